@@ -1,0 +1,213 @@
+//! The container of snarkjs's binary files: a magic, a version and numbered sections, all
+//! little-endian. No length is believed before the bytes that it promises are seen.
+
+use std::collections::BTreeMap;
+
+use ark_bn254::{Fq, Fq2};
+use ark_ec::AffineRepr;
+use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
+use ark_ff::{BigInt, BigInteger, PrimeField, Zero};
+use rayon::prelude::*;
+
+use crate::FormatError;
+
+pub(crate) const FIELD_BYTES: usize = 32;
+
+pub(crate) struct Sections<'a>(BTreeMap<u32, &'a [u8]>);
+
+impl<'a> Sections<'a> {
+    pub fn parse(file: &'a [u8], magic: &'static str, version: u32) -> Result<Self, FormatError> {
+        let rest = file.strip_prefix(magic.as_bytes()).ok_or(FormatError::WrongKind(magic))?;
+        let mut reader = Reader { section: 0, rest };
+        let found = reader.u32()?;
+        if found == 0 || found > version {
+            return Err(FormatError::Version(found));
+        }
+        let mut sections = BTreeMap::new();
+        for _ in 0..reader.u32()? {
+            let id = reader.u32()?;
+            let length = usize::try_from(reader.u64()?).map_err(|_| FormatError::Truncated)?;
+            if sections.insert(id, reader.take(length)?).is_some() {
+                return Err(FormatError::RepeatedSection(id));
+            }
+        }
+        Ok(Self(sections))
+    }
+
+    pub fn open(&self, section: u32) -> Result<Reader<'a>, FormatError> {
+        let rest = self.0.get(&section).ok_or(FormatError::MissingSection(section))?;
+        Ok(Reader { section, rest })
+    }
+}
+
+pub(crate) struct Reader<'a> {
+    section: u32,
+    pub rest: &'a [u8],
+}
+
+impl<'a> Reader<'a> {
+    pub fn take(&mut self, length: usize) -> Result<&'a [u8], FormatError> {
+        self.rest.split_off(..length).ok_or(FormatError::Truncated)
+    }
+
+    fn array<const N: usize>(&mut self) -> Result<[u8; N], FormatError> {
+        let (head, rest) = self.rest.split_first_chunk().ok_or(FormatError::Truncated)?;
+        self.rest = rest;
+        Ok(*head)
+    }
+
+    pub fn u32(&mut self) -> Result<u32, FormatError> {
+        self.array().map(u32::from_le_bytes)
+    }
+
+    fn u64(&mut self) -> Result<u64, FormatError> {
+        self.array().map(u64::from_le_bytes)
+    }
+
+    pub fn count(&mut self) -> Result<usize, FormatError> {
+        Ok(self.u32()? as usize)
+    }
+
+    pub fn invalid(&self, what: &'static str) -> FormatError {
+        FormatError::Invalid { section: self.section, what }
+    }
+
+    /// Reads a field's description, which must be that of `F`.
+    pub fn modulus<F: PrimeField>(&mut self) -> Result<(), FormatError> {
+        let length = self.count()?;
+        if self.take(length)? != F::MODULUS.to_bytes_le() {
+            return Err(FormatError::WrongCurve);
+        }
+        Ok(())
+    }
+
+    /// Reads an integer below the modulus of `F`. The caller knows which form it is in.
+    pub fn residue<F: PrimeField<BigInt = BigInt<4>>>(&mut self) -> Result<BigInt<4>, FormatError> {
+        let integer = BigInt([self.u64()?, self.u64()?, self.u64()?, self.u64()?]);
+        if integer >= F::MODULUS {
+            return Err(self.invalid("a number outside its field"));
+        }
+        Ok(integer)
+    }
+
+    pub fn point<C: Curve>(&mut self) -> Result<Affine<C>, FormatError> {
+        let (x, y) = (C::BaseField::read(self)?, C::BaseField::read(self)?);
+        if x.is_zero() && y.is_zero() {
+            return Ok(Affine::identity());
+        }
+        let point = Affine::new_unchecked(x, y);
+        if !point.is_on_curve() {
+            return Err(self.invalid("a point that is not on the curve"));
+        }
+        Ok(point)
+    }
+
+    /// Reads the rest of the section as exactly `count` records of `size` bytes.
+    pub fn records<T: Send + Default + Clone>(
+        self,
+        count: usize,
+        size: usize,
+        read: impl Fn(&mut Reader<'a>) -> Result<T, FormatError> + Sync,
+    ) -> Result<Vec<T>, FormatError> {
+        let section = self.section;
+        if count.checked_mul(size) != Some(self.rest.len()) {
+            return Err(FormatError::SectionSize(section));
+        }
+        let mut records = vec![T::default(); count];
+        (&mut records, self.rest.par_chunks_exact(size)).into_par_iter().try_for_each(
+            |(record, rest)| read(&mut Reader { section, rest }).map(|value| *record = value),
+        )?;
+        Ok(records)
+    }
+
+    pub fn points<C: Curve>(self, count: usize) -> Result<Vec<Affine<C>>, FormatError> {
+        self.records(count, 2 * C::BaseField::BYTES, Reader::point)
+    }
+}
+
+pub(crate) struct Writer(Vec<u8>);
+
+impl Writer {
+    pub fn new(magic: &str, version: u32, sections: u32) -> Self {
+        let mut writer = Self(magic.into());
+        writer.u32(version);
+        writer.u32(sections);
+        writer
+    }
+
+    pub fn section(&mut self, id: u32, fill: impl FnOnce(&mut Self)) {
+        self.u32(id);
+        self.bytes(&[0; 8]);
+        let start = self.0.len();
+        fill(self);
+        let length = (self.0.len() - start) as u64;
+        self.0[start - 8..start].copy_from_slice(&length.to_le_bytes());
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        self.0
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    pub fn u32(&mut self, value: u32) {
+        self.bytes(&value.to_le_bytes());
+    }
+
+    pub fn count(&mut self, count: usize) {
+        self.u32(count.try_into().expect("BN254 circuits have at most 2^28 rows"));
+    }
+
+    pub fn integer(&mut self, integer: BigInt<4>) {
+        integer.0.iter().for_each(|limb| self.bytes(&limb.to_le_bytes()));
+    }
+
+    pub fn modulus<F: PrimeField<BigInt = BigInt<4>>>(&mut self) {
+        self.count(FIELD_BYTES);
+        self.integer(F::MODULUS);
+    }
+
+    pub fn points<C: Curve>(&mut self, points: &[Affine<C>]) {
+        for (x, y) in points.iter().map(|point| point.xy().unwrap_or_default()) {
+            x.write(self);
+            y.write(self);
+        }
+    }
+}
+
+pub(crate) trait Curve: SWCurveConfig<BaseField: Coordinate> {}
+impl<C: SWCurveConfig<BaseField: Coordinate>> Curve for C {}
+
+/// Coordinates are stored in Montgomery form with R = 2^256, which is also arkworks' own.
+pub(crate) trait Coordinate: Sized {
+    const BYTES: usize;
+    fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError>;
+    fn write(&self, writer: &mut Writer);
+}
+
+impl Coordinate for Fq {
+    const BYTES: usize = FIELD_BYTES;
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError> {
+        reader.residue::<Fq>().map(Fq::new_unchecked)
+    }
+
+    fn write(&self, writer: &mut Writer) {
+        writer.integer(self.0);
+    }
+}
+
+impl Coordinate for Fq2 {
+    const BYTES: usize = 2 * FIELD_BYTES;
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError> {
+        Ok(Fq2::new(Fq::read(reader)?, Fq::read(reader)?))
+    }
+
+    fn write(&self, writer: &mut Writer) {
+        self.c0.write(writer);
+        self.c1.write(writer);
+    }
+}

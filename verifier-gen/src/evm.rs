@@ -1,0 +1,45 @@
+//! Proofs and keys as the 32-byte words that verifiers take.
+//!
+//! As in EIP-197, the imaginary part of a G2 coordinate comes first and the identity is all zeros.
+
+use ark_bn254::{G1Affine, G2Affine};
+use ark_ec::AffineRepr;
+use ark_ff::{BigInt, BigInteger, PrimeField};
+use fogbound_prover::{Proof, VerifyingKey};
+
+use crate::{UnsoundKey, check_key};
+
+/// A big-endian `uint256`.
+pub type Word = [u8; 32];
+
+/// A field element as a word.
+pub fn word(value: impl PrimeField<BigInt = BigInt<4>>) -> Word {
+    value.into_bigint().to_bytes_be().try_into().expect("four limbs are 32 bytes")
+}
+
+/// The arguments `a`, `b` and `c` of `verifyProof`.
+pub fn proof_words(proof: &Proof) -> [Word; 8] {
+    let ([ax, ay], [b0, b1, b2, b3], [cx, cy]) = (g1(proof.a), g2(proof.b), g1(proof.c));
+    [ax, ay, b0, b1, b2, b3, cx, cy]
+}
+
+/// The constructor argument of a verifier: alpha, −beta, −gamma, −delta and the input points.
+///
+/// Negating these once saves negating a point of every proof.
+pub fn key_words(key: &VerifyingKey) -> Result<Vec<Word>, UnsoundKey> {
+    check_key(key)?;
+    let mut words = g1(key.alpha_g1).to_vec();
+    words.extend([key.beta_g2, key.gamma_g2, key.delta_g2].into_iter().flat_map(|p| g2(-p)));
+    words.extend(key.gamma_abc_g1.iter().copied().flat_map(g1));
+    Ok(words)
+}
+
+fn g1(point: G1Affine) -> [Word; 2] {
+    let (x, y) = point.xy().unwrap_or_default();
+    [x, y].map(word)
+}
+
+fn g2(point: G2Affine) -> [Word; 4] {
+    let (x, y) = point.xy().unwrap_or_default();
+    [x.c1, x.c0, y.c1, y.c0].map(word)
+}

@@ -1,0 +1,108 @@
+use ark_bn254::Fr;
+use ark_ff::{FftField, PrimeField};
+use ark_relations::gr1cs::{
+    ConstraintSynthesizer, ConstraintSystem, ConstraintSystemRef, OptimizationGoal,
+    R1CS_PREDICATE_LABEL, SynthesisError, SynthesisMode,
+};
+use blake2::{Blake2s256, Digest};
+use fogbound_prover::Matrix;
+
+/// Why a circuit cannot be used with Groth16.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum CircuitError {
+    #[error("the circuit failed to build: {0}")]
+    Synthesis(#[from] SynthesisError),
+    #[error("the circuit uses the predicate {0:?}, but Groth16 proves only R1CS")]
+    ForeignPredicate(String),
+    #[error("the circuit has {0} rows, but BN254 allows at most 2^27")]
+    TooLarge(usize),
+}
+
+/// A circuit as matrices: a witness `w` satisfies it if `(a·w) * (b·w) = c·w` in every row.
+///
+/// Variable 0 is the constant one, the public inputs follow, and then the private values.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct R1cs {
+    /// The number of public inputs.
+    pub inputs: usize,
+    /// The length of a witness.
+    pub variables: usize,
+    /// The left factors.
+    pub a: Matrix,
+    /// The right factors.
+    pub b: Matrix,
+    /// The products.
+    pub c: Matrix,
+}
+
+impl R1cs {
+    /// Builds the matrices of `circuit`. Its values are not needed.
+    pub fn of(circuit: impl ConstraintSynthesizer<Fr>) -> Result<Self, CircuitError> {
+        let system = new_system(SynthesisMode::Setup);
+        circuit.generate_constraints(system.clone())?;
+        Self::of_system(&system)
+    }
+
+    fn of_system(system: &ConstraintSystemRef<Fr>) -> Result<Self, CircuitError> {
+        system.finalize();
+        // Constraints under another predicate would silently go unenforced.
+        for (label, count) in system.get_all_predicates_num_constraints() {
+            if label != R1CS_PREDICATE_LABEL && count > 0 {
+                return Err(CircuitError::ForeignPredicate(label));
+            }
+        }
+        let matrices = system.to_matrices()?.remove(R1CS_PREDICATE_LABEL);
+        let [a, b, c] = matrices
+            .and_then(|matrices| matrices.try_into().ok())
+            .ok_or(SynthesisError::PredicateNotFound)?;
+        let inputs = system.num_instance_variables() - 1;
+        let r1cs = Self { inputs, variables: system.num_variables(), a, b, c };
+        if r1cs.domain_size().ilog2() >= Fr::TWO_ADICITY {
+            return Err(CircuitError::TooLarge(r1cs.constraints()));
+        }
+        Ok(r1cs)
+    }
+
+    /// The number of constraints.
+    pub fn constraints(&self) -> usize {
+        self.a.len()
+    }
+
+    /// The rows of a key: the constraints and one for each public variable, up to a power of two.
+    pub fn domain_size(&self) -> usize {
+        (self.constraints() + self.inputs + 1).next_power_of_two()
+    }
+
+    /// A BLAKE2s hash that changes with any change to the circuit.
+    pub fn digest(&self) -> [u8; 32] {
+        let mut bytes = Vec::new();
+        let mut put = |word: u64| bytes.extend(word.to_le_bytes());
+        for size in [self.inputs, self.variables, self.constraints()] {
+            put(size as u64);
+        }
+        for row in self.a.iter().chain(&self.b).chain(&self.c) {
+            put(row.len() as u64);
+            for (coefficient, variable) in row {
+                put(*variable as u64);
+                coefficient.into_bigint().0.into_iter().for_each(&mut put);
+            }
+        }
+        Blake2s256::digest(bytes).into()
+    }
+}
+
+/// The values of `circuit` in the order of its [`R1cs`], whether or not they satisfy it.
+pub fn witness_of(circuit: impl ConstraintSynthesizer<Fr>) -> Result<Vec<Fr>, CircuitError> {
+    let mode = SynthesisMode::Prove { construct_matrices: false, generate_lc_assignments: false };
+    let system = new_system(mode);
+    circuit.generate_constraints(system.clone())?;
+    Ok([system.instance_assignment()?, system.witness_assignment()?].concat())
+}
+
+fn new_system(mode: SynthesisMode) -> ConstraintSystemRef<Fr> {
+    let system = ConstraintSystem::new_ref();
+    system.set_optimization_goal(OptimizationGoal::Constraints);
+    system.set_mode(mode);
+    system
+}

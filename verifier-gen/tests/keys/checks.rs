@@ -1,0 +1,47 @@
+use ark_bn254::{Fr, G1Affine};
+use fogbound_prover::{ProveError, Prover};
+use verifier_gen::checks::{first_broken, unbound_inputs, unconstrained_variables};
+use verifier_gen::{R1cs, development, witness_of};
+
+use crate::{CUBE, Cube, key, rng, witness};
+
+const FAULTY: Cube = Cube { forget_the_sum: true, ..CUBE };
+
+#[test]
+fn a_forgotten_constraint_is_found() {
+    assert_eq!(unconstrained_variables(&R1cs::of(CUBE).unwrap(), &witness()), [0usize; 0]);
+    let (r1cs, witness) = (R1cs::of(FAULTY).unwrap(), witness_of(FAULTY).unwrap());
+    assert_eq!(unconstrained_variables(&r1cs, &witness), [2]);
+}
+
+#[test]
+fn an_input_is_bound_even_if_no_constraint_uses_it_but_not_if_the_key_drops_it() {
+    let mut key = development::key(&R1cs::of(FAULTY).unwrap(), &mut |_, _| ());
+    let mut witness = witness_of(FAULTY).unwrap();
+    witness[2] = Fr::from(0);
+    let prover = Prover::new(key.clone());
+    let proof = prover.prove(&witness, &mut rng()).unwrap();
+    assert_eq!(unbound_inputs(&prover, &proof, &witness[1..3]), [0usize; 0]);
+
+    key.points.vk.gamma_abc_g1[2] = G1Affine::identity();
+    assert_eq!(unbound_inputs(&Prover::new(key), &proof, &witness[1..3]), [1]);
+}
+
+#[test]
+fn a_bad_witness_is_a_typed_error() {
+    let (r1cs, prover, mut witness) = (R1cs::of(CUBE).unwrap(), Prover::new(key()), witness());
+    assert_eq!(first_broken(&r1cs, &witness), None);
+    witness[2] += Fr::from(1);
+    assert_eq!(first_broken(&r1cs, &witness), Some(r1cs.constraints() - 1));
+    assert_eq!(prover.prove(&witness, &mut rng()), Err(ProveError::Unsatisfied));
+    let too_short = ProveError::WitnessLength { expected: witness.len(), found: 0 };
+    assert_eq!(prover.prove(&[], &mut rng()), Err(too_short));
+}
+
+#[test]
+fn two_proofs_of_one_witness_share_no_point() {
+    let (prover, rng) = (Prover::new(key()), &mut rng());
+    let [first, second] = [(); 2].map(|()| prover.prove(&witness(), rng).unwrap());
+    assert!(first.a != second.a && first.b != second.b && first.c != second.c);
+    assert!(!prover.verify(&first, &witness()[1..2]), "an input is missing");
+}

@@ -1,0 +1,152 @@
+use ark_bn254::Fr;
+use ark_ff::Field;
+use ark_relations::gr1cs::{ConstraintSynthesizer, ConstraintSystemRef, SynthesisError, Variable};
+
+use crate::Wire;
+
+/// Something to prove, with the values that prove it.
+pub trait Statement {
+    /// Lays out the circuit. Its shape must not depend on the values.
+    fn build(&self, cs: &mut Builder<'_>);
+}
+
+/// A witness breaks a constraint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the witness breaks the rule that {0}")]
+pub struct Unsatisfied(pub &'static str);
+
+/// The full witness of a true statement: a one, the public inputs, then the private values.
+pub fn witness(statement: &dyn Statement) -> Result<Vec<Fr>, Unsatisfied> {
+    let trace = trace(statement, &mut |_, _, value| value);
+    trace.broken.map_or(Ok(trace.witness), Err)
+}
+
+/// Runs `statement` as a cheater would. `tamper` sees the number, name and honest value of each
+/// private variable and returns the value to use; all that follows is computed from that.
+pub fn trace(
+    statement: &dyn Statement,
+    tamper: &mut dyn FnMut(usize, &'static str, Fr) -> Fr,
+) -> Trace {
+    let mut builder = Builder::new(ConstraintSystemRef::None, tamper);
+    statement.build(&mut builder);
+    let inputs = builder.public.len();
+    let witness = [&[Fr::ONE], &builder.public[..], &builder.private[..]].concat();
+    Trace { witness, inputs, broken: builder.broken }
+}
+
+/// The outcome of one run of a circuit.
+#[derive(Clone, Debug)]
+pub struct Trace {
+    /// A one, the public inputs, then the private values.
+    pub witness: Vec<Fr>,
+    /// The first constraint that does not hold.
+    pub broken: Option<Unsatisfied>,
+    inputs: usize,
+}
+
+impl Trace {
+    /// The public inputs.
+    pub fn inputs(&self) -> &[Fr] {
+        &self.witness[1..=self.inputs]
+    }
+}
+
+/// A [`Statement`] as a circuit for any arkworks tool.
+#[derive(Clone, Copy)]
+pub struct Arkworks<'a>(pub &'a dyn Statement);
+
+impl ConstraintSynthesizer<Fr> for Arkworks<'_> {
+    fn generate_constraints(self, system: ConstraintSystemRef<Fr>) -> Result<(), SynthesisError> {
+        let mut honest = |_, _, value| value;
+        let mut builder = Builder::new(system, &mut honest);
+        self.0.build(&mut builder);
+        builder.failure.map_or(Ok(()), Err)
+    }
+}
+
+/// Collects a circuit's variables and constraints.
+///
+/// Unlike arkworks' gadgets it folds no constants away, so an impossible constraint between
+/// constants is still a constraint.
+pub struct Builder<'a> {
+    system: ConstraintSystemRef<Fr>,
+    tamper: &'a mut dyn FnMut(usize, &'static str, Fr) -> Fr,
+    public: Vec<Fr>,
+    private: Vec<Fr>,
+    broken: Option<Unsatisfied>,
+    failure: Option<SynthesisError>,
+}
+
+impl<'a> Builder<'a> {
+    fn new(
+        system: ConstraintSystemRef<Fr>,
+        tamper: &'a mut dyn FnMut(usize, &'static str, Fr) -> Fr,
+    ) -> Self {
+        Self { system, tamper, public: vec![], private: vec![], broken: None, failure: None }
+    }
+
+    /// The next public input.
+    pub fn input(&mut self, value: Fr) -> Wire {
+        self.public.push(value);
+        let variable = self.record(|system| system.new_input_variable(|| Ok(value)));
+        Wire::variable(value, variable)
+    }
+
+    /// Makes `wire` the next public input.
+    pub fn output(&mut self, rule: &'static str, wire: &Wire) {
+        let public = self.input(wire.value());
+        self.enforce_equal(rule, wire, &public);
+    }
+
+    /// A private variable. The prover can set it to anything that later constraints allow.
+    pub fn private(&mut self, name: &'static str, value: Fr) -> Wire {
+        let value = (self.tamper)(self.private.len(), name, value);
+        self.private.push(value);
+        let variable: Option<Variable> =
+            self.record(|system| system.new_witness_variable(|| Ok(value)));
+        Wire::variable(value, variable)
+    }
+
+    /// Requires `a * b = c`.
+    pub fn enforce(&mut self, rule: &'static str, a: &Wire, b: &Wire, c: &Wire) {
+        if self.broken.is_none() && a.value() * b.value() != c.value() {
+            self.broken = Some(Unsatisfied(rule));
+        }
+        self.record(|system| {
+            system.enforce_r1cs_constraint(
+                || a.combination(),
+                || b.combination(),
+                || c.combination(),
+            )
+        });
+    }
+
+    /// Requires `a = b`.
+    pub fn enforce_equal(&mut self, rule: &'static str, a: &Wire, b: &Wire) {
+        self.enforce(rule, a, &Wire::constant(1), b);
+    }
+
+    /// `a * b`, for one constraint.
+    pub fn product(&mut self, name: &'static str, a: &Wire, b: &Wire) -> Wire {
+        let product = self.private(name, a.value() * b.value());
+        self.enforce(name, a, b, &product);
+        product
+    }
+
+    /// `a / b`, for one constraint. If both can be zero, the result is the prover's choice.
+    pub fn quotient(&mut self, name: &'static str, a: &Wire, b: &Wire) -> Wire {
+        let quotient = self.private(name, a.value() * b.value().inverse().unwrap_or_default());
+        self.enforce(name, &quotient, b, a);
+        quotient
+    }
+
+    fn record<T>(
+        &mut self,
+        action: impl FnOnce(&ConstraintSystemRef<Fr>) -> Result<T, SynthesisError>,
+    ) -> Option<T> {
+        if self.system.is_none() {
+            return None;
+        }
+        action(&self.system).map_err(|error| self.failure = Some(error)).ok()
+    }
+}

@@ -1,0 +1,66 @@
+//! Bits, ranges and tests for zero.
+
+use ark_bn254::Fr;
+use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField, Zero};
+
+use crate::{Builder, Wire};
+
+/// Below the field's own length, a number has only one decomposition.
+const MAX_BITS: usize = Fr::MODULUS_BIT_SIZE as usize - 1;
+
+/// A private variable that must be 0 or 1.
+pub fn bit(cs: &mut Builder<'_>, name: &'static str, value: Fr) -> Wire {
+    let bit = cs.private(name, value);
+    cs.enforce(name, &bit, &bit.not(), &Wire::default());
+    bit
+}
+
+/// The low `count` bits of `value` as private bits, least significant first.
+pub fn private_bits(
+    cs: &mut Builder<'_>,
+    name: &'static str,
+    value: Fr,
+    count: usize,
+) -> Vec<Wire> {
+    assert!(count <= MAX_BITS, "{count} bits could wrap around the field");
+    let integer = value.into_bigint();
+    (0..count)
+        .map(|at| bit(cs, name, if integer.get_bit(at) { Fr::ONE } else { Fr::ZERO }))
+        .collect()
+}
+
+/// The number that `bits` spell, least significant first.
+pub fn pack(bits: &[Wire]) -> Wire {
+    bits.iter().rev().fold(Wire::default(), |high, bit| &high + &high + bit)
+}
+
+/// Requires `0 <= wire < 2^count`, and returns its bits.
+pub fn unpack(cs: &mut Builder<'_>, rule: &'static str, wire: &Wire, count: usize) -> Vec<Wire> {
+    let bits = private_bits(cs, rule, wire.value(), count);
+    cs.enforce_equal(rule, &pack(&bits), wire);
+    bits
+}
+
+/// Requires `0 <= wire <= max`, whatever is or is not known about `wire`.
+pub fn enforce_at_most(cs: &mut Builder<'_>, rule: &'static str, wire: &Wire, max: u64) {
+    let count = (u64::BITS - max.leading_zeros()) as usize;
+    unpack(cs, rule, wire, count);
+    unpack(cs, rule, &(Wire::constant(max) - wire), count);
+}
+
+/// Requires `wire != 0`.
+pub fn enforce_nonzero(cs: &mut Builder<'_>, rule: &'static str, wire: &Wire) {
+    cs.quotient(rule, &Wire::constant(1), wire);
+}
+
+/// The name of the helper variable of [`is_zero`]. It is free when the tested wire is zero.
+pub const INVERSE_HINT: &str = "a zero test's inverse";
+
+/// 1 if `wire` is zero, else 0.
+pub fn is_zero(cs: &mut Builder<'_>, name: &'static str, wire: &Wire) -> Wire {
+    let zero = cs.private(name, Fr::from(wire.value().is_zero()));
+    let inverse = cs.private(INVERSE_HINT, wire.value().inverse().unwrap_or_default());
+    cs.enforce(name, &inverse, wire, &zero.not());
+    cs.enforce(name, &zero, wire, &Wire::default());
+    zero
+}

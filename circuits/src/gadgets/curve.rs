@@ -1,0 +1,161 @@
+//! Diffie-Hellman on Baby Jubjub (ERC-2494).
+//!
+//! A secret key is 248 bits `b`, and stands for the scalar `2^248 + 1 + 2b`. That is never zero
+//! and always below the subgroup's order, so no comparison is needed and no key has an alias.
+//! It also keeps the multiplication away from the cases that Montgomery addition cannot handle,
+//! which makes it cost 6 constraints a bit where complete Edwards formulas cost 13.
+
+use ark_babyjubjub::{EdwardsAffine, EdwardsConfig, Fr as Scalar};
+use ark_bn254::Fr;
+use ark_ec::twisted_edwards::{MontCurveConfig, TECurveConfig};
+use ark_ec::{AffineRepr, CurveGroup};
+use ark_ff::{AdditiveGroup, Field, PrimeField};
+use rand::{CryptoRng, Rng};
+
+use super::bits::{enforce_nonzero, private_bits};
+use crate::{Builder, Wire};
+
+const SECRET_BITS: usize = 248;
+const IN_SUBGROUP: &str = "a point is in the prime-order subgroup";
+const MULTIPLIED: &str = "a point is multiplied faithfully";
+
+/// A secret for key agreement.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct SecretKey(pub [u8; SECRET_BITS / 8]);
+
+impl SecretKey {
+    /// A fresh key.
+    pub fn random(rng: &mut (impl Rng + CryptoRng)) -> Self {
+        Self(rng.r#gen())
+    }
+
+    /// The scalar that this key stands for.
+    pub fn scalar(&self) -> Scalar {
+        let floor = Scalar::from(2).pow([SECRET_BITS as u64]) + Scalar::ONE;
+        floor + Scalar::from_le_bytes_mod_order(&self.0).double()
+    }
+
+    /// This key times `point`: the public key for the generator, else a shared secret.
+    pub fn times(&self, point: &SubgroupPoint) -> SubgroupPoint {
+        SubgroupPoint((point.0 * self.scalar()).into_affine())
+    }
+
+    /// The key's bits as private variables.
+    pub fn wires(&self, cs: &mut Builder<'_>) -> SecretKeyWires {
+        let value = Fr::from_le_bytes_mod_order(&self.0);
+        SecretKeyWires(private_bits(cs, "a secret key is made of bits", value, SECRET_BITS))
+    }
+}
+
+/// A point of the prime-order subgroup other than the identity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SubgroupPoint(EdwardsAffine);
+
+impl SubgroupPoint {
+    /// ERC-2494's base point.
+    pub const GENERATOR: Self = Self(<EdwardsConfig as TECurveConfig>::GENERATOR);
+
+    /// The point with these Edwards coordinates, if it is one.
+    pub fn new([x, y]: [Fr; 2]) -> Option<Self> {
+        let point = EdwardsAffine::new_unchecked(x, y);
+        let valid = point.is_on_curve() && point.is_in_correct_subgroup_assuming_on_curve();
+        (valid && !point.is_zero()).then_some(Self(point))
+    }
+
+    /// The Edwards coordinates.
+    pub fn coordinates(&self) -> [Fr; 2] {
+        [self.0.x, self.0.y]
+    }
+}
+
+/// A [`SubgroupPoint`] in a circuit, in Edwards coordinates.
+#[derive(Clone)]
+pub struct PointWires {
+    x: Wire,
+    y: Wire,
+}
+
+impl PointWires {
+    /// A point that the circuit fixes.
+    pub fn constant(point: &SubgroupPoint) -> Self {
+        let [x, y] = point.coordinates().map(Wire::constant);
+        Self { x, y }
+    }
+
+    /// Requires the coordinates to be a [`SubgroupPoint`], by showing that they are eight times
+    /// some point of the curve.
+    pub fn checked(cs: &mut Builder<'_>, [x, y]: [Wire; 2]) -> Self {
+        let claimed = EdwardsAffine::new_unchecked(x.value(), y.value());
+        // The library's formulas may divide by zero for coordinates that are off the curve.
+        let eighth = if claimed.is_on_curve() { claimed.mul_by_cofactor_inv() } else { claimed };
+        let mut point = [eighth.x, eighth.y].map(|value| cs.private(IN_SUBGROUP, value));
+        for _ in 0..3 {
+            point = double_on_curve(cs, &point);
+        }
+        cs.enforce_equal(IN_SUBGROUP, &point[0], &x);
+        cs.enforce_equal(IN_SUBGROUP, &point[1], &y);
+        enforce_nonzero(cs, "a point is not the identity", &x);
+        Self { x, y }
+    }
+
+    /// The Edwards coordinates.
+    pub fn coordinates(&self) -> [&Wire; 2] {
+        [&self.x, &self.y]
+    }
+}
+
+/// Requires a point to be on the curve, where no denominator of the doubling is zero.
+fn double_on_curve(cs: &mut Builder<'_>, [x, y]: &[Wire; 2]) -> [Wire; 2] {
+    let axx = cs.product(IN_SUBGROUP, x, x) * <EdwardsConfig as TECurveConfig>::COEFF_A;
+    let yy = cs.product(IN_SUBGROUP, y, y);
+    let xy = cs.product(IN_SUBGROUP, x, y);
+    let sum = &axx + &yy;
+    cs.enforce(IN_SUBGROUP, &(&xy * EdwardsConfig::COEFF_D), &xy, &(&sum - Wire::constant(1)));
+    [
+        cs.quotient(IN_SUBGROUP, &(xy * 2), &sum),
+        cs.quotient(IN_SUBGROUP, &(yy - axx), &(Wire::constant(2) - &sum)),
+    ]
+}
+
+/// A [`SecretKey`] in a circuit.
+pub struct SecretKeyWires(Vec<Wire>);
+
+impl SecretKeyWires {
+    /// [`SecretKey::times`] in a circuit.
+    ///
+    /// The sum starts at 2P and each bit takes it from kP to (2k ± 1)P, as (kP ± P) + kP. Since
+    /// 2 <= k and 2k + 1 < 3 * 2^248 is below the order of P, neither addition ever meets two
+    /// points with the same u, so every slope has exactly one value.
+    pub fn times(&self, cs: &mut Builder<'_>, point: &PointWires) -> PointWires {
+        let one = Wire::constant(1);
+        let a = Wire::constant(<EdwardsConfig as MontCurveConfig>::COEFF_A);
+        let base_u = cs.quotient(MULTIPLIED, &(&one + &point.y), &(&one - &point.y));
+        let base_v = cs.quotient(MULTIPLIED, &base_u, &point.x);
+
+        let square = cs.product(MULTIPLIED, &base_u, &base_u);
+        let rise = square * 3 + &base_u * a.value().double() + &one;
+        let tangent = cs.quotient(MULTIPLIED, &rise, &(&base_v * 2));
+        let mut u = product_minus(cs, &tangent, &tangent, &(&a + &base_u * 2));
+        let mut v = product_minus(cs, &tangent, &(&base_u - &u), &base_v);
+
+        for bit in self.0.iter().rev() {
+            let signed_v = cs.product(MULTIPLIED, &(bit * 2 - &one), &base_v);
+            let first = cs.quotient(MULTIPLIED, &(&v - signed_v), &(&u - &base_u));
+            let middle_u = product_minus(cs, &first, &first, &(&a + &u + &base_u));
+            // The two slopes add up to this, which saves computing the middle point's v.
+            let second = cs.quotient(MULTIPLIED, &(&v * 2), &(&u - &middle_u)) - first;
+            let next_u = product_minus(cs, &second, &second, &(&a + &u + middle_u));
+            v = product_minus(cs, &second, &(&u - &next_u), &v);
+            u = next_u;
+        }
+        let x = cs.quotient(MULTIPLIED, &u, &v);
+        PointWires { x, y: cs.quotient(MULTIPLIED, &(&u - &one), &(&u + &one)) }
+    }
+}
+
+/// `a * b - c` as one variable, which keeps the ladder's linear combinations short.
+fn product_minus(cs: &mut Builder<'_>, a: &Wire, b: &Wire, c: &Wire) -> Wire {
+    let result = cs.private(MULTIPLIED, a.value() * b.value() - c.value());
+    cs.enforce(MULTIPLIED, a, b, &(&result + c));
+    result
+}

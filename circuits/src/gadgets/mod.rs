@@ -1,0 +1,5 @@
+//! Building blocks for circuits, each beside the plain computation that it enforces.
+
+pub mod bits;
+pub mod curve;
+pub mod poseidon;

@@ -1,0 +1,76 @@
+//! Every circuit against its plain rules, and against cheaters who set any witness they like.
+
+mod fleet_rules;
+mod gadgets;
+mod proofs;
+mod setup;
+mod turn;
+
+use std::collections::BTreeSet;
+
+use fogbound_circuits::{Arkworks, Builder, Fr, Statement, Trace, trace};
+use rand::SeedableRng;
+use rand_chacha::ChaCha20Rng;
+use verifier_gen::{R1cs, checks};
+
+fn rng(seed: u64) -> ChaCha20Rng {
+    ChaCha20Rng::seed_from_u64(seed)
+}
+
+/// A statement made of one closure, for testing a gadget alone.
+struct Gadget<F: Fn(&mut Builder<'_>)>(F);
+
+impl<F: Fn(&mut Builder<'_>)> Statement for Gadget<F> {
+    fn build(&self, cs: &mut Builder<'_>) {
+        self.0(cs)
+    }
+}
+
+/// A circuit's real matrices, which judge every witness in these tests.
+struct Judge(R1cs);
+
+impl Judge {
+    fn of(example: &dyn Statement) -> Self {
+        Self(R1cs::of(Arkworks(example)).unwrap())
+    }
+
+    /// Runs `statement` with the `n`th variable of each given name forced, and all that follows
+    /// recomputed.
+    fn force(&self, statement: &dyn Statement, forced: &[(&str, usize, Fr)]) -> Trace {
+        let mut seen = Vec::new();
+        let mut applied = 0;
+        let trace = trace(statement, &mut |_, name, honest| {
+            if !forced.iter().any(|entry| entry.0 == name) {
+                return honest;
+            }
+            let n = seen.iter().filter(|&&earlier| earlier == name).count();
+            seen.push(name);
+            let hit = forced.iter().find(|entry| (entry.0, entry.1) == (name, n));
+            applied += usize::from(hit.is_some());
+            hit.map_or(honest, |entry| entry.2)
+        });
+        assert_eq!(applied, forced.len(), "a forced variable does not exist");
+        assert_eq!(checks::first_broken(&self.0, &trace.witness).is_some(), trace.broken.is_some());
+        trace
+    }
+
+    /// The rule that the forced witness breaks first.
+    fn refusal(&self, statement: &dyn Statement, forced: &[(&str, usize, Fr)]) -> &'static str {
+        self.force(statement, forced).broken.expect("the cheat satisfies the circuit").0
+    }
+
+    /// The names of the variables that can change alone.
+    fn unconstrained(&self, statement: &dyn Statement) -> BTreeSet<&'static str> {
+        let mut names = vec!["a public input"; 1 + self.0.inputs];
+        let trace = trace(statement, &mut |_, name, value| {
+            names.push(name);
+            value
+        });
+        let free = checks::unconstrained_variables(&self.0, &trace.witness);
+        free.into_iter().map(|variable| names[variable]).collect()
+    }
+
+    fn digest(&self) -> String {
+        self.0.digest()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}

@@ -1,0 +1,34 @@
+use fogbound_circuits::battleship::{FleetKind, Setup};
+use fogbound_circuits::{Arkworks, Statement, Unsatisfied, witness};
+use fogbound_prover::Prover;
+use verifier_gen::{checks, development, witness_of};
+
+use crate::setup::random_setup;
+use crate::turn::example_turn;
+use crate::{Judge, rng};
+
+#[test]
+fn proofs_verify_and_bind_every_public_input() {
+    let statements: [&dyn Statement; 2] =
+        [&random_setup(FleetKind::Classic, 0), &example_turn("A1")];
+    for statement in statements {
+        let Judge(r1cs) = Judge::of(statement);
+        let prover = Prover::new(development::key(&r1cs, &mut |_, _| ()));
+        let witness = witness(statement).unwrap();
+        assert_eq!(witness, witness_of(Arkworks(statement)).unwrap());
+        let proof = prover.prove(&witness, &mut rng(0)).unwrap();
+        assert_eq!(checks::unbound_inputs(&prover, &proof, &witness[1..=r1cs.inputs]), [0usize; 0]);
+    }
+}
+
+#[test]
+fn a_false_statement_is_a_typed_error_that_names_the_rule() {
+    struct Absurd;
+    impl Statement for Absurd {
+        fn build(&self, cs: &mut fogbound_circuits::Builder<'_>) {
+            Setup::example().build(cs);
+            fogbound_circuits::gadgets::bits::bit(cs, "two is a bit", 2.into());
+        }
+    }
+    assert_eq!(witness(&Absurd), Err(Unsatisfied("two is a bit")));
+}

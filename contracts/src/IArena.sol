@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+pragma solidity ^0.8.27;
+
+import {IRules} from "./IRules.sol";
+
+/// @notice What players agree to. The hash of the terms is the match's id.
+struct Terms {
+    address host;
+    // Tells apart a host's matches on otherwise equal terms.
+    bytes32 salt;
+    IRules rules;
+    bytes config;
+    uint8 seats;
+    uint96 stake;
+    uint96 bond;
+    // Seconds for each round.
+    uint32 clock;
+    // The last moment for joining.
+    uint40 expiry;
+    // For clients alone: the blocks, its own included, that a move needs before it is answered.
+    uint8 confirmations;
+    // If not empty, the only addresses that may join.
+    address[] guests;
+}
+
+/// @notice What stays the same throughout a running match.
+struct Table {
+    bytes32 id;
+    IRules rules;
+    uint96 stake;
+    uint96 bond;
+    uint32 clock;
+    address[] players;
+}
+
+/// @notice What stays the same throughout a round. Sets of seats are bit masks.
+struct Round {
+    uint32 number;
+    uint8 live;
+    uint8 owing;
+    uint8 flagged;
+    // The last moment for moving.
+    uint40 deadline;
+    bytes state;
+}
+
+/// @notice A move that was recorded in a round with several movers.
+struct Recorded {
+    uint8 seat;
+    bytes move;
+}
+
+/// @notice Holds the money and the clocks of matches of any game. It has no owner, upgrade or fee.
+/// @dev It stores one hash for each match. Callers pass in the rest, as the events last gave it.
+///
+/// Safety assumes nothing of Rules contracts or players: a match can pay out only what was paid
+/// into it, and only to its own seats. Whether that is the right payout is up to its Rules.
+///
+/// Liveness assumes that a player can get a transaction mined within one clock period.
+interface IArena {
+    event Offered(bytes32 indexed id, IRules indexed rules, Terms terms);
+    /// @notice The players so far, in the order of their seats.
+    event Seated(bytes32 indexed id, address[] players);
+    event RoundOpened(bytes32 indexed id, Round round);
+    event Moved(bytes32 indexed id, uint8 seat, bytes move);
+    event Resigned(bytes32 indexed id, uint8 seat);
+    event Slashed(bytes32 indexed id, uint8 seats);
+    /// @param winners The seats with a share of the pot. None means that the stakes went back.
+    event Ended(bytes32 indexed id, uint8 winners);
+    /// @param credited Whether the player did not accept the money, and must `withdraw` it.
+    event Paid(bytes32 indexed id, address player, uint256 amount, bool credited);
+    event Withdrawn(address indexed player, address to, uint256 amount);
+
+    error BadTerms();
+    error AlreadyOffered();
+    error WrongDeposit();
+    error OfferExpired();
+    error NotInvited();
+    error AlreadySeated();
+    error NotSeated();
+    /// @notice The match is unknown, or is not in the state that the caller passed in.
+    error StaleView();
+    error NotYourMove();
+    error ClockRanOut();
+    error ClockStillRunning();
+    error NobodyIsLate();
+    error MovesDoNotMatch();
+    /// @notice The Rules named a seat that is out, or gave shares that do not fit the seats.
+    error BadStep();
+    error CannotAbandon();
+    error TransferFailed();
+
+    /// @notice Opens a match and takes seat 0. Send the stake plus the bond.
+    function offer(Terms calldata terms) external payable returns (bytes32 id);
+
+    /// @notice Takes the next seat. Send the stake plus the bond. The last seat starts the match.
+    function join(Terms calldata terms, address[] calldata players) external payable;
+
+    /// @notice Gives up a seat in a match that is not yet full, for a full refund.
+    function leave(Terms calldata terms, address[] calldata players) external;
+
+    /// @notice Makes the sender's move. If it is the round's only one, the next round opens.
+    function move(Table calldata table, Round calldata round, bytes calldata data) external;
+
+    /// @notice Ends a round with several movers, once all have moved. Anyone may call it.
+    /// @param moves The round's moves, in the order in which they were made.
+    function advance(Table calldata table, Round calldata round, Recorded[] calldata moves) external;
+
+    /// @notice Forfeits the sender's stake. Its bond comes back, unless the round flags its seat.
+    function resign(Table calldata table, Round calldata round) external;
+
+    /// @notice After the deadline, drops the seats that still owe a move. Anyone may call it.
+    function slash(Table calldata table, Round calldata round) external;
+
+    /// @notice Returns the stakes of a match that its Rules have held up for the grace period.
+    function abandon(Table calldata table, Round calldata round) external;
+
+    /// @notice Sends all of the sender's credit to `to`.
+    function withdraw(address to) external;
+
+    /// @notice The hash of a match's state: 0 if it was never offered, and 1 once it has ended.
+    function digests(bytes32 id) external view returns (bytes32);
+
+    function credits(address player) external view returns (uint256);
+}

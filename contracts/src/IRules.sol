@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+pragma solidity ^0.8.27;
+
+/// @notice What a game says comes next. Sets of seats are bit masks, with seat 0 in the lowest bit.
+struct Step {
+    // The seats that owe a move. None means that the game is over.
+    uint8 owing;
+    // The seats that lose their bond if they resign now, because others depend on their move.
+    uint8 flagged;
+    // Opaque to the Arena while the game runs. At the end it is `abi.encode(uint32[] shares)`,
+    // one for each seat, and the pot is split in that proportion.
+    bytes state;
+}
+
+/// @notice A game: a state machine with no storage, which the Arena calls with `staticcall`.
+/// @dev A game must end within a bounded number of rounds. In every state that it can reach, an
+/// honest seat that owes a move must be able to make one, and `advance` must accept whatever
+/// `check` accepted, so `check` has to bound the size of a move.
+interface IRules {
+    /// @param context Binds the chain, the Arena and the match. Every proof should depend on it.
+    function start(bytes32 context, bytes calldata config, uint8 seats) external view returns (Step memory);
+
+    /// @notice Reverts unless `move` is valid. The Arena has checked that `seat` owes a move.
+    function check(bytes calldata state, uint8 seat, bytes calldata move) external view;
+
+    /// @param moves One checked move for each seat that owed one, in the order of the seats.
+    function advance(bytes calldata state, bytes[] calldata moves) external view returns (Step memory);
+
+    /// @notice The step after `seats` forfeit. Called only while two or more seats remain.
+    function drop(bytes calldata state, uint8 seats) external view returns (Step memory);
+}

@@ -1,0 +1,92 @@
+//! One whole game with real proofs, for the forge tests. It is seeded, so that it never changes
+//! unless the circuits do.
+
+use alloy_primitives::{B256, U256, hex, keccak256};
+use anyhow::{Context, Result};
+use ark_ff::PrimeField;
+use fogbound_circuits::battleship::{
+    Board, Fleet, FleetKind, MatchKey, Message, Salt, Setup, Square, Turn,
+};
+use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
+use fogbound_circuits::{Arkworks, Fr, Statement, witness};
+use fogbound_prover::Prover;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha20Rng;
+use serde_json::{Value, json};
+use verifier_gen::evm::{Word, key_words, proof_words, word};
+use verifier_gen::{R1cs, development};
+
+const CONTEXT: B256 = B256::repeat_byte(0xc0);
+
+/// Seat 0 hits with every shot and wins. Seat 1 sweeps the board from A1.
+pub fn fixture() -> Result<Value> {
+    let mut game = Recording { rng: ChaCha20Rng::seed_from_u64(1), moves: Vec::new() };
+    let (setup_prover, turn_prover) = (prover(&Setup::example())?, prover(&Turn::example())?);
+
+    let (mut seats, mut peer) = (Vec::new(), SubgroupPoint::GENERATOR);
+    let (mut key, mut received_nonce) = Default::default();
+    for _ in 0..2 {
+        let (entropy, nonce) = game.nonce();
+        let rng = &mut game.rng;
+        let board = Board::new(Fleet::random(FleetKind::Ladder, rng)).context("a full fleet")?;
+        let (salt, secret) = (Salt::random(rng), SecretKey::random(rng));
+        let setup = Setup { nonce, peer, board: board.clone(), salt, secret };
+        game.record(&setup_prover, &setup, entropy, &setup.inputs()[4..])?;
+        (key, received_nonce) = (MatchKey::agree(&secret, &peer), nonce);
+        peer = secret.times(&SubgroupPoint::GENERATOR);
+        seats.push((board, salt));
+    }
+
+    let targets = seats[1].0.fleet().ships().iter().flat_map(|ship| ship.squares());
+    let shots: Vec<Square> = targets.zip(Square::all()).flat_map(<[Square; 2]>::from).collect();
+    let mut received = Message::GREETING;
+    for (number, shot) in shots.into_iter().enumerate() {
+        let (entropy, nonce) = game.nonce();
+        let (board, salt) = seats[number % 2].clone();
+        let next_salt = Salt::random(&mut game.rng);
+        let turn = Turn { nonce, key, received, received_nonce, board, salt, next_salt, shot };
+        game.record(&turn_prover, &turn, entropy, &turn.inputs()[2..])?;
+        let (board, sent) = turn.outcome();
+        (seats[number % 2], received, received_nonce) = ((board, next_salt), sent, nonce);
+    }
+
+    Ok(json!({
+        "context": CONTEXT.to_string(),
+        "setupKey": hex::encode_prefixed(key_words(setup_prover.verifying_key())?.concat()),
+        "turnKey": hex::encode_prefixed(key_words(turn_prover.verifying_key())?.concat()),
+        "moves": game.moves,
+    }))
+}
+
+fn prover(example: &dyn Statement) -> Result<Prover> {
+    Ok(Prover::new(development::key(&R1cs::of(Arkworks(example))?, &mut |_, _| ())))
+}
+
+struct Recording {
+    rng: ChaCha20Rng,
+    moves: Vec<String>,
+}
+
+impl Recording {
+    /// Entropy for the next move, and the nonce that the Rules derive from it.
+    fn nonce(&mut self) -> (Word, Fr) {
+        let entropy: Word = self.rng.r#gen();
+        let [round, seat] = [self.moves.len(), self.moves.len() % 2].map(U256::from);
+        let preimage = [CONTEXT.0, round.to_be_bytes(), seat.to_be_bytes(), entropy].concat();
+        (entropy, Fr::from_be_bytes_mod_order(&keccak256(preimage).0))
+    }
+
+    fn record(
+        &mut self,
+        prover: &Prover,
+        statement: &dyn Statement,
+        entropy: Word,
+        shown: &[Fr],
+    ) -> Result<()> {
+        let mut words = proof_words(&prover.prove(&witness(statement)?, &mut self.rng)?).to_vec();
+        words.push(entropy);
+        words.extend(shown.iter().copied().map(word));
+        self.moves.push(hex::encode_prefixed(words.concat()));
+        Ok(())
+    }
+}

@@ -1,0 +1,52 @@
+use std::fs;
+
+use anyhow::{Context, Result, ensure};
+use fogbound_circuits::battleship::{Setup, Turn};
+use fogbound_circuits::{Arkworks, Statement};
+use serde_json::Value;
+use verifier_gen::{R1cs, solidity};
+use xtask::root;
+
+use crate::battleship;
+
+/// The contracts that the client embeds, and the folder of `client/src` that holds each.
+const EMBEDDED: [(&str, &str); 4] = [
+    ("Arena", "arena"),
+    ("BattleshipRules", "battleship"),
+    ("SetupVerifier", "battleship"),
+    ("TurnVerifier", "battleship"),
+];
+
+pub fn run(check: bool) -> Result<()> {
+    let emit = |path: &str, contents: &str| -> Result<()> {
+        if fs::read_to_string(root().join(path)).is_ok_and(|current| current == contents) {
+            return Ok(());
+        }
+        ensure!(!check, "{path} is stale: run `cargo xtask generate`");
+        println!("writing {path}");
+        fs::write(root().join(path), contents).with_context(|| format!("cannot write {path}"))
+    };
+
+    let circuits: [(&str, &str, &dyn Statement); 2] = [
+        ("battleship", "SetupVerifier", &Setup::example()),
+        ("battleship", "TurnVerifier", &Turn::example()),
+    ];
+    for (game, name, example) in circuits {
+        let source = solidity::verifier(name, &R1cs::of(Arkworks(example))?)?;
+        emit(&format!("contracts/src/{game}/{name}.sol"), &source)?;
+    }
+    emit("contracts/test/battleship/game.json", &format!("{:#}\n", battleship::fixture()?))?;
+
+    xtask::run("forge", &["build", "contracts/src"])?;
+    for (contract, folder) in EMBEDDED {
+        emit(&format!("client/src/{folder}/{contract}.hex"), &creation_code(contract)?)?;
+    }
+    Ok(())
+}
+
+fn creation_code(contract: &str) -> Result<String> {
+    let path = root().join(format!("contracts/out/{contract}.sol/{contract}.json"));
+    let artifact: Value = serde_json::from_slice(&fs::read(&path)?)?;
+    let code = artifact["bytecode"]["object"].as_str();
+    Ok(code.with_context(|| format!("{} holds no bytecode", path.display()))?.to_owned())
+}

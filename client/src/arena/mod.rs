@@ -1,0 +1,142 @@
+//! The Arena contract: its interface, and a match as its events tell it.
+
+mod follower;
+mod record;
+
+use alloy::primitives::{Address, B256, U256, keccak256};
+use alloy::sol_types::{SolInterface, SolValue};
+pub use bindings::{IArena, IRules, Recorded, Round, Table, Terms};
+pub use follower::Follower;
+pub use record::{Ending, Played, Record, Seats};
+
+pub(crate) const CREATION_CODE: &str = include_str!("Arena.hex");
+
+#[allow(missing_docs, reason = "IArena.sol and IRules.sol document these")]
+mod bindings {
+    alloy::sol! {
+        #![sol(extra_derives(Debug, PartialEq, Eq))]
+
+        struct Terms {
+            address host;
+            bytes32 salt;
+            address rules;
+            bytes config;
+            uint8 seats;
+            uint96 stake;
+            uint96 bond;
+            uint32 clock;
+            uint40 expiry;
+            uint8 confirmations;
+            address[] guests;
+        }
+
+        struct Table {
+            bytes32 id;
+            address rules;
+            uint96 stake;
+            uint96 bond;
+            uint32 clock;
+            address[] players;
+        }
+
+        struct Round {
+            uint32 number;
+            uint8 live;
+            uint8 owing;
+            uint8 flagged;
+            uint40 deadline;
+            bytes state;
+        }
+
+        struct Recorded {
+            uint8 seat;
+            bytes data;
+        }
+
+        interface IArena {
+            event Offered(bytes32 indexed id, address indexed rules, Terms terms);
+            event Seated(bytes32 indexed id, address[] players);
+            event RoundOpened(bytes32 indexed id, Round round);
+            event Moved(bytes32 indexed id, uint8 seat, bytes data);
+            event Resigned(bytes32 indexed id, uint8 seat);
+            event Slashed(bytes32 indexed id, uint8 seats);
+            event Ended(bytes32 indexed id, uint8 winners);
+            event Paid(bytes32 indexed id, address player, uint256 amount, bool credited);
+
+            error BadTerms();
+            error AlreadyOffered();
+            error WrongDeposit();
+            error OfferExpired();
+            error NotInvited();
+            error AlreadySeated();
+            error NotSeated();
+            error StaleView();
+            error NotYourMove();
+            error ClockRanOut();
+            error ClockStillRunning();
+            error NobodyIsLate();
+            error MovesDoNotMatch();
+            error BadStep();
+            error CannotAbandon();
+            error TransferFailed();
+
+            function offer(Terms terms) external payable returns (bytes32 id);
+            function join(Terms terms, address[] players) external payable;
+            function leave(Terms terms, address[] players) external;
+            function r#move(Table table, Round round, bytes data) external;
+            function advance(Table table, Round round, Recorded[] moves) external;
+            function resign(Table table, Round round) external;
+            function slash(Table table, Round round) external;
+            function withdraw(address to) external;
+            function digests(bytes32 id) external view returns (bytes32);
+            function credits(address player) external view returns (uint256);
+        }
+
+        interface IRules {
+            function start(bytes32 context, bytes config, uint8 seats) external view;
+            function check(bytes state, uint8 seat, bytes data) external view;
+        }
+    }
+}
+
+impl Terms {
+    /// The id of the match on these terms.
+    pub fn id(&self) -> B256 {
+        keccak256(self.abi_encode())
+    }
+
+    /// What each seat pays in: the stake and the bond.
+    pub fn deposit(&self) -> U256 {
+        U256::from(self.stake) + U256::from(self.bond)
+    }
+}
+
+/// The value that binds a match's proofs to its chain, Arena and id.
+pub fn context(chain_id: u64, arena: Address, id: B256) -> B256 {
+    keccak256((chain_id, arena, id).abi_encode())
+}
+
+/// Puts a revert into words.
+pub(crate) fn explain(revert: &[u8]) -> String {
+    use IArena::IArenaErrors::*;
+    let reason = match IArena::IArenaErrors::abi_decode(revert) {
+        Ok(BadTerms(_)) => "these terms are not allowed",
+        Ok(AlreadyOffered(_)) => "this match was already offered",
+        Ok(WrongDeposit(_)) => "the deposit is not the stake plus the bond",
+        Ok(OfferExpired(_)) => "the offer has expired",
+        Ok(NotInvited(_)) => "the match is reserved for other addresses",
+        Ok(AlreadySeated(_)) => "this account already has a seat",
+        Ok(NotSeated(_)) => "this account has no seat in the match",
+        Ok(StaleView(_)) => "the match has moved on",
+        Ok(NotYourMove(_)) => "this seat owes no move",
+        Ok(ClockRanOut(_)) => "the clock has run out",
+        Ok(ClockStillRunning(_)) => "the clock is still running",
+        Ok(NobodyIsLate(_)) => "every move is in",
+        Ok(MovesDoNotMatch(_)) => "these are not the round's moves",
+        Ok(BadStep(_)) => "the game's Rules contract is broken",
+        Ok(CannotAbandon(_)) => "the match cannot be abandoned",
+        Ok(TransferFailed(_)) => "the receiver did not take the money",
+        Err(_) => return format!("error 0x{:.8}", alloy::hex::encode(revert)),
+    };
+    reason.to_owned()
+}

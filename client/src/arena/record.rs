@@ -1,0 +1,182 @@
+use alloy::primitives::{Address, B256, U256, keccak256};
+use alloy::sol_types::SolValue;
+
+use super::IArena::IArenaEvents as Event;
+use super::{Recorded, Round, Table, Terms};
+
+/// A set of seats, as the Arena's bit mask.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Seats(pub u8);
+
+impl Seats {
+    /// Whether `seat` is a member.
+    pub fn has(self, seat: u8) -> bool {
+        self.iter().any(|member| member == seat)
+    }
+
+    /// The members, in order.
+    pub fn iter(self) -> impl Iterator<Item = u8> {
+        (0..8).filter(move |seat| self.0 >> seat & 1 == 1)
+    }
+
+    /// Whether it has no member.
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    fn insert(&mut self, seat: u8) {
+        self.0 |= 1u8.unbounded_shl(seat.into());
+    }
+}
+
+/// A round, with what happened in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Played {
+    /// The round as it opened.
+    pub round: Round,
+    /// The block in which it opened.
+    pub block: u64,
+    /// Its moves, in the order in which they were made. A drop discards them.
+    pub moves: Vec<Recorded>,
+    /// The seats whose resignation or slashing ended the round.
+    pub dropped: Seats,
+}
+
+impl Played {
+    /// The seats that still owe a move.
+    pub fn waiting_for(&self) -> Seats {
+        let mut moved = Seats::default();
+        self.moves.iter().for_each(|recorded| moved.insert(recorded.seat));
+        Seats(self.round.owing & !moved.0)
+    }
+}
+
+/// How a match ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ending {
+    /// The seats with a share of the pot. None means that the stakes went back.
+    pub winners: Seats,
+    /// The block in which it ended.
+    pub block: u64,
+}
+
+/// All that is public about one match.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    /// What the players agreed to.
+    pub terms: Terms,
+    /// The players, by seat.
+    pub players: Vec<Address>,
+    /// The rounds that are over.
+    pub played: Vec<Played>,
+    /// The round under way.
+    pub current: Option<Played>,
+    /// The seats that resigned.
+    pub resigned: Seats,
+    /// The seats whose clock ran out.
+    pub slashed: Seats,
+    /// How the match ended, once it has.
+    pub ending: Option<Ending>,
+    payments: Vec<(Address, U256)>,
+}
+
+impl Record {
+    /// The record of a match before its offer.
+    pub(super) fn new(terms: Terms) -> Self {
+        Self {
+            terms,
+            players: Vec::new(),
+            played: Vec::new(),
+            current: None,
+            resigned: Seats::default(),
+            slashed: Seats::default(),
+            ending: None,
+            payments: Vec::new(),
+        }
+    }
+
+    /// Whether every seat was taken and play began.
+    pub fn has_started(&self) -> bool {
+        self.players.len() == usize::from(self.terms.seats)
+    }
+
+    /// The seat of `player`.
+    pub fn seat_of(&self, player: Address) -> Option<u8> {
+        (0..=u8::MAX)
+            .zip(&self.players)
+            .find(|(_, seated)| **seated == player)
+            .map(|(seat, _)| seat)
+    }
+
+    /// All that the match has paid or credited to `player`.
+    pub fn paid(&self, player: Address) -> U256 {
+        self.payments.iter().filter(|(to, _)| *to == player).map(|(_, amount)| amount).sum()
+    }
+
+    /// What the Arena needs to be told about the running match.
+    pub fn table(&self) -> Table {
+        let Terms { rules, stake, bond, clock, .. } = self.terms;
+        Table { id: self.terms.id(), rules, stake, bond, clock, players: self.players.clone() }
+    }
+
+    /// The hash that the Arena must hold, if this record is up to date.
+    pub(super) fn digest(&self) -> B256 {
+        match (&self.ending, &self.current) {
+            (Some(_), _) => B256::with_last_byte(1),
+            (None, Some(current)) => {
+                let table = keccak256(self.table().abi_encode());
+                keccak256((table, current.round.clone()).abi_encode_params())
+            }
+            (None, None) if self.players.is_empty() => B256::ZERO,
+            (None, None) => keccak256((self.terms.id(), self.players.clone()).abi_encode_params()),
+        }
+    }
+
+    /// Takes in the next event. `None` means that an event before it is missing.
+    pub(super) fn apply(&mut self, event: Event, block: u64) -> Option<()> {
+        match event {
+            Event::Offered(_) => {}
+            Event::Seated(seated) => self.players = seated.players,
+            Event::RoundOpened(opened) => {
+                self.close_round()?;
+                let round = opened.round;
+                (round.number as usize == self.played.len()).then_some(())?;
+                let dropped = Seats::default();
+                self.current = Some(Played { round, block, moves: Vec::new(), dropped });
+            }
+            Event::Moved(moved) => {
+                let current = self.current.as_mut()?;
+                current.waiting_for().has(moved.seat).then_some(())?;
+                current.moves.push(Recorded { seat: moved.seat, data: moved.data });
+            }
+            Event::Resigned(resigned) => {
+                self.resigned.insert(resigned.seat);
+                self.current.as_mut()?.dropped.insert(resigned.seat);
+            }
+            Event::Slashed(slashed) => {
+                self.slashed.0 |= slashed.seats;
+                self.current.as_mut()?.dropped = Seats(slashed.seats);
+            }
+            Event::Ended(ended) => {
+                // A refund may end a match in the middle of a round.
+                if self.close_round().is_none() && ended.winners != 0 {
+                    return None;
+                }
+                self.ending = Some(Ending { winners: Seats(ended.winners), block });
+            }
+            Event::Paid(paid) => self.payments.push((paid.player, paid.amount)),
+        }
+        Some(())
+    }
+
+    fn close_round(&mut self) -> Option<()> {
+        let Some(mut round) = self.current.take() else { return Some(()) };
+        if round.dropped.is_empty() {
+            round.waiting_for().is_empty().then_some(())?;
+        } else {
+            round.moves.clear();
+        }
+        self.played.push(round);
+        Some(())
+    }
+}

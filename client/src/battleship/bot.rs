@@ -1,0 +1,55 @@
+use fogbound_circuits::battleship::{Answer, Fleet, Ship, Square};
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha20Rng;
+
+use super::view::{Squares, set_of};
+use super::{Battleship, Choice, View};
+use crate::game::Bot;
+
+/// How much likelier a placement is for each unexplained hit that it covers.
+const HIT_WEIGHT: u64 = 32;
+/// Each ship's weight, to be shared among its placements. Whole numbers keep ties exact.
+const SHIP_WEIGHT: u64 = 1 << 20;
+
+/// Places its ships at random, and fires where the ships still afloat are likeliest to be.
+pub struct DensityBot(ChaCha20Rng);
+
+impl Bot<Battleship> for DensityBot {
+    fn new(rng: ChaCha20Rng) -> Self {
+        Self(rng)
+    }
+
+    fn choose(&mut self, view: &View) -> Choice {
+        if view.board.is_none() {
+            return Choice::Place(Fleet::random(view.kind, &mut self.0));
+        }
+        let density = density(view);
+        let mut open: Vec<Square> = Square::all().filter(|&at| view.aim(at).is_ok()).collect();
+        open.shuffle(&mut self.0);
+        let best = open.into_iter().max_by_key(|square| density[usize::from(square.index())]);
+        Choice::Fire(best.unwrap_or_default())
+    }
+}
+
+/// For each square, the weight of all placements that cover it and fit what is known.
+fn density(view: &View) -> [u64; 100] {
+    let shots = view.theirs.shots();
+    let fired = set_of(shots.iter().map(|shot| shot.square));
+    let misses = set_of(shots.iter().filter(|s| s.answer == Answer::Miss).map(|s| s.square));
+
+    let mut density = [0; 100];
+    for wrecks in view.theirs.wreck_layouts() {
+        for (length, _) in view.theirs.roll_call(view.kind).into_iter().filter(|ship| ship.1) {
+            // A placement that is hit all over would have been called sunk.
+            let fits = |covered: Squares| covered & (misses | wrecks) == 0 && covered & !fired != 0;
+            let ships: Vec<Ship> =
+                Ship::all(length).filter(|s| fits(set_of(s.squares()))).collect();
+            for ship in &ships {
+                let hits = (set_of(ship.squares()) & fired).count_ones();
+                let weight = SHIP_WEIGHT / ships.len() as u64 * HIT_WEIGHT.pow(hits);
+                ship.squares().for_each(|square| density[usize::from(square.index())] += weight);
+            }
+        }
+    }
+    density
+}

@@ -1,0 +1,78 @@
+//! Battleship: its player, bot and two user interfaces.
+
+mod bot;
+mod lines;
+mod moves;
+mod player;
+mod screen;
+mod view;
+
+use alloy::primitives::Bytes;
+pub use bot::DensityBot;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fogbound_circuits::Arkworks;
+use fogbound_circuits::battleship::{Fleet, FleetKind, Setup, Square, Turn};
+pub use moves::{SetupMove, TurnMove};
+pub use player::Captain;
+use verifier_gen::R1cs;
+pub use view::{Mark, Shot, View, Waters};
+
+use crate::game::{Circuit, Game};
+
+/// The fleet proof.
+pub const SETUP: Circuit = Circuit {
+    name: "setup",
+    r1cs: || R1cs::of(Arkworks(&Setup::example())),
+    verifier_code: include_str!("SetupVerifier.hex"),
+};
+
+/// The turn proof.
+pub const TURN: Circuit = Circuit {
+    name: "turn",
+    r1cs: || R1cs::of(Arkworks(&Turn::example())),
+    verifier_code: include_str!("TurnVerifier.hex"),
+};
+
+/// The game.
+pub struct Battleship;
+
+/// What a player decides.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// Where the ships lie.
+    Place(Fleet),
+    /// Where to fire.
+    Fire(Square),
+}
+
+/// Battleship's own terms.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Options {
+    /// The ships' lengths: classic is 5,4,3,3,2 and ladder is 5,4,3,2,1
+    #[arg(long, default_value = "classic", help_heading = "Terms", value_parser = fleet_names())]
+    pub fleet: FleetKind,
+}
+
+fn fleet_names() -> impl TypedValueParser<Value = FleetKind> {
+    PossibleValuesParser::new(["classic", "ladder"])
+        .map(|name| if name == "ladder" { FleetKind::Ladder } else { FleetKind::Classic })
+}
+
+impl Game for Battleship {
+    const NAME: &'static str = "battleship";
+    const ABOUT: &'static str = "Sink a hidden fleet, with every answer proved";
+    const CIRCUITS: &'static [Circuit] = &[SETUP, TURN];
+    const RULES_CODE: &'static str = include_str!("BattleshipRules.hex");
+
+    type Options = Options;
+    type View = View;
+    type Choice = Choice;
+    type Player = Captain;
+    type Bot = DensityBot;
+    type Lines = lines::Console;
+    type Screen = screen::Bridge;
+
+    fn terms(options: &Options) -> (u8, Bytes) {
+        (2, Bytes::from([options.fleet as u8]))
+    }
+}

@@ -1,0 +1,186 @@
+//! One seat's secrets, and the statements that it proves with them.
+//!
+//! The journal keeps, for the set-up, each ship's bow and direction (a byte each), the salt (32
+//! bytes) and the secret key (31 bytes); and for a turn, the new salt. The rest is on record.
+
+use anyhow::{Context, Result, bail, ensure};
+use ark_ff::PrimeField;
+use fogbound_circuits::battleship::{
+    Board, Direction, Fleet, FleetKind, MatchKey, Message, SHIPS, SHOTS_EACH, Salt, Sealed, Setup,
+    Square, Turn,
+};
+use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
+use fogbound_circuits::{Fr, witness};
+use rand::Rng;
+use verifier_gen::evm::{Word, word};
+
+use super::moves::nonce;
+use super::{Battleship, Choice, SETUP, SetupMove, TURN, TurnMove, View};
+use crate::arena::{Played, Round};
+use crate::game::{Illegal, Move, Player, Seat, SecretRng, Tools};
+
+const SETUP_ROUNDS: u32 = 2;
+
+/// Battleship's [`Player`].
+pub struct Captain {
+    seat: Seat,
+    view: View,
+    secret: Option<SecretKey>,
+    /// The opponent's public key, or the generator while that is not known.
+    peer: SubgroupPoint,
+    key: Option<MatchKey>,
+    /// The board of this seat's last commitment, which has not taken the last shot yet.
+    committed: Option<(Board, Salt)>,
+    last_message: Sealed,
+}
+
+impl Captain {
+    /// What to prove in order to place a fleet, with fresh secrets, and the move's entropy.
+    pub fn setup(&self, round: &Round, board: Board, mut rng: &mut dyn SecretRng) -> (Setup, Word) {
+        let entropy = rng.r#gen();
+        let nonce = nonce(&self.seat, round.number, self.seat.number, entropy);
+        let (salt, secret) = (Salt::random(&mut rng), SecretKey::random(&mut rng));
+        (Setup { nonce, peer: self.peer, board, salt, secret }, entropy)
+    }
+
+    /// What to prove in order to fire `shot`, with a fresh salt, and the move's entropy.
+    pub fn turn(
+        &self,
+        round: &Round,
+        shot: Square,
+        mut rng: &mut dyn SecretRng,
+    ) -> Result<(Turn, Word)> {
+        let (board, salt) = self.committed.clone().context("no fleet is placed")?;
+        let (key, received) = self.open_last_message()?;
+        let entropy = rng.r#gen();
+        let nonce = nonce(&self.seat, round.number, self.seat.number, entropy);
+        let (received_nonce, next_salt) = (self.last_message.nonce, Salt::random(&mut rng));
+        Ok((Turn { nonce, key, received, received_nonce, board, salt, next_salt, shot }, entropy))
+    }
+
+    /// The key that opens this match's shots and answers, once the set-up is over.
+    pub fn match_key(&self) -> Option<MatchKey> {
+        self.key
+    }
+
+    fn open_last_message(&self) -> Result<(MatchKey, Message)> {
+        let key = self.key.context("the set-up is not over")?;
+        Ok((key, key.open(self.last_message).context("a proved message does not decrypt")?))
+    }
+
+    fn observe_setup(&mut self, public_key: [Fr; 2], secret: Option<&[u8]>) -> Result<()> {
+        if let Some(secret) = secret {
+            let (board, salt, key) = read_setup_secret(self.view.kind, secret)
+                .context("the journaled fleet is damaged")?;
+            self.view.board = Some(board.clone());
+            (self.committed, self.secret) = (Some((board, salt)), Some(key));
+        } else {
+            self.peer = SubgroupPoint::new(public_key).context("a proved public key is invalid")?;
+        }
+        self.view.fleets += 1;
+        if u32::from(self.view.fleets) == SETUP_ROUNDS {
+            self.key = self.secret.map(|secret| MatchKey::agree(&secret, &self.peer));
+        }
+        Ok(())
+    }
+
+    fn observe_turn(&mut self, secret: Option<&[u8]>) -> Result<()> {
+        let (_, message) = self.open_last_message()?;
+        let shot = message.shot.context("a proved turn has no shot")?;
+        match secret {
+            Some(salt) => {
+                let salt = Salt(Fr::from_be_bytes_mod_order(salt));
+                self.committed = self.view.board.clone().map(|board| (board, salt));
+                self.view.fire(shot);
+            }
+            None => self.view.hear(message.answer, shot),
+        }
+        Ok(())
+    }
+}
+
+impl Player<Battleship> for Captain {
+    fn new(seat: Seat) -> Result<Self> {
+        let kind = seat.config.first().copied().and_then(FleetKind::from_code);
+        Ok(Self {
+            view: View::new(seat.number, kind.context("the terms name no known fleet")?),
+            seat,
+            secret: None,
+            peer: SubgroupPoint::GENERATOR,
+            key: None,
+            committed: None,
+            last_message: Sealed::default(),
+        })
+    }
+
+    fn observe(&mut self, played: &Played, secret: Option<&[u8]>) -> Result<()> {
+        let [made] = &played.moves[..] else { return Ok(()) };
+        let round = played.round.number;
+        let sealed = |entropy, ciphertext| Sealed {
+            nonce: nonce(&self.seat, round, made.seat, entropy),
+            ciphertext,
+        };
+        if round < SETUP_ROUNDS {
+            let SetupMove { entropy, public, .. } = SetupMove::decode(&made.data)?;
+            self.last_message = sealed(entropy, public.ciphertext);
+            self.observe_setup(public.key, secret)
+        } else {
+            let TurnMove { entropy, public, .. } = TurnMove::decode(&made.data)?;
+            self.last_message = sealed(entropy, public.ciphertext);
+            self.observe_turn(secret)
+        }
+    }
+
+    fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// The last turn only answers, and its shot counts for nothing.
+    fn forced_choice(&self) -> Option<Choice> {
+        let out_of_shots = self.view.theirs.shots().len() == SHOTS_EACH;
+        (self.view.ours.is_cleared() || out_of_shots).then(|| Choice::Fire(Square::default()))
+    }
+
+    fn make_move(&self, round: &Round, choice: Choice, tools: &mut Tools<'_>) -> Result<Move> {
+        let illegal = |reason: &str| Illegal(reason.to_owned());
+        match (choice, round.number < SETUP_ROUNDS) {
+            (Choice::Place(fleet), true) => {
+                ensure!(fleet.kind() == self.view.kind, illegal("this match has another fleet"));
+                let board = Board::new(fleet).ok_or(illegal("place all five ships first"))?;
+                let (setup, entropy) = self.setup(round, board, tools.rng);
+                let proof = tools.prove(&SETUP, &witness(&setup)?)?;
+                let data = SetupMove { proof, entropy, public: setup.public() }.encode();
+                Ok(Move { data, secret: setup_secret(&setup) })
+            }
+            (Choice::Fire(shot), false) => {
+                if self.forced_choice().is_none() {
+                    self.view.aim(shot)?;
+                }
+                let (turn, entropy) = self.turn(round, shot, tools.rng)?;
+                let proof = tools.prove(&TURN, &witness(&turn)?)?;
+                let data = TurnMove { proof, entropy, public: turn.public() }.encode();
+                Ok(Move { data, secret: word(turn.next_salt.0).to_vec() })
+            }
+            (Choice::Fire(_), true) => bail!(illegal("place your fleet first")),
+            (Choice::Place(_), false) => bail!(illegal("your fleet is already placed")),
+        }
+    }
+}
+
+fn setup_secret(setup: &Setup) -> Vec<u8> {
+    let ships = setup.board.fleet().ships().iter();
+    let ships = ships.flat_map(|ship| [ship.bow().index(), ship.direction() as u8]);
+    ships.chain(word(setup.salt.0)).chain(setup.secret.0).collect()
+}
+
+fn read_setup_secret(kind: FleetKind, secret: &[u8]) -> Option<(Board, Salt, SecretKey)> {
+    let (ships, rest) = secret.split_at_checked(2 * SHIPS)?;
+    let (salt, key) = rest.split_first_chunk::<32>()?;
+    let mut fleet = Fleet::empty(kind);
+    for &[bow, down] in ships.as_chunks().0 {
+        let direction = *[Direction::Across, Direction::Down].get(usize::from(down))?;
+        fleet.place(Square::from_index(bow)?, direction).ok()?;
+    }
+    let salt = Salt(Fr::from_be_bytes_mod_order(salt));
+    Some((Board::new(fleet)?, salt, SecretKey(key.try_into().ok()?)))
+}

@@ -1,0 +1,229 @@
+//! Battleship on the full screen. Every mark has a shape of its own, so colour is only a help.
+
+use fogbound_circuits::battleship::{Direction, Fleet, SIDE, Ship, Square};
+use ratatui::Frame;
+use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::layout::{Constraint, Layout, Position, Rect};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, BorderType, Paragraph};
+
+use super::{Battleship, Choice, Mark, View, Waters};
+use crate::game::{Illegal, Screen};
+
+/// The width of a square, and of the column of row numbers.
+const CELL: u16 = 3;
+
+/// The two grids, with a cursor on the one in use.
+#[derive(Default)]
+pub struct Bridge {
+    cursor: Square,
+    direction: Direction,
+    /// The ships placed so far.
+    draft: Option<Fleet>,
+    /// Where the squares of the grid in use were last drawn.
+    squares: Rect,
+}
+
+/// What a key or a click asks for.
+enum Intent {
+    Confirm,
+    Rotate,
+    Random,
+    Undo,
+}
+
+impl Bridge {
+    fn draft(&mut self, view: &View) -> &mut Fleet {
+        self.draft.get_or_insert_with(|| Fleet::empty(view.kind))
+    }
+
+    fn next_length(&self, view: &View) -> Option<u8> {
+        self.draft.as_ref().map_or(Some(view.kind.lengths()[0]), Fleet::next_length)
+    }
+
+    /// The next ship at the cursor, pushed back onto the board if it would hang over the edge.
+    fn ghost(&self, view: &View) -> Option<Ship> {
+        let length = self.next_length(view)?;
+        let (column, row) = (self.cursor.column(), self.cursor.row());
+        let bow = match self.direction {
+            Direction::Across => Square::new(column.min(SIDE - length), row),
+            Direction::Down => Square::new(column, row.min(SIDE - length)),
+        };
+        Ship::new(bow?, self.direction, length)
+    }
+
+    fn key(&mut self, code: KeyCode) -> Option<Intent> {
+        let (column, row) = (self.cursor.column(), self.cursor.row());
+        let (column, row) = match code {
+            KeyCode::Enter | KeyCode::Char(' ') => return Some(Intent::Confirm),
+            KeyCode::Tab | KeyCode::Char('t' | 'T') => return Some(Intent::Rotate),
+            KeyCode::Char('r' | 'R') => return Some(Intent::Random),
+            KeyCode::Backspace | KeyCode::Char('u' | 'U') => return Some(Intent::Undo),
+            KeyCode::Left => (column.saturating_sub(1), row),
+            KeyCode::Right => (column + 1, row),
+            KeyCode::Up => (column, row.saturating_sub(1)),
+            KeyCode::Down => (column, row + 1),
+            KeyCode::Char(letter @ ('a'..='j' | 'A'..='J')) => {
+                (letter.to_ascii_lowercase() as u8 - b'a', row)
+            }
+            // Typing "10" visits row 1 and ends on row 10.
+            KeyCode::Char(digit @ '0'..='9') => (column, (digit as u8 - b'0' + 9) % SIDE),
+            _ => return None,
+        };
+        self.cursor = Square::new(column, row).unwrap_or(self.cursor);
+        None
+    }
+
+    fn mouse(&mut self, event: MouseEvent) -> Option<Intent> {
+        self.squares.contains(Position::new(event.column, event.row)).then_some(())?;
+        let column = (event.column - self.squares.x) / CELL;
+        self.cursor = Square::new(column as u8, (event.row - self.squares.y) as u8)?;
+        match event.kind {
+            MouseEventKind::Down(MouseButton::Left) => Some(Intent::Confirm),
+            MouseEventKind::Down(MouseButton::Right) => Some(Intent::Rotate),
+            _ => None,
+        }
+    }
+
+    fn arrange(&mut self, view: &View, intent: Intent) -> Result<Option<Choice>, Illegal> {
+        let (ghost, direction) = (self.ghost(view), self.direction);
+        let fleet = self.draft(view);
+        match (intent, ghost) {
+            (Intent::Confirm, None) => return Ok(Some(Choice::Place(fleet.clone()))),
+            (Intent::Confirm, Some(ship)) => {
+                fleet.place(ship.bow(), direction).map_err(|error| Illegal(error.to_string()))?;
+            }
+            (Intent::Random, None) => *fleet = Fleet::random(view.kind, &mut rand::rngs::OsRng),
+            (Intent::Random, Some(_)) => fleet.fill_at_random(&mut rand::rngs::OsRng),
+            (Intent::Undo, _) => _ = fleet.undo(),
+            (Intent::Rotate, _) if direction == Direction::Across => {
+                self.direction = Direction::Down
+            }
+            (Intent::Rotate, _) => self.direction = Direction::Across,
+        }
+        Ok(None)
+    }
+
+    fn draft_cells(&mut self, view: &View) -> Vec<Span<'static>> {
+        let ghost = self.ghost(view);
+        let fleet = self.draft(view);
+        let cell = |square| match (
+            ghost.is_some_and(|ship| ship.covers(square)),
+            fleet.ship_at(square).is_some(),
+        ) {
+            (true, true) => "[!]".red().bold(),
+            (true, false) => "[■]".green(),
+            (false, true) => cell(Mark::Ship),
+            (false, false) => cell(Mark::Water),
+        };
+        Square::all().map(cell).collect()
+    }
+}
+
+impl Screen<Battleship> for Bridge {
+    const HEIGHT: u16 = SIDE as u16 + 3;
+
+    fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, asking: bool) {
+        let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(area);
+        let placing = view.board.is_none();
+        let ours = match placing {
+            true => self.draft_cells(view),
+            false => cells(view.our_marks(), view.ours.shots().last().map(|s| s.square), "()"),
+        };
+        let aiming = !placing && (asking || view.pending.is_some());
+        let theirs = cells(view.their_marks(), aiming.then_some(self.cursor), "[]");
+
+        let own = panel(" Your fleet ", view, &view.ours, asking && placing);
+        let enemy = panel(" Enemy waters ", view, &view.theirs, asking && !placing);
+        let (own, enemy) = (grid(frame, left, own, &ours), grid(frame, right, enemy, &theirs));
+        self.squares = if placing { own } else { enemy };
+    }
+
+    fn prompt(&self, view: &View) -> String {
+        match (&view.board, self.next_length(view)) {
+            (Some(_), _) => format!("Your shot. Aiming at {}.", self.cursor),
+            (None, Some(length)) => format!("Place your ship of length {length}."),
+            (None, None) => "Press Enter or click to commit to this fleet.".to_owned(),
+        }
+    }
+
+    fn keys(&self, view: &View) -> &'static [(&'static str, &'static str)] {
+        match view.board {
+            Some(_) => &[("arrows, B7 or mouse", "aim"), ("enter or click", "fire")],
+            None => &[
+                ("arrows/mouse", "move"),
+                ("enter", "place"),
+                ("t", "turn"),
+                ("r", "random"),
+                ("u", "undo"),
+            ],
+        }
+    }
+
+    fn handle(&mut self, view: &View, event: &Event) -> Result<Option<Choice>, Illegal> {
+        let intent = match event {
+            Event::Key(key) => self.key(key.code),
+            Event::Mouse(mouse) => self.mouse(*mouse),
+            _ => None,
+        };
+        match (intent, &view.board) {
+            (Some(intent), None) => self.arrange(view, intent),
+            (Some(Intent::Confirm), Some(_)) => view.aim(self.cursor).map(Some),
+            _ => Ok(None),
+        }
+    }
+}
+
+fn look(mark: Mark) -> (char, Style) {
+    match mark {
+        Mark::Water => ('·', Style::new().blue()),
+        Mark::Ship => ('■', Style::new().cyan()),
+        Mark::Pending => ('?', Style::new().yellow()),
+        Mark::Miss => ('o', Style::new()),
+        Mark::Hit => ('X', Style::new().yellow().bold()),
+        Mark::Wreck => ('#', Style::new().red().bold()),
+    }
+}
+
+fn cell(mark: Mark) -> Span<'static> {
+    let (symbol, style) = look(mark);
+    Span::styled(format!(" {symbol} "), style)
+}
+
+/// A grid's cells, with `brackets` around one of them.
+fn cells(marks: Vec<Mark>, marked: Option<Square>, brackets: &str) -> Vec<Span<'static>> {
+    let (open, close) = brackets.split_at(1);
+    let cell = |(square, mark)| match (marked == Some(square), look(mark)) {
+        (true, (symbol, style)) => Span::styled(format!("{open}{symbol}{close}"), style.reversed()),
+        (false, _) => cell(mark),
+    };
+    Square::all().zip(marks).map(cell).collect()
+}
+
+/// A frame, with the ships that are afloat and sunk along its lower edge.
+fn panel(title: &'static str, view: &View, waters: &Waters, active: bool) -> Block<'static> {
+    let ships = waters.roll_call(view.kind).into_iter().map(|(length, afloat)| {
+        let (symbol, style) = look(if afloat { Mark::Ship } else { Mark::Wreck });
+        Span::styled(format!("{} ", symbol.to_string().repeat(length.into())), style)
+    });
+    Block::bordered()
+        .border_type(BorderType::Rounded)
+        .border_style(if active { Color::Green } else { Color::DarkGray })
+        .title(title.reset().bold())
+        .title_bottom(Line::from_iter([Span::raw(" ")].into_iter().chain(ships)).centered())
+}
+
+/// Draws a grid, and returns where its squares are.
+fn grid(frame: &mut Frame<'_>, area: Rect, panel: Block<'_>, cells: &[Span<'static>]) -> Rect {
+    let side = u16::from(SIDE);
+    let inner = panel.inner(area).centered_horizontally(Constraint::Length(CELL * (side + 1)));
+    let letters: String = ('A'..='J').map(|letter| format!(" {letter} ")).collect();
+    let mut lines = vec![Line::from(format!("   {letters}")).dim()];
+    for (row, number) in cells.chunks(side.into()).zip(1..) {
+        lines.push([format!("{number:2} ").dim()].iter().chain(row).cloned().collect());
+    }
+    frame.render_widget(panel, area);
+    frame.render_widget(Paragraph::new(lines), inner);
+    Rect::new(inner.x + CELL, inner.y + 1, CELL * side, side)
+}

@@ -1,0 +1,183 @@
+//! What one seat knows, and what follows from it.
+
+use fogbound_circuits::battleship::{Answer, Board, FleetKind, SHIPS, SHOTS_EACH, Ship, Square};
+
+use super::Choice;
+use crate::game::Illegal;
+
+/// A shot that has been answered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shot {
+    /// Where it fell.
+    pub square: Square,
+    /// What it did.
+    pub answer: Answer,
+}
+
+/// The shots that have fallen on one player's grid.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Waters(Vec<Shot>);
+
+/// A set of squares, with a bit for each index.
+pub(super) type Squares = u128;
+
+pub(super) fn set_of(squares: impl IntoIterator<Item = Square>) -> Squares {
+    squares.into_iter().fold(0, |set, square| set | 1 << square.index())
+}
+
+impl Waters {
+    /// The shots, in order.
+    pub fn shots(&self) -> &[Shot] {
+        &self.0
+    }
+
+    /// Notes the next shot.
+    pub fn push(&mut self, square: Square, answer: Answer) {
+        self.0.push(Shot { square, answer });
+    }
+
+    /// The first answer given for `square`.
+    pub fn answer_at(&self, square: Square) -> Option<Answer> {
+        self.0.iter().find(|shot| shot.square == square).map(|shot| shot.answer)
+    }
+
+    /// Whether all ships are sunk.
+    pub fn is_cleared(&self) -> bool {
+        self.sunk().count() == SHIPS
+    }
+
+    fn sunk(&self) -> impl Iterator<Item = u8> {
+        self.0.iter().filter_map(|shot| match shot.answer {
+            Answer::Sunk(length) => Some(length),
+            _ => None,
+        })
+    }
+
+    /// Each ship's length, and whether it is still afloat.
+    pub fn roll_call(&self, kind: FleetKind) -> [(u8, bool); SHIPS] {
+        let mut ships = kind.lengths().map(|length| (length, true));
+        for length in self.sunk() {
+            if let Some(ship) = ships.iter_mut().find(|ship| **ship == (length, true)) {
+                ship.1 = false;
+            }
+        }
+        ships
+    }
+
+    /// Every way in which the sunk ships could lie, as the squares that they cover together.
+    /// "Sunk" tells only a length, so there are several where ships touch.
+    pub(super) fn wreck_layouts(&self) -> Vec<Squares> {
+        let (mut layouts, mut hits): (Vec<Squares>, Squares) = (vec![0], 0);
+        for Shot { square, answer } in self.0.iter().filter(|shot| shot.answer != Answer::Miss) {
+            hits |= set_of([*square]);
+            let Answer::Sunk(length) = *answer else { continue };
+            let wrecks = Ship::all(length).filter(|ship| ship.covers(*square));
+            let wrecks =
+                wrecks.map(|ship| set_of(ship.squares())).filter(|wreck| wreck & !hits == 0);
+            let added =
+                |wreck| layouts.iter().filter(move |l| *l & wreck == 0).map(move |l| l | wreck);
+            layouts = wrecks.flat_map(added).collect();
+            layouts.sort_unstable();
+            layouts.dedup();
+        }
+        layouts
+    }
+}
+
+/// What to show on a square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// Nothing is known to be there.
+    Water,
+    /// An undamaged part of one's own ship.
+    Ship,
+    /// A shot that awaits its answer.
+    Pending,
+    /// A miss.
+    Miss,
+    /// A hit.
+    Hit,
+    /// A square that certainly belongs to a sunk ship.
+    Wreck,
+}
+
+/// All that one seat knows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct View {
+    /// This seat's number.
+    pub seat: u8,
+    /// The match's fleet.
+    pub kind: FleetKind,
+    /// How many fleets have been committed.
+    pub fleets: u8,
+    /// This seat's ships with all their damage, once they are placed.
+    pub board: Option<Board>,
+    /// The opponent's shots.
+    pub ours: Waters,
+    /// This seat's shots.
+    pub theirs: Waters,
+    /// This seat's shot that awaits its answer.
+    pub pending: Option<Square>,
+}
+
+impl View {
+    /// The view before the first round.
+    pub fn new(seat: u8, kind: FleetKind) -> Self {
+        let (ours, theirs) = Default::default();
+        Self { seat, kind, fleets: 0, board: None, ours, theirs, pending: None }
+    }
+
+    /// The choice to fire at `square`, unless that would waste the shot.
+    pub fn aim(&self, square: Square) -> Result<Choice, Illegal> {
+        match self.theirs.answer_at(square) {
+            Some(answer) => Err(Illegal(format!("you already fired at {square} ({answer})"))),
+            None => Ok(Choice::Fire(square)),
+        }
+    }
+
+    /// Notes this seat's turn. The shot of a game's last turn is not a shot.
+    pub(super) fn fire(&mut self, shot: Square) {
+        let counts = !self.ours.is_cleared() && self.theirs.shots().len() < SHOTS_EACH;
+        self.pending = counts.then_some(shot);
+    }
+
+    /// Notes the opponent's turn, likewise.
+    pub(super) fn hear(&mut self, answer: Answer, shot: Square) {
+        if let Some(square) = self.pending.take() {
+            self.theirs.push(square, answer);
+        }
+        let counts = !self.theirs.is_cleared() && self.ours.shots().len() < SHOTS_EACH;
+        if let Some(board) = self.board.as_mut().filter(|_| counts) {
+            self.ours.push(shot, board.receive(shot));
+        }
+    }
+
+    /// This seat's grid, square by square.
+    pub fn our_marks(&self) -> Vec<Mark> {
+        let mark = |square| {
+            let ship = self.board.as_ref().and_then(|b| Some((b, b.fleet().ship_at(square)?)));
+            match (ship, self.ours.answer_at(square)) {
+                (None, None) => Mark::Water,
+                (None, Some(_)) => Mark::Miss,
+                (Some(_), None) => Mark::Ship,
+                (Some((board, ship)), Some(_)) if board.is_sunk(ship) => Mark::Wreck,
+                (Some(_), Some(_)) => Mark::Hit,
+            }
+        };
+        Square::all().map(mark).collect()
+    }
+
+    /// The opponent's grid, square by square.
+    pub fn their_marks(&self) -> Vec<Mark> {
+        let layouts = self.theirs.wreck_layouts().into_iter();
+        let wrecks = layouts.reduce(|certain, layout| certain & layout).unwrap_or_default();
+        let mark = |square| match self.theirs.answer_at(square) {
+            None if self.pending == Some(square) => Mark::Pending,
+            None => Mark::Water,
+            Some(Answer::Miss) => Mark::Miss,
+            Some(_) if self.theirs.is_cleared() || wrecks & set_of([square]) != 0 => Mark::Wreck,
+            Some(_) => Mark::Hit,
+        };
+        Square::all().map(mark).collect()
+    }
+}

@@ -1,0 +1,184 @@
+use std::ops::RangeInclusive;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use alloy::primitives::utils::Unit;
+use alloy::primitives::{Address, B256, Bytes, U256, keccak256};
+use revm::context::result::{ExecutionResult, ResultAndState};
+use revm::context::{BlockEnv, CfgEnv, TxEnv};
+use revm::database::InMemoryDB;
+use revm::primitives::eip7825::TX_GAS_LIMIT_CAP;
+use revm::primitives::hardfork::SpecId;
+use revm::state::{AccountInfo, Bytecode};
+use revm::{Context, DatabaseCommit, DatabaseRef, ExecuteEvm, MainBuilder, MainContext};
+
+use super::{
+    Block, Chain, ChainError, DEVELOPMENT_CHAIN_ID, Log, Network, Receipt, Transaction, Wallet,
+};
+
+/// A chain in this process, under Osaka's rules. Each transaction is a block, and gas is free.
+pub struct Embedded {
+    state: Mutex<State>,
+    clock: Box<dyn Fn() -> u64 + Send + Sync>,
+}
+
+#[derive(Default)]
+struct State {
+    accounts: InMemoryDB,
+    /// The events of each block after the genesis.
+    blocks: Vec<Vec<alloy::primitives::Log>>,
+    timestamp: u64,
+}
+
+impl Default for Embedded {
+    /// A chain on the system's clock.
+    fn default() -> Self {
+        Self::with_clock(|| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs())
+    }
+}
+
+impl Embedded {
+    /// A chain whose time is `clock`, in Unix seconds, except that it never goes back.
+    pub fn with_clock(clock: impl Fn() -> u64 + Send + Sync + 'static) -> Self {
+        Self { state: Mutex::default(), clock: Box::new(clock) }
+    }
+
+    /// Gives an account 10,000 ether, as anvil does.
+    pub fn fund(&self, account: Address) {
+        let mut state = self.state();
+        let balance = U256::from(10_000) * Unit::ETHER.wei();
+        let info = AccountInfo { balance, ..state.account(account) };
+        state.accounts.insert_account_info(account, info);
+    }
+
+    /// Runs creation code, and puts the resulting code at an address of the caller's choice.
+    /// This suits only contracts whose constructor writes no storage.
+    pub fn install(&self, at: Address, creation_code: Bytes) -> Result<Bytes, ChainError> {
+        let mut state = self.state();
+        let creation = Transaction::create(creation_code);
+        let code = output(self.execute(&state, Address::ZERO, creation)?.result)?;
+        let info = AccountInfo::default().with_code(Bytecode::new_legacy(code.clone()));
+        state.accounts.insert_account_info(at, info);
+        Ok(code)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn time(&self, state: &State) -> u64 {
+        (self.clock)().max(state.timestamp)
+    }
+
+    fn execute(
+        &self,
+        state: &State,
+        caller: Address,
+        transaction: Transaction,
+    ) -> Result<ResultAndState, ChainError> {
+        let block = BlockEnv {
+            number: U256::from(state.blocks.len() + 1),
+            timestamp: U256::from(self.time(state)),
+            ..BlockEnv::default()
+        };
+        let transaction = TxEnv {
+            caller,
+            kind: transaction.to.into(),
+            data: transaction.data,
+            value: transaction.value,
+            gas_limit: transaction.gas.unwrap_or(TX_GAS_LIMIT_CAP),
+            nonce: state.account(caller).nonce,
+            chain_id: Some(DEVELOPMENT_CHAIN_ID),
+            ..TxEnv::default()
+        };
+        Context::mainnet()
+            .with_cfg(CfgEnv::new_with_spec(SpecId::OSAKA).with_chain_id(DEVELOPMENT_CHAIN_ID))
+            .with_block(block)
+            .with_ref_db(&state.accounts)
+            .build_mainnet()
+            .transact(transaction)
+            .map_err(|error| ChainError::Node(error.to_string()))
+    }
+}
+
+impl State {
+    fn account(&self, address: Address) -> AccountInfo {
+        let Ok(info) = self.accounts.basic_ref(address);
+        info.unwrap_or_default()
+    }
+}
+
+fn output(result: ExecutionResult) -> Result<Bytes, ChainError> {
+    let success = result.is_success();
+    let output = result.into_output().unwrap_or_default();
+    if success { Ok(output) } else { Err(ChainError::Reverted(output)) }
+}
+
+/// This chain has no reorgs, so a block's height identifies it.
+fn block_at(number: u64) -> Block {
+    Block { number, hash: keccak256(number.to_be_bytes()) }
+}
+
+impl Chain for Embedded {
+    fn network(&self) -> Network {
+        Network { chain_id: DEVELOPMENT_CHAIN_ID, local: true }
+    }
+
+    fn head(&self) -> Result<Block, ChainError> {
+        Ok(block_at(self.state().blocks.len() as u64))
+    }
+
+    fn block(&self, number: u64) -> Result<Option<Block>, ChainError> {
+        Ok((number <= self.head()?.number).then(|| block_at(number)))
+    }
+
+    fn now(&self) -> Result<u64, ChainError> {
+        Ok(self.time(&self.state()))
+    }
+
+    fn call(&self, to: Address, data: Bytes) -> Result<Bytes, ChainError> {
+        let call = Transaction { to: Some(to), data, ..Transaction::default() };
+        output(self.execute(&self.state(), Address::ZERO, call)?.result)
+    }
+
+    fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError> {
+        let mut state = self.state();
+        let forced = transaction.gas.is_some();
+        let ResultAndState { result, state: changes } =
+            self.execute(&state, from.address(), transaction)?;
+        let success = result.is_success();
+        if !success && !forced {
+            return Err(ChainError::Reverted(result.into_output().unwrap_or_default()));
+        }
+        let (gas, created) = (result.tx_gas_used(), result.created_address());
+        state.accounts.commit(changes);
+        state.blocks.push(if success { result.into_logs() } else { Vec::new() });
+        state.timestamp = self.time(&state);
+        Ok(Receipt { success, gas, fee: U256::ZERO, created })
+    }
+
+    fn logs(
+        &self,
+        contract: Address,
+        subject: B256,
+        blocks: RangeInclusive<u64>,
+    ) -> Result<Vec<Log>, ChainError> {
+        let state = self.state();
+        let mined = *blocks.start().max(&1)..=*blocks.end().min(&(state.blocks.len() as u64));
+        let logs = mined.flat_map(|n| state.blocks[n as usize - 1].iter().map(move |log| (n, log)));
+        Ok(logs
+            .filter(|(_, log)| log.address == contract && log.topics().get(1) == Some(&subject))
+            .map(|(block, log)| Log { block, data: log.data.clone() })
+            .collect())
+    }
+
+    fn code(&self, address: Address) -> Result<Bytes, ChainError> {
+        let state = self.state();
+        let Ok(code) = state.accounts.code_by_hash_ref(state.account(address).code_hash);
+        Ok(code.original_bytes())
+    }
+
+    fn balance(&self, address: Address) -> Result<U256, ChainError> {
+        Ok(self.state().account(address).balance)
+    }
+}

@@ -1,0 +1,144 @@
+//! The little that a client needs of a chain, with two implementations.
+
+mod embedded;
+mod rpc;
+
+use std::ops::RangeInclusive;
+
+use alloy::primitives::{Address, B256, Bytes, LogData, U256};
+use alloy::signers::local::{MnemonicBuilder, PrivateKeySigner};
+use alloy::sol_types::SolCall;
+pub use embedded::Embedded;
+pub use rpc::{Rpc, Url, is_loopback};
+
+/// The chain id of anvil, and of the embedded chain.
+pub const DEVELOPMENT_CHAIN_ID: u64 = 31337;
+
+/// An account that can sign.
+pub type Wallet = PrivateKeySigner;
+
+/// One of the accounts that anvil and the embedded chain fund. Their keys are public.
+pub fn development_wallet(index: u8) -> Wallet {
+    let builder = MnemonicBuilder::english()
+        .phrase("test test test test test test test test test test test junk")
+        .index(u32::from(index));
+    builder.and_then(|builder| builder.build()).expect("anvil's mnemonic is valid")
+}
+
+/// Which chain this is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Network {
+    /// Its EIP-155 id.
+    pub chain_id: u64,
+    /// Whether it is in this process or on this machine's loopback interface.
+    pub local: bool,
+}
+
+/// A block, as far as following a chain needs it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Block {
+    /// Its height.
+    pub number: u64,
+    /// Changes if a reorg replaces this block or any before it.
+    pub hash: B256,
+}
+
+/// An event.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Log {
+    /// The height of its block.
+    pub block: u64,
+    /// Its topics and data.
+    pub data: LogData,
+}
+
+/// What to send. The chain fills in the nonce and the fees.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Transaction {
+    /// The receiver. None creates a contract.
+    pub to: Option<Address>,
+    /// The calldata or creation code.
+    pub data: Bytes,
+    /// The wei to send along.
+    pub value: U256,
+    /// A gas limit. Without one, a transaction that would revert is not sent.
+    pub gas: Option<u64>,
+}
+
+impl Transaction {
+    /// A call of a contract's function.
+    pub fn call(to: Address, call: &impl SolCall) -> Self {
+        Self { to: Some(to), data: call.abi_encode().into(), ..Self::default() }
+    }
+
+    /// The creation of a contract.
+    pub fn create(code: impl Into<Bytes>) -> Self {
+        Self { data: code.into(), ..Self::default() }
+    }
+}
+
+/// A mined transaction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Receipt {
+    /// False if it reverted.
+    pub success: bool,
+    /// The gas of the whole transaction.
+    pub gas: u64,
+    /// The wei paid for that gas.
+    pub fee: U256,
+    /// The contract that it created.
+    pub created: Option<Address>,
+}
+
+/// Why the chain did not do what was asked.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ChainError {
+    /// A contract refused, with this error data. Nothing was mined.
+    #[error("the contract refused: {}", crate::arena::explain(.0))]
+    Reverted(Bytes),
+    /// The node is unreachable, refused the request or lost it. Asking again may help.
+    #[error("{0}")]
+    Node(String),
+}
+
+/// A chain. Calls block until they are answered, and each has a time limit.
+pub trait Chain: Send + Sync {
+    /// Which chain this is.
+    fn network(&self) -> Network;
+
+    /// The newest block.
+    fn head(&self) -> Result<Block, ChainError>;
+
+    /// The block at this height, if the chain is that long.
+    fn block(&self, number: u64) -> Result<Option<Block>, ChainError>;
+
+    /// The timestamp that a transaction sent now would see at the earliest.
+    fn now(&self) -> Result<u64, ChainError>;
+
+    /// Runs a call on the newest state, changing nothing.
+    fn call(&self, to: Address, data: Bytes) -> Result<Bytes, ChainError>;
+
+    /// Sends a transaction and waits until it is mined.
+    fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError>;
+
+    /// A contract's events whose first indexed argument is `subject`, in order.
+    fn logs(
+        &self,
+        contract: Address,
+        subject: B256,
+        blocks: RangeInclusive<u64>,
+    ) -> Result<Vec<Log>, ChainError>;
+
+    /// The code at an address.
+    fn code(&self, address: Address) -> Result<Bytes, ChainError>;
+
+    /// The wei at an address.
+    fn balance(&self, address: Address) -> Result<U256, ChainError>;
+}
+
+/// Calls a view function and decodes its result.
+pub fn read<C: SolCall>(chain: &dyn Chain, to: Address, call: &C) -> Result<C::Return, ChainError> {
+    C::abi_decode_returns(&chain.call(to, call.abi_encode().into())?).map_err(|error| {
+        ChainError::Node(format!("{} at {to} gave a malformed result: {error}", C::SIGNATURE))
+    })
+}

@@ -1,0 +1,244 @@
+//! `fog play` on the full screen: the clock, the log and the payout around a game's own part.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anyhow::Result;
+use ratatui::crossterm::event::{
+    self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyModifiers,
+};
+use ratatui::crossterm::execute;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::{Color, Stylize};
+use ratatui::text::Line;
+use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
+use ratatui::{DefaultTerminal, Frame};
+
+use super::report;
+use super::session::{Session, YOU};
+use super::units::{ether, thousands, time_left};
+use crate::game::{Game, Screen};
+
+const WIDTH: u16 = 80;
+/// The header, the prompt, the smallest log that holds a payout, and the keys.
+const FRAME_HEIGHT: u16 = 9;
+const LONGEST_LOG: u16 = 14;
+
+pub fn run<G: Game>(session: Session<G>) -> Result<()> {
+    let mut ui = Ui { session, game: G::Screen::default(), notice: None, mode: Mode::Playing };
+    ui.run(&mut FullScreen::enter()?.0)?;
+    let Session { now, names, .. } = &ui.session;
+    if now.finished {
+        writeln!(io::stdout(), "{}", report::outcome(&now.record, names, &now.ledger).join("\n"))?;
+    }
+    Ok(())
+}
+
+/// Gives the terminal back when dropped, also after an error or a panic.
+struct FullScreen(DefaultTerminal);
+
+impl FullScreen {
+    fn enter() -> Result<Self> {
+        let screen = Self(ratatui::try_init()?);
+        execute!(io::stdout(), EnableMouseCapture)?;
+        Ok(screen)
+    }
+}
+
+impl Drop for FullScreen {
+    fn drop(&mut self) {
+        _ = execute!(io::stdout(), DisableMouseCapture);
+        ratatui::restore();
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Playing,
+    ConfirmingResignation,
+    /// Leaves as soon as the resignation is mined.
+    Leaving,
+    Left,
+}
+
+struct Ui<G: Game> {
+    session: Session<G>,
+    game: G::Screen,
+    /// Why the last input was refused.
+    notice: Option<String>,
+    mode: Mode,
+}
+
+impl<G: Game> Ui<G> {
+    fn run(&mut self, terminal: &mut DefaultTerminal) -> Result<()> {
+        loop {
+            while self.session.update(Duration::ZERO)? {
+                if let Some(refusal) = &self.session.now.refusal {
+                    self.notice = Some(refusal.to_string());
+                }
+            }
+            let now = &self.session.now;
+            if self.mode == Mode::Left || (self.mode == Mode::Leaving && now.finished) {
+                return Ok(());
+            }
+            // While others move, look often, so that their move shows at once.
+            let mut pause = Duration::from_millis(if now.asking || now.finished { 100 } else { 5 });
+            terminal.draw(|frame| self.draw(frame))?;
+            while event::poll(std::mem::take(&mut pause))? {
+                self.handle(&event::read()?);
+            }
+        }
+    }
+
+    fn handle(&mut self, event: &Event) {
+        if event.is_key_release() {
+            return;
+        }
+        let key = event.as_key_event();
+        let code = key.map(|key| key.code);
+        let control = key.is_some_and(|key| key.modifiers.contains(KeyModifiers::CONTROL));
+        let interrupt = control && code == Some(KeyCode::Char('c'));
+        let quit = matches!(code, Some(KeyCode::Esc | KeyCode::Char('q' | 'Q')));
+        match self.mode {
+            // Not Enter: a player who is firing quickly would never see the payout.
+            _ if self.session.now.finished && (quit || interrupt) => self.mode = Mode::Left,
+            _ if self.session.now.finished => {}
+            Mode::Leaving if interrupt => self.mode = Mode::Left,
+            _ if interrupt => {
+                self.session.resign();
+                self.mode = Mode::Leaving;
+            }
+            Mode::ConfirmingResignation if code.is_some() => {
+                if matches!(code, Some(KeyCode::Char('y' | 'Y'))) {
+                    self.session.resign();
+                }
+                self.mode = Mode::Playing;
+            }
+            Mode::Playing if quit => self.mode = Mode::ConfirmingResignation,
+            Mode::Playing if !control => self.play(event),
+            _ => {}
+        }
+    }
+
+    fn play(&mut self, event: &Event) {
+        let Some(view) = &self.session.now.view else { return };
+        self.notice = None;
+        match self.game.handle(view, event) {
+            Ok(Some(choice)) if self.session.now.asking => self.session.choose(choice),
+            Err(reason) if self.session.now.asking => self.notice = Some(reason.to_string()),
+            _ => {}
+        }
+    }
+
+    fn draw(&mut self, frame: &mut Frame<'_>) {
+        let (whole, height) = (frame.area(), G::Screen::HEIGHT + FRAME_HEIGHT);
+        if whole.width < WIDTH || whole.height < height {
+            let advice = format!("Enlarge the terminal to {WIDTH}x{height}, or run with --lines.");
+            return frame.render_widget(Paragraph::new(advice).wrap(Wrap::default()), whole);
+        }
+        let log = (whole.height - height + 6).min(LONGEST_LOG);
+        let rows = Layout::vertical([1, G::Screen::HEIGHT, 1, log, 1].map(Constraint::Length));
+        let [header, game, prompt, log, keys] =
+            rows.areas(whole.centered_horizontally(Constraint::Length(WIDTH)));
+
+        self.draw_header(frame, header);
+        if let Some(view) = &self.session.now.view {
+            self.game.draw(frame, game, view, self.session.now.asking);
+        }
+        frame.render_widget(self.prompt(), prompt);
+        if self.session.now.finished {
+            self.draw_payout(frame, log);
+        } else {
+            self.draw_log(frame, log);
+        }
+        frame.render_widget(self.keys(), keys);
+    }
+
+    fn draw_header(&self, frame: &mut Frame<'_>, area: Rect) {
+        let Session { now, names, place, .. } = &self.session;
+        let pot = ether(
+            now.record.terms.stake.to::<alloy::primitives::U256>()
+                * alloy::primitives::U256::from(names.len()),
+        );
+        let title = format!(" Fogbound {}", G::NAME).bold();
+        frame.render_widget(Line::from_iter([title, format!("  {place}, pot {pot}").dim()]), area);
+        let Some(current) = &now.record.current else { return };
+        let clock = match current.waiting_for().has(YOU) {
+            true => format!(" your clock {} ", time_left(now.deadline)).green().bold(),
+            false => format!(" their clock {} ", time_left(now.deadline)).dim(),
+        };
+        frame.render_widget(Line::from(clock).right_aligned(), area);
+    }
+
+    fn prompt(&self) -> Line<'static> {
+        let now = &self.session.now;
+        let text = match (self.mode, &now.trouble, &self.notice, &now.view) {
+            _ if now.finished => self.session.story().pop().unwrap_or_default().into(),
+            (Mode::ConfirmingResignation, ..) => {
+                let stake = ether(now.record.terms.stake.to());
+                format!("Resign and lose your stake of {stake}? y/n").yellow().bold()
+            }
+            (Mode::Leaving, ..) => "Resigning. Press Ctrl-C again to leave at once.".yellow(),
+            (_, Some(trouble), ..) => format!("Trying again: {trouble}").red(),
+            (_, _, Some(notice), _) => format!("Not there: {notice}.").red().bold(),
+            (.., Some(view)) if now.asking => self.game.prompt(view).bold(),
+            _ => "Proving and checking moves…".dim(),
+        };
+        Line::from_iter([" ".into(), text])
+    }
+
+    fn keys(&self) -> Line<'static> {
+        let now = &self.session.now;
+        let own = now.view.as_ref().filter(|_| !now.finished).map(|view| self.game.keys(view));
+        let quit = [("q", if now.finished { "quit" } else { "resign" })];
+        let keys = own.unwrap_or_default().iter().chain(&quit);
+        keys.flat_map(|(key, does)| [format!(" {key} ").cyan(), format!("{does} ").dim()]).collect()
+    }
+
+    fn draw_log(&self, frame: &mut Frame<'_>, area: Rect) {
+        let Session { now, names, .. } = &self.session;
+        let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(area);
+        draw_tail(frame, left, panel(" Moves "), self.session.story());
+
+        let entry = |(seat, sent): &(u8, crate::Sent)| {
+            let name = &names[usize::from(*seat)];
+            let cost = report::cost(sent);
+            let label = match sent.proofs {
+                0 => format!("{name} {}", report::action(sent.action)),
+                _ => name.clone(),
+            };
+            format!(
+                "{label:<width$}{}",
+                cost.trim_start(),
+                width = 36usize.saturating_sub(cost.trim_start().len())
+            )
+        };
+        let total = format!(" {} gas in all ", thousands(report::total_gas(&now.ledger)));
+        let panel =
+            panel(" On chain ").title_bottom(Line::from(total.reset().dim()).right_aligned());
+        draw_tail(frame, right, panel, now.ledger.iter().map(entry).collect());
+    }
+
+    fn draw_payout(&self, frame: &mut Frame<'_>, area: Rect) {
+        let Session { now, names, .. } = &self.session;
+        let won = now.record.ending.is_some_and(|ending| ending.winners.has(YOU));
+        let colour = if won { Color::Green } else { Color::Red };
+        let outcome = report::outcome(&now.record, names, &now.ledger);
+        let mut lines: Vec<Line<'_>> = outcome.into_iter().map(Line::from).collect();
+        lines[0] = lines[0].clone().fg(colour).bold();
+        let panel = panel(" Game over ").border_style(colour);
+        frame.render_widget(Paragraph::new(lines).centered().block(panel), area);
+    }
+}
+
+fn panel(title: &'static str) -> Block<'static> {
+    let block = Block::bordered().border_type(BorderType::Rounded).border_style(Color::DarkGray);
+    block.padding(Padding::horizontal(1)).title(title.reset().bold())
+}
+
+/// Draws as many of the last `lines` as fit.
+fn draw_tail(frame: &mut Frame<'_>, area: Rect, panel: Block<'_>, lines: Vec<String>) {
+    let hidden = lines.len().saturating_sub(panel.inner(area).height.into());
+    let lines: Vec<Line<'_>> = lines.into_iter().skip(hidden).map(Line::from).collect();
+    frame.render_widget(Paragraph::new(lines).block(panel), area);
+}

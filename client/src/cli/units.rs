@@ -1,0 +1,101 @@
+//! Amounts and times, as people write them.
+
+use std::time::Instant;
+
+use alloy::primitives::U256;
+use alloy::primitives::aliases::U96;
+use alloy::primitives::utils::format_ether;
+
+/// Reads `0.01ether`, `5 gwei` or `100wei`. As in Foundry, a bare whole number is wei.
+pub fn parse_amount(text: &str) -> Result<U96, String> {
+    let text = text.trim().to_ascii_lowercase();
+    let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let (whole, fraction) = number.trim_end().split_once('.').unwrap_or((number.trim_end(), ""));
+    let digits = format!("{whole}{fraction}");
+    if digits.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
+        return Err("write a number and a unit, such as 0.01ether".into());
+    }
+    let decimals: usize = match &text[number.len()..] {
+        "ether" | "eth" => 18,
+        "gwei" => 9,
+        "" if !fraction.is_empty() => return Err(format!("add a unit, such as {text}ether")),
+        "wei" | "" => 0,
+        _ => return Err("the unit must be ether, gwei or wei".into()),
+    };
+    // alloy's parser would drop the excess digits silently.
+    let fraction = fraction.trim_end_matches('0');
+    if fraction.len() > decimals {
+        return Err("that is not a whole number of wei".into());
+    }
+    U96::from_str_radix(&format!("0{whole}{fraction:0<decimals$}"), 10)
+        .map_err(|_| format!("the most that the Arena takes is {}", ether(U256::from(U96::MAX))))
+}
+
+/// Reads a time such as `90s` or `1h 30m`, as seconds.
+pub fn parse_clock(text: &str) -> Result<u32, String> {
+    let time = humantime::parse_duration(text).map_err(|error| error.to_string())?;
+    let seconds = u32::try_from(time.as_secs()).map_err(|_| "the clock is too long")?;
+    if seconds == 0 || time.subsec_nanos() != 0 {
+        return Err("the clock must be a whole number of seconds, and at least 1s".into());
+    }
+    Ok(seconds)
+}
+
+/// Wei as exact ether, such as `0.011 ETH`.
+pub fn ether(wei: U256) -> String {
+    format!("{} ETH", format_ether(wei).trim_end_matches('0').trim_end_matches('.'))
+}
+
+/// The time until `deadline`, such as `9:41` or `1:00:00`.
+pub fn time_left(deadline: Option<Instant>) -> String {
+    let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+    let seconds = left.unwrap_or_default().as_millis().div_ceil(1000);
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}
+
+/// A count with thousands separators.
+pub fn thousands(count: u64) -> String {
+    indicatif::HumanCount(count).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn amounts_are_exact_or_refused() {
+        for (text, wei) in [
+            ("0.01ether", 10u64.pow(16)),
+            (" .5 ETH ", 5 * 10u64.pow(17)),
+            ("1.50gwei", 1_500_000_000),
+            ("7", 7),
+            ("0", 0),
+        ] {
+            assert_eq!(parse_amount(text), Ok(U96::from(wei)), "{text}");
+        }
+        for (text, cause) in [
+            ("0.01", "add a unit"),
+            ("0,01ether", "a number and a unit"),
+            ("-1ether", "a number and a unit"),
+            ("ether", "a number and a unit"),
+            ("1btc", "ether, gwei or wei"),
+            ("1.5wei", "whole number of wei"),
+            ("80000000000ether", "the most"),
+        ] {
+            assert!(parse_amount(text).unwrap_err().contains(cause), "{text}");
+        }
+        assert_eq!(ether(U256::ZERO), "0 ETH");
+        assert_eq!(ether(U256::from(parse_amount("100ether").unwrap())), "100 ETH");
+    }
+
+    #[test]
+    fn clocks_are_whole_seconds() {
+        assert_eq!(parse_clock("1h 30m"), Ok(5400));
+        for text in ["0s", "10", "1500ms", "200years", "soon"] {
+            assert!(parse_clock(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! What a game supplies. Stakes, clocks, the journal and the commands come from the library.
+
+use alloy::primitives::{B256, Bytes};
+use anyhow::Result;
+use fogbound_circuits::Fr;
+use rand::{CryptoRng, RngCore};
+use rand_chacha::ChaCha20Rng;
+use ratatui::Frame;
+use ratatui::crossterm::event::Event;
+use ratatui::layout::Rect;
+use verifier_gen::evm::{Word, proof_words};
+use verifier_gen::{CircuitError, R1cs};
+
+use crate::Keys;
+use crate::arena::{Played, Round};
+
+/// One game.
+pub trait Game: Sized + 'static {
+    /// Its name on the command line.
+    const NAME: &'static str;
+    /// One line about it.
+    const ABOUT: &'static str;
+    /// Its circuits, in the order in which its Rules contract takes their verifiers.
+    const CIRCUITS: &'static [Circuit];
+    /// The Rules contract's creation code in hex. The constructor takes the verifiers' addresses.
+    const RULES_CODE: &'static str;
+
+    /// The flags for the terms that only this game has.
+    type Options: clap::Args;
+    /// All that one seat knows.
+    type View: Clone + Send;
+    /// What a person or a bot decides.
+    type Choice: Send;
+    /// Keeps a seat's secrets and turns its choices into moves.
+    type Player: Player<Self> + Send;
+    /// Chooses without a person.
+    type Bot: Bot<Self> + Send;
+    /// Plays in lines of text.
+    type Lines: Lines<Self>;
+    /// Plays on the full screen.
+    type Screen: Screen<Self>;
+
+    /// The number of seats, and the config for the Rules contract.
+    fn terms(options: &Self::Options) -> (u8, Bytes);
+}
+
+/// One of a game's circuits.
+#[derive(Clone, Copy)]
+pub struct Circuit {
+    /// Names its key. It is unique within the game.
+    pub name: &'static str,
+    /// Builds its constraints.
+    pub r1cs: fn() -> Result<R1cs, CircuitError>,
+    /// Its verifier's creation code in hex. The constructor takes the key.
+    pub verifier_code: &'static str,
+}
+
+/// A place in a match.
+#[derive(Clone, Debug)]
+pub struct Seat {
+    /// The seat's number, from zero.
+    pub number: u8,
+    /// How many seats the match has.
+    pub seats: u8,
+    /// What the Rules contract was started with.
+    pub context: B256,
+    /// The terms that only this game has.
+    pub config: Bytes,
+}
+
+/// A move, and the secrets that were drawn for it.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Move {
+    /// What the Rules contract checks.
+    pub data: Bytes,
+    /// What the player needs later. It is journaled before the move is sent.
+    pub secret: Vec<u8>,
+}
+
+/// A choice is against the rules. The text tells the chooser why.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Illegal(pub String);
+
+/// One seat's knowledge. It is rebuilt from the record after a restart or a reorg, so it must
+/// depend on nothing but what [`Self::observe`] is told.
+pub trait Player<G: Game>: Sized {
+    /// A player before the first round.
+    fn new(seat: Seat) -> Result<Self>;
+
+    /// Takes in a finished round, with the secret of this seat's move if it made one.
+    fn observe(&mut self, played: &Played, secret: Option<&[u8]>) -> Result<()>;
+
+    /// What the seat knows.
+    fn view(&self) -> &G::View;
+
+    /// The choice to make when a move is owed but nothing is left to decide.
+    fn forced_choice(&self) -> Option<G::Choice>;
+
+    /// Builds and proves the move for `choice`. An [`Illegal`] error asks for another choice.
+    fn make_move(&self, round: &Round, choice: G::Choice, tools: &mut Tools<'_>) -> Result<Move>;
+}
+
+/// Randomness fit for secrets.
+pub trait SecretRng: RngCore + CryptoRng + Send {}
+impl<R: RngCore + CryptoRng + Send> SecretRng for R {}
+
+/// What a player makes a move with.
+pub struct Tools<'a> {
+    /// The source of salts, keys and nonces.
+    pub rng: &'a mut dyn SecretRng,
+    keys: &'a Keys,
+    proofs: usize,
+}
+
+impl<'a> Tools<'a> {
+    /// Tools that prove with `keys`.
+    pub fn new(keys: &'a Keys, rng: &'a mut dyn SecretRng) -> Self {
+        Self { rng, keys, proofs: 0 }
+    }
+
+    /// Proves a witness of `circuit`. The driver verifies the whole move before it is sent.
+    pub fn prove(&mut self, circuit: &Circuit, witness: &[Fr]) -> Result<[Word; 8]> {
+        let proof = self.keys.prover(circuit)?.prove_unchecked(witness, &mut self.rng)?;
+        self.proofs += 1;
+        Ok(proof_words(&proof))
+    }
+
+    /// How many proofs were made with these tools.
+    pub fn proofs(&self) -> usize {
+        self.proofs
+    }
+}
+
+/// A player without a person. It sees only its seat's view.
+pub trait Bot<G: Game> {
+    /// A bot whose choices depend on nothing but `rng` and the views that it is shown.
+    fn new(rng: ChaCha20Rng) -> Self;
+
+    /// A legal choice. It is asked only when the seat owes one.
+    fn choose(&mut self, view: &G::View) -> G::Choice;
+}
+
+/// What a line of input amounts to.
+pub enum Reply<Choice> {
+    /// A choice.
+    Chosen(Choice),
+    /// A choice, after which the same line answers the next question too.
+    ChosenImplicitly(Choice),
+    /// No choice yet. Show this text, and ask again.
+    Say(String),
+}
+
+/// A game in plain text, for scripts, screen readers and logs.
+pub trait Lines<G: Game>: Default {
+    /// What has happened, as far as these views know. As play goes on, lines are only added.
+    /// `names` has a name for each seat.
+    fn story(views: &[&G::View], names: &[String]) -> Vec<String>;
+
+    /// The position, drawn in text.
+    fn picture(view: &G::View) -> String;
+
+    /// What to type now.
+    fn prompt(&self, view: &G::View) -> String;
+
+    /// Takes one line, trimmed and not empty.
+    fn read(&mut self, view: &G::View, line: &str) -> Result<Reply<G::Choice>, Illegal>;
+}
+
+/// A game's part of the full screen.
+pub trait Screen<G: Game>: Default {
+    /// The rows that it needs. It must fit in 80 columns.
+    const HEIGHT: u16;
+
+    /// Draws the position. `asking` says whether the seat owes a choice.
+    fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &G::View, asking: bool);
+
+    /// What to do now, when the seat owes a choice.
+    fn prompt(&self, view: &G::View) -> String;
+
+    /// The keys that work now, each with what it does.
+    fn keys(&self, view: &G::View) -> &'static [(&'static str, &'static str)];
+
+    /// Takes a key press or a mouse event. A choice is ignored unless one is owed.
+    fn handle(&mut self, view: &G::View, event: &Event) -> Result<Option<G::Choice>, Illegal>;
+}

@@ -1,0 +1,100 @@
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use alloy::primitives::Keccak256;
+use anyhow::{Context, Result, bail, ensure};
+use fogbound_prover::{Prover, ProvingKey};
+use tempfile::NamedTempFile;
+use verifier_gen::development::{self, is_development_key};
+use verifier_gen::{R1cs, check_key};
+
+use crate::chain::{DEVELOPMENT_CHAIN_ID, Network};
+use crate::game::{Circuit, Game};
+
+/// How far the making of a key has come.
+#[derive(Clone, Copy, Debug)]
+pub struct KeyProgress {
+    /// The circuit's name.
+    pub circuit: &'static str,
+    /// The points made so far.
+    pub done: usize,
+    /// The points in the key.
+    pub total: usize,
+}
+
+/// The proving keys of one game.
+pub struct Keys(Vec<(&'static str, Prover)>);
+
+impl Keys {
+    /// The game's development keys, with which anyone can forge a proof.
+    ///
+    /// They are read from the folder `cache`, and made anew if they are missing, damaged or for
+    /// another circuit. A cache that cannot be written only costs that time again.
+    pub fn development<G: Game>(
+        cache: Option<&Path>,
+        progress: &mut dyn FnMut(KeyProgress),
+    ) -> Result<Self> {
+        let mut provers = Vec::new();
+        for circuit in G::CIRCUITS {
+            let r1cs = (circuit.r1cs)()?;
+            let path = cache.map(|cache| cache.join(format!("{}-{}.zkey", G::NAME, circuit.name)));
+            let key = path.as_deref().and_then(|path| load(path, &r1cs)).unwrap_or_else(|| {
+                let mut report =
+                    |done, total| progress(KeyProgress { circuit: circuit.name, done, total });
+                let key = development::key(&r1cs, &mut report);
+                path.iter().for_each(|path| drop(store(path, &r1cs, &key)));
+                key
+            });
+            check_key(&key.points.vk)?;
+            provers.push((circuit.name, Prover::new(key)));
+        }
+        Ok(Self(provers))
+    }
+
+    /// The prover for one of the game's circuits.
+    pub fn prover(&self, circuit: &Circuit) -> Result<&Prover> {
+        let found = self.0.iter().find(|(name, _)| *name == circuit.name);
+        Ok(&found.with_context(|| format!("there is no key for the {} circuit", circuit.name))?.1)
+    }
+
+    /// Refuses development keys on any chain where money could be real.
+    pub fn permit(&self, network: Network) -> Result<()> {
+        if !self.0.iter().any(|(_, prover)| is_development_key(prover.verifying_key())) {
+            return Ok(());
+        }
+        const RULE: &str = "development keys let anyone forge proofs, so they work only on the \
+            embedded chain, or on a loopback node with chain id 31337 such as anvil";
+        ensure!(network.local, "{RULE}; this node is not on a loopback address");
+        if network.chain_id != DEVELOPMENT_CHAIN_ID {
+            bail!("{RULE}; this node has chain id {}", network.chain_id);
+        }
+        Ok(())
+    }
+}
+
+/// Covers the circuit too, so that the key of an older circuit counts as damaged.
+fn checksum(r1cs: &R1cs, file: &[u8]) -> String {
+    let mut hasher = Keccak256::new();
+    hasher.update(r1cs.digest());
+    hasher.update(file);
+    hasher.finalize().to_string()
+}
+
+fn load(path: &Path, r1cs: &R1cs) -> Option<ProvingKey> {
+    let file = fs::read(path).ok()?;
+    let intact = fs::read_to_string(path.with_extension("sum")).ok()? == checksum(r1cs, &file);
+    intact
+        .then(|| ProvingKey::from_zkey(&file).ok())?
+        .filter(|key| is_development_key(&key.points.vk))
+}
+
+fn store(path: &Path, r1cs: &R1cs, key: &ProvingKey) -> Result<()> {
+    let folder = path.parent().context("a key's path has a folder")?;
+    fs::create_dir_all(folder)?;
+    let file = key.to_zkey();
+    let mut temporary = NamedTempFile::new_in(folder)?;
+    temporary.write_all(&file)?;
+    temporary.persist(path)?;
+    Ok(fs::write(path.with_extension("sum"), checksum(r1cs, &file))?)
+}

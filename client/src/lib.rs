@@ -1,0 +1,22 @@
+//! Hidden-information games for stakes on Ethereum, with no server to trust.
+//!
+//! A [`game::Game`] supplies its circuits, contracts, secrets and view. A [`Client`] hosts or joins
+//! a match of it on a [`chain::Chain`], and a [`Driver`] plays that match to its payout.
+//! [`cli::run`] makes a command of any list of games.
+
+pub mod arena;
+pub mod battleship;
+pub mod chain;
+pub mod cli;
+mod client;
+mod deployment;
+mod driver;
+pub mod game;
+mod journal;
+mod keys;
+
+pub use client::{Client, Invitation, Stakes};
+pub use deployment::Deployment;
+pub use driver::{Action, Driver, Sent, Step};
+pub use journal::{Journal, SeatKey};
+pub use keys::{KeyProgress, Keys};

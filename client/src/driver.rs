@@ -9,14 +9,14 @@ use alloy::primitives::{Address, B256, keccak256};
 use alloy::sol_types::{SolCall, SolValue};
 use anyhow::{Context, Result, ensure};
 
-use crate::arena::{self, Follower, IArena, IRules, Played, Record, Round, Seats};
+use crate::arena::{self, Follower, IArena, IRules, Played, Record, Round};
 use crate::chain::{self, ChainError, Receipt, Transaction};
 use crate::game::{Game, Illegal, Move, Player, Seat, Tools};
 use crate::{Client, Invitation, SeatKey};
 
 /// What a transaction was for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "each is the Arena's function of that name")]
+#[allow(missing_docs, reason = "each stands for one function of the Arena")]
 pub enum Action {
     Offer,
     Join,
@@ -179,7 +179,7 @@ impl<G: Game> Driver<G> {
             (false, true) => self.collect(),
             (true, true) => {
                 let (terms, players) = (record.terms.clone(), record.players.clone());
-                self.call(Action::Leave, &IArena::leaveCall { terms, players })
+                self.call(Action::Leave, &IArena::unseatCall { terms, players })
             }
         }
     }
@@ -192,22 +192,23 @@ impl<G: Game> Driver<G> {
     ) -> Result<Step> {
         let waiting_for = current.waiting_for();
         let Played { round, block, moves, .. } = current;
-        let table = self.record().table();
-        if !Seats(round.live).has(seat) {
+        let (table, packed) = (self.record().table(), round.pack());
+        if !round.live.has(seat) {
             return Ok(Step::Waiting);
         }
         if waiting_for.is_empty() {
-            return self.call(Action::Advance, &IArena::advanceCall { table, round, moves });
+            return self
+                .call(Action::Advance, &IArena::advanceCall { table, round: packed, moves });
         }
-        if self.client.chain.now()? > round.deadline.to() {
+        if self.client.chain.now()? > round.deadline {
             // A late seat gains by slashing only if all are late, and the stakes go back.
-            if waiting_for.has(seat) && waiting_for != Seats(round.live) {
+            if waiting_for.has(seat) && waiting_for != round.live {
                 return Ok(Step::Waiting);
             }
-            return self.call(Action::Slash, &IArena::slashCall { table, round });
+            return self.call(Action::Slash, &IArena::slashCall { table, round: packed });
         }
         if self.resigning {
-            return self.call(Action::Resign, &IArena::resignCall { table, round });
+            return self.call(Action::Resign, &IArena::resignCall { table, round: packed });
         }
         // Answering a move that a reorg can still take back would give its sender a free probe.
         if !waiting_for.has(seat) || !self.follower.is_confirmed(block) {
@@ -222,7 +223,7 @@ impl<G: Game> Driver<G> {
                 Err(error) => return error.downcast().map(Step::Refused),
             },
         };
-        self.call(Action::Move, &IArena::moveCall { table, round, data: settled.data })
+        self.call(Action::Move, &IArena::moveCall { table, round: packed, data: settled.data })
     }
 
     /// Chooses, proves, verifies and journals a move.
@@ -283,5 +284,5 @@ impl<G: Game> Driver<G> {
 /// Identifies what a move answers. It leaves out the deadline, which a reorg may shift while the
 /// state stays the same.
 fn position(round: &Round) -> B256 {
-    keccak256((round.number, u32::from(round.live), &round.state).abi_encode_params())
+    keccak256((round.number, u32::from(round.live.0), &round.state).abi_encode_params())
 }

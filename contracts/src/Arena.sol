@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 pragma solidity ^0.8.27;
 
-import {IArena, Recorded, Round, Table, Terms} from "./IArena.sol";
+import {IArena, Recorded, Terms} from "./IArena.sol";
 import {Step} from "./IRules.sol";
+import {Round, Table} from "./Packing.sol";
 import {Seats} from "./Seats.sol";
 
 /// @dev A running match holds every seat's stake and every live seat's bond. There is no
 /// reentrancy lock: Rules are called statically, and money leaves only after a match's last write.
 contract Arena is IArena {
+    using Round for bytes;
+    using Table for bytes;
     using Seats for uint8;
 
     /// @dev The moves so far in a round with several movers. They are kept out of the digest, so
@@ -61,22 +64,16 @@ contract Arena is IArena {
             return;
         }
 
-        Table memory table = Table({
-            id: id,
-            rules: terms.rules,
-            stake: terms.stake,
-            bond: terms.bond,
-            clock: terms.clock,
-            players: seated
-        });
         bytes32 context = keccak256(abi.encode(block.chainid, address(this), id));
         Step memory step = terms.rules.start(context, terms.config, terms.seats);
-        _enter(table, 0, Seats.all(terms.seats), step, new uint256[](seated.length));
+        require(step.owing != 0, BadStep());
+        _open(id, keccak256(Table.pack(id, terms, seated)), terms.clock, 0, Seats.all(terms.seats), step);
     }
 
-    function leave(Terms calldata terms, address[] calldata players) external {
+    function unseat(Terms calldata terms, address[] calldata players) external {
         bytes32 id = _authenticate(terms, players);
-        uint256 leaver = _seatOf(players);
+        uint256 leaver = _find(players);
+        require(leaver < players.length, NotSeated());
 
         address[] memory seated = new address[](players.length - 1);
         for (uint256 seat; seat < seated.length; ++seat) {
@@ -90,73 +87,73 @@ contract Arena is IArena {
 
     // Play
 
-    function move(Table calldata table, Round calldata round, bytes calldata data) external {
+    function move(bytes calldata table, bytes calldata round, bytes calldata data) external {
         bytes32 tableHash = _authenticate(table, round);
         // Late moves are refused, or a staller could wait for each slash and front-run it.
-        require(block.timestamp <= round.deadline, ClockRanOut());
-        uint8 seat = _seatOf(table.players);
-        require(round.owing.has(seat), NotYourMove());
-        table.rules.check(round.state, seat, data);
-        emit Moved(table.id, seat, data);
+        require(block.timestamp <= round.deadline(), ClockRanOut());
+        uint8 seat = _seatOf(table);
+        require(round.owing().has(seat), NotYourMove());
+        table.rules().check(round.state(), seat, data);
+        emit Moved(table.id(), seat, data);
 
-        if (round.owing == Seats.only(seat)) {
+        if (round.owing() == Seats.only(seat)) {
             bytes[] memory moves = new bytes[](1);
             moves[0] = data;
             _advance(table, tableHash, round, moves);
         } else {
-            Inbox memory inbox = inboxes[table.id];
+            Inbox memory inbox = inboxes[table.id()];
             require(!inbox.seats.has(seat), NotYourMove());
-            inboxes[table.id] =
+            inboxes[table.id()] =
                 Inbox({seats: inbox.seats | Seats.only(seat), chain: _link(inbox.chain, seat, data)});
         }
     }
 
     /// @dev It has no deadline: every move was made in time, so nobody is late.
-    function advance(Table calldata table, Round calldata round, Recorded[] calldata moves) external {
+    function advance(bytes calldata table, bytes calldata round, Recorded[] calldata moves) external {
         bytes32 tableHash = _authenticate(table, round);
         bytes31 chain;
         for (uint256 i; i < moves.length; ++i) {
             chain = _link(chain, moves[i].seat, moves[i].move);
         }
-        require(_late(table.id, round) == 0 && chain == inboxes[table.id].chain, MovesDoNotMatch());
+        require(_late(table, round) == 0 && chain == inboxes[table.id()].chain, MovesDoNotMatch());
 
         bytes[] memory bySeat = new bytes[](moves.length);
         for (uint256 i; i < moves.length; ++i) {
-            bySeat[round.owing.countBelow(moves[i].seat)] = moves[i].move;
+            bySeat[round.owing().countBelow(moves[i].seat)] = moves[i].move;
         }
-        delete inboxes[table.id];
+        delete inboxes[table.id()];
         _advance(table, tableHash, round, bySeat);
     }
 
-    function resign(Table calldata table, Round calldata round) external {
+    function resign(bytes calldata table, bytes calldata round) external {
         _authenticate(table, round);
         // Or a late seat could save its bond, and an accomplice could restart a late seat's clock.
-        require(block.timestamp <= round.deadline, ClockRanOut());
-        uint8 seat = _seatOf(table.players);
-        require(round.live.has(seat), NotSeated());
+        require(block.timestamp <= round.deadline(), ClockRanOut());
+        uint8 seat = _seatOf(table);
+        require(round.live().has(seat), NotSeated());
 
-        emit Resigned(table.id, seat);
-        _drop(table, round, Seats.only(seat), round.flagged.has(seat));
+        emit Resigned(table.id(), seat);
+        _drop(table, round, Seats.only(seat), round.flagged().has(seat));
     }
 
-    function slash(Table calldata table, Round calldata round) external {
+    function slash(bytes calldata table, bytes calldata round) external {
         _authenticate(table, round);
-        require(block.timestamp > round.deadline, ClockStillRunning());
-        uint8 late = _late(table.id, round);
+        require(block.timestamp > round.deadline(), ClockStillRunning());
+        uint8 late = _late(table, round);
         require(late != 0, NobodyIsLate());
 
-        emit Slashed(table.id, late);
-        if (late == round.live) _refund(table, round.live);
+        emit Slashed(table.id(), late);
+        if (late == round.live()) _refund(table, late);
         else _drop(table, round, late, true);
     }
 
-    function abandon(Table calldata table, Round calldata round) external {
+    function abandon(bytes calldata table, bytes calldata round) external {
         _authenticate(table, round);
-        require(block.timestamp > round.deadline + GRACE_PERIOD, CannotAbandon());
+        require(block.timestamp > round.deadline() + GRACE_PERIOD, CannotAbandon());
         // With fewer than two seats on time, `slash` needs no Rules. A winner who is slow to call
         // it keeps the win.
-        require((round.live & ~_late(table.id, round)).count() >= 2, CannotAbandon());
-        _refund(table, round.live);
+        require((round.live() & ~_late(table, round)).count() >= 2, CannotAbandon());
+        _refund(table, round.live());
     }
 
     function withdraw(address to) external {
@@ -168,77 +165,72 @@ contract Arena is IArena {
 
     // Rounds
 
-    function _advance(Table calldata table, bytes32 tableHash, Round calldata round, bytes[] memory moves)
+    function _advance(bytes calldata table, bytes32 tableHash, bytes calldata round, bytes[] memory moves)
         private
     {
-        Step memory step = table.rules.advance(round.state, moves);
-        if (step.owing != 0) _open(table.id, tableHash, table.clock, round.number + 1, round.live, step);
-        else _enter(table, round.number + 1, round.live, step, new uint256[](table.players.length));
+        Step memory step = table.rules().advance(round.state(), moves);
+        if (step.owing == 0) _award(table, round.live(), step.state, new uint256[](table.seats()));
+        else _open(table.id(), tableHash, table.clock(), round.number() + 1, round.live(), step);
     }
 
     /// @dev At least one live seat is not among `seats`.
-    function _drop(Table memory table, Round calldata round, uint8 seats, bool forfeitBonds) private {
-        delete inboxes[table.id];
-        uint8 live = round.live & ~seats;
-        uint256[] memory due = new uint256[](table.players.length);
-        _split(due, table.bond * seats.count(), (forfeitBonds ? live : seats).equalShares(due.length));
+    function _drop(bytes calldata table, bytes calldata round, uint8 seats, bool forfeitBonds) private {
+        delete inboxes[table.id()];
+        uint8 live = round.live() & ~seats;
+        uint256[] memory due = new uint256[](table.seats());
+        _split(due, table.bond() * seats.count(), (forfeitBonds ? live : seats).equalShares(due.length));
 
         Step memory step;
         if (live.count() == 1) step.state = abi.encode(live.equalShares(due.length));
-        else step = table.rules.drop(round.state, seats);
-        _enter(table, round.number + 1, live, step, due);
-    }
+        else step = table.rules().drop(round.state(), seats);
 
-    /// @dev Opens the next round or ends the match, and then pays whatever is `due`.
-    function _enter(Table memory table, uint32 number, uint8 live, Step memory step, uint256[] memory due)
-        private
-    {
-        if (step.owing != 0) {
-            _open(table.id, keccak256(abi.encode(table)), table.clock, number, live, step);
+        if (step.owing == 0) {
+            _award(table, live, step.state, due);
         } else {
-            uint32[] memory shares = abi.decode(step.state, (uint32[]));
-            require(shares.length == due.length, BadStep());
-            uint8 winners = Seats.withShares(shares);
-            require(winners != 0 && winners & ~live == 0, BadStep());
-            _split(due, table.stake * due.length, shares);
-            _end(table, live, winners, due);
+            _open(table.id(), keccak256(table), table.clock(), round.number() + 1, live, step);
+            _payAll(table, due);
         }
-        _payAll(table, due);
     }
 
     function _open(bytes32 id, bytes32 tableHash, uint32 clock, uint32 number, uint8 live, Step memory step)
         private
     {
         require(step.owing & ~live == 0, BadStep());
-        Round memory round = Round({
-            number: number,
-            live: live,
-            owing: step.owing,
-            flagged: step.flagged,
-            // 40 bits of seconds last for 34,000 years.
-            // forge-lint: disable-next-line(unsafe-typecast)
-            deadline: uint40(block.timestamp) + clock,
-            state: step.state
-        });
-        digests[id] = keccak256(abi.encode(tableHash, round));
+        // 40 bits of seconds last for 34,000 years.
+        // forge-lint: disable-next-line(unsafe-typecast)
+        bytes memory round = Round.pack(number, live, uint40(block.timestamp) + clock, step);
+        digests[id] = _roundDigest(tableHash, keccak256(round));
         emit RoundOpened(id, round);
     }
 
-    /// @dev Seats that dropped out earlier get their stakes too: nobody has won them.
-    function _refund(Table memory table, uint8 live) private {
-        delete inboxes[table.id];
-        uint256[] memory due = new uint256[](table.players.length);
-        for (uint256 seat; seat < due.length; ++seat) {
-            due[seat] = table.stake;
-        }
-        _end(table, live, 0, due);
-        _payAll(table, due);
+    /// @dev Ends the match with the pot split as the final state says.
+    function _award(bytes calldata table, uint8 live, bytes memory finalState, uint256[] memory due) private {
+        uint32[] memory shares = abi.decode(finalState, (uint32[]));
+        require(shares.length == due.length, BadStep());
+        uint8 winners = Seats.withShares(shares);
+        require(winners != 0 && winners & ~live == 0, BadStep());
+        _split(due, table.stake() * due.length, shares);
+        _end(table, live, winners, due);
     }
 
-    function _end(Table memory table, uint8 live, uint8 winners, uint256[] memory due) private {
-        _split(due, table.bond * live.count(), live.equalShares(due.length));
-        digests[table.id] = ENDED;
-        emit Ended(table.id, winners);
+    /// @dev Seats that dropped out earlier get their stakes too: nobody has won them.
+    function _refund(bytes calldata table, uint8 live) private {
+        delete inboxes[table.id()];
+        uint256[] memory due = new uint256[](table.seats());
+        for (uint256 seat; seat < due.length; ++seat) {
+            due[seat] = table.stake();
+        }
+        _end(table, live, 0, due);
+    }
+
+    /// @dev Pays each seat what it is `due`, and the live seats their bonds.
+    function _end(bytes calldata table, uint8 live, uint8 winners, uint256[] memory due) private {
+        for (uint8 seat; seat < due.length; ++seat) {
+            if (live.has(seat)) due[seat] += table.bond();
+        }
+        digests[table.id()] = ENDED;
+        emit Ended(table.id(), winners);
+        _payAll(table, due);
     }
 
     // Money
@@ -257,9 +249,9 @@ contract Arena is IArena {
         }
     }
 
-    function _payAll(Table memory table, uint256[] memory due) private {
+    function _payAll(bytes calldata table, uint256[] memory due) private {
         for (uint256 seat; seat < due.length; ++seat) {
-            _pay(table.id, table.players[seat], due[seat]);
+            _pay(table.id(), table.player(seat), due[seat]);
         }
     }
 
@@ -293,17 +285,24 @@ contract Arena is IArena {
         require(digests[id] == _offerDigest(id, players), StaleView());
     }
 
-    function _authenticate(Table calldata table, Round calldata round)
+    function _authenticate(bytes calldata table, bytes calldata round)
         private
         view
         returns (bytes32 tableHash)
     {
-        tableHash = keccak256(abi.encode(table));
-        require(digests[table.id] == keccak256(abi.encode(tableHash, round)), StaleView());
+        tableHash = keccak256(table);
+        require(digests[table.id()] == _roundDigest(tableHash, keccak256(round)), StaleView());
     }
 
-    /// @dev It cannot pass for a round's digest: that starts with a table's hash, and this with the
-    /// hash of terms, whose encodings differ from every table's.
+    function _roundDigest(bytes32 tableHash, bytes32 roundHash) private pure returns (bytes32 digest) {
+        assembly ("memory-safe") {
+            mstore(0, tableHash)
+            mstore(0x20, roundHash)
+            digest := keccak256(0, 0x40)
+        }
+    }
+
+    /// @dev It hashes more bytes than a round's digest does, so neither can pass for the other.
     function _offerDigest(bytes32 id, address[] memory players) private pure returns (bytes32) {
         return keccak256(abi.encode(id, players));
     }
@@ -312,20 +311,19 @@ contract Arena is IArena {
         return bytes31(keccak256(abi.encode(chain, seat, data)));
     }
 
-    function _late(bytes32 id, Round calldata round) private view returns (uint8) {
-        return round.owing & ~inboxes[id].seats;
+    function _late(bytes calldata table, bytes calldata round) private view returns (uint8) {
+        return round.owing() & ~inboxes[table.id()].seats;
     }
 
-    function _seatOf(address[] calldata players) private view returns (uint8) {
-        uint256 seat = _find(players);
-        require(seat < players.length, NotSeated());
-        // An authenticated list has at most eight players.
-        // forge-lint: disable-next-line(unsafe-typecast)
-        return uint8(seat);
+    function _seatOf(bytes calldata table) private view returns (uint8) {
+        for (uint8 seat; seat < table.seats(); ++seat) {
+            if (table.player(seat) == msg.sender) return seat;
+        }
+        revert NotSeated();
     }
 
     /// @dev The sender's place in `list`, or the list's length.
-    function _find(address[] calldata list) private view returns (uint256 at) {
-        while (at < list.length && list[at] != msg.sender) ++at;
+    function _find(address[] calldata list) private view returns (uint256 place) {
+        while (place < list.length && list[place] != msg.sender) ++place;
     }
 }

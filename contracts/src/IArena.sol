@@ -23,27 +23,6 @@ struct Terms {
     address[] guests;
 }
 
-/// @notice What stays the same throughout a running match.
-struct Table {
-    bytes32 id;
-    IRules rules;
-    uint96 stake;
-    uint96 bond;
-    uint32 clock;
-    address[] players;
-}
-
-/// @notice What stays the same throughout a round. Sets of seats are bit masks.
-struct Round {
-    uint32 number;
-    uint8 live;
-    uint8 owing;
-    uint8 flagged;
-    // The last moment for moving.
-    uint40 deadline;
-    bytes state;
-}
-
 /// @notice A move that was recorded in a round with several movers.
 struct Recorded {
     uint8 seat;
@@ -52,6 +31,7 @@ struct Recorded {
 
 /// @notice Holds the money and the clocks of matches of any game. It has no owner, upgrade or fee.
 /// @dev It stores one hash for each match. Callers pass in the rest, as the events last gave it.
+/// Packing.sol gives the layout of a `table` and a `round`.
 ///
 /// Safety assumes nothing of Rules contracts or players: a match can pay out only what was paid
 /// into it, and only to its own seats. Whether that is the right payout is up to its Rules.
@@ -61,7 +41,7 @@ interface IArena {
     event Offered(bytes32 indexed id, IRules indexed rules, Terms terms);
     /// @notice The players so far, in the order of their seats.
     event Seated(bytes32 indexed id, address[] players);
-    event RoundOpened(bytes32 indexed id, Round round);
+    event RoundOpened(bytes32 indexed id, bytes round);
     event Moved(bytes32 indexed id, uint8 seat, bytes move);
     event Resigned(bytes32 indexed id, uint8 seat);
     event Slashed(bytes32 indexed id, uint8 seats);
@@ -97,23 +77,23 @@ interface IArena {
     function join(Terms calldata terms, address[] calldata players) external payable;
 
     /// @notice Gives up a seat in a match that is not yet full, for a full refund.
-    function leave(Terms calldata terms, address[] calldata players) external;
+    function unseat(Terms calldata terms, address[] calldata players) external;
 
     /// @notice Makes the sender's move. If it is the round's only one, the next round opens.
-    function move(Table calldata table, Round calldata round, bytes calldata data) external;
+    function move(bytes calldata table, bytes calldata round, bytes calldata data) external;
 
     /// @notice Ends a round with several movers, once all have moved. Anyone may call it.
     /// @param moves The round's moves, in the order in which they were made.
-    function advance(Table calldata table, Round calldata round, Recorded[] calldata moves) external;
+    function advance(bytes calldata table, bytes calldata round, Recorded[] calldata moves) external;
 
     /// @notice Forfeits the sender's stake. Its bond comes back, unless the round flags its seat.
-    function resign(Table calldata table, Round calldata round) external;
+    function resign(bytes calldata table, bytes calldata round) external;
 
     /// @notice After the deadline, drops the seats that still owe a move. Anyone may call it.
-    function slash(Table calldata table, Round calldata round) external;
+    function slash(bytes calldata table, bytes calldata round) external;
 
     /// @notice Returns the stakes of a match that its Rules have held up for the grace period.
-    function abandon(Table calldata table, Round calldata round) external;
+    function abandon(bytes calldata table, bytes calldata round) external;
 
     /// @notice Sends all of the sender's credit to `to`.
     function withdraw(address to) external;

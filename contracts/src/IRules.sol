@@ -13,7 +13,7 @@ struct Step {
 }
 
 /// @notice A game: a state machine with no storage, which the Arena calls with `staticcall`.
-/// @dev A game must end within a bounded number of rounds. In every state that it can reach, an
+/// @dev A game has at least one round, and at most a bounded number. In every state that it can reach, an
 /// honest seat that owes a move must be able to make one, and `advance` must accept whatever
 /// `check` accepted, so `check` has to bound the size of a move.
 interface IRules {

@@ -5,15 +5,15 @@ use alloy_primitives::{B256, U256, hex, keccak256};
 use anyhow::{Context, Result};
 use ark_ff::PrimeField;
 use fogbound_circuits::battleship::{
-    Board, Fleet, FleetKind, MatchKey, Message, Salt, Setup, Square, Turn,
+    Board, Fleet, FleetKind, MatchKey, Message, Salt, Setup, Square, Turn, TurnPublic,
 };
 use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
 use fogbound_circuits::{Arkworks, Fr, Statement, witness};
 use fogbound_prover::Prover;
-use rand::{Rng, SeedableRng};
+use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 use serde_json::{Value, json};
-use verifier_gen::evm::{Word, key_words, proof_words, word};
+use verifier_gen::evm::{key_words, proof_words, word};
 use verifier_gen::{R1cs, development};
 
 const CONTEXT: B256 = B256::repeat_byte(0xc0);
@@ -26,12 +26,12 @@ pub fn fixture() -> Result<Value> {
     let (mut seats, mut peer) = (Vec::new(), SubgroupPoint::GENERATOR);
     let (mut key, mut received_nonce) = Default::default();
     for _ in 0..2 {
-        let (entropy, nonce) = game.nonce();
         let rng = &mut game.rng;
         let board = Board::new(Fleet::random(FleetKind::Ladder, rng)).context("a full fleet")?;
         let (salt, secret) = (Salt::random(rng), SecretKey::random(rng));
+        let nonce = game.binding(&[board.commitment(salt)]);
         let setup = Setup { nonce, peer, board: board.clone(), salt, secret };
-        game.record(&setup_prover, &setup, entropy, &setup.inputs()[4..])?;
+        game.record(&setup_prover, &setup, &setup.inputs()[4..])?;
         (key, received_nonce) = (MatchKey::agree(&secret, &peer), nonce);
         peer = secret.times(&SubgroupPoint::GENERATOR);
         seats.push((board, salt));
@@ -41,13 +41,16 @@ pub fn fixture() -> Result<Value> {
     let shots: Vec<Square> = targets.zip(Square::all()).flat_map(<[Square; 2]>::from).collect();
     let mut received = Message::GREETING;
     for (number, shot) in shots.into_iter().enumerate() {
-        let (entropy, nonce) = game.nonce();
         let (board, salt) = seats[number % 2].clone();
-        let next_salt = Salt::random(&mut game.rng);
-        let turn = Turn { nonce, key, received, received_nonce, board, salt, next_salt, shot };
-        game.record(&turn_prover, &turn, entropy, &turn.inputs()[2..])?;
+        let (next_salt, challenge) = (Salt::random(&mut game.rng), Fr::default());
+        let mut turn =
+            Turn { challenge, key, received, received_nonce, board, salt, next_salt, shot };
+        let TurnPublic { commitment, ciphertext, defeated } = turn.public();
+        let shown = [commitment, ciphertext, defeated.into()];
+        turn.challenge = game.binding(&shown);
+        game.record(&turn_prover, &turn, &shown)?;
         let (board, sent) = turn.outcome();
-        (seats[number % 2], received, received_nonce) = ((board, next_salt), sent, nonce);
+        (seats[number % 2], received, received_nonce) = ((board, next_salt), sent, commitment);
     }
 
     Ok(json!({
@@ -68,23 +71,16 @@ struct Recording {
 }
 
 impl Recording {
-    /// Entropy for the next move, and the nonce that the Rules derive from it.
-    fn nonce(&mut self) -> (Word, Fr) {
-        let entropy: Word = self.rng.r#gen();
+    /// The hash with which the Rules tie the next move's proof to its place.
+    fn binding(&self, shown: &[Fr]) -> Fr {
         let [round, seat] = [self.moves.len(), self.moves.len() % 2].map(U256::from);
-        let preimage = [CONTEXT.0, round.to_be_bytes(), seat.to_be_bytes(), entropy].concat();
-        (entropy, Fr::from_be_bytes_mod_order(&keccak256(preimage).0))
+        let mut words = vec![CONTEXT.0, round.to_be_bytes(), seat.to_be_bytes()];
+        words.extend(shown.iter().copied().map(word));
+        Fr::from_be_bytes_mod_order(&keccak256(words.concat()).0)
     }
 
-    fn record(
-        &mut self,
-        prover: &Prover,
-        statement: &dyn Statement,
-        entropy: Word,
-        shown: &[Fr],
-    ) -> Result<()> {
+    fn record(&mut self, prover: &Prover, statement: &dyn Statement, shown: &[Fr]) -> Result<()> {
         let mut words = proof_words(&prover.prove(&witness(statement)?, &mut self.rng)?).to_vec();
-        words.push(entropy);
         words.extend(shown.iter().copied().map(word));
         self.moves.push(hex::encode_prefixed(words.concat()));
         Ok(())

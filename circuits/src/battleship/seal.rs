@@ -60,8 +60,7 @@ impl Message {
 /// A [`Message`] as the chain sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sealed {
-    /// Makes the pad fresh. The Rules contract derives it from the match, round, seat and a
-    /// random word of the sender's.
+    /// Makes the pad fresh. It comes from the sender's freshly salted commitment.
     pub nonce: Fr,
     /// The message plus the pad.
     pub ciphertext: Fr,

@@ -22,7 +22,8 @@ const COORDINATE_BITS: usize = 4;
 /// A player's set-up, with its secrets.
 #[derive(Clone)]
 pub struct Setup {
-    /// The greeting's nonce, which binds the proof to its match and seat.
+    /// The greeting's nonce. The Rules contract hashes it from the match, round and seat and from
+    /// the commitment, so it also binds the proof to its place.
     pub nonce: Fr,
     /// The other player's public key.
     pub peer: SubgroupPoint,

@@ -1,19 +1,26 @@
 //! The turn proof.
 //!
 //! *I opened my board's commitment and the opponent's last message. My next commitment hides the
-//! same board after that message's shot, or is zero if my fleet is now gone. My ciphertext holds
-//! the true answer and a shot on the board, under the same key.*
+//! same board after that message's shot. My ciphertext holds the true answer and a shot on the
+//! board, under the same key and with that commitment as its nonce. My fleet is gone, or is not.*
 //!
-//! The old commitment and the opponent's ciphertext enter as their sum, which saves a public
-//! input. Both are hashes in different domains, one of them plus a 10-bit message, so a second
-//! opening of the sum takes a birthday search of about 2^122 hashes.
+//! A public input costs 6,350 gas, so these six values travel in three:
+//!
+//! 1. A challenge, which the Rules contract hashes from the match, round and seat and from the
+//!    move's commitment, ciphertext and bit.
+//! 2. The old commitment plus the ciphertext received.
+//! 3. `commitment + challenge * ciphertext + challenge^2 * defeated`.
+//!
+//! In the circuit, every term of either sum but the bit is a hash, at most plus a 10-bit message.
+//! A prover controls two independent hashes in each: board and pad in the first, and salt and
+//! challenge in the second. So a second opening takes a birthday search, of 2^122 hashes or more.
 
 use ark_bn254::Fr;
 use ark_ff::AdditiveGroup;
 
 use super::board::BoardWires;
 use super::seal::{message, private_message, seal};
-use super::{Answer, Board, MatchKey, Message, SIDE, Salt, Setup, Square};
+use super::{Answer, Board, MatchKey, Message, SIDE, Salt, Sealed, Setup, Square};
 use crate::gadgets::bits::{enforce_at_most, is_zero};
 use crate::{Builder, Statement, Wire};
 
@@ -23,8 +30,8 @@ pub const SHOTS_EACH: usize = 100;
 /// One turn, with its secrets.
 #[derive(Clone)]
 pub struct Turn {
-    /// The nonce of this turn's message, which binds the proof to its match, round and seat.
-    pub nonce: Fr,
+    /// Binds the proof to its place and to its [`Self::public`] values, which do not depend on it.
+    pub challenge: Fr,
     /// The match key.
     pub key: MatchKey,
     /// The opponent's last message.
@@ -44,17 +51,31 @@ pub struct Turn {
 /// What a [`Turn`] shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TurnPublic {
-    /// Hides the board after the shot. Zero says that the fleet is gone.
+    /// Hides the board after the shot. Its salt is fresh, so it also serves as the nonce.
     pub commitment: Fr,
     /// The sealed answer and shot.
     pub ciphertext: Fr,
+    /// Whether the fleet is gone.
+    pub defeated: bool,
+}
+
+impl TurnPublic {
+    /// The message, for the opponent to open.
+    pub fn sealed(&self) -> Sealed {
+        Sealed { nonce: self.commitment, ciphertext: self.ciphertext }
+    }
+
+    /// All three values as one public input.
+    pub fn folded(&self, challenge: Fr) -> Fr {
+        self.commitment + challenge * (self.ciphertext + challenge * Fr::from(self.defeated))
+    }
 }
 
 impl Turn {
     /// Some true statement, from which to take the circuit's shape.
     pub fn example() -> Self {
         Self {
-            nonce: Fr::ZERO,
+            challenge: Fr::ZERO,
             key: MatchKey::default(),
             received: Message::GREETING,
             received_nonce: Fr::ZERO,
@@ -75,27 +96,22 @@ impl Turn {
     /// The public values, by the plain rules.
     pub fn public(&self) -> TurnPublic {
         let (board, message) = self.outcome();
-        TurnPublic {
-            commitment: if board.is_defeated() {
-                Fr::ZERO
-            } else {
-                board.commitment(self.next_salt)
-            },
-            ciphertext: self.key.seal(self.nonce, message).ciphertext,
-        }
+        let commitment = board.commitment(self.next_salt);
+        let ciphertext = self.key.seal(commitment, message).ciphertext;
+        TurnPublic { commitment, ciphertext, defeated: board.is_defeated() }
     }
 
     /// The public inputs, by the plain rules and in the verifier's order.
-    pub fn inputs(&self) -> [Fr; 4] {
+    pub fn inputs(&self) -> [Fr; 3] {
         let received = self.key.seal(self.received_nonce, self.received).ciphertext;
-        let TurnPublic { commitment, ciphertext } = self.public();
-        [self.nonce, self.board.commitment(self.salt) + received, commitment, ciphertext]
+        let opened = self.board.commitment(self.salt) + received;
+        [self.challenge, opened, self.public().folded(self.challenge)]
     }
 }
 
 impl Statement for Turn {
     fn build(&self, cs: &mut Builder<'_>) {
-        let nonce = cs.input(self.nonce);
+        let challenge = cs.input(self.challenge);
         let key = cs.private("the match key", self.key.0);
 
         let mut board = BoardWires::private(cs, &self.board);
@@ -108,14 +124,15 @@ impl Statement for Turn {
         let intact: Wire = board.ships.iter().map(|ship| ship.intact()).sum();
         let defeated = is_zero(cs, "the fleet is gone when no square is intact", &intact);
         let commitment = board.commitment(cs, self.next_salt);
-        let commitment =
-            cs.product("only a fleet that is gone shows zero", &commitment, &defeated.not());
-        cs.output("the next commitment hides the damaged board", &commitment);
 
         let shot = cs.private("the shot", self.shot.index().into());
         enforce_at_most(cs, "the shot is on the board", &shot, u64::from(SIDE * SIDE - 1));
-        let ciphertext = seal(cs, &key, &nonce, &message(&answer, &shot));
-        cs.output("the ciphertext holds the answer and the shot", &ciphertext);
+        let ciphertext = seal(cs, &key, &commitment, &message(&answer, &shot));
+
+        const SHOWN: &str = "the move shows this commitment, ciphertext and fate";
+        let folded = cs.product(SHOWN, &challenge, &defeated) + ciphertext;
+        let folded = cs.product(SHOWN, &challenge, &folded) + commitment;
+        cs.output(SHOWN, &folded);
     }
 }
 

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use ark_ff::{AdditiveGroup, Field, UniformRand};
 use fogbound_circuits::battleship::*;
 use fogbound_circuits::gadgets::bits::INVERSE_HINT;
-use fogbound_circuits::{Fr, trace};
+use fogbound_circuits::{Fr, Trace, trace};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use verifier_gen::checks::first_broken;
@@ -22,7 +22,7 @@ fn turn_after(mut board: Board, shots: &[Square], seed: u64) -> Turn {
         board.receive(shot);
     }
     Turn {
-        nonce: Fr::rand(rng),
+        challenge: Fr::rand(rng),
         key: MatchKey(Fr::rand(rng)),
         received: Message {
             answer: *[Answer::Miss, Answer::Hit, Answer::Sunk(5)].choose(rng).unwrap(),
@@ -54,8 +54,17 @@ fn every_kind_of_turn() -> Vec<Turn> {
     turns
 }
 
-fn sent(turn: &Turn, inputs: &[Fr]) -> Option<Message> {
-    turn.key.open(Sealed { nonce: inputs[0], ciphertext: inputs[3] })
+/// Recovers what a run shows from its folded input, by running it at three challenges.
+fn shown(turn: &Turn, mut run: impl FnMut(&Turn) -> Trace) -> TurnPublic {
+    let [minus, zero, plus] = [-1, 0, 1]
+        .map(|challenge| run(&Turn { challenge: challenge.into(), ..turn.clone() }).inputs()[2]);
+    let defeated = (plus + minus) / Fr::from(2) - zero;
+    assert!(defeated == Fr::ZERO || defeated == Fr::ONE);
+    TurnPublic {
+        commitment: zero,
+        ciphertext: plus - zero - defeated,
+        defeated: defeated == Fr::ONE,
+    }
 }
 
 #[test]
@@ -63,7 +72,7 @@ fn the_circuit_is_pinned() {
     let judge = Judge::of(&Turn::example());
     assert_eq!(
         (judge.0.constraints(), judge.0.inputs, judge.digest().as_str()),
-        (1121, 4, "b8b9b537d7bf0213")
+        (1121, 3, "901e2e2f364c1552")
     );
     assert_eq!(judge.0, Judge::of(&defeat()).0);
 }
@@ -84,12 +93,12 @@ fn whole_games_show_what_the_plain_rules_give() {
             let turn = turn_after(board.clone(), &shots[..count], count as u64);
             let trace = judge.force(&turn, &[]);
             assert_eq!((trace.broken, trace.inputs()), (None, &turn.inputs()[..]));
-            let message = sent(&turn, trace.inputs()).unwrap();
+            let message = turn.key.open(turn.public().sealed()).unwrap();
             assert_eq!(message.shot, Some(turn.shot));
             if let Answer::Sunk(length) = message.answer {
                 sunk.push(length);
             }
-            assert_eq!(trace.inputs()[2] == Fr::ZERO, sunk.len() == SHIPS);
+            assert_eq!(turn.public().defeated, sunk.len() == SHIPS);
         }
         sunk.sort_by(|a, b| b.cmp(a));
         assert_eq!(sunk, kind.lengths());
@@ -120,20 +129,24 @@ fn no_change_to_any_variable_yields_a_lie() {
         let (board, truth) = turn.outcome();
         for ((target, name), change) in targets.into_iter().flat_map(|t| [(t, 1), (t, -1)]) {
             let mut salt = turn.next_salt;
-            let cheat = trace(&turn, &mut |at, _, value| {
-                let changed = value + Fr::from(if at == target { change } else { 0 });
-                if value == salt.0 {
-                    salt = Salt(changed);
-                }
-                changed
-            });
+            let mut run = |turn: &Turn| {
+                trace(turn, &mut |at, _, value| {
+                    let changed = value + Fr::from(if at == target { change } else { 0 });
+                    if value == turn.next_salt.0 {
+                        salt = Salt(changed);
+                    }
+                    changed
+                })
+            };
+            let cheat = run(&turn);
             if cheat.broken.is_some() || cheat.inputs()[1] != honest.inputs()[1] {
                 continue;
             }
-            let message = sent(&turn, cheat.inputs()).expect(name);
+            let shown = shown(&turn, run);
+            let message = turn.key.open(shown.sealed()).expect(name);
             assert_eq!((message.answer, message.shot.is_some()), (truth.answer, true), "{name}");
-            let expected = if board.is_defeated() { Fr::ZERO } else { board.commitment(salt) };
-            assert_eq!(cheat.inputs()[2], expected, "{name}");
+            assert_eq!(shown.commitment, board.commitment(salt), "{name}");
+            assert_eq!(shown.defeated, board.is_defeated(), "{name}");
         }
     }
 }
@@ -152,7 +165,7 @@ fn each_false_answer_is_refused_by_name() {
         (example_turn("A5 B5"), ("only the sinking shot is told so", 4, no)),
         (example_turn("A5 B5"), ("a sunk ship's length is told", 4, Fr::from(3))),
         (defeat(), (GONE, 0, no)),
-        (defeat(), ("only a fleet that is gone shows zero", 0, yes)),
+        (example_turn("A5 B5"), (GONE, 0, yes)),
     ] {
         assert_eq!(judge.refusal(&turn, &[lie]), lie.0);
     }
@@ -163,15 +176,14 @@ fn no_other_message_can_be_shown() {
     let judge = Judge::of(&Turn::example());
     for turn in every_kind_of_turn() {
         let honest = judge.force(&turn, &[]).witness;
+        let truth = turn.public();
         let answers = [Answer::Miss, Answer::Hit].into_iter().chain((1..=5).map(Answer::Sunk));
-        for answer in answers {
+        for (answer, defeated) in answers.flat_map(|answer| [(answer, false), (answer, true)]) {
+            let sealed = turn.key.seal(truth.commitment, Message { answer, shot: Some(turn.shot) });
+            let claim = TurnPublic { ciphertext: sealed.ciphertext, defeated, ..truth };
             let mut witness = honest.clone();
-            witness[4] =
-                turn.key.seal(turn.nonce, Message { answer, shot: Some(turn.shot) }).ciphertext;
-            assert_eq!(
-                first_broken(&judge.0, &witness).is_none(),
-                answer == turn.outcome().1.answer
-            );
+            witness[3] = claim.folded(turn.challenge);
+            assert_eq!(first_broken(&judge.0, &witness).is_none(), claim == truth);
         }
     }
 }
@@ -189,9 +201,10 @@ fn a_shot_off_the_board_is_refused() {
 #[test]
 fn hitting_one_square_seventeen_times_wins_nothing() {
     let turn = example_turn(&["A5"; 17].join(" "));
-    let trace = Judge::of(&turn).force(&turn, &[]);
-    assert_eq!(sent(&turn, trace.inputs()).unwrap().answer, Answer::Hit);
-    assert_eq!(trace.inputs()[2], turn.board.commitment(turn.next_salt));
+    let judge = Judge::of(&turn);
+    let shown = shown(&turn, |turn| judge.force(turn, &[]));
+    assert_eq!(turn.key.open(shown.sealed()).unwrap().answer, Answer::Hit);
+    assert_eq!((shown.commitment, shown.defeated), (turn.board.commitment(turn.next_salt), false));
 }
 
 #[test]

@@ -2,12 +2,14 @@
 
 mod follower;
 mod record;
+mod round;
 
 use alloy::primitives::{Address, B256, U256, keccak256};
 use alloy::sol_types::{SolInterface, SolValue};
-pub use bindings::{IArena, IRules, Recorded, Round, Table, Terms};
+pub use bindings::{IArena, IRules, Recorded, Terms};
 pub use follower::Follower;
-pub use record::{Ending, Played, Record, Seats};
+pub use record::{Ending, Played, Record};
+pub use round::{Round, Seats};
 
 pub(crate) const CREATION_CODE: &str = include_str!("Arena.hex");
 
@@ -30,24 +32,6 @@ mod bindings {
             address[] guests;
         }
 
-        struct Table {
-            bytes32 id;
-            address rules;
-            uint96 stake;
-            uint96 bond;
-            uint32 clock;
-            address[] players;
-        }
-
-        struct Round {
-            uint32 number;
-            uint8 live;
-            uint8 owing;
-            uint8 flagged;
-            uint40 deadline;
-            bytes state;
-        }
-
         struct Recorded {
             uint8 seat;
             bytes data;
@@ -56,7 +40,7 @@ mod bindings {
         interface IArena {
             event Offered(bytes32 indexed id, address indexed rules, Terms terms);
             event Seated(bytes32 indexed id, address[] players);
-            event RoundOpened(bytes32 indexed id, Round round);
+            event RoundOpened(bytes32 indexed id, bytes round);
             event Moved(bytes32 indexed id, uint8 seat, bytes data);
             event Resigned(bytes32 indexed id, uint8 seat);
             event Slashed(bytes32 indexed id, uint8 seats);
@@ -82,11 +66,11 @@ mod bindings {
 
             function offer(Terms terms) external payable returns (bytes32 id);
             function join(Terms terms, address[] players) external payable;
-            function leave(Terms terms, address[] players) external;
-            function r#move(Table table, Round round, bytes data) external;
-            function advance(Table table, Round round, Recorded[] moves) external;
-            function resign(Table table, Round round) external;
-            function slash(Table table, Round round) external;
+            function unseat(Terms terms, address[] players) external;
+            function r#move(bytes table, bytes round, bytes data) external;
+            function advance(bytes table, bytes round, Recorded[] moves) external;
+            function resign(bytes table, bytes round) external;
+            function slash(bytes table, bytes round) external;
             function withdraw(address to) external;
             function digests(bytes32 id) external view returns (bytes32);
             function credits(address player) external view returns (uint256);

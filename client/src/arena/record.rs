@@ -1,33 +1,8 @@
-use alloy::primitives::{Address, B256, U256, keccak256};
+use alloy::primitives::{Address, B256, Bytes, U256, keccak256};
 use alloy::sol_types::SolValue;
 
 use super::IArena::IArenaEvents as Event;
-use super::{Recorded, Round, Table, Terms};
-
-/// A set of seats, as the Arena's bit mask.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Seats(pub u8);
-
-impl Seats {
-    /// Whether `seat` is a member.
-    pub fn has(self, seat: u8) -> bool {
-        self.iter().any(|member| member == seat)
-    }
-
-    /// The members, in order.
-    pub fn iter(self) -> impl Iterator<Item = u8> {
-        (0..8).filter(move |seat| self.0 >> seat & 1 == 1)
-    }
-
-    /// Whether it has no member.
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    fn insert(&mut self, seat: u8) {
-        self.0 |= 1u8.unbounded_shl(seat.into());
-    }
-}
+use super::{Recorded, Round, Seats, Terms};
 
 /// A round, with what happened in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,7 +22,7 @@ impl Played {
     pub fn waiting_for(&self) -> Seats {
         let mut moved = Seats::default();
         self.moves.iter().for_each(|recorded| moved.insert(recorded.seat));
-        Seats(self.round.owing & !moved.0)
+        Seats(self.round.owing.0 & !moved.0)
     }
 }
 
@@ -113,10 +88,13 @@ impl Record {
         self.payments.iter().filter(|(to, _)| *to == player).map(|(_, amount)| amount).sum()
     }
 
-    /// What the Arena needs to be told about the running match.
-    pub fn table(&self) -> Table {
+    /// What stays the same throughout the running match, as the Arena takes it.
+    pub fn table(&self) -> Bytes {
         let Terms { rules, stake, bond, clock, .. } = self.terms;
-        Table { id: self.terms.id(), rules, stake, bond, clock, players: self.players.clone() }
+        let [stake, bond] = [stake, bond].map(|amount| amount.to_be_bytes::<12>());
+        let fixed =
+            [&self.terms.id()[..], &rules[..], &stake, &bond, &clock.to_be_bytes()].concat();
+        fixed.into_iter().chain(self.players.iter().flat_map(|player| player.0)).collect()
     }
 
     /// The hash that the Arena must hold, if this record is up to date.
@@ -124,8 +102,7 @@ impl Record {
         match (&self.ending, &self.current) {
             (Some(_), _) => B256::with_last_byte(1),
             (None, Some(current)) => {
-                let table = keccak256(self.table().abi_encode());
-                keccak256((table, current.round.clone()).abi_encode_params())
+                keccak256([keccak256(self.table()), keccak256(current.round.pack())].concat())
             }
             (None, None) if self.players.is_empty() => B256::ZERO,
             (None, None) => keccak256((self.terms.id(), self.players.clone()).abi_encode_params()),
@@ -139,7 +116,7 @@ impl Record {
             Event::Seated(seated) => self.players = seated.players,
             Event::RoundOpened(opened) => {
                 self.close_round()?;
-                let round = opened.round;
+                let round = Round::unpack(&opened.round)?;
                 (round.number as usize == self.played.len()).then_some(())?;
                 let dropped = Seats::default();
                 self.current = Some(Played { round, block, moves: Vec::new(), dropped });

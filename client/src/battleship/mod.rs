@@ -12,7 +12,7 @@ pub use bot::DensityBot;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fogbound_circuits::Arkworks;
 use fogbound_circuits::battleship::{Fleet, FleetKind, Setup, Square, Turn};
-pub use moves::{SetupMove, TurnMove};
+pub use moves::{Place, SetupMove, TurnMove};
 pub use player::Captain;
 use verifier_gen::R1cs;
 pub use view::{Mark, Shot, View, Waters};

@@ -1,23 +1,19 @@
-//! Moves as the Rules contract reads them: a proof, a random word, then what the proof shows.
+//! Moves as the Rules contract reads them: a proof, then what the proof shows, in 32-byte words.
 
 use alloy::primitives::{B256, Bytes, keccak256};
 use alloy::sol_types::SolValue;
 use anyhow::{Context, Result};
-use ark_ff::PrimeField;
+use ark_ff::{PrimeField, Zero};
 use fogbound_circuits::Fr;
 use fogbound_circuits::battleship::{SetupPublic, TurnPublic};
 use verifier_gen::evm::{Word, word};
-
-use crate::game::Seat;
 
 /// A move of the set-up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SetupMove {
     /// The fleet proof.
     pub proof: [Word; 8],
-    /// Makes the nonce fresh.
-    pub entropy: Word,
-    /// What the proof shows.
+    /// What it shows.
     pub public: SetupPublic,
 }
 
@@ -26,9 +22,7 @@ pub struct SetupMove {
 pub struct TurnMove {
     /// The turn proof.
     pub proof: [Word; 8],
-    /// Makes the nonce fresh.
-    pub entropy: Word,
-    /// What the proof shows.
+    /// What it shows.
     pub public: TurnPublic,
 }
 
@@ -36,46 +30,73 @@ impl SetupMove {
     /// The move's bytes.
     pub fn encode(&self) -> Bytes {
         let SetupPublic { commitment, key: [x, y], ciphertext } = self.public;
-        encode(&self.proof, self.entropy, &[commitment, x, y, ciphertext])
+        join(self.proof.as_flattened(), &[commitment, x, y, ciphertext]).into()
     }
 
     /// Reads a move that the Rules accepted.
     pub fn decode(data: &[u8]) -> Result<Self> {
-        let (proof, entropy, [commitment, x, y, ciphertext]) =
-            decode(data).context("a set-up move has the wrong length")?;
-        Ok(Self { proof, entropy, public: SetupPublic { commitment, key: [x, y], ciphertext } })
+        let (proof, [commitment, x, y, ciphertext]) =
+            split(data).context("a set-up move has the wrong length")?;
+        Ok(Self { proof, public: SetupPublic { commitment, key: [x, y], ciphertext } })
     }
 }
 
 impl TurnMove {
     /// The move's bytes.
     pub fn encode(&self) -> Bytes {
-        encode(&self.proof, self.entropy, &[self.public.commitment, self.public.ciphertext])
+        join(self.proof.as_flattened(), &shown(&self.public)).into()
     }
 
     /// Reads a move that the Rules accepted.
     pub fn decode(data: &[u8]) -> Result<Self> {
-        let (proof, entropy, [commitment, ciphertext]) =
-            decode(data).context("a turn has the wrong length")?;
-        Ok(Self { proof, entropy, public: TurnPublic { commitment, ciphertext } })
+        let (proof, [commitment, ciphertext, defeated]) =
+            split(data).context("a turn has the wrong length")?;
+        Ok(Self {
+            proof,
+            public: TurnPublic { commitment, ciphertext, defeated: !defeated.is_zero() },
+        })
     }
 }
 
-fn encode(proof: &[Word; 8], entropy: Word, shown: &[Fr]) -> Bytes {
-    let shown = shown.iter().copied().map(word);
-    proof.iter().copied().chain([entropy]).chain(shown).flatten().collect()
+/// Where a move belongs. The Rules contract hashes this into a public input of its proof.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// Binds the chain, the Arena and the match.
+    pub context: B256,
+    /// The round's number.
+    pub round: u32,
+    /// The mover.
+    pub seat: u8,
 }
 
-fn decode<const N: usize>(data: &[u8]) -> Option<([Word; 8], Word, [Fr; N])> {
+impl Place {
+    /// The nonce of a set-up with this commitment.
+    pub fn nonce(&self, commitment: Fr) -> Fr {
+        self.hash(&[commitment])
+    }
+
+    /// The challenge of a turn that shows these values.
+    pub fn challenge(&self, public: &TurnPublic) -> Fr {
+        self.hash(&shown(public))
+    }
+
+    fn hash(&self, values: &[Fr]) -> Fr {
+        let place = (self.context, self.round, u32::from(self.seat)).abi_encode();
+        Fr::from_be_bytes_mod_order(&keccak256(join(&place, values)).0)
+    }
+}
+
+fn shown(public: &TurnPublic) -> [Fr; 3] {
+    [public.commitment, public.ciphertext, public.defeated.into()]
+}
+
+fn join(head: &[u8], values: &[Fr]) -> Vec<u8> {
+    head.iter().copied().chain(values.iter().copied().flat_map(word)).collect()
+}
+
+fn split<const N: usize>(data: &[u8]) -> Option<([Word; 8], [Fr; N])> {
     let (words, []) = data.as_chunks() else { return None };
-    let (proof, rest) = words.split_first_chunk()?;
-    let (entropy, shown) = rest.split_first()?;
-    let shown: &[Word; N] = shown.try_into().ok()?;
-    Some((*proof, *entropy, shown.map(|word| Fr::from_be_bytes_mod_order(&word))))
-}
-
-/// The nonce that the Rules contract derives for a move by `mover`.
-pub(super) fn nonce(seat: &Seat, round: u32, mover: u8, entropy: Word) -> Fr {
-    let preimage = (seat.context, round, u32::from(mover), B256::from(entropy)).abi_encode();
-    Fr::from_be_bytes_mod_order(&keccak256(preimage).0)
+    let (proof, values) = words.split_first_chunk()?;
+    let values: &[Word; N] = values.try_into().ok()?;
+    Some((*proof, values.map(|word| Fr::from_be_bytes_mod_order(&word))))
 }

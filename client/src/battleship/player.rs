@@ -7,15 +7,13 @@ use anyhow::{Context, Result, bail, ensure};
 use ark_ff::PrimeField;
 use fogbound_circuits::battleship::{
     Board, Direction, Fleet, FleetKind, MatchKey, Message, SHIPS, SHOTS_EACH, Salt, Sealed, Setup,
-    Square, Turn,
+    SetupPublic, Square, Turn, TurnPublic,
 };
 use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
 use fogbound_circuits::{Fr, witness};
-use rand::Rng;
-use verifier_gen::evm::{Word, word};
+use verifier_gen::evm::word;
 
-use super::moves::nonce;
-use super::{Battleship, Choice, SETUP, SetupMove, TURN, TurnMove, View};
+use super::{Battleship, Choice, Place, SETUP, SetupMove, TURN, TurnMove, View};
 use crate::arena::{Played, Round};
 use crate::game::{Illegal, Move, Player, Seat, SecretRng, Tools};
 
@@ -35,27 +33,32 @@ pub struct Captain {
 }
 
 impl Captain {
-    /// What to prove in order to place a fleet, with fresh secrets, and the move's entropy.
-    pub fn setup(&self, round: &Round, board: Board, mut rng: &mut dyn SecretRng) -> (Setup, Word) {
-        let entropy = rng.r#gen();
-        let nonce = nonce(&self.seat, round.number, self.seat.number, entropy);
-        let (salt, secret) = (Salt::random(&mut rng), SecretKey::random(&mut rng));
-        (Setup { nonce, peer: self.peer, board, salt, secret }, entropy)
+    /// Where this seat's move in `round` belongs.
+    pub fn place(&self, round: &Round) -> Place {
+        Place { context: self.seat.context, round: round.number, seat: self.seat.number }
     }
 
-    /// What to prove in order to fire `shot`, with a fresh salt, and the move's entropy.
+    /// What to prove in order to place a fleet, with fresh secrets.
+    pub fn setup(&self, round: &Round, board: Board, mut rng: &mut dyn SecretRng) -> Setup {
+        let (salt, secret) = (Salt::random(&mut rng), SecretKey::random(&mut rng));
+        let nonce = self.place(round).nonce(board.commitment(salt));
+        Setup { nonce, peer: self.peer, board, salt, secret }
+    }
+
+    /// What to prove in order to fire `shot`, with a fresh salt, and what that shows.
     pub fn turn(
         &self,
         round: &Round,
         shot: Square,
         mut rng: &mut dyn SecretRng,
-    ) -> Result<(Turn, Word)> {
+    ) -> Result<(Turn, TurnPublic)> {
         let (board, salt) = self.committed.clone().context("no fleet is placed")?;
         let (key, received) = self.open_last_message()?;
-        let entropy = rng.r#gen();
-        let nonce = nonce(&self.seat, round.number, self.seat.number, entropy);
         let (received_nonce, next_salt) = (self.last_message.nonce, Salt::random(&mut rng));
-        Ok((Turn { nonce, key, received, received_nonce, board, salt, next_salt, shot }, entropy))
+        let challenge = Fr::default();
+        let turn = Turn { challenge, key, received, received_nonce, board, salt, next_salt, shot };
+        let public = turn.public();
+        Ok((Turn { challenge: self.place(round).challenge(&public), ..turn }, public))
     }
 
     /// The key that opens this match's shots and answers, once the set-up is over.
@@ -115,18 +118,13 @@ impl Player<Battleship> for Captain {
 
     fn observe(&mut self, played: &Played, secret: Option<&[u8]>) -> Result<()> {
         let [made] = &played.moves[..] else { return Ok(()) };
-        let round = played.round.number;
-        let sealed = |entropy, ciphertext| Sealed {
-            nonce: nonce(&self.seat, round, made.seat, entropy),
-            ciphertext,
-        };
-        if round < SETUP_ROUNDS {
-            let SetupMove { entropy, public, .. } = SetupMove::decode(&made.data)?;
-            self.last_message = sealed(entropy, public.ciphertext);
-            self.observe_setup(public.key, secret)
+        if played.round.number < SETUP_ROUNDS {
+            let SetupPublic { commitment, key, ciphertext } = SetupMove::decode(&made.data)?.public;
+            let nonce = Place { seat: made.seat, ..self.place(&played.round) }.nonce(commitment);
+            self.last_message = Sealed { nonce, ciphertext };
+            self.observe_setup(key, secret)
         } else {
-            let TurnMove { entropy, public, .. } = TurnMove::decode(&made.data)?;
-            self.last_message = sealed(entropy, public.ciphertext);
+            self.last_message = TurnMove::decode(&made.data)?.public.sealed();
             self.observe_turn(secret)
         }
     }
@@ -147,18 +145,18 @@ impl Player<Battleship> for Captain {
             (Choice::Place(fleet), true) => {
                 ensure!(fleet.kind() == self.view.kind, illegal("this match has another fleet"));
                 let board = Board::new(fleet).ok_or(illegal("place all five ships first"))?;
-                let (setup, entropy) = self.setup(round, board, tools.rng);
+                let setup = self.setup(round, board, tools.rng);
                 let proof = tools.prove(&SETUP, &witness(&setup)?)?;
-                let data = SetupMove { proof, entropy, public: setup.public() }.encode();
+                let data = SetupMove { proof, public: setup.public() }.encode();
                 Ok(Move { data, secret: setup_secret(&setup) })
             }
             (Choice::Fire(shot), false) => {
                 if self.forced_choice().is_none() {
                     self.view.aim(shot)?;
                 }
-                let (turn, entropy) = self.turn(round, shot, tools.rng)?;
+                let (turn, public) = self.turn(round, shot, tools.rng)?;
                 let proof = tools.prove(&TURN, &witness(&turn)?)?;
-                let data = TurnMove { proof, entropy, public: turn.public() }.encode();
+                let data = TurnMove { proof, public }.encode();
                 Ok(Move { data, secret: word(turn.next_salt.0).to_vec() })
             }
             (Choice::Fire(_), true) => bail!(illegal("place your fleet first")),

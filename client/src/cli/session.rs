@@ -146,8 +146,7 @@ impl<G: Game> Engine<G> {
         let driver = &self.local.drivers[usize::from(YOU)];
         let record = driver.record().clone();
         let deadline = record.current.as_ref().and_then(|current| {
-            let left =
-                current.round.deadline.to::<u64>().saturating_sub(self.local.chain.now().ok()?);
+            let left = current.round.deadline.saturating_sub(self.local.chain.now().ok()?);
             Some(Instant::now() + Duration::from_secs(left))
         });
         Snapshot {

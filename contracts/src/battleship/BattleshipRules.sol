@@ -31,15 +31,13 @@ contract BattleshipRules is IRules {
     struct Battle {
         uint256 round;
         bytes32 context;
-        uint256 moverCommitment;
+        // The mover's commitment plus the ciphertext that it must answer. Its proof opens both.
+        uint256 toOpen;
         uint256 otherCommitment;
-        // The message that the mover must answer.
-        uint256 ciphertext;
     }
 
     struct SetupMove {
         Proof proof;
-        bytes32 entropy;
         uint256 commitment;
         uint256[2] key;
         uint256 ciphertext;
@@ -47,11 +45,10 @@ contract BattleshipRules is IRules {
 
     struct TurnMove {
         Proof proof;
-        // Keeps the pad fresh, should a reorg make a round be played twice.
-        bytes32 entropy;
-        // Zero if the mover's fleet is gone.
         uint256 commitment;
         uint256 ciphertext;
+        // 1 if the mover's fleet is gone, else 0.
+        uint256 defeated;
     }
 
     uint256 private constant R = 0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001;
@@ -64,7 +61,7 @@ contract BattleshipRules is IRules {
     uint256 private constant SETUP_ROUNDS = 2;
     /// @dev The round after 100 shots each. Its answer counts, and its shot does not.
     uint256 private constant LAST_ROUND = SETUP_ROUNDS + 200;
-    uint256 private constant SETUP_MOVE_BYTES = 13 * 32;
+    uint256 private constant SETUP_MOVE_BYTES = 12 * 32;
     uint256 private constant TURN_MOVE_BYTES = 11 * 32;
 
     SetupVerifier public immutable SETUP_VERIFIER;
@@ -83,13 +80,9 @@ contract BattleshipRules is IRules {
     function start(bytes32 context, bytes calldata config, uint8 seats) external pure returns (Step memory) {
         require(seats == 2, TwoSeatsOnly());
         require(config.length == 1 && uint8(config[0]) <= 1, BadConfig());
-        Opening memory opening = Opening({
-            round: 0, context: context, fleet: uint8(config[0]), peer: [BASE_X, BASE_Y], commitment: 0
-        });
-        return _next(0, abi.encode(opening));
+        return _opening(0, context, uint8(config[0]), [BASE_X, BASE_Y], 0);
     }
 
-    /// @dev The verifiers refuse any input that is not below R, so no value has an alias.
     function check(bytes calldata state, uint8 seat, bytes calldata move) external view {
         bool valid = _inSetup(state) ? _verifySetup(state, seat, move) : _verifyTurn(state, seat, move);
         require(valid, InvalidProof());
@@ -98,28 +91,25 @@ contract BattleshipRules is IRules {
     function advance(bytes calldata state, bytes[] calldata moves) external pure returns (Step memory) {
         if (_inSetup(state)) return _afterSetup(state, moves[0]);
 
-        Battle memory battle = abi.decode(state, (Battle));
-        TurnMove memory turn = abi.decode(moves[0], (TurnMove));
-        if (turn.commitment == 0) return _over(_mover(battle.round + 1));
+        (Battle calldata battle, TurnMove calldata turn) = _readTurn(state, moves[0]);
+        if (turn.defeated == 1) return _over(_mover(battle.round + 1));
         if (battle.round == LAST_ROUND) return _over(Seats.all(2));
-
-        battle.round += 1;
-        battle.moverCommitment = battle.otherCommitment;
-        battle.otherCommitment = turn.commitment;
-        battle.ciphertext = turn.ciphertext;
-        return _next(battle.round, abi.encode(battle));
+        return
+            _battle(
+                battle.round + 1, battle.context, battle.otherCommitment, turn.commitment, turn.ciphertext
+            );
     }
 
     function drop(bytes calldata, uint8) external pure returns (Step memory) {
         revert TwoSeatsOnly();
     }
 
+    /// @dev The first input ties the proof to its place. The verifier refuses any other that is
+    /// not below R, so no value has an alias.
     function _verifySetup(bytes calldata state, uint8 seat, bytes calldata move) private view returns (bool) {
-        require(move.length == SETUP_MOVE_BYTES, MalformedMove());
-        Opening memory opening = abi.decode(state, (Opening));
-        SetupMove memory setup = abi.decode(move, (SetupMove));
+        (Opening calldata opening, SetupMove calldata setup) = _readSetup(state, move);
         uint256[8] memory inputs = [
-            _nonce(opening.context, opening.round, seat, setup.entropy),
+            uint256(keccak256(abi.encode(opening.context, opening.round, seat, setup.commitment))) % R,
             opening.fleet,
             opening.peer[0],
             opening.peer[1],
@@ -131,43 +121,52 @@ contract BattleshipRules is IRules {
         return SETUP_VERIFIER.verifyProof(setup.proof.a, setup.proof.b, setup.proof.c, inputs);
     }
 
+    /// @dev The circuit folds what it computed in the same way. The challenge ties the proof to
+    /// its place, and is drawn from the move, so that no other move folds to the same value.
     function _verifyTurn(bytes calldata state, uint8 seat, bytes calldata move) private view returns (bool) {
-        require(move.length == TURN_MOVE_BYTES, MalformedMove());
-        Battle memory battle = abi.decode(state, (Battle));
-        TurnMove memory turn = abi.decode(move, (TurnMove));
-        uint256[4] memory inputs = [
-            _nonce(battle.context, battle.round, seat, turn.entropy),
-            addmod(battle.moverCommitment, battle.ciphertext, R),
-            turn.commitment,
-            turn.ciphertext
-        ];
+        (Battle calldata battle, TurnMove calldata turn) = _readTurn(state, move);
+        require(turn.commitment < R && turn.ciphertext < R && turn.defeated <= 1, MalformedMove());
+        bytes memory claim =
+            abi.encode(battle.context, battle.round, seat, turn.commitment, turn.ciphertext, turn.defeated);
+        uint256 challenge = uint256(keccak256(claim)) % R;
+        uint256 folded = addmod(turn.ciphertext, mulmod(challenge, turn.defeated, R), R);
+        folded = addmod(turn.commitment, mulmod(challenge, folded, R), R);
+        uint256[3] memory inputs = [challenge, battle.toOpen, folded];
         return TURN_VERIFIER.verifyProof(turn.proof.a, turn.proof.b, turn.proof.c, inputs);
     }
 
     function _afterSetup(bytes calldata state, bytes calldata move) private pure returns (Step memory) {
-        Opening memory opening = abi.decode(state, (Opening));
-        SetupMove memory setup = abi.decode(move, (SetupMove));
+        (Opening calldata opening, SetupMove calldata setup) = _readSetup(state, move);
         if (opening.round == 0) {
-            (opening.round, opening.peer, opening.commitment) = (1, setup.key, setup.commitment);
-            return _next(1, abi.encode(opening));
+            return _opening(1, opening.context, opening.fleet, setup.key, setup.commitment);
         }
-        Battle memory battle = Battle({
-            round: SETUP_ROUNDS,
-            context: opening.context,
-            moverCommitment: opening.commitment,
-            otherCommitment: setup.commitment,
-            ciphertext: setup.ciphertext
-        });
-        return _next(SETUP_ROUNDS, abi.encode(battle));
+        return _battle(SETUP_ROUNDS, opening.context, opening.commitment, setup.commitment, setup.ciphertext);
     }
 
-    /// @dev The nonce of a move's pad. As a public input, it also ties the proof to its place.
-    function _nonce(bytes32 context, uint256 round, uint8 seat, bytes32 entropy)
+    /// @dev These structs are plain words, so they are read in place. Decoding them would add
+    /// about 8,000 gas to a turn.
+    function _readSetup(bytes calldata state, bytes calldata move)
         private
         pure
-        returns (uint256)
+        returns (Opening calldata opening, SetupMove calldata setup)
     {
-        return uint256(keccak256(abi.encode(context, round, seat, entropy))) % R;
+        require(move.length == SETUP_MOVE_BYTES, MalformedMove());
+        assembly ("memory-safe") {
+            opening := state.offset
+            setup := move.offset
+        }
+    }
+
+    function _readTurn(bytes calldata state, bytes calldata move)
+        private
+        pure
+        returns (Battle calldata battle, TurnMove calldata turn)
+    {
+        require(move.length == TURN_MOVE_BYTES, MalformedMove());
+        assembly ("memory-safe") {
+            battle := state.offset
+            turn := move.offset
+        }
     }
 
     function _inSetup(bytes calldata state) private pure returns (bool) {
@@ -178,7 +177,26 @@ contract BattleshipRules is IRules {
         return Seats.only(round % 2 == 0 ? 0 : 1);
     }
 
-    function _next(uint256 round, bytes memory state) private pure returns (Step memory) {
+    /// @dev The step into an `Opening`.
+    function _opening(
+        uint256 round,
+        bytes32 context,
+        uint256 fleet,
+        uint256[2] memory peer,
+        uint256 commitment
+    ) private pure returns (Step memory) {
+        return Step({
+            owing: _mover(round), flagged: 0, state: abi.encode(round, context, fleet, peer, commitment)
+        });
+    }
+
+    /// @dev The step into a `Battle`, in which the mover must answer `ciphertext`.
+    function _battle(uint256 round, bytes32 context, uint256 movers, uint256 others, uint256 ciphertext)
+        private
+        pure
+        returns (Step memory)
+    {
+        bytes memory state = abi.encode(round, context, addmod(movers, ciphertext, R), others);
         return Step({owing: _mover(round), flagged: 0, state: state});
     }
 

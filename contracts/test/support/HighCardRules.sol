@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+pragma solidity ^0.8.27;
+
+import {IRules, Step} from "../../src/IRules.sol";
+import {Seats} from "../../src/Seats.sol";
+
+/// @notice A game for testing clients at many seats. In each of two rounds all show one byte at
+/// once, and the highest totals win.
+contract HighCardRules is IRules {
+    using Seats for uint8;
+
+    struct State {
+        uint8 round;
+        uint8 live;
+        uint32[] totals;
+    }
+
+    function start(bytes32, bytes calldata, uint8 seats) external pure returns (Step memory) {
+        return _next(State({round: 0, live: Seats.all(seats), totals: new uint32[](seats)}));
+    }
+
+    function check(bytes calldata, uint8, bytes calldata move) external pure {
+        require(move.length == 1);
+    }
+
+    function advance(bytes calldata encoded, bytes[] calldata moves) external pure returns (Step memory) {
+        State memory state = abi.decode(encoded, (State));
+        uint32 best;
+        for (uint8 seat; seat < state.totals.length; ++seat) {
+            if (!state.live.has(seat)) continue;
+            state.totals[seat] += uint8(moves[state.live.countBelow(seat)][0]);
+            if (state.totals[seat] > best) best = state.totals[seat];
+        }
+        if (++state.round < 2) return _next(state);
+
+        for (uint8 seat; seat < state.totals.length; ++seat) {
+            state.totals[seat] = state.live.has(seat) && state.totals[seat] == best ? 1 : 0;
+        }
+        return Step({owing: 0, flagged: 0, state: abi.encode(state.totals)});
+    }
+
+    function drop(bytes calldata encoded, uint8 seats) external pure returns (Step memory) {
+        State memory state = abi.decode(encoded, (State));
+        state.live &= ~seats;
+        return _next(state);
+    }
+
+    function _next(State memory state) private pure returns (Step memory) {
+        return Step({owing: state.live, flagged: 0, state: abi.encode(state)});
+    }
+}

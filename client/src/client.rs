@@ -79,7 +79,7 @@ impl<G: Game> Client<G> {
         Self { rng: Box::new(rng), ..self }
     }
 
-    /// Offers a match, and takes seat 0. `seats` and `config` come from [`Game::terms`].
+    /// Offers a match, and takes seat 0. `seats` and `config` come from [`crate::game::Playable::terms`].
     pub fn host(mut self, stakes: Stakes, seats: u8, config: Bytes) -> Result<Driver<G>> {
         let terms = Terms {
             host: self.wallet.address(),

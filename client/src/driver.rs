@@ -106,9 +106,14 @@ impl<G: Game> Driver<G> {
         self.follower.record()
     }
 
+    /// The keeper of the seat's secrets, once the match has started.
+    pub fn player(&self) -> Option<&G::Player> {
+        self.knowledge.as_ref().map(|knowledge| &knowledge.player)
+    }
+
     /// What the seat knows, once the match has started.
     pub fn view(&self) -> Option<&G::View> {
-        self.knowledge.as_ref().map(|knowledge| knowledge.player.view())
+        self.player().map(Player::view)
     }
 
     /// The transactions mined so far.

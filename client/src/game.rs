@@ -14,25 +14,30 @@ use verifier_gen::{CircuitError, R1cs};
 use crate::Keys;
 use crate::arena::{Played, Round};
 
-/// One game.
+/// One game, as far as the driver needs it.
 pub trait Game: Sized + 'static {
     /// Its name on the command line.
     const NAME: &'static str;
-    /// One line about it.
-    const ABOUT: &'static str;
     /// Its circuits, in the order in which its Rules contract takes their verifiers.
     const CIRCUITS: &'static [Circuit];
     /// The Rules contract's creation code in hex. The constructor takes the verifiers' addresses.
     const RULES_CODE: &'static str;
 
-    /// The flags for the terms that only this game has.
-    type Options: clap::Args;
     /// All that one seat knows.
     type View: Clone + Send;
     /// What a person or a bot decides.
     type Choice: Send;
     /// Keeps a seat's secrets and turns its choices into moves.
     type Player: Player<Self> + Send;
+}
+
+/// What a game needs besides, to be listed in the `fog` command.
+pub trait Playable: Game {
+    /// One line about it.
+    const ABOUT: &'static str;
+
+    /// The flags for the terms that only this game has.
+    type Options: clap::Args;
     /// Chooses without a person.
     type Bot: Bot<Self> + Send;
     /// Plays in lines of text.

@@ -9,12 +9,13 @@ use xtask::root;
 
 use crate::battleship;
 
-/// The contracts that the client embeds, and the folder of `client/src` that holds each.
-const EMBEDDED: [(&str, &str); 4] = [
-    ("Arena", "arena"),
-    ("BattleshipRules", "battleship"),
-    ("SetupVerifier", "battleship"),
-    ("TurnVerifier", "battleship"),
+/// The contracts that Rust code embeds, and the folder that holds each.
+const EMBEDDED: [(&str, &str); 5] = [
+    ("Arena", "client/src/arena"),
+    ("BattleshipRules", "client/src/battleship"),
+    ("SetupVerifier", "client/src/battleship"),
+    ("TurnVerifier", "client/src/battleship"),
+    ("HighCardRules", "anvil-tests/tests/anvil"),
 ];
 
 pub fn run(check: bool) -> Result<()> {
@@ -37,9 +38,9 @@ pub fn run(check: bool) -> Result<()> {
     }
     emit("contracts/test/battleship/game.json", &format!("{:#}\n", battleship::fixture()?))?;
 
-    xtask::run("forge", &["build", "contracts/src"])?;
+    xtask::run("forge", &["build", "contracts/src", "contracts/test/support/HighCardRules.sol"])?;
     for (contract, folder) in EMBEDDED {
-        emit(&format!("client/src/{folder}/{contract}.hex"), &creation_code(contract)?)?;
+        emit(&format!("{folder}/{contract}.hex"), &creation_code(contract)?)?;
     }
     Ok(())
 }

@@ -17,7 +17,7 @@ pub use player::Captain;
 use verifier_gen::R1cs;
 pub use view::{Mark, Shot, View, Waters};
 
-use crate::game::{Circuit, Game};
+use crate::game::{Circuit, Game, Playable};
 
 /// The fleet proof.
 pub const SETUP: Circuit = Circuit {
@@ -60,14 +60,18 @@ fn fleet_names() -> impl TypedValueParser<Value = FleetKind> {
 
 impl Game for Battleship {
     const NAME: &'static str = "battleship";
-    const ABOUT: &'static str = "Sink a hidden fleet, with every answer proved";
     const CIRCUITS: &'static [Circuit] = &[SETUP, TURN];
     const RULES_CODE: &'static str = include_str!("BattleshipRules.hex");
 
-    type Options = Options;
     type View = View;
     type Choice = Choice;
     type Player = Captain;
+}
+
+impl Playable for Battleship {
+    const ABOUT: &'static str = "Sink a hidden fleet, with every answer proved";
+
+    type Options = Options;
     type Bot = DensityBot;
     type Lines = lines::Console;
     type Screen = screen::Bridge;

@@ -63,10 +63,10 @@ impl Rpc {
     /// Makes any JSON-RPC request.
     pub fn request(
         &self,
-        method: &'static str,
+        method: &str,
         parameters: serde_json::Value,
     ) -> Result<serde_json::Value, ChainError> {
-        self.wait(self.provider.raw_request(method.into(), parameters))
+        self.wait(self.provider.raw_request(method.to_owned().into(), parameters))
     }
 
     fn block_on<F: IntoFuture>(&self, request: F) -> F::Output {

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use super::local::{LocalMatch, POLL};
 use super::options::DemoOptions;
 use super::report;
-use crate::game::{Game, Lines};
+use crate::game::{Lines, Playable};
 use crate::{Action, Driver, Step};
 
-pub fn run<G: Game>(options: &DemoOptions, game: &G::Options) -> Result<()> {
+pub fn run<G: Playable>(options: &DemoOptions, game: &G::Options) -> Result<()> {
     let mut local = LocalMatch::<G>::open(&options.common, game)?;
     let out: Box<dyn Write> =
         if options.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
@@ -53,7 +53,7 @@ struct Commentary {
 
 impl Commentary {
     /// Prints what is new, with each transaction's cost beside what it did.
-    fn follow<G: Game>(&mut self, local: &LocalMatch<G>) -> Result<()> {
+    fn follow<G: Playable>(&mut self, local: &LocalMatch<G>) -> Result<()> {
         let views: Vec<&G::View> = local.drivers.iter().filter_map(Driver::view).collect();
         let story = G::Lines::story(&views, &self.names);
         let mut news = story.iter().skip(self.told);
@@ -68,7 +68,7 @@ impl Commentary {
         Ok(())
     }
 
-    fn conclude<G: Game>(&mut self, local: &LocalMatch<G>) -> Result<()> {
+    fn conclude<G: Playable>(&mut self, local: &LocalMatch<G>) -> Result<()> {
         for (name, view) in self.names.iter().zip(local.drivers.iter().filter_map(Driver::view)) {
             writeln!(self.out, "\n{name}\n{}", G::Lines::picture(view))?;
         }
@@ -77,7 +77,7 @@ impl Commentary {
     }
 }
 
-fn summary<G: Game>(local: &LocalMatch<G>) -> Result<Value> {
+fn summary<G: Playable>(local: &LocalMatch<G>) -> Result<Value> {
     let (record, invitation) = (local.drivers[0].record(), local.drivers[0].invitation());
     let ending = record.ending.context("the match has not ended")?;
     let log = local.ledger.iter().map(|(seat, sent)| {

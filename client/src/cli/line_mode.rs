@@ -10,13 +10,13 @@ use anyhow::Result;
 use super::local::POLL;
 use super::report;
 use super::session::Session;
-use crate::game::{Game, Illegal, Lines, Reply};
+use crate::game::{Illegal, Lines, Playable, Reply};
 
 /// Far more than any move needs.
 const LONGEST_LINE: u64 = 1000;
 const HELP: &str = "Type board to see the position, clock for the time left, or resign to give up.";
 
-pub fn run<G: Game>(session: Session<G>) -> Result<()> {
+pub fn run<G: Playable>(session: Session<G>) -> Result<()> {
     let mut console = Console {
         session,
         game: G::Lines::default(),
@@ -45,7 +45,7 @@ fn say(text: impl AsRef<str>) -> Result<()> {
     Ok(writeln!(io::stdout(), "{}", text.as_ref())?)
 }
 
-struct Console<G: Game> {
+struct Console<G: Playable> {
     session: Session<G>,
     game: G::Lines,
     input: Receiver<Result<String, Illegal>>,
@@ -58,7 +58,7 @@ struct Console<G: Game> {
     trouble: Option<String>,
 }
 
-impl<G: Game> Console<G> {
+impl<G: Playable> Console<G> {
     fn narrate(&mut self) -> Result<()> {
         let (now, story) = (&self.session.now, self.session.story());
         for (seat, sent) in now.ledger[self.shown..].iter().filter(|(_, sent)| sent.proofs > 0) {

@@ -14,7 +14,7 @@ use crate::chain::{
     Chain, ChainError, DEVELOPMENT_CHAIN_ID, Embedded, Network, Rpc, Url, Wallet,
     development_wallet, is_loopback,
 };
-use crate::game::{Bot, Game};
+use crate::game::{Bot, Playable};
 use crate::{Client, Deployment, Driver, Journal, KeyProgress, Keys, Sent, Step};
 
 /// How often to look at the chain while nothing happens.
@@ -22,7 +22,7 @@ pub const POLL: Duration = Duration::from_millis(100);
 /// No real money rides on a local match, so a node that stays down ends it.
 const PATIENCE: Duration = Duration::from_secs(15);
 
-pub struct LocalMatch<G: Game> {
+pub struct LocalMatch<G: Playable> {
     pub chain: Arc<dyn Chain>,
     /// The chain, in words.
     pub place: &'static str,
@@ -34,7 +34,7 @@ pub struct LocalMatch<G: Game> {
     bots: Vec<G::Bot>,
 }
 
-impl<G: Game> LocalMatch<G> {
+impl<G: Playable> LocalMatch<G> {
     /// Deploys, offers the match from seat 0 and fills the other seats.
     pub fn open(options: &CommonOptions, game: &G::Options) -> Result<Self> {
         let url = options.rpc_url.as_deref().map(parse_url).transpose()?;
@@ -142,7 +142,7 @@ fn connect(url: Url, keys: &Keys, wallets: &[Wallet]) -> Result<Rpc> {
     Ok(chain)
 }
 
-fn development_keys<G: Game>(options: &CommonOptions) -> Result<Keys> {
+fn development_keys<G: Playable>(options: &CommonOptions) -> Result<Keys> {
     let style = ProgressStyle::with_template("  {bar:40} {pos}/{len} points")?;
     let mut bar: Option<ProgressBar> = None;
     Keys::development::<G>(options.key_cache().as_deref(), &mut |progress| {

@@ -19,7 +19,7 @@ use options::{DemoOptions, PlayOptions};
 use session::Session;
 pub(crate) use units::ether;
 
-use crate::game::Game;
+use crate::game::Playable;
 
 /// A game, as the command sees it.
 pub struct Listing {
@@ -32,7 +32,7 @@ pub struct Listing {
 
 impl Listing {
     /// Lists the game `G`.
-    pub fn of<G: Game>() -> Self {
+    pub fn of<G: Playable>() -> Self {
         Self {
             name: G::NAME,
             about: G::ABOUT,
@@ -83,11 +83,11 @@ fn command(games: &[Listing]) -> Command {
         .subcommand(verb("demo", "Watch bots play one staked game", DemoOptions::augment_args))
 }
 
-fn game_options<G: Game>(flags: &ArgMatches) -> Result<G::Options> {
+fn game_options<G: Playable>(flags: &ArgMatches) -> Result<G::Options> {
     Ok(G::Options::from_arg_matches(flags)?)
 }
 
-fn play<G: Game>(flags: &ArgMatches) -> Result<()> {
+fn play<G: Playable>(flags: &ArgMatches) -> Result<()> {
     let options = PlayOptions::from_arg_matches(flags)?;
     let session =
         Session::start(LocalMatch::<G>::open(&options.common, &game_options::<G>(flags)?)?);

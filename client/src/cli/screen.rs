@@ -17,14 +17,14 @@ use ratatui::{DefaultTerminal, Frame};
 use super::report;
 use super::session::{Session, YOU};
 use super::units::{ether, thousands, time_left};
-use crate::game::{Game, Screen};
+use crate::game::{Playable, Screen};
 
 const WIDTH: u16 = 80;
 /// The header, the prompt, the smallest log that holds a payout, and the keys.
 const FRAME_HEIGHT: u16 = 9;
 const LONGEST_LOG: u16 = 14;
 
-pub fn run<G: Game>(session: Session<G>) -> Result<()> {
+pub fn run<G: Playable>(session: Session<G>) -> Result<()> {
     let mut ui = Ui { session, game: G::Screen::default(), notice: None, mode: Mode::Playing };
     ui.run(&mut FullScreen::enter()?.0)?;
     let Session { now, names, .. } = &ui.session;
@@ -61,7 +61,7 @@ enum Mode {
     Left,
 }
 
-struct Ui<G: Game> {
+struct Ui<G: Playable> {
     session: Session<G>,
     game: G::Screen,
     /// Why the last input was refused.
@@ -69,7 +69,7 @@ struct Ui<G: Game> {
     mode: Mode,
 }
 
-impl<G: Game> Ui<G> {
+impl<G: Playable> Ui<G> {
     fn run(&mut self, terminal: &mut DefaultTerminal) -> Result<()> {
         loop {
             while self.session.update(Duration::ZERO)? {

@@ -9,14 +9,14 @@ use anyhow::{Result, anyhow};
 
 use super::local::{LocalMatch, POLL};
 use crate::arena::Record;
-use crate::game::{Game, Illegal, Lines};
+use crate::game::{Illegal, Lines, Playable};
 use crate::{Sent, Step};
 
 /// The person's seat.
 pub const YOU: u8 = 0;
 
 /// The match at one moment, as the person may see it.
-pub struct Snapshot<G: Game> {
+pub struct Snapshot<G: Playable> {
     pub view: Option<G::View>,
     pub record: Record,
     pub ledger: Vec<(u8, Sent)>,
@@ -32,14 +32,14 @@ pub struct Snapshot<G: Game> {
     commands: u64,
 }
 
-enum Command<G: Game> {
+enum Command<G: Playable> {
     /// A choice for the round of this number.
     Choose(usize, G::Choice),
     Resign,
 }
 
 /// The interface's end of a match.
-pub struct Session<G: Game> {
+pub struct Session<G: Playable> {
     pub now: Snapshot<G>,
     pub names: Vec<String>,
     pub place: &'static str,
@@ -48,7 +48,7 @@ pub struct Session<G: Game> {
     snapshots: Receiver<Result<Snapshot<G>>>,
 }
 
-impl<G: Game> Session<G> {
+impl<G: Playable> Session<G> {
     pub fn start(local: LocalMatch<G>) -> Self {
         let names = match local.drivers.len() {
             2 => vec!["You".to_owned(), "Bot".to_owned()],
@@ -102,7 +102,7 @@ impl<G: Game> Session<G> {
     }
 }
 
-struct Engine<G: Game> {
+struct Engine<G: Playable> {
     local: LocalMatch<G>,
     inbox: Receiver<Command<G>>,
     outbox: Sender<Result<Snapshot<G>>>,
@@ -110,7 +110,7 @@ struct Engine<G: Game> {
     choice: Option<(usize, G::Choice)>,
 }
 
-impl<G: Game> Engine<G> {
+impl<G: Playable> Engine<G> {
     fn run(&mut self) -> Result<()> {
         loop {
             let transactions = self.local.ledger.len();

@@ -1,0 +1,243 @@
+//! Nodes that fail, chains that reorganise and clients that crash cost nobody a stake.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use alloy::primitives::{Bytes, U64, keccak256};
+use fogbound::battleship::Choice;
+use fogbound::chain::{Chain, ChainError};
+use fogbound::{Action, Stakes, Step};
+use fogbound_circuits::battleship::Answer;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha20Rng;
+use serde_json::{Value, json};
+
+use crate::support::{Anvil, CLOCK, Duel, Proxy, Verdict, stakes};
+
+const SEND: &str = "eth_sendRawTransaction";
+
+fn behind_a_proxy() -> (Anvil, Proxy, Duel) {
+    let anvil = Anvil::start();
+    let proxy = Proxy::before(&anvil);
+    let duel = Duel::start(proxy.chain()).set_up();
+    (anvil, proxy, duel)
+}
+
+fn shots_at(duel: &mut Duel, seat: usize) -> Vec<String> {
+    duel.record(seat);
+    let shots = duel.drivers[seat].view().unwrap().ours.shots();
+    shots.iter().map(|shot| shot.square.to_string()).collect()
+}
+
+fn step_unasked(duel: &mut Duel, seat: usize) -> Step {
+    duel.drivers[seat].step(|_| panic!("the journal holds this move")).unwrap()
+}
+
+#[test]
+fn after_a_failed_send_and_a_crash_the_same_move_lands() {
+    let (_anvil, proxy, mut duel) = behind_a_proxy();
+    proxy.once(SEND, |_| Verdict::Refuse("try later"));
+    let failed = duel.drivers[0].step(|_| Some(Choice::Fire("C7".parse().unwrap())));
+    assert!(failed.unwrap_err().is::<ChainError>());
+
+    duel.restart(0);
+    assert!(matches!(step_unasked(&mut duel, 0), Step::Sent(_)));
+    assert_eq!(shots_at(&mut duel, 1), ["C7"]);
+    duel.fire(1, "A1");
+    duel.fire(0, "C8");
+}
+
+#[test]
+fn a_dropped_transaction_is_sent_again() {
+    let (_anvil, proxy, mut duel) = behind_a_proxy();
+    proxy.once(SEND, |parameters| {
+        let raw: Bytes = serde_json::from_value(parameters[0].clone()).unwrap();
+        Verdict::Invent(json!(keccak256(raw)))
+    });
+    duel.fire(0, "C7");
+    assert_eq!(shots_at(&mut duel, 1), ["C7"]);
+}
+
+#[test]
+fn a_lost_reply_does_not_hide_a_mined_transaction() {
+    let (_anvil, proxy, mut duel) = behind_a_proxy();
+    proxy.once(SEND, |_| Verdict::LoseReply);
+    duel.fire(0, "C7");
+    assert_eq!(shots_at(&mut duel, 1), ["C7"]);
+}
+
+#[test]
+fn a_receipt_is_found_when_several_blocks_come_at_once() {
+    let anvil = Anvil::start();
+    let mut duel = Duel::start(anvil.chain.clone()).set_up();
+    anvil.ask("evm_setAutomine", json!([false]));
+    thread::scope(|scope| {
+        let mover = scope.spawn(|| duel.fire(0, "C7"));
+        while !mover.is_finished() && anvil.ask("txpool_status", json!([]))["pending"] == "0x0" {
+            thread::sleep(Duration::from_millis(20));
+        }
+        anvil.mine(7);
+    });
+    assert_eq!(shots_at(&mut duel, 1), ["C7"]);
+}
+
+#[test]
+fn a_game_finishes_through_a_ten_block_cap_and_no_filters() {
+    let (anvil, proxy, mut duel) = behind_a_proxy();
+    let refusals = Arc::new(AtomicUsize::new(0));
+    let counter = refusals.clone();
+    proxy.set(move |method, parameters| {
+        let block =
+            |key| serde_json::from_value::<U64>(parameters[0][key].clone()).unwrap().to::<u64>();
+        assert!(!method.contains("Filter") && !method.contains("subscribe"), "{method}");
+        if method == "eth_getLogs" && block("toBlock") - block("fromBlock") >= 10 {
+            counter.fetch_add(1, Ordering::Relaxed);
+            return Verdict::Refuse("block range too wide");
+        }
+        Verdict::Forward
+    });
+    for seat in [0, 1, 0] {
+        duel.step(seat);
+        anvil.mine(45);
+    }
+    duel.restart(1);
+    duel.finish();
+    assert!(refusals.load(Ordering::Relaxed) > 0);
+}
+
+#[test]
+fn a_node_that_misses_an_event_is_noticed() {
+    let (_anvil, proxy, mut duel) = behind_a_proxy();
+    duel.record(1);
+    duel.fire(0, "C7");
+    proxy.once("eth_getLogs", |_| Verdict::Invent(json!([])));
+    assert!(duel.try_step(1).unwrap_err().is::<ChainError>());
+    assert!(matches!(duel.step(1), Step::Sent(sent) if sent.action == Action::Move));
+}
+
+#[test]
+fn a_game_finishes_under_seeded_faults_and_crashes() {
+    let (_anvil, proxy, mut duel) = behind_a_proxy();
+    let mut faults = ChaCha20Rng::seed_from_u64(1);
+    proxy.set(move |method, _: &Value| match faults.gen_range(0..30) {
+        _ if method == "eth_getCode" => Verdict::Forward,
+        0 => Verdict::Refuse("too many requests"),
+        1 => Verdict::LoseReply,
+        2..6 if method == "eth_getLogs" => Verdict::Invent(json!([])),
+        _ => Verdict::Forward,
+    });
+    let (mut crashes, mut errors) = (ChaCha20Rng::seed_from_u64(2), 0);
+    for seat in [0, 1].into_iter().cycle().take(2000) {
+        match duel.try_step(seat) {
+            Ok(Step::Finished) => break,
+            Ok(_) => {}
+            Err(error) => {
+                assert!(error.is::<ChainError>(), "{error:#}");
+                errors += 1;
+            }
+        }
+        if crashes.gen_ratio(1, 12) {
+            duel.restart(seat);
+        }
+    }
+    assert!(errors > 10, "{errors}");
+    proxy.set(|_, _| Verdict::Forward);
+    assert!(duel.record(0).ending.is_some());
+    duel.finish();
+}
+
+#[test]
+fn the_client_follows_a_reorg_and_keeps_its_secrets() {
+    let anvil = Anvil::start();
+    let mut duel = Duel::start(anvil.chain.clone()).set_up();
+    // Seat 0 has a second journal, and so can make another move in the same round.
+    let twin = duel.journal_path(0).with_extension("twin");
+    std::fs::copy(duel.journal_path(0), &twin).unwrap();
+
+    let before = anvil.ask("evm_snapshot", json!([]));
+    duel.fire(0, "A1");
+    duel.fire(1, "E5");
+    let first_answer = duel.record(1).played[3].moves[0].data.clone();
+    anvil.ask("evm_revert", json!([before]));
+
+    // The same position again: each resends what it journaled, and is not asked.
+    let before = anvil.ask("evm_snapshot", json!([]));
+    anvil.wait(5);
+    step_unasked(&mut duel, 0);
+    step_unasked(&mut duel, 1);
+    assert_eq!(duel.record(1).played[3].moves[0].data, first_answer);
+    anvil.ask("evm_revert", json!([before]));
+
+    // Another move at the same height: the damage at A1 is gone, and the game goes on.
+    std::fs::rename(twin, duel.journal_path(0)).unwrap();
+    duel.restart(0);
+    duel.fire(0, "J10");
+    anvil.mine(1);
+    assert_eq!(shots_at(&mut duel, 1), ["J10"]);
+    duel.fire(1, "B2");
+    duel.fire(0, "A1");
+    duel.fire(1, "B3");
+    duel.record(0);
+    let answers: Vec<_> =
+        duel.drivers[0].view().unwrap().theirs.shots().iter().map(|s| s.answer).collect();
+    assert_eq!(answers, [Answer::Miss, Answer::Hit]);
+}
+
+#[test]
+fn a_move_is_answered_only_once_it_is_confirmed() {
+    let anvil = Anvil::start();
+    let mut duel = Duel::on_terms(anvil.chain.clone(), Stakes { confirmations: 3, ..stakes() });
+    for seat in [0, 1] {
+        for _ in 0..2 {
+            assert_eq!(step_unasked(&mut duel, seat), Step::Waiting);
+            anvil.mine(1);
+        }
+        duel.place(seat);
+    }
+}
+
+#[test]
+fn a_journal_without_the_secrets_is_named_as_the_cause() {
+    let anvil = Anvil::start();
+    let mut duel = Duel::start(anvil.chain.clone()).set_up();
+    let invitation = duel.drivers[0].invitation().clone();
+    std::fs::remove_file(duel.journal_path(0)).unwrap();
+    duel.drivers[0] = duel.client(0).resume(invitation).unwrap();
+    assert!(duel.try_step(0).unwrap_err().to_string().contains("lacks the secrets"));
+}
+
+#[test]
+fn an_offer_that_nobody_takes_is_refunded_when_it_expires() {
+    let anvil = Anvil::start();
+    let duel = Duel::start(anvil.chain.clone());
+    let offer = Stakes { open_for: CLOCK, ..stakes() };
+    let mut host = duel.client(2).host(offer, 2, Bytes::from([1])).unwrap();
+    assert_eq!(host.step(|_| None).unwrap(), Step::Waiting);
+    anvil.wait(CLOCK + 5);
+    assert!(
+        matches!(host.step(|_| None).unwrap(), Step::Sent(sent) if sent.action == Action::Leave)
+    );
+    assert_eq!(host.step(|_| None).unwrap(), Step::Finished);
+    assert_eq!(host.record().paid(host.address()), host.record().terms.deposit());
+
+    let height = anvil.chain.head().unwrap();
+    let refusal = duel.client(3).join(host.invitation().clone()).err().unwrap();
+    assert!(refusal.to_string().contains("not on offer"));
+    assert_eq!(anvil.chain.head().unwrap(), height);
+}
+
+#[test]
+fn a_payment_that_bounces_is_withdrawn_later() {
+    let anvil = Anvil::start();
+    let mut duel = Duel::start(anvil.chain.clone());
+    let winner = duel.drivers[0].address();
+    anvil.ask("anvil_setCode", json!([winner, "0xfe"]));
+    duel.drivers[1].resign();
+    duel.step(1);
+    anvil.ask("anvil_setCode", json!([winner, "0x"]));
+    assert!(matches!(duel.step(0), Step::Sent(sent) if sent.action == Action::Withdraw));
+    duel.finish();
+    assert_eq!(duel.gain(0), i128::from(crate::support::STAKE));
+}

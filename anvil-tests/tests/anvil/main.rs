@@ -1,0 +1,9 @@
+//! Whole games, cheats and faults, against anvils that these tests start on loopback.
+
+mod cheats;
+mod command;
+mod faults;
+mod many_seats;
+mod privacy;
+mod support;
+mod trust;

@@ -1,0 +1,72 @@
+use std::io::{self, BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::sync::Arc;
+use std::thread;
+
+use alloy::primitives::U64;
+use fogbound::chain::{Chain, Rpc, Url};
+use serde_json::{Value, json};
+
+/// An anvil on a free loopback port, which ends when this is dropped.
+pub struct Anvil {
+    pub url: Url,
+    pub chain: Arc<Rpc>,
+    _process: Running,
+}
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+impl Anvil {
+    pub fn start() -> Self {
+        Self::with(&[])
+    }
+
+    pub fn with(arguments: &[&str]) -> Self {
+        let mut command = xtask::tool("anvil");
+        command.args(["--host", "127.0.0.1", "--port", "0", "--enable-tx-gas-limit"]);
+        let process = command.args(arguments).stdout(Stdio::piped()).spawn();
+        let mut process =
+            Running(process.unwrap_or_else(|_| panic!("{}", xtask::missing("anvil"))));
+
+        let mut output = BufReader::new(process.0.stdout.take().unwrap());
+        let mut lines = (&mut output).lines().map(Result::unwrap);
+        let address = lines.find_map(|line| Some(line.strip_prefix("Listening on ")?.to_owned()));
+        let url: Url = format!("http://{}", address.expect("anvil did not start")).parse().unwrap();
+        thread::spawn(move || io::copy(&mut output, &mut io::sink()));
+        Self { chain: Arc::new(Rpc::connect(url.clone()).unwrap()), url, _process: process }
+    }
+
+    pub fn ask(&self, method: &str, parameters: Value) -> Value {
+        self.chain.request(method, parameters).unwrap()
+    }
+
+    pub fn mine(&self, blocks: u64) {
+        self.ask("anvil_mine", json!([blocks]));
+    }
+
+    /// Lets time pass without mining a block.
+    pub fn wait(&self, seconds: u32) {
+        self.ask("evm_increaseTime", json!([seconds]));
+    }
+
+    /// Every transaction on the chain, with its receipt.
+    pub fn history(&self) -> Vec<(Value, Value)> {
+        let blocks = 1..=self.chain.head().unwrap().number;
+        let blocks = blocks.map(|n| self.ask("eth_getBlockByNumber", json!([U64::from(n), true])));
+        let transactions =
+            blocks.flat_map(|block| block["transactions"].as_array().unwrap().clone());
+        transactions
+            .map(|sent| {
+                let receipt = self.ask("eth_getTransactionReceipt", json!([sent["hash"]]));
+                (sent, receipt)
+            })
+            .collect()
+    }
+}

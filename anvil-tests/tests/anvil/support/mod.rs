@@ -1,0 +1,7 @@
+mod anvil;
+mod duel;
+mod proxy;
+
+pub use anvil::Anvil;
+pub use duel::{BOND, CLOCK, Duel, STAKE, keys, stakes};
+pub use proxy::{Proxy, Verdict};

@@ -1,0 +1,77 @@
+//! Nothing is staked on code or keys that the client has not checked.
+
+use std::sync::Arc;
+
+use alloy::primitives::{Address, Bytes};
+use fogbound::battleship::Battleship;
+use fogbound::chain::{Chain, development_wallet};
+use fogbound::{Client, Deployment, Journal};
+use serde_json::json;
+
+use crate::support::{Anvil, Duel, keys, stakes};
+
+fn refusal(anvil: &Anvil, deployment: Deployment) -> String {
+    let (journal, wallet) = (Arc::new(Journal::in_memory().unwrap()), development_wallet(0));
+    let client =
+        Client::<Battleship>::new(anvil.chain.clone(), deployment, keys(), journal, wallet);
+    client.err().expect("the client accepted it").to_string()
+}
+
+#[test]
+fn development_keys_are_refused_on_another_chain_before_any_transaction() {
+    let anvil = Anvil::with(&["--chain-id", "11155111"]);
+    let refused = Deployment::create::<Battleship>(&*anvil.chain, &development_wallet(0), &keys());
+    assert!(refused.unwrap_err().to_string().contains("development keys"));
+
+    let (arena, rules, verifiers) = Default::default();
+    let somebody_elses = Deployment { chain_id: 11155111, arena, rules, verifiers };
+    assert!(refusal(&anvil, somebody_elses).contains("development keys"));
+    assert_eq!(anvil.chain.head().unwrap().number, 0);
+}
+
+#[test]
+fn one_changed_byte_in_any_contract_is_refused() {
+    let anvil = Anvil::start();
+    let known = Duel::start(anvil.chain.clone()).deployment;
+    for (address, name) in [
+        (known.arena, "Arena"),
+        (known.rules, "Rules"),
+        (known.verifiers[0], "setup verifier"),
+        (known.verifiers[1], "turn verifier"),
+    ] {
+        let code = anvil.chain.code(address).unwrap();
+        let mut altered = code.to_vec();
+        altered[code.len() / 2] ^= 1;
+        anvil.ask("anvil_setCode", json!([address, Bytes::from(altered)]));
+        assert!(refusal(&anvil, known.clone()).contains(name), "{name}");
+        anvil.ask("anvil_setCode", json!([address, code]));
+    }
+}
+
+#[test]
+fn rules_that_point_at_other_verifiers_are_refused() {
+    let anvil = Anvil::start();
+    let [ours, theirs] = [(); 2].map(|()| Duel::start(anvil.chain.clone()).deployment);
+    assert!(refusal(&anvil, Deployment { rules: theirs.rules, ..ours.clone() }).contains("Rules"));
+    assert!(refusal(&anvil, Deployment { chain_id: 1, ..ours }).contains("on chain 1"));
+}
+
+#[test]
+fn an_offer_on_unknown_rules_or_terms_is_not_joined() {
+    let anvil = Anvil::start();
+    let duel = Duel::start(anvil.chain.clone());
+    let offer = duel.client(2).host(stakes(), 2, Bytes::from([0])).unwrap().invitation().clone();
+    let head = anvil.chain.head().unwrap();
+
+    let (mut own_rules, mut odd_fleet, mut too_dear) = (offer.clone(), offer.clone(), offer);
+    own_rules.terms.rules = Address::repeat_byte(7);
+    odd_fleet.terms.config = Bytes::from([9]);
+    too_dear.terms.stake *= alloy::primitives::aliases::U96::from(20_000);
+    for (invitation, cause) in
+        [(own_rules, "other than"), (odd_fleet, "cannot be played"), (too_dear, "20000.1 ETH")]
+    {
+        let refusal = duel.client(3).join(invitation).err().unwrap().to_string();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+    assert_eq!(anvil.chain.head().unwrap(), head);
+}

@@ -1,0 +1,127 @@
+//! Our calldata against a second encoder.
+
+use alloy::primitives::aliases::{U40, U96};
+use alloy::primitives::{Address, Bytes};
+use alloy::sol_types::SolCall;
+use ethers_core::abi::{Token, encode};
+use ethers_core::types::U256;
+use ethers_core::utils::{id, keccak256};
+use fogbound::arena::{self, IArena, Recorded, Terms};
+use fogbound::battleship::TurnMove;
+use fogbound_circuits::Fr;
+use fogbound_circuits::battleship::TurnPublic;
+use rand::Rng;
+
+use crate::rng;
+
+const TERMS: &str =
+    "(address,bytes32,address,bytes,uint8,uint96,uint96,uint32,uint40,uint8,address[])";
+
+fn assert_same(ours: impl SolCall, signature: &str, arguments: &[Token]) {
+    assert_eq!(ours.abi_encode(), [&id(signature)[..], &encode(arguments)].concat(), "{signature}");
+}
+
+fn address(address: &Address) -> Token {
+    Token::Address(address.0.0.into())
+}
+
+fn bytes(bytes: &Bytes) -> Token {
+    Token::Bytes(bytes.to_vec())
+}
+
+fn number(number: impl Into<U256>) -> Token {
+    Token::Uint(number.into())
+}
+
+#[test]
+fn every_call_agrees_with_ethers() {
+    for seed in 0..50 {
+        let rng = &mut rng(seed);
+        let mut blob = || (0..rng.gen_range(0..100)).map(|_| rng.r#gen::<u8>()).collect::<Bytes>();
+        let (config, table, round, data) = (blob(), blob(), blob(), blob());
+        let players: Vec<Address> = (0..seed % 9).map(|_| rng.r#gen::<[u8; 20]>().into()).collect();
+        let [host, rules] = rng.r#gen::<[[u8; 20]; 2]>().map(Address::from);
+        let (salt, seats, clock, expiry): ([u8; 32], u8, u32, u32) = rng.r#gen();
+        let [stake, bond] = rng.r#gen::<[u128; 2]>().map(|amount| amount >> 32);
+
+        let seated = Token::Array(players.iter().map(address).collect());
+        let theirs = Token::Tuple(vec![
+            address(&host),
+            Token::FixedBytes(salt.to_vec()),
+            address(&rules),
+            bytes(&config),
+            number(seats),
+            number(stake),
+            number(bond),
+            number(clock),
+            number(expiry),
+            number(3),
+            seated.clone(),
+        ]);
+        let (stake, bond, expiry) = (U96::from(stake), U96::from(bond), U40::from(expiry));
+        let (salt, confirmations, guests) = (salt.into(), 3, players.clone());
+        let terms = Terms {
+            host,
+            salt,
+            rules,
+            config,
+            seats,
+            stake,
+            bond,
+            clock,
+            expiry,
+            confirmations,
+            guests,
+        };
+
+        let match_id = keccak256(encode(std::slice::from_ref(&theirs)));
+        assert_eq!(terms.id(), match_id);
+        let context = encode(&[number(seed), address(&host), Token::FixedBytes(match_id.to_vec())]);
+        assert_eq!(arena::context(seed, host, terms.id()), keccak256(context));
+
+        let roster = [theirs, seated];
+        assert_same(
+            IArena::offerCall { terms: terms.clone() },
+            &format!("offer({TERMS})"),
+            &roster[..1],
+        );
+        let join = IArena::joinCall { terms: terms.clone(), players: players.clone() };
+        assert_same(join, &format!("join({TERMS},address[])"), &roster);
+        assert_same(
+            IArena::unseatCall { terms, players },
+            &format!("unseat({TERMS},address[])"),
+            &roster,
+        );
+
+        let play = [bytes(&table), bytes(&round), bytes(&data)];
+        let call =
+            IArena::moveCall { table: table.clone(), round: round.clone(), data: data.clone() };
+        assert_same(call, "move(bytes,bytes,bytes)", &play);
+        let call = IArena::resignCall { table: table.clone(), round: round.clone() };
+        assert_same(call, "resign(bytes,bytes)", &play[..2]);
+        let call = IArena::slashCall { table: table.clone(), round: round.clone() };
+        assert_same(call, "slash(bytes,bytes)", &play[..2]);
+        let moves = Token::Array(vec![Token::Tuple(vec![number(seats), bytes(&data)]); 2]);
+        let call =
+            IArena::advanceCall { table, round, moves: vec![Recorded { seat: seats, data }; 2] };
+        assert_same(
+            call,
+            "advance(bytes,bytes,(uint8,bytes)[])",
+            &[play[0].clone(), play[1].clone(), moves],
+        );
+        assert_same(IArena::withdrawCall { to: host }, "withdraw(address)", &[address(&host)]);
+    }
+}
+
+#[test]
+fn a_turn_is_the_abi_encoding_of_its_struct() {
+    let proof: [[u8; 32]; 8] = rng(0).r#gen();
+    let pair = |at: usize| Token::FixedArray(vec![number(proof[at]), number(proof[at + 1])]);
+    let points = Token::Tuple(vec![pair(0), Token::FixedArray(vec![pair(2), pair(4)]), pair(6)]);
+    let minus_one = U256::from_dec_str(&(-Fr::from(1)).to_string()).unwrap();
+    let theirs = encode(&[Token::Tuple(vec![points, number(minus_one), number(5), number(1)])]);
+
+    let public = TurnPublic { commitment: -Fr::from(1), ciphertext: Fr::from(5), defeated: true };
+    assert_eq!(TurnMove { proof, public }.encode(), theirs);
+    assert_eq!(TurnMove::decode(&theirs).unwrap(), TurnMove { proof, public });
+}

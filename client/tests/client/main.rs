@@ -1,0 +1,16 @@
+//! The library and the command, on the embedded chain.
+
+mod bot;
+mod calldata;
+mod command;
+mod journal;
+mod keys;
+mod matches;
+mod screen;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha20Rng;
+
+fn rng(seed: u64) -> ChaCha20Rng {
+    ChaCha20Rng::seed_from_u64(seed)
+}

@@ -8,13 +8,15 @@ use rand::Rng;
 use rand::rngs::OsRng;
 
 use crate::arena::{self, IArena, IRules, Terms};
-use crate::chain::{self, Chain, Embedded, Transaction, Wallet};
+use crate::chain::{self, Chain, ChainError, Embedded, Transaction, Wallet};
 use crate::cli::ether;
 use crate::game::{Game, SecretRng};
 use crate::{Action, Deployment, Driver, Journal, Keys};
 
-/// How far below the head to look for an offer, since a reorg can move it to a lower block.
-const REORG_MARGIN: u64 = 64;
+/// The least that a match may ask for where money can be real: ten of Ethereum's blocks for a
+/// round, and one block on top of a move before it is answered.
+const SHORTEST_CLOCK: u32 = 120;
+const FEWEST_CONFIRMATIONS: u8 = 2;
 
 /// The terms that every game has.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,17 +97,17 @@ impl<G: Game> Client<G> {
             guests: stakes.guests,
         };
         let Deployment { chain_id, arena, .. } = self.deployment;
-        let first_block = self.chain.head()?.number.saturating_sub(REORG_MARGIN);
-        let value = self.affordable_deposit(&terms)?;
+        // A reorg can move the offer to a lower block.
+        let first_block = self.chain.head()?.number.saturating_sub(arena::REORG_DEPTH);
+        let value = self.safe_deposit(&terms)?;
         let offer = Transaction::call(arena, &IArena::offerCall { terms: terms.clone() });
-        let mut driver = self.resume(Invitation { chain_id, arena, terms, first_block })?;
-        driver.send(Action::Offer, Transaction { value, ..offer })?;
-        Ok(driver)
+        let driver = self.resume(Invitation { chain_id, arena, terms, first_block })?;
+        deposit(driver, Action::Offer, Transaction { value, ..offer })
     }
 
     /// Takes the next seat of a match.
     pub fn join(self, invitation: Invitation) -> Result<Driver<G>> {
-        let value = self.affordable_deposit(&invitation.terms)?;
+        let value = self.safe_deposit(&invitation.terms)?;
         let (arena, terms) = (self.deployment.arena, invitation.terms.clone());
         let mut driver = self.resume(invitation)?;
         driver.refresh()?;
@@ -113,8 +115,7 @@ impl<G: Game> Client<G> {
         let open = !record.players.is_empty() && !record.has_started();
         ensure!(open, "this match is not on offer: it is full, cancelled or not yet mined");
         let join = IArena::joinCall { terms, players: record.players.clone() };
-        driver.send(Action::Join, Transaction { value, ..Transaction::call(arena, &join) })?;
-        Ok(driver)
+        deposit(driver, Action::Join, Transaction { value, ..Transaction::call(arena, &join) })
     }
 
     /// Goes on with a match from [`Journal::matches`]. It sends nothing by itself.
@@ -134,11 +135,35 @@ impl<G: Game> Client<G> {
         Ok(Driver::new(self, invitation, key))
     }
 
-    fn affordable_deposit(&self, terms: &Terms) -> Result<U256> {
+    /// The deposit, if the terms give an honest player a fair chance and the account can pay it.
+    fn safe_deposit(&self, terms: &Terms) -> Result<U256> {
+        if !self.chain.network().is_development() {
+            let Terms { clock, confirmations, .. } = *terms;
+            ensure!(
+                clock >= SHORTEST_CLOCK,
+                "a clock of {clock} s is too short: it must be {SHORTEST_CLOCK} s or more"
+            );
+            ensure!(
+                confirmations >= FEWEST_CONFIRMATIONS,
+                "moves must wait for {FEWEST_CONFIRMATIONS} or more confirmations, not {confirmations}"
+            );
+        }
         let (player, deposit) = (self.wallet.address(), terms.deposit());
         let balance = self.chain.balance(player)?;
         let (needed, held) = (ether(deposit), ether(balance));
         ensure!(balance >= deposit, "the stake and bond come to {needed}, but {player} has {held}");
         Ok(deposit)
+    }
+}
+
+/// A deposit that may still be mined is no failure: somebody has to play the seat if it is.
+fn deposit<G: Game>(
+    mut driver: Driver<G>,
+    action: Action,
+    payment: Transaction,
+) -> Result<Driver<G>> {
+    match driver.send(action, payment) {
+        Err(error) if !matches!(error.downcast_ref(), Some(ChainError::Unsettled(_))) => Err(error),
+        _ => Ok(driver),
     }
 }

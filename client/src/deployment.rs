@@ -1,11 +1,15 @@
 use alloy::hex;
-use alloy::primitives::{Address, Bytes};
+use alloy::primitives::{Address, B256, Bytes, address};
 use anyhow::{Context, Result, ensure};
 use verifier_gen::evm::key_words;
 
 use crate::chain::{Chain, Embedded, Transaction, Wallet};
 use crate::game::{Circuit, Game};
 use crate::{Keys, arena};
+
+/// The CREATE2 factory that anvil and nearly every public chain have. It takes a salt and then
+/// creation code.
+const FACTORY: Address = address!("0x4e59b44847b379578588920cA78FbF26c0B4956C");
 
 /// Where the Arena and one game's contracts are.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,10 +28,7 @@ impl Deployment {
     /// Deploys the Arena and a game.
     pub fn create<G: Game>(chain: &dyn Chain, wallet: &Wallet, keys: &Keys) -> Result<Self> {
         keys.permit(chain.network())?;
-        let deploy = |code: Bytes| -> Result<Address> {
-            let receipt = chain.send(wallet, Transaction::create(code))?;
-            receipt.created.filter(|_| receipt.success).context("a contract's creation reverted")
-        };
+        let deploy = |code: Bytes| deploy(chain, wallet, code);
         let arena = deploy(arena_code()?)?;
         let verifiers = G::CIRCUITS.iter().map(|circuit| deploy(verifier_code(circuit, keys)?));
         let verifiers = verifiers.collect::<Result<Vec<_>>>()?;
@@ -43,6 +44,14 @@ impl Deployment {
         ensure!(expected == found, "the deployment is on chain {expected}, the node on {found}");
         ensure!(self.verifiers.len() == G::CIRCUITS.len(), "the deployment is of another game");
 
+        // The right code is not enough: its creator could have written credits into its storage.
+        // A CREATE2 address also vouches for the constructor.
+        ensure!(
+            chain.network().is_development() || self.arena == canonical_address(&arena_code()?),
+            "the Arena at {} was not made by this release's constructor",
+            self.arena
+        );
+
         let copy = Embedded::default();
         let compare = |what: &str, address: Address, creation_code: Bytes| -> Result<()> {
             let same = copy.install(address, creation_code)? == chain.code(address)?;
@@ -57,6 +66,28 @@ impl Deployment {
         compare("Rules with these verifiers", self.rules, rules_code::<G>(&self.verifiers)?)?;
         Ok(copy)
     }
+}
+
+fn canonical_address(creation_code: &[u8]) -> Address {
+    FACTORY.create2_from_code(B256::ZERO, creation_code)
+}
+
+/// A development chain gets a fresh contract. Any other has each contract once, at an address
+/// that its code fixes.
+fn deploy(chain: &dyn Chain, wallet: &Wallet, code: Bytes) -> Result<Address> {
+    const FAILED: &str = "a contract's creation failed";
+    if chain.network().is_development() {
+        let receipt = chain.send(wallet, Transaction::create(code))?;
+        return receipt.created.filter(|_| receipt.success).context(FAILED);
+    }
+    let address = canonical_address(&code);
+    if chain.code(address)?.is_empty() {
+        ensure!(!chain.code(FACTORY)?.is_empty(), "this chain has no CREATE2 factory at {FACTORY}");
+        let data = [&B256::ZERO[..], &code].concat().into();
+        let creation = Transaction { to: Some(FACTORY), data, ..Transaction::default() };
+        ensure!(chain.send(wallet, creation)?.success, FAILED);
+    }
+    Ok(address)
 }
 
 fn arena_code() -> Result<Bytes> {

@@ -14,6 +14,10 @@ use crate::chain::{self, ChainError, Receipt, Transaction};
 use crate::game::{Game, Illegal, Move, Player, Seat, Tools};
 use crate::{Client, Invitation, SeatKey};
 
+/// The most that paying one seat can cost beyond its estimate: a receiver can take money cheaply
+/// while gas is estimated, and then burn its allowance and be credited.
+const PAYMENT_GAS: u64 = 80_000;
+
 /// What a transaction was for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "each stands for one function of the Arena")]
@@ -73,7 +77,7 @@ pub struct Driver<G: Game> {
 struct Knowledge<G: Game> {
     player: G::Player,
     rounds: usize,
-    restarts: u64,
+    rewinds: u64,
 }
 
 impl<G: Game> Driver<G> {
@@ -129,8 +133,8 @@ impl<G: Game> Driver<G> {
     /// Brings the record and the view up to date, and sends nothing.
     pub fn refresh(&mut self) -> Result<()> {
         self.follower.sync(&*self.client.chain)?;
-        let (record, restarts) = (self.follower.record(), self.follower.restarts());
-        let known = self.knowledge.take().filter(|knowledge| knowledge.restarts == restarts);
+        let (record, rewinds) = (self.follower.record(), self.follower.rewinds());
+        let known = self.knowledge.take().filter(|knowledge| knowledge.rewinds == rewinds);
         let Some(number) = record.seat_of(self.address()).filter(|_| record.has_started()) else {
             return Ok(());
         };
@@ -141,7 +145,7 @@ impl<G: Game> Driver<G> {
                 let context = arena::context(*chain_id, *arena, terms.id());
                 let seat =
                     Seat { number, seats: terms.seats, context, config: terms.config.clone() };
-                Knowledge { player: G::Player::new(seat)?, rounds: 0, restarts }
+                Knowledge { player: G::Player::new(seat)?, rounds: 0, rewinds }
             }
         };
         for played in &record.played[knowledge.rounds..] {
@@ -171,22 +175,28 @@ impl<G: Game> Driver<G> {
             (Some(ending), ..) if !self.follower.is_confirmed(ending.block) => Ok(Step::Waiting),
             (Some(_), ..) => self.collect(),
             (None, Some(seat), Some(current)) => self.play(seat, current, choose),
-            (None, seat, _) => self.await_start(seat.is_some()),
+            (None, Some(_), None) => self.await_start(),
+            (None, None, _) if self.is_shut_out() => self.collect(),
+            (None, None, _) => Ok(Step::Waiting),
         }
     }
 
-    fn await_start(&mut self, seated: bool) -> Result<Step> {
-        let record = self.record();
-        let over = self.resigning || self.client.chain.now()? > record.terms.expiry.to();
-        match (seated, over || record.has_started()) {
-            // Without a seat too: a reorg may have undone the deposit, and may yet bring it back.
-            (_, false) => Ok(Step::Waiting),
-            (false, true) => self.collect(),
-            (true, true) => {
-                let (terms, players) = (record.terms.clone(), record.players.clone());
-                self.call(Action::Leave, &IArena::unseatCall { terms, players })
-            }
+    fn await_start(&mut self) -> Result<Step> {
+        let Record { terms, players, .. } = self.record().clone();
+        if !self.resigning && self.client.chain.now()? <= terms.expiry.to() {
+            return Ok(Step::Waiting);
         }
+        self.call(Action::Leave, &IArena::unseatCall { terms, players })
+    }
+
+    /// Whether a seat that this account does not hold can no longer become its own. A deposit that
+    /// is late, or that a reorg has undone, may still be mined.
+    fn is_shut_out(&self) -> bool {
+        let record = self.record();
+        let decided = record.has_started() || !record.paid(self.address()).is_zero();
+        let long_expired = record.terms.expiry.to::<u64>() + u64::from(record.terms.clock);
+        (decided && self.follower.is_confirmed(record.seated_in))
+            || self.follower.time() > long_expired
     }
 
     fn play(
@@ -205,7 +215,8 @@ impl<G: Game> Driver<G> {
             return self
                 .call(Action::Advance, &IArena::advanceCall { table, round: packed, moves });
         }
-        if self.client.chain.now()? > round.deadline {
+        let now = self.client.chain.now()?;
+        if now > round.deadline {
             // A late seat gains by slashing only if all are late, and the stakes go back.
             if waiting_for.has(seat) && waiting_for != round.live {
                 return Ok(Step::Waiting);
@@ -216,7 +227,9 @@ impl<G: Game> Driver<G> {
             return self.call(Action::Resign, &IArena::resignCall { table, round: packed });
         }
         // Answering a move that a reorg can still take back would give its sender a free probe.
-        if !waiting_for.has(seat) || !self.follower.is_confirmed(block) {
+        // Being slashed is worse, so confirmations get only the first half of the clock.
+        let pressed = round.deadline - now < u64::from(self.invitation.terms.clock / 2);
+        if !waiting_for.has(seat) || !(self.follower.is_confirmed(block) || pressed) {
             return Ok(Step::Waiting);
         }
 
@@ -265,7 +278,10 @@ impl<G: Game> Driver<G> {
     }
 
     fn call(&mut self, action: Action, call: &impl SolCall) -> Result<Step> {
-        self.send(action, Transaction::call(self.invitation.arena, call)).map(Step::Sent)
+        let spare_gas = PAYMENT_GAS * u64::from(self.invitation.terms.seats);
+        let transaction =
+            Transaction { spare_gas, ..Transaction::call(self.invitation.arena, call) };
+        self.send(action, transaction).map(Step::Sent)
     }
 
     pub(crate) fn send(&mut self, action: Action, transaction: Transaction) -> Result<Sent> {

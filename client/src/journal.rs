@@ -83,13 +83,15 @@ impl Journal {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Notes that `player` is about to take a seat. Doing so twice changes nothing.
+    /// Notes that `player` is about to take a seat. It may be told so again.
     pub fn enter(&self, game: &str, invitation: &Invitation, player: Address) -> Result<SeatKey> {
         let Invitation { chain_id, arena, terms, first_block } = invitation;
-        // A plain "DO NOTHING" would return no row for a known seat.
+        // The match's id covers all but the first block, which a forged invitation could set too high.
         let id = self.connection().query_one(
             "INSERT INTO seats (chain_id, arena, match_id, player, game, terms, first_block)
-             VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET game = game RETURNING id",
+             VALUES (?, ?, ?, ?, ?, ?, ?)
+             ON CONFLICT DO UPDATE SET first_block = min(first_block, excluded.first_block)
+             RETURNING id",
             params![
                 chain_id.to_string(),
                 arena.as_slice(),

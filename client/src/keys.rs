@@ -3,13 +3,13 @@ use std::io::Write;
 use std::path::Path;
 
 use alloy::primitives::Keccak256;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use fogbound_prover::{Prover, ProvingKey};
 use tempfile::NamedTempFile;
 use verifier_gen::development::{self, is_development_key};
 use verifier_gen::{R1cs, check_key};
 
-use crate::chain::{DEVELOPMENT_CHAIN_ID, Network};
+use crate::chain::Network;
 use crate::game::{Circuit, Game};
 
 /// How far the making of a key has come.
@@ -66,9 +66,7 @@ impl Keys {
         const RULE: &str = "development keys let anyone forge proofs, so they work only on the \
             embedded chain, or on a loopback node with chain id 31337 such as anvil";
         ensure!(network.local, "{RULE}; this node is not on a loopback address");
-        if network.chain_id != DEVELOPMENT_CHAIN_ID {
-            bail!("{RULE}; this node has chain id {}", network.chain_id);
-        }
+        ensure!(network.is_development(), "{RULE}; this node has chain id {}", network.chain_id);
         Ok(())
     }
 }

@@ -15,7 +15,7 @@ const EMBEDDED: [(&str, &str); 5] = [
     ("BattleshipRules", "client/src/battleship"),
     ("SetupVerifier", "client/src/battleship"),
     ("TurnVerifier", "client/src/battleship"),
-    ("HighCardRules", "anvil-tests/tests/anvil"),
+    ("HighCardRules", "anvil-tests/tests/anvil/support"),
 ];
 
 pub fn run(check: bool) -> Result<()> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use alloy::primitives::{Bytes, U64, keccak256};
 use fogbound::battleship::Choice;
-use fogbound::chain::{Chain, ChainError};
+use fogbound::chain::{Chain, ChainError, Rpc};
 use fogbound::{Action, Stakes, Step};
 use fogbound_circuits::battleship::Answer;
 use rand::{Rng, SeedableRng};
@@ -240,4 +240,63 @@ fn a_payment_that_bounces_is_withdrawn_later() {
     assert!(matches!(duel.step(0), Step::Sent(sent) if sent.action == Action::Withdraw));
     duel.finish();
     assert_eq!(duel.gain(0), i128::from(crate::support::STAKE));
+}
+
+#[test]
+fn confirmations_that_never_come_do_not_get_a_player_slashed() {
+    let anvil = Anvil::start();
+    let mut duel = Duel::on_terms(anvil.chain.clone(), Stakes { confirmations: 255, ..stakes() });
+    assert_eq!(step_unasked(&mut duel, 0), Step::Waiting);
+    anvil.wait(CLOCK / 2 + 5);
+    duel.place(0);
+}
+
+#[test]
+fn a_transaction_priced_out_of_the_market_is_replaced() {
+    let anvil = Anvil::start();
+    let mut duel = Duel::start(impatient(&anvil)).set_up();
+    anvil.ask("evm_setAutomine", json!([false]));
+    let mut offers = Vec::new();
+    for _ in 0..2 {
+        let error = duel.try_step(0).unwrap_err();
+        let Some(ChainError::Unsettled(hash)) = error.downcast_ref() else { panic!("{error:#}") };
+        let sent = anvil.ask("eth_getTransactionByHash", json!([hash]));
+        let number = |key| serde_json::from_value::<U64>(sent[key].clone()).unwrap().to::<u64>();
+        offers.push(["nonce", "maxFeePerGas", "maxPriorityFeePerGas"].map(number));
+    }
+    assert_eq!(offers[0][0], offers[1][0]);
+    assert!((1..3).all(|fee| offers[1][fee] * 10 > offers[0][fee] * 11), "{offers:?}");
+    anvil.mine(1);
+    assert_eq!(shots_at(&mut duel, 1).len(), 1);
+}
+
+#[test]
+fn a_deposit_that_is_mined_late_still_has_a_driver() {
+    let anvil = Anvil::start();
+    let duel = Duel::start(impatient(&anvil));
+    let host = duel.client(2).host(stakes(), 2, Bytes::from([0])).unwrap();
+    anvil.ask("evm_setAutomine", json!([false]));
+    let mut guest = duel.client(3).join(host.invitation().clone()).unwrap();
+    guest.resign();
+    assert_eq!(guest.step(|_| None).unwrap(), Step::Waiting);
+    anvil.mine(1);
+    guest.refresh().unwrap();
+    assert!(guest.view().is_some());
+}
+
+fn impatient(anvil: &Anvil) -> Arc<Rpc> {
+    Arc::new(Rpc::connect(anvil.url.clone()).unwrap().with_patience(Duration::from_secs(2)))
+}
+
+#[test]
+fn a_receiver_that_burns_gas_only_when_mined_cannot_block_a_resignation() {
+    let (anvil, proxy, mut duel) = behind_a_proxy();
+    let (node, winner) = (anvil.chain.clone(), duel.drivers[1].address());
+    proxy.once(SEND, move |_| {
+        node.request("anvil_setCode", json!([winner, "0xfe"])).unwrap();
+        Verdict::Forward
+    });
+    duel.drivers[0].resign();
+    assert!(matches!(duel.step(0), Step::Sent(sent) if sent.action == Action::Resign));
+    assert_eq!(duel.gain(0), -i128::from(crate::support::STAKE));
 }

@@ -1,63 +1,14 @@
 //! The driver knows no game: here it plays one with simultaneous moves, at up to eight seats.
 
-use std::sync::Arc;
-
 use alloy::primitives::{Bytes, U256};
-use anyhow::Result;
-use fogbound::arena::{Played, Round, Seats};
-use fogbound::chain::development_wallet;
-use fogbound::game::{Circuit, Game, Move, Player, Seat, Tools};
-use fogbound::{Client, Deployment, Driver, Journal, Keys, Step};
+use fogbound::arena::Seats;
+use fogbound::{Driver, Step};
 
-use crate::support::{Anvil, BOND, CLOCK, STAKE, stakes};
-
-struct HighCard;
-
-impl Game for HighCard {
-    const NAME: &str = "high-card";
-    const CIRCUITS: &[Circuit] = &[];
-    const RULES_CODE: &str = include_str!("HighCardRules.hex");
-
-    /// The cards that have counted.
-    type View = Vec<u8>;
-    type Choice = u8;
-    type Player = Hand;
-}
-
-struct Hand(Vec<u8>);
-
-impl Player<HighCard> for Hand {
-    fn new(_: Seat) -> Result<Self> {
-        Ok(Self(Vec::new()))
-    }
-
-    fn observe(&mut self, played: &Played, _: Option<&[u8]>) -> Result<()> {
-        self.0.extend(played.moves.iter().map(|made| made.data[0]));
-        Ok(())
-    }
-
-    fn view(&self) -> &Vec<u8> {
-        &self.0
-    }
-
-    fn forced_choice(&self) -> Option<u8> {
-        None
-    }
-
-    fn make_move(&self, _: &Round, card: u8, _: &mut Tools<'_>) -> Result<Move> {
-        Ok(Move { data: Bytes::from([card]), secret: Vec::new() })
-    }
-}
+use crate::support::{Anvil, BOND, CLOCK, HighCard, STAKE, stakes};
 
 fn table(anvil: &Anvil, seats: u8) -> Vec<Driver<HighCard>> {
-    let keys = Arc::new(Keys::development::<HighCard>(None, &mut |_| ()).unwrap());
-    let deployment =
-        Deployment::create::<HighCard>(&*anvil.chain, &development_wallet(9), &keys).unwrap();
-    let client = |seat| {
-        let journal = Arc::new(Journal::in_memory().unwrap());
-        let (chain, wallet) = (anvil.chain.clone(), development_wallet(seat));
-        Client::new(chain, deployment.clone(), keys.clone(), journal, wallet).unwrap()
-    };
+    let deployment = HighCard::deploy(anvil);
+    let client = |seat| HighCard::client(anvil, &deployment, seat).unwrap();
     let mut drivers = vec![client(0).host(stakes(), seats, Bytes::new()).unwrap()];
     for seat in 1..seats {
         drivers.push(client(seat).join(drivers[0].invitation().clone()).unwrap());

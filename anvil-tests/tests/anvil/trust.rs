@@ -5,10 +5,10 @@ use std::sync::Arc;
 use alloy::primitives::{Address, Bytes};
 use fogbound::battleship::Battleship;
 use fogbound::chain::{Chain, development_wallet};
-use fogbound::{Client, Deployment, Journal};
+use fogbound::{Client, Deployment, Journal, Stakes};
 use serde_json::json;
 
-use crate::support::{Anvil, Duel, keys, stakes};
+use crate::support::{Anvil, Duel, HighCard, keys, stakes};
 
 fn refusal(anvil: &Anvil, deployment: Deployment) -> String {
     let (journal, wallet) = (Arc::new(Journal::in_memory().unwrap()), development_wallet(0));
@@ -74,4 +74,33 @@ fn an_offer_on_unknown_rules_or_terms_is_not_joined() {
         assert!(refusal.contains(cause), "{refusal}");
     }
     assert_eq!(anvil.chain.head().unwrap(), head);
+}
+
+#[test]
+fn on_a_public_chain_an_arena_with_the_right_code_but_another_origin_is_refused() {
+    let anvil = Anvil::with(&["--chain-id", "11155111"]);
+    let known = HighCard::deploy(&anvil);
+    let height = anvil.chain.head().unwrap();
+    assert_eq!((HighCard::deploy(&anvil), anvil.chain.head().unwrap()), (known.clone(), height));
+    assert!(HighCard::client(&anvil, &known, 0).is_ok());
+
+    let twin = Deployment { arena: Address::repeat_byte(7), ..known.clone() };
+    anvil.ask("anvil_setCode", json!([twin.arena, anvil.chain.code(known.arena).unwrap()]));
+    assert!(HighCard::client(&anvil, &twin, 0).err().unwrap().to_string().contains("constructor"));
+}
+
+#[test]
+fn on_a_public_chain_terms_that_would_trap_a_player_are_refused() {
+    let anvil = Anvil::with(&["--chain-id", "11155111"]);
+    let deployment = HighCard::deploy(&anvil);
+    let client = |seat| HighCard::client(&anvil, &deployment, seat).unwrap();
+    let fair = Stakes { confirmations: 2, ..stakes() };
+    let offer = client(0).host(fair, 2, Bytes::new()).unwrap().invitation().clone();
+
+    let (mut hurried, mut unconfirmed) = (offer.clone(), offer.clone());
+    (hurried.terms.clock, unconfirmed.terms.confirmations) = (1, 1);
+    for (invitation, cause) in [(hurried, "too short"), (unconfirmed, "confirmations")] {
+        assert!(client(1).join(invitation).err().unwrap().to_string().contains(cause));
+    }
+    assert!(client(1).join(offer).is_ok());
 }

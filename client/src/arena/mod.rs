@@ -8,6 +8,7 @@ use alloy::primitives::{Address, B256, U256, keccak256};
 use alloy::sol_types::{SolInterface, SolValue};
 pub use bindings::{IArena, IRules, Recorded, Terms};
 pub use follower::Follower;
+pub(crate) use follower::REORG_DEPTH;
 pub use record::{Ending, Played, Record};
 pub use round::{Round, Seats};
 

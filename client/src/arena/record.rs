@@ -42,6 +42,8 @@ pub struct Record {
     pub terms: Terms,
     /// The players, by seat.
     pub players: Vec<Address>,
+    /// The block in which a seat was last taken or left.
+    pub seated_in: u64,
     /// The rounds that are over.
     pub played: Vec<Played>,
     /// The round under way.
@@ -61,6 +63,7 @@ impl Record {
         Self {
             terms,
             players: Vec::new(),
+            seated_in: 0,
             played: Vec::new(),
             current: None,
             resigned: Seats::default(),
@@ -113,7 +116,7 @@ impl Record {
     pub(super) fn apply(&mut self, event: Event, block: u64) -> Option<()> {
         match event {
             Event::Offered(_) => {}
-            Event::Seated(seated) => self.players = seated.players,
+            Event::Seated(seated) => (self.players, self.seated_in) = (seated.players, block),
             Event::RoundOpened(opened) => {
                 self.close_round()?;
                 let round = Round::unpack(&opened.round)?;

@@ -25,9 +25,8 @@ pub struct Embedded {
 #[derive(Default)]
 struct State {
     accounts: InMemoryDB,
-    /// The events of each block after the genesis.
-    blocks: Vec<Vec<alloy::primitives::Log>>,
-    timestamp: u64,
+    /// The timestamp and events of each block after the genesis.
+    blocks: Vec<(u64, Vec<alloy::primitives::Log>)>,
 }
 
 impl Default for Embedded {
@@ -67,7 +66,7 @@ impl Embedded {
     }
 
     fn time(&self, state: &State) -> u64 {
-        (self.clock)().max(state.timestamp)
+        (self.clock)().max(state.head().timestamp)
     }
 
     fn execute(
@@ -106,6 +105,16 @@ impl State {
         let Ok(info) = self.accounts.basic_ref(address);
         info.unwrap_or_default()
     }
+
+    /// This chain has no reorgs, so a block's height identifies it.
+    fn block(&self, number: u64) -> Block {
+        let timestamp = self.blocks[..number as usize].last().map_or(0, |block| block.0);
+        Block { number, hash: keccak256(number.to_be_bytes()), timestamp }
+    }
+
+    fn head(&self) -> Block {
+        self.block(self.blocks.len() as u64)
+    }
 }
 
 fn output(result: ExecutionResult) -> Result<Bytes, ChainError> {
@@ -114,31 +123,31 @@ fn output(result: ExecutionResult) -> Result<Bytes, ChainError> {
     if success { Ok(output) } else { Err(ChainError::Reverted(output)) }
 }
 
-/// This chain has no reorgs, so a block's height identifies it.
-fn block_at(number: u64) -> Block {
-    Block { number, hash: keccak256(number.to_be_bytes()) }
-}
-
 impl Chain for Embedded {
     fn network(&self) -> Network {
         Network { chain_id: DEVELOPMENT_CHAIN_ID, local: true }
     }
 
     fn head(&self) -> Result<Block, ChainError> {
-        Ok(block_at(self.state().blocks.len() as u64))
+        Ok(self.state().head())
     }
 
     fn block(&self, number: u64) -> Result<Option<Block>, ChainError> {
-        Ok((number <= self.head()?.number).then(|| block_at(number)))
+        let state = self.state();
+        Ok((number <= state.head().number).then(|| state.block(number)))
     }
 
     fn now(&self) -> Result<u64, ChainError> {
         Ok(self.time(&self.state()))
     }
 
-    fn call(&self, to: Address, data: Bytes) -> Result<Bytes, ChainError> {
+    fn call(&self, to: Address, data: Bytes, at: Option<Block>) -> Result<Bytes, ChainError> {
+        let state = self.state();
+        if at.is_some_and(|block| block != state.head()) {
+            return Err(ChainError::Node("the embedded chain keeps only its newest state".into()));
+        }
         let call = Transaction { to: Some(to), data, ..Transaction::default() };
-        output(self.execute(&self.state(), Address::ZERO, call)?.result)
+        output(self.execute(&state, Address::ZERO, call)?.result)
     }
 
     fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError> {
@@ -152,8 +161,8 @@ impl Chain for Embedded {
         }
         let (gas, created) = (result.tx_gas_used(), result.created_address());
         state.accounts.commit(changes);
-        state.blocks.push(if success { result.into_logs() } else { Vec::new() });
-        state.timestamp = self.time(&state);
+        let block = (self.time(&state), if success { result.into_logs() } else { Vec::new() });
+        state.blocks.push(block);
         Ok(Receipt { success, gas, fee: U256::ZERO, created })
     }
 
@@ -165,7 +174,8 @@ impl Chain for Embedded {
     ) -> Result<Vec<Log>, ChainError> {
         let state = self.state();
         let mined = *blocks.start().max(&1)..=*blocks.end().min(&(state.blocks.len() as u64));
-        let logs = mined.flat_map(|n| state.blocks[n as usize - 1].iter().map(move |log| (n, log)));
+        let logs =
+            mined.flat_map(|n| state.blocks[n as usize - 1].1.iter().map(move |log| (n, log)));
         Ok(logs
             .filter(|(_, log)| log.address == contract && log.topics().get(1) == Some(&subject))
             .map(|(block, log)| Log { block, data: log.data.clone() })

@@ -34,6 +34,13 @@ pub struct Network {
     pub local: bool,
 }
 
+impl Network {
+    /// Whether its money is certainly play money.
+    pub fn is_development(&self) -> bool {
+        self.local && self.chain_id == DEVELOPMENT_CHAIN_ID
+    }
+}
+
 /// A block, as far as following a chain needs it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Block {
@@ -41,6 +48,8 @@ pub struct Block {
     pub number: u64,
     /// Changes if a reorg replaces this block or any before it.
     pub hash: B256,
+    /// Its time, in Unix seconds.
+    pub timestamp: u64,
 }
 
 /// An event.
@@ -63,6 +72,8 @@ pub struct Transaction {
     pub value: U256,
     /// A gas limit. Without one, a transaction that would revert is not sent.
     pub gas: Option<u64>,
+    /// Gas to allow beyond the estimate, for what others can change before it is mined.
+    pub spare_gas: u64,
 }
 
 impl Transaction {
@@ -99,6 +110,9 @@ pub enum ChainError {
     /// The node is unreachable, refused the request or lost it. Asking again may help.
     #[error("{0}")]
     Node(String),
+    /// The transaction with this hash may or may not be mined later.
+    #[error("transaction {0} is not mined yet")]
+    Unsettled(B256),
 }
 
 /// A chain. Calls block until they are answered, and each has a time limit.
@@ -115,8 +129,8 @@ pub trait Chain: Send + Sync {
     /// The timestamp that a transaction sent now would see at the earliest.
     fn now(&self) -> Result<u64, ChainError>;
 
-    /// Runs a call on the newest state, changing nothing.
-    fn call(&self, to: Address, data: Bytes) -> Result<Bytes, ChainError>;
+    /// Runs a call on the state after a recent block, or else the newest. It changes nothing.
+    fn call(&self, to: Address, data: Bytes, at: Option<Block>) -> Result<Bytes, ChainError>;
 
     /// Sends a transaction and waits until it is mined.
     fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError>;
@@ -138,7 +152,7 @@ pub trait Chain: Send + Sync {
 
 /// Calls a view function and decodes its result.
 pub fn read<C: SolCall>(chain: &dyn Chain, to: Address, call: &C) -> Result<C::Return, ChainError> {
-    C::abi_decode_returns(&chain.call(to, call.abi_encode().into())?).map_err(|error| {
+    C::abi_decode_returns(&chain.call(to, call.abi_encode().into(), None)?).map_err(|error| {
         ChainError::Node(format!("{} at {to} gave a malformed result: {error}", C::SIGNATURE))
     })
 }

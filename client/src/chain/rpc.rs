@@ -1,12 +1,15 @@
+use std::collections::HashMap;
 use std::error::Error;
 use std::net::IpAddr;
 use std::ops::RangeInclusive;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{iter, thread};
 
-use alloy::consensus::{SignableTransaction, TxEip1559, TxEnvelope};
+use alloy::consensus::{SignableTransaction, Transaction as _, TxEip1559, TxEnvelope};
+use alloy::eips::eip1559::Eip1559Estimation;
 use alloy::eips::eip7825::MAX_TX_GAS_LIMIT_OSAKA;
-use alloy::eips::{BlockNumberOrTag, Encodable2718};
+use alloy::eips::{BlockId, BlockNumberOrTag, Encodable2718};
 use alloy::primitives::{Address, B256, Bytes, U256};
 use alloy::providers::{Provider, RootProvider};
 use alloy::rpc::client::RpcClient;
@@ -30,13 +33,16 @@ pub fn is_loopback(url: &Url) -> bool {
     host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
-/// A node behind HTTP JSON-RPC. It keeps no nonce and installs no filter, so it has no state
-/// that a failed request or a restarted node could spoil.
+/// A node behind HTTP JSON-RPC. It keeps no nonce and installs no filter, which a failed request
+/// or a restarted node could spoil.
 pub struct Rpc {
     provider: RootProvider,
     runtime: Runtime,
     network: Network,
     url: Url,
+    patience: Duration,
+    /// For each account, the nonce and fees of a transaction that the next one must outbid.
+    stuck: Mutex<HashMap<Address, (u64, Eip1559Estimation)>>,
 }
 
 impl Rpc {
@@ -55,9 +61,16 @@ impl Rpc {
                 .map_err(node_error)?,
             network: Network { chain_id: 0, local },
             url,
+            stuck: Mutex::default(),
+            patience: RECEIPT_TIMEOUT,
         };
         rpc.network.chain_id = rpc.wait(rpc.provider.get_chain_id())?;
         Ok(rpc)
+    }
+
+    /// Sets how long to wait for a receipt. It should be several blocks, and is 30 s by default.
+    pub fn with_patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
     }
 
     /// Makes any JSON-RPC request.
@@ -102,22 +115,32 @@ impl Rpc {
         self.header(BlockNumberOrTag::Latest)?.ok_or_else(|| node_error("the node has no blocks"))
     }
 
+    /// The pending state may hold the very transaction that this one replaces, so the latest comes
+    /// first. But only the pending block of an idle development node has the true time.
+    fn estimate(&self, request: TransactionRequest) -> Result<u64, ChainError> {
+        let at = |block| self.wait(self.provider.estimate_gas(request.clone()).block(block));
+        at(BlockId::latest()).or_else(|error| at(BlockId::pending()).map_err(|_| error))
+    }
+
     fn sign(&self, from: &Wallet, transaction: Transaction) -> Result<TxEnvelope, ChainError> {
-        let Transaction { to, data, value, gas } = transaction;
+        let Transaction { to, data, value, gas, spare_gas } = transaction;
         let gas_limit = match gas {
             Some(gas) => gas,
             None => {
                 let request = TransactionRequest { to: Some(to.into()), ..Default::default() };
                 let request = request.from(from.address()).value(value).input(data.clone().into());
-                let estimate = self.wait(self.provider.estimate_gas(request))?;
-                estimate.saturating_add(estimate / 4).min(MAX_TX_GAS_LIMIT_OSAKA)
+                let estimate = self.estimate(request)?;
+                estimate.saturating_add(estimate / 8 + spare_gas).min(MAX_TX_GAS_LIMIT_OSAKA)
             }
         };
-        let fees = self.wait(self.provider.estimate_eip1559_fees())?;
+        // The mined count, not the pending one: a second try must replace the first.
+        let nonce = self.wait(self.provider.get_transaction_count(from.address()).latest())?;
+        let market = self.wait(self.provider.estimate_eip1559_fees())?;
+        let stuck = self.stuck().get(&from.address()).copied().filter(|stuck| stuck.0 == nonce);
+        let fees = stuck.map_or(market, |(_, fees)| outbid(fees, market));
         let unsigned = TxEip1559 {
             chain_id: self.network.chain_id,
-            // The mined count, not the pending one: a second try must replace the first.
-            nonce: self.wait(self.provider.get_transaction_count(from.address()).latest())?,
+            nonce,
             gas_limit,
             max_fee_per_gas: fees.max_fee_per_gas,
             max_priority_fee_per_gas: fees.max_priority_fee_per_gas,
@@ -128,6 +151,20 @@ impl Rpc {
         };
         let signature = from.sign_hash_sync(&unsigned.signature_hash()).map_err(node_error)?;
         Ok(unsigned.into_signed(signature).into())
+    }
+
+    fn stuck(&self) -> MutexGuard<'_, HashMap<Address, (u64, Eip1559Estimation)>> {
+        self.stuck.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn deliver(&self, signed: &TxEnvelope) -> Result<TransactionReceipt, ChainError> {
+        // The reply may be what was lost, or the node may hold this from an earlier try.
+        if let Err(error) = self.broadcast(signed)
+            && self.knows(*signed.tx_hash()) == Ok(false)
+        {
+            return Err(error);
+        }
+        self.receipt(signed)
     }
 
     fn broadcast(&self, signed: &TxEnvelope) -> Result<(), ChainError> {
@@ -142,18 +179,32 @@ impl Rpc {
     fn receipt(&self, signed: &TxEnvelope) -> Result<TransactionReceipt, ChainError> {
         let (hash, started) = (*signed.tx_hash(), Instant::now());
         let mut pause = Duration::from_millis(1);
-        while started.elapsed() < RECEIPT_TIMEOUT {
+        while started.elapsed() < self.patience {
             // A failed poll says nothing about the transaction, so keep asking.
             if let Ok(Some(receipt)) = self.wait(self.provider.get_transaction_receipt(hash)) {
                 return Ok(receipt);
             }
             if pause == LONGEST_PAUSE && self.knows(hash) == Ok(false) {
-                self.broadcast(signed)?;
+                _ = self.broadcast(signed);
             }
             thread::sleep(pause);
             pause = (pause * 2).min(LONGEST_PAUSE);
         }
-        Err(node_error(format!("transaction {hash} is not mined yet")))
+        Err(ChainError::Unsettled(hash))
+    }
+}
+
+/// Nodes replace a transaction only if both of its fees rise by a tenth. Bidding stops at ten
+/// times the market, so that a node that refuses everything cannot drain the account.
+fn outbid(stuck: Eip1559Estimation, market: Eip1559Estimation) -> Eip1559Estimation {
+    let ceiling = market.max_fee_per_gas.saturating_mul(10);
+    let raise = |old: u128, market: u128| (old + old / 8 + 1).max(market).min(ceiling);
+    Eip1559Estimation {
+        max_fee_per_gas: raise(stuck.max_fee_per_gas, market.max_fee_per_gas),
+        max_priority_fee_per_gas: raise(
+            stuck.max_priority_fee_per_gas,
+            market.max_priority_fee_per_gas,
+        ),
     }
 }
 
@@ -162,7 +213,7 @@ fn node_error(error: impl ToString) -> ChainError {
 }
 
 fn block_of(header: Header) -> Block {
-    Block { number: header.number, hash: header.hash }
+    Block { number: header.number, hash: header.hash, timestamp: header.timestamp }
 }
 
 impl Chain for Rpc {
@@ -187,20 +238,26 @@ impl Chain for Rpc {
         }
     }
 
-    fn call(&self, to: Address, data: Bytes) -> Result<Bytes, ChainError> {
+    fn call(&self, to: Address, data: Bytes, at: Option<Block>) -> Result<Bytes, ChainError> {
         let request = TransactionRequest::default().to(to).input(data.into());
-        self.wait(self.provider.call(request).latest())
+        self.wait(
+            self.provider.call(request).block(at.map_or(BlockId::latest(), |at| at.hash.into())),
+        )
     }
 
     fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError> {
         let signed = self.sign(from, transaction)?;
-        // The reply may be what was lost, or the node may hold this from an earlier try.
-        if let Err(error) = self.broadcast(&signed)
-            && self.knows(*signed.tx_hash()) != Ok(true)
-        {
-            return Err(error);
-        }
-        let receipt = self.receipt(&signed)?;
+        let receipt = self.deliver(&signed).inspect_err(|error| {
+            if matches!(error, ChainError::Unsettled(_))
+                || error.to_string().contains("underpriced")
+            {
+                let fees = Eip1559Estimation {
+                    max_fee_per_gas: signed.max_fee_per_gas(),
+                    max_priority_fee_per_gas: signed.priority_fee_or_price(),
+                };
+                self.stuck().insert(from.address(), (signed.nonce(), fees));
+            }
+        })?;
         Ok(Receipt {
             success: receipt.status(),
             gas: receipt.gas_used,
@@ -247,7 +304,12 @@ impl Chain for Rpc {
     }
 }
 
-/// Whether the node answered at all. Some refuse in JSON-RPC, and some with an HTTP status.
+/// Whether the node answered, and not just to slow us down. Some refuse in JSON-RPC, and some with
+/// an HTTP status.
 fn is_refusal(error: &TransportError) -> bool {
-    error.is_error_resp() || error.as_transport_err().is_some_and(|kind| kind.is_http_error())
+    const TOO_MANY_REQUESTS: u16 = 429;
+    let status =
+        error.as_transport_err().and_then(|kind| kind.as_http_error()).map(|http| http.status);
+    let code = error.as_error_resp().map(|response| response.code);
+    status.map(i64::from).or(code).is_some_and(|code| code != i64::from(TOO_MANY_REQUESTS))
 }

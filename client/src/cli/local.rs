@@ -66,7 +66,10 @@ impl<G: Playable> LocalMatch<G> {
                 Some(host) => client.join(host.invitation().clone())?,
             });
         }
-        let ledger = (0..).zip(&drivers).map(|(seat, driver)| (seat, driver.sent()[0])).collect();
+        let deposits =
+            (0..).zip(&drivers).map(|(seat, driver)| Some((seat, *driver.sent().first()?)));
+        let ledger =
+            deposits.collect::<Option<_>>().context("the node does not mine the deposits")?;
         let bots = (0..seats).map(|seat| G::Bot::new(bot_rng(options.seed, seat))).collect();
         Ok(Self { chain, place, drivers, ledger, trouble: None, bots })
     }

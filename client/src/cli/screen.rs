@@ -180,7 +180,7 @@ impl<G: Playable> Ui<G> {
             }
             (Mode::Leaving, ..) => "Resigning. Press Ctrl-C again to leave at once.".yellow(),
             (_, Some(trouble), ..) => format!("Trying again: {trouble}").red(),
-            (_, _, Some(notice), _) => format!("Not there: {notice}.").red().bold(),
+            (_, _, Some(notice), _) => format!("Illegal move: {notice}.").red().bold(),
             (.., Some(view)) if now.asking => self.game.prompt(view).bold(),
             _ => "Proving and checking moves…".dim(),
         };

@@ -43,7 +43,8 @@ fn the_first_move_for_a_position_stands_even_between_two_processes() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("journal.sqlite");
     let [first, second] = [(); 2].map(|()| Journal::open(&path).unwrap());
-    let seat = first.enter("game", &invitation(), PLAYER).unwrap();
+    let forged = Invitation { first_block: 1 << 40, ..invitation() };
+    let seat = first.enter("game", &forged, PLAYER).unwrap();
     assert_eq!(second.enter("game", &invitation(), PLAYER).unwrap(), seat);
 
     assert!(first.recall(seat, POSITION).unwrap().is_none());

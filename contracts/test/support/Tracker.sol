@@ -63,10 +63,13 @@ library Tracker {
     }
 
     function _unpack(bytes memory packed) private pure returns (Round memory round) {
-        uint256 head = uint256(bytes32(packed));
-        round.number = uint32(head >> 224);
+        for (uint256 i; i < 4; ++i) {
+            round.number = round.number << 8 | uint8(packed[i]);
+        }
         (round.live, round.owing, round.flagged) = (uint8(packed[4]), uint8(packed[5]), uint8(packed[6]));
-        round.deadline = uint40(head >> 160);
+        for (uint256 i = 7; i < 12; ++i) {
+            round.deadline = round.deadline << 8 | uint8(packed[i]);
+        }
         round.state = new bytes(packed.length - 12);
         for (uint256 i; i < round.state.length; ++i) {
             round.state[i] = packed[12 + i];

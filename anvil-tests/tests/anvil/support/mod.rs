@@ -1,7 +1,9 @@
 mod anvil;
 mod duel;
+mod high_card;
 mod proxy;
 
 pub use anvil::Anvil;
 pub use duel::{BOND, CLOCK, Duel, STAKE, keys, stakes};
+pub use high_card::HighCard;
 pub use proxy::{Proxy, Verdict};

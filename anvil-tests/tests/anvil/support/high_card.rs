@@ -1,0 +1,65 @@
+//! A game with simultaneous moves and no keys, so that it may be played on any chain.
+
+use std::sync::Arc;
+
+use alloy::primitives::Bytes;
+use anyhow::Result;
+use fogbound::arena::{Played, Round};
+use fogbound::chain::development_wallet;
+use fogbound::game::{Circuit, Game, Move, Player, Seat, Tools};
+use fogbound::{Client, Deployment, Journal, Keys};
+
+use super::Anvil;
+
+pub struct HighCard;
+
+impl HighCard {
+    fn keys() -> Arc<Keys> {
+        Arc::new(Keys::development::<Self>(None, &mut |_| ()).unwrap())
+    }
+
+    pub fn deploy(anvil: &Anvil) -> Deployment {
+        Deployment::create::<Self>(&*anvil.chain, &development_wallet(9), &Self::keys()).unwrap()
+    }
+
+    pub fn client(anvil: &Anvil, deployment: &Deployment, seat: u8) -> Result<Client<Self>> {
+        let (journal, wallet) = (Arc::new(Journal::in_memory()?), development_wallet(seat));
+        Client::new(anvil.chain.clone(), deployment.clone(), Self::keys(), journal, wallet)
+    }
+}
+
+impl Game for HighCard {
+    const NAME: &str = "high-card";
+    const CIRCUITS: &[Circuit] = &[];
+    const RULES_CODE: &str = include_str!("HighCardRules.hex");
+
+    /// The cards that have counted.
+    type View = Vec<u8>;
+    type Choice = u8;
+    type Player = Hand;
+}
+
+pub struct Hand(Vec<u8>);
+
+impl Player<HighCard> for Hand {
+    fn new(_: Seat) -> Result<Self> {
+        Ok(Self(Vec::new()))
+    }
+
+    fn observe(&mut self, played: &Played, _: Option<&[u8]>) -> Result<()> {
+        self.0.extend(played.moves.iter().map(|made| made.data[0]));
+        Ok(())
+    }
+
+    fn view(&self) -> &Vec<u8> {
+        &self.0
+    }
+
+    fn forced_choice(&self) -> Option<u8> {
+        None
+    }
+
+    fn make_move(&self, _: &Round, card: u8, _: &mut Tools<'_>) -> Result<Move> {
+        Ok(Move { data: Bytes::from([card]), secret: Vec::new() })
+    }
+}

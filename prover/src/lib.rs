@@ -2,17 +2,25 @@
 //!
 //! Keys use circom's QAP reduction, because public ceremony tools handle no other.
 
+mod backend;
 mod binfile;
+mod budget;
 mod error;
 pub mod json;
 mod key;
+mod msm;
+mod pipeline;
 mod prover;
+mod quotient;
+mod rows;
+pub mod wtns;
 mod zkey;
 
 pub use ark_bn254::Fr;
+pub use budget::TableBudget;
 pub use error::{FormatError, ProveError};
 pub use key::{Matrix, ProvingKey};
-pub use prover::Prover;
+pub use prover::{Options, Prover};
 
 /// A Groth16 proof.
 pub type Proof = ark_groth16::Proof<ark_bn254::Bn254>;

@@ -1,43 +1,75 @@
+use std::sync::{Arc, LazyLock, Once};
+
 use ark_bn254::{Bn254, Fr};
-use ark_ff::UniformRand;
+use ark_ff::{UniformRand, Zero};
 use ark_groth16::{Groth16, PreparedVerifyingKey};
-use rand::CryptoRng;
-use rand::RngCore;
-use taceo_groth16::{CircomReduction, ConstraintMatrices};
+use rand::{CryptoRng, RngCore};
 
-use crate::{Proof, ProveError, ProvingKey, VerifyingKey};
+use crate::backend::Portable;
+use crate::pipeline::{Pipeline, Prove};
+use crate::{Proof, ProveError, ProvingKey, TableBudget, VerifyingKey};
 
-/// Makes and checks proofs with one key.
+/// How to prove. The default is the fastest way that the machine has.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Use no vector instructions, even if the CPU has them.
+    pub portable: bool,
+    /// Where the memory for tables comes from.
+    pub budget: TableBudget,
+}
+
+type Prepare = Box<dyn FnOnce() -> PreparedVerifyingKey<Bn254> + Send>;
+
+/// Makes and checks proofs with one key, on the current rayon pool.
+///
+/// After its first proof it builds tables on a thread of its own. No proof waits for them, and
+/// those that find them ready are faster. Proving is not constant-time.
 pub struct Prover {
-    points: ark_groth16::ProvingKey<Bn254>,
-    matrices: ConstraintMatrices<Fr>,
-    verifier: PreparedVerifyingKey<Bn254>,
+    pipeline: Arc<dyn Prove>,
+    vectorised: bool,
+    variables: usize,
+    budget: TableBudget,
+    tables_begun: Once,
+    key: VerifyingKey,
+    prepared: LazyLock<PreparedVerifyingKey<Bn254>, Prepare>,
 }
 
 impl Prover {
-    /// Prepares `key` for proving.
+    /// Prepares `key` with the default options.
     pub fn new(key: ProvingKey) -> Self {
-        let public = key.inputs() + 1;
-        // The library appends the rows that bind the inputs by itself.
-        let rows = key.a.iter().rposition(|row| !row.is_empty()).map_or(0, |last| last + 1);
-        let matrices = ConstraintMatrices {
-            num_instance_variables: public,
-            num_witness_variables: key.variables() - public,
-            num_constraints: rows.saturating_sub(public),
-            a_num_non_zero: key.a.iter().map(Vec::len).sum(),
-            b_num_non_zero: key.b.iter().map(Vec::len).sum(),
-            c_num_non_zero: 0,
-            a: key.a,
-            b: key.b,
-            c: Vec::new(),
-        };
-        let verifier = ark_groth16::prepare_verifying_key(&key.points.vk);
-        Self { points: key.points, matrices, verifier }
+        Self::with_options(key, Options::default())
+    }
+
+    /// Prepares `key`.
+    pub fn with_options(key: ProvingKey, options: Options) -> Self {
+        let (variables, verifying_key) = (key.variables(), key.points.vk.clone());
+        let (pipeline, vectorised) = pipeline(key, options.portable);
+        let key = verifying_key.clone();
+        Self {
+            pipeline,
+            vectorised,
+            variables,
+            budget: options.budget,
+            tables_begun: Once::new(),
+            key,
+            prepared: LazyLock::new(Box::new(move || verifying_key.into())),
+        }
     }
 
     /// The key that checks this prover's proofs.
     pub fn verifying_key(&self) -> &VerifyingKey {
-        &self.verifier.vk
+        &self.key
+    }
+
+    /// Whether it proves with AVX-512 IFMA.
+    pub fn is_vectorised(&self) -> bool {
+        self.vectorised
+    }
+
+    /// Builds the tables now, or waits for them, and returns their size in bytes.
+    pub fn warm_up(&self) -> usize {
+        self.tables_begun.call_once(|| ());
+        self.pipeline.build_tables(&self.budget)
     }
 
     /// Proves, and verifies the result. `witness` is a one, the public inputs, then the rest.
@@ -47,7 +79,7 @@ impl Prover {
         rng: &mut (impl RngCore + CryptoRng),
     ) -> Result<Proof, ProveError> {
         let proof = self.prove_unchecked(witness, rng)?;
-        let inputs = &witness[1..self.matrices.num_instance_variables];
+        let inputs = &witness[1..self.key.gamma_abc_g1.len()];
         self.verify(&proof, inputs).then_some(proof).ok_or(ProveError::Unsatisfied)
     }
 
@@ -57,28 +89,43 @@ impl Prover {
         witness: &[Fr],
         rng: &mut (impl RngCore + CryptoRng),
     ) -> Result<Proof, ProveError> {
-        self.prove_blinded(witness, Fr::rand(rng), Fr::rand(rng))
+        if witness.len() != self.variables {
+            return Err(ProveError::WitnessLength { expected: self.variables, found: witness.len() });
+        }
+        let mut nonzero = || loop {
+            let value = Fr::rand(rng);
+            if !value.is_zero() {
+                break value;
+            }
+        };
+        let proof = self.pipeline.prove(witness, nonzero(), nonzero());
+        self.tables_begun.call_once(|| self.build_tables_in_background());
+        Ok(proof)
     }
 
-    // Not generic, so that the arithmetic compiles here with this crate's optimisation.
-    fn prove_blinded(&self, witness: &[Fr], r: Fr, s: Fr) -> Result<Proof, ProveError> {
-        let expected = self.points.a_query.len();
-        if witness.len() != expected {
-            return Err(ProveError::WitnessLength { expected, found: witness.len() });
+    /// In a pool of its own, since a proof must not queue behind this work. If no thread can be
+    /// had, proofs simply go on without tables.
+    fn build_tables_in_background(&self) {
+        if self.budget.available() > 0
+            && let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(1).build()
+        {
+            let (pipeline, budget) = (self.pipeline.clone(), self.budget.clone());
+            pool.spawn(move || _ = pipeline.build_tables(&budget));
         }
-        taceo_groth16::Groth16::prove::<CircomReduction>(
-            &self.points,
-            r,
-            s,
-            &self.matrices,
-            witness,
-        )
-        .map_err(|_| ProveError::Unsatisfied)
     }
 
     /// Whether `proof` is valid for these public inputs.
     pub fn verify(&self, proof: &Proof, inputs: &[Fr]) -> bool {
-        inputs.len() + 1 == self.verifier.vk.gamma_abc_g1.len()
-            && Groth16::<Bn254>::verify_proof(&self.verifier, proof, inputs) == Ok(true)
+        inputs.len() + 1 == self.key.gamma_abc_g1.len()
+            && Groth16::<Bn254>::verify_proof(&self.prepared, proof, inputs) == Ok(true)
     }
+}
+
+/// The pipeline, and whether it is the vector one.
+fn pipeline(key: ProvingKey, _portable: bool) -> (Arc<dyn Prove>, bool) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(ifma) = crate::backend::Ifma::detect().filter(|_| !_portable) {
+        return (Arc::new(Pipeline::new(ifma, key)), true);
+    }
+    (Arc::new(Pipeline::new(Portable, key)), false)
 }

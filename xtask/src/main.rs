@@ -1,6 +1,8 @@
 //! `cargo xtask generate` emits everything that derives from the circuits and the contracts.
+//! `cargo bench-provers` times the prover against its peers.
 
 mod battleship;
+mod bench;
 mod generate;
 
 use anyhow::Result;
@@ -14,10 +16,16 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Time our prover and its peers on the same keys
+    Bench(bench::Options),
+    #[command(hide = true)]
+    Peer(bench::Worker),
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Generate { check } => generate::run(check),
+        Task::Bench(options) => bench::run(&options),
+        Task::Peer(worker) => worker.run(),
     }
 }

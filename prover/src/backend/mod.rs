@@ -1,0 +1,165 @@
+//! Field arithmetic on several elements at once. Everything above this module is written once,
+//! over [`Backend`].
+//!
+//! Values are in Montgomery form and are not fully reduced. A *reduced* value is below 2p. A *loose*
+//! one may be larger, and is good only as a factor of a product.
+
+#[cfg(target_arch = "x86_64")]
+mod ifma;
+mod portable;
+#[cfg(test)]
+mod tests;
+
+use ark_ff::{BigInt, BigInteger, Field, Fp256, MontBackend, MontConfig, PrimeField, Zero};
+#[cfg(target_arch = "x86_64")]
+pub use ifma::Ifma;
+pub use portable::Portable;
+
+/// No back end has more lanes.
+pub const MAX_WIDTH: usize = 16;
+
+/// One of BN254's two primes. The back ends' bounds rely on 2^253.5 < p < 2^253.6.
+pub trait Modulus: MontConfig<4> {}
+impl Modulus for ark_bn254::FqConfig {}
+impl Modulus for ark_bn254::FrConfig {}
+
+/// arkworks' type for the field of `M`.
+pub type Element<M> = Fp256<MontBackend<M, 4>>;
+
+/// Two reduced values in one cache line: a point of G1, or one coordinate of a point of G2.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, align(64))]
+pub struct Line(pub [[u64; 4]; 2]);
+
+/// A way to compute. Holding one shows that this CPU can.
+pub trait Backend: Copy + Send + Sync + 'static {
+    /// The number of lanes: a power of two.
+    const WIDTH: usize;
+    /// This back end's Montgomery radix over arkworks' 2^256.
+    const RADIX_RATIO: u64;
+
+    /// One field element in each lane.
+    type Lanes<M: Modulus>: Lanes;
+
+    /// Runs `work` with this back end's instructions enabled. Only code that is inlined into it
+    /// gains, so the closure and all that it calls on lanes must be `#[inline(always)]`.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// Loads one line for each lane.
+    fn gather<'a, M: Modulus>(self, line: impl Fn(usize) -> &'a Line) -> [Self::Lanes<M>; 2];
+
+    /// Asks for a line to be brought near.
+    fn prefetch(self, line: &Line);
+
+    /// The stored form of `element`.
+    fn encode<M: Modulus>(element: Element<M>) -> [u64; 4] {
+        (0..Self::RADIX_RATIO.ilog2()).fold(element, |value, _| value + value).0.0
+    }
+
+    /// Lanes from arkworks' elements. This is for constants: it is not fast.
+    #[inline(always)]
+    fn lanes<M: Modulus>(self, element: impl Fn(usize) -> Element<M>) -> Self::Lanes<M> {
+        let mut lines = [Line::default(); MAX_WIDTH];
+        for (lane, line) in lines[..Self::WIDTH].iter_mut().enumerate() {
+            line.0[0] = Self::encode(element(lane));
+        }
+        self.gather::<M>(|lane| &lines[lane])[0]
+    }
+
+    /// The inverse of each lane, unless one is zero.
+    #[inline(always)]
+    fn invert<M: Modulus>(self, lanes: Self::Lanes<M>) -> Option<Self::Lanes<M>> {
+        let mut lines = [Line::default(); MAX_WIDTH];
+        Lanes::scatter([lanes; 2], &mut lines[..Self::WIDTH]);
+        invert_stored::<M>(&mut lines[..Self::WIDTH], Self::RADIX_RATIO)?;
+        Some(self.gather::<M>(|lane| &lines[lane])[0])
+    }
+
+    /// A bit for each lane that is zero.
+    #[inline(always)]
+    fn zeros<M: Modulus>(self, lanes: Self::Lanes<M>) -> u32 {
+        let mut lines = [Line::default(); MAX_WIDTH];
+        Lanes::scatter([lanes; 2], &mut lines[..Self::WIDTH]);
+        (0..Self::WIDTH).map(|lane| u32::from(as_element::<M>(lines[lane].0[0]).is_zero()) << lane).sum()
+    }
+}
+
+/// Arithmetic, lane by lane. Arguments and results are reduced, unless a method says otherwise.
+pub trait Lanes: Copy + Send + Sync {
+    /// Stores a pair as one line for each lane.
+    fn scatter(pair: [Self; 2], lines: &mut [Line]);
+
+    /// Swaps lanes with positions, in a square block.
+    fn transpose(block: &mut [Self]);
+
+    /// `other` in the lanes whose bit is set in `mask`, and `self` in the rest.
+    fn select(self, mask: u32, other: Self) -> Self;
+
+    /// The negative in the lanes whose bit is set in `mask`.
+    fn negate(self, mask: u32) -> Self;
+
+    fn add(self, other: Self) -> Self;
+
+    fn sub(self, other: Self) -> Self;
+
+    /// Takes loose factors.
+    fn mul(self, other: Self) -> Self;
+
+    /// Takes a loose factor.
+    #[inline(always)]
+    fn square(self) -> Self {
+        self.mul(self)
+    }
+
+    /// `self - first - second`.
+    #[inline(always)]
+    fn sub_both(self, first: Self, second: Self) -> Self {
+        self.sub(first).sub(second)
+    }
+
+    /// Gives a loose sum.
+    #[inline(always)]
+    fn loose_add(self, other: Self) -> Self {
+        self.add(other)
+    }
+
+    /// Gives a loose difference.
+    #[inline(always)]
+    fn loose_sub(self, other: Self) -> Self {
+        self.sub(other)
+    }
+
+    /// The product of two complex numbers, which may be loose.
+    fn complex_mul(left: [Self; 2], right: [Self; 2]) -> [Self; 2];
+
+    /// The sum of two squares, of values that may be loose.
+    fn norm(pair: [Self; 2]) -> Self;
+}
+
+/// A stored value as the element of arkworks that has the same digits. It is `RADIX_RATIO` times
+/// the element that the value stands for.
+#[inline]
+pub fn as_element<M: Modulus>(reduced: [u64; 4]) -> Element<M> {
+    let mut less = BigInt(reduced);
+    let borrowed = less.sub_with_borrow(&M::MODULUS);
+    Element::new_unchecked(if borrowed { BigInt(reduced) } else { less })
+}
+
+/// Inverts the first value of each line, with one inversion in all.
+fn invert_stored<M: Modulus>(lines: &mut [Line], radix_ratio: u64) -> Option<()> {
+    let mut product = Element::<M>::ONE;
+    for Line([value, before]) in lines.iter_mut() {
+        *before = product.0.0;
+        product *= as_element(*value);
+    }
+    // Lehmer's algorithm, in ruint, is several times faster than arkworks' binary one.
+    let [integer, modulus] = [product.into_bigint(), M::MODULUS].map(|n| ruint::aliases::U256::from_limbs(n.0));
+    let inverse = Element::<M>::new(BigInt(integer.inv_mod(modulus)?.into_limbs()));
+    let mut inverse = inverse * Element::<M>::from(radix_ratio * radix_ratio);
+    for Line([value, before]) in lines.iter_mut().rev() {
+        let own = as_element(*value);
+        *value = (inverse * as_element(*before)).0.0;
+        inverse *= own;
+    }
+    Some(())
+}

@@ -1,0 +1,50 @@
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+
+/// Memory for tables, shared among the provers that hold a clone of it.
+#[derive(Clone, Debug)]
+pub struct TableBudget(Arc<Mutex<usize>>);
+
+impl Default for TableBudget {
+    /// The whole process's budget of 512 MB.
+    fn default() -> Self {
+        static SHARED: LazyLock<TableBudget> = LazyLock::new(|| TableBudget::new(512_000_000));
+        SHARED.clone()
+    }
+}
+
+impl TableBudget {
+    /// A budget of its own. With zero bytes, no table is ever built.
+    pub fn new(bytes: usize) -> Self {
+        Self(Arc::new(Mutex::new(bytes)))
+    }
+
+    /// The bytes that no table holds.
+    pub fn available(&self) -> usize {
+        *self.free()
+    }
+
+    fn free(&self) -> MutexGuard<'_, usize> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Takes the first of the `wishes`, each a choice and its bytes, that fits. A sixteenth of what
+    /// is free stays so, since small keys gain as much from tables as a large one.
+    pub(crate) fn lease<T>(&self, mut wishes: impl Iterator<Item = (T, usize)>) -> Option<(T, Lease)> {
+        let mut free = self.free();
+        let (choice, bytes) = wishes.find(|(_, bytes)| *bytes <= *free - *free / 16)?;
+        *free -= bytes;
+        Some((choice, Lease { budget: self.clone(), bytes }))
+    }
+}
+
+/// Bytes that go back to their budget when this is dropped.
+pub(crate) struct Lease {
+    budget: TableBudget,
+    pub bytes: usize,
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        *self.budget.free() += self.bytes;
+    }
+}

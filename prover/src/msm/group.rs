@@ -1,0 +1,289 @@
+//! G1 and G2 on a back end: how points are stored, and how many additions share one inversion.
+
+use ark_bn254::{Fq, Fq2, FqConfig, g1, g2};
+use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
+
+use crate::backend::{Backend, Lanes, Line, as_element};
+
+/// Elements of the base field, one in each lane.
+pub type Base<B> = <B as Backend>::Lanes<FqConfig>;
+
+/// A group whose coordinates are `DEGREE` elements of the base field. A point is `DEGREE` lines.
+///
+/// A chord's slope is a rise over a run. `defer` multiplies the run into a product, and once that
+/// is inverted, `resolve` takes it out again, in the opposite order.
+pub trait Group: SWCurveConfig<ScalarField = ark_bn254::Fr> {
+    const DEGREE: usize;
+
+    type Coordinate<B: Backend>: Coordinate;
+    /// A slope that waits for the inversion.
+    type Deferred<B: Backend>: Copy;
+
+    /// A point's lines, with arkworks' digits.
+    fn lines(point: &Affine<Self>) -> impl Iterator<Item = Line>;
+
+    /// The point whose stored coordinates, times `scale`, are in `lines`.
+    fn point(lines: &[Line], scale: Fq) -> Affine<Self>;
+
+    /// Loads the point whose first line is at `first(lane)`, for each lane.
+    fn gather<B: Backend>(
+        backend: B,
+        lines: &[Line],
+        first: impl Fn(usize) -> usize,
+    ) -> [Self::Coordinate<B>; 2];
+
+    /// Stores one point for each lane.
+    fn scatter<B: Backend>(point: [Self::Coordinate<B>; 2], lines: &mut [Line]);
+
+    /// Reduced, and zero exactly where the loose `run` is.
+    fn size<B: Backend>(run: Self::Coordinate<B>) -> Base<B>;
+
+    /// `x + amount`.
+    fn shifted<B: Backend>(x: Self::Coordinate<B>, amount: Base<B>) -> Self::Coordinate<B>;
+
+    /// Takes a loose rise and run.
+    fn defer<B: Backend>(
+        rise: Self::Coordinate<B>,
+        run: Self::Coordinate<B>,
+        product: &mut Base<B>,
+    ) -> Self::Deferred<B>;
+
+    /// The slope, given the same run again.
+    fn resolve<B: Backend>(
+        slope: &Self::Deferred<B>,
+        run: Self::Coordinate<B>,
+        inverse: &mut Base<B>,
+    ) -> Self::Coordinate<B>;
+}
+
+/// The part of [`Lanes`] that points need, for the base field and its quadratic extension.
+pub trait Coordinate: Copy {
+    fn select(self, mask: u32, other: Self) -> Self;
+    fn negate(self, mask: u32) -> Self;
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    fn sub_both(self, first: Self, second: Self) -> Self;
+    fn loose_sub(self, other: Self) -> Self;
+    fn mul(self, other: Self) -> Self;
+    /// Takes only a reduced value.
+    fn square(self) -> Self;
+}
+
+/// An element of the base field for `DEGREE` 1. For 2, a complex number: -1 has no root in Fq.
+#[derive(Clone, Copy)]
+pub struct Parts<L, const DEGREE: usize>([L; DEGREE]);
+
+/// Applies a method of [`Lanes`] to each part.
+macro_rules! by_parts {
+    ($value:ident, |$at:ident| $part:expr) => {{
+        let mut result = $value;
+        for $at in 0..DEGREE {
+            result.0[$at] = $part;
+        }
+        result
+    }};
+}
+
+impl<L: Lanes, const DEGREE: usize> Coordinate for Parts<L, DEGREE> {
+    #[inline(always)]
+    fn select(self, mask: u32, other: Self) -> Self {
+        by_parts!(self, |at| self.0[at].select(mask, other.0[at]))
+    }
+
+    #[inline(always)]
+    fn negate(self, mask: u32) -> Self {
+        by_parts!(self, |at| self.0[at].negate(mask))
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        by_parts!(self, |at| self.0[at].add(other.0[at]))
+    }
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        by_parts!(self, |at| self.0[at].sub(other.0[at]))
+    }
+
+    #[inline(always)]
+    fn sub_both(self, first: Self, second: Self) -> Self {
+        by_parts!(self, |at| self.0[at].sub_both(first.0[at], second.0[at]))
+    }
+
+    #[inline(always)]
+    fn loose_sub(self, other: Self) -> Self {
+        by_parts!(self, |at| self.0[at].loose_sub(other.0[at]))
+    }
+
+    #[inline(always)]
+    fn mul(mut self, other: Self) -> Self {
+        match (&mut self.0[..], &other.0[..]) {
+            ([a, b], &[c, d]) => [*a, *b] = L::complex_mul([*a, *b], [c, d]),
+            (own, other) => own[0] = own[0].mul(other[0]),
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn square(mut self) -> Self {
+        match &mut self.0[..] {
+            [a, b] => (*a, *b) = (a.loose_add(*b).mul(a.loose_sub(*b)), a.loose_add(*a).mul(*b)),
+            own => own[0] = own[0].square(),
+        }
+        self
+    }
+}
+
+fn unpack(line: &Line, scale: Fq) -> [Fq; 2] {
+    line.0.map(|stored| as_element(stored) * scale)
+}
+
+impl Group for g1::Config {
+    const DEGREE: usize = 1;
+
+    type Coordinate<B: Backend> = Parts<Base<B>, 1>;
+    /// The rise times all earlier runs.
+    type Deferred<B: Backend> = Base<B>;
+
+    fn lines(point: &Affine<Self>) -> impl Iterator<Item = Line> {
+        [Line([point.x.0.0, point.y.0.0])].into_iter()
+    }
+
+    fn point(lines: &[Line], scale: Fq) -> Affine<Self> {
+        let [x, y] = unpack(&lines[0], scale);
+        Affine::new_unchecked(x, y)
+    }
+
+    #[inline(always)]
+    fn gather<B: Backend>(
+        backend: B,
+        lines: &[Line],
+        first: impl Fn(usize) -> usize,
+    ) -> [Self::Coordinate<B>; 2] {
+        let [x, y] = backend.gather(|lane| &lines[first(lane)]);
+        [Parts([x]), Parts([y])]
+    }
+
+    #[inline(always)]
+    fn scatter<B: Backend>([x, y]: [Self::Coordinate<B>; 2], lines: &mut [Line]) {
+        Lanes::scatter([x.0[0], y.0[0]], lines);
+    }
+
+    #[inline(always)]
+    fn size<B: Backend>(run: Self::Coordinate<B>) -> Base<B> {
+        run.0[0].square()
+    }
+
+    #[inline(always)]
+    fn shifted<B: Backend>(x: Self::Coordinate<B>, amount: Base<B>) -> Self::Coordinate<B> {
+        Parts([x.0[0].add(amount)])
+    }
+
+    #[inline(always)]
+    fn defer<B: Backend>(
+        rise: Self::Coordinate<B>,
+        run: Self::Coordinate<B>,
+        product: &mut Base<B>,
+    ) -> Base<B> {
+        let earlier = *product;
+        *product = earlier.mul(run.0[0]);
+        earlier.mul(rise.0[0])
+    }
+
+    #[inline(always)]
+    fn resolve<B: Backend>(
+        slope: &Base<B>,
+        run: Self::Coordinate<B>,
+        inverse: &mut Base<B>,
+    ) -> Self::Coordinate<B> {
+        let slope = slope.mul(*inverse);
+        *inverse = inverse.mul(run.0[0]);
+        Parts([slope])
+    }
+}
+
+/// rise/run is `rise * conj(run) / norm(run)`, so the shared inversion stays in the base field.
+#[derive(Clone, Copy)]
+pub struct ComplexSlope<L> {
+    numerator: [L; 2],
+    norm: L,
+    earlier_norms: L,
+}
+
+impl Group for g2::Config {
+    const DEGREE: usize = 2;
+
+    type Coordinate<B: Backend> = Parts<Base<B>, 2>;
+    type Deferred<B: Backend> = ComplexSlope<Base<B>>;
+
+    fn lines(point: &Affine<Self>) -> impl Iterator<Item = Line> {
+        [point.x, point.y].map(|value| Line([value.c0.0.0, value.c1.0.0])).into_iter()
+    }
+
+    fn point(lines: &[Line], scale: Fq) -> Affine<Self> {
+        let [[a, b], [c, d]] = [0, 1].map(|at| unpack(&lines[at], scale));
+        Affine::new_unchecked(Fq2::new(a, b), Fq2::new(c, d))
+    }
+
+    #[inline(always)]
+    fn gather<B: Backend>(
+        backend: B,
+        lines: &[Line],
+        first: impl Fn(usize) -> usize,
+    ) -> [Self::Coordinate<B>; 2] {
+        let x = backend.gather(|lane| &lines[first(lane)]);
+        [Parts(x), Parts(backend.gather(|lane| &lines[first(lane) + 1]))]
+    }
+
+    #[inline(always)]
+    fn scatter<B: Backend>(point: [Self::Coordinate<B>; 2], lines: &mut [Line]) {
+        let mut stored = [Line::default(); crate::backend::MAX_WIDTH];
+        for (offset, coordinate) in point.into_iter().enumerate() {
+            Lanes::scatter(coordinate.0, &mut stored);
+            for lane in 0..B::WIDTH {
+                lines[2 * lane + offset] = stored[lane];
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn size<B: Backend>(run: Self::Coordinate<B>) -> Base<B> {
+        Lanes::norm(run.0)
+    }
+
+    #[inline(always)]
+    fn shifted<B: Backend>(x: Self::Coordinate<B>, amount: Base<B>) -> Self::Coordinate<B> {
+        Parts([x.0[0].add(amount), x.0[1]])
+    }
+
+    #[inline(always)]
+    fn defer<B: Backend>(
+        Parts([real, imaginary]): Self::Coordinate<B>,
+        run: Self::Coordinate<B>,
+        product: &mut Base<B>,
+    ) -> Self::Deferred<B> {
+        let (norm, earlier_norms) = (Lanes::norm(run.0), *product);
+        *product = earlier_norms.mul(norm);
+        // Swapping the parts before and after has the effect of conjugating the run.
+        let [imaginary, real] = Lanes::complex_mul([imaginary, real], run.0);
+        ComplexSlope { numerator: [real, imaginary], norm, earlier_norms }
+    }
+
+    #[inline(always)]
+    fn resolve<B: Backend>(
+        slope: &Self::Deferred<B>,
+        _: Self::Coordinate<B>,
+        inverse: &mut Base<B>,
+    ) -> Self::Coordinate<B> {
+        let own = inverse.mul(slope.earlier_norms);
+        *inverse = inverse.mul(slope.norm);
+        Parts([slope.numerator[0].mul(own), slope.numerator[1].mul(own)])
+    }
+}
+
+/// The third point of the line through `[x, y]` and a point at `other_x`, negated: their sum.
+#[inline(always)]
+pub fn chord<C: Coordinate>(slope: C, [x, y]: [C; 2], other_x: C) -> [C; 2] {
+    let sum_x = slope.square().sub_both(x, other_x);
+    [sum_x, slope.mul(x.loose_sub(sum_x)).sub(y)]
+}

@@ -1,0 +1,131 @@
+//! Multi-scalar multiplication against arkworks, on every back end and with every size of table.
+
+use ark_bn254::{Fr, g1, g2};
+use ark_ec::{CurveGroup, VariableBaseMSM};
+use ark_ff::{Field, PrimeField, UniformRand};
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha20Rng;
+
+use super::*;
+use crate::backend::Portable;
+
+fn check_on<G: Group>(backend: impl Backend, bases: &[Affine<G>], scalars: &[Vec<Fr>], rows: &[usize]) {
+    let plain = Bases::new(backend, bases.iter());
+    let tables: Vec<_> = rows.iter().map(|&rows| plain.with_table(rows)).collect();
+    for scalars in scalars {
+        let expected = Projective::msm(bases, scalars).unwrap();
+        let integers: Vec<Scalar> = scalars.iter().map(|scalar| scalar.into_bigint()).collect();
+        for ready in tables.iter().chain([&plain]) {
+            assert_eq!(ready.multiply(&integers), expected, "{} bases, {:?}", bases.len(), ready.plan);
+        }
+    }
+}
+
+fn check<G: Group>(bases: &[Affine<G>], scalars: &[Vec<Fr>], rows: &[usize]) {
+    check_on(Portable, bases, scalars, rows);
+    #[cfg(target_arch = "x86_64")]
+    if let Some(ifma) = crate::backend::Ifma::detect() {
+        check_on(ifma, bases, scalars, rows);
+    }
+}
+
+fn distinct<G: Group>(count: usize, rng: &mut ChaCha20Rng) -> Vec<Affine<G>> {
+    let (mut point, step) = (Projective::<G>::rand(rng), Projective::<G>::rand(rng));
+    let next = |_| {
+        point = point.double() + step;
+        point
+    };
+    Projective::normalize_batch(&(0..count).map(next).collect::<Vec<_>>())
+}
+
+/// Random; all zero, one, maximal or otherwise equal; bits; and a mix with every digit's edges.
+fn scalar_sets(count: usize, rng: &mut ChaCha20Rng) -> Vec<Vec<Fr>> {
+    let mut sets: Vec<_> = [Fr::ZERO, Fr::ONE, -Fr::ONE, Fr::rand(rng)].map(|all| vec![all; count]).into();
+    sets.push((0..count).map(|_| Fr::rand(rng)).collect());
+    sets.push((0..count).map(|_| Fr::from(rng.r#gen::<bool>())).collect());
+    let mut edge = || {
+        let power = Fr::from(2).pow([rng.gen_range(0..254)]);
+        *[power, power - Fr::ONE, -power, Fr::from(u64::MAX), Fr::ZERO].choose(rng).unwrap()
+    };
+    sets.push((0..count).map(|_| edge()).collect());
+    sets
+}
+
+fn every_length_around_the_lane_count<G: Group>() {
+    let rng = &mut ChaCha20Rng::seed_from_u64(0);
+    for count in (0..=34).chain([47, 48, 49]) {
+        check(&distinct::<G>(count, rng), &scalar_sets(count, rng), &[2 + count % 7, 99]);
+    }
+}
+
+fn equal_opposite_and_missing_bases<G: Group>() {
+    let rng = &mut ChaCha20Rng::seed_from_u64(1);
+    let [p, q] = distinct::<G>(2, rng).try_into().unwrap();
+    let (none, twice, sum) = (Affine::identity(), (p + p).into_affine(), (p + q).into_affine());
+    let pools: [&[Affine<G>]; 5] = [&[none], &[p], &[p, -p], &[p, twice, -twice], &[p, q, sum, -sum, none]];
+    for pool in pools {
+        for count in [2, 3, 16, 17, 120] {
+            let in_turn: Vec<_> = pool.iter().copied().cycle().take(count).collect();
+            check(&in_turn, &scalar_sets(count, rng), &[99]);
+            let at_random: Vec<_> = (0..count).map(|_| *pool.choose(rng).unwrap()).collect();
+            check(&at_random, &scalar_sets(count, rng), &[4]);
+        }
+    }
+}
+
+fn several_blocks_with_a_few_repeated_bases<G: Group>() {
+    let rng = &mut ChaCha20Rng::seed_from_u64(2);
+    let mut bases = distinct::<G>(5000, rng);
+    for at in (0..4900).step_by(97) {
+        bases[at + 1] = [bases[at], -bases[at], Affine::identity()][at % 3];
+    }
+    check(&bases, &scalar_sets(bases.len(), rng), &[3, 99]);
+}
+
+#[test]
+fn g1_lengths() {
+    every_length_around_the_lane_count::<g1::Config>();
+}
+
+#[test]
+fn g2_lengths() {
+    every_length_around_the_lane_count::<g2::Config>();
+}
+
+#[test]
+fn g1_special_bases() {
+    equal_opposite_and_missing_bases::<g1::Config>();
+}
+
+#[test]
+fn g2_special_bases() {
+    equal_opposite_and_missing_bases::<g2::Config>();
+}
+
+#[test]
+fn g1_large() {
+    several_blocks_with_a_few_repeated_bases::<g1::Config>();
+}
+
+#[test]
+fn g2_large() {
+    several_blocks_with_a_few_repeated_bases::<g2::Config>();
+}
+
+#[test]
+fn digits_of_every_width_add_up_to_their_scalar() {
+    let rng = &mut ChaCha20Rng::seed_from_u64(3);
+    for scalar in scalar_sets(30, rng).concat() {
+        for (width, sets) in (3..=20).flat_map(|width| [(width, 1), (width, 3)]) {
+            let (plan, mut sum) = (Plan { width, sets }, Fr::ZERO);
+            let digits = Digits { plan, scalar_at: &[0], scalars: &[scalar.into_bigint()], sets: 0..sets };
+            digits.each(|bucket, entry| {
+                let (set, size) = (bucket / plan.buckets(), bucket % plan.buckets() + 1);
+                let weight = Fr::from(2).pow([((entry as usize / 2 * sets + set) * width) as u64]);
+                sum += weight * Fr::from(size as i64 * if entry & 1 == 1 { -1 } else { 1 });
+            });
+            assert_eq!(sum, scalar, "{plan:?}");
+        }
+    }
+}

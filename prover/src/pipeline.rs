@@ -1,0 +1,109 @@
+//! One Groth16 proof, on one back end.
+//!
+//! The textbook prover blinds A by r·delta and B by s·delta, and then needs B in G1 too. This one
+//! takes r = 0, which drops that multiplication, and blinds A by sending (A/t, t·B, C) for a random
+//! t. A/t is then uniform, t·B is uniform and independent of it because of s, and the verifier's
+//! equation leaves only one C. That is the distribution of the textbook's proofs.
+
+use std::sync::OnceLock;
+
+use ark_bn254::{Fr, G1Affine, G2Affine, g1, g2};
+use ark_ec::CurveGroup;
+use ark_ec::scalar_mul::glv::GLVConfig;
+use ark_ff::{Field, PrimeField};
+
+use crate::backend::{Backend, Line, Portable};
+use crate::budget::Lease;
+use crate::msm::{Bases, Scalar};
+use crate::quotient::Quotient;
+use crate::rows::Rows;
+use crate::{Proof, ProvingKey, TableBudget};
+
+/// No plan has more points for each base than digits of 3 bits need.
+const MOST_ROWS: usize = 85;
+
+/// A [`Pipeline`] on any back end.
+pub trait Prove: Send + Sync {
+    /// `t` must not be zero.
+    fn prove(&self, witness: &[Fr], s: Fr, t: Fr) -> Proof;
+
+    /// Builds the tables unless that was done, and gives their bytes.
+    fn build_tables(&self, budget: &TableBudget) -> usize;
+}
+
+type Append = Box<dyn Fn(&[Line], &mut Vec<Scalar>) + Send + Sync>;
+
+pub struct Pipeline<B: Backend> {
+    alpha: G1Affine,
+    beta: G2Affine,
+    /// The number of variables that have no L point.
+    public: usize,
+    rows: Rows,
+    append_quotient: Append,
+    plain: Queries<B>,
+    tables: OnceLock<Option<(Queries<B>, Lease)>>,
+}
+
+struct Queries<B> {
+    a: Bases<g1::Config, B>,
+    /// With delta as its last base.
+    b: Bases<g2::Config, B>,
+    /// The L points and then the H points.
+    c: Bases<g1::Config, B>,
+}
+
+impl<B: Backend> Pipeline<B> {
+    pub fn new(backend: B, key: ProvingKey) -> Self {
+        fn quotient(backend: impl Backend, size: usize) -> Append {
+            let quotient = Quotient::new(backend, size);
+            Box::new(move |rows, scalars| quotient.append(rows, scalars))
+        }
+        let (public, points) = (key.inputs() + 1, &key.points);
+        let size = points.h_query.len();
+        let ((rows, append_quotient), plain) = rayon::join(
+            || {
+                let wide = size >= B::WIDTH * B::WIDTH;
+                (Rows::new(key.a, key.b), if wide { quotient(backend, size) } else { quotient(Portable, size) })
+            },
+            || Queries {
+                a: Bases::new(backend, points.a_query.iter()),
+                b: Bases::new(backend, points.b_g2_query.iter().chain([&points.vk.delta_g2])),
+                c: Bases::new(backend, points.l_query.iter().chain(&points.h_query)),
+            },
+        );
+        let (alpha, beta) = (points.vk.alpha_g1, points.vk.beta_g2);
+        Self { alpha, beta, public, rows, append_quotient, plain, tables: OnceLock::new() }
+    }
+}
+
+impl<B: Backend> Prove for Pipeline<B> {
+    fn prove(&self, witness: &[Fr], s: Fr, t: Fr) -> Proof {
+        let tables = self.tables.get().and_then(Option::as_ref);
+        let queries = tables.map_or(&self.plain, |(queries, _)| queries);
+        let scalars: Vec<Scalar> = witness.iter().chain([&s]).map(|value| value.into_bigint()).collect();
+
+        let a = || {
+            let a = queries.a.multiply(&scalars) + self.alpha;
+            let times = |factor| g1::Config::glv_mul_projective(a, factor);
+            (times(t.inverse().expect("t is not zero")).into_affine(), times(s))
+        };
+        let b = || g2::Config::glv_mul_projective(queries.b.multiply(&scalars) + self.beta, t).into_affine();
+        let c = || {
+            let mut scalars = scalars[self.public..witness.len()].to_vec();
+            (self.append_quotient)(&self.rows.evaluate(witness), &mut scalars);
+            queries.c.multiply(&scalars)
+        };
+        let (c, (b, (a, a_times_s))) = rayon::join(c, || rayon::join(b, a));
+        Proof { a, b, c: (c + a_times_s).into_affine() }
+    }
+
+    fn build_tables(&self, budget: &TableBudget) -> usize {
+        let Queries { a, b, c } = &self.plain;
+        let tables = self.tables.get_or_init(|| {
+            let bytes = |rows| a.table_bytes(rows) + b.table_bytes(rows) + c.table_bytes(rows);
+            let (rows, lease) = budget.lease((2..=MOST_ROWS).rev().map(|rows| (rows, bytes(rows))))?;
+            Some((Queries { a: a.with_table(rows), b: b.with_table(rows), c: c.with_table(rows) }, lease))
+        });
+        tables.as_ref().map_or(0, |(_, lease)| lease.bytes)
+    }
+}

@@ -1,0 +1,151 @@
+//! Times our prover and its peers on the same key and witness files, in one run.
+//!
+//! Every measurement is a process of its own, so that its cores can be limited and its peak memory
+//! read. Cold is the whole process for one proof. Warm is the best of several proofs within one.
+
+mod circuits;
+mod peers;
+mod process;
+mod turn;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use circuits::Shape;
+use fogbound_circuits::{Arkworks, witness};
+use fogbound_prover::wtns;
+pub use peers::Worker;
+use process::Cores;
+use verifier_gen::{R1cs, development};
+
+/// The flags of the benchmark.
+#[derive(clap::Args)]
+pub struct Options {
+    /// About how many constraints
+    #[arg(long, value_delimiter = ',', default_value = "1000,4100,16350,130000")]
+    sizes: Vec<usize>,
+    /// The kinds of witness
+    #[arg(long, value_delimiter = ',', default_value = "full-width,bit-heavy")]
+    shapes: Vec<Shape>,
+    /// Only these provers, such as fog,taceo-groth16
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
+    /// The path of rapidsnark's `prover` binary
+    #[arg(long)]
+    rapidsnark: Option<PathBuf>,
+    /// Keep the keys and witnesses in this folder
+    #[arg(long)]
+    keep: Option<PathBuf>,
+}
+
+/// A command that takes rapidsnark's four arguments.
+struct Contender {
+    name: &'static str,
+    command: Vec<PathBuf>,
+    /// Whether it takes `--repeat`, and then prints its best time as `fog-prove` does.
+    repeats: bool,
+}
+
+/// Milliseconds and megabytes.
+#[derive(Clone, Copy)]
+struct Figures {
+    cold: f64,
+    cold_memory: f64,
+    warm: f64,
+    warm_memory: f64,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    ensure!(!cfg!(debug_assertions), "run `cargo bench-provers`, which builds for release");
+    let contenders = contenders(options)?;
+    let scratch = tempfile::tempdir()?;
+    let folder = options.keep.as_deref().unwrap_or(scratch.path());
+    fs::create_dir_all(folder)?;
+
+    turn::run()?;
+    for (&shape, &size) in options.shapes.iter().flat_map(|shape| options.sizes.iter().map(move |size| (shape, size))) {
+        let (constraints, files) = prepare(shape, size, folder)?;
+        println!("\n{shape:?}, {constraints} constraints\n");
+        println!("| Prover | Warm, 1 core | Lead | Warm, all | Scaling | Cold, 1 core | Cold, all | MB cold | MB warm |");
+        println!("|---|---|---|---|---|---|---|---|---|");
+        let mut fastest_peer = f64::NAN;
+        for contender in &contenders {
+            let [one, all] = measure(contender, &files)?;
+            if contender.name.ends_with("-groth16") {
+                fastest_peer = fastest_peer.min(one.warm);
+            }
+            let lead = if contender.name.starts_with("fog") { fastest_peer / one.warm } else { f64::NAN };
+            let figures = [one.warm, lead, all.warm, one.warm / all.warm, one.cold, all.cold, all.cold_memory, all.warm_memory];
+            let cells = figures.map(|figure| match figure {
+                _ if figure.is_nan() => String::new(),
+                ..10.0 => format!("{figure:.2}"),
+                ..100.0 => format!("{figure:.1}"),
+                _ => format!("{figure:.0}"),
+            });
+            println!("| {} | {} |", contender.name, cells.join(" | "));
+        }
+    }
+    println!("\nTimes are in ms. The lead is over the faster of ark-groth16 and taceo-groth16.");
+    Ok(())
+}
+
+fn contenders(options: &Options) -> Result<Vec<Contender>> {
+    let mut build = Command::new(env!("CARGO"));
+    build.args(["build", "--release", "--bin", "fog-prove"]).current_dir(xtask::root());
+    ensure!(build.status()?.success(), "fog-prove did not build");
+    let xtask = std::env::current_exe()?;
+    let fog = xtask.with_file_name("fog-prove");
+    let snarkjs = xtask::root().join("xtask/src/bench/snarkjs.cjs");
+
+    let repeating = |name, command| Contender { name, command, repeats: true };
+    let mut all = vec![
+        repeating("ark-groth16", vec![xtask.clone(), "peer".into(), "ark".into()]),
+        repeating("taceo-groth16", vec![xtask, "peer".into(), "taceo".into()]),
+        repeating("fog", vec![fog.clone()]),
+        repeating("fog-portable", vec![fog, "--portable".into()]),
+        repeating("snarkjs", vec!["node".into(), snarkjs]),
+    ];
+    let rapidsnark = options.rapidsnark.clone();
+    all.extend(rapidsnark.map(|path| Contender { name: "rapidsnark", command: vec![path], repeats: false }));
+    for name in &options.only {
+        ensure!(all.iter().any(|known| known.name == name), "no prover is called {name:?}");
+    }
+    all.retain(|known| options.only.is_empty() || options.only.iter().any(|name| name == known.name));
+    Ok(all)
+}
+
+/// Writes a key and a witness, and names the two output files.
+fn prepare(shape: Shape, size: usize, folder: &Path) -> Result<(usize, [PathBuf; 4])> {
+    let circuit = shape.circuit(size);
+    let r1cs = R1cs::of(Arkworks(&*circuit))?;
+    let files = ["zkey", "wtns", "proof.json", "public.json"]
+        .map(|ending| folder.join(format!("{shape:?}-{size}.{ending}").to_lowercase()));
+    fs::write(&files[0], development::key(&r1cs, &mut |_, _| ()).to_zkey())?;
+    fs::write(&files[1], wtns::write(&witness(&*circuit)?))?;
+    Ok((r1cs.constraints(), files))
+}
+
+/// On one core, and on all. Quick provers are run more often, since their times are noisier.
+fn measure(contender: &Contender, files: &[PathBuf; 4]) -> Result<[Figures; 2]> {
+    let command = [&contender.command[..], files].concat();
+    let on = |cores: Cores| -> Result<Figures> {
+        let mut cold = process::time(&command, cores)?;
+        let runs = (3000.0 / cold.milliseconds) as usize;
+        for _ in 0..runs.min(4) {
+            let again = process::time(&command, cores)?;
+            cold.milliseconds = cold.milliseconds.min(again.milliseconds);
+        }
+        let (mut warm, mut warm_memory) = (f64::NAN, f64::NAN);
+        if contender.repeats {
+            let repeat = ["--repeat".into(), runs.clamp(2, 100).to_string().into()];
+            let run = process::time(&[&command[..], &repeat].concat(), cores)?;
+            (warm, warm_memory) = (run.best_reported()?, run.megabytes);
+        }
+        Ok(Figures { cold: cold.milliseconds, cold_memory: cold.megabytes, warm, warm_memory })
+    };
+    let figures = [on(Cores::One)?, on(Cores::All)?];
+    peers::verify(files)?;
+    Ok(figures)
+}

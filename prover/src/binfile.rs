@@ -102,6 +102,12 @@ impl<'a> Reader<'a> {
         Ok(point)
     }
 
+    /// Checks that the rest of the section is exactly `count` records of `size` bytes.
+    pub fn expect_records(&self, count: usize, size: usize) -> Result<(), FormatError> {
+        let exact = count.checked_mul(size) == Some(self.rest.len());
+        exact.then_some(()).ok_or(FormatError::SectionSize(self.section))
+    }
+
     /// Reads the rest of the section as exactly `count` records of `size` bytes.
     pub fn records<T: Send + Default + Clone>(
         self,
@@ -110,9 +116,7 @@ impl<'a> Reader<'a> {
         read: impl Fn(&mut Reader<'a>) -> Result<T, FormatError> + Sync,
     ) -> Result<Vec<T>, FormatError> {
         let section = self.section;
-        if count.checked_mul(size) != Some(self.rest.len()) {
-            return Err(FormatError::SectionSize(section));
-        }
+        self.expect_records(count, size)?;
         let mut records = vec![T::default(); count];
         (&mut records, self.rest.par_chunks_exact(size)).into_par_iter().try_for_each(
             |(record, rest)| read(&mut Reader { section, rest }).map(|value| *record = value),

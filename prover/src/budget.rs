@@ -29,7 +29,10 @@ impl TableBudget {
 
     /// Takes the first of the `wishes`, each a choice and its bytes, that fits. A sixteenth of what
     /// is free stays so, since small keys gain as much from tables as a large one.
-    pub(crate) fn lease<T>(&self, mut wishes: impl Iterator<Item = (T, usize)>) -> Option<(T, Lease)> {
+    pub(crate) fn lease<T>(
+        &self,
+        mut wishes: impl Iterator<Item = (T, usize)>,
+    ) -> Option<(T, Lease)> {
         let mut free = self.free();
         let (choice, bytes) = wishes.find(|(_, bytes)| *bytes <= *free - *free / 16)?;
         *free -= bytes;

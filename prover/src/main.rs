@@ -81,8 +81,8 @@ fn run(arguments: &Arguments) -> Result<()> {
 /// Arguments in the wrong order must not cost anybody a key.
 fn check_outputs(arguments: &Arguments) -> Result<()> {
     let Arguments { zkey, wtns, proof, public, .. } = arguments;
-    let [zkey, wtns, proof, public] =
-        [zkey, wtns, proof, public].map(|path| path.canonicalize().unwrap_or_else(|_| path.clone()));
+    let [zkey, wtns, proof, public] = [zkey, wtns, proof, public]
+        .map(|path| path.canonicalize().unwrap_or_else(|_| path.clone()));
     for output in [&proof, &public] {
         ensure!(*output != zkey && *output != wtns, "{output:?} is both an input and an output");
     }

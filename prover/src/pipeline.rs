@@ -38,7 +38,7 @@ pub struct Pipeline<B: Backend> {
     beta: G2Affine,
     /// The number of variables that have no L point.
     public: usize,
-    rows: Rows,
+    rows: Rows<B>,
     append_quotient: Append,
     plain: Queries<B>,
     tables: OnceLock<Option<(Queries<B>, Lease)>>,
@@ -53,7 +53,7 @@ struct Queries<B> {
 }
 
 impl<B: Backend> Pipeline<B> {
-    pub fn new(backend: B, key: ProvingKey) -> Self {
+    pub fn new(backend: B, key: &ProvingKey) -> Self {
         fn quotient(backend: impl Backend, size: usize) -> Append {
             let quotient = Quotient::new(backend, size);
             Box::new(move |rows, scalars| quotient.append(rows, scalars))
@@ -63,7 +63,10 @@ impl<B: Backend> Pipeline<B> {
         let ((rows, append_quotient), plain) = rayon::join(
             || {
                 let wide = size >= B::WIDTH * B::WIDTH;
-                (Rows::new(key.a, key.b), if wide { quotient(backend, size) } else { quotient(Portable, size) })
+                (
+                    Rows::new(backend, &key.a, &key.b, key.variables()),
+                    if wide { quotient(backend, size) } else { quotient(Portable, size) },
+                )
             },
             || Queries {
                 a: Bases::new(backend, points.a_query.iter()),
@@ -80,14 +83,18 @@ impl<B: Backend> Prove for Pipeline<B> {
     fn prove(&self, witness: &[Fr], s: Fr, t: Fr) -> Proof {
         let tables = self.tables.get().and_then(Option::as_ref);
         let queries = tables.map_or(&self.plain, |(queries, _)| queries);
-        let scalars: Vec<Scalar> = witness.iter().chain([&s]).map(|value| value.into_bigint()).collect();
+        let scalars: Vec<Scalar> =
+            witness.iter().chain([&s]).map(|value| value.into_bigint()).collect();
 
         let a = || {
             let a = queries.a.multiply(&scalars) + self.alpha;
             let times = |factor| g1::Config::glv_mul_projective(a, factor);
             (times(t.inverse().expect("t is not zero")).into_affine(), times(s))
         };
-        let b = || g2::Config::glv_mul_projective(queries.b.multiply(&scalars) + self.beta, t).into_affine();
+        let b = || {
+            g2::Config::glv_mul_projective(queries.b.multiply(&scalars) + self.beta, t)
+                .into_affine()
+        };
         let c = || {
             let mut scalars = scalars[self.public..witness.len()].to_vec();
             (self.append_quotient)(&self.rows.evaluate(witness), &mut scalars);
@@ -101,8 +108,12 @@ impl<B: Backend> Prove for Pipeline<B> {
         let Queries { a, b, c } = &self.plain;
         let tables = self.tables.get_or_init(|| {
             let bytes = |rows| a.table_bytes(rows) + b.table_bytes(rows) + c.table_bytes(rows);
-            let (rows, lease) = budget.lease((2..=MOST_ROWS).rev().map(|rows| (rows, bytes(rows))))?;
-            Some((Queries { a: a.with_table(rows), b: b.with_table(rows), c: c.with_table(rows) }, lease))
+            let (rows, lease) =
+                budget.lease((2..=MOST_ROWS).rev().map(|rows| (rows, bytes(rows))))?;
+            Some((
+                Queries { a: a.with_table(rows), b: b.with_table(rows), c: c.with_table(rows) },
+                lease,
+            ))
         });
         tables.as_ref().map_or(0, |(_, lease)| lease.bytes)
     }

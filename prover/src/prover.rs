@@ -43,7 +43,7 @@ impl Prover {
     /// Prepares `key`.
     pub fn with_options(key: ProvingKey, options: Options) -> Self {
         let (variables, verifying_key) = (key.variables(), key.points.vk.clone());
-        let (pipeline, vectorised) = pipeline(key, options.portable);
+        let (pipeline, vectorised) = pipeline(&key, options.portable);
         let key = verifying_key.clone();
         Self {
             pipeline,
@@ -90,7 +90,10 @@ impl Prover {
         rng: &mut (impl RngCore + CryptoRng),
     ) -> Result<Proof, ProveError> {
         if witness.len() != self.variables {
-            return Err(ProveError::WitnessLength { expected: self.variables, found: witness.len() });
+            return Err(ProveError::WitnessLength {
+                expected: self.variables,
+                found: witness.len(),
+            });
         }
         let mut nonzero = || loop {
             let value = Fr::rand(rng);
@@ -122,7 +125,7 @@ impl Prover {
 }
 
 /// The pipeline, and whether it is the vector one.
-fn pipeline(key: ProvingKey, _portable: bool) -> (Arc<dyn Prove>, bool) {
+fn pipeline(key: &ProvingKey, _portable: bool) -> (Arc<dyn Prove>, bool) {
     #[cfg(target_arch = "x86_64")]
     if let Some(ifma) = crate::backend::Ifma::detect().filter(|_| !_portable) {
         return (Arc::new(Pipeline::new(ifma, key)), true);

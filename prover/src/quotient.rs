@@ -33,7 +33,8 @@ impl<B: Backend> Quotient<B> {
         let powers = |first: Fr, step: Fr, count: usize| -> Vec<Fr> {
             std::iter::successors(Some(first), |power| Some(*power * step)).take(count).collect()
         };
-        let (roots, shifts) = (powers(Fr::ONE, coset.square(), size / 2), powers(over_size, coset, size));
+        let (roots, shifts) =
+            (powers(Fr::ONE, coset.square(), size / 2), powers(over_size, coset, size));
         // Entry `half + j` is the j-th power of a root of order `2 * half`.
         let twiddle = |at: usize| match at.checked_ilog2() {
             Some(level) => roots[(at - (1 << level)) * (size >> (level + 1))],
@@ -90,7 +91,9 @@ impl<B: Backend> Quotient<B> {
                 let mut lines = [Line::default(); MAX_WIDTH];
                 for ((a, b), c) in a.iter().zip(&b).zip(&c) {
                     Lanes::scatter([a.mul(*b).loose_sub(*c).mul(plain); 2], &mut lines);
-                    scalars.extend(lines[..B::WIDTH].iter().map(|line| as_element::<FrConfig>(line.0[0]).0));
+                    scalars.extend(
+                        lines[..B::WIDTH].iter().map(|line| as_element::<FrConfig>(line.0[0]).0),
+                    );
                 }
             },
         );
@@ -111,7 +114,10 @@ impl<B: Backend> Quotient<B> {
         );
         let (low, high) = values.split_at_mut(half);
         if half * B::WIDTH >= 1024 {
-            rayon::join(|| self.to_coset(low, &shift[..half]), || self.to_coset(high, &shift[half..]));
+            rayon::join(
+                || self.to_coset(low, &shift[..half]),
+                || self.to_coset(high, &shift[half..]),
+            );
         } else {
             self.to_coset(low, &shift[..half]);
             self.to_coset(high, &shift[half..]);
@@ -152,7 +158,9 @@ impl<B: Backend> Quotient<B> {
 fn split<L: Lanes>(values: &mut [L], twiddles: &[L], half: usize, first_is_one: bool) {
     for block in values.chunks_exact_mut(2 * half) {
         let (low, high) = block.split_at_mut(half);
-        for (at, ((low, high), twiddle)) in low.iter_mut().zip(high).zip(&twiddles[half..]).enumerate() {
+        for (at, ((low, high), twiddle)) in
+            low.iter_mut().zip(high).zip(&twiddles[half..]).enumerate()
+        {
             let (a, b) = (*low, *high);
             *low = a.add(b);
             *high = if first_is_one && at == 0 { a.sub(b) } else { a.loose_sub(b).mul(*twiddle) };
@@ -165,9 +173,48 @@ fn split<L: Lanes>(values: &mut [L], twiddles: &[L], half: usize, first_is_one: 
 fn merge<L: Lanes>(values: &mut [L], twiddles: &[L], half: usize, first_is_one: bool) {
     for block in values.chunks_exact_mut(2 * half) {
         let (low, high) = block.split_at_mut(half);
-        for (at, ((low, high), twiddle)) in low.iter_mut().zip(high).zip(&twiddles[half..]).enumerate() {
+        for (at, ((low, high), twiddle)) in
+            low.iter_mut().zip(high).zip(&twiddles[half..]).enumerate()
+        {
             let (a, b) = (*low, if first_is_one && at == 0 { *high } else { high.mul(*twiddle) });
             (*low, *high) = (a.add(b), a.sub(b));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ark_ff::{PrimeField, UniformRand};
+    use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::backend::Portable;
+
+    fn agrees_with_arkworks<B: Backend>(backend: B) {
+        let rng = &mut rand_chacha::ChaCha20Rng::seed_from_u64(0);
+        for size in (0..13).map(|power| 1 << power).filter(|&size| size >= B::WIDTH * B::WIDTH) {
+            let edges = [Fr::from(0), Fr::ONE, -Fr::ONE];
+            let mut value = |at: usize| edges.get(at % 7).copied().unwrap_or_else(|| Fr::rand(rng));
+            let (a, b): (Vec<Fr>, Vec<Fr>) =
+                (0..size).map(|at| (value(at + 3), value(at / 2 + 4))).unzip();
+            let rows: Vec<Line> = a.iter().zip(&b).map(|(a, b)| Line([a.0.0, b.0.0])).collect();
+            let mut scalars = Vec::new();
+            Quotient::new(backend, size).append(&rows, &mut scalars);
+
+            let domain = Radix2EvaluationDomain::<Fr>::new(size).unwrap();
+            let coset = domain.get_coset(Fr::get_root_of_unity(2 * size as u64).unwrap()).unwrap();
+            let c = a.iter().zip(&b).map(|(a, b)| a * b).collect();
+            let [a, b, c] = [a, b, c].map(|values| coset.fft(&domain.ifft(&values)));
+            let expected = (0..size).map(|at| (a[at] * b[at] - c[at]).into_bigint());
+            assert!(expected.eq(scalars), "{size} rows");
+        }
+    }
+
+    #[test]
+    fn every_back_end_agrees_with_arkworks() {
+        agrees_with_arkworks(Portable);
+        #[cfg(target_arch = "x86_64")]
+        crate::backend::Ifma::detect().into_iter().for_each(agrees_with_arkworks);
     }
 }

@@ -14,7 +14,9 @@ pub fn read(file: &[u8]) -> Result<Vec<Fr>, FormatError> {
     let sections = Sections::parse(file, "wtns", 2)?;
     let mut header = sections.open(HEADER)?;
     header.modulus::<Fr>()?;
-    sections.open(VALUES)?.records(header.count()?, FIELD_BYTES, |value| value.residue::<Fr>().map(Fr::new))
+    sections
+        .open(VALUES)?
+        .records(header.count()?, FIELD_BYTES, |value| value.residue::<Fr>().map(Fr::new))
 }
 
 /// Writes a `.wtns` file.

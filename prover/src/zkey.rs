@@ -90,17 +90,18 @@ fn read_matrices(
     variables: usize,
 ) -> Result<[Matrix; 2], FormatError> {
     let count = section.count()?;
-    let terms = section.records(count, 12 + FIELD_BYTES, |term| {
-        let (matrix, row, variable) = (term.count()?, term.count()?, term.count()?);
-        if matrix > 1 || row >= rows || variable >= variables {
-            return Err(term.invalid("a term outside the circuit"));
-        }
-        let montgomery = Fr::new_unchecked(term.residue::<Fr>()?).into_bigint();
-        Ok((matrix, row, (Fr::new_unchecked(montgomery), variable)))
-    })?;
     let mut matrices = [vec![Vec::new(); rows], vec![Vec::new(); rows]];
-    for (matrix, row, term) in terms {
-        matrices[matrix][row].push(term);
+    section.expect_records(count, 12 + FIELD_BYTES)?;
+    for _ in 0..count {
+        let (matrix, row, variable) = (section.count()?, section.count()?, section.count()?);
+        if matrix > 1 || row >= rows || variable >= variables {
+            return Err(section.invalid("a term outside the circuit"));
+        }
+        let montgomery = Fr::new_unchecked(section.residue::<Fr>()?).into_bigint();
+        let terms = &mut matrices[matrix][row];
+        // Most rows have one term, for which a growing vector would take four times the room.
+        terms.reserve_exact(usize::from(terms.is_empty()));
+        terms.push((Fr::new_unchecked(montgomery), variable));
     }
     Ok(matrices)
 }

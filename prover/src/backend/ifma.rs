@@ -9,8 +9,8 @@
 //! # Bounds
 //!
 //! R = 2^260, which is more than 84p. Between operations every limb is in [0, 2^52), as the
-//! multiplier needs. Reduced values are below 2p and loose ones below 4p. Reducing a product `t`
-//! gives less than t/R + p, which is a reduced value for any t below 84p^2. Within an operation a
+//! multiplier needs. Reduced values are at most 3p, and loose ones at most 9p. Reducing a product `t`
+//! gives less than t/R + 1.001p, and whatever is subtracted from it adds less than 1.08p. Within an operation a
 //! limb is a signed sum of fewer than 64 terms below 2^52, so it cannot overflow.
 #![allow(unsafe_code)]
 #![allow(clippy::needless_range_loop, reason = "closures are not always inlined")]
@@ -21,8 +21,6 @@ use std::marker::PhantomData;
 use super::{Backend, Lanes, Line, Modulus};
 
 const MASK: u64 = (1 << 52) - 1;
-/// Registers to a limb. A product's steps wait on each other, so two are interleaved.
-const N: usize = 2;
 
 /// The vector back end.
 #[derive(Clone, Copy)]
@@ -39,13 +37,13 @@ impl Ifma {
 }
 
 #[inline(always)]
-pub fn prefetch(line: &Line) {
+pub fn prefetch<T>(line: &T) {
     // SAFETY: every x86-64 CPU has this instruction, and it changes nothing.
     unsafe { _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(line).cast()) }
 }
 
 impl Backend for Ifma {
-    const WIDTH: usize = 8 * N;
+    const WIDTH: usize = 8;
     const RADIX_RATIO: u64 = 16;
 
     type Lanes<M: Modulus> = Vector<M>;
@@ -62,111 +60,101 @@ impl Backend for Ifma {
 
     #[inline(always)]
     fn gather<'a, M: Modulus>(self, line: impl Fn(usize) -> &'a Line) -> [Vector<M>; 2] {
+        // All bounds checks come first, or the loaded rows would be spilled between them.
+        let lines = [line(0), line(1), line(2), line(3), line(4), line(5), line(6), line(7)];
         // SAFETY: `self` shows that the features were detected, and a line is 64 aligned bytes.
-        let mut rows = [Words([unsafe { _mm512_setzero_si512() }; N]); 8];
-        for lane in 0..8 * N {
-            let source = std::ptr::from_ref(line(lane)).cast();
-            rows[lane % 8].0[lane / 8] = unsafe { _mm512_load_si512(source) };
+        let mut rows = [Words(unsafe { _mm512_setzero_si512() }); 8];
+        for lane in 0..8 {
+            rows[lane] =
+                Words(unsafe { _mm512_load_si512(std::ptr::from_ref(lines[lane]).cast()) });
         }
         let [a, b, c, d, e, f, g, h] = transposed(rows);
         [Vector::unpack([a, b, c, d]), Vector::unpack([e, f, g, h])]
     }
 
     #[inline(always)]
-    fn prefetch(self, line: &Line) {
+    fn prefetch<T>(self, line: &T) {
         prefetch(line);
     }
 }
 
 /// A 64-bit word in each lane.
 #[derive(Clone, Copy)]
-struct Words([__m512i; N]);
+struct Words(__m512i);
 
-/// Applies an intrinsic to each register.
-macro_rules! each {
-    ($words:ident, |$at:ident| $intrinsic:expr) => {{
-        let mut result = $words;
-        for $at in 0..N {
-            // SAFETY: a `Words` exists, so the CPU has the features.
-            result.0[$at] = unsafe { $intrinsic };
-        }
-        result
-    }};
-}
-
+// SAFETY, for each block here and in `transposed`: a `Words` exists, so the CPU has the features.
 impl Words {
     /// `word` in every lane. It takes `self` only as proof of the CPU.
     #[inline(always)]
     fn splat(self, word: u64) -> Self {
-        each!(self, |_at| _mm512_set1_epi64(word.cast_signed()))
+        Words(unsafe { _mm512_set1_epi64(word.cast_signed()) })
     }
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        each!(self, |at| _mm512_add_epi64(self.0[at], other.0[at]))
+        Words(unsafe { _mm512_add_epi64(self.0, other.0) })
     }
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        each!(self, |at| _mm512_sub_epi64(self.0[at], other.0[at]))
+        Words(unsafe { _mm512_sub_epi64(self.0, other.0) })
     }
 
     #[inline(always)]
     fn times(self, other: Self) -> Self {
-        each!(self, |at| _mm512_mullo_epi64(self.0[at], other.0[at]))
+        Words(unsafe { _mm512_mullo_epi64(self.0, other.0) })
     }
 
     /// Adds the low 52 bits of the product of the factors' low 52 bits.
     #[inline(always)]
     fn add_low(self, a: Self, b: Self) -> Self {
-        each!(self, |at| _mm512_madd52lo_epu64(self.0[at], a.0[at], b.0[at]))
+        Words(unsafe { _mm512_madd52lo_epu64(self.0, a.0, b.0) })
     }
 
     /// Adds the high 52 bits of that product.
     #[inline(always)]
     fn add_high(self, a: Self, b: Self) -> Self {
-        each!(self, |at| _mm512_madd52hi_epu64(self.0[at], a.0[at], b.0[at]))
+        Words(unsafe { _mm512_madd52hi_epu64(self.0, a.0, b.0) })
     }
 
     #[inline(always)]
     fn low_bits(self) -> Self {
-        each!(self, |at| _mm512_and_si512(self.0[at], self.splat(MASK).0[at]))
+        Words(unsafe { _mm512_and_si512(self.0, self.splat(MASK).0) })
     }
 
     /// All above the low 52 bits, with its sign.
     #[inline(always)]
     fn carry(self) -> Self {
-        each!(self, |at| _mm512_srai_epi64::<52>(self.0[at]))
+        Words(unsafe { _mm512_srai_epi64::<52>(self.0) })
     }
 
     /// `self >> RIGHT | high << LEFT`. A shift by 64 gives zero.
     #[inline(always)]
     fn splice<const RIGHT: u32, const LEFT: u32>(self, high: Self) -> Self {
-        each!(self, |at| _mm512_or_si512(
-            _mm512_srli_epi64::<RIGHT>(self.0[at]),
-            _mm512_slli_epi64::<LEFT>(high.0[at])
-        ))
+        Words(unsafe {
+            _mm512_or_si512(_mm512_srli_epi64::<RIGHT>(self.0), _mm512_slli_epi64::<LEFT>(high.0))
+        })
     }
 
     #[inline(always)]
     fn select(self, mask: u32, other: Self) -> Self {
-        each!(self, |at| _mm512_mask_blend_epi64((mask >> (8 * at)) as u8, self.0[at], other.0[at]))
+        Words(unsafe { _mm512_mask_blend_epi64(mask as u8, self.0, other.0) })
     }
 }
 
-/// Transposes each register's 8x8 block of words.
+/// Transposes an 8x8 block of words.
 #[inline(always)]
 fn transposed(mut rows: [Words; 8]) -> [Words; 8] {
     for first in [0, 2, 4, 6] {
         let (a, b) = (rows[first], rows[first + 1]);
-        rows[first] = each!(a, |at| _mm512_unpacklo_epi64(a.0[at], b.0[at]));
-        rows[first + 1] = each!(a, |at| _mm512_unpackhi_epi64(a.0[at], b.0[at]));
+        rows[first] = Words(unsafe { _mm512_unpacklo_epi64(a.0, b.0) });
+        rows[first + 1] = Words(unsafe { _mm512_unpackhi_epi64(a.0, b.0) });
     }
     for (firsts, distance) in [([0, 1, 4, 5], 2), ([0, 1, 2, 3], 4)] {
         for first in firsts {
             let (a, b) = (rows[first], rows[first + distance]);
-            rows[first] = each!(a, |at| _mm512_shuffle_i64x2::<0x88>(a.0[at], b.0[at]));
-            rows[first + distance] = each!(a, |at| _mm512_shuffle_i64x2::<0xdd>(a.0[at], b.0[at]));
+            rows[first] = Words(unsafe { _mm512_shuffle_i64x2::<0x88>(a.0, b.0) });
+            rows[first + distance] = Words(unsafe { _mm512_shuffle_i64x2::<0xdd>(a.0, b.0) });
         }
     }
     rows
@@ -184,18 +172,20 @@ fn add_product(mut columns: [Words; 10], a: [Words; 5], b: [Words; 5]) -> [Words
     columns
 }
 
-/// The columns of the sum of the squares, with each mixed term computed once.
+/// Adds the columns of some squares, with each mixed term computed once.
 #[inline(always)]
-fn squares<const COUNT: usize>(values: [[Words; 5]; COUNT]) -> [Words; 10] {
+fn add_squares<const COUNT: usize>(start: [Words; 10], values: [[Words; 5]; COUNT]) -> [Words; 10] {
     let mut columns = [values[0][0].splat(0); 10];
     for a in values {
-        for (i, j) in [(0, 1), (0, 2), (0, 3), (1, 2), (0, 4), (1, 3), (1, 4), (2, 3), (2, 4), (3, 4)] {
+        for (i, j) in
+            [(0, 1), (0, 2), (0, 3), (1, 2), (0, 4), (1, 3), (1, 4), (2, 3), (2, 4), (3, 4)]
+        {
             columns[i + j] = columns[i + j].add_low(a[i], a[j]);
             columns[i + j + 1] = columns[i + j + 1].add_high(a[i], a[j]);
         }
     }
-    for at in 1..9 {
-        columns[at] = columns[at].add(columns[at]);
+    for at in 0..10 {
+        columns[at] = columns[at].add(columns[at]).add(start[at]);
     }
     for a in values {
         for i in 0..5 {
@@ -219,7 +209,24 @@ impl<M> Clone for Vector<M> {
 impl<M: Modulus> Vector<M> {
     const P: [u64; 5] = {
         let [a, b, c, d] = M::MODULUS.0;
-        [a & MASK, (a >> 52 | b << 12) & MASK, (b >> 40 | c << 24) & MASK, (c >> 28 | d << 36) & MASK, d >> 16]
+        [
+            a & MASK,
+            (a >> 52 | b << 12) & MASK,
+            (b >> 40 | c << 24) & MASK,
+            (c >> 28 | d << 36) & MASK,
+            d >> 16,
+        ]
+    };
+
+    /// 2^-52 modulo p: (1 + p * (-1/p mod 2^52)) / 2^52.
+    const OVER_2_52: [u64; 5] = {
+        let inverse = (M::INV & MASK) as u128;
+        let (mut limbs, mut sum, mut at) = ([0; 5], (1 + inverse * Self::P[0] as u128) >> 52, 0);
+        while at < 5 {
+            sum += if at < 4 { inverse * Self::P[at + 1] as u128 } else { 0 };
+            (limbs[at], sum, at) = (sum as u64 & MASK, sum >> 52, at + 1);
+        }
+        limbs
     };
 
     #[inline(always)]
@@ -267,25 +274,53 @@ impl<M: Modulus> Vector<M> {
         limbs
     }
 
-    /// Reduces a value below 8p whose top limb is not negative.
+    /// Takes a value below 10p, whose top limb is not negative, to below 1.08p, with no carrying.
     ///
     /// 84/2^52 is 0.7% less than one over p's top limb. So the quotient is never too large,
-    /// whatever the lower limbs still carry, and it leaves less than p + 0.7% of 8p.
+    /// whatever the lower limbs still carry, and it leaves less than p + 0.7% of 10p.
     #[inline(always)]
-    fn shrunk(mut limbs: [Words; 5]) -> Self {
+    fn shrunk(mut limbs: [Words; 5]) -> [Words; 5] {
         let top = limbs[4];
         let quotient = top.splat(0).add_high(top, top.splat(84));
         for at in 0..5 {
             limbs[at] = limbs[at].sub(quotient.times(top.splat(Self::P[at])));
         }
-        Self::carried(limbs)
+        limbs
     }
 
-    /// Divides columns whose value is in [0, 84p^2) by R, modulo p.
+    #[inline(always)]
+    fn zero(self) -> Self {
+        Self([self.0[0].splat(0); 5], PhantomData)
+    }
+
+    /// Columns to start a product from, which subtract `minus` from its result. They do not depend
+    /// on the factors, so nothing waits for them.
+    #[inline(always)]
+    fn less<const K: usize>(self, minus: [Self; K]) -> [Words; 10] {
+        let zero = self.zero();
+        // One p more than is subtracted keeps the top limb positive.
+        let [a, b, c, d, e] =
+            if K == 0 { zero.0 } else { Self::shrunk(zero.combine(3 * K as u64 + 1, &[], &minus)) };
+        let zero = zero.0[0];
+        [zero, zero, zero, zero, zero, a, b, c, d, e]
+    }
+
+    /// Divides columns whose value is not negative by R, modulo p.
     #[inline(always)]
     fn montgomery(mut columns: [Words; 10]) -> Self {
         let zero = columns[0].splat(0);
-        for i in 0..5 {
+        // A column's low bits move up one column when multiplied by 2^-52, which waits for nothing
+        // else. Each such step adds up to p in the place of a column that is divided away later.
+        for i in 0..3 {
+            let low = columns[i];
+            columns[i + 1] = columns[i + 1].add(low.carry());
+            for j in 0..5 {
+                let limb = zero.splat(Self::OVER_2_52[j]);
+                columns[i + j + 1] = columns[i + j + 1].add_low(low, limb);
+                columns[i + j + 2] = columns[i + j + 2].add_high(low, limb);
+            }
+        }
+        for i in 3..5 {
             let factor = zero.add_low(columns[i], zero.splat(M::INV & MASK));
             // Adding factor * p clears this column's low bits, so its carry is known at once.
             columns[i + 1] = columns[i + 1].add(columns[i].add(zero.splat(MASK)).carry());
@@ -300,11 +335,6 @@ impl<M: Modulus> Vector<M> {
         let [.., a, b, c, d, e] = columns;
         Self::carried([a, b, c, d, e])
     }
-
-    #[inline(always)]
-    fn product(self, other: Self) -> [Words; 10] {
-        add_product([self.0[0].splat(0); 10], self.0, other.0)
-    }
 }
 
 impl<M: Modulus> Lanes for Vector<M> {
@@ -312,27 +342,23 @@ impl<M: Modulus> Lanes for Vector<M> {
     fn scatter(pair: [Self; 2], lines: &mut [Line]) {
         let ([a, b, c, d], [e, f, g, h]) = (pair[0].pack(), pair[1].pack());
         let rows = transposed([a, b, c, d, e, f, g, h]);
-        for lane in 0..8 * N {
+        for lane in 0..8 {
             let target = std::ptr::from_mut(&mut lines[lane]).cast();
             // SAFETY: a `Words` exists, and a line is 64 aligned bytes that may hold any bits.
-            unsafe { _mm512_store_si512(target, rows[lane % 8].0[lane / 8]) };
+            unsafe { _mm512_store_si512(target, rows[lane].0) };
         }
     }
 
     #[inline(always)]
     fn transpose(block: &mut [Self]) {
         for limb in 0..5 {
-            let mut groups = [[block[0].0[limb]; 8]; N];
-            for group in 0..N {
-                for row in 0..8 {
-                    groups[group][row] = block[8 * group + row].0[limb];
-                }
-                groups[group] = transposed(groups[group]);
+            let mut rows = [block[0].0[limb]; 8];
+            for row in 0..8 {
+                rows[row] = block[row].0[limb];
             }
-            for row in 0..8 * N {
-                for group in 0..N {
-                    block[row].0[limb].0[group] = groups[group][row % 8].0[row / 8];
-                }
+            rows = transposed(rows);
+            for row in 0..8 {
+                block[row].0[limb] = rows[row];
             }
         }
     }
@@ -345,27 +371,19 @@ impl<M: Modulus> Lanes for Vector<M> {
         self
     }
 
-    /// Zero becomes 2p, which every bound here allows as a reduced value.
     #[inline(always)]
     fn negate(self, mask: u32) -> Self {
-        let zero = Self([self.0[0].splat(0); 5], PhantomData);
-        self.select(mask, zero.loose_sub(self))
+        self.select(mask, self.zero().loose_sub(self))
     }
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self::shrunk(self.combine(0, &[other], &[]))
+        Self::carried(Self::shrunk(self.combine(0, &[other], &[])))
     }
 
-    // One p more than is subtracted keeps the top limb positive.
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self::shrunk(self.combine(3, &[], &[other]))
-    }
-
-    #[inline(always)]
-    fn sub_both(self, first: Self, second: Self) -> Self {
-        Self::shrunk(self.combine(5, &[], &[first, second]))
+        Self::carried(Self::shrunk(self.combine(4, &[], &[other])))
     }
 
     #[inline(always)]
@@ -375,39 +393,62 @@ impl<M: Modulus> Lanes for Vector<M> {
 
     #[inline(always)]
     fn loose_sub(self, other: Self) -> Self {
-        Self::carried(self.combine(2, &[], &[other]))
+        Self::carried(self.combine(3, &[], &[other]))
     }
 
     #[inline(always)]
-    fn mul(self, other: Self) -> Self {
-        Self::montgomery(self.product(other))
+    fn signed_sub(self, mask: u32, other: Self) -> Self {
+        let negative = Self(self.zero().combine(3, &[], &[self]), PhantomData);
+        self.select(mask, negative).loose_sub(other)
+    }
+
+    /// Two loose factors give less than 1.97p, and a loose and a reduced one less than 1.33p.
+    #[inline(always)]
+    fn mul_sub<const K: usize>(self, other: Self, minus: [Self; K]) -> Self {
+        Self::montgomery(add_product(self.less(minus), self.0, other.0))
     }
 
     #[inline(always)]
-    fn square(self) -> Self {
-        Self::montgomery(squares([self.0]))
+    fn square_sub<const K: usize>(self, minus: [Self; K]) -> Self {
+        Self::montgomery(add_squares(self.less(minus), [self.0]))
     }
 
-    /// Karatsuba's three products, and two reductions. The sums are below 8p. The real part is
-    /// within 16p^2 of zero, and p * 2^258, which is about 21p^2, makes it positive.
+    /// Karatsuba's three products, and two reductions.
+    ///
+    /// The real part may be as low as -81p^2, so p * R, which is 84p^2, is added to it. The parts
+    /// then come to less than 2.97p and 2.93p. With a reduced factor they are at least -27p^2 and
+    /// at most 54p^2, and half of p * R does: with what is subtracted, they stay below 2.9p.
     #[inline(always)]
-    fn complex_mul([a, b]: [Self; 2], [c, d]: [Self; 2]) -> [Self; 2] {
-        let (mut real, bd) = (a.product(c), b.product(d));
-        let mut imaginary = bd;
+    fn complex_mul_sub<const K: usize>(
+        [a, b]: [Self; 2],
+        [c, d]: [Self; 2],
+        minus: [[Self; K]; 2],
+    ) -> [Self; 2] {
+        let none = a.less([]);
+        let (ac, bd) = (add_product(none, a.0, c.0), add_product(none, b.0, d.0));
+        let (mut real, mut imaginary) = (a.less(minus[0]), a.less(minus[1]));
         for at in 0..10 {
-            imaginary[at] = bd[at].splat(0).sub(real[at].add(bd[at]));
-            real[at] = real[at].sub(bd[at]);
+            real[at] = real[at].add(ac[at].sub(bd[at]));
+            imaginary[at] = imaginary[at].sub(ac[at].add(bd[at]));
         }
+        let halve = u32::from(K > 0);
         for at in 0..5 {
-            real[at + 4] = real[at + 4].add(bd[0].splat((Self::P[at] & 3) << 50));
-            real[at + 5] = real[at + 5].add(bd[0].splat(Self::P[at] >> 2));
+            real[at + 4] = real[at + 4].add(ac[0].splat(Self::P[at] << (52 - halve) & MASK));
+            real[at + 5] = real[at + 5].add(ac[0].splat(Self::P[at] >> halve));
         }
         let real = Self::montgomery(real);
         [real, Self::montgomery(add_product(imaginary, a.loose_add(b).0, c.loose_add(d).0))]
     }
 
+    /// All four factors are at most 6p, so both parts stay below 2.6p.
+    #[inline(always)]
+    fn complex_square_sub<const K: usize>([a, b]: [Self; 2], minus: [[Self; K]; 2]) -> [Self; 2] {
+        [a.loose_add(b).mul_sub(a.loose_sub(b), minus[0]), a.loose_add(a).mul_sub(b, minus[1])]
+    }
+
+    /// The sum is at most 162p^2, which gives less than 2.93p.
     #[inline(always)]
     fn norm([a, b]: [Self; 2]) -> Self {
-        Self::montgomery(squares([a.0, b.0]))
+        Self::montgomery(add_squares(a.less([]), [a.0, b.0]))
     }
 }

@@ -1,8 +1,8 @@
 //! Field arithmetic on several elements at once. Everything above this module is written once,
 //! over [`Backend`].
 //!
-//! Values are in Montgomery form and are not fully reduced. A *reduced* value is below 2p. A *loose*
-//! one may be larger, and is good only as a factor of a product.
+//! Values are in Montgomery form and are not fully reduced. A *reduced* value is at most 3p, or less
+//! if its back end says so. A *loose* one may be larger, and is good only as a factor of a product.
 
 #[cfg(target_arch = "x86_64")]
 mod ifma;
@@ -16,7 +16,7 @@ pub use ifma::Ifma;
 pub use portable::Portable;
 
 /// No back end has more lanes.
-pub const MAX_WIDTH: usize = 16;
+pub const MAX_WIDTH: usize = 8;
 
 /// One of BN254's two primes. The back ends' bounds rely on 2^253.5 < p < 2^253.6.
 pub trait Modulus: MontConfig<4> {}
@@ -48,8 +48,8 @@ pub trait Backend: Copy + Send + Sync + 'static {
     /// Loads one line for each lane.
     fn gather<'a, M: Modulus>(self, line: impl Fn(usize) -> &'a Line) -> [Self::Lanes<M>; 2];
 
-    /// Asks for a line to be brought near.
-    fn prefetch(self, line: &Line);
+    /// Asks for a cache line to be brought near.
+    fn prefetch<T>(self, line: &T);
 
     /// The stored form of `element`.
     fn encode<M: Modulus>(element: Element<M>) -> [u64; 4] {
@@ -80,7 +80,9 @@ pub trait Backend: Copy + Send + Sync + 'static {
     fn zeros<M: Modulus>(self, lanes: Self::Lanes<M>) -> u32 {
         let mut lines = [Line::default(); MAX_WIDTH];
         Lanes::scatter([lanes; 2], &mut lines[..Self::WIDTH]);
-        (0..Self::WIDTH).map(|lane| u32::from(as_element::<M>(lines[lane].0[0]).is_zero()) << lane).sum()
+        (0..Self::WIDTH)
+            .map(|lane| u32::from(as_element::<M>(lines[lane].0[0]).is_zero()) << lane)
+            .sum()
     }
 }
 
@@ -102,19 +104,26 @@ pub trait Lanes: Copy + Send + Sync {
 
     fn sub(self, other: Self) -> Self;
 
-    /// Takes loose factors.
-    fn mul(self, other: Self) -> Self;
+    /// The product of a loose and a reduced factor, less up to two values. With nothing to
+    /// subtract, both factors may be loose.
+    fn mul_sub<const K: usize>(self, other: Self, minus: [Self; K]) -> Self;
 
-    /// Takes a loose factor.
+    /// Takes loose factors.
     #[inline(always)]
-    fn square(self) -> Self {
-        self.mul(self)
+    fn mul(self, other: Self) -> Self {
+        self.mul_sub(other, [])
     }
 
-    /// `self - first - second`.
+    /// The square of a reduced value, less up to two values.
     #[inline(always)]
-    fn sub_both(self, first: Self, second: Self) -> Self {
-        self.sub(first).sub(second)
+    fn square_sub<const K: usize>(self, minus: [Self; K]) -> Self {
+        self.mul_sub(self, minus)
+    }
+
+    /// Gives `self`, negated where `mask` says, less `other`, as a loose value.
+    #[inline(always)]
+    fn signed_sub(self, mask: u32, other: Self) -> Self {
+        self.negate(mask).sub(other)
     }
 
     /// Gives a loose sum.
@@ -129,8 +138,15 @@ pub trait Lanes: Copy + Send + Sync {
         self.sub(other)
     }
 
-    /// The product of two complex numbers, which may be loose.
-    fn complex_mul(left: [Self; 2], right: [Self; 2]) -> [Self; 2];
+    /// [`Self::mul_sub`] for complex numbers.
+    fn complex_mul_sub<const K: usize>(
+        left: [Self; 2],
+        right: [Self; 2],
+        minus: [[Self; K]; 2],
+    ) -> [Self; 2];
+
+    /// [`Self::square_sub`] for a complex number.
+    fn complex_square_sub<const K: usize>(value: [Self; 2], minus: [[Self; K]; 2]) -> [Self; 2];
 
     /// The sum of two squares, of values that may be loose.
     fn norm(pair: [Self; 2]) -> Self;
@@ -140,9 +156,11 @@ pub trait Lanes: Copy + Send + Sync {
 /// the element that the value stands for.
 #[inline]
 pub fn as_element<M: Modulus>(reduced: [u64; 4]) -> Element<M> {
-    let mut less = BigInt(reduced);
-    let borrowed = less.sub_with_borrow(&M::MODULUS);
-    Element::new_unchecked(if borrowed { BigInt(reduced) } else { less })
+    let mut integer = BigInt(reduced);
+    while integer >= M::MODULUS {
+        integer.sub_with_borrow(&M::MODULUS);
+    }
+    Element::new_unchecked(integer)
 }
 
 /// Inverts the first value of each line, with one inversion in all.
@@ -153,7 +171,8 @@ fn invert_stored<M: Modulus>(lines: &mut [Line], radix_ratio: u64) -> Option<()>
         product *= as_element(*value);
     }
     // Lehmer's algorithm, in ruint, is several times faster than arkworks' binary one.
-    let [integer, modulus] = [product.into_bigint(), M::MODULUS].map(|n| ruint::aliases::U256::from_limbs(n.0));
+    let [integer, modulus] =
+        [product.into_bigint(), M::MODULUS].map(|n| ruint::aliases::U256::from_limbs(n.0));
     let inverse = Element::<M>::new(BigInt(integer.inv_mod(modulus)?.into_limbs()));
     let mut inverse = inverse * Element::<M>::from(radix_ratio * radix_ratio);
     for Line([value, before]) in lines.iter_mut().rev() {

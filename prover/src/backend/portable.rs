@@ -30,7 +30,7 @@ impl Backend for Portable {
     }
 
     #[inline(always)]
-    fn prefetch(self, _line: &Line) {
+    fn prefetch<T>(self, _line: &T) {
         #[cfg(target_arch = "x86_64")]
         super::ifma::prefetch(_line);
     }
@@ -49,38 +49,37 @@ impl<M> Clone for Single<M> {
 }
 
 #[inline(always)]
-fn add<const N: usize>(mut left: [u64; N], right: [u64; N]) -> [u64; N] {
+fn add(mut left: Limbs, right: Limbs) -> Limbs {
     let mut carry = false;
-    for at in 0..N {
+    for at in 0..4 {
         (left[at], carry) = left[at].carrying_add(right[at], carry);
     }
     left
 }
 
 #[inline(always)]
-fn sub<const N: usize>(mut left: [u64; N], right: [u64; N]) -> ([u64; N], bool) {
+fn sub(mut left: Limbs, right: Limbs) -> Limbs {
     let mut borrow = false;
-    for at in 0..N {
+    for at in 0..4 {
         (left[at], borrow) = left[at].borrowing_sub(right[at], borrow);
     }
-    (left, borrow)
+    left
 }
 
 #[inline(always)]
 fn choose(condition: bool, yes: Limbs, no: Limbs) -> Limbs {
-    std::array::from_fn(|at| select_unpredictable(condition, yes[at], no[at]))
+    let pick = |at: usize| select_unpredictable(condition, yes[at], no[at]);
+    [pick(0), pick(1), pick(2), pick(3)]
 }
 
 /// `sum + limbs * factor`, with the fifth limb apart.
 #[inline(always)]
-fn multiply_add(sum: Limbs, limbs: Limbs, factor: u64) -> (Limbs, u64) {
-    let (mut low, mut high) = ([0; 4], [0; 4]);
+fn multiply_add(mut sum: Limbs, limbs: Limbs, factor: u64) -> (Limbs, u64) {
+    let mut carry = 0;
     for at in 0..4 {
-        (low[at], high[at]) = limbs[at].carrying_mul(factor, 0);
+        (sum[at], carry) = limbs[at].carrying_mul_add(factor, sum[at], carry);
     }
-    let [first, a, b, c, d] = add([low[0], low[1], low[2], low[3], 0], [sum[0], sum[1], sum[2], sum[3], 0]);
-    let [a, b, c, top] = add([a, b, c, d], high);
-    ([first, a, b, c], top)
+    (sum, carry)
 }
 
 impl<M: Modulus> Single<M> {
@@ -95,28 +94,53 @@ impl<M: Modulus> Single<M> {
         Self(limbs, PhantomData)
     }
 
+    #[inline(always)]
+    fn less<const K: usize>(mut self, minus: [Self; K]) -> Self {
+        for value in minus {
+            self = self.sub(value);
+        }
+        self
+    }
+
     /// From below 4p to below 2p.
     #[inline(always)]
     fn reduced(limbs: Limbs) -> Self {
-        let (less, borrowed) = sub(limbs, Self::TWO_P);
-        Self::new(choose(borrowed, limbs, less))
+        Self::not_negative(sub(limbs, Self::TWO_P))
+    }
+
+    /// From a signed value within 2p of zero, which is less than 2^255, to at most 2p.
+    #[inline(always)]
+    fn not_negative(limbs: Limbs) -> Self {
+        let sign = (limbs[3].cast_signed() >> 63).cast_unsigned();
+        let [a, b, c, d] = Self::TWO_P;
+        Self::new(add(limbs, [a & sign, b & sign, c & sign, d & sign]))
     }
 
     /// The sum of `N` products, over R. Each round's value stays below (2N + 1)p, which for
     /// N <= 2 fits four limbs, and the result is below (0.76N + 1)p.
     #[inline(always)]
     fn dot<const N: usize>(left: [Limbs; N], right: [Limbs; N]) -> Limbs {
-        let mut sum = [0; 4];
-        for at in 0..4 {
-            let mut top = 0;
-            for term in 0..N {
-                let (next, carry) = multiply_add(sum, left[term], right[term][at]);
-                (sum, top) = (next, top + carry);
-            }
-            let ([_, a, b, c], carry) = multiply_add(sum, Self::P, sum[0].wrapping_mul(M::INV));
-            sum = [a, b, c, top + carry];
+        // The compiler would not unroll a loop over the four rounds.
+        let sum = Self::round([0; 4], left, right, 0);
+        let sum = Self::round(sum, left, right, 1);
+        let sum = Self::round(sum, left, right, 2);
+        Self::round(sum, left, right, 3)
+    }
+
+    #[inline(always)]
+    fn round<const N: usize>(
+        mut sum: Limbs,
+        left: [Limbs; N],
+        right: [Limbs; N],
+        at: usize,
+    ) -> Limbs {
+        let mut top = 0;
+        for term in 0..N {
+            let (next, carry) = multiply_add(sum, left[term], right[term][at]);
+            (sum, top) = (next, top + carry);
         }
-        sum
+        let ([_, a, b, c], carry) = multiply_add(sum, Self::P, sum[0].wrapping_mul(M::INV));
+        [a, b, c, top + carry]
     }
 }
 
@@ -136,7 +160,7 @@ impl<M: Modulus> Lanes for Single<M> {
 
     #[inline(always)]
     fn negate(self, mask: u32) -> Self {
-        self.select(mask, Self::new([0; 4]).sub(self))
+        self.select(mask, Self::new(sub(Self::TWO_P, self.0)))
     }
 
     #[inline(always)]
@@ -146,19 +170,30 @@ impl<M: Modulus> Lanes for Single<M> {
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        let (difference, borrowed) = sub(self.0, other.0);
-        Self::new(add(difference, choose(borrowed, Self::TWO_P, [0; 4])))
+        Self::not_negative(sub(self.0, other.0))
     }
 
     #[inline(always)]
-    fn mul(self, other: Self) -> Self {
-        Self::new(Self::dot([self.0], [other.0]))
+    fn mul_sub<const K: usize>(self, other: Self, minus: [Self; K]) -> Self {
+        Self::new(Self::dot([self.0], [other.0])).less(minus)
     }
 
     #[inline(always)]
-    fn complex_mul([a, b]: [Self; 2], [c, d]: [Self; 2]) -> [Self; 2] {
-        let minus_b = sub(Self::TWO_P, b.0).0;
-        [Self::reduced(Self::dot([a.0, minus_b], [c.0, d.0])), Self::reduced(Self::dot([a.0, b.0], [d.0, c.0]))]
+    fn complex_mul_sub<const K: usize>(
+        [a, b]: [Self; 2],
+        [c, d]: [Self; 2],
+        minus: [[Self; K]; 2],
+    ) -> [Self; 2] {
+        let minus_b = sub(Self::TWO_P, b.0);
+        [
+            Self::reduced(Self::dot([a.0, minus_b], [c.0, d.0])).less(minus[0]),
+            Self::reduced(Self::dot([a.0, b.0], [d.0, c.0])).less(minus[1]),
+        ]
+    }
+
+    #[inline(always)]
+    fn complex_square_sub<const K: usize>([a, b]: [Self; 2], minus: [[Self; K]; 2]) -> [Self; 2] {
+        [a.add(b).mul_sub(a.sub(b), minus[0]), a.add(a).mul_sub(b, minus[1])]
     }
 
     #[inline(always)]

@@ -8,66 +8,81 @@ use rand_chacha::ChaCha20Rng;
 
 use super::*;
 
-/// Stored values from 0 to 2p − 1, with long runs of equal bits to provoke carries.
-fn stored<M: Modulus>(rng: &mut ChaCha20Rng) -> [u64; 4] {
+/// Stored values from 0 to `bound` times p, with long runs of equal bits to provoke carries.
+fn stored<M: Modulus>(bound: u64, rng: &mut ChaCha20Rng) -> [u64; 4] {
     let power = Element::<M>::from(2).pow([rng.gen_range(0..254)]);
     let (one, random) = (Element::<M>::ONE, Element::<M>::rand(rng));
     let choices = [Element::ZERO, one, -one, power, power - one, -power, random, random];
     let mut integer = choices.choose(rng).unwrap().into_bigint();
-    if rng.r#gen() {
+    for _ in 0..rng.gen_range(0..bound + u64::from(integer.is_zero())) {
         integer.add_with_carry(&M::MODULUS);
     }
     integer.0
 }
 
-fn agrees_with_arkworks<B: Backend, M: Modulus>(backend: B) {
+fn agrees_with_arkworks<B: Backend, M: Modulus>(backend: B, bound: u64) {
     let rng = &mut ChaCha20Rng::seed_from_u64(0);
     let scale = Element::<M>::from(B::RADIX_RATIO).inverse().unwrap();
-    let mut two_p = M::MODULUS;
-    two_p.mul2();
+    let largest = M::MODULUS.mul_low(&bound.into());
     let read = |lanes: B::Lanes<M>| -> Vec<Element<M>> {
         let mut lines = vec![Line::default(); B::WIDTH];
         Lanes::scatter([lanes; 2], &mut lines);
-        assert!(lines.iter().all(|line| BigInt(line.0[0]) < two_p && line.0[0] == line.0[1]));
+        assert!(lines.iter().all(|line| BigInt(line.0[0]) <= largest && line.0[0] == line.0[1]));
         lines.iter().map(|line| as_element(line.0[0]) * scale).collect()
     };
     for _ in 0..20_000 / B::WIDTH {
         let mut pair = || {
-            let lines: Vec<Line> = (0..B::WIDTH).map(|_| Line([stored::<M>(rng), stored::<M>(rng)])).collect();
+            let lines: Vec<Line> = (0..B::WIDTH)
+                .map(|_| Line([stored::<M>(bound, rng), stored::<M>(bound, rng)]))
+                .collect();
             backend.gather::<M>(|lane| &lines[lane])
         };
         let ([a, b], [c, d]) = (pair(), pair());
         let mask = rng.r#gen();
+        let loosest = [a.signed_sub(mask, b), c.signed_sub(mask, d)];
         let [real, imaginary] =
-            Lanes::complex_mul([a.loose_add(b), c.loose_sub(d)], [a.loose_sub(b), c.loose_add(d)]);
+            Lanes::complex_mul_sub(loosest, [b.signed_sub(mask, c), loosest[0]], [[], []]);
+        let [real_less, imaginary_less] = Lanes::complex_mul_sub([a, b], loosest, [[c], [d]]);
+        let [real_square, imaginary_square] = Lanes::complex_square_sub([a, b], [[c, d], [d, a]]);
         let results = [
             a.add(b),
             a.sub(b),
-            a.sub_both(b, c),
-            a.loose_add(b).mul(c.loose_sub(d)),
-            a.loose_sub(b).square(),
-            b.sub(a.negate(mask)),
+            a.negate(mask),
             a.select(mask, b),
+            a.loose_add(b).mul(c.loose_sub(d)),
+            loosest[0].mul(loosest[1]),
+            a.mul_sub(loosest[1], [b, c]),
+            a.square_sub([b, c]),
+            Lanes::norm(loosest),
             real,
             imaginary,
-            Lanes::norm([a.loose_add(b), c.loose_sub(d)]),
+            real_less,
+            imaginary_less,
+            real_square,
+            imaginary_square,
         ]
         .map(read);
         let (inverse, zeros) = (backend.invert(a).map(read), backend.zeros(a));
         let [a, b, c, d] = [a, b, c, d].map(read);
         for lane in 0..B::WIDTH {
             let (set, [a, b, c, d]) = (mask >> lane & 1 == 1, [a[lane], b[lane], c[lane], d[lane]]);
+            let [e, f, g] = [(a, b), (c, d), (b, c)].map(|(x, y)| if set { -x - y } else { x - y });
             let expected = [
                 a + b,
                 a - b,
-                a - b - c,
-                (a + b) * (c - d),
-                (a - b).square(),
-                if set { b + a } else { b - a },
+                if set { -a } else { a },
                 if set { b } else { a },
-                (a + b) * (a - b) - (c - d) * (c + d),
-                (a + b) * (c + d) + (c - d) * (a - b),
-                (a + b).square() + (c - d).square(),
+                (a + b) * (c - d),
+                e * f,
+                a * f - b - c,
+                a * a - b - c,
+                e * e + f * f,
+                e * g - f * e,
+                e * e + f * g,
+                a * e - b * f - c,
+                a * f + b * e - d,
+                a * a - b * b - c - d,
+                (a * b).double() - d - a,
             ];
             assert_eq!(results.each_ref().map(|result| result[lane]), expected);
             assert_eq!(zeros >> lane & 1 == 1, a.is_zero());
@@ -78,14 +93,14 @@ fn agrees_with_arkworks<B: Backend, M: Modulus>(backend: B) {
 
 #[test]
 fn the_portable_back_end_agrees_with_arkworks() {
-    agrees_with_arkworks::<_, FqConfig>(Portable);
-    agrees_with_arkworks::<_, FrConfig>(Portable);
+    agrees_with_arkworks::<_, FqConfig>(Portable, 2);
+    agrees_with_arkworks::<_, FrConfig>(Portable, 2);
 }
 
 #[cfg(target_arch = "x86_64")]
 #[test]
 fn the_vector_back_end_agrees_with_arkworks_where_the_cpu_has_it() {
     let Some(ifma) = Ifma::detect() else { return eprintln!("this CPU has no AVX-512 IFMA") };
-    agrees_with_arkworks::<_, FqConfig>(ifma);
-    agrees_with_arkworks::<_, FrConfig>(ifma);
+    agrees_with_arkworks::<_, FqConfig>(ifma, 3);
+    agrees_with_arkworks::<_, FrConfig>(ifma, 3);
 }

@@ -61,12 +61,10 @@ pub trait Coordinate: Copy {
     fn select(self, mask: u32, other: Self) -> Self;
     fn negate(self, mask: u32) -> Self;
     fn add(self, other: Self) -> Self;
-    fn sub(self, other: Self) -> Self;
-    fn sub_both(self, first: Self, second: Self) -> Self;
     fn loose_sub(self, other: Self) -> Self;
-    fn mul(self, other: Self) -> Self;
-    /// Takes only a reduced value.
-    fn square(self) -> Self;
+    fn signed_sub(self, mask: u32, other: Self) -> Self;
+    fn mul_sub(self, other: Self, minus: Self) -> Self;
+    fn square_sub<const K: usize>(self, minus: [Self; K]) -> Self;
 }
 
 /// An element of the base field for `DEGREE` 1. For 2, a complex number: -1 has no root in Fq.
@@ -101,34 +99,32 @@ impl<L: Lanes, const DEGREE: usize> Coordinate for Parts<L, DEGREE> {
     }
 
     #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        by_parts!(self, |at| self.0[at].sub(other.0[at]))
-    }
-
-    #[inline(always)]
-    fn sub_both(self, first: Self, second: Self) -> Self {
-        by_parts!(self, |at| self.0[at].sub_both(first.0[at], second.0[at]))
-    }
-
-    #[inline(always)]
     fn loose_sub(self, other: Self) -> Self {
         by_parts!(self, |at| self.0[at].loose_sub(other.0[at]))
     }
 
     #[inline(always)]
-    fn mul(mut self, other: Self) -> Self {
-        match (&mut self.0[..], &other.0[..]) {
-            ([a, b], &[c, d]) => [*a, *b] = L::complex_mul([*a, *b], [c, d]),
-            (own, other) => own[0] = own[0].mul(other[0]),
+    fn signed_sub(self, mask: u32, other: Self) -> Self {
+        by_parts!(self, |at| self.0[at].signed_sub(mask, other.0[at]))
+    }
+
+    #[inline(always)]
+    fn mul_sub(mut self, other: Self, minus: Self) -> Self {
+        match (&mut self.0[..], &other.0[..], &minus.0[..]) {
+            ([a, b], &[c, d], &[e, f]) => {
+                [*a, *b] = L::complex_mul_sub([*a, *b], [c, d], [[e], [f]])
+            }
+            (own, other, minus) => own[0] = own[0].mul_sub(other[0], [minus[0]]),
         }
         self
     }
 
     #[inline(always)]
-    fn square(mut self) -> Self {
+    fn square_sub<const K: usize>(mut self, minus: [Self; K]) -> Self {
+        let part = |at: usize| minus.map(|value| value.0[at]);
         match &mut self.0[..] {
-            [a, b] => (*a, *b) = (a.loose_add(*b).mul(a.loose_sub(*b)), a.loose_add(*a).mul(*b)),
-            own => own[0] = own[0].square(),
+            [a, b] => [*a, *b] = L::complex_square_sub([*a, *b], [part(0), part(1)]),
+            own => own[0] = own[0].square_sub(part(0)),
         }
         self
     }
@@ -171,7 +167,7 @@ impl Group for g1::Config {
 
     #[inline(always)]
     fn size<B: Backend>(run: Self::Coordinate<B>) -> Base<B> {
-        run.0[0].square()
+        Lanes::norm([run.0[0]; 2])
     }
 
     #[inline(always)]
@@ -265,7 +261,7 @@ impl Group for g2::Config {
         let (norm, earlier_norms) = (Lanes::norm(run.0), *product);
         *product = earlier_norms.mul(norm);
         // Swapping the parts before and after has the effect of conjugating the run.
-        let [imaginary, real] = Lanes::complex_mul([imaginary, real], run.0);
+        let [imaginary, real] = Lanes::complex_mul_sub([imaginary, real], run.0, [[], []]);
         ComplexSlope { numerator: [real, imaginary], norm, earlier_norms }
     }
 
@@ -281,9 +277,14 @@ impl Group for g2::Config {
     }
 }
 
-/// The third point of the line through `[x, y]` and a point at `other_x`, negated: their sum.
+/// The x of the sum of the two points at `x` and `other_x` on a line with this slope.
 #[inline(always)]
-pub fn chord<C: Coordinate>(slope: C, [x, y]: [C; 2], other_x: C) -> [C; 2] {
-    let sum_x = slope.square().sub_both(x, other_x);
-    [sum_x, slope.mul(x.loose_sub(sum_x)).sub(y)]
+pub fn sum_x<C: Coordinate>(slope: C, x: C, other_x: C) -> C {
+    slope.square_sub([x, other_x])
+}
+
+/// The y of that sum, from one of the two points.
+#[inline(always)]
+pub fn sum_y<C: Coordinate>(slope: C, [x, y]: [C; 2], sum_x: C) -> C {
+    slope.mul_sub(x.loose_sub(sum_x), y)
 }

@@ -15,6 +15,7 @@ pub trait Source {
 
 impl Lists {
     /// A counting sort.
+    #[inline(always)]
     pub fn collect(count: usize, source: &impl Source) -> Self {
         let mut bounds = vec![0; count + 1];
         source.each(|list, _| bounds[list + 1] += 1);

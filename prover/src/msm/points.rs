@@ -5,7 +5,7 @@ use ark_ec::short_weierstrass::Affine;
 use ark_ff::Field;
 use rayon::prelude::*;
 
-use super::group::{Coordinate, Group, chord};
+use super::group::{Coordinate, Group, sum_x, sum_y};
 use crate::backend::{Backend, Lanes, Line, MAX_WIDTH};
 
 /// Points doubled with one inversion.
@@ -72,7 +72,9 @@ impl<G: Group, B: Backend> Points<G, B> {
         let count = source.len() / G::DEGREE;
         let mut points = Vec::new();
         for first in (0..count).step_by(B::WIDTH) {
-            points.push(G::gather(self.backend, source, |lane| (first + lane).min(count - 1) * G::DEGREE));
+            points.push(G::gather(self.backend, source, |lane| {
+                (first + lane).min(count - 1) * G::DEGREE
+            }));
         }
         let mut slopes = Vec::with_capacity(points.len());
         let mut stored = [Line::default(); 2 * MAX_WIDTH];
@@ -80,9 +82,12 @@ impl<G: Group, B: Backend> Points<G, B> {
             for _ in 0..if row == 0 { 0 } else { shift } {
                 self.double(&mut points, &mut slopes);
             }
-            for (point, tables) in points.iter().zip(target.chunks_mut(B::WIDTH * rows * G::DEGREE)) {
+            for (point, tables) in points.iter().zip(target.chunks_mut(B::WIDTH * rows * G::DEGREE))
+            {
                 G::scatter::<B>(*point, &mut stored);
-                for (table, lines) in tables.chunks_mut(rows * G::DEGREE).zip(stored.chunks(G::DEGREE)) {
+                for (table, lines) in
+                    tables.chunks_mut(rows * G::DEGREE).zip(stored.chunks(G::DEGREE))
+                {
                     table[row * G::DEGREE..][..G::DEGREE].copy_from_slice(lines);
                 }
             }
@@ -94,7 +99,7 @@ impl<G: Group, B: Backend> Points<G, B> {
         let mut product = self.backend.lanes(|_| Fq::ONE);
         slopes.clear();
         for &[x, y] in points.iter() {
-            let square = x.square();
+            let square = x.square_sub([]);
             slopes.push(G::defer::<B>(square.add(square).add(square), y.add(y), &mut product));
         }
         // Both curves have odd order, so only a point off the curve has y = 0. Such a key gives
@@ -102,7 +107,8 @@ impl<G: Group, B: Backend> Points<G, B> {
         let mut inverse = self.backend.invert(product).unwrap_or(product);
         for (point, slope) in points.iter_mut().zip(slopes.iter()).rev() {
             let slope = G::resolve::<B>(slope, point[1].add(point[1]), &mut inverse);
-            *point = chord(slope, *point, point[0]);
+            let x = sum_x(slope, point[0], point[0]);
+            *point = [x, sum_y(slope, *point, x)];
         }
     }
 }

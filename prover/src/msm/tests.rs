@@ -7,17 +7,29 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 
+use super::lists::Source;
 use super::*;
 use crate::backend::Portable;
 
-fn check_on<G: Group>(backend: impl Backend, bases: &[Affine<G>], scalars: &[Vec<Fr>], rows: &[usize]) {
+fn check_on<G: Group>(
+    backend: impl Backend,
+    bases: &[Affine<G>],
+    scalars: &[Vec<Fr>],
+    rows: &[usize],
+) {
     let plain = Bases::new(backend, bases.iter());
     let tables: Vec<_> = rows.iter().map(|&rows| plain.with_table(rows)).collect();
     for scalars in scalars {
         let expected = Projective::msm(bases, scalars).unwrap();
         let integers: Vec<Scalar> = scalars.iter().map(|scalar| scalar.into_bigint()).collect();
         for ready in tables.iter().chain([&plain]) {
-            assert_eq!(ready.multiply(&integers), expected, "{} bases, {:?}", bases.len(), ready.plan);
+            assert_eq!(
+                ready.multiply(&integers),
+                expected,
+                "{} bases, {:?}",
+                bases.len(),
+                ready.plan
+            );
         }
     }
 }
@@ -41,7 +53,8 @@ fn distinct<G: Group>(count: usize, rng: &mut ChaCha20Rng) -> Vec<Affine<G>> {
 
 /// Random; all zero, one, maximal or otherwise equal; bits; and a mix with every digit's edges.
 fn scalar_sets(count: usize, rng: &mut ChaCha20Rng) -> Vec<Vec<Fr>> {
-    let mut sets: Vec<_> = [Fr::ZERO, Fr::ONE, -Fr::ONE, Fr::rand(rng)].map(|all| vec![all; count]).into();
+    let mut sets: Vec<_> =
+        [Fr::ZERO, Fr::ONE, -Fr::ONE, Fr::rand(rng)].map(|all| vec![all; count]).into();
     sets.push((0..count).map(|_| Fr::rand(rng)).collect());
     sets.push((0..count).map(|_| Fr::from(rng.r#gen::<bool>())).collect());
     let mut edge = || {
@@ -63,7 +76,8 @@ fn equal_opposite_and_missing_bases<G: Group>() {
     let rng = &mut ChaCha20Rng::seed_from_u64(1);
     let [p, q] = distinct::<G>(2, rng).try_into().unwrap();
     let (none, twice, sum) = (Affine::identity(), (p + p).into_affine(), (p + q).into_affine());
-    let pools: [&[Affine<G>]; 5] = [&[none], &[p], &[p, -p], &[p, twice, -twice], &[p, q, sum, -sum, none]];
+    let pools: [&[Affine<G>]; 5] =
+        [&[none], &[p], &[p, -p], &[p, twice, -twice], &[p, q, sum, -sum, none]];
     for pool in pools {
         for count in [2, 3, 16, 17, 120] {
             let in_turn: Vec<_> = pool.iter().copied().cycle().take(count).collect();
@@ -119,7 +133,8 @@ fn digits_of_every_width_add_up_to_their_scalar() {
     for scalar in scalar_sets(30, rng).concat() {
         for (width, sets) in (3..=20).flat_map(|width| [(width, 1), (width, 3)]) {
             let (plan, mut sum) = (Plan { width, sets }, Fr::ZERO);
-            let digits = Digits { plan, scalar_at: &[0], scalars: &[scalar.into_bigint()], sets: 0..sets };
+            let digits =
+                Digits { plan, scalar_at: &[0], scalars: &[scalar.into_bigint()], sets: 0..sets };
             digits.each(|bucket, entry| {
                 let (set, size) = (bucket / plan.buckets(), bucket % plan.buckets() + 1);
                 let weight = Fr::from(2).pow([((entry as usize / 2 * sets + set) * width) as u64]);

@@ -41,7 +41,8 @@ struct Mixer {
 
 impl Statement for Mixer {
     fn build(&self, cs: &mut Builder<'_>) {
-        let [mut a, mut b] = [0x6a09_e667u32, 0xbb67_ae85].map(|seed| private_bits(cs, "seed", seed.into(), 32));
+        let [mut a, mut b] =
+            [0x6a09_e667u32, 0xbb67_ae85].map(|seed| private_bits(cs, "seed", seed.into(), 32));
         for _ in 0..self.rounds {
             a = unpack(cs, "sum", &(pack(&a) + pack(&b)), 33);
             a.pop();

@@ -65,10 +65,14 @@ pub fn run(options: &Options) -> Result<()> {
     fs::create_dir_all(folder)?;
 
     turn::run()?;
-    for (&shape, &size) in options.shapes.iter().flat_map(|shape| options.sizes.iter().map(move |size| (shape, size))) {
+    for (&shape, &size) in
+        options.shapes.iter().flat_map(|shape| options.sizes.iter().map(move |size| (shape, size)))
+    {
         let (constraints, files) = prepare(shape, size, folder)?;
         println!("\n{shape:?}, {constraints} constraints\n");
-        println!("| Prover | Warm, 1 core | Lead | Warm, all | Scaling | Cold, 1 core | Cold, all | MB cold | MB warm |");
+        println!(
+            "| Prover | Warm, 1 core | Lead | Warm, all | Scaling | Cold, 1 core | Cold, all | MB cold | MB warm |"
+        );
         println!("|---|---|---|---|---|---|---|---|---|");
         let mut fastest_peer = f64::NAN;
         for contender in &contenders {
@@ -76,8 +80,18 @@ pub fn run(options: &Options) -> Result<()> {
             if contender.name.ends_with("-groth16") {
                 fastest_peer = fastest_peer.min(one.warm);
             }
-            let lead = if contender.name.starts_with("fog") { fastest_peer / one.warm } else { f64::NAN };
-            let figures = [one.warm, lead, all.warm, one.warm / all.warm, one.cold, all.cold, all.cold_memory, all.warm_memory];
+            let lead =
+                if contender.name.starts_with("fog") { fastest_peer / one.warm } else { f64::NAN };
+            let figures = [
+                one.warm,
+                lead,
+                all.warm,
+                one.warm / all.warm,
+                one.cold,
+                all.cold,
+                all.cold_memory,
+                all.warm_memory,
+            ];
             let cells = figures.map(|figure| match figure {
                 _ if figure.is_nan() => String::new(),
                 ..10.0 => format!("{figure:.2}"),
@@ -108,11 +122,17 @@ fn contenders(options: &Options) -> Result<Vec<Contender>> {
         repeating("snarkjs", vec!["node".into(), snarkjs]),
     ];
     let rapidsnark = options.rapidsnark.clone();
-    all.extend(rapidsnark.map(|path| Contender { name: "rapidsnark", command: vec![path], repeats: false }));
+    all.extend(rapidsnark.map(|path| Contender {
+        name: "rapidsnark",
+        command: vec![path],
+        repeats: false,
+    }));
     for name in &options.only {
         ensure!(all.iter().any(|known| known.name == name), "no prover is called {name:?}");
     }
-    all.retain(|known| options.only.is_empty() || options.only.iter().any(|name| name == known.name));
+    all.retain(|known| {
+        options.only.is_empty() || options.only.iter().any(|name| name == known.name)
+    });
     Ok(all)
 }
 

@@ -79,7 +79,8 @@ pub fn verify([zkey, _, proof, public]: &[PathBuf; 4]) -> Result<()> {
     let written: JsonProof<Bn254> = serde_json::from_value(written)?;
     let inputs: PublicInput<Fr> = serde_json::from_slice(&fs::read(public)?)?;
     fs::remove_file(proof)?;
-    let verdict = taceo_groth16::Groth16::verify(&load(zkey)?.1.vk, &written.into(), &inputs.into_inner());
+    let verdict =
+        taceo_groth16::Groth16::verify(&load(zkey)?.1.vk, &written.into(), &inputs.into_inner());
     verdict.ok().context("a prover wrote an invalid proof")
 }
 
@@ -94,10 +95,14 @@ impl R1CSToQAP for OnCoset {
         witness: &[F],
     ) -> Result<Vec<F>, SynthesisError> {
         let domain = D::new(rows + public).ok_or(SynthesisError::PolynomialDegreeTooLarge)?;
-        let coset = F::get_root_of_unity(2 * domain.size() as u64).and_then(|shift| domain.get_coset(shift));
+        let coset = F::get_root_of_unity(2 * domain.size() as u64)
+            .and_then(|shift| domain.get_coset(shift));
         let coset = coset.ok_or(SynthesisError::PolynomialDegreeTooLarge)?;
         let [mut a, b] = [0, 1].map(|side| -> Vec<F> {
-            sides[side][..rows].par_iter().map(|terms| evaluate_constraint(terms, witness)).collect()
+            sides[side][..rows]
+                .par_iter()
+                .map(|terms| evaluate_constraint(terms, witness))
+                .collect()
         });
         let c = a.iter().zip(&b).map(|(a, b)| *a * b).collect();
         a.extend(&witness[..public]);
@@ -116,7 +121,12 @@ impl R1CSToQAP for OnCoset {
         Err(SynthesisError::MissingCS)
     }
 
-    fn h_query_scalars<F: PrimeField, D: EvaluationDomain<F>>(_: usize, _: F, _: F, _: F) -> Result<Vec<F>, SynthesisError> {
+    fn h_query_scalars<F: PrimeField, D: EvaluationDomain<F>>(
+        _: usize,
+        _: F,
+        _: F,
+        _: F,
+    ) -> Result<Vec<F>, SynthesisError> {
         Err(SynthesisError::MissingCS)
     }
 }

@@ -40,5 +40,9 @@ pub fn time(command: &[PathBuf], cores: Cores) -> Result<Run> {
     let run = run.context("the benchmark needs GNU time and taskset")?;
     ensure!(run.status.success(), "{command:?} failed");
     let kibibytes: f64 = read_to_string(report)?.trim().parse()?;
-    Ok(Run { milliseconds, megabytes: kibibytes * 1024.0 / 1e6, output: String::from_utf8(run.stdout)? })
+    Ok(Run {
+        milliseconds,
+        megabytes: kibibytes * 1024.0 / 1e6,
+        output: String::from_utf8(run.stdout)?,
+    })
 }

@@ -23,7 +23,8 @@ pub fn run() -> Result<()> {
         next_salt: Salt::random(rng),
         ..Turn::example()
     };
-    let stock_key = Groth16::<Bn254>::generate_random_parameters_with_reduction(Arkworks(&turn), rng)?;
+    let stock_key =
+        Groth16::<Bn254>::generate_random_parameters_with_reduction(Arkworks(&turn), rng)?;
     let prover = Prover::new(development::key(&R1cs::of(Arkworks(&turn))?, &mut |_, _| ()));
     prover.warm_up();
 
@@ -37,10 +38,15 @@ pub fn run() -> Result<()> {
     };
     let stock = best(&|| {
         black_box(turn.public());
-        black_box(Groth16::<Bn254>::create_random_proof_with_reduction(Arkworks(&turn), &stock_key, &mut OsRng)?);
+        black_box(Groth16::<Bn254>::create_random_proof_with_reduction(
+            Arkworks(&turn),
+            &stock_key,
+            &mut OsRng,
+        )?);
         Ok(())
     })?;
-    let synthesis = best(&|| Ok(R1cs::of(Arkworks(&turn)).and(witness_of(Arkworks(&turn))).map(drop)?))?;
+    let synthesis =
+        best(&|| Ok(R1cs::of(Arkworks(&turn)).and(witness_of(Arkworks(&turn))).map(drop)?))?;
     let ours = best(&|| {
         black_box(turn.public());
         black_box(prover.prove_unchecked(&witness(&turn)?, &mut OsRng)?);
@@ -48,7 +54,12 @@ pub fn run() -> Result<()> {
     })?;
     let our_witness = best(&|| Ok(witness(&turn).map(drop)?))?;
     println!("A battleship turn on one thread");
-    println!("  stock ark-groth16: {stock:.1} ms, of which about {synthesis:.1} build the constraints");
-    println!("  fog: {ours:.2} ms, of which {our_witness:.2} build the witness: {:.1} times as fast", stock / ours);
+    println!(
+        "  stock ark-groth16: {stock:.1} ms, of which about {synthesis:.1} build the constraints"
+    );
+    println!(
+        "  fog: {ours:.2} ms, of which {our_witness:.2} build the witness: {:.1} times as fast",
+        stock / ours
+    );
     Ok(())
 }

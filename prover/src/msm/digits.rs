@@ -1,0 +1,126 @@
+//! Cuts scalars into signed digits.
+
+use std::ops::Range;
+
+use super::Scalar;
+use super::lists::{Entry, Source};
+
+/// A scalar's 254 bits, and one for the last digit's carry.
+const BITS: usize = 255;
+const BATCH: usize = 64;
+
+/// How scalars are cut up.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    /// The bits in a digit.
+    pub width: usize,
+    /// The sets of buckets.
+    pub sets: usize,
+}
+
+impl Plan {
+    /// The cheapest plan for a table of at most `rows` points for each base.
+    pub fn best(bases: usize, rows: usize) -> Self {
+        // Entries and list bounds are 32 bits.
+        let rows = rows.clamp(1, (1 << 30) / bases.max(1));
+        let plans = (3..=20).map(|width| Self { width, sets: BITS.div_ceil(width).div_ceil(rows) });
+        // Summing up a bucket takes two additions less the one that its first point saved, and
+        // storing, sorting and loading it about as much again.
+        let cost = |plan: &Self| plan.digits() * bases + plan.sets * plan.buckets() * 5 / 2;
+        plans.min_by_key(cost).expect("there are plans")
+    }
+
+    fn digits(self) -> usize {
+        BITS.div_ceil(self.width)
+    }
+
+    /// The points in the table for each base.
+    pub fn rows(self) -> usize {
+        self.digits().div_ceil(self.sets)
+    }
+
+    /// One for each size of digit, from 1 to half the radix.
+    pub fn buckets(self) -> usize {
+        1 << (self.width - 1)
+    }
+}
+
+/// Sends each digit of some sets to its bucket.
+pub struct Digits<'a> {
+    pub plan: Plan,
+    /// Which scalar goes with each base.
+    pub scalar_at: &'a [u32],
+    pub scalars: &'a [Scalar],
+    pub sets: Range<usize>,
+}
+
+impl Source for Digits<'_> {
+    #[inline(always)]
+    fn each(&self, mut put: impl FnMut(usize, Entry)) {
+        let (Plan { width, sets }, rows, buckets) =
+            (self.plan, self.plan.rows(), self.plan.buckets());
+        let mut batch = Batch { limbs: [[0; BATCH]; 5], entries: [0; BATCH], count: 0 };
+        for (number, chunk) in self.scalar_at.chunks(BATCH).enumerate() {
+            batch.count = 0;
+            for (base, &at) in (number * BATCH..).zip(chunk) {
+                let (limbs, entry) = (self.scalars[at as usize].0, (base * rows * 2) as Entry);
+                match limbs {
+                    // Most values of many circuits are bits, and are their own only digit.
+                    [small, 0, 0, 0] if small < buckets as u64 => {
+                        if small != 0 && self.sets.start == 0 {
+                            put(small as usize - 1, entry);
+                        }
+                    }
+                    _ => batch.push(limbs, entry),
+                }
+            }
+            for (set, first_bucket) in self.sets.clone().zip((0..).step_by(buckets)) {
+                for (row, bit) in (0..).zip((set * width..BITS).step_by(width * sets)) {
+                    let [sizes, entries] = batch.digits(bit, width, row);
+                    for (&size, &entry) in sizes[..batch.count].iter().zip(&entries) {
+                        if size != 0 {
+                            put(first_bucket + size as usize - 1, entry);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Some scalars, doubled and limb by limb, so that the compiler cuts them with vector instructions.
+struct Batch {
+    limbs: [[u64; BATCH]; 5],
+    /// The first point of each one's table.
+    entries: [Entry; BATCH],
+    count: usize,
+}
+
+impl Batch {
+    #[inline(always)]
+    fn push(&mut self, [a, b, c, d]: [u64; 4], entry: Entry) {
+        let doubled = [a << 1, b << 1 | a >> 63, c << 1 | b >> 63, d << 1 | c >> 63];
+        for (limbs, limb) in self.limbs.iter_mut().zip(doubled) {
+            limbs[self.count] = limb;
+        }
+        self.entries[self.count] = entry;
+        self.count += 1;
+    }
+
+    /// The size of each digit at `bit`, and its entry in table row `row`.
+    ///
+    /// In Booth's recoding a digit is its own bits and the one below, read as a signed number,
+    /// halved and rounded. So no digit depends on another.
+    #[inline(always)]
+    fn digits(&self, bit: usize, width: usize, row: u32) -> [[u32; BATCH]; 2] {
+        let (low, high, shift) = (&self.limbs[bit / 64], &self.limbs[bit / 64 + 1], bit % 64);
+        let (mut sizes, mut entries) = ([0; BATCH], self.entries);
+        for at in 0..BATCH {
+            let window = (low[at] >> shift | high[at] << 1 << (63 - shift)) as i32;
+            let digit = ((window << (31 - width) >> (31 - width)) + 1) >> 1;
+            sizes[at] = digit.unsigned_abs();
+            entries[at] += 2 * row + Entry::from(digit < 0);
+        }
+        [sizes, entries]
+    }
+}

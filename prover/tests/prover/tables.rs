@@ -1,0 +1,48 @@
+use std::time::{Duration, Instant};
+
+use fogbound_prover::{Options, Prover, ProvingKey, TableBudget};
+
+use crate::{circuit, rng};
+
+fn prover(key: &ProvingKey, budget: &TableBudget) -> Prover {
+    Prover::with_options(key.clone(), Options { portable: false, budget: budget.clone() })
+}
+
+#[test]
+fn tables_shrink_smoothly_with_the_budget() {
+    let (key, _) = circuit(500, 1, 0);
+    let full = prover(&key, &TableBudget::new(usize::MAX)).warm_up();
+    for fifths in 1..5 {
+        let budget = full * fifths / 5;
+        let used = prover(&key, &TableBudget::new(budget)).warm_up();
+        assert!(budget / 2 < used && used <= budget, "{used} of {budget}");
+    }
+    assert_eq!(prover(&key, &TableBudget::new(1000)).warm_up(), 0);
+}
+
+#[test]
+fn all_keys_share_one_budget_and_give_it_back() {
+    let (key, _) = circuit(500, 1, 0);
+    let total = prover(&key, &TableBudget::new(usize::MAX)).warm_up() * 3 / 2;
+    let budget = TableBudget::new(total);
+    let provers = [(); 3].map(|()| prover(&key, &budget));
+    let used = provers.each_ref().map(Prover::warm_up);
+    assert!(used[0] > used[1] && used[1] > used[2], "{used:?}");
+    assert_eq!(used.iter().sum::<usize>() + budget.available(), total);
+    drop(provers);
+    assert_eq!(budget.available(), total);
+}
+
+#[test]
+fn tables_are_begun_only_after_the_first_proof_and_by_themselves() {
+    let ((key, witness), budget) = (circuit(500, 1, 0), TableBudget::new(1 << 30));
+    let prover = prover(&key, &budget);
+    assert_eq!(budget.available(), 1 << 30);
+    let (first, started) = (prover.prove(&witness, &mut rng(0)).unwrap(), Instant::now());
+    while budget.available() == 1 << 30 {
+        assert!(started.elapsed() < Duration::from_secs(60), "no table was begun");
+        assert_eq!(prover.prove(&witness, &mut rng(0)).unwrap(), first);
+    }
+    assert_eq!(prover.warm_up() + budget.available(), 1 << 30);
+    assert_eq!(prover.prove(&witness, &mut rng(0)).unwrap(), first);
+}

@@ -11,6 +11,7 @@ mod turn;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use circuits::Shape;
@@ -19,6 +20,10 @@ use fogbound_prover::wtns;
 pub use peers::Worker;
 use process::Cores;
 use verifier_gen::{R1cs, development};
+
+const ROUNDS: usize = 4;
+/// A contender that has had this long sits out the remaining rounds.
+const TIME_EACH: Duration = Duration::from_secs(25);
 
 /// The flags of the benchmark.
 #[derive(clap::Args)]
@@ -75,8 +80,8 @@ pub fn run(options: &Options) -> Result<()> {
         );
         println!("|---|---|---|---|---|---|---|---|---|");
         let mut fastest_peer = f64::NAN;
-        for contender in &contenders {
-            let [one, all] = measure(contender, &files)?;
+        for (contender, [one, all]) in contenders.iter().zip(measure_in_turn(&contenders, &files)?)
+        {
             if contender.name.ends_with("-groth16") {
                 fastest_peer = fastest_peer.min(one.warm);
             }
@@ -147,25 +152,44 @@ fn prepare(shape: Shape, size: usize, folder: &Path) -> Result<(usize, [PathBuf;
     Ok((r1cs.constraints(), files))
 }
 
-/// On one core, and on all. Quick provers are run more often, since their times are noisier.
-fn measure(contender: &Contender, files: &[PathBuf; 4]) -> Result<[Figures; 2]> {
+/// Each contender's best figures on one core and on all. They take turns, so that a busy spell of
+/// the machine does not fall on one of them.
+fn measure_in_turn(contenders: &[Contender], files: &[PathBuf; 4]) -> Result<Vec<[Figures; 2]>> {
+    let unknown =
+        Figures { cold: f64::NAN, cold_memory: 0.0, warm: f64::NAN, warm_memory: f64::NAN };
+    let mut results = vec![([unknown; 2], Duration::ZERO); contenders.len()];
+    for round in 1..=ROUNDS {
+        for (contender, ([one, all], spent)) in contenders.iter().zip(&mut results) {
+            if *spent < TIME_EACH {
+                eprint!("{:40}\r", format!("round {round} of {ROUNDS}: {}", contender.name));
+                let started = Instant::now();
+                measure(contender, files, Cores::One, one)?;
+                measure(contender, files, Cores::All, all)?;
+                peers::verify(files)?;
+                *spent += started.elapsed();
+            }
+        }
+    }
+    eprint!("{:40}\r", "");
+    Ok(results.into_iter().map(|(figures, _)| figures).collect())
+}
+
+fn measure(
+    contender: &Contender,
+    files: &[PathBuf; 4],
+    cores: Cores,
+    best: &mut Figures,
+) -> Result<()> {
     let command = [&contender.command[..], files].concat();
-    let on = |cores: Cores| -> Result<Figures> {
-        let mut cold = process::time(&command, cores)?;
-        let runs = (3000.0 / cold.milliseconds) as usize;
-        for _ in 0..runs.min(4) {
-            let again = process::time(&command, cores)?;
-            cold.milliseconds = cold.milliseconds.min(again.milliseconds);
-        }
-        let (mut warm, mut warm_memory) = (f64::NAN, f64::NAN);
-        if contender.repeats {
-            let repeat = ["--repeat".into(), runs.clamp(2, 100).to_string().into()];
-            let run = process::time(&[&command[..], &repeat].concat(), cores)?;
-            (warm, warm_memory) = (run.best_reported()?, run.megabytes);
-        }
-        Ok(Figures { cold: cold.milliseconds, cold_memory: cold.megabytes, warm, warm_memory })
-    };
-    let figures = [on(Cores::One)?, on(Cores::All)?];
-    peers::verify(files)?;
-    Ok(figures)
+    let cold = process::time(&command, cores)?;
+    (best.cold, best.cold_memory) = (best.cold.min(cold.milliseconds), cold.megabytes);
+    if contender.repeats {
+        let repeats = ((1000.0 / cold.milliseconds) as usize).clamp(2, 100);
+        let warm = process::time(
+            &[command, vec!["--repeat".into(), repeats.to_string().into()]].concat(),
+            cores,
+        )?;
+        (best.warm, best.warm_memory) = (best.warm.min(warm.best_reported()?), warm.megabytes);
+    }
+    Ok(())
 }

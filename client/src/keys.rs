@@ -1,27 +1,15 @@
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use alloy::primitives::Keccak256;
 use anyhow::{Context, Result, ensure};
 use fogbound_prover::{Prover, ProvingKey};
-use tempfile::NamedTempFile;
 use verifier_gen::development::{self, is_development_key};
-use verifier_gen::{R1cs, check_key};
+use verifier_gen::progress::Report;
+use verifier_gen::{R1cs, check_key, files};
 
 use crate::chain::Network;
 use crate::game::{Circuit, Game};
-
-/// How far the making of a key has come.
-#[derive(Clone, Copy, Debug)]
-pub struct KeyProgress {
-    /// The circuit's name.
-    pub circuit: &'static str,
-    /// The points made so far.
-    pub done: usize,
-    /// The points in the key.
-    pub total: usize,
-}
 
 /// The proving keys of one game.
 pub struct Keys(Vec<(&'static str, Prover)>);
@@ -31,18 +19,13 @@ impl Keys {
     ///
     /// They are read from the folder `cache`, and made anew if they are missing, damaged or for
     /// another circuit. A cache that cannot be written only costs that time again.
-    pub fn development<G: Game>(
-        cache: Option<&Path>,
-        progress: &mut dyn FnMut(KeyProgress),
-    ) -> Result<Self> {
+    pub fn development<G: Game>(cache: Option<&Path>, report: Report<'_>) -> Result<Self> {
         let mut provers = Vec::new();
         for circuit in G::CIRCUITS {
             let r1cs = (circuit.r1cs)()?;
             let path = cache.map(|cache| cache.join(format!("{}-{}.zkey", G::NAME, circuit.name)));
             let key = path.as_deref().and_then(|path| load(path, &r1cs)).unwrap_or_else(|| {
-                let mut report =
-                    |done, total| progress(KeyProgress { circuit: circuit.name, done, total });
-                let key = development::key(&r1cs, &mut report);
+                let key = development::key(&r1cs, report);
                 path.iter().for_each(|path| drop(store(path, &r1cs, &key)));
                 key
             });
@@ -88,11 +71,7 @@ fn load(path: &Path, r1cs: &R1cs) -> Option<ProvingKey> {
 }
 
 fn store(path: &Path, r1cs: &R1cs, key: &ProvingKey) -> Result<()> {
-    let folder = path.parent().context("a key's path has a folder")?;
-    fs::create_dir_all(folder)?;
     let file = key.to_zkey();
-    let mut temporary = NamedTempFile::new_in(folder)?;
-    temporary.write_all(&file)?;
-    temporary.persist(path)?;
+    files::replace(path, &file)?;
     Ok(fs::write(path.with_extension("sum"), checksum(r1cs, &file))?)
 }

@@ -19,4 +19,4 @@ pub use client::{Client, Invitation, Stakes};
 pub use deployment::Deployment;
 pub use driver::{Action, Driver, Sent, Step};
 pub use journal::{Journal, SeatKey};
-pub use keys::{KeyProgress, Keys};
+pub use keys::Keys;

@@ -1,7 +1,10 @@
 //! The container of snarkjs's binary files: a magic, a version and numbered sections, all
 //! little-endian. No length is believed before the bytes that it promises are seen.
+#![allow(missing_docs, reason = "most methods read or write the value that they are named after")]
 
 use std::collections::BTreeMap;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::ops::Range;
 
 use ark_bn254::{Fq, Fq2};
 use ark_ec::AffineRepr;
@@ -11,37 +14,73 @@ use rayon::prelude::*;
 
 use crate::FormatError;
 
-pub(crate) const FIELD_BYTES: usize = 32;
+/// The size of a number.
+pub const FIELD_BYTES: usize = 32;
 
-pub(crate) struct Sections<'a>(BTreeMap<u32, &'a [u8]>);
+/// Where each section of a file is.
+pub struct Index(BTreeMap<u32, Range<u64>>);
 
-impl<'a> Sections<'a> {
-    pub fn parse(file: &'a [u8], magic: &'static str, version: u32) -> Result<Self, FormatError> {
-        let rest = file.strip_prefix(magic.as_bytes()).ok_or(FormatError::WrongKind(magic))?;
-        let mut reader = Reader { section: 0, rest };
-        let found = reader.u32()?;
+impl Index {
+    /// Walks the headers of a file that may be too large to load.
+    pub fn read(
+        mut file: impl Read + Seek,
+        magic: &'static str,
+        version: u32,
+    ) -> Result<Self, FormatError> {
+        fn next<const N: usize>(file: &mut impl Read) -> io::Result<[u8; N]> {
+            let mut bytes = [0; N];
+            file.read_exact(&mut bytes).map(|()| bytes)
+        }
+        let size = file.seek(SeekFrom::End(0))?;
+        file.rewind()?;
+        if size < 4 || next::<4>(&mut file)? != magic.as_bytes() {
+            return Err(FormatError::WrongKind(magic));
+        }
+        let found = u32::from_le_bytes(next(&mut file)?);
         if found == 0 || found > version {
             return Err(FormatError::Version(found));
         }
         let mut sections = BTreeMap::new();
-        for _ in 0..reader.u32()? {
-            let id = reader.u32()?;
-            let length = usize::try_from(reader.u64()?).map_err(|_| FormatError::Truncated)?;
-            if sections.insert(id, reader.take(length)?).is_some() {
+        for _ in 0..u32::from_le_bytes(next(&mut file)?) {
+            let id = u32::from_le_bytes(next(&mut file)?);
+            let length = u64::from_le_bytes(next(&mut file)?);
+            let start = file.stream_position()?;
+            let end = start.checked_add(length).filter(|&end| end <= size);
+            let end = file.seek(SeekFrom::Start(end.ok_or(FormatError::Truncated)?))?;
+            if sections.insert(id, start..end).is_some() {
                 return Err(FormatError::RepeatedSection(id));
             }
         }
         Ok(Self(sections))
     }
 
-    pub fn open(&self, section: u32) -> Result<Reader<'a>, FormatError> {
-        let rest = self.0.get(&section).ok_or(FormatError::MissingSection(section))?;
-        Ok(Reader { section, rest })
+    /// The offsets of a section's contents.
+    pub fn span(&self, section: u32) -> Result<Range<u64>, FormatError> {
+        self.0.get(&section).cloned().ok_or(FormatError::MissingSection(section))
     }
 }
 
-pub(crate) struct Reader<'a> {
-    section: u32,
+/// A file in memory.
+pub struct Sections<'a>(&'a [u8], Index);
+
+impl<'a> Sections<'a> {
+    /// Finds the sections of a file with this magic, and this version or an older one.
+    pub fn parse(file: &'a [u8], magic: &'static str, version: u32) -> Result<Self, FormatError> {
+        Ok(Self(file, Index::read(Cursor::new(file), magic, version)?))
+    }
+
+    /// Starts to read a section.
+    pub fn open(&self, section: u32) -> Result<Reader<'a>, FormatError> {
+        let span = self.1.span(section)?;
+        Ok(Reader { section, rest: &self.0[span.start as usize..span.end as usize] })
+    }
+}
+
+/// Reads values off the front of a section.
+pub struct Reader<'a> {
+    /// The section's number, for errors.
+    pub section: u32,
+    /// What has not been read.
     pub rest: &'a [u8],
 }
 
@@ -50,7 +89,7 @@ impl<'a> Reader<'a> {
         self.rest.split_off(..length).ok_or(FormatError::Truncated)
     }
 
-    fn array<const N: usize>(&mut self) -> Result<[u8; N], FormatError> {
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], FormatError> {
         let (head, rest) = self.rest.split_first_chunk().ok_or(FormatError::Truncated)?;
         self.rest = rest;
         Ok(*head)
@@ -60,7 +99,7 @@ impl<'a> Reader<'a> {
         self.array().map(u32::from_le_bytes)
     }
 
-    fn u64(&mut self) -> Result<u64, FormatError> {
+    pub fn u64(&mut self) -> Result<u64, FormatError> {
         self.array().map(u64::from_le_bytes)
     }
 
@@ -129,7 +168,9 @@ impl<'a> Reader<'a> {
     }
 }
 
-pub(crate) struct Writer(Vec<u8>);
+/// Builds a file, or with `default` the contents of one section.
+#[derive(Default)]
+pub struct Writer(Vec<u8>);
 
 impl Writer {
     pub fn new(magic: &str, version: u32, sections: u32) -> Self {
@@ -181,11 +222,12 @@ impl Writer {
     }
 }
 
-pub(crate) trait Curve: SWCurveConfig<BaseField: Coordinate> {}
+/// G1 or G2.
+pub trait Curve: SWCurveConfig<BaseField: Coordinate> {}
 impl<C: SWCurveConfig<BaseField: Coordinate>> Curve for C {}
 
 /// Coordinates are stored in Montgomery form with R = 2^256, which is also arkworks' own.
-pub(crate) trait Coordinate: Sized {
+pub trait Coordinate: Sized {
     const BYTES: usize;
     fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError>;
     fn write(&self, writer: &mut Writer);

@@ -1,3 +1,5 @@
+use std::io;
+
 /// Why a file could not be read.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message documents its variant")]
@@ -8,6 +10,8 @@ pub enum FormatError {
     Version(u32),
     #[error("the file is cut short, or a length in it is wrong")]
     Truncated,
+    #[error("{0}")]
+    Io(io::ErrorKind),
     #[error("section {0} is missing")]
     MissingSection(u32),
     #[error("section {0} appears twice")]
@@ -20,6 +24,15 @@ pub enum FormatError {
     WrongCurve,
     #[error("section {section} holds {what}")]
     Invalid { section: u32, what: &'static str },
+}
+
+impl From<io::Error> for FormatError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::UnexpectedEof => Self::Truncated,
+            kind => Self::Io(kind),
+        }
+    }
 }
 
 /// Why no proof was made.

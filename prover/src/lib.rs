@@ -3,8 +3,9 @@
 //! Keys use circom's QAP reduction, because public ceremony tools handle no other.
 
 mod backend;
-mod binfile;
+pub mod binfile;
 mod budget;
+pub mod columns;
 mod error;
 pub mod json;
 mod key;

@@ -1,13 +1,93 @@
-//! Checks for a circuit's tests to call. They work on raw witnesses, since a test that goes
-//! through the honest witness builder cannot find a missing constraint.
+//! Checks for a circuit's tests to call. [`audit`] is the one to start with.
 //!
-//! Each panics if the witness is shorter than the circuit's.
+//! The others work on raw witnesses, since a test that goes through the honest witness builder
+//! cannot find a missing constraint. They panic if the witness is shorter than the circuit's.
 
-use ark_bn254::Fr;
+use std::fmt;
+
+use ark_bn254::{Bn254, Fr};
 use ark_ff::Field;
-use fogbound_prover::{Proof, Prover};
+use ark_groth16::Groth16;
+use ark_relations::gr1cs::{
+    ConstraintLayer, ConstraintSynthesizer, R1CS_PREDICATE_LABEL, SynthesisMode,
+};
+use fogbound_prover::{Proof, VerifyingKey};
+use tracing_subscriber::layer::SubscriberExt;
 
-use crate::R1cs;
+use crate::r1cs::{new_system, values_of};
+use crate::{CircuitError, R1cs};
+
+/// Something wrong with a circuit, or with the values that it was given.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The values break this constraint, and perhaps later ones.
+    Broken {
+        /// Its row.
+        constraint: usize,
+        /// The `ns!` namespaces and gadgets that made it, outermost first.
+        path: Vec<String>,
+    },
+    /// The public input at this position can change alone, so a proof says nothing about it.
+    FreeInput(usize),
+    /// The private value at this position of the witness can change alone.
+    FreeVariable(usize),
+    /// The constraints differ with and without values, so no key fits the circuit's proofs.
+    ShapeDependsOnValues,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Broken { constraint, path } if path.is_empty() => {
+                write!(out, "constraint {constraint} does not hold")
+            }
+            Self::Broken { constraint, path } => {
+                write!(out, "constraint {constraint} does not hold, in {}", path.join(" > "))
+            }
+            Self::FreeInput(at) => write!(out, "no constraint fixes public input {at}"),
+            Self::FreeVariable(at) => write!(out, "no constraint fixes variable {at}"),
+            Self::ShapeDependsOnValues => write!(out, "the constraints depend on the values"),
+        }
+    }
+}
+
+/// The faults that show in `circuit` with its present values. Finding none does not prove it sound.
+pub fn audit(circuit: impl ConstraintSynthesizer<Fr> + Clone) -> Result<Vec<Fault>, CircuitError> {
+    let system = new_system(SynthesisMode::Prove {
+        construct_matrices: true,
+        generate_lc_assignments: true,
+    });
+    let tracer = tracing_subscriber::registry().with(ConstraintLayer::default());
+    // The registry closes a span through the current subscriber, so the traces must end in here.
+    tracing::subscriber::with_default(tracer, move || {
+        circuit.clone().generate_constraints(system.clone())?;
+        let r1cs = R1cs::of_system(&system)?;
+        let mut faults = audit_witness(&r1cs, &values_of(&system)?);
+        if let [Fault::Broken { constraint, path }] = &mut faults[..]
+            && let Some(system) = system.borrow()
+            && let Some(trace) = &system.predicate_traces[R1CS_PREDICATE_LABEL][*constraint]
+        {
+            let steps =
+                trace.path().into_iter().map(|step| match step.module_path.starts_with("ark_") {
+                    true => step.name.to_owned(),
+                    false => format!("{} ({}:{})", step.name, step.file, step.line),
+                });
+            *path = steps.collect();
+        }
+        faults.extend((r1cs != R1cs::of(circuit)?).then_some(Fault::ShapeDependsOnValues));
+        Ok(faults)
+    })
+}
+
+/// The first constraint that `witness` breaks, or else every value that can change alone.
+pub fn audit_witness(r1cs: &R1cs, witness: &[Fr]) -> Vec<Fault> {
+    if let Some(constraint) = first_broken(r1cs, witness) {
+        return vec![Fault::Broken { constraint, path: Vec::new() }];
+    }
+    let fault =
+        |at| if at <= r1cs.inputs { Fault::FreeInput(at - 1) } else { Fault::FreeVariable(at) };
+    unconstrained_variables(r1cs, witness).into_iter().map(fault).collect()
+}
 
 /// The first constraint that `witness` breaks.
 pub fn first_broken(r1cs: &R1cs, witness: &[Fr]) -> Option<usize> {
@@ -35,11 +115,12 @@ pub fn unconstrained_variables(r1cs: &R1cs, witness: &[Fr]) -> Vec<usize> {
 }
 
 /// The positions in `inputs` at which a valid `proof` still verifies after adding one.
-pub fn unbound_inputs(prover: &Prover, proof: &Proof, inputs: &[Fr]) -> Vec<usize> {
+pub fn unbound_inputs(key: &VerifyingKey, proof: &Proof, inputs: &[Fr]) -> Vec<usize> {
+    let key = key.clone().into();
     let survives = |&position: &usize| {
         let mut changed = inputs.to_vec();
         changed[position] += Fr::ONE;
-        prover.verify(proof, &changed)
+        Groth16::<Bn254>::verify_proof(&key, proof, &changed) == Ok(true)
     };
     (0..inputs.len()).filter(survives).collect()
 }

@@ -9,6 +9,7 @@ use blake2::{Blake2b512, Digest};
 use fogbound_prover::{Matrix, ProvingKey, VerifyingKey};
 
 use crate::R1cs;
+use crate::progress::{self, Report};
 
 const SEED: &str = "fogbound development keys v1";
 
@@ -27,17 +28,13 @@ pub fn is_development_key(key: &VerifyingKey) -> bool {
         || key.delta_g2 == G2Affine::generator() * trapdoor("delta")
 }
 
-/// The development key of a circuit. `progress` hears how many of how many points are done.
-pub fn key(r1cs: &R1cs, progress: &mut dyn FnMut(usize, usize)) -> ProvingKey {
+/// The development key of a circuit.
+pub fn key(r1cs: &R1cs, report: Report<'_>) -> ProvingKey {
     let [tau, alpha, beta, delta] = ["tau", "alpha", "beta", "delta"].map(trapdoor);
     let over_delta = delta.inverse().expect("the seed's delta is not zero");
     let (size, public) = (r1cs.domain_size(), r1cs.inputs + 1);
 
-    let (mut a, mut b) = (r1cs.a.clone(), r1cs.b.clone());
-    a.extend((0..public).map(|variable| vec![(Fr::ONE, variable)]));
-    a.resize(size, Vec::new());
-    b.resize(size, Vec::new());
-
+    let [a, b] = r1cs.key_matrices();
     let basis = lagrange_basis(size, tau);
     let [u, v, w] = [&a, &b, &r1cs.c].map(|matrix| columns_at(matrix, &basis, r1cs.variables));
     let mut inputs: Vec<Fr> =
@@ -49,11 +46,8 @@ pub fn key(r1cs: &R1cs, progress: &mut dyn FnMut(usize, usize)) -> ProvingKey {
     let h: Vec<Fr> = odd_points.map(|value| value * over_delta).collect();
 
     let (g1, g2) = (G1Projective::generator(), G2Projective::generator());
-    let (mut done, total) = (0, 4 * r1cs.variables + size);
-    let mut count = |points: usize| {
-        done += points;
-        progress(done, total);
-    };
+    let total = 4 * r1cs.variables + size;
+    let count = progress::counter(report, "making a development key", total);
     let table = BatchMulPreprocessing::new(g1, total - r1cs.variables);
     let [gamma_abc_g1, a_query, b_g1_query, l_query, h_query] =
         [&inputs, &u, &v, &l, &h].map(|scalars| {

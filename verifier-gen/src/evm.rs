@@ -2,10 +2,11 @@
 //!
 //! As in EIP-197, the imaginary part of a G2 coordinate comes first and the identity is all zeros.
 
-use ark_bn254::{G1Affine, G2Affine};
+use ark_bn254::{Fr, G1Affine, G2Affine};
 use ark_ec::AffineRepr;
 use ark_ff::{BigInt, BigInteger, PrimeField};
 use fogbound_prover::{Proof, VerifyingKey};
+use sha3::{Digest, Keccak256};
 
 use crate::{UnsoundKey, check_key};
 
@@ -23,6 +24,28 @@ pub fn proof_words(proof: &Proof) -> [Word; 8] {
     [ax, ay, b0, b1, b2, b3, cx, cy]
 }
 
+/// A whole call of `verifyProof`, ABI-encoded.
+pub fn calldata(proof: &Proof, inputs: &[Fr]) -> Vec<u8> {
+    let last =
+        if inputs.is_empty() { String::new() } else { format!(",uint256[{}]", inputs.len()) };
+    let hash = Keccak256::digest(format!("verifyProof(uint256[2],uint256[2][2],uint256[2]{last})"));
+    hash[..4].iter().copied().chain(argument_words(proof, inputs).into_iter().flatten()).collect()
+}
+
+/// The arguments of `verifyProof` as text, in the layout of `snarkjs zkey export soliditycalldata`.
+pub fn arguments(proof: &Proof, inputs: &[Fr]) -> String {
+    let quoted = |word| format!("{:?}", const_hex::encode_prefixed(word));
+    let words: Vec<String> = argument_words(proof, inputs).into_iter().map(quoted).collect();
+    let [a, b0, b1, c] = [0, 2, 4, 6].map(|at| words[at..at + 2].join(", "));
+    let last =
+        if inputs.is_empty() { String::new() } else { format!(",[{}]", words[8..].join(",")) };
+    format!("[{a}],[[{b0}],[{b1}]],[{c}]{last}")
+}
+
+pub(crate) fn argument_words(proof: &Proof, inputs: &[Fr]) -> Vec<Word> {
+    proof_words(proof).into_iter().chain(inputs.iter().copied().map(word)).collect()
+}
+
 /// The constructor argument of a verifier: alpha, −beta, −gamma, −delta and the input points.
 ///
 /// Negating these once saves negating a point of every proof.
@@ -34,12 +57,12 @@ pub fn key_words(key: &VerifyingKey) -> Result<Vec<Word>, UnsoundKey> {
     Ok(words)
 }
 
-fn g1(point: G1Affine) -> [Word; 2] {
+pub(crate) fn g1(point: G1Affine) -> [Word; 2] {
     let (x, y) = point.xy().unwrap_or_default();
     [x, y].map(word)
 }
 
-fn g2(point: G2Affine) -> [Word; 4] {
+pub(crate) fn g2(point: G2Affine) -> [Word; 4] {
     let (x, y) = point.xy().unwrap_or_default();
     [x.c1, x.c0, y.c1, y.c0].map(word)
 }

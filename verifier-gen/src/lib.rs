@@ -1,14 +1,22 @@
 //! From an arkworks circuit to Groth16 keys and a Solidity verifier.
 //!
-//! [`R1cs::of`] turns a circuit into matrices, [`checks`] looks for faults in them,
-//! [`development`] makes a key for testing, and [`solidity`] emits the verifier.
+//! [`checks::audit`] looks for faults in a circuit. [`R1cs::of`] and [`witness_of`] turn it into
+//! matrices and values, which [`files`] writes in circom's formats. [`ceremony`] makes a real key
+//! and [`development`] one for tests. [`solidity`] emits the verifier, and [`evm`] its arguments.
 
+pub mod ceremony;
 pub mod checks;
+pub mod cli;
 pub mod development;
 pub mod evm;
+pub mod files;
+mod json;
+pub mod progress;
 mod r1cs;
+mod r1cs_file;
 pub mod solidity;
 mod soundness;
 
+pub use fogbound_prover::{Proof, Prover, ProvingKey, VerifyingKey};
 pub use r1cs::{CircuitError, R1cs, witness_of};
 pub use soundness::{UnsoundKey, check_key};

@@ -1,5 +1,5 @@
 use ark_bn254::Fr;
-use ark_ff::{FftField, PrimeField};
+use ark_ff::{FftField, Field, PrimeField};
 use ark_relations::gr1cs::{
     ConstraintSynthesizer, ConstraintSystem, ConstraintSystemRef, OptimizationGoal,
     R1CS_PREDICATE_LABEL, SynthesisError, SynthesisMode,
@@ -44,7 +44,7 @@ impl R1cs {
         Self::of_system(&system)
     }
 
-    fn of_system(system: &ConstraintSystemRef<Fr>) -> Result<Self, CircuitError> {
+    pub(crate) fn of_system(system: &ConstraintSystemRef<Fr>) -> Result<Self, CircuitError> {
         system.finalize();
         // Constraints under another predicate would silently go unenforced.
         for (label, count) in system.get_all_predicates_num_constraints() {
@@ -58,7 +58,7 @@ impl R1cs {
             .ok_or(SynthesisError::PredicateNotFound)?;
         let inputs = system.num_instance_variables() - 1;
         let r1cs = Self { inputs, variables: system.num_variables(), a, b, c };
-        if r1cs.domain_size().ilog2() >= Fr::TWO_ADICITY {
+        if r1cs.is_too_large() {
             return Err(CircuitError::TooLarge(r1cs.constraints()));
         }
         Ok(r1cs)
@@ -71,7 +71,21 @@ impl R1cs {
 
     /// The rows of a key: the constraints and one for each public variable, up to a power of two.
     pub fn domain_size(&self) -> usize {
-        (self.constraints() + self.inputs + 1).next_power_of_two()
+        (self.constraints() + self.inputs + 1).next_power_of_two().max(2)
+    }
+
+    /// The reduction evaluates on a domain of twice the size.
+    pub(crate) fn is_too_large(&self) -> bool {
+        self.domain_size().ilog2() >= Fr::TWO_ADICITY
+    }
+
+    /// The left and right factors as a key holds them.
+    pub(crate) fn key_matrices(&self) -> [Matrix; 2] {
+        let (mut a, mut b) = (self.a.clone(), self.b.clone());
+        a.extend((0..=self.inputs).map(|variable| vec![(Fr::ONE, variable)]));
+        a.resize(self.domain_size(), Vec::new());
+        b.resize(self.domain_size(), Vec::new());
+        [a, b]
     }
 
     /// A BLAKE2s hash that changes with any change to the circuit.
@@ -97,10 +111,14 @@ pub fn witness_of(circuit: impl ConstraintSynthesizer<Fr>) -> Result<Vec<Fr>, Ci
     let mode = SynthesisMode::Prove { construct_matrices: false, generate_lc_assignments: false };
     let system = new_system(mode);
     circuit.generate_constraints(system.clone())?;
+    values_of(&system)
+}
+
+pub(crate) fn values_of(system: &ConstraintSystemRef<Fr>) -> Result<Vec<Fr>, CircuitError> {
     Ok([system.instance_assignment()?, system.witness_assignment()?].concat())
 }
 
-fn new_system(mode: SynthesisMode) -> ConstraintSystemRef<Fr> {
+pub(crate) fn new_system(mode: SynthesisMode) -> ConstraintSystemRef<Fr> {
     let system = ConstraintSystem::new_ref();
     system.set_optimization_goal(OptimizationGoal::Constraints);
     system.set_mode(mode);

@@ -1,45 +1,102 @@
 //! Solidity verifiers, with snarkjs's `verifyProof` signature.
 
-use crate::R1cs;
+use ark_bn254::Fr;
+use fogbound_prover::{Proof, VerifyingKey};
 
-const TEMPLATE: &str = include_str!("../templates/Verifier.sol");
+use crate::UnsoundKey;
+use crate::evm::{Word, argument_words, key_words};
 
-/// Why no verifier was emitted.
+/// With more, a verifier built without the optimiser nears the 24,576 bytes that Ethereum allows.
+pub const MAX_INPUTS: usize = 200;
+
+const VERIFIER: &str = include_str!("../templates/Verifier.sol");
+const TEST: &str = include_str!("../templates/Verifier.t.sol");
+
+/// Why nothing was emitted.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum EmitError {
     #[error("{0:?} cannot name a contract: use a capital letter, then letters, digits or _")]
     Name(String),
-    #[error("the circuit has no public input, so nothing would bind its proofs to a purpose")]
-    NoInputs,
+    #[error(
+        "a contract holds at most {MAX_INPUTS} public inputs, not {0}: hash them in the circuit"
+    )]
+    TooManyInputs(usize),
+    #[error(transparent)]
+    Key(#[from] UnsoundKey),
 }
 
-/// The source of a verifier for `circuit` whose key is its constructor's argument.
+/// The source of a verifier that holds `key` as constants.
+pub fn verifier(name: &str, key: &VerifyingKey) -> Result<String, EmitError> {
+    let (words, inputs) = (key_words(key)?, key.gamma_abc_g1.len() - 1);
+    let constant = |(name, word): (String, Word)| {
+        format!("    uint256 private constant {name} = {};", const_hex::encode_prefixed(word))
+    };
+    fill(name, inputs, key_names(inputs).into_iter().zip(words).map(constant).collect())
+}
+
+/// The source of a verifier whose key is its constructor's argument.
 ///
-/// One compiled contract then serves any ceremony's key: append [`crate::evm::key_words`] to its
-/// creation code.
-pub fn verifier(name: &str, circuit: &R1cs) -> Result<String, EmitError> {
-    let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if !is_word || !name.starts_with(|c: char| c.is_ascii_uppercase()) {
-        return Err(EmitError::Name(name.to_owned()));
+/// One compiled contract then serves any ceremony's key: append [`key_words`] to its creation code.
+pub fn verifier_for_any_key(name: &str, inputs: usize) -> Result<String, EmitError> {
+    let names = key_names(inputs);
+    let mut lines: Vec<String> =
+        names.iter().map(|name| format!("    uint256 private immutable {name};")).collect();
+    lines.push(format!("\n    constructor(uint256[{}] memory key) {{", names.len()));
+    lines.extend(names.iter().enumerate().map(|(at, name)| format!("        {name} = key[{at}];")));
+    lines.push("    }".to_owned());
+    fill(name, inputs, lines)
+}
+
+/// The source of a forge test, which needs no library, for the verifier in the file `import`.
+pub fn forge_test(
+    name: &str,
+    import: &str,
+    proof: &Proof,
+    inputs: &[Fr],
+) -> Result<String, EmitError> {
+    check_name(name)?;
+    let literal = |word| format!("        uint256({})", const_hex::encode_prefixed(word));
+    let words: Vec<String> = argument_words(proof, inputs).into_iter().map(literal).collect();
+    let escape = |byte: u8| match byte {
+        b' ' | b'-'..=b'9' | b'A'..=b'Z' | b'_' | b'a'..=b'z' => char::from(byte).to_string(),
+        _ => format!("\\x{byte:02x}"),
+    };
+    Ok(TEST
+        .replace("{{count}}", &words.len().to_string())
+        .replace("{{words}}", &words.join(",\n"))
+        .replace("{{name}}", name)
+        .replace("{{import}}", &import.bytes().map(escape).collect::<String>()))
+}
+
+/// What the template has between `{{if inputs}}` and `{{end}}` is left out when there are none.
+fn fill(name: &str, inputs: usize, key: Vec<String>) -> Result<String, EmitError> {
+    check_name(name)?;
+    if inputs > MAX_INPUTS {
+        return Err(EmitError::TooManyInputs(inputs));
     }
-    if circuit.inputs == 0 {
-        return Err(EmitError::NoInputs);
-    }
-    let accumulate: Vec<String> = (1..=circuit.inputs)
-        .map(|n| {
-            let term = format!("INPUT{n}_X, INPUT{n}_Y, input[{}]", n - 1);
-            format!("        if (!_accumulate(sum, {term})) return false;")
-        })
-        .collect();
-    Ok(TEMPLATE
-        .replace("{{inputs}}", &circuit.inputs.to_string())
-        .replace("{{key}}", &key_as_immutables(&key_names(circuit.inputs)))
-        .replace("{{accumulate}}", &accumulate.join("\n"))
+    let points: Vec<_> =
+        (1..=inputs).map(|n| format!("            INPUT{n}_X, INPUT{n}_Y")).collect();
+    let sections = VERIFIER.split("{{if inputs}}").flat_map(|part| part.split("{{end}}"));
+    let kept = sections.enumerate().filter(|(at, _)| inputs > 0 || at % 2 == 0);
+    Ok(kept
+        .map(|(_, section)| section)
+        .collect::<String>()
+        .replace("{{inputs}}", &inputs.to_string())
+        .replace("{{key}}", &key.join("\n"))
+        .replace("{{points}}", &(2 * inputs).to_string())
+        .replace("{{input points}}", &points.join(",\n"))
         .replace("{{name}}", name))
 }
 
-/// The names of the key's words, in the order of [`crate::evm::key_words`].
+/// No keyword starts with a capital.
+fn check_name(name: &str) -> Result<(), EmitError> {
+    let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let fits = is_word && name.starts_with(|c: char| c.is_ascii_uppercase());
+    fits.then_some(()).ok_or_else(|| EmitError::Name(name.to_owned()))
+}
+
+/// The names of the key's words, in the order of [`key_words`].
 fn key_names(inputs: usize) -> Vec<String> {
     let g1 = |point: &str| ["X", "Y"].map(|part| format!("{point}_{part}"));
     let g2 = |point: &str| ["X1", "X0", "Y1", "Y0"].map(|part| format!("NEG_{point}_{part}"));
@@ -47,13 +104,4 @@ fn key_names(inputs: usize) -> Vec<String> {
     names.extend(["BETA", "GAMMA", "DELTA"].into_iter().flat_map(g2));
     names.extend((0..=inputs).flat_map(|n| g1(&format!("INPUT{n}"))));
     names
-}
-
-fn key_as_immutables(names: &[String]) -> String {
-    let mut lines: Vec<String> =
-        names.iter().map(|name| format!("    uint256 private immutable {name};")).collect();
-    lines.push(format!("\n    constructor(uint256[{}] memory key) {{", names.len()));
-    lines.extend(names.iter().enumerate().map(|(at, name)| format!("        {name} = key[{at}];")));
-    lines.push("    }".to_owned());
-    lines.join("\n")
 }

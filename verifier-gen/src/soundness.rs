@@ -15,6 +15,12 @@ pub enum UnsoundKey {
         "anyone can forge proofs for this key: its {0} is ±{1}, as if a set-up step was skipped"
     )]
     Related(&'static str, &'static str),
+    #[error("anyone can forge proofs for this key: it is a development key, from a public seed")]
+    Development,
+    #[error(
+        "anyone can forge proofs for this key: it holds only beacons, and no secret contribution"
+    )]
+    OnlyBeacons,
     #[error("the key does not bind public input {0}")]
     UnboundInput(usize),
 }

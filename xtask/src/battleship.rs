@@ -62,7 +62,7 @@ pub fn fixture() -> Result<Value> {
 }
 
 fn prover(example: &dyn Statement) -> Result<Prover> {
-    Ok(Prover::new(development::key(&R1cs::of(Arkworks(example))?, &mut |_, _| ())))
+    Ok(Prover::new(development::key(&R1cs::of(Arkworks(example))?, &|_| ())))
 }
 
 struct Recording {

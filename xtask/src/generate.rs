@@ -33,7 +33,7 @@ pub fn run(check: bool) -> Result<()> {
         ("battleship", "TurnVerifier", &Turn::example()),
     ];
     for (game, name, example) in circuits {
-        let source = solidity::verifier(name, &R1cs::of(Arkworks(example))?)?;
+        let source = solidity::verifier_for_any_key(name, R1cs::of(Arkworks(example))?.inputs)?;
         emit(&format!("contracts/src/{game}/{name}.sol"), &source)?;
     }
     emit("contracts/test/battleship/game.json", &format!("{:#}\n", battleship::fixture()?))?;

@@ -1,4 +1,6 @@
-//! Finds the pinned tools, for the tasks and for the tests of other crates.
+//! What the tasks and the tests of other crates share: the pinned tools, and powers of tau.
+
+pub mod powers;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -10,7 +12,7 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the workspace")
 }
 
-/// A command for `forge`, `anvil` or `snarkjs`, to run in the root: the pinned one, or else the
+/// A command for `forge`, `anvil`, `cast` or `snarkjs`, to run in the root: the pinned one, or else the
 /// one on the path.
 pub fn tool(name: &str) -> Command {
     let pinned = root().join(".tools").join(name);

@@ -3,7 +3,9 @@
 mod cheats;
 mod command;
 mod faults;
+mod guides;
 mod many_seats;
 mod privacy;
 mod support;
 mod trust;
+mod verifiers;

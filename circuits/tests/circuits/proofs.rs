@@ -13,11 +13,14 @@ fn proofs_verify_and_bind_every_public_input() {
         [&random_setup(FleetKind::Classic, 0), &example_turn("A1")];
     for statement in statements {
         let Judge(r1cs) = Judge::of(statement);
-        let prover = Prover::new(development::key(&r1cs, &mut |_, _| ()));
+        let prover = Prover::new(development::key(&r1cs, &|_| ()));
         let witness = witness(statement).unwrap();
         assert_eq!(witness, witness_of(Arkworks(statement)).unwrap());
         let proof = prover.prove(&witness, &mut rng(0)).unwrap();
-        assert_eq!(checks::unbound_inputs(&prover, &proof, &witness[1..=r1cs.inputs]), [0usize; 0]);
+        assert_eq!(
+            checks::unbound_inputs(prover.verifying_key(), &proof, &witness[1..=r1cs.inputs]),
+            [0usize; 0]
+        );
     }
 }
 

@@ -49,6 +49,7 @@ impl Rpc {
     /// Connects, and asks for the chain id.
     pub fn connect(url: Url) -> Result<Self, ChainError> {
         let local = is_loopback(&url);
+        _ = rustls::crypto::ring::default_provider().install_default();
         // A redirect or a proxy could take a loopback address off this machine.
         let client = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none());
         let client = if local { client.no_proxy() } else { client };

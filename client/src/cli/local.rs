@@ -1,13 +1,12 @@
 //! A match with all its seats in this process, on contracts deployed for it.
 
-use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
+use verifier_gen::progress::with_bar;
 
 use super::options::CommonOptions;
 use crate::chain::{
@@ -15,7 +14,7 @@ use crate::chain::{
     development_wallet, is_loopback,
 };
 use crate::game::{Bot, Playable};
-use crate::{Client, Deployment, Driver, Journal, KeyProgress, Keys, Sent, Step};
+use crate::{Client, Deployment, Driver, Journal, Keys, Sent, Step};
 
 /// How often to look at the chain while nothing happens.
 pub const POLL: Duration = Duration::from_millis(100);
@@ -146,24 +145,7 @@ fn connect(url: Url, keys: &Keys, wallets: &[Wallet]) -> Result<Rpc> {
 }
 
 fn development_keys<G: Playable>(options: &CommonOptions) -> Result<Keys> {
-    let style = ProgressStyle::with_template("  {bar:40} {pos}/{len} points")?;
-    let mut bar: Option<ProgressBar> = None;
-    Keys::development::<G>(options.key_cache().as_deref(), &mut |progress| {
-        let KeyProgress { circuit, done, total } = progress;
-        let shown = bar.get_or_insert_with(|| {
-            _ = writeln!(
-                io::stderr(),
-                "Making the development key for {}'s {circuit} proof",
-                G::NAME
-            );
-            ProgressBar::new(total as u64).with_style(style.clone())
-        });
-        shown.set_position(done as u64);
-        if done == total {
-            shown.finish_and_clear();
-            bar = None;
-        }
-    })
+    with_bar(G::NAME, |report| Keys::development::<G>(options.key_cache().as_deref(), report))
 }
 
 fn bot_rng(seed: Option<u64>, seat: u8) -> ChaCha20Rng {

@@ -1,28 +1,28 @@
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fogbound::Keys;
 use fogbound::battleship::{Battleship, TURN};
 use fogbound::chain::{Network, is_loopback};
 
-/// The keys, and the circuits whose keys had to be made.
-fn load(cache: &Path) -> (Keys, Vec<&'static str>) {
-    let mut made = BTreeSet::new();
-    let keys = Keys::development::<Battleship>(Some(cache), &mut |progress| {
+/// The keys, and how many had to be made.
+fn load(cache: &Path) -> (Keys, usize) {
+    let made = AtomicUsize::new(0);
+    let keys = Keys::development::<Battleship>(Some(cache), &|progress| {
         assert!(progress.done <= progress.total);
-        made.insert(progress.circuit);
+        made.fetch_add((progress.done == progress.total).into(), Ordering::Relaxed);
     });
-    (keys.unwrap(), made.into_iter().collect())
+    (keys.unwrap(), made.into_inner())
 }
 
 #[test]
 fn keys_are_made_once_and_again_only_if_the_cache_is_damaged() {
     let folder = tempfile::tempdir().unwrap();
     let (first, made) = load(folder.path());
-    assert_eq!(made, ["setup", "turn"]);
+    assert_eq!(made, 2);
     let (second, made) = load(folder.path());
-    assert!(made.is_empty());
+    assert_eq!(made, 0);
     let [first, second] = [&first, &second].map(|keys| keys.prover(&TURN).unwrap().verifying_key());
     assert_eq!(first, second);
 
@@ -33,7 +33,7 @@ fn keys_are_made_once_and_again_only_if_the_cache_is_damaged() {
     let of_another_circuit = fs::read(folder.path().join("battleship-setup.zkey")).unwrap();
     for damaged in [&whole[..1000], &zeroed, &of_another_circuit] {
         fs::write(&path, damaged).unwrap();
-        assert_eq!(load(folder.path()).1, ["turn"]);
+        assert_eq!(load(folder.path()).1, 1);
         assert!(fs::read(&path).unwrap() == whole);
     }
 }

@@ -6,6 +6,7 @@
 //! table at all, that is Pippenger's method.
 
 mod block;
+mod columns;
 mod digits;
 mod grid;
 mod group;
@@ -18,6 +19,7 @@ mod tests;
 use ark_ec::AffineRepr;
 use ark_ec::short_weierstrass::{Affine, Projective};
 use ark_ff::{AdditiveGroup, BigInt};
+pub use columns::{Row, sum_columns};
 use digits::{Digits, Plan};
 pub use group::Group;
 use lists::Lists;

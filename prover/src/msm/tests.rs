@@ -97,6 +97,40 @@ fn several_blocks_with_a_few_repeated_bases<G: Group>() {
     check(&bases, &scalar_sets(bases.len(), rng), &[3, 99]);
 }
 
+fn columns_of_a_sparse_matrix<G: Group>() {
+    let rng = &mut ChaCha20Rng::seed_from_u64(4);
+    for (rows, columns) in [(0, 2), (1, 1), (9, 3), (700, 40)] {
+        let weights = scalar_sets(20, rng).concat();
+        let mut pool = distinct::<G>(rows / 2 + 1, rng);
+        pool.extend([-pool[0], Affine::identity()]);
+        let term =
+            |rng: &mut ChaCha20Rng| (*weights.choose(rng).unwrap(), rng.gen_range(0..columns));
+        let matrix: Vec<Vec<_>> =
+            (0..rows).map(|row| (0..(row + 1) % 4).map(|_| term(rng)).collect()).collect();
+        let rows: Vec<Row<'_, G>> =
+            matrix.iter().map(|terms| (*pool.choose(rng).unwrap(), &terms[..])).collect();
+        let mut expected = vec![Projective::ZERO; columns];
+        for (point, terms) in &rows {
+            terms.iter().for_each(|&(weight, column)| expected[column] += *point * weight);
+        }
+        assert_eq!(sum_columns(Portable, &rows, columns, &|_| ()), expected);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(ifma) = crate::backend::Ifma::detect() {
+            assert_eq!(sum_columns(ifma, &rows, columns, &|_| ()), expected);
+        }
+    }
+}
+
+#[test]
+fn g1_columns() {
+    columns_of_a_sparse_matrix::<g1::Config>();
+}
+
+#[test]
+fn g2_columns() {
+    columns_of_a_sparse_matrix::<g2::Config>();
+}
+
 #[test]
 fn g1_lengths() {
     every_length_around_the_lane_count::<g1::Config>();

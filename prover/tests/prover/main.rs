@@ -40,5 +40,5 @@ fn circuit(constraints: usize, inputs: usize, seed: u64) -> (ProvingKey, Vec<Fr>
         witness.push(left * right);
     }
     r1cs.variables = witness.len();
-    (development::key(&r1cs, &mut |_, _| ()), witness)
+    (development::key(&r1cs, &|_| ()), witness)
 }

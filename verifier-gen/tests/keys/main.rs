@@ -1,9 +1,14 @@
 //! Keys, key files, proofs and circuit checks, on a small circuit written with stock arkworks.
 
+mod ceremony;
 mod checks;
+mod command;
 mod snarkjs;
 mod soundness;
 mod zkey;
+
+use std::fs;
+use std::path::Path;
 
 use ark_bn254::Fr;
 use ark_r1cs_std::fields::fp::FpVar;
@@ -12,6 +17,7 @@ use ark_relations::gr1cs::{ConstraintSynthesizer, ConstraintSystemRef, Synthesis
 use fogbound_prover::ProvingKey;
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
+use verifier_gen::ceremony::{CeremonyError, Hash, Powers, contribute, start};
 use verifier_gen::{R1cs, development, witness_of};
 
 /// "I know a cube root of the first input, and the second input is that root plus five."
@@ -35,7 +41,30 @@ impl ConstraintSynthesizer<Fr> for Cube {
 }
 
 fn key() -> ProvingKey {
-    development::key(&R1cs::of(CUBE).unwrap(), &mut |_, _| ())
+    development::key(&R1cs::of(CUBE).unwrap(), &|_| ())
+}
+
+/// The digest that the refusal of an unknown `.ptau` tells its user to trust.
+fn digest_of(ptau: &Path) -> Hash {
+    match Powers::open(ptau, &[], &|_| ()) {
+        Err(CeremonyError::UntrustedPowers(digest)) => digest,
+        other => panic!("{:?}", other.err()),
+    }
+}
+
+fn powers(power: u32, seed: u64) -> Powers {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, xtask::powers::ptau(power, seed)).unwrap();
+    Powers::open(file.path(), &[digest_of(file.path())], &|_| ()).unwrap()
+}
+
+fn ceremony_key(contributors: &[&str]) -> ProvingKey {
+    let (mut key, rng) =
+        (start(&R1cs::of(CUBE).unwrap(), &powers(4, 0), &|_| ()).unwrap(), &mut rng());
+    for name in contributors {
+        contribute(&mut key, name, rng, &|_| ()).unwrap();
+    }
+    key
 }
 
 fn witness() -> Vec<Fr> {

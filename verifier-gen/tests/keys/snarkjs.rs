@@ -1,23 +1,101 @@
-use std::fs;
+//! snarkjs as the independent judge, in both directions.
 
 use ark_bn254::Fr;
 use fogbound_prover::{Prover, json};
+use verifier_gen::ceremony::Transcript;
+use verifier_gen::{R1cs, files};
 
-use crate::{key, rng, witness};
+use crate::command::Folder;
+use crate::{CUBE, digest_of, rng, witness};
+
+impl Folder {
+    fn snarkjs(&self, arguments: &str) -> Result<String, String> {
+        self.run(xtask::tool("snarkjs"), arguments)
+    }
+
+    /// Both tools derive the first key of `cube.r1cs`. Gives the arguments that name its sources.
+    fn start_with_both(&self) -> String {
+        let sources =
+            format!("cube.r1cs cube.ptau --trust-ptau {}", digest_of(&self.path("cube.ptau")));
+        self.ours(&format!("ceremony start {sources} -o 0.zkey")).unwrap();
+        self.snarkjs("groth16 setup cube.r1cs cube.ptau theirs.zkey").unwrap();
+        let [ours, theirs] =
+            ["0.zkey", "theirs.zkey"].map(|key| files::read_zkey(self.path(key)).unwrap());
+        assert!(ours.points == theirs.points && ours.a == theirs.a && ours.b == theirs.b);
+        assert_eq!(Transcript::of(&ours), Transcript::of(&theirs));
+        sources
+    }
+}
 
 #[test]
-fn snarkjs_reads_our_key_and_judges_our_proofs() {
-    let folder = tempfile::tempdir().unwrap();
-    let [zkey, vk, public, proof] = ["key.zkey", "vk.json", "public.json", "proof.json"]
-        .map(|name| folder.path().join(name).display().to_string());
-    fs::write(&zkey, key().to_zkey()).unwrap();
-    xtask::run("snarkjs", &["zkey", "export", "verificationkey", &zkey, &vk]).unwrap();
+fn the_two_tools_share_one_ceremony() {
+    let folder = Folder::new();
+    folder.snarkjs("powersoftau new bn128 4 empty.ptau").unwrap();
+    folder.snarkjs("powersoftau contribute empty.ptau raw.ptau -e=entropy").unwrap();
+    folder.refuses("ceremony start cube.r1cs raw.ptau -o 0.zkey", "not prepared");
+    folder.snarkjs("powersoftau prepare phase2 raw.ptau cube.ptau").unwrap();
+    folder.snarkjs("wtns check cube.r1cs cube.wtns").unwrap();
+    let sources = folder.start_with_both();
 
-    let made = Prover::new(key()).prove(&witness(), &mut rng()).unwrap();
-    fs::write(&proof, json::proof(&made).to_string()).unwrap();
+    folder.ours("ceremony contribute 0.zkey -o 1.zkey --name Zoë").unwrap();
+    folder.snarkjs("zkey contribute 1.zkey 2.zkey -n=Bo -e=entropy").unwrap();
+    folder.ours("ceremony beacon 2.zkey 0x0102 -o 3.zkey --name ours").unwrap();
+    folder.snarkjs("zkey beacon 3.zkey 4.zkey 0a0b0c 11 -n=theirs").unwrap();
+    folder.snarkjs("zkey export bellman 4.zkey challenge").unwrap();
+    folder.snarkjs("zkey bellman contribute bn128 challenge response -e=entropy").unwrap();
+    folder.snarkjs("zkey import bellman 4.zkey response key.zkey").unwrap();
+    folder.ours(&format!("ceremony verify {sources} key.zkey")).unwrap();
+    folder.ours("ceremony contribute key.zkey").unwrap();
+
+    let ours = folder.ours(&format!("ceremony verify {sources} key.zkey")).unwrap();
+    let theirs = folder.snarkjs("zkey verify cube.r1cs cube.ptau key.zkey").unwrap();
+    assert!(theirs.contains("ZKey Ok") && theirs.contains("Zoë") && ours.contains("\"Bo\""));
+    let key = files::read_zkey(folder.path("key.zkey")).unwrap();
+    let contributions = Transcript::of(&key).unwrap().contributions;
+    assert_eq!(contributions.len(), 6);
+    for hash in contributions.iter().map(|contribution| contribution.hash().to_string()) {
+        assert!(ours.contains(&hash) && theirs.replace(char::is_whitespace, "").contains(&hash));
+    }
+
+    folder.snarkjs("zkey export verificationkey key.zkey theirs.json").unwrap();
+    folder.ours("export-key key.zkey -o ours.json").unwrap();
+    let [ours, theirs] =
+        ["ours.json", "theirs.json"].map(|name| files::read_json(folder.path(name)).unwrap());
+    assert_eq!(ours, theirs);
+
+    folder.snarkjs("groth16 prove key.zkey cube.wtns proof.json public.json").unwrap();
+    folder.ours("verify theirs.json proof.json public.json").unwrap();
+    let calldata = folder.snarkjs("zkey export soliditycalldata public.json proof.json");
+    assert_eq!(folder.ours("calldata proof.json public.json"), calldata);
+
+    let proof = Prover::new(key).prove(&witness(), &mut rng()).unwrap();
+    folder.write("proof.json", json::proof(&proof).to_string());
     for (inputs, valid) in [([27, 8], true), ([27, 9], false)] {
-        fs::write(&public, json::public_inputs(&inputs.map(Fr::from)).to_string()).unwrap();
-        let verdict = xtask::run("snarkjs", &["groth16", "verify", &vk, &public, &proof]);
+        folder.write("public.json", json::public_inputs(&inputs.map(Fr::from)).to_string());
+        let verdict = folder.snarkjs("groth16 verify theirs.json public.json proof.json");
         assert_eq!(verdict.is_ok(), valid, "{verdict:?}");
+    }
+}
+
+fn first_keys_agree(rows: usize, power: u32) {
+    let (folder, mut circuit) = (Folder::new(), R1cs::of(CUBE).unwrap());
+    for matrix in [&mut circuit.a, &mut circuit.b, &mut circuit.c] {
+        matrix.resize(rows, Vec::new());
+    }
+    files::write_r1cs(folder.path("cube.r1cs"), &circuit).unwrap();
+    folder.write("cube.ptau", xtask::powers::ptau(power, power.into()));
+    folder.start_with_both();
+}
+
+#[test]
+fn the_circuit_hash_agrees_where_snarkjs_reads_past_its_powers() {
+    first_keys_agree(1 << 14, 15);
+}
+
+#[test]
+#[ignore = "long"]
+fn the_circuit_hash_agrees_around_that_size() {
+    for (rows, power) in [(1 << 13, 14), (1 << 14, 16), (1 << 15, 16), (1 << 16, 17)] {
+        first_keys_agree(rows, power);
     }
 }

@@ -4,7 +4,7 @@ use ark_groth16::Groth16;
 use fogbound_prover::VerifyingKey;
 use verifier_gen::development::is_development_key;
 use verifier_gen::solidity::{self, EmitError};
-use verifier_gen::{R1cs, UnsoundKey, check_key, evm};
+use verifier_gen::{UnsoundKey, check_key, evm};
 
 use crate::{CUBE, key, rng};
 
@@ -52,9 +52,22 @@ fn development_keys_are_known_by_their_fingerprint() {
 
 #[test]
 fn a_name_cannot_smuggle_source_code() {
-    let r1cs = R1cs::of(CUBE).unwrap();
-    assert!(solidity::verifier("Cube_2", &r1cs).unwrap().contains("contract Cube_2 {"));
+    let key = key().points.vk;
+    assert!(solidity::verifier("Cube_2", &key).unwrap().contains("contract Cube_2 {"));
     for name in ["", "contract", "2Cube", "A {} contract B", "Ünicode"] {
-        assert_eq!(solidity::verifier(name, &r1cs), Err(EmitError::Name(name.into())));
+        assert_eq!(solidity::verifier(name, &key), Err(EmitError::Name(name.into())));
     }
+}
+
+#[test]
+fn a_path_cannot_smuggle_source_code() {
+    let test =
+        solidity::forge_test("A", "../a\";\n{{name}}é.sol", &Default::default(), &[]).unwrap();
+    assert!(test.contains(r#"from "../a\x22\x3b\x0a\x7b\x7bname\x7d\x7d\xc3\xa9.sol";"#), "{test}");
+}
+
+#[test]
+fn a_verifier_too_large_to_deploy_is_refused() {
+    let count = solidity::MAX_INPUTS + 1;
+    assert_eq!(solidity::verifier_for_any_key("A", count), Err(EmitError::TooManyInputs(count)));
 }

@@ -147,7 +147,7 @@ fn prepare(shape: Shape, size: usize, folder: &Path) -> Result<(usize, [PathBuf;
     let r1cs = R1cs::of(Arkworks(&*circuit))?;
     let files = ["zkey", "wtns", "proof.json", "public.json"]
         .map(|ending| folder.join(format!("{shape:?}-{size}.{ending}").to_lowercase()));
-    fs::write(&files[0], development::key(&r1cs, &mut |_, _| ()).to_zkey())?;
+    fs::write(&files[0], development::key(&r1cs, &|_| ()).to_zkey())?;
     fs::write(&files[1], wtns::write(&witness(&*circuit)?))?;
     Ok((r1cs.constraints(), files))
 }

@@ -25,7 +25,7 @@ pub fn run() -> Result<()> {
     };
     let stock_key =
         Groth16::<Bn254>::generate_random_parameters_with_reduction(Arkworks(&turn), rng)?;
-    let prover = Prover::new(development::key(&R1cs::of(Arkworks(&turn))?, &mut |_, _| ()));
+    let prover = Prover::new(development::key(&R1cs::of(Arkworks(&turn))?, &|_| ()));
     prover.warm_up();
 
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;

@@ -20,7 +20,7 @@ pub const CLOCK: u32 = 600;
 
 pub fn keys() -> Arc<Keys> {
     static KEYS: LazyLock<Arc<Keys>> =
-        LazyLock::new(|| Arc::new(Keys::development::<Battleship>(None, &mut |_| ()).unwrap()));
+        LazyLock::new(|| Arc::new(Keys::development::<Battleship>(None, &|_| ()).unwrap()));
     KEYS.clone()
 }
 

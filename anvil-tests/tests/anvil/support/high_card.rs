@@ -15,7 +15,7 @@ pub struct HighCard;
 
 impl HighCard {
     fn keys() -> Arc<Keys> {
-        Arc::new(Keys::development::<Self>(None, &mut |_| ()).unwrap())
+        Arc::new(Keys::development::<Self>(None, &|_| ()).unwrap())
     }
 
     pub fn deploy(anvil: &Anvil) -> Deployment {

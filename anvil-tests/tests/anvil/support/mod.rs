@@ -1,9 +1,11 @@
 mod anvil;
 mod duel;
 mod high_card;
+mod powers;
 mod proxy;
 
 pub use anvil::Anvil;
 pub use duel::{BOND, CLOCK, Duel, STAKE, keys, stakes};
 pub use high_card::HighCard;
+pub use powers::TestPowers;
 pub use proxy::{Proxy, Verdict};

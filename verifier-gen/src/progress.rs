@@ -1,0 +1,48 @@
+//! How far a long step has come.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// One report. Several threads may report at once, so `done` can step back a little.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    /// What is being done.
+    pub step: &'static str,
+    /// The work finished, in the step's own unit.
+    pub done: usize,
+    /// The whole of the step's work.
+    pub total: usize,
+}
+
+/// Hears of progress. `&|_| ()` ignores it.
+pub type Report<'a> = &'a (dyn Fn(Progress) + Sync);
+
+/// Runs `work` with a bar on standard error, if that is a terminal. `subject` heads the bar.
+pub fn with_bar<T>(subject: &str, work: impl FnOnce(Report<'_>) -> T) -> T {
+    let style = ProgressStyle::with_template("{prefix}: {msg} {wide_bar} {percent}%");
+    let bar = ProgressBar::no_length().with_prefix(subject.to_owned());
+    bar.set_style(style.expect("the template is valid"));
+    let result = work(&|Progress { step, done, total }| {
+        bar.update(|state| {
+            state.set_len(total as u64);
+            state.set_pos(done as u64);
+        });
+        bar.set_message(step);
+    });
+    bar.finish_and_clear();
+    result
+}
+
+/// Starts a step, and gives a function to call with each amount of finished work.
+pub(crate) fn counter(
+    report: Report<'_>,
+    step: &'static str,
+    total: usize,
+) -> impl Fn(usize) + Sync {
+    let done = AtomicUsize::new(0);
+    report(Progress { step, done: 0, total });
+    move |more| {
+        report(Progress { step, done: done.fetch_add(more, Ordering::Relaxed) + more, total })
+    }
+}

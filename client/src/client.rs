@@ -2,21 +2,19 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use alloy::primitives::aliases::{U40, U96};
-use alloy::primitives::{Address, Bytes, U256};
+use alloy::primitives::{Address, Bytes};
 use anyhow::{Context, Result, ensure};
 use rand::Rng;
 use rand::rngs::OsRng;
 
-use crate::arena::{self, IArena, IRules, Terms};
-use crate::chain::{self, Chain, ChainError, Embedded, Transaction, Wallet};
+use crate::arena::{self, Follower, IRules, Terms};
+use crate::chain::{self, Chain, Embedded, Profile, Wallet};
 use crate::cli::ether;
 use crate::game::{Game, SecretRng};
-use crate::{Action, Deployment, Driver, Journal, Keys};
+use crate::{Deployment, Driver, Invitation, Journal, Keys, Tracker};
 
-/// The least that a match may ask for where money can be real: ten of Ethereum's blocks for a
-/// round, and one block on top of a move before it is answered.
-const SHORTEST_CLOCK: u32 = 120;
-const FEWEST_CONFIRMATIONS: u8 = 2;
+/// An opponent can use the whole clock in every round, and the stake is locked meanwhile.
+const LONGEST_CLOCK: u32 = 7 * 24 * 3600;
 
 /// The terms that every game has.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,19 +31,6 @@ pub struct Stakes {
     pub confirmations: u8,
     /// If not empty, the only addresses that may join.
     pub guests: Vec<Address>,
-}
-
-/// All that is needed to find a match. It holds no secret.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Invitation {
-    /// The chain that the match is on.
-    pub chain_id: u64,
-    /// The Arena that holds it.
-    pub arena: Address,
-    /// Its terms.
-    pub terms: Terms,
-    /// A block at or before its offer.
-    pub first_block: u64,
 }
 
 /// One account, ready to play one game on contracts that it has checked.
@@ -71,7 +56,8 @@ impl<G: Game> Client<G> {
         journal: Arc<Journal>,
         wallet: Wallet,
     ) -> Result<Self> {
-        let copy = deployment.verify::<G>(&*chain, &keys)?;
+        ensure!(keys.game.name == G::NAME, "the keys are for {}", keys.game.name);
+        let copy = deployment.verify(&*chain, &keys)?;
         let rng = Box::new(OsRng);
         Ok(Self { chain, deployment, copy, keys, journal, wallet, rng, game: PhantomData })
     }
@@ -81,9 +67,9 @@ impl<G: Game> Client<G> {
         Self { rng: Box::new(rng), ..self }
     }
 
-    /// Offers a match, and takes seat 0. `seats` and `config` come from [`crate::game::Playable::terms`].
-    pub fn host(mut self, stakes: Stakes, seats: u8, config: Bytes) -> Result<Driver<G>> {
-        let terms = Terms {
+    /// The terms of a new match. `seats` and `config` come from [`crate::game::Playable::terms`].
+    pub fn draft(&mut self, stakes: Stakes, seats: u8, config: Bytes) -> Result<Terms> {
+        Ok(Terms {
             host: self.wallet.address(),
             salt: self.rng.r#gen::<[u8; 32]>().into(),
             rules: self.deployment.rules,
@@ -95,75 +81,107 @@ impl<G: Game> Client<G> {
             expiry: U40::saturating_from(self.chain.now()? + u64::from(stakes.open_for)),
             confirmations: stakes.confirmations,
             guests: stakes.guests,
-        };
-        let Deployment { chain_id, arena, .. } = self.deployment;
+        })
+    }
+
+    /// Offers a match, and takes seat 0.
+    pub fn host(mut self, stakes: Stakes, seats: u8, config: Bytes) -> Result<Driver<G>> {
+        let terms = self.draft(stakes, seats, config)?;
+        self.check(&terms)?;
         // A reorg can move the offer to a lower block.
         let first_block = self.chain.head()?.number.saturating_sub(arena::REORG_DEPTH);
-        let value = self.safe_deposit(&terms)?;
-        let offer = Transaction::call(arena, &IArena::offerCall { terms: terms.clone() });
-        let driver = self.resume(Invitation { chain_id, arena, terms, first_block })?;
-        deposit(driver, Action::Offer, Transaction { value, ..offer })
+        self.seat(terms, first_block)?.take_seat()
     }
 
     /// Takes the next seat of a match.
     pub fn join(self, invitation: Invitation) -> Result<Driver<G>> {
-        let value = self.safe_deposit(&invitation.terms)?;
-        let (arena, terms) = (self.deployment.arena, invitation.terms.clone());
+        let follower = self.inspect(&invitation)?;
         let mut driver = self.resume(invitation)?;
-        driver.refresh()?;
-        let record = driver.record();
+        driver.tracker.follower = follower;
+        driver.take_seat()
+    }
+
+    /// Goes on with a match from [`Journal::entries`]. It sends nothing by itself.
+    pub fn resume(self, invitation: Invitation) -> Result<Driver<G>> {
+        self.check_contracts(&invitation)?;
+        self.seat(invitation.terms, invitation.first_block)
+    }
+
+    /// An offer as it stands, if this account can safely join it.
+    pub fn inspect(&self, invitation: &Invitation) -> Result<Follower> {
+        self.check_contracts(invitation)?;
+        self.check(&invitation.terms)?;
+        let mut follower = Follower::of(invitation);
+        follower.sync(&*self.chain)?;
+        let (record, player) = (follower.record(), self.wallet.address());
+        let Terms { guests, expiry, .. } = &record.terms;
+        ensure!(
+            record.seat_of(player).is_none(),
+            "{player} already has a seat: resume the match with the journal that took it"
+        );
         let open = !record.players.is_empty() && !record.has_started();
         ensure!(open, "this match is not on offer: it is full, cancelled or not yet mined");
-        let join = IArena::joinCall { terms, players: record.players.clone() };
-        deposit(driver, Action::Join, Transaction { value, ..Transaction::call(arena, &join) })
+        ensure!(self.chain.now()? <= expiry.to(), "the offer has expired");
+        ensure!(
+            guests.is_empty() || guests.contains(&player),
+            "the match is reserved, and not for {player}"
+        );
+        Ok(follower)
     }
 
-    /// Goes on with a match from [`Journal::matches`]. It sends nothing by itself.
-    pub fn resume(self, invitation: Invitation) -> Result<Driver<G>> {
-        let Invitation { chain_id, arena, terms, .. } = &invitation;
-        let known = &self.deployment;
+    /// Fails unless the terms give an honest player a fair chance, and the account can deposit.
+    pub fn check(&self, terms: &Terms) -> Result<()> {
+        ensure!(self.keys.may_stake, "these keys were not checked for staking");
+        let (profile, Terms { clock, confirmations, .. }) =
+            (Profile::of(self.chain.network()), terms);
+        let (name, shortest, fewest) =
+            (&profile.name, profile.shortest_clock(*confirmations), profile.confirmations);
         ensure!(
-            (*chain_id, *arena, terms.rules) == (known.chain_id, known.arena, known.rules),
-            "the match uses contracts other than the {} deployment that was checked",
-            G::NAME
+            *confirmations >= fewest,
+            "on {name}, moves must wait for {fewest} or more confirmations, not {confirmations}"
         );
-        let context = arena::context(*chain_id, *arena, terms.id());
-        let start = IRules::startCall { context, config: terms.config.clone(), seats: terms.seats };
+        ensure!(
+            *clock >= shortest,
+            "a clock of {clock} s is too short for {name} with {confirmations} confirmations: it must be {shortest} s or more"
+        );
+        ensure!(
+            *clock <= LONGEST_CLOCK,
+            "a clock of over 7 days would lock the stake for too long"
+        );
+        let start = IRules::startCall {
+            context: terms.id(),
+            config: terms.config.clone(),
+            seats: terms.seats,
+        };
         chain::read(&self.copy, terms.rules, &start)
             .with_context(|| format!("{} cannot be played on these terms", G::NAME))?;
-        let key = self.journal.enter(G::NAME, &invitation, self.wallet.address())?;
-        Ok(Driver::new(self, invitation, key))
-    }
 
-    /// The deposit, if the terms give an honest player a fair chance and the account can pay it.
-    fn safe_deposit(&self, terms: &Terms) -> Result<U256> {
-        if !self.chain.network().is_development() {
-            let Terms { clock, confirmations, .. } = *terms;
-            ensure!(
-                clock >= SHORTEST_CLOCK,
-                "a clock of {clock} s is too short: it must be {SHORTEST_CLOCK} s or more"
-            );
-            ensure!(
-                confirmations >= FEWEST_CONFIRMATIONS,
-                "moves must wait for {FEWEST_CONFIRMATIONS} or more confirmations, not {confirmations}"
-            );
-        }
         let (player, deposit) = (self.wallet.address(), terms.deposit());
         let balance = self.chain.balance(player)?;
         let (needed, held) = (ether(deposit), ether(balance));
-        ensure!(balance >= deposit, "the stake and bond come to {needed}, but {player} has {held}");
-        Ok(deposit)
+        ensure!(
+            balance >= deposit,
+            "too little money: the stake and bond come to {needed}, but {player} has {held}"
+        );
+        Ok(())
     }
-}
 
-/// A deposit that may still be mined is no failure: somebody has to play the seat if it is.
-fn deposit<G: Game>(
-    mut driver: Driver<G>,
-    action: Action,
-    payment: Transaction,
-) -> Result<Driver<G>> {
-    match driver.send(action, payment) {
-        Err(error) if !matches!(error.downcast_ref(), Some(ChainError::Unsettled(_))) => Err(error),
-        _ => Ok(driver),
+    fn check_contracts(&self, invitation: &Invitation) -> Result<()> {
+        let same = invitation.deployment() == self.deployment;
+        ensure!(
+            same,
+            "the match uses contracts other than the {} deployment that was checked",
+            G::NAME
+        );
+        Ok(())
+    }
+
+    /// Journals the match before anything is sent for it.
+    fn seat(self, terms: Terms, first_block: u64) -> Result<Driver<G>> {
+        let invitation =
+            Invitation::new(G::NAME, self.keys.digest, self.deployment.clone(), terms, first_block);
+        let entry = self.journal.enter(&invitation, self.wallet.address())?;
+        let tracker = Tracker::new(self.journal.clone(), entry)?;
+        Ok(Driver::new(self, tracker))
     }
 }

@@ -3,8 +3,8 @@ use alloy::primitives::{Address, B256, Bytes, address};
 use anyhow::{Context, Result, ensure};
 use verifier_gen::evm::key_words;
 
-use crate::chain::{Chain, Embedded, Transaction, Wallet};
-use crate::game::{Circuit, Game};
+use crate::chain::{Chain, ChainError, Embedded, Transaction, Wallet};
+use crate::game::{Blueprint, Circuit};
 use crate::{Keys, arena};
 
 /// The CREATE2 factory that anvil and nearly every public chain have. It takes a salt and then
@@ -25,45 +25,90 @@ pub struct Deployment {
 }
 
 impl Deployment {
-    /// Deploys the Arena and a game.
-    pub fn create<G: Game>(chain: &dyn Chain, wallet: &Wallet, keys: &Keys) -> Result<Self> {
-        keys.permit(chain.network())?;
-        let deploy = |code: Bytes| deploy(chain, wallet, code);
-        let arena = deploy(arena_code()?)?;
-        let verifiers = G::CIRCUITS.iter().map(|circuit| deploy(verifier_code(circuit, keys)?));
+    /// Deploys the Arena and the game of `keys`.
+    ///
+    /// Development keys on a development chain get fresh contracts. Otherwise each contract is at
+    /// an address that its code fixes, and is deployed only if it is not there yet.
+    pub fn create(chain: &dyn Chain, wallet: &Wallet, keys: &Keys) -> Result<Self> {
+        let network = chain.network();
+        keys.permit(network)?;
+        let deploy = if network.is_development() && keys.digest.is_zero() {
+            deploy_fresh
+        } else {
+            deploy_once
+        };
+        Self::place(network.chain_id, keys, |code| deploy(chain, wallet, code))
+    }
+
+    /// Where ceremony keys put their contracts, on any chain and whoever deploys them.
+    pub fn canonical(chain_id: u64, keys: &Keys) -> Result<Self> {
+        Self::place(chain_id, keys, |code| Ok(canonical_address(&code)))
+    }
+
+    /// Where this release's Arena is on every public chain.
+    pub fn canonical_arena() -> Result<Address> {
+        Ok(canonical_address(&arena_code()?))
+    }
+
+    /// A little more than the gas that deploying all of these games takes.
+    pub fn gas(games: &[Blueprint]) -> u64 {
+        let verifiers =
+            games.iter().flat_map(|game| game.circuits).map(|circuit| circuit.verifier_code);
+        let codes =
+            games.iter().map(|game| game.rules_code).chain(verifiers).chain([arena::CREATION_CODE]);
+        codes.map(|hex| 110 * hex.len() as u64 + 80_000).sum()
+    }
+
+    /// Each contract's address.
+    pub fn addresses(&self) -> Vec<Address> {
+        [&[self.arena][..], &self.verifiers, &[self.rules]].concat()
+    }
+
+    fn place(chain_id: u64, keys: &Keys, place: impl Fn(Bytes) -> Result<Address>) -> Result<Self> {
+        let arena = place(arena_code()?)?;
+        let verifiers =
+            keys.game.circuits.iter().map(|circuit| place(verifier_code(circuit, keys)?));
         let verifiers = verifiers.collect::<Result<Vec<_>>>()?;
-        let rules = deploy(rules_code::<G>(&verifiers)?)?;
-        Ok(Self { chain_id: chain.network().chain_id, arena, rules, verifiers })
+        Ok(Self { chain_id, arena, rules: place(rules_code(&keys.game, &verifiers)?)?, verifiers })
     }
 
     /// Checks that every address holds this release's code with these keys. It builds the same
     /// contracts in an embedded chain to compare with, and returns that copy.
-    pub(crate) fn verify<G: Game>(&self, chain: &dyn Chain, keys: &Keys) -> Result<Embedded> {
+    pub(crate) fn verify(&self, chain: &dyn Chain, keys: &Keys) -> Result<Embedded> {
         keys.permit(chain.network())?;
         let (expected, found) = (self.chain_id, chain.network().chain_id);
         ensure!(expected == found, "the deployment is on chain {expected}, the node on {found}");
-        ensure!(self.verifiers.len() == G::CIRCUITS.len(), "the deployment is of another game");
+        ensure!(
+            self.verifiers.len() == keys.game.circuits.len(),
+            "the deployment is of another game"
+        );
 
         // The right code is not enough: its creator could have written credits into its storage.
         // A CREATE2 address also vouches for the constructor.
         ensure!(
-            chain.network().is_development() || self.arena == canonical_address(&arena_code()?),
+            chain.network().is_development() || self.arena == Self::canonical_arena()?,
             "the Arena at {} was not made by this release's constructor",
             self.arena
         );
 
         let copy = Embedded::default();
         let compare = |what: &str, address: Address, creation_code: Bytes| -> Result<()> {
-            let same = copy.install(address, creation_code)? == chain.code(address)?;
+            let code = chain.code(address)?;
+            ensure!(!code.is_empty(), "the {what} is not deployed at {address}: run `fog deploy`");
+            let same = copy.install(address, creation_code)? == code;
             ensure!(same, "the code at {address} is not this release's {what}");
             Ok(())
         };
         compare("Arena", self.arena, arena_code()?)?;
-        for (circuit, &address) in G::CIRCUITS.iter().zip(&self.verifiers) {
+        for (circuit, &address) in keys.game.circuits.iter().zip(&self.verifiers) {
             let what = format!("{} verifier with your keys", circuit.name);
             compare(&what, address, verifier_code(circuit, keys)?)?;
         }
-        compare("Rules with these verifiers", self.rules, rules_code::<G>(&self.verifiers)?)?;
+        compare(
+            "Rules with these verifiers",
+            self.rules,
+            rules_code(&keys.game, &self.verifiers)?,
+        )?;
         Ok(copy)
     }
 }
@@ -72,20 +117,20 @@ fn canonical_address(creation_code: &[u8]) -> Address {
     FACTORY.create2_from_code(B256::ZERO, creation_code)
 }
 
-/// A development chain gets a fresh contract. Any other has each contract once, at an address
-/// that its code fixes.
-fn deploy(chain: &dyn Chain, wallet: &Wallet, code: Bytes) -> Result<Address> {
-    const FAILED: &str = "a contract's creation failed";
-    if chain.network().is_development() {
-        let receipt = chain.send(wallet, Transaction::create(code))?;
-        return receipt.created.filter(|_| receipt.success).context(FAILED);
-    }
+fn deploy_fresh(chain: &dyn Chain, wallet: &Wallet, code: Bytes) -> Result<Address> {
+    let receipt = chain.send(wallet, Transaction::create(code))?;
+    receipt.created.filter(|_| receipt.success).context("a contract's creation failed")
+}
+
+fn deploy_once(chain: &dyn Chain, wallet: &Wallet, code: Bytes) -> Result<Address> {
     let address = canonical_address(&code);
     if chain.code(address)?.is_empty() {
         ensure!(!chain.code(FACTORY)?.is_empty(), "this chain has no CREATE2 factory at {FACTORY}");
         let data = [&B256::ZERO[..], &code].concat().into();
         let creation = Transaction { to: Some(FACTORY), data, ..Transaction::default() };
-        ensure!(chain.send(wallet, creation)?.success, FAILED);
+        // Somebody else may have deployed it first, which another try will see.
+        let failed = ChainError::Node(format!("the creation of {address} failed"));
+        ensure!(chain.send(wallet, creation)?.success, failed);
     }
     Ok(address)
 }
@@ -98,8 +143,8 @@ fn verifier_code(circuit: &Circuit, keys: &Keys) -> Result<Bytes> {
     with_arguments(circuit.verifier_code, key_words(keys.prover(circuit)?.verifying_key())?)
 }
 
-fn rules_code<G: Game>(verifiers: &[Address]) -> Result<Bytes> {
-    with_arguments(G::RULES_CODE, verifiers.iter().map(|address| address.into_word().0))
+fn rules_code(game: &Blueprint, verifiers: &[Address]) -> Result<Bytes> {
+    with_arguments(game.rules_code, verifiers.iter().map(|address| address.into_word().0))
 }
 
 fn with_arguments(code: &str, words: impl IntoIterator<Item = [u8; 32]>) -> Result<Bytes> {

@@ -9,10 +9,10 @@ use alloy::primitives::{Address, B256, keccak256};
 use alloy::sol_types::{SolCall, SolValue};
 use anyhow::{Context, Result, ensure};
 
-use crate::arena::{self, Follower, IArena, IRules, Played, Record, Round};
+use crate::arena::{IArena, IRules, Played, Record, Round};
 use crate::chain::{self, ChainError, Receipt, Transaction};
 use crate::game::{Game, Illegal, Move, Player, Seat, Tools};
-use crate::{Client, Invitation, SeatKey};
+use crate::{Client, Invitation, Tracker};
 
 /// The most that paying one seat can cost beyond its estimate: a receiver can take money cheaply
 /// while gas is estimated, and then burn its allowance and be credited.
@@ -63,14 +63,17 @@ pub enum Step {
 /// One seat of one match.
 pub struct Driver<G: Game> {
     client: Client<G>,
-    invitation: Invitation,
-    key: SeatKey,
-    follower: Follower,
+    pub(crate) tracker: Tracker,
     knowledge: Option<Knowledge<G>>,
     sent: Vec<Sent>,
     /// The proofs, and their time, that no mined transaction accounts for yet.
     unsent_work: (usize, Duration),
     resigning: bool,
+    cancelling: bool,
+    /// Whether to send the deposit again if it is lost. A restart forgets it: only a person stakes.
+    depositing: bool,
+    /// The chain's time, when it was last asked.
+    now: u64,
 }
 
 /// The game's player, and how much of the record it has seen.
@@ -81,23 +84,23 @@ struct Knowledge<G: Game> {
 }
 
 impl<G: Game> Driver<G> {
-    pub(crate) fn new(client: Client<G>, invitation: Invitation, key: SeatKey) -> Self {
-        let Invitation { arena, terms, first_block, .. } = invitation.clone();
+    pub(crate) fn new(client: Client<G>, tracker: Tracker) -> Self {
         Self {
             client,
-            invitation,
-            key,
-            follower: Follower::new(arena, terms, first_block),
+            tracker,
             knowledge: None,
             sent: Vec::new(),
             unsent_work: Default::default(),
             resigning: false,
+            cancelling: false,
+            depositing: false,
+            now: 0,
         }
     }
 
     /// What others need in order to join or watch.
     pub fn invitation(&self) -> &Invitation {
-        &self.invitation
+        &self.tracker.entry.invitation
     }
 
     /// The account that plays.
@@ -107,7 +110,7 @@ impl<G: Game> Driver<G> {
 
     /// The public record, as of the last step or refresh.
     pub fn record(&self) -> &Record {
-        self.follower.record()
+        self.tracker.follower.record()
     }
 
     /// The keeper of the seat's secrets, once the match has started.
@@ -127,13 +130,34 @@ impl<G: Game> Driver<G> {
 
     /// Makes the next steps give up the match, or leave it if it has not started.
     pub fn resign(&mut self) {
-        self.resigning = true;
+        (self.resigning, self.cancelling) = (true, true);
+    }
+
+    /// Makes the next steps leave the match, but only while it has not started.
+    pub fn cancel(&mut self) {
+        self.cancelling = true;
+    }
+
+    /// The chain's time, as of the last step or refresh.
+    pub fn time(&self) -> u64 {
+        self.now.max(self.tracker.follower.time())
+    }
+
+    /// On a live chain the newest block has just been read, and it tells the time.
+    fn read_clock(&mut self) -> Result<u64> {
+        let chain = &self.client.chain;
+        self.now = if chain.network().is_development() {
+            chain.now()?
+        } else {
+            self.tracker.follower.time()
+        };
+        Ok(self.now)
     }
 
     /// Brings the record and the view up to date, and sends nothing.
     pub fn refresh(&mut self) -> Result<()> {
-        self.follower.sync(&*self.client.chain)?;
-        let (record, rewinds) = (self.follower.record(), self.follower.rewinds());
+        self.tracker.sync(&*self.client.chain)?;
+        let (record, rewinds) = (self.tracker.follower.record(), self.tracker.follower.rewinds());
         let known = self.knowledge.take().filter(|knowledge| knowledge.rewinds == rewinds);
         let Some(number) = record.seat_of(self.address()).filter(|_| record.has_started()) else {
             return Ok(());
@@ -141,8 +165,7 @@ impl<G: Game> Driver<G> {
         let mut knowledge = match known {
             Some(knowledge) => knowledge,
             None => {
-                let Invitation { chain_id, arena, terms, .. } = &self.invitation;
-                let context = arena::context(*chain_id, *arena, terms.id());
+                let (terms, context) = (&record.terms, self.invitation().context());
                 let seat =
                     Seat { number, seats: terms.seats, context, config: terms.config.clone() };
                 Knowledge { player: G::Player::new(seat)?, rounds: 0, rewinds }
@@ -158,11 +181,15 @@ impl<G: Game> Driver<G> {
 
     fn secret_of(&self, played: &Played, seat: u8) -> Result<Option<Vec<u8>>> {
         let Some(own) = played.moves.iter().find(|own| own.seat == seat) else { return Ok(None) };
-        let journaled = self.client.journal.recall(self.key, position(&played.round))?;
-        let journaled = journaled.filter(|journaled| journaled.data == own.data);
-        let round = played.round.number;
-        let missing = || format!("this journal lacks the secrets of your move in round {round}");
-        Ok(Some(journaled.with_context(missing)?.secret))
+        let (key, round) = (self.tracker.entry.key, &played.round);
+        let secret = self.client.journal.secret(key, position(round), &own.data)?;
+        let missing = || {
+            format!(
+                "this journal lacks the secrets of your move in round {}: import the journal that made it",
+                round.number
+            )
+        };
+        secret.with_context(missing).map(Some)
     }
 
     /// Does the next thing that the seat should. `choose` is called if a choice is owed.
@@ -172,31 +199,60 @@ impl<G: Game> Driver<G> {
         self.refresh()?;
         let record = self.record();
         match (record.ending, record.seat_of(self.address()), record.current.clone()) {
-            (Some(ending), ..) if !self.follower.is_confirmed(ending.block) => Ok(Step::Waiting),
+            (Some(ending), ..) if !self.tracker.follower.is_confirmed(ending.block) => {
+                Ok(Step::Waiting)
+            }
             (Some(_), ..) => self.collect(),
             (None, Some(seat), Some(current)) => self.play(seat, current, choose),
             (None, Some(_), None) => self.await_start(),
-            (None, None, _) if self.is_shut_out() => self.collect(),
+            (None, None, _) if self.tracker.follower.is_shut_out(self.address()) => self.collect(),
+            (None, None, _) if self.depositing && !self.cancelling => self.deposit(),
             (None, None, _) => Ok(Step::Waiting),
         }
     }
 
+    /// A deposit that may still be mined is no failure: somebody has to play the seat if it is.
+    pub(crate) fn take_seat(mut self) -> Result<Self> {
+        self.depositing = true;
+        match self.deposit() {
+            Err(error)
+                if !matches!(
+                    error.downcast_ref(),
+                    Some(ChainError::Node(_) | ChainError::Unsettled(_))
+                ) =>
+            {
+                Err(error)
+            }
+            _ => Ok(self),
+        }
+    }
+
+    /// The Arena takes one deposit for each account, so sending it twice costs no second stake.
+    fn deposit(&mut self) -> Result<Step> {
+        let record = self.record();
+        let (terms, players, arena) =
+            (record.terms.clone(), record.players.clone(), self.invitation().arena);
+        let too_late = record.has_started()
+            || self.time() > terms.expiry.to()
+            || !record.paid(self.address()).is_zero();
+        let value = terms.deposit();
+        let (action, call) = match (terms.host == self.address(), players.is_empty()) {
+            _ if too_late => return Ok(Step::Waiting),
+            (true, true) => (Action::Offer, Transaction::call(arena, &IArena::offerCall { terms })),
+            (false, true) => return Ok(Step::Waiting),
+            (_, false) => {
+                (Action::Join, Transaction::call(arena, &IArena::joinCall { terms, players }))
+            }
+        };
+        self.send(action, Transaction { value, ..call }).map(Step::Sent)
+    }
+
     fn await_start(&mut self) -> Result<Step> {
         let Record { terms, players, .. } = self.record().clone();
-        if !self.resigning && self.client.chain.now()? <= terms.expiry.to() {
+        if !self.cancelling && self.read_clock()? <= terms.expiry.to() {
             return Ok(Step::Waiting);
         }
         self.call(Action::Leave, &IArena::unseatCall { terms, players })
-    }
-
-    /// Whether a seat that this account does not hold can no longer become its own. A deposit that
-    /// is late, or that a reorg has undone, may still be mined.
-    fn is_shut_out(&self) -> bool {
-        let record = self.record();
-        let decided = record.has_started() || !record.paid(self.address()).is_zero();
-        let long_expired = record.terms.expiry.to::<u64>() + u64::from(record.terms.clock);
-        (decided && self.follower.is_confirmed(record.seated_in))
-            || self.follower.time() > long_expired
     }
 
     fn play(
@@ -215,7 +271,7 @@ impl<G: Game> Driver<G> {
             return self
                 .call(Action::Advance, &IArena::advanceCall { table, round: packed, moves });
         }
-        let now = self.client.chain.now()?;
+        let now = self.read_clock()?;
         if now > round.deadline {
             // A late seat gains by slashing only if all are late, and the stakes go back.
             if waiting_for.has(seat) && waiting_for != round.live {
@@ -228,12 +284,12 @@ impl<G: Game> Driver<G> {
         }
         // Answering a move that a reorg can still take back would give its sender a free probe.
         // Being slashed is worse, so confirmations get only the first half of the clock.
-        let pressed = round.deadline - now < u64::from(self.invitation.terms.clock / 2);
-        if !waiting_for.has(seat) || !(self.follower.is_confirmed(block) || pressed) {
+        let pressed = round.deadline - now < u64::from(self.invitation().terms.clock / 2);
+        if !waiting_for.has(seat) || !(self.tracker.follower.is_confirmed(block) || pressed) {
             return Ok(Step::Waiting);
         }
 
-        let settled = match self.client.journal.recall(self.key, position(&round))? {
+        let settled = match self.client.journal.recall(self.tracker.entry.key, position(&round))? {
             Some(settled) => settled,
             None => match self.decide(seat, &round, choose) {
                 Ok(Some(settled)) => settled,
@@ -265,30 +321,40 @@ impl<G: Game> Driver<G> {
         if let Err(refusal) = chain::read(&client.copy, client.deployment.rules, &check) {
             anyhow::bail!("the game made a move that its own Rules do not accept: {refusal}");
         }
-        client.journal.settle(self.key, position(round), &made).map(Some)
+        client.journal.settle(self.tracker.entry.key, position(round), &made).map(Some)
     }
 
     fn collect(&mut self) -> Result<Step> {
         let player = self.address();
         let credits = IArena::creditsCall { player };
-        if chain::read(&*self.client.chain, self.invitation.arena, &credits)?.is_zero() {
+        if chain::read(&*self.client.chain, self.invitation().arena, &credits)?.is_zero() {
             return Ok(Step::Finished);
         }
         self.call(Action::Withdraw, &IArena::withdrawCall { to: player })
     }
 
     fn call(&mut self, action: Action, call: &impl SolCall) -> Result<Step> {
-        let spare_gas = PAYMENT_GAS * u64::from(self.invitation.terms.seats);
+        let spare_gas = PAYMENT_GAS * u64::from(self.invitation().terms.seats);
+        let clock = u64::from(self.invitation().terms.clock);
+        let left = self
+            .record()
+            .current
+            .as_ref()
+            .and_then(|current| current.round.deadline.checked_sub(self.time()));
+        let urgency =
+            left.map_or(0, |left| (4 * clock.saturating_sub(left) / clock.max(1)).min(3) as u8);
         let transaction =
-            Transaction { spare_gas, ..Transaction::call(self.invitation.arena, call) };
+            Transaction { spare_gas, urgency, ..Transaction::call(self.invitation().arena, call) };
         self.send(action, transaction).map(Step::Sent)
     }
 
-    pub(crate) fn send(&mut self, action: Action, transaction: Transaction) -> Result<Sent> {
+    fn send(&mut self, action: Action, transaction: Transaction) -> Result<Sent> {
+        let patience = Duration::from_secs(self.invitation().terms.clock.into()) / 16;
+        let _turn = self.client.journal.turn_to_send(self.address(), patience);
         let receipt = self.client.chain.send(&self.client.wallet, transaction);
         if matches!(receipt, Err(ChainError::Reverted(_)) | Ok(Receipt { success: false, .. })) {
             // The Arena knows something that the record does not.
-            self.follower.distrust();
+            self.tracker.follower.distrust();
         }
         let receipt = receipt?;
         let (proofs, proving) = std::mem::take(&mut self.unsent_work);

@@ -1,7 +1,7 @@
 //! What a game supplies. Stakes, clocks, the journal and the commands come from the library.
 
 use alloy::primitives::{B256, Bytes};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use fogbound_circuits::Fr;
 use rand::{CryptoRng, RngCore};
 use rand_chacha::ChaCha20Rng;
@@ -35,6 +35,8 @@ pub trait Game: Sized + 'static {
 pub trait Playable: Game {
     /// One line about it.
     const ABOUT: &'static str;
+    /// The most gas that one seat can need, from its deposit to its payout.
+    const MOST_GAS: u64;
 
     /// The flags for the terms that only this game has.
     type Options: clap::Args;
@@ -47,6 +49,42 @@ pub trait Playable: Game {
 
     /// The number of seats, and the config for the Rules contract.
     fn terms(options: &Self::Options) -> (u8, Bytes);
+
+    /// The game and its own terms in a few words, for a config that its Rules accept.
+    fn describe(config: &[u8]) -> String;
+
+    /// The key that lets a spectator follow the player's match, once there is one.
+    fn match_key(player: &Self::Player) -> Option<B256>;
+
+    /// What these rounds show to somebody without a seat, who may have the match key. As play goes
+    /// on, lines are only added. `names` has a name for each seat.
+    fn commentary(played: &[Played], key: Option<B256>, names: &[String]) -> Result<Vec<String>>;
+}
+
+/// What keys and deployments need to know of a game.
+#[derive(Clone, Copy)]
+pub struct Blueprint {
+    /// [`Game::NAME`].
+    pub name: &'static str,
+    /// [`Game::CIRCUITS`].
+    pub circuits: &'static [Circuit],
+    /// [`Game::RULES_CODE`].
+    pub rules_code: &'static str,
+}
+
+impl Blueprint {
+    /// The blueprint of `G`.
+    pub const fn of<G: Game>() -> Self {
+        Self { name: G::NAME, circuits: G::CIRCUITS, rules_code: G::RULES_CODE }
+    }
+
+    /// The one among `games` with this name, which may be somebody else's text.
+    pub fn find(games: &[Self], name: &str) -> Result<Self> {
+        games.iter().copied().find(|game| game.name == name).with_context(|| {
+            let known: Vec<&str> = games.iter().map(|game| game.name).collect();
+            format!("this version has no game {name:.40?}, only {}", known.join(", "))
+        })
+    }
 }
 
 /// One of a game's circuits.

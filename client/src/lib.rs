@@ -12,11 +12,14 @@ mod client;
 mod deployment;
 mod driver;
 pub mod game;
+mod invitation;
 mod journal;
 mod keys;
+pub mod lobby;
 
-pub use client::{Client, Invitation, Stakes};
+pub use client::{Client, Stakes};
 pub use deployment::Deployment;
 pub use driver::{Action, Driver, Sent, Step};
-pub use journal::{Journal, SeatKey};
-pub use keys::Keys;
+pub use invitation::Invitation;
+pub use journal::{Entry, Journal, KeyFiles, SeatKey, Tracker};
+pub use keys::{KeySet, Keys, Standing, Vault};

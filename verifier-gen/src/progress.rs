@@ -1,8 +1,11 @@
 //! How far a long step has come.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
+
+const SECONDS_BETWEEN_LINES: u64 = 5;
 
 /// One report. Several threads may report at once, so `done` can step back a little.
 #[derive(Clone, Copy, Debug)]
@@ -18,12 +21,18 @@ pub struct Progress {
 /// Hears of progress. `&|_| ()` ignores it.
 pub type Report<'a> = &'a (dyn Fn(Progress) + Sync);
 
-/// Runs `work` with a bar on standard error, if that is a terminal. `subject` heads the bar.
+/// Runs `work` with a bar on standard error or, if that is no terminal, a line every few seconds.
+/// `subject` heads both.
 pub fn with_bar<T>(subject: &str, work: impl FnOnce(Report<'_>) -> T) -> T {
     let style = ProgressStyle::with_template("{prefix}: {msg} {wide_bar} {percent}%");
     let bar = ProgressBar::no_length().with_prefix(subject.to_owned());
     bar.set_style(style.expect("the template is valid"));
+    let lines = AtomicU64::new(0);
     let result = work(&|Progress { step, done, total }| {
+        let due = bar.elapsed().as_secs() / SECONDS_BETWEEN_LINES;
+        if bar.is_hidden() && lines.fetch_max(due, Ordering::Relaxed) < due {
+            _ = writeln!(io::stderr(), "{subject}: {step}, {}%", 100 * done / total.max(1));
+        }
         bar.update(|state| {
             state.set_len(total as u64);
             state.set_pos(done as u64);

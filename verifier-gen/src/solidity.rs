@@ -75,8 +75,10 @@ fn fill(name: &str, inputs: usize, key: Vec<String>) -> Result<String, EmitError
     if inputs > MAX_INPUTS {
         return Err(EmitError::TooManyInputs(inputs));
     }
-    let points: Vec<_> =
-        (1..=inputs).map(|n| format!("            INPUT{n}_X, INPUT{n}_Y")).collect();
+    let accumulate = |n: usize| {
+        let term = format!("INPUT{n}_X, INPUT{n}_Y, input[{}]", n - 1);
+        format!("        if (!_accumulate(pairs, {term})) return false;\n")
+    };
     let sections = VERIFIER.split("{{if inputs}}").flat_map(|part| part.split("{{end}}"));
     let kept = sections.enumerate().filter(|(at, _)| inputs > 0 || at % 2 == 0);
     Ok(kept
@@ -84,8 +86,7 @@ fn fill(name: &str, inputs: usize, key: Vec<String>) -> Result<String, EmitError
         .collect::<String>()
         .replace("{{inputs}}", &inputs.to_string())
         .replace("{{key}}", &key.join("\n"))
-        .replace("{{points}}", &(2 * inputs).to_string())
-        .replace("{{input points}}", &points.join(",\n"))
+        .replace("{{accumulate}}", &(1..=inputs).map(accumulate).collect::<String>())
         .replace("{{name}}", name))
 }
 

@@ -37,8 +37,9 @@ fn the_demo_reports_what_the_chain_recorded_and_a_turn_meets_its_gas_target() {
     assert!(turns.len() >= 33 && turns.iter().all(|&gas| gas <= 265_000), "{turns:?}");
 
     let journal = Journal::open(&folder.path().join("journal.sqlite")).unwrap();
-    let matches = journal.matches(development_wallet(1).address()).unwrap();
-    assert_eq!(report["match"], matches[0].terms.id().to_string());
+    let entry = journal.entries().unwrap().pop().unwrap();
+    assert_eq!(entry.player, development_wallet(1).address());
+    assert_eq!(report["match"], entry.invitation.terms.id().to_string());
 }
 
 #[test]
@@ -54,7 +55,7 @@ fn the_demo_refuses_its_keys_on_another_chain() {
 fn a_failing_node_leaks_no_credential_and_controls_no_terminal() {
     let (anvil, folder) = (Anvil::start(), tempfile::tempdir().unwrap());
     let proxy = Proxy::before(&anvil);
-    proxy.set(|_, _| Verdict::Refuse("\u{1b}[2Jgo away"));
+    proxy.set(|_, _| Verdict::Refuse("\u{1b}[2Jgo away, hunter2"));
     let output = demo(folder.path(), &format!("{}v2/hunter2?key=hunter2", proxy.url));
     let message = String::from_utf8(output.stderr).unwrap();
     assert!(message.contains("go away"), "{message}");

@@ -89,14 +89,10 @@ fn a_game_finishes_through_a_ten_block_cap_and_no_filters() {
     let refusals = Arc::new(AtomicUsize::new(0));
     let counter = refusals.clone();
     proxy.set(move |method, parameters| {
-        let block =
-            |key| serde_json::from_value::<U64>(parameters[0][key].clone()).unwrap().to::<u64>();
         assert!(!method.contains("Filter") && !method.contains("subscribe"), "{method}");
-        if method == "eth_getLogs" && block("toBlock") - block("fromBlock") >= 10 {
-            counter.fetch_add(1, Ordering::Relaxed);
-            return Verdict::Refuse("block range too wide");
-        }
-        Verdict::Forward
+        let verdict = Verdict::capped(method, parameters);
+        counter.fetch_add(matches!(verdict, Verdict::Refuse(_)).into(), Ordering::Relaxed);
+        verdict
     });
     for seat in [0, 1, 0] {
         duel.step(seat);
@@ -123,7 +119,7 @@ fn a_game_finishes_under_seeded_faults_and_crashes() {
     let mut faults = ChaCha20Rng::seed_from_u64(1);
     proxy.set(move |method, _: &Value| match faults.gen_range(0..30) {
         _ if method == "eth_getCode" => Verdict::Forward,
-        0 => Verdict::Refuse("too many requests"),
+        0 => Verdict::Refuse("internal error"),
         1 => Verdict::LoseReply,
         2..6 if method == "eth_getLogs" => Verdict::Invent(json!([])),
         _ => Verdict::Forward,

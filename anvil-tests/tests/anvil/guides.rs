@@ -4,10 +4,14 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
+use std::thread;
 
+use alloy::primitives::utils::parse_ether;
+use alloy::primitives::{Address, U256};
 use fogbound::chain::development_wallet;
+use serde_json::json;
 
-use crate::support::{Anvil, TestPowers};
+use crate::support::{Anvil, POWERS, Process, TestPowers, copy_folder};
 
 /// The page's `sh` blocks, in order.
 fn blocks(page: &str) -> Vec<String> {
@@ -63,4 +67,83 @@ fn the_verifier_guide_ends_with_a_deployed_verifier_that_accepts_the_proof() {
     let example =
         fs::read_to_string(xtask::root().join("verifier-gen/examples/factors.rs")).unwrap();
     assert!(page.contains(&example[example.find("fn main").unwrap()..]));
+}
+
+/// Each block starts with a comment that says whose it is. The test does the rest of what the page
+/// tells them to do: it funds the wallets as `fog setup` advises, and carries the messages.
+#[test]
+fn the_testnet_guide_takes_two_friends_from_nothing_to_a_payout() {
+    const STAND_INS: &str = r#"
+        cargo() { :; }
+        fog() { case $1 in host | join) exec fog "$@" --yes --bot ;; *) command fog "$@" ;; esac; }
+    "#;
+    let (anvil, homes) = (Anvil::testnet(), [(); 2].map(|()| tempfile::tempdir().unwrap()));
+    let mirror = tiny_http::Server::http("127.0.0.1:0").unwrap();
+    let powers_url = format!("http://{}/powers", mirror.server_addr());
+    thread::spawn(move || {
+        for request in mirror.incoming_requests() {
+            _ = request.respond(tiny_http::Response::from_data(POWERS.0.clone()));
+        }
+    });
+    let nodes = [anvil.url.to_string(), anvil.url.as_str().replace("http", "ws")];
+    let start = |who: usize, script: &str| {
+        let script = script.replace("https://sepolia.base.org", &nodes[who]);
+        assert!(!script.contains("https:"), "{script}");
+        let mut shell = shell(homes[who].path(), &[STAND_INS, &script].concat());
+        shell
+            .env("ETH_RPC_URL", &nodes[who])
+            .env("FOG_PTAU_URL", &powers_url)
+            .env("ETH_PASSWORD", "password");
+        Process::start(shell)
+    };
+    for (who, home) in homes.iter().enumerate() {
+        fs::write(home.path().join("password"), "correct horse\r\n").unwrap();
+        start(who, &format!("fog keys trust {}", POWERS.1)).succeed();
+    }
+
+    let (mut wallets, mut invitation, mut host) = (Vec::new(), String::new(), None);
+    let mut printed = String::new();
+    for block in blocks("testnet.md") {
+        let people: &[usize] = match block.lines().next().unwrap() {
+            "# Both" => &[0, 1],
+            "# Alice" => &[0],
+            "# Bob" => &[1],
+            other => panic!("whose is {other:?}?"),
+        };
+        for &who in people {
+            if block.contains("--keys") {
+                copy_folder(
+                    &homes[1 - who].path().join("fogbound-keys"),
+                    &homes[who].path().join("fogbound-keys"),
+                );
+            }
+            let mut process = start(who, &block.replace("INVITATION", &invitation));
+            if block.contains("fog host") {
+                (invitation, host) = (process.invitation(), Some(process));
+                continue;
+            }
+            let text = process.succeed();
+            let after = |label: &str| {
+                Some(text.split_once(label)?.1.split(' ').next()?.trim_end_matches(['.', '\n']))
+            };
+            if let Some((wallet, amount)) = after("new wallet is ").zip(after("Fund it with ")) {
+                let (wallet, amount): (Address, U256) =
+                    (wallet.parse().unwrap(), parse_ether(amount).unwrap());
+                anvil.ask("anvil_setBalance", json!([wallet, amount]));
+                wallets.push((wallet, amount));
+            }
+            printed += &text;
+        }
+    }
+    printed += &host.unwrap().succeed();
+    assert_eq!(printed.matches("You won.").count(), 1, "{printed}");
+    assert!(printed.contains("https://sepolia.etherscan.io/tx/0x") && !printed.contains("horse"));
+    let stake = parse_ether("0.01").unwrap();
+    let mut ends: Vec<U256> =
+        wallets.iter().map(|&(wallet, funded)| anvil.wealth(wallet) + stake - funded).collect();
+    ends.sort();
+    assert_eq!(ends, [U256::ZERO, stake + stake]);
+
+    let cast = start(0, "cast wallet address --account fog").succeed();
+    assert_eq!(cast.trim(), wallets[0].0.to_string());
 }

@@ -2,10 +2,17 @@
 
 mod cheats;
 mod command;
+mod crashes;
 mod faults;
 mod guides;
+mod keys;
 mod many_seats;
+mod matches;
+mod nodes;
 mod privacy;
+mod refusals;
+mod scale;
+mod soak;
 mod support;
 mod trust;
 mod verifiers;

@@ -20,7 +20,7 @@ fn refusal(anvil: &Anvil, deployment: Deployment) -> String {
 #[test]
 fn development_keys_are_refused_on_another_chain_before_any_transaction() {
     let anvil = Anvil::with(&["--chain-id", "11155111"]);
-    let refused = Deployment::create::<Battleship>(&*anvil.chain, &development_wallet(0), &keys());
+    let refused = Deployment::create(&*anvil.chain, &development_wallet(0), &keys());
     assert!(refused.unwrap_err().to_string().contains("development keys"));
 
     let (arena, rules, verifiers) = Default::default();

@@ -1,12 +1,30 @@
-use alloy::primitives::Address;
+use alloy::primitives::{Address, B256, Bytes, LogData};
 use alloy::sol_types::{SolCall, SolEventInterface};
+use alloy_rlp::{RlpDecodable, RlpEncodable};
 
 use super::IArena::{IArenaEvents, digestsCall};
-use super::{Record, Terms};
-use crate::chain::{Block, Chain, ChainError, Log};
+use super::Record;
+use crate::Invitation;
+use crate::chain::{Block, Chain, ChainError, Log, Selection};
 
 /// How far back a reorg is expected to reach. A deeper one costs a second, longer read.
 pub(crate) const REORG_DEPTH: u64 = 64;
+
+/// The blocks read first. Each further read is twice as long.
+const FIRST_STRIDE: u64 = 256;
+
+#[derive(RlpEncodable, RlpDecodable)]
+struct Checkpoint {
+    head: Block,
+    events: Vec<Event>,
+}
+
+#[derive(RlpEncodable, RlpDecodable)]
+struct Event {
+    block: u64,
+    topics: Vec<B256>,
+    data: Bytes,
+}
 
 /// Keeps the [`Record`] of one match up to date, through reorgs and nodes that miss events.
 pub struct Follower {
@@ -19,13 +37,46 @@ pub struct Follower {
     /// Set while the events from this block on are in doubt.
     reread_from: Option<u64>,
     rewinds: u64,
+    revision: u64,
 }
 
 impl Follower {
-    /// Follows the match on `terms`, whose offer is in `first_block` or later.
-    pub fn new(arena: Address, terms: Terms, first_block: u64) -> Self {
-        let (logs, record) = (Vec::new(), Record::new(terms));
-        Self { arena, first_block, logs, record, head: None, reread_from: None, rewinds: 0 }
+    /// Follows a match from its offer.
+    pub fn of(invitation: &Invitation) -> Self {
+        Self {
+            arena: invitation.arena,
+            first_block: invitation.first_block,
+            logs: Vec::new(),
+            record: Record::new(invitation.terms.clone()),
+            head: None,
+            reread_from: None,
+            rewinds: 0,
+            revision: 0,
+        }
+    }
+
+    /// What has been read, for [`Self::restore`]. It is empty before the first sync.
+    pub(crate) fn checkpoint(&self) -> Vec<u8> {
+        let event = |Log { block, data }: &Log| Event {
+            block: *block,
+            topics: data.topics().to_vec(),
+            data: data.data.clone(),
+        };
+        let events = self.logs.iter().map(event).collect();
+        self.head.map(|head| alloy_rlp::encode(Checkpoint { head, events })).unwrap_or_default()
+    }
+
+    /// Goes on from a checkpoint. A damaged one is ignored, since the chain has it all.
+    pub(crate) fn restore(&mut self, checkpoint: &[u8]) {
+        let Ok(Checkpoint { head, events }) = alloy_rlp::decode_exact(checkpoint) else { return };
+        let log = |Event { block, topics, data }| Log {
+            block,
+            data: LogData::new_unchecked(topics, data),
+        };
+        let logs: Vec<Log> = events.into_iter().map(log).collect();
+        if let Some(record) = self.replay(&logs) {
+            (self.logs, self.record, self.head) = (logs, record, Some(head));
+        }
     }
 
     /// The record, as of the last successful sync.
@@ -38,6 +89,16 @@ impl Follower {
         self.rewinds
     }
 
+    /// Changes whenever the record does.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The number of the newest block that the record covers.
+    pub fn height(&self) -> u64 {
+        self.head.map_or(0, |head| head.number)
+    }
+
     /// The timestamp of the newest block that the record covers.
     pub fn time(&self) -> u64 {
         self.head.map_or(0, |head| head.timestamp)
@@ -47,6 +108,23 @@ impl Follower {
     pub fn is_confirmed(&self, block: u64) -> bool {
         let needed = block + u64::from(self.record.terms.confirmations);
         self.head.is_some_and(|head| head.number + 1 >= needed)
+    }
+
+    /// Whether a seat that `player` does not hold can no longer become theirs. A deposit that is
+    /// late, or that a reorg has undone, may still be mined.
+    pub fn is_shut_out(&self, player: Address) -> bool {
+        let record = &self.record;
+        let decided = record.has_started() || !record.paid(player).is_zero();
+        let long_expired = record.terms.expiry.to::<u64>() + u64::from(record.terms.clock);
+        record.seat_of(player).is_none()
+            && ((decided && self.is_confirmed(record.seated_in)) || self.time() > long_expired)
+    }
+
+    /// Whether the match is over for `player`, so long ago that no reorg will bring it back.
+    pub fn is_closed_to(&self, player: Address) -> bool {
+        let is_old = |block: u64| self.height() >= block + REORG_DEPTH;
+        self.record.ending.is_some_and(|ending| is_old(ending.block))
+            || (self.is_shut_out(player) && is_old(self.record.seated_in))
     }
 
     /// Makes the next sync read the whole match again.
@@ -74,15 +152,28 @@ impl Follower {
         let id = self.record.terms.id();
         let mut logs: Vec<Log> =
             self.logs.iter().filter(|log| log.block < first).cloned().collect();
-        logs.extend(chain.logs(self.arena, id, first..=head.number)?);
         let digest = chain.call(self.arena, digestsCall { id }.abi_encode().into(), Some(head))?;
 
-        let Some(record) = self.replay(&logs).filter(|record| record.digest()[..] == digest[..])
-        else {
-            self.distrust();
-            return Err(ChainError::Node("the node's events do not add up to its state".into()));
+        // Reading stops once the events explain the digest, so idle blocks cost nothing.
+        let (mut next, mut stride) = (first, FIRST_STRIDE);
+        let record = loop {
+            let (record, is_last) = (self.replay(&logs), next > head.number);
+            match record.filter(|record| record.digest()[..] == digest[..]) {
+                Some(record) if is_last || record.is_fixed_by_digest() => break record,
+                None if is_last => {
+                    self.distrust();
+                    return Err(ChainError::Node(
+                        "the node's events do not add up to its state".into(),
+                    ));
+                }
+                _ => {}
+            }
+            let last = head.number.min(next.saturating_add(stride));
+            logs.extend(chain.logs(self.arena, Selection::Subject(id), next..=last)?);
+            (next, stride) = (last + 1, stride.saturating_mul(2));
         };
         self.rewinds += u64::from(!logs.starts_with(&self.logs));
+        self.revision += u64::from(logs != self.logs);
         (self.logs, self.record, self.head, self.reread_from) = (logs, record, Some(head), None);
         Ok(())
     }

@@ -19,6 +19,7 @@ mod bindings {
     alloy::sol! {
         #![sol(extra_derives(Debug, PartialEq, Eq))]
 
+        #[derive(alloy_rlp::RlpEncodable, alloy_rlp::RlpDecodable)]
         struct Terms {
             address host;
             bytes32 salt;

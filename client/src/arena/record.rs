@@ -112,6 +112,15 @@ impl Record {
         }
     }
 
+    /// Whether nothing that matters can have happened while the digest stayed the same. The moves of
+    /// a round with several movers do not change it, and a seat can be taken and left again.
+    pub(super) fn is_fixed_by_digest(&self) -> bool {
+        match &self.current {
+            Some(current) => current.round.owing.iter().count() == 1,
+            None => self.ending.is_some() || self.players.is_empty() || self.terms.seats == 2,
+        }
+    }
+
     /// Takes in the next event. `None` means that an event before it is missing.
     pub(super) fn apply(&mut self, event: Event, block: u64) -> Option<()> {
         match event {

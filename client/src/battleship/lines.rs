@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use fogbound_circuits::battleship::{Direction, Fleet, SIDE, Square};
+use fogbound_circuits::battleship::{Answer, Direction, Fleet, SIDE, Square};
 
 use super::{Battleship, Choice, Mark, View, Waters};
 use crate::game::{Illegal, Lines, Reply};
@@ -30,7 +30,7 @@ impl Lines<Battleship> for Console {
         for number in 0..first.shots().len() {
             for (name, waters) in shooters {
                 let shot = waters.shots().get(number);
-                story.extend(shot.map(|s| format!("{name} fired at {}: {}.", s.square, s.answer)));
+                story.extend(shot.map(|s| shot_line(name, s.square, s.answer)));
             }
         }
         story
@@ -89,6 +89,10 @@ impl Lines<Battleship> for Console {
         }
         Ok(reply(Choice::Place(self.draft.take().unwrap_or_default())))
     }
+}
+
+pub(super) fn shot_line(shooter: &str, square: Square, answer: Answer) -> String {
+    format!("{shooter} fired at {square}: {answer}.")
 }
 
 fn square(text: &str) -> Result<Square, Illegal> {

@@ -5,18 +5,22 @@ mod lines;
 mod moves;
 mod player;
 mod screen;
+mod spectator;
 mod view;
 
-use alloy::primitives::Bytes;
+use alloy::primitives::{B256, Bytes};
+use anyhow::Result;
 pub use bot::DensityBot;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fogbound_circuits::Arkworks;
-use fogbound_circuits::battleship::{Fleet, FleetKind, Setup, Square, Turn};
+use fogbound_circuits::battleship::{Fleet, FleetKind, SHOTS_EACH, Setup, Square, Turn};
 pub use moves::{Place, SetupMove, TurnMove};
 pub use player::Captain;
 use verifier_gen::R1cs;
+use verifier_gen::evm::word;
 pub use view::{Mark, Shot, View, Waters};
 
+use crate::arena::Played;
 use crate::game::{Circuit, Game, Playable};
 
 /// The fleet proof.
@@ -70,6 +74,8 @@ impl Game for Battleship {
 
 impl Playable for Battleship {
     const ABOUT: &'static str = "Sink a hidden fleet, with every answer proved";
+    /// Every shot, and a million for the deposit, the fleet, the last answer and the payout.
+    const MOST_GAS: u64 = SHOTS_EACH as u64 * 265_000 + 1_000_000;
 
     type Options = Options;
     type Bot = DensityBot;
@@ -78,5 +84,18 @@ impl Playable for Battleship {
 
     fn terms(options: &Options) -> (u8, Bytes) {
         (2, Bytes::from([options.fleet as u8]))
+    }
+
+    fn describe(config: &[u8]) -> String {
+        let ladder = config == [FleetKind::Ladder as u8];
+        format!("battleship with the {} fleet", if ladder { "ladder" } else { "classic" })
+    }
+
+    fn match_key(player: &Captain) -> Option<B256> {
+        player.match_key().map(|key| word(key.0).into())
+    }
+
+    fn commentary(played: &[Played], key: Option<B256>, names: &[String]) -> Result<Vec<String>> {
+        spectator::story(played, key, names)
     }
 }

@@ -17,7 +17,7 @@ use super::{Battleship, Choice, Place, SETUP, SetupMove, TURN, TurnMove, View};
 use crate::arena::{Played, Round};
 use crate::game::{Illegal, Move, Player, Seat, SecretRng, Tools};
 
-const SETUP_ROUNDS: u32 = 2;
+pub(super) const SETUP_ROUNDS: u32 = 2;
 
 /// Battleship's [`Player`].
 pub struct Captain {

@@ -13,7 +13,8 @@ use revm::state::{AccountInfo, Bytecode};
 use revm::{Context, DatabaseCommit, DatabaseRef, ExecuteEvm, MainBuilder, MainContext};
 
 use super::{
-    Block, Chain, ChainError, DEVELOPMENT_CHAIN_ID, Log, Network, Receipt, Transaction, Wallet,
+    Block, Chain, ChainError, DEVELOPMENT_CHAIN_ID, Log, Network, Receipt, Selection, Transaction,
+    Wallet,
 };
 
 /// A chain in this process, under Osaka's rules. Each transaction is a block, and gas is free.
@@ -163,21 +164,25 @@ impl Chain for Embedded {
         state.accounts.commit(changes);
         let block = (self.time(&state), if success { result.into_logs() } else { Vec::new() });
         state.blocks.push(block);
-        Ok(Receipt { success, gas, fee: U256::ZERO, created })
+        Ok(Receipt { hash: B256::ZERO, success, gas, fee: U256::ZERO, created })
     }
 
     fn logs(
         &self,
         contract: Address,
-        subject: B256,
+        selection: Selection<'_>,
         blocks: RangeInclusive<u64>,
     ) -> Result<Vec<Log>, ChainError> {
         let state = self.state();
         let mined = *blocks.start().max(&1)..=*blocks.end().min(&(state.blocks.len() as u64));
         let logs =
             mined.flat_map(|n| state.blocks[n as usize - 1].1.iter().map(move |log| (n, log)));
+        let selected = |topics: &[B256]| match selection {
+            Selection::Subject(subject) => topics.get(1) == Some(&subject),
+            Selection::Events(wanted) => topics.first().is_some_and(|event| wanted.contains(event)),
+        };
         Ok(logs
-            .filter(|(_, log)| log.address == contract && log.topics().get(1) == Some(&subject))
+            .filter(|(_, log)| log.address == contract && selected(log.topics()))
             .map(|(block, log)| Log { block, data: log.data.clone() })
             .collect())
     }

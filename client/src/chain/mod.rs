@@ -1,15 +1,22 @@
 //! The little that a client needs of a chain, with two implementations.
 
+mod connection;
 mod embedded;
+mod profile;
 mod rpc;
+mod sender;
 
 use std::ops::RangeInclusive;
 
 use alloy::primitives::{Address, B256, Bytes, LogData, U256};
 use alloy::signers::local::{MnemonicBuilder, PrivateKeySigner};
 use alloy::sol_types::SolCall;
+use alloy_rlp::{RlpDecodable, RlpEncodable};
+pub use connection::is_loopback;
 pub use embedded::Embedded;
-pub use rpc::{Rpc, Url, is_loopback};
+pub use profile::Profile;
+pub use reqwest::Url;
+pub use rpc::Rpc;
 
 /// The chain id of anvil, and of the embedded chain.
 pub const DEVELOPMENT_CHAIN_ID: u64 = 31337;
@@ -42,7 +49,7 @@ impl Network {
 }
 
 /// A block, as far as following a chain needs it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
 pub struct Block {
     /// Its height.
     pub number: u64,
@@ -61,6 +68,15 @@ pub struct Log {
     pub data: LogData,
 }
 
+/// Which of a contract's events to read.
+#[derive(Clone, Copy, Debug)]
+pub enum Selection<'a> {
+    /// Those whose first indexed argument is this.
+    Subject(B256),
+    /// Those with one of these signature hashes.
+    Events(&'a [B256]),
+}
+
 /// What to send. The chain fills in the nonce and the fees.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Transaction {
@@ -74,6 +90,8 @@ pub struct Transaction {
     pub gas: Option<u64>,
     /// Gas to allow beyond the estimate, for what others can change before it is mined.
     pub spare_gas: u64,
+    /// How many quarters of its time are gone, from 0 to 3. Each raises the fees.
+    pub urgency: u8,
 }
 
 impl Transaction {
@@ -91,6 +109,8 @@ impl Transaction {
 /// A mined transaction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Receipt {
+    /// Its hash, on a chain that has them.
+    pub hash: B256,
     /// False if it reverted.
     pub success: bool,
     /// The gas of the whole transaction.
@@ -110,6 +130,9 @@ pub enum ChainError {
     /// The node is unreachable, refused the request or lost it. Asking again may help.
     #[error("{0}")]
     Node(String),
+    /// Nothing was sent, for want of ether.
+    #[error("{0} cannot pay for gas at the present price: send it more ether")]
+    Unfunded(Address),
     /// The transaction with this hash may or may not be mined later.
     #[error("transaction {0} is not mined yet")]
     Unsettled(B256),
@@ -135,11 +158,11 @@ pub trait Chain: Send + Sync {
     /// Sends a transaction and waits until it is mined.
     fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError>;
 
-    /// A contract's events whose first indexed argument is `subject`, in order.
+    /// Some of a contract's events, in order.
     fn logs(
         &self,
         contract: Address,
-        subject: B256,
+        selection: Selection<'_>,
         blocks: RangeInclusive<u64>,
     ) -> Result<Vec<Log>, ChainError>;
 

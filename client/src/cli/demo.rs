@@ -6,39 +6,40 @@ use std::thread;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::local::{LocalMatch, POLL};
+use super::home::Home;
 use super::options::DemoOptions;
-use super::report;
+use super::table::Table;
+use super::{local, report};
 use crate::game::{Lines, Playable};
 use crate::{Action, Driver, Step};
 
-pub fn run<G: Playable>(options: &DemoOptions, game: &G::Options) -> Result<()> {
-    let mut local = LocalMatch::<G>::open(&options.common, game)?;
+pub fn run<G: Playable>(home: &Home, options: &DemoOptions, game: &G::Options) -> Result<()> {
+    let mut table = local::open::<G>(home, &options.common, game)?;
     let out: Box<dyn Write> =
         if options.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
-    let seats = local.drivers.len() as u8;
+    let seats = table.drivers.len() as u8;
     let names = (0..seats).map(|seat| format!("Seat {seat}")).collect();
     let mut commentary = Commentary { out, names, told: 0, shown: 0 };
-    let terms = report::terms(local.drivers[0].record());
-    writeln!(commentary.out, "{} on the {}: {terms}", G::NAME, local.place)?;
+    let terms = report::terms(table.drivers[0].record());
+    writeln!(commentary.out, "{} on {}: {terms}", G::NAME, table.place)?;
 
     let mut playing: Vec<u8> = (0..seats).collect();
     while !playing.is_empty() {
-        let before = local.ledger.len();
+        let before = table.ledger.len();
         for seat in playing.clone() {
-            local.refresh()?;
-            commentary.follow(&local)?;
-            if local.step_bot(seat)? == Step::Finished {
+            table.refresh()?;
+            commentary.follow(&table)?;
+            if table.step_bot(seat)? == Step::Finished {
                 playing.retain(|&other| other != seat);
             }
         }
-        if local.ledger.len() == before && !playing.is_empty() {
-            thread::sleep(POLL);
+        if table.ledger.len() == before && !playing.is_empty() {
+            thread::sleep(table.poll());
         }
     }
-    commentary.conclude(&local)?;
+    commentary.conclude(&table)?;
     if options.json {
-        writeln!(io::stdout(), "{}", summary(&local)?)?;
+        writeln!(io::stdout(), "{}", summary(&table)?)?;
     }
     Ok(())
 }
@@ -53,34 +54,34 @@ struct Commentary {
 
 impl Commentary {
     /// Prints what is new, with each transaction's cost beside what it did.
-    fn follow<G: Playable>(&mut self, local: &LocalMatch<G>) -> Result<()> {
-        let views: Vec<&G::View> = local.drivers.iter().filter_map(Driver::view).collect();
+    fn follow<G: Playable>(&mut self, table: &Table<G>) -> Result<()> {
+        let views: Vec<&G::View> = table.drivers.iter().filter_map(Driver::view).collect();
         let story = G::Lines::story(&views, &self.names);
         let mut news = story.iter().skip(self.told);
-        for (seat, sent) in &local.ledger[self.shown..] {
+        for (seat, sent) in &table.ledger[self.shown..] {
             let told = (sent.action == Action::Move).then(|| news.next().cloned()).flatten();
             let name = &self.names[usize::from(*seat)];
             let text = told.unwrap_or_else(|| format!("{name} {}.", report::action(sent.action)));
             writeln!(self.out, "{text:40}{}", report::cost(sent))?;
         }
         news.try_for_each(|line| writeln!(self.out, "{line}"))?;
-        (self.told, self.shown) = (story.len(), local.ledger.len());
+        (self.told, self.shown) = (story.len(), table.ledger.len());
         Ok(())
     }
 
-    fn conclude<G: Playable>(&mut self, local: &LocalMatch<G>) -> Result<()> {
-        for (name, view) in self.names.iter().zip(local.drivers.iter().filter_map(Driver::view)) {
+    fn conclude<G: Playable>(&mut self, table: &Table<G>) -> Result<()> {
+        for (name, view) in self.names.iter().zip(table.drivers.iter().filter_map(Driver::view)) {
             writeln!(self.out, "\n{name}\n{}", G::Lines::picture(view))?;
         }
-        let outcome = report::outcome(local.drivers[0].record(), &self.names, &local.ledger);
-        Ok(writeln!(self.out, "\n{}", outcome.join("\n"))?)
+        let outcome = report::outcome(table.drivers[0].record(), &self.names);
+        Ok(writeln!(self.out, "\n{}\n{}", outcome.join("\n"), report::totals(&table.ledger))?)
     }
 }
 
-fn summary<G: Playable>(local: &LocalMatch<G>) -> Result<Value> {
-    let (record, invitation) = (local.drivers[0].record(), local.drivers[0].invitation());
+fn summary<G: Playable>(table: &Table<G>) -> Result<Value> {
+    let (record, invitation) = (table.drivers[0].record(), table.drivers[0].invitation());
     let ending = record.ending.context("the match has not ended")?;
-    let log = local.ledger.iter().map(|(seat, sent)| {
+    let log = table.ledger.iter().map(|(seat, sent)| {
         json!({
             "seat": seat,
             "action": format!("{:?}", sent.action).to_lowercase(),
@@ -92,9 +93,9 @@ fn summary<G: Playable>(local: &LocalMatch<G>) -> Result<Value> {
         "game": G::NAME,
         "winners": ending.winners.iter().collect::<Vec<_>>(),
         "moves": record.played.iter().map(|played| played.moves.len()).sum::<usize>(),
-        "proofs": report::total_proofs(&local.ledger),
-        "transactions": local.ledger.len(),
-        "gas": report::total_gas(&local.ledger),
+        "proofs": report::total_proofs(&table.ledger),
+        "transactions": table.ledger.len(),
+        "gas": report::total_gas(&table.ledger),
         "arena": invitation.arena.to_string(),
         "match": record.terms.id().to_string(),
         "payouts": record.players.iter().map(|&p| record.paid(p).to_string()).collect::<Vec<_>>(),

@@ -1,26 +1,28 @@
-//! `fog play` in plain lines, for scripts and screen readers.
+//! A match in plain lines, for scripts and screen readers.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Read};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use super::local::POLL;
-use super::report;
 use super::session::Session;
+use super::{report, say};
 use crate::game::{Illegal, Lines, Playable, Reply};
 
+const POLL: Duration = Duration::from_millis(100);
 /// Far more than any move needs.
 const LONGEST_LINE: u64 = 1000;
 const HELP: &str = "Type board to see the position, clock for the time left, or resign to give up.";
+const STAKED_HELP: &str = " Type quit to leave and come back later.";
 
-pub fn run<G: Playable>(session: Session<G>) -> Result<()> {
+pub fn run<G: Playable>(session: &mut Session<G>) -> Result<()> {
     let mut console = Console {
+        input: (!session.automatic).then(read_lines),
         session,
+        left: false,
         game: G::Lines::default(),
-        input: read_lines(),
         replay: None,
         prompted: false,
         told: 0,
@@ -28,8 +30,14 @@ pub fn run<G: Playable>(session: Session<G>) -> Result<()> {
         trouble: None,
     };
     let terms = report::terms(&console.session.now.record);
-    say(format!("{} on the {}: {terms}. {HELP}", G::NAME, console.session.place))?;
+    let help =
+        if console.session.automatic { String::new() } else { format!(" {}", console.help()) };
+    say(format!("{} on {}: {terms}.{help}", G::NAME, console.session.place))?;
+    console.narrate()?;
     while !console.session.now.finished {
+        if console.left || console.session.is_interrupted() {
+            return Ok(());
+        }
         let patience = if console.session.now.asking { Duration::ZERO } else { POLL };
         if console.session.update(patience)? {
             console.narrate()?;
@@ -37,18 +45,14 @@ pub fn run<G: Playable>(session: Session<G>) -> Result<()> {
             console.ask()?;
         }
     }
-    let Session { now, names, .. } = &console.session;
-    say(report::outcome(&now.record, names, &now.ledger).join("\n"))
+    say(console.session.outcome().join("\n"))
 }
 
-fn say(text: impl AsRef<str>) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{}", text.as_ref())?)
-}
-
-struct Console<G: Playable> {
-    session: Session<G>,
+struct Console<'a, G: Playable> {
+    session: &'a mut Session<G>,
+    left: bool,
     game: G::Lines,
-    input: Receiver<Result<String, Illegal>>,
+    input: Option<Receiver<Result<String, Illegal>>>,
     /// A line that answers the next question too.
     replay: Option<String>,
     prompted: bool,
@@ -58,12 +62,16 @@ struct Console<G: Playable> {
     trouble: Option<String>,
 }
 
-impl<G: Playable> Console<G> {
+impl<G: Playable> Console<'_, G> {
+    fn help(&self) -> String {
+        [HELP, if self.session.staked { STAKED_HELP } else { "" }].concat()
+    }
+
     fn narrate(&mut self) -> Result<()> {
         let (now, story) = (&self.session.now, self.session.story());
         for (seat, sent) in now.ledger[self.shown..].iter().filter(|(_, sent)| sent.proofs > 0) {
             let cost = report::cost(sent).split_whitespace().collect::<Vec<_>>().join(" ");
-            say(format!("({}: {cost})", self.session.names[usize::from(*seat)]))?;
+            say(format!("({}: {cost})", now.names[usize::from(*seat)]))?;
         }
         story.iter().skip(self.told).try_for_each(say)?;
         (self.told, self.shown) = (story.len(), now.ledger.len());
@@ -75,19 +83,25 @@ impl<G: Playable> Console<G> {
     }
 
     fn ask(&mut self) -> Result<()> {
-        let Some(view) = &self.session.now.view else { return Ok(()) };
+        let (Some(view), Some(input)) = (&self.session.now.view, &self.input) else {
+            return Ok(());
+        };
         if let Some(line) = self.replay.take() {
             return self.answer(line);
         }
         if !std::mem::replace(&mut self.prompted, true) {
-            say(self.game.prompt(view))?;
+            let bell = if self.session.staked && io::stdout().is_terminal() { "\x07" } else { "" };
+            say(self.game.prompt(view) + bell)?;
         }
-        match self.input.recv_timeout(POLL) {
+        match input.recv_timeout(POLL) {
             Ok(line) => {
                 self.prompted = false;
                 line.map_or_else(|reason| refuse(&reason), |line| self.answer(line))
             }
             Err(RecvTimeoutError::Timeout) => Ok(()),
+            Err(RecvTimeoutError::Disconnected) if self.session.staked => {
+                bail!("the input ended before the match did")
+            }
             Err(RecvTimeoutError::Disconnected) => {
                 self.session.resign();
                 say("The input has ended, so you resign.")
@@ -99,9 +113,10 @@ impl<G: Playable> Console<G> {
         let now = &self.session.now;
         let Some(view) = &now.view else { return Ok(()) };
         match line.to_lowercase().as_str() {
-            "help" | "?" => say(HELP)?,
+            "help" | "?" => say(self.help())?,
             "board" => say(G::Lines::picture(view))?,
             "clock" => say(format!("{} left.", super::units::time_left(now.deadline)))?,
+            "quit" if self.session.staked => self.left = true,
             "resign" | "quit" => self.session.resign(),
             _ => match self.game.read(view, &line) {
                 Ok(Reply::Chosen(choice)) => self.session.choose(choice),

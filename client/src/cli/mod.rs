@@ -1,72 +1,137 @@
 //! The `fog` command, for any list of games.
 
+mod account;
+mod attend;
 mod demo;
+mod deploy;
+mod guard;
+mod home;
+mod keys;
 mod line_mode;
+mod listing;
+mod lobby;
 mod local;
+mod matches;
 mod options;
 mod report;
 mod screen;
 mod session;
+mod setup;
+mod staking;
+mod table;
+mod transfer;
 mod units;
+mod wallet;
+mod watch;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{ArgMatches, Args, Command, FromArgMatches};
-use local::LocalMatch;
+use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
+use home::Home;
+pub use listing::Listing;
 use options::{DemoOptions, PlayOptions};
-use session::Session;
 pub(crate) use units::ether;
 
-use crate::game::Playable;
-
-/// A game, as the command sees it.
-pub struct Listing {
-    name: &'static str,
-    about: &'static str,
-    options: fn(Command) -> Command,
-    play: fn(&ArgMatches) -> Result<()>,
-    demo: fn(&ArgMatches) -> Result<()>,
-}
-
-impl Listing {
-    /// Lists the game `G`.
-    pub fn of<G: Playable>() -> Self {
-        Self {
-            name: G::NAME,
-            about: G::ABOUT,
-            options: G::Options::augment_args,
-            play: play::<G>,
-            demo: |flags| {
-                demo::run::<G>(&DemoOptions::from_arg_matches(flags)?, &game_options::<G>(flags)?)
-            },
-        }
-    }
+/// The commands that name no game. Help lists all commands in the order of `display_order`.
+#[derive(Subcommand)]
+enum Verb {
+    /// Get ready to play a friend: a wallet, the powers of tau and shared keys
+    #[command(display_order = 3)]
+    Setup(setup::Options),
+    /// Make, add to and check the keys that proofs rest on
+    #[command(display_order = 4, subcommand)]
+    Keys(keys::Step),
+    /// Put the contracts for a set of keys on a chain
+    #[command(display_order = 5)]
+    Deploy(deploy::Options),
+    /// Take a seat in a match
+    #[command(display_order = 7)]
+    Join(staking::JoinOptions),
+    /// List the open offers
+    #[command(display_order = 8)]
+    Lobby(lobby::Options),
+    /// List your matches, and what each needs
+    #[command(display_order = 9)]
+    Matches(matches::ListOptions),
+    /// Go on with a match
+    #[command(display_order = 10)]
+    Resume(matches::ResumeOptions),
+    /// Give up a match: you lose the stake, and keep the bond
+    #[command(display_order = 11)]
+    Resign(matches::ResignOptions),
+    /// Leave a match that has not started, for a full refund
+    #[command(display_order = 12)]
+    Cancel(matches::Which),
+    /// Collect winnings that could not be paid to you directly
+    #[command(display_order = 13)]
+    Withdraw(matches::WithdrawOptions),
+    /// Look after your matches: slash, collect, and ring when a move is owed
+    #[command(display_order = 14)]
+    Guard(guard::Options),
+    /// Follow or replay a match without a seat
+    #[command(display_order = 15)]
+    Watch(watch::Options),
+    /// Print the command with which a spectator can follow your match
+    #[command(display_order = 16)]
+    Share(matches::Which),
+    /// Move your matches to another machine
+    #[command(display_order = 17, subcommand)]
+    Journal(transfer::Step),
 }
 
 /// Runs the command that the process was started with.
 pub fn run(games: &[Listing]) -> ExitCode {
-    let matches = command(games).get_matches();
-    let (verb, matches) = matches.subcommand().expect("clap requires a command");
-    let (name, flags) = matches.subcommand().expect("clap requires a game");
-    let game = games.iter().find(|game| game.name == name).expect("clap knows only these games");
-    let Err(error) = (if verb == "play" { game.play } else { game.demo })(flags) else {
+    let Err(error) = execute(games, &command(games).get_matches()) else {
         return ExitCode::SUCCESS;
     };
     // A reader that has left, such as `head`, needs no message.
     if error.downcast_ref::<io::Error>().is_none_or(|io| io.kind() != io::ErrorKind::BrokenPipe) {
-        _ = writeln!(io::stderr(), "error: {error:#}");
+        let message = format!("{error:#}").replace(|c: char| c.is_control() && c != '\n', " ");
+        note(format!("error: {message}"));
     }
     ExitCode::FAILURE
 }
 
+fn execute(games: &[Listing], matches: &ArgMatches) -> Result<()> {
+    let (verb, flags) = matches.subcommand().expect("clap requires a command");
+    let home = Home::new(flags.get_one("data-dir").cloned(), games.to_vec());
+    if let ("play" | "demo" | "host", Some((name, flags))) = (verb, flags.subcommand()) {
+        let game = home.game(name)?;
+        let run = match verb {
+            "play" => game.play,
+            "demo" => game.demo,
+            _ => game.host,
+        };
+        return run(&home, flags);
+    }
+    match Verb::from_arg_matches(matches)? {
+        Verb::Setup(options) => setup::run(&home, &options),
+        Verb::Keys(step) => step.run(&home),
+        Verb::Deploy(options) => deploy::run(&home, &options),
+        Verb::Join(options) => staking::join(&home, &options),
+        Verb::Lobby(options) => lobby::run(&home, &options),
+        Verb::Matches(options) => matches::list(&home, &options),
+        Verb::Resume(options) => matches::resume(&home, &options),
+        Verb::Resign(options) => matches::resign(&home, &options),
+        Verb::Cancel(which) => matches::cancel(&home, &which),
+        Verb::Withdraw(options) => matches::withdraw(&home, &options),
+        Verb::Guard(options) => guard::run(&home, &options),
+        Verb::Watch(options) => watch::run(&home, &options),
+        Verb::Share(which) => matches::share(&home, &which),
+        Verb::Journal(step) => step.run(&home),
+    }
+}
+
 fn command(games: &[Listing]) -> Command {
-    let verb = |name: &'static str, about: &'static str, flags: fn(Command) -> Command| {
-        let game =
-            |game: &Listing| (game.options)(flags(Command::new(game.name))).about(game.about);
+    let verb = |order, name: &'static str, about: &'static str, flags: fn(Command) -> Command| {
+        let game = |game: &Listing| {
+            (game.options)(flags(Command::new(game.blueprint.name))).about(game.about)
+        };
         Command::new(name)
             .about(about)
+            .display_order(order)
             .subcommand_required(true)
             .arg_required_else_help(true)
             .disable_help_subcommand(true)
@@ -74,27 +139,29 @@ fn command(games: &[Listing]) -> Command {
             .subcommand_help_heading("Games")
             .subcommands(games.iter().map(game))
     };
-    Command::new("fog")
+    Verb::augment_subcommands(Command::new("fog"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
+        .long_about(None)
         .version(env!("CARGO_PKG_VERSION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommand(verb("play", "Play a staked game against bots", PlayOptions::augment_args))
-        .subcommand(verb("demo", "Watch bots play one staked game", DemoOptions::augment_args))
+        .arg(Home::flag())
+        .subcommand(verb(1, "play", "Play against bots, for play money", PlayOptions::augment_args))
+        .subcommand(verb(2, "demo", "Watch bots play one game", DemoOptions::augment_args))
+        .subcommand(verb(
+            6,
+            "host",
+            "Offer a match for a stake",
+            staking::HostOptions::augment_args,
+        ))
 }
 
-fn game_options<G: Playable>(flags: &ArgMatches) -> Result<G::Options> {
-    Ok(G::Options::from_arg_matches(flags)?)
+/// Prints a result. Unlike `println!`, it does not panic if the reader has left.
+fn say(text: impl std::fmt::Display) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{text}")?)
 }
 
-fn play<G: Playable>(flags: &ArgMatches) -> Result<()> {
-    let options = PlayOptions::from_arg_matches(flags)?;
-    let session =
-        Session::start(LocalMatch::<G>::open(&options.common, &game_options::<G>(flags)?)?);
-    let dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-    if options.lines || dumb || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        line_mode::run(session)
-    } else {
-        screen::run(session)
-    }
+/// Prints what is not a result.
+fn note(text: impl std::fmt::Display) {
+    _ = writeln!(io::stderr(), "{text}");
 }

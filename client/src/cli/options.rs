@@ -1,12 +1,10 @@
-use std::path::PathBuf;
-
 use alloy::primitives::aliases::U96;
-use anyhow::{Context, Result};
 use clap::Args;
-use directories::ProjectDirs;
 
 use super::units::{parse_amount, parse_clock};
 use crate::Stakes;
+
+pub const DEFAULT_STAKE: &str = "0.01ether";
 
 #[derive(Args)]
 pub struct PlayOptions {
@@ -34,9 +32,6 @@ pub struct CommonOptions {
     /// Deploy to a local anvil and use its accounts, instead of the embedded chain
     #[arg(long, value_name = "URL")]
     pub rpc_url: Option<String>,
-    /// Keep the journal and cached keys here, instead of in the platform's folders
-    #[arg(long, value_name = "FOLDER", env = "FOG_DATA_DIR")]
-    data_dir: Option<PathBuf>,
     #[command(flatten)]
     pub terms: TermOptions,
 }
@@ -46,7 +41,7 @@ pub struct CommonOptions {
 #[command(next_help_heading = "Terms")]
 pub struct TermOptions {
     /// Each seat's part of the pot, such as 0.01ether or 5gwei
-    #[arg(long, value_name = "AMOUNT", default_value = "0.01ether", value_parser = parse_amount)]
+    #[arg(long, value_name = "AMOUNT", default_value = DEFAULT_STAKE, value_parser = parse_amount)]
     stake: U96,
     /// What a seat also loses if its clock runs out [default: a tenth of the stake]
     #[arg(long, value_name = "AMOUNT", value_parser = parse_amount)]
@@ -58,7 +53,7 @@ pub struct TermOptions {
 
 impl TermOptions {
     /// The terms of a match whose seats are all taken at once, on a chain without reorgs.
-    pub fn local_stakes(&self) -> Stakes {
+    pub fn stakes(&self) -> Stakes {
         Stakes {
             stake: self.stake,
             bond: self.bond.unwrap_or(self.stake / U96::from(10)),
@@ -68,21 +63,4 @@ impl TermOptions {
             guests: Vec::new(),
         }
     }
-}
-
-impl CommonOptions {
-    pub fn key_cache(&self) -> Option<PathBuf> {
-        let platform = || Some(platform_folders()?.cache_dir().to_owned());
-        Some(self.data_dir.clone().or_else(platform)?.join("development-keys"))
-    }
-
-    pub fn journal(&self) -> Result<PathBuf> {
-        let platform = || Some(platform_folders()?.data_local_dir().to_owned());
-        let folder = self.data_dir.clone().or_else(platform);
-        Ok(folder.context("there is no home folder: pass --data-dir")?.join("journal.sqlite"))
-    }
-}
-
-fn platform_folders() -> Option<ProjectDirs> {
-    ProjectDirs::from("", "", "fogbound")
 }

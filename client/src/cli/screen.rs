@@ -1,4 +1,4 @@
-//! `fog play` on the full screen: the clock, the log and the payout around a game's own part.
+//! A match on the full screen: the clock, the log and the payout around a game's own part.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -14,9 +14,9 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
 use ratatui::{DefaultTerminal, Frame};
 
-use super::report;
-use super::session::{Session, YOU};
+use super::session::Session;
 use super::units::{ether, thousands, time_left};
+use super::{report, say};
 use crate::game::{Playable, Screen};
 
 const WIDTH: u16 = 80;
@@ -24,14 +24,11 @@ const WIDTH: u16 = 80;
 const FRAME_HEIGHT: u16 = 9;
 const LONGEST_LOG: u16 = 14;
 
-pub fn run<G: Playable>(session: Session<G>) -> Result<()> {
-    let mut ui = Ui { session, game: G::Screen::default(), notice: None, mode: Mode::Playing };
+pub fn run<G: Playable>(session: &mut Session<G>) -> Result<()> {
+    let mut ui =
+        Ui { session, game: G::Screen::default(), notice: None, mode: Mode::Playing, rung: None };
     ui.run(&mut FullScreen::enter()?.0)?;
-    let Session { now, names, .. } = &ui.session;
-    if now.finished {
-        writeln!(io::stdout(), "{}", report::outcome(&now.record, names, &now.ledger).join("\n"))?;
-    }
-    Ok(())
+    if session.now.finished { say(session.outcome().join("\n")) } else { Ok(()) }
 }
 
 /// Gives the terminal back when dropped, also after an error or a panic.
@@ -55,21 +52,25 @@ impl Drop for FullScreen {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
     Playing,
+    /// Offers the choice between staying, resigning and leaving a staked match for later.
+    Quitting,
     ConfirmingResignation,
     /// Leaves as soon as the resignation is mined.
     Leaving,
     Left,
 }
 
-struct Ui<G: Playable> {
-    session: Session<G>,
+struct Ui<'a, G: Playable> {
+    session: &'a mut Session<G>,
+    /// The round for which the bell last rang.
+    rung: Option<usize>,
     game: G::Screen,
     /// Why the last input was refused.
     notice: Option<String>,
     mode: Mode,
 }
 
-impl<G: Playable> Ui<G> {
+impl<G: Playable> Ui<'_, G> {
     fn run(&mut self, terminal: &mut DefaultTerminal) -> Result<()> {
         loop {
             while self.session.update(Duration::ZERO)? {
@@ -78,11 +79,23 @@ impl<G: Playable> Ui<G> {
                 }
             }
             let now = &self.session.now;
-            if self.mode == Mode::Left || (self.mode == Mode::Leaving && now.finished) {
+            if self.mode == Mode::Left
+                || (self.mode == Mode::Leaving && now.finished)
+                || self.session.is_interrupted()
+            {
                 return Ok(());
             }
+            let round = now.record.played.len();
+            if self.session.staked && now.asking && self.rung.replace(round) != Some(round) {
+                write!(io::stdout(), "\x07")?;
+            }
             // While others move, look often, so that their move shows at once.
-            let mut pause = Duration::from_millis(if now.asking || now.finished { 100 } else { 5 });
+            let mut pause =
+                Duration::from_millis(if now.asking || now.finished || self.session.staked {
+                    100
+                } else {
+                    5
+                });
             terminal.draw(|frame| self.draw(frame))?;
             while event::poll(std::mem::take(&mut pause))? {
                 self.handle(&event::read()?);
@@ -103,7 +116,9 @@ impl<G: Playable> Ui<G> {
             // Not Enter: a player who is firing quickly would never see the payout.
             _ if self.session.now.finished && (quit || interrupt) => self.mode = Mode::Left,
             _ if self.session.now.finished => {}
-            Mode::Leaving if interrupt => self.mode = Mode::Left,
+            _ if interrupt && (self.session.staked || self.mode == Mode::Leaving) => {
+                self.mode = Mode::Left
+            }
             _ if interrupt => {
                 self.session.resign();
                 self.mode = Mode::Leaving;
@@ -114,6 +129,14 @@ impl<G: Playable> Ui<G> {
                 }
                 self.mode = Mode::Playing;
             }
+            Mode::Quitting if code.is_some() => {
+                self.mode = match code {
+                    Some(KeyCode::Char('l' | 'L')) => Mode::Left,
+                    Some(KeyCode::Char('r' | 'R')) => Mode::ConfirmingResignation,
+                    _ => Mode::Playing,
+                };
+            }
+            Mode::Playing if quit && self.session.staked => self.mode = Mode::Quitting,
             Mode::Playing if quit => self.mode = Mode::ConfirmingResignation,
             Mode::Playing if !control => self.play(event),
             _ => {}
@@ -155,15 +178,17 @@ impl<G: Playable> Ui<G> {
     }
 
     fn draw_header(&self, frame: &mut Frame<'_>, area: Rect) {
-        let Session { now, names, place, .. } = &self.session;
+        let Session { now, place, .. } = &*self.session;
         let pot = ether(
             now.record.terms.stake.to::<alloy::primitives::U256>()
-                * alloy::primitives::U256::from(names.len()),
+                * alloy::primitives::U256::from(now.names.len()),
         );
         let title = format!(" Fogbound {}", G::NAME).bold();
         frame.render_widget(Line::from_iter([title, format!("  {place}, pot {pot}").dim()]), area);
-        let Some(current) = &now.record.current else { return };
-        let clock = match current.waiting_for().has(YOU) {
+        if now.deadline.is_none() {
+            return;
+        }
+        let clock = match self.owes_a_move() {
             true => format!(" your clock {} ", time_left(now.deadline)).green().bold(),
             false => format!(" their clock {} ", time_left(now.deadline)).dim(),
         };
@@ -174,6 +199,11 @@ impl<G: Playable> Ui<G> {
         let now = &self.session.now;
         let text = match (self.mode, &now.trouble, &self.notice, &now.view) {
             _ if now.finished => self.session.story().pop().unwrap_or_default().into(),
+            (Mode::Quitting, ..) => {
+                "l leaves for now, with the clock running. r resigns. Any other key stays."
+                    .yellow()
+                    .bold()
+            }
             (Mode::ConfirmingResignation, ..) => {
                 let stake = ether(now.record.terms.stake.to());
                 format!("Resign and lose your stake of {stake}? y/n").yellow().bold()
@@ -182,26 +212,38 @@ impl<G: Playable> Ui<G> {
             (_, Some(trouble), ..) => format!("Trying again: {trouble}").red(),
             (_, _, Some(notice), _) => format!("Illegal move: {notice}.").red().bold(),
             (.., Some(view)) if now.asking => self.game.prompt(view).bold(),
+            _ if self.session.staked && !self.owes_a_move() => "Waiting for their move…".dim(),
+            _ if self.session.staked => "Waiting for the chain…".dim(),
             _ => "Proving and checking moves…".dim(),
         };
         Line::from_iter([" ".into(), text])
     }
 
+    /// A match that has ended waits only for confirmations, as an owed move may.
+    fn owes_a_move(&self) -> bool {
+        let now = &self.session.now;
+        now.record
+            .current
+            .as_ref()
+            .zip(now.seat)
+            .is_none_or(|(current, seat)| current.waiting_for().has(seat))
+    }
+
     fn keys(&self) -> Line<'static> {
         let now = &self.session.now;
         let own = now.view.as_ref().filter(|_| !now.finished).map(|view| self.game.keys(view));
-        let quit = [("q", if now.finished { "quit" } else { "resign" })];
+        let quit = [("q", if now.finished || self.session.staked { "quit" } else { "resign" })];
         let keys = own.unwrap_or_default().iter().chain(&quit);
         keys.flat_map(|(key, does)| [format!(" {key} ").cyan(), format!("{does} ").dim()]).collect()
     }
 
     fn draw_log(&self, frame: &mut Frame<'_>, area: Rect) {
-        let Session { now, names, .. } = &self.session;
+        let now = &self.session.now;
         let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(area);
         draw_tail(frame, left, panel(" Moves "), self.session.story());
 
         let entry = |(seat, sent): &(u8, crate::Sent)| {
-            let name = &names[usize::from(*seat)];
+            let name = &now.names[usize::from(*seat)];
             let cost = report::cost(sent);
             let label = match sent.proofs {
                 0 => format!("{name} {}", report::action(sent.action)),
@@ -220,10 +262,11 @@ impl<G: Playable> Ui<G> {
     }
 
     fn draw_payout(&self, frame: &mut Frame<'_>, area: Rect) {
-        let Session { now, names, .. } = &self.session;
-        let won = now.record.ending.is_some_and(|ending| ending.winners.has(YOU));
+        let now = &self.session.now;
+        let won =
+            now.record.ending.zip(now.seat).is_some_and(|(ending, seat)| ending.winners.has(seat));
         let colour = if won { Color::Green } else { Color::Red };
-        let outcome = report::outcome(&now.record, names, &now.ledger);
+        let outcome = self.session.outcome();
         let mut lines: Vec<Line<'_>> = outcome.into_iter().map(Line::from).collect();
         lines[0] = lines[0].clone().fg(colour).bold();
         let panel = panel(" Game over ").border_style(colour);

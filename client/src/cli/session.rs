@@ -1,34 +1,42 @@
-//! Runs a person's match against bots on a thread of its own, so that proving and a slow node
-//! never freeze the interface, and thinking never stops the clock from being watched.
+//! Runs a match on a thread of its own, so that proving and a slow node never freeze the
+//! interface, and thinking never stops the clock from being watched.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use super::local::{LocalMatch, POLL};
+use super::report;
+use super::table::Table;
 use crate::arena::Record;
 use crate::game::{Illegal, Lines, Playable};
 use crate::{Sent, Step};
 
-/// The person's seat.
-pub const YOU: u8 = 0;
+/// The player's driver is the table's first.
+const YOURS: u8 = 0;
 
-/// The match at one moment, as the person may see it.
+/// The match at one moment, as the player may see it.
 pub struct Snapshot<G: Playable> {
     pub view: Option<G::View>,
     pub record: Record,
+    pub seat: Option<u8>,
+    pub names: Vec<String>,
+    /// This process's transactions, each with its seat.
     pub ledger: Vec<(u8, Sent)>,
-    /// Whether the person owes a choice.
+    /// Whether the player owes a choice.
     pub asking: bool,
     /// Why the last choice was refused.
     pub refusal: Option<Illegal>,
     pub trouble: Option<String>,
     pub finished: bool,
+    /// The chain's time.
+    pub time: u64,
     /// When the round's clock runs out.
     pub deadline: Option<Instant>,
-    /// How many of the person's commands this reflects.
+    /// How many of the player's commands this reflects.
     commands: u64,
 }
 
@@ -41,32 +49,51 @@ enum Command<G: Playable> {
 /// The interface's end of a match.
 pub struct Session<G: Playable> {
     pub now: Snapshot<G>,
-    pub names: Vec<String>,
-    pub place: &'static str,
+    pub place: String,
+    /// Whether the match goes on without this process, so that leaving is not resigning.
+    pub staked: bool,
+    /// Whether a bot plays the player's seat.
+    pub automatic: bool,
+    interrupted: Arc<AtomicBool>,
     commands: Sender<Command<G>>,
     issued: u64,
     snapshots: Receiver<Result<Snapshot<G>>>,
 }
 
 impl<G: Playable> Session<G> {
-    pub fn start(local: LocalMatch<G>) -> Self {
-        let names = match local.drivers.len() {
-            2 => vec!["You".to_owned(), "Bot".to_owned()],
-            seats => ["You".to_owned()]
-                .into_iter()
-                .chain((1..seats).map(|n| format!("Bot {n}")))
-                .collect(),
-        };
+    pub fn start(table: Table<G>, automatic: bool) -> Self {
         let ((commands, inbox), (outbox, snapshots)) = (mpsc::channel(), mpsc::channel());
-        let place = local.place;
-        let mut engine = Engine { local, inbox, outbox, handled: 0, choice: None };
+        let (place, staked) = (table.place.clone(), table.staked.is_some());
+        let mut engine =
+            Engine { table, automatic, inbox, outbox, handled: 0, choice: None, deadline: None };
         let now = engine.snapshot(&Step::Waiting);
         thread::spawn(move || {
             if let Err(error) = engine.run() {
                 _ = engine.outbox.send(Err(error));
             }
         });
-        Self { now, names, place, commands, issued: 0, snapshots }
+        Self {
+            now,
+            place,
+            staked,
+            automatic,
+            interrupted: Arc::default(),
+            commands,
+            issued: 0,
+            snapshots,
+        }
+    }
+
+    /// Makes Ctrl-C set [`Self::is_interrupted`], instead of ending the process without a word.
+    pub fn catch_interrupts(&self) -> Result<()> {
+        use signal_hook::consts::SIGINT;
+        signal_hook::flag::register_conditional_shutdown(SIGINT, 130, self.interrupted.clone())?;
+        signal_hook::flag::register(SIGINT, self.interrupted.clone())?;
+        Ok(())
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed)
     }
 
     /// Waits up to `patience` for the next snapshot, and says whether one came.
@@ -83,7 +110,15 @@ impl<G: Playable> Session<G> {
     }
 
     pub fn story(&self) -> Vec<String> {
-        G::Lines::story(&Vec::from_iter(&self.now.view), &self.names)
+        G::Lines::story(&Vec::from_iter(&self.now.view), &self.now.names)
+    }
+
+    /// Who won, what each seat was paid, and what this process sent.
+    pub fn outcome(&self) -> Vec<String> {
+        let totals = report::totals(&self.now.ledger);
+        let totals =
+            if self.staked { format!("In this sitting you sent {totals}") } else { totals };
+        report::outcome(&self.now.record, &self.now.names).into_iter().chain([totals]).collect()
     }
 
     pub fn choose(&mut self, choice: G::Choice) {
@@ -103,62 +138,83 @@ impl<G: Playable> Session<G> {
 }
 
 struct Engine<G: Playable> {
-    local: LocalMatch<G>,
+    table: Table<G>,
+    automatic: bool,
     inbox: Receiver<Command<G>>,
     outbox: Sender<Result<Snapshot<G>>>,
     handled: u64,
     choice: Option<(usize, G::Choice)>,
+    /// The round's deadline by the chain's clock, and by this machine's.
+    deadline: Option<(u64, Instant)>,
 }
 
 impl<G: Playable> Engine<G> {
     fn run(&mut self) -> Result<()> {
         loop {
-            let transactions = self.local.ledger.len();
-            let step = self.step_person()?;
-            if self.outbox.send(Ok(self.snapshot(&step))).is_err() || step == Step::Finished {
+            let transactions = self.table.ledger.len();
+            let step =
+                if self.automatic { self.table.step_bot(YOURS)? } else { self.step_person()? };
+            if let Step::Sent(_) = step {
+                self.table.refresh()?;
+            }
+            let snapshot = self.snapshot(&step);
+            if self.outbox.send(Ok(snapshot)).is_err() || step == Step::Finished {
                 return Ok(());
             }
-            for seat in 1..self.local.drivers.len() as u8 {
-                self.local.step_bot(seat)?;
+            for bot in 1..self.table.drivers.len() as u8 {
+                self.table.step_bot(bot)?;
             }
-            let pause = if self.local.ledger.len() == transactions { POLL } else { Duration::ZERO };
+            let idle = self.table.ledger.len() == transactions || self.table.trouble().is_some();
+            let pause = if idle { self.table.poll() } else { Duration::ZERO };
             let Ok(command) = self.inbox.recv_timeout(pause) else { continue };
             self.handled += 1;
             match command {
                 Command::Choose(round, choice) => self.choice = Some((round, choice)),
-                Command::Resign => self.local.drivers[usize::from(YOU)].resign(),
+                Command::Resign => self.table.drivers[usize::from(YOURS)].resign(),
             }
         }
     }
 
     fn step_person(&mut self) -> Result<Step> {
-        self.local.refresh()?;
-        let round = self.local.drivers[usize::from(YOU)].record().played.len();
-        self.choice.take_if(|(meant_for, _)| *meant_for != round);
-        let step = self.local.step(YOU, |_| self.choice.take().map(|(_, choice)| choice))?;
-        if let Step::Sent(_) = step {
-            self.local.refresh()?;
+        if self.choice.is_some() {
+            self.table.refresh()?;
+            let round = self.table.drivers[usize::from(YOURS)].record().played.len();
+            self.choice.take_if(|(meant_for, _)| *meant_for != round);
         }
-        Ok(step)
+        self.table.step(YOURS, |_| self.choice.take().map(|(_, choice)| choice))
     }
 
-    fn snapshot(&self, step: &Step) -> Snapshot<G> {
-        let driver = &self.local.drivers[usize::from(YOU)];
-        let record = driver.record().clone();
-        let deadline = record.current.as_ref().and_then(|current| {
-            let left = current.round.deadline.saturating_sub(self.local.chain.now().ok()?);
-            Some(Instant::now() + Duration::from_secs(left))
-        });
+    /// The chain's time moves a block at a time, and lags if the node does, so the earliest reading
+    /// of a deadline stands.
+    fn deadline(&mut self, deadline: u64, time: u64) -> Instant {
+        let reading = Instant::now() + Duration::from_secs(deadline.saturating_sub(time));
+        let earlier = self.deadline.filter(|known| known.0 == deadline).map(|known| known.1);
+        self.deadline.insert((deadline, earlier.map_or(reading, |earlier| earlier.min(reading)))).1
+    }
+
+    fn snapshot(&mut self, step: &Step) -> Snapshot<G> {
+        let (driver, staked) =
+            (&self.table.drivers[usize::from(YOURS)], self.table.staked.is_some());
+        let (record, view, time) = (driver.record().clone(), driver.view().cloned(), driver.time());
+        let seat = if staked { record.seat_of(driver.address()) } else { Some(YOURS) };
+        let by_seat =
+            |&(at, sent): &(u8, Sent)| (if staked { seat.unwrap_or(at) } else { at }, sent);
         Snapshot {
-            view: driver.view().cloned(),
-            record,
-            ledger: self.local.ledger.clone(),
+            names: report::names(record.terms.seats, seat, if staked { "Opponent" } else { "Bot" }),
+            ledger: self.table.ledger.iter().map(by_seat).collect(),
             asking: matches!(step, Step::Asking | Step::Refused(_)),
             refusal: if let Step::Refused(reason) = step { Some(reason.clone()) } else { None },
-            trouble: self.local.trouble.as_ref().map(|(message, _)| message.clone()),
+            trouble: self.table.trouble(),
             finished: *step == Step::Finished,
-            deadline,
+            deadline: record
+                .current
+                .as_ref()
+                .map(|current| self.deadline(current.round.deadline, time)),
             commands: self.handled,
+            view,
+            record,
+            seat,
+            time,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Amounts and times, as people write them.
 
-use std::time::Instant;
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use alloy::primitives::U256;
 use alloy::primitives::aliases::U96;
@@ -44,6 +44,31 @@ pub fn parse_clock(text: &str) -> Result<u32, String> {
 /// Wei as exact ether, such as `0.011 ETH`.
 pub fn ether(wei: U256) -> String {
     format!("{} ETH", format_ether(wei).trim_end_matches('0').trim_end_matches('.'))
+}
+
+/// A price of gas, such as `1.5 gwei`.
+pub fn gwei(wei: U256) -> String {
+    ether(round_up(wei).saturating_mul(U256::from(1_000_000_000))).replace("ETH", "gwei")
+}
+
+/// The next amount with two significant digits.
+pub fn round_up(amount: U256) -> U256 {
+    let unit =
+        U256::from(10).pow(U256::from(amount.checked_log10().unwrap_or(0).saturating_sub(1)));
+    amount.div_ceil(unit).saturating_mul(unit)
+}
+
+/// Seconds, such as `9m 41s`.
+pub fn span(seconds: u64) -> String {
+    humantime::format_duration(Duration::from_secs(seconds)).to_string()
+}
+
+/// A Unix time, such as `2027-03-01 18:30:00 UTC`.
+pub fn date(time: u64) -> String {
+    const END_OF_9999: u64 = 253_402_300_799;
+    let time =
+        humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_secs(time.min(END_OF_9999)));
+    time.to_string().replace('T', " ").replace('Z', " UTC")
 }
 
 /// The time until `deadline`, such as `9:41` or `1:00:00`.

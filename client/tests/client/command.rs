@@ -59,7 +59,7 @@ fn a_seed_fixes_the_bots_choices_but_no_salt() {
     assert_eq!(report["payouts"][winner], "2100000000000000000");
     assert!(
         runs[0].err.contains("sunk, length 1")
-            && runs[0].err.contains("Making the development key")
+            && runs[0].err.contains("Making the development keys")
     );
 }
 

@@ -5,12 +5,12 @@ use alloy::primitives::aliases::{U40, U96};
 use alloy::primitives::{Address, B256, Bytes};
 use fogbound::arena::Terms;
 use fogbound::game::Move;
-use fogbound::{Invitation, Journal};
+use fogbound::{Deployment, Invitation, Journal};
 
 const PLAYER: Address = Address::repeat_byte(1);
 const POSITION: B256 = B256::repeat_byte(2);
 
-fn invitation() -> Invitation {
+pub fn invitation() -> Invitation {
     let terms = Terms {
         host: PLAYER,
         salt: B256::repeat_byte(3),
@@ -24,7 +24,10 @@ fn invitation() -> Invitation {
         confirmations: 2,
         guests: vec![Address::repeat_byte(8)],
     };
-    Invitation { chain_id: u64::MAX, arena: Address::repeat_byte(9), terms, first_block: 10 }
+    let (arena, rules, verifiers) =
+        (Address::repeat_byte(9), terms.rules, vec![Address::repeat_byte(6)]);
+    let deployment = Deployment { chain_id: u64::MAX, arena, rules, verifiers };
+    Invitation::new("game", B256::repeat_byte(5), deployment, terms, 10)
 }
 
 fn made(byte: u8) -> Move {
@@ -44,17 +47,17 @@ fn the_first_move_for_a_position_stands_even_between_two_processes() {
     let path = folder.path().join("journal.sqlite");
     let [first, second] = [(); 2].map(|()| Journal::open(&path).unwrap());
     let forged = Invitation { first_block: 1 << 40, ..invitation() };
-    let seat = first.enter("game", &forged, PLAYER).unwrap();
-    assert_eq!(second.enter("game", &invitation(), PLAYER).unwrap(), seat);
+    let seat = first.enter(&forged, PLAYER).unwrap().key;
+    assert_eq!(second.enter(&invitation(), PLAYER).unwrap().key, seat);
 
     assert!(first.recall(seat, POSITION).unwrap().is_none());
     assert!(first.settle(seat, POSITION, &made(1)).unwrap() == made(1));
     assert!(second.settle(seat, POSITION, &made(2)).unwrap() == made(1));
 
-    let other = first.enter("game", &invitation(), Address::ZERO).unwrap();
+    let other = first.enter(&invitation(), Address::ZERO).unwrap().key;
     assert!(first.recall(other, POSITION).unwrap().is_none());
     drop((first, second));
-    assert_eq!(Journal::open(&path).unwrap().matches(PLAYER).unwrap(), [invitation()]);
+    assert_eq!(Journal::open(&path).unwrap().entries().unwrap()[0].invitation, invitation());
 }
 
 #[cfg(unix)]
@@ -84,4 +87,32 @@ fn a_newer_or_foreign_file_is_refused_and_left_alone() {
     assert!(refusal(&newer).contains("version 99"));
     assert!(refusal(&foreign).contains("another program's file"));
     assert!(refusal(&text).contains("not a database"));
+}
+
+#[test]
+fn an_import_adds_secrets_and_replaces_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let [here, there, export] = ["here", "there", "export"].map(|name| folder.path().join(name));
+    let [here, there] = [here, there].map(|path| Journal::open(&path).unwrap());
+    here.enter(&invitation(), Address::ZERO).unwrap();
+    let [own, other] = [(&here, 1), (&there, 2)].map(|(journal, byte)| {
+        let seat = journal.enter(&invitation(), PLAYER).unwrap().key;
+        journal.settle(seat, POSITION, &made(byte)).unwrap();
+        seat
+    });
+    there.settle(other, B256::ZERO, &made(3)).unwrap();
+    let keys = vec![(B256::repeat_byte(5), vec![("a.zkey".to_owned(), vec![1, 2])])];
+    there.export(&export, &keys).unwrap();
+    assert!(there.export(&export, &[]).is_err());
+
+    for _ in 0..2 {
+        assert_eq!(here.import(&export).unwrap(), (1, keys.clone()));
+    }
+    assert_eq!(here.entries().unwrap().len(), 2);
+    assert!(here.recall(own, POSITION).unwrap() == Some(made(1)));
+    assert!(here.recall(own, B256::ZERO).unwrap() == Some(made(3)));
+    assert_eq!(here.secret(own, POSITION, &[2]).unwrap(), Some(made(2).secret));
+
+    fs::write(&export, &fs::read(&export).unwrap()[..9000]).unwrap();
+    assert!(here.import(&export).is_err());
 }

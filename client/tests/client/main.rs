@@ -3,6 +3,7 @@
 mod bot;
 mod calldata;
 mod command;
+mod invitation;
 mod journal;
 mod keys;
 mod matches;

@@ -22,8 +22,7 @@ fn table() -> Table {
     let time = clock.clone();
     let chain = Arc::new(Embedded::with_clock(move || time.load(Ordering::Relaxed)));
     let keys = Arc::new(Keys::development::<Battleship>(None, &|_| ()).unwrap());
-    let deployment =
-        Deployment::create::<Battleship>(&*chain, &development_wallet(0), &keys).unwrap();
+    let deployment = Deployment::create(&*chain, &development_wallet(0), &keys).unwrap();
     let [host, guest] = [0, 1].map(|seat| {
         let (journal, wallet) = (Arc::new(Journal::in_memory().unwrap()), development_wallet(seat));
         chain.fund(wallet.address());

@@ -57,7 +57,7 @@ impl Published {
 
     /// Where it is published.
     pub fn url(self) -> String {
-        format!("https://storage.googleapis.com/zkevm/ptau/{}", self.file_name())
+        format!("https://circom.info/{}", self.file_name())
     }
 
     /// About how large it is.

@@ -3,7 +3,7 @@ use std::process::{Child, Stdio};
 use std::sync::Arc;
 use std::thread;
 
-use alloy::primitives::U64;
+use alloy::primitives::{Address, U64, U256};
 use fogbound::chain::{Chain, Rpc, Url};
 use serde_json::{Value, json};
 
@@ -26,6 +26,11 @@ impl Drop for Running {
 impl Anvil {
     pub fn start() -> Self {
         Self::with(&[])
+    }
+
+    /// It has Sepolia's chain id, and mines by the clock.
+    pub fn testnet() -> Self {
+        Self::with(&["--chain-id", super::SEPOLIA, "--block-time", "0.05"])
     }
 
     pub fn with(arguments: &[&str]) -> Self {
@@ -54,6 +59,16 @@ impl Anvil {
     /// Lets time pass without mining a block.
     pub fn wait(&self, seconds: u32) {
         self.ask("evm_increaseTime", json!([seconds]));
+    }
+
+    /// What an account holds, and has ever paid for gas.
+    pub fn wealth(&self, account: Address) -> U256 {
+        let number = |value: &Value| serde_json::from_value::<U256>(value.clone()).unwrap();
+        let own = self.history().into_iter().filter(|(sent, _)| sent["from"] == json!(account));
+        let fees: U256 = own
+            .map(|(_, receipt)| number(&receipt["gasUsed"]) * number(&receipt["effectiveGasPrice"]))
+            .sum();
+        self.chain.balance(account).unwrap() + fees
     }
 
     /// Every transaction on the chain, with its receipt.

@@ -46,7 +46,7 @@ impl Duel {
     }
 
     pub fn on_terms(chain: Arc<dyn Chain>, stakes: Stakes) -> Self {
-        let deployment = Deployment::create::<Battleship>(&*chain, &development_wallet(9), &keys());
+        let deployment = Deployment::create(&*chain, &development_wallet(9), &keys());
         Self::at(chain, deployment.unwrap(), stakes)
     }
 
@@ -76,8 +76,8 @@ impl Duel {
 
     /// Forgets all that is not on the chain or in the journal, as a crash would.
     pub fn restart(&mut self, seat: usize) {
-        let mut matches = self.journal(seat).matches(self.drivers[seat].address()).unwrap();
-        self.drivers[seat] = self.client(seat).resume(matches.pop().unwrap()).unwrap();
+        let entry = self.journal(seat).entries().unwrap().pop().unwrap();
+        self.drivers[seat] = self.client(seat).resume(entry.invitation).unwrap();
     }
 
     pub fn try_step(&mut self, seat: usize) -> Result<Step> {

@@ -19,7 +19,7 @@ impl HighCard {
     }
 
     pub fn deploy(anvil: &Anvil) -> Deployment {
-        Deployment::create::<Self>(&*anvil.chain, &development_wallet(9), &Self::keys()).unwrap()
+        Deployment::create(&*anvil.chain, &development_wallet(9), &Self::keys()).unwrap()
     }
 
     pub fn client(anvil: &Anvil, deployment: &Deployment, seat: u8) -> Result<Client<Self>> {

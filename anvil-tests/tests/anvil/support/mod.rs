@@ -1,11 +1,13 @@
 mod anvil;
 mod duel;
+mod friends;
 mod high_card;
 mod powers;
 mod proxy;
 
 pub use anvil::Anvil;
 pub use duel::{BOND, CLOCK, Duel, STAKE, keys, stakes};
+pub use friends::{Friends, POWERS, Person, Process, SEPOLIA, copy_folder};
 pub use high_card::HighCard;
 pub use powers::TestPowers;
 pub use proxy::{Proxy, Verdict};

@@ -1,7 +1,9 @@
+use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use fogbound::chain::{Rpc, Url};
+use alloy::primitives::U64;
+use fogbound::chain::{ChainError, Rpc, Url};
 use serde_json::{Value, json};
 use tiny_http::{Response, Server};
 
@@ -14,8 +16,22 @@ pub enum Verdict {
     Refuse(&'static str),
     /// Forwards it, but answers with an error.
     LoseReply,
+    /// Forwards it with these parameters.
+    Rewrite(Value),
+    /// Answers with the HTTP status for too many requests.
+    Throttle,
     /// Answers with this, and forwards nothing.
     Invent(Value),
+}
+
+impl Verdict {
+    /// What a node does that gives the logs of ten blocks at most.
+    pub fn capped(method: &str, parameters: &Value) -> Self {
+        let block =
+            |key| serde_json::from_value::<U64>(parameters[0][key].clone()).unwrap().to::<u64>();
+        let too_wide = method == "eth_getLogs" && block("toBlock") - block("fromBlock") >= 10;
+        if too_wide { Self::Refuse("block range too wide") } else { Self::Forward }
+    }
 }
 
 type Judge = Box<dyn FnMut(&str, &Value) -> Verdict + Send>;
@@ -29,19 +45,28 @@ pub struct Proxy {
 
 impl Proxy {
     pub fn before(anvil: &Anvil) -> Self {
-        let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        // Or a reply in two writes waits 40 ms for an acknowledgement.
+        socket2::SockRef::from(&listener).set_tcp_nodelay(true).unwrap();
+        let server = Arc::new(Server::from_listener(listener, None).unwrap());
         let judge: Arc<Mutex<Judge>> = Arc::new(Mutex::new(Box::new(|_, _| Verdict::Forward)));
         let url = format!("http://{}", server.server_addr()).parse().unwrap();
         let proxy = Self { url, judge: judge.clone(), server: server.clone() };
         let node = anvil.chain.clone();
         thread::spawn(move || {
             for mut request in server.incoming_requests() {
-                let call: Value = serde_json::from_reader(request.as_reader()).unwrap();
+                let Ok(call) = serde_json::from_reader::<_, Value>(request.as_reader()) else {
+                    continue;
+                };
                 let (method, parameters) = (call["method"].as_str().unwrap(), &call["params"]);
                 let verdict = judge.lock().unwrap()(method, parameters);
+                if matches!(verdict, Verdict::Throttle) {
+                    _ = request.respond(Response::empty(429));
+                    continue;
+                }
                 let (key, value) = match answer(&node, method, parameters, verdict) {
                     Ok(result) => ("result", result),
-                    Err(message) => ("error", json!({"code": -32000, "message": message})),
+                    Err(error) => ("error", error),
                 };
                 let reply = json!({"jsonrpc": "2.0", "id": call["id"], key: value});
                 _ = request.respond(Response::from_string(reply.to_string()));
@@ -78,13 +103,22 @@ impl Drop for Proxy {
     }
 }
 
-fn answer(node: &Rpc, method: &str, parameters: &Value, verdict: Verdict) -> Result<Value, String> {
-    let parameters = if parameters.is_null() { json!([]) } else { parameters.clone() };
-    let forward = || node.request(method, parameters).map_err(|error| error.to_string());
+fn answer(node: &Rpc, method: &str, parameters: &Value, verdict: Verdict) -> Result<Value, Value> {
+    let refusal = |message: &str| json!({"code": -32000, "message": message});
+    let forward = |parameters: &Value| {
+        let parameters = if parameters.is_null() { json!([]) } else { parameters.clone() };
+        node.request(method, parameters).map_err(|error| match error {
+            ChainError::Reverted(data) => {
+                json!({"code": 3, "message": "execution reverted", "data": data})
+            }
+            error => refusal(&error.to_string()),
+        })
+    };
     match verdict {
-        Verdict::Forward => forward(),
-        Verdict::Refuse(message) => Err(message.to_owned()),
-        Verdict::LoseReply => forward().and(Err("the connection was reset".to_owned())),
+        Verdict::Forward | Verdict::Throttle => forward(parameters),
+        Verdict::Rewrite(parameters) => forward(&parameters),
+        Verdict::Refuse(message) => Err(refusal(message)),
+        Verdict::LoseReply => forward(parameters).and(Err(refusal("the connection was reset"))),
         Verdict::Invent(result) => Ok(result),
     }
 }

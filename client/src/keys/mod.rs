@@ -1,18 +1,32 @@
+//! Proving keys: from a public seed for development, and from a ceremony for real stakes.
+
+mod set;
+mod vault;
+
 use std::fs;
 use std::path::Path;
 
-use alloy::primitives::Keccak256;
+use alloy::primitives::{B256, Keccak256};
 use anyhow::{Context, Result, ensure};
 use fogbound_prover::{Prover, ProvingKey};
+pub use set::KeySet;
+pub use vault::{Standing, Vault};
 use verifier_gen::development::{self, is_development_key};
 use verifier_gen::progress::Report;
 use verifier_gen::{R1cs, check_key, files};
 
 use crate::chain::Network;
-use crate::game::{Circuit, Game};
+use crate::game::{Blueprint, Circuit, Game};
 
 /// The proving keys of one game.
-pub struct Keys(Vec<(&'static str, Prover)>);
+pub struct Keys {
+    pub(crate) game: Blueprint,
+    /// The digest of their set, or zero for development keys.
+    pub(crate) digest: B256,
+    pub(crate) may_stake: bool,
+    /// One for each circuit.
+    provers: Vec<Prover>,
+}
 
 impl Keys {
     /// The game's development keys, with which anyone can forge a proof.
@@ -23,27 +37,29 @@ impl Keys {
         let mut provers = Vec::new();
         for circuit in G::CIRCUITS {
             let r1cs = (circuit.r1cs)()?;
-            let path = cache.map(|cache| cache.join(format!("{}-{}.zkey", G::NAME, circuit.name)));
+            let path =
+                cache.map(|cache| cache.join(set::file_name(&Blueprint::of::<G>(), circuit)));
             let key = path.as_deref().and_then(|path| load(path, &r1cs)).unwrap_or_else(|| {
                 let key = development::key(&r1cs, report);
                 path.iter().for_each(|path| drop(store(path, &r1cs, &key)));
                 key
             });
             check_key(&key.points.vk)?;
-            provers.push((circuit.name, Prover::new(key)));
+            provers.push(Prover::new(key));
         }
-        Ok(Self(provers))
+        Ok(Self { game: Blueprint::of::<G>(), digest: B256::ZERO, may_stake: true, provers })
     }
 
     /// The prover for one of the game's circuits.
     pub fn prover(&self, circuit: &Circuit) -> Result<&Prover> {
-        let found = self.0.iter().find(|(name, _)| *name == circuit.name);
-        Ok(&found.with_context(|| format!("there is no key for the {} circuit", circuit.name))?.1)
+        let at = self.game.circuits.iter().position(|known| known.name == circuit.name);
+        Ok(&self.provers
+            [at.with_context(|| format!("there is no key for the {} circuit", circuit.name))?])
     }
 
     /// Refuses development keys on any chain where money could be real.
     pub fn permit(&self, network: Network) -> Result<()> {
-        if !self.0.iter().any(|(_, prover)| is_development_key(prover.verifying_key())) {
+        if !self.provers.iter().any(|prover| is_development_key(prover.verifying_key())) {
             return Ok(());
         }
         const RULE: &str = "development keys let anyone forge proofs, so they work only on the \

@@ -1,0 +1,152 @@
+//! `kill -9`, at moments that a proxy picks by the request that the process is waiting on.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
+
+use alloy::consensus::{Transaction as _, TxEnvelope};
+use alloy::eips::Decodable2718;
+use alloy::primitives::Bytes;
+use alloy::sol_types::SolCall;
+use fogbound::arena::IArena::moveCall;
+use fogbound::chain::Chain;
+use serde_json::{Value, json};
+
+use crate::support::{Anvil, Friends, Person, Proxy, Verdict};
+
+const SEND: &str = "eth_sendRawTransaction";
+
+/// For each round, every move that was ever sent for it.
+type Moves = Arc<Mutex<HashMap<Bytes, HashSet<Bytes>>>>;
+
+fn note_move(moves: &Moves, method: &str, parameters: &Value) {
+    let calldata: Bytes = match method {
+        "eth_estimateGas" => serde_json::from_value(parameters[0]["input"].clone()).unwrap(),
+        SEND => {
+            let raw: Bytes = serde_json::from_value(parameters[0].clone()).unwrap();
+            TxEnvelope::decode_2718_exact(&raw).unwrap().input().clone()
+        }
+        _ => return,
+    };
+    if let Ok(moveCall { round, data, .. }) = moveCall::abi_decode(&calldata) {
+        moves.lock().unwrap().entry(round).or_default().insert(data);
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Stage {
+    /// It has asked for the head that will show it that a move is owed.
+    BeforeTheJournalWrite,
+    AfterTheJournalWrite,
+    BeforeTheSend,
+    AfterTheSend,
+    BeforeTheReceipt,
+    AfterTheReceipt,
+}
+
+/// Runs a command, and kills it while it waits on the request of this stage.
+fn kill_at(
+    stage: Stage,
+    person: &Person,
+    command: &str,
+    anvil: &Anvil,
+    proxy: &Proxy,
+    moves: &Moves,
+) {
+    let ((reached, stopped), (killed, dead)) = (mpsc::channel(), mpsc::channel::<()>());
+    let (node, moves, mut mined) = (anvil.chain.clone(), moves.clone(), false);
+    proxy.set(move |method, parameters| {
+        note_move(&moves, method, parameters);
+        let had_receipt = mined;
+        if method == "eth_getTransactionReceipt" {
+            mined = !node.request(method, parameters.clone()).unwrap().is_null();
+        }
+        let now = match stage {
+            Stage::BeforeTheJournalWrite => method == "eth_getBlockByNumber",
+            Stage::AfterTheJournalWrite => method == "eth_blockNumber",
+            Stage::BeforeTheSend | Stage::AfterTheSend => method == SEND,
+            Stage::BeforeTheReceipt => mined,
+            Stage::AfterTheReceipt => had_receipt,
+        };
+        if now && reached.send(()).is_ok() {
+            _ = dead.recv();
+        }
+        if now && matches!(stage, Stage::BeforeTheSend) {
+            Verdict::Refuse("gone")
+        } else {
+            Verdict::Forward
+        }
+    });
+    let process = person.start(&format!("{command} --rpc-url {}", proxy.url));
+    let stopped_there = stopped.recv_timeout(Duration::from_secs(60)).is_ok();
+    drop((stopped, process, killed));
+    assert!(stopped_there, "{command} did not reach {stage:?}");
+}
+
+fn assert_one_move_each(moves: &Moves, rounds: usize) {
+    let moves = moves.lock().unwrap();
+    assert!(moves.len() >= rounds && moves.values().all(|sent| sent.len() == 1), "{moves:#?}");
+}
+
+#[test]
+fn a_game_finishes_after_a_kill_at_every_stage() {
+    use Stage::*;
+    let friends = Friends::before_deploying(Anvil::testnet());
+    let (Friends { alice, bob, anvil }, moves) = (&friends, Moves::default());
+    let proxy = Proxy::before(anvil);
+    for stage in [BeforeTheSend, AfterTheSend, AfterTheReceipt] {
+        kill_at(stage, alice, "deploy", anvil, &proxy, &moves);
+    }
+    alice.ok("deploy");
+    assert_eq!(anvil.ask("eth_getTransactionCount", json!([alice.address(), "latest"])), "0x4");
+
+    kill_at(BeforeTheSend, alice, "host battleship --yes --clock 1h", anvil, &proxy, &moves);
+    kill_at(BeforeTheReceipt, alice, "host battleship --yes --clock 1h", anvil, &proxy, &moves);
+    let join = format!(
+        "join {} --yes --bot",
+        alice.json("matches --json")[1]["invitation"].as_str().unwrap()
+    );
+    kill_at(BeforeTheSend, bob, &join, anvil, &proxy, &moves);
+    kill_at(BeforeTheReceipt, bob, &join, anvil, &proxy, &moves);
+    let opponent = bob.start(&join);
+
+    // The first pass covers the fleet, and the second covers turns.
+    let stages = [
+        BeforeTheJournalWrite,
+        AfterTheJournalWrite,
+        BeforeTheSend,
+        AfterTheSend,
+        BeforeTheReceipt,
+        AfterTheReceipt,
+    ];
+    for stage in stages.repeat(2) {
+        kill_at(stage, alice, "resume --bot", anvil, &proxy, &moves);
+    }
+    let won = alice.ok("resume --bot").contains("You won.");
+    assert!(!opponent.succeed().contains("ran out of time"));
+    assert_eq!(friends.winnings(), if won { 10 } else { -10 });
+    assert_one_move_each(&moves, 5);
+    assert!(
+        anvil.chain.balance(fogbound::Deployment::canonical_arena().unwrap()).unwrap().is_zero()
+    );
+}
+
+#[test]
+fn two_processes_on_one_journal_send_the_same_moves() {
+    let friends = Friends::new();
+    friends.start_match();
+    let (proxy, moves) = (Proxy::before(&friends.anvil), Moves::default());
+    let noted = moves.clone();
+    proxy.set(move |method, parameters| {
+        note_move(&noted, method, parameters);
+        Verdict::Forward
+    });
+    let twins =
+        [(); 2].map(|()| friends.alice.start(&format!("resume --bot --rpc-url {}", proxy.url)));
+    let lost = friends.bob.ok("resume --bot").contains("You won.");
+    for twin in twins {
+        assert_eq!(twin.succeed().contains("You won."), !lost);
+    }
+    assert_eq!(friends.winnings(), if lost { -10 } else { 10 });
+    assert_one_move_each(&moves, 18);
+}

@@ -1,0 +1,118 @@
+//! `fog keys` and `fog setup`.
+
+use std::fs;
+
+use verifier_gen::files;
+
+use crate::support::{Anvil, Friends, POWERS, Person};
+
+const TURN: &str = "fogbound-keys/battleship-turn.zkey";
+
+#[test]
+fn a_newcomer_is_told_which_powers_are_needed_and_must_trust_any_others() {
+    let person = Person::new(0);
+    person.refused("keys new", "https://circom.info/powersOfTau28_hez_final_12.ptau");
+    fs::write(person.path("own.ptau"), &POWERS.0).unwrap();
+    fs::write(person.path("error.ptau"), "<Error>AccessDenied</Error>").unwrap();
+    person.refused("keys new --ptau own.ptau", &POWERS.1.to_string());
+    person.refused("setup --ptau own.ptau", "fog keys trust");
+    person.refused("setup --ptau error.ptau", "not a .ptau file");
+    assert_eq!(fs::read_dir(person.path("data/powers")).unwrap().count(), 0);
+    assert!(!person.path("fogbound-keys").exists());
+
+    person.ok(&format!("keys trust {}", POWERS.1));
+    assert!(person.ok("setup --ptau own.ptau").contains("send the folder"));
+    let key = fs::read(person.path(TURN)).unwrap();
+    person.ok("setup");
+    person.refused("keys new", "already holds keys");
+    assert!(fs::read(person.path(TURN)).unwrap() == key);
+}
+
+#[test]
+fn keys_verify_only_whole_and_unchanged() {
+    let Friends { alice, .. } = Friends::before_deploying(Anvil::start());
+    assert!(alice.ok("keys list").contains("made by you as \"Alice\", \"Bob\"; you can stake"));
+    let honest = files::read_zkey(alice.path(TURN)).unwrap();
+
+    let mut crafted = honest.clone();
+    crafted.points.l_query.swap(0, 1);
+    fs::write(alice.path(TURN), crafted.to_zkey()).unwrap();
+    for step in ["keys verify", "keys contribute", "setup"] {
+        alice.refused(
+            step,
+            "battleship-turn.zkey does not verify: the key was changed: its L section",
+        );
+    }
+    fs::copy(alice.path("fogbound-keys/battleship-setup.zkey"), alice.path(TURN)).unwrap();
+    alice.refused("keys verify", "another circuit");
+    fs::remove_file(alice.path(TURN)).unwrap();
+    alice.refused("keys verify", "battleship-turn.zkey");
+
+    fs::write(alice.path(TURN), honest.to_zkey()).unwrap();
+    for (manifest, cause) in [
+        (r#"{"format": 2}"#, "upgrade fog"),
+        (r#"{"format": 1, "games": ["../\u001b[2J"]}"#, r#"no game "../\u{1b}[2J""#),
+    ] {
+        fs::write(alice.path("fogbound-keys/keys.json"), manifest).unwrap();
+        alice.refused("keys verify", cause);
+    }
+    assert_eq!(alice.ok("keys list").matches("Keys ").count(), 2);
+}
+
+/// The forger keeps the victim's contribution in one circuit, and restarts the other alone.
+#[test]
+fn a_contribution_to_one_circuit_vouches_for_no_other() {
+    let (Friends { alice, .. }, forger) =
+        (Friends::before_deploying(Anvil::start()), Person::with_powers(3));
+    forger.ok("keys new --name Alice");
+    fs::copy(forger.path(TURN), alice.path(TURN)).unwrap();
+    let report = alice.ok("keys verify");
+    assert!(report.contains("in another circuit, by \"Alice\"; you cannot stake"), "{report}");
+}
+
+#[test]
+fn foundrys_keystores_open_and_a_wrong_secret_is_not_repeated() {
+    let (anvil, person) = (Anvil::start(), Person::new(0));
+    let person = person.on(&anvil.url);
+    let (folder, key) = (person.path(".foundry/keystores"), person.wallet.to_bytes().to_string());
+    let folder = folder.to_str().unwrap();
+    xtask::run(
+        "cast",
+        &[
+            "wallet",
+            "import",
+            "mine",
+            "-k",
+            folder,
+            "--private-key",
+            &key,
+            "--unsafe-password",
+            "open sesame",
+        ],
+    )
+    .unwrap();
+    fs::write(person.path("right"), "\u{feff}open sesame\r\n").unwrap();
+    fs::write(person.path("wrong"), "open barley").unwrap();
+
+    let address = person.address().to_string();
+    person.refused(
+        "resume --account mine --password-file right",
+        &format!("no open match for {address}"),
+    );
+    person.refused("resume --keystore .foundry/keystores/mine --password-file right", &address);
+    let mut printed =
+        person.refused("resume --account mine --password-file wrong", "not the password");
+    printed +=
+        &person.refused("resume --account mine --password-file barley", "cannot read the file");
+    printed += &person.refused("resume --account mine", "--password-file");
+    printed += &person.refused("resume --keystore wrong --password-file right", "not a keystore");
+    printed += &person.refused(&format!("resume --account {key}"), "FOG_PRIVATE_KEY");
+    let output = person.command("resume").env("FOG_PRIVATE_KEY", &key[..60]).output().unwrap();
+    printed += &String::from_utf8(output.stderr).unwrap();
+    assert!(
+        printed.contains("not a private key")
+            && !printed.contains("barley")
+            && !printed.contains(&key[4..40]),
+        "{printed}"
+    );
+}

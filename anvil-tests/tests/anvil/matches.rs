@@ -1,0 +1,150 @@
+//! The life of a staked match, through the commands.
+
+use std::fs;
+use std::process::Command;
+
+use alloy::hex;
+use serde_json::json;
+
+use crate::support::{Friends, Person};
+
+#[test]
+fn an_offer_is_found_in_the_lobby_and_can_be_cancelled_until_it_is_taken() {
+    let friends = Friends::new();
+    let Friends { alice, bob, anvil } = &friends;
+    let mut host = alice.start("host battleship --yes --stake 0.02ether --clock 1h --fleet ladder");
+    host.expect("Waiting for an opponent");
+    Command::new("kill").args(["-INT", &host.id().to_string()]).status().unwrap();
+    assert!(host.succeed().contains("then you have 1h or you lose 0.022 ETH"));
+    alice.start("host battleship --yes --clock 1h").expect("other matches under way");
+    let second = alice.start("host battleship --yes --clock 1h --fleet ladder").invitation();
+    anvil.mine(70);
+
+    let lobby = bob.ok("lobby");
+    assert!(lobby.contains("battleship  stake 0.02 ETH, bond 0.002 ETH, clock 1h"), "{lobby}");
+    alice.refused("cancel", "name one of these matches");
+    let offers = bob.json("lobby --json");
+    let [taken, rest @ ..] = &offers.as_array().unwrap()[..] else { panic!() };
+    for offer in rest {
+        assert!(
+            alice.ok(&format!("cancel {}", offer["match"].as_str().unwrap())).contains("came back")
+        );
+    }
+    assert_eq!(bob.json("lobby --json"), json!([taken]));
+
+    let mut guest = bob.start(&format!("join {} --yes", &lobby[..12]));
+    guest.expect("battleship with the ladder fleet on Sepolia");
+    guest.expect("You have a seat");
+    assert!(bob.ok("lobby").contains("no offers"));
+    friends.carol().refused(&format!("join {second} --yes"), "not on offer");
+    alice.refused("cancel", "the match has started");
+    assert!(alice.ok("matches").contains("your move, within "));
+
+    alice.refused("resign", "pass --yes");
+    assert!(alice.ok("resign --yes").contains("you lost, and got 0.001 ETH"));
+    guest.expect("You won. Opponent resigned.");
+    assert_eq!(friends.winnings(), -10);
+}
+
+#[test]
+fn leaving_is_not_resigning_and_the_match_moves_to_another_machine() {
+    let friends = Friends::new();
+    let invitation = friends.start_match();
+    let Friends { alice, bob, anvil } = &friends;
+    let _bot = bob.start("resume --bot");
+    let mut first = alice.start("resume");
+    first.types("A1\nB2\nquit");
+    let mut printed = first.succeed();
+    assert!(
+        printed.contains("You fired at B2") && printed.contains("You owe a move by 20"),
+        "{printed}"
+    );
+    printed += &alice.refused(&format!("join {invitation} --yes"), "the input ended");
+
+    let laptop = Person::new(0).on(&anvil.url);
+    laptop.refused("resume", "no open match");
+    alice.ok("journal export moved");
+    fs::copy(alice.path("moved"), laptop.path("moved")).unwrap();
+    laptop.ok("journal import moved");
+    let share = laptop.ok("share");
+    let watch = &share.lines().last().unwrap()["fog ".len()..];
+    let stranger = Person::new(5).on(&anvil.url);
+    let spectator = stranger.start(watch);
+
+    let ending = laptop.ok("resume --bot");
+    assert!(ending.contains("You fired at A1") && ending.contains(" won.\n"), "{ending}");
+    assert_eq!(friends.winnings(), if ending.contains("You won.") { 10 } else { -10 });
+
+    let shots = |text: &str, by: &str| {
+        text.lines().filter_map(|line| line.strip_prefix(by)).map(str::to_owned).collect::<Vec<_>>()
+    };
+    let seen = spectator.succeed();
+    assert_eq!(shots(&seen, "Seat 0 fired"), shots(&ending, "You fired"));
+    assert_eq!(shots(&seen, "Seat 1 fired"), shots(&ending, "Opponent fired"));
+    let replay = stranger.ok(&format!("watch {invitation}"));
+    assert!(replay.contains("sealed") && replay.contains(" won.") && !replay.contains("fired at"));
+    stranger.refused(&format!("watch {invitation} --key {:064}", 1), "not this match's key");
+
+    // Each secret ends with a salt or a key.
+    printed += &[
+        ending,
+        alice.ok("matches --json"),
+        alice.ok("deploy -o deployment"),
+        alice.ok("keys list"),
+    ]
+    .concat();
+    printed += &[
+        fs::read_to_string(alice.path("deployment")).unwrap(),
+        hex::encode(bs58_payload(&invitation)),
+    ]
+    .concat();
+    let journal = rusqlite::Connection::open(laptop.path("data/journal.sqlite")).unwrap();
+    let mut secrets = journal.prepare("SELECT lower(hex(substr(secret, -16))) FROM moves").unwrap();
+    let secrets: Vec<String> =
+        secrets.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect();
+    assert!(secrets.len() > 17);
+    for secret in secrets.iter().chain([&hex::encode(alice.wallet.to_bytes())]) {
+        assert!(!printed.to_lowercase().contains(secret));
+    }
+}
+
+fn bs58_payload(invitation: &str) -> Vec<u8> {
+    bs58::decode(&invitation["fog1".len()..]).into_vec().unwrap()
+}
+
+#[test]
+fn a_guard_rings_slashes_and_collects_and_never_moves() {
+    let friends = Friends::new();
+    let Friends { alice, bob, anvil } = &friends;
+    let mut early = alice.start("guard");
+    early.expect("Guarding");
+    friends.start_match();
+    let mut guard = bob.start("guard --until-done");
+    assert!(early.expect("you owe a move in round 0").contains('\u{7}'));
+    guard.expect("waiting in round 0");
+    anvil.wait(2800);
+    early.expect("HURRY");
+
+    anvil.wait(1000);
+    guard.expect("you slashed");
+    assert!(guard.succeed().contains("you won, and got 0.022 ETH"));
+    assert_eq!(friends.winnings(), -11);
+
+    alice.start("host battleship --yes --open-for 10m").invitation();
+    anvil.wait(700);
+    early.expect("cancelled, and 0.011 ETH came back");
+    assert_eq!(friends.winnings(), -11);
+}
+
+#[test]
+fn winnings_that_bounced_are_withdrawn() {
+    let friends = Friends::new();
+    friends.start_match();
+    let Friends { alice, bob, anvil } = &friends;
+    anvil.ask("anvil_setCode", json!([alice.address(), "0xfe"]));
+    bob.ok("resign --yes");
+    anvil.ask("anvil_setCode", json!([alice.address(), "0x"]));
+    assert!(alice.ok("withdraw").contains("Sent 0.021 ETH"));
+    assert!(alice.ok("withdraw").contains("Nothing is waiting"));
+    assert_eq!(friends.winnings(), 10);
+}

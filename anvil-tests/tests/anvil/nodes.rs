@@ -1,0 +1,123 @@
+//! How requests and transactions get through to a node.
+
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use alloy::primitives::{Bytes, U64, U256};
+use fogbound::chain::{Chain, ChainError, Rpc};
+use fogbound::{Action, Step};
+use serde_json::json;
+
+use crate::support::{Anvil, CLOCK, Duel, Person, Proxy, Verdict, stakes};
+
+#[test]
+fn a_rate_limit_is_waited_out_with_growing_pauses() {
+    let anvil = Anvil::start();
+    let (proxy, times) = (Proxy::before(&anvil), Arc::new(Mutex::new(Vec::new())));
+    let (chain, noted) = (proxy.chain(), times.clone());
+    proxy.set(move |_, _| {
+        let mut times = noted.lock().unwrap();
+        times.push(Instant::now());
+        match times.len() {
+            1 | 3 => Verdict::Throttle,
+            2 => Verdict::Refuse("Rate limit exceeded"),
+            _ => Verdict::Forward,
+        }
+    });
+    assert_eq!(chain.head(), anvil.chain.head());
+    let times = times.lock().unwrap();
+    assert_eq!(times.len(), 4);
+    assert!((0..3).all(|n| times[n + 1] - times[n] >= Duration::from_millis(250 << n)));
+}
+
+#[test]
+fn a_websocket_that_was_cut_is_opened_again() {
+    let (anvil, listener) = (Anvil::start(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let url = format!("ws://{}", listener.local_addr().unwrap());
+    let (port, (opened, connections)) = (anvil.url.port().unwrap(), mpsc::channel());
+    thread::spawn(move || {
+        for client in listener.incoming().map(Result::unwrap) {
+            let Ok(node) = TcpStream::connect(("127.0.0.1", port)) else { return };
+            for (from, to) in [(&client, &node), (&node, &client)] {
+                let [mut from, mut to] = [from, to].map(|stream| stream.try_clone().unwrap());
+                thread::spawn(move || io::copy(&mut from, &mut to));
+            }
+            _ = opened.send(client);
+        }
+    });
+    let chain = Rpc::connect(url.parse().unwrap()).unwrap();
+    for height in 1..4 {
+        connections.recv().unwrap().shutdown(Shutdown::Both).unwrap();
+        anvil.mine(1);
+        assert_eq!((0..3).find_map(|_| chain.head().ok()).unwrap().number, height);
+    }
+}
+
+#[test]
+fn no_error_or_help_repeats_a_credential() {
+    let anvil = Anvil::start();
+    let (proxy, port) = (Proxy::before(&anvil), TcpListener::bind("127.0.0.1:0").unwrap());
+    proxy.set(|_, _| Verdict::Refuse("bad key hunter2"));
+    let hangs_up = port.local_addr().unwrap();
+    thread::spawn(move || port.incoming().for_each(drop));
+    let echoes = proxy.url.authority();
+    for url in [
+        format!("http://user:hunter2@{echoes}"),
+        format!("{echoes}/v3/hunter2"),
+        format!("ws://{echoes}/?key=hunter2"),
+        format!("https://{hangs_up}/hunter2"),
+        format!("wss://user:hunter2@{hangs_up}/hunter2"),
+        format!("ftp://{hangs_up}/hunter2"),
+        "http://[hunter2".to_owned(),
+    ] {
+        let person = Person::new(0).on(url);
+        let printed = person.refused("lobby", "") + &person.ok("lobby --help");
+        assert!(!printed.contains("hunter2") && !printed.contains("panicked"), "{printed}");
+    }
+}
+
+#[test]
+fn a_move_bids_more_as_its_deadline_nears() {
+    let anvil = Anvil::start();
+    let mut duel = Duel::start(anvil.chain.clone()).set_up();
+    let tips = [0, 1, 2, 3].map(|quarters: u32| {
+        anvil.wait(quarters * CLOCK / 4 + 5);
+        anvil.ask("anvil_setNextBlockBaseFeePerGas", json!([U64::from(10u64.pow(10))]));
+        anvil.mine(1);
+        let Step::Sent(sent) = duel.step(quarters as usize % 2) else { panic!() };
+        let sent = anvil.ask("eth_getTransactionByHash", json!([sent.receipt.hash]));
+        serde_json::from_value::<U64>(sent["maxPriorityFeePerGas"].clone()).unwrap()
+    });
+    assert!(tips.is_sorted_by(|earlier, later| earlier < later), "{tips:?}");
+}
+
+#[test]
+fn a_nearly_empty_account_bids_what_it_can_and_an_empty_one_is_told() {
+    let anvil = Anvil::start();
+    let mut duel = Duel::start(anvil.chain.clone()).set_up();
+    let (player, base_fee) = (duel.drivers[0].address(), 10u64.pow(10));
+    anvil.wait(CLOCK * 3 / 4 + 5);
+    anvil.ask("anvil_setNextBlockBaseFeePerGas", json!([U64::from(base_fee)]));
+    anvil.ask("anvil_setBalance", json!([player, U256::from(base_fee * 100_000)]));
+    anvil.mine(1);
+    assert_eq!(duel.try_step(0).unwrap_err().downcast_ref(), Some(&ChainError::Unfunded(player)));
+    anvil.ask("anvil_setBalance", json!([player, U256::from(base_fee * 500_000)]));
+    assert!(matches!(duel.step(0), Step::Sent(_)));
+}
+
+#[test]
+fn a_deposit_that_a_reorg_undid_is_sent_again_but_not_after_a_restart() {
+    let anvil = Anvil::start();
+    let duel = Duel::start(anvil.chain.clone());
+    let before = anvil.ask("evm_snapshot", json!([]));
+    let mut host = duel.client(2).host(stakes(), 2, Bytes::from([0])).unwrap();
+    anvil.ask("evm_revert", json!([before]));
+    let mut restarted = duel.client(2).resume(host.invitation().clone()).unwrap();
+    assert_eq!(restarted.step(|_| None).unwrap(), Step::Waiting);
+    assert!(
+        matches!(host.step(|_| None).unwrap(), Step::Sent(sent) if sent.action == Action::Offer)
+    );
+    assert_eq!(host.step(|_| None).unwrap(), Step::Waiting);
+}

@@ -1,0 +1,106 @@
+//! A long chain and a busy Arena cost a player nothing.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+use alloy::primitives::{B256, Bytes, U64, U256};
+use alloy::sol_types::SolCall;
+use fogbound::Invitation;
+use fogbound::arena::{IArena, Terms};
+use fogbound::chain::development_wallet;
+use serde_json::json;
+
+use crate::support::{Anvil, Duel, Friends, Proxy, SEPOLIA, Verdict};
+
+/// A node that caps log ranges at ten blocks, and a function that gives the requests since its last call.
+fn metered(anvil: &Anvil) -> (Proxy, impl Fn() -> usize + use<>) {
+    let (proxy, count) = (Proxy::before(anvil), Arc::new(AtomicUsize::new(0)));
+    let counter = count.clone();
+    proxy.set(move |method, parameters| {
+        // How often it asks for a receipt depends on the machine's speed.
+        counter.fetch_add(
+            (!method.contains("Receipt") && !method.contains("ByHash")).into(),
+            Ordering::Relaxed,
+        );
+        Verdict::capped(method, parameters)
+    });
+    (proxy, move || count.swap(0, Ordering::Relaxed))
+}
+
+#[test]
+fn a_move_or_a_restart_takes_no_more_requests_on_a_longer_chain() {
+    let anvil = Anvil::start();
+    let (proxy, requests) = metered(&anvil);
+    let stakes = fogbound::Stakes { clock: 100_000, ..crate::support::stakes() };
+    let mut duel = Duel::on_terms(proxy.chain(), stakes).set_up();
+    let counts = [10, 2000].map(|blocks| {
+        duel.record(0);
+        anvil.mine(blocks);
+        requests();
+        duel.restart(0);
+        duel.record(0);
+        let restart = requests();
+        duel.record(1);
+        requests();
+        for seat in [0, 1, 0, 1] {
+            duel.step(seat);
+        }
+        (restart, requests())
+    });
+    println!("requests for a restart, and for four moves: {counts:?}");
+    assert!(counts[1].0 <= counts[0].0 && counts[1].1 <= counts[0].1, "{counts:?}");
+}
+
+/// Adds matches like this one, and fills nine in ten.
+fn crowd(anvil: &Anvil, like: &Invitation, matches: usize) {
+    let [host, guest] = [7, 8].map(|account| development_wallet(account).address());
+    anvil.ask("evm_setAutomine", json!([false]));
+    for first in (0..matches).step_by(50) {
+        let terms =
+            |n: usize| Terms { host, salt: B256::from(U256::from(n)), ..like.terms.clone() };
+        let batch = first..matches.min(first + 50);
+        let offers = batch.clone().map(|n| IArena::offerCall { terms: terms(n) }.abi_encode());
+        let joins = batch
+            .filter(|n| n % 10 != 0)
+            .map(|n| IArena::joinCall { terms: terms(n), players: vec![host] }.abi_encode());
+        for (from, calls) in [(host, offers.collect::<Vec<_>>()), (guest, joins.collect())] {
+            for data in calls.into_iter().map(Bytes::from) {
+                let (value, gas) = (like.terms.deposit(), U64::from(150_000));
+                anvil.ask("eth_sendTransaction", json!([{"from": from, "to": like.arena, "data": data, "value": value, "gas": gas}]));
+            }
+            anvil.mine(1);
+        }
+    }
+    anvil.mine(70);
+}
+
+fn lobby_and_resume_after_a_first_sync(matches: usize) {
+    let friends = Friends::on(Anvil::with(&["--chain-id", SEPOLIA]));
+    let Friends { anvil, alice, .. } = &friends;
+    crowd(anvil, &friends.start_match().parse().unwrap(), matches);
+    let (proxy, requests) = metered(anvil);
+    for (pass, most) in [("first", usize::MAX), ("second", 30)] {
+        let started = Instant::now();
+        let offers = alice.json(&format!("lobby --json --rpc-url {}", proxy.url));
+        let lobby = (started.elapsed(), requests());
+        assert_eq!(offers.as_array().unwrap().len(), matches / 10);
+
+        let started = Instant::now();
+        alice.start(&format!("resume --rpc-url {}", proxy.url)).expect("Place your ship");
+        let resume = (started.elapsed(), requests());
+        println!("{matches} matches, {pass} time and requests: lobby {lobby:?}, resume {resume:?}");
+        assert!(lobby.1 <= most && resume.1 <= most);
+    }
+}
+
+#[test]
+fn the_lobby_and_a_resume_read_old_blocks_once() {
+    lobby_and_resume_after_a_first_sync(600);
+}
+
+#[test]
+#[ignore = "long"]
+fn ten_thousand_matches() {
+    lobby_and_resume_after_a_first_sync(10_000);
+}

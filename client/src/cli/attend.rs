@@ -1,0 +1,79 @@
+//! Sits at a staked match, and says on leaving what is still at risk.
+
+use std::io::{self, IsTerminal};
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::account::Account;
+use super::session::Session;
+use super::table::Table;
+use super::{line_mode, note, report, say, screen};
+use crate::Driver;
+use crate::game::Playable;
+
+#[derive(Args)]
+pub struct SeatOptions {
+    /// Let a bot play your seat
+    #[arg(long)]
+    bot: bool,
+    /// Read and write plain lines, as when input or output is not a terminal
+    #[arg(long)]
+    lines: bool,
+}
+
+pub fn run<G: Playable>(account: &Account, driver: Driver<G>, options: &SeatOptions) -> Result<()> {
+    let mut session = Session::start(Table::staked(&account.node, driver), options.bot);
+    let outcome = session.catch_interrupts().and_then(|()| {
+        if await_start(&mut session)? {
+            show(&mut session, options.lines || options.bot)
+        } else {
+            Ok(())
+        }
+    });
+    if !session.now.finished {
+        note(report::risk(&session.now.record, account.wallet.address(), session.now.time));
+    }
+    outcome
+}
+
+/// Plays a match that has started.
+pub fn show<G: Playable>(session: &mut Session<G>, lines: bool) -> Result<()> {
+    let dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+    if lines || dumb || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        line_mode::run(session)
+    } else {
+        screen::run(session)
+    }
+}
+
+/// Not on the full screen, which would hide the invitation. It says whether there is a match to play.
+fn await_start<G: Playable>(session: &mut Session<G>) -> Result<bool> {
+    let mut told = None;
+    while session.now.view.is_none() && !session.now.finished {
+        if session.is_interrupted() {
+            return Ok(false);
+        }
+        if session.update(Duration::from_millis(100))? && session.now.view.is_none() {
+            let now = &session.now;
+            let news = match (&now.trouble, now.seat) {
+                (Some(trouble), _) => format!("Trying again: {trouble}"),
+                (None, Some(_)) if now.record.has_started() => continue,
+                (None, Some(_)) => {
+                    "Waiting for an opponent. Stay near: your clock starts when they join."
+                        .to_owned()
+                }
+                (None, None) if now.record.ending.is_some() => continue,
+                (None, None) => "Waiting for your deposit to be mined.".to_owned(),
+            };
+            if told.replace(news.clone()).as_ref() != Some(&news) {
+                note(news);
+            }
+        }
+    }
+    if session.now.view.is_none() {
+        say("You have no seat in this match, and any deposit of yours is back in your wallet.")?;
+    }
+    Ok(session.now.view.is_some())
+}

@@ -1,0 +1,112 @@
+//! `fog guard`: does for every open match whatever needs no decision.
+
+use std::collections::BTreeMap;
+use std::thread;
+
+use alloy::primitives::B256;
+use anyhow::Result;
+use clap::Args;
+
+use super::account::{Account, AccountOptions};
+use super::home::Home;
+use super::listing::Unattended;
+use super::matches::{entries, short_id};
+use super::units::span;
+use super::{note, report};
+use crate::{Entry, Step};
+
+#[derive(Args)]
+#[group(id = "guard")]
+pub struct Options {
+    /// Stop once no match is under way
+    #[arg(long)]
+    until_done: bool,
+    #[command(flatten)]
+    account: AccountOptions,
+}
+
+#[derive(Default)]
+struct Ward {
+    /// None until its keys and contracts have been loaded.
+    seat: Option<Box<dyn Unattended>>,
+    /// What was last said, so that it is not said again.
+    told: String,
+    done: bool,
+}
+
+pub fn run(home: &Home, options: &Options) -> Result<()> {
+    let account = options.account.open(home)?;
+    let (node, player) = (&account.node, account.wallet.address());
+    note(format!(
+        "Guarding the matches of {player} on {}. Moves are still yours to make.",
+        node.profile.name
+    ));
+    let mut wards: BTreeMap<B256, Ward> = BTreeMap::new();
+    loop {
+        // Each pass reads the journal, since other processes add matches to it.
+        let mut open = entries(home, node, Some(player))?;
+        open.retain(|entry| !entry.closed);
+        wards.retain(|context, _| open.iter().any(|entry| entry.invitation.context() == *context));
+        for entry in &open {
+            wards.entry(entry.invitation.context()).or_default().tend(&account, entry);
+        }
+        if options.until_done && wards.values().all(|ward| ward.done) {
+            return Ok(());
+        }
+        thread::sleep(node.profile.poll());
+    }
+}
+
+impl Ward {
+    /// One match's trouble must not stop the care of the others, and nor must a closed output.
+    fn tend(&mut self, account: &Account, entry: &Entry) {
+        let (news, detail) = self
+            .step(account, entry)
+            .unwrap_or_else(|error| (format!("trying again: {error:#}"), String::new()));
+        if news != self.told {
+            _ = super::say(format!("{}: {news}{detail}", short_id(&entry.invitation.terms)));
+            self.told = news;
+        }
+    }
+
+    /// What has happened, and a detail whose change is no news.
+    fn step(&mut self, account: &Account, entry: &Entry) -> Result<(String, String)> {
+        let seat = match &mut self.seat {
+            Some(seat) => seat,
+            None => self.seat.insert((account.home.game(&entry.invitation.game)?.seat)(
+                account,
+                entry.invitation.clone(),
+            )?),
+        };
+        let step = seat.step()?;
+        self.done = step == Step::Finished;
+        let (record, time, profile) = (seat.record(), seat.time(), &account.node.profile);
+        Ok(match (step, &record.current, profile.lag(time)) {
+            (Step::Sent(sent), ..) => (
+                format!(
+                    "you {}: {}",
+                    report::action(sent.action),
+                    profile.link("tx", sent.receipt.hash)
+                ),
+                String::new(),
+            ),
+            (.., Some(lag)) if !self.done => (
+                "\x07the node is behind: use another".to_owned(),
+                format!(" (by {})", span(lag.as_secs())),
+            ),
+            (Step::Asking, Some(current), _) => {
+                let left = current.round.deadline.saturating_sub(time);
+                let hurry = if 4 * left < record.terms.clock.into() { "HURRY: " } else { "" };
+                let (round, id) = (current.round.number, short_id(&record.terms));
+                (
+                    format!("\x07{hurry}you owe a move in round {round}"),
+                    format!(", within {}: fog resume {id}", span(left)),
+                )
+            }
+            (_, Some(current), _) if time <= current.round.deadline => {
+                (format!("waiting in round {}", current.round.number), String::new())
+            }
+            _ => (report::status(record, entry.player, time), String::new()),
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! The player's folders, and what is kept in them.
+
+use std::cell::OnceCell;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use clap::{Arg, value_parser};
+use directories::ProjectDirs;
+
+use super::Listing;
+use crate::game::Blueprint;
+use crate::{Journal, Vault};
+
+#[derive(Clone)]
+pub struct Home {
+    /// Takes the place of both of the platform's folders.
+    chosen: Option<PathBuf>,
+    games: Vec<Listing>,
+    journal: OnceCell<Arc<Journal>>,
+}
+
+impl Home {
+    pub fn flag() -> Arg {
+        Arg::new("data-dir")
+            .long("data-dir")
+            .value_name("FOLDER")
+            .value_parser(value_parser!(PathBuf))
+            .env("FOG_DATA_DIR")
+            .global(true)
+            .help("Keep the journal and keys here, instead of in the platform's folders")
+    }
+
+    pub fn new(chosen: Option<PathBuf>, games: Vec<Listing>) -> Self {
+        Self { chosen, games, journal: OnceCell::new() }
+    }
+
+    pub fn blueprints(&self) -> Vec<Blueprint> {
+        self.games.iter().map(|game| game.blueprint).collect()
+    }
+
+    pub fn game(&self, name: &str) -> Result<&Listing> {
+        let name = Blueprint::find(&self.blueprints(), name)?.name;
+        Ok(self.games.iter().find(|game| game.blueprint.name == name).expect("it was just found"))
+    }
+
+    /// The games with these names, or with no names all of them.
+    pub fn choose_games(&self, names: &[String]) -> Result<Vec<Blueprint>> {
+        match names {
+            [] => Ok(self.blueprints()),
+            _ => names.iter().map(|name| Ok(self.game(name)?.blueprint)).collect(),
+        }
+    }
+
+    /// For what must not be lost.
+    pub fn data(&self) -> Result<PathBuf> {
+        self.folder(|platform| platform.data_local_dir().to_owned())
+    }
+
+    /// For what can be made again.
+    pub fn cache(&self) -> Result<PathBuf> {
+        self.folder(|platform| platform.cache_dir().to_owned())
+    }
+
+    fn folder(&self, pick: fn(ProjectDirs) -> PathBuf) -> Result<PathBuf> {
+        let platform = || ProjectDirs::from("", "", "fogbound").map(pick);
+        self.chosen.clone().or_else(platform).context("there is no home folder: pass --data-dir")
+    }
+
+    pub fn journal(&self) -> Result<Arc<Journal>> {
+        if let Some(journal) = self.journal.get() {
+            return Ok(journal.clone());
+        }
+        let journal = Journal::open(&self.data()?.join("journal.sqlite"))?;
+        Ok(self.journal.get_or_init(|| Arc::new(journal)).clone())
+    }
+
+    pub fn vault(&self) -> Result<Vault> {
+        Ok(Vault::new(self.data()?.join("keys"), self.journal()?, self.blueprints()))
+    }
+}

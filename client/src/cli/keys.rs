@@ -1,0 +1,261 @@
+//! `fog keys`, and how other commands find their keys.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use alloy::primitives::B256;
+use anyhow::{Context, Result, ensure};
+use clap::{Args, Subcommand};
+use verifier_gen::ceremony::{Hash, Powers, Published};
+use verifier_gen::progress::with_bar;
+
+use super::home::Home;
+use super::say;
+use crate::game::Blueprint;
+use crate::{KeySet, Standing, Vault};
+
+pub const DEFAULT_FOLDER: &str = "fogbound-keys";
+
+#[derive(Subcommand)]
+pub enum Step {
+    /// Start a folder of keys, with your contribution in it
+    New {
+        #[command(flatten)]
+        contributor: Contributor,
+        /// The games to make keys for [default: all]
+        #[arg(long, value_name = "GAME", value_delimiter = ',')]
+        games: Vec<String>,
+    },
+    /// Check a folder of keys, and add your secret to each
+    Contribute(Contributor),
+    /// Check a folder of keys against this program's circuits, and keep a copy
+    Verify {
+        #[arg(default_value = DEFAULT_FOLDER)]
+        folder: PathBuf,
+        #[command(flatten)]
+        powers: PowersOptions,
+    },
+    /// Stake on keys to which you did not contribute, or accept other powers of tau
+    Trust {
+        /// The keys' digest, of 64 hex digits, or the powers' digest, of 128
+        digest: String,
+    },
+    /// List the keys that you have verified
+    List,
+}
+
+#[derive(Args)]
+pub struct Contributor {
+    #[arg(default_value = DEFAULT_FOLDER)]
+    pub folder: PathBuf,
+    /// What the keys' history calls you
+    #[arg(long, default_value = "anonymous")]
+    pub name: String,
+    #[command(flatten)]
+    pub powers: PowersOptions,
+}
+
+#[derive(Args, Clone)]
+pub struct PowersOptions {
+    /// The powers-of-tau file [default: the one that `fog setup` fetched]
+    #[arg(long, value_name = "FILE", env = "FOG_PTAU")]
+    pub ptau: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct KeysOptions {
+    /// A folder of keys, or the digest of verified ones [default: the newest that fit]
+    #[arg(long, value_name = "FOLDER")]
+    keys: Option<PathBuf>,
+    #[command(flatten)]
+    powers: PowersOptions,
+}
+
+impl Step {
+    pub fn run(self, home: &Home) -> Result<()> {
+        let vault = home.vault()?;
+        let (set, folder) = match self {
+            Self::New { contributor, games } => {
+                (contributor.start(home, &home.choose_games(&games)?)?, contributor.folder)
+            }
+            Self::Contribute(contributor) => {
+                let set = contributor.powers.admit(home, &contributor.folder)?;
+                (contributor.add_to(home, &set)?, contributor.folder)
+            }
+            Self::Verify { folder, powers } => {
+                return say(format!(
+                    "The keys are valid.\n{}",
+                    describe(&vault, &powers.admit(home, &folder)?)?
+                ));
+            }
+            Self::Trust { digest } => return trust(&vault, digest.trim()),
+            Self::List => return list(&vault),
+        };
+        say(describe(&vault, &set)?)?;
+        say(format!(
+            "Pass {folder:?} on. Each player runs `fog keys contribute` on it, and all use the last version."
+        ))
+    }
+}
+
+impl Contributor {
+    /// The folder never holds keys without a contribution.
+    pub fn start(&self, home: &Home, games: &[Blueprint]) -> Result<KeySet> {
+        let folder = &self.folder;
+        ensure!(
+            !KeySet::is_at(folder),
+            "{folder:?} already holds keys: contribute to them, or name another folder"
+        );
+        let powers = self.powers.open(home, games)?;
+        self.add_to(home, &with_bar("keys", |report| KeySet::start(games, &powers, report))?)
+    }
+
+    pub fn add_to(&self, home: &Home, set: &KeySet) -> Result<KeySet> {
+        let vault = home.vault()?;
+        let powers = self.powers.open(home, set.games())?;
+        let set = with_bar("keys", |report| vault.contribute(set, &self.name, report))?;
+        with_bar("keys", |report| vault.admit(&set, || Ok(powers), report))?;
+        set.write(&self.folder)?;
+        Ok(set)
+    }
+}
+
+impl PowersOptions {
+    /// The smallest published file that serves all these games.
+    pub fn needed(games: &[Blueprint]) -> Result<Published> {
+        let circuits = games.iter().flat_map(|game| game.circuits);
+        let needs = circuits.map(|circuit| Ok(Published::for_circuit(&(circuit.r1cs)()?)));
+        needs.collect::<Result<Vec<_>>>()?.into_iter().max().context("these games need no keys")
+    }
+
+    pub fn folder(home: &Home) -> Result<PathBuf> {
+        Ok(home.data()?.join("powers"))
+    }
+
+    /// A fetched file that is large enough. The names sort by size.
+    pub fn fetched(home: &Home, needed: Published) -> Result<Option<PathBuf>> {
+        let files = fs::read_dir(Self::folder(home)?).into_iter().flatten().flatten();
+        Ok(files
+            .filter(|file| file.file_name() >= *needed.file_name())
+            .map(|file| file.path())
+            .min())
+    }
+
+    pub fn open(&self, home: &Home, games: &[Blueprint]) -> Result<Powers> {
+        let (needed, vault) = (Self::needed(games)?, home.vault()?);
+        let advice = format!("these keys need powers of tau of {needed}");
+        let path = self.ptau.clone().or(Self::fetched(home, needed)?);
+        let path = path.with_context(|| {
+            format!("{advice}.\nRun `fog setup` to fetch them, or pass the file to --ptau")
+        })?;
+        let powers = with_bar("keys", |report| vault.powers(&path, report));
+        powers.with_context(|| format!("{advice}, and {path:?} will not do"))
+    }
+
+    /// Reads a folder, and verifies it unless that was done before.
+    pub fn admit(&self, home: &Home, folder: &Path) -> Result<KeySet> {
+        self.admit_set(home, KeySet::read(folder, &home.blueprints())?)
+    }
+
+    fn admit_set(&self, home: &Home, set: KeySet) -> Result<KeySet> {
+        let vault = home.vault()?;
+        with_bar("keys", |report| vault.admit(&set, || self.open(home, set.games()), report))?;
+        Ok(set)
+    }
+}
+
+impl KeysOptions {
+    /// Verified keys: those that were named, or those with the `wanted` digest, or else the newest
+    /// for `games` that this player may stake on.
+    pub fn find(&self, home: &Home, games: &[Blueprint], wanted: Option<B256>) -> Result<KeySet> {
+        let vault = home.vault()?;
+        let digest = |path: &Path| path.to_str()?.parse::<B256>().ok().filter(|_| !path.exists());
+        let set = match (&self.keys, wanted) {
+            (Some(path), _) => match digest(path) {
+                Some(digest) => vault.get(digest)?,
+                None => KeySet::read(path, &home.blueprints())?,
+            },
+            (None, Some(digest)) => vault.get(digest)?,
+            (None, None) => newest(&vault, games)?,
+        };
+        if let Some(wanted) = wanted.filter(|&wanted| wanted != set.digest()) {
+            anyhow::bail!(
+                "these are the keys {:x}, not {wanted:x}: ask for the newest folder",
+                set.digest()
+            );
+        }
+        self.powers.admit_set(home, set)
+    }
+}
+
+fn newest(vault: &Vault, games: &[Blueprint]) -> Result<KeySet> {
+    let mut foreign = None;
+    for digest in vault.digests()? {
+        let Ok(set) = vault.get(digest) else { continue };
+        if games.iter().all(|game| Blueprint::find(set.games(), game.name).is_ok()) {
+            if vault.standing(&set, &set.games()[0])? != Standing::Foreign {
+                return Ok(set);
+            }
+            foreign.get_or_insert(set);
+        }
+    }
+    foreign.context("you have no keys for this: run `fog setup`, or pass a folder to --keys")
+}
+
+fn trust(vault: &Vault, digest: &str) -> Result<()> {
+    if let Ok(keys) = digest.parse::<B256>() {
+        vault.pin_keys(keys)?;
+        return say(
+            "You can stake on these keys once they verify. If all their contributors collude, they can take your stake.",
+        );
+    }
+    let powers: Hash = digest
+        .parse()
+        .ok()
+        .context("a digest has 64 hex digits for keys, or 128 for powers of tau")?;
+    vault.pin_powers(powers)?;
+    say("These powers of tau are accepted. If all their makers collude, they can take your stake.")
+}
+
+fn list(vault: &Vault) -> Result<()> {
+    let digests = vault.digests()?;
+    if digests.is_empty() {
+        return say("You have no keys yet: run `fog setup`.");
+    }
+    digests.into_iter().try_for_each(|digest| {
+        let text = vault.get(digest).and_then(|set| describe(vault, &set));
+        say(text.map_or_else(
+            |error| format!("{error:#}"),
+            |text| format!("{text}\n  Copy: {:?}", vault.path(digest)),
+        ))
+    })
+}
+
+pub fn describe(vault: &Vault, set: &KeySet) -> Result<String> {
+    let mut lines = vec![format!("Keys {:x}", set.digest())];
+    for game in set.games() {
+        let standing = match vault.standing(set, game)? {
+            Standing::Contributed => "you can stake on them",
+            Standing::Pinned => "you can stake on them, since you pinned their digest",
+            Standing::Foreign => "you cannot stake on them until you contribute",
+        };
+        lines.push(format!("  {}: made by {}; {standing}", game.name, makers(vault, set, game)?));
+    }
+    Ok(lines.join("\n"))
+}
+
+/// Anyone can write any name, so "you" comes from the journal and stands outside the quotes.
+pub fn makers(vault: &Vault, set: &KeySet, game: &Blueprint) -> Result<String> {
+    const SHOWN: usize = 12;
+    let mut histories = Vec::new();
+    for key in vault.contributions(set, game)? {
+        let name = |(contribution, own): &(_, bool)| {
+            if *own { format!("you as {contribution}") } else { format!("{contribution}") }
+        };
+        let mut names: Vec<String> = key.iter().take(SHOWN).map(name).collect();
+        names.extend((key.len() > SHOWN).then(|| format!("{} more", key.len() - SHOWN)));
+        histories.push(names.join(", "));
+    }
+    histories.dedup();
+    Ok(histories.join(" and, in another circuit, by "))
+}

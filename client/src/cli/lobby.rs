@@ -1,0 +1,135 @@
+//! `fog lobby`: the open offers on contracts whose keys the player has.
+
+use std::path::{Path, PathBuf};
+
+use alloy::primitives::{Address, B256};
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use serde_json::{Value, json};
+use verifier_gen::progress::with_bar;
+
+use super::account::{Node, NodeOptions};
+use super::deploy::DeploymentFile;
+use super::home::Home;
+use super::matches::{has_id, short_id};
+use super::units::{date, ether, span};
+use super::{note, say};
+use crate::lobby::{Offer, open_offers};
+use crate::{Deployment, Invitation, Keys, Standing};
+
+#[derive(Args)]
+#[group(id = "lobby")]
+pub struct Options {
+    /// List the offers on the contracts in this file [default: those of all your keys]
+    #[arg(long, value_name = "FILE")]
+    deployment: Option<PathBuf>,
+    /// Print a JSON list, with an invitation for each offer
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    node: NodeOptions,
+}
+
+/// One game's contracts.
+struct Venue {
+    game: &'static str,
+    keys: B256,
+    deployment: Deployment,
+}
+
+pub fn run(home: &Home, options: &Options) -> Result<()> {
+    let node = options.node.connect()?;
+    let (invitations, others) = invitations(home, &node, options.deployment.as_deref())?;
+    if options.json {
+        let json = |invitation: &Invitation| {
+            let terms = &invitation.terms;
+            json!({
+                "match": terms.id(),
+                "game": invitation.game,
+                "host": terms.host,
+                "stake": terms.stake.to_string(),
+                "bond": terms.bond.to_string(),
+                "clock": terms.clock,
+                "expiry": terms.expiry.to::<u64>(),
+                "guests": terms.guests,
+                "invitation": invitation.to_string(),
+            })
+        };
+        return say(invitations.iter().map(json).collect::<Value>());
+    }
+    let line = |Invitation { game, terms, .. }: &Invitation| {
+        let (stake, bond, clock) =
+            (ether(terms.stake.to()), ether(terms.bond.to()), span(terms.clock.into()));
+        let guests: Vec<String> = terms.guests.iter().take(7).map(Address::to_string).collect();
+        let reserved = if guests.is_empty() {
+            String::new()
+        } else {
+            format!(", only for {}", guests.join(", "))
+        };
+        let (id, host, expiry) = (short_id(terms), terms.host, date(terms.expiry.to()));
+        format!(
+            "{id}  {game}  stake {stake}, bond {bond}, clock {clock}\n  from {host} until {expiry}{reserved}\n"
+        )
+    };
+    let lines: String = invitations.iter().map(line).collect();
+    say(if lines.is_empty() {
+        format!("There are no offers for your keys on {}.", node.profile.name)
+    } else {
+        lines + "Take one with `fog join ID`."
+    })?;
+    if others > 0 {
+        note(format!("Offers on keys or games that you do not have: {others}."));
+    }
+    Ok(())
+}
+
+/// The offer whose id starts like this.
+pub fn find(home: &Home, node: &Node, id: &str) -> Result<Invitation> {
+    let (mut found, _) = invitations(home, node, None)?;
+    found.retain(|invitation| has_id(&invitation.terms, id));
+    ensure!(
+        found.len() < 2,
+        "several offers have an id that starts so: give more of it, from `fog lobby --json`"
+    );
+    found.pop().context("no open offer on your keys has that id: see `fog lobby`")
+}
+
+/// The offers on known contracts, and how many others there are.
+fn invitations(home: &Home, node: &Node, file: Option<&Path>) -> Result<(Vec<Invitation>, usize)> {
+    let (arena, venues) = match file.map(DeploymentFile::read).transpose()? {
+        Some(file) => {
+            node.expect_chain("the deployment", file.chain_id)?;
+            let venue = |game: &'static str| {
+                Some(Venue { game, keys: file.keys, deployment: file.of(game).ok()? })
+            };
+            (file.arena, home.blueprints().iter().filter_map(|game| venue(game.name)).collect())
+        }
+        None => (Deployment::canonical_arena()?, own_venues(home, node)?),
+    };
+    let cache = home.cache()?;
+    let offers = with_bar("lobby", |report| {
+        node.persist(|| open_offers(&*node.chain, arena, &cache, report))
+    })?;
+    let all = offers.len();
+    let invitation = |Offer { terms, first_block, .. }: Offer| {
+        let venue = venues.iter().find(|venue| venue.deployment.rules == terms.rules)?;
+        Some(Invitation::new(venue.game, venue.keys, venue.deployment.clone(), terms, first_block))
+    };
+    let invitations: Vec<Invitation> = offers.into_iter().filter_map(invitation).collect();
+    let others = all - invitations.len();
+    Ok((invitations, others))
+}
+
+/// Two sets can differ in names alone and share their contracts, so trusted ones come first.
+fn own_venues(home: &Home, node: &Node) -> Result<Vec<Venue>> {
+    let (vault, mut venues) = (home.vault()?, Vec::new());
+    for set in vault.digests()?.into_iter().filter_map(|digest| vault.get(digest).ok()) {
+        for game in set.games() {
+            let deployment = Deployment::canonical(node.chain_id(), &Keys::of(&set, game)?)?;
+            let foreign = vault.standing(&set, game)? == Standing::Foreign;
+            venues.push((foreign, Venue { game: game.name, keys: set.digest(), deployment }));
+        }
+    }
+    venues.sort_by_key(|&(foreign, _)| foreign);
+    Ok(venues.into_iter().map(|(_, venue)| venue).collect())
+}

@@ -1,0 +1,322 @@
+//! The commands for matches that the journal knows.
+
+use std::thread;
+
+use alloy::primitives::Address;
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::account::{Account, AccountOptions, Node, NodeOptions, confirm};
+use super::attend::SeatOptions;
+use super::home::Home;
+use super::listing::Unattended;
+use super::staking::parse_address;
+use super::units::ether;
+use super::{note, report, say};
+use crate::arena::{IArena, Terms};
+use crate::chain::{self, Chain, Transaction};
+use crate::{Deployment, Entry, Step, Tracker};
+
+#[derive(Args)]
+pub struct ListOptions {
+    /// List long-finished matches too
+    #[arg(long)]
+    all: bool,
+    /// Print a JSON list
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    node: NodeOptions,
+}
+
+#[derive(Args)]
+pub struct Which {
+    /// The start of its id [default: your only match under way]
+    #[arg(value_name = "MATCH")]
+    id: Option<String>,
+    #[command(flatten)]
+    account: AccountOptions,
+}
+
+#[derive(Args)]
+pub struct ResumeOptions {
+    #[command(flatten)]
+    seat: SeatOptions,
+    #[command(flatten)]
+    which: Which,
+}
+
+#[derive(Args)]
+pub struct ResignOptions {
+    /// Resign without asking
+    #[arg(short, long)]
+    yes: bool,
+    #[command(flatten)]
+    which: Which,
+}
+
+#[derive(Args)]
+pub struct WithdrawOptions {
+    /// Where to send them [default: your wallet]
+    #[arg(long, value_name = "ADDRESS", value_parser = parse_address)]
+    to: Option<Address>,
+    #[command(flatten)]
+    account: AccountOptions,
+}
+
+pub fn short_id(terms: &Terms) -> String {
+    format!("{:.12}", format!("{:x}", terms.id()))
+}
+
+pub fn is_id(text: &str) -> bool {
+    let digits = text.trim_start_matches("0x");
+    (1..=64).contains(&digits.len()) && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+}
+
+pub fn has_id(terms: &Terms, start: &str) -> bool {
+    is_id(start)
+        && format!("{:x}", terms.id()).starts_with(&start.trim_start_matches("0x").to_lowercase())
+}
+
+/// The journal's matches on this chain, for one player or for all.
+pub fn entries(home: &Home, node: &Node, player: Option<Address>) -> Result<Vec<Entry>> {
+    let mut entries = home.journal()?.entries()?;
+    entries.retain(|entry| {
+        entry.invitation.chain_id == node.chain_id() && player.is_none_or(|p| p == entry.player)
+    });
+    Ok(entries)
+}
+
+/// Those that are not closed, up to date.
+pub fn open_matches(home: &Home, node: &Node, player: Option<Address>) -> Result<Vec<Tracker>> {
+    let open = entries(home, node, player)?.into_iter().filter(|entry| !entry.closed);
+    open.filter_map(|entry| track(home, node, entry).transpose()).collect()
+}
+
+/// None if its Arena is gone, as after a restart of a local chain.
+fn track(home: &Home, node: &Node, entry: Entry) -> Result<Option<Tracker>> {
+    let mut tracker = Tracker::new(home.journal()?, entry)?;
+    if node.chain.network().local
+        && node.persist(|| Ok(node.chain.code(tracker.entry.invitation.arena)?))?.is_empty()
+    {
+        return Ok(None);
+    }
+    if !tracker.entry.closed {
+        node.persist(|| Ok(tracker.sync(&*node.chain)?))?;
+    }
+    Ok(Some(tracker))
+}
+
+/// Whether the player has a deposit in it.
+pub fn is_under_way(tracker: &Tracker) -> bool {
+    let record = tracker.follower.record();
+    record.ending.is_none() && record.seat_of(tracker.entry.player).is_some()
+}
+
+pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
+    let node = options.node.connect()?;
+    let shown =
+        entries(home, &node, None)?.into_iter().filter(|entry| options.all || !entry.closed);
+    let trackers = shown
+        .filter_map(|entry| track(home, &node, entry).transpose())
+        .collect::<Result<Vec<_>>>()?;
+    let status = |tracker: &Tracker| {
+        report::status(tracker.follower.record(), tracker.entry.player, tracker.follower.time())
+    };
+    if options.json {
+        let json = |tracker: &Tracker| {
+            let (Entry { invitation, player, .. }, record) =
+                (&tracker.entry, tracker.follower.record());
+            json!({
+                "match": invitation.terms.id(),
+                "game": invitation.game,
+                "player": player,
+                "stake": invitation.terms.stake.to_string(),
+                "status": status(tracker),
+                "under_way": is_under_way(tracker),
+                "deadline": record.current.as_ref().map(|current| current.round.deadline),
+                "paid": record.paid(*player).to_string(),
+                "invitation": invitation.to_string(),
+            })
+        };
+        return say(trackers.iter().map(json).collect::<Value>());
+    }
+    if trackers.is_empty() {
+        return say(format!(
+            "You have no {}matches on {}.",
+            if options.all { "" } else { "open " },
+            node.profile.name
+        ));
+    }
+    trackers.iter().try_for_each(|tracker| {
+        let invitation = &tracker.entry.invitation;
+        let (id, stake) = (short_id(&invitation.terms), ether(invitation.terms.stake.to()));
+        say(format!("{id}  {}  {stake}  {}", invitation.game.escape_debug(), status(tracker)))
+    })
+}
+
+impl Which {
+    fn find(&self, home: &Home) -> Result<(Account, Tracker)> {
+        let account = self.account.open(home)?;
+        let (node, player) = (&account.node, account.wallet.address());
+        let mut found = match &self.id {
+            Some(id) => {
+                let named = entries(home, node, Some(player))?
+                    .into_iter()
+                    .filter(|entry| has_id(&entry.invitation.terms, id));
+                named
+                    .filter_map(|entry| track(home, node, entry).transpose())
+                    .collect::<Result<_>>()?
+            }
+            None => {
+                let (under_way, mut rest): (Vec<_>, Vec<_>) =
+                    open_matches(home, node, Some(player))?.into_iter().partition(is_under_way);
+                if under_way.is_empty() { rest.pop().into_iter().collect() } else { under_way }
+            }
+        };
+        let ids: Vec<String> =
+            found.iter().map(|tracker| short_id(&tracker.entry.invitation.terms)).collect();
+        ensure!(found.len() < 2, "name one of these matches: {}", ids.join(", "));
+        let such = if self.id.is_some() { "such" } else { "open" };
+        let tracker = found.pop().with_context(|| {
+            format!("this journal has no {such} match for {player} on {}", node.profile.name)
+        })?;
+        Ok((account, tracker))
+    }
+}
+
+fn seat(account: &Account, tracker: Tracker) -> Result<Box<dyn Unattended>> {
+    let invitation = tracker.entry.invitation;
+    (account.home.game(&invitation.game)?.seat)(account, invitation)
+}
+
+pub fn resume(home: &Home, options: &ResumeOptions) -> Result<()> {
+    let (account, Tracker { entry, .. }) = options.which.find(home)?;
+    (home.game(&entry.invitation.game)?.resume)(&account, entry.invitation, &options.seat)
+}
+
+pub fn resign(home: &Home, options: &ResignOptions) -> Result<()> {
+    let (account, tracker) = options.which.find(home)?;
+    let (record, player) = (tracker.follower.record(), account.wallet.address());
+    let (id, status) =
+        (short_id(&record.terms), report::status(record, player, tracker.follower.time()));
+    let (Some(current), Some(own)) = (&record.current, record.seat_of(player)) else {
+        bail!("match {id} is not being played ({status}); `fog cancel` takes back an offer");
+    };
+    ensure!(
+        tracker.follower.time() <= current.round.deadline,
+        "it is too late to resign match {id}: {status}"
+    );
+    let lost = if current.round.flagged.has(own) {
+        record.terms.deposit()
+    } else {
+        record.terms.stake.to()
+    };
+    confirm(&format!("Resign match {id}, and lose {}?", ether(lost)), options.yes)?;
+    let mut seat = seat(&account, tracker)?;
+    seat.resign();
+    let is_out = |seat: &dyn Unattended| {
+        seat.record().current.as_ref().is_some_and(|current| {
+            !current.round.live.has(own)
+                || (seat.time() > current.round.deadline && current.waiting_for().has(own))
+        })
+    };
+    run_until(&account, &mut *seat, is_out)
+}
+
+pub fn cancel(home: &Home, which: &Which) -> Result<()> {
+    let (account, tracker) = which.find(home)?;
+    let (record, player) = (tracker.follower.record(), account.wallet.address());
+    let status = report::status(record, player, tracker.follower.time());
+    ensure!(
+        is_under_way(&tracker),
+        "there is nothing to cancel in match {}: {status}",
+        short_id(&record.terms)
+    );
+    let started = record.has_started();
+    let mut seat = seat(&account, tracker)?;
+    if !started {
+        seat.cancel();
+        run_until(&account, &mut *seat, |seat| seat.record().has_started())?;
+    }
+    let (record, time) = (seat.record(), seat.time());
+    ensure!(
+        !record.has_started(),
+        "the match has started, so it cannot be cancelled.\n{}",
+        report::risk(record, player, time)
+    );
+    Ok(())
+}
+
+fn run_until(
+    account: &Account,
+    seat: &mut dyn Unattended,
+    stop: impl Fn(&dyn Unattended) -> bool,
+) -> Result<()> {
+    loop {
+        let step = match seat.step() {
+            // The match has moved on, and the next step will see how.
+            Err(error) if matches!(error.downcast_ref(), Some(chain::ChainError::Reverted(_))) => {
+                Step::Waiting
+            }
+            Err(_) => account.node.persist(|| seat.step())?,
+            Ok(step) => step,
+        };
+        if let Step::Sent(sent) = &step {
+            note(format!(
+                "You {}: {}",
+                report::action(sent.action),
+                account.node.profile.link("tx", sent.receipt.hash)
+            ));
+        }
+        if step == Step::Finished || stop(seat) {
+            let status = report::status(seat.record(), account.wallet.address(), seat.time());
+            return say(format!("Match {}: {status}", short_id(&seat.record().terms)));
+        }
+        thread::sleep(account.node.profile.poll());
+    }
+}
+
+pub fn share(home: &Home, which: &Which) -> Result<()> {
+    let (account, tracker) = which.find(home)?;
+    let invitation = tracker.entry.invitation.clone();
+    let mut seat = seat(&account, tracker)?;
+    let key = account.node.persist(|| seat.match_key())?.context("this match has no key yet")?;
+    note(
+        "Whoever has this sees what both players see of each other, and none of your own secrets.",
+    );
+    say(format!("fog watch {invitation} --key {key:x}"))
+}
+
+pub fn withdraw(home: &Home, options: &WithdrawOptions) -> Result<()> {
+    let Account { node, wallet, .. } = options.account.open(home)?;
+    let (chain, player) = (&*node.chain, wallet.address());
+    let mut arenas: Vec<Address> =
+        entries(home, &node, Some(player))?.iter().map(|entry| entry.invitation.arena).collect();
+    arenas.push(Deployment::canonical_arena()?);
+    arenas.sort();
+    arenas.dedup();
+    let mut collected = false;
+    for arena in arenas {
+        let credit = || Ok(chain::read(chain, arena, &IArena::creditsCall { player })?);
+        let owed = node.persist(|| {
+            if chain.code(arena)?.is_empty() { Ok(Default::default()) } else { credit() }
+        })?;
+        if owed.is_zero() {
+            continue;
+        }
+        let to = options.to.unwrap_or(player);
+        node.persist(|| {
+            let call = Transaction::call(arena, &IArena::withdrawCall { to });
+            ensure!(
+                credit()?.is_zero() || chain.send(&wallet, call)?.success,
+                "the withdrawal reverted"
+            );
+            Ok(())
+        })?;
+        say(format!("Sent {} to {}.", ether(owed), node.profile.link("address", to)))?;
+        collected = true;
+    }
+    if collected { Ok(()) } else { say("Nothing is waiting: winnings go straight to your wallet.") }
+}

@@ -1,0 +1,189 @@
+//! `fog setup`: takes a newcomer as far as they can go alone. Running it again repeats nothing.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use alloy::primitives::utils::Unit;
+use alloy::primitives::{Address, U256};
+use anyhow::{Context, Result};
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+use verifier_gen::ceremony::Published;
+use verifier_gen::progress::with_bar;
+
+use super::account::AccountOptions;
+use super::home::Home;
+use super::keys::{Contributor, DEFAULT_FOLDER, PowersOptions, describe};
+use super::options::DEFAULT_STAKE;
+use super::staking::gas_reserve;
+use super::units::{ether, parse_amount, round_up};
+use super::{note, say};
+use crate::chain::{Chain, Wallet};
+use crate::game::Blueprint;
+use crate::{Deployment, KeySet, Standing};
+
+#[derive(Args)]
+#[group(id = "setup")]
+pub struct Options {
+    /// The folder of keys that a friend sent, or else where to start one
+    #[arg(long, value_name = "FOLDER")]
+    keys: Option<PathBuf>,
+    /// What the keys' history calls you [default: your address]
+    #[arg(long)]
+    name: Option<String>,
+    /// The games to start keys for [default: all]
+    #[arg(long, value_name = "GAME", value_delimiter = ',')]
+    games: Vec<String>,
+    /// Take the powers of tau from this file, instead of downloading them
+    #[arg(long, value_name = "FILE", env = "FOG_PTAU")]
+    ptau: Option<PathBuf>,
+    /// Download the powers of tau from here. Their digest is checked all the same
+    #[arg(long, value_name = "URL", env = "FOG_PTAU_URL", hide_env_values = true)]
+    ptau_url: Option<String>,
+    #[command(flatten)]
+    account: AccountOptions,
+}
+
+pub fn run(home: &Home, options: &Options) -> Result<()> {
+    let folder = options.keys.clone().unwrap_or(DEFAULT_FOLDER.into());
+    // A folder that was named and exists must be a friend's keys. Starting anew would hide a slip.
+    let is_given = KeySet::is_at(&folder)
+        || (options.keys.is_some()
+            && fs::read_dir(&folder).is_ok_and(|mut files| files.next().is_some()));
+    let given = is_given.then(|| KeySet::read(&folder, &home.blueprints())).transpose()?;
+    let games = given
+        .as_ref()
+        .map_or_else(|| home.choose_games(&options.games), |set| Ok(set.games().to_vec()))?;
+
+    let address = wallet(options)?.address();
+    say(funding(home, options, address, &games)?)?;
+    let needed = PowersOptions::needed(&games)?;
+    if PowersOptions::fetched(home, needed)?.is_none() {
+        fetch_powers(home, options, needed)?;
+    }
+    say("\n2. The powers of tau are here, and their digest is right.")?;
+
+    let name = options.name.clone().unwrap_or(address.to_string());
+    let contributor = Contributor { folder, name, powers: PowersOptions { ptau: None } };
+    let vault = home.vault()?;
+    let set = match given {
+        None => contributor.start(home, &games)?,
+        Some(_) => {
+            let set = contributor.powers.admit(home, &contributor.folder)?;
+            let standings =
+                games.iter().map(|game| vault.standing(&set, game)).collect::<Result<Vec<_>>>()?;
+            if standings.contains(&Standing::Foreign) {
+                contributor.add_to(home, &set)?
+            } else {
+                set
+            }
+        }
+    };
+    say(format!("\n3. {}", describe(&vault, &set)?))?;
+
+    let (folder, game) = (&contributor.folder, games[0].name);
+    let alone = vault.contributions(&set, &games[0])?.iter().flatten().all(|(_, own)| *own);
+    say(if alone {
+        format!(
+            "\nNext, send the folder {folder:?} to your friend. It holds no secret.\n\
+             They run `fog setup --keys FOLDER`, and send it back with an invitation. Then run:\n  \
+             fog join INVITATION --keys FOLDER"
+        )
+    } else {
+        format!(
+            "\nNext, once the wallet is funded, run:\n  fog deploy\n  fog host {game} --stake {DEFAULT_STAKE}\n\
+             Send your friend the invitation that it prints, and the folder {folder:?} as it is now."
+        )
+    })
+}
+
+fn wallet(options: &Options) -> Result<Wallet> {
+    let options = &options.account.wallet;
+    let Some(path) = options.keystore()?.filter(|path| !path.exists()) else {
+        let wallet = options.unlock()?;
+        return say(format!("1. Your wallet is {}.", wallet.address())).map(|()| wallet);
+    };
+    let wallet = options.create(&path)?;
+    say(format!("1. Your new wallet is {}.", wallet.address()))?;
+    say(format!(
+        "   It is in {path:?}. Back up that file and its password: nobody can recover them."
+    ))?;
+    Ok(wallet)
+}
+
+fn funding(
+    home: &Home,
+    options: &Options,
+    address: Address,
+    games: &[Blueprint],
+) -> Result<String> {
+    let match_gas = games.iter().filter_map(|game| Some(home.game(game.name).ok()?.most_gas)).max();
+    let gas = Deployment::gas(games) + match_gas.unwrap_or_default();
+    let stake = U256::from(parse_amount(DEFAULT_STAKE).map_err(anyhow::Error::msg)?);
+    // Twice the reserve, so that the price can rise before the match starts.
+    let amount = |price: U256| {
+        round_up(stake + stake / U256::from(10) + gas_reserve(gas, price) * U256::from(2))
+    };
+    let purpose = format!(
+        "That covers a stake of {}, its bond, and gas for the contracts and the longest game.",
+        ether(stake)
+    );
+    if options.account.node.rpc_url.is_none() {
+        let amount = ether(amount(Unit::GWEI.wei()));
+        return Ok(format!(
+            "   Fund it with {amount} if gas costs 1 gwei. {purpose}\n   \
+             Then set ETH_RPC_URL to a node of Sepolia, Base Sepolia or OP Sepolia, such as https://sepolia.base.org."
+        ));
+    }
+    let node = options.account.node.connect()?;
+    let (amount, balance, chain) =
+        (amount(node.chain.gas_price()?), node.chain.balance(address)?, &node.profile.name);
+    Ok(if balance >= amount {
+        format!("   It has {} on {chain}, which is enough.", ether(balance))
+    } else {
+        let (balance, missing) = (ether(balance), ether(round_up(amount - balance)));
+        format!(
+            "   It has {balance} on {chain}. Fund it with {missing}, from a faucet or a friend.\n   {purpose}"
+        )
+    })
+}
+
+/// The file gets its name only once its digest is right.
+fn fetch_powers(home: &Home, options: &Options, needed: Published) -> Result<()> {
+    let (vault, folder) = (home.vault()?, PowersOptions::folder(home)?);
+    fs::create_dir_all(&folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(&folder)?;
+    let mut fetch = || {
+        let source: Box<dyn Read> = match &options.ptau {
+            Some(path) => {
+                Box::new(File::open(path).with_context(|| format!("cannot read {path:?}"))?)
+            }
+            None => {
+                note(format!("Downloading {}", needed.file_name()));
+                let response =
+                    reqwest::blocking::get(options.ptau_url.clone().unwrap_or(needed.url()));
+                let response = response.and_then(|response| response.error_for_status());
+                Box::new(response.map_err(reqwest::Error::without_url)?.take(2 * needed.bytes()))
+            }
+        };
+        let style =
+            ProgressStyle::with_template("{wide_bar} {decimal_bytes}/{decimal_total_bytes}")?;
+        io::copy(
+            &mut ProgressBar::new(needed.bytes()).with_style(style).wrap_read(source),
+            &mut file,
+        )?;
+        let powers = with_bar("setup", |report| vault.powers(file.path(), report))?;
+        anyhow::ensure!(
+            powers.power() >= needed.power(),
+            "the file has only power {}",
+            powers.power()
+        );
+        Ok(file.as_file().sync_all()?)
+    };
+    fetch().with_context(|| {
+        format!("cannot get powers of tau of {needed}; any copy will do for --ptau FILE or --ptau-url URL")
+    })?;
+    file.persist(folder.join(needed.file_name()))?;
+    Ok(())
+}

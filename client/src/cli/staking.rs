@@ -1,0 +1,242 @@
+//! `fog host` and `fog join`: all that is checked and shown before money moves.
+
+use std::path::PathBuf;
+
+use alloy::primitives::{Address, U256};
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+
+use super::account::{Account, AccountOptions, confirm};
+use super::attend::{self, SeatOptions};
+use super::deploy::DeploymentFile;
+use super::home::Home;
+use super::keys::{KeysOptions, makers};
+use super::options::TermOptions;
+use super::units::{ether, gwei, parse_clock, round_up, span, thousands};
+use super::{lobby, matches, note, say};
+use crate::arena::Terms;
+use crate::chain::Chain;
+use crate::game::{Blueprint, Playable};
+use crate::lobby::LONGEST_OFFER;
+use crate::{Deployment, Driver, Invitation, KeySet, Stakes};
+
+#[derive(Args)]
+pub struct HostOptions {
+    /// Use the contracts in this file [default: those that `fog deploy` gives the keys]
+    #[arg(long, value_name = "FILE")]
+    deployment: Option<PathBuf>,
+    #[command(flatten)]
+    staking: StakingOptions,
+    #[command(flatten)]
+    terms: TermOptions,
+    /// Let only this address join. Repeat it for more seats
+    #[arg(long, value_name = "ADDRESS", value_parser = parse_address, help_heading = "Terms")]
+    against: Vec<Address>,
+    /// How long the offer stands, up to a day
+    #[arg(long, value_name = "TIME", default_value = "1h", value_parser = parse_clock, help_heading = "Terms")]
+    open_for: u32,
+    /// The blocks that a move needs before it is answered [default: by chain]
+    #[arg(long, value_name = "N", help_heading = "Terms")]
+    confirmations: Option<u8>,
+}
+
+#[derive(Args)]
+pub struct JoinOptions {
+    /// An invitation, or the id of an offer in `fog lobby`
+    #[arg(value_name = "INVITATION", required = true)]
+    words: Vec<String>,
+    #[command(flatten)]
+    staking: StakingOptions,
+}
+
+#[derive(Args)]
+struct StakingOptions {
+    /// Stake without asking
+    #[arg(short, long)]
+    yes: bool,
+    #[command(flatten)]
+    seat: SeatOptions,
+    #[command(flatten)]
+    keys: KeysOptions,
+    #[command(flatten)]
+    account: AccountOptions,
+}
+
+/// Mixed case is a checksum (EIP-55), so a typing slip in it is caught.
+pub fn parse_address(text: &str) -> Result<Address, &'static str> {
+    let address: Address = text.parse().map_err(|_| "an address is 0x and 40 hex digits")?;
+    let digits = text.trim_start_matches("0x");
+    let unchecked = digits == digits.to_lowercase() || digits == digits.to_uppercase();
+    let intact = unchecked || address.to_string().ends_with(digits);
+    intact.then_some(address).ok_or("the address's checksum is wrong: copy it again")
+}
+
+/// What must be on hand for `gas`. A player who cannot pay for a move loses the stake, so the price
+/// is allowed to double.
+pub fn gas_reserve(gas: u64, price: U256) -> U256 {
+    U256::from(2 * gas) * price
+}
+
+pub fn host<G: Playable>(home: &Home, options: &HostOptions, game: &G::Options) -> Result<()> {
+    let (staking, blueprint) = (&options.staking, Blueprint::of::<G>());
+    ensure!(options.open_for <= LONGEST_OFFER, "an offer can stand for a day at most");
+    let node = staking.account.node.connect()?;
+    let file = options.deployment.as_deref().map(DeploymentFile::read).transpose()?;
+    file.iter().try_for_each(|file| node.expect_chain("the deployment", file.chain_id))?;
+    let set = staking.keys.find(home, &[blueprint], file.as_ref().map(|file| file.keys))?;
+    let keys = home.vault()?.keys_to_stake(&set, &blueprint)?;
+    let deployment = match file {
+        Some(file) => file.of(G::NAME)?,
+        None => Deployment::canonical(node.chain_id(), &keys)?,
+    };
+    let account = staking.account.open_on(home, node)?;
+    ensure!(
+        !options.against.contains(&account.wallet.address()),
+        "--against names your own address"
+    );
+    let mut client = account.client::<G>(&deployment, keys)?;
+
+    let stakes = Stakes {
+        open_for: options.open_for,
+        confirmations: options.confirmations.unwrap_or(account.node.profile.confirmations),
+        guests: options.against.clone(),
+        ..options.terms.stakes()
+    };
+    let (seats, config) = G::terms(game);
+    let terms = client.draft(stakes.clone(), seats, config.clone())?;
+    client.check(&terms)?;
+    agree::<G>(&account, &set, &terms, staking.yes)?;
+    let driver = client.host(stakes, seats, config)?;
+    announce(&account, &driver);
+    say(format!(
+        "Send your opponent this command, and the keys' folder if they lack it:\n\nfog join {}\n",
+        driver.invitation()
+    ))?;
+    attend::run(&account, driver, &staking.seat)
+}
+
+pub fn join(home: &Home, options: &JoinOptions) -> Result<()> {
+    let (staking, text) = (&options.staking, options.words.concat());
+    let given = (!matches::is_id(&text)).then(|| text.parse::<Invitation>()).transpose()?;
+    let node = staking.account.node.connect()?;
+    let invitation = given.map_or_else(|| lobby::find(home, &node, &text), Ok)?;
+    node.expect_chain("the match", invitation.chain_id)?;
+    let release = invitation.release.clone();
+    let joined = (|| {
+        let game = home.game(&invitation.game)?;
+        ensure!(
+            !invitation.keys.is_zero(),
+            "the match uses development keys, with which anyone can forge proofs"
+        );
+        let set = staking.keys.find(home, &[game.blueprint], Some(invitation.keys))?;
+        (game.join)(&staking.account.open_on(home, node)?, &set, invitation, options)
+    })();
+    match env!("CARGO_PKG_VERSION") {
+        own if own == release => joined,
+        own => {
+            joined.with_context(|| format!("the host has fog {release:.20?} and you have {own}"))
+        }
+    }
+}
+
+pub fn take_seat<G: Playable>(
+    account: &Account,
+    set: &KeySet,
+    invitation: Invitation,
+    options: &JoinOptions,
+) -> Result<()> {
+    let (staking, player) = (&options.staking, account.wallet.address());
+    let mut entered =
+        matches::open_matches(&account.home, &account.node, Some(player))?.into_iter();
+    if entered.any(|tracker| {
+        tracker.entry.invitation.context() == invitation.context()
+            && tracker.follower.record().seat_of(player).is_some()
+    }) {
+        note("You already have a seat in this match, so it is resumed.");
+        return attend::run(account, account.resume::<G>(invitation)?, &staking.seat);
+    }
+    let keys = account.home.vault()?.keys_to_stake(set, &Blueprint::of::<G>())?;
+    let client = account.client::<G>(&invitation.deployment(), keys)?;
+    account.node.persist(|| client.inspect(&invitation).map(drop))?;
+    agree::<G>(account, set, &invitation.terms, staking.yes)?;
+    let driver = client.join(invitation)?;
+    announce(account, &driver);
+    attend::run(account, driver, &staking.seat)
+}
+
+/// Shows what is at stake, and stops unless the account can see the match through and the player agrees.
+fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool) -> Result<()> {
+    let (Account { home, node, .. }, player) = (account, account.wallet.address());
+    if let Some(lag) = node.profile.lag(node.chain.head()?.timestamp) {
+        bail!(
+            "the node's newest block is {} old by this machine's clock: use another node",
+            span(lag.as_secs())
+        );
+    }
+    let (price, balance) = (node.chain.gas_price()?, node.chain.balance(player)?);
+    let reserve = round_up(gas_reserve(G::MOST_GAS, price));
+    let against = match &terms.guests[..] {
+        _ if terms.host != player => terms.host.to_string(),
+        [] => "whoever joins first".to_owned(),
+        guests => guests.iter().map(Address::to_string).collect::<Vec<_>>().join(", "),
+    };
+    let rows = [
+        ("Game", format!("{} on {}", G::describe(&terms.config), node.profile.name)),
+        ("Against", against),
+        ("Stake", format!("{}, which the winner takes", ether(terms.stake.to()))),
+        ("Bond", format!("{}, lost as well if your clock runs out", ether(terms.bond.to()))),
+        (
+            "Clock",
+            format!(
+                "{} for each move, answered after {} confirmations",
+                span(terms.clock.into()),
+                terms.confirmations
+            ),
+        ),
+        (
+            "Gas",
+            format!(
+                "at worst {}, or {} at twice the present {}",
+                thousands(G::MOST_GAS),
+                ether(reserve),
+                gwei(price)
+            ),
+        ),
+        (
+            "Keys",
+            format!(
+                "{:.12}, made by {}",
+                format!("{:x}", set.digest()),
+                makers(&home.vault()?, set, &Blueprint::of::<G>())?
+            ),
+        ),
+        ("Code", "the contracts are this version's, with these keys".to_owned()),
+        ("Wallet", format!("{player} has {}", ether(balance))),
+    ];
+    rows.iter().for_each(|(label, text)| note(format!("{label:9}{text}")));
+    let others = matches::open_matches(home, node, Some(player))?;
+    if others.iter().any(|other| matches::is_under_way(other)) {
+        note(
+            "You have other matches under way, which need gas and attention too: see `fog matches`.",
+        );
+    }
+    let needed = terms.deposit() + reserve;
+    ensure!(
+        balance >= needed,
+        "too little money: the stake, the bond and the gas for the longest game come to {}, so send {player} {} more",
+        ether(needed),
+        ether(round_up(needed - balance))
+    );
+    confirm(&format!("Pay in {}?", ether(terms.deposit())), yes)
+}
+
+fn announce<G: Playable>(account: &Account, driver: &Driver<G>) {
+    let id = matches::short_id(&driver.invitation().terms);
+    note(match driver.sent().first() {
+        Some(sent) => format!(
+            "You have a seat in match {id}: {}",
+            account.node.profile.link("tx", sent.receipt.hash)
+        ),
+        None => format!("Your deposit for match {id} is sent, but not mined yet."),
+    });
+}

@@ -1,0 +1,51 @@
+//! `fog journal`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use super::home::Home;
+use super::say;
+use crate::KeySet;
+
+#[derive(Subcommand)]
+pub enum Step {
+    /// Write your matches, their secrets and their keys to one new file
+    Export { file: PathBuf },
+    /// Add the matches in one of your own exports. Nothing is replaced
+    Import { file: PathBuf },
+}
+
+impl Step {
+    pub fn run(self, home: &Home) -> Result<()> {
+        let (journal, vault) = (home.journal()?, home.vault()?);
+        match self {
+            Self::Export { file } => {
+                let entries = journal.entries()?;
+                let open =
+                    entries.iter().filter(|entry| !entry.closed).map(|entry| entry.invitation.keys);
+                let digests: BTreeSet<_> = open.filter(|digest| !digest.is_zero()).collect();
+                let keys =
+                    digests.into_iter().map(|digest| Ok((digest, vault.get(digest)?.files())));
+                journal.export(&file, &keys.collect::<Result<Vec<_>>>()?)?;
+                say(format!(
+                    "Wrote {file:?}. Matches: {}.\n\
+                     It holds their secrets, so keep it from your opponents. It does not hold your wallet.\n\
+                     Stop fog here before you go on elsewhere: a move made after this is not in the file.",
+                    entries.len()
+                ))
+            }
+            Self::Import { file } => {
+                let (matches, keys) = journal.import(&file)?;
+                for (digest, files) in keys {
+                    vault.store(&KeySet::from_files(digest, &files, &home.blueprints())?)?;
+                }
+                say(format!(
+                    "Matches imported: {matches}. Go on with `fog resume`, and the same wallet."
+                ))
+            }
+        }
+    }
+}

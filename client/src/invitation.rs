@@ -1,0 +1,84 @@
+//! An invitation as text: `fog1`, and then its fields as RLP in Base58Check.
+
+use std::fmt;
+use std::str::FromStr;
+
+use alloy::primitives::{Address, B256};
+use alloy_rlp::{RlpDecodable, RlpEncodable};
+use anyhow::{Context, Result, ensure};
+
+use crate::Deployment;
+use crate::arena::{self, Terms};
+
+const PREFIX: &str = "fog1";
+/// Eight seats take under a quarter of this.
+const LONGEST: usize = 4000;
+
+/// All that is needed to find a match and to check it. It holds no secret.
+#[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
+pub struct Invitation {
+    /// The version of the program that wrote it.
+    pub release: String,
+    /// The game's name.
+    pub game: String,
+    /// The digest of the keys. It is zero for development keys.
+    pub keys: B256,
+    /// The chain that the match is on.
+    pub chain_id: u64,
+    /// The Arena that holds it.
+    pub arena: Address,
+    /// The verifiers that its Rules call.
+    pub verifiers: Vec<Address>,
+    /// Its terms.
+    pub terms: Terms,
+    /// A block at or before its offer.
+    pub first_block: u64,
+}
+
+impl Invitation {
+    /// An invitation from this release.
+    pub fn new(game: &str, keys: B256, at: Deployment, terms: Terms, first_block: u64) -> Self {
+        let (release, game) = (env!("CARGO_PKG_VERSION").to_owned(), game.to_owned());
+        let Deployment { chain_id, arena, verifiers, .. } = at;
+        Self { release, game, keys, chain_id, arena, verifiers, terms, first_block }
+    }
+
+    /// The contracts that it names.
+    pub fn deployment(&self) -> Deployment {
+        let (chain_id, arena, rules) = (self.chain_id, self.arena, self.terms.rules);
+        Deployment { chain_id, arena, rules, verifiers: self.verifiers.clone() }
+    }
+
+    /// What the match's proofs are bound to.
+    pub fn context(&self) -> B256 {
+        arena::context(self.chain_id, self.arena, self.terms.id())
+    }
+}
+
+impl fmt::Display for Invitation {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{PREFIX}{}", bs58::encode(alloy_rlp::encode(self)).with_check().into_string())
+    }
+}
+
+impl FromStr for Invitation {
+    type Err = anyhow::Error;
+
+    /// Takes the line breaks, quotes and full stop that a message may have put in or around it.
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.replace(|c: char| !c.is_ascii_alphanumeric(), "");
+        ensure!(text.len() <= LONGEST, "the invitation is over {LONGEST} characters");
+        let body = text.strip_prefix(PREFIX).with_context(|| {
+            let newer =
+                text.strip_prefix("fog").is_some_and(|rest| rest.starts_with(char::is_numeric));
+            if newer {
+                "the invitation is in a newer format: upgrade fog"
+            } else {
+                "an invitation starts with fog1"
+            }
+        })?;
+        let bytes = bs58::decode(body).with_check(None).into_vec().ok();
+        let invitation = bytes.and_then(|bytes| alloy_rlp::decode_exact(bytes).ok());
+        invitation.context("the invitation is cut short or mistyped: copy all of it again")
+    }
+}

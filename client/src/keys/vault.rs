@@ -1,0 +1,200 @@
+//! One player's verified keys, and why that player may trust them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use alloy::primitives::{B256, keccak256};
+use anyhow::{Context, Result, ensure};
+use fogbound_prover::Prover;
+use rand::rngs::OsRng;
+use verifier_gen::ceremony::{self, CeremonyError, Contribution, Hash, Powers, Transcript};
+use verifier_gen::progress::Report;
+
+use super::set::file_name;
+use super::{KeySet, Keys};
+use crate::Journal;
+use crate::game::Blueprint;
+use crate::journal::Fact;
+
+/// Why a player may believe that nobody can forge proofs with a set of keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// Every key holds a contribution that this player made.
+    Contributed,
+    /// The player has pinned the digest.
+    Pinned,
+    /// There is no reason to.
+    Foreign,
+}
+
+/// Copies of key sets, each in a folder named after its digest.
+pub struct Vault {
+    folder: PathBuf,
+    journal: Arc<Journal>,
+    games: Vec<Blueprint>,
+}
+
+impl Vault {
+    /// A vault in `folder` for keys of these games.
+    pub fn new(folder: PathBuf, journal: Arc<Journal>, games: Vec<Blueprint>) -> Self {
+        Self { folder, journal, games }
+    }
+
+    /// Opens powers of tau that are published, or that the player has pinned.
+    pub fn powers(&self, path: &Path, report: Report<'_>) -> Result<Powers> {
+        let pinned = self.journal.facts(Fact::PinnedPowers)?;
+        let pinned: Vec<Hash> =
+            pinned.into_iter().filter_map(|hash| hash.try_into().ok()).map(Hash).collect();
+        Powers::open(path, &pinned, report).map_err(|error| match error {
+            CeremonyError::UntrustedPowers(_) => {
+                anyhow::anyhow!(
+                    "{error}\nIf you trust its makers, run `fog keys trust` with that digest"
+                )
+            }
+            error => error.into(),
+        })
+    }
+
+    /// Trusts the makers of these powers of tau.
+    pub fn pin_powers(&self, digest: Hash) -> Result<()> {
+        self.journal.note(Fact::PinnedPowers, &digest.0)
+    }
+
+    /// Trusts the contributors to these keys. They must still verify.
+    pub fn pin_keys(&self, digest: B256) -> Result<()> {
+        self.journal.note(Fact::PinnedKeys, &digest[..])
+    }
+
+    /// Verifies `set` against this program's circuits, unless that was done before, and keeps a copy.
+    pub fn admit(
+        &self,
+        set: &KeySet,
+        powers: impl FnOnce() -> Result<Powers>,
+        report: Report<'_>,
+    ) -> Result<()> {
+        let mut unverified = Vec::new();
+        for game in set.games() {
+            let stamp = stamp(set, game)?;
+            unverified.extend(
+                (!self.journal.knows(Fact::Verified, &stamp[..])?).then_some((game, stamp)),
+            );
+        }
+        if !unverified.is_empty() {
+            let powers = powers()?;
+            for (game, stamp) in unverified {
+                for circuit in game.circuits {
+                    ceremony::verify(&set.key(game, circuit)?, &(circuit.r1cs)()?, &powers, report)
+                        .with_context(|| format!("{} does not verify", file_name(game, circuit)))?;
+                }
+                self.journal.note(Fact::Verified, &stamp[..])?;
+            }
+        }
+        self.store(set)?;
+        self.journal.note(Fact::Admitted, &set.digest()[..])
+    }
+
+    /// Keeps a copy of `set`, which makes it no more trusted.
+    pub fn store(&self, set: &KeySet) -> Result<()> {
+        if self.get(set.digest()).is_ok() { Ok(()) } else { set.write(&self.path(set.digest())) }
+    }
+
+    /// Adds a fresh secret to every key, and remembers the contributions as this player's.
+    pub fn contribute(&self, set: &KeySet, name: &str, report: Report<'_>) -> Result<KeySet> {
+        KeySet::with(set.games().to_vec(), |game, circuit| {
+            let mut key = set.key(game, circuit)?;
+            let contribution = ceremony::contribute(&mut key, name, &mut OsRng, report)?;
+            self.journal.note(Fact::Contribution, &contribution.hash().0)?;
+            Ok(key.to_zkey())
+        })
+    }
+
+    /// The digests of the admitted sets, newest first.
+    pub fn digests(&self) -> Result<Vec<B256>> {
+        let digests = self.journal.facts(Fact::Admitted)?.into_iter().rev();
+        Ok(digests.filter_map(|digest| B256::try_from(&digest[..]).ok()).collect())
+    }
+
+    /// Where the copy with this digest is, or would be.
+    pub fn path(&self, digest: B256) -> PathBuf {
+        self.folder.join(format!("{digest:x}"))
+    }
+
+    /// The copy with this digest.
+    pub fn get(&self, digest: B256) -> Result<KeySet> {
+        let path = self.path(digest);
+        ensure!(
+            KeySet::is_at(&path),
+            "you do not have the keys {digest:x}: pass their folder to --keys"
+        );
+        let set = KeySet::read(&path, &self.games)?;
+        ensure!(
+            set.digest() == digest,
+            "{path:?} is damaged: run `fog keys verify` on another copy"
+        );
+        Ok(set)
+    }
+
+    /// For each key of a game, its contributions and whether each is this player's.
+    pub fn contributions(
+        &self,
+        set: &KeySet,
+        game: &Blueprint,
+    ) -> Result<Vec<Vec<(Contribution, bool)>>> {
+        let own = self.journal.facts(Fact::Contribution)?;
+        let mark = |contribution: Contribution| {
+            let is_own = own.contains(&contribution.hash().0.to_vec());
+            (contribution, is_own)
+        };
+        let history = |circuit| {
+            Ok(Transcript::of(&set.key(game, circuit)?)?
+                .contributions
+                .into_iter()
+                .map(mark)
+                .collect())
+        };
+        game.circuits.iter().map(history).collect()
+    }
+
+    /// The standing of a game's keys, if they verify.
+    pub fn standing(&self, set: &KeySet, game: &Blueprint) -> Result<Standing> {
+        Ok(if self.contributions(set, game)?.iter().all(|key| key.iter().any(|(_, own)| *own)) {
+            Standing::Contributed
+        } else if self.journal.knows(Fact::PinnedKeys, &set.digest()[..])? {
+            Standing::Pinned
+        } else {
+            Standing::Foreign
+        })
+    }
+
+    /// A game's keys, for staking. They must have been admitted, and must not be foreign.
+    pub fn keys_to_stake(&self, set: &KeySet, game: &Blueprint) -> Result<Keys> {
+        let digest = set.digest();
+        let verified = self.journal.knows(Fact::Verified, &stamp(set, game)?[..])?;
+        ensure!(verified, "the keys {digest:x} have not been verified for {}", game.name);
+        ensure!(
+            self.standing(set, game)? != Standing::Foreign,
+            "you did not contribute to these keys, so those who did could forge proofs and take your stake.\n\
+             Run `fog keys contribute` on their folder and send it back, for a new match. Or, if you trust \
+             a contributor who is not your opponent, run `fog keys trust {digest:x}`"
+        );
+        Ok(Keys { may_stake: true, ..Keys::of(set, game)? })
+    }
+}
+
+impl Keys {
+    /// A game's keys from `set`. They serve to deploy and to go on with a match, but not to stake.
+    pub fn of(set: &KeySet, game: &Blueprint) -> Result<Self> {
+        let provers = game.circuits.iter().map(|circuit| Ok(Prover::new(set.key(game, circuit)?)));
+        let provers = provers.collect::<Result<_>>()?;
+        Ok(Self { game: *game, digest: set.digest(), provers, may_stake: false })
+    }
+}
+
+/// Covers the circuits too, so that a release with other circuits verifies again.
+fn stamp(set: &KeySet, game: &Blueprint) -> Result<B256> {
+    let mut parts = vec![set.digest().0, keccak256(game.name).0];
+    for circuit in game.circuits {
+        parts.push((circuit.r1cs)()?.digest());
+    }
+    Ok(keccak256(parts.as_flattened()))
+}

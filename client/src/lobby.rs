@@ -1,0 +1,122 @@
+//! The open offers of an Arena. An index on disk makes every look after the first a short one.
+
+use std::collections::HashMap;
+use std::fs;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use alloy::primitives::{Address, B256};
+use alloy::sol_types::SolEvent;
+use alloy_rlp::{RlpDecodable, RlpEncodable};
+use anyhow::Result;
+use verifier_gen::files;
+use verifier_gen::progress::{Progress, Report};
+
+use crate::arena::IArena::{Offered, Seated};
+use crate::arena::{REORG_DEPTH, Terms};
+use crate::chain::{Block, Chain, ChainError, Log, Selection};
+
+/// The seconds for which an offer may stand. The lobby looks no further back.
+pub const LONGEST_OFFER: u32 = 24 * 3600;
+/// Blocks read between two writes of the index, and the largest event that is read at all.
+const STRIDE: u64 = 2048;
+const LARGEST_EVENT: usize = 2048;
+
+/// A match with a free seat.
+#[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
+pub struct Offer {
+    /// The hash of the terms.
+    pub id: B256,
+    /// What the host asks for.
+    pub terms: Terms,
+    /// A block at or before the offer.
+    pub first_block: u64,
+    /// The seats that are taken.
+    pub taken: u8,
+}
+
+/// The offers that stood after one block, which is too deep for a reorg.
+#[derive(RlpEncodable, RlpDecodable)]
+struct Index {
+    block: Block,
+    offers: Vec<Offer>,
+}
+
+/// The offers that can be joined now, newest first. The index in `folder` is only a cache.
+pub fn open_offers(
+    chain: &dyn Chain,
+    arena: Address,
+    folder: &Path,
+    report: Report<'_>,
+) -> Result<Vec<Offer>> {
+    let path = folder.join(format!("lobby-1-{}-{arena:x}", chain.network().chain_id));
+    let head = chain.head()?;
+    let horizon = head.timestamp.saturating_sub(LONGEST_OFFER.into());
+    let index = fs::read(&path).ok().and_then(|file| alloy_rlp::decode_exact::<Index>(file).ok());
+    let (mut next, offers) = match index.filter(|index| index.block.timestamp >= horizon) {
+        Some(Index { block, offers }) if chain.block(block.number)? == Some(block) => {
+            (block.number + 1, offers)
+        }
+        _ => (block_before(chain, head, horizon)?, Vec::new()),
+    };
+    let mut offers: HashMap<B256, Offer> =
+        offers.into_iter().map(|offer| (offer.id, offer)).collect();
+
+    let (first, settled) = (next, head.number.saturating_sub(REORG_DEPTH));
+    while next <= settled {
+        let [done, total] = [next, settled].map(|block| (block - first) as usize);
+        report(Progress { step: "reading offers", done, total });
+        let last = settled.min(next + STRIDE);
+        let block = chain
+            .block(last)?
+            .ok_or_else(|| ChainError::Node("the node lacks a block that it had".into()))?;
+        read(chain, arena, next..=last, &mut offers)?;
+        offers.retain(|_, offer| offer.terms.expiry.to::<u64>() >= block.timestamp);
+        let index = Index { block, offers: offers.values().cloned().collect() };
+        _ = files::replace(&path, &alloy_rlp::encode(index));
+        next = last + 1;
+    }
+    read(chain, arena, next..=head.number, &mut offers)?;
+    let mut offers: Vec<Offer> = offers.into_values().collect();
+    offers.retain(|offer| offer.terms.expiry.to::<u64>() > head.timestamp);
+    offers.sort_by_key(|offer| std::cmp::Reverse((offer.first_block, offer.id)));
+    Ok(offers)
+}
+
+/// A block from before `time`, and at most twice as far back as it needs to be.
+fn block_before(chain: &dyn Chain, head: Block, time: u64) -> Result<u64> {
+    let mut depth = 1024;
+    while let Some(number) = head.number.checked_sub(depth) {
+        if chain.block(number)?.is_none_or(|block| block.timestamp < time) {
+            return Ok(number);
+        }
+        depth = depth.saturating_mul(2);
+    }
+    Ok(0)
+}
+
+fn read(
+    chain: &dyn Chain,
+    arena: Address,
+    blocks: RangeInclusive<u64>,
+    offers: &mut HashMap<B256, Offer>,
+) -> Result<()> {
+    let events = Selection::Events(&[Offered::SIGNATURE_HASH, Seated::SIGNATURE_HASH]);
+    for Log { block, data } in chain.logs(arena, events, blocks)? {
+        if data.data.len() > LARGEST_EVENT {
+            continue;
+        }
+        if let Ok(Offered { terms, .. }) = Offered::decode_log_data(&data) {
+            let (id, first_block) = (terms.id(), block.saturating_sub(REORG_DEPTH));
+            offers.insert(id, Offer { id, terms, first_block, taken: 0 });
+        } else if let Ok(Seated { id, players }) = Seated::decode_log_data(&data)
+            && let Some(offer) = offers.get_mut(&id)
+        {
+            offer.taken = players.len() as u8;
+            if offer.taken == 0 || offer.taken >= offer.terms.seats {
+                offers.remove(&id);
+            }
+        }
+    }
+    Ok(())
+}

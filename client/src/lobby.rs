@@ -29,8 +29,8 @@ pub struct Offer {
     pub id: B256,
     /// What the host asks for.
     pub terms: Terms,
-    /// A block at or before the offer.
-    pub first_block: u64,
+    /// The block of the offer, which a reorg may yet change.
+    pub block: u64,
     /// The seats that are taken.
     pub taken: u8,
 }
@@ -79,7 +79,7 @@ pub fn open_offers(
     read(chain, arena, next..=head.number, &mut offers)?;
     let mut offers: Vec<Offer> = offers.into_values().collect();
     offers.retain(|offer| offer.terms.expiry.to::<u64>() > head.timestamp);
-    offers.sort_by_key(|offer| std::cmp::Reverse((offer.first_block, offer.id)));
+    offers.sort_by_key(|offer| std::cmp::Reverse((offer.block, offer.id)));
     Ok(offers)
 }
 
@@ -107,8 +107,8 @@ fn read(
             continue;
         }
         if let Ok(Offered { terms, .. }) = Offered::decode_log_data(&data) {
-            let (id, first_block) = (terms.id(), block.saturating_sub(REORG_DEPTH));
-            offers.insert(id, Offer { id, terms, first_block, taken: 0 });
+            let id = terms.id();
+            offers.insert(id, Offer { id, terms, block, taken: 0 });
         } else if let Ok(Seated { id, players }) = Seated::decode_log_data(&data)
             && let Some(offer) = offers.get_mut(&id)
         {

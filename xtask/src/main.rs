@@ -1,5 +1,5 @@
 //! `cargo xtask generate` emits everything that derives from the circuits and the contracts.
-//! `cargo bench-provers` times the prover against its peers.
+//! `cargo bench-provers` and `cargo bench-ceremony` time our tools against their peers.
 
 mod battleship;
 mod bench;
@@ -18,6 +18,8 @@ enum Task {
     },
     /// Time our prover and its peers on the same keys
     Bench(bench::Options),
+    /// Time each step of a ceremony against snarkjs
+    BenchCeremony(bench::ceremony::Options),
     #[command(hide = true)]
     Peer(bench::Worker),
 }
@@ -26,6 +28,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Generate { check } => generate::run(check),
         Task::Bench(options) => bench::run(&options),
+        Task::BenchCeremony(options) => bench::ceremony::run(&options),
         Task::Peer(worker) => worker.run(),
     }
 }

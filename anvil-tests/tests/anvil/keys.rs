@@ -30,7 +30,7 @@ fn a_newcomer_is_told_which_powers_are_needed_and_must_trust_any_others() {
 
 #[test]
 fn keys_verify_only_whole_and_unchanged() {
-    let Friends { alice, .. } = Friends::before_deploying(Anvil::start());
+    let Friends { alice, anvil: _node, .. } = Friends::before_deploying(Anvil::start());
     assert!(alice.ok("keys list").contains("made by you as \"Alice\", \"Bob\"; you can stake"));
     let honest = files::read_zkey(alice.path(TURN)).unwrap();
 
@@ -62,7 +62,7 @@ fn keys_verify_only_whole_and_unchanged() {
 /// The forger keeps the victim's contribution in one circuit, and restarts the other alone.
 #[test]
 fn a_contribution_to_one_circuit_vouches_for_no_other() {
-    let (Friends { alice, .. }, forger) =
+    let (Friends { alice, anvil: _node, .. }, forger) =
         (Friends::before_deploying(Anvil::start()), Person::with_powers(3));
     forger.ok("keys new --name Alice");
     fs::copy(forger.path(TURN), alice.path(TURN)).unwrap();

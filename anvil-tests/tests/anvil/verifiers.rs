@@ -8,6 +8,8 @@ use alloy::primitives::{Address, Bytes, U256};
 use ark_bn254::{Fq, Fq2, Fr, G1Affine, G2Affine};
 use ark_ff::PrimeField;
 use fogbound::chain::{Chain, Transaction, development_wallet};
+use rand::SeedableRng;
+use rand_chacha::ChaCha20Rng;
 use serde_json::{Map, Value, json};
 use verifier_gen::ceremony::{contribute, start};
 use verifier_gen::{Proof, evm, files, solidity};
@@ -104,7 +106,7 @@ fn verifiers_accept_snarkjs_proofs_reject_tampering_and_cost_no_more() {
         let fixture = format!("{}/tests/anvil/circom/{size}", env!("CARGO_MANIFEST_DIR"));
         let circuit = files::read_r1cs(format!("{fixture}.r1cs")).unwrap();
         let mut key = start(&circuit, &powers.open(), &|_| ()).unwrap();
-        contribute(&mut key, "", &mut rand::thread_rng(), &|_| ()).unwrap();
+        contribute(&mut key, "", &mut ChaCha20Rng::seed_from_u64(0), &|_| ()).unwrap();
         fs::write(&zkey, key.to_zkey()).unwrap();
         let witness = format!("{fixture}.wtns");
         xtask::run("snarkjs", &["groth16", "prove", &zkey, &witness, &proof, &public]).unwrap();

@@ -135,7 +135,7 @@ impl Sender {
         {
             return Err(error);
         }
-        let mut pause = self.poll / 32;
+        let (mut pause, mut superseded) = (self.poll / 32, false);
         loop {
             // A failed poll says nothing about the transaction, so keep asking.
             if let Ok(Some(receipt)) =
@@ -143,16 +143,14 @@ impl Sender {
             {
                 return Ok(receipt);
             }
-            if started.elapsed() >= patience {
+            if superseded || started.elapsed() >= patience {
                 return Err(ChainError::Unsettled(hash));
             }
             if pause == self.poll && knows(node, hash) == Ok(false) {
                 let mined =
                     node.ask(async |node| node.get_transaction_count(account).latest().await);
-                if mined.is_ok_and(|mined| mined > signed.nonce()) {
-                    // An earlier try has landed, and the next clock may be running.
-                    return Err(ChainError::Unsettled(hash));
-                }
+                // If an earlier try has landed, the next clock may be running. This one gets a last look.
+                superseded = mined.is_ok_and(|mined| mined > signed.nonce());
                 _ = broadcast();
             }
             thread::sleep(pause);

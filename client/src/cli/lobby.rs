@@ -14,6 +14,7 @@ use super::home::Home;
 use super::matches::{has_id, short_id};
 use super::units::{date, ether, span};
 use super::{note, say};
+use crate::arena::REORG_DEPTH;
 use crate::lobby::{Offer, open_offers};
 use crate::{Deployment, Invitation, Keys, Standing};
 
@@ -111,7 +112,8 @@ fn invitations(home: &Home, node: &Node, file: Option<&Path>) -> Result<(Vec<Inv
         node.persist(|| open_offers(&*node.chain, arena, &cache, report))
     })?;
     let all = offers.len();
-    let invitation = |Offer { terms, first_block, .. }: Offer| {
+    let invitation = |Offer { terms, block, .. }: Offer| {
+        let first_block = block.saturating_sub(REORG_DEPTH);
         let venue = venues.iter().find(|venue| venue.deployment.rules == terms.rules)?;
         Some(Invitation::new(venue.game, venue.keys, venue.deployment.clone(), terms, first_block))
     };

@@ -215,7 +215,7 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
     ];
     rows.iter().for_each(|(label, text)| note(format!("{label:9}{text}")));
     let others = matches::open_matches(home, node, Some(player))?;
-    if others.iter().any(|other| matches::is_under_way(other)) {
+    if others.iter().any(matches::is_under_way) {
         note(
             "You have other matches under way, which need gas and attention too: see `fog matches`.",
         );

@@ -85,52 +85,50 @@ contract SetupVerifier {
         uint256[2] calldata c,
         uint256[8] calldata input
     ) public view returns (bool valid) {
-        // The four pairs of e(a, b) = e(sum, gamma) * e(alpha, beta) * e(c, delta), a row each.
-        // The zeros are room for the proof, and the sum starts as INPUT0.
-        uint256[24] memory pairs = [
-            0, 0, 0, 0, 0, 0,
+        // It checks e(sum, gamma) * e(alpha, beta) * e(c, delta) = e(a, b). The sum grows on INPUT0,
+        // and the zeros are room for one term of it and for c.
+        uint256[20] memory pairs = [
+            0, 0,
             INPUT0_X, INPUT0_Y, NEG_GAMMA_X1, NEG_GAMMA_X0, NEG_GAMMA_Y1, NEG_GAMMA_Y0,
             ALPHA_X, ALPHA_Y, NEG_BETA_X1, NEG_BETA_X0, NEG_BETA_Y1, NEG_BETA_Y0,
             0, 0, NEG_DELTA_X1, NEG_DELTA_X0, NEG_DELTA_Y1, NEG_DELTA_Y0
         ];
-        valid = true;
+        if (!_accumulate(pairs, INPUT1_X, INPUT1_Y, input[0])) return false;
+        if (!_accumulate(pairs, INPUT2_X, INPUT2_Y, input[1])) return false;
+        if (!_accumulate(pairs, INPUT3_X, INPUT3_Y, input[2])) return false;
+        if (!_accumulate(pairs, INPUT4_X, INPUT4_Y, input[3])) return false;
+        if (!_accumulate(pairs, INPUT5_X, INPUT5_Y, input[4])) return false;
+        if (!_accumulate(pairs, INPUT6_X, INPUT6_Y, input[5])) return false;
+        if (!_accumulate(pairs, INPUT7_X, INPUT7_Y, input[6])) return false;
+        if (!_accumulate(pairs, INPUT8_X, INPUT8_Y, input[7])) return false;
 
-        uint256[16] memory points = [
-            INPUT1_X, INPUT1_Y,
-            INPUT2_X, INPUT2_Y,
-            INPUT3_X, INPUT3_Y,
-            INPUT4_X, INPUT4_Y,
-            INPUT5_X, INPUT5_Y,
-            INPUT6_X, INPUT6_Y,
-            INPUT7_X, INPUT7_Y,
-            INPUT8_X, INPUT8_Y
-        ];
+        // The coordinates need no check here: the precompile fails on any that is out of range, off
+        // the curve or off the subgroup.
         assembly ("memory-safe") {
-            // Until the proof is copied in, the words before the sum hold one term of it.
-            let scratch := add(pairs, 0x60)
-            let term := add(pairs, 0x80)
-            let sum := add(pairs, 0xc0)
-            for { let at := 0 } lt(at, mul(8, 0x20)) { at := add(at, 0x20) } {
-                let scalar := calldataload(add(input, at))
-                mstore(scratch, mload(points))
-                mstore(term, mload(add(points, 0x20)))
-                mstore(add(term, 0x20), scalar)
-                points := add(points, 0x40)
-                // The precompile reduces a scalar silently, which would give each input aliases.
-                valid := and(valid, lt(scalar, R))
-                valid := and(valid, staticcall(gas(), 0x07, scratch, 0x60, term, 0x40))
-                valid := and(valid, staticcall(gas(), 0x06, term, 0x80, sum, 0x40))
-            }
-        }
-
-        // The precompile fails on a coordinate that is out of range, off the curve or off the subgroup.
-        assembly ("memory-safe") {
-            calldatacopy(pairs, a, 0x40)
-            calldatacopy(add(pairs, 0x40), b, 0x80)
-            calldatacopy(add(pairs, 0x240), c, 0x40)
+            calldatacopy(add(pairs, 0x1c0), c, 0x40)
+            // The fourth pair goes in the free memory, which starts where the array ends.
+            calldatacopy(add(pairs, 0x280), a, 0x40)
+            calldatacopy(add(pairs, 0x2c0), b, 0x80)
             mstore(0, 0)
-            valid := and(valid, staticcall(gas(), 0x08, pairs, 0x300, 0, 0x20))
+            valid := staticcall(gas(), 0x08, add(pairs, 0x40), 0x300, 0, 0x20)
             valid := and(valid, eq(mload(0), 1))
+        }
+    }
+
+    /// @dev Adds `scalar` times (x, y) to the sum.
+    function _accumulate(uint256[20] memory pairs, uint256 x, uint256 y, uint256 scalar)
+        private
+        view
+        returns (bool ok)
+    {
+        assembly ("memory-safe") {
+            let free := mload(0x40)
+            mstore(free, x)
+            mstore(add(free, 0x20), y)
+            mstore(add(free, 0x40), scalar)
+            // The precompile reduces a scalar silently, which would give each input aliases.
+            ok := and(lt(scalar, R), staticcall(gas(), 0x07, free, 0x60, pairs, 0x40))
+            ok := and(ok, staticcall(gas(), 0x06, pairs, 0x80, add(pairs, 0x40), 0x40))
         }
     }
 }

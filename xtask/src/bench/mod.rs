@@ -3,6 +3,7 @@
 //! Every measurement is a process of its own, so that its cores can be limited and its peak memory
 //! read. Cold is the whole process for one proof. Warm is the best of several proofs within one.
 
+pub mod ceremony;
 mod circuits;
 mod peers;
 mod process;
@@ -63,7 +64,6 @@ struct Figures {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    ensure!(!cfg!(debug_assertions), "run `cargo bench-provers`, which builds for release");
     let contenders = contenders(options)?;
     let scratch = tempfile::tempdir()?;
     let folder = options.keep.as_deref().unwrap_or(scratch.path());
@@ -110,12 +110,20 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn contenders(options: &Options) -> Result<Vec<Contender>> {
+/// Builds one of the workspace's programs for release, and gives its path.
+fn build(program: &str) -> Result<PathBuf> {
+    ensure!(
+        !cfg!(debug_assertions),
+        "run the benchmark by its cargo alias, which builds for release"
+    );
     let mut build = Command::new(env!("CARGO"));
-    build.args(["build", "--release", "--bin", "fog-prove"]).current_dir(xtask::root());
-    ensure!(build.status()?.success(), "fog-prove did not build");
-    let xtask = std::env::current_exe()?;
-    let fog = xtask.with_file_name("fog-prove");
+    build.args(["build", "--release", "--bin", program]).current_dir(xtask::root());
+    ensure!(build.status()?.success(), "{program} did not build");
+    Ok(std::env::current_exe()?.with_file_name(program))
+}
+
+fn contenders(options: &Options) -> Result<Vec<Contender>> {
+    let (xtask, fog) = (std::env::current_exe()?, build("fog-prove")?);
     let snarkjs = xtask::root().join("xtask/src/bench/snarkjs.cjs");
 
     let repeating = |name, command| Contender { name, command, repeats: true };

@@ -1,0 +1,93 @@
+//! Times whole commands, ours and snarkjs's in turn, on all cores and on the same files.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use fogbound_circuits::Arkworks;
+use verifier_gen::ceremony::{CeremonyError, Powers};
+use verifier_gen::{R1cs, files};
+
+use super::circuits::Shape;
+use super::process::{self, Cores};
+
+/// The flags of the benchmark.
+#[derive(clap::Args)]
+pub struct Options {
+    /// About how many constraints
+    #[arg(long, value_delimiter = ',', default_value = "16350")]
+    sizes: Vec<usize>,
+    /// The kinds of circuit
+    #[arg(long, value_delimiter = ',', default_value = "full-width,bit-heavy")]
+    shapes: Vec<Shape>,
+    /// Leave out snarkjs
+    #[arg(long)]
+    alone: bool,
+}
+
+/// Each step's arguments for us and for snarkjs. Each tool goes on from the other's key.
+const STEPS: [[&str; 3]; 3] = [
+    [
+        "start",
+        "ceremony start ./r1cs ./ptau -o ./ours0 TRUST",
+        "groth16 setup ./r1cs ./ptau ./theirs0",
+    ],
+    [
+        "contribute",
+        "ceremony contribute ./theirs0 -o ./ours1",
+        "zkey contribute ./ours0 ./theirs1 -e=x",
+    ],
+    [
+        "verify",
+        "ceremony verify ./r1cs ./ptau ./theirs1 TRUST",
+        "zkey verify ./r1cs ./ptau ./ours1",
+    ],
+];
+
+pub fn run(options: &Options) -> Result<()> {
+    let (ours, snarkjs) =
+        (super::build("verifier-gen")?, PathBuf::from(xtask::tool("snarkjs").get_program()));
+    println!(
+        "| Circuit | Step | Seconds | snarkjs | Lead | MB | snarkjs |\n|---|---|---|---|---|---|---|"
+    );
+    for &shape in &options.shapes {
+        for &size in &options.sizes {
+            let (folder, circuit) =
+                (tempfile::tempdir()?, R1cs::of(Arkworks(&*shape.circuit(size)))?);
+            let ptau = folder.path().join("ptau");
+            files::write_r1cs(folder.path().join("r1cs"), &circuit)?;
+            fs::write(&ptau, xtask::powers::ptau(circuit.domain_size().ilog2(), 0))?;
+            let Err(CeremonyError::UntrustedPowers(digest)) = Powers::open(&ptau, &[], &|_| ())
+            else {
+                bail!("the powers of tau are malformed");
+            };
+            let time = |program: &PathBuf, arguments: &str| {
+                let argument = |word: &str| match word {
+                    "TRUST" => format!("--trust-ptau={digest}").into(),
+                    _ if word.starts_with("./") => folder.path().join(word),
+                    _ => word.into(),
+                };
+                let command: Vec<PathBuf> = [program.clone()]
+                    .into_iter()
+                    .chain(arguments.split(' ').map(argument))
+                    .collect();
+                process::time(&command, Cores::All)
+                    .map(|run| (run.milliseconds / 1e3, run.megabytes))
+            };
+            for [step, our_arguments, their_arguments] in STEPS {
+                let ((seconds, memory), (their_seconds, their_memory)) = match options.alone {
+                    true => (
+                        time(&ours, &our_arguments.replace("theirs", "ours"))?,
+                        (f64::NAN, f64::NAN),
+                    ),
+                    false => (time(&ours, our_arguments)?, time(&snarkjs, their_arguments)?),
+                };
+                let (constraints, lead) = (circuit.constraints(), their_seconds / seconds);
+                println!(
+                    "| {shape:?}, {constraints} | {step} | {seconds:.2} | {their_seconds:.1} | {lead:.1} | {memory:.0} | {their_memory:.0} |"
+                );
+            }
+        }
+    }
+    Ok(())
+}

@@ -6,6 +6,8 @@
 pub mod battleship;
 mod builder;
 pub mod gadgets;
+pub mod hangman;
+pub mod lasers;
 mod wire;
 
 pub use ark_bn254::Fr;

@@ -11,10 +11,14 @@ use crate::arena::{self, Follower, IRules, Terms};
 use crate::chain::{self, Chain, Embedded, Profile, Wallet};
 use crate::cli::ether;
 use crate::game::{Game, SecretRng};
+use crate::lobby::LONGEST_OFFER;
 use crate::{Deployment, Driver, Invitation, Journal, Keys, Tracker};
 
 /// An opponent can use the whole clock in every round, and the stake is locked meanwhile.
 const LONGEST_CLOCK: u32 = 7 * 24 * 3600;
+
+/// Keeps an invitation short enough to be read back.
+const MOST_GUESTS: usize = 16;
 
 /// The terms that every game has.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,6 +46,7 @@ pub struct Client<G> {
     pub(crate) keys: Arc<Keys>,
     pub(crate) journal: Arc<Journal>,
     pub(crate) wallet: Wallet,
+    attachment: Bytes,
     pub(crate) rng: Box<dyn SecretRng>,
     game: PhantomData<fn() -> G>,
 }
@@ -59,12 +64,27 @@ impl<G: Game> Client<G> {
         ensure!(keys.game.name == G::NAME, "the keys are for {}", keys.game.name);
         let copy = deployment.verify(&*chain, &keys)?;
         let rng = Box::new(OsRng);
-        Ok(Self { chain, deployment, copy, keys, journal, wallet, rng, game: PhantomData })
+        Ok(Self {
+            chain,
+            deployment,
+            copy,
+            keys,
+            journal,
+            wallet,
+            attachment: Bytes::new(),
+            rng,
+            game: PhantomData,
+        })
     }
 
     /// Draws secrets from `rng` instead, so that a test can be repeated.
     pub fn with_rng(self, rng: impl SecretRng + 'static) -> Self {
         Self { rng: Box::new(rng), ..self }
+    }
+
+    /// Hosts or joins with this attachment: see [`Game::check_attachment`]. The journal keeps it.
+    pub fn with_attachment(self, attachment: Bytes) -> Self {
+        Self { attachment, ..self }
     }
 
     /// The terms of a new match. `seats` and `config` come from [`crate::game::Playable::terms`].
@@ -96,7 +116,9 @@ impl<G: Game> Client<G> {
     /// Takes the next seat of a match.
     pub fn join(self, invitation: Invitation) -> Result<Driver<G>> {
         let follower = self.inspect(&invitation)?;
-        let mut driver = self.resume(invitation)?;
+        // The host's figure could make a restart read the whole chain while the clock runs.
+        let mut driver =
+            self.resume(Invitation { first_block: follower.first_block(), ..invitation })?;
         driver.tracker.follower = follower;
         driver.take_seat()
     }
@@ -121,7 +143,9 @@ impl<G: Game> Client<G> {
         );
         let open = !record.players.is_empty() && !record.has_started();
         ensure!(open, "this match is not on offer: it is full, cancelled or not yet mined");
-        ensure!(self.chain.now()? <= expiry.to(), "the offer has expired");
+        let left =
+            expiry.to::<u64>().checked_sub(self.chain.now()?).context("the offer has expired")?;
+        ensure!(left <= 2 * u64::from(LONGEST_OFFER), "the offer stands for over a day");
         ensure!(
             guests.is_empty() || guests.contains(&player),
             "the match is reserved, and not for {player}"
@@ -148,6 +172,10 @@ impl<G: Game> Client<G> {
             *clock <= LONGEST_CLOCK,
             "a clock of over 7 days would lock the stake for too long"
         );
+        ensure!(
+            terms.guests.len() <= MOST_GUESTS,
+            "a match can be reserved for {MOST_GUESTS} addresses at most"
+        );
         let start = IRules::startCall {
             context: terms.id(),
             config: terms.config.clone(),
@@ -155,6 +183,7 @@ impl<G: Game> Client<G> {
         };
         chain::read(&self.copy, terms.rules, &start)
             .with_context(|| format!("{} cannot be played on these terms", G::NAME))?;
+        G::check_attachment(&terms.config, &self.attachment)?;
 
         let (player, deposit) = (self.wallet.address(), terms.deposit());
         let balance = self.chain.balance(player)?;
@@ -180,7 +209,7 @@ impl<G: Game> Client<G> {
     fn seat(self, terms: Terms, first_block: u64) -> Result<Driver<G>> {
         let invitation =
             Invitation::new(G::NAME, self.keys.digest, self.deployment.clone(), terms, first_block);
-        let entry = self.journal.enter(&invitation, self.wallet.address())?;
+        let entry = self.journal.enter(&invitation, self.wallet.address(), &self.attachment)?;
         let tracker = Tracker::new(self.journal.clone(), entry)?;
         Ok(Driver::new(self, tracker))
     }

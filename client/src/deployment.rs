@@ -109,6 +109,11 @@ impl Deployment {
             self.rules,
             rules_code(&keys.game, &self.verifiers)?,
         )?;
+        // At any other address, a reorg could put other code.
+        ensure!(
+            chain.network().is_development() || *self == Self::canonical(found, keys)?,
+            "the contracts are not at the addresses that their code fixes: deploy them with `fog deploy`"
+        );
         Ok(copy)
     }
 }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::arena::{IArena, IRules, Played, Record, Round};
 use crate::chain::{self, ChainError, Receipt, Transaction};
-use crate::game::{Game, Illegal, Move, Player, Seat, Tools};
+use crate::game::{Game, Illegal, Move, Player, Tools};
 use crate::{Client, Invitation, Tracker};
 
 /// The most that paying one seat can cost beyond its estimate: a receiver can take money cheaply
@@ -157,6 +157,11 @@ impl<G: Game> Driver<G> {
     /// Brings the record and the view up to date, and sends nothing.
     pub fn refresh(&mut self) -> Result<()> {
         self.tracker.sync(&*self.client.chain)?;
+        self.learn()
+    }
+
+    /// Tells the game's player of the rounds that it has not seen.
+    fn learn(&mut self) -> Result<()> {
         let (record, rewinds) = (self.tracker.follower.record(), self.tracker.follower.rewinds());
         let known = self.knowledge.take().filter(|knowledge| knowledge.rewinds == rewinds);
         let Some(number) = record.seat_of(self.address()).filter(|_| record.has_started()) else {
@@ -165,14 +170,14 @@ impl<G: Game> Driver<G> {
         let mut knowledge = match known {
             Some(knowledge) => knowledge,
             None => {
-                let (terms, context) = (&record.terms, self.invitation().context());
-                let seat =
-                    Seat { number, seats: terms.seats, context, config: terms.config.clone() };
+                let seat = self.client.journal.seat(&self.tracker.entry, number)?;
                 Knowledge { player: G::Player::new(seat)?, rounds: 0, rewinds }
             }
         };
         for played in &record.played[knowledge.rounds..] {
-            knowledge.player.observe(played, self.secret_of(played, number)?.as_deref())?;
+            let secret =
+                knowledge.player.has_secret(&played.round).then(|| self.secret_of(played, number));
+            knowledge.player.observe(played, secret.transpose()?.flatten().as_deref())?;
             knowledge.rounds += 1;
         }
         self.knowledge = Some(knowledge);
@@ -196,7 +201,9 @@ impl<G: Game> Driver<G> {
     ///
     /// After an error that is a [`ChainError`], nothing is lost: take another step.
     pub fn step(&mut self, choose: impl FnOnce(&G::View) -> Option<G::Choice>) -> Result<Step> {
-        self.refresh()?;
+        self.tracker.sync(&*self.client.chain)?;
+        // Only a new move needs the secrets, and it will report their loss. All else must go on.
+        _ = self.learn();
         let record = self.record();
         match (record.ending, record.seat_of(self.address()), record.current.clone()) {
             (Some(ending), ..) if !self.tracker.follower.is_confirmed(ending.block) => {
@@ -307,6 +314,7 @@ impl<G: Game> Driver<G> {
         round: &Round,
         choose: impl FnOnce(&G::View) -> Option<G::Choice>,
     ) -> Result<Option<Move>> {
+        self.learn()?;
         let player = &self.knowledge.as_ref().context("the match has not started")?.player;
         let Some(choice) = player.forced_choice().or_else(|| choose(player.view())) else {
             return Ok(None);

@@ -29,6 +29,13 @@ pub trait Game: Sized + 'static {
     type Choice: Send;
     /// Keeps a seat's secrets and turns its choices into moves.
     type Player: Player<Self> + Send;
+
+    /// Fails unless `attachment` is the one that `config` stands for. It is asked before staking.
+    ///
+    /// An attachment is a part of the terms that is too large for the chain, such as a word list.
+    fn check_attachment(_config: &[u8], _attachment: &Bytes) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// What a game needs besides, to be listed in the `fog` command.
@@ -40,6 +47,8 @@ pub trait Playable: Game {
 
     /// The flags for the terms that only this game has.
     type Options: clap::Args;
+    /// The flags that say where the attachment comes from. A guest passes them too.
+    type Materials: clap::Args;
     /// Chooses without a person.
     type Bot: Bot<Self> + Send;
     /// Plays in lines of text.
@@ -47,8 +56,13 @@ pub trait Playable: Game {
     /// Plays on the full screen.
     type Screen: Screen<Self>;
 
+    /// See [`Game::check_attachment`].
+    fn attachment(_materials: &Self::Materials) -> Result<Bytes> {
+        Ok(Bytes::new())
+    }
+
     /// The number of seats, and the config for the Rules contract.
-    fn terms(options: &Self::Options) -> (u8, Bytes);
+    fn terms(options: &Self::Options, attachment: &Bytes) -> Result<(u8, Bytes)>;
 
     /// The game and its own terms in a few words, for a config that its Rules accept.
     fn describe(config: &[u8]) -> String;
@@ -60,6 +74,11 @@ pub trait Playable: Game {
     /// on, lines are only added. `names` has a name for each seat.
     fn commentary(played: &[Played], key: Option<B256>, names: &[String]) -> Result<Vec<String>>;
 }
+
+/// The [`Playable::Materials`] of a game whose terms all fit on the chain.
+#[derive(Clone, Copy, Debug, clap::Args)]
+#[group(skip)]
+pub struct NoMaterials {}
 
 /// What keys and deployments need to know of a game.
 #[derive(Clone, Copy)]
@@ -109,6 +128,8 @@ pub struct Seat {
     pub context: B256,
     /// The terms that only this game has.
     pub config: Bytes,
+    /// See [`Game::check_attachment`].
+    pub attachment: Bytes,
 }
 
 /// A move, and the secrets that were drawn for it.
@@ -131,7 +152,12 @@ pub trait Player<G: Game>: Sized {
     /// A player before the first round.
     fn new(seat: Seat) -> Result<Self>;
 
-    /// Takes in a finished round, with the secret of this seat's move if it made one.
+    /// Whether its move in `round` has a secret, without which the seat could not go on.
+    fn has_secret(&self, _round: &Round) -> bool {
+        true
+    }
+
+    /// Takes in a finished round, with the secret of this seat's move if it made one that has one.
     fn observe(&mut self, played: &Played, secret: Option<&[u8]>) -> Result<()>;
 
     /// What the seat knows.
@@ -208,12 +234,19 @@ pub trait Lines<G: Game>: Default {
 
     /// Takes one line, trimmed and not empty.
     fn read(&mut self, view: &G::View, line: &str) -> Result<Reply<G::Choice>, Illegal>;
+
+    /// Whether a word that is also a command, such as `resign`, is a legal move now.
+    fn could_be_a_move(_view: &G::View, _word: &str) -> bool {
+        false
+    }
 }
 
 /// A game's part of the full screen.
 pub trait Screen<G: Game>: Default {
     /// The rows that it needs. It must fit in 80 columns.
     const HEIGHT: u16;
+    /// Whether `q` is its own, so that only Esc quits.
+    const TAKES_ALL_LETTERS: bool = false;
 
     /// Draws the position. `asking` says whether the seat owes a choice.
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &G::View, asking: bool);

@@ -12,9 +12,11 @@ mod client;
 mod deployment;
 mod driver;
 pub mod game;
+pub mod hangman;
 mod invitation;
 mod journal;
 mod keys;
+pub mod lasers;
 pub mod lobby;
 
 pub use client::{Client, Stakes};

@@ -2,6 +2,8 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 use fogbound_circuits::battleship::{Setup, Turn};
+use fogbound_circuits::hangman::{Answer, WordProof};
+use fogbound_circuits::lasers::Solution;
 use fogbound_circuits::{Arkworks, Statement};
 use serde_json::Value;
 use verifier_gen::{R1cs, solidity};
@@ -10,11 +12,16 @@ use xtask::root;
 use crate::battleship;
 
 /// The contracts that Rust code embeds, and the folder that holds each.
-const EMBEDDED: [(&str, &str); 5] = [
+const EMBEDDED: [(&str, &str); 10] = [
     ("Arena", "client/src/arena"),
     ("BattleshipRules", "client/src/battleship"),
     ("SetupVerifier", "client/src/battleship"),
     ("TurnVerifier", "client/src/battleship"),
+    ("HangmanRules", "client/src/hangman"),
+    ("WordVerifier", "client/src/hangman"),
+    ("AnswerVerifier", "client/src/hangman"),
+    ("PuzzleBoard", "client/src/lasers"),
+    ("SolutionVerifier", "client/src/lasers"),
     ("HighCardRules", "anvil-tests/tests/anvil/support"),
 ];
 
@@ -28,9 +35,12 @@ pub fn run(check: bool) -> Result<()> {
         fs::write(root().join(path), contents).with_context(|| format!("cannot write {path}"))
     };
 
-    let circuits: [(&str, &str, &dyn Statement); 2] = [
+    let circuits: [(&str, &str, &dyn Statement); 5] = [
         ("battleship", "SetupVerifier", &Setup::example()),
         ("battleship", "TurnVerifier", &Turn::example()),
+        ("hangman", "WordVerifier", &WordProof::example()),
+        ("hangman", "AnswerVerifier", &Answer::example()),
+        ("lasers", "SolutionVerifier", &Solution::example()),
     ];
     for (game, name, example) in circuits {
         let source = solidity::verifier_for_any_key(name, R1cs::of(Arkworks(example))?.inputs)?;

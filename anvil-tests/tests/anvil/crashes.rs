@@ -150,3 +150,15 @@ fn two_processes_on_one_journal_send_the_same_moves() {
     assert_eq!(friends.winnings(), if lost { -10 } else { 10 });
     assert_one_move_each(&moves, 18);
 }
+
+#[test]
+fn an_interrupt_during_the_deposit_says_what_is_at_risk() {
+    let Friends { anvil, alice, .. } =
+        Friends::on(Anvil::with(&["--chain-id", crate::support::SEPOLIA]));
+    anvil.ask("evm_setAutomine", json!([false]));
+    let mut host = alice.start("host battleship --yes");
+    host.expect("Sending the deposit");
+    host.interrupt();
+    anvil.ask("evm_setIntervalMining", json!([1]));
+    assert!(host.succeed().contains("or you lose 0.011 ETH"));
+}

@@ -202,6 +202,8 @@ fn a_journal_without_the_secrets_is_named_as_the_cause() {
     std::fs::remove_file(duel.journal_path(0)).unwrap();
     duel.drivers[0] = duel.client(0).resume(invitation).unwrap();
     assert!(duel.try_step(0).unwrap_err().to_string().contains("lacks the secrets"));
+    duel.drivers[0].resign();
+    assert!(matches!(duel.step(0), Step::Sent(sent) if sent.action == Action::Resign));
 }
 
 #[test]

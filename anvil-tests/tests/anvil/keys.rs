@@ -1,6 +1,7 @@
 //! `fog keys` and `fog setup`.
 
 use std::fs;
+use std::os::unix::fs::symlink;
 
 use verifier_gen::files;
 
@@ -11,7 +12,7 @@ const TURN: &str = "fogbound-keys/battleship-turn.zkey";
 #[test]
 fn a_newcomer_is_told_which_powers_are_needed_and_must_trust_any_others() {
     let person = Person::new(0);
-    person.refused("keys new", "https://circom.info/powersOfTau28_hez_final_12.ptau");
+    person.refused("keys new", "https://circom.info/powersOfTau28_hez_final_13.ptau");
     fs::write(person.path("own.ptau"), &POWERS.0).unwrap();
     fs::write(person.path("error.ptau"), "<Error>AccessDenied</Error>").unwrap();
     person.refused("keys new --ptau own.ptau", &POWERS.1.to_string());
@@ -21,7 +22,7 @@ fn a_newcomer_is_told_which_powers_are_needed_and_must_trust_any_others() {
     assert!(!person.path("fogbound-keys").exists());
 
     person.ok(&format!("keys trust {}", POWERS.1));
-    assert!(person.ok("setup --ptau own.ptau").contains("send the folder"));
+    assert!(person.ok("setup --ptau own.ptau --games battleship").contains("send the folder"));
     let key = fs::read(person.path(TURN)).unwrap();
     person.ok("setup");
     person.refused("keys new", "already holds keys");
@@ -59,12 +60,26 @@ fn keys_verify_only_whole_and_unchanged() {
     assert_eq!(alice.ok("keys list").matches("Keys ").count(), 2);
 }
 
+#[test]
+fn no_folder_steers_a_contribution_into_the_keys_of_a_running_match() {
+    let Friends { alice, .. } = Friends::before_deploying(Anvil::start());
+    let copy = fs::read_dir(alice.path("data/keys")).unwrap().next().unwrap().unwrap().path();
+    fs::remove_file(alice.path(TURN)).unwrap();
+    symlink(copy.join("battleship-turn.zkey"), alice.path(TURN)).unwrap();
+    symlink(&copy, alice.path("alias")).unwrap();
+    alice.refused("keys contribute", "not a plain file");
+    alice.refused("keys contribute alias", "fog's own copy");
+    fs::remove_file(alice.path("fogbound-keys/keys.json")).unwrap();
+    alice.refused("keys new --games battleship", "is a link");
+    assert!(!alice.ok("keys list").contains("damaged"));
+}
+
 /// The forger keeps the victim's contribution in one circuit, and restarts the other alone.
 #[test]
 fn a_contribution_to_one_circuit_vouches_for_no_other() {
     let (Friends { alice, anvil: _node, .. }, forger) =
         (Friends::before_deploying(Anvil::start()), Person::with_powers(3));
-    forger.ok("keys new --name Alice");
+    forger.ok("keys new --name Alice --games battleship");
     fs::copy(forger.path(TURN), alice.path(TURN)).unwrap();
     let report = alice.ok("keys verify");
     assert!(report.contains("in another circuit, by \"Alice\"; you cannot stake"), "{report}");

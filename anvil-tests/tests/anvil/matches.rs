@@ -1,7 +1,6 @@
 //! The life of a staked match, through the commands.
 
 use std::fs;
-use std::process::Command;
 
 use alloy::hex;
 use serde_json::json;
@@ -14,7 +13,7 @@ fn an_offer_is_found_in_the_lobby_and_can_be_cancelled_until_it_is_taken() {
     let Friends { alice, bob, anvil } = &friends;
     let mut host = alice.start("host battleship --yes --stake 0.02ether --clock 1h --fleet ladder");
     host.expect("Waiting for an opponent");
-    Command::new("kill").args(["-INT", &host.id().to_string()]).status().unwrap();
+    host.interrupt();
     assert!(host.succeed().contains("then you have 1h or you lose 0.022 ETH"));
     alice.start("host battleship --yes --clock 1h").expect("other matches under way");
     let second = alice.start("host battleship --yes --clock 1h --fleet ladder").invitation();

@@ -47,6 +47,10 @@ fn altered_code_another_chain_or_too_little_money_stops_a_join() {
         format!("join {forged} --yes")
     };
     bob.refused(&forged(|forged| forged.terms.clock = 119), "too short for Sepolia");
+    bob.refused(
+        &forged(|forged| forged.terms.guests = vec![Address::ZERO; 120]),
+        "16 addresses at most",
+    );
     bob.refused(&forged(|forged| forged.terms.clock = 601), "not on offer");
     bob.refused(&forged(|forged| forged.arena = Address::repeat_byte(1)), "constructor");
     bob.refused(&forged(|forged| forged.keys.0[0] ^= 1), "you do not have the keys");
@@ -72,7 +76,7 @@ fn altered_code_another_chain_or_too_little_money_stops_a_join() {
 fn valid_keys_that_the_opponent_made_alone_stop_a_join_until_they_are_pinned() {
     let Friends { anvil, bob, .. } = Friends::before_deploying(Anvil::testnet());
     let mallory = Person::with_powers(3).on(&anvil.url);
-    mallory.ok("keys new theirs --name Bob");
+    mallory.ok("keys new theirs --name Bob --games battleship");
     mallory.refused("host battleship --yes", "run `fog deploy`");
     mallory.ok("deploy");
     let join = format!("join {} --yes", mallory.start("host battleship --yes").invitation());

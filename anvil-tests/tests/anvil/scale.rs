@@ -104,3 +104,35 @@ fn the_lobby_and_a_resume_read_old_blocks_once() {
 fn ten_thousand_matches() {
     lobby_and_resume_after_a_first_sync(10_000);
 }
+
+#[test]
+fn a_hosts_first_block_costs_no_reading_once_the_clock_runs() {
+    let anvil = Anvil::start();
+    let duel = Duel::start(anvil.chain.clone());
+    anvil.mine(500);
+    let host = duel.client(2).host(crate::support::stakes(), 2, Bytes::from([0])).unwrap();
+    let forged = |first_block| Invitation { first_block, ..host.invitation().clone() };
+    let joined = duel.client(3).join(forged(0)).unwrap().invitation().clone();
+    assert!(joined.first_block > 400);
+    assert_eq!(*duel.client(3).resume(forged(1 << 40)).unwrap().invitation(), joined);
+}
+
+#[test]
+fn a_long_catch_up_keeps_what_it_has_read_when_the_node_fails() {
+    let anvil = Anvil::start();
+    let proxy = Proxy::before(&anvil);
+    let stakes = fogbound::Stakes { clock: 100_000, ..crate::support::stakes() };
+    let mut duel = Duel::on_terms(proxy.chain(), stakes).set_up();
+    duel.record(1);
+    anvil.mine(1500);
+    duel.fire(0, "A1");
+    // It serves one page after each request for a block, and then fails.
+    let mut pages = 0;
+    proxy.set(move |method, _| {
+        pages = if method == "eth_getLogs" { pages + 1 } else { 0 };
+        if pages > 1 { Verdict::Refuse("down") } else { Verdict::Forward }
+    });
+    let failures = (0..10).take_while(|_| duel.drivers[1].refresh().is_err()).count();
+    assert!((1..10).contains(&failures), "{failures}");
+    assert_eq!(duel.record(1).played.len(), 3);
+}

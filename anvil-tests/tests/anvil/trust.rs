@@ -87,6 +87,16 @@ fn on_a_public_chain_an_arena_with_the_right_code_but_another_origin_is_refused(
     let twin = Deployment { arena: Address::repeat_byte(7), ..known.clone() };
     anvil.ask("anvil_setCode", json!([twin.arena, anvil.chain.code(known.arena).unwrap()]));
     assert!(HighCard::client(&anvil, &twin, 0).err().unwrap().to_string().contains("constructor"));
+
+    let movable = Deployment { rules: Address::repeat_byte(8), ..known.clone() };
+    anvil.ask("anvil_setCode", json!([movable.rules, anvil.chain.code(known.rules).unwrap()]));
+    assert!(
+        HighCard::client(&anvil, &movable, 0)
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("addresses that their code fixes")
+    );
 }
 
 #[test]

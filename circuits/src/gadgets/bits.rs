@@ -29,6 +29,13 @@ pub fn private_bits(
         .collect()
 }
 
+/// `count` private bits of which exactly one is set, honestly the one at `chosen`.
+pub fn one_hot(cs: &mut Builder<'_>, name: &'static str, chosen: usize, count: usize) -> Vec<Wire> {
+    let bits: Vec<Wire> = (0..count).map(|at| bit(cs, name, Fr::from(at == chosen))).collect();
+    cs.enforce_equal(name, &bits.iter().cloned().sum(), &Wire::constant(1));
+    bits
+}
+
 /// The number that `bits` spell, least significant first.
 pub fn pack(bits: &[Wire]) -> Wire {
     bits.iter().rev().fold(Wire::default(), |high, bit| &high + &high + bit)

@@ -2,6 +2,8 @@
 
 mod fleet_rules;
 mod gadgets;
+mod hangman;
+mod lasers;
 mod proofs;
 mod setup;
 mod turn;

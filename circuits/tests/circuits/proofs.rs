@@ -1,4 +1,6 @@
 use fogbound_circuits::battleship::{FleetKind, Setup};
+use fogbound_circuits::hangman::{Answer, WordProof};
+use fogbound_circuits::lasers::Solution;
 use fogbound_circuits::{Arkworks, Statement, Unsatisfied, witness};
 use fogbound_prover::Prover;
 use verifier_gen::{checks, development, witness_of};
@@ -9,8 +11,13 @@ use crate::{Judge, rng};
 
 #[test]
 fn proofs_verify_and_bind_every_public_input() {
-    let statements: [&dyn Statement; 2] =
-        [&random_setup(FleetKind::Classic, 0), &example_turn("A1")];
+    let statements: [&dyn Statement; 5] = [
+        &random_setup(FleetKind::Classic, 0),
+        &example_turn("A1"),
+        &WordProof::example(),
+        &Answer::example(),
+        &Solution::example(),
+    ];
     for statement in statements {
         let Judge(r1cs) = Judge::of(statement);
         let prover = Prover::new(development::key(&r1cs, &|_| ()));

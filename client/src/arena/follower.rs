@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use alloy::primitives::{Address, B256, Bytes, LogData};
 use alloy::sol_types::{SolCall, SolEventInterface};
 use alloy_rlp::{RlpDecodable, RlpEncodable};
@@ -10,8 +12,9 @@ use crate::chain::{Block, Chain, ChainError, Log, Selection};
 /// How far back a reorg is expected to reach. A deeper one costs a second, longer read.
 pub(crate) const REORG_DEPTH: u64 = 64;
 
-/// The blocks read first. Each further read is twice as long.
+/// The blocks read first. Each further read is twice as long, up to a limit.
 const FIRST_STRIDE: u64 = 256;
+const LONGEST_STRIDE: u64 = 4096;
 
 #[derive(RlpEncodable, RlpDecodable)]
 struct Checkpoint {
@@ -36,6 +39,8 @@ pub struct Follower {
     head: Option<Block>,
     /// Set while the events from this block on are in doubt.
     reread_from: Option<u64>,
+    /// What a sync that failed had read of blocks too old for a reorg, and the events up to there.
+    partial: Option<(Range<u64>, Vec<Log>)>,
     rewinds: u64,
     revision: u64,
 }
@@ -50,6 +55,7 @@ impl Follower {
             record: Record::new(invitation.terms.clone()),
             head: None,
             reread_from: None,
+            partial: None,
             rewinds: 0,
             revision: 0,
         }
@@ -127,10 +133,15 @@ impl Follower {
             || (self.is_shut_out(player) && is_old(self.record.seated_in))
     }
 
+    /// The latest block that is surely at or before the offer.
+    pub fn first_block(&self) -> u64 {
+        let offer = self.logs.first().map_or(0, |offer| offer.block.saturating_sub(REORG_DEPTH));
+        offer.max(self.first_block)
+    }
+
     /// Makes the next sync read the whole match again.
     pub fn distrust(&mut self) {
-        let offer = self.logs.first().map_or(0, |offer| offer.block.saturating_sub(REORG_DEPTH));
-        self.reread_from = Some(offer.max(self.first_block));
+        (self.reread_from, self.partial) = (Some(self.first_block()), None);
     }
 
     /// Reads new events. On an error the record stays as it was.
@@ -150,12 +161,17 @@ impl Follower {
             }
         };
         let id = self.record.terms.id();
-        let mut logs: Vec<Log> =
-            self.logs.iter().filter(|log| log.block < first).cloned().collect();
+        let (mut next, mut logs) =
+            match self.partial.clone().filter(|(read, _)| read.start == first) {
+                Some((read, logs)) => (read.end, logs),
+                None => {
+                    (first, self.logs.iter().filter(|log| log.block < first).cloned().collect())
+                }
+            };
         let digest = chain.call(self.arena, digestsCall { id }.abi_encode().into(), Some(head))?;
 
         // Reading stops once the events explain the digest, so idle blocks cost nothing.
-        let (mut next, mut stride) = (first, FIRST_STRIDE);
+        let mut stride = FIRST_STRIDE;
         let record = loop {
             let (record, is_last) = (self.replay(&logs), next > head.number);
             match record.filter(|record| record.digest()[..] == digest[..]) {
@@ -170,8 +186,12 @@ impl Follower {
             }
             let last = head.number.min(next.saturating_add(stride));
             logs.extend(chain.logs(self.arena, Selection::Subject(id), next..=last)?);
-            (next, stride) = (last + 1, stride.saturating_mul(2));
+            (next, stride) = (last + 1, LONGEST_STRIDE.min(2 * stride));
+            if next + REORG_DEPTH <= head.number {
+                self.partial = Some((first..next, logs.clone()));
+            }
         };
+        self.partial = None;
         self.rewinds += u64::from(!logs.starts_with(&self.logs));
         self.revision += u64::from(logs != self.logs);
         (self.logs, self.record, self.head, self.reread_from) = (logs, record, Some(head), None);

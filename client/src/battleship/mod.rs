@@ -21,7 +21,7 @@ use verifier_gen::evm::word;
 pub use view::{Mark, Shot, View, Waters};
 
 use crate::arena::Played;
-use crate::game::{Circuit, Game, Playable};
+use crate::game::{Circuit, Game, NoMaterials, Playable};
 
 /// The fleet proof.
 pub const SETUP: Circuit = Circuit {
@@ -78,12 +78,13 @@ impl Playable for Battleship {
     const MOST_GAS: u64 = SHOTS_EACH as u64 * 265_000 + 1_000_000;
 
     type Options = Options;
+    type Materials = NoMaterials;
     type Bot = DensityBot;
     type Lines = lines::Console;
     type Screen = screen::Bridge;
 
-    fn terms(options: &Options) -> (u8, Bytes) {
-        (2, Bytes::from([options.fleet as u8]))
+    fn terms(options: &Options, _: &Bytes) -> Result<(u8, Bytes)> {
+        Ok((2, Bytes::from([options.fleet as u8])))
     }
 
     fn describe(config: &[u8]) -> String {

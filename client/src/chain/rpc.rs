@@ -17,6 +17,7 @@ use super::{
 
 /// After this many full pages of logs, a wider one is tried.
 const PAGES_BEFORE_WIDENING: u64 = 16;
+const MODEST_PAGE: u64 = 100;
 
 /// A node behind JSON-RPC, over HTTP or a WebSocket. It installs no filter or subscription, which a
 /// restarted node would forget.
@@ -132,7 +133,13 @@ impl Chain for Rpc {
                 Err(error) if end > first && is_refusal(&error) => {
                     width = (end - first).div_ceil(2)
                 }
-                Err(error) => return Err(self.node.translate(&error)),
+                Err(error) => {
+                    // A wide page may be why the node did not answer in time.
+                    if end - first > MODEST_PAGE {
+                        self.page_width.store((end - first) / 2, Ordering::Relaxed);
+                    }
+                    return Err(self.node.translate(&error));
+                }
             }
         }
         Ok(logs)

@@ -71,6 +71,16 @@ impl Node {
         Ok(())
     }
 
+    /// For whoever has just been told how things stood at the chain's `time`.
+    pub fn warn_of_lag(&self, time: u64) {
+        if let Some(lag) = self.profile.lag(time).filter(|_| time > 0) {
+            let lag = super::units::span(lag.as_secs());
+            note(format!(
+                "That was {lag} ago, and the node has nothing newer. Your clock may be running: use another node."
+            ));
+        }
+    }
+
     /// Repeats `work`, which must be safe to repeat, while the node fails or a transaction is slow.
     pub fn persist<T>(&self, mut work: impl FnMut() -> Result<T>) -> Result<T> {
         const PATIENCE: Duration = Duration::from_secs(300);
@@ -126,7 +136,7 @@ impl Account {
     /// The keys were checked when the stake was paid, and their digest shows that these are they.
     pub fn resume<G: Playable>(&self, invitation: Invitation) -> Result<Driver<G>> {
         let keys = match invitation.keys.is_zero() {
-            true => super::local::development_keys::<G>(&self.home)?,
+            true => super::local::development_keys(&self.home, &Blueprint::of::<G>())?,
             false => Keys::of(&self.home.vault()?.get(invitation.keys)?, &Blueprint::of::<G>())?,
         };
         self.client(&invitation.deployment(), keys)?.resume(invitation)

@@ -1,6 +1,5 @@
 //! Sits at a staked match, and says on leaving what is still at risk.
 
-use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,7 +8,8 @@ use clap::Args;
 use super::account::Account;
 use super::session::Session;
 use super::table::Table;
-use super::{line_mode, note, report, say, screen};
+use super::terminal::has_screen;
+use super::{interrupt, line_mode, note, report, say, screen};
 use crate::Driver;
 use crate::game::Playable;
 
@@ -24,35 +24,29 @@ pub struct SeatOptions {
 }
 
 pub fn run<G: Playable>(account: &Account, driver: Driver<G>, options: &SeatOptions) -> Result<()> {
+    interrupt::catch();
     let mut session = Session::start(Table::staked(&account.node, driver), options.bot);
-    let outcome = session.catch_interrupts().and_then(|()| {
-        if await_start(&mut session)? {
-            show(&mut session, options.lines || options.bot)
-        } else {
-            Ok(())
-        }
-    });
+    let outcome = match await_start(&mut session) {
+        Ok(true) => show(&mut session, options.lines || options.bot),
+        other => other.map(drop),
+    };
     if !session.now.finished {
         note(report::risk(&session.now.record, account.wallet.address(), session.now.time));
+        account.node.warn_of_lag(session.now.time);
     }
     outcome
 }
 
 /// Plays a match that has started.
 pub fn show<G: Playable>(session: &mut Session<G>, lines: bool) -> Result<()> {
-    let dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-    if lines || dumb || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        line_mode::run(session)
-    } else {
-        screen::run(session)
-    }
+    if lines || !has_screen() { line_mode::run(session) } else { screen::run(session) }
 }
 
 /// Not on the full screen, which would hide the invitation. It says whether there is a match to play.
 fn await_start<G: Playable>(session: &mut Session<G>) -> Result<bool> {
     let mut told = None;
     while session.now.view.is_none() && !session.now.finished {
-        if session.is_interrupted() {
+        if interrupt::is_caught() {
             return Ok(false);
         }
         if session.update(Duration::from_millis(100))? && session.now.view.is_none() {

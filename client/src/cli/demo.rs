@@ -7,14 +7,15 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::home::Home;
+use super::listing::Proposal;
 use super::options::DemoOptions;
 use super::table::Table;
 use super::{local, report};
 use crate::game::{Lines, Playable};
 use crate::{Action, Driver, Step};
 
-pub fn run<G: Playable>(home: &Home, options: &DemoOptions, game: &G::Options) -> Result<()> {
-    let mut table = local::open::<G>(home, &options.common, game)?;
+pub fn run<G: Playable>(home: &Home, options: &DemoOptions, proposal: Proposal) -> Result<()> {
+    let mut table = local::open::<G>(home, &options.common, proposal)?;
     let out: Box<dyn Write> =
         if options.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
     let seats = table.drivers.len() as u8;

@@ -115,8 +115,5 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
         file.games.insert(game.name.to_owned(), Contracts { rules, verifiers });
     }
     files::replace(&path, format!("{}\n", serde_json::to_string_pretty(&file)?).as_bytes())?;
-    say(format!(
-        "Arena: {}\nWrote {path:?}. Next, run `fog host`.",
-        node.profile.link("address", file.arena)
-    ))
+    say(format!("Arena: {}\nWrote {path:?}.", node.profile.link("address", file.arena)))
 }

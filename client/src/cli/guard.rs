@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::thread;
+use std::time::{Duration, Instant};
 
 use alloy::primitives::B256;
 use anyhow::Result;
@@ -14,6 +15,9 @@ use super::matches::{entries, short_id};
 use super::units::span;
 use super::{note, report};
 use crate::{Entry, Step};
+
+/// Trouble that lasts this long needs a person, since a move may be owed unseen.
+const BRIEF_TROUBLE: Duration = Duration::from_secs(15);
 
 #[derive(Args)]
 #[group(id = "guard")]
@@ -31,6 +35,7 @@ struct Ward {
     seat: Option<Box<dyn Unattended>>,
     /// What was last said, so that it is not said again.
     told: String,
+    failing_since: Option<Instant>,
     done: bool,
 }
 
@@ -41,10 +46,11 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
         "Guarding the matches of {player} on {}. Moves are still yours to make.",
         node.profile.name
     ));
+    let mut open = entries(home, node, Some(player))?;
     let mut wards: BTreeMap<B256, Ward> = BTreeMap::new();
     loop {
         // Each pass reads the journal, since other processes add matches to it.
-        let mut open = entries(home, node, Some(player))?;
+        open = entries(home, node, Some(player)).unwrap_or(open);
         open.retain(|entry| !entry.closed);
         wards.retain(|context, _| open.iter().any(|entry| entry.invitation.context() == *context));
         for entry in &open {
@@ -60,9 +66,18 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
 impl Ward {
     /// One match's trouble must not stop the care of the others, and nor must a closed output.
     fn tend(&mut self, account: &Account, entry: &Entry) {
-        let (news, detail) = self
-            .step(account, entry)
-            .unwrap_or_else(|error| (format!("trying again: {error:#}"), String::new()));
+        let outcome = self.step(account, entry);
+        self.failing_since.take_if(|_| outcome.is_ok());
+        let (news, detail) = outcome.unwrap_or_else(|error| {
+            let lasting =
+                self.failing_since.get_or_insert_with(Instant::now).elapsed() > BRIEF_TROUBLE;
+            let news = if lasting {
+                "\x07this match needs you, because it cannot be guarded"
+            } else {
+                "trying again"
+            };
+            (news.to_owned(), format!(": {error:#}"))
+        });
         if news != self.told {
             _ = super::say(format!("{}: {news}{detail}", short_id(&entry.invitation.terms)));
             self.told = news;
@@ -73,7 +88,7 @@ impl Ward {
     fn step(&mut self, account: &Account, entry: &Entry) -> Result<(String, String)> {
         let seat = match &mut self.seat {
             Some(seat) => seat,
-            None => self.seat.insert((account.home.game(&entry.invitation.game)?.seat)(
+            None => self.seat.insert((account.home.matches(&entry.invitation.game)?.seat)(
                 account,
                 entry.invitation.clone(),
             )?),

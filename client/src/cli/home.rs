@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use clap::{Arg, value_parser};
 use directories::ProjectDirs;
 
-use super::Listing;
+use super::listing::{Listing, Matches};
 use crate::game::Blueprint;
 use crate::{Journal, Vault};
 
@@ -44,10 +44,20 @@ impl Home {
         Ok(self.games.iter().find(|game| game.blueprint.name == name).expect("it was just found"))
     }
 
-    /// The games with these names, or with no names all of them.
+    /// How matches of a game are played.
+    pub fn matches(&self, name: &str) -> Result<Matches> {
+        self.game(name)?.matches.with_context(|| format!("{name} is not played in matches"))
+    }
+
+    /// The games with these names, or with no names those that are played in matches.
     pub fn choose_games(&self, names: &[String]) -> Result<Vec<Blueprint>> {
         match names {
-            [] => Ok(self.blueprints()),
+            [] => Ok(self
+                .games
+                .iter()
+                .filter(|game| game.matches.is_some())
+                .map(|game| game.blueprint)
+                .collect()),
             _ => names.iter().map(|name| Ok(self.game(name)?.blueprint)).collect(),
         }
     }

@@ -22,7 +22,7 @@ pub enum Step {
     New {
         #[command(flatten)]
         contributor: Contributor,
-        /// The games to make keys for [default: all]
+        /// The games to make keys for [default: those played in matches]
         #[arg(long, value_name = "GAME", value_delimiter = ',')]
         games: Vec<String>,
     },
@@ -112,6 +112,11 @@ impl Contributor {
 
     pub fn add_to(&self, home: &Home, set: &KeySet) -> Result<KeySet> {
         let vault = home.vault()?;
+        ensure!(
+            !vault.holds(&self.folder),
+            "{:?} is fog's own copy: copy it elsewhere first",
+            self.folder
+        );
         let powers = self.powers.open(home, set.games())?;
         let set = with_bar("keys", |report| vault.contribute(set, &self.name, report))?;
         with_bar("keys", |report| vault.admit(&set, || Ok(powers), report))?;

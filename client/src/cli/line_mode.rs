@@ -1,20 +1,19 @@
 //! A match in plain lines, for scripts and screen readers.
 
-use std::io::{self, BufRead, IsTerminal, Read};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
 use super::session::Session;
-use super::{report, say};
+use super::terminal::read_lines;
+use super::{interrupt, report, say};
 use crate::game::{Illegal, Lines, Playable, Reply};
 
 const POLL: Duration = Duration::from_millis(100);
-/// Far more than any move needs.
-const LONGEST_LINE: u64 = 1000;
 const HELP: &str = "Type board to see the position, clock for the time left, or resign to give up.";
+const COMMANDS: [&str; 5] = ["help", "board", "clock", "resign", "quit"];
 const STAKED_HELP: &str = " Type quit to leave and come back later.";
 
 pub fn run<G: Playable>(session: &mut Session<G>) -> Result<()> {
@@ -35,7 +34,7 @@ pub fn run<G: Playable>(session: &mut Session<G>) -> Result<()> {
     say(format!("{} on {}: {terms}.{help}", G::NAME, console.session.place))?;
     console.narrate()?;
     while !console.session.now.finished {
-        if console.left || console.session.is_interrupted() {
+        if console.left || interrupt::is_caught() {
             return Ok(());
         }
         let patience = if console.session.now.asking { Duration::ZERO } else { POLL };
@@ -112,13 +111,19 @@ impl<G: Playable> Console<'_, G> {
     fn answer(&mut self, line: String) -> Result<()> {
         let now = &self.session.now;
         let Some(view) = &now.view else { return Ok(()) };
-        match line.to_lowercase().as_str() {
+        let word = line.to_lowercase();
+        if COMMANDS.contains(&&*word) && G::Lines::could_be_a_move(view, &word) {
+            return say(format!(
+                "That could be a move. Type \"{word}\" in quotes for the move, or /{word} for the command."
+            ));
+        }
+        match word.strip_prefix('/').unwrap_or(&word) {
             "help" | "?" => say(self.help())?,
             "board" => say(G::Lines::picture(view))?,
             "clock" => say(format!("{} left.", super::units::time_left(now.deadline)))?,
             "quit" if self.session.staked => self.left = true,
             "resign" | "quit" => self.session.resign(),
-            _ => match self.game.read(view, &line) {
+            _ => match self.game.read(view, line.trim_matches('"')) {
                 Ok(Reply::Chosen(choice)) => self.session.choose(choice),
                 Ok(Reply::ChosenImplicitly(choice)) => {
                     self.session.choose(choice);
@@ -134,27 +139,4 @@ impl<G: Playable> Console<'_, G> {
 
 fn refuse(reason: &Illegal) -> Result<()> {
     say(format!("Illegal move: {reason}. Try again."))
-}
-
-/// The lines of standard input that are not blank. It reads at most one line ahead.
-fn read_lines() -> Receiver<Result<String, Illegal>> {
-    let (lines, receiver) = mpsc::sync_channel(0);
-    thread::spawn(move || -> Option<()> {
-        let mut input = io::stdin().lock();
-        loop {
-            let mut bytes = Vec::new();
-            let length = (&mut input).take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok()?;
-            let text = String::from_utf8_lossy(&bytes);
-            let text = text.trim_start_matches('\u{feff}').trim();
-            if length == 0 {
-                return None;
-            } else if length as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
-                lines.send(Err(Illegal(format!("the line is over {LONGEST_LINE} bytes")))).ok()?;
-                input.skip_until(b'\n').ok()?;
-            } else if !text.is_empty() {
-                lines.send(Ok(text.to_owned())).ok()?;
-            }
-        }
-    });
-    receiver
 }

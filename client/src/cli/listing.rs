@@ -1,4 +1,4 @@
-use alloy::primitives::B256;
+use alloy::primitives::{B256, Bytes};
 use anyhow::Result;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
@@ -7,7 +7,7 @@ use super::attend::{self, SeatOptions};
 use super::home::Home;
 use super::options::{DemoOptions, PlayOptions};
 use super::session::Session;
-use super::staking::{self, HostOptions, JoinOptions};
+use super::staking::{self, HostOptions};
 use super::{demo, local};
 use crate::arena::{Played, Record};
 use crate::game::{Blueprint, Playable};
@@ -18,56 +18,103 @@ type Commentary = fn(&[Played], Option<B256>, &[String]) -> Result<Vec<String>>;
 /// A game, as the command sees it.
 #[derive(Clone, Copy)]
 pub struct Listing {
-    pub(super) blueprint: Blueprint,
-    pub(super) about: &'static str,
-    pub(super) most_gas: u64,
-    pub(super) options: fn(Command) -> Command,
-    pub(super) play: fn(&Home, &ArgMatches) -> Result<()>,
-    pub(super) demo: fn(&Home, &ArgMatches) -> Result<()>,
-    pub(super) host: fn(&Home, &ArgMatches) -> Result<()>,
-    pub(super) join: fn(&Account, &KeySet, Invitation, &JoinOptions) -> Result<()>,
+    pub(crate) blueprint: Blueprint,
+    pub(crate) about: &'static str,
+    pub(crate) most_gas: u64,
+    pub(crate) play: Handler,
+    pub(crate) demo: Handler,
+    /// A command that has the game's name.
+    pub(crate) own: Option<Handler>,
+    /// None for a game that is not played in the Arena.
+    pub(crate) matches: Option<Matches>,
+}
+
+/// One command of one game.
+#[derive(Clone, Copy)]
+pub struct Handler {
+    pub flags: fn(Command) -> Command,
+    pub run: fn(&Home, &ArgMatches) -> Result<()>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Matches {
+    pub(super) host: Handler,
+    /// The flags that it adds to `fog join`.
+    pub(super) materials: fn(Command) -> Command,
+    pub(super) join: fn(&Account, &KeySet, Invitation, &ArgMatches) -> Result<()>,
     pub(super) resume: fn(&Account, Invitation, &SeatOptions) -> Result<()>,
     pub(super) seat: fn(&Account, Invitation) -> Result<Box<dyn Unattended>>,
     pub(super) commentary: Commentary,
 }
 
+/// What the flags say of a new match.
+pub struct Proposal {
+    pub seats: u8,
+    pub config: Bytes,
+    pub attachment: Bytes,
+}
+
+impl Proposal {
+    fn flags<G: Playable, Common: Args>(command: Command) -> Command {
+        G::Materials::augment_args(G::Options::augment_args(Common::augment_args(command)))
+    }
+
+    fn read<G: Playable>(flags: &ArgMatches) -> Result<Self> {
+        let attachment = G::attachment(&FromArgMatches::from_arg_matches(flags)?)?;
+        let (seats, config) = G::terms(&FromArgMatches::from_arg_matches(flags)?, &attachment)?;
+        Ok(Self { seats, config, attachment })
+    }
+}
+
 impl Listing {
     /// Lists the game `G`.
     pub fn of<G: Playable>() -> Self {
-        Self {
-            blueprint: Blueprint::of::<G>(),
-            about: G::ABOUT,
-            most_gas: G::MOST_GAS,
-            options: G::Options::augment_args,
-            play: |home, flags| {
+        let play = Handler {
+            flags: Proposal::flags::<G, PlayOptions>,
+            run: |home, flags| {
                 let options = PlayOptions::from_arg_matches(flags)?;
-                let table = local::open::<G>(
-                    home,
-                    &options.common,
-                    &FromArgMatches::from_arg_matches(flags)?,
-                )?;
+                let table = local::open::<G>(home, &options.common, Proposal::read::<G>(flags)?)?;
                 attend::show(&mut Session::start(table, false), options.lines)
             },
-            demo: |home, flags| {
+        };
+        let demo = Handler {
+            flags: Proposal::flags::<G, DemoOptions>,
+            run: |home, flags| {
                 demo::run::<G>(
                     home,
                     &DemoOptions::from_arg_matches(flags)?,
-                    &FromArgMatches::from_arg_matches(flags)?,
+                    Proposal::read::<G>(flags)?,
                 )
             },
-            host: |home, flags| {
+        };
+        let host = Handler {
+            flags: Proposal::flags::<G, HostOptions>,
+            run: |home, flags| {
                 staking::host::<G>(
                     home,
                     &HostOptions::from_arg_matches(flags)?,
-                    &FromArgMatches::from_arg_matches(flags)?,
+                    Proposal::read::<G>(flags)?,
                 )
             },
+        };
+        let matches = Some(Matches {
+            host,
+            materials: G::Materials::augment_args,
             join: staking::take_seat::<G>,
             resume: |account, invitation, options| {
                 attend::run(account, account.resume::<G>(invitation)?, options)
             },
             seat: |account, invitation| Ok(Box::new(account.resume::<G>(invitation)?)),
             commentary: G::commentary,
+        });
+        Self {
+            blueprint: Blueprint::of::<G>(),
+            about: G::ABOUT,
+            most_gas: G::MOST_GAS,
+            play,
+            demo,
+            own: None,
+            matches,
         }
     }
 }

@@ -7,6 +7,7 @@ use verifier_gen::progress::with_bar;
 
 use super::account::parse_url;
 use super::home::Home;
+use super::listing::Proposal;
 use super::note;
 use super::options::CommonOptions;
 use super::table::Table;
@@ -14,35 +15,61 @@ use crate::chain::{
     Chain, DEVELOPMENT_CHAIN_ID, Embedded, Network, Rpc, Url, Wallet, development_wallet,
     is_loopback,
 };
-use crate::game::Playable;
+use crate::game::{Blueprint, Playable};
 use crate::{Client, Deployment, Driver, Journal, Keys};
+
+/// A game's contracts, newly deployed with development keys on a chain with play money.
+pub struct Sandbox {
+    pub chain: Arc<dyn Chain>,
+    pub deployment: Deployment,
+    pub keys: Arc<Keys>,
+    wallets: Vec<Wallet>,
+}
+
+impl Sandbox {
+    /// On the anvil at `url`, or else on the embedded chain, with so many funded accounts.
+    pub fn open(home: &Home, game: &Blueprint, url: Option<&str>, accounts: u8) -> Result<Self> {
+        let url = url.map(parse_url).transpose()?;
+        let keys = Arc::new(development_keys(home, game)?);
+        let wallets: Vec<Wallet> = (0..accounts).map(development_wallet).collect();
+        let chain: Arc<dyn Chain> = match url {
+            Some(url) => Arc::new(connect(url, &keys, &wallets)?),
+            None => {
+                let chain = Embedded::default();
+                wallets.iter().for_each(|wallet| chain.fund(wallet.address()));
+                Arc::new(chain)
+            }
+        };
+        Ok(Self {
+            deployment: Deployment::create(&*chain, &wallets[0], &keys)?,
+            chain,
+            keys,
+            wallets,
+        })
+    }
+}
 
 /// Deploys, offers the match from seat 0 and fills the other seats.
 pub fn open<G: Playable>(
     home: &Home,
     options: &CommonOptions,
-    game: &G::Options,
+    proposal: Proposal,
 ) -> Result<Table<G>> {
-    let url = options.rpc_url.as_deref().map(parse_url).transpose()?;
-    let keys = Arc::new(development_keys::<G>(home)?);
-    let (seats, config) = G::terms(game);
-    let wallets: Vec<Wallet> = (0..seats).map(development_wallet).collect();
-    let (chain, journal, place): (Arc<dyn Chain>, _, _) = match url {
-        Some(url) => (Arc::new(connect(url, &keys, &wallets)?), home.journal()?, "the local anvil"),
-        None => {
-            let chain = Embedded::default();
-            wallets.iter().for_each(|wallet| chain.fund(wallet.address()));
-            (Arc::new(chain), Arc::new(Journal::in_memory()?), "the embedded chain")
-        }
+    let (Proposal { seats, config, attachment }, url) = (proposal, options.rpc_url.as_deref());
+    let Sandbox { chain, deployment, keys, wallets } =
+        Sandbox::open(home, &Blueprint::of::<G>(), url, seats)?;
+    let (journal, place) = match url {
+        Some(_) => (home.journal()?, "the local anvil"),
+        None => (Arc::new(Journal::in_memory()?), "the embedded chain"),
     };
-    let deployment = Deployment::create(&*chain, &wallets[0], &keys)?;
 
     let mut stakes = options.terms.stakes();
     stakes.guests = wallets[1..].iter().map(Wallet::address).collect();
     let mut drivers: Vec<Driver<G>> = Vec::new();
     for wallet in wallets {
         let client =
-            Client::new(chain.clone(), deployment.clone(), keys.clone(), journal.clone(), wallet)?;
+            Client::new(chain.clone(), deployment.clone(), keys.clone(), journal.clone(), wallet)?
+                .with_attachment(attachment.clone());
         let driver = match drivers.first() {
             None => client.host(stakes.clone(), seats, config.clone())?,
             Some(host) => client.join(host.invitation().clone())?,
@@ -65,12 +92,12 @@ fn connect(url: Url, keys: &Keys, wallets: &[Wallet]) -> Result<Rpc> {
     Ok(chain)
 }
 
-pub fn development_keys<G: Playable>(home: &Home) -> Result<Keys> {
+pub fn development_keys(home: &Home, game: &Blueprint) -> Result<Keys> {
     let cache = home.cache().ok().map(|cache| cache.join("development-keys"));
     let first_run = std::sync::Once::new();
-    with_bar(G::NAME, |report| {
-        Keys::development::<G>(cache.as_deref(), &|progress| {
-            first_run.call_once(|| note(format!("Making the development keys for {}", G::NAME)));
+    with_bar(game.name, |report| {
+        Keys::development(game, cache.as_deref(), &|progress| {
+            first_run.call_once(|| note(format!("Making the development keys for {}", game.name)));
             report(progress);
         })
     })

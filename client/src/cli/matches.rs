@@ -124,7 +124,13 @@ pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
     let status = |tracker: &Tracker| {
         report::status(tracker.follower.record(), tracker.entry.player, tracker.follower.time())
     };
+    let newest = trackers
+        .iter()
+        .filter(|tracker| is_under_way(tracker))
+        .map(|tracker| tracker.follower.time())
+        .max();
     if options.json {
+        node.warn_of_lag(newest.unwrap_or(0));
         let json = |tracker: &Tracker| {
             let (Entry { invitation, player, .. }, record) =
                 (&tracker.entry, tracker.follower.record());
@@ -153,7 +159,9 @@ pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
         let invitation = &tracker.entry.invitation;
         let (id, stake) = (short_id(&invitation.terms), ether(invitation.terms.stake.to()));
         say(format!("{id}  {}  {stake}  {}", invitation.game.escape_debug(), status(tracker)))
-    })
+    })?;
+    node.warn_of_lag(newest.unwrap_or(0));
+    Ok(())
 }
 
 impl Which {
@@ -188,12 +196,12 @@ impl Which {
 
 fn seat(account: &Account, tracker: Tracker) -> Result<Box<dyn Unattended>> {
     let invitation = tracker.entry.invitation;
-    (account.home.game(&invitation.game)?.seat)(account, invitation)
+    (account.home.matches(&invitation.game)?.seat)(account, invitation)
 }
 
 pub fn resume(home: &Home, options: &ResumeOptions) -> Result<()> {
     let (account, Tracker { entry, .. }) = options.which.find(home)?;
-    (home.game(&entry.invitation.game)?.resume)(&account, entry.invitation, &options.seat)
+    (home.matches(&entry.invitation.game)?.resume)(&account, entry.invitation, &options.seat)
 }
 
 pub fn resign(home: &Home, options: &ResignOptions) -> Result<()> {
@@ -255,14 +263,13 @@ fn run_until(
     stop: impl Fn(&dyn Unattended) -> bool,
 ) -> Result<()> {
     loop {
-        let step = match seat.step() {
+        let step = account.node.persist(|| match seat.step() {
             // The match has moved on, and the next step will see how.
             Err(error) if matches!(error.downcast_ref(), Some(chain::ChainError::Reverted(_))) => {
-                Step::Waiting
+                Ok(Step::Waiting)
             }
-            Err(_) => account.node.persist(|| seat.step())?,
-            Ok(step) => step,
-        };
+            step => step,
+        })?;
         if let Step::Sent(sent) = &step {
             note(format!(
                 "You {}: {}",
@@ -282,7 +289,10 @@ pub fn share(home: &Home, which: &Which) -> Result<()> {
     let (account, tracker) = which.find(home)?;
     let invitation = tracker.entry.invitation.clone();
     let mut seat = seat(&account, tracker)?;
-    let key = account.node.persist(|| seat.match_key())?.context("this match has no key yet")?;
+    let Some(key) = account.node.persist(|| seat.match_key())? else {
+        note("This match has no key so far, so a spectator needs only its invitation.");
+        return say(format!("fog watch {invitation}"));
+    };
     note(
         "Whoever has this sees what both players see of each other, and none of your own secrets.",
     );

@@ -6,6 +6,7 @@ mod demo;
 mod deploy;
 mod guard;
 mod home;
+mod interrupt;
 mod keys;
 mod line_mode;
 mod listing;
@@ -19,19 +20,25 @@ mod session;
 mod setup;
 mod staking;
 mod table;
+mod terminal;
 mod transfer;
-mod units;
+pub(crate) mod units;
 mod wallet;
 mod watch;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+pub(crate) use account::{AccountOptions, Node, NodeOptions, confirm};
 use anyhow::Result;
-use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
-use home::Home;
+use clap::{ArgMatches, Command, FromArgMatches, Subcommand};
+pub(crate) use home::Home;
+pub(crate) use keys::{KeysOptions, makers};
+pub(crate) use listing::Handler;
 pub use listing::Listing;
-use options::{DemoOptions, PlayOptions};
+pub(crate) use local::Sandbox;
+pub(crate) use staking::gas_reserve;
+pub(crate) use terminal::{FullScreen, has_screen, key_line, panel, read_lines};
 pub(crate) use units::ether;
 
 /// The commands that name no game. Help lists all commands in the order of `display_order`.
@@ -81,6 +88,15 @@ enum Verb {
     Journal(transfer::Step),
 }
 
+type Pick = fn(&Listing) -> Option<Handler>;
+
+/// The commands that name a game: each one's name, place in the help, summary and handler.
+const BY_GAME: [(&str, usize, &str, Pick); 3] = [
+    ("play", 1, "Play on your own, for play money", |game| Some(game.play)),
+    ("demo", 2, "Watch bots play one game", |game| Some(game.demo)),
+    ("host", 6, "Offer a match for a stake", |game| Some(game.matches?.host)),
+];
+
 /// Runs the command that the process was started with.
 pub fn run(games: &[Listing]) -> ExitCode {
     let Err(error) = execute(games, &command(games).get_matches()) else {
@@ -97,20 +113,20 @@ pub fn run(games: &[Listing]) -> ExitCode {
 fn execute(games: &[Listing], matches: &ArgMatches) -> Result<()> {
     let (verb, flags) = matches.subcommand().expect("clap requires a command");
     let home = Home::new(flags.get_one("data-dir").cloned(), games.to_vec());
-    if let ("play" | "demo" | "host", Some((name, flags))) = (verb, flags.subcommand()) {
-        let game = home.game(name)?;
-        let run = match verb {
-            "play" => game.play,
-            "demo" => game.demo,
-            _ => game.host,
-        };
-        return run(&home, flags);
+    if let Some((.., handler)) = BY_GAME.iter().find(|(name, ..)| *name == verb) {
+        let (name, flags) = flags.subcommand().expect("clap requires a game");
+        return (handler(home.game(name)?).expect("clap offers only these games").run)(
+            &home, flags,
+        );
+    }
+    if let Some(own) = home.game(verb).ok().and_then(|game| game.own) {
+        return (own.run)(&home, flags);
     }
     match Verb::from_arg_matches(matches)? {
         Verb::Setup(options) => setup::run(&home, &options),
         Verb::Keys(step) => step.run(&home),
         Verb::Deploy(options) => deploy::run(&home, &options),
-        Verb::Join(options) => staking::join(&home, &options),
+        Verb::Join(options) => staking::join(&home, &options, flags),
         Verb::Lobby(options) => lobby::run(&home, &options),
         Verb::Matches(options) => matches::list(&home, &options),
         Verb::Resume(options) => matches::resume(&home, &options),
@@ -125,10 +141,9 @@ fn execute(games: &[Listing], matches: &ArgMatches) -> Result<()> {
 }
 
 fn command(games: &[Listing]) -> Command {
-    let verb = |order, name: &'static str, about: &'static str, flags: fn(Command) -> Command| {
-        let game = |game: &Listing| {
-            (game.options)(flags(Command::new(game.blueprint.name))).about(game.about)
-        };
+    let named =
+        |game: &Listing, handler: Handler| (handler.flags)(Command::new(game.blueprint.name));
+    let by_game = BY_GAME.map(|(name, order, about, pick)| {
         Command::new(name)
             .about(about)
             .display_order(order)
@@ -137,7 +152,18 @@ fn command(games: &[Listing]) -> Command {
             .disable_help_subcommand(true)
             .subcommand_value_name("GAME")
             .subcommand_help_heading("Games")
-            .subcommands(games.iter().map(game))
+            .subcommands(
+                games.iter().filter_map(|game| Some(named(game, pick(game)?).about(game.about))),
+            )
+    });
+    let with_materials = |join: Command| {
+        // A struct of flags brings its own summary along.
+        let about = join.get_about().cloned().unwrap_or_default();
+        games
+            .iter()
+            .filter_map(|game| game.matches)
+            .fold(join, |join, game| (game.materials)(join))
+            .about(about)
     };
     Verb::augment_subcommands(Command::new("fog"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
@@ -146,22 +172,17 @@ fn command(games: &[Listing]) -> Command {
         .subcommand_required(true)
         .arg_required_else_help(true)
         .arg(Home::flag())
-        .subcommand(verb(1, "play", "Play against bots, for play money", PlayOptions::augment_args))
-        .subcommand(verb(2, "demo", "Watch bots play one game", DemoOptions::augment_args))
-        .subcommand(verb(
-            6,
-            "host",
-            "Offer a match for a stake",
-            staking::HostOptions::augment_args,
-        ))
+        .mut_subcommand("join", with_materials)
+        .subcommands(by_game)
+        .subcommands(games.iter().filter_map(|game| Some(named(game, game.own?).display_order(18))))
 }
 
 /// Prints a result. Unlike `println!`, it does not panic if the reader has left.
-fn say(text: impl std::fmt::Display) -> Result<()> {
+pub(crate) fn say(text: impl std::fmt::Display) -> Result<()> {
     Ok(writeln!(io::stdout(), "{text}")?)
 }
 
 /// Prints what is not a result.
-fn note(text: impl std::fmt::Display) {
+pub(crate) fn note(text: impl std::fmt::Display) {
     _ = writeln!(io::stderr(), "{text}");
 }

@@ -4,19 +4,17 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use anyhow::Result;
-use ratatui::crossterm::event::{
-    self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyModifiers,
-};
-use ratatui::crossterm::execute;
+use ratatui::crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
-use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
+use ratatui::widgets::{Block, Paragraph, Wrap};
 use ratatui::{DefaultTerminal, Frame};
 
 use super::session::Session;
+use super::terminal::{FullScreen, key_line, panel};
 use super::units::{ether, thousands, time_left};
-use super::{report, say};
+use super::{interrupt, report, say};
 use crate::game::{Playable, Screen};
 
 const WIDTH: u16 = 80;
@@ -29,24 +27,6 @@ pub fn run<G: Playable>(session: &mut Session<G>) -> Result<()> {
         Ui { session, game: G::Screen::default(), notice: None, mode: Mode::Playing, rung: None };
     ui.run(&mut FullScreen::enter()?.0)?;
     if session.now.finished { say(session.outcome().join("\n")) } else { Ok(()) }
-}
-
-/// Gives the terminal back when dropped, also after an error or a panic.
-struct FullScreen(DefaultTerminal);
-
-impl FullScreen {
-    fn enter() -> Result<Self> {
-        let screen = Self(ratatui::try_init()?);
-        execute!(io::stdout(), EnableMouseCapture)?;
-        Ok(screen)
-    }
-}
-
-impl Drop for FullScreen {
-    fn drop(&mut self) {
-        _ = execute!(io::stdout(), DisableMouseCapture);
-        ratatui::restore();
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,7 +61,7 @@ impl<G: Playable> Ui<'_, G> {
             let now = &self.session.now;
             if self.mode == Mode::Left
                 || (self.mode == Mode::Leaving && now.finished)
-                || self.session.is_interrupted()
+                || interrupt::is_caught()
             {
                 return Ok(());
             }
@@ -111,7 +91,8 @@ impl<G: Playable> Ui<'_, G> {
         let code = key.map(|key| key.code);
         let control = key.is_some_and(|key| key.modifiers.contains(KeyModifiers::CONTROL));
         let interrupt = control && code == Some(KeyCode::Char('c'));
-        let quit = matches!(code, Some(KeyCode::Esc | KeyCode::Char('q' | 'Q')));
+        let is_q = matches!(code, Some(KeyCode::Char('q' | 'Q')));
+        let quit = code == Some(KeyCode::Esc) || (is_q && self.quit_key() == "q");
         match self.mode {
             // Not Enter: a player who is firing quickly would never see the payout.
             _ if self.session.now.finished && (quit || interrupt) => self.mode = Mode::Left,
@@ -141,6 +122,10 @@ impl<G: Playable> Ui<'_, G> {
             Mode::Playing if !control => self.play(event),
             _ => {}
         }
+    }
+
+    fn quit_key(&self) -> &'static str {
+        if G::Screen::TAKES_ALL_LETTERS && !self.session.now.finished { "esc" } else { "q" }
     }
 
     fn play(&mut self, event: &Event) {
@@ -232,9 +217,9 @@ impl<G: Playable> Ui<'_, G> {
     fn keys(&self) -> Line<'static> {
         let now = &self.session.now;
         let own = now.view.as_ref().filter(|_| !now.finished).map(|view| self.game.keys(view));
-        let quit = [("q", if now.finished || self.session.staked { "quit" } else { "resign" })];
-        let keys = own.unwrap_or_default().iter().chain(&quit);
-        keys.flat_map(|(key, does)| [format!(" {key} ").cyan(), format!("{does} ").dim()]).collect()
+        let quit =
+            (self.quit_key(), if now.finished || self.session.staked { "quit" } else { "resign" });
+        key_line(own.unwrap_or_default().iter().copied().chain([quit]))
     }
 
     fn draw_log(&self, frame: &mut Frame<'_>, area: Rect) {
@@ -272,11 +257,6 @@ impl<G: Playable> Ui<'_, G> {
         let panel = panel(" Game over ").border_style(colour);
         frame.render_widget(Paragraph::new(lines).centered().block(panel), area);
     }
-}
-
-fn panel(title: &'static str) -> Block<'static> {
-    let block = Block::bordered().border_type(BorderType::Rounded).border_style(Color::DarkGray);
-    block.padding(Padding::horizontal(1)).title(title.reset().bold())
 }
 
 /// Draws as many of the last `lines` as fit.

@@ -1,8 +1,6 @@
 //! Runs a match on a thread of its own, so that proving and a slow node never freeze the
 //! interface, and thinking never stops the clock from being watched.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -54,7 +52,6 @@ pub struct Session<G: Playable> {
     pub staked: bool,
     /// Whether a bot plays the player's seat.
     pub automatic: bool,
-    interrupted: Arc<AtomicBool>,
     commands: Sender<Command<G>>,
     issued: u64,
     snapshots: Receiver<Result<Snapshot<G>>>,
@@ -72,28 +69,7 @@ impl<G: Playable> Session<G> {
                 _ = engine.outbox.send(Err(error));
             }
         });
-        Self {
-            now,
-            place,
-            staked,
-            automatic,
-            interrupted: Arc::default(),
-            commands,
-            issued: 0,
-            snapshots,
-        }
-    }
-
-    /// Makes Ctrl-C set [`Self::is_interrupted`], instead of ending the process without a word.
-    pub fn catch_interrupts(&self) -> Result<()> {
-        use signal_hook::consts::SIGINT;
-        signal_hook::flag::register_conditional_shutdown(SIGINT, 130, self.interrupted.clone())?;
-        signal_hook::flag::register(SIGINT, self.interrupted.clone())?;
-        Ok(())
-    }
-
-    pub fn is_interrupted(&self) -> bool {
-        self.interrupted.load(Ordering::Relaxed)
+        Self { now, place, staked, automatic, commands, issued: 0, snapshots }
     }
 
     /// Waits up to `patience` for the next snapshot, and says whether one came.
@@ -150,6 +126,8 @@ struct Engine<G: Playable> {
 
 impl<G: Playable> Engine<G> {
     fn run(&mut self) -> Result<()> {
+        // A journal that lacks a secret is reported at once, while there is time to mend it.
+        self.table.refresh()?;
         loop {
             let transactions = self.table.ledger.len();
             let step =

@@ -32,7 +32,7 @@ pub struct Options {
     /// What the keys' history calls you [default: your address]
     #[arg(long)]
     name: Option<String>,
-    /// The games to start keys for [default: all]
+    /// The games to start keys for [default: those played in matches]
     #[arg(long, value_name = "GAME", value_delimiter = ',')]
     games: Vec<String>,
     /// Take the powers of tau from this file, instead of downloading them
@@ -84,7 +84,12 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
 
     let (folder, game) = (&contributor.folder, games[0].name);
     let alone = vault.contributions(&set, &games[0])?.iter().flatten().all(|(_, own)| *own);
-    say(if alone {
+    say(if home.matches(game).is_err() {
+        format!(
+            "\nNext, once the wallet is funded, run `fog deploy` and see `fog {game} --help`.\n\
+             Everybody who takes part needs the last version of the folder {folder:?}. It holds no secret."
+        )
+    } else if alone {
         format!(
             "\nNext, send the folder {folder:?} to your friend. It holds no secret.\n\
              They run `fog setup --keys FOLDER`, and send it back with an invitation. Then run:\n  \

@@ -4,16 +4,17 @@ use std::path::PathBuf;
 
 use alloy::primitives::{Address, U256};
 use anyhow::{Context, Result, bail, ensure};
-use clap::Args;
+use clap::{ArgMatches, Args, FromArgMatches};
 
 use super::account::{Account, AccountOptions, confirm};
 use super::attend::{self, SeatOptions};
 use super::deploy::DeploymentFile;
 use super::home::Home;
 use super::keys::{KeysOptions, makers};
+use super::listing::Proposal;
 use super::options::TermOptions;
 use super::units::{ether, gwei, parse_clock, round_up, span, thousands};
-use super::{lobby, matches, note, say};
+use super::{interrupt, lobby, matches, note, say};
 use crate::arena::Terms;
 use crate::chain::Chain;
 use crate::game::{Blueprint, Playable};
@@ -44,7 +45,7 @@ pub struct HostOptions {
 pub struct JoinOptions {
     /// An invitation, or the id of an offer in `fog lobby`
     #[arg(value_name = "INVITATION", required = true)]
-    words: Vec<String>,
+    pieces: Vec<String>,
     #[command(flatten)]
     staking: StakingOptions,
 }
@@ -77,7 +78,7 @@ pub fn gas_reserve(gas: u64, price: U256) -> U256 {
     U256::from(2 * gas) * price
 }
 
-pub fn host<G: Playable>(home: &Home, options: &HostOptions, game: &G::Options) -> Result<()> {
+pub fn host<G: Playable>(home: &Home, options: &HostOptions, proposal: Proposal) -> Result<()> {
     let (staking, blueprint) = (&options.staking, Blueprint::of::<G>());
     ensure!(options.open_for <= LONGEST_OFFER, "an offer can stand for a day at most");
     let node = staking.account.node.connect()?;
@@ -94,7 +95,8 @@ pub fn host<G: Playable>(home: &Home, options: &HostOptions, game: &G::Options) 
         !options.against.contains(&account.wallet.address()),
         "--against names your own address"
     );
-    let mut client = account.client::<G>(&deployment, keys)?;
+    let Proposal { seats, config, attachment } = proposal;
+    let mut client = account.client::<G>(&deployment, keys)?.with_attachment(attachment);
 
     let stakes = Stakes {
         open_for: options.open_for,
@@ -102,21 +104,21 @@ pub fn host<G: Playable>(home: &Home, options: &HostOptions, game: &G::Options) 
         guests: options.against.clone(),
         ..options.terms.stakes()
     };
-    let (seats, config) = G::terms(game);
     let terms = client.draft(stakes.clone(), seats, config.clone())?;
     client.check(&terms)?;
     agree::<G>(&account, &set, &terms, staking.yes)?;
     let driver = client.host(stakes, seats, config)?;
     announce(&account, &driver);
-    say(format!(
+    // The seat must be attended even if nobody reads this.
+    _ = say(format!(
         "Send your opponent this command, and the keys' folder if they lack it:\n\nfog join {}\n",
         driver.invitation()
-    ))?;
+    ));
     attend::run(&account, driver, &staking.seat)
 }
 
-pub fn join(home: &Home, options: &JoinOptions) -> Result<()> {
-    let (staking, text) = (&options.staking, options.words.concat());
+pub fn join(home: &Home, options: &JoinOptions, flags: &ArgMatches) -> Result<()> {
+    let (staking, text) = (&options.staking, options.pieces.concat());
     let given = (!matches::is_id(&text)).then(|| text.parse::<Invitation>()).transpose()?;
     let node = staking.account.node.connect()?;
     let invitation = given.map_or_else(|| lobby::find(home, &node, &text), Ok)?;
@@ -129,7 +131,12 @@ pub fn join(home: &Home, options: &JoinOptions) -> Result<()> {
             "the match uses development keys, with which anyone can forge proofs"
         );
         let set = staking.keys.find(home, &[game.blueprint], Some(invitation.keys))?;
-        (game.join)(&staking.account.open_on(home, node)?, &set, invitation, options)
+        (home.matches(&invitation.game)?.join)(
+            &staking.account.open_on(home, node)?,
+            &set,
+            invitation,
+            flags,
+        )
     })();
     match env!("CARGO_PKG_VERSION") {
         own if own == release => joined,
@@ -143,8 +150,9 @@ pub fn take_seat<G: Playable>(
     account: &Account,
     set: &KeySet,
     invitation: Invitation,
-    options: &JoinOptions,
+    flags: &ArgMatches,
 ) -> Result<()> {
+    let options = JoinOptions::from_arg_matches(flags)?;
     let (staking, player) = (&options.staking, account.wallet.address());
     let mut entered =
         matches::open_matches(&account.home, &account.node, Some(player))?.into_iter();
@@ -156,7 +164,9 @@ pub fn take_seat<G: Playable>(
         return attend::run(account, account.resume::<G>(invitation)?, &staking.seat);
     }
     let keys = account.home.vault()?.keys_to_stake(set, &Blueprint::of::<G>())?;
-    let client = account.client::<G>(&invitation.deployment(), keys)?;
+    let client = account
+        .client::<G>(&invitation.deployment(), keys)?
+        .with_attachment(G::attachment(&FromArgMatches::from_arg_matches(flags)?)?);
     account.node.persist(|| client.inspect(&invitation).map(drop))?;
     agree::<G>(account, set, &invitation.terms, staking.yes)?;
     let driver = client.join(invitation)?;
@@ -227,16 +237,24 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
         ether(needed),
         ether(round_up(needed - balance))
     );
-    confirm(&format!("Pay in {}?", ether(terms.deposit())), yes)
+    confirm(&format!("Pay in {}?", ether(terms.deposit())), yes)?;
+    interrupt::catch();
+    note(
+        "Sending the deposit. Stopping now does not take it back: `fog matches` shows how it went.",
+    );
+    Ok(())
 }
 
 fn announce<G: Playable>(account: &Account, driver: &Driver<G>) {
     let id = matches::short_id(&driver.invitation().terms);
     note(match driver.sent().first() {
+        Some(sent) if !sent.receipt.success => {
+            format!("Match {id} changed before your deposit was mined, so it was not taken.")
+        }
         Some(sent) => format!(
             "You have a seat in match {id}: {}",
             account.node.profile.link("tx", sent.receipt.hash)
         ),
-        None => format!("Your deposit for match {id} is sent, but not mined yet."),
+        None => format!("Your deposit for match {id} is not mined yet."),
     });
 }

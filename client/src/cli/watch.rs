@@ -38,7 +38,7 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
     let genuine =
         node.chain.network().is_development() || invitation.arena == Deployment::canonical_arena()?;
     ensure!(genuine, "the match is not in this version's Arena, so its events could say anything");
-    let game = home.game(&invitation.game)?;
+    let game = home.matches(&invitation.game)?;
     let names: Vec<String> =
         (0..invitation.terms.seats).map(|seat| format!("Seat {seat}")).collect();
 
@@ -52,7 +52,7 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
         );
         let mut story = vec![format!(
             "{} on {}: {}",
-            game.blueprint.name,
+            invitation.game,
             node.profile.name,
             report::terms(record)
         )];

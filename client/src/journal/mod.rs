@@ -9,25 +9,27 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use alloy::primitives::{Address, B256};
+use alloy::primitives::{Address, B256, keccak256};
 use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 pub use tracker::Tracker;
 pub use transfer::KeyFiles;
 
 use crate::Invitation;
-use crate::game::Move;
+use crate::game::{Move, Seat};
 
 /// "FOGJ", which tells this file from other SQLite databases.
 const APPLICATION_ID: i32 = 0x464f_474a;
 const FORMAT_VERSION: i32 = 1;
 const SCHEMA: &str = "
+    CREATE TABLE attachments (hash BLOB PRIMARY KEY, contents BLOB NOT NULL) STRICT;
     CREATE TABLE seats (
         id INTEGER PRIMARY KEY,
         context BLOB NOT NULL,
         player BLOB NOT NULL,
         first_block INTEGER NOT NULL,
         invitation TEXT NOT NULL,
+        attachment BLOB NOT NULL REFERENCES attachments,
         UNIQUE (context, player)
     ) STRICT;
     CREATE TABLE moves (
@@ -113,24 +115,39 @@ impl Journal {
     }
 
     /// Notes that `player` is about to take a seat. It may be told so again.
-    pub fn enter(&self, invitation: &Invitation, player: Address) -> Result<Entry> {
+    pub fn enter(
+        &self,
+        invitation: &Invitation,
+        player: Address,
+        attachment: &[u8],
+    ) -> Result<Entry> {
         let connection = self.connection();
         let enter = || {
-            let key = insert_seat(&connection, invitation, player)?;
+            let key = insert_seat(&connection, invitation, player, attachment)?;
             // The context covers all but the first block, which a forged invitation could set too high.
             connection.execute(
                 "UPDATE seats SET first_block = ?2, invitation = ?3 WHERE id = ?1 AND first_block > ?2",
                 params![key.0, i64::try_from(invitation.first_block)?, invitation.to_string()],
             )?;
-            anyhow::Ok(key)
+            let query = "SELECT invitation FROM seats WHERE id = ?";
+            let invitation =
+                connection.query_one(query, [key.0], |row| row.get::<_, String>(0))?.parse()?;
+            anyhow::Ok(Entry { key, invitation, player, closed: false })
         };
-        let key = enter().context("cannot write to the journal")?;
-        Ok(Entry { key, invitation: invitation.clone(), player, closed: false })
+        enter().context("cannot write to the journal")
     }
 
     /// Every player's matches, oldest first.
     pub fn entries(&self) -> Result<Vec<Entry>> {
         entries_of(&self.connection()).context("cannot read the journal")
+    }
+
+    /// What a game's player is told of its place in a match.
+    pub fn seat(&self, entry: &Entry, number: u8) -> Result<Seat> {
+        let attachment =
+            attachment_of(&self.connection(), entry.key).context("cannot read the journal")?.into();
+        let (terms, context) = (&entry.invitation.terms, entry.invitation.context());
+        Ok(Seat { number, seats: terms.seats, context, config: terms.config.clone(), attachment })
     }
 
     /// The move that this seat has settled on for `position`.
@@ -216,16 +233,27 @@ fn insert_seat(
     connection: &Connection,
     invitation: &Invitation,
     player: Address,
+    attachment: &[u8],
 ) -> Result<SeatKey> {
+    // One row that cannot be read back would hide every match.
+    invitation.to_string().parse::<Invitation>()?;
     let (context, first_block) = (invitation.context(), i64::try_from(invitation.first_block)?);
+    let hash = keccak256(attachment);
+    connection
+        .execute("INSERT OR IGNORE INTO attachments VALUES (?, ?)", params![hash.0, attachment])?;
     connection.execute(
-        "INSERT OR IGNORE INTO seats (context, player, first_block, invitation) VALUES (?, ?, ?, ?)",
-        params![context.0, player.as_slice(), first_block, invitation.to_string()],
+        "INSERT OR IGNORE INTO seats VALUES (NULL, ?, ?, ?, ?, ?)",
+        params![context.0, player.as_slice(), first_block, invitation.to_string(), hash.0],
     )?;
     let query = "SELECT id FROM seats WHERE context = ? AND player = ?";
     Ok(SeatKey(
         connection.query_one(query, params![context.0, player.as_slice()], |row| row.get(0))?,
     ))
+}
+
+fn attachment_of(connection: &Connection, seat: SeatKey) -> Result<Vec<u8>> {
+    let query = "SELECT contents FROM seats JOIN attachments ON attachment = hash WHERE id = ?";
+    Ok(connection.query_one(query, [seat.0], |row| row.get(0))?)
 }
 
 fn entries_of(connection: &Connection) -> Result<Vec<Entry>> {

@@ -8,7 +8,7 @@ use alloy::primitives::B256;
 use anyhow::{Context, Result};
 use rusqlite::{Connection, OpenFlags, params};
 
-use super::{Journal, check_format, entries_of, insert_seat};
+use super::{Journal, attachment_of, check_format, entries_of, insert_seat};
 
 /// The files of the key set with this digest, by name.
 pub type KeyFiles = (B256, Vec<(String, Vec<u8>)>);
@@ -54,7 +54,13 @@ impl Journal {
             let merge =
                 connection.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
             for entry in &entries {
-                let seat = insert_seat(&merge, &entry.invitation, entry.player)?.0;
+                let seat = insert_seat(
+                    &merge,
+                    &entry.invitation,
+                    entry.player,
+                    &attachment_of(&source, entry.key)?,
+                )?
+                .0;
                 let mut moves = source.prepare(
                     "SELECT position, data, secret FROM moves WHERE seat = ? ORDER BY rowid",
                 )?;

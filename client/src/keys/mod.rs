@@ -16,7 +16,7 @@ use verifier_gen::progress::Report;
 use verifier_gen::{R1cs, check_key, files};
 
 use crate::chain::Network;
-use crate::game::{Blueprint, Circuit, Game};
+use crate::game::{Blueprint, Circuit};
 
 /// The proving keys of one game.
 pub struct Keys {
@@ -33,12 +33,11 @@ impl Keys {
     ///
     /// They are read from the folder `cache`, and made anew if they are missing, damaged or for
     /// another circuit. A cache that cannot be written only costs that time again.
-    pub fn development<G: Game>(cache: Option<&Path>, report: Report<'_>) -> Result<Self> {
+    pub fn development(game: &Blueprint, cache: Option<&Path>, report: Report<'_>) -> Result<Self> {
         let mut provers = Vec::new();
-        for circuit in G::CIRCUITS {
+        for circuit in game.circuits {
             let r1cs = (circuit.r1cs)()?;
-            let path =
-                cache.map(|cache| cache.join(set::file_name(&Blueprint::of::<G>(), circuit)));
+            let path = cache.map(|cache| cache.join(set::file_name(game, circuit)));
             let key = path.as_deref().and_then(|path| load(path, &r1cs)).unwrap_or_else(|| {
                 let key = development::key(&r1cs, report);
                 path.iter().for_each(|path| drop(store(path, &r1cs, &key)));
@@ -47,7 +46,7 @@ impl Keys {
             check_key(&key.points.vk)?;
             provers.push(Prover::new(key));
         }
-        Ok(Self { game: Blueprint::of::<G>(), digest: B256::ZERO, may_stake: true, provers })
+        Ok(Self { game: *game, digest: B256::ZERO, may_stake: true, provers })
     }
 
     /// The prover for one of the game's circuits.

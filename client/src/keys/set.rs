@@ -48,10 +48,11 @@ impl KeySet {
         let games = names.with_context(|| format!("{MANIFEST} lists no games"))?.iter().map(game);
         Self::with(games.collect::<Result<_>>()?, |game, circuit| {
             let path = folder.join(file_name(game, circuit));
-            let file = fs::metadata(&path).with_context(|| format!("cannot read {path:?}"))?;
+            let file =
+                fs::symlink_metadata(&path).with_context(|| format!("cannot read {path:?}"))?;
             ensure!(
                 file.is_file() && file.len() <= LARGEST_KEY,
-                "{path:?} is not a file of under 1 GiB"
+                "{path:?} is not a plain file of under 1 GiB"
             );
             fs::read(&path).with_context(|| format!("cannot read {path:?}"))
         })
@@ -106,9 +107,13 @@ impl KeySet {
     /// Writes the folder. If this is interrupted, each file is still a valid key, old or new, and a
     /// new folder has no manifest.
     pub fn write(&self, folder: &Path) -> Result<()> {
-        self.files()
-            .iter()
-            .try_for_each(|(name, contents)| files::replace(folder.join(name), contents))
+        for (name, contents) in self.files() {
+            // A folder from somebody else must not steer a write elsewhere.
+            let path = folder.join(name);
+            ensure!(!path.is_symlink(), "{path:?} is a link, not a plain file");
+            files::replace(path, &contents)?;
+        }
+        Ok(())
     }
 
     /// Whether `folder` holds a set, whole or not.

@@ -119,12 +119,18 @@ impl Vault {
         self.folder.join(format!("{digest:x}"))
     }
 
+    /// Whether `folder` is one of the copies, which running matches need unchanged.
+    pub fn holds(&self, folder: &Path) -> bool {
+        let [own, folder] = [&self.folder, folder].map(|path| path.canonicalize().ok());
+        own.zip(folder).is_some_and(|(own, folder)| folder.starts_with(own))
+    }
+
     /// The copy with this digest.
     pub fn get(&self, digest: B256) -> Result<KeySet> {
         let path = self.path(digest);
         ensure!(
             KeySet::is_at(&path),
-            "you do not have the keys {digest:x}: pass their folder to --keys"
+            "you do not have the keys {digest:x}: get their folder, and run `fog keys verify` on it"
         );
         let set = KeySet::read(&path, &self.games)?;
         ensure!(

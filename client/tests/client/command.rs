@@ -7,14 +7,14 @@ use std::thread;
 use fogbound_circuits::battleship::Square;
 use serde_json::Value;
 
-struct Run {
-    code: Option<i32>,
-    out: String,
-    err: String,
+pub struct Run {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
 }
 
 /// With no `input`, standard input stays open and silent.
-fn fog(arguments: &str, input: Option<&[u8]>) -> Run {
+pub fn fog(arguments: &str, input: Option<&[u8]>) -> Run {
     let home = tempfile::tempdir().unwrap();
     let mut fog = Command::new(env!("CARGO_BIN_EXE_fog"));
     fog.args(arguments.split(' ')).env_clear().env("HOME", home.path()).current_dir(home.path());
@@ -32,7 +32,7 @@ fn fog(arguments: &str, input: Option<&[u8]>) -> Run {
     Run { code: output.status.code(), out, err }
 }
 
-fn assert_in_order(text: &str, expected: &[&str]) {
+pub fn assert_in_order(text: &str, expected: &[&str]) {
     expected.iter().fold(text, |rest, part| {
         rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in:\n{rest}\n\nof:\n{text}")).1
     });

@@ -47,14 +47,14 @@ fn the_first_move_for_a_position_stands_even_between_two_processes() {
     let path = folder.path().join("journal.sqlite");
     let [first, second] = [(); 2].map(|()| Journal::open(&path).unwrap());
     let forged = Invitation { first_block: 1 << 40, ..invitation() };
-    let seat = first.enter(&forged, PLAYER).unwrap().key;
-    assert_eq!(second.enter(&invitation(), PLAYER).unwrap().key, seat);
+    let seat = first.enter(&forged, PLAYER, b"words").unwrap().key;
+    assert_eq!(second.enter(&invitation(), PLAYER, b"words").unwrap().key, seat);
 
     assert!(first.recall(seat, POSITION).unwrap().is_none());
     assert!(first.settle(seat, POSITION, &made(1)).unwrap() == made(1));
     assert!(second.settle(seat, POSITION, &made(2)).unwrap() == made(1));
 
-    let other = first.enter(&invitation(), Address::ZERO).unwrap().key;
+    let other = first.enter(&invitation(), Address::ZERO, b"words").unwrap().key;
     assert!(first.recall(other, POSITION).unwrap().is_none());
     drop((first, second));
     assert_eq!(Journal::open(&path).unwrap().entries().unwrap()[0].invitation, invitation());
@@ -94,9 +94,9 @@ fn an_import_adds_secrets_and_replaces_none() {
     let folder = tempfile::tempdir().unwrap();
     let [here, there, export] = ["here", "there", "export"].map(|name| folder.path().join(name));
     let [here, there] = [here, there].map(|path| Journal::open(&path).unwrap());
-    here.enter(&invitation(), Address::ZERO).unwrap();
+    here.enter(&invitation(), Address::ZERO, b"words").unwrap();
     let [own, other] = [(&here, 1), (&there, 2)].map(|(journal, byte)| {
-        let seat = journal.enter(&invitation(), PLAYER).unwrap().key;
+        let seat = journal.enter(&invitation(), PLAYER, b"words").unwrap().key;
         journal.settle(seat, POSITION, &made(byte)).unwrap();
         seat
     });

@@ -9,10 +9,14 @@ use fogbound::chain::{Network, is_loopback};
 /// The keys, and how many had to be made.
 fn load(cache: &Path) -> (Keys, usize) {
     let made = AtomicUsize::new(0);
-    let keys = Keys::development::<Battleship>(Some(cache), &|progress| {
-        assert!(progress.done <= progress.total);
-        made.fetch_add((progress.done == progress.total).into(), Ordering::Relaxed);
-    });
+    let keys = Keys::development(
+        &fogbound::game::Blueprint::of::<Battleship>(),
+        Some(cache),
+        &|progress| {
+            assert!(progress.done <= progress.total);
+            made.fetch_add((progress.done == progress.total).into(), Ordering::Relaxed);
+        },
+    );
     (keys.unwrap(), made.into_inner())
 }
 

@@ -3,10 +3,13 @@
 mod bot;
 mod calldata;
 mod command;
+mod hangman;
 mod invitation;
 mod journal;
 mod keys;
+mod lasers;
 mod matches;
+mod puzzles;
 mod screen;
 
 use rand::SeedableRng;

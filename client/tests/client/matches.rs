@@ -21,7 +21,9 @@ fn table() -> Table {
     let clock = Arc::new(AtomicU64::new(1000));
     let time = clock.clone();
     let chain = Arc::new(Embedded::with_clock(move || time.load(Ordering::Relaxed)));
-    let keys = Arc::new(Keys::development::<Battleship>(None, &|_| ()).unwrap());
+    let keys = Arc::new(
+        Keys::development(&fogbound::game::Blueprint::of::<Battleship>(), None, &|_| ()).unwrap(),
+    );
     let deployment = Deployment::create(&*chain, &development_wallet(0), &keys).unwrap();
     let [host, guest] = [0, 1].map(|seat| {
         let (journal, wallet) = (Arc::new(Journal::in_memory().unwrap()), development_wallet(seat));

@@ -19,8 +19,12 @@ pub const BOND: u64 = STAKE / 10;
 pub const CLOCK: u32 = 600;
 
 pub fn keys() -> Arc<Keys> {
-    static KEYS: LazyLock<Arc<Keys>> =
-        LazyLock::new(|| Arc::new(Keys::development::<Battleship>(None, &|_| ()).unwrap()));
+    static KEYS: LazyLock<Arc<Keys>> = LazyLock::new(|| {
+        Arc::new(
+            Keys::development(&fogbound::game::Blueprint::of::<Battleship>(), None, &|_| ())
+                .unwrap(),
+        )
+    });
     KEYS.clone()
 }
 

@@ -22,9 +22,9 @@ pub const SEPOLIA: &str = "11155111";
 /// Only a hung process is this slow.
 const SILENCE: Duration = Duration::from_secs(120);
 
-/// Powers of tau that serve battleship, and their digest.
+/// Powers of tau that serve battleship and hangman, and their digest.
 pub static POWERS: LazyLock<(Vec<u8>, Hash)> = LazyLock::new(|| {
-    let powers = TestPowers::new(12);
+    let powers = TestPowers::new(13);
     (fs::read(powers.path()).unwrap(), powers.digest)
 });
 
@@ -33,7 +33,7 @@ type Files = Vec<(PathBuf, Vec<u8>)>;
 /// The folders of two people who have made keys together.
 static CEREMONY: LazyLock<[Files; 2]> = LazyLock::new(|| {
     let [alice, bob] = [0, 1].map(Person::with_powers);
-    alice.ok("keys new --name Alice");
+    alice.ok("keys new --name Alice --games battleship");
     alice.send("fogbound-keys", &bob);
     bob.ok("keys contribute --name Bob");
     bob.send("fogbound-keys", &alice);
@@ -85,8 +85,12 @@ impl Process {
         Self { child, lines, text: String::new() }
     }
 
-    pub fn id(&self) -> u32 {
-        self.child.id()
+    /// As Ctrl-C does.
+    pub fn interrupt(&self) {
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", self.child.id())])
+            .status()
+            .unwrap();
     }
 
     pub fn types(&mut self, lines: &str) {
@@ -164,7 +168,7 @@ impl Person {
         let person = Self::new(account);
         write_folder(
             &person.path("data/powers"),
-            &vec![("powersOfTau28_hez_final_12.ptau".into(), POWERS.0.clone())],
+            &vec![("powersOfTau28_hez_final_13.ptau".into(), POWERS.0.clone())],
         );
         person.ok(&format!("keys trust {}", POWERS.1));
         person

@@ -15,7 +15,9 @@ pub struct HighCard;
 
 impl HighCard {
     fn keys() -> Arc<Keys> {
-        Arc::new(Keys::development::<Self>(None, &|_| ()).unwrap())
+        Arc::new(
+            Keys::development(&fogbound::game::Blueprint::of::<Self>(), None, &|_| ()).unwrap(),
+        )
     }
 
     pub fn deploy(anvil: &Anvil) -> Deployment {

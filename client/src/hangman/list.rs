@@ -1,0 +1,103 @@
+//! Word lists, as people save them.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use alloy::primitives::Bytes;
+use anyhow::{Context, Result, ensure};
+use fogbound_circuits::hangman::{BadWord, Dictionary, MOST_WORDS, Word};
+
+/// More than the most words take at their longest, in UTF-16.
+const LARGEST_FILE: u64 = 64 << 20;
+const REJECTS_SHOWN: usize = 10;
+
+/// The words of a list that can be played, and what was left out.
+pub struct WordList {
+    dictionary: Dictionary,
+    repeats: usize,
+    rejects: usize,
+    /// The first few, each with its line.
+    examples: Vec<(usize, String, BadWord)>,
+}
+
+impl WordList {
+    /// The list that ships with the game. `english.LICENSE` has its source.
+    pub fn english() -> Self {
+        Self::parse(include_bytes!("english.txt")).expect("the list has words")
+    }
+
+    /// Reads a file with a word on each line.
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut file = Vec::new();
+        File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut file)?;
+        ensure!(file.len() as u64 <= LARGEST_FILE, "it is over {} MiB", LARGEST_FILE >> 20);
+        Self::parse(&file)
+    }
+
+    /// Case, order, repeats, blank lines, line ends and the white space around a word do not matter.
+    pub fn parse(file: &[u8]) -> Result<Self> {
+        let text = encoding_rs::UTF_8.decode(file).0.replace("\r\n", "\n");
+        let (mut words, mut rejects, mut examples) = (Vec::new(), 0, Vec::new());
+        // Lists that were joined have a byte-order mark in the middle.
+        let lines = text
+            .split(['\n', '\r'])
+            .map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'));
+        for (number, line) in (1..).zip(lines).filter(|(_, line)| !line.is_empty()) {
+            match line.parse::<Word>() {
+                Ok(word) => words.push(word),
+                Err(cause) => {
+                    rejects += 1;
+                    examples.extend(
+                        (rejects <= REJECTS_SHOWN)
+                            .then(|| (number, line.chars().take(24).collect(), cause)),
+                    );
+                }
+            }
+        }
+        let read = words.len();
+        ensure!(read > 0, "it has no word that can be played{}", describe(&examples));
+        let dictionary =
+            Dictionary::new(words).with_context(|| format!("it has over {MOST_WORDS} words"))?;
+        Ok(Self { repeats: read - dictionary.words().len(), dictionary, rejects, examples })
+    }
+
+    /// What was read, for the person who passed the file.
+    pub fn report(&self) -> String {
+        let (words, Self { repeats, rejects, .. }) = (self.dictionary.words().len(), self);
+        let more = rejects
+            .checked_sub(REJECTS_SHOWN + 1)
+            .map(|_| format!("\n  and {} more", rejects - REJECTS_SHOWN));
+        format!(
+            "{words} words. Repeats: {repeats}. Entries that cannot be played: {rejects}.{}{}",
+            describe(&self.examples),
+            more.unwrap_or_default()
+        )
+    }
+
+    /// The words in one fixed form.
+    pub fn attachment(&self) -> Bytes {
+        let line = |word: &Word| word.letters().map(|letter| b'`' + letter).chain(*b"\n");
+        self.dictionary.words().iter().flat_map(line).collect()
+    }
+}
+
+fn describe(examples: &[(usize, String, BadWord)]) -> String {
+    examples
+        .iter()
+        .map(|(line, text, cause)| format!("\n  line {line}, {text:?}: {cause}"))
+        .collect()
+}
+
+/// The dictionary of an attachment. The last one is kept, since a large tree takes seconds.
+pub fn dictionary(attachment: &Bytes) -> Result<Arc<Dictionary>> {
+    static LAST: Mutex<Option<(Bytes, Arc<Dictionary>)>> = Mutex::new(None);
+    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, dictionary)) = last.as_ref().filter(|(known, _)| known == attachment) {
+        return Ok(dictionary.clone());
+    }
+    let dictionary =
+        WordList::parse(attachment).context("the match's word list is missing")?.dictionary;
+    Ok(last.insert((attachment.clone(), Arc::new(dictionary))).1.clone())
+}

@@ -1,0 +1,172 @@
+//! Puzzle files. `docs/lasers.md` gives the format.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::Context;
+use fogbound_circuits::lasers::{Grid, Inventory, Kind, Puzzle, SIDE, Square};
+
+use super::Desk;
+use super::notation::{read_inventory, read_token};
+
+const FORMAT_VERSION: &str = "1";
+/// Thirty times the largest puzzle.
+const LARGEST_FILE: u64 = 64 << 10;
+/// The contract's limit.
+const LONGEST_TITLE: usize = 64;
+const FIELDS: [&str; 6] = ["format", "title", "hint", "pieces", "solution", "board"];
+
+macro_rules! levels {
+    ($($name:literal),*) => { [$(include_str!(concat!("puzzles/", $name, ".txt"))),*] };
+}
+
+const BUILT_IN: [&str; 16] = levels!(
+    "01", "02", "03", "04", "05", "06", "07", "08", "09", "10", "11", "12", "13", "14", "15", "16"
+);
+
+/// A mistake in a puzzle file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct LevelError {
+    /// From 1. What is missing is reported at the last line.
+    pub line: usize,
+    /// What is wrong there.
+    pub cause: String,
+}
+
+/// A puzzle, with what its file says besides.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Level {
+    /// It is safe to print.
+    pub title: String,
+    /// It is safe to print, and is not published.
+    pub hint: String,
+    /// What is published.
+    pub puzzle: Puzzle,
+    /// The author's solution, which has been checked.
+    pub solution: Option<Grid>,
+}
+
+impl Level {
+    /// The puzzles that ship with the game, from the easiest.
+    pub fn built_in() -> Vec<Self> {
+        BUILT_IN
+            .iter()
+            .map(|text| Self::parse(text.as_bytes()).expect("a test reads them"))
+            .collect()
+    }
+
+    /// A puzzle from somebody else, whose title may hold anything.
+    pub fn new(title: &str, puzzle: Puzzle) -> Self {
+        Self { title: printable(title), hint: String::new(), puzzle, solution: None }
+    }
+
+    /// Reads a file.
+    pub fn read(path: &Path) -> anyhow::Result<Self> {
+        let read = || {
+            let mut file = Vec::new();
+            File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut file)?;
+            anyhow::ensure!(
+                file.len() as u64 <= LARGEST_FILE,
+                "it is over {} KiB",
+                LARGEST_FILE >> 10
+            );
+            Ok(Self::parse(&file)?)
+        };
+        read().with_context(|| format!("cannot use {path:?}"))
+    }
+
+    /// Reads the contents of a file.
+    pub fn parse(file: &[u8]) -> Result<Self, LevelError> {
+        let text = encoding_rs::UTF_8.decode(file).0.replace("\r\n", "\n");
+        let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
+        let (mut fields, mut rows, mut last) = ([None; FIELDS.len()], Vec::new(), 1);
+        for (line, text) in lines.filter(|(_, text)| !text.is_empty() && !text.starts_with("//")) {
+            last = line;
+            let Some((name, value)) = text.split_once(':') else {
+                let cause = "expected a field such as `title:`, or `board:` before the rows";
+                fields[5].ok_or_else(|| at(line)(cause.into()))?;
+                rows.push((line, text));
+                continue;
+            };
+            let field = FIELDS.iter().position(|field| field.eq_ignore_ascii_case(name.trim()));
+            let field = field.ok_or_else(|| {
+                at(line)(format!("{name:.20?} is no field: use {}", FIELDS.join(", ")))
+            })?;
+            if fields[field].replace((line, value.trim())).is_some() {
+                return Err(at(line)(format!("`{}:` appears twice", FIELDS[field])));
+            }
+            if FIELDS[field] == "format" && value.trim() != FORMAT_VERSION {
+                return Err(at(line)(format!(
+                    "this version of fog reads only format {FORMAT_VERSION}"
+                )));
+            }
+        }
+        let [_, title, hint, pieces, solution, board] = fields;
+        let (board_line, first_row) =
+            board.ok_or_else(|| at(last)("there is no `board:`".into()))?;
+        rows.splice(..0, (!first_row.is_empty()).then_some((board_line, first_row)));
+        let grid = read_grid(&rows)?;
+        for kind in [Kind::Source, Kind::Target] {
+            let missing = || {
+                at(board_line)(format!("the board has no {}", format!("{kind:?}").to_lowercase()))
+            };
+            Square::all().find(|&square| grid[square].kind == kind).ok_or_else(missing)?;
+        }
+        let (line, pieces) = pieces
+            .ok_or_else(|| at(last)("there is no `pieces:`, such as `pieces: 2 mirrors`".into()))?;
+        let inventory: Inventory = read_inventory(pieces).map_err(at(line))?;
+
+        let (line, title) = title.unwrap_or((last, "Untitled"));
+        if title.len() > LONGEST_TITLE || title.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(at(line)(format!(
+                "a title is at most {LONGEST_TITLE} bytes, in a file saved as UTF-8"
+            )));
+        }
+        let mut level = Self::new(title, Puzzle { grid, inventory });
+        level.hint = printable(hint.unwrap_or_default().1);
+        level.solution = solution
+            .map(|(line, list)| level.check_solution(list).map_err(at(line)))
+            .transpose()?;
+        Ok(level)
+    }
+
+    /// The grid that a list of placements gives, if it is a solution.
+    pub fn check_solution(&self, placements: &str) -> Result<Grid, String> {
+        let mut desk = Desk::new(self.clone());
+        desk.place_all(placements)?;
+        desk.solution().ok_or_else(|| format!("that is no solution: {}", desk.status()))
+    }
+}
+
+fn at(line: usize) -> impl Fn(String) -> LevelError {
+    move |cause| LevelError { line, cause }
+}
+
+fn read_grid(rows: &[(usize, &str)]) -> Result<Grid, LevelError> {
+    let (mut grid, mut width) = (Grid::of(Kind::Wall), None);
+    for (row, &(line, text)) in rows.iter().enumerate() {
+        let mut count = 0;
+        for (column, token) in text.split_whitespace().enumerate() {
+            let square = Square::new(column as u8, row as u8)
+                .ok_or_else(|| at(line)(format!("a board is at most {SIDE} by {SIDE}")))?;
+            grid[square] =
+                read_token(token).map_err(|cause| at(line)(format!("at {square}, {cause}")))?;
+            count += 1;
+        }
+        let width = *width.get_or_insert(count);
+        if count != width {
+            return Err(at(line)(format!(
+                "this row has {count} squares, and the first has {width}"
+            )));
+        }
+    }
+    Ok(grid)
+}
+
+/// Control codes, and marks that reorder text, become spaces.
+fn printable(text: &str) -> String {
+    let is_mark = |c| matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|c: char| c.is_control() || is_mark(c), " ")
+}

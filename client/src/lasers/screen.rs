@@ -1,0 +1,269 @@
+//! A puzzle on the full screen.
+
+use anyhow::Result;
+use fogbound_circuits::lasers::{Colour, Grid, Kind, Piece, Square};
+use ratatui::Frame;
+use ratatui::crossterm::event::{
+    self, Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+use ratatui::layout::{Constraint, Layout, Position, Rect};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Padding, Paragraph, Wrap};
+
+use super::drawing::{self, Ink, MARGIN, PITCH};
+use super::{Desk, Level, notation};
+use crate::cli::{FullScreen, key_line, panel};
+
+const WIDTH: u16 = 80;
+const SIDEBAR: u16 = 26;
+/// Less leaves no room for the longest inventory.
+const HEIGHT: u16 = 20;
+
+/// Proves a solution and claims its bounty, and says how that went.
+pub type Claim<'a> = &'a mut dyn FnMut(&Level, &Grid) -> Result<String>;
+
+/// The board, with a cursor and a chosen piece.
+pub struct Bench {
+    /// The puzzle as it stands.
+    pub desk: Desk,
+    cursor: Square,
+    /// Its place among the puzzle's pieces.
+    chosen: usize,
+    /// Whether beams name their colour.
+    pub letters: bool,
+    notice: Option<String>,
+    /// Where the board and the list of pieces were last drawn, and the rows scrolled out of sight.
+    board: Rect,
+    pieces: Rect,
+    scroll: u16,
+}
+
+/// Plays from the puzzle at `first`. With no `claim`, it ends when that is solved and gives the solution.
+pub fn run(levels: &[Level], first: usize, mut claim: Option<Claim<'_>>) -> Result<Option<Grid>> {
+    let letters = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let mut benches: Vec<Bench> =
+        levels.iter().map(|level| Bench::new(level.clone(), letters)).collect();
+    let (mut results, mut at) = (vec![None::<String>; levels.len()], first);
+    let mut screen = FullScreen::enter()?;
+    loop {
+        let (bench, result) = (&mut benches[at], &mut results[at]);
+        let place = (levels.len() > 1).then(|| format!("{} of {}", at + 1, levels.len()));
+        if let Some(solution) = bench.desk.solution().filter(|_| result.is_none()) {
+            let Some(claim) = &mut claim else { return Ok(Some(solution)) };
+            screen
+                .0
+                .draw(|frame| bench.draw(frame, place.as_deref(), Some("Solved. Proving it…")))?;
+            *result = Some(claim(&levels[at], &solution)?);
+        }
+        screen.0.draw(|frame| bench.draw(frame, place.as_deref(), result.as_deref()))?;
+        let event = event::read()?;
+        match event
+            .as_key_press_event()
+            .map(|key| (key.code, key.modifiers.contains(KeyModifiers::CONTROL)))
+        {
+            Some((KeyCode::Esc | KeyCode::Char('q'), _) | (KeyCode::Char('c'), true)) => {
+                return Ok(None);
+            }
+            Some((KeyCode::Char('n'), _)) => at = (at + 1) % levels.len(),
+            Some((KeyCode::Char('p'), _)) => at = (at + levels.len() - 1) % levels.len(),
+            _ => bench.handle(&event),
+        }
+    }
+}
+
+impl Bench {
+    /// With `letters`, beams name their colour from the start.
+    pub fn new(level: Level, letters: bool) -> Self {
+        let (cursor, chosen, notice, board, pieces, scroll) = Default::default();
+        Self { desk: Desk::new(level), cursor, chosen, letters, notice, board, pieces, scroll }
+    }
+
+    fn stock(&self) -> Vec<Piece> {
+        self.desk.level.puzzle.inventory.pieces().collect()
+    }
+
+    /// Takes a key press or a mouse event.
+    pub fn handle(&mut self, event: &Event) {
+        let outcome = match event {
+            Event::Mouse(mouse) => self.mouse(*mouse),
+            _ => event.as_key_press_event().and_then(|key| self.key(key.code)),
+        };
+        if let Some(outcome) = outcome {
+            self.notice = outcome.err();
+        }
+    }
+
+    /// None if the key means nothing.
+    fn key(&mut self, code: KeyCode) -> Option<Result<(), String>> {
+        let (column, row, kinds) =
+            (self.cursor.column(), self.cursor.row(), self.stock().len().max(1));
+        match code {
+            KeyCode::Enter | KeyCode::Char(' ') => return Some(self.place_or_turn()),
+            KeyCode::Char('t') => return Some(self.desk.turn(self.cursor, 1)),
+            KeyCode::Char('T') => return Some(self.desk.turn(self.cursor, 7)),
+            KeyCode::Backspace | KeyCode::Delete | KeyCode::Char('x') => {
+                return Some(self.desk.remove(self.cursor));
+            }
+            KeyCode::Tab => self.chosen = (self.chosen + 1) % kinds,
+            KeyCode::BackTab => self.chosen = (self.chosen + kinds - 1) % kinds,
+            KeyCode::Char(digit @ '1'..='9') => {
+                self.chosen = (digit as usize - '1' as usize).min(kinds - 1)
+            }
+            KeyCode::Char('c') => self.letters ^= true,
+            KeyCode::Left => self.go_to(column.checked_sub(1)?, row)?,
+            KeyCode::Right => self.go_to(column + 1, row)?,
+            KeyCode::Up => self.go_to(column, row.checked_sub(1)?)?,
+            KeyCode::Down => self.go_to(column, row + 1)?,
+            _ => return None,
+        }
+        Some(Ok(()))
+    }
+
+    fn mouse(&mut self, event: MouseEvent) -> Option<Result<(), String>> {
+        let point = Position::new(event.column, event.row);
+        if self.pieces.contains(point) && event.kind == MouseEventKind::Down(MouseButton::Left) {
+            self.chosen = usize::from(point.y - self.pieces.y);
+            return Some(Ok(()));
+        }
+        self.board.contains(point).then_some(())?;
+        let column = usize::from(point.x - self.board.x).checked_sub(MARGIN)? / PITCH.0;
+        let row = usize::from(point.y - self.board.y + self.scroll).checked_sub(1)? / PITCH.1;
+        self.go_to(column.try_into().ok()?, row.try_into().ok()?)?;
+        Some(match event.kind {
+            MouseEventKind::Down(MouseButton::Left) => self.place_or_turn(),
+            MouseEventKind::Down(MouseButton::Right) => self.desk.remove(self.cursor),
+            MouseEventKind::ScrollDown => self.desk.turn(self.cursor, 1),
+            MouseEventKind::ScrollUp => self.desk.turn(self.cursor, 7),
+            _ => return None,
+        })
+    }
+
+    fn go_to(&mut self, column: u8, row: u8) -> Option<()> {
+        let (width, height) = self.desk.size();
+        self.cursor = Square::new(column, row).filter(|_| column < width && row < height)?;
+        Some(())
+    }
+
+    /// Once the chosen piece has run out, the next that is left is chosen.
+    fn place_or_turn(&mut self) -> Result<(), String> {
+        if self.desk.is_placed(self.cursor) {
+            return self.desk.turn(self.cursor, 1);
+        }
+        let stock = self.stock();
+        self.desk
+            .place(self.cursor, *stock.get(self.chosen).ok_or("this puzzle has no pieces")?)?;
+        let mut in_turn = (0..stock.len()).map(|step| (self.chosen + step) % stock.len());
+        self.chosen =
+            in_turn.find(|&at| self.desk.spare().count(stock[at]) > 0).unwrap_or(self.chosen);
+        Ok(())
+    }
+
+    /// `place` says which of several puzzles this is, and `result` what became of its bounty.
+    pub fn draw(&mut self, frame: &mut Frame<'_>, place: Option<&str>, result: Option<&str>) {
+        let whole = frame.area();
+        if whole.width < WIDTH || whole.height < HEIGHT {
+            let advice = format!("Enlarge the terminal to {WIDTH}x{HEIGHT}, or run with --lines.");
+            return frame.render_widget(Paragraph::new(advice).wrap(Wrap::default()), whole);
+        }
+        let middle = (2 * u16::from(self.desk.size().1) + 2).max(HEIGHT - 4).min(whole.height - 4);
+        let rows = Layout::vertical([1, middle, 2, 1].map(Constraint::Length));
+        let [header, middle, prompt, keys] =
+            rows.areas(whole.centered_horizontally(Constraint::Length(WIDTH)));
+        let [board, sidebar] =
+            Layout::horizontal([Constraint::Fill(1), Constraint::Length(SIDEBAR)]).areas(middle);
+
+        let title =
+            Line::from_iter([" Fogbound lasers  ".bold(), self.desk.level.title.clone().into()]);
+        frame.render_widget(title, header);
+        frame.render_widget(
+            Line::from(format!("{} ", place.unwrap_or_default())).dim().right_aligned(),
+            header,
+        );
+        self.draw_board(frame, board);
+        self.draw_sidebar(frame, sidebar);
+        let text = match (&self.notice, result) {
+            (Some(notice), _) => format!("Illegal move: {notice}.").red().bold(),
+            (None, Some(result)) => result.to_owned().green().bold(),
+            (None, None) => format!("Now {}.", self.desk.status()).into(),
+        };
+        let padded = ratatui::widgets::Block::new().padding(Padding::horizontal(1));
+        frame.render_widget(Paragraph::new(text).wrap(Wrap::default()).block(padded), prompt);
+        let own = [("enter", "place, turn"), ("x", "remove"), ("tab", "piece"), ("c", "colours")];
+        let browse = place.map(|_| ("n p", "puzzle"));
+        frame.render_widget(key_line(own.into_iter().chain(browse).chain([("q", "quit")])), keys);
+    }
+
+    fn draw_board(&mut self, frame: &mut Frame<'_>, area: Rect) {
+        let panel = panel(" Board ").padding(Padding::ZERO);
+        let (rows, (x, y)) =
+            (drawing::draw(&self.desk, self.letters), drawing::position(self.cursor));
+        let size = [rows[0].len(), rows.len()].map(|cells| Constraint::Length(cells as u16));
+        self.board = panel.inner(area).centered(size[0], size[1]);
+        // It scrolls only when the cursor would be out of sight.
+        self.scroll =
+            self.scroll.clamp((y as u16 + 1).saturating_sub(self.board.height), y as u16 - 1);
+        let line = |(row, cells): (usize, drawing::Row)| -> Line<'static> {
+            let cell = |(column, (symbol, ink))| {
+                let under_cursor = row == y && (x..x + 3).contains(&column);
+                Span::styled(
+                    String::from(symbol),
+                    if under_cursor { style(ink).not_dim().reversed() } else { style(ink) },
+                )
+            };
+            cells.into_iter().enumerate().map(cell).collect()
+        };
+        let lines: Vec<Line<'_>> = rows.into_iter().enumerate().map(line).collect();
+        frame.render_widget(panel, area);
+        frame.render_widget(Paragraph::new(lines).scroll((self.scroll, 0)), self.board);
+    }
+
+    fn draw_sidebar(&mut self, frame: &mut Frame<'_>, area: Rect) {
+        let (stock, spare, panel) = (self.stock(), self.desk.spare(), panel(" Pieces "));
+        let entry = |(at, &piece): (usize, &Piece)| {
+            let (marker, left) = (if at == self.chosen { '>' } else { ' ' }, spare.count(piece));
+            let text =
+                format!("{marker}{left:2} {:2} {}", drawing::symbol(piece), notation::name(piece));
+            Line::styled(text, style(if left == 0 { Ink::Faint } else { Ink::Piece(piece.colour) }))
+        };
+        let mut lines: Vec<Line<'_>> = stock.iter().enumerate().map(entry).collect();
+        let here = self.desk.grid()[self.cursor];
+        let here = if here.kind == Kind::Empty {
+            self.cursor.to_string()
+        } else {
+            notation::placement(self.cursor, here)
+        };
+        lines.extend([
+            Line::default(),
+            here.into(),
+            Line::default(),
+            self.desk.level.hint.clone().dim().into(),
+        ]);
+        self.pieces = Rect { height: stock.len() as u16, ..panel.inner(area) };
+        frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: false }).block(panel), area);
+    }
+}
+
+/// White light and plain pieces take the terminal's own colour, which shows on any background.
+fn style(ink: Ink) -> Style {
+    use Color::*;
+    let hue = |colour: Colour| {
+        Style::new().fg([
+            Reset,
+            LightRed,
+            LightGreen,
+            Yellow,
+            LightBlue,
+            LightMagenta,
+            LightCyan,
+            Reset,
+        ][usize::from(colour.bits())])
+    };
+    match ink {
+        Ink::Faint => Style::new().dim(),
+        Ink::Beam(colour) => hue(colour),
+        Ink::Piece(colour) => hue(colour).bold(),
+        Ink::Lit(colour) => hue(colour).bold().underlined(),
+        Ink::Alarm => Style::new().white().on_red().bold(),
+    }
+}

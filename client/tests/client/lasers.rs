@@ -1,0 +1,215 @@
+//! The puzzle board, with real proofs.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use alloy::primitives::aliases::{U40, U96};
+use alloy::primitives::{Address, U256};
+use alloy::sol_types::{SolCall, SolError};
+use fogbound::chain::{Chain, ChainError, Embedded, Transaction, Wallet, development_wallet};
+use fogbound::lasers::IPuzzleBoard::{self, Proof, Puzzle, publishCall, reclaimCall, solveCall};
+use fogbound::lasers::{Board, Bounty, LASERS, Level, Role};
+use fogbound::{Deployment, Keys};
+use fogbound_circuits::lasers::Grid;
+use serde_json::Value;
+
+use crate::command::{assert_in_order, fog};
+
+const BOUNTY: u64 = 1000;
+const EXPIRY: u64 = 100;
+
+static KEYS: LazyLock<Arc<Keys>> =
+    LazyLock::new(|| Arc::new(Keys::development(&LASERS, None, &|_| ()).unwrap()));
+
+struct Posted {
+    chain: Arc<Embedded>,
+    time: Arc<AtomicU64>,
+    board: Board,
+    terms: Puzzle,
+    solution: Grid,
+    authors_proof: Proof,
+}
+
+fn people() -> [Wallet; 3] {
+    [0, 1, 2].map(development_wallet)
+}
+
+impl Posted {
+    fn new() -> Self {
+        let time = Arc::new(AtomicU64::new(1));
+        let (clock, [author, ..]) = (time.clone(), people());
+        let chain = Arc::new(Embedded::with_clock(move || clock.load(Ordering::Relaxed)));
+        people().iter().for_each(|wallet| chain.fund(wallet.address()));
+        let (board, level) = (deploy(&chain), &Level::built_in()[0]);
+        let terms = Board::terms(level, author.address(), U96::from(BOUNTY), EXPIRY);
+        let solution = level.check_solution("mirror D3 nw").unwrap();
+        let authors_proof =
+            board.prove(&terms, &solution, Role::Author, author.address()).unwrap().0;
+        assert_eq!(board.publish(&author, &terms, &authors_proof).unwrap().0, 1);
+        Self { chain, time, board, terms, solution, authors_proof }
+    }
+
+    fn proof(&self, role: Role, payee: &Wallet) -> Proof {
+        self.board.prove(&self.terms, &self.solution, role, payee.address()).unwrap().0
+    }
+
+    #[track_caller]
+    fn refuses<E: SolError>(&self, to: Address, from: &Wallet, call: &impl SolCall, value: u64) {
+        let sent = self
+            .chain
+            .send(from, Transaction { value: U256::from(value), ..Transaction::call(to, call) });
+        assert_eq!(sent, Err(ChainError::Reverted(E::SELECTOR.into())));
+    }
+
+    fn gains(&self) -> [i64; 3] {
+        let start = 10_000 * 10i128.pow(18);
+        people().map(|wallet| {
+            (self.chain.balance(wallet.address()).unwrap().to::<i128>() - start) as i64
+        })
+    }
+}
+
+fn deploy(chain: &Arc<Embedded>) -> Board {
+    let deployment = Deployment::create(&**chain, &development_wallet(0), &KEYS).unwrap();
+    Board::new(chain.clone(), &deployment, KEYS.clone()).unwrap()
+}
+
+fn solve(number: u64, solver: &Wallet, proof: &Proof) -> solveCall {
+    solveCall { number: U256::from(number), solver: solver.address(), proof: proof.clone() }
+}
+
+#[test]
+fn the_first_solver_is_paid_and_a_copied_proof_steals_nothing() {
+    use IPuzzleBoard::{AlreadySolved, InvalidProof, NothingToReclaim};
+    let (posted, [author, solver, thief]) = (Posted::new(), people());
+    let (board, proof) = (posted.board.address, posted.proof(Role::Solver, &solver));
+
+    // To another address, to the same grid under other terms, and to another contract.
+    posted.refuses::<InvalidProof>(board, &thief, &solve(1, &thief, &proof), 0);
+    let twin = Puzzle { bounty: U96::ZERO, ..posted.terms.clone() };
+    let other = deploy(&posted.chain);
+    for (board, terms, number) in [(&posted.board, &twin, 2), (&other, &posted.terms, 1)] {
+        let authors_proof =
+            board.prove(terms, &posted.solution, Role::Author, author.address()).unwrap().0;
+        board.publish(&author, terms, &authors_proof).unwrap();
+        posted.refuses::<InvalidProof>(board.address, &solver, &solve(number, &solver, &proof), 0);
+    }
+    // The author's proof is on the chain for all to see.
+    for claimant in [&author, &thief] {
+        posted.refuses::<InvalidProof>(
+            board,
+            claimant,
+            &solve(1, claimant, &posted.authors_proof),
+            0,
+        );
+    }
+
+    posted.chain.send(&thief, Transaction::call(board, &solve(1, &solver, &proof))).unwrap();
+    posted.refuses::<AlreadySolved>(board, &solver, &solve(1, &solver, &proof), 0);
+    posted.board.solve(&thief, 1, &posted.proof(Role::Solver, &thief)).unwrap();
+    assert_eq!(posted.gains(), [-2000, 1000, 0]);
+    let posting = posted.board.posting(1).unwrap();
+    assert_eq!(
+        (posting.bounty, posting.solvers),
+        (Bounty::Won, vec![solver.address(), thief.address()])
+    );
+    posted.time.store(EXPIRY + 1, Ordering::Relaxed);
+    posted.refuses::<NothingToReclaim>(
+        board,
+        &author,
+        &reclaimCall { number: U256::ONE, to: author.address() },
+        0,
+    );
+}
+
+#[test]
+fn an_expired_bounty_goes_back_to_its_author_once() {
+    use IPuzzleBoard::{NotTheAuthor, NothingToReclaim};
+    let (posted, [author, solver, _]) = (Posted::new(), people());
+    let (board, reclaim) =
+        (posted.board.address, reclaimCall { number: U256::ONE, to: solver.address() });
+    posted.time.store(EXPIRY, Ordering::Relaxed);
+    posted.refuses::<NothingToReclaim>(board, &author, &reclaim, 0);
+    posted.time.store(EXPIRY + 1, Ordering::Relaxed);
+    posted.refuses::<NotTheAuthor>(board, &solver, &reclaim, 0);
+    posted.board.solve(&solver, 1, &posted.proof(Role::Solver, &solver)).unwrap();
+    assert_eq!(posted.gains(), [-1000, 0, 0]);
+    posted.board.reclaim(&author, 1).unwrap();
+    posted.refuses::<NothingToReclaim>(board, &author, &reclaim, 0);
+    assert_eq!(posted.gains(), [0, 0, 0]);
+}
+
+#[test]
+fn a_puzzle_is_published_only_with_its_own_proof_and_bounty() {
+    use IPuzzleBoard::{AlreadyPublished, BadPuzzle, InvalidProof, NotTheAuthor, WrongDeposit};
+    let (posted, [author, _, thief]) = (Posted::new(), people());
+    let publish = |change: &dyn Fn(&mut Puzzle)| {
+        let mut puzzle = posted.terms.clone();
+        change(&mut puzzle);
+        publishCall { puzzle, proof: posted.authors_proof.clone() }
+    };
+    let board = posted.board.address;
+    posted.refuses::<AlreadyPublished>(board, &author, &publish(&|_| ()), BOUNTY);
+    posted.refuses::<NotTheAuthor>(board, &thief, &publish(&|_| ()), BOUNTY);
+    posted.refuses::<InvalidProof>(
+        board,
+        &thief,
+        &publish(&|puzzle| puzzle.author = thief.address()),
+        BOUNTY,
+    );
+    posted.refuses::<InvalidProof>(
+        board,
+        &author,
+        &publish(&|puzzle| puzzle.inventory = 0),
+        BOUNTY,
+    );
+    posted.refuses::<WrongDeposit>(
+        board,
+        &author,
+        &publish(&|puzzle| puzzle.bounty += U96::ONE),
+        BOUNTY,
+    );
+    posted.refuses::<BadPuzzle>(
+        board,
+        &author,
+        &publish(&|puzzle| puzzle.expiry = U40::ONE),
+        BOUNTY,
+    );
+    posted.refuses::<BadPuzzle>(
+        board,
+        &author,
+        &publish(&|puzzle| puzzle.title = "x".repeat(65)),
+        BOUNTY,
+    );
+
+    let terms = Puzzle { title: "\u{1b}[2Jred\u{202e}".into(), ..posted.terms.clone() };
+    let proof =
+        posted.board.prove(&terms, &posted.solution, Role::Author, author.address()).unwrap().0;
+    posted.board.publish(&author, &terms, &proof).unwrap();
+    assert_eq!(posted.board.posting(2).unwrap().level.unwrap().title, " [2Jred ");
+}
+
+#[test]
+fn a_puzzle_is_played_in_lines_to_its_bounty() {
+    let script = b"prism D3 n\nmirror A3 n\nmirror D3\nfly\nMirror d3 W\r\nmirror B1 n\nlist\nremove B1\nturn D3\n";
+    let run = fog("play lasers --bounty 2ether", Some(script));
+    assert_in_order(
+        &run.out,
+        &[
+            "First light",
+            "the red target at D1 is dark",
+            "no prism left",
+            "A3 holds a fixed piece",
+            "must face one of",
+            "such as mirror C3 ne",
+            "Pieces left: none",
+            "no mirror left",
+            "mirror D3 w, yours",
+            "you have no piece on B1",
+            "Tr✓",
+            "You won the bounty of 2 ETH",
+        ],
+    );
+    let report: Value = serde_json::from_str(&fog("demo lasers 8 --json", None).out).unwrap();
+    assert_eq!((&report["puzzle"], &report["proofs"]), (&"Rainbow".into(), &2.into()));
+}

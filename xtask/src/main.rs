@@ -16,6 +16,8 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Write powers of tau from a public seed, to try ceremonies on a local chain
+    Ptau { power: u32, file: std::path::PathBuf },
     /// Time our prover and its peers on the same keys
     Bench(bench::Options),
     /// Time each step of a ceremony against snarkjs
@@ -27,6 +29,9 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Generate { check } => generate::run(check),
+        Task::Ptau { power, file } => {
+            verifier_gen::files::replace(file, &xtask::powers::ptau(power, 0))
+        }
         Task::Bench(options) => bench::run(&options),
         Task::BenchCeremony(options) => bench::ceremony::run(&options),
         Task::Peer(worker) => worker.run(),

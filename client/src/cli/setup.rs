@@ -92,13 +92,13 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
     } else if alone {
         format!(
             "\nNext, send the folder {folder:?} to your friend. It holds no secret.\n\
-             They run `fog setup --keys FOLDER`, and send it back with an invitation. Then run:\n  \
+             They run `fog setup --keys FOLDER`, and send it back with an invitation.\nThen run:\n  \
              fog join INVITATION --keys FOLDER"
         )
     } else {
         format!(
             "\nNext, once the wallet is funded, run:\n  fog deploy\n  fog host {game} --stake {DEFAULT_STAKE}\n\
-             Send your friend the invitation that it prints, and the folder {folder:?} as it is now."
+             Send your friend the invitation that it prints,\nand the folder {folder:?} as it is now."
         )
     })
 }
@@ -112,7 +112,7 @@ fn wallet(options: &Options) -> Result<Wallet> {
     let wallet = options.create(&path)?;
     say(format!("1. Your new wallet is {}.", wallet.address()))?;
     say(format!(
-        "   It is in {path:?}. Back up that file and its password: nobody can recover them."
+        "   It is in {path:?}.\n   Back up that file and its password: nobody can recover them."
     ))?;
     Ok(wallet)
 }
@@ -131,14 +131,14 @@ fn funding(
         round_up(stake + stake / U256::from(10) + gas_reserve(gas, price) * U256::from(2))
     };
     let purpose = format!(
-        "That covers a stake of {}, its bond, and gas for the contracts and the longest game.",
+        "That covers a stake of {}, and gas to deploy and for the longest game.",
         ether(stake)
     );
     if options.account.node.rpc_url.is_none() {
         let amount = ether(amount(Unit::GWEI.wei()));
         return Ok(format!(
-            "   Fund it with {amount} if gas costs 1 gwei. {purpose}\n   \
-             Then set ETH_RPC_URL to a node of Sepolia, Base Sepolia or OP Sepolia, such as https://sepolia.base.org."
+            "   Fund it with {amount} if gas costs 1 gwei.\n   {purpose}\n   \
+             Then set ETH_RPC_URL to a node of Sepolia, Base Sepolia or OP Sepolia,\n   such as https://sepolia.base.org."
         ));
     }
     let node = options.account.node.connect()?;
@@ -149,7 +149,7 @@ fn funding(
     } else {
         let (balance, missing) = (ether(balance), ether(round_up(amount - balance)));
         format!(
-            "   It has {balance} on {chain}. Fund it with {missing}, from a faucet or a friend.\n   {purpose}"
+            "   It has {balance} on {chain}. Fund it with {missing} from a faucet.\n   {purpose}"
         )
     })
 }

@@ -240,7 +240,7 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
     confirm(&format!("Pay in {}?", ether(terms.deposit())), yes)?;
     interrupt::catch();
     note(
-        "Sending the deposit. Stopping now does not take it back: `fog matches` shows how it went.",
+        "Sending the deposit. Stopping now does not take it back: see `fog matches`.",
     );
     Ok(())
 }

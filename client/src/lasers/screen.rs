@@ -1,7 +1,7 @@
 //! A puzzle on the full screen.
 
 use anyhow::Result;
-use fogbound_circuits::lasers::{Colour, Grid, Kind, Piece, Square};
+use fogbound_circuits::lasers::{Colour, Flaw, Grid, Kind, Light, Piece, Square};
 use ratatui::Frame;
 use ratatui::crossterm::event::{
     self, Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
@@ -185,13 +185,22 @@ impl Bench {
         let text = match (&self.notice, result) {
             (Some(notice), _) => format!("Illegal move: {notice}.").red().bold(),
             (None, Some(result)) => result.to_owned().green().bold(),
-            (None, None) => format!("Now {}.", self.desk.status()).into(),
+            (None, None) => self.tally().into(),
         };
         let padded = ratatui::widgets::Block::new().padding(Padding::horizontal(1));
         frame.render_widget(Paragraph::new(text).wrap(Wrap::default()).block(padded), prompt);
         let own = [("enter", "place, turn"), ("x", "remove"), ("tab", "piece"), ("c", "colours")];
         let browse = place.map(|_| ("n p", "puzzle"));
         frame.render_widget(key_line(own.into_iter().chain(browse).chain([("q", "quit")])), keys);
+    }
+
+    fn tally(&self) -> String {
+        let grid = self.desk.grid();
+        let flaws: Vec<Flaw> = Light::on(grid).flaws(grid).collect();
+        let bombs = flaws.iter().filter(|flaw| matches!(flaw, Flaw::Bomb(_))).count();
+        let targets = Square::all().filter(|&square| grid[square].kind == Kind::Target).count();
+        let alarm = if bombs > 0 { " A bomb is lit." } else { "" };
+        format!("Targets with their colour: {} of {targets}.{alarm}", targets + bombs - flaws.len())
     }
 
     fn draw_board(&mut self, frame: &mut Frame<'_>, area: Rect) {

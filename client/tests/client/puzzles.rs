@@ -231,5 +231,5 @@ fn the_largest_board_scrolls_on_a_small_terminal() {
         draw(&mut bench, 20);
     }
     let rows = draw(&mut bench, 20).0;
-    assert!(rows.concat().contains("│12 ") && rows.concat().contains("L12"));
+    assert!(rows.concat().contains("│ 12 ") && rows.concat().contains("L12"));
 }

@@ -13,6 +13,7 @@ use verifier_gen::{CircuitError, R1cs};
 
 use crate::Keys;
 use crate::arena::{Played, Round};
+use crate::text::quoted;
 
 /// One game, as far as the driver needs it.
 pub trait Game: Sized + 'static {
@@ -101,7 +102,7 @@ impl Blueprint {
     pub fn find(games: &[Self], name: &str) -> Result<Self> {
         games.iter().copied().find(|game| game.name == name).with_context(|| {
             let known: Vec<&str> = games.iter().map(|game| game.name).collect();
-            format!("this version has no game {name:.40?}, only {}", known.join(", "))
+            format!("this version has no game {}, only {}", quoted(name), known.join(", "))
         })
     }
 }

@@ -18,6 +18,7 @@ mod journal;
 mod keys;
 pub mod lasers;
 pub mod lobby;
+mod text;
 
 pub use client::{Client, Stakes};
 pub use deployment::Deployment;

@@ -16,7 +16,8 @@ pub fn verifying_key(json: &Value) -> Result<VerifyingKey> {
         .enumerate()
         .map(|(at, json)| point(json).with_context(|| format!("in point {at} of \"IC\"")));
     if let Some(stated) = json.get("nPublic") {
-        let agrees = stated.as_u64().and_then(|n| n.checked_add(1)) == Some(inputs.len() as u64);
+        let stated: Fr = number(stated).context("in \"nPublic\"")?;
+        let agrees = stated + Fr::ONE == Fr::from(inputs.len() as u64);
         ensure!(agrees, "\"nPublic\" does not fit the {} points of \"IC\"", inputs.len());
     }
     Ok(VerifyingKey {

@@ -12,7 +12,9 @@ fn a_bounty_is_published_listed_won_and_reclaimed_with_ceremony_keys() {
     }
     alice.ok(&format!("setup --games lasers {ptau}"));
     alice.send("fogbound-keys", &bob);
-    bob.ok(&format!("keys verify {ptau}"));
+    bob.refused("lasers list --keys fogbound-keys", "fog keys fetch --games lasers");
+    bob.ok(&format!("keys fetch --games lasers {ptau}"));
+    assert!(bob.ok("keys verify").contains("you cannot stake"));
 
     // The example on the docs page.
     let page = fs::read_to_string(xtask::root().join("docs/lasers.md")).unwrap();

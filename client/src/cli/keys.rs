@@ -1,15 +1,15 @@
 //! `fog keys`, and how other commands find their keys.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use alloy::primitives::B256;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
-use verifier_gen::ceremony::{Hash, Powers, Published};
+use verifier_gen::ceremony::Hash;
 use verifier_gen::progress::with_bar;
 
 use super::home::Home;
+use super::powers::{PowersOptions, Source, fetch};
 use super::say;
 use crate::game::Blueprint;
 use crate::{KeySet, Standing, Vault};
@@ -18,6 +18,14 @@ pub const DEFAULT_FOLDER: &str = "fogbound-keys";
 
 #[derive(Subcommand)]
 pub enum Step {
+    /// Download the powers of tau that keys rest on, and check their digest
+    Fetch {
+        /// The games whose keys they are for [default: those played in matches]
+        #[arg(long, value_name = "GAME", value_delimiter = ',')]
+        games: Vec<String>,
+        #[command(flatten)]
+        source: Source,
+    },
     /// Start a folder of keys, with your contribution in it
     New {
         #[command(flatten)]
@@ -55,13 +63,6 @@ pub struct Contributor {
     pub powers: PowersOptions,
 }
 
-#[derive(Args, Clone)]
-pub struct PowersOptions {
-    /// The powers-of-tau file [default: the one that `fog setup` fetched]
-    #[arg(long, value_name = "FILE", env = "FOG_PTAU")]
-    pub ptau: Option<PathBuf>,
-}
-
 #[derive(Args)]
 pub struct KeysOptions {
     /// A folder of keys, or the digest of verified ones [default: the newest that fit]
@@ -87,6 +88,10 @@ impl Step {
                     "The keys are valid.\n{}",
                     describe(&vault, &powers.admit(home, &folder)?)?
                 ));
+            }
+            Self::Fetch { games, source } => {
+                fetch(home, &source, &home.choose_games(&games)?)?;
+                return say("The powers of tau are here, and their digest is right.");
             }
             Self::Trust { digest } => return trust(&vault, digest.trim()),
             Self::List => return list(&vault),
@@ -121,50 +126,6 @@ impl Contributor {
         let set = with_bar("keys", |report| vault.contribute(set, &self.name, report))?;
         with_bar("keys", |report| vault.admit(&set, || Ok(powers), report))?;
         set.write(&self.folder)?;
-        Ok(set)
-    }
-}
-
-impl PowersOptions {
-    /// The smallest published file that serves all these games.
-    pub fn needed(games: &[Blueprint]) -> Result<Published> {
-        let circuits = games.iter().flat_map(|game| game.circuits);
-        let needs = circuits.map(|circuit| Ok(Published::for_circuit(&(circuit.r1cs)()?)));
-        needs.collect::<Result<Vec<_>>>()?.into_iter().max().context("these games need no keys")
-    }
-
-    pub fn folder(home: &Home) -> Result<PathBuf> {
-        Ok(home.data()?.join("powers"))
-    }
-
-    /// A fetched file that is large enough. The names sort by size.
-    pub fn fetched(home: &Home, needed: Published) -> Result<Option<PathBuf>> {
-        let files = fs::read_dir(Self::folder(home)?).into_iter().flatten().flatten();
-        Ok(files
-            .filter(|file| file.file_name() >= *needed.file_name())
-            .map(|file| file.path())
-            .min())
-    }
-
-    pub fn open(&self, home: &Home, games: &[Blueprint]) -> Result<Powers> {
-        let (needed, vault) = (Self::needed(games)?, home.vault()?);
-        let advice = format!("these keys need powers of tau of {needed}");
-        let path = self.ptau.clone().or(Self::fetched(home, needed)?);
-        let path = path.with_context(|| {
-            format!("{advice}.\nRun `fog setup` to fetch them, or pass the file to --ptau")
-        })?;
-        let powers = with_bar("keys", |report| vault.powers(&path, report));
-        powers.with_context(|| format!("{advice}, and {path:?} will not do"))
-    }
-
-    /// Reads a folder, and verifies it unless that was done before.
-    pub fn admit(&self, home: &Home, folder: &Path) -> Result<KeySet> {
-        self.admit_set(home, KeySet::read(folder, &home.blueprints())?)
-    }
-
-    fn admit_set(&self, home: &Home, set: KeySet) -> Result<KeySet> {
-        let vault = home.vault()?;
-        with_bar("keys", |report| vault.admit(&set, || self.open(home, set.games()), report))?;
         Ok(set)
     }
 }

@@ -14,6 +14,7 @@ mod lobby;
 mod local;
 mod matches;
 mod options;
+mod powers;
 mod report;
 mod screen;
 mod session;

@@ -1,24 +1,21 @@
 //! `fog setup`: takes a newcomer as far as they can go alone. Running it again repeats nothing.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
 use std::path::PathBuf;
 
 use alloy::primitives::utils::Unit;
 use alloy::primitives::{Address, U256};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
-use verifier_gen::ceremony::Published;
-use verifier_gen::progress::with_bar;
 
 use super::account::AccountOptions;
 use super::home::Home;
-use super::keys::{Contributor, DEFAULT_FOLDER, PowersOptions, describe};
+use super::keys::{Contributor, DEFAULT_FOLDER, describe};
 use super::options::DEFAULT_STAKE;
+use super::powers::{PowersOptions, Source, fetch};
+use super::say;
 use super::staking::gas_reserve;
 use super::units::{ether, parse_amount, round_up};
-use super::{note, say};
 use crate::chain::{Chain, Wallet};
 use crate::game::Blueprint;
 use crate::{Deployment, KeySet, Standing};
@@ -35,12 +32,8 @@ pub struct Options {
     /// The games to start keys for [default: those played in matches]
     #[arg(long, value_name = "GAME", value_delimiter = ',')]
     games: Vec<String>,
-    /// Take the powers of tau from this file, instead of downloading them
-    #[arg(long, value_name = "FILE", env = "FOG_PTAU")]
-    ptau: Option<PathBuf>,
-    /// Download the powers of tau from here. Their digest is checked all the same
-    #[arg(long, value_name = "URL", env = "FOG_PTAU_URL", hide_env_values = true)]
-    ptau_url: Option<String>,
+    #[command(flatten)]
+    source: Source,
     #[command(flatten)]
     account: AccountOptions,
 }
@@ -58,10 +51,7 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
 
     let address = wallet(options)?.address();
     say(funding(home, options, address, &games)?)?;
-    let needed = PowersOptions::needed(&games)?;
-    if PowersOptions::fetched(home, needed)?.is_none() {
-        fetch_powers(home, options, needed)?;
-    }
+    fetch(home, &options.source, &games)?;
     say("\n2. The powers of tau are here, and their digest is right.")?;
 
     let name = options.name.clone().unwrap_or(address.to_string());
@@ -152,43 +142,4 @@ fn funding(
             "   It has {balance} on {chain}. Fund it with {missing} from a faucet.\n   {purpose}"
         )
     })
-}
-
-/// The file gets its name only once its digest is right.
-fn fetch_powers(home: &Home, options: &Options, needed: Published) -> Result<()> {
-    let (vault, folder) = (home.vault()?, PowersOptions::folder(home)?);
-    fs::create_dir_all(&folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(&folder)?;
-    let mut fetch = || {
-        let source: Box<dyn Read> = match &options.ptau {
-            Some(path) => {
-                Box::new(File::open(path).with_context(|| format!("cannot read {path:?}"))?)
-            }
-            None => {
-                note(format!("Downloading {}", needed.file_name()));
-                let response =
-                    reqwest::blocking::get(options.ptau_url.clone().unwrap_or(needed.url()));
-                let response = response.and_then(|response| response.error_for_status());
-                Box::new(response.map_err(reqwest::Error::without_url)?.take(2 * needed.bytes()))
-            }
-        };
-        let style =
-            ProgressStyle::with_template("{wide_bar} {decimal_bytes}/{decimal_total_bytes}")?;
-        io::copy(
-            &mut ProgressBar::new(needed.bytes()).with_style(style).wrap_read(source),
-            &mut file,
-        )?;
-        let powers = with_bar("setup", |report| vault.powers(file.path(), report))?;
-        anyhow::ensure!(
-            powers.power() >= needed.power(),
-            "the file has only power {}",
-            powers.power()
-        );
-        Ok(file.as_file().sync_all()?)
-    };
-    fetch().with_context(|| {
-        format!("cannot get powers of tau of {needed}; any copy will do for --ptau FILE or --ptau-url URL")
-    })?;
-    file.persist(folder.join(needed.file_name()))?;
-    Ok(())
 }

@@ -19,6 +19,7 @@ use crate::arena::Terms;
 use crate::chain::Chain;
 use crate::game::{Blueprint, Playable};
 use crate::lobby::LONGEST_OFFER;
+use crate::text::quoted;
 use crate::{Deployment, Driver, Invitation, KeySet, Stakes};
 
 #[derive(Args)]
@@ -140,9 +141,8 @@ pub fn join(home: &Home, options: &JoinOptions, flags: &ArgMatches) -> Result<()
     })();
     match env!("CARGO_PKG_VERSION") {
         own if own == release => joined,
-        own => {
-            joined.with_context(|| format!("the host has fog {release:.20?} and you have {own}"))
-        }
+        own => joined
+            .with_context(|| format!("the host has fog {} and you have {own}", quoted(&release))),
     }
 }
 
@@ -239,9 +239,7 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
     );
     confirm(&format!("Pay in {}?", ether(terms.deposit())), yes)?;
     interrupt::catch();
-    note(
-        "Sending the deposit. Stopping now does not take it back: see `fog matches`.",
-    );
+    note("Sending the deposit. Stopping now does not take it back: see `fog matches`.");
     Ok(())
 }
 

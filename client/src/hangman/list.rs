@@ -9,6 +9,8 @@ use alloy::primitives::Bytes;
 use anyhow::{Context, Result, ensure};
 use fogbound_circuits::hangman::{BadWord, Dictionary, MOST_WORDS, Word};
 
+use crate::text::quoted;
+
 /// More than the most words take at their longest, in UTF-16.
 const LARGEST_FILE: u64 = 64 << 20;
 const REJECTS_SHOWN: usize = 10;
@@ -49,10 +51,8 @@ impl WordList {
                 Ok(word) => words.push(word),
                 Err(cause) => {
                     rejects += 1;
-                    examples.extend(
-                        (rejects <= REJECTS_SHOWN)
-                            .then(|| (number, line.chars().take(24).collect(), cause)),
-                    );
+                    examples
+                        .extend((rejects <= REJECTS_SHOWN).then(|| (number, quoted(line), cause)));
                 }
             }
         }
@@ -84,10 +84,7 @@ impl WordList {
 }
 
 fn describe(examples: &[(usize, String, BadWord)]) -> String {
-    examples
-        .iter()
-        .map(|(line, text, cause)| format!("\n  line {line}, {text:?}: {cause}"))
-        .collect()
+    examples.iter().map(|(line, text, cause)| format!("\n  line {line}, {text}: {cause}")).collect()
 }
 
 /// The dictionary of an attachment. The last one is kept, since a large tree takes seconds.

@@ -33,7 +33,7 @@ mod bindings {
                 uint40 expiry;
                 uint128 inventory;
                 uint256[6] grid;
-                string title;
+                bytes title;
             }
 
             struct Proof {
@@ -120,7 +120,7 @@ impl Board {
             expiry: U40::saturating_from(expiry),
             inventory: level.puzzle.inventory.code(),
             grid: level.puzzle.grid.words().map(|word| U256::from_limbs(word.into_bigint().0)),
-            title: level.title.clone(),
+            title: level.title.clone().into_bytes().into(),
         }
     }
 
@@ -209,7 +209,8 @@ impl Board {
     pub fn posting(&self, number: u64) -> Result<Posting> {
         let posted = self.read(&IPuzzleBoard::postedCall { number: U256::from(number) })?;
         Ok(Posting {
-            level: puzzle_of(&posted.puzzle).map(|puzzle| Level::new(&posted.puzzle.title, puzzle)),
+            level: puzzle_of(&posted.puzzle)
+                .map(|puzzle| Level::new(&String::from_utf8_lossy(&posted.puzzle.title), puzzle)),
             terms: posted.puzzle,
             bounty: [Bounty::Open, Bounty::Won]
                 .get(usize::from(posted.bounty))

@@ -218,7 +218,7 @@ fn publish(home: &Home, options: &Publish) -> Result<()> {
     announce(
         node,
         format!(
-            "Published as puzzle {number}. With the keys' folder, anyone can run: fog lasers solve {number}"
+            "Published as puzzle {number}. With the keys' folder, anyone can run:\n  fog lasers solve {number} --keys FOLDER"
         ),
         receipt,
     )

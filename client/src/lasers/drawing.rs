@@ -64,9 +64,9 @@ pub fn draw(desk: &Desk, letters: bool) -> Vec<Row> {
                 _ => rows[y][x] = (stroke, Ink::Beam(colour)),
             }
             match stroke {
-                '─' if letters => rows[y][x] = letter,
+                '─' | '│' if letters => rows[y][x] = letter,
                 '╱' if letters => rows[y][x - 1] = letter,
-                '│' | '╲' if letters && rows[y].len() > x + 1 => rows[y][x + 1] = letter,
+                '╲' if letters => rows[y][x + 1] = letter,
                 _ => {}
             }
         }

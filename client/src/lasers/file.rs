@@ -9,6 +9,7 @@ use fogbound_circuits::lasers::{Grid, Inventory, Kind, Puzzle, SIDE, Square};
 
 use super::Desk;
 use super::notation::{read_inventory, read_token};
+use crate::text::{printable, quoted};
 
 const FORMAT_VERSION: &str = "1";
 /// Thirty times the largest puzzle.
@@ -92,7 +93,7 @@ impl Level {
             };
             let field = FIELDS.iter().position(|field| field.eq_ignore_ascii_case(name.trim()));
             let field = field.ok_or_else(|| {
-                at(line)(format!("{name:.20?} is no field: use {}", FIELDS.join(", ")))
+                at(line)(format!("{} is no field: use {}", quoted(name), FIELDS.join(", ")))
             })?;
             if fields[field].replace((line, value.trim())).is_some() {
                 return Err(at(line)(format!("`{}:` appears twice", FIELDS[field])));
@@ -163,10 +164,4 @@ fn read_grid(rows: &[(usize, &str)]) -> Result<Grid, LevelError> {
         }
     }
     Ok(grid)
-}
-
-/// Control codes, and marks that reorder text, become spaces.
-fn printable(text: &str) -> String {
-    let is_mark = |c| matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.replace(|c: char| c.is_control() || is_mark(c), " ")
 }

@@ -1,7 +1,9 @@
 //! Pieces in writing: `Sr-e` on a board, and `red filter` or `mirror C3 ne` in a list. Case does
-//! not matter. An error quotes other people's text only with `{:?}`.
+//! not matter.
 
 use fogbound_circuits::lasers::{Colour, Grid, Inventory, Kind, Piece, Puzzle, Side, Square};
+
+use crate::text::quoted;
 
 /// In the order of [`Kind::ALL`].
 const KINDS: [(char, &str); 10] = [
@@ -72,18 +74,21 @@ pub fn read_token(token: &str) -> Result<Piece, String> {
     let mut letters = head.chars();
     let first = letters.next().map(|letter| letter.to_ascii_uppercase());
     let kind = Kind::ALL.into_iter().find(|&kind| Some(kind_letter(kind)) == first);
-    let kind = kind.ok_or(format!("{token:.20?} is no piece: use one of . # * T S F M D Y P"))?;
+    let kind =
+        kind.ok_or(format!("{} is no piece: use one of . # * T S F M D Y P", quoted(token)))?;
     let noun = KINDS[kind as usize].1;
     let colour = match letters.as_str() {
         "" if !kind.has_colour() => Colour::DARK,
         _ if !kind.has_colour() => {
             return Err(format!(
-                "{token:.20?}: a {noun} has no colour, and squares need spaces between them"
+                "{}: a {noun} has no colour, and squares need spaces between them",
+                quoted(token)
             ));
         }
         letter => Colour::all().find(|&colour| letter.chars().eq([colour_letter(colour)])).ok_or(
             format!(
-                "{token:.20?}: a {noun} needs one colour of r g b y c m w, as in {}r",
+                "{}: a {noun} needs one colour of r g b y c m w, as in {}r",
+                quoted(token),
                 kind_letter(kind)
             ),
         )?,
@@ -91,7 +96,7 @@ pub fn read_token(token: &str) -> Result<Piece, String> {
     Ok(Piece {
         kind,
         colour,
-        facing: read_facing(kind, facing).map_err(|cause| format!("{token:.20?}: {cause}"))?,
+        facing: read_facing(kind, facing).map_err(|cause| format!("{}: {cause}", quoted(token)))?,
     })
 }
 
@@ -113,7 +118,7 @@ fn read_stock(words: &[String]) -> Result<Piece, String> {
     let text = words.join(" ");
     let piece = Inventory::catalogue()
         .find(|&piece| name(piece) == text.strip_suffix('s').unwrap_or(&text));
-    piece.ok_or(format!("{text:.30?} cannot be placed: use mirror, splitter, scatterer, prism, wall, or a filter with its colour"))
+    piece.ok_or(format!("{} cannot be placed: use mirror, splitter, scatterer, prism, wall, or a filter with its colour", quoted(&text)))
 }
 
 /// The parts of a list, which commas separate.
@@ -134,13 +139,13 @@ pub fn read_inventory(list: &str) -> Result<Inventory, String> {
             let most = fogbound_circuits::lasers::MOST_OF_A_PIECE;
             inventory
                 .with(piece, count)
-                .ok_or(format!("{item:.30?}: a count is a whole number, up to {most}"))
+                .ok_or(format!("{}: a count is a whole number, up to {most}", quoted(item)))
         },
     )
 }
 
 pub fn read_square(word: &str) -> Result<Square, String> {
-    word.parse().map_err(|()| format!("{word:.20?} is no square: they run from A1 to L12"))
+    word.parse().map_err(|()| format!("{} is no square: they run from A1 to L12", quoted(word)))
 }
 
 /// Reads what [`placement`] writes.

@@ -178,15 +178,26 @@ fn a_puzzle_is_published_only_with_its_own_proof_and_bounty() {
     posted.refuses::<BadPuzzle>(
         board,
         &author,
-        &publish(&|puzzle| puzzle.title = "x".repeat(65)),
+        &publish(&|puzzle| puzzle.title = "x".repeat(65).into_bytes().into()),
         BOUNTY,
     );
 
-    let terms = Puzzle { title: "\u{1b}[2Jred\u{202e}".into(), ..posted.terms.clone() };
+    let terms = Puzzle {
+        title: ["\u{1b}[2Jred\u{202e}".as_bytes(), &[0xff]].concat().into(),
+        ..posted.terms.clone()
+    };
     let proof =
         posted.board.prove(&terms, &posted.solution, Role::Author, author.address()).unwrap().0;
     posted.board.publish(&author, &terms, &proof).unwrap();
-    assert_eq!(posted.board.posting(2).unwrap().level.unwrap().title, " [2Jred ");
+    // A hostile title neither reaches the terminal nor keeps a solver from the bounty.
+    let posting = posted.board.posting(2).unwrap();
+    assert_eq!(posting.level.unwrap().title, " [2Jred \u{fffd}");
+    let proof = posted
+        .board
+        .prove(&posting.terms, &posted.solution, Role::Solver, thief.address())
+        .unwrap()
+        .0;
+    posted.board.solve(&thief, 2, &proof).unwrap();
 }
 
 #[test]

@@ -14,7 +14,8 @@ contract PuzzleBoard {
         uint40 expiry;
         uint128 inventory;
         uint256[6] grid;
-        string title;
+        // Not a string, which a client might mend before it hashes it.
+        bytes title;
     }
 
     struct Proof {
@@ -71,7 +72,7 @@ contract PuzzleBoard {
     /// @notice Send the bounty. The proof shows that the puzzle can be solved.
     function publish(Puzzle calldata puzzle, Proof calldata proof) external payable {
         require(puzzle.author == msg.sender, NotTheAuthor());
-        require(puzzle.expiry > block.timestamp && bytes(puzzle.title).length <= LONGEST_TITLE, BadPuzzle());
+        require(puzzle.expiry > block.timestamp && puzzle.title.length <= LONGEST_TITLE, BadPuzzle());
         require(msg.value == puzzle.bounty, WrongDeposit());
         bytes32 hash = keccak256(abi.encode(puzzle));
         require(numbers[hash] == 0, AlreadyPublished());

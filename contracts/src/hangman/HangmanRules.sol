@@ -94,15 +94,15 @@ contract HangmanRules is IRules {
             uint8 winner = Seats.only(lives == 0 ? setter : 1 - setter);
             return Step({owing: 0, flagged: 0, state: abi.encode(Seats.equalShares(winner, 2))});
         }
-        uint256 guess = _guess(state, state.length - WORD_BYTES);
+        bool wasLetter = _guess(state, state.length - WORD_BYTES) < 32;
         bytes memory answered = abi.encodePacked(
             state[:ROUND],
             round + 1,
             state[LENGTH],
             lives,
             hidden,
-            _used(state) | (guess < 32 ? uint32(1) << guess : 0),
-            state[TRIED:state.length - (guess < 32 ? WORD_BYTES : 0)]
+            _used(state) | (wasLetter ? uint32(1) << uint8(state[state.length - 1]) : 0),
+            state[TRIED:state.length - (wasLetter ? WORD_BYTES : 0)]
         );
         return Step({owing: Seats.only(1 - setter), flagged: 0, state: answered});
     }

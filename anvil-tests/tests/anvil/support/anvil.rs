@@ -52,8 +52,11 @@ impl Anvil {
         self.chain.request(method, parameters).unwrap()
     }
 
+    /// In batches, since a request has a time limit.
     pub fn mine(&self, blocks: u64) {
-        self.ask("anvil_mine", json!([blocks]));
+        for first in (0..blocks).step_by(50) {
+            self.ask("anvil_mine", json!([(blocks - first).min(50)]));
+        }
     }
 
     /// Lets time pass without mining a block.

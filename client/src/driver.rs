@@ -222,14 +222,7 @@ impl<G: Game> Driver<G> {
     pub(crate) fn take_seat(mut self) -> Result<Self> {
         self.depositing = true;
         match self.deposit() {
-            Err(error)
-                if !matches!(
-                    error.downcast_ref(),
-                    Some(ChainError::Node(_) | ChainError::Unsettled(_))
-                ) =>
-            {
-                Err(error)
-            }
+            Err(error) if !ChainError::is_inconclusive(&error) => Err(error),
             _ => Ok(self),
         }
     }

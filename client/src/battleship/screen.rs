@@ -4,11 +4,12 @@ use fogbound_circuits::battleship::{Direction, Fleet, SIDE, Ship, Square};
 use ratatui::Frame;
 use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Constraint, Layout, Position, Rect};
-use ratatui::style::{Color, Style, Stylize};
+use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, BorderType, Paragraph};
+use ratatui::widgets::{Block, Paragraph};
 
 use super::{Battleship, Choice, Mark, View, Waters};
+use crate::cli::outline;
 use crate::game::{Illegal, Screen};
 
 /// The width of a square, and of the column of row numbers.
@@ -207,10 +208,7 @@ fn panel(title: &'static str, view: &View, waters: &Waters, active: bool) -> Blo
         let (symbol, style) = look(if afloat { Mark::Ship } else { Mark::Wreck });
         Span::styled(format!("{} ", symbol.to_string().repeat(length.into())), style)
     });
-    Block::bordered()
-        .border_type(BorderType::Rounded)
-        .border_style(if active { Color::Green } else { Color::DarkGray })
-        .title(title.reset().bold())
+    outline(title, active)
         .title_bottom(Line::from_iter([Span::raw(" ")].into_iter().chain(ships)).centered())
 }
 

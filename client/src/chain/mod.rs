@@ -138,6 +138,13 @@ pub enum ChainError {
     Unsettled(B256),
 }
 
+impl ChainError {
+    /// Whether `error` leaves open what happened on the chain, so that asking again may settle it.
+    pub(crate) fn is_inconclusive(error: &anyhow::Error) -> bool {
+        matches!(error.downcast_ref(), Some(Self::Node(_) | Self::Unsettled(_)))
+    }
+}
+
 /// A chain. Calls block until they are answered, and each has a time limit.
 pub trait Chain: Send + Sync {
     /// Which chain this is.

@@ -90,13 +90,7 @@ impl Node {
                 Err(error) if started.elapsed() < PATIENCE => error,
                 outcome => return outcome,
             };
-            ensure!(
-                matches!(
-                    error.downcast_ref(),
-                    Some(ChainError::Node(_) | ChainError::Unsettled(_))
-                ),
-                error
-            );
+            ensure!(ChainError::is_inconclusive(&error), error);
             if std::mem::replace(&mut last, error.to_string()) != last {
                 note(format!("Trying again: {last}"));
             }

@@ -91,7 +91,15 @@ pub fn entries(home: &Home, node: &Node, player: Option<Address>) -> Result<Vec<
 /// Those that are not closed, up to date.
 pub fn open_matches(home: &Home, node: &Node, player: Option<Address>) -> Result<Vec<Tracker>> {
     let open = entries(home, node, player)?.into_iter().filter(|entry| !entry.closed);
-    open.filter_map(|entry| track(home, node, entry).transpose()).collect()
+    track_all(home, node, open)
+}
+
+fn track_all(
+    home: &Home,
+    node: &Node,
+    entries: impl Iterator<Item = Entry>,
+) -> Result<Vec<Tracker>> {
+    entries.filter_map(|entry| track(home, node, entry).transpose()).collect()
 }
 
 /// None if its Arena is gone, as after a restart of a local chain.
@@ -118,9 +126,7 @@ pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
     let node = options.node.connect()?;
     let shown =
         entries(home, &node, None)?.into_iter().filter(|entry| options.all || !entry.closed);
-    let trackers = shown
-        .filter_map(|entry| track(home, &node, entry).transpose())
-        .collect::<Result<Vec<_>>>()?;
+    let trackers = track_all(home, &node, shown)?;
     let status = |tracker: &Tracker| {
         report::status(tracker.follower.record(), tracker.entry.player, tracker.follower.time())
     };
@@ -173,9 +179,7 @@ impl Which {
                 let named = entries(home, node, Some(player))?
                     .into_iter()
                     .filter(|entry| has_id(&entry.invitation.terms, id));
-                named
-                    .filter_map(|entry| track(home, node, entry).transpose())
-                    .collect::<Result<_>>()?
+                track_all(home, node, named)?
             }
             None => {
                 let (under_way, mut rest): (Vec<_>, Vec<_>) =

@@ -39,7 +39,7 @@ pub(crate) use listing::Handler;
 pub use listing::Listing;
 pub(crate) use local::Sandbox;
 pub(crate) use staking::gas_reserve;
-pub(crate) use terminal::{FullScreen, has_screen, key_line, panel, read_lines};
+pub(crate) use terminal::{FullScreen, has_screen, key_line, outline, panel, read_lines};
 pub(crate) use units::ether;
 
 /// The commands that name no game. Help lists all commands in the order of `display_order`.

@@ -4,12 +4,13 @@ use fogbound_circuits::hangman::{Guess, LIVES, LONGEST};
 use ratatui::Frame;
 use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEventKind};
 use ratatui::layout::{Constraint, Layout, Position, Rect};
-use ratatui::style::{Color, Stylize};
+use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, BorderType, Padding, Paragraph};
+use ratatui::widgets::{Padding, Paragraph};
 
 use super::lines::gallows;
 use super::{Choice, Hangman, View};
+use crate::cli::outline;
 use crate::game::{Illegal, Screen};
 
 /// The alphabet is two rows of letters, each this wide.
@@ -54,14 +55,6 @@ fn key(view: &View, letter: u8) -> Span<'static> {
     }
 }
 
-fn panel(title: &'static str, active: bool) -> Block<'static> {
-    let border = if active { Color::Green } else { Color::DarkGray };
-    Block::bordered()
-        .border_type(BorderType::Rounded)
-        .border_style(border)
-        .title(title.reset().bold())
-}
-
 impl Screen<Hangman> for Gallows {
     const HEIGHT: u16 = 11;
     const TAKES_ALL_LETTERS: bool = true;
@@ -76,7 +69,7 @@ impl Screen<Hangman> for Gallows {
         ]);
         let drawing: Vec<Line<'_>> =
             gallows(lives).map(Line::from).into_iter().chain([Line::default(), hearts]).collect();
-        let gallows = panel(" Gallows ", false).padding(Padding::new(3, 0, 1, 0));
+        let gallows = outline(" Gallows ", false).padding(Padding::new(3, 0, 1, 0));
         frame.render_widget(Paragraph::new(drawing).block(gallows), left);
 
         let misses: Vec<String> = progress.misses().map(|guess| guess.to_string()).collect();
@@ -97,7 +90,7 @@ impl Screen<Hangman> for Gallows {
             Line::default(),
             entry.bold().into(),
         ];
-        let panel = panel(if view.is_setter { " Your word " } else { " The word " }, asking)
+        let panel = outline(if view.is_setter { " Your word " } else { " The word " }, asking)
             .padding(Padding::new(3, 0, 1, 0));
         let inner = panel.inner(right);
         self.alphabet = Rect::new(inner.x, inner.y + 2, CELL * ROW, 2);

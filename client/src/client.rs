@@ -1,5 +1,6 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
+use std::time::{Duration, UNIX_EPOCH};
 
 use alloy::primitives::aliases::{U40, U96};
 use alloy::primitives::{Address, Bytes};
@@ -8,10 +9,11 @@ use rand::Rng;
 use rand::rngs::OsRng;
 
 use crate::arena::{self, Follower, IRules, Terms};
-use crate::chain::{self, Chain, Embedded, Profile, Wallet};
+use crate::chain::{self, Chain, Embedded, Profile, Url, Wallet};
 use crate::cli::ether;
 use crate::game::{Game, SecretRng};
 use crate::lobby::LONGEST_OFFER;
+use crate::relay::{self, Relays};
 use crate::{Deployment, Driver, Invitation, Journal, Keys, Tracker};
 
 /// An opponent can use the whole clock in every round, and the stake is locked meanwhile.
@@ -35,6 +37,17 @@ pub struct Stakes {
     pub confirmations: u8,
     /// If not empty, the only addresses that may join.
     pub guests: Vec<Address>,
+    /// None keeps the match on the chain.
+    pub channel: Option<ChannelTerms>,
+}
+
+/// How a match is played off the chain.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ChannelTerms {
+    /// The seconds after which a missing move or signature is disputed.
+    pub patience: u32,
+    /// The Nostr relays that carry it.
+    pub relays: Vec<Url>,
 }
 
 /// One account, ready to play one game on contracts that it has checked.
@@ -42,12 +55,16 @@ pub struct Client<G> {
     pub(crate) chain: Arc<dyn Chain>,
     pub(crate) deployment: Deployment,
     /// The same contracts in this process, to check a move without showing it to a node.
-    pub(crate) copy: Embedded,
+    pub(crate) copy: Arc<Embedded>,
     pub(crate) keys: Arc<Keys>,
     pub(crate) journal: Arc<Journal>,
     pub(crate) wallet: Wallet,
     attachment: Bytes,
     pub(crate) rng: Box<dyn SecretRng>,
+    /// The machine's time since 1970. Unlike a monotonic clock, it runs on while the machine sleeps.
+    pub(crate) clock: Box<dyn Fn() -> Duration + Send>,
+    /// Takes the place of the relays that the terms name.
+    pub(crate) relays: Option<Box<dyn Relays>>,
     game: PhantomData<fn() -> G>,
 }
 
@@ -62,7 +79,7 @@ impl<G: Game> Client<G> {
         wallet: Wallet,
     ) -> Result<Self> {
         ensure!(keys.game.name == G::NAME, "the keys are for {}", keys.game.name);
-        let copy = deployment.verify(&*chain, &keys)?;
+        let copy = Arc::new(deployment.verify(&*chain, &keys)?);
         let rng = Box::new(OsRng);
         Ok(Self {
             chain,
@@ -73,6 +90,8 @@ impl<G: Game> Client<G> {
             wallet,
             attachment: Bytes::new(),
             rng,
+            clock: Box::new(|| UNIX_EPOCH.elapsed().unwrap_or_default()),
+            relays: None,
             game: PhantomData,
         })
     }
@@ -82,6 +101,16 @@ impl<G: Game> Client<G> {
         Self { rng: Box::new(rng), ..self }
     }
 
+    /// Takes this for the machine's time since 1970, so that a test can drive it.
+    pub fn with_clock(self, clock: impl Fn() -> Duration + Send + 'static) -> Self {
+        Self { clock: Box::new(clock), ..self }
+    }
+
+    /// Carries a channel's packets by other means than the Nostr relays of the terms.
+    pub fn with_relays(self, relays: impl Relays + 'static) -> Self {
+        Self { relays: Some(Box::new(relays)), ..self }
+    }
+
     /// Hosts or joins with this attachment: see [`Game::check_attachment`]. The journal keeps it.
     pub fn with_attachment(self, attachment: Bytes) -> Self {
         Self { attachment, ..self }
@@ -89,6 +118,9 @@ impl<G: Game> Client<G> {
 
     /// The terms of a new match. `seats` and `config` come from [`crate::game::Playable::terms`].
     pub fn draft(&mut self, stakes: Stakes, seats: u8, config: Bytes) -> Result<Terms> {
+        let patience = stakes.channel.as_ref().map(|channel| channel.patience);
+        ensure!(patience != Some(0), "a channel needs a patience of a second or more");
+        let relays = stakes.channel.iter().flat_map(|channel| &channel.relays).map(Url::as_str);
         Ok(Terms {
             host: self.wallet.address(),
             salt: self.rng.r#gen::<[u8; 32]>().into(),
@@ -101,6 +133,8 @@ impl<G: Game> Client<G> {
             expiry: U40::saturating_from(self.chain.now()? + u64::from(stakes.open_for)),
             confirmations: stakes.confirmations,
             guests: stakes.guests,
+            patience: patience.unwrap_or(0),
+            relays: relays.collect::<Vec<_>>().join(" "),
         })
     }
 
@@ -176,12 +210,19 @@ impl<G: Game> Client<G> {
             terms.guests.len() <= MOST_GUESTS,
             "a match can be reserved for {MOST_GUESTS} addresses at most"
         );
+        if terms.has_channel() {
+            ensure!(
+                terms.patience <= LONGEST_CLOCK,
+                "a patience of over 7 days would lock the stake for too long"
+            );
+            relay::parse_addresses(&terms.relays)?;
+        }
         let start = IRules::startCall {
             context: terms.id(),
             config: terms.config.clone(),
             seats: terms.seats,
         };
-        chain::read(&self.copy, terms.rules, &start)
+        chain::read(&*self.copy, terms.rules, &start)
             .with_context(|| format!("{} cannot be played on these terms", G::NAME))?;
         G::check_attachment(&terms.config, &self.attachment)?;
 
@@ -211,6 +252,6 @@ impl<G: Game> Client<G> {
             Invitation::new(G::NAME, self.keys.digest, self.deployment.clone(), terms, first_block);
         let entry = self.journal.enter(&invitation, self.wallet.address(), &self.attachment)?;
         let tracker = Tracker::new(self.journal.clone(), entry)?;
-        Ok(Driver::new(self, tracker))
+        Driver::new(self, tracker)
     }
 }

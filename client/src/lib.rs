@@ -7,6 +7,7 @@
 pub mod arena;
 pub mod battleship;
 pub mod chain;
+pub mod channel;
 pub mod cli;
 mod client;
 mod deployment;
@@ -18,11 +19,12 @@ mod journal;
 mod keys;
 pub mod lasers;
 pub mod lobby;
+pub mod relay;
 mod text;
 
-pub use client::{Client, Stakes};
+pub use client::{ChannelTerms, Client, Stakes};
 pub use deployment::Deployment;
-pub use driver::{Action, Driver, Sent, Step};
+pub use driver::{Action, DISPUTE_GAS, Driver, Hindrance, Mode, Sent, Step};
 pub use invitation::Invitation;
 pub use journal::{Entry, Journal, KeyFiles, SeatKey, Tracker};
 pub use keys::{KeySet, Keys, Standing, Vault};

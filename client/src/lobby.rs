@@ -20,7 +20,7 @@ use crate::chain::{Block, Chain, ChainError, Log, Selection};
 pub const LONGEST_OFFER: u32 = 24 * 3600;
 /// Blocks read between two writes of the index, and the largest event that is read at all.
 const STRIDE: u64 = 2048;
-const LARGEST_EVENT: usize = 2048;
+const LARGEST_EVENT: usize = 4096;
 
 /// A match with a free seat.
 #[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
@@ -109,10 +109,10 @@ fn read(
         if let Ok(Offered { terms, .. }) = Offered::decode_log_data(&data) {
             let id = terms.id();
             offers.insert(id, Offer { id, terms, block, taken: 0 });
-        } else if let Ok(Seated { id, players }) = Seated::decode_log_data(&data)
+        } else if let Ok(Seated { id, sitters }) = Seated::decode_log_data(&data)
             && let Some(offer) = offers.get_mut(&id)
         {
-            offer.taken = players.len() as u8;
+            offer.taken = sitters.len() as u8;
             if offer.taken == 0 || offer.taken >= offer.terms.seats {
                 offers.remove(&id);
             }

@@ -15,7 +15,8 @@ struct Step {
 /// @notice A game: a state machine with no storage, which the Arena calls with `staticcall`.
 /// @dev A game has at least one round, and at most a bounded number. In every state that it can reach, an
 /// honest seat that owes a move must be able to make one, and `advance` must accept whatever
-/// `check` accepted, so `check` has to bound the size of a move.
+/// `check` accepted, so `check` has to bound the size of a move. In a channel each client runs
+/// this code by itself, so its results must not depend on the block, the caller or any storage.
 interface IRules {
     /// @param context Binds the chain, the Arena and the match. Every proof should depend on it.
     function start(bytes32 context, bytes calldata config, uint8 seats) external view returns (Step memory);

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 pragma solidity ^0.8.27;
 
-import {Terms} from "./IArena.sol";
+import {Sitter, Terms} from "./IArena.sol";
 import {IRules, Step} from "./IRules.sol";
 
 // Every move passes in a table and a round, and logs the next round. They are packed, big-endian
 // and without padding, and read in place: as ABI structs they would cost about 7,000 gas more.
-// Reading checks no length, since the Arena first checks that it packed these bytes itself.
+// Reading checks no length, since the Arena first checks that it packed or measured these bytes.
 
 /// @dev The 32 bytes from `offset` on. The caller keeps only those of its field.
 function wordFrom(bytes calldata packed, uint256 offset) pure returns (bytes32 word) {
@@ -16,16 +16,16 @@ function wordFrom(bytes calldata packed, uint256 offset) pure returns (bytes32 w
 }
 
 /// @notice What stays the same throughout a running match:
-/// id (32 bytes), rules (20), stake (12), bond (12), clock (4), then each player (20).
+/// id (32 bytes), rules (20), stake (12), bond (12), clock (4), then each seat's player and signer (20 each).
 library Table {
-    function pack(bytes32 matchId, Terms memory terms, address[] memory players)
+    function pack(bytes32 matchId, Terms memory terms, Sitter[] memory sitters)
         internal
         pure
         returns (bytes memory table)
     {
         table = abi.encodePacked(matchId, terms.rules, terms.stake, terms.bond, terms.clock);
-        for (uint256 seat; seat < players.length; ++seat) {
-            table = abi.encodePacked(table, players[seat]);
+        for (uint256 seat; seat < sitters.length; ++seat) {
+            table = abi.encodePacked(table, sitters[seat].player, sitters[seat].signer);
         }
     }
 
@@ -51,26 +51,33 @@ library Table {
 
     function seats(bytes calldata table) internal pure returns (uint256) {
         unchecked {
-            return (table.length - 80) / 20;
+            return (table.length - 80) / 40;
         }
     }
 
     function player(bytes calldata table, uint256 seat) internal pure returns (address) {
         unchecked {
-            return address(bytes20(wordFrom(table, 80 + 20 * seat)));
+            return address(bytes20(wordFrom(table, 80 + 40 * seat)));
         }
+    }
+
+    function signer(bytes calldata table, uint256 seat) internal pure returns (address) {
+        return address(bytes20(wordFrom(table, 100 + 40 * seat)));
     }
 }
 
 /// @notice What stays the same throughout a round: its number (4 bytes); the live, owing and
-/// flagged seats (1 each); the last moment for moving (5); then the Rules' state.
+/// flagged seats (1 each); the last moment for moving (5), which is zero in a channel; then the
+/// Rules' state.
 library Round {
-    function pack(uint32 roundNumber, uint8 liveSeats, uint40 lastMoment, Step memory step)
+    uint256 internal constant HEADER_BYTES = 12;
+
+    function pack(uint32 roundNumber, uint8 liveSeats, uint40 lastMoment, Step memory next)
         internal
         pure
         returns (bytes memory)
     {
-        return abi.encodePacked(roundNumber, liveSeats, step.owing, step.flagged, lastMoment, step.state);
+        return abi.encodePacked(roundNumber, liveSeats, next.owing, next.flagged, lastMoment, next.state);
     }
 
     function number(bytes calldata round) internal pure returns (uint32) {
@@ -94,6 +101,14 @@ library Round {
     }
 
     function state(bytes calldata round) internal pure returns (bytes calldata) {
-        return round[12:];
+        return round[HEADER_BYTES:];
+    }
+
+    function isChannel(bytes calldata round) internal pure returns (bool) {
+        return deadline(round) == 0;
+    }
+
+    function step(bytes calldata round) internal pure returns (Step memory) {
+        return Step({owing: owing(round), flagged: flagged(round), state: state(round)});
     }
 }

@@ -75,9 +75,10 @@ fn the_verifier_guide_ends_with_a_deployed_verifier_that_accepts_the_proof() {
 fn the_testnet_guide_takes_two_friends_from_nothing_to_a_payout() {
     const STAND_INS: &str = r#"
         cargo() { :; }
-        fog() { case $1 in host | join) exec fog "$@" --yes --bot ;; *) command fog "$@" ;; esac; }
+        fog() { case $1 in host | join) exec fog "$@" --yes --bot --relay "$TEST_RELAY" ;; *) command fog "$@" ;; esac; }
     "#;
     let (anvil, homes) = (Anvil::testnet(), [(); 2].map(|()| tempfile::tempdir().unwrap()));
+    let relay = crate::support::relay();
     let mirror = tiny_http::Server::http("127.0.0.1:0").unwrap();
     let powers_url = format!("http://{}/powers", mirror.server_addr());
     thread::spawn(move || {
@@ -92,6 +93,7 @@ fn the_testnet_guide_takes_two_friends_from_nothing_to_a_payout() {
         let mut shell = shell(homes[who].path(), &[STAND_INS, &script].concat());
         shell
             .env("ETH_RPC_URL", &nodes[who])
+            .env("TEST_RELAY", relay.url().as_str())
             .env("FOG_PTAU_URL", &powers_url)
             .env("ETH_PASSWORD", "password");
         Process::start(shell)

@@ -1,5 +1,6 @@
 //! Whole games, cheats and faults, against anvils that these tests start on loopback.
 
+mod channels;
 mod cheats;
 mod command;
 mod crashes;

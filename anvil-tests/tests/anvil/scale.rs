@@ -7,7 +7,7 @@ use std::time::Instant;
 use alloy::primitives::{B256, Bytes, U64, U256};
 use alloy::sol_types::SolCall;
 use fogbound::Invitation;
-use fogbound::arena::{IArena, Terms};
+use fogbound::arena::{IArena, Sitter, Terms};
 use fogbound::chain::development_wallet;
 use serde_json::json;
 
@@ -55,15 +55,22 @@ fn a_move_or_a_restart_takes_no_more_requests_on_a_longer_chain() {
 /// Adds matches like this one, and fills nine in ten.
 fn crowd(anvil: &Anvil, like: &Invitation, matches: usize) {
     let [host, guest] = [7, 8].map(|account| development_wallet(account).address());
+    let signer = alloy::primitives::Address::ZERO;
     anvil.ask("evm_setAutomine", json!([false]));
     for first in (0..matches).step_by(50) {
         let terms =
             |n: usize| Terms { host, salt: B256::from(U256::from(n)), ..like.terms.clone() };
         let batch = first..matches.min(first + 50);
-        let offers = batch.clone().map(|n| IArena::offerCall { terms: terms(n) }.abi_encode());
-        let joins = batch
-            .filter(|n| n % 10 != 0)
-            .map(|n| IArena::joinCall { terms: terms(n), players: vec![host] }.abi_encode());
+        let offers =
+            batch.clone().map(|n| IArena::offerCall { terms: terms(n), signer }.abi_encode());
+        let joins = batch.filter(|n| n % 10 != 0).map(|n| {
+            IArena::joinCall {
+                terms: terms(n),
+                sitters: vec![Sitter { player: host, signer }],
+                signer,
+            }
+            .abi_encode()
+        });
         for (from, calls) in [(host, offers.collect::<Vec<_>>()), (guest, joins.collect())] {
             for data in calls.into_iter().map(Bytes::from) {
                 let (value, gas) = (like.terms.deposit(), U64::from(150_000));

@@ -6,10 +6,10 @@ mod round;
 
 use alloy::primitives::{Address, B256, U256, keccak256};
 use alloy::sol_types::{SolInterface, SolValue};
-pub use bindings::{IArena, IRules, Recorded, Terms};
+pub use bindings::{IArena, IRules, Recorded, Resignation, Sitter, Terms};
 pub use follower::Follower;
 pub(crate) use follower::REORG_DEPTH;
-pub use record::{Ending, Played, Record};
+pub use record::{Ending, Epoch, Played, Record};
 pub use round::{Round, Seats};
 
 pub(crate) const CREATION_CODE: &str = include_str!("Arena.hex");
@@ -32,6 +32,26 @@ mod bindings {
             uint40 expiry;
             uint8 confirmations;
             address[] guests;
+            uint32 patience;
+            string relays;
+        }
+
+        struct Sitter {
+            address player;
+            address signer;
+        }
+
+        struct Resignation {
+            bytes32 epoch;
+            uint32 round;
+            uint8 seat;
+            bool forfeitsBond;
+        }
+
+        struct Step {
+            uint8 owing;
+            uint8 flagged;
+            bytes state;
         }
 
         struct Recorded {
@@ -41,11 +61,16 @@ mod bindings {
 
         interface IArena {
             event Offered(bytes32 indexed id, address indexed rules, Terms terms);
-            event Seated(bytes32 indexed id, address[] players);
+            event Seated(bytes32 indexed id, Sitter[] sitters);
             event RoundOpened(bytes32 indexed id, bytes round);
             event Moved(bytes32 indexed id, uint8 seat, bytes data);
             event Resigned(bytes32 indexed id, uint8 seat);
             event Slashed(bytes32 indexed id, uint8 seats);
+            event Disputed(bytes32 indexed id, uint8 seat, uint40 deadline);
+            event Shown(bytes32 indexed id, bytes round);
+            event Resigning(bytes32 indexed id, uint8 seat);
+            event Closed(bytes32 indexed id);
+            event Conceded(bytes32 indexed id, uint32 round);
             event Ended(bytes32 indexed id, uint8 winners);
             event Paid(bytes32 indexed id, address player, uint256 amount, bool credited);
 
@@ -65,14 +90,25 @@ mod bindings {
             error BadStep();
             error CannotAbandon();
             error TransferFailed();
+            error InChannel();
+            error NotInChannel();
+            error BadSignature();
+            error NotLater();
+            error LastSeat();
+            error CannotReopen();
 
-            function offer(Terms terms) external payable returns (bytes32 id);
-            function join(Terms terms, address[] players) external payable;
-            function unseat(Terms terms, address[] players) external;
+            function offer(Terms terms, address signer) external payable returns (bytes32 id);
+            function join(Terms terms, Sitter[] sitters, address signer) external payable;
+            function unseat(Terms terms, Sitter[] sitters) external;
             function r#move(bytes table, bytes round, bytes data) external;
             function advance(bytes table, bytes round, Recorded[] moves) external;
             function resign(bytes table, bytes round) external;
             function slash(bytes table, bytes round) external;
+            function settle(bytes table, bytes round, bytes last, bytes signatures) external;
+            function concede(bytes table, bytes round, Resignation resignation, bytes signatures) external;
+            function dispute(bytes table, bytes round, bytes latest, bytes signatures) external;
+            function close(bytes table, bytes round, bytes latest) external;
+            function reopen(bytes table, bytes round, bytes signatures) external;
             function withdraw(address to) external;
             function digests(bytes32 id) external view returns (bytes32);
             function credits(address player) external view returns (uint256);
@@ -81,6 +117,7 @@ mod bindings {
         interface IRules {
             function start(bytes32 context, bytes config, uint8 seats) external view;
             function check(bytes state, uint8 seat, bytes data) external view;
+            function advance(bytes state, bytes[] moves) external view returns (Step);
         }
     }
 }
@@ -89,6 +126,11 @@ impl Terms {
     /// The id of the match on these terms.
     pub fn id(&self) -> B256 {
         keccak256(self.abi_encode())
+    }
+
+    /// Whether the match starts in a channel.
+    pub fn has_channel(&self) -> bool {
+        self.patience != 0
     }
 
     /// What each seat pays in: the stake and the bond.
@@ -122,6 +164,12 @@ pub(crate) fn explain(revert: &[u8]) -> String {
         Ok(BadStep(_)) => "the game's Rules contract is broken",
         Ok(CannotAbandon(_)) => "the match cannot be abandoned",
         Ok(TransferFailed(_)) => "the receiver did not take the money",
+        Ok(InChannel(_)) => "the match is in a channel",
+        Ok(NotInChannel(_)) => "the match is on the chain",
+        Ok(BadSignature(_)) => "a seat's signature is missing or wrong",
+        Ok(NotLater(_)) => "the dispute already has that state or a later one",
+        Ok(LastSeat(_)) => "all other seats have resigned",
+        Ok(CannotReopen(_)) => "the match cannot return to a channel in this round",
         Err(_) => return format!("error 0x{:.8}", alloy::hex::encode(revert)),
     };
     reason.to_owned()

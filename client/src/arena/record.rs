@@ -2,7 +2,7 @@ use alloy::primitives::{Address, B256, Bytes, U256, keccak256};
 use alloy::sol_types::SolValue;
 
 use super::IArena::IArenaEvents as Event;
-use super::{Recorded, Round, Seats, Terms};
+use super::{Recorded, Round, Seats, Sitter, Terms};
 
 /// A round, with what happened in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,12 +18,31 @@ pub struct Played {
 }
 
 impl Played {
+    pub(crate) fn new(round: Round, block: u64) -> Self {
+        Self { round, block, moves: Vec::new(), dropped: Seats::default() }
+    }
+
     /// The seats that still owe a move.
     pub fn waiting_for(&self) -> Seats {
-        let mut moved = Seats::default();
-        self.moves.iter().for_each(|recorded| moved.insert(recorded.seat));
-        Seats(self.round.owing.0 & !moved.0)
+        self.round.owing.without(self.moves.iter().map(|recorded| recorded.seat).collect())
     }
+}
+
+/// One stay in a channel, as far as the Arena saw it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Epoch {
+    /// What its signatures name: the Arena's hash of the match when it began.
+    pub id: B256,
+    /// Its first round.
+    pub opening: Played,
+    /// The latest state that the Arena has been shown.
+    pub latest: Round,
+    /// The seat that took it to a dispute.
+    pub disputed_by: Option<u8>,
+    /// The seats that resigned in that dispute.
+    pub resigning: Seats,
+    /// The number of the first round that was not played in it, once it is over.
+    pub end: Option<u32>,
 }
 
 /// How a match ended.
@@ -42,12 +61,18 @@ pub struct Record {
     pub terms: Terms,
     /// The players, by seat.
     pub players: Vec<Address>,
+    /// Their session keys.
+    pub signers: Vec<Address>,
     /// The block in which a seat was last taken or left.
     pub seated_in: u64,
-    /// The rounds that are over.
+    /// The rounds that are over. Only a [`crate::channel::Channel`] knows those played in one.
     pub played: Vec<Played>,
     /// The round under way.
     pub current: Option<Played>,
+    /// Each stay in a channel.
+    pub epochs: Vec<Epoch>,
+    /// While the last of them is in dispute, the last moment for showing a state.
+    pub window: Option<u64>,
     /// The seats that resigned.
     pub resigned: Seats,
     /// The seats whose clock ran out.
@@ -63,9 +88,12 @@ impl Record {
         Self {
             terms,
             players: Vec::new(),
+            signers: Vec::new(),
             seated_in: 0,
             played: Vec::new(),
             current: None,
+            epochs: Vec::new(),
+            window: None,
             resigned: Seats::default(),
             slashed: Seats::default(),
             ending: None,
@@ -76,6 +104,31 @@ impl Record {
     /// Whether every seat was taken and play began.
     pub fn has_started(&self) -> bool {
         self.players.len() == usize::from(self.terms.seats)
+    }
+
+    /// Whether the match is in a channel now, disputed or not.
+    pub fn is_in_channel(&self) -> bool {
+        self.epochs.last().is_some_and(|epoch| epoch.end.is_none())
+    }
+
+    /// Whether it has every round that is over.
+    pub fn is_whole(&self) -> bool {
+        self.epochs
+            .iter()
+            .filter_map(|epoch| epoch.end)
+            .all(|end| end as usize <= self.played.len())
+    }
+
+    /// When the Arena's clock runs out, if one is running.
+    pub fn deadline(&self) -> Option<u64> {
+        let on_chain = self.current.as_ref().filter(|_| !self.is_in_channel());
+        self.window.or(on_chain.map(|current| current.round.deadline))
+    }
+
+    /// The seats that are taken, as the Arena takes them.
+    pub fn sitters(&self) -> Vec<Sitter> {
+        let both = self.players.iter().zip(&self.signers);
+        both.map(|(&player, &signer)| Sitter { player, signer }).collect()
     }
 
     /// The seat of `player`.
@@ -97,26 +150,35 @@ impl Record {
         let [stake, bond] = [stake, bond].map(|amount| amount.to_be_bytes::<12>());
         let fixed =
             [&self.terms.id()[..], &rules[..], &stake, &bond, &clock.to_be_bytes()].concat();
-        fixed.into_iter().chain(self.players.iter().flat_map(|player| player.0)).collect()
+        let sitters = self.sitters().into_iter().flat_map(|sitter| [sitter.player, sitter.signer]);
+        fixed.into_iter().chain(sitters.flat_map(|address| address.0)).collect()
     }
 
     /// The hash that the Arena must hold, if this record is up to date.
     pub(super) fn digest(&self) -> B256 {
         match (&self.ending, &self.current) {
             (Some(_), _) => B256::with_last_byte(1),
-            (None, Some(current)) => {
-                keccak256([keccak256(self.table()), keccak256(current.round.pack())].concat())
-            }
+            (None, Some(current)) => match self.window.zip(self.epochs.last()) {
+                Some((window, Epoch { id, latest, resigning, .. })) => keccak256(
+                    (*id, window, u64::from(resigning.0), keccak256(latest.pack())).abi_encode(),
+                ),
+                None => self.digest_in(&current.round),
+            },
             (None, None) if self.players.is_empty() => B256::ZERO,
-            (None, None) => keccak256((self.terms.id(), self.players.clone()).abi_encode_params()),
+            (None, None) => keccak256((self.terms.id(), self.sitters()).abi_encode_params()),
         }
+    }
+
+    /// The Arena's hash of the match in `round`.
+    pub fn digest_in(&self, round: &Round) -> B256 {
+        keccak256([keccak256(self.table()), keccak256(round.pack())].concat())
     }
 
     /// Whether nothing that matters can have happened while the digest stayed the same. The moves of
     /// a round with several movers do not change it, and a seat can be taken and left again.
     pub(super) fn is_fixed_by_digest(&self) -> bool {
         match &self.current {
-            Some(current) => current.round.owing.iter().count() == 1,
+            Some(current) => current.round.owing.count() == 1 || self.is_in_channel(),
             None => self.ending.is_some() || self.players.is_empty() || self.terms.seats == 2,
         }
     }
@@ -125,14 +187,28 @@ impl Record {
     pub(super) fn apply(&mut self, event: Event, block: u64) -> Option<()> {
         match event {
             Event::Offered(_) => {}
-            Event::Seated(seated) => (self.players, self.seated_in) = (seated.players, block),
-            Event::RoundOpened(opened) => {
-                self.close_round()?;
-                let round = Round::unpack(&opened.round)?;
-                (round.number as usize == self.played.len()).then_some(())?;
-                let dropped = Seats::default();
-                self.current = Some(Played { round, block, moves: Vec::new(), dropped });
+            Event::Seated(seated) => {
+                let sitters = seated.sitters.iter().map(|sitter| (sitter.player, sitter.signer));
+                ((self.players, self.signers), self.seated_in) = (sitters.unzip(), block);
             }
+            Event::RoundOpened(opened) => self.open_round(Round::unpack(&opened.round)?, block)?,
+            Event::Disputed(disputed) => {
+                self.open_epoch()?.disputed_by = Some(disputed.seat);
+                self.window = Some(disputed.deadline.to());
+            }
+            Event::Shown(shown) => {
+                let latest = Round::unpack(&shown.round)?;
+                let end = latest.owing.is_empty().then_some(latest.number);
+                self.open_epoch()?.latest = latest;
+                end.into_iter().try_for_each(|end| self.end_epoch(end))?;
+            }
+            Event::Resigning(resigning) => self.open_epoch()?.resigning.insert(resigning.seat),
+            Event::Closed(_) => {
+                let latest = self.open_epoch()?.latest.clone();
+                self.end_epoch(latest.number)?;
+                self.current = Some(Played::new(latest, block));
+            }
+            Event::Conceded(conceded) => self.end_epoch(conceded.round)?,
             Event::Moved(moved) => {
                 let current = self.current.as_mut()?;
                 current.waiting_for().has(moved.seat).then_some(())?;
@@ -140,7 +216,7 @@ impl Record {
             }
             Event::Resigned(resigned) => {
                 self.resigned.insert(resigned.seat);
-                self.current.as_mut()?.dropped.insert(resigned.seat);
+                self.current.iter_mut().for_each(|current| current.dropped.insert(resigned.seat));
             }
             Event::Slashed(slashed) => {
                 self.slashed.0 |= slashed.seats;
@@ -151,10 +227,46 @@ impl Record {
                 if self.close_round().is_none() && ended.winners != 0 {
                     return None;
                 }
+                if let Some(abandoned) = self.open_epoch().map(|epoch| epoch.latest.number) {
+                    self.end_epoch(abandoned)?;
+                }
                 self.ending = Some(Ending { winners: Seats(ended.winners), block });
             }
             Event::Paid(paid) => self.payments.push((paid.player, paid.amount)),
         }
+        Some(())
+    }
+
+    /// A round opens a second time when it passes from a channel to the chain, or back.
+    fn open_round(&mut self, round: Round, block: u64) -> Option<()> {
+        (!self.is_in_channel()).then_some(())?;
+        let last = self.current.as_ref().map(|current| current.round.number);
+        if last != Some(round.number) {
+            (last.map_or(Some(0), |last| last.checked_add(1))? == round.number).then_some(())?;
+            self.close_round()?;
+        }
+        let opening = Played::new(round, block);
+        if opening.round.deadline == 0 {
+            self.epochs.push(Epoch {
+                id: self.digest_in(&opening.round),
+                latest: opening.round.clone(),
+                opening: opening.clone(),
+                disputed_by: None,
+                resigning: Seats::default(),
+                end: None,
+            });
+        }
+        self.current = Some(opening);
+        Some(())
+    }
+
+    fn open_epoch(&mut self) -> Option<&mut Epoch> {
+        self.epochs.last_mut().filter(|epoch| epoch.end.is_none())
+    }
+
+    fn end_epoch(&mut self, end: u32) -> Option<()> {
+        self.open_epoch()?.end = Some(end);
+        (self.current, self.window) = (None, None);
         Some(())
     }
 

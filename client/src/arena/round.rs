@@ -1,10 +1,16 @@
 use alloy::primitives::Bytes;
+use alloy::sol_types::SolValue;
 
 /// A set of seats, as the Arena's bit mask.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Seats(pub u8);
 
 impl Seats {
+    /// The set of one seat.
+    pub fn only(seat: u8) -> Self {
+        Self(1u8.unbounded_shl(seat.into()))
+    }
+
     /// Whether `seat` is a member.
     pub fn has(self, seat: u8) -> bool {
         self.iter().any(|member| member == seat)
@@ -20,8 +26,24 @@ impl Seats {
         self.0 == 0
     }
 
+    /// How many members it has.
+    pub fn count(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// The members that are not among `others`.
+    pub fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+
     pub(super) fn insert(&mut self, seat: u8) {
-        self.0 |= 1u8.unbounded_shl(seat.into());
+        self.0 |= Self::only(seat).0;
+    }
+}
+
+impl FromIterator<u8> for Seats {
+    fn from_iter<I: IntoIterator<Item = u8>>(seats: I) -> Self {
+        Self(seats.into_iter().fold(0, |set, seat| set | Self::only(seat).0))
     }
 }
 
@@ -36,7 +58,7 @@ pub struct Round {
     pub owing: Seats,
     /// The seats that lose their bond if they resign now.
     pub flagged: Seats,
-    /// The last moment for moving, in Unix seconds.
+    /// The last moment for moving, in Unix seconds. It is zero in a channel.
     pub deadline: u64,
     /// The Rules contract's state.
     pub state: Bytes,
@@ -48,6 +70,13 @@ impl Round {
         let seats = [self.live.0, self.owing.0, self.flagged.0];
         let deadline = self.deadline.to_be_bytes();
         [&self.number.to_be_bytes()[..], &seats, &deadline[3..], &self.state].concat().into()
+    }
+
+    /// The seats with a share, if this is the final state of a match of so many `seats`.
+    pub(crate) fn winners(&self, seats: usize) -> Option<Seats> {
+        let shares = Vec::<u32>::abi_decode_validate(&self.state).ok();
+        let shares = (0..).zip(shares.filter(|shares| shares.len() == seats)?);
+        Some(shares.filter(|&(_, share)| share != 0).map(|(seat, _)| seat).collect())
     }
 
     pub(super) fn unpack(packed: &[u8]) -> Option<Self> {

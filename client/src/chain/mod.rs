@@ -121,6 +121,12 @@ pub struct Receipt {
     pub created: Option<Address>,
 }
 
+impl Receipt {
+    /// That of something that took no transaction.
+    pub const NONE: Self =
+        Self { hash: B256::ZERO, success: true, gas: 0, fee: U256::ZERO, created: None };
+}
+
 /// Why the chain did not do what was asked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ChainError {

@@ -35,7 +35,7 @@ pub fn run<G: Playable>(home: &Home, options: &DemoOptions, proposal: Proposal) 
             }
         }
         if table.ledger.len() == before && !playing.is_empty() {
-            thread::sleep(table.poll());
+            thread::park_timeout(table.poll());
         }
     }
     commentary.conclude(&table)?;
@@ -59,8 +59,18 @@ impl Commentary {
         let views: Vec<&G::View> = table.drivers.iter().filter_map(Driver::view).collect();
         let story = G::Lines::story(&views, &self.names);
         let mut news = story.iter().skip(self.told);
+        // A relayed move shows only once all have signed for it.
+        let is_unsigned = |driver: &Driver<G>| {
+            let record = driver.record();
+            record.is_in_channel() && record.current.iter().any(|round| !round.moves.is_empty())
+        };
+        if table.drivers.iter().any(is_unsigned) {
+            return Ok(());
+        }
         for (seat, sent) in &table.ledger[self.shown..] {
-            let told = (sent.action == Action::Move).then(|| news.next().cloned()).flatten();
+            let told = matches!(sent.action, Action::Move | Action::Relay)
+                .then(|| news.next().cloned())
+                .flatten();
             let name = &self.names[usize::from(*seat)];
             let text = told.unwrap_or_else(|| format!("{name} {}.", report::action(sent.action)));
             writeln!(self.out, "{text:40}{}", report::cost(sent))?;
@@ -95,7 +105,7 @@ fn summary<G: Playable>(table: &Table<G>) -> Result<Value> {
         "winners": ending.winners.iter().collect::<Vec<_>>(),
         "moves": record.played.iter().map(|played| played.moves.len()).sum::<usize>(),
         "proofs": report::total_proofs(&table.ledger),
-        "transactions": table.ledger.len(),
+        "transactions": report::total_transactions(&table.ledger),
         "gas": report::total_gas(&table.ledger),
         "arena": invitation.arena.to_string(),
         "match": record.terms.id().to_string(),

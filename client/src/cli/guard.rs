@@ -13,6 +13,7 @@ use super::home::Home;
 use super::listing::Unattended;
 use super::matches::{entries, short_id};
 use super::units::span;
+use super::venue::Venue;
 use super::{note, report};
 use crate::{Entry, Step};
 
@@ -59,7 +60,7 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
         if options.until_done && wards.values().all(|ward| ward.done) {
             return Ok(());
         }
-        thread::sleep(node.profile.poll());
+        thread::park_timeout(node.profile.poll());
     }
 }
 
@@ -97,20 +98,15 @@ impl Ward {
         self.done = step == Step::Finished;
         let (record, time, profile) = (seat.record(), seat.time(), &account.node.profile);
         Ok(match (step, &record.current, profile.lag(time)) {
-            (Step::Sent(sent), ..) => (
-                format!(
-                    "you {}: {}",
-                    report::action(sent.action),
-                    profile.link("tx", sent.receipt.hash)
-                ),
-                String::new(),
-            ),
+            (Step::Sent(sent), ..) => {
+                (format!("you {}", report::receipt(&sent, profile)), String::new())
+            }
             (.., Some(lag)) if !self.done => (
                 "\x07the node is behind: use another".to_owned(),
                 format!(" (by {})", span(lag.as_secs())),
             ),
             (Step::Asking, Some(current), _) => {
-                let left = current.round.deadline.saturating_sub(time);
+                let left = seat.deadline().unwrap_or(time).saturating_sub(time);
                 let hurry = if 4 * left < record.terms.clock.into() { "HURRY: " } else { "" };
                 let (round, id) = (current.round.number, short_id(&record.terms));
                 (
@@ -118,7 +114,10 @@ impl Ward {
                     format!(", within {}: fog resume {id}", span(left)),
                 )
             }
-            (_, Some(current), _) if time <= current.round.deadline => {
+            _ if let Some(venue) = seat.venue().filter(Venue::is_on_hold) => {
+                (venue.sentence().to_lowercase(), String::new())
+            }
+            (_, Some(current), _) if record.deadline().is_none_or(|deadline| time <= deadline) => {
                 (format!("waiting in round {}", current.round.number), String::new())
             }
             _ => (report::status(record, entry.player, time), String::new()),

@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 
 use super::session::Session;
 use super::terminal::read_lines;
+use super::venue::Venue;
 use super::{interrupt, report, say};
 use crate::game::{Illegal, Lines, Playable, Reply};
 
@@ -27,6 +28,7 @@ pub fn run<G: Playable>(session: &mut Session<G>) -> Result<()> {
         told: 0,
         shown: 0,
         trouble: None,
+        venue: None,
     };
     let terms = report::terms(&console.session.now.record);
     let help =
@@ -59,6 +61,8 @@ struct Console<'a, G: Playable> {
     told: usize,
     shown: usize,
     trouble: Option<String>,
+    /// What was last said of where the match is played.
+    venue: Option<String>,
 }
 
 impl<G: Playable> Console<'_, G> {
@@ -74,6 +78,12 @@ impl<G: Playable> Console<'_, G> {
         }
         story.iter().skip(self.told).try_for_each(say)?;
         (self.told, self.shown) = (story.len(), now.ledger.len());
+        let venue =
+            now.venue.as_ref().filter(|_| now.record.terms.has_channel()).map(Venue::sentence);
+        if self.venue != venue {
+            venue.iter().try_for_each(say)?;
+            self.venue = venue;
+        }
         if self.trouble != now.trouble {
             self.trouble.clone_from(&now.trouble);
             now.trouble.iter().try_for_each(|trouble| say(format!("Trying again: {trouble}")))?;

@@ -8,7 +8,8 @@ use super::home::Home;
 use super::options::{DemoOptions, PlayOptions};
 use super::session::Session;
 use super::staking::{self, HostOptions};
-use super::{demo, local};
+use super::venue::Venue;
+use super::{demo, local, report};
 use crate::arena::{Played, Record};
 use crate::game::{Blueprint, Playable};
 use crate::{Driver, Invitation, KeySet, Step};
@@ -122,7 +123,10 @@ impl Listing {
 /// A [`Driver`] of any game, with nobody to make its choices.
 pub trait Unattended {
     fn step(&mut self) -> Result<Step>;
+    fn refresh(&mut self) -> Result<()>;
     fn record(&self) -> &Record;
+    fn venue(&self) -> Option<Venue>;
+    fn deadline(&self) -> Option<u64>;
     fn time(&self) -> u64;
     fn resign(&mut self);
     fn cancel(&mut self);
@@ -136,6 +140,22 @@ impl<G: Playable> Unattended for Driver<G> {
 
     fn record(&self) -> &Record {
         self.record()
+    }
+
+    fn refresh(&mut self) -> Result<()> {
+        self.refresh()
+    }
+
+    fn venue(&self) -> Option<Venue> {
+        let record = self.record();
+        Venue::of(
+            self,
+            &report::names(record.terms.seats, record.seat_of(self.address()), "Opponent"),
+        )
+    }
+
+    fn deadline(&self) -> Option<u64> {
+        self.deadline()
     }
 
     fn time(&self) -> u64 {

@@ -51,6 +51,7 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
                 "stake": terms.stake.to_string(),
                 "bond": terms.bond.to_string(),
                 "clock": terms.clock,
+                "channel": terms.has_channel(),
                 "expiry": terms.expiry.to::<u64>(),
                 "guests": terms.guests,
                 "invitation": invitation.to_string(),
@@ -67,9 +68,10 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
         } else {
             format!(", only for {}", guests.join(", "))
         };
+        let channel = if terms.has_channel() { ", in a channel" } else { "" };
         let (id, host, expiry) = (short_id(terms), terms.host, date(terms.expiry.to()));
         format!(
-            "{id}  {game}  stake {stake}, bond {bond}, clock {clock}\n  from {host} until {expiry}{reserved}\n"
+            "{id}  {game}  stake {stake}, bond {bond}, clock {clock}{channel}\n  from {host} until {expiry}{reserved}\n"
         )
     };
     let lines: String = invitations.iter().map(line).collect();

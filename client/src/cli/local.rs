@@ -1,5 +1,6 @@
 //! A match with all its seats in this process, on contracts deployed for it.
 
+use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -16,7 +17,8 @@ use crate::chain::{
     is_loopback,
 };
 use crate::game::{Blueprint, Playable};
-use crate::{Client, Deployment, Driver, Journal, Keys};
+use crate::relay::Server;
+use crate::{ChannelTerms, Client, Deployment, Driver, Journal, Keys};
 
 /// A game's contracts, newly deployed with development keys on a chain with play money.
 pub struct Sandbox {
@@ -65,6 +67,11 @@ pub fn open<G: Playable>(
 
     let mut stakes = options.terms.stakes();
     stakes.guests = wallets[1..].iter().map(Wallet::address).collect();
+    let start = || Server::start((Ipv4Addr::LOCALHOST, 0).into(), Server::DEFAULT_CAPACITY);
+    let relay = options.channel.then(start).transpose()?;
+    stakes.channel = relay
+        .as_ref()
+        .map(|relay| ChannelTerms { patience: stakes.clock, relays: vec![relay.url()] });
     let mut drivers: Vec<Driver<G>> = Vec::new();
     for wallet in wallets {
         let client =
@@ -77,7 +84,7 @@ pub fn open<G: Playable>(
         ensure!(!driver.sent().is_empty(), "the node does not mine the deposits");
         drivers.push(driver);
     }
-    Ok(Table::local(place, drivers, options.seed))
+    Ok(Table::local(place, drivers, options.seed, relay))
 }
 
 fn connect(url: Url, keys: &Keys, wallets: &[Wallet]) -> Result<Rpc> {

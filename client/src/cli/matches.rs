@@ -14,7 +14,7 @@ use super::listing::Unattended;
 use super::staking::parse_address;
 use super::units::ether;
 use super::{note, report, say};
-use crate::arena::{IArena, Terms};
+use crate::arena::{Epoch, IArena, Terms};
 use crate::chain::{self, Chain, Transaction};
 use crate::{Deployment, Entry, Step, Tracker};
 
@@ -147,7 +147,8 @@ pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
                 "stake": invitation.terms.stake.to_string(),
                 "status": status(tracker),
                 "under_way": is_under_way(tracker),
-                "deadline": record.current.as_ref().map(|current| current.round.deadline),
+                "deadline": record.deadline(),
+                "in_channel": record.is_in_channel(),
                 "paid": record.paid(*player).to_string(),
                 "invitation": invitation.to_string(),
             })
@@ -210,14 +211,19 @@ pub fn resume(home: &Home, options: &ResumeOptions) -> Result<()> {
 
 pub fn resign(home: &Home, options: &ResignOptions) -> Result<()> {
     let (account, tracker) = options.which.find(home)?;
-    let (record, player) = (tracker.follower.record(), account.wallet.address());
-    let (id, status) =
-        (short_id(&record.terms), report::status(record, player, tracker.follower.time()));
+    let mut seat = seat(&account, tracker)?;
+    // A seat whose journal has lost its secrets can still resign.
+    account.node.persist(|| match seat.refresh() {
+        Err(error) if error.is::<chain::ChainError>() => Err(error),
+        _ => Ok(()),
+    })?;
+    let (record, player) = (seat.record(), account.wallet.address());
+    let (id, status) = (short_id(&record.terms), report::status(record, player, seat.time()));
     let (Some(current), Some(own)) = (&record.current, record.seat_of(player)) else {
         bail!("match {id} is not being played ({status}); `fog cancel` takes back an offer");
     };
     ensure!(
-        tracker.follower.time() <= current.round.deadline,
+        record.is_in_channel() || seat.time() <= current.round.deadline,
         "it is too late to resign match {id}: {status}"
     );
     let lost = if current.round.flagged.has(own) {
@@ -226,13 +232,18 @@ pub fn resign(home: &Home, options: &ResignOptions) -> Result<()> {
         record.terms.stake.to()
     };
     confirm(&format!("Resign match {id}, and lose {}?", ether(lost)), options.yes)?;
-    let mut seat = seat(&account, tracker)?;
     seat.resign();
     let is_out = |seat: &dyn Unattended| {
-        seat.record().current.as_ref().is_some_and(|current| {
-            !current.round.live.has(own)
-                || (seat.time() > current.round.deadline && current.waiting_for().has(own))
-        })
+        let record = seat.record();
+        let Some(current) = &record.current else { return false };
+        // The latest state decides on the bond, so it has to be in the dispute too.
+        let is_pending =
+            |epoch: &Epoch| epoch.resigning.has(own) && epoch.latest.number >= current.round.number;
+        !current.round.live.has(own)
+            || match record.is_in_channel() {
+                true => record.epochs.last().is_some_and(is_pending),
+                false => seat.time() > current.round.deadline && current.waiting_for().has(own),
+            }
     };
     run_until(&account, &mut *seat, is_out)
 }
@@ -275,17 +286,13 @@ fn run_until(
             step => step,
         })?;
         if let Step::Sent(sent) = &step {
-            note(format!(
-                "You {}: {}",
-                report::action(sent.action),
-                account.node.profile.link("tx", sent.receipt.hash)
-            ));
+            note(format!("You {}", report::receipt(sent, &account.node.profile)));
         }
         if step == Step::Finished || stop(seat) {
             let status = report::status(seat.record(), account.wallet.address(), seat.time());
             return say(format!("Match {}: {status}", short_id(&seat.record().terms)));
         }
-        thread::sleep(account.node.profile.poll());
+        thread::park_timeout(account.node.profile.poll());
     }
 }
 

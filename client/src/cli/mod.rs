@@ -15,6 +15,7 @@ mod local;
 mod matches;
 mod options;
 mod powers;
+mod relay;
 mod report;
 mod screen;
 mod session;
@@ -24,6 +25,7 @@ mod table;
 mod terminal;
 mod transfer;
 pub(crate) mod units;
+mod venue;
 mod wallet;
 mod watch;
 
@@ -75,7 +77,7 @@ enum Verb {
     /// Collect winnings that could not be paid to you directly
     #[command(display_order = 13)]
     Withdraw(matches::WithdrawOptions),
-    /// Look after your matches: slash, collect, and ring when a move is owed
+    /// Look after your matches: dispute, slash, collect, and ring when a move is owed
     #[command(display_order = 14)]
     Guard(guard::Options),
     /// Follow or replay a match without a seat
@@ -87,6 +89,9 @@ enum Verb {
     /// Move your matches to another machine
     #[command(display_order = 17, subcommand)]
     Journal(transfer::Step),
+    /// Run a relay for matches in channels
+    #[command(display_order = 18)]
+    Relay(relay::Options),
 }
 
 type Pick = fn(&Listing) -> Option<Handler>;
@@ -136,6 +141,7 @@ fn execute(games: &[Listing], matches: &ArgMatches) -> Result<()> {
         Verb::Withdraw(options) => matches::withdraw(&home, &options),
         Verb::Guard(options) => guard::run(&home, &options),
         Verb::Watch(options) => watch::run(&home, &options),
+        Verb::Relay(options) => relay::run(&options),
         Verb::Share(which) => matches::share(&home, &which),
         Verb::Journal(step) => step.run(&home),
     }
@@ -175,7 +181,7 @@ fn command(games: &[Listing]) -> Command {
         .arg(Home::flag())
         .mut_subcommand("join", with_materials)
         .subcommands(by_game)
-        .subcommands(games.iter().filter_map(|game| Some(named(game, game.own?).display_order(18))))
+        .subcommands(games.iter().filter_map(|game| Some(named(game, game.own?).display_order(19))))
 }
 
 /// Prints a result. Unlike `println!`, it does not panic if the reader has left.

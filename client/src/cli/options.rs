@@ -32,6 +32,9 @@ pub struct CommonOptions {
     /// Deploy to a local anvil and use its accounts, instead of the embedded chain
     #[arg(long, value_name = "URL")]
     pub rpc_url: Option<String>,
+    /// Play in a channel, over a relay that is started on loopback
+    #[arg(long)]
+    pub channel: bool,
     #[command(flatten)]
     pub terms: TermOptions,
 }
@@ -61,6 +64,7 @@ impl TermOptions {
             open_for: 3600,
             confirmations: 1,
             guests: Vec::new(),
+            channel: None,
         }
     }
 }

@@ -5,12 +5,15 @@ use alloy::primitives::Address;
 use super::matches::short_id;
 use super::units::{date, ether, span, thousands};
 use crate::arena::{Record, Seats};
+use crate::chain::Profile;
 use crate::{Action, Sent};
 
 pub fn terms(record: &Record) -> String {
     let terms = &record.terms;
     let clock = span(terms.clock.into());
-    format!("stake {}, bond {}, clock {clock}", ether(terms.stake.to()), ether(terms.bond.to()))
+    let (stake, bond) = (ether(terms.stake.to()), ether(terms.bond.to()));
+    let channel = if terms.has_channel() { ", in a channel" } else { "" };
+    format!("stake {stake}, bond {bond}, clock {clock}{channel}")
 }
 
 pub fn action(action: Action) -> &'static str {
@@ -18,11 +21,16 @@ pub fn action(action: Action) -> &'static str {
         Action::Offer => "offered",
         Action::Join => "joined",
         Action::Leave => "left",
-        Action::Move => "moved",
+        Action::Move | Action::Relay => "moved",
         Action::Advance => "advanced",
         Action::Resign => "resigned",
         Action::Slash => "slashed",
         Action::Withdraw => "withdrew",
+        Action::Settle => "settled",
+        Action::Dispute => "disputed",
+        Action::Answer => "showed a later state",
+        Action::Close => "closed the dispute",
+        Action::Return => "reopened the channel",
     }
 }
 
@@ -31,7 +39,22 @@ pub fn cost(sent: &Sent) -> String {
     let milliseconds = sent.proving.as_secs_f64() * 1e3;
     let proof =
         if sent.proofs > 0 { format!("proof {milliseconds:5.1} ms") } else { String::new() };
-    format!("{proof:>14} {:>8} gas", thousands(sent.receipt.gas))
+    match sent.action {
+        Action::Relay => format!("{proof:>14} {:>12}", "by relay"),
+        _ => format!("{proof:>14} {:>8} gas", thousands(sent.receipt.gas)),
+    }
+}
+
+/// What was done, and where to look it up.
+pub fn receipt(sent: &Sent, profile: &Profile) -> String {
+    match sent.action {
+        Action::Relay => "moved by relay".to_owned(),
+        done => format!("{}: {}", action(done), profile.link("tx", sent.receipt.hash)),
+    }
+}
+
+pub fn total_transactions(ledger: &[(u8, Sent)]) -> usize {
+    ledger.iter().filter(|(_, sent)| sent.action != Action::Relay).count()
 }
 
 pub fn total_gas(ledger: &[(u8, Sent)]) -> u64 {
@@ -44,7 +67,7 @@ pub fn total_proofs(ledger: &[(u8, Sent)]) -> usize {
 
 pub fn totals(ledger: &[(u8, Sent)]) -> String {
     let (proofs, gas) = (total_proofs(ledger), thousands(total_gas(ledger)));
-    format!("{proofs} proofs, {} transactions, {gas} gas.", ledger.len())
+    format!("{proofs} proofs, {} transactions, {gas} gas.", total_transactions(ledger))
 }
 
 /// A name for each seat: "You", and `other` with a number if there are several.
@@ -74,9 +97,24 @@ pub fn status(record: &Record, player: Address, time: u64) -> String {
         (Some(_), None, None) => {
             "the offer expired: `fog cancel` brings back your deposit".to_owned()
         }
+        (Some(seat), None, Some(current)) if !current.round.live.has(seat) => {
+            "you are out".to_owned()
+        }
+        (Some(seat), None, Some(_)) if record.is_in_channel() => {
+            let has_resigned = record.epochs.last().is_some_and(|epoch| epoch.resigning.has(seat));
+            match record.window.map(|window| window.checked_sub(time)) {
+                None => "in a channel: keep `fog resume` or `fog guard` running".to_owned(),
+                Some(None) => "its dispute is over: `fog resume` goes on".to_owned(),
+                Some(Some(left)) if has_resigned => {
+                    format!("you resigned, which counts when the dispute closes in {}", span(left))
+                }
+                Some(Some(left)) => {
+                    format!("in dispute for {}: `fog resume` answers it", span(left))
+                }
+            }
+        }
         (Some(seat), None, Some(current)) => {
             match (current.waiting_for().has(seat), current.round.deadline.checked_sub(time)) {
-                _ if !current.round.live.has(seat) => "you are out".to_owned(),
                 (true, Some(left)) => format!("your move, within {}", span(left)),
                 (true, None) => "your clock has run out".to_owned(),
                 (false, Some(left)) => format!("their move, within {}", span(left)),
@@ -96,6 +134,10 @@ pub fn risk(record: &Record, player: Address, time: u64) -> String {
         .as_ref()
         .filter(|current| own.is_some_and(|seat| current.waiting_for().has(seat)));
     let danger = match owed.map(|current| current.round.deadline) {
+        _ if record.is_in_channel() => format!(
+            "While you are away the others can dispute the channel, and take the game back to an old position unless you answer. After that a move may be owed, or you lose {deposit}. Be back by {}.",
+            date(record.window.unwrap_or(time + clock))
+        ),
         Some(deadline) if time <= deadline => {
             format!(
                 "You owe a move by {}, which is in {}, or you lose {deposit}.",
@@ -119,15 +161,17 @@ pub fn risk(record: &Record, player: Address, time: u64) -> String {
     format!(
         "{danger}
 Go on with: fog resume {id}
-`fog guard` rings when a move is owed."
+`fog guard` answers disputes, and rings when a move is owed."
     )
+}
+
+pub fn list(seats: Seats, names: &[String]) -> String {
+    seats.iter().map(|seat| &*names[usize::from(seat)]).collect::<Vec<_>>().join(" and ")
 }
 
 /// Who won and why, and then what each seat was paid.
 pub fn outcome(record: &Record, names: &[String]) -> Vec<String> {
-    let list = |seats: Seats| -> String {
-        seats.iter().map(|seat| &*names[usize::from(seat)]).collect::<Vec<_>>().join(" and ")
-    };
+    let list = |seats: Seats| list(seats, names);
     let winners = record.ending.map(|ending| ending.winners).unwrap_or_default();
     let mut verdict = match winners.iter().count() {
         0 => "Nobody won, and the stakes went back.".to_owned(),

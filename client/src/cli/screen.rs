@@ -1,7 +1,7 @@
 //! A match on the full screen: the clock, the log and the payout around a game's own part.
 
 use std::io::{self, Write};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyModifiers};
@@ -14,6 +14,7 @@ use ratatui::{DefaultTerminal, Frame};
 use super::session::Session;
 use super::terminal::{FullScreen, key_line, panel};
 use super::units::{ether, thousands, time_left};
+use super::venue::Venue;
 use super::{interrupt, report, say};
 use crate::game::{Playable, Screen};
 
@@ -21,6 +22,7 @@ const WIDTH: u16 = 80;
 /// The header, the prompt, the smallest log that holds a payout, and the keys.
 const FRAME_HEIGHT: u16 = 9;
 const LONGEST_LOG: u16 = 14;
+const REDRAW: Duration = Duration::from_millis(100);
 
 pub fn run<G: Playable>(session: &mut Session<G>) -> Result<()> {
     let mut ui =
@@ -53,11 +55,7 @@ struct Ui<'a, G: Playable> {
 impl<G: Playable> Ui<'_, G> {
     fn run(&mut self, terminal: &mut DefaultTerminal) -> Result<()> {
         loop {
-            while self.session.update(Duration::ZERO)? {
-                if let Some(refusal) = &self.session.now.refusal {
-                    self.notice = Some(refusal.to_string());
-                }
-            }
+            while self.update(Duration::ZERO)? {}
             let now = &self.session.now;
             if self.mode == Mode::Left
                 || (self.mode == Mode::Leaving && now.finished)
@@ -69,18 +67,36 @@ impl<G: Playable> Ui<'_, G> {
             if self.session.staked && now.asking && self.rung.replace(round) != Some(round) {
                 write!(io::stdout(), "\x07")?;
             }
-            // While others move, look often, so that their move shows at once.
-            let mut pause =
-                Duration::from_millis(if now.asking || now.finished || self.session.staked {
-                    100
-                } else {
-                    5
-                });
             terminal.draw(|frame| self.draw(frame))?;
+            let mut pause = if self.session.now.asking || self.session.now.finished {
+                REDRAW
+            } else {
+                self.await_news()?;
+                Duration::ZERO
+            };
             while event::poll(std::mem::take(&mut pause))? {
                 self.handle(&event::read()?);
             }
         }
+    }
+
+    fn update(&mut self, patience: Duration) -> Result<bool> {
+        let is_news = self.session.update(patience)?;
+        if let Some(refusal) = self.session.now.refusal.as_ref().filter(|_| is_news) {
+            self.notice = Some(refusal.to_string());
+        }
+        Ok(is_news)
+    }
+
+    /// While others move, this waits on the match and only glances at the keys, so that their move
+    /// shows at once.
+    fn await_news(&mut self) -> Result<()> {
+        let started = Instant::now();
+        while started.elapsed() < REDRAW
+            && !event::poll(Duration::ZERO)?
+            && !self.update(REDRAW / 10)?
+        {}
+        Ok(())
     }
 
     fn handle(&mut self, event: &Event) {
@@ -174,6 +190,9 @@ impl<G: Playable> Ui<'_, G> {
             return;
         }
         let clock = match self.owes_a_move() {
+            _ if now.record.window.is_some() => {
+                format!(" dispute {} ", time_left(now.deadline)).yellow().bold()
+            }
             true => format!(" your clock {} ", time_left(now.deadline)).green().bold(),
             false => format!(" their clock {} ", time_left(now.deadline)).dim(),
         };
@@ -197,8 +216,13 @@ impl<G: Playable> Ui<'_, G> {
             (_, Some(trouble), ..) => format!("Trying again: {trouble}").red(),
             (_, _, Some(notice), _) => format!("Illegal move: {notice}.").red().bold(),
             (.., Some(view)) if now.asking => self.game.prompt(view).bold(),
+            _ if let Some(venue) = now.venue.as_ref().filter(|venue| venue.is_on_hold()) => {
+                venue.sentence().yellow()
+            }
             _ if self.session.staked && !self.owes_a_move() => "Waiting for their move…".dim(),
-            _ if self.session.staked => "Waiting for the chain…".dim(),
+            _ if self.session.staked && !now.record.is_in_channel() => {
+                "Waiting for the chain…".dim()
+            }
             _ => "Proving and checking moves…".dim(),
         };
         Line::from_iter([" ".into(), text])
@@ -241,9 +265,12 @@ impl<G: Playable> Ui<'_, G> {
             )
         };
         let total = format!(" {} gas in all ", thousands(report::total_gas(&now.ledger)));
-        let panel =
-            panel(" On chain ").title_bottom(Line::from(total.reset().dim()).right_aligned());
-        draw_tail(frame, right, panel, now.ledger.iter().map(entry).collect());
+        let title = format!(" {} ", now.venue.as_ref().map_or("On chain", Venue::title));
+        let panel = panel("").title(title.reset().bold());
+        let panel = panel.title_bottom(Line::from(total.reset().dim()).right_aligned());
+        let reason = now.venue.as_ref().and_then(|venue| venue.reason.as_ref());
+        let reason = reason.map(|reason| format!("({reason})"));
+        draw_tail(frame, right, panel, now.ledger.iter().map(entry).chain(reason).collect());
     }
 
     fn draw_payout(&self, frame: &mut Frame<'_>, area: Rect) {

@@ -2,13 +2,14 @@
 //! interface, and thinking never stops the clock from being watched.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
+use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
 use super::report;
 use super::table::Table;
+use super::venue::Venue;
 use crate::arena::Record;
 use crate::game::{Illegal, Lines, Playable};
 use crate::{Sent, Step};
@@ -22,13 +23,14 @@ pub struct Snapshot<G: Playable> {
     pub record: Record,
     pub seat: Option<u8>,
     pub names: Vec<String>,
-    /// This process's transactions, each with its seat.
+    /// This process's transactions and relayed moves, each with its seat.
     pub ledger: Vec<(u8, Sent)>,
     /// Whether the player owes a choice.
     pub asking: bool,
     /// Why the last choice was refused.
     pub refusal: Option<Illegal>,
     pub trouble: Option<String>,
+    pub venue: Option<Venue>,
     pub finished: bool,
     /// The chain's time.
     pub time: u64,
@@ -53,6 +55,7 @@ pub struct Session<G: Playable> {
     /// Whether a bot plays the player's seat.
     pub automatic: bool,
     commands: Sender<Command<G>>,
+    engine: Thread,
     issued: u64,
     snapshots: Receiver<Result<Snapshot<G>>>,
 }
@@ -64,12 +67,13 @@ impl<G: Playable> Session<G> {
         let mut engine =
             Engine { table, automatic, inbox, outbox, handled: 0, choice: None, deadline: None };
         let now = engine.snapshot(&Step::Waiting);
-        thread::spawn(move || {
+        let engine = thread::spawn(move || {
             if let Err(error) = engine.run() {
                 _ = engine.outbox.send(Err(error));
             }
         });
-        Self { now, place, staked, automatic, commands, issued: 0, snapshots }
+        let engine = engine.thread().clone();
+        Self { now, place, staked, automatic, commands, engine, issued: 0, snapshots }
     }
 
     /// Waits up to `patience` for the next snapshot, and says whether one came.
@@ -110,6 +114,7 @@ impl<G: Playable> Session<G> {
         self.now.asking = false;
         // If the match has ended meanwhile, the next snapshot says so.
         _ = self.commands.send(command);
+        self.engine.unpark();
     }
 }
 
@@ -143,8 +148,12 @@ impl<G: Playable> Engine<G> {
                 self.table.step_bot(bot)?;
             }
             let idle = self.table.ledger.len() == transactions || self.table.trouble().is_some();
-            let pause = if idle { self.table.poll() } else { Duration::ZERO };
-            let Ok(command) = self.inbox.recv_timeout(pause) else { continue };
+            let command = self.inbox.try_recv().or_else(|_| {
+                // A command and a relay's news both unpark this thread.
+                thread::park_timeout(if idle { self.table.poll() } else { Duration::ZERO });
+                self.inbox.try_recv()
+            });
+            let Ok(command) = command else { continue };
             self.handled += 1;
             match command {
                 Command::Choose(round, choice) => self.choice = Some((round, choice)),
@@ -177,17 +186,18 @@ impl<G: Playable> Engine<G> {
         let seat = if staked { record.seat_of(driver.address()) } else { Some(YOURS) };
         let by_seat =
             |&(at, sent): &(u8, Sent)| (if staked { seat.unwrap_or(at) } else { at }, sent);
+        let names =
+            report::names(record.terms.seats, seat, if staked { "Opponent" } else { "Bot" });
+        let (venue, deadline) = (Venue::of(driver, &names), driver.deadline());
         Snapshot {
-            names: report::names(record.terms.seats, seat, if staked { "Opponent" } else { "Bot" }),
+            names,
+            venue,
             ledger: self.table.ledger.iter().map(by_seat).collect(),
             asking: matches!(step, Step::Asking | Step::Refused(_)),
             refusal: if let Step::Refused(reason) = step { Some(reason.clone()) } else { None },
             trouble: self.table.trouble(),
             finished: *step == Step::Finished,
-            deadline: record
-                .current
-                .as_ref()
-                .map(|current| self.deadline(current.round.deadline, time)),
+            deadline: deadline.map(|deadline| self.deadline(deadline, time)),
             commands: self.handled,
             view,
             record,

@@ -114,7 +114,7 @@ fn funding(
     games: &[Blueprint],
 ) -> Result<String> {
     let match_gas = games.iter().filter_map(|game| Some(home.game(game.name).ok()?.most_gas)).max();
-    let gas = Deployment::gas(games) + match_gas.unwrap_or_default();
+    let gas = Deployment::gas(games) + match_gas.unwrap_or_default() + crate::DISPUTE_GAS;
     let stake = U256::from(parse_amount(DEFAULT_STAKE).map_err(anyhow::Error::msg)?);
     // Twice the reserve, so that the price can rise before the match starts.
     let amount = |price: U256| {

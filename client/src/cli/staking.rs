@@ -13,14 +13,16 @@ use super::home::Home;
 use super::keys::{KeysOptions, makers};
 use super::listing::Proposal;
 use super::options::TermOptions;
+use super::relay::{ChannelOptions, Consent};
 use super::units::{ether, gwei, parse_clock, round_up, span, thousands};
 use super::{interrupt, lobby, matches, note, say};
 use crate::arena::Terms;
-use crate::chain::Chain;
+use crate::chain::{Chain, Url};
 use crate::game::{Blueprint, Playable};
 use crate::lobby::LONGEST_OFFER;
+use crate::relay::parse_addresses;
 use crate::text::quoted;
-use crate::{Deployment, Driver, Invitation, KeySet, Stakes};
+use crate::{DISPUTE_GAS, Deployment, Driver, Invitation, KeySet, Stakes};
 
 #[derive(Args)]
 pub struct HostOptions {
@@ -40,6 +42,8 @@ pub struct HostOptions {
     /// The blocks that a move needs before it is answered [default: by chain]
     #[arg(long, value_name = "N", help_heading = "Terms")]
     confirmations: Option<u8>,
+    #[command(flatten)]
+    channel: ChannelOptions,
 }
 
 #[derive(Args)]
@@ -47,6 +51,8 @@ pub struct JoinOptions {
     /// An invitation, or the id of an offer in `fog lobby`
     #[arg(value_name = "INVITATION", required = true)]
     pieces: Vec<String>,
+    #[command(flatten)]
+    consent: Consent,
     #[command(flatten)]
     staking: StakingOptions,
 }
@@ -99,11 +105,13 @@ pub fn host<G: Playable>(home: &Home, options: &HostOptions, proposal: Proposal)
     let Proposal { seats, config, attachment } = proposal;
     let mut client = account.client::<G>(&deployment, keys)?.with_attachment(attachment);
 
+    let usual = options.terms.stakes();
     let stakes = Stakes {
+        channel: options.channel.terms(home, &account.node, usual.clock)?,
         open_for: options.open_for,
         confirmations: options.confirmations.unwrap_or(account.node.profile.confirmations),
         guests: options.against.clone(),
-        ..options.terms.stakes()
+        ..usual
     };
     let terms = client.draft(stakes.clone(), seats, config.clone())?;
     client.check(&terms)?;
@@ -163,6 +171,7 @@ pub fn take_seat<G: Playable>(
         note("You already have a seat in this match, so it is resumed.");
         return attend::run(account, account.resume::<G>(invitation)?, &staking.seat);
     }
+    options.consent.relays_of(&invitation.terms, &account.node)?;
     let keys = account.home.vault()?.keys_to_stake(set, &Blueprint::of::<G>())?;
     let client = account
         .client::<G>(&invitation.deployment(), keys)?
@@ -184,7 +193,16 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
         );
     }
     let (price, balance) = (node.chain.gas_price()?, node.chain.balance(player)?);
-    let reserve = round_up(gas_reserve(G::MOST_GAS, price));
+    let most_gas = G::MOST_GAS + if terms.has_channel() { DISPUTE_GAS } else { 0 };
+    let reserve = round_up(gas_reserve(most_gas, price));
+    let moves = match terms.has_channel() {
+        true => format!(
+            "in a channel, and on the chain if one is {} late; relays: {}",
+            span(terms.patience.into()),
+            parse_addresses(&terms.relays)?.iter().map(Url::as_str).collect::<Vec<_>>().join(" ")
+        ),
+        false => "on the chain, each a transaction".to_owned(),
+    };
     let against = match &terms.guests[..] {
         _ if terms.host != player => terms.host.to_string(),
         [] => "whoever joins first".to_owned(),
@@ -203,11 +221,12 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
                 terms.confirmations
             ),
         ),
+        ("Moves", moves),
         (
             "Gas",
             format!(
                 "at worst {}, or {} at twice the present {}",
-                thousands(G::MOST_GAS),
+                thousands(most_gas),
                 ether(reserve),
                 gwei(price)
             ),

@@ -10,6 +10,7 @@ use super::account::Node;
 use super::units::span;
 use crate::chain::{ChainError, Profile};
 use crate::game::{Bot, Playable};
+use crate::relay::Server;
 use crate::{Driver, Sent, Step};
 
 const LOCAL_POLL: Duration = Duration::from_millis(100);
@@ -22,16 +23,23 @@ pub struct Table<G: Playable> {
     /// The chain of a staked match. Such a match is never given up, whatever the node does.
     pub staked: Option<Profile>,
     pub drivers: Vec<Driver<G>>,
-    /// Every mined transaction, in order, with its driver's place in `drivers`.
+    /// Every mined transaction and relayed move, in order, with its driver's place in `drivers`.
     pub ledger: Vec<(u8, Sent)>,
     /// What is going wrong with the node, for which driver, and since when.
     failing: Option<(String, u8, Instant)>,
     bots: Vec<G::Bot>,
+    /// A local match's relay, which must run for as long as the match.
+    _relay: Option<Server>,
 }
 
 impl<G: Playable> Table<G> {
     /// `seed` fixes the bots' choices.
-    pub fn local(place: &str, drivers: Vec<Driver<G>>, seed: Option<u64>) -> Self {
+    pub fn local(
+        place: &str,
+        drivers: Vec<Driver<G>>,
+        seed: Option<u64>,
+        relay: Option<Server>,
+    ) -> Self {
         let bot = |seat: u64| {
             let mut rng = seed.map_or_else(ChaCha20Rng::from_entropy, ChaCha20Rng::seed_from_u64);
             rng.set_stream(seat);
@@ -41,17 +49,25 @@ impl<G: Playable> Table<G> {
             .zip(&drivers)
             .flat_map(|(at, driver)| driver.sent().iter().map(move |&sent| (at, sent)));
         let (ledger, bots) = (sent.collect(), (0..drivers.len() as u64).map(bot).collect());
-        Self { place: place.to_owned(), staked: None, drivers, ledger, failing: None, bots }
+        Self {
+            place: place.to_owned(),
+            staked: None,
+            drivers,
+            ledger,
+            failing: None,
+            bots,
+            _relay: relay,
+        }
     }
 
     pub fn staked(node: &Node, driver: Driver<G>) -> Self {
         Self {
             staked: Some(node.profile.clone()),
-            ..Self::local(&node.profile.name, vec![driver], None)
+            ..Self::local(&node.profile.name, vec![driver], None, None)
         }
     }
 
-    /// How often to look at the chain while nothing happens.
+    /// How often to look at the chain while nothing happens. A relay's news unparks the thread sooner.
     pub fn poll(&self) -> Duration {
         self.staked.as_ref().map_or(LOCAL_POLL, Profile::poll)
     }

@@ -1,5 +1,6 @@
 //! What a player must not lose.
 
+mod messages;
 mod tracker;
 mod transfer;
 
@@ -39,6 +40,18 @@ const SCHEMA: &str = "
         secret BLOB NOT NULL,
         UNIQUE (seat, position, data)
     ) STRICT;
+    CREATE TABLE messages (
+        id INTEGER PRIMARY KEY,
+        seat INTEGER NOT NULL REFERENCES seats,
+        epoch BLOB NOT NULL,
+        round INTEGER NOT NULL,
+        kind INTEGER NOT NULL,
+        sender INTEGER NOT NULL,
+        content BLOB NOT NULL,
+        signature BLOB NOT NULL,
+        UNIQUE (seat, epoch, round, kind, sender)
+    ) STRICT;
+    CREATE INDEX messages_in_order ON messages (seat, id);
     CREATE TABLE progress (
         seat INTEGER PRIMARY KEY REFERENCES seats,
         closed INTEGER NOT NULL,

@@ -8,7 +8,7 @@ use alloy::primitives::B256;
 use anyhow::{Context, Result};
 use rusqlite::{Connection, OpenFlags, params};
 
-use super::{Journal, attachment_of, check_format, entries_of, insert_seat};
+use super::{Journal, attachment_of, check_format, entries_of, insert_seat, messages};
 
 /// The files of the key set with this digest, by name.
 pub type KeyFiles = (B256, Vec<(String, Vec<u8>)>);
@@ -59,8 +59,11 @@ impl Journal {
                     &entry.invitation,
                     entry.player,
                     &attachment_of(&source, entry.key)?,
-                )?
-                .0;
+                )?;
+                for message in messages::read(&source, entry.key, &mut 0)? {
+                    messages::insert(&merge, seat, &message)?;
+                }
+                let seat = seat.0;
                 let mut moves = source.prepare(
                     "SELECT position, data, secret FROM moves WHERE seat = ? ORDER BY rowid",
                 )?;

@@ -14,8 +14,7 @@ use rand::Rng;
 
 use crate::rng;
 
-const TERMS: &str =
-    "(address,bytes32,address,bytes,uint8,uint96,uint96,uint32,uint40,uint8,address[])";
+const TERMS: &str = "(address,bytes32,address,bytes,uint8,uint96,uint96,uint32,uint40,uint8,address[],uint32,string)";
 
 fn assert_same(ours: impl SolCall, signature: &str, arguments: &[Token]) {
     assert_eq!(ours.abi_encode(), [&id(signature)[..], &encode(arguments)].concat(), "{signature}");
@@ -56,7 +55,9 @@ fn every_call_agrees_with_ethers() {
             number(clock),
             number(expiry),
             number(3),
-            seated.clone(),
+            seated,
+            number(7),
+            Token::String("ws://relay".into()),
         ]);
         let (stake, bond, expiry) = (U96::from(stake), U96::from(bond), U40::from(expiry));
         let (salt, confirmations, guests) = (salt.into(), 3, players.clone());
@@ -72,6 +73,8 @@ fn every_call_agrees_with_ethers() {
             expiry,
             confirmations,
             guests,
+            patience: 7,
+            relays: "ws://relay".into(),
         };
 
         let match_id = keccak256(encode(std::slice::from_ref(&theirs)));
@@ -79,18 +82,22 @@ fn every_call_agrees_with_ethers() {
         let context = encode(&[number(seed), address(&host), Token::FixedBytes(match_id.to_vec())]);
         assert_eq!(arena::context(seed, host, terms.id()), keccak256(context));
 
-        let roster = [theirs, seated];
+        let sitters: Vec<_> =
+            players.iter().map(|&player| arena::Sitter { player, signer: host }).collect();
+        let pair = |player| Token::Tuple(vec![address(player), address(&host)]);
+        let roster = [theirs, Token::Array(players.iter().map(pair).collect()), address(&rules)];
         assert_same(
-            IArena::offerCall { terms: terms.clone() },
-            &format!("offer({TERMS})"),
-            &roster[..1],
+            IArena::offerCall { terms: terms.clone(), signer: rules },
+            &format!("offer({TERMS},address)"),
+            &[roster[0].clone(), address(&rules)],
         );
-        let join = IArena::joinCall { terms: terms.clone(), players: players.clone() };
-        assert_same(join, &format!("join({TERMS},address[])"), &roster);
+        let join =
+            IArena::joinCall { terms: terms.clone(), sitters: sitters.clone(), signer: rules };
+        assert_same(join, &format!("join({TERMS},(address,address)[],address)"), &roster);
         assert_same(
-            IArena::unseatCall { terms, players },
-            &format!("unseat({TERMS},address[])"),
-            &roster,
+            IArena::unseatCall { terms, sitters },
+            &format!("unseat({TERMS},(address,address)[])"),
+            &roster[..2],
         );
 
         let play = [bytes(&table), bytes(&round), bytes(&data)];

@@ -67,6 +67,7 @@ impl Match {
             open_for: 600,
             confirmations: 1,
             guests: Vec::new(),
+            channel: None,
         };
         game.drivers.push(game.client(0, WORDS).host(stakes, seats, config).unwrap());
         game

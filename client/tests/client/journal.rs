@@ -23,6 +23,8 @@ pub fn invitation() -> Invitation {
         expiry: U40::from(7),
         confirmations: 2,
         guests: vec![Address::repeat_byte(8)],
+        patience: 60,
+        relays: "wss://relay.example".to_owned(),
     };
     let (arena, rules, verifiers) =
         (Address::repeat_byte(9), terms.rules, vec![Address::repeat_byte(6)]);

@@ -32,7 +32,15 @@ fn table() -> Table {
         client.unwrap().with_rng(rng(seat.into()))
     });
     let (stake, bond) = (U96::from(1000), U96::from(100));
-    let stakes = Stakes { stake, bond, clock: 60, open_for: 60, confirmations: 1, guests: vec![] };
+    let stakes = Stakes {
+        stake,
+        bond,
+        clock: 60,
+        open_for: 60,
+        confirmations: 1,
+        guests: vec![],
+        channel: None,
+    };
     let host = host.host(stakes, 2, Bytes::from([0])).unwrap();
     let guest = guest.join(host.invitation().clone()).unwrap();
     Table { clock, drivers: [host, guest] }

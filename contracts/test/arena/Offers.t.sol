@@ -48,7 +48,7 @@ contract OffersTest is ArenaTest {
 
         offer(terms(2));
         expectRefusal(IArena.WrongDeposit.selector);
-        arena.join{value: DEPOSIT - 1}(game.terms, game.players);
+        arena.join{value: DEPOSIT - 1}(game.terms, game.sitters, address(0));
     }
 
     function test_joiningNamesTheTermsAndThePlayers() public {
@@ -58,7 +58,7 @@ contract OffersTest is ArenaTest {
         join(1);
 
         game.terms.clock = CLOCK;
-        game.players[0] = player(2);
+        game.sitters[0].player = player(2);
         expectRefusal(IArena.StaleView.selector);
         join(1);
     }
@@ -98,7 +98,10 @@ contract OffersTest is ArenaTest {
         join(1);
         join(2);
         unseat(1);
-        vm.assertEq(abi.encodePacked(game.players), abi.encode(player(0), player(2)));
+        vm.assertEq(game.sitters.length, 2);
+        vm.assertEq(
+            abi.encode(game.sitters[0].player, game.sitters[1].player), abi.encode(player(0), player(2))
+        );
         expectRefusal(IArena.NotSeated.selector);
         unseat(1);
         assertBalances([0, DEPOSIT, 0]);

@@ -5,6 +5,7 @@ import {Arena} from "../../src/Arena.sol";
 import {Terms} from "../../src/IArena.sol";
 import {Step} from "../../src/IRules.sol";
 import {ScriptedRules} from "./ScriptedRules.sol";
+import {Signing} from "./Signing.sol";
 import {vm} from "./Test.sol";
 import {Tracked, Tracker} from "./Tracker.sol";
 
@@ -21,6 +22,7 @@ abstract contract ArenaTest {
     ScriptedRules internal rules = new ScriptedRules();
     Tracked internal game;
     bool internal refusing;
+    uint32 internal patience;
 
     function player(uint256 seat) internal pure returns (address) {
         return address(uint160(uint256(keccak256(abi.encode("player", seat)))));
@@ -29,6 +31,7 @@ abstract contract ArenaTest {
     function terms(uint8 seats) internal view returns (Terms memory made) {
         (made.host, made.rules, made.seats) = (player(0), rules, seats);
         (made.stake, made.bond, made.clock) = (STAKE, BOND, CLOCK);
+        made.patience = patience;
         made.expiry = uint40(vm.getBlockTimestamp()) + 1 days;
     }
 
@@ -74,16 +77,16 @@ abstract contract ArenaTest {
     function offer(Terms memory offered) internal by(0) {
         game.terms = offered;
         vm.deal(player(0), DEPOSIT);
-        arena.offer{value: DEPOSIT}(offered);
+        arena.offer{value: DEPOSIT}(offered, Signing.signerOf(player(0)));
     }
 
     function join(uint256 seat) internal by(seat) {
         vm.deal(player(seat), DEPOSIT);
-        arena.join{value: DEPOSIT}(game.terms, game.players);
+        arena.join{value: DEPOSIT}(game.terms, game.sitters, Signing.signerOf(player(seat)));
     }
 
     function unseat(uint256 seat) internal by(seat) {
-        arena.unseat(game.terms, game.players);
+        arena.unseat(game.terms, game.sitters);
     }
 
     function move(uint256 seat, bytes memory data) internal by(seat) {

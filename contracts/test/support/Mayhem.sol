@@ -2,17 +2,21 @@
 pragma solidity ^0.8.27;
 
 import {Arena} from "../../src/Arena.sol";
-import {IArena, Terms} from "../../src/IArena.sol";
+import {IArena, Resignation, Terms} from "../../src/IArena.sol";
 import {Step} from "../../src/IRules.sol";
+import {Round} from "../../src/Packing.sol";
 import {Seats} from "../../src/Seats.sol";
 import {GasBurner, Reenterer, Refuser, ReturnBomber} from "./Receivers.sol";
 import {ScriptedRules} from "./ScriptedRules.sol";
+import {Signing} from "./Signing.sol";
 import {vm} from "./Test.sol";
 import {Tracked, Tracker} from "./Tracker.sol";
 
-/// @notice Plays several matches at once, at random, with lying Rules and hostile receivers.
+/// @notice Plays several matches at once, at random, with lying Rules, hostile receivers, and
+/// channels whose seats sign anything.
 contract Mayhem {
     using Seats for uint8;
+    using Signing for Tracked;
     using Tracker for Tracked;
 
     uint256 private constant TABLES = 3;
@@ -45,9 +49,11 @@ contract Mayhem {
     /// @notice One random action on one random match.
     function act(uint256 seed) external {
         entropy = uint256(keccak256(abi.encode(entropy, seed)));
-        Tracked storage game = games[_roll(TABLES)];
-        if (game.ended || game.players.length == 0) _offer(game);
+        uint256 table = _roll(TABLES);
+        Tracked storage game = games[table];
+        if (game.ended || game.sitters.length == 0) _offer(game);
         else if (!game.started) _seat(game);
+        else if (game.round.deadline == 0) this.playInChannel(table);
         else _play(game);
 
         if (_roll(4) == 0) {
@@ -62,8 +68,8 @@ contract Mayhem {
         for (uint256 i; i < TABLES; ++i) {
             Tracked storage game = games[i];
             if (game.ended) continue;
-            uint256 bonds = game.started ? game.round.live.count() : game.players.length;
-            total += game.players.length * game.terms.stake + bonds * game.terms.bond;
+            uint256 bonds = game.started ? game.round.live.count() : game.sitters.length;
+            total += game.sitters.length * game.terms.stake + bonds * game.terms.bond;
         }
         for (uint256 i; i < PLAYERS; ++i) {
             total += ARENA.credits(_player(i));
@@ -81,12 +87,28 @@ contract Mayhem {
     /// @notice Takes all money out, with no help from the Rules.
     function windUp() external {
         RULES.script(Step({owing: 0, flagged: 0, state: ""}), ScriptedRules.Mood.Reverting);
+        for (uint256 i; i < TABLES; ++i) {
+            Tracked storage game = games[i];
+            for (uint256 seat; seat < game.sitters.length; ++seat) {
+                bytes memory call = abi.encodeCall(IArena.dispute, (game.table(), game.packedRound(), "", ""));
+                _try(game, game.sitters[seat].player, 0, call);
+            }
+        }
+        vm.warp(vm.getBlockTimestamp() + 2 days);
+        for (uint256 i; i < TABLES; ++i) {
+            _close(games[i]);
+        }
         vm.warp(vm.getBlockTimestamp() + 2 * ARENA.GRACE_PERIOD());
         for (uint256 i; i < TABLES; ++i) {
             Tracked storage game = games[i];
-            while (!game.started && !game.ended && game.players.length > 0) {
+            while (!game.started && !game.ended && game.sitters.length > 0) {
                 require(
-                    _try(game, game.players[0], 0, abi.encodeCall(IArena.unseat, (game.terms, game.players)))
+                    _try(
+                        game,
+                        game.sitters[0].player,
+                        0,
+                        abi.encodeCall(IArena.unseat, (game.terms, game.sitters))
+                    )
                 );
             }
             if (!game.started || game.ended) continue;
@@ -107,9 +129,17 @@ contract Mayhem {
         (terms.rules, terms.seats, terms.clock) = (RULES, SEATS, 1 days);
         terms.stake = _roll(4) == 0 ? type(uint96).max : uint96(_roll(1000));
         terms.bond = _roll(4) == 0 ? type(uint96).max : uint96(_roll(100));
+        terms.patience = uint32(_roll(2));
         terms.expiry = type(uint40).max;
         (game.terms, game.started, game.ended) = (terms, false, false);
-        require(_try(game, terms.host, _deposit(game), abi.encodeCall(IArena.offer, (terms))));
+        require(
+            _try(
+                game,
+                terms.host,
+                _deposit(game),
+                abi.encodeCall(IArena.offer, (terms, Signing.signerOf(terms.host)))
+            )
+        );
         _seat(game);
     }
 
@@ -118,9 +148,14 @@ contract Mayhem {
             address player = _player(_roll(PLAYERS));
             _script(Seats.all(SEATS));
             if (_roll(8) == 0) {
-                _try(game, player, 0, abi.encodeCall(IArena.unseat, (game.terms, game.players)));
+                _try(game, player, 0, abi.encodeCall(IArena.unseat, (game.terms, game.sitters)));
             } else {
-                _try(game, player, _deposit(game), abi.encodeCall(IArena.join, (game.terms, game.players)));
+                _try(
+                    game,
+                    player,
+                    _deposit(game),
+                    abi.encodeCall(IArena.join, (game.terms, game.sitters, Signing.signerOf(player)))
+                );
             }
         }
         if (game.started) ++started;
@@ -128,7 +163,7 @@ contract Mayhem {
 
     function _play(Tracked storage game) private {
         uint256 choice = _roll(16);
-        address player = game.players[_roll(SEATS)];
+        address player = game.sitters[_roll(SEATS)].player;
         _script(game.round.live);
         if (choice < 10) {
             // Nearly all who owe a move make it, and then somebody advances.
@@ -137,7 +172,7 @@ contract Mayhem {
                 if (_roll(8) == 0) continue;
                 _try(
                     game,
-                    game.players[seat],
+                    game.sitters[seat].player,
                     0,
                     abi.encodeCall(IArena.move, (game.table(), game.packedRound(), "m"))
                 );
@@ -147,6 +182,11 @@ contract Mayhem {
                 player,
                 0,
                 abi.encodeCall(IArena.advance, (game.table(), game.packedRound(), game.moves))
+            );
+        } else if (choice == 10) {
+            bytes memory signatures = game.signState(address(ARENA), game.opened());
+            _try(
+                game, player, 0, abi.encodeCall(IArena.reopen, (game.table(), game.packedRound(), signatures))
             );
         } else if (choice < 13) {
             _try(game, player, 0, abi.encodeCall(IArena.resign, (game.table(), game.packedRound())));
@@ -158,10 +198,45 @@ contract Mayhem {
         }
     }
 
-    /// @dev Mostly a plausible step, and sometimes a lie or a fault.
+    /// @dev It is external only because the compiler runs out of stack if it may inline it.
+    function playInChannel(uint256 number) external {
+        Tracked storage game = games[number];
+        (uint256 choice, address player) = (_roll(8), game.sitters[_roll(SEATS)].player);
+        (bytes memory table, bytes memory round) = (game.table(), game.packedRound());
+        _script(game.round.live);
+        if (choice < 3) {
+            Step memory step = _step(game.round.live);
+            uint8 live = _roll(4) == 0 ? uint8(_roll(256)) : game.round.live;
+            bytes memory state = Round.pack(game.round.number + uint32(_roll(9)), live, 0, step);
+            bytes4 selector = step.owing == 0 ? IArena.settle.selector : IArena.dispute.selector;
+            bytes memory signatures = game.signState(address(ARENA), state);
+            _try(game, player, 0, abi.encodeWithSelector(selector, table, round, state, signatures));
+        } else if (choice == 3) {
+            Resignation memory given = Resignation({
+                epoch: game.epoch(round), round: 0, seat: uint8(_roll(SEATS)), forfeitsBond: _roll(2) == 0
+            });
+            bytes memory signatures = game.signResignation(address(ARENA), given);
+            _try(game, player, 0, abi.encodeCall(IArena.concede, (table, round, given, signatures)));
+        } else if (choice == 4) {
+            _try(game, player, 0, abi.encodeCall(IArena.resign, (table, round)));
+        } else {
+            vm.warp(vm.getBlockTimestamp() + 1 days + 1);
+            _close(game);
+        }
+    }
+
+    function _close(Tracked storage game) private {
+        _try(game, SAFE, 0, abi.encodeCall(IArena.close, (game.table(), game.packedRound(), game.latest)));
+    }
+
     function _script(uint8 live) private {
+        RULES.script(_step(live), ScriptedRules.Mood(_roll(8) == 0 ? _roll(4) : 0));
+    }
+
+    /// @dev Mostly a plausible step, and sometimes a lie.
+    function _step(uint8 live) private returns (Step memory step) {
         uint8 allowed = _roll(6) == 0 ? type(uint8).max : live;
-        Step memory step = Step({owing: uint8(_roll(256)) & allowed, flagged: uint8(_roll(256)), state: ""});
+        step = Step({owing: uint8(_roll(256)) & allowed, flagged: uint8(_roll(256)), state: ""});
         if (step.owing == 0 || _roll(8) == 0) {
             uint32[] memory shares = new uint32[](_roll(8) == 0 ? _roll(10) : SEATS);
             for (uint8 seat; seat < shares.length; ++seat) {
@@ -169,7 +244,6 @@ contract Mayhem {
             }
             (step.owing, step.state) = (0, abi.encode(shares));
         }
-        RULES.script(step, ScriptedRules.Mood(_roll(8) == 0 ? _roll(4) : 0));
     }
 
     function _try(Tracked storage game, address sender, uint256 value, bytes memory call)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 pragma solidity ^0.8.27;
 
-import {IArena, Recorded, Terms} from "../../src/IArena.sol";
+import {IArena, Recorded, Sitter, Terms} from "../../src/IArena.sol";
 import {Table} from "../../src/Packing.sol";
 import {Vm, vm} from "./Test.sol";
 
@@ -17,22 +17,23 @@ struct Round {
 /// @notice A match as a client knows it: from the events alone.
 struct Tracked {
     Terms terms;
-    address[] players;
+    Sitter[] sitters;
     Round round;
     Recorded[] moves;
+    // The latest state of a channel.
+    bytes latest;
     bool started;
     bool ended;
     uint8 winners;
 }
 
 library Tracker {
-    function id(Tracked storage game) internal pure returns (bytes32) {
-        Tracked memory copy = game;
-        return keccak256(abi.encode(copy.terms));
+    function id(Tracked storage game) internal view returns (bytes32) {
+        return keccak256(abi.encode(game.terms));
     }
 
     function table(Tracked storage game) internal view returns (bytes memory) {
-        return Table.pack(id(game), game.terms, game.players);
+        return Table.pack(id(game), game.terms, game.sitters);
     }
 
     function packedRound(Tracked storage game) internal view returns (bytes memory) {
@@ -49,9 +50,12 @@ library Tracker {
         for (uint256 i; i < logs.length; ++i) {
             (bytes32 kind, bytes memory data) = (logs[i].topics[0], logs[i].data);
             if (kind == IArena.Seated.selector) {
-                game.players = abi.decode(data, (address[]));
+                game.sitters = abi.decode(data, (Sitter[]));
+            } else if (kind == IArena.Shown.selector) {
+                game.latest = abi.decode(data, (bytes));
             } else if (kind == IArena.RoundOpened.selector) {
-                (game.round, game.started) = (_unpack(abi.decode(data, (bytes))), true);
+                game.latest = abi.decode(data, (bytes));
+                (game.round, game.started) = (_unpack(game.latest), true);
                 delete game.moves;
             } else if (kind == IArena.Moved.selector) {
                 (uint8 seat, bytes memory move) = abi.decode(data, (uint8, bytes));

@@ -30,7 +30,15 @@ pub fn keys() -> Arc<Keys> {
 
 pub fn stakes() -> Stakes {
     let (stake, bond) = (U96::from(STAKE), U96::from(BOND));
-    Stakes { stake, bond, clock: CLOCK, open_for: 3600, confirmations: 1, guests: Vec::new() }
+    Stakes {
+        stake,
+        bond,
+        clock: CLOCK,
+        open_for: 3600,
+        confirmations: 1,
+        guests: Vec::new(),
+        channel: None,
+    }
 }
 
 /// A battleship match between two real clients, each with a journal on disk.

@@ -85,6 +85,10 @@ impl Process {
         Self { child, lines, text: String::new() }
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// As Ctrl-C does.
     pub fn interrupt(&self) {
         Command::new("sh")
@@ -197,7 +201,9 @@ impl Person {
             .env_clear()
             .env("HOME", self.folder.path());
         fog.env("FOG_DATA_DIR", "data").env("FOG_PRIVATE_KEY", self.wallet.to_bytes().to_string());
-        // No test may reach for the published file.
+        // No test may reach for the shipped relays, or for the published file.
+        let has_relay = arguments.contains("--relay") || self.path("data/relays.txt").exists();
+        fog.args((arguments.starts_with("host ") && !has_relay).then_some("--on-chain"));
         fog.env("FOG_PTAU_URL", "none:")
             .envs((!self.node.is_empty()).then_some(("ETH_RPC_URL", &self.node)));
         fog

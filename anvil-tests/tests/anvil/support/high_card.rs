@@ -14,7 +14,7 @@ use super::Anvil;
 pub struct HighCard;
 
 impl HighCard {
-    fn keys() -> Arc<Keys> {
+    pub fn keys() -> Arc<Keys> {
         Arc::new(
             Keys::development(&fogbound::game::Blueprint::of::<Self>(), None, &|_| ()).unwrap(),
         )

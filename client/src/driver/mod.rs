@@ -3,67 +3,35 @@
 //! Each step reads the chain afresh and sends at most one transaction. What it sends depends only
 //! on the chain and the journal, so a step that fails or is killed can simply be taken again.
 
+mod channel;
+mod steps;
+
 use std::time::{Duration, Instant};
 
-use alloy::primitives::{Address, B256, keccak256};
+use alloy::primitives::{Address, B256, Bytes, keccak256};
 use alloy::sol_types::{SolCall, SolValue};
 use anyhow::{Context, Result, ensure};
+pub use channel::DISPUTE_GAS;
+use channel::OffChain;
+pub use steps::{Action, Hindrance, Mode, Sent, Step};
 
-use crate::arena::{IArena, IRules, Played, Record, Round};
-use crate::chain::{self, ChainError, Receipt, Transaction};
-use crate::game::{Game, Illegal, Move, Player, Tools};
+use crate::arena::{IArena, Played, Record, Round};
+use crate::chain::{self, ChainError, Profile, Receipt, Transaction};
+use crate::channel::{Channel, Referee, SessionKey};
+use crate::game::{Game, Move, Player, Tools};
+use crate::relay::{self, Nostr};
 use crate::{Client, Invitation, Tracker};
 
 /// The most that paying one seat can cost beyond its estimate: a receiver can take money cheaply
 /// while gas is estimated, and then burn its allowance and be credited.
 const PAYMENT_GAS: u64 = 80_000;
 
-/// What a transaction was for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "each stands for one function of the Arena")]
-pub enum Action {
-    Offer,
-    Join,
-    Leave,
-    Move,
-    Advance,
-    Resign,
-    Slash,
-    Withdraw,
-}
-
-/// A transaction that this driver got mined.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sent {
-    /// What it was for.
-    pub action: Action,
-    /// What it cost.
-    pub receipt: Receipt,
-    /// The proofs made for it.
-    pub proofs: usize,
-    /// The time from the choice to the finished proofs.
-    pub proving: Duration,
-}
-
-/// What a step did.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Step {
-    /// It is up to others, or to the chain.
-    Waiting,
-    /// A choice is owed, and none was given.
-    Asking,
-    /// The choice was refused, and another is owed.
-    Refused(Illegal),
-    /// A transaction was mined.
-    Sent(Sent),
-    /// The match is over for this seat, and its money is collected.
-    Finished,
-}
-
 /// One seat of one match.
 pub struct Driver<G: Game> {
     client: Client<G>,
     pub(crate) tracker: Tracker,
+    referee: Referee,
+    off_chain: Option<OffChain>,
     knowledge: Option<Knowledge<G>>,
     sent: Vec<Sent>,
     /// The proofs, and their time, that no mined transaction accounts for yet.
@@ -74,6 +42,9 @@ pub struct Driver<G: Game> {
     depositing: bool,
     /// The chain's time, when it was last asked.
     now: u64,
+    /// By the machine's clock: when the chain was last read, and when that last brought a new block.
+    synced: Option<Duration>,
+    grew: Duration,
 }
 
 /// The game's player, and how much of the record it has seen.
@@ -84,10 +55,25 @@ struct Knowledge<G: Game> {
 }
 
 impl<G: Game> Driver<G> {
-    pub(crate) fn new(client: Client<G>, tracker: Tracker) -> Self {
-        Self {
+    pub(crate) fn new(mut client: Client<G>, tracker: Tracker) -> Result<Self> {
+        let invitation = &tracker.entry.invitation;
+        let referee = Referee { copy: client.copy.clone(), rules: client.deployment.rules };
+        let mut off_chain = None;
+        if invitation.terms.has_channel() {
+            let relays = match client.relays.take() {
+                Some(relays) => relays,
+                None => {
+                    Box::new(Nostr::connect(&relay::parse_addresses(&invitation.terms.relays)?)?)
+                }
+            };
+            let channel = Channel::new(invitation, referee.clone(), relays);
+            off_chain = Some(OffChain::new(channel, SessionKey::new(&client.wallet, invitation)));
+        }
+        Ok(Self {
             client,
             tracker,
+            referee,
+            off_chain,
             knowledge: None,
             sent: Vec::new(),
             unsent_work: Default::default(),
@@ -95,7 +81,9 @@ impl<G: Game> Driver<G> {
             cancelling: false,
             depositing: false,
             now: 0,
-        }
+            synced: None,
+            grew: Duration::ZERO,
+        })
     }
 
     /// What others need in order to join or watch.
@@ -110,7 +98,10 @@ impl<G: Game> Driver<G> {
 
     /// The public record, as of the last step or refresh.
     pub fn record(&self) -> &Record {
-        self.tracker.follower.record()
+        match &self.off_chain {
+            Some(off_chain) => off_chain.channel.record(),
+            None => self.tracker.follower.record(),
+        }
     }
 
     /// The keeper of the seat's secrets, once the match has started.
@@ -123,7 +114,7 @@ impl<G: Game> Driver<G> {
         self.player().map(Player::view)
     }
 
-    /// The transactions mined so far.
+    /// The transactions mined and the moves relayed so far.
     pub fn sent(&self) -> &[Sent] {
         &self.sent
     }
@@ -143,6 +134,13 @@ impl<G: Game> Driver<G> {
         self.now.max(self.tracker.follower.time())
     }
 
+    /// By the chain's time, when the clock runs out, or in a channel the patience.
+    pub fn deadline(&self) -> Option<u64> {
+        let in_channel = matches!(self.mode(), Some(Mode::Channel { .. } | Mode::Stale));
+        let patience = self.patience_left().filter(|_| in_channel);
+        self.record().deadline().or(patience.map(|left| self.time() + left))
+    }
+
     /// On a live chain the newest block has just been read, and it tells the time.
     fn read_clock(&mut self) -> Result<u64> {
         let chain = &self.client.chain;
@@ -156,14 +154,46 @@ impl<G: Game> Driver<G> {
 
     /// Brings the record and the view up to date, and sends nothing.
     pub fn refresh(&mut self) -> Result<()> {
-        self.tracker.sync(&*self.client.chain)?;
+        self.sync()?;
+        self.listen()?;
         self.learn()
+    }
+
+    /// A move in a channel must not wait for a distant node, so there it is asked at its own pace.
+    fn sync(&mut self) -> Result<(), ChainError> {
+        let (now, network) = ((self.client.clock)(), self.client.chain.network());
+        let age = self.synced.and_then(|synced| now.checked_sub(synced));
+        if age.is_some_and(|age| age < Profile::of(network).poll())
+            && self.record().is_in_channel()
+            && !network.is_development()
+        {
+            return Ok(());
+        }
+        let height = self.tracker.follower.height();
+        self.tracker.sync(&*self.client.chain)?;
+        self.synced = Some(now);
+        if self.grew.is_zero() || self.tracker.follower.height() != height {
+            self.grew = now;
+        }
+        Ok(())
+    }
+
+    /// For how long things may have happened on the chain unseen. A development chain mines only on
+    /// demand. Elsewhere both the node and the machine's clock may be behind.
+    fn age_of_view(&self) -> Duration {
+        let as_of = match self.client.chain.network().is_development() {
+            true => self.synced.unwrap_or_default(),
+            false => self.grew.min(Duration::from_secs(self.tracker.follower.time())),
+        };
+        (self.client.clock)().saturating_sub(as_of)
     }
 
     /// Tells the game's player of the rounds that it has not seen.
     fn learn(&mut self) -> Result<()> {
-        let (record, rewinds) = (self.tracker.follower.record(), self.tracker.follower.rewinds());
+        let rewinds = self.off_chain.as_ref().map_or(0, |off_chain| off_chain.channel.rewinds())
+            + self.tracker.follower.rewinds();
         let known = self.knowledge.take().filter(|knowledge| knowledge.rewinds == rewinds);
+        let record = self.record();
         let Some(number) = record.seat_of(self.address()).filter(|_| record.has_started()) else {
             return Ok(());
         };
@@ -201,7 +231,17 @@ impl<G: Game> Driver<G> {
     ///
     /// After an error that is a [`ChainError`], nothing is lost: take another step.
     pub fn step(&mut self, choose: impl FnOnce(&G::View) -> Option<G::Choice>) -> Result<Step> {
-        self.tracker.sync(&*self.client.chain)?;
+        self.sync()?;
+        let listened = self.listen();
+        let record = self.record();
+        let own = record.seat_of(self.address()).zip(record.current.as_ref());
+        if let Some((seat, current)) = own
+            && record.is_in_channel()
+            && current.round.live.has(seat)
+        {
+            listened?;
+            return self.play_in_channel(seat, choose);
+        }
         // Only a new move needs the secrets, and it will report their loss. All else must go on.
         _ = self.learn();
         let record = self.record();
@@ -229,30 +269,37 @@ impl<G: Game> Driver<G> {
 
     /// The Arena takes one deposit for each account, so sending it twice costs no second stake.
     fn deposit(&mut self) -> Result<Step> {
-        let record = self.record();
-        let (terms, players, arena) =
-            (record.terms.clone(), record.players.clone(), self.invitation().arena);
+        let record = self.tracker.follower.record();
+        let (terms, sitters, arena) =
+            (record.terms.clone(), record.sitters(), self.invitation().arena);
+        let signer = match terms.has_channel() {
+            true => SessionKey::new(&self.client.wallet, self.invitation()).address(),
+            false => Address::ZERO,
+        };
         let too_late = record.has_started()
             || self.time() > terms.expiry.to()
             || !record.paid(self.address()).is_zero();
         let value = terms.deposit();
-        let (action, call) = match (terms.host == self.address(), players.is_empty()) {
+        let (action, call) = match (terms.host == self.address(), sitters.is_empty()) {
             _ if too_late => return Ok(Step::Waiting),
-            (true, true) => (Action::Offer, Transaction::call(arena, &IArena::offerCall { terms })),
-            (false, true) => return Ok(Step::Waiting),
-            (_, false) => {
-                (Action::Join, Transaction::call(arena, &IArena::joinCall { terms, players }))
+            (true, true) => {
+                (Action::Offer, Transaction::call(arena, &IArena::offerCall { terms, signer }))
             }
+            (false, true) => return Ok(Step::Waiting),
+            (_, false) => (
+                Action::Join,
+                Transaction::call(arena, &IArena::joinCall { terms, sitters, signer }),
+            ),
         };
         self.send(action, Transaction { value, ..call }).map(Step::Sent)
     }
 
     fn await_start(&mut self) -> Result<Step> {
-        let Record { terms, players, .. } = self.record().clone();
+        let (terms, sitters) = (self.record().terms.clone(), self.record().sitters());
         if !self.cancelling && self.read_clock()? <= terms.expiry.to() {
             return Ok(Step::Waiting);
         }
-        self.call(Action::Leave, &IArena::unseatCall { terms, players })
+        self.call(Action::Leave, &IArena::unseatCall { terms, sitters })
     }
 
     fn play(
@@ -262,7 +309,7 @@ impl<G: Game> Driver<G> {
         choose: impl FnOnce(&G::View) -> Option<G::Choice>,
     ) -> Result<Step> {
         let waiting_for = current.waiting_for();
-        let Played { round, block, moves, .. } = current;
+        let Played { round, block, moves, .. } = current.clone();
         let (table, packed) = (self.record().table(), round.pack());
         if !round.live.has(seat) {
             return Ok(Step::Waiting);
@@ -285,19 +332,38 @@ impl<G: Game> Driver<G> {
         // Answering a move that a reorg can still take back would give its sender a free probe.
         // Being slashed is worse, so confirmations get only the first half of the clock.
         let pressed = round.deadline - now < u64::from(self.invitation().terms.clock / 2);
-        if !waiting_for.has(seat) || !(self.tracker.follower.is_confirmed(block) || pressed) {
+        if !pressed && !self.tracker.follower.is_confirmed(block) {
             return Ok(Step::Waiting);
         }
+        if !pressed && let Some(step) = self.seek_return(seat, &current)? {
+            return Ok(step);
+        }
+        if !waiting_for.has(seat) {
+            return Ok(Step::Waiting);
+        }
+        match self.settled_move(seat, &round, choose)? {
+            Ok(data) => self.call(Action::Move, &IArena::moveCall { table, round: packed, data }),
+            Err(instead) => Ok(instead),
+        }
+    }
 
-        let settled = match self.client.journal.recall(self.tracker.entry.key, position(&round))? {
-            Some(settled) => settled,
-            None => match self.decide(seat, &round, choose) {
-                Ok(Some(settled)) => settled,
-                Ok(None) => return Ok(Step::Asking),
-                Err(error) => return error.downcast().map(Step::Refused),
-            },
-        };
-        self.call(Action::Move, &IArena::moveCall { table, round: packed, data: settled.data })
+    /// The journal's move for this round, made now if there is none. Without a legal choice, it gives
+    /// the step that says so.
+    fn settled_move(
+        &mut self,
+        seat: u8,
+        round: &Round,
+        choose: impl FnOnce(&G::View) -> Option<G::Choice>,
+    ) -> Result<Result<Bytes, Step>> {
+        if let Some(settled) =
+            self.client.journal.recall(self.tracker.entry.key, position(round))?
+        {
+            return Ok(Ok(settled.data));
+        }
+        match self.decide(seat, round, choose) {
+            Ok(settled) => Ok(settled.map(|settled| settled.data).ok_or(Step::Asking)),
+            Err(error) => error.downcast().map(|reason| Err(Step::Refused(reason))),
+        }
     }
 
     /// Chooses, proves, verifies and journals a move.
@@ -308,6 +374,14 @@ impl<G: Game> Driver<G> {
         choose: impl FnOnce(&G::View) -> Option<G::Choice>,
     ) -> Result<Option<Move>> {
         self.learn()?;
+        // Only a journal other than the one that signed can lack rounds. The relays may yet bring them.
+        ensure!(
+            self.record().is_whole(),
+            ChainError::Node(format!(
+                "this journal lacks round {} of the channel: import the journal that played it",
+                self.record().played.len()
+            ))
+        );
         let player = &self.knowledge.as_ref().context("the match has not started")?.player;
         let Some(choice) = player.forced_choice().or_else(|| choose(player.view())) else {
             return Ok(None);
@@ -318,8 +392,7 @@ impl<G: Game> Driver<G> {
         self.unsent_work = (tools.proofs(), started.elapsed());
 
         // A journaled move is final, so an invalid one must never get there.
-        let check = IRules::checkCall { state: round.state.clone(), seat, data: made.data.clone() };
-        if let Err(refusal) = chain::read(&client.copy, client.deployment.rules, &check) {
+        if let Err(refusal) = self.referee.check(round, seat, &made.data) {
             anyhow::bail!("the game made a move that its own Rules do not accept: {refusal}");
         }
         client.journal.settle(self.tracker.entry.key, position(round), &made).map(Some)
@@ -337,11 +410,7 @@ impl<G: Game> Driver<G> {
     fn call(&mut self, action: Action, call: &impl SolCall) -> Result<Step> {
         let spare_gas = PAYMENT_GAS * u64::from(self.invitation().terms.seats);
         let clock = u64::from(self.invitation().terms.clock);
-        let left = self
-            .record()
-            .current
-            .as_ref()
-            .and_then(|current| current.round.deadline.checked_sub(self.time()));
+        let left = self.record().deadline().and_then(|deadline| deadline.checked_sub(self.time()));
         let urgency =
             left.map_or(0, |left| (4 * clock.saturating_sub(left) / clock.max(1)).min(3) as u8);
         let transaction =
@@ -353,19 +422,24 @@ impl<G: Game> Driver<G> {
         let patience = Duration::from_secs(self.invitation().terms.clock.into()) / 16;
         let _turn = self.client.journal.turn_to_send(self.address(), patience);
         let receipt = self.client.chain.send(&self.client.wallet, transaction);
+        self.synced = None;
         if matches!(receipt, Err(ChainError::Reverted(_)) | Ok(Receipt { success: false, .. })) {
             // The Arena knows something that the record does not.
             self.tracker.follower.distrust();
         }
-        let receipt = receipt?;
-        let (proofs, proving) = std::mem::take(&mut self.unsent_work);
-        let sent = Sent { action, receipt, proofs, proving };
-        self.sent.push(sent);
+        let sent = self.account_for(action, receipt?);
         ensure!(
-            receipt.success,
+            sent.receipt.success,
             ChainError::Node("the transaction was mined, but reverted".into())
         );
         Ok(sent)
+    }
+
+    fn account_for(&mut self, action: Action, receipt: Receipt) -> Sent {
+        let (proofs, proving) = std::mem::take(&mut self.unsent_work);
+        let sent = Sent { action, receipt, proofs, proving };
+        self.sent.push(sent);
+        sent
     }
 }
 

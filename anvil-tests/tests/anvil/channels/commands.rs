@@ -1,0 +1,158 @@
+//! Channel matches through `fog` itself.
+
+use std::fs;
+
+use alloy::primitives::U64;
+use fogbound::Invitation;
+
+use crate::support::{self, Anvil, CLOCK, Friends, Person, Process};
+
+#[test]
+fn a_whole_game_takes_three_transactions_and_at_most_300_000_gas() {
+    for game in ["battleship", "hangman"] {
+        let anvil = Anvil::start();
+        let report =
+            Person::new(0).json(&format!("demo {game} --channel --json --rpc-url {}", anvil.url));
+        let calls = anvil.history().into_iter().filter(|(sent, _)| !sent["to"].is_null());
+        let gas: Vec<u64> = calls
+            .map(|(_, receipt)| {
+                serde_json::from_value::<U64>(receipt["gasUsed"].clone()).unwrap().to()
+            })
+            .collect();
+        println!("{game}: {gas:?}");
+        assert!(gas.len() == 3 && gas.iter().sum::<u64>() <= 300_000, "{gas:?}");
+        assert_eq!([&report["gas"], &report["transactions"]], [gas.iter().sum::<u64>(), 3]);
+        assert!(report["proofs"].as_u64() >= Some(2));
+        let mut payouts = report["payouts"].as_array().unwrap().clone();
+        payouts.sort_by_key(|paid| paid.as_str().unwrap().len());
+        assert_eq!(payouts, ["1000000000000000", "21000000000000000"]);
+    }
+}
+
+/// Alice hosts on the relay, and Bob's bot joins.
+fn start(friends: &Friends, terms: &str) -> (Process, Process, String) {
+    let mut host = friends.alice.start(&format!("host battleship --yes {terms}"));
+    let invitation = host.invitation();
+    (host, friends.bob.start(&format!("join {invitation} --yes --bot")), invitation)
+}
+
+#[test]
+fn the_default_is_a_channel_on_the_listed_relays_which_survives_kills_and_can_be_replayed() {
+    let (friends, relay) = (Friends::new(), support::relay());
+    let Friends { alice, bob, anvil } = &friends;
+    let list = format!("\u{feff}# Ours\r\n\r\n  {}  # at home\r\n", relay.url());
+    fs::write(alice.path("data/relays.txt"), list).unwrap();
+    let (mut host, mut guest, invitation) = start(&friends, "--clock 1h");
+    assert_eq!(invitation.parse::<Invitation>().unwrap().terms.relays, relay.url().as_str());
+    guest.expect("in a channel, and on the chain if one is 1h late");
+    host.expect("In a channel.");
+    host.types("A1\nB2");
+    host.expect("You fired at B2");
+    assert!(alice.ok("matches").contains("in a channel"));
+
+    let key = alice.ok("share").rsplit(' ').next().unwrap().trim().to_owned();
+    let stranger = Person::new(5).on(&anvil.url);
+    let mut spectator = stranger.start(&format!("watch {invitation} --key {key}"));
+    spectator.expect("Seat 0 fired at B2");
+    for _ in 0..3 {
+        drop((host, guest));
+        (host, guest) = (alice.start("resume --bot"), bob.start("resume --bot"));
+        host.expect("by relay");
+    }
+    let printed = host.succeed() + &guest.succeed();
+    assert!(printed.matches("You won.").count() == 1 && !printed.contains("dispute"), "{printed}");
+    assert_eq!(friends.winnings().abs(), 10);
+    let live = spectator.succeed();
+
+    let replay = |person: &Person| person.ok(&format!("watch {invitation} --key {key}"));
+    let shots = |text: &str| text.matches(" fired at ").count();
+    assert!(shots(&live) >= 33 && shots(&replay(&friends.carol())) == shots(&live), "{live}");
+    drop(relay);
+    assert_eq!(shots(&replay(alice)), shots(&live));
+    let blind = replay(&friends.carol());
+    assert!(blind.contains("No relay has round 0") && blind.contains(" won."), "{blind}");
+}
+
+#[test]
+fn the_guard_disputes_and_slashes_an_opponent_who_has_left() {
+    let (friends, relay) = (Friends::new(), support::relay());
+    let (mut host, guest, _) = start(&friends, &format!("--relay {} --patience 8s", relay.url()));
+    host.types("A1");
+    host.expect("Opponent fired");
+    drop(guest);
+    host.types("B2\nquit");
+    host.expect("by relay");
+    drop(host);
+
+    let mut guard = friends.alice.start("guard --until-done");
+    guard.expect("you disputed");
+    guard.expect("in dispute: no signature came from opponent");
+    friends.anvil.wait(CLOCK + 1);
+    guard.expect("you closed the dispute");
+    guard.expect("waiting in round");
+    friends.anvil.wait(CLOCK + 1);
+    assert!(guard.succeed().contains("you won"));
+    assert_eq!(friends.winnings(), 11);
+}
+
+#[test]
+fn the_guard_answers_a_dispute_and_a_resignation_needs_no_help() {
+    let (friends, relay) = (Friends::new(), support::relay());
+    let Friends { alice, bob, anvil } = &friends;
+    let (mut host, guest, _) = start(&friends, &format!("--relay {}", relay.url()));
+    host.types("A1");
+    host.expect("Opponent fired");
+    drop((host, guest, relay));
+
+    let journal = rusqlite::Connection::open(bob.path("data/journal.sqlite")).unwrap();
+    journal.execute("DELETE FROM messages", []).unwrap();
+    assert!(bob.ok("resign --yes").contains("you resigned, which counts when the dispute closes"));
+    let mut guard = alice.start("guard --until-done");
+    guard.expect("you showed a later state");
+    guard.expect("in dispute: opponent resigned");
+    anvil.wait(CLOCK + 1);
+    guard.succeed();
+    assert_eq!(friends.winnings(), 10);
+}
+
+#[test]
+fn a_resignation_that_both_sign_pays_at_once() {
+    let (friends, relay) = (Friends::new(), support::relay());
+    let (mut host, guest, _) = start(&friends, &format!("--relay {}", relay.url()));
+    host.types("A1\nresign");
+    assert!(host.succeed().contains("Opponent won. You resigned."));
+    assert!(!guest.succeed().contains("dispute"));
+    assert_eq!(friends.winnings(), -10);
+}
+
+#[test]
+fn a_bad_relay_is_named_and_a_host_cannot_aim_a_guest_at_its_own_network() {
+    let friends = Friends::new();
+    let Friends { alice, bob, .. } = &friends;
+    alice.refused("host battleship --yes --relay https://relay.example", "starts with wss://");
+    alice.refused("host battleship --yes --relay wss://me:secret@relay.example", "password");
+    alice.refused(
+        &format!("host battleship --yes{}", " --relay ws://127.0.0.1:1".repeat(9)),
+        "8 relays",
+    );
+    fs::write(alice.path("data/relays.txt"), "# none\n").unwrap();
+    alice.refused("host battleship --yes", "a channel needs a relay");
+
+    // Without --yes the terms are shown, and nothing is sent or connected to.
+    fs::remove_file(alice.path("data/relays.txt")).unwrap();
+    let usual = alice.command("matches");
+    let mut default = std::process::Command::new(usual.get_program());
+    default.args(["host", "battleship"]).current_dir(alice.path("")).env_clear();
+    default.envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let (agreed, shown) = Process::start(default).finish();
+    assert!(!agreed && shown.contains("relays: wss://"), "{shown}");
+    assert!(fs::read_to_string(alice.path("data/relays.txt")).unwrap().contains("wss://"));
+
+    let mut invitation: Invitation =
+        alice.start("host battleship --yes --relay ws://127.0.0.1:1").invitation().parse().unwrap();
+    for relay in ["ws://relay.example", "wss://192.0.2.1"] {
+        invitation.terms.relays = relay.to_owned();
+        bob.refused(&format!("join {invitation}"), "not a public wss:// one");
+        bob.refused(&format!("join {invitation} --relay {relay}"), "not on offer");
+    }
+}

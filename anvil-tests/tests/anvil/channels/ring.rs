@@ -1,0 +1,330 @@
+//! One match of high card in a channel, on the real Arena. Real drivers play the honest seats, and
+//! the test holds the clock, the relay and all other seats.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
+
+use alloy::primitives::{Address, B256, Bytes, U256};
+use alloy::sol_types::SolCall;
+use anyhow::{Result, ensure};
+use fogbound::arena::{Follower, IArena, Record, Seats};
+use fogbound::chain::{
+    Block, Chain, ChainError, Embedded, Log, Network, Receipt, Selection, Transaction, Wallet,
+};
+use fogbound::channel::Kind;
+use fogbound::{
+    Action, ChannelTerms, Client, Deployment, Driver, Invitation, Journal, Stakes, Step,
+};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha20Rng;
+
+use super::air::Air;
+use crate::support::{BOND, CLOCK, HighCard, STAKE, stakes};
+
+pub const PATIENCE: u32 = 200;
+
+pub fn wallet(seat: u8) -> Wallet {
+    Wallet::from_bytes(&B256::repeat_byte(seat + 1)).unwrap()
+}
+
+/// The chain as the honest seats reach it.
+pub struct Node {
+    pub chain: Embedded,
+    pub is_down: AtomicBool,
+    /// A planted flaw: states never reach a dispute that another seat has opened.
+    pub loses_answers: AtomicBool,
+    /// What it reports as the Arena's code, which a test may have changed since.
+    arena: std::sync::OnceLock<(Address, Bytes)>,
+}
+
+impl Node {
+    fn up(&self) -> Result<&Embedded, ChainError> {
+        let is_up = !self.is_down.load(Ordering::Relaxed);
+        is_up.then_some(&self.chain).ok_or(ChainError::Node("down".into()))
+    }
+}
+
+impl Chain for Node {
+    fn network(&self) -> Network {
+        self.chain.network()
+    }
+
+    fn head(&self) -> Result<Block, ChainError> {
+        self.up()?.head()
+    }
+
+    fn block(&self, number: u64) -> Result<Option<Block>, ChainError> {
+        self.up()?.block(number)
+    }
+
+    fn now(&self) -> Result<u64, ChainError> {
+        self.up()?.now()
+    }
+
+    fn call(&self, to: Address, data: Bytes, at: Option<Block>) -> Result<Bytes, ChainError> {
+        self.up()?.call(to, data, at)
+    }
+
+    fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError> {
+        let shows_a_state = IArena::disputeCall::abi_decode(&transaction.data)
+            .is_ok_and(|call| !call.latest.is_empty());
+        if shows_a_state && self.loses_answers.swap(false, Ordering::Relaxed) {
+            return Err(ChainError::Node("lost".into()));
+        }
+        self.up()?.send(from, transaction)
+    }
+
+    fn logs(
+        &self,
+        contract: Address,
+        selection: Selection<'_>,
+        blocks: RangeInclusive<u64>,
+    ) -> Result<Vec<Log>, ChainError> {
+        self.up()?.logs(contract, selection, blocks)
+    }
+
+    fn code(&self, address: Address) -> Result<Bytes, ChainError> {
+        match self.arena.get() {
+            Some((arena, code)) if *arena == address => Ok(code.clone()),
+            _ => self.chain.code(address),
+        }
+    }
+
+    fn balance(&self, address: Address) -> Result<U256, ChainError> {
+        self.chain.balance(address)
+    }
+}
+
+/// A fault that a test puts in on purpose, to see whether the checks notice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    /// The Arena never reverts with this error.
+    ArenaSkips([u8; 4]),
+    ClientAnswersNoDispute,
+    ClientJournalsNothing,
+}
+
+pub struct Ring {
+    pub node: Arc<Node>,
+    pub air: Air,
+    pub honest: Seats,
+    pub invitation: Invitation,
+    pub drivers: HashMap<u8, Driver<HighCard>>,
+    pub rng: ChaCha20Rng,
+    /// Whether the honest seats have a choice ready when they are asked.
+    pub choosing: bool,
+    /// Every transaction of the honest seats.
+    pub actions: Vec<Action>,
+    flaw: Option<Flaw>,
+    time: Arc<AtomicU64>,
+    journals: Vec<Arc<Journal>>,
+    follower: Follower,
+}
+
+impl Ring {
+    pub fn new(seats: u8, honest: Seats, turns: usize) -> Self {
+        Self::with(seats, honest, turns, 0, None)
+    }
+
+    pub fn with(seats: u8, honest: Seats, turns: usize, seed: u64, flaw: Option<Flaw>) -> Self {
+        let (time, air) = (Arc::new(AtomicU64::new(1_000_000)), Air::new(seed));
+        let clock = time.clone();
+        let chain = Embedded::with_clock(move || clock.load(Ordering::Relaxed));
+        (0..seats).for_each(|seat| chain.fund(wallet(seat).address()));
+        let at = Deployment::create(&chain, &wallet(0), &HighCard::keys()).unwrap();
+        let code = chain.code(at.arena).unwrap();
+        if let Some(Flaw::ArenaSkips(error)) = flaw {
+            chain.set_code(at.arena, without_check(&code, error));
+        }
+        let (is_down, loses_answers) = Default::default();
+        let node = Arc::new(Node { chain, is_down, loses_answers, arena: (at.arena, code).into() });
+
+        let journals: Vec<_> =
+            (0..seats).map(|_| Arc::new(Journal::in_memory().unwrap())).collect();
+        let client = |seat: u8| client(&node, &at, &journals[usize::from(seat)], &air, &time, seat);
+        let relays = vec!["ws://127.0.0.1:1".parse().unwrap()];
+        let stakes =
+            Stakes { channel: Some(ChannelTerms { patience: PATIENCE, relays }), ..stakes() };
+        let host = client(0).with_rng(ChaCha20Rng::seed_from_u64(seed));
+        let host = host.host(stakes, seats, vec![0; turns].into()).unwrap();
+        let invitation = host.invitation().clone();
+        let guests = (1..seats).map(|seat| client(seat).join(invitation.clone()).unwrap());
+        let mut drivers: HashMap<_, _> = (0..).zip([host].into_iter().chain(guests)).collect();
+        drivers.retain(|&seat, _| honest.has(seat));
+        let (follower, rng) = (Follower::of(&invitation), ChaCha20Rng::seed_from_u64(seed));
+        let (choosing, actions) = (true, Vec::new());
+        Self {
+            node,
+            air,
+            honest,
+            invitation,
+            drivers,
+            rng,
+            choosing,
+            actions,
+            flaw,
+            time,
+            journals,
+            follower,
+        }
+    }
+
+    /// Another process for the seat, with the same journal.
+    pub fn twin(&self, seat: u8, air: &Air) -> Driver<HighCard> {
+        let (at, journal) = (self.invitation.deployment(), &self.journals[usize::from(seat)]);
+        let client = client(&self.node, &at, journal, air, &self.time, seat);
+        client.resume(self.invitation.clone()).unwrap()
+    }
+
+    /// Forgets all that is not on the chain or in the journal, as a crash would.
+    pub fn restart(&mut self, seat: u8) {
+        if self.flaw == Some(Flaw::ClientJournalsNothing) {
+            self.journals[usize::from(seat)] = Arc::new(Journal::in_memory().unwrap());
+        }
+        self.drivers.insert(seat, self.twin(seat, &self.air));
+    }
+
+    /// What the Arena knows.
+    pub fn on_chain(&mut self) -> Record {
+        self.follower.sync(&self.node.chain).unwrap();
+        self.follower.record().clone()
+    }
+
+    pub fn wait(&self, seconds: u32) {
+        self.time.fetch_add(seconds.into(), Ordering::Relaxed);
+    }
+
+    /// An honest seat picks another card each time that it is asked.
+    pub fn step(&mut self, seat: u8) -> Step {
+        let is_deaf =
+            self.flaw == Some(Flaw::ClientAnswersNoDispute) && self.on_chain().window.is_some();
+        self.node.loses_answers.store(is_deaf, Ordering::Relaxed);
+        let card = self.choosing.then(|| self.rng.gen_range(100..=255));
+        match self.drivers.get_mut(&seat).unwrap().step(|_| card) {
+            Ok(Step::Sent(sent)) => {
+                self.actions.extend((sent.action != Action::Relay).then_some(sent.action));
+                Step::Sent(sent)
+            }
+            Err(error) if self.flaw.is_some() || error.is::<ChainError>() => Step::Waiting,
+            step => step.unwrap(),
+        }
+    }
+
+    /// Lets the honest seats do all that they can without time passing, and says whether they are done.
+    pub fn settle(&mut self) -> bool {
+        loop {
+            let heard = self.air.state().overheard.len();
+            let steps: Vec<Step> = self.honest.iter().map(|seat| self.step(seat)).collect();
+            let is_busy = steps.iter().any(|step| matches!(step, Step::Sent(_)));
+            if !is_busy && heard == self.air.state().overheard.len() {
+                return steps.iter().all(|step| *step == Step::Finished);
+            }
+        }
+    }
+
+    /// Lets time pass, with the honest seats watching.
+    pub fn pass(&mut self, seconds: u32) {
+        for _ in 0..seconds.div_ceil(50) {
+            self.settle();
+            self.wait(50);
+        }
+        self.settle();
+    }
+
+    /// Runs to the end with no more help from the others, and checks that no honest seat is worse off.
+    pub fn judge(&mut self) -> Result<Record> {
+        self.choosing = true;
+        for _ in 0..1000 {
+            if self.settle() {
+                break;
+            }
+            self.wait(CLOCK / 12);
+        }
+        let record = self.on_chain();
+        ensure!(record.ending.is_some(), "the match does not end");
+        ensure!(self.node.balance(self.invitation.arena)?.is_zero(), "money is left in the Arena");
+
+        let mut said = HashMap::new();
+        for message in &self.air.state().overheard {
+            let place = (message.epoch, message.round, message.kind, message.seat);
+            ensure!(
+                *said.entry(place).or_insert(&message.content) == &message.content,
+                "a seat said two things"
+            );
+            let epoch = record.epochs.iter().find(|epoch| epoch.id == message.epoch);
+            let is_undone = epoch.is_some_and(|epoch| epoch.end < Some(message.round));
+            ensure!(!(is_undone && message.kind() == Some(Kind::Move)), "a move was rewound");
+        }
+        for seat in self.honest.iter() {
+            ensure!(!record.slashed.has(seat), "an honest seat was slashed");
+            let own = self.drivers[&seat].record();
+            ensure!(own.is_whole(), "an honest seat lacks rounds that counted");
+            let (paid, due) = (record.paid(wallet(seat).address()), due(own, seat));
+            ensure!(paid >= U256::from(due), "seat {seat} got {paid}, and not {due}");
+        }
+        Ok(record)
+    }
+
+    /// The same, where the honest seats never resign. It gives what each seat was paid.
+    #[track_caller]
+    pub fn finish(&mut self) -> Vec<u64> {
+        let record = self.judge().unwrap();
+        assert_eq!(record.resigned.without(self.honest), record.resigned);
+        record.players.iter().map(|&player| record.paid(player).to()).collect()
+    }
+}
+
+fn client(
+    node: &Arc<Node>,
+    at: &Deployment,
+    journal: &Arc<Journal>,
+    air: &Air,
+    time: &Arc<AtomicU64>,
+    seat: u8,
+) -> Client<HighCard> {
+    let time = time.clone();
+    Client::new(node.clone(), at.clone(), HighCard::keys(), journal.clone(), wallet(seat))
+        .unwrap()
+        .with_relays(air.link(seat))
+        .with_clock(move || Duration::from_secs(time.load(Ordering::Relaxed)))
+}
+
+/// The least that high card's plain rules give a seat, from the moves that the seat itself saw.
+fn due(record: &Record, seat: u8) -> u64 {
+    let seats = record.terms.seats;
+    let live = (0..seats).collect::<Seats>().without(record.slashed).without(record.resigned);
+    let moves = || record.played.iter().flat_map(|played| &played.moves);
+    let total = |of: u8| -> u32 {
+        moves().filter(|made| made.seat == of).map(|made| u32::from(made.data[0])).sum()
+    };
+    let rounds = record.played.iter().filter(|played| played.dropped.is_empty()).count();
+    let is_complete = rounds == record.terms.config.len() + 2;
+    let best = live.iter().map(total).max();
+    let winners: Seats = live.iter().filter(|&other| Some(total(other)) == best).collect();
+    match live.has(seat) {
+        false => 0,
+        // An unfinished game that ends anyway must have left this seat alone.
+        true if !is_complete => u64::from(seats) * STAKE + BOND,
+        true if winners.has(seat) => u64::from(seats) * STAKE / winners.count() as u64 + BOND,
+        true => BOND,
+    }
+}
+
+/// Takes out the conditional jumps to the block that reverts with `error`.
+fn without_check(code: &[u8], error: [u8; 4]) -> Bytes {
+    const JUMPDEST: u8 = 0x5b;
+    let mut patched = code.to_vec();
+    for block in
+        (0..code.len() - 6).filter(|&at| code[at] == JUMPDEST && code[at + 2..at + 6] == error)
+    {
+        let [high, low] = (block as u16).to_be_bytes();
+        for jump in (0..code.len() - 4).filter(|&at| code[at..at + 4] == [0x61, high, low, 0x57]) {
+            patched[jump..jump + 4].copy_from_slice(&[JUMPDEST, JUMPDEST, JUMPDEST, 0x50]);
+        }
+    }
+    assert_ne!(patched, code, "the compiler has laid this check out in another way");
+    patched.into()
+}

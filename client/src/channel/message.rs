@@ -1,0 +1,184 @@
+//! What seats tell each other, and the EIP-712 signatures that vouch for it.
+
+use alloy::primitives::{Address, B256, Bytes, Signature, U256, keccak256};
+use alloy::signers::SignerSync;
+use alloy::sol_types::{Eip712Domain, SolStruct, eip712_domain};
+use alloy_rlp::{RlpDecodable, RlpEncodable};
+
+use crate::Invitation;
+use crate::arena::Resignation;
+use crate::chain::Wallet;
+
+/// A relay gives out a topic's events in one go, so a topic covers few rounds.
+pub(super) const ROUNDS_PER_TOPIC: u32 = 8;
+const FORMAT_VERSION: u8 = 1;
+/// A move, a signature and a resignation.
+const MOST_IN_A_PACKET: usize = 3;
+
+alloy::sol! {
+    struct Move {
+        bytes32 epoch;
+        uint32 round;
+        bytes data;
+    }
+
+    struct State {
+        bytes32 epoch;
+        uint32 round;
+        bytes32 hash;
+    }
+}
+
+/// What a message says of its round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    /// The content is the seat's move.
+    Move = 0,
+    /// The content is the hash of the packed round that follows.
+    State = 1,
+    /// The content is the seat that gives up, and 1 if it forfeits its bond or else 0.
+    Resignation = 2,
+}
+
+/// One signed claim.
+#[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
+pub struct Message {
+    /// The Arena's hash of the match when the channel opened.
+    pub epoch: B256,
+    /// The round that it is about.
+    pub round: u32,
+    /// A [`Kind`], as a number.
+    pub kind: u8,
+    /// Whose it claims to be.
+    pub seat: u8,
+    /// See [`Kind`].
+    pub content: Bytes,
+    /// By that seat's session key: r, s and v.
+    pub signature: [u8; 65],
+}
+
+#[derive(RlpEncodable, RlpDecodable)]
+struct Packet {
+    version: u8,
+    messages: Vec<Message>,
+}
+
+impl Message {
+    /// None if the number stands for no kind.
+    pub fn kind(&self) -> Option<Kind> {
+        [Kind::Move, Kind::State, Kind::Resignation].get(usize::from(self.kind)).copied()
+    }
+
+    /// Where relays file it.
+    pub fn topic(&self) -> B256 {
+        topic(self.epoch, self.round)
+    }
+
+    /// A seat's messages of one round, for a relay.
+    pub fn pack(messages: &[Self]) -> Bytes {
+        alloy_rlp::encode(Packet { version: FORMAT_VERSION, messages: messages.to_vec() }).into()
+    }
+
+    /// Anyone can send a packet, so a malformed one is simply empty.
+    pub fn unpack(packet: &[u8]) -> Vec<Self> {
+        match alloy_rlp::decode_exact(packet) {
+            Ok(Packet { version: FORMAT_VERSION, messages })
+                if messages.len() <= MOST_IN_A_PACKET =>
+            {
+                messages
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// What the Arena takes, if this is a resignation.
+    pub fn resignation(&self) -> Option<Resignation> {
+        let [seat, forfeits @ (0 | 1)] = self.content[..] else { return None };
+        Some(Resignation {
+            epoch: self.epoch,
+            round: self.round,
+            seat,
+            forfeitsBond: forfeits == 1,
+        })
+    }
+
+    fn hash(&self, domain: &Domain) -> Option<B256> {
+        let (epoch, round, domain) = (self.epoch, self.round, &domain.0);
+        Some(match self.kind()? {
+            Kind::Move => {
+                Move { epoch, round, data: self.content.clone() }.eip712_signing_hash(domain)
+            }
+            Kind::State => {
+                let hash = self.content[..].try_into().ok()?;
+                State { epoch, round: round.checked_add(1)?, hash }.eip712_signing_hash(domain)
+            }
+            Kind::Resignation => self.resignation()?.eip712_signing_hash(domain),
+        })
+    }
+
+    /// Whether the Arena would take the signature as its seat's. The library alone would also take
+    /// other values of v, with which a cheater could leave the others a state that they cannot show.
+    pub(super) fn is_authentic(&self, domain: &Domain, signers: &[Address]) -> bool {
+        let signer = || {
+            let signature = Signature::from_raw_array(&self.signature).ok()?;
+            signature.recover_address_from_prehash(&self.hash(domain)?).ok()
+        };
+        matches!(self.signature[64], 27 | 28)
+            && signers.get(usize::from(self.seat)).is_some_and(|&known| signer() == Some(known))
+    }
+}
+
+pub(super) fn topic(epoch: B256, round: u32) -> B256 {
+    keccak256([&epoch[..], &(round / ROUNDS_PER_TOPIC).to_be_bytes()].concat())
+}
+
+/// Binds a signature to one Arena on one chain.
+#[derive(Clone)]
+pub(super) struct Domain(Eip712Domain);
+
+impl Domain {
+    pub fn of(invitation: &Invitation) -> Self {
+        let unbound = eip712_domain! { name: "Fogbound", version: "1", };
+        Self(Eip712Domain {
+            chain_id: Some(U256::from(invitation.chain_id)),
+            verifying_contract: Some(invitation.arena),
+            ..unbound
+        })
+    }
+}
+
+/// The key with which one account signs in one match. It derives from the account's own, so it
+/// cannot be lost apart from that.
+#[derive(Clone)]
+pub struct SessionKey {
+    key: Wallet,
+    domain: Domain,
+}
+
+impl SessionKey {
+    /// The key of `wallet` in this match.
+    pub fn new(wallet: &Wallet, invitation: &Invitation) -> Self {
+        let seed = [b"Fogbound session key", &wallet.to_bytes()[..], &invitation.context()[..]];
+        let key = Wallet::from_bytes(&keccak256(seed.concat()));
+        Self {
+            key: key.expect("all but one hash in 2^128 is a key"),
+            domain: Domain::of(invitation),
+        }
+    }
+
+    /// What the Arena knows it by.
+    pub fn address(&self) -> Address {
+        self.key.address()
+    }
+
+    /// # Panics
+    ///
+    /// If `content` does not have the form that `kind` asks for.
+    pub fn sign(&self, epoch: B256, round: u32, kind: Kind, seat: u8, content: Bytes) -> Message {
+        let unsigned =
+            Message { epoch, round, kind: kind as u8, seat, content, signature: [0; 65] };
+        let hash = unsigned.hash(&self.domain).expect("the content fits its kind");
+        let signature = self.key.sign_hash_sync(&hash).expect("a local key signs any hash");
+        Message { signature: signature.as_bytes(), ..unsigned }
+    }
+}

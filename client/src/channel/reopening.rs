@@ -1,0 +1,60 @@
+use std::collections::BTreeMap;
+
+use alloy::primitives::{Address, B256, Bytes, keccak256};
+
+use super::message::{Domain, Kind, Message, SessionKey};
+use super::transcript::signatures;
+use crate::arena::{Record, Round, Seats};
+
+/// The signatures that would take one round from the chain back to a channel. They vouch only for
+/// what the chain already says, so they need no journal.
+pub(crate) struct Reopening {
+    pub epoch: B256,
+    /// Messages name the round before the state that they sign.
+    pub before: u32,
+    hash: B256,
+    live: Seats,
+    signers: Vec<Address>,
+    signed: BTreeMap<u8, Message>,
+}
+
+impl Reopening {
+    /// None unless the Arena would allow it now.
+    pub fn of(record: &Record) -> Option<Self> {
+        let current = record.current.as_ref().filter(|current| current.moves.is_empty())?;
+        (current.round.number > record.epochs.last()?.end?).then_some(())?;
+        let opening = Round { deadline: 0, ..current.round.clone() };
+        Some(Self {
+            epoch: record.digest_in(&opening),
+            before: opening.number - 1,
+            hash: keccak256(opening.pack()),
+            live: opening.live,
+            signers: record.signers.clone(),
+            signed: BTreeMap::new(),
+        })
+    }
+
+    pub(super) fn hear(&mut self, message: Message, domain: &Domain) {
+        if (message.round, message.kind()) == (self.before, Some(Kind::State))
+            && message.content == self.hash[..]
+            && self.live.has(message.seat)
+            && !self.signed.contains_key(&message.seat)
+            && message.is_authentic(domain, &self.signers)
+        {
+            self.signed.insert(message.seat, message);
+        }
+    }
+
+    /// The seat's message, if it had not signed yet.
+    pub fn sign(&mut self, key: &SessionKey, seat: u8) -> Option<Message> {
+        (!self.signed.contains_key(&seat)).then(|| {
+            let message = key.sign(self.epoch, self.before, Kind::State, seat, self.hash.into());
+            self.signed.entry(seat).or_insert(message).clone()
+        })
+    }
+
+    /// Everyone's signatures, once they are in.
+    pub fn signatures(&self) -> Option<Bytes> {
+        (self.signed.len() == self.live.count()).then(|| signatures(self.signed.values()))
+    }
+}

@@ -1,0 +1,225 @@
+//! One epoch of a channel, as its messages tell it. It does no I/O, and signs nothing.
+
+use std::collections::BTreeMap;
+
+use alloy::primitives::{Address, B256, Bytes, keccak256};
+
+use super::message::{Domain, Kind, Message, ROUNDS_PER_TOPIC};
+use super::referee::Referee;
+use crate::arena::{Epoch, Played, Recorded, Resignation, Round, Seats};
+
+/// How far ahead a message is kept for later: as far as the topics that are followed.
+const LOOKAHEAD: u32 = 2 * ROUNDS_PER_TOPIC;
+
+/// Why a channel cannot go on, however long its seats wait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// This seat sent a move that the Rules refuse.
+    InvalidMove(u8),
+    /// This seat signed a state other than the one that follows from the moves seen here.
+    OtherState(u8),
+    /// The Rules gave no next state.
+    BrokenRules,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    /// Authentic, and not yet weighed against its round.
+    Waiting,
+    Accepted,
+    /// It keeps its place, so that a cheater can have only one proof verified in a round.
+    Refused,
+}
+
+/// A seat has one say of each kind in each round, and its first stands.
+type Slot = (u32, Kind, u8);
+
+pub(crate) struct Transcript {
+    pub epoch: B256,
+    /// The latest state that all have signed, with the valid moves in it so far.
+    pub current: Played,
+    /// The signatures of that state. The one that opened the channel needs none.
+    pub signatures: Bytes,
+    /// The state to sign, once all moves are in.
+    pub next: Option<Round>,
+    pub fault: Option<Fault>,
+    /// Messages that were accepted, and that the journal lacks.
+    pub unsaved: Vec<Message>,
+    signers: Vec<Address>,
+    finished: Vec<Played>,
+    held: BTreeMap<Slot, (Message, Standing)>,
+}
+
+impl Transcript {
+    pub fn new(epoch: B256, opening: Played, signers: Vec<Address>) -> Self {
+        Self {
+            epoch,
+            current: opening,
+            signatures: Bytes::new(),
+            next: None,
+            fault: None,
+            unsaved: Vec::new(),
+            signers,
+            finished: Vec::new(),
+            held: BTreeMap::new(),
+        }
+    }
+
+    /// Takes a message from a relay, and says whether it is news. The signature is checked last, so
+    /// that repeats and most junk cost nothing.
+    pub(super) fn hear(&mut self, message: Message, domain: &Domain) -> bool {
+        let ahead = message.round.checked_sub(self.current.round.number);
+        let Some(slot) = slot(&message).filter(|slot| {
+            ahead.is_some_and(|ahead| ahead < LOOKAHEAD)
+                && self.current.round.live.has(message.seat)
+                && !self.held.contains_key(slot)
+                && message.is_authentic(domain, &self.signers)
+        }) else {
+            return false;
+        };
+        self.held.insert(slot, (message, Standing::Waiting));
+        true
+    }
+
+    /// Takes a message that this client made or accepted earlier. It says false if the message
+    /// contradicts one that has been accepted here.
+    pub(super) fn trust(&mut self, message: Message) -> bool {
+        let Some(slot) = slot(&message) else { return true };
+        let agrees = match self.held.get(&slot) {
+            Some((known, Standing::Accepted)) => known.content == message.content,
+            _ => true,
+        };
+        if agrees && message.round >= self.current.round.number {
+            self.held.insert(slot, (message, Standing::Accepted));
+        }
+        agrees
+    }
+
+    /// Goes through as many rounds as the messages allow.
+    pub(super) fn progress(&mut self, referee: &Referee) {
+        while !self.is_final() && self.concession().is_none() {
+            let round = self.current.round.clone();
+            if round.live.count() == 2 {
+                self.weigh(Kind::Resignation, round.live, |message| {
+                    let given = message.resignation();
+                    given.is_some_and(|given| {
+                        round.live.has(given.seat)
+                            && given.forfeitsBond == round.flagged.has(given.seat)
+                    })
+                });
+            }
+            let invalid = self.weigh(Kind::Move, round.owing, |message| {
+                referee.check(&round, message.seat, &message.content).is_ok()
+            });
+            self.fault = self.fault.or(invalid.map(Fault::InvalidMove));
+            let made =
+                |message: &Message| Recorded { seat: message.seat, data: message.content.clone() };
+            self.current.moves = self.accepted(Kind::Move).map(made).collect();
+            if self.next.is_none() && self.fault.is_none() && self.current.waiting_for().is_empty()
+            {
+                self.next = referee.advance(&self.current, self.signers.len());
+                self.fault = self.next.is_none().then_some(Fault::BrokenRules);
+            }
+
+            let Some(next) = self.next.clone() else { return };
+            let hash = keccak256(next.pack());
+            let other = self.weigh(Kind::State, round.live, |message| message.content == hash[..]);
+            self.fault = self.fault.or(other.map(Fault::OtherState));
+            if !self.awaited().is_empty() || self.concession().is_some() {
+                return;
+            }
+            self.signatures = signatures(self.accepted(Kind::State));
+            let opened = Played::new(next, self.current.block);
+            self.finished.push(std::mem::replace(&mut self.current, opened));
+            self.next = None;
+            // The last round's signatures stay, since another seat may still lack one.
+            self.held = self.held.split_off(&(round.number, Kind::State, 0));
+        }
+    }
+
+    /// Accepts or refuses what `seats` have said in this round, and gives one that was refused.
+    fn weigh(&mut self, kind: Kind, seats: Seats, valid: impl Fn(&Message) -> bool) -> Option<u8> {
+        let mut refused = None;
+        for seat in seats.iter() {
+            let held = self.held.get_mut(&(self.current.round.number, kind, seat));
+            let Some((message, standing @ Standing::Waiting)) = held else { continue };
+            if valid(message) {
+                *standing = Standing::Accepted;
+                self.unsaved.push(message.clone());
+            } else {
+                (*standing, refused) = (Standing::Refused, Some(seat));
+            }
+        }
+        refused
+    }
+
+    fn accepted_in(&self, round: u32, kind: Kind) -> impl Iterator<Item = &Message> {
+        let held = self.held.range((round, kind, 0)..=(round, kind, u8::MAX));
+        held.filter(|(_, held)| held.1 == Standing::Accepted).map(|(_, held)| &held.0)
+    }
+
+    /// This round's messages of a kind, in the order of the seats.
+    fn accepted(&self, kind: Kind) -> impl Iterator<Item = &Message> {
+        self.accepted_in(self.current.round.number, kind)
+    }
+
+    pub fn has_said(&self, seat: u8, kind: Kind) -> bool {
+        self.accepted(kind).any(|message| message.seat == seat)
+    }
+
+    /// What others may still need of all that `seat` has said.
+    pub fn said_by(&self, seat: u8) -> Vec<Message> {
+        let number = self.current.round.number;
+        let before = number.checked_sub(1).map(|round| (round, Kind::State));
+        let now = [Kind::Move, Kind::State, Kind::Resignation].map(|kind| (number, kind));
+        let all = before.into_iter().chain(now).flat_map(|(at, kind)| self.accepted_in(at, kind));
+        all.filter(|message| message.seat == seat).cloned().collect()
+    }
+
+    /// The seats whose move, or else whose signature, holds up the round.
+    pub fn awaited(&self) -> Seats {
+        match self.next {
+            None => self.current.waiting_for(),
+            Some(_) => {
+                let signed = self.accepted(Kind::State).map(|message| message.seat).collect();
+                self.current.round.live.without(signed)
+            }
+        }
+    }
+
+    pub fn is_final(&self) -> bool {
+        self.current.round.owing.is_empty()
+    }
+
+    /// The messages in which a seat gives up by itself in this round.
+    pub fn surrenders(&self) -> impl Iterator<Item = &Message> {
+        self.accepted(Kind::Resignation).filter(|message| message.content[0] == message.seat)
+    }
+
+    /// A resignation that both seats have signed.
+    pub fn concession(&self) -> Option<(Resignation, Bytes)> {
+        let both: Vec<&Message> = self.accepted(Kind::Resignation).collect();
+        let [first, second] = both[..] else { return None };
+        let given = first.resignation().filter(|_| first.content == second.content)?;
+        Some((given, signatures(both.into_iter())))
+    }
+
+    /// The rounds that count, given what the Arena has seen. It may have been shown a state whose
+    /// last signature never came here.
+    pub(super) fn rounds<'a>(
+        &'a self,
+        epoch: &Epoch,
+    ) -> impl Iterator<Item = &'a Played> + use<'a> {
+        let shown = (self.next.as_ref() == Some(&epoch.latest)).then_some(&self.current);
+        let end = epoch.end.unwrap_or(self.current.round.number);
+        self.finished.iter().chain(shown).take_while(move |played| played.round.number < end)
+    }
+}
+
+fn slot(message: &Message) -> Option<Slot> {
+    Some((message.round, message.kind()?, message.seat))
+}
+
+pub(super) fn signatures<'a>(messages: impl Iterator<Item = &'a Message>) -> Bytes {
+    messages.flat_map(|message| message.signature).collect()
+}

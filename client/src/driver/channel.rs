@@ -1,0 +1,342 @@
+//! A seat in a channel: what it says, when it keeps quiet, and when it goes to the Arena.
+//!
+//! Three rules keep it safe. Nothing is said before it is journaled. No move is made before all
+//! have signed the state that it answers. Nothing is said while a dispute could be under way.
+
+use std::time::Duration;
+
+use alloy::primitives::{B256, Bytes, keccak256};
+use anyhow::{Context, Result};
+
+use super::{Action, Driver, Hindrance, Mode, Step};
+use crate::arena::{IArena, Played, Seats};
+use crate::chain::Receipt;
+use crate::channel::{Channel, Kind, Message, SessionKey, Transcript};
+use crate::game::Game;
+
+/// How long a seat waits for an answer that needs no thought, if it has another way to go on.
+const BRIEF_WAIT: Duration = Duration::from_secs(5);
+/// How long the others leave it to a winner to pay for settling.
+const SETTLING_TIME: Duration = Duration::from_secs(60);
+/// Each further resend waits twice as long.
+const FIRST_RESEND: Duration = Duration::from_secs(1);
+/// A dispute costs an honest seat gas too, so it returns to the channel only so often.
+const MOST_RETURNS: usize = 3;
+
+/// The most that a channel can add to one seat's gas: a dispute, an answer, a close and a return in
+/// every epoch.
+pub const DISPUTE_GAS: u64 = (MOST_RETURNS as u64 + 1) * 500_000;
+
+/// What a driver keeps for a match that has a channel.
+pub(super) struct OffChain {
+    pub channel: Channel,
+    key: SessionKey,
+    /// The last row of the journal's messages that has been read.
+    seen: i64,
+    /// What the seat has sent since the last resend, of what others may still need.
+    published: Vec<Message>,
+    wait: Wait,
+    /// False once the others have let a chance to return go by, until they sign for another.
+    expects_return: bool,
+}
+
+/// One stretch of waiting, by the machine's clock.
+#[derive(Default)]
+struct Wait {
+    /// An epoch, a round, and how far that has come.
+    stage: (B256, u32, [bool; 2]),
+    since: Duration,
+    resend_after: Duration,
+}
+
+impl OffChain {
+    pub fn new(channel: Channel, key: SessionKey) -> Self {
+        let (published, wait) = Default::default();
+        Self { channel, key, seen: 0, published, wait, expects_return: true }
+    }
+
+    fn transcript(&self) -> &Transcript {
+        self.channel.transcript().expect("a match in a channel has an epoch")
+    }
+
+    /// How long things have stood at `stage`.
+    fn waited(&mut self, stage: (B256, u32, [bool; 2]), now: Duration) -> Duration {
+        if self.wait.stage != stage || now < self.wait.since {
+            self.wait = Wait { stage, since: now, resend_after: FIRST_RESEND };
+        }
+        now - self.wait.since
+    }
+
+    fn say(&mut self, seat: u8, kind: Kind, content: Bytes) {
+        let Transcript { epoch, current, .. } = self.transcript();
+        self.channel.say(self.key.sign(*epoch, current.round.number, kind, seat, content));
+    }
+
+    /// Signs all that takes no decision.
+    fn sign(&mut self, seat: u8, resigning: bool) {
+        loop {
+            let transcript = self.transcript();
+            let round = &transcript.current.round;
+            let own = (resigning && round.live.count() == 2)
+                .then(|| Bytes::from([seat, round.flagged.has(seat).into()]));
+            let resignation =
+                transcript.surrenders().next().map(|said| said.content.clone()).or(own);
+            let (kind, content) = match (resignation, &transcript.next) {
+                _ if transcript.is_final() => return,
+                (Some(content), _) => (Kind::Resignation, content),
+                (None, Some(next)) if !resigning => (Kind::State, keccak256(next.pack()).into()),
+                _ => return,
+            };
+            if transcript.has_said(seat, kind) {
+                return;
+            }
+            self.say(seat, kind, content);
+        }
+    }
+
+    fn publish(&mut self, seat: u8) {
+        let said = self.transcript().said_by(seat);
+        let unsent: Vec<Message> =
+            said.iter().filter(|message| !self.published.contains(message)).cloned().collect();
+        for packet in unsent.chunk_by(|one, other| one.round == other.round) {
+            self.channel.relays.publish(packet[0].topic(), Message::pack(packet));
+        }
+        self.published = said;
+    }
+}
+
+impl<G: Game> Driver<G> {
+    fn off_chain(&mut self) -> &mut OffChain {
+        self.off_chain.as_mut().expect("the terms of a match in a channel say so")
+    }
+
+    /// Takes in the chain's, the journal's and the relays' news. Another process may be writing the
+    /// journal for this seat too, and what it wrote first is what counts.
+    pub(super) fn listen(&mut self) -> Result<()> {
+        let Some(OffChain { channel, seen, .. }) = &mut self.off_chain else { return Ok(()) };
+        let (journal, tracker) = (&self.client.journal, &self.tracker);
+        if channel.follow(&tracker.follower) {
+            *seen = 0;
+        }
+        if !channel.recall(journal.messages(tracker.entry.key, seen)?) {
+            self.start_over()?;
+        }
+        let own = self.record().seat_of(self.address());
+        let channel = &mut self.off_chain().channel;
+        channel.listen();
+        // A signed resignation cannot be taken back, so the seat must not play on after a restart.
+        let mut surrenders = channel.transcript().into_iter().flat_map(Transcript::surrenders);
+        let has_resigned = surrenders.any(|message| Some(message.seat) == own);
+        drop(surrenders);
+        self.resigning |= has_resigned;
+        Ok(())
+    }
+
+    fn start_over(&mut self) -> Result<()> {
+        let OffChain { channel, seen, .. } = self.off_chain.as_mut().context("no channel")?;
+        *seen = 0;
+        channel.forget();
+        channel.follow(&self.tracker.follower);
+        channel.recall(self.client.journal.messages(self.tracker.entry.key, seen)?);
+        Ok(())
+    }
+
+    pub(super) fn play_in_channel(
+        &mut self,
+        seat: u8,
+        choose: impl FnOnce(&G::View) -> Option<G::Choice>,
+    ) -> Result<Step> {
+        // A journal that cannot be written must not keep the seat from answering a dispute.
+        let spoken = self.speak(seat);
+        _ = self.learn();
+        if let Some(step) = self.go_to_arena(seat)? {
+            return Ok(step);
+        }
+        spoken?;
+        let transcript = self.off_chain().transcript();
+        let Played { round, .. } = transcript.current.clone();
+        let owes = transcript.current.waiting_for().has(seat) && transcript.concession().is_none();
+        if !owes || self.resigning || self.silence().is_some() {
+            return Ok(Step::Waiting);
+        }
+        let data = match self.settled_move(seat, &round, choose)? {
+            Ok(data) => data,
+            Err(instead) => return Ok(instead),
+        };
+        self.off_chain().say(seat, Kind::Move, data);
+        self.speak(seat)?;
+        Ok(Step::Sent(self.account_for(Action::Relay, Receipt::NONE)))
+    }
+
+    /// Why the seat may say nothing now.
+    fn silence(&self) -> Option<Mode> {
+        let follower = &self.tracker.follower;
+        let record = follower.record();
+        let clock = Duration::from_secs(record.terms.clock.into());
+        if record.window.is_some() {
+            Some(Mode::Dispute)
+        } else if !follower.is_confirmed(record.epochs.last()?.opening.block) {
+            Some(Mode::Opening)
+        } else {
+            // A dispute that began unseen must leave time to answer it with what is said now.
+            (self.age_of_view() > clock / 3).then_some(Mode::Stale)
+        }
+    }
+
+    /// Signs, journals and publishes, in that order.
+    fn speak(&mut self, seat: u8) -> Result<()> {
+        let resigning = self.resigning;
+        if self.silence().is_none() {
+            self.off_chain().sign(seat, resigning);
+        }
+        let unsaved = self.off_chain().channel.unsaved();
+        if !unsaved.is_empty() && !self.client.journal.keep(self.tracker.entry.key, &unsaved)? {
+            return self.start_over();
+        }
+        self.off_chain().channel.mark_saved();
+        if self.silence().is_none() {
+            self.off_chain().publish(seat);
+        }
+        Ok(())
+    }
+
+    /// Sends the transaction that the channel needs now, if it needs one.
+    fn go_to_arena(&mut self, seat: u8) -> Result<Option<Step>> {
+        let (now, silence, resigning) = ((self.client.clock)(), self.silence(), self.resigning);
+        let record = self.tracker.follower.record();
+        let (epoch, window) = (record.epochs.last().context("no epoch")?.clone(), record.window);
+        let (table, round, seats) =
+            (record.table(), epoch.opening.round.pack(), record.players.len());
+        let patience = Duration::from_secs(record.terms.patience.into());
+        if let Some(window) = window
+            && self.read_clock()? > window
+        {
+            let close = IArena::closeCall { table, round, latest: epoch.latest.pack() };
+            return self.call(Action::Close, &close).map(Some);
+        }
+
+        let off_chain = self.off_chain();
+        let transcript = off_chain.transcript();
+        let (latest, signatures) =
+            (transcript.current.round.clone(), transcript.signatures.clone());
+        let (concession, awaited) = (transcript.concession(), transcript.awaited());
+        let (is_faulty, is_signing) = (transcript.fault.is_some(), transcript.next.is_some());
+        let stage = [is_signing, resigning || concession.is_some()];
+        let waited = off_chain.waited((epoch.id, latest.number, stage), now);
+        if silence == Some(Mode::Opening) {
+            off_chain.wait.since = now;
+            return Ok(None);
+        }
+        let is_held_up = awaited != Seats::only(seat) || resigning;
+        if is_held_up && waited >= off_chain.wait.resend_after {
+            off_chain.wait.resend_after = 2 * waited;
+            off_chain.published.clear();
+            off_chain.channel.ask_again();
+        }
+
+        let may_settle = |winners: Seats| {
+            winners.iter().next() == Some(seat)
+                || window.is_some()
+                || waited >= patience.min(SETTLING_TIME)
+        };
+        let has_resigned =
+            |seats: Seats| seats.has(seat) || latest.live.without(seats) == Seats::only(seat);
+        let step = if let Some((resignation, signatures)) = concession {
+            may_settle(latest.live.without(Seats::only(resignation.seat))).then(|| {
+                let concede = IArena::concedeCall { table, round, resignation, signatures };
+                self.call(Action::Settle, &concede)
+            })
+        } else if latest.owing.is_empty() {
+            may_settle(latest.winners(seats).unwrap_or_default()).then(|| {
+                let settle = IArena::settleCall { table, round, last: latest.pack(), signatures };
+                self.call(Action::Settle, &settle)
+            })
+        } else if window.is_some() && latest.number > epoch.latest.number {
+            let answer = IArena::disputeCall { table, round, latest: latest.pack(), signatures };
+            Some(self.call(Action::Answer, &answer))
+        } else if resigning {
+            let is_due = match window {
+                Some(_) => !has_resigned(epoch.resigning),
+                None => latest.live.count() > 2 || waited >= patience.min(BRIEF_WAIT),
+            };
+            is_due.then(|| self.call(Action::Resign, &IArena::resignCall { table, round }))
+        } else {
+            let is_overdue = waited > patience && (is_held_up || silence.is_some());
+            (window.is_none() && (is_faulty || is_overdue)).then(|| {
+                let latest = if signatures.is_empty() { Bytes::new() } else { latest.pack() };
+                self.call(
+                    Action::Dispute,
+                    &IArena::disputeCall { table, round, latest, signatures },
+                )
+            })
+        };
+        step.transpose()
+    }
+
+    /// On the chain, offers to go back to the channel. It gives a step if the seat should not go on to
+    /// make its move there.
+    pub(super) fn seek_return(&mut self, seat: u8, current: &Played) -> Result<Option<Step>> {
+        let (now, record) = ((self.client.clock)(), self.tracker.follower.record());
+        let Some(off_chain) =
+            self.off_chain.as_mut().filter(|_| record.epochs.len() <= MOST_RETURNS)
+        else {
+            return Ok(None);
+        };
+        let Channel { reopening: Some(reopening), relays, .. } = &mut off_chain.channel else {
+            return Ok(None);
+        };
+        if let Some(message) = reopening.sign(&off_chain.key, seat) {
+            relays.publish(message.topic(), Message::pack(&[message]));
+        }
+        let (signatures, epoch) = (reopening.signatures(), reopening.epoch);
+        let waited = off_chain.waited((epoch, 0, [false; 2]), now);
+        let clock = Duration::from_secs(record.terms.clock.into());
+        let is_brief = waited < BRIEF_WAIT.min(clock / 8);
+        off_chain.expects_return = signatures.is_some() || (off_chain.expects_return && is_brief);
+        // The first seat that would otherwise pay for a move pays for this.
+        let pays = current.round.owing.iter().next() == Some(seat);
+        match signatures {
+            Some(signatures) if pays => {
+                let (table, round) = (record.table(), current.round.pack());
+                self.call(Action::Return, &IArena::reopenCall { table, round, signatures })
+                    .map(Some)
+            }
+            Some(_) => Ok((waited < SETTLING_TIME.min(clock / 4)).then_some(Step::Waiting)),
+            None => Ok(off_chain.expects_return.then_some(Step::Waiting)),
+        }
+    }
+
+    /// Where the match is being played, while it runs.
+    pub fn mode(&self) -> Option<Mode> {
+        let record = self.record();
+        record.current.as_ref()?;
+        let Some(OffChain { channel, .. }) = &self.off_chain else { return Some(Mode::OnChain) };
+        let transcript = channel.transcript()?;
+        Some(match self.silence() {
+            _ if !record.is_in_channel() => Mode::AfterDispute,
+            _ if transcript.is_final() || transcript.concession().is_some() => Mode::Settling,
+            Some(silence) => silence,
+            None => Mode::Channel { relays: channel.relays.reachable() },
+        })
+    }
+
+    /// What the channel was stuck on, as far as this seat knows.
+    pub fn hindrance(&self) -> Option<Hindrance> {
+        let channel = &self.off_chain.as_ref()?.channel;
+        let transcript = channel.transcript()?;
+        let resigning = self.record().epochs.last()?.resigning;
+        Some(match transcript.fault {
+            _ if !resigning.is_empty() => Hindrance::Resigned(resigning),
+            Some(fault) => Hindrance::Fault(fault),
+            None if channel.relays.reachable() == 0 => Hindrance::NoRelay,
+            None if transcript.next.is_some() => Hindrance::Signature(transcript.awaited()),
+            None => Hindrance::Move(transcript.awaited()),
+        })
+    }
+
+    /// The seconds until the others may dispute what the channel is waiting for.
+    pub(super) fn patience_left(&self) -> Option<u64> {
+        let waited = (self.client.clock)().saturating_sub(self.off_chain.as_ref()?.wait.since);
+        Some(u64::from(self.invitation().terms.patience).saturating_sub(waited.as_secs()))
+    }
+}

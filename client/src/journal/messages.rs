@@ -1,0 +1,63 @@
+//! A channel's messages, as one seat accepted them. The first in each place stands, even between two
+//! processes, so a seat never signs two states for one round.
+
+use anyhow::{Context, Result};
+use rusqlite::{Connection, TransactionBehavior, params};
+
+use super::{Journal, SeatKey};
+use crate::channel::Message;
+
+impl Journal {
+    /// The seat's messages after the row `seen`, which is moved on to the last of them.
+    pub fn messages(&self, seat: SeatKey, seen: &mut i64) -> Result<Vec<Message>> {
+        read(&self.connection(), seat, seen).context("cannot read the journal")
+    }
+
+    /// Writes all of these or none. It says false if the journal holds another message in the place
+    /// of one.
+    pub(crate) fn keep(&self, seat: SeatKey, messages: &[Message]) -> Result<bool> {
+        let write = || {
+            let mut connection = self.connection();
+            let batch = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            for message in messages {
+                if !insert(&batch, seat, message)? {
+                    return Ok(false);
+                }
+            }
+            batch.commit()?;
+            anyhow::Ok(true)
+        };
+        write().context("cannot write to the journal")
+    }
+}
+
+pub(super) fn read(connection: &Connection, seat: SeatKey, seen: &mut i64) -> Result<Vec<Message>> {
+    let mut query = connection.prepare(
+        "SELECT id, epoch, round, kind, sender, content, signature FROM messages
+         WHERE seat = ? AND id > ? ORDER BY id",
+    )?;
+    type Row = (i64, [u8; 32], u32, u8, u8, Vec<u8>, [u8; 65]);
+    let rows = query.query_map([seat.0, *seen], |row| Row::try_from(row))?;
+    let rows = rows.collect::<Result<Vec<Row>, _>>()?;
+    *seen = rows.last().map_or(*seen, |row| row.0);
+    let message = |(_, epoch, round, kind, seat, content, signature): Row| Message {
+        epoch: epoch.into(),
+        round,
+        kind,
+        seat,
+        content: content.into(),
+        signature,
+    };
+    Ok(rows.into_iter().map(message).collect())
+}
+
+/// Whether the journal now holds this message, or one that says the same.
+pub(super) fn insert(connection: &Connection, seat: SeatKey, message: &Message) -> Result<bool> {
+    let Message { epoch, round, kind, seat: sender, content, signature } = message;
+    let changed = connection.execute(
+        "INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET content = content WHERE content = excluded.content",
+        params![seat.0, epoch.0, round, kind, sender, &content[..], signature],
+    )?;
+    Ok(changed == 1)
+}

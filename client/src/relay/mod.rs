@@ -1,0 +1,60 @@
+//! How a channel's packets travel: as Nostr events (NIP-01), through relays that are trusted for nothing.
+
+mod link;
+mod server;
+mod store;
+
+use alloy::primitives::{B256, Bytes};
+use anyhow::{Context, Result, ensure};
+pub use link::Nostr;
+pub use server::Server;
+
+use crate::chain::Url;
+use crate::text::quoted;
+
+/// A regular kind, which relays store.
+const KIND: nostr::Kind = nostr::Kind::Custom(4617);
+/// The bytes of one message to or from a relay. Common relays take events of 64 KiB.
+const LARGEST_MESSAGE: usize = 66_000;
+const MOST_RELAYS: usize = 8;
+const LONGEST_ADDRESS: usize = 100;
+
+/// The relays of one match. Any packet may be lost, repeated, late or forged. No call blocks.
+pub trait Relays: Send {
+    /// Asks for the stored and future packets under these topics, in place of any others.
+    fn follow(&mut self, topics: &[B256]);
+
+    /// Sends a packet to every relay.
+    fn publish(&mut self, topic: B256, packet: Bytes);
+
+    /// What has arrived since the last call. The calling thread is unparked when more does.
+    fn take(&mut self) -> Vec<Bytes>;
+
+    /// How many relays are connected.
+    fn reachable(&self) -> usize;
+}
+
+/// Reads the address of one relay.
+pub fn parse_address(text: &str) -> Result<Url> {
+    let url = text.parse::<Url>().ok().filter(|url| ["ws", "wss"].contains(&url.scheme()));
+    let url = url.with_context(|| {
+        format!("{} is not a relay's address, which starts with wss:// or ws://", quoted(text))
+    })?;
+    ensure!(
+        url.as_str().len() <= LONGEST_ADDRESS,
+        "a relay's address has {LONGEST_ADDRESS} characters at most"
+    );
+    ensure!(
+        url.username().is_empty() && url.password().is_none(),
+        "a relay's address goes on the chain for all to see, so it cannot hold a password"
+    );
+    Ok(url)
+}
+
+/// Reads the relays of some terms.
+pub fn parse_addresses(text: &str) -> Result<Vec<Url>> {
+    let addresses: Vec<&str> = text.split_whitespace().take(MOST_RELAYS + 1).collect();
+    ensure!(!addresses.is_empty(), "a channel needs a relay");
+    ensure!(addresses.len() <= MOST_RELAYS, "a match can have {MOST_RELAYS} relays at most");
+    addresses.into_iter().map(parse_address).collect()
+}

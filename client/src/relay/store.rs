@@ -1,0 +1,107 @@
+//! A relay's events and subscriptions, by topic, so that one match costs the same among any number.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
+
+use nostr::filter::MatchEventOptions;
+use nostr::{Event, EventId, Filter, SubscriptionId};
+use tokio::sync::mpsc::Sender;
+
+/// The most events in one answer.
+const MOST_RESULTS: usize = 500;
+/// About what an event takes in memory besides its text.
+const OVERHEAD: usize = 800;
+
+pub type Delivery = (SubscriptionId, Arc<Event>);
+
+pub struct Subscription {
+    pub id: SubscriptionId,
+    pub filters: Vec<Filter>,
+    pub topics: HashSet<String>,
+    pub outbox: Sender<Delivery>,
+}
+
+impl Subscription {
+    fn wants(&self, event: &Event) -> bool {
+        self.filters.iter().any(|filter| filter.match_event(event, MatchEventOptions::new()))
+    }
+}
+
+#[derive(Default)]
+struct Topic {
+    events: VecDeque<Arc<Event>>,
+    subscriptions: Vec<Arc<Subscription>>,
+}
+
+#[derive(Default)]
+pub struct Store {
+    topics: HashMap<String, Topic>,
+    ids: HashSet<EventId>,
+    /// Each event's topic and size, oldest first.
+    ages: VecDeque<(String, usize)>,
+    bytes: usize,
+    capacity: usize,
+}
+
+impl Store {
+    /// The oldest events make way once all take more than `capacity` bytes.
+    pub fn new(capacity: usize) -> Self {
+        Self { capacity, ..Self::default() }
+    }
+
+    /// Keeps and passes on an event of `size` bytes, unless it is known.
+    pub fn add(&mut self, name: String, event: Event, size: usize) -> bool {
+        if !self.ids.insert(event.id) {
+            return false;
+        }
+        let (event, topic) = (Arc::new(event), self.topics.entry(name.clone()).or_default());
+        for subscription in topic.subscriptions.iter().filter(|known| known.wants(&event)) {
+            // A reader that has fallen behind holds up nobody. It asks again for what it missed.
+            _ = subscription.outbox.try_send((subscription.id.clone(), event.clone()));
+        }
+        topic.events.push_back(event);
+        self.ages.push_back((name, size + OVERHEAD));
+        self.bytes += size + OVERHEAD;
+        while self.bytes > self.capacity
+            && let Some((name, size)) = self.ages.pop_front()
+        {
+            let oldest = self.topics.get_mut(&name).and_then(|topic| topic.events.pop_front());
+            oldest.map(|event| self.ids.remove(&event.id));
+            self.bytes -= size;
+            self.tidy(&name);
+        }
+        true
+    }
+
+    /// Starts a subscription, and gives the newest stored events that it asks for.
+    pub fn subscribe(&mut self, subscription: &Arc<Subscription>) -> Vec<Arc<Event>> {
+        let mut found = Vec::new();
+        for name in &subscription.topics {
+            let topic = self.topics.entry(name.clone()).or_default();
+            topic.subscriptions.push(subscription.clone());
+            let newest = topic.events.iter().rev().take(MOST_RESULTS);
+            found.extend(newest.filter(|event| subscription.wants(event)).cloned());
+        }
+        // Events sort as NIP-01 asks, with the newest first.
+        found.sort();
+        let limits = subscription.filters.iter().map(|filter| filter.limit.unwrap_or(MOST_RESULTS));
+        found.truncate(limits.fold(0, usize::saturating_add).min(MOST_RESULTS));
+        found
+    }
+
+    pub fn unsubscribe(&mut self, subscription: &Arc<Subscription>) {
+        for name in &subscription.topics {
+            if let Some(topic) = self.topics.get_mut(name) {
+                topic.subscriptions.retain(|known| !Arc::ptr_eq(known, subscription));
+            }
+            self.tidy(name);
+        }
+    }
+
+    fn tidy(&mut self, name: &str) {
+        let is_unused = |topic: &Topic| topic.events.is_empty() && topic.subscriptions.is_empty();
+        if self.topics.get(name).is_some_and(is_unused) {
+            self.topics.remove(name);
+        }
+    }
+}

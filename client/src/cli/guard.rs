@@ -49,18 +49,30 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
     ));
     let mut open = entries(home, node, Some(player))?;
     let mut wards: BTreeMap<B256, Ward> = BTreeMap::new();
+    let mut next_poll = Instant::now();
     loop {
-        // Each pass reads the journal, since other processes add matches to it.
-        open = entries(home, node, Some(player)).unwrap_or(open);
-        open.retain(|entry| !entry.closed);
-        wards.retain(|context, _| open.iter().any(|entry| entry.invitation.context() == *context));
+        // Between polls a relay has woken this thread, and that is no reason to ask the node anything.
+        let is_poll = Instant::now() >= next_poll;
+        if is_poll {
+            // Other processes add matches to the journal.
+            open = entries(home, node, Some(player)).unwrap_or(open);
+            open.retain(|entry| !entry.closed);
+            wards.retain(|known, _| open.iter().any(|entry| entry.invitation.context() == *known));
+        }
         for entry in &open {
-            wards.entry(entry.invitation.context()).or_default().tend(&account, entry);
+            let ward = wards.entry(entry.invitation.context()).or_default();
+            let is_listening = !ward.done && ward.failing_since.is_none();
+            if is_poll || (is_listening && entry.invitation.terms.has_channel()) {
+                ward.tend(&account, entry);
+            }
+        }
+        if is_poll {
+            next_poll = Instant::now() + node.profile.poll();
         }
         if options.until_done && wards.values().all(|ward| ward.done) {
             return Ok(());
         }
-        thread::park_timeout(node.profile.poll());
+        thread::park_timeout(next_poll.saturating_duration_since(Instant::now()));
     }
 }
 

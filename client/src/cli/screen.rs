@@ -266,8 +266,7 @@ impl<G: Playable> Ui<'_, G> {
         };
         let total = format!(" {} gas in all ", thousands(report::total_gas(&now.ledger)));
         let title = format!(" {} ", now.venue.as_ref().map_or("On chain", Venue::title));
-        let panel = panel("").title(title.reset().bold());
-        let panel = panel.title_bottom(Line::from(total.reset().dim()).right_aligned());
+        let panel = panel(&title).title_bottom(Line::from(total.reset().dim()).right_aligned());
         let reason = now.venue.as_ref().and_then(|venue| venue.reason.as_ref());
         let reason = reason.map(|reason| format!("({reason})"));
         draw_tail(frame, right, panel, now.ledger.iter().map(entry).chain(reason).collect());

@@ -147,17 +147,18 @@ impl<G: Playable> Engine<G> {
             for bot in 1..self.table.drivers.len() as u8 {
                 self.table.step_bot(bot)?;
             }
-            let idle = self.table.ledger.len() == transactions || self.table.trouble().is_some();
-            let command = self.inbox.try_recv().or_else(|_| {
-                // A command and a relay's news both unpark this thread.
-                thread::park_timeout(if idle { self.table.poll() } else { Duration::ZERO });
-                self.inbox.try_recv()
-            });
-            let Ok(command) = command else { continue };
-            self.handled += 1;
-            match command {
-                Command::Choose(round, choice) => self.choice = Some((round, choice)),
-                Command::Resign => self.table.drivers[usize::from(YOURS)].resign(),
+            // A relay can wake this thread at will, which must not become requests to a failing node.
+            if self.table.trouble().is_some() {
+                thread::sleep(self.table.poll());
+            } else if self.table.ledger.len() == transactions {
+                thread::park_timeout(self.table.poll());
+            }
+            for command in self.inbox.try_iter() {
+                self.handled += 1;
+                match command {
+                    Command::Choose(round, choice) => self.choice = Some((round, choice)),
+                    Command::Resign => self.table.drivers[usize::from(YOURS)].resign(),
+                }
             }
         }
     }

@@ -46,16 +46,16 @@ impl Drop for FullScreen {
     }
 }
 
-pub fn panel(title: &'static str) -> Block<'static> {
+pub fn panel(title: &str) -> Block<'static> {
     outline(title, false).padding(Padding::horizontal(1))
 }
 
 /// A titled border, lit while it is `active`.
-pub(crate) fn outline(title: &'static str, active: bool) -> Block<'static> {
+pub(crate) fn outline(title: &str, active: bool) -> Block<'static> {
     Block::bordered()
         .border_type(BorderType::Rounded)
         .border_style(if active { Color::Green } else { Color::DarkGray })
-        .title(title.reset().bold())
+        .title(title.to_owned().reset().bold())
 }
 
 /// The lines of standard input that are not blank. It reads at most one line ahead.

@@ -159,12 +159,13 @@ impl<G: Game> Driver<G> {
         self.learn()
     }
 
-    /// A move in a channel must not wait for a distant node, so there it is asked at its own pace.
+    /// With a channel, steps come at the relays' pace and the node is asked at its own: no move waits
+    /// for a distant node, and no flood of packets uses up its rate limit.
     fn sync(&mut self) -> Result<(), ChainError> {
         let (now, network) = ((self.client.clock)(), self.client.chain.network());
         let age = self.synced.and_then(|synced| now.checked_sub(synced));
         if age.is_some_and(|age| age < Profile::of(network).poll())
-            && self.record().is_in_channel()
+            && self.off_chain.is_some()
             && !network.is_development()
         {
             return Ok(());

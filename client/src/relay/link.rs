@@ -14,6 +14,7 @@ use tokio::runtime::Runtime;
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::task::JoinHandle;
+use tokio::time::MissedTickBehavior;
 
 use super::{KIND, LARGEST_MESSAGE, Relays};
 use crate::chain::Url;
@@ -22,6 +23,8 @@ use crate::chain::Url;
 const LONGEST_QUEUE: usize = 512;
 /// What a relay is told again when it comes back.
 const RECENT_EVENTS: usize = 4;
+/// The most that one relay is heard ten times a second, which leaves the player time to play.
+const BURST: usize = 100;
 const FIRST_RETRY: Duration = Duration::from_secs(2);
 
 /// One thread carries all the matches of a process.
@@ -93,7 +96,12 @@ async fn listen(
     queue: usize,
     shared: Arc<Mutex<Shared>>,
 ) {
-    loop {
+    let mut pace = tokio::time::interval(Duration::from_millis(100));
+    pace.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    for count in (1..=BURST).cycle() {
+        if count == BURST {
+            pace.tick().await;
+        }
         match news.recv().await {
             Ok(RelayNotification::Message { message: RelayMessage::Event { event, .. } }) => {
                 let Ok(packet) = BASE64_STANDARD.decode(&event.content) else { continue };

@@ -363,7 +363,7 @@ impl<G: Game> Driver<G> {
         }
         match self.decide(seat, round, choose) {
             Ok(settled) => Ok(settled.map(|settled| settled.data).ok_or(Step::Asking)),
-            Err(error) => error.downcast().map(|reason| Err(Step::Refused(reason))),
+            Err(error) => Ok(Err(Step::Refused(error.downcast()?))),
         }
     }
 

@@ -118,16 +118,20 @@ fn a_shot_reaches_the_opponent() {
     let mut players = [host, guest];
     players.iter_mut().for_each(|player| player.types("random"));
     let squares = (1..=5).flat_map(|row| ('A'..='J').map(move |column| format!("{column}{row}")));
-    let mut times = Vec::new();
+    let (mut times, mut proofs) = (Vec::new(), Vec::new());
     for square in squares {
         for mover in [0, 1] {
             players[mover].expect("Your shot");
-            thread::sleep(Duration::from_millis(200));
+            thread::sleep(Duration::from_millis(100));
             let chosen = Instant::now();
             players[mover].types(&square);
             players[1 - mover].expect(&format!("Opponent fired at {square}"));
             times.push(chosen.elapsed());
+            let cost = players[mover].expect("(You: proof");
+            proofs.push(Duration::from_secs_f64(
+                cost.split(' ').nth(2).unwrap().parse::<f64>().unwrap() / 1e3,
+            ));
         }
     }
-    println!("{}", summary(times));
+    println!("{}\nof which proving, {}", summary(times), summary(proofs));
 }

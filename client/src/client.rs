@@ -212,8 +212,8 @@ impl<G: Game> Client<G> {
         );
         if terms.has_channel() {
             ensure!(
-                terms.patience <= LONGEST_CLOCK,
-                "a patience of over 7 days would lock the stake for too long"
+                terms.patience <= *clock,
+                "the patience cannot be longer than the clock, which is all that a move is sure to get"
             );
             relay::parse_addresses(&terms.relays)?;
         }

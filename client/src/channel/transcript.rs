@@ -115,8 +115,9 @@ impl Transcript {
             let made =
                 |message: &Message| Recorded { seat: message.seat, data: message.content.clone() };
             self.current.moves = self.accepted(Kind::Move).map(made).collect();
-            if self.next.is_none() && self.fault.is_none() && self.current.waiting_for().is_empty()
-            {
+            // A seat's fault need not be the end: the journal may bring what it told another process.
+            let is_hopeless = self.fault == Some(Fault::BrokenRules);
+            if self.next.is_none() && !is_hopeless && self.current.waiting_for().is_empty() {
                 self.next = referee.advance(&self.current, self.signers.len());
                 self.fault = self.next.is_none().then_some(Fault::BrokenRules);
             }
@@ -131,7 +132,7 @@ impl Transcript {
             self.signatures = signatures(self.accepted(Kind::State));
             let opened = Played::new(next, self.current.block);
             self.finished.push(std::mem::replace(&mut self.current, opened));
-            self.next = None;
+            (self.next, self.fault) = (None, None);
             // The last round's signatures stay, since another seat may still lack one.
             self.held = self.held.split_off(&(round.number, Kind::State, 0));
         }
@@ -211,7 +212,12 @@ impl Transcript {
         epoch: &Epoch,
     ) -> impl Iterator<Item = &'a Played> + use<'a> {
         let shown = (self.next.as_ref() == Some(&epoch.latest)).then_some(&self.current);
-        let end = epoch.end.unwrap_or(self.current.round.number);
+        let mut known = self.finished.iter().chain([&self.current]).map(|played| &played.round);
+        let end = match known.find(|round| round.number == epoch.latest.number) {
+            // The seat's key has signed elsewhere, with another journal, so none of this can be trusted.
+            Some(round) if *round != epoch.latest => 0,
+            _ => epoch.end.unwrap_or(self.current.round.number),
+        };
         self.finished.iter().chain(shown).take_while(move |played| played.round.number < end)
     }
 }

@@ -6,6 +6,7 @@
 use std::time::Duration;
 
 use alloy::primitives::{B256, Bytes, keccak256};
+use alloy::sol_types::SolValue;
 use anyhow::{Context, Result};
 
 use super::{Action, Driver, Hindrance, Mode, Step};
@@ -18,6 +19,8 @@ use crate::game::Game;
 const BRIEF_WAIT: Duration = Duration::from_secs(5);
 /// How long the others leave it to a winner to pay for settling.
 const SETTLING_TIME: Duration = Duration::from_secs(60);
+/// How long a new run listens to the relays before it counts the waiting of earlier runs.
+const CATCHING_UP: Duration = Duration::from_secs(10);
 /// Each further resend waits twice as long.
 const FIRST_RESEND: Duration = Duration::from_secs(1);
 /// A dispute costs an honest seat gas too, so it returns to the channel only so often.
@@ -43,9 +46,11 @@ pub(super) struct OffChain {
 /// One stretch of waiting, by the machine's clock.
 #[derive(Default)]
 struct Wait {
-    /// An epoch, a round, and how far that has come.
-    stage: (B256, u32, [bool; 2]),
+    /// The hash of an epoch, a round, and how far that has come.
+    stage: B256,
     since: Duration,
+    /// Whether the journal has been asked if an earlier run began it.
+    is_noted: bool,
     resend_after: Duration,
 }
 
@@ -61,8 +66,9 @@ impl OffChain {
 
     /// How long things have stood at `stage`.
     fn waited(&mut self, stage: (B256, u32, [bool; 2]), now: Duration) -> Duration {
+        let stage = keccak256(stage.abi_encode());
         if self.wait.stage != stage || now < self.wait.since {
-            self.wait = Wait { stage, since: now, resend_after: FIRST_RESEND };
+            self.wait = Wait { stage, since: now, is_noted: false, resend_after: FIRST_RESEND };
         }
         now - self.wait.since
     }
@@ -190,8 +196,12 @@ impl<G: Game> Driver<G> {
             self.off_chain().sign(seat, resigning);
         }
         let unsaved = self.off_chain().channel.unsaved();
-        if !unsaved.is_empty() && !self.client.journal.keep(self.tracker.entry.key, &unsaved)? {
-            return self.start_over();
+        if !unsaved.is_empty() {
+            let kept = self.client.journal.keep(self.tracker.entry.key, &unsaved);
+            // A signature that is not in the journal must not reach the Arena either.
+            if !matches!(kept, Ok(true)) {
+                return self.start_over().and(kept.map(drop));
+            }
         }
         self.off_chain().channel.mark_saved();
         if self.silence().is_none() {
@@ -227,6 +237,10 @@ impl<G: Game> Driver<G> {
             off_chain.wait.since = now;
             return Ok(None);
         }
+        if waited >= CATCHING_UP && !std::mem::replace(&mut off_chain.wait.is_noted, true) {
+            self.add_earlier_waiting();
+        }
+        let off_chain = self.off_chain();
         let is_held_up = awaited != Seats::only(seat) || resigning;
         if is_held_up && waited >= off_chain.wait.resend_after {
             off_chain.wait.resend_after = 2 * waited;
@@ -271,6 +285,16 @@ impl<G: Game> Driver<G> {
             })
         };
         step.transpose()
+    }
+
+    /// Or a player who only looks in now and then would never dispute an opponent who has left. If the
+    /// journal fails, the wait merely starts anew.
+    fn add_earlier_waiting(&mut self) {
+        let Some(OffChain { wait, .. }) = &mut self.off_chain else { return };
+        let (journal, own) = (&self.client.journal, wait.since.as_secs() as i64);
+        if let Ok(earliest) = journal.waiting_since(self.tracker.entry.key, wait.stage, own) {
+            wait.since = wait.since.saturating_sub(Duration::from_secs(own.abs_diff(earliest)));
+        }
     }
 
     /// On the chain, offers to go back to the channel. It gives a step if the seat should not go on to

@@ -1,6 +1,7 @@
 //! A channel's messages, as one seat accepted them. The first in each place stands, even between two
 //! processes, so a seat never signs two states for one round.
 
+use alloy::primitives::B256;
 use anyhow::{Context, Result};
 use rusqlite::{Connection, TransactionBehavior, params};
 
@@ -28,6 +29,17 @@ impl Journal {
             anyhow::Ok(true)
         };
         write().context("cannot write to the journal")
+    }
+
+    /// Notes that the seat has waited at `stage` since a time in seconds, and gives the earliest such
+    /// time that any run has noted.
+    pub(crate) fn waiting_since(&self, seat: SeatKey, stage: B256, since: i64) -> Result<i64> {
+        Ok(self.connection().query_one(
+            "INSERT INTO waits VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE
+             SET since = iif(stage = ?2, min(since, ?3), ?3), stage = ?2 RETURNING since",
+            params![seat.0, stage.0, since],
+            |row| row.get(0),
+        )?)
     }
 }
 

@@ -23,8 +23,8 @@ use crate::game::{Move, Seat};
 const APPLICATION_ID: i32 = 0x464f_474a;
 const FORMAT_VERSION: i32 = 1;
 const SCHEMA: &str = "
-    CREATE TABLE attachments (hash BLOB PRIMARY KEY, contents BLOB NOT NULL) STRICT;
-    CREATE TABLE seats (
+    CREATE TABLE IF NOT EXISTS attachments (hash BLOB PRIMARY KEY, contents BLOB NOT NULL) STRICT;
+    CREATE TABLE IF NOT EXISTS seats (
         id INTEGER PRIMARY KEY,
         context BLOB NOT NULL,
         player BLOB NOT NULL,
@@ -33,14 +33,14 @@ const SCHEMA: &str = "
         attachment BLOB NOT NULL REFERENCES attachments,
         UNIQUE (context, player)
     ) STRICT;
-    CREATE TABLE moves (
+    CREATE TABLE IF NOT EXISTS moves (
         seat INTEGER NOT NULL REFERENCES seats,
         position BLOB NOT NULL,
         data BLOB NOT NULL,
         secret BLOB NOT NULL,
         UNIQUE (seat, position, data)
     ) STRICT;
-    CREATE TABLE messages (
+    CREATE TABLE IF NOT EXISTS messages (
         id INTEGER PRIMARY KEY,
         seat INTEGER NOT NULL REFERENCES seats,
         epoch BLOB NOT NULL,
@@ -51,13 +51,18 @@ const SCHEMA: &str = "
         signature BLOB NOT NULL,
         UNIQUE (seat, epoch, round, kind, sender)
     ) STRICT;
-    CREATE INDEX messages_in_order ON messages (seat, id);
-    CREATE TABLE progress (
+    CREATE INDEX IF NOT EXISTS messages_in_order ON messages (seat, id);
+    CREATE TABLE IF NOT EXISTS waits (
+        seat INTEGER PRIMARY KEY REFERENCES seats,
+        stage BLOB NOT NULL,
+        since INTEGER NOT NULL
+    ) STRICT;
+    CREATE TABLE IF NOT EXISTS progress (
         seat INTEGER PRIMARY KEY REFERENCES seats,
         closed INTEGER NOT NULL,
         events BLOB NOT NULL
     ) STRICT;
-    CREATE TABLE facts (kind INTEGER NOT NULL, hash BLOB NOT NULL, UNIQUE (kind, hash)) STRICT;";
+    CREATE TABLE IF NOT EXISTS facts (kind INTEGER NOT NULL, hash BLOB NOT NULL, UNIQUE (kind, hash)) STRICT;";
 
 /// What a noted hash stands for. The numbers are part of the format.
 #[derive(Clone, Copy)]
@@ -114,11 +119,11 @@ impl Journal {
         connection.pragma_update(None, "synchronous", "EXTRA")?;
         let setup = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         if number(&setup, "SELECT count(*) FROM sqlite_schema")? == 0 {
-            setup.execute_batch(SCHEMA)?;
             setup.pragma_update(None, "application_id", APPLICATION_ID)?;
             setup.pragma_update(None, "user_version", FORMAT_VERSION)?;
         }
         check_format(&setup)?;
+        setup.execute_batch(SCHEMA)?;
         setup.commit()?;
         Ok(Self { connection: Mutex::new(connection), path })
     }

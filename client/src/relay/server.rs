@@ -29,10 +29,15 @@ const MOST_FROM_ONE_ADDRESS: usize = 32;
 const MOST_SUBSCRIPTIONS: usize = 4;
 const MOST_TOPICS: usize = 64;
 const MOST_FILTERS: usize = 4;
-const MOST_TAGS: usize = 4;
+/// An event's tags, taken together, have so many strings of so many bytes at most.
+const MOST_TAG_PARTS: usize = 4;
+const LONGEST_NAME: usize = 64;
+const LARGEST_REQUEST: usize = 5000;
 /// What one connection may move, in started kilobytes: each second, and at once.
 const RATE: f64 = 500.0;
 const BURST: f64 = 2000.0;
+/// About the bytes of an event besides its content.
+const ENVELOPE: usize = 500;
 const LONGEST_OUTBOX: usize = 256;
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 /// Clients ping every minute.
@@ -134,8 +139,9 @@ impl Connection {
                     None => return Ok(()),
                 },
             };
-            let events =
-                events.into_iter().map(|(id, event)| RelayMessage::event(id, (*event).clone()));
+            let events = events.into_iter().filter_map(|(id, event)| {
+                Some(RelayMessage::event(id, (*event.upgrade()?).clone()))
+            });
             let write = async {
                 for message in events.chain(reply) {
                     socket.feed(message.as_json().into()).await?;
@@ -170,6 +176,9 @@ impl Connection {
                     Err(reason) => RelayMessage::ok(id, false, reason),
                 }
             }
+            Ok(ClientMessage::Req { .. }) if text.len() > LARGEST_REQUEST => {
+                RelayMessage::notice("blocked: the request is too long")
+            }
             Ok(ClientMessage::Req { subscription_id, filters }) => {
                 let id = subscription_id.into_owned();
                 let filters = filters.into_iter().map(|filter| filter.into_owned()).collect();
@@ -189,9 +198,11 @@ impl Connection {
     }
 
     fn publish(&self, event: Event, size: usize) -> Result<bool, &'static str> {
-        let tag_parts: usize = event.tags.iter().map(|tag| tag.len()).sum();
+        let parts = || event.tags.iter().flat_map(|tag| tag.as_slice());
+        let is_plain =
+            parts().count() <= MOST_TAG_PARTS && parts().all(|part| part.len() <= LONGEST_NAME);
         let topic = event.tags.hashtags().next().map(str::to_owned);
-        let topic = topic.filter(|_| event.kind == KIND && tag_parts <= 2 * MOST_TAGS);
+        let topic = topic.filter(|_| event.kind == KIND && is_plain);
         let topic = topic.ok_or("blocked: this relay carries only Fogbound's matches")?;
         event.verify().map_err(|_| "invalid: the id or the signature is wrong")?;
         Ok(lock(&self.shared).store.add(topic, event, size))
@@ -209,7 +220,7 @@ impl Connection {
         if self.subscriptions.len() == MOST_SUBSCRIPTIONS
             || filters.len() > MOST_FILTERS
             || topics.len() > MOST_TOPICS
-            || id.as_str().len() > 64
+            || id.as_str().len() > LONGEST_NAME
         {
             return Err("blocked: too many subscriptions, filters or topics, or too long an id");
         }
@@ -218,8 +229,8 @@ impl Connection {
         let stored = lock(&self.shared).store.subscribe(&subscription);
         self.subscriptions.insert(id.clone(), subscription);
         // The next request pays for this one's answer.
-        self.charge(stored.iter().map(|event| event.content.len()).sum());
-        Ok(stored.into_iter().map(|event| (id.clone(), event)).collect())
+        self.charge(stored.iter().map(|event| event.content.len() + ENVELOPE).sum());
+        Ok(stored.into_iter().map(|event| (id.clone(), Arc::downgrade(&event))).collect())
     }
 
     fn unsubscribe(&mut self, id: &SubscriptionId) {

@@ -1,7 +1,7 @@
 //! A relay's events and subscriptions, by topic, so that one match costs the same among any number.
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use nostr::filter::MatchEventOptions;
 use nostr::{Event, EventId, Filter, SubscriptionId};
@@ -10,9 +10,10 @@ use tokio::sync::mpsc::Sender;
 /// The most events in one answer.
 const MOST_RESULTS: usize = 500;
 /// About what an event takes in memory besides its text.
-const OVERHEAD: usize = 800;
+const OVERHEAD: usize = 1500;
 
-pub type Delivery = (SubscriptionId, Arc<Event>);
+/// The event is held weakly, so that a reader who stalls keeps none beyond the store's capacity.
+pub type Delivery = (SubscriptionId, Weak<Event>);
 
 pub struct Subscription {
     pub id: SubscriptionId,
@@ -57,7 +58,7 @@ impl Store {
         let (event, topic) = (Arc::new(event), self.topics.entry(name.clone()).or_default());
         for subscription in topic.subscriptions.iter().filter(|known| known.wants(&event)) {
             // A reader that has fallen behind holds up nobody. It asks again for what it missed.
-            _ = subscription.outbox.try_send((subscription.id.clone(), event.clone()));
+            _ = subscription.outbox.try_send((subscription.id.clone(), Arc::downgrade(&event)));
         }
         topic.events.push_back(event);
         self.ages.push_back((name, size + OVERHEAD));

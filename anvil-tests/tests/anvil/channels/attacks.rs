@@ -184,6 +184,36 @@ fn two_processes_with_one_journal_sign_one_state() {
 }
 
 #[test]
+fn an_invalid_move_shown_to_one_process_does_not_keep_it_from_what_the_other_signed() {
+    at_each_table(|ring, gang, own| {
+        let elsewhere = Air::new(0);
+        let mut twin = ring.twin(own, &elsewhere);
+        elsewhere.whisper(own, &gang.card(gang.among(gang.seats)[0], &[1, 2]));
+        twin.refresh().unwrap();
+        gang.play(ring, 2);
+        ring.drivers.insert(own, twin);
+        assert!(gang.show(ring, &gang.states[0].clone()));
+        assert_wins(ring, own);
+        assert_eq!(ring.on_chain().epochs[0].end, Some(2));
+    });
+}
+
+#[test]
+fn a_player_who_only_looks_in_now_and_then_still_disputes() {
+    at_each_table(|ring, _, own| {
+        for expected in [&[][..], &[Action::Dispute]] {
+            ring.settle();
+            assert_eq!(ring.actions, [], "the relays get time to bring what was missed");
+            ring.wait(20);
+            (0..2).for_each(|_| drop(ring.step(own)));
+            assert_eq!(ring.actions, expected);
+            ring.wait(PATIENCE);
+            ring.restart(own);
+        }
+    });
+}
+
+#[test]
 fn an_invalid_move_is_disputed_at_once() {
     at_each_table(|ring, gang, own| {
         let cheater = gang.among(gang.seats)[0];

@@ -135,6 +135,10 @@ fn a_bad_relay_is_named_and_a_host_cannot_aim_a_guest_at_its_own_network() {
         &format!("host battleship --yes{}", " --relay ws://127.0.0.1:1".repeat(9)),
         "8 relays",
     );
+    alice.refused(
+        "host battleship --yes --relay ws://127.0.0.1:1 --patience 11m",
+        "longer than the clock",
+    );
     fs::write(alice.path("data/relays.txt"), "# none\n").unwrap();
     alice.refused("host battleship --yes", "a channel needs a relay");
 

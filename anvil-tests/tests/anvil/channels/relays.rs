@@ -91,6 +91,8 @@ fn what_is_forged_foreign_too_large_or_too_fast_is_refused_and_others_are_served
     let note =
         EventBuilder::text_note("hello").tag(Tag::hashtag("a")).sign_with_keys(&Keys::generate());
     assert_refused(&client.ask(json!(["EVENT", note.unwrap()])), "blocked:");
+    assert_refused(&client.ask(json!(["EVENT", event(&"a".repeat(65), "")])), "blocked:");
+    assert_refused(&client.ask(json!(["REQ", "long", {"#t": ["a".repeat(5000)]}])), "blocked:");
     assert_refused(&client.ask(json!(["REQ", "all", {}])), "unsupported:");
     assert_refused(&client.ask(json!({"not": "nostr"})), "invalid:");
     let topics: Vec<String> = (0..65).map(|topic| topic.to_string()).collect();

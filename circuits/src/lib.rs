@@ -9,6 +9,7 @@ pub mod gadgets;
 pub mod hangman;
 pub mod lasers;
 mod wire;
+pub mod world;
 
 pub use ark_bn254::Fr;
 pub use builder::{Arkworks, Builder, Statement, Trace, Unsatisfied, trace, witness};

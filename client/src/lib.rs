@@ -19,8 +19,10 @@ mod journal;
 mod keys;
 pub mod lasers;
 pub mod lobby;
+mod place;
 pub mod relay;
 mod text;
+pub mod world;
 
 pub use client::{ChannelTerms, Client, Stakes};
 pub use deployment::Deployment;

@@ -4,6 +4,8 @@ use anyhow::{Context, Result, ensure};
 use fogbound_circuits::battleship::{Setup, Turn};
 use fogbound_circuits::hangman::{Answer, WordProof};
 use fogbound_circuits::lasers::Solution;
+use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
+use fogbound_circuits::world::traceless::{self, Stride};
 use fogbound_circuits::{Arkworks, Statement};
 use serde_json::Value;
 use verifier_gen::{R1cs, solidity};
@@ -12,7 +14,7 @@ use xtask::root;
 use crate::battleship;
 
 /// The contracts that Rust code embeds, and the folder that holds each.
-const EMBEDDED: [(&str, &str); 10] = [
+const EMBEDDED: [(&str, &str); 18] = [
     ("Arena", "client/src/arena"),
     ("BattleshipRules", "client/src/battleship"),
     ("SetupVerifier", "client/src/battleship"),
@@ -22,6 +24,14 @@ const EMBEDDED: [(&str, &str); 10] = [
     ("AnswerVerifier", "client/src/hangman"),
     ("PuzzleBoard", "client/src/lasers"),
     ("SolutionVerifier", "client/src/lasers"),
+    ("TracelessRules", "client/src/world/traceless"),
+    ("StrideVerifier", "client/src/world/traceless"),
+    ("QueryVerifier", "client/src/world/traceless"),
+    ("OpenRules", "client/src/world/open"),
+    ("EnrolVerifier", "client/src/world/open"),
+    ("WalkVerifier", "client/src/world/open"),
+    ("TellVerifier", "client/src/world/open"),
+    ("SettleVerifier", "client/src/world/open"),
     ("HighCardRules", "anvil-tests/tests/anvil/support"),
 ];
 
@@ -35,12 +45,18 @@ pub fn run(check: bool) -> Result<()> {
         fs::write(root().join(path), contents).with_context(|| format!("cannot write {path}"))
     };
 
-    let circuits: [(&str, &str, &dyn Statement); 5] = [
+    let circuits: [(&str, &str, &dyn Statement); 11] = [
         ("battleship", "SetupVerifier", &Setup::example()),
         ("battleship", "TurnVerifier", &Turn::example()),
         ("hangman", "WordVerifier", &WordProof::example()),
         ("hangman", "AnswerVerifier", &Answer::example()),
         ("lasers", "SolutionVerifier", &Solution::example()),
+        ("world", "StrideVerifier", &Stride::example()),
+        ("world", "QueryVerifier", &traceless::Answer::example()),
+        ("world", "EnrolVerifier", &Enrol::example()),
+        ("world", "WalkVerifier", &Walk::example()),
+        ("world", "TellVerifier", &Tell::example()),
+        ("world", "SettleVerifier", &Settle::example()),
     ];
     for (game, name, example) in circuits {
         let source = solidity::verifier_for_any_key(name, R1cs::of(Arkworks(example))?.inputs)?;

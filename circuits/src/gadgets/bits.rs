@@ -48,6 +48,30 @@ pub fn unpack(cs: &mut Builder<'_>, rule: &'static str, wire: &Wire, count: usiz
     bits
 }
 
+/// The low 126 bits of any field element. No second decomposition passes, since the bits above
+/// them must be less than the modulus's. That shuts out one element in 2^127.
+pub fn low_bits(cs: &mut Builder<'_>, rule: &'static str, wire: &Wire) -> Vec<Wire> {
+    const LOW: usize = 126;
+    const HIGH: usize = Fr::MODULUS_BIT_SIZE as usize - LOW;
+    let high_part = |integer: <Fr as PrimeField>::BigInt| Fr::from(integer >> LOW as u32);
+    let low = private_bits(cs, rule, wire.value(), LOW);
+    let high = pack(&private_bits(cs, rule, high_part(wire.value().into_bigint()), HIGH));
+    cs.enforce_equal(rule, &(&high * (1u128 << LOW) + pack(&low)), wire);
+    unpack(cs, rule, &(Wire::constant(high_part(Fr::MODULUS) - Fr::ONE) - high), HIGH);
+    low
+}
+
+/// The low bits of `value`, as a plain number.
+pub fn low_u128(value: Fr) -> u128 {
+    let [low, high, ..] = value.into_bigint().0;
+    u128::from(high) << 64 | u128::from(low)
+}
+
+/// `no` if `bit` is 0, and `yes` if it is 1.
+pub fn select(cs: &mut Builder<'_>, name: &'static str, bit: &Wire, no: &Wire, yes: &Wire) -> Wire {
+    cs.product(name, bit, &(yes - no)) + no
+}
+
 /// Requires `0 <= wire <= max`, whatever is or is not known about `wire`.
 pub fn enforce_at_most(cs: &mut Builder<'_>, rule: &'static str, wire: &Wire, max: u64) {
     let count = (u64::BITS - max.leading_zeros()) as usize;

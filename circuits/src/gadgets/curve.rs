@@ -5,19 +5,21 @@
 //! It also keeps the multiplication away from the cases that Montgomery addition cannot handle,
 //! which makes it cost 6 constraints a bit where complete Edwards formulas cost 13.
 
-use ark_babyjubjub::{EdwardsAffine, EdwardsConfig, Fr as Scalar};
+use ark_babyjubjub::{EdwardsAffine, EdwardsConfig, EdwardsProjective, Fr as Scalar};
 use ark_bn254::Fr;
 use ark_ec::twisted_edwards::{MontCurveConfig, TECurveConfig};
-use ark_ec::{AffineRepr, CurveGroup};
-use ark_ff::{AdditiveGroup, Field, PrimeField};
+use ark_ec::{AffineRepr, CurveConfig, CurveGroup};
+use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField};
 use rand::{CryptoRng, Rng};
 
-use super::bits::{enforce_nonzero, private_bits};
+use super::bits::{enforce_nonzero, pack, private_bits};
 use crate::{Builder, Wire};
 
 const SECRET_BITS: usize = 248;
 const IN_SUBGROUP: &str = "a point is in the prime-order subgroup";
 const MULTIPLIED: &str = "a point is multiplied faithfully";
+const ADDED: &str = "points are added faithfully";
+const COEFF_A: Fr = <EdwardsConfig as TECurveConfig>::COEFF_A;
 
 /// A secret for key agreement.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,16 +42,29 @@ impl SecretKey {
         SubgroupPoint((point.0 * self.scalar()).into_affine())
     }
 
+    /// The point that [`Self::times`] takes to `point`.
+    pub fn divide(&self, point: &SubgroupPoint) -> SubgroupPoint {
+        SubgroupPoint((point.0 * self.inverse()).into_affine())
+    }
+
+    fn inverse(&self) -> Scalar {
+        self.scalar().inverse().expect("no key stands for zero")
+    }
+
+    /// The key's bits as one field element, for hashing.
+    pub fn packed(&self) -> Fr {
+        Fr::from_le_bytes_mod_order(&self.0)
+    }
+
     /// The key's bits as private variables.
     pub fn wires(&self, cs: &mut Builder<'_>) -> SecretKeyWires {
-        let value = Fr::from_le_bytes_mod_order(&self.0);
-        SecretKeyWires(private_bits(cs, "a secret key is made of bits", value, SECRET_BITS))
+        SecretKeyWires(private_bits(cs, "a secret key is made of bits", self.packed(), SECRET_BITS))
     }
 }
 
 /// A point of the prime-order subgroup other than the identity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SubgroupPoint(EdwardsAffine);
+pub struct SubgroupPoint(pub(crate) EdwardsAffine);
 
 impl SubgroupPoint {
     /// ERC-2494's base point.
@@ -66,6 +81,35 @@ impl SubgroupPoint {
     pub fn coordinates(&self) -> [Fr; 2] {
         [self.0.x, self.0.y]
     }
+
+    /// The Edwards x, which is enough to name it: the curve's other point with that x is outside
+    /// the subgroup.
+    pub fn x(&self) -> Fr {
+        self.0.x
+    }
+
+    /// The point with this [`Self::x`], if there is one.
+    pub fn from_x(x: Fr) -> Option<Self> {
+        Self::unless_identity(eighth_of(x)?.mul_by_cofactor_to_group())
+    }
+
+    /// The sum, unless that is the identity.
+    pub fn sum(points: impl IntoIterator<Item = Self>) -> Option<Self> {
+        Self::unless_identity(points.into_iter().map(|point| point.0).sum())
+    }
+
+    pub(super) fn unless_identity(point: EdwardsProjective) -> Option<Self> {
+        Some(Self(point.into_affine())).filter(|point| !point.0.is_zero())
+    }
+}
+
+/// An eighth of the subgroup's point with this x.
+fn eighth_of(x: Fr) -> Option<EdwardsAffine> {
+    let xx = x.square();
+    let yy = (Fr::ONE - COEFF_A * xx) * (Fr::ONE - EdwardsConfig::COEFF_D * xx).inverse()?;
+    let eighth = EdwardsAffine::new_unchecked(x, yy.sqrt()?).mul_by_cofactor_inv();
+    // The wrong root is minus the point, plus the point of order two, which the cofactor clears.
+    [eighth, -eighth].into_iter().find(|eighth| eighth.mul_by_cofactor().x == x)
 }
 
 /// A [`SubgroupPoint`] in a circuit, in Edwards coordinates.
@@ -88,14 +132,38 @@ impl PointWires {
         let claimed = EdwardsAffine::new_unchecked(x.value(), y.value());
         // The library's formulas may divide by zero for coordinates that are off the curve.
         let eighth = if claimed.is_on_curve() { claimed.mul_by_cofactor_inv() } else { claimed };
-        let mut point = [eighth.x, eighth.y].map(|value| cs.private(IN_SUBGROUP, value));
-        for _ in 0..3 {
-            point = double_on_curve(cs, &point);
-        }
+        let point = private_eightfold(cs, eighth);
         cs.enforce_equal(IN_SUBGROUP, &point[0], &x);
         cs.enforce_equal(IN_SUBGROUP, &point[1], &y);
+        Self::unless_identity(cs, [x, y])
+    }
+
+    /// [`SubgroupPoint::from_x`] in a circuit.
+    pub fn from_x(cs: &mut Builder<'_>, x: &Wire) -> Self {
+        let point = subgroup_point_at(cs, x);
+        Self::unless_identity(cs, point)
+    }
+
+    /// This point plus those with these x, where zero stands for no point. The formulas are
+    /// complete, so the terms may cancel on the way, but the sum must not be the identity.
+    pub fn plus(&self, cs: &mut Builder<'_>, others: &[Wire]) -> Self {
+        let mut sum = [self.x.clone(), self.y.clone()];
+        for x in others {
+            let other = subgroup_point_at(cs, x);
+            sum = add(cs, &sum, &other);
+        }
+        Self::unless_identity(cs, sum)
+    }
+
+    /// The coordinates must be known to be in the subgroup.
+    pub(super) fn unless_identity(cs: &mut Builder<'_>, [x, y]: [Wire; 2]) -> Self {
         enforce_nonzero(cs, "a point is not the identity", &x);
         Self { x, y }
+    }
+
+    /// See [`SubgroupPoint::x`].
+    pub fn x(&self) -> &Wire {
+        &self.x
     }
 
     /// The Edwards coordinates.
@@ -104,9 +172,36 @@ impl PointWires {
     }
 }
 
+fn subgroup_point_at(cs: &mut Builder<'_>, x: &Wire) -> [Wire; 2] {
+    let point = private_eightfold(cs, eighth_of(x.value()).unwrap_or_default());
+    cs.enforce_equal(IN_SUBGROUP, &point[0], x);
+    point
+}
+
+fn private_eightfold(cs: &mut Builder<'_>, eighth: EdwardsAffine) -> [Wire; 2] {
+    let point = [eighth.x, eighth.y].map(|value| cs.private(IN_SUBGROUP, value));
+    eightfold(cs, point)
+}
+
+/// Requires a point to be on the curve, and takes it into the subgroup.
+pub(super) fn eightfold(cs: &mut Builder<'_>, point: [Wire; 2]) -> [Wire; 2] {
+    (0..3).fold(point, |point, _| double_on_curve(cs, &point))
+}
+
+/// On the curve, no denominator is zero.
+fn add(cs: &mut Builder<'_>, [x1, y1]: &[Wire; 2], [x2, y2]: &[Wire; 2]) -> [Wire; 2] {
+    let (xy, yx) = (cs.product(ADDED, x1, y2), cs.product(ADDED, y1, x2));
+    let mixed = cs.product(ADDED, &(y1 - x1 * COEFF_A), &(x2 + y2));
+    let twist = cs.product(ADDED, &xy, &yx) * EdwardsConfig::COEFF_D;
+    [
+        cs.quotient(ADDED, &(&xy + &yx), &(Wire::constant(1) + &twist)),
+        cs.quotient(ADDED, &(mixed + xy * COEFF_A - yx), &twist.not()),
+    ]
+}
+
 /// Requires a point to be on the curve, where no denominator of the doubling is zero.
 fn double_on_curve(cs: &mut Builder<'_>, [x, y]: &[Wire; 2]) -> [Wire; 2] {
-    let axx = cs.product(IN_SUBGROUP, x, x) * <EdwardsConfig as TECurveConfig>::COEFF_A;
+    let axx = cs.product(IN_SUBGROUP, x, x) * COEFF_A;
     let yy = cs.product(IN_SUBGROUP, y, y);
     let xy = cs.product(IN_SUBGROUP, x, y);
     let sum = &axx + &yy;
@@ -121,6 +216,25 @@ fn double_on_curve(cs: &mut Builder<'_>, [x, y]: &[Wire; 2]) -> [Wire; 2] {
 pub struct SecretKeyWires(Vec<Wire>);
 
 impl SecretKeyWires {
+    /// [`SecretKey::packed`] in a circuit.
+    pub fn packed(&self) -> Wire {
+        pack(&self.0)
+    }
+
+    /// [`SecretKey::divide`] in a circuit. Outside the subgroup there could be eight quotients.
+    pub fn divide(&self, cs: &mut Builder<'_>, point: &PointWires) -> PointWires {
+        let bytes = self.packed().value().into_bigint().to_bytes_le();
+        let key = SecretKey(std::array::from_fn(|at| bytes[at]));
+        let known = EdwardsAffine::new_unchecked(point.x.value(), point.y.value());
+        let known = Some(known).filter(EdwardsAffine::is_on_curve).unwrap_or_default();
+        let eighth = known * (key.inverse() * EdwardsConfig::COFACTOR_INV);
+        let quotient = private_eightfold(cs, eighth.into_affine());
+        let quotient = PointWires::unless_identity(cs, quotient);
+        let product = self.times(cs, &quotient);
+        cs.enforce_equal("a quotient times the key is the point", &product.x, &point.x);
+        quotient
+    }
+
     /// [`SecretKey::times`] in a circuit.
     ///
     /// The sum starts at 2P and each bit takes it from kP to (2k ± 1)P, as (kP ± P) + kP. Since

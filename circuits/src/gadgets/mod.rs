@@ -2,4 +2,5 @@
 
 pub mod bits;
 pub mod curve;
+pub mod elligator;
 pub mod poseidon;

@@ -7,6 +7,7 @@ mod lasers;
 mod proofs;
 mod setup;
 mod turn;
+mod world;
 
 use std::collections::BTreeSet;
 

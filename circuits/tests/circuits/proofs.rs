@@ -1,6 +1,8 @@
 use fogbound_circuits::battleship::{FleetKind, Setup};
 use fogbound_circuits::hangman::{Answer, WordProof};
 use fogbound_circuits::lasers::Solution;
+use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
+use fogbound_circuits::world::traceless::{self, Stride};
 use fogbound_circuits::{Arkworks, Statement, Unsatisfied, witness};
 use fogbound_prover::Prover;
 use verifier_gen::{checks, development, witness_of};
@@ -11,12 +13,18 @@ use crate::{Judge, rng};
 
 #[test]
 fn proofs_verify_and_bind_every_public_input() {
-    let statements: [&dyn Statement; 5] = [
+    let statements: [&dyn Statement; 11] = [
         &random_setup(FleetKind::Classic, 0),
         &example_turn("A1"),
         &WordProof::example(),
         &Answer::example(),
         &Solution::example(),
+        &Stride::example(),
+        &traceless::Answer::example(),
+        &Enrol::example(),
+        &Walk::example(),
+        &Tell::example(),
+        &Settle::example(),
     ];
     for statement in statements {
         let Judge(r1cs) = Judge::of(statement);

@@ -14,7 +14,7 @@ pub use bot::DensityBot;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fogbound_circuits::Arkworks;
 use fogbound_circuits::battleship::{Fleet, FleetKind, SHOTS_EACH, Setup, Square, Turn};
-pub use moves::{Place, SetupMove, TurnMove};
+pub use moves::{SetupMove, TurnMove};
 pub use player::Captain;
 use verifier_gen::R1cs;
 use verifier_gen::evm::word;
@@ -22,6 +22,7 @@ pub use view::{Mark, Shot, View, Waters};
 
 use crate::arena::Played;
 use crate::game::{Circuit, Game, NoMaterials, Playable};
+pub use crate::place::Place;
 
 /// The fleet proof.
 pub const SETUP: Circuit = Circuit {

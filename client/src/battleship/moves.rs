@@ -1,12 +1,13 @@
 //! Moves as the Rules contract reads them: a proof, then what the proof shows, in 32-byte words.
 
-use alloy::primitives::{B256, Bytes, keccak256};
-use alloy::sol_types::SolValue;
+use alloy::primitives::Bytes;
 use anyhow::{Context, Result};
 use ark_ff::{PrimeField, Zero};
 use fogbound_circuits::Fr;
 use fogbound_circuits::battleship::{SetupPublic, TurnPublic};
 use verifier_gen::evm::{Word, word};
+
+use super::Place;
 
 /// A move of the set-up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,31 +59,15 @@ impl TurnMove {
     }
 }
 
-/// Where a move belongs. The Rules contract hashes this into a public input of its proof.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
-    /// Binds the chain, the Arena and the match.
-    pub context: B256,
-    /// The round's number.
-    pub round: u32,
-    /// The mover.
-    pub seat: u8,
-}
-
 impl Place {
     /// The nonce of a set-up with this commitment.
     pub fn nonce(&self, commitment: Fr) -> Fr {
-        self.hash(&[commitment])
+        self.digest(&[commitment])
     }
 
     /// The challenge of a turn that shows these values.
     pub fn challenge(&self, public: &TurnPublic) -> Fr {
-        self.hash(&shown(public))
-    }
-
-    fn hash(&self, values: &[Fr]) -> Fr {
-        let place = (self.context, self.round, u32::from(self.seat)).abi_encode();
-        Fr::from_be_bytes_mod_order(&keccak256(join(&place, values)).0)
+        self.digest(&shown(public))
     }
 }
 

@@ -11,6 +11,7 @@ mod lasers;
 mod matches;
 mod puzzles;
 mod screen;
+mod world;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;

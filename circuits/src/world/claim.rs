@@ -1,0 +1,13 @@
+//! The last public input of each proof: a hash of the match, round and seat, above a byte of flags.
+
+use crate::gadgets::bits::{pack, private_bits};
+use crate::{Builder, Wire};
+
+/// The size of the hash that binds a proof to its place.
+pub const TAG_BITS: usize = 128;
+
+/// The claim of `tag` and these bits, lowest first.
+pub(super) fn claim(cs: &mut Builder<'_>, tag: u128, flags: &[Wire]) {
+    let tag = pack(&private_bits(cs, "the tag", tag.into(), TAG_BITS));
+    cs.output("the claim is true", &(tag * 256 + pack(flags)));
+}

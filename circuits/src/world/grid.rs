@@ -1,0 +1,219 @@
+//! Where rooms are, how explorers move between them, and what their facts are called.
+
+use std::fmt;
+
+use crate::gadgets::bits::{is_zero, pack, unpack};
+use crate::{Builder, Wire};
+
+/// The rooms along each edge of the world.
+pub const SIDE: u8 = 1 << AXIS_BITS;
+/// The facts of a room: its doors in the order of [`Direction::ALL`], its content and its biome.
+pub const FACTS: usize = 6;
+const AXIS_BITS: usize = 5;
+/// Each coordinate of the hall's first room. The hall is one block.
+const HALL: u8 = SIDE / 2;
+
+/// A way out of a room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "as on the map")]
+pub enum Direction {
+    Up,
+    Right,
+    Down,
+    Left,
+}
+
+impl Direction {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
+
+    /// The way back.
+    pub fn opposite(self) -> Self {
+        Self::ALL[self as usize ^ 2]
+    }
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(["up", "right", "down", "left"][*self as usize])
+    }
+}
+
+/// One move of an explorer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Through an open door.
+    Walk(Direction),
+    /// Nowhere.
+    Stay,
+    /// Back to the room in which it started.
+    Hall,
+}
+
+impl Step {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 6] = {
+        let [up, right, down, left] = Direction::ALL;
+        [
+            Self::Walk(up),
+            Self::Walk(right),
+            Self::Walk(down),
+            Self::Walk(left),
+            Self::Stay,
+            Self::Hall,
+        ]
+    };
+
+    /// Its place in [`Self::ALL`].
+    pub fn number(self) -> usize {
+        match self {
+            Self::Walk(direction) => direction as usize,
+            Self::Stay => 4,
+            Self::Hall => 5,
+        }
+    }
+}
+
+/// A room's place. The top left is (0, 0).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    y: u8,
+    x: u8,
+}
+
+impl Position {
+    /// None outside the world.
+    pub fn new(x: i32, y: i32) -> Option<Self> {
+        let axis = |value| u8::try_from(value).ok().filter(|&value| value < SIDE);
+        Some(Self { x: axis(x)?, y: axis(y)? })
+    }
+
+    /// The room of the hall in which `seat` starts.
+    pub fn start(seat: u8) -> Self {
+        Self { x: HALL + seat % 2, y: HALL + seat / 2 % 2 }
+    }
+
+    /// Its column and row.
+    pub fn coordinates(self) -> (i32, i32) {
+        (self.x.into(), self.y.into())
+    }
+
+    /// Its number, row by row.
+    pub fn index(self) -> u16 {
+        u16::from(self.y) << AXIS_BITS | u16::from(self.x)
+    }
+
+    /// The first room of its 2x2 block, which has one biome.
+    pub fn block(self) -> Self {
+        Self { x: self.x & !1, y: self.y & !1 }
+    }
+
+    /// The room of its block with which it shares no wall.
+    pub fn diagonal(self) -> Self {
+        Self { x: self.x ^ 1, y: self.y ^ 1 }
+    }
+
+    /// Whether it is one of the hall's four rooms.
+    pub fn is_hall(self) -> bool {
+        self.block() == Self::start(0)
+    }
+
+    /// None at the world's edge.
+    pub fn beside(self, direction: Direction) -> Option<Self> {
+        let (x, y) = self.coordinates();
+        let (across, down) = [(0, -1), (1, 0), (0, 1), (-1, 0)][direction as usize];
+        Self::new(x + across, y + down)
+    }
+
+    /// Where `step` takes `seat` from here, if no wall but the world's is in the way.
+    pub fn after(self, step: Step, seat: u8) -> Option<Self> {
+        match step {
+            Step::Walk(direction) => self.beside(direction),
+            Step::Stay => Some(self),
+            Step::Hall => Some(Self::start(seat)),
+        }
+    }
+
+    /// The names of its facts. A door has the same name from both sides.
+    pub fn fact_names(self) -> [u64; FACTS] {
+        let [x, y] = [self.x, self.y].map(u64::from);
+        NAME_OFFSETS.map(|offset| match offset {
+            BIOME => offset + y / 2 * ROW + x / 2,
+            _ => offset + y * ROW + x,
+        })
+    }
+}
+
+/// A name is a kind, a row and a column. Those reach 32, for the doors of the far edges.
+const ROW: u64 = 64;
+const DOOR_UP: u64 = 0;
+const DOOR_LEFT: u64 = ROW * ROW;
+const CONTENT: u64 = 2 * ROW * ROW;
+const BIOME: u64 = 3 * ROW * ROW;
+const NAME_OFFSETS: [u64; FACTS] =
+    [DOOR_UP, DOOR_LEFT + 1, DOOR_UP + ROW, DOOR_LEFT, CONTENT, BIOME];
+
+impl fmt::Display for Position {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{},{}", self.x, self.y)
+    }
+}
+
+/// A [`Position`] in a circuit.
+pub(super) struct PositionWires {
+    x: Vec<Wire>,
+    y: Vec<Wire>,
+}
+
+impl PositionWires {
+    pub const BITS: usize = 2 * AXIS_BITS;
+
+    /// From the bits of its index.
+    pub fn of(bits: &[Wire]) -> Self {
+        Self { x: bits[..AXIS_BITS].to_vec(), y: bits[AXIS_BITS..Self::BITS].to_vec() }
+    }
+
+    /// From the two bits of a seat.
+    pub fn start(seat: &[Wire]) -> Self {
+        let axis = |low: &Wire| {
+            let high = (1..AXIS_BITS).map(|at| Wire::constant(HALL >> at & 1));
+            [low.clone()].into_iter().chain(high).collect()
+        };
+        Self { x: axis(&seat[0]), y: axis(&seat[1]) }
+    }
+
+    pub fn index(&self) -> Wire {
+        pack(&self.y) * SIDE + pack(&self.x)
+    }
+
+    fn block(&self) -> Wire {
+        pack(&self.y[1..]) * ROW + pack(&self.x[1..])
+    }
+
+    pub fn is_hall(&self, cs: &mut Builder<'_>) -> Wire {
+        let hall = Wire::constant(u64::from(HALL / 2) * (ROW + 1));
+        is_zero(cs, "the hall is where it is", &(self.block() - hall))
+    }
+
+    /// `step` has one bit set, for one of [`Step::ALL`].
+    pub fn after(&self, cs: &mut Builder<'_>, step: &[Wire], start: &Self) -> Self {
+        let [up, right, down, left, _, hall] = step else { panic!("there are six steps") };
+        let mut axis = |here: &[Wire], start: &[Wire], change: Wire| {
+            let back = cs.product("a return ends at the start", hall, &(pack(start) - pack(here)));
+            unpack(
+                cs,
+                "a step ends next door, in the world",
+                &(pack(here) + change + back),
+                AXIS_BITS,
+            )
+        };
+        Self { x: axis(&self.x, &start.x, right - left), y: axis(&self.y, &start.y, down - up) }
+    }
+
+    pub fn fact_names(&self) -> [Wire; FACTS] {
+        NAME_OFFSETS.map(|offset| match offset {
+            BIOME => Wire::constant(offset) + self.block(),
+            _ => Wire::constant(offset) + pack(&self.y) * ROW + pack(&self.x),
+        })
+    }
+}

@@ -1,0 +1,40 @@
+//! The enrolment proof.
+//!
+//! *I know the secret of this public key,* so others can encrypt to it.
+//!
+//! The inputs are the key's x and the claim.
+
+use crate::gadgets::curve::{PointWires, SecretKey, SecretKeyWires, SubgroupPoint};
+use crate::world::claim::claim;
+use crate::{Builder, Statement};
+
+/// The statement, with its secrets.
+#[derive(Clone)]
+pub struct Enrol {
+    /// Binds the proof to its match, round and seat.
+    pub tag: u128,
+    /// The explorer's key.
+    pub secret: SecretKey,
+}
+
+impl Enrol {
+    /// Some statement, from which to take the circuit's shape.
+    pub fn example() -> Self {
+        Self { tag: 0, secret: SecretKey([1; 31]) }
+    }
+}
+
+impl Statement for Enrol {
+    fn build(&self, cs: &mut Builder<'_>) {
+        output_public_key(cs, &self.secret);
+        claim(cs, self.tag, &[]);
+    }
+}
+
+/// Makes the x of the public key of `secret` the next public input.
+pub(super) fn output_public_key(cs: &mut Builder<'_>, secret: &SecretKey) -> SecretKeyWires {
+    let secret = secret.wires(cs);
+    let public = secret.times(cs, &PointWires::constant(&SubgroupPoint::GENERATOR));
+    cs.output("the public key is the secret's", public.x());
+    secret
+}

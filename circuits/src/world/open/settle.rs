@@ -1,0 +1,122 @@
+//! The settling proof.
+//!
+//! *If the room that I entered is new, its seed is the hash of my key and this random number, and
+//! it has the facts of these sources and otherwise those of its seed. I took whatever key lay in
+//! it, and I have or have not escaped.*
+//!
+//! The inputs are my public key, the random number (zero for an old room), five sources, the room's
+//! record, my keys before and after, and the claim, whose flag says whether I escaped. A source is
+//! the record of a room that I know, or part of a letter about one.
+
+use std::array;
+
+use ark_bn254::Fr;
+
+use super::enrol::output_public_key;
+use super::seal::{Opened, seal};
+use super::{SOURCES, Sealed};
+use crate::gadgets::bits::{is_zero, low_bits, low_u128, select};
+use crate::gadgets::curve::SecretKey;
+use crate::gadgets::poseidon::Domain;
+use crate::world::claim::claim;
+use crate::world::keyring::KeyringWires;
+use crate::world::room::{DRAW_BITS, RoomWires, drawn_biome, drawn_content, drawn_door};
+use crate::world::{Direction, Room};
+use crate::{Builder, Statement, Wire};
+
+const SEED: Domain = Domain::new("fogbound.open.seed");
+const DRAWS: Domain = Domain::new("fogbound.open.draws");
+
+/// What a new room is made from, besides its maker's key. The default is for an old room.
+#[derive(Clone, Copy, Default)]
+pub struct Origin {
+    /// Comes from all other living explorers.
+    pub random: Fr,
+    /// What it inherits.
+    pub sources: [Sealed; SOURCES],
+}
+
+impl Origin {
+    /// The record of the one room that the explorer with this key can make.
+    pub fn make(&self, secret: &SecretKey) -> Sealed {
+        let seed = SEED.hash(secret.packed(), self.random);
+        let draws = low_u128(DRAWS.hash(seed, Fr::default()));
+        let mut room = Room::drawn(array::from_fn(|fact| (draws >> (fact * DRAW_BITS)) as u16));
+        let [doors @ .., biome] = self
+            .sources
+            .map(|source| Room::from_code(source.byte).filter(|_| source != Sealed::default()));
+        for (way, source) in Direction::ALL.into_iter().zip(doors) {
+            room.doors[way as usize] =
+                source.map_or(room.is_open(way), |s| s.is_open(way.opposite()));
+        }
+        room.biome = biome.unwrap_or(room).biome;
+        Sealed::new(seed, room.code())
+    }
+}
+
+/// The statement, with its secrets.
+#[derive(Clone)]
+pub struct Settle {
+    /// Binds the proof to its match, round and seat.
+    pub tag: u128,
+    /// The explorer's key.
+    pub secret: SecretKey,
+    /// Where the room comes from, if it is new.
+    pub origin: Origin,
+    /// The room's record.
+    pub room: Sealed,
+    /// The keys that the explorer came with.
+    pub keys: Sealed,
+    /// Seals its keys afresh, so that nobody sees whether they changed.
+    pub salt: Fr,
+}
+
+impl Settle {
+    /// Some statement, from which to take the circuit's shape.
+    pub fn example() -> Self {
+        let (secret, origin, salt) = (SecretKey([1; 31]), Origin::default(), Fr::default());
+        Self { tag: 0, secret, origin, room: origin.make(&secret), keys: Sealed::default(), salt }
+    }
+}
+
+impl Statement for Settle {
+    fn build(&self, cs: &mut Builder<'_>) {
+        let secret = output_public_key(cs, &self.secret);
+        let random = cs.input(self.origin.random);
+        let sources = self.origin.sources.map(|source| source.input(cs, RoomWires::BITS));
+        let record = self.room.input(cs, RoomWires::BITS);
+        cs.enforce_equal("a room has a record", &record.present, &Wire::constant(1));
+        let room = RoomWires::of(&record.bits);
+
+        let is_new = is_zero(cs, "only an old room has no random number", &random).not();
+        let seed = SEED.hash_wires(cs, &secret.packed(), &random);
+        let (made, nothing) = (make(cs, &seed, &sources).code(), Wire::default());
+        cs.enforce("a new room's seed is not chosen", &is_new, &(seed - record.key), &nothing);
+        cs.enforce("a new room's facts are not chosen", &is_new, &(made - room.code()), &nothing);
+
+        let keys = KeyringWires::of(&self.keys.input(cs, KeyringWires::BITS).bits);
+        let [key, exit] = &room.content;
+        let (after, escaped) = (keys.after(cs, key, &room.biome), keys.escapes(cs, exit));
+        let salt = cs.private("the salt", self.salt);
+        let sealed = seal(cs, &salt, &after.code());
+        cs.output("the new seal holds the keys", &sealed);
+        claim(cs, self.tag, &[escaped]);
+    }
+}
+
+/// The room of [`Origin::make`] in a circuit.
+fn make(cs: &mut Builder<'_>, seed: &Wire, sources: &[Opened; SOURCES]) -> RoomWires {
+    const INHERITED: &str = "a fact that exists is inherited";
+    let hash = DRAWS.hash_wires(cs, seed, &Wire::default());
+    let bits = low_bits(cs, "the draws are the hash's low bits", &hash);
+    let draws: Vec<&[Wire]> = bits.chunks(DRAW_BITS).collect();
+    let doors = Direction::ALL.map(|way| {
+        let (source, drawn) = (&sources[way as usize], drawn_door(cs, draws[way as usize]));
+        let facing = &RoomWires::of(&source.bits).doors[way.opposite() as usize];
+        select(cs, INHERITED, &source.present, &drawn, facing)
+    });
+    let (source, drawn) = (&sources[SOURCES - 1], drawn_biome(cs, draws[5]));
+    let inherited = RoomWires::of(&source.bits).biome;
+    let biome = [0, 1].map(|at| select(cs, INHERITED, &source.present, &drawn[at], &inherited[at]));
+    RoomWires { doors, content: drawn_content(cs, draws[4]), biome }
+}

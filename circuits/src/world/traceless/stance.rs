@@ -1,0 +1,103 @@
+//! What an explorer hides after each step, how it asks for its room, and how it reads the answers.
+
+use std::array;
+
+use ark_bn254::Fr;
+use rand::{CryptoRng, Rng};
+
+use crate::gadgets::bits::low_u128;
+use crate::gadgets::curve::{SecretKey, SubgroupPoint};
+use crate::gadgets::elligator::map_to_curve;
+use crate::gadgets::poseidon::Domain;
+use crate::world::grid::PositionWires;
+use crate::world::keyring::KeyringWires;
+use crate::world::{FACTS, Keyring, Position, Room};
+
+pub(super) const SHARE: Domain = Domain::new("fogbound.traceless.share");
+pub(super) const STANCE: Domain = Domain::new("fogbound.traceless.stance");
+pub(super) const NAME: Domain = Domain::new("fogbound.traceless.name");
+pub(super) const DRAW: Domain = Domain::new("fogbound.traceless.draw");
+pub(super) const STATE_BITS: usize = PositionWires::BITS + KeyringWires::BITS;
+
+/// A point for each fact of a room.
+pub type Points = [SubgroupPoint; FACTS];
+
+/// Fixes a share of the world key. Unlike a public key, it cannot be made to cancel another's.
+pub fn share_commitment(share: &SecretKey) -> Fr {
+    SHARE.hash(share.packed(), Fr::default())
+}
+
+/// An explorer that has stepped into a room, and has not seen it yet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Stance {
+    /// The room.
+    pub position: Position,
+    /// What it held on entering.
+    pub keys: Keyring,
+    /// Keeps the keys hidden from a friend who is shown the blinding.
+    pub salt: u128,
+    /// Hides which facts it asks for.
+    pub blinding: SecretKey,
+}
+
+impl Stance {
+    /// With a fresh salt and blinding.
+    pub fn fresh(position: Position, keys: Keyring, rng: &mut (impl Rng + CryptoRng)) -> Self {
+        Self { position, keys, salt: rng.r#gen(), blinding: SecretKey::random(rng) }
+    }
+
+    /// Before the first step, where there is nothing to hide.
+    pub fn start(seat: u8) -> Self {
+        let (keys, salt, blinding) = (Keyring::default(), 0, SecretKey(Default::default()));
+        Self { position: Position::start(seat), keys, salt, blinding }
+    }
+
+    pub(super) fn packed(&self) -> Fr {
+        let state = u16::from(self.keys.code()) << PositionWires::BITS | self.position.index();
+        Fr::from(self.salt) * Fr::from(1 << STATE_BITS) + Fr::from(state)
+    }
+
+    /// Hides all of it.
+    pub fn commitment(&self) -> Fr {
+        STANCE.hash(self.packed(), self.blinding.packed())
+    }
+
+    /// Its room's facts as blinded points. `realm` stands for the match and the era.
+    pub fn query(&self, realm: Fr) -> Points {
+        let point = |name: u64| map_to_curve(NAME.hash(realm, name.into()));
+        self.position.fact_names().map(|name| self.blinding.times(&point(name)))
+    }
+
+    /// Its room, from its query times each share of the world key. None if the shares cancel, which
+    /// they cannot be made to while one of them is secret.
+    pub fn read(&self, answers: &[Points]) -> Option<Room> {
+        let mut draws = [0; FACTS];
+        for (fact, name) in self.position.fact_names().into_iter().enumerate() {
+            let sum = SubgroupPoint::sum(answers.iter().map(|answer| answer[fact]))?;
+            draws[fact] = low_u128(DRAW.hash(self.blinding.divide(&sum).x(), name.into())) as u16;
+        }
+        Some(Room::drawn(draws).at(self.position))
+    }
+}
+
+/// A stance, with what the public record holds for it. Points are given by their x.
+#[derive(Clone, Copy)]
+pub struct Sight {
+    /// The secrets.
+    pub stance: Stance,
+    /// Their commitment, or zero before the first step.
+    pub commitment: Fr,
+    /// What it asked.
+    pub query: [Fr; FACTS],
+    /// Each other seat's answer, or zeros.
+    pub answers: [[Fr; FACTS]; super::OTHERS],
+}
+
+impl Sight {
+    /// Before the first step.
+    pub fn start(seat: u8) -> Self {
+        let zeros = [Fr::default(); FACTS];
+        let answers = array::from_fn(|_| zeros);
+        Self { stance: Stance::start(seat), commitment: Fr::default(), query: zeros, answers }
+    }
+}

@@ -1,0 +1,226 @@
+use std::array;
+use std::sync::LazyLock;
+
+use ark_ff::{AdditiveGroup, Field};
+use fogbound_circuits::gadgets::curve::SecretKey;
+use fogbound_circuits::world::traceless::{Answer, Sight, Stance, Stride, share_commitment};
+use fogbound_circuits::world::{Content, Direction, Position, Room, Step};
+use fogbound_circuits::{Fr, witness};
+use rand::Rng;
+use rand::seq::SliceRandom;
+use verifier_gen::checks::{first_broken, unconstrained_variables};
+
+use super::{bits, claim, keyring, positions};
+use crate::{Judge, rng};
+
+const KEY_BITS: &str = "a secret key is made of bits";
+const DOOR: &str = "a walk goes through an open door";
+
+static JUDGE: LazyLock<Judge> = LazyLock::new(|| Judge::of(&Stride::example()));
+
+/// An explorer that stays at `position`, and the room that `others` answered it.
+fn stride(position: Position, keys: u8, others: usize, seed: u64) -> (Stride, Room) {
+    let rng = &mut rng(seed);
+    let stance = Stance::fresh(position, keyring(keys), rng);
+    let query = stance.query(Fr::from(seed));
+    let shares: Vec<SecretKey> = (0..=others).map(|_| SecretKey::random(rng)).collect();
+    let answers: Vec<_> =
+        shares.iter().map(|&share| Answer { tag: 0, share, query }.points()).collect();
+    let before = Sight {
+        stance,
+        commitment: stance.commitment(),
+        query: query.map(|point| point.x()),
+        answers: array::from_fn(|at| {
+            answers.get(at + 1).map_or([Fr::ZERO; 6], |a| a.map(|p| p.x()))
+        }),
+    };
+    let (tag, seat, share, salt, blinding) =
+        (rng.r#gen(), rng.gen_range(0..4), shares[0], rng.r#gen(), SecretKey::random(rng));
+    let stride = Stride {
+        tag,
+        seat,
+        share,
+        before,
+        again: false,
+        step: Step::Stay,
+        realm: Fr::from(7),
+        salt,
+        blinding,
+    };
+    (stride, stance.read(&answers).unwrap())
+}
+
+/// Such an explorer far from the hall, in a room that fits.
+fn find(keys: u8, fits: impl Fn(Room) -> bool) -> (Stride, Room) {
+    let candidates = (0..).map(|seed| stride(Position::new(5, 9).unwrap(), keys, 1, seed));
+    candidates.take(200).find(|&(_, room)| fits(room)).unwrap()
+}
+
+/// The new commitment, query and claim, by the plain rules. None if the step is illegal.
+fn expected(stride: &Stride, room: Room) -> Option<Vec<Fr>> {
+    let Stride { step, seat, salt, blinding, before: Sight { stance: before, .. }, .. } = *stride;
+    let is_walled = matches!(step, Step::Walk(way) if !room.is_open(way));
+    let position = before.position.after(step, seat).filter(|_| !is_walled)?;
+    let after = Stance { position, keys: before.keys.after(room), salt, blinding };
+    let flags = u8::from(before.keys.escapes(room)) | u8::from(stride.again) << 1 | seat << 2;
+    let query = after.query(stride.realm).map(|point| point.x());
+    Some([&[after.commitment()][..], &query, &[claim(stride.tag, flags)]].concat())
+}
+
+fn outputs(stride: &Stride) -> Option<Vec<Fr>> {
+    witness(stride).ok().map(|witness| witness[28..36].to_vec())
+}
+
+#[test]
+fn a_stride_agrees_with_the_plain_rules() {
+    let rng = &mut rng(0);
+    let is_near = |at: &Position| {
+        [at.coordinates().0, at.coordinates().1]
+            .iter()
+            .all(|axis| [0, 15, 16, 17, 18, 31].contains(axis))
+    };
+    let places: Vec<Position> = positions().filter(is_near).collect();
+    let mut illegal = 0;
+    for seed in 0..50 {
+        let (mut stride, room) =
+            stride(*places.choose(rng).unwrap(), rng.gen_range(0..8), rng.gen_range(1..=3), seed);
+        stride.step = *Step::ALL.choose(rng).unwrap();
+        assert_eq!(outputs(&stride), expected(&stride, room), "{seed}");
+        illegal += usize::from(expected(&stride, room).is_none());
+    }
+    assert!(illegal > 5);
+    for (keys, content) in
+        [(7, Content::Exit), (5, Content::Exit), (0, Content::Key), (7, Content::Key)]
+    {
+        let (stride, room) = find(keys, |room| room.content == content);
+        assert_eq!(outputs(&stride), expected(&stride, room));
+    }
+}
+
+#[test]
+fn the_first_stride_starts_in_the_seats_own_room_with_no_key() {
+    const START: &str = "an explorer starts in the hall with no key";
+    for (seat, step) in (0..4).zip(Step::ALL) {
+        let stride = Stride { seat, step, before: Sight::start(seat), ..Stride::example() };
+        assert_eq!(outputs(&stride), expected(&stride, Room::HALL));
+    }
+    let stride = Stride::example();
+    for stance in [Stance::start(1), Stance { keys: keyring(4), ..Stance::start(0) }] {
+        let before = Sight { stance, ..stride.before };
+        assert_eq!(JUDGE.refusal(&Stride { before, ..stride.clone() }, &[]), START);
+    }
+    const FIRST: &str = "only the first step follows no commitment";
+    assert_eq!(JUDGE.refusal(&find(0, |_| true).0, &[(FIRST, 0, Fr::ONE)]), FIRST);
+}
+
+#[test]
+fn no_variable_is_free_but_the_points_of_the_doors_not_taken() {
+    let (stays, _) = stride(Position::new(3, 3).unwrap(), 1, 3, 0);
+    let unread = (0..4).flat_map(|points| (1..4).map(move |door| 3 + 6 * points + door));
+    assert_eq!(
+        unconstrained_variables(&JUDGE.0, &witness(&stays).unwrap()),
+        Vec::from_iter(unread)
+    );
+    assert!(Judge::of(&Answer::example()).unconstrained(&Answer::example()).is_empty());
+}
+
+#[test]
+fn nobody_walks_through_a_wall_or_jumps() {
+    const STEP: &str = "an explorer makes one step";
+    const NEXT_DOOR: &str = "a step ends next door, in the world";
+    let (stays, _) = find(0, |room| room.is_open(Direction::Up) && !room.is_open(Direction::Left));
+    let walled = Stride { step: Step::Walk(Direction::Left), ..stays.clone() };
+    assert_eq!(JUDGE.refusal(&walled, &[]), DOOR);
+    // The open door's points, the hall's exemption, and a draw of its own choice.
+    const READ: &str = "the door read is the one walked through";
+    let other_door: Vec<_> = (10..15).map(|at| (READ, at, Fr::ZERO)).collect();
+    assert_eq!(JUDGE.refusal(&walled, &other_door), READ);
+    const HALL: &str = "the hall is where it is";
+    assert_eq!(JUDGE.refusal(&walled, &[(HALL, 1, Fr::ONE)]), HALL);
+    const DRAW: &str = "a draw is its hash's low bits";
+    assert_eq!(JUDGE.refusal(&walled, &bits(DRAW, 0, 0, 3)), DRAW);
+
+    assert_eq!(JUDGE.refusal(&stays, &[(STEP, 0, Fr::from(2)), (STEP, 4, -Fr::ONE)]), STEP);
+    assert_eq!(JUDGE.refusal(&stays, &bits(STEP, 0, 0b000011, 6)), STEP);
+    assert_eq!(JUDGE.refusal(&stays, &bits(NEXT_DOOR, 0, 7, 5)), NEXT_DOOR);
+    let elsewhere = bits("the last stance", 0, 20, 5);
+    assert_eq!(JUDGE.refusal(&stays, &elsewhere), "the last stance is the one committed to");
+}
+
+#[test]
+fn nobody_asks_about_another_room_or_unblinds_with_another_key() {
+    let (honest, _) = find(0, |_| true);
+    let (other, _) = stride(Position::new(6, 9).unwrap(), 0, 1, 0);
+    let truth = witness(&honest).unwrap();
+    let Stride { salt, blinding, realm, .. } = honest;
+    let next_door = Stance { salt, blinding, ..other.before.stance }.query(realm);
+    for (fact, point) in next_door.iter().enumerate() {
+        let mut cheat = truth.clone();
+        cheat[29 + fact] = point.x();
+        assert!(first_broken(&JUDGE.0, &cheat).is_some(), "{fact}");
+    }
+    let flipped = Fr::from(honest.before.stance.blinding.0[0] & 1 ^ 1);
+    assert_eq!(
+        JUDGE.refusal(&honest, &[(KEY_BITS, 248, flipped)]),
+        "the last stance is the one committed to"
+    );
+    // Another share would give another world, but it shows in the first input.
+    let run = JUDGE.force(&Stride { share: other.blinding, ..honest.clone() }, &[]);
+    assert_eq!(
+        [truth[1], run.inputs()[0]],
+        [honest.share, other.blinding].map(|share| share_commitment(&share))
+    );
+}
+
+#[test]
+fn nobody_claims_a_key_or_an_exit_that_was_not_there() {
+    const TAKEN: &str = "a key is taken only where it lies";
+    const ESCAPE: &str = "an escape takes an exit and three keys";
+    const EMPTY: &str = "the hall and an unseen room hold nothing";
+    const BIOME: &str = "a biome is its draw's remainder";
+    let (empty, _) = find(7, |room| room.content == Content::Nothing);
+    for (name, at) in [(TAKEN, 0), (TAKEN, 5), (EMPTY, 1), (EMPTY, 2), (ESCAPE, 2)] {
+        assert_eq!(JUDGE.refusal(&empty, &[(name, at, Fr::ONE)]), name);
+    }
+    let (short_of_a_key, _) = find(3, |room| room.content == Content::Exit);
+    assert_eq!(JUDGE.refusal(&short_of_a_key, &[(ESCAPE, 2, Fr::ONE)]), ESCAPE);
+    let pocketed = [("the last stance", 12, Fr::ONE)];
+    assert_eq!(
+        JUDGE.refusal(&short_of_a_key, &pocketed),
+        "the last stance is the one committed to"
+    );
+    let (key, room) = find(0, |room| room.content == Content::Key);
+    for other in (0..4).filter(|&other| other != room.biome as u64) {
+        assert_eq!(JUDGE.refusal(&key, &bits(BIOME, 0, other, 2)), BIOME);
+    }
+}
+
+#[test]
+fn one_who_asks_again_stays_and_finds_nothing() {
+    let (exit, _) = find(7, |room| room.content == Content::Exit);
+    let again = Stride { again: true, ..exit };
+    assert_eq!(outputs(&again), expected(&again, Room::HALL));
+    assert_eq!(
+        JUDGE.refusal(&Stride { step: Step::Hall, ..again }, &[]),
+        "one who asks again stays"
+    );
+}
+
+#[test]
+fn an_answer_is_the_query_times_a_committed_share_that_is_never_zero() {
+    let query = Stance::fresh(Position::start(0), keyring(0), &mut rng(0)).query(Fr::ONE);
+    let judge = Judge::of(&Answer::example());
+    for share in [SecretKey([0; 31]), SecretKey([255; 31]), SecretKey::random(&mut rng(1))] {
+        let answer = Answer { tag: 5, share, query };
+        let [asked, answered] =
+            [query, answer.points()].map(|points| points.map(|point| point.x()));
+        let inputs = [&[share_commitment(&share)][..], &asked, &answered, &[claim(5, 0)]].concat();
+        assert_eq!(witness(&answer).unwrap()[1..15], inputs);
+        assert!(!answered.contains(&Fr::ZERO));
+        // Bits that are no bits could spell the committed key and yet steer the ladder to another.
+        assert_eq!(
+            judge.refusal(&answer, &[(KEY_BITS, 0, Fr::from(2)), (KEY_BITS, 1, -Fr::ONE)]),
+            KEY_BITS
+        );
+    }
+}

@@ -1,0 +1,69 @@
+use std::collections::{BTreeMap, VecDeque};
+
+use fogbound_circuits::world::{Content, Direction, Position, Step};
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha20Rng;
+
+use super::{Mode, View, World};
+use crate::game::Bot;
+
+/// Makes for the nearest exit once it has all keys. Until then it makes for the unseen room that is
+/// nearest, allowing for how likely that is to hold a key which it lacks.
+pub struct Scout(ChaCha20Rng);
+
+/// The moves that it is worth to reach a room of a block whose biome is wanted, is unknown, or is not.
+const DETOURS: [usize; 3] = [0, 1, 3];
+
+impl Scout {
+    /// Each room that can be reached through certain ones, with its distance and the first step.
+    fn routes(&mut self, view: &View) -> BTreeMap<Position, (usize, Step)> {
+        let mut routes = BTreeMap::from([(view.position, (0, Step::Stay))]);
+        let (mut queue, mut ways) = (VecDeque::from([view.position]), Direction::ALL);
+        while let Some(from) = queue.pop_front() {
+            let Some(room) = view.certain(from) else { continue };
+            let (distance, first) = routes[&from];
+            ways.shuffle(&mut self.0);
+            let walks = ways.into_iter().filter(|&way| room.is_open(way)).map(Step::Walk);
+            for step in walks.chain([Step::Hall]) {
+                let Some(to) = from.after(step, view.seat) else { continue };
+                routes.entry(to).or_insert_with(|| {
+                    queue.push_back(to);
+                    (distance + 1, if distance == 0 { step } else { first })
+                });
+            }
+        }
+        routes
+    }
+}
+
+fn detour(view: &View, position: Position) -> usize {
+    let mates = Direction::ALL.into_iter().filter_map(|way| position.beside(way));
+    let mut mates =
+        mates.chain([position.diagonal()]).filter(|mate| mate.block() == position.block());
+    match mates.find_map(|mate| view.certain(mate)) {
+        _ if view.keys.is_full() => 0,
+        Some(mate) if !view.keys.has(mate.biome) => DETOURS[0],
+        None => DETOURS[1],
+        Some(_) => DETOURS[2],
+    }
+}
+
+impl<M: Mode> Bot<World<M>> for Scout {
+    fn new(rng: ChaCha20Rng) -> Self {
+        Self(rng)
+    }
+
+    fn choose(&mut self, view: &View) -> Step {
+        let mut routes = Vec::from_iter(self.routes(view));
+        routes.shuffle(&mut self.0);
+        let goals = routes.into_iter().filter_map(|(position, (distance, first))| {
+            let cost = match view.certain(position) {
+                None => (1, distance + detour(view, position)),
+                Some(room) if view.keys.is_full() && room.content == Content::Exit => (0, distance),
+                Some(_) => return None,
+            };
+            Some((cost, first))
+        });
+        goals.min_by_key(|&(cost, _)| cost).map_or(Step::Stay, |(_, first)| first)
+    }
+}

@@ -1,0 +1,51 @@
+//! What a round shows to everybody: who went where, and whose turn is next.
+
+use anyhow::Result;
+use fogbound_circuits::world::{Position, Step};
+
+use super::{Phase, SettleMove, State, WalkMove};
+use crate::arena::{Played, Seats};
+use crate::world::race::{decode, move_of};
+use crate::world::{Deed, Progress};
+
+pub fn follow(progress: &mut Progress, played: &Played) -> Result<()> {
+    let state: State = decode(&played.round.state)?;
+    let (mover, living) = (state.mover, Seats(state.race.live & !played.dropped.0));
+    let escaped = match state.phase {
+        Phase::Enrol if !played.moves.is_empty() => {
+            progress.positions = living.iter().map(|seat| (seat, Position::start(seat))).collect();
+            progress.choosing = only(living.iter().next());
+            return Ok(());
+        }
+        Phase::Enrol => return Ok(()),
+        _ if played.dropped.has(mover) => false,
+        _ if played.moves.is_empty() => return Ok(()),
+        Phase::Settle => decode::<SettleMove>(move_of(played, mover)?)?.escaped,
+        Phase::Walk => {
+            let (step, position) = state.step(played)?;
+            progress.note(played, Deed::Stepped(mover, step, position));
+            progress.positions.insert(mover, position);
+            progress.choosing = Seats(0);
+            if progress.trails.insert((position, mover)) && !position.is_hall() {
+                return Ok(());
+            }
+            matches!(step, Step::Walk(_)) && decode::<WalkMove>(move_of(played, mover)?)?.escaped
+        }
+        _ => return Ok(()),
+    };
+    if escaped {
+        progress.note_escape(played, mover);
+    }
+    let later = living.iter().find(|&seat| seat > mover);
+    progress.choosing = only(later.or(living.iter().next()));
+    progress.moves += u16::from(later.is_none());
+    let is_undecided = living.iter().count() > 1 && progress.escaped.0 & living.0 == 0;
+    if progress.moves == state.race.limit && is_undecided {
+        progress.note(played, Deed::TimeRanOut);
+    }
+    Ok(())
+}
+
+fn only(seat: Option<u8>) -> Seats {
+    Seats(seat.map_or(0, |seat| 1 << seat))
+}

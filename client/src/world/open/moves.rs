@@ -1,0 +1,105 @@
+//! The move of each phase.
+
+use std::array;
+
+use alloy::primitives::{B256, U256};
+use alloy::sol_types::SolValue;
+use anyhow::{Context, Result};
+use ark_ff::UniformRand;
+use fogbound_circuits::Fr;
+use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
+use fogbound_circuits::world::open::{Enrol, SOURCES, Sealed, Settle, Tell, Walk};
+use fogbound_circuits::world::{Direction, Position, Step};
+use rand::Rng;
+
+use super::{
+    ENROL, EnrolMove, LetterMove, Open, SETTLE, SettleMove, State, TELL, WALK, WalkMove, chain,
+    room_at,
+};
+use crate::arena::Seats;
+use crate::game::SecretRng;
+use crate::world::race::{field, word};
+use crate::world::{Draft, View};
+
+impl Open {
+    pub(super) fn enrol(&self, state: &State, mut rng: &mut dyn SecretRng) -> Draft {
+        let (secret, start) = (SecretKey::random(&mut rng), B256::new(rng.r#gen()));
+        let made = EnrolMove {
+            publicKey: word(secret.times(&SubgroupPoint::GENERATOR).x()),
+            link: chain(start, self.seat, &state.race)[0],
+        };
+        Draft {
+            words: made.abi_encode(),
+            secret: [&secret.0[..], &start.0].concat(),
+            ..Draft::default()
+        }
+        .proving(ENROL, Enrol { tag: state.race.tag(self.seat), secret })
+    }
+
+    pub(super) fn walk(&self, view: &View, state: &State, step: Step) -> Result<Draft> {
+        let Step::Walk(direction) = step else {
+            return Ok(Draft { words: U256::from(step.number()).abi_encode(), ..Draft::default() });
+        };
+        let target = view.position.beside(direction).context("the step leaves the world")?;
+        let around = array::from_fn(|at| match Direction::ALL.get(at) {
+            Some(&way) => target.beside(way),
+            None => Some(target.diagonal()),
+        });
+        let made = WalkMove {
+            step: direction as u8,
+            escaped: view.certain(target).is_some_and(|room| view.keys.escapes(room)),
+            target: self.atlas.opening(Some(target)),
+            around: around.map(|position| self.atlas.opening(position)),
+        };
+        let known =
+            |position: Position| match self.visits.contains_key(&position) && !target.is_hall() {
+                true => self.record(self.atlas.opening(Some(position)).room.record),
+                false => Ok(Sealed::default()),
+            };
+        let (tag, from, to) = (state.race.tag(self.seat), known(view.position)?, known(target)?);
+        let draft = Draft { words: made.abi_encode(), ..Draft::default() };
+        Ok(draft.proving(WALK, Walk { tag, direction, from, to, keys: self.keys }))
+    }
+
+    pub(super) fn tell(&self, state: &State, mut rng: &mut dyn SecretRng) -> Result<Draft> {
+        let (entry, mut draft) = (&state.entry, Draft::default());
+        if entry.isNew {
+            draft
+                .words
+                .extend(self.links.get(usize::from(state.entries)).context("no link is left")?);
+        }
+        let mut rooms = [Sealed::default(); SOURCES];
+        for source in (0..SOURCES).filter(|&source| Seats(entry.tellers[source]).has(self.seat)) {
+            rooms[source] = self.record(entry.sources[source])?;
+        }
+        if rooms == [Sealed::default(); SOURCES] {
+            return Ok(draft);
+        }
+        let reader = SubgroupPoint::from_x(field(state.mover()?.publicKey))
+            .context("the mover has no key")?;
+        let (tag, ephemeral) = (state.race.tag(self.seat), SecretKey::random(&mut rng));
+        let statement = Tell { tag, reader, ephemeral, rooms, whole: !entry.isNew };
+        let letter = statement.letter();
+        let made = LetterMove { ephemeral: word(letter.ephemeral), parts: letter.parts.map(word) };
+        draft.words.extend(made.abi_encode());
+        Ok(draft.proving(TELL, statement))
+    }
+
+    pub(super) fn settle(
+        &self,
+        view: &View,
+        state: &State,
+        rng: &mut dyn SecretRng,
+    ) -> Result<Draft> {
+        let ((origin, room), salt) = (self.entered(state)?, Fr::rand(rng));
+        let facts = room_at(view.position, room).context("a record holds no room")?;
+        let made = SettleMove {
+            escaped: view.keys.escapes(facts),
+            record: word(room.value),
+            keys: word(Sealed::new(salt, view.keys.after(facts).code()).value),
+        };
+        let (tag, secret) = (state.race.tag(self.seat), self.secret()?);
+        Ok(Draft { words: made.abi_encode(), secret: word(salt).abi_encode(), ..Draft::default() }
+            .proving(SETTLE, Settle { tag, secret, origin, room, keys: self.keys, salt }))
+    }
+}

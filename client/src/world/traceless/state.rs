@@ -1,0 +1,78 @@
+//! The state and the moves, as the Rules contract has them.
+
+use alloy::primitives::{U256, keccak256};
+use alloy::sol_types::SolValue;
+use anyhow::{Context, Result};
+pub use bindings::{Explorer, Phase, State, StrideMove};
+use fogbound_circuits::Fr;
+use fogbound_circuits::gadgets::curve::SubgroupPoint;
+use fogbound_circuits::world::FACTS;
+use fogbound_circuits::world::traceless::Points;
+
+use crate::arena::{Played, Seats};
+use crate::world::race::{decode, field, move_of, to_field};
+
+#[allow(missing_docs, reason = "TracelessRules.sol documents these")]
+mod bindings {
+    use crate::world::Race;
+
+    alloy::sol! {
+        #[derive(Debug, PartialEq, Eq)]
+        enum Phase { Stride, Answer, Again }
+
+        struct Explorer {
+            uint256 share;
+            uint256 commitment;
+            uint256[6] query;
+            uint256[6][3] answers;
+        }
+
+        struct State {
+            Race race;
+            uint16 period;
+            uint16 era;
+            Phase phase;
+            Explorer[] explorers;
+        }
+
+        struct StrideMove {
+            bool escaped;
+            uint256 commitment;
+            uint256[6] query;
+        }
+    }
+}
+
+impl State {
+    /// Stands for the match and the era.
+    pub fn realm(&self) -> Fr {
+        to_field(keccak256((self.race.context, self.era).abi_encode()))
+    }
+
+    pub(super) fn explorer(&self, seat: u8) -> Result<&Explorer> {
+        self.explorers.get(usize::from(seat)).context("the match has no such seat")
+    }
+
+    /// The living seats but one.
+    pub(super) fn others(&self, seat: u8) -> impl Iterator<Item = u8> + use<> {
+        Seats(self.race.live).iter().filter(move |&other| other != seat)
+    }
+
+    /// What `seat` last asked.
+    pub(super) fn query(&self, seat: u8) -> Result<Points> {
+        points(self.explorer(seat)?.query)
+    }
+
+    /// What `answerer` told `asker` in the round that has this state.
+    pub(super) fn answer(&self, played: &Played, answerer: u8, asker: u8) -> Result<Points> {
+        let before = self.others(answerer).take_while(|&other| other != asker).count();
+        let words = move_of(played, answerer)?.get(before * FACTS * U256::BYTES..);
+        points(decode(words.unwrap_or_default())?)
+    }
+}
+
+pub(super) fn points(xs: [U256; FACTS]) -> Result<Points> {
+    let points = xs.iter().map(|&x| SubgroupPoint::from_x(field(x)));
+    let points = points.collect::<Option<Vec<_>>>().and_then(|points| points.try_into().ok());
+    points.context("a point is not in the subgroup")
+}

@@ -1,0 +1,151 @@
+//! What is known of a world.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use fogbound_circuits::world::{Content, Keyring, Position, Room, Step};
+
+use super::{Deed, Event, Mode, Terms};
+use crate::arena::{Played, Seats};
+use crate::game::Illegal;
+
+/// All that is public.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    /// The moves that every explorer has made.
+    pub moves: u16,
+    /// How often the dungeon has shifted.
+    pub era: u16,
+    /// The explorers who resigned or were slashed.
+    pub dead: Seats,
+    /// Those who have shown that they stand on an exit with three keys.
+    pub escaped: Seats,
+    /// Those who are to choose a step next.
+    pub choosing: Seats,
+    /// Where each living explorer is, if the mode shows it.
+    pub positions: BTreeMap<u8, Position>,
+    /// Where each has been, likewise.
+    pub trails: BTreeSet<(Position, u8)>,
+    /// What has happened.
+    pub events: Vec<Event>,
+}
+
+impl Progress {
+    /// Takes in a finished round.
+    pub fn observe<M: Mode>(&mut self, played: &Played) -> Result<()> {
+        for seat in played.dropped.iter() {
+            self.dead.0 |= 1 << seat;
+            self.positions.remove(&seat);
+            self.trails.retain(|&(_, walker)| walker != seat);
+            self.note(played, Deed::Died(seat));
+        }
+        M::follow(self, played)
+    }
+
+    pub(super) fn note(&mut self, played: &Played, deed: Deed) {
+        self.events.push(Event { round: played.round.number, deed });
+    }
+
+    pub(super) fn note_escape(&mut self, played: &Played, seat: u8) {
+        self.escaped.0 |= 1 << seat;
+        self.note(played, Deed::Escaped(seat));
+    }
+}
+
+/// A room, as it was when the explorer last stood in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seen {
+    /// Its facts.
+    pub room: Room,
+    /// They hold until the dungeon shifts from this era.
+    pub era: u16,
+}
+
+/// All that one seat knows.
+#[derive(Clone, Debug)]
+pub struct View {
+    /// The seat's number.
+    pub seat: u8,
+    /// How many explorers set out.
+    pub seats: u8,
+    /// The move limit, and how often the dungeon shifts.
+    pub terms: Terms,
+    /// Where it stands.
+    pub position: Position,
+    /// That room, once it has been seen. It holds for the next step, even across a shift.
+    pub here: Option<Room>,
+    /// The keys that it holds.
+    pub keys: Keyring,
+    /// The hall, and every room in which it has stood.
+    pub rooms: BTreeMap<Position, Seen>,
+    /// What only it knows has happened.
+    pub events: Vec<Event>,
+    /// What everybody knows.
+    pub progress: Progress,
+}
+
+impl View {
+    /// In the hall, before the first round.
+    pub fn new(seat: u8, seats: u8, terms: Terms) -> Self {
+        let hall = (0..4).map(|room| (Position::start(room), Seen { room: Room::HALL, era: 0 }));
+        Self {
+            seat,
+            seats,
+            terms,
+            position: Position::start(seat),
+            here: Some(Room::HALL),
+            keys: Keyring::default(),
+            rooms: hall.collect(),
+            events: Vec::new(),
+            progress: Progress::default(),
+        }
+    }
+
+    /// A room whose facts are known to hold for the next step.
+    pub fn certain(&self, position: Position) -> Option<Room> {
+        let holds = |seen: &&Seen| seen.era == self.progress.era || position.is_hall();
+        let remembered = self.rooms.get(&position).filter(holds).map(|seen| seen.room);
+        self.here.filter(|_| position == self.position).or(remembered)
+    }
+
+    /// The exits that it has seen since the last shift.
+    pub fn exits(&self) -> impl Iterator<Item = Position> {
+        let is_exit = |room: Room| room.content == Content::Exit;
+        self.rooms
+            .keys()
+            .copied()
+            .filter(move |&position| self.certain(position).is_some_and(is_exit))
+    }
+
+    /// Whether it stands on an exit with three keys.
+    pub fn escapes(&self) -> bool {
+        self.here.is_some_and(|room| self.keys.escapes(room))
+    }
+
+    /// Refuses a step through a wall.
+    pub fn allow(&self, step: Step) -> Result<Step, Illegal> {
+        match step {
+            Step::Walk(way) if !self.here.is_some_and(|room| room.is_open(way)) => {
+                Err(Illegal(format!("a wall blocks the way {way}")))
+            }
+            _ => Ok(step),
+        }
+    }
+
+    /// The explorer sees the room in which it stands, and takes any key.
+    pub(super) fn see(&mut self, played: &Played, room: Room) {
+        let (seat, seen) = (self.seat, Seen { room, era: self.progress.era });
+        let is_news = self.rooms.insert(self.position, seen) != Some(seen);
+        let keys = self.keys.after(room);
+        if keys != self.keys {
+            self.note(played, Deed::FoundKey(seat, room.biome));
+        } else if is_news && room.content == Content::Exit {
+            self.note(played, Deed::FoundExit(seat));
+        }
+        (self.here, self.keys) = (Some(room), keys);
+    }
+
+    pub(super) fn note(&mut self, played: &Played, deed: Deed) {
+        self.events.push(Event { round: played.round.number, deed });
+    }
+}

@@ -1,0 +1,205 @@
+//! Explorers and their Rules without the Arena, so that a test chooses which moves to prove.
+
+use std::time::{Duration, Instant};
+
+use alloy::primitives::{Address, Bytes, keccak256};
+use alloy::sol_types::{SolCall, SolValue};
+use fogbound::Deployment;
+use fogbound::arena::{Played, Recorded, Round, Seats};
+use fogbound::chain::{self, ChainError, Embedded, development_wallet};
+use fogbound::game::{Bot, Move, Playable, Player, Seat, Tools};
+use fogbound::world::{Draft, Explorer, Mode, Options, Scout, View, World};
+use fogbound_circuits::world::Step;
+use fogbound_circuits::{Fr, trace};
+use rand_chacha::ChaCha20Rng;
+
+use super::keys;
+use crate::rng;
+
+alloy::sol! {
+    struct Next { uint8 owing; uint8 flagged; bytes state; }
+    function start(bytes32 context, bytes config, uint8 seats) returns (Next);
+    function check(bytes state, uint8 seat, bytes data);
+    function advance(bytes state, bytes[] moves) returns (Next);
+    function drop(bytes state, uint8 seats) returns (Next);
+}
+
+pub fn terms(players: u8, moves: u16) -> Options {
+    Options { players, moves, shift: None }
+}
+
+/// The verdict of Rules that refuse a move with this error.
+pub fn error(name: &str) -> Result<(), Bytes> {
+    Err(Bytes::copy_from_slice(&keccak256(format!("{name}()"))[..4]))
+}
+
+pub struct Expedition<M: Mode> {
+    pub chain: Embedded,
+    pub rules: Address,
+    pub explorers: Vec<Explorer<M>>,
+    pub round: Round,
+    pub played: Vec<Played>,
+    /// Each seat's part of the pot, at the end.
+    pub shares: Option<Vec<u32>>,
+    pub rng: ChaCha20Rng,
+    /// How long each explorer took to take in the last round.
+    pub learning: [Duration; 4],
+    bot: Scout,
+}
+
+impl<M: Mode> Expedition<M> {
+    pub fn start(options: Options, seed: u64) -> Self {
+        let (chain, wallet) = (Embedded::default(), development_wallet(0));
+        let rules = Deployment::create(&chain, &wallet, &keys::<M>()).unwrap().rules;
+        let (seats, config) = World::<M>::terms(&options, &Bytes::new()).unwrap();
+        let context = keccak256(seed.to_be_bytes());
+        let start = startCall { context, config: config.clone(), seats };
+        let Next { owing, flagged, state } = chain::read(&chain, rules, &start).unwrap();
+        let [live, owing, flagged] = [(1 << seats) - 1, owing, flagged].map(Seats);
+        let seat = |number| Seat {
+            number,
+            seats,
+            context,
+            config: config.clone(),
+            attachment: Bytes::new(),
+        };
+        Self {
+            explorers: (0..seats).map(|number| Explorer::new(seat(number)).unwrap()).collect(),
+            round: Round { number: 0, live, owing, flagged, deadline: 0, state },
+            played: Vec::new(),
+            shares: None,
+            rng: rng(seed),
+            learning: Default::default(),
+            bot: Bot::<World<M>>::new(rng(!seed)),
+            chain,
+            rules,
+        }
+    }
+
+    pub fn view(&self, seat: u8) -> &View {
+        self.explorers[usize::from(seat)].view()
+    }
+
+    pub fn living(&self) -> impl Iterator<Item = &View> {
+        self.round.live.iter().map(|seat| self.view(seat))
+    }
+
+    pub fn chooses(&self, seat: u8) -> bool {
+        self.explorers[usize::from(seat)].forced_choice().is_none()
+    }
+
+    pub fn draft(&mut self, seat: u8, step: Step) -> Draft {
+        self.explorers[usize::from(seat)].draft(&self.round, step, &mut self.rng).unwrap()
+    }
+
+    pub fn bot_draft(&mut self, seat: u8) -> Draft {
+        let explorer = &self.explorers[usize::from(seat)];
+        let choose = || Bot::<World<M>>::choose(&mut self.bot, explorer.view());
+        let step = explorer.forced_choice().unwrap_or_else(choose);
+        self.draft(seat, step)
+    }
+
+    pub fn prove(&mut self, draft: Draft) -> Move {
+        draft.prove(&mut Tools::new(&keys::<M>(), &mut self.rng)).unwrap()
+    }
+
+    /// Proves the draft's statements as a cheater would, whether or not they hold.
+    pub fn forge(&mut self, draft: &Draft, mut tamper: impl FnMut(&str, Fr) -> Fr) -> Vec<u8> {
+        let (keys, mut data) = (keys::<M>(), draft.words.clone());
+        for (circuit, statement) in &draft.statements {
+            let witness = trace(&**statement, &mut |_, name, value| tamper(name, value)).witness;
+            let proof = Tools::new(&keys, &mut self.rng).prove(circuit, &witness).unwrap();
+            data.extend(proof.as_flattened());
+        }
+        data
+    }
+
+    pub fn check_call(&self, seat: u8, data: &[u8]) -> checkCall {
+        checkCall { state: self.round.state.clone(), seat, data: data.to_vec().into() }
+    }
+
+    /// What the Rules say of a move.
+    pub fn verdict(&self, seat: u8, data: &[u8]) -> Result<(), Bytes> {
+        match chain::read(&self.chain, self.rules, &self.check_call(seat, data)) {
+            Err(ChainError::Reverted(error)) => Err(error),
+            other => other.map(|_| ()).map_err(|error| panic!("{error}")),
+        }
+    }
+
+    /// Plays a round, with no proofs.
+    pub fn play(&mut self, mut draft: impl FnMut(&mut Self, u8) -> Draft) {
+        let owing = self.round.owing;
+        let unproved = |seat| {
+            let Draft { words, secret, .. } = draft(self, seat);
+            (seat, Move { data: words.into(), secret })
+        };
+        let moves = owing.iter().map(unproved).collect();
+        self.advance(moves);
+    }
+
+    /// Plays a round in which the Rules check every proof.
+    pub fn play_proved(&mut self, mut draft: impl FnMut(&mut Self, u8) -> Draft) {
+        let mut moves = Vec::new();
+        for seat in self.round.owing.iter() {
+            let draft = draft(self, seat);
+            let made = self.prove(draft);
+            assert_eq!(self.verdict(seat, &made.data), Ok(()), "round {}", self.round.number);
+            moves.push((seat, made));
+        }
+        self.advance(moves);
+    }
+
+    /// Lets the bots play until `stop` holds, and says whether it did before the end.
+    pub fn until(&mut self, mut stop: impl FnMut(&Self) -> bool) -> bool {
+        while self.shares.is_none() && !stop(self) {
+            self.play(Self::bot_draft);
+        }
+        self.shares.is_none()
+    }
+
+    /// The first seeded game that comes to such a point.
+    pub fn find(options: Options, stop: impl Fn(&Self) -> bool) -> Self {
+        let reach = |seed| {
+            let mut game = Self::start(options.clone(), seed);
+            game.until(&stop).then_some(game)
+        };
+        (0..40).find_map(reach).expect("no game came to that point")
+    }
+
+    pub fn advance(&mut self, moves: Vec<(u8, Move)>) {
+        let data = moves.iter().map(|(_, made)| made.data.clone()).collect();
+        let call = advanceCall { state: self.round.state.clone(), moves: data };
+        self.close(&call, &moves, Seats(0));
+    }
+
+    /// Drops a seat, while at least two others live.
+    pub fn kill(&mut self, seat: u8) {
+        self.close(
+            &dropCall { state: self.round.state.clone(), seats: 1 << seat },
+            &[],
+            Seats(1 << seat),
+        );
+    }
+
+    fn close(&mut self, call: &impl SolCall<Return = Next>, moves: &[(u8, Move)], dropped: Seats) {
+        let recorded =
+            moves.iter().map(|(seat, made)| Recorded { seat: *seat, data: made.data.clone() });
+        let played =
+            Played { round: self.round.clone(), block: 0, moves: recorded.collect(), dropped };
+        for (seat, explorer) in (0..).zip(&mut self.explorers) {
+            let own =
+                moves.iter().find(|made| made.0 == seat && explorer.has_secret(&played.round));
+            let started = Instant::now();
+            explorer.observe(&played, own.map(|(_, made)| &made.secret[..])).unwrap();
+            self.learning[usize::from(seat)] = started.elapsed();
+        }
+        self.played.push(played);
+
+        let Next { owing, flagged, state } = chain::read(&self.chain, self.rules, call).unwrap();
+        let [live, owing, flagged] = [self.round.live.0 & !dropped.0, owing, flagged].map(Seats);
+        assert_eq!(owing.0 & !live.0, 0, "a dead seat owes a move");
+        self.shares = owing.is_empty().then(|| Vec::abi_decode(&state).unwrap());
+        self.round =
+            Round { number: self.round.number + 1, live, owing, flagged, deadline: 0, state };
+    }
+}

@@ -1,0 +1,198 @@
+//! What must hold in every mode, over many seeded games.
+
+use std::collections::BTreeMap;
+
+use alloy::primitives::Bytes;
+use fogbound::chain;
+use fogbound::world::{Mode, Open, Options, Traceless, View};
+use fogbound_circuits::witness;
+use fogbound_circuits::world::{Biome, Content, Direction, FACTS, Position, Room};
+use rand::Rng;
+
+use super::expedition::{Expedition, startCall, terms};
+
+/// The name and value of each fact of a room that is drawn, and not fixed by the hall or the edge.
+fn facts(position: Position, room: Room) -> impl Iterator<Item = (usize, u64, u8)> {
+    let [up, right, down, left] = room.doors.map(u8::from);
+    let values = [up, right, down, left, room.content as u8, room.biome as u8];
+    let is_drawn = move |&fact: &usize| {
+        let across = Direction::ALL.get(fact).map_or(Some(position), |&way| position.beside(way));
+        !position.is_hall() && across.is_some_and(|across| !across.is_hall())
+    };
+    (0..FACTS).filter(is_drawn).map(move |fact| (fact, position.fact_names()[fact], values[fact]))
+}
+
+/// For each era and name: the kind of fact, its value, and the seats that saw it.
+type Sightings = BTreeMap<(u16, u64), (usize, u8, u8)>;
+
+fn record(sightings: &mut Sightings, view: &View) {
+    let Some(seen) = view.rooms.get(&view.position) else { return };
+    for (fact, name, value) in facts(view.position, seen.room) {
+        let known = sightings.entry((seen.era, name)).or_insert((fact, value, 0));
+        assert_eq!(known.1, value, "fact {fact} of {} has two values", view.position);
+        known.2 |= 1 << view.seat;
+    }
+}
+
+fn explorers_agree_and_facts_have_their_odds<M: Mode>(
+    games: u64,
+    options: impl Fn(u64) -> Options,
+) {
+    let (mut all, mut lengths) = (Vec::new(), Vec::new());
+    for seed in 0..games {
+        let (mut game, mut sightings) =
+            (Expedition::<M>::start(options(seed), seed), Sightings::new());
+        game.until(|game| {
+            game.living().for_each(|view| record(&mut sightings, view));
+            false
+        });
+        let escaped: Vec<u32> = game.living().map(|view| view.escapes().into()).collect();
+        if escaped.contains(&1) {
+            assert_eq!(game.shares, Some(escaped));
+            lengths.push(game.view(0).progress.moves);
+        } else {
+            assert_eq!(game.view(0).progress.moves, options(seed).moves);
+            assert_eq!(game.shares, Some(vec![1; escaped.len()]));
+        }
+        all.extend(sightings.into_values());
+    }
+    let shared = all.iter().filter(|fact| fact.2.count_ones() > 1).count();
+    lengths.sort();
+    println!("{} facts, {shared} seen by several; games were won in {lengths:?} moves", all.len());
+    assert!(shared as u64 > 10 * games && lengths.len() as u64 >= games / 2);
+
+    let odds = [
+        (0..4, 1, 5. / 8.),
+        (4..5, Content::Key as u8, 3. / 16.),
+        (4..5, Content::Exit as u8, 1. / 16.),
+    ];
+    for (kinds, value, odds) in
+        odds.into_iter().chain(Biome::ALL.map(|biome| (5..6, biome as u8, 1. / 3.)))
+    {
+        let drawn: Vec<_> = all.iter().filter(|fact| kinds.contains(&fact.0)).collect();
+        let (count, hits) =
+            (drawn.len() as f64, drawn.iter().filter(|fact| fact.1 == value).count());
+        let deviations = (hits as f64 - count * odds) / (count * odds * (1. - odds)).sqrt();
+        println!("facts {kinds:?} are {value} in {hits} of {count}");
+        assert!(count > 150. && deviations.abs() < 3.5, "{hits} of {count}, for odds of {odds}");
+    }
+}
+
+fn shifting(seed: u64) -> Options {
+    Options { shift: (seed % 4 == 3).then_some(15), ..terms(2 + (seed % 3) as u8, 60) }
+}
+
+#[test]
+fn traceless_worlds_are_consistent_and_have_the_stated_odds() {
+    explorers_agree_and_facts_have_their_odds::<Traceless>(8, shifting);
+}
+
+#[test]
+fn open_worlds_are_consistent_and_have_the_stated_odds() {
+    explorers_agree_and_facts_have_their_odds::<Open>(40, |seed| terms(2 + (seed % 3) as u8, 160));
+}
+
+#[test]
+#[ignore = "long"]
+fn so_are_hundreds_of_worlds() {
+    explorers_agree_and_facts_have_their_odds::<Traceless>(200, |seed| {
+        terms(2 + (seed % 3) as u8, 160)
+    });
+    explorers_agree_and_facts_have_their_odds::<Open>(400, |seed| terms(2 + (seed % 3) as u8, 160));
+}
+
+/// All that the living hold for certain agrees.
+fn assert_agreement<M: Mode>(game: &Expedition<M>) {
+    let mut values = BTreeMap::new();
+    for view in game.living() {
+        for (&position, seen) in &view.rooms {
+            for (_, name, value) in facts(position, seen.room) {
+                assert_eq!(*values.entry((seen.era, name)).or_insert(value), value);
+            }
+        }
+    }
+}
+
+/// Plays to the end. For some rounds, every statement must have a witness.
+fn survivors_finish<M: Mode>(game: &mut Expedition<M>, checked_rounds: u32) {
+    let until = game.round.number + checked_rounds;
+    while game.shares.is_none() {
+        game.play(|game, seat| {
+            let draft = game.bot_draft(seat);
+            for (_, statement) in draft.statements.iter().filter(|_| game.round.number < until) {
+                witness(&**statement).unwrap();
+            }
+            draft
+        });
+        assert_agreement(game);
+    }
+    let shares = game.shares.as_ref().unwrap();
+    assert!((0..).zip(shares).all(|(seat, &share)| share == 0 || game.round.live.has(seat)));
+    assert!(shares.contains(&1));
+}
+
+fn any_seat_can_die_in_any_round<M: Mode>(moves: u16, checked_rounds: u32) {
+    let mut whole = Expedition::<M>::start(terms(3, moves), 1);
+    whole.until(|_| false);
+    for (round, seat) in
+        (0..whole.round.number).flat_map(|round| (0..3).map(move |seat| (round, seat)))
+    {
+        let mut game = Expedition::<M>::start(terms(3, moves), 1);
+        assert!(game.until(|game| game.round.number == round));
+        game.kill(seat);
+        survivors_finish(&mut game, checked_rounds);
+        assert_eq!(game.living().next().unwrap().progress.moves, moves, "{round} {seat}");
+    }
+}
+
+#[test]
+fn the_others_finish_whoever_dies_and_whenever() {
+    any_seat_can_die_in_any_round::<Traceless>(2, 3);
+    any_seat_can_die_in_any_round::<Open>(3, 4);
+}
+
+fn two_can_die_at_random<M: Mode>(games: u64, moves: u16, rounds: u32) {
+    for seed in 0..games {
+        let mut game = Expedition::<M>::start(terms(4, moves), seed);
+        for _ in 0..2 {
+            let gap = if game.rng.gen_bool(0.3) { 0 } else { game.rng.gen_range(0..rounds) };
+            let round = game.round.number + gap;
+            let victim = game.rng.gen_range(0..game.round.live.iter().count());
+            if game.until(|game| game.round.number == round) {
+                game.kill(game.round.live.iter().nth(victim).unwrap());
+            }
+        }
+        survivors_finish(&mut game, 2);
+    }
+}
+
+#[test]
+fn the_living_agree_after_two_deaths() {
+    two_can_die_at_random::<Traceless>(5, 10, 9);
+    two_can_die_at_random::<Open>(25, 30, 80);
+}
+
+fn only_sound_terms_start<M: Mode>(tail: &[u8]) {
+    let game = Expedition::<M>::start(terms(2, 1), 0);
+    let starts = |limit: &[u8], seats| {
+        let config = Bytes::from([limit, tail].concat());
+        chain::read(
+            &game.chain,
+            game.rules,
+            &startCall { context: Default::default(), config, seats },
+        )
+        .is_ok()
+    };
+    assert!((0..9).all(|seats| starts(&[0, 1], seats) == (2..=4).contains(&seats)));
+    assert_eq!(
+        [0u16, 1, 1000, 1001].map(|limit| starts(&limit.to_be_bytes(), 2)),
+        [false, true, true, false]
+    );
+    assert!(!starts(&[1], 2) && !starts(&[0, 1, 0], 2));
+}
+
+#[test]
+fn the_rules_refuse_other_terms() {
+    only_sound_terms_start::<Traceless>(&[0, 9]);
+    only_sound_terms_start::<Open>(&[]);
+}

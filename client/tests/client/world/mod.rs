@@ -1,0 +1,24 @@
+//! The hidden world, on its real Rules.
+
+mod expedition;
+mod games;
+mod matches;
+mod open;
+mod showing;
+mod speed;
+mod traceless;
+
+use std::sync::{Arc, LazyLock};
+
+use fogbound::Keys;
+use fogbound::game::Blueprint;
+use fogbound::world::{Mode, Open, Traceless, World};
+
+fn keys<M: Mode>() -> Arc<Keys> {
+    fn make<M: Mode>() -> Arc<Keys> {
+        Arc::new(Keys::development(&Blueprint::of::<World<M>>(), None, &|_| ()).unwrap())
+    }
+    static TRACELESS: LazyLock<Arc<Keys>> = LazyLock::new(make::<Traceless>);
+    static OPEN: LazyLock<Arc<Keys>> = LazyLock::new(make::<Open>);
+    if M::NAME == Open::NAME { OPEN.clone() } else { TRACELESS.clone() }
+}

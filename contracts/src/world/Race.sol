@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+pragma solidity ^0.8.27;
+
+import {Step} from "../IRules.sol";
+import {Seats} from "../Seats.sol";
+
+/// @notice What the state of the hidden world starts with, in every mode.
+struct Race {
+    bytes32 context;
+    // Counts rounds as the Arena does, so that no proof serves twice.
+    uint32 round;
+    uint8 seats;
+    uint8 live;
+    // The moves that each explorer has made, and may make.
+    uint16 moves;
+    uint16 limit;
+}
+
+/// @notice The terms, the ending and the proofs that the modes share.
+/// @dev A move is some words, and then its proofs. Each proof's last input is a claim: a hash of the
+/// match, round and seat, above a byte of flags.
+library Races {
+    uint256 internal constant PROOF_BYTES = 256;
+    uint256 private constant LONGEST_LIMIT = 1000;
+
+    error BadConfig();
+    error TwoToFourSeats();
+    error MalformedMove();
+    error InvalidProof();
+
+    /// @param limit Two bytes.
+    function start(bytes32 context, bytes calldata limit, uint8 seats)
+        internal
+        pure
+        returns (Race memory race)
+    {
+        require(seats >= 2 && seats <= 4, TwoToFourSeats());
+        (race.context, race.seats, race.live) = (context, seats, Seats.all(seats));
+        race.limit = uint8(limit[0]) * uint16(256) + uint8(limit[1]);
+        require(race.limit >= 1 && race.limit <= LONGEST_LIMIT, BadConfig());
+    }
+
+    function finish(Race memory race, uint8 winners) internal pure returns (Step memory) {
+        return Step({owing: 0, flagged: 0, state: abi.encode(Seats.equalShares(winners, race.seats))});
+    }
+
+    function claim(Race memory race, uint8 seat, uint256 flags) internal pure returns (uint256) {
+        return (uint256(keccak256(abi.encode(race.context, race.round, seat))) >> 128) << 8 | flags;
+    }
+
+    /// @notice Reverts unless `proof` is exactly one proof of these inputs, which are plain words.
+    function verify(address verifier, bytes4 selector, bytes calldata proof, bytes memory inputs)
+        internal
+        view
+    {
+        require(proof.length == PROOF_BYTES, MalformedMove());
+        (bool ok, bytes memory valid) = verifier.staticcall(bytes.concat(selector, proof, inputs));
+        require(ok && abi.decode(valid, (bool)), InvalidProof());
+    }
+
+    /// @notice A hash that fits the circuits' field.
+    function toField(bytes32 hash) internal pure returns (uint256) {
+        return uint256(hash) >> 8;
+    }
+}

@@ -1,7 +1,7 @@
 //! What a game supplies. Stakes, clocks, the journal and the commands come from the library.
 
 use alloy::primitives::{B256, Bytes};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use fogbound_circuits::Fr;
 use rand::{CryptoRng, RngCore};
 use rand_chacha::ChaCha20Rng;
@@ -13,6 +13,7 @@ use verifier_gen::{CircuitError, R1cs};
 
 use crate::Keys;
 use crate::arena::{Played, Round};
+pub use crate::place::Place;
 use crate::text::quoted;
 
 /// One game, as far as the driver needs it.
@@ -43,8 +44,10 @@ pub trait Game: Sized + 'static {
 pub trait Playable: Game {
     /// One line about it.
     const ABOUT: &'static str;
-    /// The most gas that one seat can need, from its deposit to its payout.
+    /// The most gas that one seat can need, from its deposit to its payout, on the usual terms.
     const MOST_GAS: u64;
+    /// Whether the demo shows every seat's position side by side, in place of each move's cost.
+    const SIDE_BY_SIDE: bool = false;
 
     /// The flags for the terms that only this game has.
     type Options: clap::Args;
@@ -68,12 +71,27 @@ pub trait Playable: Game {
     /// The game and its own terms in a few words, for a config that its Rules accept.
     fn describe(config: &[u8]) -> String;
 
+    /// [`Self::MOST_GAS`] on these terms, which its Rules accept.
+    fn most_gas(_seats: u8, _config: &[u8]) -> u64 {
+        Self::MOST_GAS
+    }
+
     /// The key that lets a spectator follow the player's match, once there is one.
     fn match_key(player: &Self::Player) -> Option<B256>;
 
     /// What these rounds show to somebody without a seat, who may have the match key. As play goes
     /// on, lines are only added. `names` has a name for each seat.
     fn commentary(played: &[Played], key: Option<B256>, names: &[String]) -> Result<Vec<String>>;
+
+    /// A text that shows a friend the rooms which the player has named, and nothing else.
+    fn show_rooms(_player: &Self::Player, _rooms: &[String]) -> Result<String> {
+        bail!("{} has no rooms", Self::NAME)
+    }
+
+    /// What a text from [`Self::show_rooms`] shows. It fails unless these rounds bear that out.
+    fn check_rooms(_played: &[Played], _text: &str) -> Result<String> {
+        bail!("{} has no rooms", Self::NAME)
+    }
 }
 
 /// The [`Playable::Materials`] of a game whose terms all fit on the chain.
@@ -246,11 +264,18 @@ pub trait Lines<G: Game>: Default {
 pub trait Screen<G: Game>: Default {
     /// The rows that it needs. It must fit in 80 columns.
     const HEIGHT: u16;
+    /// The rows that it can put to use.
+    const TALLEST: u16 = Self::HEIGHT;
     /// Whether `q` is its own, so that only Esc quits.
     const TAKES_ALL_LETTERS: bool = false;
 
     /// Draws the position. `asking` says whether the seat owes a choice.
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &G::View, asking: bool);
+
+    /// Draws one seat's position in a narrow column, for [`Playable::SIDE_BY_SIDE`].
+    fn draw_small(&mut self, frame: &mut Frame<'_>, area: Rect, view: &G::View, _name: &str) {
+        self.draw(frame, area, view, false);
+    }
 
     /// What to do now, when the seat owes a choice.
     fn prompt(&self, view: &G::View) -> String;

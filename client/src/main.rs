@@ -5,8 +5,9 @@ use std::process::ExitCode;
 use fogbound::battleship::Battleship;
 use fogbound::cli::{self, Listing};
 use fogbound::hangman::Hangman;
-use fogbound::lasers;
+use fogbound::{lasers, world};
 
 fn main() -> ExitCode {
-    cli::run(&[Listing::of::<Battleship>(), Listing::of::<Hangman>(), lasers::listing()])
+    let games = [Listing::of::<Battleship>(), Listing::of::<Hangman>(), lasers::listing()];
+    cli::run(&[&games[..], &world::listings()].concat())
 }

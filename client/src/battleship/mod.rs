@@ -21,8 +21,8 @@ use verifier_gen::evm::word;
 pub use view::{Mark, Shot, View, Waters};
 
 use crate::arena::Played;
+pub use crate::game::Place;
 use crate::game::{Circuit, Game, NoMaterials, Playable};
-pub use crate::place::Place;
 
 /// The fleet proof.
 pub const SETUP: Circuit = Circuit {

@@ -6,11 +6,12 @@ use std::thread;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
+use super::gallery::{self, Gallery};
 use super::home::Home;
 use super::listing::Proposal;
 use super::options::DemoOptions;
 use super::table::Table;
-use super::{local, report};
+use super::{has_screen, local, report};
 use crate::game::{Lines, Playable};
 use crate::{Action, Driver, Step};
 
@@ -20,9 +21,12 @@ pub fn run<G: Playable>(home: &Home, options: &DemoOptions, proposal: Proposal) 
         if options.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
     let seats = table.drivers.len() as u8;
     let names = (0..seats).map(|seat| format!("Seat {seat}")).collect();
-    let mut commentary = Commentary { out, names, told: 0, shown: 0 };
+    let mut commentary = Commentary { out, gallery: None, names, told: 0, shown: 0 };
     let terms = report::terms(table.drivers[0].record());
     writeln!(commentary.out, "{} on {}: {terms}", G::NAME, table.place)?;
+    if G::SIDE_BY_SIDE && has_screen() && !options.json {
+        commentary.gallery = Some(Gallery::open(seats)?);
+    }
 
     let mut playing: Vec<u8> = (0..seats).collect();
     while !playing.is_empty() {
@@ -45,20 +49,30 @@ pub fn run<G: Playable>(home: &Home, options: &DemoOptions, proposal: Proposal) 
     Ok(())
 }
 
-struct Commentary {
+struct Commentary<G: Playable> {
     out: Box<dyn Write>,
+    gallery: Option<Gallery<G>>,
     names: Vec<String>,
     /// The lines of the story, and the transactions, that have been printed.
     told: usize,
     shown: usize,
 }
 
-impl Commentary {
+impl<G: Playable> Commentary<G> {
     /// Prints what is new, with each transaction's cost beside what it did.
-    fn follow<G: Playable>(&mut self, table: &Table<G>) -> Result<()> {
+    fn follow(&mut self, table: &Table<G>) -> Result<()> {
         let views: Vec<&G::View> = table.drivers.iter().filter_map(Driver::view).collect();
         let story = G::Lines::story(&views, &self.names);
         let mut news = story.iter().skip(self.told);
+        if G::SIDE_BY_SIDE {
+            self.told = story.len();
+            return match &mut self.gallery {
+                Some(gallery) => {
+                    gallery.show(news, &views, &self.names, report::totals(&table.ledger))
+                }
+                None => Ok(news.try_for_each(|line| writeln!(self.out, "{line}"))?),
+            };
+        }
         // A relayed move shows only once all have signed for it.
         let is_unsigned = |driver: &Driver<G>| {
             let record = driver.record();
@@ -80,10 +94,15 @@ impl Commentary {
         Ok(())
     }
 
-    fn conclude<G: Playable>(&mut self, table: &Table<G>) -> Result<()> {
-        for (name, view) in self.names.iter().zip(table.drivers.iter().filter_map(Driver::view)) {
-            writeln!(self.out, "\n{name}\n{}", G::Lines::picture(view))?;
+    fn conclude(&mut self, table: &Table<G>) -> Result<()> {
+        self.gallery.take().map(Gallery::close).transpose()?;
+        let views = self.names.iter().zip(table.drivers.iter().filter_map(Driver::view));
+        let mut pictures: Vec<String> =
+            views.map(|(name, view)| format!("{name}\n{}", G::Lines::picture(view))).collect();
+        if G::SIDE_BY_SIDE {
+            pictures = gallery::side_by_side(&pictures);
         }
+        pictures.iter().try_for_each(|picture| writeln!(self.out, "\n{picture}"))?;
         let outcome = report::outcome(table.drivers[0].record(), &self.names);
         Ok(writeln!(self.out, "\n{}\n{}", outcome.join("\n"), report::totals(&table.ledger))?)
     }

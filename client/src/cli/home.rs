@@ -49,17 +49,23 @@ impl Home {
         self.game(name)?.matches.with_context(|| format!("{name} is not played in matches"))
     }
 
-    /// The games with these names, or with no names those that are played in matches.
+    /// The games with these names, each in all its modes, or with no names the usual ones.
     pub fn choose_games(&self, names: &[String]) -> Result<Vec<Blueprint>> {
-        match names {
-            [] => Ok(self
-                .games
-                .iter()
-                .filter(|game| game.matches.is_some())
-                .map(|game| game.blueprint)
-                .collect()),
-            _ => names.iter().map(|name| Ok(self.game(name)?.blueprint)).collect(),
+        for name in names.iter().filter(|&name| self.modes(name).next().is_none()) {
+            self.game(name)?;
         }
+        let is_chosen = |game: &&Listing| match names {
+            [] => game.is_usual,
+            _ => names
+                .iter()
+                .any(|name| [game.blueprint.name, game.command_name()].contains(&&**name)),
+        };
+        Ok(self.games.iter().filter(is_chosen).map(|game| game.blueprint).collect())
+    }
+
+    /// The games that go by this name after `fog play`.
+    pub fn modes(&self, name: &str) -> impl Iterator<Item = &Listing> {
+        self.games.iter().filter(move |game| game.command_name() == name)
     }
 
     /// For what must not be lost.

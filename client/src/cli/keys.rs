@@ -20,7 +20,7 @@ pub const DEFAULT_FOLDER: &str = "fogbound-keys";
 pub enum Step {
     /// Download the powers of tau that keys rest on, and check their digest
     Fetch {
-        /// The games whose keys they are for [default: those played in matches]
+        /// The games whose keys they are for [default: battleship,hangman]
         #[arg(long, value_name = "GAME", value_delimiter = ',')]
         games: Vec<String>,
         #[command(flatten)]
@@ -30,7 +30,7 @@ pub enum Step {
     New {
         #[command(flatten)]
         contributor: Contributor,
-        /// The games to make keys for [default: those played in matches]
+        /// The games to make keys for [default: battleship,hangman]
         #[arg(long, value_name = "GAME", value_delimiter = ',')]
         games: Vec<String>,
     },
@@ -165,7 +165,12 @@ fn newest(vault: &Vault, games: &[Blueprint]) -> Result<KeySet> {
             foreign.get_or_insert(set);
         }
     }
-    foreign.context("you have no keys for this: run `fog setup`, or pass a folder to --keys")
+    let names: Vec<&str> = games.iter().map(|game| game.name).collect();
+    let flag =
+        if names.is_empty() { String::new() } else { format!(" --games {}", names.join(",")) };
+    foreign.with_context(|| {
+        format!("you have no keys for this: run `fog setup{flag}`, or pass a folder to --keys")
+    })
 }
 
 fn trust(vault: &Vault, digest: &str) -> Result<()> {

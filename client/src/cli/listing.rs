@@ -1,5 +1,5 @@
 use alloy::primitives::{B256, Bytes};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 use super::account::Account;
@@ -22,12 +22,28 @@ pub struct Listing {
     pub(crate) blueprint: Blueprint,
     pub(crate) about: &'static str,
     pub(crate) most_gas: u64,
+    /// Set if it is one of several modes of a game.
+    pub(crate) variant: Option<Variant>,
+    /// Whether `fog setup` makes its keys without being told to.
+    pub(crate) is_usual: bool,
     pub(crate) play: Handler,
     pub(crate) demo: Handler,
     /// A command that has the game's name.
     pub(crate) own: Option<Handler>,
     /// None for a game that is not played in the Arena.
     pub(crate) matches: Option<Matches>,
+}
+
+/// Games that go by one name on the command line, and that `--mode` tells apart. They must have
+/// the same flags, and the first to be listed is the default.
+#[derive(Clone, Copy)]
+pub struct Variant {
+    /// The name that they share.
+    pub game: &'static str,
+    /// This one's value of `--mode`.
+    pub mode: &'static str,
+    /// One line about it.
+    pub about: &'static str,
 }
 
 /// One command of one game.
@@ -46,6 +62,7 @@ pub struct Matches {
     pub(super) resume: fn(&Account, Invitation, &SeatOptions) -> Result<()>,
     pub(super) seat: fn(&Account, Invitation) -> Result<Box<dyn Unattended>>,
     pub(super) commentary: Commentary,
+    pub(super) check_rooms: fn(&[Played], &str) -> Result<String>,
 }
 
 /// What the flags say of a new match.
@@ -107,16 +124,40 @@ impl Listing {
             },
             seat: |account, invitation| Ok(Box::new(account.resume::<G>(invitation)?)),
             commentary: G::commentary,
+            check_rooms: G::check_rooms,
         });
         Self {
             blueprint: Blueprint::of::<G>(),
             about: G::ABOUT,
             most_gas: G::MOST_GAS,
+            variant: None,
+            is_usual: true,
             play,
             demo,
             own: None,
             matches,
         }
+    }
+
+    /// Lists it as one mode of a game.
+    pub fn as_variant(self, variant: Variant) -> Self {
+        Self { variant: Some(variant), ..self }
+    }
+
+    /// Makes its keys only for those who name it, because they are large.
+    pub fn on_request(self) -> Self {
+        Self { is_usual: false, ..self }
+    }
+
+    /// Its name after `fog play`.
+    pub(super) fn command_name(&self) -> &'static str {
+        self.variant.map_or(self.blueprint.name, |variant| variant.game)
+    }
+
+    /// That name, with the flag that picks this mode.
+    pub(super) fn arguments(&self) -> String {
+        let flag = self.variant.map(|variant| format!(" --mode {}", variant.mode));
+        self.command_name().to_owned() + &flag.unwrap_or_default()
     }
 }
 
@@ -131,6 +172,7 @@ pub trait Unattended {
     fn resign(&mut self);
     fn cancel(&mut self);
     fn match_key(&mut self) -> Result<Option<B256>>;
+    fn show_rooms(&self, rooms: &[String]) -> Result<String>;
 }
 
 impl<G: Playable> Unattended for Driver<G> {
@@ -173,5 +215,9 @@ impl<G: Playable> Unattended for Driver<G> {
     fn match_key(&mut self) -> Result<Option<B256>> {
         self.refresh()?;
         Ok(self.player().and_then(G::match_key))
+    }
+
+    fn show_rooms(&self, rooms: &[String]) -> Result<String> {
+        G::show_rooms(self.player().context("the match has not started")?, rooms)
     }
 }

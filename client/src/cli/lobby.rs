@@ -48,6 +48,7 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
                 "match": terms.id(),
                 "game": invitation.game,
                 "host": terms.host,
+                "seats": terms.seats,
                 "stake": terms.stake.to_string(),
                 "bond": terms.bond.to_string(),
                 "clock": terms.clock,
@@ -69,9 +70,11 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
             format!(", only for {}", guests.join(", "))
         };
         let channel = if terms.has_channel() { ", in a channel" } else { "" };
+        let seats =
+            if terms.seats == 2 { String::new() } else { format!("{} seats, ", terms.seats) };
         let (id, host, expiry) = (short_id(terms), terms.host, date(terms.expiry.to()));
         format!(
-            "{id}  {game}  stake {stake}, bond {bond}, clock {clock}{channel}\n  from {host} until {expiry}{reserved}\n"
+            "{id}  {game}  {seats}stake {stake}, bond {bond}, clock {clock}{channel}\n  from {host} until {expiry}{reserved}\n"
         )
     };
     let lines: String = invitations.iter().map(line).collect();

@@ -57,6 +57,15 @@ pub struct ResignOptions {
 }
 
 #[derive(Args)]
+pub struct ShareOptions {
+    /// In the hidden world, show this room in which you have stood. Repeat it for more
+    #[arg(long, value_name = "X,Y")]
+    room: Vec<String>,
+    #[command(flatten)]
+    which: Which,
+}
+
+#[derive(Args)]
 pub struct WithdrawOptions {
     /// Where to send them [default: your wallet]
     #[arg(long, value_name = "ADDRESS", value_parser = parse_address)]
@@ -296,10 +305,16 @@ fn run_until(
     }
 }
 
-pub fn share(home: &Home, which: &Which) -> Result<()> {
-    let (account, tracker) = which.find(home)?;
+pub fn share(home: &Home, options: &ShareOptions) -> Result<()> {
+    let (account, tracker) = options.which.find(home)?;
     let invitation = tracker.entry.invitation.clone();
     let mut seat = seat(&account, tracker)?;
+    if !options.room.is_empty() {
+        account.node.persist(|| seat.refresh())?;
+        let rooms = seat.show_rooms(&options.room)?;
+        note("Whoever has this sees these rooms, and when you stood in them. So can a rival.");
+        return say(format!("fog watch {invitation} --rooms {rooms}"));
+    }
     let Some(key) = account.node.persist(|| seat.match_key())? else {
         note("This match has no key so far, so a spectator needs only its invitation.");
         return say(format!("fog watch {invitation}"));

@@ -4,6 +4,7 @@ mod account;
 mod attend;
 mod demo;
 mod deploy;
+mod gallery;
 mod guard;
 mod home;
 mod interrupt;
@@ -34,11 +35,12 @@ use std::process::ExitCode;
 
 pub(crate) use account::{AccountOptions, Node, NodeOptions, confirm};
 use anyhow::Result;
-use clap::{ArgMatches, Command, FromArgMatches, Subcommand};
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::{Arg, ArgMatches, Command, FromArgMatches, Subcommand};
 pub(crate) use home::Home;
 pub(crate) use keys::{KeysOptions, makers};
 pub(crate) use listing::Handler;
-pub use listing::Listing;
+pub use listing::{Listing, Variant};
 pub(crate) use local::Sandbox;
 pub(crate) use staking::gas_reserve;
 pub(crate) use terminal::{FullScreen, has_screen, key_line, outline, panel, read_lines};
@@ -83,9 +85,9 @@ enum Verb {
     /// Follow or replay a match without a seat
     #[command(display_order = 15)]
     Watch(watch::Options),
-    /// Print the command with which a spectator can follow your match
+    /// Print the command with which a spectator can follow your match, or see rooms of it
     #[command(display_order = 16)]
-    Share(matches::Which),
+    Share(matches::ShareOptions),
     /// Move your matches to another machine
     #[command(display_order = 17, subcommand)]
     Journal(transfer::Step),
@@ -121,9 +123,13 @@ fn execute(games: &[Listing], matches: &ArgMatches) -> Result<()> {
     let home = Home::new(flags.get_one("data-dir").cloned(), games.to_vec());
     if let Some((.., handler)) = BY_GAME.iter().find(|(name, ..)| *name == verb) {
         let (name, flags) = flags.subcommand().expect("clap requires a game");
-        return (handler(home.game(name)?).expect("clap offers only these games").run)(
-            &home, flags,
-        );
+        let is_chosen = |game: &&Listing| {
+            game.variant.is_none_or(|own| {
+                flags.get_one("mode").is_some_and(|mode: &String| mode == own.mode)
+            })
+        };
+        let chosen = home.modes(name).find(is_chosen).and_then(handler);
+        return (chosen.expect("clap offers only these games").run)(&home, flags);
     }
     if let Some(own) = home.game(verb).ok().and_then(|game| game.own) {
         return (own.run)(&home, flags);
@@ -142,14 +148,20 @@ fn execute(games: &[Listing], matches: &ArgMatches) -> Result<()> {
         Verb::Guard(options) => guard::run(&home, &options),
         Verb::Watch(options) => watch::run(&home, &options),
         Verb::Relay(options) => relay::run(&options),
-        Verb::Share(which) => matches::share(&home, &which),
+        Verb::Share(options) => matches::share(&home, &options),
         Verb::Journal(step) => step.run(&home),
     }
 }
 
 fn command(games: &[Listing]) -> Command {
     let named =
-        |game: &Listing, handler: Handler| (handler.flags)(Command::new(game.blueprint.name));
+        |game: &Listing, handler: Handler| (handler.flags)(Command::new(game.command_name()));
+    let listed = |game: &Listing, pick: Pick| {
+        let modes = games.iter().filter(|other| other.command_name() == game.command_name());
+        let is_first = modes.clone().next()?.blueprint.name == game.blueprint.name;
+        let command = named(game, pick(game)?).about(game.about).args(mode_flag(modes));
+        is_first.then_some(command)
+    };
     let by_game = BY_GAME.map(|(name, order, about, pick)| {
         Command::new(name)
             .about(about)
@@ -159,9 +171,7 @@ fn command(games: &[Listing]) -> Command {
             .disable_help_subcommand(true)
             .subcommand_value_name("GAME")
             .subcommand_help_heading("Games")
-            .subcommands(
-                games.iter().filter_map(|game| Some(named(game, pick(game)?).about(game.about))),
-            )
+            .subcommands(games.iter().filter_map(|game| listed(game, pick)))
     });
     let with_materials = |join: Command| {
         // A struct of flags brings its own summary along.
@@ -182,6 +192,16 @@ fn command(games: &[Listing]) -> Command {
         .mut_subcommand("join", with_materials)
         .subcommands(by_game)
         .subcommands(games.iter().filter_map(|game| Some(named(game, game.own?).display_order(19))))
+}
+
+/// None for a game that has no modes.
+fn mode_flag<'a>(games: impl Iterator<Item = &'a Listing>) -> Option<Arg> {
+    let variants: Vec<Variant> = games.filter_map(|game| game.variant).collect();
+    let values =
+        variants.iter().map(|variant| PossibleValue::new(variant.mode).help(variant.about));
+    let flag = Arg::new("mode").long("mode").value_name("MODE").help("What stays hidden");
+    let flag = flag.help_heading("Terms").default_value(variants.first()?.mode);
+    Some(flag.value_parser(PossibleValuesParser::new(values)))
 }
 
 /// Prints a result. Unlike `println!`, it does not panic if the reader has left.

@@ -160,8 +160,10 @@ impl<G: Playable> Ui<'_, G> {
             let advice = format!("Enlarge the terminal to {WIDTH}x{height}, or run with --lines.");
             return frame.render_widget(Paragraph::new(advice).wrap(Wrap::default()), whole);
         }
-        let log = (whole.height - height + 6).min(LONGEST_LOG);
-        let rows = Layout::vertical([1, G::Screen::HEIGHT, 1, log, 1].map(Constraint::Length));
+        let spare = whole.height - height;
+        let game = (G::Screen::HEIGHT + spare * 2 / 3).min(G::Screen::TALLEST);
+        let log = (whole.height - game - 3).min(LONGEST_LOG);
+        let rows = Layout::vertical([1, game, 1, log, 1].map(Constraint::Length));
         let [header, game, prompt, log, keys] =
             rows.areas(whole.centered_horizontally(Constraint::Length(WIDTH)));
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use alloy::primitives::utils::Unit;
 use alloy::primitives::{Address, U256};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::account::AccountOptions;
@@ -29,7 +29,7 @@ pub struct Options {
     /// What the keys' history calls you [default: your address]
     #[arg(long)]
     name: Option<String>,
-    /// The games to start keys for [default: those played in matches]
+    /// The games to start keys for [default: battleship,hangman]
     #[arg(long, value_name = "GAME", value_delimiter = ',')]
     games: Vec<String>,
     #[command(flatten)]
@@ -48,6 +48,13 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
     let games = given
         .as_ref()
         .map_or_else(|| home.choose_games(&options.games), |set| Ok(set.games().to_vec()))?;
+    for wanted in home.choose_games(&options.games)?.iter().filter(|_| !options.games.is_empty()) {
+        ensure!(
+            games.iter().any(|game| game.name == wanted.name),
+            "{folder:?} holds keys, but none for {}: name a new folder with --keys",
+            wanted.name
+        );
+    }
 
     let address = wallet(options)?.address();
     say(funding(home, options, address, &games)?)?;
@@ -73,6 +80,7 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
     say(format!("\n3. {}", describe(&vault, &set)?))?;
 
     let (folder, game) = (&contributor.folder, games[0].name);
+    let arguments = home.game(game)?.arguments();
     let alone = vault.contributions(&set, &games[0])?.iter().flatten().all(|(_, own)| *own);
     say(if home.matches(game).is_err() {
         format!(
@@ -87,7 +95,7 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
         )
     } else {
         format!(
-            "\nNext, once the wallet is funded, run:\n  fog deploy\n  fog host {game} --stake {DEFAULT_STAKE}\n\
+            "\nNext, once the wallet is funded, run:\n  fog deploy\n  fog host {arguments} --stake {DEFAULT_STAKE}\n\
              Send your friend the invitation that it prints,\nand the folder {folder:?} as it is now."
         )
     })

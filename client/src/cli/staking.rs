@@ -193,7 +193,8 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
         );
     }
     let (price, balance) = (node.chain.gas_price()?, node.chain.balance(player)?);
-    let most_gas = G::MOST_GAS + if terms.has_channel() { DISPUTE_GAS } else { 0 };
+    let most_gas =
+        G::most_gas(terms.seats, &terms.config) + if terms.has_channel() { DISPUTE_GAS } else { 0 };
     let reserve = round_up(gas_reserve(most_gas, price));
     let moves = match terms.has_channel() {
         true => format!(
@@ -207,6 +208,10 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
         _ if terms.host != player => terms.host.to_string(),
         [] => "whoever joins first".to_owned(),
         guests => guests.iter().map(Address::to_string).collect::<Vec<_>>().join(", "),
+    };
+    let against = match terms.seats {
+        2 => against,
+        seats => format!("{against}, at a table of {seats}"),
     };
     let rows = [
         ("Game", format!("{} on {}", G::describe(&terms.config), node.profile.name)),

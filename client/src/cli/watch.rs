@@ -31,6 +31,9 @@ pub struct Options {
     /// The match key, which a player gets from `fog share`
     #[arg(long, value_name = "KEY", env = "FOG_MATCH_KEY", hide_env_values = true)]
     key: Option<String>,
+    /// Instead, check and draw the rooms that a player got from `fog share --room`
+    #[arg(long, value_name = "TEXT")]
+    rooms: Option<String>,
     #[command(flatten)]
     consent: Consent,
     #[command(flatten)]
@@ -57,6 +60,7 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
     let spectate = || Ok(Channel::spectate(&*node.chain, &invitation, Nostr::connect(&relays)?)?);
     let mut channel = invitation.terms.has_channel().then(|| node.persist(spectate)).transpose()?;
     let (mut synced, mut grew, mut asked) = (None::<Instant>, (0, Instant::now()), Instant::now());
+    let started = Instant::now();
     loop {
         // Relays wake this loop far more often than a node wants to be asked.
         if synced.is_none_or(|synced| synced.elapsed() >= node.profile.poll()) {
@@ -82,6 +86,16 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
             !record.players.is_empty() || record.ending.is_some(),
             "this match has not been offered"
         );
+        if let Some(rooms) = &options.rooms {
+            let is_fetching = record.is_in_channel() || !record.is_whole();
+            match (game.check_rooms)(&record.played, rooms) {
+                Err(_) if is_fetching && started.elapsed() < FETCHING_TIME => {
+                    thread::park_timeout(node.profile.poll());
+                    continue;
+                }
+                checked => return say(checked?),
+            }
+        }
         let mut story = vec![format!(
             "{} on {}: {}",
             invitation.game,

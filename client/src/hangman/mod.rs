@@ -16,7 +16,7 @@ pub use bot::FrequencyBot;
 use fogbound_circuits::Arkworks;
 use fogbound_circuits::hangman::{Answer, Guess, Word, WordProof};
 pub use list::WordList;
-pub use moves::{AnswerMove, Place, WordMove, guess_move};
+pub use moves::{AnswerMove, WordMove, guess_move};
 pub use player::Hand;
 use verifier_gen::R1cs;
 use verifier_gen::evm::word;

@@ -1,10 +1,9 @@
 //! Moves as the Rules contract reads them.
 
-use alloy::primitives::{B256, Bytes, U256, keccak256};
-use alloy::sol_types::SolValue;
+use alloy::primitives::Bytes;
 use ark_ff::PrimeField;
 use fogbound_circuits::Fr;
-use fogbound_circuits::hangman::{Guess, TAG_BITS};
+use fogbound_circuits::hangman::Guess;
 use verifier_gen::evm::{Word, word};
 
 const CODE_BYTES: usize = 10;
@@ -80,31 +79,4 @@ pub(super) fn decode_guess(data: &[u8]) -> Option<Guess> {
 fn code(bytes: &[u8]) -> Option<u128> {
     (bytes.len() == CODE_BYTES)
         .then(|| bytes.iter().fold(0, |high, &byte| high << 8 | u128::from(byte)))
-}
-
-/// Where a move belongs. The Rules contract hashes this into a public input of its proof.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
-    /// Binds the chain, the Arena and the match.
-    pub context: B256,
-    /// The round's number.
-    pub round: u32,
-    /// The mover.
-    pub seat: u8,
-}
-
-impl Place {
-    /// The challenge of a word proof.
-    pub fn challenge(&self) -> Fr {
-        Fr::from_be_bytes_mod_order(&self.hash().0)
-    }
-
-    /// The tag of an answer proof.
-    pub fn tag(&self) -> u128 {
-        (U256::from_be_bytes(self.hash().0) >> (256 - TAG_BITS)).to()
-    }
-
-    fn hash(&self) -> B256 {
-        keccak256((self.context, self.round, u32::from(self.seat)).abi_encode())
-    }
 }

@@ -4,15 +4,15 @@
 
 use anyhow::{Context, Result};
 use ark_ff::{PrimeField, UniformRand};
-use fogbound_circuits::hangman::{Answer, Secret, Word, WordProof};
+use fogbound_circuits::hangman::{Answer, Secret, TAG_BITS, Word, WordProof};
 use fogbound_circuits::{Fr, witness};
 use verifier_gen::evm;
 
 use super::{
-    ANSWER, AnswerMove, Choice, Hangman, Place, Progress, View, WORD, WordMove, guess_move, list,
+    ANSWER, AnswerMove, Choice, Hangman, Progress, View, WORD, WordMove, guess_move, list,
 };
 use crate::arena::{Played, Round};
-use crate::game::{Move, Player, Seat, Tools};
+use crate::game::{Move, Place, Player, Seat, Tools};
 
 /// Hangman's [`Player`].
 pub struct Hand {
@@ -33,7 +33,7 @@ impl Hand {
             self.secret.zip(self.view.progress.pending).context("no guess awaits an answer")?;
         let mut after = self.view.progress.clone();
         after.answers.push((guess, secret.word.answer(guess)));
-        Ok(Answer { tag: self.place(round).tag(), secret, guess, is_last: after.is_over() })
+        Ok(Answer { tag: self.place(round).tag(TAG_BITS), secret, guess, is_last: after.is_over() })
     }
 }
 
@@ -80,7 +80,7 @@ impl Player<Hangman> for Hand {
                     .context("the word is not in the dictionary")?;
                 let secret = Secret { word, salt: Fr::rand(tools.rng) };
                 let statement = WordProof {
-                    challenge: self.place(round).challenge(),
+                    challenge: self.place(round).digest(&[]),
                     salt: secret.salt,
                     opening,
                 };

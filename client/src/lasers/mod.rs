@@ -43,6 +43,8 @@ pub fn listing() -> Listing {
         blueprint: LASERS,
         about: "Light every target, and prove it without showing how",
         most_gas: board::MOST_GAS,
+        variant: None,
+        is_usual: false,
         play: practice::PLAY,
         demo: practice::DEMO,
         own: Some(commands::LASERS),

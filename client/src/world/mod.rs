@@ -25,13 +25,39 @@ pub use explorer::{Draft, Explorer, Mode};
 use fogbound_circuits::world::Step;
 pub use open::Open;
 pub use race::{Race, Terms};
+use rand::rngs::OsRng;
 pub use showing::{Showing, Shown};
 pub use story::{Deed, Event};
 pub use traceless::Traceless;
 pub use view::{Progress, Seen, View};
 
 use crate::arena::Played;
+use crate::cli::{Listing, Variant};
 use crate::game::{Circuit, Game, NoMaterials, Playable};
+
+const USUAL_LIMIT: u16 = 160;
+
+/// The game's modes, for the `fog` command.
+pub fn listings() -> [Listing; 2] {
+    fn listing<M: Mode>(mode: &'static str, about: &'static str) -> Listing {
+        Listing::of::<World<M>>().as_variant(Variant { game: "world", mode, about }).on_request()
+    }
+    [
+        listing::<Traceless>(
+            "traceless",
+            "All move at once, and nothing shows where anybody has been",
+        ),
+        listing::<Open>(
+            "open",
+            "Explorers take turns and see each other, but not each other's rooms",
+        ),
+    ]
+}
+
+/// Three moves more than the limit cover the start, the last claim, and asking again after deaths.
+const fn most_gas<M: Mode>(seats: u8, limit: u16) -> u64 {
+    (limit as u64 + 3) * (M::MOVE_GAS + (seats as u64).saturating_sub(1) * M::RIVAL_GAS) + 1_000_000
+}
 
 /// The game, in the mode `M`.
 pub struct World<M>(PhantomData<M>);
@@ -45,7 +71,7 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(2..=4))]
     pub players: u8,
     /// The moves that each has, after which the living share the pot
-    #[arg(long, value_name = "N", default_value_t = 160, value_parser = value_parser!(u16).range(1..=1000))]
+    #[arg(long, value_name = "N", default_value_t = USUAL_LIMIT, value_parser = value_parser!(u16).range(1..=1000))]
     pub moves: u16,
     /// Shift the dungeon after every N moves, in the traceless mode [default: only at a death]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
@@ -64,7 +90,8 @@ impl<M: Mode> Game for World<M> {
 
 impl<M: Mode> Playable for World<M> {
     const ABOUT: &'static str = "Race through a dungeon that nobody built and nobody knows";
-    const MOST_GAS: u64 = 161 * M::MOVE_GAS + 1_000_000;
+    const MOST_GAS: u64 = most_gas::<M>(2, USUAL_LIMIT);
+    const SIDE_BY_SIDE: bool = true;
 
     type Options = Options;
     type Materials = NoMaterials;
@@ -85,6 +112,10 @@ impl<M: Mode> Playable for World<M> {
         format!("{} with {limit} moves each{shifts},", M::NAME)
     }
 
+    fn most_gas(seats: u8, config: &[u8]) -> u64 {
+        most_gas::<M>(seats, Terms::decode(config).limit)
+    }
+
     /// No one key opens a world. See [`Showing`].
     fn match_key(_: &Explorer<M>) -> Option<B256> {
         None
@@ -94,5 +125,15 @@ impl<M: Mode> Playable for World<M> {
         let mut progress = Progress::default();
         played.iter().try_for_each(|round| progress.observe::<M>(round))?;
         Ok(progress.events.iter().map(|event| event.tell(names)).collect())
+    }
+
+    fn show_rooms(explorer: &Explorer<M>, rooms: &[String]) -> Result<String> {
+        let rooms =
+            rooms.iter().map(|room| showing::parse_room(room)).collect::<Result<Vec<_>>>()?;
+        Ok(Showing::of(explorer, &rooms, &mut OsRng)?.to_string())
+    }
+
+    fn check_rooms(played: &[Played], text: &str) -> Result<String> {
+        text.parse::<Showing>()?.report::<M>(played)
     }
 }

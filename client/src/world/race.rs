@@ -10,7 +10,7 @@ use fogbound_circuits::world::TAG_BITS;
 use verifier_gen::evm;
 
 use crate::arena::Played;
-use crate::place::Place;
+use crate::game::Place;
 
 #[allow(missing_docs, reason = "Race.sol documents it")]
 mod bindings {

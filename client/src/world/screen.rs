@@ -6,7 +6,7 @@ use ratatui::crossterm::event::{Event, KeyCode};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::Paragraph;
+use ratatui::widgets::{Block, Paragraph};
 
 use super::chart::{Cell, Chart, EXIT, FOG, Ink, KEY, PITCH, YOU, middle, texture};
 use super::lines::kind;
@@ -48,6 +48,18 @@ fn style(cell: Cell) -> Style {
 }
 
 impl Lantern {
+    fn draw_map(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, border: Block<'_>) {
+        let (window, chart) = (border.inner(area), Chart::of(view));
+        let (row, column) = self.follow(view, window);
+        let span = |centre: i32, size: u16| (centre - i32::from(size) / 2..).take(size.into());
+        let line = |row| {
+            let cells = span(column, window.width).map(|column| chart.at(row, column));
+            cells.map(|cell| Span::styled(cell.glyph.to_string(), style(cell))).collect()
+        };
+        let lines: Vec<Line<'_>> = span(row, window.height).map(line).collect();
+        frame.render_widget(Paragraph::new(lines).block(border), area);
+    }
+
     /// The map holds still until the explorer nears the window's edge.
     fn follow(&mut self, view: &View, window: Rect) -> (i32, i32) {
         let (row, column) = middle(view.position);
@@ -119,21 +131,24 @@ fn sidebar(view: &View) -> Vec<Line<'static>> {
 
 impl<M: Mode> Screen<World<M>> for Lantern {
     const HEIGHT: u16 = 15;
+    const TALLEST: u16 = 31;
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, asking: bool) {
         let [left, right] =
             Layout::horizontal([Constraint::Fill(1), Constraint::Length(SIDEBAR)]).areas(area);
-        let border = outline(" Map ", asking);
-        let (window, chart) = (border.inner(left), Chart::of(view));
-        let (row, column) = self.follow(view, window);
-        let span = |centre: i32, size: u16| (centre - i32::from(size) / 2..).take(size.into());
-        let line = |row| {
-            let cells = span(column, window.width).map(|column| chart.at(row, column));
-            cells.map(|cell| Span::styled(cell.glyph.to_string(), style(cell))).collect()
-        };
-        let lines: Vec<Line<'_>> = span(row, window.height).map(line).collect();
-        frame.render_widget(Paragraph::new(lines).block(border), left);
+        self.draw_map(frame, left, view, outline(" Map ", asking));
         frame.render_widget(Paragraph::new(sidebar(view)).block(panel(" Quest ")), right);
+    }
+
+    fn draw_small(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, name: &str) {
+        let key = |biome| match view.keys.has(biome) {
+            true => format!(" {KEY}").fg(colour(biome)).bold(),
+            false => " -".dark_gray(),
+        };
+        let exits = format!("  {EXIT} {} ", view.exits().count()).light_yellow();
+        let found: Line<'_> = Biome::ALL.map(key).into_iter().chain([exits]).collect();
+        let title = format!(" {name} ");
+        self.draw_map(frame, area, view, outline(&title, view.escapes()).title_bottom(found));
     }
 
     fn prompt(&self, view: &View) -> String {

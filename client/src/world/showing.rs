@@ -13,6 +13,7 @@ use super::lines::describe;
 use super::{Explorer, Mode, Progress, World};
 use crate::arena::Played;
 use crate::game::{Player, SecretRng};
+use crate::text::quoted;
 
 /// Its last character is the format's version.
 const PREFIX: &str = "rooms1";
@@ -39,6 +40,15 @@ pub struct Shown {
     pub room: Room,
     /// Whether they still hold: the dungeon has not shifted, and the explorer lives to remember.
     pub is_certain: bool,
+}
+
+/// Reads a room's place as the map gives it, such as `15,16`.
+pub(super) fn parse_room(text: &str) -> Result<Position> {
+    let numbers =
+        text.split_once(',').and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()));
+    numbers.and_then(|(x, y)| Position::new(x, y)).with_context(|| {
+        format!("{} is no room: give its column and row, from 0 to 31, as in 15,16", quoted(text))
+    })
 }
 
 impl Showing {
@@ -79,8 +89,10 @@ impl Showing {
     /// [`Self::check`], in words and as a map.
     pub fn report<M: Mode>(&self, played: &[Played]) -> Result<String> {
         let shown = self.check::<M>(played)?;
-        let mut lines =
-            vec![format!("Seat {} stood in these rooms, as the record confirms.", self.seat)];
+        let (seat, rounds) = (self.seat, played.len());
+        let mut lines = vec![format!(
+            "Seat {seat} stood in these rooms. {rounds} rounds of the record bear them out."
+        )];
         lines.extend(shown.iter().map(|shown| {
             let doubt = if shown.is_certain { "" } else { " It may have changed since." };
             describe(shown.position, shown.room) + doubt

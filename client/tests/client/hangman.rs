@@ -202,7 +202,7 @@ fn a_guesser_stakes_only_on_the_list_that_the_root_stands_for() {
 fn a_non_word_or_a_wrong_length_is_refused() {
     let mut game = Match::start();
     let (round, salt) = (game.round(SETTER), Fr::from(5));
-    let challenge = game.drivers[SETTER].player().unwrap().place(&round).challenge();
+    let challenge = game.drivers[SETTER].player().unwrap().place(&round).digest(&[]);
     let commit = |words: &str, text: &str, challenge| {
         let statement =
             WordProof { challenge, salt, opening: dictionary(words).opening(word(text)).unwrap() };

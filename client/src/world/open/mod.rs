@@ -141,7 +141,8 @@ impl Mode for Open {
     const NAME: &'static str = "world-open";
     const CIRCUITS: &'static [Circuit] = &[ENROL, WALK, TELL, SETTLE];
     const RULES_CODE: &'static str = include_str!("OpenRules.hex");
-    const MOVE_GAS: u64 = 2_500_000;
+    const MOVE_GAS: u64 = 880_000;
+    const RIVAL_GAS: u64 = 580_000;
     const SHIFTS: bool = false;
 
     fn follow(progress: &mut Progress, played: &Played) -> Result<()> {

@@ -122,7 +122,8 @@ impl Mode for Traceless {
     const NAME: &'static str = "world-traceless";
     const CIRCUITS: &'static [Circuit] = &[STRIDE, QUERY];
     const RULES_CODE: &'static str = include_str!("TracelessRules.hex");
-    const MOVE_GAS: u64 = 2_500_000;
+    const MOVE_GAS: u64 = 750_000;
+    const RIVAL_GAS: u64 = 480_000;
     const SHIFTS: bool = true;
 
     fn follow(progress: &mut Progress, played: &Played) -> Result<()> {

@@ -49,6 +49,7 @@ impl<M: Mode> Match<M> {
             open_for: CLOCK,
             confirmations: 1,
             guests: Vec::new(),
+            channel: None,
         };
         game.drivers.push(game.client(0).with_rng(rng(0)).host(stakes, seats, config).unwrap());
         for seat in 1..seats {
@@ -92,8 +93,9 @@ impl<M: Mode> Match<M> {
         panic!("the match does not end");
     }
 
-    /// Prints the dearest transaction of each round, and holds each seat to the stated bound.
-    fn report_gas(&self, moves: u64) {
+    /// Prints each transaction's gas, and holds each seat to the stated bound.
+    fn report_gas(&self) {
+        let terms = &self.drivers[0].record().terms;
         for driver in &self.drivers {
             let gas = |action| {
                 let sent = driver.sent().iter().filter(move |sent| sent.action == action);
@@ -107,7 +109,7 @@ impl<M: Mode> Match<M> {
             );
             assert!(
                 driver.sent().iter().map(|sent| sent.receipt.gas).sum::<u64>()
-                    < moves * M::MOVE_GAS + 1_000_000
+                    < World::<M>::most_gas(terms.seats, &terms.config)
             );
         }
     }
@@ -125,14 +127,14 @@ fn four_traceless_explorers_play_on_chain_and_the_silent_are_slashed() {
     assert_eq!(game.drivers[0].record().slashed, Seats(0b1010));
     let survivor = 2 * STAKE + BOND + BOND / 3 + BOND / 2;
     assert_eq!(paid, [survivor, 0, survivor, BOND / 3]);
-    game.report_gas(3);
+    game.report_gas();
 }
 
 #[test]
 fn four_open_explorers_play_on_chain_and_a_restart_loses_nothing() {
     let mut game = Match::<Open>::start(terms(4, 4));
     assert_eq!(game.play(|_| 0), [STAKE + BOND; 4]);
-    game.report_gas(4);
+    game.report_gas();
 
     let mut restarted = game.client(2).resume(game.drivers[2].invitation().clone()).unwrap();
     restarted.refresh().unwrap();

@@ -1,5 +1,5 @@
 use ark_bn254::Fr;
-use ark_ff::Field;
+use ark_ff::{AdditiveGroup, Field};
 use ark_relations::gr1cs::{ConstraintSynthesizer, ConstraintSystemRef, SynthesisError, Variable};
 
 use crate::Wire;
@@ -135,7 +135,14 @@ impl<'a> Builder<'a> {
 
     /// `a / b`, for one constraint. If both can be zero, the result is the prover's choice.
     pub fn quotient(&mut self, name: &'static str, a: &Wire, b: &Wire) -> Wire {
-        let quotient = self.private(name, a.value() * b.value().inverse().unwrap_or_default());
+        self.quotient_by(name, a, b, Fr::ZERO)
+    }
+
+    /// [`Self::quotient`], which is much quicker if `hint` is the inverse of `b`.
+    pub(crate) fn quotient_by(&mut self, name: &'static str, a: &Wire, b: &Wire, hint: Fr) -> Wire {
+        let inverse = Some(hint).filter(|&hint| hint * b.value() == Fr::ONE);
+        let inverse = inverse.or_else(|| b.value().inverse()).unwrap_or_default();
+        let quotient = self.private(name, a.value() * inverse);
         self.enforce(name, &quotient, b, a);
         quotient
     }

@@ -19,3 +19,4 @@ mod soak;
 mod support;
 mod trust;
 mod verifiers;
+mod world;

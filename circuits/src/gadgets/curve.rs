@@ -9,7 +9,7 @@ use ark_babyjubjub::{EdwardsAffine, EdwardsConfig, EdwardsProjective, Fr as Scal
 use ark_bn254::Fr;
 use ark_ec::twisted_edwards::{MontCurveConfig, TECurveConfig};
 use ark_ec::{AffineRepr, CurveConfig, CurveGroup};
-use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField};
+use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField, serial_batch_inversion_and_mul};
 use rand::{CryptoRng, Rng};
 
 use super::bits::{enforce_nonzero, pack, private_bits};
@@ -252,18 +252,41 @@ impl SecretKeyWires {
         let mut u = product_minus(cs, &tangent, &tangent, &(&a + &base_u * 2));
         let mut v = product_minus(cs, &tangent, &(&base_u - &u), &base_v);
 
-        for bit in self.0.iter().rev() {
+        let hints = self.ladder_inverses(point, base_u.value());
+        for (bit, hints) in self.0.iter().rev().zip(hints.chunks(2)) {
             let signed_v = cs.product(MULTIPLIED, &(bit * 2 - &one), &base_v);
-            let first = cs.quotient(MULTIPLIED, &(&v - signed_v), &(&u - &base_u));
+            let first = cs.quotient_by(MULTIPLIED, &(&v - signed_v), &(&u - &base_u), hints[0]);
             let middle_u = product_minus(cs, &first, &first, &(&a + &u + &base_u));
             // The two slopes add up to this, which saves computing the middle point's v.
-            let second = cs.quotient(MULTIPLIED, &(&v * 2), &(&u - &middle_u)) - first;
+            let second = cs.quotient_by(MULTIPLIED, &(&v * 2), &(&u - &middle_u), hints[1]) - first;
             let next_u = product_minus(cs, &second, &second, &(&a + &u + middle_u));
             v = product_minus(cs, &second, &(&u - &next_u), &v);
             u = next_u;
         }
         let x = cs.quotient(MULTIPLIED, &u, &v);
         PointWires { x, y: cs.quotient(MULTIPLIED, &(&u - &one), &(&u + &one)) }
+    }
+
+    /// The inverses of the two denominators of each bit in [`Self::times`]. One by one they would
+    /// be most of a witness's time.
+    fn ladder_inverses(&self, point: &PointWires, base_u: Fr) -> Vec<Fr> {
+        let base = EdwardsAffine::new_unchecked(point.x.value(), point.y.value());
+        let (mut sum, mut numerators, mut denominators) = (base + base, Vec::new(), Vec::new());
+        for bit in self.0.iter().rev() {
+            let middle = sum + if bit.value() == Fr::ONE { base } else { -base };
+            // A point's u is (z + y) / (z - y).
+            let [(up, down), (middle_up, middle_down)] =
+                [sum, middle].map(|p| (p.z + p.y, p.z - p.y));
+            numerators.extend([down, down * middle_down]);
+            denominators.extend([up - base_u * down, up * middle_down - middle_up * down]);
+            sum += middle;
+        }
+        serial_batch_inversion_and_mul(&mut denominators, &Fr::ONE);
+        numerators
+            .into_iter()
+            .zip(denominators)
+            .map(|(numerator, inverse)| numerator * inverse)
+            .collect()
     }
 }
 

@@ -163,6 +163,10 @@ impl<G: Playable> Ui<'_, G> {
         let spare = whole.height - height;
         let game = (G::Screen::HEIGHT + spare * 2 / 3).min(G::Screen::TALLEST);
         let log = (whole.height - game - 3).min(LONGEST_LOG);
+        // The payout of a large table takes rows from the game.
+        let payout =
+            if self.session.now.finished { self.session.outcome().len() as u16 + 2 } else { 0 };
+        let (game, log) = (game - payout.saturating_sub(log), log.max(payout));
         let rows = Layout::vertical([1, game, 1, log, 1].map(Constraint::Length));
         let [header, game, prompt, log, keys] =
             rows.areas(whole.centered_horizontally(Constraint::Length(WIDTH)));

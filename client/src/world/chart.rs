@@ -59,7 +59,7 @@ impl Chart {
         let mut chart = Self::of_rooms(rooms.chain(room(view.position)).collect());
         for &(position, seat) in &view.progress.trails {
             if !view.rooms.contains_key(&position) {
-                chart.put(middle(position), '·', Ink::Seat(seat));
+                chart.put(middle(position), '•', Ink::Seat(seat));
             }
         }
         let others = view.progress.positions.iter().filter(|(seat, _)| **seat != view.seat);
@@ -94,9 +94,9 @@ impl Chart {
     fn room(&mut self, position: Position, room: Room, is_certain: bool) {
         let (row, column) = middle(position);
         let is_lit = is_certain && !position.is_hall();
-        let floor = if position.is_hall() { ' ' } else { texture(room.biome) };
+        let floor = if position.is_hall() { ':' } else { texture(room.biome) };
         let content = match room.content {
-            Content::Nothing => (if position.is_hall() { '.' } else { ' ' }, Ink::Floor),
+            Content::Nothing => (' ', Ink::Floor),
             Content::Key => (KEY, Ink::Key),
             Content::Exit => (EXIT, Ink::Exit),
         };

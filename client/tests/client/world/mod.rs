@@ -2,6 +2,7 @@
 
 mod expedition;
 mod games;
+mod interfaces;
 mod matches;
 mod open;
 mod showing;

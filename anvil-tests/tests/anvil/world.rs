@@ -1,0 +1,65 @@
+//! The hidden world between friends, with ceremony keys.
+
+use crate::support::{Anvil, Friends, Person, TestPowers, copy_folder, relay};
+
+/// Bob's guard answers for him while he is away, and Alice shows a room to somebody with no seat.
+fn friends_explore(mode: &str, power: u32, is_in_channel: bool) {
+    let (anvil, powers, relay) = (Anvil::testnet(), TestPowers::new(power), relay());
+    let [alice, bob, carol] = [0, 1, 5].map(|who| Person::new(who).on(&anvil.url));
+    alice.refused(&format!("host world --mode {mode}"), &format!("--games world-{mode}"));
+    alice.ok(&format!("keys trust {}", powers.digest));
+    let advice =
+        alice.ok(&format!("setup --games world-{mode} --ptau {}", powers.path().display()));
+    assert!(advice.contains(&format!("world-{mode}: made by you")), "{advice}");
+    alice.refused("setup --games world", "holds keys, but none for world-");
+    alice.ok("deploy");
+    copy_folder(&alice.path(""), &bob.path(""));
+
+    let venue = if is_in_channel { format!(" --relay {}", relay.url()) } else { String::new() };
+    let mut host = alice.start(&format!("host world --mode {mode} --moves 2 --yes{venue}"));
+    let invitation = host.invitation();
+    let mut guest = bob.start(&format!("join {invitation} --yes"));
+    guest.expect(&format!("world-{mode} with 2 moves each"));
+    if mode == "traceless" {
+        guest.types("stay");
+    }
+    guest.expect("(You: proof");
+    drop(guest);
+
+    let mut guard = bob.start("guard");
+    host.types("up");
+    host.expect("You went up to 16,15.");
+    guard.expect("you owe a move");
+    drop(guard);
+
+    alice.refused("share --room 3,3", "you have not stood in 3,3");
+    alice.refused("share --room north", "is no room");
+    let shared = alice.ok("share --room 16,15");
+    let watch = shared.lines().find_map(|line| line.strip_prefix("fog ")).unwrap();
+    let shown = carol.ok(watch);
+    let facts = shown.lines().find(|line| line.starts_with("16,15 is a")).expect(&shown);
+    let (start, last) = watch.split_at(watch.len() - 1);
+    carol.refused(&format!("{start}{}", if last == "0" { 1 } else { 0 }), "a room is false");
+
+    let rival = bob.start("resume --bot");
+    assert!(host.expect("Move 2 of 2.").contains(facts));
+    host.types("hall");
+    host.expect("share the pot");
+    host.succeed();
+    rival.succeed();
+    let story = carol.ok(&format!("watch {invitation}"));
+    assert_eq!(story.contains("Seat 0 went up to 16,15."), mode == "open", "{story}");
+    assert!(story.contains("The moves ran out."), "{story}");
+    assert_eq!(Friends { anvil, alice, bob }.winnings(), 0);
+}
+
+#[test]
+fn friends_explore_an_open_world_in_a_channel() {
+    friends_explore("open", 13, true);
+}
+
+#[test]
+#[ignore = "long"]
+fn friends_explore_a_traceless_world_on_chain() {
+    friends_explore("traceless", 15, false);
+}

@@ -30,7 +30,6 @@ fn friends_explore(mode: &str, power: u32, is_in_channel: bool) {
     host.types("up");
     host.expect("You went up to 16,15.");
     guard.expect("you owe a move");
-    drop(guard);
 
     alice.refused("share --room 3,3", "you have not stood in 3,3");
     alice.refused("share --room north", "is no room");
@@ -41,6 +40,7 @@ fn friends_explore(mode: &str, power: u32, is_in_channel: bool) {
     let (start, last) = watch.split_at(watch.len() - 1);
     carol.refused(&format!("{start}{}", if last == "0" { 1 } else { 0 }), "a room is false");
 
+    drop(guard);
     let rival = bob.start("resume --bot");
     assert!(host.expect("Move 2 of 2.").contains(facts));
     host.types("hall");

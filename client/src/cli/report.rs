@@ -166,7 +166,10 @@ Go on with: fog resume {id}
 }
 
 pub fn list(seats: Seats, names: &[String]) -> String {
-    seats.iter().map(|seat| &*names[usize::from(seat)]).collect::<Vec<_>>().join(" and ")
+    match &seats.iter().map(|seat| &*names[usize::from(seat)]).collect::<Vec<_>>()[..] {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        few => few.concat(),
+    }
 }
 
 /// Who won and why, and then what each seat was paid.

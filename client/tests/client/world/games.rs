@@ -168,6 +168,12 @@ fn two_can_die_at_random<M: Mode>(games: u64, moves: u16, rounds: u32) {
 
 #[test]
 fn the_living_agree_after_two_deaths() {
+    // The second dies while all are asking again because of the first.
+    let mut game = Expedition::<Traceless>::start(terms(4, 2), 0);
+    game.until(|game| game.round.number == 3);
+    [1, 3].into_iter().for_each(|seat| game.kill(seat));
+    survivors_finish(&mut game, 3);
+
     two_can_die_at_random::<Traceless>(5, 10, 9);
     two_can_die_at_random::<Open>(25, 30, 80);
 }

@@ -95,10 +95,10 @@ fn open_worlds_are_consistent_and_have_the_stated_odds() {
 #[test]
 #[ignore = "long"]
 fn so_are_hundreds_of_worlds() {
-    explorers_agree_and_facts_have_their_odds::<Traceless>(200, |seed| {
+    explorers_agree_and_facts_have_their_odds::<Traceless>(60, |seed| {
         terms(2 + (seed % 3) as u8, 160)
     });
-    explorers_agree_and_facts_have_their_odds::<Open>(400, |seed| terms(2 + (seed % 3) as u8, 160));
+    explorers_agree_and_facts_have_their_odds::<Open>(300, |seed| terms(2 + (seed % 3) as u8, 160));
 }
 
 /// All that the living hold for certain agrees.

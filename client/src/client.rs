@@ -1,4 +1,5 @@
 use std::marker::PhantomData;
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
@@ -65,6 +66,7 @@ pub struct Client<G> {
     pub(crate) clock: Box<dyn Fn() -> Duration + Send>,
     /// Takes the place of the relays that the terms name.
     pub(crate) relays: Option<Box<dyn Relays>>,
+    pub(crate) proxy: Option<SocketAddr>,
     game: PhantomData<fn() -> G>,
 }
 
@@ -92,6 +94,7 @@ impl<G: Game> Client<G> {
             rng,
             clock: Box::new(|| UNIX_EPOCH.elapsed().unwrap_or_default()),
             relays: None,
+            proxy: None,
             game: PhantomData,
         })
     }
@@ -104,6 +107,11 @@ impl<G: Game> Client<G> {
     /// Takes this for the machine's time since 1970, so that a test can drive it.
     pub fn with_clock(self, clock: impl Fn() -> Duration + Send + 'static) -> Self {
         Self { clock: Box::new(clock), ..self }
+    }
+
+    /// Reaches the relays and the mixer through this SOCKS5 proxy, if one is given.
+    pub fn with_proxy(self, proxy: Option<SocketAddr>) -> Self {
+        Self { proxy, ..self }
     }
 
     /// Carries a channel's packets by other means than the Nostr relays of the terms.

@@ -14,6 +14,7 @@ use verifier_gen::{CircuitError, R1cs};
 use crate::Keys;
 use crate::arena::{Played, Round};
 pub use crate::place::Place;
+use crate::relay::Credential;
 use crate::text::quoted;
 
 /// One game, as far as the driver needs it.
@@ -24,6 +25,10 @@ pub trait Game: Sized + 'static {
     const CIRCUITS: &'static [Circuit];
     /// The Rules contract's creation code in hex. The constructor takes the verifiers' addresses.
     const RULES_CODE: &'static str;
+    /// For a game with side messages: whether the one seat that owes a move in a round gathers an
+    /// anonymous message from each of the others. Its move is then all of those joined in any order,
+    /// which the driver makes, or else nothing, which [`Player::make_move`] must give.
+    const GATHERS: Option<fn(&Round) -> bool> = None;
 
     /// All that one seat knows.
     type View: Clone + Send;
@@ -187,6 +192,12 @@ pub trait Player<G: Game>: Sized {
 
     /// Builds and proves the move for `choice`. An [`Illegal`] error asks for another choice.
     fn make_move(&self, round: &Round, choice: G::Choice, tools: &mut Tools<'_>) -> Result<Move>;
+
+    /// The seat's message in a round in which another [gathers](Game::GATHERS). It starts with a word
+    /// that no other seat can foresee, and comes with a credential from [`Tools::vouch`].
+    fn side_message(&self, _round: &Round, _tools: &mut Tools<'_>) -> Result<(Bytes, Credential)> {
+        anyhow::bail!("{} has no side messages", G::NAME)
+    }
 }
 
 /// Randomness fit for secrets.
@@ -209,9 +220,27 @@ impl<'a> Tools<'a> {
 
     /// Proves a witness of `circuit`. The driver verifies the whole move before it is sent.
     pub fn prove(&mut self, circuit: &Circuit, witness: &[Fr]) -> Result<[Word; 8]> {
+        self.proof(circuit, witness).map(|proof| proof_words(&proof))
+    }
+
+    /// Likewise, and gives the proof in the form that a mixer checks too. The first `own` inputs differ
+    /// from one sender to the next, and the very first is the sender's nullifier.
+    pub fn vouch(
+        &mut self,
+        circuit: &Circuit,
+        witness: &[Fr],
+        own: usize,
+    ) -> Result<([Word; 8], Credential)> {
+        let (proof, key) =
+            (self.proof(circuit, witness)?, self.keys.prover(circuit)?.verifying_key());
+        let inputs = &witness[1..key.gamma_abc_g1.len()];
+        Ok((proof_words(&proof), Credential::new(key, &proof, inputs, own)))
+    }
+
+    fn proof(&mut self, circuit: &Circuit, witness: &[Fr]) -> Result<fogbound_prover::Proof> {
         let proof = self.keys.prover(circuit)?.prove_unchecked(witness, &mut self.rng)?;
         self.proofs += 1;
-        Ok(proof_words(&proof))
+        Ok(proof)
     }
 
     /// How many proofs were made with these tools.

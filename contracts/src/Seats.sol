@@ -25,6 +25,11 @@ library Seats {
         }
     }
 
+    /// @notice The lowest member. The set must not be empty.
+    function first(uint8 set) internal pure returns (uint8 seat) {
+        while (!has(set, seat)) ++seat;
+    }
+
     function countBelow(uint8 set, uint8 seat) internal pure returns (uint256) {
         return count(set & all(seat));
     }

@@ -6,6 +6,7 @@ use fogbound_circuits::hangman::{Answer, WordProof};
 use fogbound_circuits::lasers::Solution;
 use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
 use fogbound_circuits::world::traceless::{self, Stride};
+use fogbound_circuits::world::tracks::{self, Arrive, Stepping};
 use fogbound_circuits::{Arkworks, Statement};
 use serde_json::Value;
 use verifier_gen::{R1cs, solidity};
@@ -14,7 +15,7 @@ use xtask::root;
 use crate::battleship;
 
 /// The contracts that Rust code embeds, and the folder that holds each.
-const EMBEDDED: [(&str, &str); 18] = [
+const EMBEDDED: [(&str, &str); 22] = [
     ("Arena", "client/src/arena"),
     ("BattleshipRules", "client/src/battleship"),
     ("SetupVerifier", "client/src/battleship"),
@@ -27,6 +28,10 @@ const EMBEDDED: [(&str, &str); 18] = [
     ("TracelessRules", "client/src/world/traceless"),
     ("StrideVerifier", "client/src/world/traceless"),
     ("QueryVerifier", "client/src/world/traceless"),
+    ("TracksRules", "client/src/world/tracks"),
+    ("StepVerifier", "client/src/world/tracks"),
+    ("EchoVerifier", "client/src/world/tracks"),
+    ("ArriveVerifier", "client/src/world/tracks"),
     ("OpenRules", "client/src/world/open"),
     ("EnrolVerifier", "client/src/world/open"),
     ("WalkVerifier", "client/src/world/open"),
@@ -45,7 +50,7 @@ pub fn run(check: bool) -> Result<()> {
         fs::write(root().join(path), contents).with_context(|| format!("cannot write {path}"))
     };
 
-    let circuits: [(&str, &str, &dyn Statement); 11] = [
+    let circuits: [(&str, &str, &dyn Statement); 14] = [
         ("battleship", "SetupVerifier", &Setup::example()),
         ("battleship", "TurnVerifier", &Turn::example()),
         ("hangman", "WordVerifier", &WordProof::example()),
@@ -53,6 +58,9 @@ pub fn run(check: bool) -> Result<()> {
         ("lasers", "SolutionVerifier", &Solution::example()),
         ("world", "StrideVerifier", &Stride::example()),
         ("world", "QueryVerifier", &traceless::Answer::example()),
+        ("world", "StepVerifier", &Stepping::example()),
+        ("world", "EchoVerifier", &tracks::Answer::example()),
+        ("world", "ArriveVerifier", &Arrive::example()),
         ("world", "EnrolVerifier", &Enrol::example()),
         ("world", "WalkVerifier", &Walk::example()),
         ("world", "TellVerifier", &Tell::example()),

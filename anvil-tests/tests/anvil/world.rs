@@ -63,3 +63,9 @@ fn friends_explore_an_open_world_in_a_channel() {
 fn friends_explore_a_traceless_world_on_chain() {
     friends_explore("traceless", 15, false);
 }
+
+#[test]
+#[ignore = "long"]
+fn friends_leave_tracks_in_a_channel() {
+    friends_explore("tracks", 17, true);
+}

@@ -6,6 +6,7 @@ mod keyring;
 pub mod open;
 mod room;
 pub mod traceless;
+pub mod tracks;
 
 pub use claim::TAG_BITS;
 pub use grid::{Direction, FACTS, Position, SIDE, Step};

@@ -87,6 +87,18 @@ impl Room {
         doors | (self.content as u8) << 4 | (self.biome as u8) << 6
     }
 
+    /// Each fact as a number.
+    pub fn values(self) -> [u8; FACTS] {
+        let [up, right, down, left] = self.doors.map(u8::from);
+        [up, right, down, left, self.content as u8, self.biome as u8]
+    }
+
+    /// The room with these [`Self::values`], which must be in range.
+    pub(super) fn from_values([doors @ .., content, biome]: [u8; FACTS]) -> Self {
+        let content = [Content::Nothing, Content::Key, Content::Exit][usize::from(content)];
+        Self { doors: doors.map(|door| door == 1), content, biome: Biome::ALL[usize::from(biome)] }
+    }
+
     /// The room with this [`Self::code`].
     pub fn from_code(code: u8) -> Option<Self> {
         let contents = [Content::Nothing, Content::Key, Content::Exit];

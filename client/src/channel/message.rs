@@ -22,6 +22,12 @@ alloy::sol! {
         bytes data;
     }
 
+    struct Batch {
+        bytes32 epoch;
+        uint32 round;
+        bytes data;
+    }
+
     struct State {
         bytes32 epoch;
         uint32 round;
@@ -38,6 +44,8 @@ pub enum Kind {
     State = 1,
     /// The content is the seat that gives up, and 1 if it forfeits its bond or else 0.
     Resignation = 2,
+    /// The content is the side messages that the mover needs. It binds nobody, and is not journaled.
+    Batch = 3,
 }
 
 /// One signed claim.
@@ -66,7 +74,9 @@ struct Packet {
 impl Message {
     /// None if the number stands for no kind.
     pub fn kind(&self) -> Option<Kind> {
-        [Kind::Move, Kind::State, Kind::Resignation].get(usize::from(self.kind)).copied()
+        [Kind::Move, Kind::State, Kind::Resignation, Kind::Batch]
+            .get(usize::from(self.kind))
+            .copied()
     }
 
     /// Where relays file it.
@@ -108,6 +118,9 @@ impl Message {
             Kind::Move => {
                 Move { epoch, round, data: self.content.clone() }.eip712_signing_hash(domain)
             }
+            Kind::Batch => {
+                Batch { epoch, round, data: self.content.clone() }.eip712_signing_hash(domain)
+            }
             Kind::State => {
                 let hash = self.content[..].try_into().ok()?;
                 State { epoch, round: round.checked_add(1)?, hash }.eip712_signing_hash(domain)
@@ -128,7 +141,7 @@ impl Message {
     }
 }
 
-pub(super) fn topic(epoch: B256, round: u32) -> B256 {
+pub(crate) fn topic(epoch: B256, round: u32) -> B256 {
     keccak256([&epoch[..], &(round / ROUNDS_PER_TOPIC).to_be_bytes()].concat())
 }
 

@@ -188,6 +188,14 @@ impl Transcript {
         }
     }
 
+    /// What others have passed on in this round, unchecked.
+    pub fn batches(&self) -> impl Iterator<Item = &Message> {
+        let round = self.current.round.number;
+        self.held
+            .range((round, Kind::Batch, 0)..=(round, Kind::Batch, u8::MAX))
+            .map(|(_, held)| &held.0)
+    }
+
     pub fn is_final(&self) -> bool {
         self.current.round.owing.is_empty()
     }

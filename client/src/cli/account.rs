@@ -123,7 +123,9 @@ impl Account {
         let (keys, journal) = (Arc::new(keys), self.home.journal()?);
         self.node.persist(|| {
             let (chain, wallet) = (self.node.chain.clone(), self.wallet.clone());
-            Client::new(chain, deployment.clone(), keys.clone(), journal.clone(), wallet)
+            let client =
+                Client::new(chain, deployment.clone(), keys.clone(), journal.clone(), wallet)?;
+            Ok(client.with_proxy(self.home.proxy))
         })
     }
 

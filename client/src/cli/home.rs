@@ -1,11 +1,12 @@
 //! The player's folders, and what is kept in them.
 
 use std::cell::OnceCell;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use clap::{Arg, value_parser};
+use clap::{Arg, ArgMatches, value_parser};
 use directories::ProjectDirs;
 
 use super::listing::{Listing, Matches};
@@ -16,23 +17,30 @@ use crate::{Journal, Vault};
 pub struct Home {
     /// Takes the place of both of the platform's folders.
     chosen: Option<PathBuf>,
+    /// The SOCKS5 proxy for relays.
+    pub proxy: Option<SocketAddr>,
     games: Vec<Listing>,
     journal: OnceCell<Arc<Journal>>,
 }
 
 impl Home {
-    pub fn flag() -> Arg {
-        Arg::new("data-dir")
-            .long("data-dir")
+    pub fn flags() -> [Arg; 2] {
+        let folder = Arg::new("data-dir")
             .value_name("FOLDER")
             .value_parser(value_parser!(PathBuf))
             .env("FOG_DATA_DIR")
-            .global(true)
-            .help("Keep the journal and keys here, instead of in the platform's folders")
+            .help("Keep the journal and keys here, instead of in the platform's folders");
+        let proxy = Arg::new("proxy")
+            .value_name("ADDRESS:PORT")
+            .value_parser(super::relay::parse_proxy)
+            .env("FOG_PROXY")
+            .help("Reach relays through this SOCKS5 proxy, such as Tor's 127.0.0.1:9050");
+        [folder.long("data-dir"), proxy.long("proxy")].map(|flag| flag.global(true))
     }
 
-    pub fn new(chosen: Option<PathBuf>, games: Vec<Listing>) -> Self {
-        Self { chosen, games, journal: OnceCell::new() }
+    pub fn new(flags: &ArgMatches, games: Vec<Listing>) -> Self {
+        let (chosen, proxy) = (flags.get_one("data-dir").cloned(), flags.get_one("proxy").copied());
+        Self { chosen, proxy, games, journal: OnceCell::new() }
     }
 
     pub fn blueprints(&self) -> Vec<Blueprint> {

@@ -168,6 +168,7 @@ pub trait Unattended {
     fn record(&self) -> &Record;
     fn venue(&self) -> Option<Venue>;
     fn deadline(&self) -> Option<u64>;
+    fn risks_bond(&self) -> bool;
     fn time(&self) -> u64;
     fn resign(&mut self);
     fn cancel(&mut self);
@@ -198,6 +199,10 @@ impl<G: Playable> Unattended for Driver<G> {
 
     fn deadline(&self) -> Option<u64> {
         self.deadline()
+    }
+
+    fn risks_bond(&self) -> bool {
+        self.risks_bond()
     }
 
     fn time(&self) -> u64 {

@@ -17,7 +17,7 @@ use crate::chain::{
     is_loopback,
 };
 use crate::game::{Blueprint, Playable};
-use crate::relay::Server;
+use crate::relay::{Server, with_mixer};
 use crate::{ChannelTerms, Client, Deployment, Driver, Journal, Keys};
 
 /// A game's contracts, newly deployed with development keys on a chain with play money.
@@ -69,9 +69,10 @@ pub fn open<G: Playable>(
     stakes.guests = wallets[1..].iter().map(Wallet::address).collect();
     let start = || Server::start((Ipv4Addr::LOCALHOST, 0).into(), Server::DEFAULT_CAPACITY);
     let relay = options.channel.then(start).transpose()?;
-    stakes.channel = relay
-        .as_ref()
-        .map(|relay| ChannelTerms { patience: stakes.clock, relays: vec![relay.url()] });
+    stakes.channel = relay.as_ref().map(|relay| ChannelTerms {
+        patience: stakes.clock,
+        relays: with_mixer(vec![relay.url()], None),
+    });
     let mut drivers: Vec<Driver<G>> = Vec::new();
     for wallet in wallets {
         let client =

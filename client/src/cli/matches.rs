@@ -235,11 +235,7 @@ pub fn resign(home: &Home, options: &ResignOptions) -> Result<()> {
         record.is_in_channel() || seat.time() <= current.round.deadline,
         "it is too late to resign match {id}: {status}"
     );
-    let lost = if current.round.flagged.has(own) {
-        record.terms.deposit()
-    } else {
-        record.terms.stake.to()
-    };
+    let lost = if seat.risks_bond() { record.terms.deposit() } else { record.terms.stake.to() };
     confirm(&format!("Resign match {id}, and lose {}?", ether(lost)), options.yes)?;
     seat.resign();
     let is_out = |seat: &dyn Unattended| {

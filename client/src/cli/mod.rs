@@ -120,7 +120,7 @@ pub fn run(games: &[Listing]) -> ExitCode {
 
 fn execute(games: &[Listing], matches: &ArgMatches) -> Result<()> {
     let (verb, flags) = matches.subcommand().expect("clap requires a command");
-    let home = Home::new(flags.get_one("data-dir").cloned(), games.to_vec());
+    let home = Home::new(flags, games.to_vec());
     if let Some((.., handler)) = BY_GAME.iter().find(|(name, ..)| *name == verb) {
         let (name, flags) = flags.subcommand().expect("clap requires a game");
         let is_chosen = |game: &&Listing| {
@@ -188,7 +188,7 @@ fn command(games: &[Listing]) -> Command {
         .version(env!("CARGO_PKG_VERSION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .arg(Home::flag())
+        .args(Home::flags())
         .mut_subcommand("join", with_materials)
         .subcommands(by_game)
         .subcommands(games.iter().filter_map(|game| Some(named(game, game.own?).display_order(19))))

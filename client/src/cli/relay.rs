@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::net::SocketAddr;
+use std::net::{SocketAddr, ToSocketAddrs};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -15,7 +15,8 @@ use super::{note, say};
 use crate::ChannelTerms;
 use crate::arena::Terms;
 use crate::chain::{Chain, Url, is_loopback};
-use crate::relay::{Server, parse_address, parse_addresses};
+use crate::game::Game;
+use crate::relay::{Server, parse_address, parse_addresses, unmarked, with_mixer};
 
 const SHIPPED: &str = include_str!("relays.txt");
 
@@ -55,15 +56,30 @@ pub struct Consent {
 pub fn run(options: &Options) -> Result<()> {
     let server = Server::start(options.listen, usize::from(options.memory) << 20)?;
     say(server.url())?;
-    note("The relay is up. Name it with `fog host --relay`, and stop it with Ctrl-C.");
+    note(
+        "The relay and its mixer are up. Name them with `fog host --relay`, and stop them with Ctrl-C.",
+    );
     loop {
         std::thread::park();
     }
 }
 
+/// Names are always resolved by the proxy, so `socks5://` means the same as `socks5h://`.
+pub fn parse_proxy(text: &str) -> Result<SocketAddr> {
+    let address = text.trim().trim_start_matches("socks5h://").trim_start_matches("socks5://");
+    let found = address.trim_end_matches('/').to_socket_addrs().ok();
+    let first = found.and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+    first.context("a proxy is a SOCKS5 server's address and port, such as 127.0.0.1:9050")
+}
+
 impl ChannelOptions {
     /// A development chain uses no public relay unless it is told to.
-    pub fn terms(&self, home: &Home, node: &Node, clock: u32) -> Result<Option<ChannelTerms>> {
+    pub fn terms<G: Game>(
+        &self,
+        home: &Home,
+        node: &Node,
+        clock: u32,
+    ) -> Result<Option<ChannelTerms>> {
         let relays = match &self.relay[..] {
             _ if self.on_chain => return Ok(None),
             [] if node.chain.network().is_development() => {
@@ -73,6 +89,7 @@ impl ChannelOptions {
             [] => listed(home)?,
             named => named.to_vec(),
         };
+        let relays = if G::GATHERS.is_some() { with_mixer(relays, home.proxy) } else { relays };
         Ok(Some(ChannelTerms { patience: self.patience.unwrap_or(clock), relays }))
     }
 }
@@ -104,7 +121,7 @@ impl Consent {
             let is_public = relay.scheme() == "wss" && relay.domain().is_some();
             let is_usual = if is_loopback(relay) { node.chain.network().local } else { is_public };
             ensure!(
-                is_usual || self.relay.contains(relay),
+                is_usual || self.relay.iter().any(|named| unmarked(named) == unmarked(relay)),
                 "the match's relay {relay} is not a public wss:// one: if you expect it, pass it to --relay"
             );
         }

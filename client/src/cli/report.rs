@@ -26,6 +26,7 @@ pub fn action(action: Action) -> &'static str {
         Action::Resign => "resigned",
         Action::Slash => "slashed",
         Action::Withdraw => "withdrew",
+        Action::Mix => "answered anonymously",
         Action::Settle => "settled",
         Action::Dispute => "disputed",
         Action::Answer => "showed a later state",
@@ -41,6 +42,7 @@ pub fn cost(sent: &Sent) -> String {
         if sent.proofs > 0 { format!("proof {milliseconds:5.1} ms") } else { String::new() };
     match sent.action {
         Action::Relay => format!("{proof:>14} {:>12}", "by relay"),
+        Action::Mix => format!("{proof:>14} {:>12}", "by mixer"),
         _ => format!("{proof:>14} {:>8} gas", thousands(sent.receipt.gas)),
     }
 }
@@ -49,12 +51,13 @@ pub fn cost(sent: &Sent) -> String {
 pub fn receipt(sent: &Sent, profile: &Profile) -> String {
     match sent.action {
         Action::Relay => "moved by relay".to_owned(),
+        Action::Mix => action(sent.action).to_owned(),
         done => format!("{}: {}", action(done), profile.link("tx", sent.receipt.hash)),
     }
 }
 
 pub fn total_transactions(ledger: &[(u8, Sent)]) -> usize {
-    ledger.iter().filter(|(_, sent)| sent.action != Action::Relay).count()
+    ledger.iter().filter(|(_, sent)| sent.action.is_transaction()).count()
 }
 
 pub fn total_gas(ledger: &[(u8, Sent)]) -> u64 {

@@ -216,7 +216,8 @@ impl<G: Playable> Ui<'_, G> {
             }
             (Mode::ConfirmingResignation, ..) => {
                 let stake = ether(now.record.terms.stake.to());
-                format!("Resign and lose your stake of {stake}? y/n").yellow().bold()
+                let bond = if now.risks_bond { ", and your bond" } else { "" };
+                format!("Resign and lose your stake of {stake}{bond}? y/n").yellow().bold()
             }
             (Mode::Leaving, ..) => "Resigning. Press Ctrl-C again to leave at once.".yellow(),
             (_, Some(trouble), ..) => format!("Trying again: {trouble}").red(),

@@ -31,6 +31,8 @@ pub struct Snapshot<G: Playable> {
     pub refusal: Option<Illegal>,
     pub trouble: Option<String>,
     pub venue: Option<Venue>,
+    /// Whether resigning now can cost the bond too.
+    pub risks_bond: bool,
     pub finished: bool,
     /// The chain's time.
     pub time: u64,
@@ -191,6 +193,7 @@ impl<G: Playable> Engine<G> {
             report::names(record.terms.seats, seat, if staked { "Opponent" } else { "Bot" });
         let (venue, deadline) = (Venue::of(driver, &names), driver.deadline());
         Snapshot {
+            risks_bond: driver.risks_bond(),
             names,
             venue,
             ledger: self.table.ledger.iter().map(by_seat).collect(),

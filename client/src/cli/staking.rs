@@ -20,7 +20,7 @@ use crate::arena::Terms;
 use crate::chain::{Chain, Url};
 use crate::game::{Blueprint, Playable};
 use crate::lobby::LONGEST_OFFER;
-use crate::relay::parse_addresses;
+use crate::relay::{mixer_of, parse_addresses};
 use crate::text::quoted;
 use crate::{DISPUTE_GAS, Deployment, Driver, Invitation, KeySet, Stakes};
 
@@ -107,7 +107,7 @@ pub fn host<G: Playable>(home: &Home, options: &HostOptions, proposal: Proposal)
 
     let usual = options.terms.stakes();
     let stakes = Stakes {
-        channel: options.channel.terms(home, &account.node, usual.clock)?,
+        channel: options.channel.terms::<G>(home, &account.node, usual.clock)?,
         open_for: options.open_for,
         confirmations: options.confirmations.unwrap_or(account.node.profile.confirmations),
         guests: options.against.clone(),
@@ -248,6 +248,15 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
         ("Wallet", format!("{player} has {}", ether(balance))),
     ];
     rows.iter().for_each(|(label, text)| note(format!("{label:9}{text}")));
+    if G::GATHERS.is_some() && terms.seats > 2 {
+        let relays = parse_addresses(&terms.relays).ok().filter(|_| terms.has_channel());
+        note(match relays.and_then(|relays| mixer_of(&relays)) {
+            Some(mixer) => format!("Answers are anonymous, unless the mixer at {mixer} tells."),
+            None => {
+                "Answers go by name, since the match has no `fog relay` to mix them.".to_owned()
+            }
+        });
+    }
     let others = matches::open_matches(home, node, Some(player))?;
     if others.iter().any(matches::is_under_way) {
         note(

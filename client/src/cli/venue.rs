@@ -59,6 +59,7 @@ fn explain(hindrance: Hindrance, record: &Record, names: &[String]) -> String {
     let by = by.unwrap_or_default();
     match hindrance {
         Hindrance::Resigned(seats) => format!("{} resigned", list(seats)),
+        Hindrance::Unmasking(seats) => format!("{} refused the anonymous answers", list(seats)),
         Hindrance::NoRelay => "no relay is connected".to_owned(),
         Hindrance::Fault(Fault::InvalidMove(seat)) => {
             format!("{} sent an invalid move", list(Seats::only(seat)))

@@ -57,7 +57,8 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
 
     let (mut follower, mut told) = (Follower::of(&invitation), Vec::new());
     let relays = options.consent.relays_of(&invitation.terms, &node)?;
-    let spectate = || Ok(Channel::spectate(&*node.chain, &invitation, Nostr::connect(&relays)?)?);
+    let spectate =
+        || Ok(Channel::spectate(&*node.chain, &invitation, Nostr::connect(&relays, home.proxy)?)?);
     let mut channel = invitation.terms.has_channel().then(|| node.persist(spectate)).transpose()?;
     let (mut synced, mut grew, mut asked) = (None::<Instant>, (0, Instant::now()), Instant::now());
     let started = Instant::now();

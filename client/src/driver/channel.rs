@@ -9,10 +9,11 @@ use alloy::primitives::{B256, Bytes, keccak256};
 use alloy::sol_types::SolValue;
 use anyhow::{Context, Result};
 
+use super::gathering::{Gathering, gathers};
 use super::{Action, Driver, Hindrance, Mode, Step};
 use crate::arena::{IArena, Played, Seats};
 use crate::chain::Receipt;
-use crate::channel::{Channel, Kind, Message, SessionKey, Transcript};
+use crate::channel::{Channel, Kind, Message, SessionKey, Transcript, topic};
 use crate::game::Game;
 
 /// How long a seat waits for an answer that needs no thought, if it has another way to go on.
@@ -33,7 +34,11 @@ pub const DISPUTE_GAS: u64 = (MOST_RETURNS as u64 + 1) * 500_000;
 /// What a driver keeps for a match that has a channel.
 pub(super) struct OffChain {
     pub channel: Channel,
-    key: SessionKey,
+    pub key: SessionKey,
+    pub has_mixer: bool,
+    pub gathering: Option<Gathering>,
+    /// The last round, other than a gathering, that this process saw before the seat had signed for it.
+    pub last_unsigned: Option<u32>,
     /// The last row of the journal's messages that has been read.
     seen: i64,
     /// What the seat has sent since the last resend, of what others may still need.
@@ -55,13 +60,28 @@ struct Wait {
 }
 
 impl OffChain {
-    pub fn new(channel: Channel, key: SessionKey) -> Self {
-        let (published, wait) = Default::default();
-        Self { channel, key, seen: 0, published, wait, expects_return: true }
+    pub fn new(channel: Channel, key: SessionKey, has_mixer: bool) -> Self {
+        let (published, wait, gathering, last_unsigned) = Default::default();
+        Self {
+            channel,
+            key,
+            has_mixer,
+            gathering,
+            last_unsigned,
+            seen: 0,
+            published,
+            wait,
+            expects_return: true,
+        }
     }
 
-    fn transcript(&self) -> &Transcript {
+    pub fn transcript(&self) -> &Transcript {
         self.channel.transcript().expect("a match in a channel has an epoch")
+    }
+
+    /// That of the round under way.
+    pub fn topic(&self) -> B256 {
+        topic(self.transcript().epoch, self.transcript().current.round.number)
     }
 
     /// How long things have stood at `stage`.
@@ -79,18 +99,27 @@ impl OffChain {
     }
 
     /// Signs all that takes no decision.
-    fn sign(&mut self, seat: u8, resigning: bool) {
+    fn sign<G: Game>(&mut self, seat: u8, resigning: bool, now: Duration) {
         loop {
+            if !self.transcript().has_said(seat, Kind::State)
+                && !gathers::<G>(&self.transcript().current.round)
+            {
+                self.last_unsigned = Some(self.transcript().current.round.number);
+            }
             let transcript = self.transcript();
             let round = &transcript.current.round;
             let own = (resigning && round.live.count() == 2)
                 .then(|| Bytes::from([seat, round.flagged.has(seat).into()]));
             let resignation =
                 transcript.surrenders().next().map(|said| said.content.clone()).or(own);
+            let objects = self.has_mixer
+                && Gathering::objects::<G>(self.gathering.as_ref(), transcript, seat, now);
             let (kind, content) = match (resignation, &transcript.next) {
                 _ if transcript.is_final() => return,
                 (Some(content), _) => (Kind::Resignation, content),
-                (None, Some(next)) if !resigning => (Kind::State, keccak256(next.pack()).into()),
+                (None, Some(next)) if !resigning && !objects => {
+                    (Kind::State, keccak256(next.pack()).into())
+                }
                 _ => return,
             };
             if transcript.has_said(seat, kind) {
@@ -112,7 +141,7 @@ impl OffChain {
 }
 
 impl<G: Game> Driver<G> {
-    fn off_chain(&mut self) -> &mut OffChain {
+    pub(super) fn off_chain(&mut self) -> &mut OffChain {
         self.off_chain.as_mut().expect("the terms of a match in a channel say so")
     }
 
@@ -161,8 +190,15 @@ impl<G: Game> Driver<G> {
         spoken?;
         let transcript = self.off_chain().transcript();
         let Played { round, .. } = transcript.current.clone();
-        let owes = transcript.current.waiting_for().has(seat) && transcript.concession().is_none();
-        if !owes || self.resigning || self.silence().is_some() {
+        let owes = transcript.current.waiting_for().has(seat);
+        let is_over = transcript.is_final() || transcript.concession().is_some();
+        if is_over || self.resigning || self.silence().is_some() {
+            return Ok(Step::Waiting);
+        }
+        if let Some(step) = self.gather(seat, &round)? {
+            return Ok(step);
+        }
+        if !owes {
             return Ok(Step::Waiting);
         }
         let data = match self.settled_move(seat, &round, choose)? {
@@ -175,7 +211,7 @@ impl<G: Game> Driver<G> {
     }
 
     /// Why the seat may say nothing now.
-    fn silence(&self) -> Option<Mode> {
+    pub(super) fn silence(&self) -> Option<Mode> {
         let follower = &self.tracker.follower;
         let record = follower.record();
         let clock = Duration::from_secs(record.terms.clock.into());
@@ -191,9 +227,9 @@ impl<G: Game> Driver<G> {
 
     /// Signs, journals and publishes, in that order.
     fn speak(&mut self, seat: u8) -> Result<()> {
-        let resigning = self.resigning;
+        let (resigning, now) = (self.resigning, (self.client.clock)());
         if self.silence().is_none() {
-            self.off_chain().sign(seat, resigning);
+            self.off_chain().sign::<G>(seat, resigning, now);
         }
         let unsaved = self.off_chain().channel.unsaved();
         if !unsaved.is_empty() {
@@ -241,7 +277,8 @@ impl<G: Game> Driver<G> {
             self.add_earlier_waiting();
         }
         let off_chain = self.off_chain();
-        let is_held_up = awaited != Seats::only(seat) || resigning;
+        let insists = off_chain.gathering.as_ref().is_some_and(|known| known.insists);
+        let is_held_up = awaited != Seats::only(seat) || resigning || insists;
         if is_held_up && waited >= off_chain.wait.resend_after {
             off_chain.wait.resend_after = 2 * waited;
             off_chain.published.clear();
@@ -330,6 +367,20 @@ impl<G: Game> Driver<G> {
         }
     }
 
+    /// Whether resigning now can cost the bond. In a channel, others may yet show the state that the seat
+    /// has signed last.
+    pub fn risks_bond(&self) -> bool {
+        let record = self.record();
+        let transcript =
+            self.off_chain.as_ref().and_then(|off_chain| off_chain.channel.transcript());
+        let next =
+            transcript.filter(|_| record.is_in_channel()).and_then(|known| known.next.as_ref());
+        let mut rounds = record.current.iter().map(|current| &current.round).chain(next);
+        record
+            .seat_of(self.address())
+            .is_some_and(|seat| rounds.any(|round| round.flagged.has(seat)))
+    }
+
     /// Where the match is being played, while it runs.
     pub fn mode(&self) -> Option<Mode> {
         let record = self.record();
@@ -346,12 +397,16 @@ impl<G: Game> Driver<G> {
 
     /// What the channel was stuck on, as far as this seat knows.
     pub fn hindrance(&self) -> Option<Hindrance> {
-        let channel = &self.off_chain.as_ref()?.channel;
+        let OffChain { channel, gathering, .. } = self.off_chain.as_ref()?;
+        let insists = gathering.as_ref().is_some_and(|known| known.insists);
         let transcript = channel.transcript()?;
         let resigning = self.record().epochs.last()?.resigning;
         Some(match transcript.fault {
             _ if !resigning.is_empty() => Hindrance::Resigned(resigning),
             Some(fault) => Hindrance::Fault(fault),
+            None if insists && transcript.next.is_some() => {
+                Hindrance::Unmasking(transcript.current.round.owing)
+            }
             None if channel.relays.reachable() == 0 => Hindrance::NoRelay,
             None if transcript.next.is_some() => Hindrance::Signature(transcript.awaited()),
             None => Hindrance::Move(transcript.awaited()),

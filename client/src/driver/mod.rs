@@ -4,6 +4,7 @@
 //! on the chain and the journal, so a step that fails or is killed can simply be taken again.
 
 mod channel;
+mod gathering;
 mod steps;
 
 use std::time::{Duration, Instant};
@@ -60,14 +61,14 @@ impl<G: Game> Driver<G> {
         let referee = Referee { copy: client.copy.clone(), rules: client.deployment.rules };
         let mut off_chain = None;
         if invitation.terms.has_channel() {
+            let addresses = relay::parse_addresses(&invitation.terms.relays)?;
             let relays = match client.relays.take() {
                 Some(relays) => relays,
-                None => {
-                    Box::new(Nostr::connect(&relay::parse_addresses(&invitation.terms.relays)?)?)
-                }
+                None => Box::new(Nostr::connect(&addresses, client.proxy)?),
             };
             let channel = Channel::new(invitation, referee.clone(), relays);
-            off_chain = Some(OffChain::new(channel, SessionKey::new(&client.wallet, invitation)));
+            let key = SessionKey::new(&client.wallet, invitation);
+            off_chain = Some(OffChain::new(channel, key, relay::mixer_of(&addresses).is_some()));
         }
         Ok(Self {
             client,
@@ -212,6 +213,20 @@ impl<G: Game> Driver<G> {
             knowledge.rounds += 1;
         }
         self.knowledge = Some(knowledge);
+        Ok(())
+    }
+
+    /// Likewise, and fails unless the player then knows all that its next move rests on.
+    fn learn_all(&mut self) -> Result<()> {
+        self.learn()?;
+        // Only a journal other than the one that signed can lack rounds. The relays may yet bring them.
+        ensure!(
+            self.record().is_whole(),
+            ChainError::Node(format!(
+                "this journal lacks round {} of the channel: import the journal that played it",
+                self.record().played.len()
+            ))
+        );
         Ok(())
     }
 
@@ -374,15 +389,7 @@ impl<G: Game> Driver<G> {
         round: &Round,
         choose: impl FnOnce(&G::View) -> Option<G::Choice>,
     ) -> Result<Option<Move>> {
-        self.learn()?;
-        // Only a journal other than the one that signed can lack rounds. The relays may yet bring them.
-        ensure!(
-            self.record().is_whole(),
-            ChainError::Node(format!(
-                "this journal lacks round {} of the channel: import the journal that played it",
-                self.record().played.len()
-            ))
-        );
+        self.learn_all()?;
         let player = &self.knowledge.as_ref().context("the match has not started")?.player;
         let Some(choice) = player.forced_choice().or_else(|| choose(player.view())) else {
             return Ok(None);

@@ -19,8 +19,10 @@ pub enum Action {
     Resign,
     Slash,
     Withdraw,
-    /// A move went over the relays. This alone is no transaction.
+    /// A move went over the relays.
     Relay,
+    /// A side message went to the mixer.
+    Mix,
     /// A channel's final state or resignation was paid out.
     Settle,
     Dispute,
@@ -29,6 +31,13 @@ pub enum Action {
     Close,
     /// The match went back to a channel.
     Return,
+}
+
+impl Action {
+    /// Whether it is sent to the chain.
+    pub fn is_transaction(self) -> bool {
+        !matches!(self, Self::Relay | Self::Mix)
+    }
 }
 
 /// A transaction that this driver got mined, or a move that it relayed.
@@ -90,6 +99,8 @@ pub enum Hindrance {
     Signature(Seats),
     /// These seats resigned.
     Resigned(Seats),
+    /// This seat went without the anonymous messages, although they were all there.
+    Unmasking(Seats),
     /// No relay is connected.
     NoRelay,
     /// What came was wrong.

@@ -1,4 +1,5 @@
 use std::collections::VecDeque;
+use std::net::SocketAddr;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Thread};
 use std::time::Duration;
@@ -6,9 +7,10 @@ use std::time::Duration;
 use alloy::primitives::{B256, Bytes};
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use nostr::{ClientMessage, EventBuilder, Filter, Keys, RelayMessage, SubscriptionId, Tag};
+use nostr::{ClientMessage, Filter, Keys, RelayMessage, SubscriptionId};
 use nostr_relay_pool::{
-    Relay, RelayLimits, RelayNotification, RelayOptions, RelayPool, RelayPoolOptions, RelayStatus,
+    ConnectionMode, Relay, RelayLimits, RelayNotification, RelayOptions, RelayPool,
+    RelayPoolOptions, RelayStatus,
 };
 use tokio::runtime::Runtime;
 use tokio::sync::broadcast::Receiver;
@@ -16,7 +18,8 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::task::JoinHandle;
 use tokio::time::MissedTickBehavior;
 
-use super::{KIND, LARGEST_MESSAGE, Relays};
+use super::courier::deliver;
+use super::{KIND, LARGEST_MESSAGE, MIXER, Relays, Ticket, event, mixer_of, unmarked};
 use crate::chain::Url;
 
 /// Each relay has a queue of its own, so one that floods crowds out no other.
@@ -39,6 +42,8 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
 pub struct Nostr {
     /// It signs the events, and means nothing: the messages in them have their own signatures.
     identity: Keys,
+    mixer: Option<Url>,
+    proxy: Option<SocketAddr>,
     pool: Option<RelayPool>,
     relays: Vec<(Relay, JoinHandle<()>)>,
     shared: Arc<Mutex<Shared>>,
@@ -57,8 +62,8 @@ fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
 }
 
 impl Nostr {
-    /// Starts to connect, and does not wait for it.
-    pub fn connect(addresses: &[Url]) -> Result<Self> {
+    /// Starts to connect, and does not wait for it. All goes through the SOCKS5 `proxy`, if there is one.
+    pub fn connect(addresses: &[Url], proxy: Option<SocketAddr>) -> Result<Self> {
         let _runtime = RUNTIME.enter();
         let quiet = RelayPoolOptions::new().automatic_authentication(false);
         let pool = RelayPool::builder().opts(quiet.notification_channel_size(1)).build();
@@ -66,11 +71,13 @@ impl Nostr {
         limits.messages.max_size = Some(LARGEST_MESSAGE as u32);
         let options = RelayOptions::new().limits(limits).retry_interval(FIRST_RETRY);
         let options = options.notification_channel_size(LONGEST_QUEUE);
+        let options =
+            options.connection_mode(proxy.map_or(ConnectionMode::Direct, ConnectionMode::Proxy));
 
         let queues = vec![VecDeque::new(); addresses.len()];
         let shared = Arc::new(Mutex::new(Shared { queues, ..Shared::default() }));
         let mut relays = Vec::new();
-        for address in addresses {
+        for address in addresses.iter().map(unmarked) {
             if RUNTIME.block_on(pool.add_relay(address.as_str(), options.clone()))? {
                 let relay = RUNTIME.block_on(pool.relay(address.as_str()))?;
                 let task =
@@ -79,7 +86,14 @@ impl Nostr {
                 relays.push((relay, tokio::spawn(task)));
             }
         }
-        Ok(Self { identity: Keys::generate(), pool: Some(pool), relays, shared })
+        Ok(Self {
+            identity: Keys::generate(),
+            mixer: mixer_of(addresses),
+            proxy,
+            pool: Some(pool),
+            relays,
+            shared,
+        })
     }
 
     /// A relay that is away gets the request and the recent events when it returns.
@@ -88,6 +102,17 @@ impl Nostr {
             _ = relay.send_msg(message.clone());
         }
     }
+}
+
+/// Asks the relays whether they are mixers, and marks the first that is.
+pub fn with_mixer(mut relays: Vec<Url>, proxy: Option<SocketAddr>) -> Vec<Url> {
+    if mixer_of(&relays).is_none() {
+        let ask = |relay: &Url| RUNTIME.spawn(deliver(relay.clone(), proxy, Vec::new()));
+        let replies: Vec<_> = relays.iter().map(ask).collect();
+        let first = replies.into_iter().position(|reply| RUNTIME.block_on(reply).unwrap_or(false));
+        first.into_iter().for_each(|at| relays[at].set_fragment(Some(MIXER)));
+    }
+    relays
 }
 
 async fn listen(
@@ -133,13 +158,17 @@ impl Relays for Nostr {
     }
 
     fn publish(&mut self, topic: B256, packet: Bytes) {
-        let event = EventBuilder::new(KIND, BASE64_STANDARD.encode(packet));
-        let event = event.tag(Tag::hashtag(format!("{topic:x}"))).sign_with_keys(&self.identity);
-        let event = ClientMessage::event(event.expect("the event is this key's own"));
+        let event = ClientMessage::event(event(KIND, Some(topic), &packet, &self.identity));
         let mut shared = lock(&self.shared);
         self.send(&event);
         shared.recent.push_front(event);
         shared.recent.truncate(RECENT_EVENTS);
+    }
+
+    fn mix(&mut self, ticket: &Ticket) {
+        if let Some(mixer) = self.mixer.clone() {
+            RUNTIME.spawn(deliver(mixer, self.proxy, alloy_rlp::encode(ticket)));
+        }
     }
 
     fn take(&mut self) -> Vec<Bytes> {

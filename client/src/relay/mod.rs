@@ -1,19 +1,29 @@
 //! How a channel's packets travel: as Nostr events (NIP-01), through relays that are trusted for nothing.
 
+mod courier;
 mod link;
+mod mixer;
 mod server;
 mod store;
 
 use alloy::primitives::{B256, Bytes};
 use anyhow::{Context, Result, ensure};
-pub use link::Nostr;
+use base64::prelude::{BASE64_STANDARD, Engine};
+pub use link::{Nostr, with_mixer};
+pub use mixer::{Batch, Credential, Ticket};
+use nostr::{Event, EventBuilder, Keys, Kind, Tag};
 pub use server::Server;
 
 use crate::chain::Url;
 use crate::text::quoted;
 
 /// A regular kind, which relays store.
-const KIND: nostr::Kind = nostr::Kind::Custom(4617);
+const KIND: Kind = Kind::Custom(4617);
+/// An ephemeral kind, for a mixer alone, and what a mixer answers to it.
+const TICKET_KIND: Kind = Kind::Custom(24617);
+const MIXING: &str = "mixing";
+/// The fragment of a relay's address that names it as the match's mixer.
+const MIXER: &str = "mixer";
 /// The bytes of one message to or from a relay. Common relays take events of 64 KiB.
 const LARGEST_MESSAGE: usize = 66_000;
 const MOST_RELAYS: usize = 8;
@@ -27,11 +37,32 @@ pub trait Relays: Send {
     /// Sends a packet to every relay.
     fn publish(&mut self, topic: B256, packet: Bytes);
 
+    /// Sends a ticket to the match's mixer, in a way that nothing links to the other calls.
+    fn mix(&mut self, ticket: &Ticket);
+
     /// What has arrived since the last call. The calling thread is unparked when more does.
     fn take(&mut self) -> Vec<Bytes>;
 
     /// How many relays are connected.
     fn reachable(&self) -> usize;
+}
+
+fn event(kind: Kind, topic: Option<B256>, packet: &[u8], keys: &Keys) -> Event {
+    let tags = topic.map(|topic| Tag::hashtag(format!("{topic:x}")));
+    let event = EventBuilder::new(kind, BASE64_STANDARD.encode(packet)).tags(tags);
+    event.sign_with_keys(keys).expect("the event is this key's own")
+}
+
+/// The address of the relay that is marked as the mixer, without the mark.
+pub fn mixer_of(relays: &[Url]) -> Option<Url> {
+    relays.iter().find(|relay| relay.fragment() == Some(MIXER)).map(unmarked)
+}
+
+/// The address to connect to.
+pub fn unmarked(relay: &Url) -> Url {
+    let mut plain = relay.clone();
+    plain.set_fragment(None);
+    plain
 }
 
 /// Reads the address of one relay.

@@ -7,9 +7,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::{SinkExt, StreamExt};
 use nostr::{
-    Alphabet, ClientMessage, Event, Filter, JsonUtil, RelayMessage, SingleLetterTag, SubscriptionId,
+    Alphabet, ClientMessage, Event, Filter, JsonUtil, Keys, RelayMessage, SingleLetterTag,
+    SubscriptionId,
 };
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Runtime;
@@ -18,8 +20,9 @@ use tokio::time::{sleep, timeout};
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
+use super::mixer::{Mixer, Ticket};
 use super::store::{Delivery, Store, Subscription};
-use super::{KIND, LARGEST_MESSAGE};
+use super::{KIND, LARGEST_MESSAGE, MIXING, TICKET_KIND};
 use crate::chain::Url;
 
 /// It leaves room under the usual limit of 1,024 open files.
@@ -38,6 +41,8 @@ const RATE: f64 = 500.0;
 const BURST: f64 = 2000.0;
 /// About the bytes of an event besides its content.
 const ENVELOPE: usize = 500;
+/// The bytes that verifying a proof counts as.
+const PROOF_COST: usize = 50_000;
 const LONGEST_OUTBOX: usize = 256;
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 /// Clients ping every minute.
@@ -51,6 +56,7 @@ pub struct Server {
 
 struct Shared {
     store: Store,
+    mixer: Mixer,
     connections: HashMap<IpAddr, usize>,
 }
 
@@ -64,7 +70,11 @@ impl Server {
         let listener = runtime.block_on(TcpListener::bind(address));
         let listener = listener.with_context(|| format!("cannot listen on {address}"))?;
         let address = listener.local_addr()?;
-        let shared = Shared { store: Store::new(capacity), connections: HashMap::new() };
+        let shared = Shared {
+            store: Store::new(capacity),
+            mixer: Mixer::default(),
+            connections: HashMap::new(),
+        };
         runtime.spawn(accept(listener, Arc::new(Mutex::new(shared))));
         Ok(Self { address, _runtime: runtime })
     }
@@ -171,8 +181,7 @@ impl Connection {
             Ok(ClientMessage::Event(event)) => {
                 let id = event.id;
                 match within_rate.and_then(|()| self.publish(event.into_owned(), text.len())) {
-                    Ok(true) => RelayMessage::ok(id, true, ""),
-                    Ok(false) => RelayMessage::ok(id, true, "duplicate: it is here already"),
+                    Ok(remark) => RelayMessage::ok(id, true, remark),
                     Err(reason) => RelayMessage::ok(id, false, reason),
                 }
             }
@@ -197,15 +206,42 @@ impl Connection {
         (Vec::new(), Some(reply))
     }
 
-    fn publish(&self, event: Event, size: usize) -> Result<bool, &'static str> {
+    fn publish(&mut self, event: Event, size: usize) -> Result<&'static str, &'static str> {
+        event.verify().map_err(|_| "invalid: the id or the signature is wrong")?;
+        if event.kind == TICKET_KIND {
+            return self.mix(&event.content).map(|()| MIXING);
+        }
         let parts = || event.tags.iter().flat_map(|tag| tag.as_slice());
         let is_plain =
             parts().count() <= MOST_TAG_PARTS && parts().all(|part| part.len() <= LONGEST_NAME);
         let topic = event.tags.hashtags().next().map(str::to_owned);
         let topic = topic.filter(|_| event.kind == KIND && is_plain);
         let topic = topic.ok_or("blocked: this relay carries only Fogbound's matches")?;
-        event.verify().map_err(|_| "invalid: the id or the signature is wrong")?;
-        Ok(lock(&self.shared).store.add(topic, event, size))
+        let is_new = lock(&self.shared).store.add(topic, event, size);
+        Ok(if is_new { "" } else { "duplicate: it is here already" })
+    }
+
+    /// An empty ticket only asks whether this is a mixer.
+    fn mix(&mut self, content: &str) -> Result<(), &'static str> {
+        if content.is_empty() {
+            return Ok(());
+        }
+        self.charge(PROOF_COST);
+        let packet = BASE64_STANDARD.decode(content).unwrap_or_default();
+        let ticket: Ticket =
+            alloy_rlp::decode_exact(packet).map_err(|_| "invalid: this is no ticket")?;
+        let (admitted, shared) = (ticket.admit()?, self.shared.clone());
+        let Some((topic, batch, delay)) = lock(&self.shared).mixer.add(admitted) else {
+            return Ok(());
+        };
+        tokio::spawn(async move {
+            sleep(delay).await;
+            let event =
+                super::event(KIND, Some(topic), &alloy_rlp::encode(batch), &Keys::generate());
+            let size = event.content.len() + ENVELOPE;
+            lock(&shared).store.add(format!("{topic:x}"), event, size);
+        });
+        Ok(())
     }
 
     fn subscribe(

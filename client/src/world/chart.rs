@@ -9,6 +9,8 @@ use super::View;
 pub const KEY: char = '♦';
 pub const EXIT: char = '⌂';
 pub const YOU: char = '@';
+pub const FOOTPRINTS: char = '∴';
+pub const SOMEONE: char = '?';
 pub const FOG: char = '░';
 /// The columns and rows from one room to the next.
 pub const PITCH: (i32, i32) = (4, 2);
@@ -22,7 +24,7 @@ pub fn texture(biome: Biome) -> char {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ink {
     Wall,
-    /// The fog, the hall's floor, and whatever a shift has made uncertain.
+    /// The fog, the hall's floor, and whatever a shift or forgetting has made uncertain.
     Faint,
     Floor,
     Key,
@@ -30,6 +32,8 @@ pub enum Ink {
     You,
     /// Another explorer, or its trail.
     Seat(u8),
+    /// An explorer whose seat is unknown, or its footprints.
+    Stranger,
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +65,18 @@ impl Chart {
             if !view.rooms.contains_key(&position) {
                 chart.put(middle(position), '•', Ink::Seat(seat));
             }
+        }
+        for (&position, _) in view.traces.iter().filter(|(_, traces)| traces.footprints() > 0) {
+            let ((row, column), is_fresh) = (middle(position), view.certain(position).is_some());
+            chart.put(
+                (row, column - 1),
+                FOOTPRINTS,
+                if is_fresh { Ink::Stranger } else { Ink::Faint },
+            );
+        }
+        if view.company() > 0 {
+            let (row, column) = middle(view.position);
+            chart.put((row, column - 1), SOMEONE, Ink::Stranger);
         }
         let others = view.progress.positions.iter().filter(|(seat, _)| **seat != view.seat);
         for (&seat, &position) in others {

@@ -1,12 +1,15 @@
 //! One seat's player, over whichever protocol gives it its rooms.
 
-use anyhow::Result;
+use alloy::primitives::Bytes;
+use anyhow::{Context, Result};
+use fogbound_circuits::world::tracks::OWN_INPUTS;
 use fogbound_circuits::world::{Position, Room, Step};
 use fogbound_circuits::{Statement, witness};
 
 use super::{Progress, Terms, View, World};
 use crate::arena::{Played, Round};
 use crate::game::{Circuit, Move, Player, Seat, SecretRng, Tools};
+use crate::relay::Credential;
 
 /// A way for explorers to get the facts of their rooms. A value holds one seat's secrets.
 pub trait Mode: Send + 'static {
@@ -22,6 +25,10 @@ pub trait Mode: Send + 'static {
     const RIVAL_GAS: u64;
     /// Whether its dungeon can shift.
     const SHIFTS: bool;
+    /// Whether a fact is drawn anew once all have forgotten it.
+    const FORGETS: bool = false;
+    /// See [`crate::game::Game::GATHERS`]. A seat's side message is its draft in such a round.
+    const GATHERS: Option<fn(&Round) -> bool> = None;
 
     /// Takes in what a finished round shows to everybody.
     fn follow(progress: &mut Progress, played: &Played) -> Result<()>;
@@ -126,5 +133,12 @@ impl<M: Mode> Player<World<M>> for Explorer<M> {
 
     fn make_move(&self, round: &Round, step: Step, tools: &mut Tools<'_>) -> Result<Move> {
         self.draft(round, step, tools.rng)?.prove(tools)
+    }
+
+    fn side_message(&self, round: &Round, tools: &mut Tools<'_>) -> Result<(Bytes, Credential)> {
+        let Draft { words, statements, .. } = self.draft(round, Step::Stay, tools.rng)?;
+        let (circuit, statement) = statements.first().context("the round takes no side message")?;
+        let (proof, credential) = tools.vouch(circuit, &witness(&**statement)?, OWN_INPUTS)?;
+        Ok(([&words, proof.as_flattened()].concat().into(), credential))
     }
 }

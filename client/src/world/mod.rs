@@ -13,6 +13,7 @@ mod screen;
 mod showing;
 mod story;
 pub mod traceless;
+pub mod tracks;
 mod view;
 
 use std::marker::PhantomData;
@@ -29,16 +30,17 @@ use rand::rngs::OsRng;
 pub use showing::{Showing, Shown};
 pub use story::{Deed, Event};
 pub use traceless::Traceless;
-pub use view::{Progress, Seen, View};
+pub use tracks::Tracks;
+pub use view::{Progress, Seen, Traces, View};
 
-use crate::arena::Played;
+use crate::arena::{Played, Round};
 use crate::cli::{Listing, Variant};
 use crate::game::{Circuit, Game, NoMaterials, Playable};
 
 const USUAL_LIMIT: u16 = 160;
 
 /// The game's modes, for the `fog` command.
-pub fn listings() -> [Listing; 2] {
+pub fn listings() -> [Listing; 3] {
     fn listing<M: Mode>(mode: &'static str, about: &'static str) -> Listing {
         Listing::of::<World<M>>().as_variant(Variant { game: "world", mode, about }).on_request()
     }
@@ -51,6 +53,7 @@ pub fn listings() -> [Listing; 2] {
             "open",
             "Explorers take turns and see each other, but not each other's rooms",
         ),
+        listing::<Tracks>("tracks", "Explorers take turns unseen, leave footprints, and forget"),
     ]
 }
 
@@ -82,6 +85,7 @@ impl<M: Mode> Game for World<M> {
     const NAME: &'static str = M::NAME;
     const CIRCUITS: &'static [Circuit] = M::CIRCUITS;
     const RULES_CODE: &'static str = M::RULES_CODE;
+    const GATHERS: Option<fn(&Round) -> bool> = M::GATHERS;
 
     type View = View;
     type Choice = Step;

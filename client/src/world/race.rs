@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use ark_ff::PrimeField;
 pub use bindings::Race;
 use fogbound_circuits::Fr;
-use fogbound_circuits::world::TAG_BITS;
+use fogbound_circuits::gadgets::curve::SubgroupPoint;
+use fogbound_circuits::world::{FACTS, TAG_BITS};
 use verifier_gen::evm;
 
 use crate::arena::Played;
@@ -79,4 +80,11 @@ pub(super) fn to_field(hash: B256) -> Fr {
 pub(super) fn move_of(played: &Played, seat: u8) -> Result<&[u8]> {
     let made = played.moves.iter().find(|made| made.seat == seat);
     Ok(&made.with_context(|| format!("the round has no move of seat {seat}"))?.data)
+}
+
+/// A point for each fact of a room, from their x.
+pub(super) fn points(xs: [U256; FACTS]) -> Result<[SubgroupPoint; FACTS]> {
+    let points = xs.iter().map(|&x| SubgroupPoint::from_x(field(x)));
+    let points = points.collect::<Option<Vec<_>>>().and_then(|points| points.try_into().ok());
+    points.context("a point is not in the subgroup")
 }

@@ -8,7 +8,9 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Paragraph};
 
-use super::chart::{Cell, Chart, EXIT, FOG, Ink, KEY, PITCH, YOU, middle, texture};
+use super::chart::{
+    Cell, Chart, EXIT, FOG, FOOTPRINTS, Ink, KEY, PITCH, SOMEONE, YOU, middle, texture,
+};
 use super::lines::kind;
 use super::{Mode, View, World};
 use crate::cli::{outline, panel};
@@ -43,6 +45,7 @@ fn style(cell: Cell) -> Style {
         Ink::Key => base.bold(),
         Ink::Exit => base.light_yellow().bold(),
         Ink::You => base.bold().reversed(),
+        Ink::Stranger => base.light_magenta().bold(),
         Ink::Seat(seat) => base.fg(seat_colour(seat)).bold(),
     }
 }
@@ -110,13 +113,15 @@ fn rival(view: &View, seat: u8) -> Line<'static> {
     Line::from_iter([seat.to_string().fg(seat_colour(seat)).bold(), format!(" {state}").into()])
 }
 
-fn sidebar(view: &View) -> Vec<Line<'static>> {
+fn sidebar<M: Mode>(view: &View) -> Vec<Line<'static>> {
     let (moves, terms) = (view.progress.moves, view.terms);
-    let shift = match terms.period {
-        0 => String::new(),
-        period => format!("Shift in {}", period - moves % period),
+    let remark = match (terms.period, view.progress.by_name) {
+        (0, None) => Span::default(),
+        (0, Some(true)) => "Answers by name".yellow(),
+        (0, Some(false)) => "Answers anonymous".dim(),
+        (period, _) => format!("Shift in {}", period - moves % period).dim(),
     };
-    let mut lines = vec![format!("{moves} of {} moves", terms.limit).into(), shift.dim().into()];
+    let mut lines = vec![format!("{moves} of {} moves", terms.limit).into(), remark.into()];
     lines.extend(Biome::ALL.map(|biome| key(view, biome)));
     lines.extend([nearest_exit(view), Line::default()]);
     lines.push(Line::from_iter([
@@ -124,8 +129,14 @@ fn sidebar(view: &View) -> Vec<Line<'static>> {
         format!(" you, at {}", view.position).into(),
     ]));
     lines.extend((0..view.seats).filter(|&seat| seat != view.seat).map(|seat| rival(view, seat)));
-    let shifted = if view.progress.era > 0 { "  ┄ shifted" } else { "" };
-    lines.extend([Line::default(), format!("{FOG} unseen{shifted}").dark_gray().into()]);
+    let (signs, doubt) = match view.company() {
+        _ if !M::FORGETS => {
+            (Span::default(), if view.progress.era > 0 { "  ┄ shifted" } else { "" })
+        }
+        0 => (format!("{FOOTPRINTS} footprints").light_magenta(), "  ┄ faded"),
+        _ => (format!("{SOMEONE} someone is here").light_magenta().bold(), "  ┄ faded"),
+    };
+    lines.extend([signs.into(), format!("{FOG} unseen{doubt}").dark_gray().into()]);
     lines
 }
 
@@ -137,7 +148,7 @@ impl<M: Mode> Screen<World<M>> for Lantern {
         let [left, right] =
             Layout::horizontal([Constraint::Fill(1), Constraint::Length(SIDEBAR)]).areas(area);
         self.draw_map(frame, left, view, outline(" Map ", asking));
-        frame.render_widget(Paragraph::new(sidebar(view)).block(panel(" Quest ")), right);
+        frame.render_widget(Paragraph::new(sidebar::<M>(view)).block(panel(" Quest ")), right);
     }
 
     fn draw_small(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, name: &str) {

@@ -38,7 +38,7 @@ pub struct Shown {
     pub position: Position,
     /// Its facts.
     pub room: Room,
-    /// Whether they still hold: the dungeon has not shifted, and the explorer lives to remember.
+    /// Whether they surely still hold: the dungeon has not shifted, and the explorer remembers.
     pub is_certain: bool,
 }
 
@@ -80,7 +80,8 @@ impl Showing {
             let at = at.with_context(|| format!("the record does not reach round {round}"))?;
             let (position, room) = M::examine(&played[at], self.seat, evidence)
                 .with_context(|| format!("a room is false: it does not match round {round}"))?;
-            let is_certain = eras[at] == progress.era && !progress.dead.has(self.seat);
+            let is_certain =
+                !M::FORGETS && eras[at] == progress.era && !progress.dead.has(self.seat);
             Ok(Shown { position, room, is_certain })
         };
         self.pieces.iter().map(shown).collect()

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use fogbound_circuits::world::{Content, Keyring, Position, Room, Step};
+use fogbound_circuits::world::{Content, FACTS, Keyring, Position, Room, Step};
 
-use super::{Deed, Event, Mode, Terms};
+use super::{Deed, Event, Mode, Race, Terms};
 use crate::arena::{Played, Seats};
 use crate::game::Illegal;
 
@@ -26,6 +26,8 @@ pub struct Progress {
     pub positions: BTreeMap<u8, Position>,
     /// Where each has been, likewise.
     pub trails: BTreeSet<(Position, u8)>,
+    /// Where answers can be anonymous: whether the last went by name instead.
+    pub by_name: Option<bool>,
     /// What has happened.
     pub events: Vec<Event>,
 }
@@ -46,6 +48,20 @@ impl Progress {
         self.events.push(Event { round: played.round.number, deed });
     }
 
+    /// Where explorers take turns, ends that of `mover`.
+    pub(super) fn end_turn(&mut self, played: &Played, race: &Race, mover: u8, escaped: bool) {
+        if escaped {
+            self.note_escape(played, mover);
+        }
+        let living = Seats(race.live).without(played.dropped);
+        let later = living.iter().find(|&seat| seat > mover);
+        self.choosing = later.or(living.iter().next()).into_iter().collect();
+        self.moves += u16::from(later.is_none());
+        if self.moves == race.limit && living.count() > 1 && self.escaped.0 & living.0 == 0 {
+            self.note(played, Deed::TimeRanOut);
+        }
+    }
+
     pub(super) fn note_escape(&mut self, played: &Played, seat: u8) {
         self.escaped.0 |= 1 << seat;
         self.note(played, Deed::Escaped(seat));
@@ -59,6 +75,23 @@ pub struct Seen {
     pub room: Room,
     /// They hold until the dungeon shifts from this era.
     pub era: u16,
+}
+
+/// What the others' answers said of a room, when the explorer last entered it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traces {
+    /// How many others remembered each of its facts.
+    pub remembered_by: [u8; FACTS],
+    /// How many stood in it.
+    pub present: u8,
+}
+
+impl Traces {
+    /// How many others had stood in it. Only they can know its content.
+    pub fn footprints(&self) -> u8 {
+        let [.., content, _] = self.remembered_by;
+        content
+    }
 }
 
 /// All that one seat knows.
@@ -78,6 +111,10 @@ pub struct View {
     pub keys: Keyring,
     /// The hall, and every room in which it has stood.
     pub rooms: BTreeMap<Position, Seen>,
+    /// Those that have left its memory, in a mode that forgets. They may have been drawn anew.
+    pub faded: BTreeSet<Position>,
+    /// What others had left in each, in a mode with footprints.
+    pub traces: BTreeMap<Position, Traces>,
     /// What only it knows has happened.
     pub events: Vec<Event>,
     /// What everybody knows.
@@ -96,6 +133,8 @@ impl View {
             here: Some(Room::HALL),
             keys: Keyring::default(),
             rooms: hall.collect(),
+            faded: BTreeSet::new(),
+            traces: BTreeMap::new(),
             events: Vec::new(),
             progress: Progress::default(),
         }
@@ -103,7 +142,9 @@ impl View {
 
     /// A room whose facts are known to hold for the next step.
     pub fn certain(&self, position: Position) -> Option<Room> {
-        let holds = |seen: &&Seen| seen.era == self.progress.era || position.is_hall();
+        let holds = |seen: &&Seen| {
+            (seen.era == self.progress.era && !self.faded.contains(&position)) || position.is_hall()
+        };
         let remembered = self.rooms.get(&position).filter(holds).map(|seen| seen.room);
         self.here.filter(|_| position == self.position).or(remembered)
     }
@@ -143,6 +184,21 @@ impl View {
             self.note(played, Deed::FoundExit(seat));
         }
         (self.here, self.keys) = (Some(room), keys);
+    }
+
+    /// How many others it found in the room in which it stands.
+    pub fn company(&self) -> u8 {
+        self.here.and(self.traces.get(&self.position)).map_or(0, |traces| traces.present)
+    }
+
+    /// The explorer looks for signs of others in the room in which it stands.
+    pub(super) fn read_traces(&mut self, played: &Played, traces: Traces) {
+        self.traces.insert(self.position, traces);
+        if traces.present > 0 {
+            self.note(played, Deed::Met(self.seat, traces.present));
+        } else if traces.footprints() > 0 {
+            self.note(played, Deed::FoundFootprints(self.seat, traces.footprints()));
+        }
     }
 
     pub(super) fn note(&mut self, played: &Played, deed: Deed) {

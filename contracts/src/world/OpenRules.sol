@@ -141,7 +141,7 @@ contract OpenRules is IRules {
             (explorer.publicKey, explorer.link) = abi.decode(move, (uint256, bytes32));
             explorer.position = Atlas.start(seat);
         }
-        (s.phase, s.mover) = (Phase.Walk, _first(s.race.live));
+        (s.phase, s.mover) = (Phase.Walk, s.race.live.first());
     }
 
     // Walking
@@ -213,7 +213,7 @@ contract OpenRules is IRules {
         uint8 knowers = room.knowers & s.race.live;
         if (knowers == 0 || (s.entry.sources[source] != 0 && s.entry.tellers[source] == 0)) return;
         s.entry.sources[source] = room.record;
-        s.entry.tellers[source] = knowers.has(s.mover) ? 0 : Seats.only(_first(knowers));
+        s.entry.tellers[source] = knowers.has(s.mover) ? 0 : Seats.only(knowers.first());
     }
 
     function _checkTelling(State memory s, uint8 seat, bytes calldata move) private view {
@@ -287,9 +287,7 @@ contract OpenRules is IRules {
 
     function _endTurn(State memory s, bool escaped) private pure {
         if (escaped) s.escaped |= Seats.only(s.mover);
-        uint8 later = s.race.live & ~Seats.all(s.mover + 1);
-        if (later == 0) ++s.race.moves;
-        (s.phase, s.mover) = (Phase.Walk, _first(later == 0 ? s.race.live : later));
+        (s.phase, s.mover) = (Phase.Walk, s.race.turnAfter(s.mover));
         delete s.entry;
     }
 
@@ -300,16 +298,9 @@ contract OpenRules is IRules {
     }
 
     function _step(State memory s) private pure returns (Step memory) {
-        // No living seat is before the mover, so none has had a turn more than another.
-        if (s.phase == Phase.Walk && s.race.live.countBelow(s.mover) == 0) {
-            if (s.escaped & s.race.live != 0) return s.race.finish(s.escaped & s.race.live);
-            if (s.race.moves == s.race.limit) return s.race.finish(s.race.live);
-        }
+        uint8 winners = s.phase == Phase.Walk ? s.race.winnersBefore(s.mover, s.escaped) : 0;
+        if (winners != 0) return s.race.finish(winners);
         uint8 owing = _owing(s);
         return Step({owing: owing, flagged: s.phase == Phase.Tell ? owing : 0, state: abi.encode(s)});
-    }
-
-    function _first(uint8 seats) private pure returns (uint8 seat) {
-        while (!seats.has(seat)) ++seat;
     }
 }

@@ -44,6 +44,21 @@ library Races {
         return Step({owing: 0, flagged: 0, state: abi.encode(Seats.equalShares(winners, race.seats))});
     }
 
+    /// @notice Where explorers take turns: the next mover. It counts a move for all when a lap ends.
+    function turnAfter(Race memory race, uint8 mover) internal pure returns (uint8) {
+        uint8 later = race.live & ~Seats.all(mover + 1);
+        if (later == 0) ++race.moves;
+        return Seats.first(later == 0 ? race.live : later);
+    }
+
+    /// @notice Who has won when it comes to the turn of `mover`, or nobody.
+    function winnersBefore(Race memory race, uint8 mover, uint8 escaped) internal pure returns (uint8) {
+        // Only if no living seat is before the mover has none had a turn more than another.
+        if (Seats.countBelow(race.live, mover) != 0) return 0;
+        if (escaped & race.live != 0) return escaped & race.live;
+        return race.moves == race.limit ? race.live : 0;
+    }
+
     function claim(Race memory race, uint8 seat, uint256 flags) internal pure returns (uint256) {
         return (uint256(keccak256(abi.encode(race.context, race.round, seat))) >> 128) << 8 | flags;
     }

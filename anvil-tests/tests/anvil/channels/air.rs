@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use alloy::primitives::{B256, Bytes};
 use fogbound::channel::Message;
-use fogbound::relay::Relays;
+use fogbound::relay::{Relays, Ticket};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
@@ -103,6 +103,10 @@ impl Relays for Link {
         let mut state = self.0.state();
         state.overheard.extend(Message::unpack(&packet));
         state.carry(topic, packet);
+    }
+
+    fn mix(&mut self, _: &Ticket) {
+        unreachable!("high card has no side messages");
     }
 
     fn take(&mut self) -> Vec<Bytes> {

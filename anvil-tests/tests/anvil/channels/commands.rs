@@ -5,6 +5,7 @@ use std::fs;
 use alloy::primitives::U64;
 use fogbound::Invitation;
 
+use super::mixer::{HIDDEN_RELAY, socks};
 use crate::support::{self, Anvil, CLOCK, Friends, Person, Process};
 
 #[test]
@@ -123,6 +124,22 @@ fn a_resignation_that_both_sign_pays_at_once() {
     assert!(host.succeed().contains("Opponent won. You resigned."));
     assert!(!guest.succeed().contains("dispute"));
     assert_eq!(friends.winnings(), -10);
+}
+
+#[test]
+fn with_a_proxy_a_match_and_its_spectator_reach_a_relay_that_only_the_proxy_can() {
+    let (friends, relay) = (Friends::new(), support::relay());
+    let proxy =
+        format!("--proxy socks5h://{}", socks(relay.url().socket_addrs(|| None).unwrap()[0]).0);
+    let mut host =
+        friends.alice.start(&format!("host battleship --yes --relay {HIDDEN_RELAY} {proxy}"));
+    let invitation = host.invitation();
+    let _guest = friends.bob.start(&format!("join {invitation} --yes --bot {proxy}"));
+    host.types("A1\nresign");
+    assert!(!host.succeed().contains("dispute"));
+    let story = friends.carol().ok(&format!("watch {invitation} {proxy}"));
+    assert!(story.contains("hid a fleet") && !story.contains("No relay"), "{story}");
+    assert!(!friends.alice.start("resume --proxy tor").finish().0);
 }
 
 #[test]

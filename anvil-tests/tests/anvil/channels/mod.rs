@@ -6,6 +6,7 @@ mod commands;
 mod exploration;
 mod gang;
 mod load;
+mod mixer;
 mod network;
 mod relays;
 mod ring;

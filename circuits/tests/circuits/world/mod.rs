@@ -3,6 +3,7 @@
 mod gadgets;
 mod open;
 mod traceless;
+mod tracks;
 
 use ark_ff::{AdditiveGroup, Field};
 use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};

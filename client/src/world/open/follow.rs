@@ -14,7 +14,7 @@ pub fn follow(progress: &mut Progress, played: &Played) -> Result<()> {
     let escaped = match state.phase {
         Phase::Enrol if !played.moves.is_empty() => {
             progress.positions = living.iter().map(|seat| (seat, Position::start(seat))).collect();
-            progress.choosing = only(living.iter().next());
+            progress.choosing = living.iter().take(1).collect();
             return Ok(());
         }
         Phase::Enrol => return Ok(()),
@@ -33,19 +33,6 @@ pub fn follow(progress: &mut Progress, played: &Played) -> Result<()> {
         }
         _ => return Ok(()),
     };
-    if escaped {
-        progress.note_escape(played, mover);
-    }
-    let later = living.iter().find(|&seat| seat > mover);
-    progress.choosing = only(later.or(living.iter().next()));
-    progress.moves += u16::from(later.is_none());
-    let is_undecided = living.iter().count() > 1 && progress.escaped.0 & living.0 == 0;
-    if progress.moves == state.race.limit && is_undecided {
-        progress.note(played, Deed::TimeRanOut);
-    }
+    progress.end_turn(played, &state.race, mover, escaped);
     Ok(())
-}
-
-fn only(seat: Option<u8>) -> Seats {
-    Seats(seat.map_or(0, |seat| 1 << seat))
 }

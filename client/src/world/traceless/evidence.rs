@@ -7,10 +7,10 @@ use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
 use fogbound_circuits::world::traceless::{Points, SameShare, Stance};
 use fogbound_circuits::world::{Position, Room};
 
-use super::state::points;
 use super::{Phase, State, read};
 use crate::arena::{Played, Round};
 use crate::game::SecretRng;
+use crate::world::race::points;
 use crate::world::race::{decode, field, word};
 
 alloy::sol! {

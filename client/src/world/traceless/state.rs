@@ -5,12 +5,11 @@ use alloy::sol_types::SolValue;
 use anyhow::{Context, Result};
 pub use bindings::{Explorer, Phase, State, StrideMove};
 use fogbound_circuits::Fr;
-use fogbound_circuits::gadgets::curve::SubgroupPoint;
 use fogbound_circuits::world::FACTS;
 use fogbound_circuits::world::traceless::Points;
 
 use crate::arena::{Played, Seats};
-use crate::world::race::{decode, field, move_of, to_field};
+use crate::world::race::{decode, move_of, points, to_field};
 
 #[allow(missing_docs, reason = "TracelessRules.sol documents these")]
 mod bindings {
@@ -69,10 +68,4 @@ impl State {
         let words = move_of(played, answerer)?.get(before * FACTS * U256::BYTES..);
         points(decode(words.unwrap_or_default())?)
     }
-}
-
-pub(super) fn points(xs: [U256; FACTS]) -> Result<Points> {
-    let points = xs.iter().map(|&x| SubgroupPoint::from_x(field(x)));
-    let points = points.collect::<Option<Vec<_>>>().and_then(|points| points.try_into().ok());
-    points.context("a point is not in the subgroup")
 }

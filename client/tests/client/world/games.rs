@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use alloy::primitives::Bytes;
 use fogbound::chain;
-use fogbound::world::{Mode, Open, Options, Traceless, View};
+use fogbound::world::{Mode, Open, Options, Traceless, Tracks, View};
 use fogbound_circuits::witness;
 use fogbound_circuits::world::{Biome, Content, Direction, FACTS, Position, Room};
 use rand::Rng;
@@ -149,6 +149,7 @@ fn any_seat_can_die_in_any_round<M: Mode>(moves: u16, checked_rounds: u32) {
 fn the_others_finish_whoever_dies_and_whenever() {
     any_seat_can_die_in_any_round::<Traceless>(2, 3);
     any_seat_can_die_in_any_round::<Open>(3, 4);
+    any_seat_can_die_in_any_round::<Tracks>(1, 0);
 }
 
 fn two_can_die_at_random<M: Mode>(games: u64, moves: u16, rounds: u32) {
@@ -201,4 +202,5 @@ fn only_sound_terms_start<M: Mode>(tail: &[u8]) {
 fn the_rules_refuse_other_terms() {
     only_sound_terms_start::<Traceless>(&[0, 9]);
     only_sound_terms_start::<Open>(&[]);
+    only_sound_terms_start::<Tracks>(&[]);
 }

@@ -1,7 +1,7 @@
 //! The map, the lines and the commands.
 
 use fogbound::game::{Illegal, Lines, Playable, Screen};
-use fogbound::world::{Open, Seen, Terms, View, World};
+use fogbound::world::{Open, Seen, Terms, Traces, Tracks, View, World};
 use fogbound_circuits::world::{Biome, Content, Direction, Position, Room, Step};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -32,10 +32,14 @@ fn view() -> View {
 }
 
 fn draw(screen: &mut Lantern, view: &View) -> String {
+    draw_in::<Open>(screen, view)
+}
+
+fn draw_in<M: fogbound::world::Mode>(screen: &mut Lantern, view: &View) -> String {
     let mut terminal =
         Terminal::new(TestBackend::new(80, <Lantern as Screen<World<Open>>>::HEIGHT)).unwrap();
     let frame =
-        terminal.draw(|frame| Screen::<World<Open>>::draw(screen, frame, frame.area(), view, true));
+        terminal.draw(|frame| Screen::<World<M>>::draw(screen, frame, frame.area(), view, true));
     let rows = frame.unwrap().buffer.content.chunks(80);
     rows.map(|row| row.iter().map(|cell| cell.symbol()).chain(["\n"]).collect::<String>()).collect()
 }
@@ -86,6 +90,34 @@ fn rivals_are_drawn_only_where_the_mode_shows_them_and_the_map_follows_the_explo
 }
 
 #[test]
+fn the_map_shows_footprints_company_faded_rooms_and_answers_by_name() {
+    let (mut view, screen) = (view(), &mut Lantern::default());
+    view.traces.insert(at(16, 15), Traces { remembered_by: [1; 6], present: 0 });
+    view.traces.insert(at(15, 15), Traces { remembered_by: [0, 1, 0, 0, 0, 0], present: 0 });
+    view.progress.by_name = Some(false);
+    assert_in_order(
+        &draw_in::<Tracks>(screen, &view),
+        &["Answers anonymous", "│^@♦ ∴⌂~│", "∴ footprints"],
+    );
+
+    view.traces.insert(at(15, 15), Traces { remembered_by: [1; 6], present: 1 });
+    view.faded.insert(at(16, 15));
+    view.progress.by_name = Some(true);
+    let expected =
+        ["Answers by name", "no exit known", "│?@♦ ∴⌂~┆", "? someone is here", "┄ faded"];
+    assert_in_order(&draw_in::<Tracks>(screen, &view), &expected);
+}
+
+#[test]
+#[ignore = "long"]
+fn the_demo_with_footprints_answers_through_its_mixer() {
+    let run = fog("demo world --mode tracks --players 4 --moves 2 --channel --json", None);
+    let report: Value = serde_json::from_str(&run.out).expect(&run.err);
+    let mixed = report["log"].as_array().unwrap().iter().filter(|sent| sent["action"] == "mix");
+    assert!(mixed.count() == 24 && !run.err.contains("by name"), "{}", run.err);
+}
+
+#[test]
 fn arrows_walk_and_walls_are_named() {
     let press = |code: KeyCode| {
         Screen::<World<Open>>::handle(&mut Lantern::default(), &view(), &Event::Key(code.into()))
@@ -127,7 +159,7 @@ fn terms_that_make_no_sense_are_refused_with_the_cause() {
     for (flags, cause) in [
         ("--players 5", "2..=4"),
         ("--moves 0", "1..=1000"),
-        ("--mode secret", "traceless, open"),
+        ("--mode secret", "traceless, open, tracks"),
         ("--mode open --shift 5", "--shift needs --mode traceless"),
     ] {
         let run = fog(&format!("demo world {flags}"), None);

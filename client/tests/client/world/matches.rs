@@ -9,7 +9,7 @@ use alloy::sol_types::SolValue;
 use fogbound::arena::{Round, Seats};
 use fogbound::chain::{Embedded, development_wallet};
 use fogbound::game::{Bot, Playable};
-use fogbound::world::{Mode, Open, Options, Scout, Traceless, World, open};
+use fogbound::world::{Mode, Open, Options, Scout, Traceless, Tracks, World, open};
 use fogbound::{Action, Client, Deployment, Driver, Journal, Stakes, Step};
 
 use super::expedition::terms;
@@ -155,4 +155,12 @@ fn an_open_explorer_who_is_silent_in_any_phase_is_slashed() {
         assert_eq!(paid, [survivor, 0, survivor], "{phase:?}");
         assert_eq!(game.drivers[0].view().unwrap().progress.moves, 2);
     }
+}
+
+#[test]
+#[ignore = "long"]
+fn four_explorers_leave_tracks_on_chain() {
+    let mut game = Match::<Tracks>::start(terms(4, 2));
+    assert_eq!(game.play(|_| 0), [STAKE + BOND; 4]);
+    game.report_gas();
 }

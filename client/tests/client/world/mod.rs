@@ -8,12 +8,13 @@ mod open;
 mod showing;
 mod speed;
 mod traceless;
+mod tracks;
 
 use std::sync::{Arc, LazyLock};
 
 use fogbound::Keys;
 use fogbound::game::Blueprint;
-use fogbound::world::{Mode, Open, Traceless, World};
+use fogbound::world::{Mode, Open, Traceless, Tracks, World};
 
 fn keys<M: Mode>() -> Arc<Keys> {
     fn make<M: Mode>() -> Arc<Keys> {
@@ -21,5 +22,10 @@ fn keys<M: Mode>() -> Arc<Keys> {
     }
     static TRACELESS: LazyLock<Arc<Keys>> = LazyLock::new(make::<Traceless>);
     static OPEN: LazyLock<Arc<Keys>> = LazyLock::new(make::<Open>);
-    if M::NAME == Open::NAME { OPEN.clone() } else { TRACELESS.clone() }
+    static TRACKS: LazyLock<Arc<Keys>> = LazyLock::new(make::<Tracks>);
+    match M::NAME {
+        Open::NAME => OPEN.clone(),
+        Tracks::NAME => TRACKS.clone(),
+        _ => TRACELESS.clone(),
+    }
 }

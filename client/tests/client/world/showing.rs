@@ -1,6 +1,6 @@
 //! Rooms that are shown to a friend.
 
-use fogbound::world::{Mode, Open, Showing, Shown, Traceless};
+use fogbound::world::{Mode, Open, Showing, Shown, Traceless, Tracks};
 use fogbound_circuits::world::Position;
 
 use super::expedition::{Expedition, terms};
@@ -15,7 +15,7 @@ fn shown_rooms_are_checked<M: Mode>() {
     let mut game = explored(0);
     let rooms = game.view(1).rooms.iter().filter(|(position, _)| !position.is_hall()).take(2);
     let truth: Vec<Shown> = rooms
-        .map(|(&position, seen)| Shown { position, room: seen.room, is_certain: true })
+        .map(|(&position, seen)| Shown { position, room: seen.room, is_certain: !M::FORGETS })
         .collect();
     let show = |rooms: &[Position]| Showing::of(&game.explorers[1], rooms, &mut rng(0));
     let text = show(&[truth[0].position, truth[1].position]).unwrap().to_string();
@@ -49,4 +49,5 @@ fn shown_rooms_are_checked<M: Mode>() {
 fn a_friend_learns_the_chosen_rooms_and_refuses_false_ones() {
     shown_rooms_are_checked::<Traceless>();
     shown_rooms_are_checked::<Open>();
+    shown_rooms_are_checked::<Tracks>();
 }

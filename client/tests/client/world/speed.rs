@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use fogbound::game::Move;
-use fogbound::world::{Mode, Open, Traceless};
+use fogbound::world::{Mode, Open, Traceless, Tracks};
 use fogbound_circuits::witness;
 use fogbound_circuits::world::Step;
 
@@ -74,4 +74,10 @@ fn work_does_not_grow<M: Mode>() {
 fn a_round_takes_as_long_late_in_a_game_as_early() {
     work_does_not_grow::<Traceless>();
     work_does_not_grow::<Open>();
+}
+
+#[test]
+#[ignore = "long"]
+fn so_it_does_with_footprints() {
+    work_does_not_grow::<Tracks>();
 }

@@ -1,0 +1,159 @@
+//! The arrival proof.
+//!
+//! *Of my new room I took every fact that I or any answer remembers, and drew the rest from my key and
+//! the turn's random number. My new commitment hides the room, the keys that I now hold, and my
+//! refreshed memory. I have or have not escaped.*
+//!
+//! | Inputs | Value |
+//! |---|---|
+//! | 1, 1 | My key's commitment, and that of my step |
+//! | 1 | The random number |
+//! | 3 x 7 | Each answer's digest of its tags, and its points. Fewer answers repeat one |
+//! | 1 | My new commitment |
+//! | 1 | The claim, whose flag is whether I have escaped |
+
+use std::array;
+
+use ark_bn254::Fr;
+use ark_ff::AdditiveGroup;
+
+use super::answer::vanishing;
+use super::memory::{MemoryWires, VALUE_BITS};
+use super::rest::{KEY, RestWires};
+use super::step::VENTURE;
+use super::tags::{LIST, TAG, VALUES};
+use super::{Echo, Fact, Heard, OTHERS, Rest, Venture};
+use crate::gadgets::bits::{is_zero, low_bits, low_u128, pack, private_bits, select, unpack};
+use crate::gadgets::curve::{PointWires, SecretKey, SecretKeyWires};
+use crate::gadgets::poseidon::Domain;
+use crate::world::claim::claim;
+use crate::world::grid::PositionWires;
+use crate::world::keyring::KeyringWires;
+use crate::world::room::{DRAW_BITS, RoomWires, drawn_biome, drawn_content, drawn_door};
+use crate::world::{FACTS, Position, Room};
+use crate::{Builder, Statement, Wire};
+
+const DRAW: Domain = Domain::new("fogbound.tracks.draw");
+
+impl Venture {
+    /// The explorer once it has seen the room.
+    pub fn arrive(&self, key: Fr, random: Fr, heard: &[Heard], salts: [u128; 2]) -> Rest {
+        let seed = low_u128(DRAW.hash(key, random));
+        let drawn =
+            Room::drawn(array::from_fn(|fact| (seed >> (fact * DRAW_BITS)) as u16)).values();
+        let facts = array::from_fn(|fact| {
+            let (point, told) =
+                (self.points[fact], heard.iter().find_map(|heard| heard.values[fact]));
+            Fact { point, value: self.from.memory.recall(&point).or(told).unwrap_or(drawn[fact]) }
+        });
+        let room = Room::from_values(facts.map(|fact| fact.value));
+        let (position, keys) = (self.position, self.from.keys.after(room.at(self.position)));
+        Rest { position, room, keys, memory: self.from.memory.after(facts), salts }
+    }
+}
+
+/// The statement, with its secrets.
+#[derive(Clone)]
+pub struct Arrive {
+    /// Binds the proof to its match, round and seat.
+    pub tag: u128,
+    /// The key that the explorer committed to at the start.
+    pub key: Fr,
+    /// Its step.
+    pub venture: Venture,
+    /// From the answers' nullifiers.
+    pub random: Fr,
+    /// The answers.
+    pub echoes: [Echo; OTHERS],
+    /// See [`Rest::salts`].
+    pub salts: [u128; 2],
+}
+
+impl Arrive {
+    /// Some statement, from which to take the circuit's shape.
+    pub fn example() -> Self {
+        let (from, secret) = (Rest::start(0), SecretKey([1; 31]));
+        let venture = Venture::new(from, Position::start(0), Fr::ZERO, secret);
+        let echo = Echo::new(&venture.from.memory, &secret, &venture.query());
+        let echoes = array::from_fn(|_| echo.clone());
+        Self { tag: 0, key: Fr::ZERO, venture, random: Fr::ZERO, echoes, salts: [0; 2] }
+    }
+}
+
+impl Statement for Arrive {
+    fn build(&self, cs: &mut Builder<'_>) {
+        let Venture { from, position, points, blinding } = &self.venture;
+        let key = cs.private("the explorer's key", self.key);
+        let hash = KEY.hash_wires(cs, &key, &Wire::default());
+        cs.output("the key is the one committed to", &hash);
+
+        let position =
+            private_bits(cs, "the new room", position.index().into(), PositionWires::BITS);
+        let keys = private_bits(cs, "the keys held", from.keys.code().into(), KeyringWires::BITS);
+        let (memory, blinding) = (MemoryWires::private(cs, &from.memory), blinding.wires(cs));
+        let names = points.map(|point| cs.private("a name of the new room", point.x()));
+        let own = [pack(&position), pack(&keys), memory.digest(cs), blinding.packed()];
+        let hash = VENTURE.hash_many_wires(cs, &[&own[..], &names].concat());
+        cs.output("the step is the one committed to", &hash);
+
+        let random = cs.input(self.random);
+        let mut values = draw(cs, &key, &random);
+        for echo in &self.echoes {
+            values = read(cs, echo, &blinding, values);
+        }
+        let facts: [[Wire; 2]; FACTS] =
+            array::from_fn(|at| [names[at].clone(), memory.recall(cs, &names[at], &values[at])]);
+        let [up, right, down, left, content, biome] = facts
+            .each_ref()
+            .map(|[_, value]| unpack(cs, "a value has two bits", value, VALUE_BITS));
+        let room = RoomWires::of(
+            &[&up[..1], &right[..1], &down[..1], &left[..1], &content, &biome].concat(),
+        );
+
+        let position = PositionWires::of(&position);
+        let is_outside = position.is_hall(cs).not();
+        let [has_key, is_exit] = room
+            .content
+            .each_ref()
+            .map(|found| cs.product("the hall holds nothing", &is_outside, found));
+        let keys = KeyringWires::of(&keys).after(cs, &has_key, &room.biome);
+        let escaped = keys.escapes(cs, &is_exit);
+        let memory = memory.after(cs, &facts).digest(cs);
+        let commitment = RestWires { position, room, keys, memory }.commitment(cs, self.salts);
+        cs.output("the commitment hides the explorer in its room", &commitment);
+        claim(cs, self.tag, &[escaped]);
+    }
+}
+
+/// The value that each fact takes if nobody remembers it.
+fn draw(cs: &mut Builder<'_>, key: &Wire, random: &Wire) -> [Wire; FACTS] {
+    let seed = DRAW.hash_wires(cs, key, random);
+    let bits = low_bits(cs, "a draw is its hash's low bits", &seed);
+    let [up, right, down, left, content, biome] = array::from_fn(|fact| &bits[fact * DRAW_BITS..]);
+    let [up, right, down, left] = [up, right, down, left].map(|draw| drawn_door(cs, draw));
+    [up, right, down, left, pack(&drawn_content(cs, content)), pack(&drawn_biome(cs, biome))]
+}
+
+/// Puts each fact that the answer remembers in the place of its value.
+fn read(
+    cs: &mut Builder<'_>,
+    echo: &Echo,
+    blinding: &SecretKeyWires,
+    values: [Wire; FACTS],
+) -> [Wire; FACTS] {
+    const TAKEN: &str = "a fact that another remembers is taken";
+    let tags = echo.tags.map(|tag| cs.private("an answer's tag", tag));
+    let digest = LIST.hash_many_wires(cs, &tags);
+    cs.output("the tags are the answer's", &digest);
+    array::from_fn(|fact| {
+        let x = cs.input(echo.points[fact].x());
+        let point = PointWires::from_x(cs, &x);
+        let keyed = blinding.divide(cs, &point);
+        let base = TAG.hash_wires(cs, keyed.x(), &Wire::default());
+        (0..VALUES[fact]).map(Wire::constant).fold(values[fact].clone(), |so_far, value| {
+            let product = vanishing(cs, TAKEN, &tags, &(&base + &value));
+            let is_held = is_zero(cs, "a tag is found if it is there", &product);
+            select(cs, TAKEN, &is_held, &so_far, &value)
+        })
+    })
+}

@@ -1,0 +1,21 @@
+//! The mode in which explorers are hidden, and leave footprints.
+//!
+//! Each remembers its latest facts. A mover learns which of its room's facts the others remember, by
+//! Diffie-Hellman private set intersection, and draws the rest.
+
+mod answer;
+mod arrive;
+mod memory;
+mod rest;
+mod step;
+mod tags;
+
+pub use answer::{Answer, Member, OWN_INPUTS};
+pub use arrive::Arrive;
+pub use memory::{Fact, MEMORY, Memory};
+pub use rest::{Rest, key_commitment};
+pub use step::{Stepping, Venture};
+pub use tags::{Echo, Heard, TAGS};
+
+/// The most explorers that answer one query.
+pub const OTHERS: usize = 3;

@@ -1,0 +1,123 @@
+//! What an explorer hides between its turns.
+
+use std::sync::LazyLock;
+
+use ark_bn254::Fr;
+use ark_ff::AdditiveGroup;
+
+use super::Memory;
+use crate::gadgets::bits::{is_zero, pack, private_bits};
+use crate::gadgets::poseidon::Domain;
+use crate::world::grid::PositionWires;
+use crate::world::keyring::KeyringWires;
+use crate::world::room::RoomWires;
+use crate::world::{Keyring, Position, Room};
+use crate::{Builder, Wire};
+
+pub(super) const KEY: Domain = Domain::new("fogbound.tracks.key");
+const OUTER: Domain = Domain::new("fogbound.tracks.rest");
+const INNER: Domain = Domain::new("fogbound.tracks.belongings");
+const SALT_BITS: usize = u128::BITS as usize;
+const PLACE_BITS: usize = PositionWires::BITS + RoomWires::BITS;
+
+/// Fixes the key from which an explorer's nullifiers and draws come.
+pub fn key_commitment(key: Fr) -> Fr {
+    KEY.hash(key, Fr::ZERO)
+}
+
+/// An explorer that has seen its room.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rest {
+    /// Where it stands.
+    pub position: Position,
+    /// That room as it was drawn, before the hall and the world's walls overrule it.
+    pub room: Room,
+    /// What it holds.
+    pub keys: Keyring,
+    /// What it remembers.
+    pub memory: Memory,
+    /// One for the place and one for the belongings, so that it can show the first alone.
+    pub salts: [u128; 2],
+}
+
+impl Rest {
+    /// Before its first move, where there is nothing to hide. The record has zero for its commitment.
+    pub fn start(seat: u8) -> Self {
+        let (keys, memory, salts) = Default::default();
+        Self { position: Position::start(seat), room: Room::HALL, keys, memory, salts }
+    }
+
+    /// Hides all of it.
+    pub fn commitment(&self) -> Fr {
+        Self::commit(self.position, self.room, self.salts[0], self.belongings())
+    }
+
+    /// Hides its keys and its memory.
+    pub fn belongings(&self) -> Fr {
+        INNER.hash(self.purse(), self.memory.digest())
+    }
+
+    /// The commitment, from the parts that show only a room.
+    pub fn commit(position: Position, room: Room, salt: u128, belongings: Fr) -> Fr {
+        OUTER.hash(place(position, room, salt), belongings)
+    }
+
+    fn purse(&self) -> Fr {
+        Fr::from(self.salts[1]) * Fr::from(1 << KeyringWires::BITS) + Fr::from(self.keys.code())
+    }
+}
+
+fn place(position: Position, room: Room, salt: u128) -> Fr {
+    let state = u32::from(room.code()) << PositionWires::BITS | u32::from(position.index());
+    Fr::from(salt) * Fr::from(1 << PLACE_BITS) + Fr::from(state)
+}
+
+/// A [`Rest`] in a circuit, with only the digest of its memory.
+pub(super) struct RestWires {
+    pub position: PositionWires,
+    pub room: RoomWires,
+    pub keys: KeyringWires,
+    pub memory: Wire,
+}
+
+impl RestWires {
+    /// Requires `commitment` to hide this, or to be zero and this the start of the seat with these bits.
+    pub fn open(
+        cs: &mut Builder<'_>,
+        rest: &Rest,
+        memory: Wire,
+        commitment: &Wire,
+        seat: &[Wire],
+    ) -> Self {
+        static STARTS: LazyLock<[Fr; 4]> =
+            LazyLock::new(|| [0, 1, 2, 3].map(|seat| Rest::start(seat).commitment()));
+        const FIRST: &str = "an explorer starts in the hall with nothing";
+        let [a, b, c, d] = *STARTS;
+        let both = cs.product(FIRST, &seat[0], &seat[1]);
+        let start =
+            Wire::constant(a) + &seat[0] * (b - a) + &seat[1] * (c - a) + both * (a + d - b - c);
+        let is_first = is_zero(cs, FIRST, commitment);
+        let expected = cs.product(FIRST, &is_first, &start) + commitment;
+
+        let place = place(rest.position, rest.room, rest.salts[0]);
+        let place = private_bits(cs, "the last place", place, PLACE_BITS + SALT_BITS);
+        let purse = private_bits(cs, "the keys held", rest.purse(), KeyringWires::BITS + SALT_BITS);
+        let hash = seal(cs, &pack(&place), &pack(&purse), &memory);
+        cs.enforce_equal("the explorer is the one committed to", &hash, &expected);
+        let room = RoomWires::of(&place[PositionWires::BITS..]);
+        Self { position: PositionWires::of(&place), room, keys: KeyringWires::of(&purse), memory }
+    }
+
+    pub fn commitment(&self, cs: &mut Builder<'_>, salts: [u128; 2]) -> Wire {
+        let [first, second] =
+            salts.map(|salt| pack(&private_bits(cs, "a salt", salt.into(), SALT_BITS)));
+        let state = self.room.code() * (1 << PositionWires::BITS) + self.position.index();
+        let purse = second * (1 << KeyringWires::BITS) + self.keys.code();
+        seal(cs, &(first * (1 << PLACE_BITS) + state), &purse, &self.memory)
+    }
+}
+
+fn seal(cs: &mut Builder<'_>, place: &Wire, purse: &Wire, memory: &Wire) -> Wire {
+    let belongings = INNER.hash_wires(cs, purse, memory);
+    OUTER.hash_wires(cs, place, &belongings)
+}

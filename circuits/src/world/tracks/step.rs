@@ -1,0 +1,118 @@
+//! The step proof.
+//!
+//! *I made a legal step from the room to which I am committed. My new commitment hides where I now
+//! stand, with the same keys and memory, and my query is for that room's facts.*
+//!
+//! The inputs are my last commitment, the realm, the new commitment, the six points of the query, and
+//! the claim, whose flags are my seat.
+
+use ark_bn254::Fr;
+
+use super::Rest;
+use super::rest::RestWires;
+use crate::gadgets::bits::{one_hot, private_bits};
+use crate::gadgets::curve::{SecretKey, SubgroupPoint};
+use crate::gadgets::elligator::{map_to_curve, map_to_curve_wires};
+use crate::gadgets::poseidon::Domain;
+use crate::world::claim::claim;
+use crate::world::grid::PositionWires;
+use crate::world::{FACTS, Position, Step};
+use crate::{Builder, Statement, Wire};
+
+const NAME: Domain = Domain::new("fogbound.tracks.name");
+pub(super) const VENTURE: Domain = Domain::new("fogbound.tracks.venture");
+
+/// An explorer that has stepped into a room, and has not seen it yet.
+#[derive(Clone)]
+pub struct Venture {
+    /// What it was before.
+    pub from: Rest,
+    /// The room.
+    pub position: Position,
+    /// Its facts' names, hashed to the curve.
+    pub points: [SubgroupPoint; FACTS],
+    /// Hides which facts it asks for, and salts the commitment.
+    pub blinding: SecretKey,
+}
+
+impl Venture {
+    /// `realm` stands for the match.
+    pub fn new(from: Rest, position: Position, realm: Fr, blinding: SecretKey) -> Self {
+        let points = position.fact_names().map(|name| map_to_curve(NAME.hash(realm, name.into())));
+        Self { from, position, points, blinding }
+    }
+
+    /// Hides all of it that counts from now on.
+    pub fn commitment(&self) -> Fr {
+        let (position, keys) = (self.position.index().into(), self.from.keys.code().into());
+        let own = [position, keys, self.from.memory.digest(), self.blinding.packed()];
+        VENTURE.hash_many(&[&own[..], &self.points.map(|point| point.x())].concat())
+    }
+
+    /// Its room's facts, as blinded points.
+    pub fn query(&self) -> [SubgroupPoint; FACTS] {
+        self.points.map(|point| self.blinding.times(&point))
+    }
+}
+
+/// The statement, with its secrets.
+#[derive(Clone)]
+pub struct Stepping {
+    /// Binds the proof to its match, round and seat.
+    pub tag: u128,
+    /// Fixes where the explorer starts, and returns to.
+    pub seat: u8,
+    /// What it was.
+    pub from: Rest,
+    /// What the record has for that.
+    pub commitment: Fr,
+    /// Its move.
+    pub step: Step,
+    /// Stands for the match.
+    pub realm: Fr,
+    /// See [`Venture::blinding`].
+    pub blinding: SecretKey,
+}
+
+impl Stepping {
+    /// Some statement, from which to take the circuit's shape.
+    pub fn example() -> Self {
+        let (commitment, realm) = Default::default();
+        let (from, blinding) = (Rest::start(0), SecretKey([1; 31]));
+        Self { tag: 0, seat: 0, from, commitment, step: Step::Stay, realm, blinding }
+    }
+}
+
+impl Statement for Stepping {
+    fn build(&self, cs: &mut Builder<'_>) {
+        let (commitment, realm) = (cs.input(self.commitment), cs.input(self.realm));
+        let seat = private_bits(cs, "the seat", self.seat.into(), 2);
+        let memory = cs.private("the memory's digest", self.from.memory.digest());
+        let from = RestWires::open(cs, &self.from, memory, &commitment, &seat);
+
+        let step = one_hot(cs, "an explorer makes one step", self.step.number(), Step::ALL.len());
+        let position = from.position.after(cs, &step, &PositionWires::start(&seat));
+        const DOOR: &str = "a walk goes through an open door";
+        let ways = step.iter().zip(&from.room.doors);
+        let is_shut: Wire = ways.map(|(way, door)| cs.product(DOOR, way, &door.not())).sum();
+        let [was_outside, is_outside] = [&from.position, &position].map(|at| at.is_hall(cs).not());
+        let can_be_shut = cs.product(DOOR, &was_outside, &is_outside);
+        cs.enforce(DOOR, &can_be_shut, &is_shut, &Wire::default());
+
+        let blinding = self.blinding.wires(cs);
+        let points = position.fact_names().map(|name| {
+            let hash = NAME.hash_wires(cs, &realm, &name);
+            map_to_curve_wires(cs, &hash)
+        });
+        let own = [position.index(), from.keys.code(), from.memory, blinding.packed()];
+        let words: Vec<Wire> =
+            own.into_iter().chain(points.iter().map(|point| point.x().clone())).collect();
+        let venture = VENTURE.hash_many_wires(cs, &words);
+        cs.output("the commitment hides the new room", &venture);
+        for point in &points {
+            let blinded = blinding.times(cs, point);
+            cs.output("the query is for the new room", blinded.x());
+        }
+        claim(cs, self.tag, &seat);
+    }
+}

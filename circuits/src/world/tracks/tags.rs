@@ -1,0 +1,83 @@
+//! What an answer says, and how the mover reads it.
+//!
+//! Under a fresh key `k`, a remembered fact with the point `P` has the tag `H(kP, 0) + value`. Only a
+//! holder of `kP` can find or read it. The answerer's own room has a second tag, `H(kP, 1)`, on the
+//! point of its content. An empty slot `i` has `H(kG, 2 + i)`, which no query can lead to.
+
+use std::array;
+
+use ark_bn254::Fr;
+use ark_ff::AdditiveGroup;
+use rayon::prelude::*;
+
+use super::{MEMORY, Memory};
+use crate::gadgets::curve::{SecretKey, SubgroupPoint};
+use crate::gadgets::poseidon::Domain;
+use crate::world::FACTS;
+
+/// One for each slot of the memory, and one for the answerer's presence.
+pub const TAGS: usize = MEMORY + 1;
+pub(super) const TAG: Domain = Domain::new("fogbound.tracks.tag");
+pub(super) const LIST: Domain = Domain::new("fogbound.tracks.list");
+/// Where a room's content is among its facts.
+pub(super) const CONTENT: usize = 4;
+pub(super) const PRESENCE: u64 = 1;
+pub(super) const PADDING: u64 = 2;
+/// How many values each fact of a room can have.
+pub(super) const VALUES: [u8; FACTS] = [2, 2, 2, 2, 3, 3];
+
+/// The public part of an answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Echo {
+    /// The query, times the answer's key.
+    pub points: [SubgroupPoint; FACTS],
+    /// In rising order, which says nothing of their slots.
+    pub tags: [Fr; TAGS],
+}
+
+/// What one answer tells the mover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Heard {
+    /// Each of the room's facts that the answerer remembers.
+    pub values: [Option<u8>; FACTS],
+    /// Whether the answerer stands in the room.
+    pub is_here: bool,
+}
+
+impl Echo {
+    /// The answer of `memory` under a fresh key.
+    pub fn new(memory: &Memory, key: &SecretKey, query: &[SubgroupPoint; FACTS]) -> Self {
+        let keyed: Vec<Fr> =
+            memory.facts().par_iter().map(|fact| key.times(&fact.point).x()).collect();
+        let filler = key.times(&SubgroupPoint::GENERATOR).x();
+        let mut tags = array::from_fn(|slot| match memory.facts().get(slot) {
+            _ if slot == MEMORY => {
+                TAG.hash(*keyed.get(CONTENT).unwrap_or(&filler), PRESENCE.into())
+            }
+            Some(fact) => TAG.hash(keyed[slot], Fr::ZERO) + Fr::from(fact.value),
+            None => TAG.hash(filler, (PADDING + slot as u64).into()),
+        });
+        tags.sort();
+        Self { points: query.map(|point| key.times(&point)), tags }
+    }
+
+    /// Stands for the tags in the state.
+    pub fn digest(&self) -> Fr {
+        LIST.hash_many(&self.tags)
+    }
+
+    /// The tags as a polynomial, with the first as its highest coefficient, at `challenge`.
+    pub fn evaluate(&self, challenge: Fr) -> Fr {
+        self.tags.iter().fold(Fr::ZERO, |sum, tag| sum * challenge + tag)
+    }
+
+    /// What it says to the mover whose query had this blinding.
+    pub fn read(&self, blinding: &SecretKey) -> Heard {
+        let keyed = self.points.map(|point| blinding.divide(&point).x());
+        let values = array::from_fn(|fact| {
+            let base = TAG.hash(keyed[fact], Fr::ZERO);
+            (0..VALUES[fact]).find(|&value| self.tags.contains(&(base + Fr::from(value))))
+        });
+        Heard { values, is_here: self.tags.contains(&TAG.hash(keyed[CONTENT], PRESENCE.into())) }
+    }
+}

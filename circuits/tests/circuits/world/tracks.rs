@@ -1,0 +1,320 @@
+use std::array;
+use std::sync::LazyLock;
+
+use ark_ff::{AdditiveGroup, Field, UniformRand};
+use fogbound_circuits::gadgets::curve::SecretKey;
+use fogbound_circuits::world::tracks::{
+    Answer, Arrive, Echo, Fact, MEMORY, Member, Rest, Stepping, Venture, key_commitment,
+};
+use fogbound_circuits::world::{Content, Direction, Position, Room, Step};
+use fogbound_circuits::{Fr, Statement, witness};
+use rand::Rng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha20Rng;
+use verifier_gen::checks::{first_broken, unconstrained_variables};
+
+use super::{bits, claim, keyring};
+use crate::{Judge, rng};
+
+const REALM: Fr = Fr::ONE;
+const EXACT: &str = "the tags are exactly the memory and the presence";
+const COMMITTED: &str = "the explorer is the one committed to";
+const DOOR: &str = "a walk goes through an open door";
+
+static STEP: LazyLock<Judge> = LazyLock::new(|| Judge::of(&Stepping::example()));
+static ANSWER: LazyLock<Judge> = LazyLock::new(|| Judge::of(&Answer::example()));
+static ARRIVE: LazyLock<Judge> = LazyLock::new(|| Judge::of(&Arrive::example()));
+
+fn at(x: i32, y: i32) -> Position {
+    Position::new(x, y).unwrap()
+}
+
+fn venture(from: &Rest, to: Position, rng: &mut ChaCha20Rng) -> Venture {
+    Venture::new(from.clone(), to, REALM, SecretKey::random(rng))
+}
+
+/// An explorer that has stood in these rooms, and met nobody.
+fn wanderer(path: impl IntoIterator<Item = Position>, rng: &mut ChaCha20Rng) -> Rest {
+    path.into_iter().fold(Rest::start(0), |rest, to| {
+        venture(&rest, to, rng).arrive(Fr::rand(rng), Fr::ONE, &[], rng.r#gen())
+    })
+}
+
+/// Along row 9, so many rooms up to 20,9.
+fn row(rooms: i32) -> impl Iterator<Item = Position> {
+    (21 - rooms..=20).map(|x| at(x, 9))
+}
+
+fn answer(rest: Rest, asker: &Venture, rng: &mut ChaCha20Rng) -> Answer {
+    let (key, fresh, query) = (Fr::rand(rng), SecretKey::random(rng), asker.query());
+    let commitment = if rest == Rest::start(0) { Fr::ZERO } else { rest.commitment() };
+    let mut group = array::from_fn(|_| Member { key: Fr::rand(rng), commitment: Fr::rand(rng) });
+    let member = rng.gen_range(0..3);
+    group[member] = Member { key: key_commitment(key), commitment };
+    let (echo, challenge) = (Echo::new(&rest.memory, &fresh, &query), Fr::rand(rng));
+    Answer {
+        tag: rng.r#gen(),
+        turn: Fr::rand(rng),
+        query,
+        group,
+        member,
+        key,
+        rest,
+        fresh,
+        echo,
+        challenge,
+    }
+}
+
+/// A mover that steps to where the first of three answerers stands.
+fn meeting(seed: u64, own_rooms: i32) -> (Arrive, Rest) {
+    let rng = &mut rng(seed);
+    let (other, own) = (wanderer(row(3), rng), wanderer((0..own_rooms).map(|x| at(x, 2)), rng));
+    let venture = venture(&own, other.position, rng);
+    let echoes = [&other, &Rest::start(0), &wanderer([at(3, 3)], rng)]
+        .map(|rest| Echo::new(&rest.memory, &SecretKey::random(rng), &venture.query()));
+    let (key, random, salts) = (Fr::rand(rng), Fr::rand(rng), rng.r#gen());
+    (Arrive { tag: rng.r#gen(), key, venture, random, echoes, salts }, other)
+}
+
+fn arrived(arrive: &Arrive) -> Rest {
+    let heard = arrive.echoes.each_ref().map(|echo| echo.read(&arrive.venture.blinding));
+    arrive.venture.arrive(arrive.key, arrive.random, &heard, arrive.salts)
+}
+
+fn stepping(from: Rest, seat: u8, step: Step, rng: &mut ChaCha20Rng) -> Stepping {
+    let commitment = if from == Rest::start(seat) { Fr::ZERO } else { from.commitment() };
+    let (tag, blinding) = (rng.r#gen(), SecretKey::random(rng));
+    Stepping { tag, seat, from, commitment, step, realm: REALM, blinding }
+}
+
+/// No private variable but a zero test's helper can change alone. It gives the inputs that can.
+fn free_inputs(judge: &Judge, statement: &dyn Statement) -> Vec<usize> {
+    let mut free = judge.unconstrained(statement);
+    free.retain(|name| !["a public input", "a zero test's inverse"].contains(name));
+    assert!(free.is_empty(), "{free:?}");
+    let mut free = unconstrained_variables(&judge.0, &witness(statement).unwrap());
+    free.retain(|&at| at <= judge.0.inputs);
+    free
+}
+
+#[test]
+fn the_circuits_are_pinned() {
+    let pins = [&STEP, &ANSWER, &ARRIVE]
+        .map(|judge| format!("{} {} {}", judge.0.constraints(), judge.0.inputs, judge.digest()));
+    assert!(ANSWER.0.constraints() < 130_000);
+    assert_eq!(
+        pins,
+        ["14577 10 636b19f1b4d7ec4b", "128334 25 d032d885ea54f5f8", "55181 26 224d5205e471217d"]
+    );
+}
+
+#[test]
+fn nothing_is_left_unconstrained() {
+    let (rng, (arrive, other)) = (&mut rng(0), meeting(0, 5));
+    assert_eq!(free_inputs(&STEP, &stepping(other.clone(), 1, Step::Hall, rng)), [0; 0]);
+    assert_eq!(free_inputs(&ARRIVE, &arrive), [0; 0]);
+    // An answer says nothing of the group's other members. Groth16 still binds a proof to them.
+    let answer = answer(other, &arrive.venture, rng);
+    let others = (18..24).filter(|input| (input - 18) / 2 != answer.member);
+    assert_eq!(free_inputs(&ANSWER, &answer), others.collect::<Vec<_>>());
+}
+
+#[test]
+fn a_step_is_proved_exactly_if_it_is_legal() {
+    let rng = &mut rng(1);
+    let places = [at(0, 0), at(31, 31), at(15, 16), at(16, 16), at(5, 9), at(6, 9)];
+    let rests: Vec<_> = places.map(|place| (2, wanderer([place], rng))).into_iter().collect();
+    for (seat, from) in (0..4).map(|seat| (seat, Rest::start(seat))).chain(rests) {
+        for step in Step::ALL {
+            let is_open = |way| from.room.at(from.position).is_open(way);
+            let is_legal = if let Step::Walk(way) = step { is_open(way) } else { true };
+            let statement = stepping(from.clone(), seat, step, rng);
+            let proved = witness(&statement).ok().map(|witness| witness[3..11].to_vec());
+            let expected = from.position.after(step, seat).filter(|_| is_legal).map(|to| {
+                let venture = Venture::new(from.clone(), to, REALM, statement.blinding);
+                let query = venture.query().map(|point| point.x());
+                [&[venture.commitment()][..], &query, &[claim(statement.tag, seat)]].concat()
+            });
+            assert_eq!(proved, expected, "{step:?} from {}", from.position);
+        }
+    }
+}
+
+#[test]
+fn nobody_walks_through_a_wall_starts_elsewhere_or_asks_about_another_room() {
+    let rng = &mut rng(2);
+    let mut from = wanderer([at(5, 9)], rng);
+    from.room.doors = [false; 4];
+    let walled = stepping(from.clone(), 0, Step::Walk(Direction::Up), rng);
+    assert_eq!(STEP.refusal(&walled, &[]), DOOR);
+    assert_eq!(STEP.refusal(&walled, &[(DOOR, 0, Fr::ZERO)]), DOOR);
+    let mut opened = walled.clone();
+    opened.from.room.doors[0] = true;
+    assert_eq!(STEP.refusal(&opened, &[]), COMMITTED);
+    assert_eq!(STEP.refusal(&Stepping { commitment: Fr::ZERO, ..opened }, &[]), COMMITTED);
+    let rich = Rest { keys: keyring(7), ..Rest::start(0) };
+    assert_eq!(STEP.refusal(&Stepping { from: rich, ..Stepping::example() }, &[]), COMMITTED);
+    assert_eq!(STEP.refusal(&Stepping { seat: 1, ..Stepping::example() }, &[]), COMMITTED);
+
+    const NEXT_DOOR: &str = "a step ends next door, in the world";
+    let staying = stepping(from.clone(), 0, Step::Stay, rng);
+    assert_eq!(STEP.refusal(&staying, &bits(NEXT_DOOR, 0, 7, 5)), NEXT_DOOR);
+    let elsewhere = Venture::new(from, at(7, 9), REALM, staying.blinding).query();
+    for (fact, point) in elsewhere.iter().enumerate() {
+        let mut forged = witness(&staying).unwrap();
+        forged[4 + fact] = point.x();
+        assert!(first_broken(&STEP.0, &forged).is_some());
+    }
+}
+
+#[test]
+fn an_answer_is_proved_however_full_the_memory_is() {
+    let rng = &mut rng(3);
+    let asker = venture(&Rest::start(1), at(20, 9), rng);
+    for rooms in [0, 1, 20] {
+        let rest = wanderer(row(rooms), rng);
+        assert_eq!(rest.memory.facts().len(), [0, 6, MEMORY][rooms.min(2) as usize]);
+        let statement = answer(rest.clone(), &asker, rng);
+        witness(&statement).unwrap();
+        let heard = statement.echo.read(&asker.blinding);
+        assert_eq!(heard.is_here, rooms > 0);
+        assert_eq!(heard.values, rest.room.values().map(|value| Some(value).filter(|_| rooms > 0)));
+    }
+}
+
+#[test]
+fn an_answer_leaves_nothing_out_plants_and_alters_nothing_and_hides_no_presence() {
+    let rng = &mut rng(4);
+    let asker = venture(&Rest::start(1), at(20, 9), rng);
+    let honest = answer(wanderer(row(3), rng), &asker, rng);
+    let (memory, heard) = (&honest.rest.memory, honest.echo.read(&asker.blinding));
+    let place_of = |changes: &dyn Fn(&Echo) -> bool| {
+        let without = |&at: &usize| {
+            let mut echo = honest.echo.clone();
+            echo.tags[at] = Fr::ZERO;
+            changes(&echo)
+        };
+        (0..=MEMORY).find(without).unwrap()
+    };
+    let door = place_of(&|echo| echo.read(&asker.blinding).values[0].is_none());
+    let presence = place_of(&|echo| !echo.read(&asker.blinding).is_here);
+    let flipped = honest.echo.tags[door] + Fr::ONE - Fr::from(2 * heard.values[0].unwrap());
+    let unused = place_of(&|echo| echo.read(&asker.blinding) == heard);
+    for (at, tag) in
+        [(door, Fr::rand(rng)), (door, flipped), (unused, flipped), (presence, Fr::rand(rng))]
+    {
+        let mut lie = honest.clone();
+        lie.echo.tags[at] = tag;
+        assert_eq!(ANSWER.refusal(&lie, &[]), EXACT);
+    }
+
+    // A false memory gives tags that fit it, and no commitment.
+    let room: [Fact; 6] = memory.facts()[..6].try_into().unwrap();
+    let altered = memory.after(room.map(|fact| Fact { value: fact.value ^ 1, ..fact }));
+    let moved_on = memory.after(memory.facts()[6..12].try_into().unwrap());
+    for memory in [altered, moved_on, Default::default()] {
+        let echo = Echo::new(&memory, &honest.fresh, &honest.query);
+        let lie = Answer { rest: Rest { memory, ..honest.rest.clone() }, echo, ..honest.clone() };
+        assert_eq!(ANSWER.refusal(&lie, &[]), COMMITTED);
+    }
+    const PADDED: &str = "only an empty slot is padded";
+    assert_eq!(ANSWER.refusal(&honest, &[(PADDED, 0, Fr::ONE)]), PADDED);
+    assert_eq!(ANSWER.refusal(&honest, &[(PADDED, MEMORY - 1, Fr::ZERO)]), PADDED);
+}
+
+#[test]
+fn an_answer_has_one_nullifier_one_key_and_a_member_behind_it() {
+    let rng = &mut rng(5);
+    let asker = venture(&Rest::start(1), at(20, 9), rng);
+    let honest = answer(wanderer(row(1), rng), &asker, rng);
+    const KEY: &str = "the key is the one committed to";
+    assert_eq!(ANSWER.refusal(&Answer { key: Fr::rand(rng), ..honest.clone() }, &[]), KEY);
+    assert_eq!(
+        ANSWER.refusal(&Answer { member: (honest.member + 1) % 3, ..honest.clone() }, &[]),
+        KEY
+    );
+    const MEMBER: &str = "the answerer is one of the group";
+    assert_eq!(ANSWER.refusal(&honest, &bits(MEMBER, 0, 0, 3)), MEMBER);
+
+    let mut two_keys = honest.clone();
+    two_keys.echo.points = honest.query.map(|point| SecretKey([2; 31]).times(&point));
+    assert_eq!(ANSWER.refusal(&two_keys, &[]), "the points are the query times the key");
+    // Another nullifier, and the identity, which a zero key would give, with any bits for the key.
+    let zero_bits = ANSWER.force(
+        &honest,
+        &(0..248).map(|at| ("a secret key is made of bits", at, Fr::ZERO)).collect::<Vec<_>>(),
+    );
+    for (mut forged, input, value) in [
+        (witness(&honest).unwrap(), 1, Fr::ONE),
+        (witness(&honest).unwrap(), 4, Fr::ZERO),
+        (zero_bits.witness, 4, Fr::ZERO),
+    ] {
+        forged[input] = value;
+        assert!(first_broken(&ANSWER.0, &forged).is_some());
+    }
+}
+
+#[test]
+fn an_arrival_agrees_with_the_plain_rules_on_random_walks() {
+    let rng = &mut rng(6);
+    let (mut rest, key) = (wanderer(row(12), rng), Fr::rand(rng));
+    let mut escapes = 0;
+    for number in 0..30 {
+        // It jumps about near the hall, so that its memory overflows and is often refreshed.
+        let to = at(rng.gen_range(13..19), rng.gen_range(14..18));
+        let venture = venture(&rest, to, rng);
+        let facts = venture.points.map(|point| rest.memory.recall(&point));
+        let told = Room {
+            content: *[Content::Key, Content::Exit].choose(rng).unwrap(),
+            ..super::random_room(rng)
+        };
+        let room = array::from_fn(|at| Fact {
+            point: venture.points[at],
+            value: facts[at].unwrap_or(told.values()[at]),
+        });
+        let memories = [Default::default(), Rest::start(0).memory.after(room)];
+        let echoes = array::from_fn(|at| {
+            let memory = &memories[usize::from(at == number % 4)];
+            Echo::new(memory, &SecretKey::random(rng), &venture.query())
+        });
+        let arrive =
+            Arrive { tag: 9, key, venture, random: Fr::rand(rng), echoes, salts: rng.r#gen() };
+        rest = arrived(&arrive);
+        let escaped = rest.keys.escapes(rest.room.at(to));
+        assert_eq!(
+            witness(&arrive).unwrap()[25..27],
+            [rest.commitment(), claim(9, escaped.into())]
+        );
+        escapes += usize::from(escaped);
+    }
+    assert!(escapes > 0 && rest.memory.facts().len() == MEMORY);
+}
+
+#[test]
+fn a_mover_cannot_ignore_a_match_or_its_own_memory_in_order_to_draw_again() {
+    const FOUND: &str = "a tag is found if it is there";
+    let (arrive, other) = meeting(7, 3);
+    assert_eq!(arrived(&arrive).room, other.room);
+    let door = usize::from(other.room.values()[0]);
+    assert_eq!(ARRIVE.refusal(&arrive, &[(FOUND, door, Fr::ZERO)]), FOUND);
+    assert_eq!(ARRIVE.refusal(&arrive, &[(FOUND, 1 - door, Fr::ONE)]), FOUND);
+
+    // Any other tags, key, blinding or memory give inputs that the Rules do not have.
+    let honest = ARRIVE.force(&arrive, &[]);
+    let mut deaf = arrive.clone();
+    deaf.echoes[0].tags = arrive.echoes[1].tags;
+    let (mut reblinded, mut forgetful) = (arrive.clone(), arrive.clone());
+    reblinded.venture.blinding = SecretKey([3; 31]);
+    forgetful.venture.from.memory = Default::default();
+    for (cheat, input) in
+        [(deaf, 3), (Arrive { key: Fr::ONE, ..arrive.clone() }, 0), (reblinded, 1), (forgetful, 1)]
+    {
+        assert_ne!(ARRIVE.force(&cheat, &[]).inputs()[input], honest.inputs()[input]);
+    }
+
+    const RECALLED: &str = "a remembered name is found";
+    let again =
+        Arrive { venture: venture(&arrived(&arrive), other.position, &mut rng(0)), ..arrive };
+    assert_eq!(ARRIVE.refusal(&again, &[(RECALLED, 0, Fr::ZERO)]), RECALLED);
+}

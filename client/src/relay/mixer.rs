@@ -1,0 +1,123 @@
+//! Collects a round's anonymous messages, and lets them go together in a random order.
+//!
+//! Were anyone able to fill a batch, a mover could push the honest messages out one by one and time
+//! them. So each comes with a Groth16 proof of its sender's right to one place. The mixer knows no
+//! game: messages are mixed with those that have the same key and the same common inputs.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use alloy::primitives::{B256, Bytes, keccak256};
+use alloy_rlp::{RlpDecodable, RlpEncodable};
+use ark_bn254::Bn254;
+use ark_groth16::Groth16;
+use ark_serialize::{CanonicalDeserialize, CanonicalSerialize};
+use fogbound_prover::{Fr, Proof, VerifyingKey};
+use rand::Rng;
+use rand::rngs::OsRng;
+use rand::seq::SliceRandom;
+
+const LONGEST_DELAY: Duration = Duration::from_millis(250);
+/// A batch that is not full by then is dropped, since part of one would be less anonymous.
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
+const MOST_POOLS: usize = 1000;
+const MOST_SENDERS: u8 = 7;
+/// With these, a full batch fits one event, and a proof is quick to verify.
+const LARGEST_MESSAGE: usize = 6000;
+const MOST_INPUTS: usize = 64;
+
+/// A proof that its maker is one of some group. Its first input is a nullifier: each member has one.
+#[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
+pub struct Credential {
+    /// The verifying key, and then the inputs that are the same for the whole group.
+    group: Bytes,
+    /// The proof, and then the inputs before those.
+    member: Bytes,
+}
+
+impl Credential {
+    /// The first `own` of the inputs differ from one member to the next.
+    pub fn new(key: &VerifyingKey, proof: &Proof, inputs: &[Fr], own: usize) -> Self {
+        fn bytes(value: impl CanonicalSerialize) -> Bytes {
+            let mut bytes = Vec::new();
+            value.serialize_uncompressed(&mut bytes).expect("a vector takes any bytes");
+            bytes.into()
+        }
+        let (own, common) = inputs.split_at(own);
+        Self { group: bytes((key.clone(), common)), member: bytes((proof.clone(), own)) }
+    }
+
+    /// The nullifier, if the proof holds.
+    fn verify(&self) -> Option<Fr> {
+        let (key, common) =
+            <(VerifyingKey, Vec<Fr>)>::deserialize_uncompressed(&self.group[..]).ok()?;
+        let (proof, own) = <(Proof, Vec<Fr>)>::deserialize_uncompressed(&self.member[..]).ok()?;
+        let inputs = [&own[..], &common].concat();
+        let fits = inputs.len() <= MOST_INPUTS && inputs.len() + 1 == key.gamma_abc_g1.len();
+        let holds =
+            fits && Groth16::<Bn254>::verify_proof(&key.into(), &proof, &inputs) == Ok(true);
+        own.first().copied().filter(|_| holds)
+    }
+}
+
+/// One message on its way to a mixer.
+#[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
+pub struct Ticket {
+    /// Where the batch is to be published.
+    pub topic: B256,
+    /// How many messages make a batch.
+    pub senders: u8,
+    /// The sender's right to one place in it.
+    pub credential: Credential,
+    /// What comes out.
+    pub message: Bytes,
+}
+
+/// What a mixer publishes, as a packet.
+#[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
+pub struct Batch {
+    /// One from each sender.
+    pub messages: Vec<Bytes>,
+}
+
+/// A ticket whose credential holds.
+pub(super) struct Admitted(Ticket, Fr);
+
+impl Ticket {
+    pub(super) fn admit(self) -> Result<Admitted, &'static str> {
+        if !(2..=MOST_SENDERS).contains(&self.senders) || self.message.len() > LARGEST_MESSAGE {
+            return Err("blocked: a batch has 2 to 7 messages of 6,000 bytes at most");
+        }
+        let nullifier = self.credential.verify().ok_or("invalid: the proof does not hold")?;
+        Ok(Admitted(self, nullifier))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Mixer {
+    pools: HashMap<B256, (Instant, HashMap<Fr, Bytes>)>,
+}
+
+impl Mixer {
+    /// If this fills a batch, it gives the topic, the batch, and how long to hold it back.
+    pub fn add(
+        &mut self,
+        Admitted(ticket, nullifier): Admitted,
+    ) -> Option<(B256, Batch, Duration)> {
+        let Ticket { topic, senders, credential, message } = ticket;
+        let name = keccak256([&topic[..], &[senders], &credential.group].concat());
+        self.pools.retain(|_, (since, _)| since.elapsed() < LONGEST_WAIT);
+        if self.pools.len() >= MOST_POOLS && !self.pools.contains_key(&name) {
+            let oldest = *self.pools.iter().min_by_key(|(_, (since, _))| since)?.0;
+            self.pools.remove(&oldest);
+        }
+        let (_, pool) = self.pools.entry(name).or_insert_with(|| (Instant::now(), HashMap::new()));
+        pool.entry(nullifier).or_insert(message);
+        if pool.len() < senders.into() {
+            return None;
+        }
+        let mut messages: Vec<Bytes> = self.pools.remove(&name)?.1.into_values().collect();
+        messages.shuffle(&mut OsRng);
+        Some((topic, Batch { messages }, OsRng.gen_range(Duration::ZERO..LONGEST_DELAY)))
+    }
+}

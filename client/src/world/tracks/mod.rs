@@ -1,0 +1,287 @@
+//! The mode in which explorers are unseen, and leave footprints.
+//!
+//! The journal keeps the key (32 bytes) for the enrolment, the step's number and the blinding (31) for
+//! a step, and the two salts (16 each) for an arrival. An answer has no secret to keep.
+
+mod follow;
+mod state;
+
+use std::array;
+use std::collections::{BTreeMap, BTreeSet};
+
+use alloy::primitives::{U256, keccak256};
+use alloy::sol_types::SolValue;
+use anyhow::{Context, Result};
+use ark_ff::{PrimeField, UniformRand};
+use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
+use fogbound_circuits::world::tracks::{
+    Answer, Arrive, Echo, Heard, Rest, Stepping, Venture, key_commitment,
+};
+use fogbound_circuits::world::{FACTS, Position, Room, Step};
+use fogbound_circuits::{Arkworks, Fr};
+use rand::Rng;
+pub use state::{ANSWER_BYTES, ArriveMove, Phase, State};
+use verifier_gen::{R1cs, evm};
+
+use super::race::{decode, field, move_of, points, to_field, word};
+use super::{Deed, Draft, Mode, Progress, Traces, View};
+use crate::arena::{Played, Round, Seats};
+use crate::game::{Circuit, SecretRng};
+
+/// The step proof.
+pub const STEP: Circuit = Circuit {
+    name: "step",
+    r1cs: || R1cs::of(Arkworks(&Stepping::example())),
+    verifier_code: include_str!("StepVerifier.hex"),
+};
+
+/// The answer proof.
+pub const ECHO: Circuit = Circuit {
+    name: "echo",
+    r1cs: || R1cs::of(Arkworks(&Answer::example())),
+    verifier_code: include_str!("EchoVerifier.hex"),
+};
+
+/// The arrival proof.
+pub const ARRIVE: Circuit = Circuit {
+    name: "arrive",
+    r1cs: || R1cs::of(Arkworks(&Arrive::example())),
+    verifier_code: include_str!("ArriveVerifier.hex"),
+};
+
+/// What opens the room of an arrival and nothing else: its column, row, code and salt, and the
+/// commitment to the belongings.
+type Evidence = (i32, i32, u16, u128, U256);
+
+/// One seat's secrets.
+pub struct Tracks {
+    seat: u8,
+    key: Option<Fr>,
+    rest: Rest,
+    /// Its own turn, from its step to its arrival.
+    venture: Option<Venture>,
+    echoes: Vec<Echo>,
+    heard: Vec<Heard>,
+    random: Fr,
+    /// The names of each room that it remembers whole.
+    remembered: BTreeMap<Position, [SubgroupPoint; FACTS]>,
+    /// The round of its last arrival in each room.
+    visits: BTreeMap<Position, (u32, Evidence)>,
+}
+
+impl Tracks {
+    /// What the seat hides between its turns.
+    pub fn rest(&self) -> &Rest {
+        &self.rest
+    }
+
+    fn key(&self) -> Result<Fr> {
+        self.key.context("this seat has no key yet")
+    }
+
+    fn venture(&self, state: &State, step: Step, blinding: SecretKey) -> Result<Venture> {
+        let position =
+            self.rest.position.after(step, self.seat).context("the step leaves the world")?;
+        Ok(Venture::new(self.rest.clone(), position, state.realm(), blinding))
+    }
+
+    fn step(&self, state: &State, step: Step, mut rng: &mut dyn SecretRng) -> Result<Draft> {
+        let blinding = SecretKey::random(&mut rng);
+        let venture = self.venture(state, step, blinding)?;
+        let query = venture.query().map(|point| word(point.x()));
+        let words = (word(venture.commitment()), query).abi_encode();
+        let secret = [&[step.number() as u8][..], &blinding.0].concat();
+
+        let (tag, seat, realm) = (state.race.tag(self.seat), self.seat, state.realm());
+        let (from, commitment) = (self.rest.clone(), state.member(seat)?.commitment);
+        let statement = Stepping { tag, seat, from, commitment, step, realm, blinding };
+        Ok(Draft { words, secret, ..Draft::default() }.proving(STEP, statement))
+    }
+
+    /// What to prove in order to answer the mover as one of `group`.
+    pub fn answer(
+        &self,
+        state: &State,
+        group: Seats,
+        mut rng: &mut dyn SecretRng,
+    ) -> Result<Answer> {
+        let members = group.iter().map(|seat| state.member(seat)).collect::<Result<Vec<_>>>()?;
+        let member =
+            group.iter().position(|seat| seat == self.seat).context("this seat is not asked")?;
+        let has_moved = !self.rest.memory.facts().is_empty();
+        let (query, fresh) = (points(state.turn.query)?, SecretKey::random(&mut rng));
+        Ok(Answer {
+            tag: state.race.tag(state.mover),
+            turn: state.turn_name(),
+            query,
+            group: padded(&members)?,
+            member,
+            key: self.key()?,
+            rest: if has_moved { self.rest.clone() } else { Rest::start(0) },
+            fresh,
+            echo: Echo::new(&self.rest.memory, &fresh, &query),
+            challenge: Fr::default(),
+        })
+    }
+
+    /// What to prove in order to end its turn.
+    pub fn arrival(&self, state: &State, salts: [u128; 2]) -> Result<Arrive> {
+        let venture = self.venture.clone().context("this seat has made no step")?;
+        let (tag, key, random) = (state.race.tag(self.seat), self.key()?, self.random);
+        Ok(Arrive { tag, key, venture, random, echoes: padded(&self.echoes)?, salts })
+    }
+
+    fn arrived(&self, salts: [u128; 2]) -> Result<Rest> {
+        let venture = self.venture.as_ref().context("this seat has made no step")?;
+        Ok(venture.arrive(self.key()?, self.random, &self.heard, salts))
+    }
+
+    fn arrive(&self, state: &State, rng: &mut dyn SecretRng) -> Result<Draft> {
+        let salts: [u128; 2] = rng.r#gen();
+        let rest = self.arrived(salts)?;
+        let escaped = rest.keys.escapes(rest.room.at(rest.position));
+        let words = ArriveMove { escaped, commitment: word(rest.commitment()) }.abi_encode();
+        let secret = salts.map(u128::to_be_bytes).concat();
+        Ok(Draft { words, secret, ..Draft::default() }.proving(ARRIVE, self.arrival(state, salts)?))
+    }
+
+    fn take_arrival(&mut self, view: &mut View, played: &Played, secret: &[u8]) -> Result<()> {
+        let salts: [[u8; 16]; 2] = secret.as_chunks().0.try_into().context(DAMAGED)?;
+        self.rest = self.arrived(salts.map(u128::from_be_bytes))?;
+        let Rest { position, room, memory, salts, .. } = &self.rest;
+        let (x, y) = position.coordinates();
+        let evidence = (x, y, room.code().into(), salts[0], word(self.rest.belongings()));
+        self.visits.insert(*position, (played.round.number, evidence));
+
+        self.remembered.extend(self.venture.take().map(|venture| (*position, venture.points)));
+        self.remembered.retain(|_, names| names.iter().all(|name| memory.recall(name).is_some()));
+        let count = |test: &dyn Fn(&Heard) -> bool| {
+            self.heard.iter().filter(|&heard| test(heard)).count() as u8
+        };
+        let remembered_by = array::from_fn(|fact| count(&|heard| heard.values[fact].is_some()));
+        view.see(played, room.at(*position));
+        view.read_traces(played, Traces { remembered_by, present: count(&|heard| heard.is_here) });
+        let faded =
+            view.rooms.keys().filter(|room| !self.remembered.contains_key(room) && !room.is_hall());
+        view.faded = faded.copied().collect::<BTreeSet<_>>();
+        Ok(())
+    }
+}
+
+const DAMAGED: &str = "a journaled secret is damaged";
+
+/// Fewer than fill it repeat the last, as in the Rules.
+fn padded<T: Clone, const N: usize>(items: &[T]) -> Result<[T; N]> {
+    let last = items.last().context("nobody has answered")?;
+    Ok(array::from_fn(|at| items.get(at).unwrap_or(last).clone()))
+}
+
+impl From<Answer> for Draft {
+    /// The challenge comes from the words, so it is filled in here.
+    fn from(answer: Answer) -> Self {
+        let points = answer.echo.points.map(|point| point.x());
+        let words = [&answer.heading()[..], &points, &answer.echo.tags].concat();
+        let words: Vec<u8> = words.into_iter().flat_map(evm::word).collect();
+        let challenge = to_field(keccak256(&words));
+        Self { words, ..Self::default() }.proving(ECHO, Answer { challenge, ..answer })
+    }
+}
+
+impl Mode for Tracks {
+    const NAME: &'static str = "world-tracks";
+    const CIRCUITS: &'static [Circuit] = &[STEP, ECHO, ARRIVE];
+    const RULES_CODE: &'static str = include_str!("TracksRules.hex");
+    const MOVE_GAS: u64 = 1_400_000;
+    const RIVAL_GAS: u64 = 1_000_000;
+    const SHIFTS: bool = false;
+    const FORGETS: bool = true;
+    const GATHERS: Option<fn(&Round) -> bool> =
+        Some(|round| decode(&round.state).is_ok_and(|state: State| state.phase == Phase::Gather));
+
+    fn follow(progress: &mut Progress, played: &Played) -> Result<()> {
+        follow::follow(progress, played)
+    }
+
+    fn new(seat: u8) -> Self {
+        let (key, venture, echoes, heard, random, remembered, visits) = Default::default();
+        Self {
+            seat,
+            key,
+            rest: Rest::start(seat),
+            venture,
+            echoes,
+            heard,
+            random,
+            remembered,
+            visits,
+        }
+    }
+
+    fn has_secret(round: &Round) -> bool {
+        let asks = |state: State| matches!(state.phase, Phase::Gather | Phase::Answer);
+        !decode(&round.state).is_ok_and(asks)
+    }
+
+    fn learn(&mut self, view: &mut View, played: &Played, secret: Option<&[u8]>) -> Result<()> {
+        let (state, secret): (State, _) =
+            (decode(&played.round.state)?, secret.unwrap_or_default());
+        match state.phase {
+            Phase::Enrol => self.key = Some(Fr::from_be_bytes_mod_order(secret)),
+            _ if state.mover != self.seat => {}
+            Phase::Step => {
+                let (&number, blinding) = secret.split_first().context(DAMAGED)?;
+                let step = *Step::ALL.get(usize::from(number)).context(DAMAGED)?;
+                let venture =
+                    self.venture(&state, step, SecretKey(blinding.try_into().context(DAMAGED)?))?;
+                (view.position, view.here) = (venture.position, None);
+                view.note(played, Deed::Stepped(self.seat, step, view.position));
+                self.venture = Some(venture);
+            }
+            Phase::Arrive => self.take_arrival(view, played, secret)?,
+            _ => {
+                let blinding =
+                    self.venture.as_ref().context("this seat has made no step")?.blinding;
+                (self.echoes, self.random) = state::answers(played)?;
+                self.heard = self.echoes.iter().map(|echo| echo.read(&blinding)).collect();
+            }
+        }
+        Ok(())
+    }
+
+    fn chooses(view: &View) -> bool {
+        view.progress.choosing.has(view.seat)
+    }
+
+    fn draft(&self, _: &View, round: &Round, step: Step, rng: &mut dyn SecretRng) -> Result<Draft> {
+        let state: State = decode(&round.state)?;
+        match state.phase {
+            Phase::Enrol => {
+                let key = Fr::rand(rng);
+                let [words, secret] =
+                    [key_commitment(key), key].map(|value| evm::word(value).to_vec());
+                Ok(Draft { words, secret, ..Draft::default() })
+            }
+            Phase::Step => self.step(&state, step, rng),
+            Phase::Gather if state.mover == self.seat => Ok(Draft::default()),
+            Phase::Gather => Ok(self.answer(&state, state.others(), rng)?.into()),
+            Phase::Answer => Ok(self.answer(&state, Seats::only(self.seat), rng)?.into()),
+            _ => self.arrive(&state, rng),
+        }
+    }
+
+    fn evidence(&self, position: Position, _: &mut dyn SecretRng) -> Result<(u32, Vec<u8>)> {
+        let (round, evidence) =
+            self.visits.get(&position).context("this seat has not seen the room")?;
+        Ok((*round, evidence.abi_encode()))
+    }
+
+    fn examine(played: &Played, seat: u8, evidence: &[u8]) -> Option<(Position, Room)> {
+        let (x, y, code, salt, belongings): Evidence = decode(evidence).ok()?;
+        let (position, room) = (Position::new(x, y)?, Room::from_code(code.try_into().ok()?)?);
+        decode(&played.round.state).ok().filter(|state: &State| state.phase == Phase::Arrive)?;
+        let made: ArriveMove = decode(move_of(played, seat).ok()?).ok()?;
+        let is_true =
+            Rest::commit(position, room, salt, field(belongings)) == field(made.commitment);
+        is_true.then(|| (position, room.at(position)))
+    }
+}

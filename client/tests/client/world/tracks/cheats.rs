@@ -1,0 +1,108 @@
+//! Real proofs against the real Rules. The circuits' own tests force witnesses.
+
+use alloy::primitives::U256;
+use fogbound::arena::Seats;
+use fogbound::world::Draft;
+use fogbound::world::tracks::{ANSWER_BYTES, Phase};
+use fogbound_circuits::world::{Direction, Step};
+
+use super::{Game, bring, state};
+use crate::world::expedition::{error, terms};
+
+const MODULUS: &str = "0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001";
+
+/// With `change` made to the word of this number.
+fn with_word(data: &[u8], at: usize, change: impl Fn(U256) -> U256) -> Vec<u8> {
+    let (mut data, place) = (data.to_vec(), 32 * at..32 * (at + 1));
+    let word = change(U256::from_be_slice(&data[place.clone()]));
+    data[place].copy_from_slice(&word.to_be_bytes::<32>());
+    data
+}
+
+fn proved(game: &mut Game, seat: u8, step: Step) -> (Vec<u8>, fogbound::game::Move) {
+    let draft = game.draft(seat, step);
+    let made = game.prove(draft);
+    (made.data.to_vec(), made)
+}
+
+#[test]
+fn every_cheat_in_one_turn_fails() {
+    let (invalid, malformed) = (error("InvalidProof"), error("MalformedMove"));
+    let (modulus, one): (U256, _) = (MODULUS.parse().unwrap(), U256::from(1));
+    let mut game = Game::start(terms(3, 9), 0);
+    assert_eq!(game.verdict(0, &modulus.to_be_bytes::<32>()), malformed);
+
+    // Seat 1 goes to where seat 0 stands, so that there is a match to ignore.
+    game.play(Game::bot_draft);
+    game.play(|game, seat| game.draft(seat, Step::Stay));
+    game.until(|game| state(game).phase == Phase::Step);
+    let (step, made) = proved(&mut game, 1, Step::Walk(Direction::Left));
+    let elsewhere = game.draft(1, Step::Walk(Direction::Right)).words;
+    assert_eq!(game.verdict(1, &step), Ok(()));
+    assert_eq!(
+        game.verdict(1, &[&step[..32], &elsewhere[32..], &step[7 * 32..]].concat()),
+        invalid
+    );
+    game.advance(vec![(1, made)]);
+
+    let [(first, _), (second, _)] = [0, 2].map(|seat| proved(&mut game, seat, Step::Stay));
+    let verdict = |answers: &[&[u8]]| game.verdict(1, &answers.concat());
+    assert_eq!([verdict(&[&first, &second]), verdict(&[&second, &first])], [Ok(()), Ok(())]);
+    assert_eq!(
+        [verdict(&[&first]), verdict(&[&first, &second, &first])],
+        [malformed.clone(), malformed.clone()]
+    );
+    assert_eq!(verdict(&[&first, &first]), error("AnsweredTwice"));
+    // The same nullifier under another name, and a tag that the mover could not read.
+    assert_eq!(verdict(&[&first, &with_word(&first, 0, |word| word + modulus)]), invalid);
+    assert_eq!(verdict(&[&first, &with_word(&second, 9, |word| word + modulus)]), malformed);
+    for word in [0, 1, 2, 3, 8, 9, 40, 72] {
+        assert_eq!(
+            verdict(&[&with_word(&first, word, |word| word + one), &second]),
+            invalid,
+            "{word}"
+        );
+    }
+    // A zero key gives the identity, whose x is zero.
+    let zeroed =
+        (3..9).fold(first.clone(), |answer, word| with_word(&answer, word, |_| U256::ZERO));
+    assert_eq!(verdict(&[&zeroed, &second]), invalid);
+
+    // One who drops a tag can make the words fit, and not the proof.
+    let (question, tracks) = (state(&game), game.explorers[0].secrets());
+    let mut lie = tracks.answer(&question, question.others(), &mut crate::rng(0)).unwrap();
+    lie.echo.tags[0] = Default::default();
+    let forged = game.forge(&Draft::from(lie), |_, honest| honest);
+    assert_eq!(
+        (forged.len(), game.verdict(1, &[&forged[..], &second].concat())),
+        (ANSWER_BYTES, invalid.clone())
+    );
+
+    bring(&mut game, &[]);
+    assert_eq!(
+        (state(&game).phase, game.round.owing, game.round.flagged),
+        (Phase::Answer, Seats(0b101), Seats(0b101))
+    );
+    let (named, made) = proved(&mut game, 0, Step::Stay);
+    assert_eq!(game.verdict(0, &named), Ok(()));
+    assert_eq!(
+        [game.verdict(2, &named), game.verdict(0, &first), game.verdict(2, &second)],
+        [(); 3].map(|()| invalid.clone())
+    );
+    let unproved = fogbound::game::Move {
+        data: game.draft(2, Step::Stay).words.into_iter().chain([0; 256]).collect(),
+        secret: Vec::new(),
+    };
+    game.advance(vec![(0, made), (2, unproved)]);
+
+    let draft = game.draft(1, Step::Stay);
+    let deaf = game.forge(&draft, |name, honest| {
+        if name == "a tag is found if it is there" { Default::default() } else { honest }
+    });
+    assert_eq!(game.verdict(1, &deaf), invalid);
+    let (arrival, made) = proved(&mut game, 1, Step::Stay);
+    assert_eq!(game.verdict(1, &arrival), Ok(()));
+    assert_eq!(game.verdict(1, &with_word(&arrival, 0, |_| one)), invalid);
+    game.advance(vec![(1, made)]);
+    assert_eq!(game.view(1).company(), 1);
+}

@@ -1,0 +1,212 @@
+use std::collections::{BTreeSet, VecDeque};
+
+use fogbound::world::Traces;
+use fogbound::world::tracks::Phase;
+use fogbound_circuits::world::tracks::MEMORY;
+use fogbound_circuits::world::{FACTS, Position, Step};
+use rand::Rng;
+use rand::seq::SliceRandom;
+
+use super::{Game, bring, state, unproved_answers};
+use crate::world::expedition::terms;
+
+/// Each explorer's memory as names and values, newest first, and where it last arrived.
+#[derive(Default)]
+struct Model {
+    memories: [VecDeque<(u64, u8)>; 4],
+    positions: [Option<Position>; 4],
+    tally: Tally,
+}
+
+#[derive(Debug, Default)]
+struct Tally {
+    arrivals: usize,
+    told: usize,
+    footprints: usize,
+    sightings: usize,
+    /// Facts that had been seen, were forgotten by all, and came out otherwise.
+    changed: usize,
+    ever_seen: std::collections::BTreeMap<u64, u8>,
+}
+
+impl Model {
+    fn recall(&self, seat: u8, name: u64) -> Option<u8> {
+        self.memories[usize::from(seat)].iter().find(|fact| fact.0 == name).map(|fact| fact.1)
+    }
+
+    /// Checks what `mover` has just learned from these answerers, and then learns it too.
+    fn arrive(&mut self, game: &Game, mover: u8, answerers: &[u8]) {
+        let (view, rest) = (game.view(mover), game.explorers[usize::from(mover)].secrets().rest());
+        let (names, values) = (view.position.fact_names(), rest.room.values());
+        let holders = |name| {
+            answerers.iter().filter(|&&seat| self.recall(seat, name).is_some()).count() as u8
+        };
+        let is_here = |&&seat: &&u8| self.positions[usize::from(seat)] == Some(view.position);
+        let traces = Traces {
+            remembered_by: names.map(holders),
+            present: answerers.iter().filter(is_here).count() as u8,
+        };
+        assert_eq!(view.traces[&view.position], traces);
+        assert_eq!(view.here, Some(rest.room.at(view.position)));
+
+        for (name, value) in names.into_iter().zip(values) {
+            let held: Vec<u8> = answerers
+                .iter()
+                .chain([&mover])
+                .filter_map(|&seat| self.recall(seat, name))
+                .collect();
+            assert!(
+                held.iter().all(|&known| known == value),
+                "{held:?} are remembered, and {value} was taken"
+            );
+            self.tally.told += usize::from(!held.is_empty() && self.recall(mover, name).is_none());
+            let earlier = self.tally.ever_seen.insert(name, value);
+            self.tally.changed += usize::from(earlier.is_some_and(|earlier| earlier != value));
+        }
+        let memory = &mut self.memories[usize::from(mover)];
+        memory.retain(|fact| !names.contains(&fact.0));
+        (0..FACTS).rev().for_each(|fact| memory.push_front((names[fact], values[fact])));
+        memory.truncate(MEMORY);
+        assert!(
+            memory.iter().map(|fact| fact.1).eq(rest.memory.facts().iter().map(|fact| fact.value))
+        );
+        self.positions[usize::from(mover)] = Some(view.position);
+
+        // The map is certain only of what the memory holds.
+        for (&position, seen) in view.rooms.iter().filter(|(position, _)| !position.is_hall()) {
+            let held = position.fact_names().map(|name| self.recall(mover, name));
+            assert!(
+                view.certain(position).is_none() || held[4..] == seen.room.values().map(Some)[4..]
+            );
+            assert!(view.certain(position).is_none() || !held.contains(&None));
+        }
+        self.tally.arrivals += 1;
+        self.tally.footprints += usize::from(traces.footprints() > 0 && !view.position.is_hall());
+        self.tally.sightings += usize::from(traces.present > 0);
+    }
+
+    fn assert_agreement(&self, living: impl Iterator<Item = u8>) {
+        let facts: BTreeSet<_> =
+            living.flat_map(|seat| &self.memories[usize::from(seat)]).collect();
+        let names: BTreeSet<_> = facts.iter().map(|fact| fact.0).collect();
+        assert_eq!(facts.len(), names.len(), "two living memories disagree");
+    }
+}
+
+/// Bots play, with answers sometimes anonymous and sometimes by name, and now and then a death. It
+/// gives the number of moves, if somebody escaped.
+fn play(seed: u64, moves: u16, tally: Tally) -> (Option<u16>, Tally) {
+    let mut game = Game::start(terms(2 + (seed % 3) as u8, moves), seed);
+    let (mut model, mut answerers) = (Model { tally, ..Model::default() }, Vec::new());
+    model.tally.ever_seen.clear();
+    while game.shares.is_none() {
+        let (before, living) = (state(&game), Vec::from_iter(game.round.live.iter()));
+        if living.len() > 2 && game.rng.gen_bool(0.004) {
+            let victim = *living.choose(&mut game.rng).unwrap();
+            game.kill(victim);
+            continue;
+        }
+        if matches!(before.phase, Phase::Gather | Phase::Answer) {
+            answerers = before.others().iter().collect();
+        }
+        if before.phase == Phase::Gather && game.rng.gen_bool(0.7) {
+            let mut answers = unproved_answers(&mut game);
+            answers.shuffle(&mut game.rng);
+            bring(&mut game, &answers);
+        } else if before.phase == Phase::Step && game.rng.gen_bool(0.04) {
+            game.play(|game, seat| game.draft(seat, Step::Hall));
+        } else {
+            game.play(Game::bot_draft);
+        }
+        if before.phase == Phase::Arrive {
+            model.arrive(&game, before.mover, &answerers);
+            model.assert_agreement(living.into_iter());
+        }
+    }
+    let shares = game.shares.as_ref().unwrap();
+    let is_won = game.living().any(|view| view.escapes());
+    assert!(
+        game.living()
+            .all(|view| (shares[usize::from(view.seat)] == 1) == (!is_won || view.escapes()))
+    );
+    (is_won.then(|| game.living().next().unwrap().progress.moves), model.tally)
+}
+
+fn simulate(games: u64, moves: u16) -> Vec<u16> {
+    let (mut tally, mut lengths) = (Tally::default(), Vec::new());
+    for seed in 0..games {
+        let length;
+        (length, tally) = play(seed, moves, tally);
+        lengths.extend(length);
+    }
+    lengths.sort();
+    tally.ever_seen.clear();
+    println!("{} of {games} games were won, in {lengths:?} moves: {tally:?}", lengths.len());
+    assert!(tally.told > 0 && tally.footprints > 0 && tally.sightings > 0 && tally.changed > 0);
+    lengths
+}
+
+#[test]
+fn a_mover_gets_exactly_what_a_model_with_full_knowledge_gives() {
+    assert!(!simulate(6, 40).is_empty());
+}
+
+#[test]
+#[ignore = "long"]
+fn so_it_does_in_a_hundred_games_and_nearly_all_are_won() {
+    assert!(simulate(100, 160).len() >= 90);
+}
+
+/// An onlooker has the words of an answer. Each should be a fresh, uniform value.
+#[test]
+fn answers_look_alike_whether_they_match_or_not_and_however_full_the_memory_is() {
+    let mut game = Game::start(terms(3, 160), 1);
+    let (mut words, mut kinds) =
+        (BTreeSet::new(), std::collections::BTreeMap::<_, Vec<f64>>::new());
+    while game.until(|game| state(game).phase == Phase::Gather) && state(&game).race.moves < 25 {
+        let (before, answers) = (state(&game), unproved_answers(&mut game));
+        let room = game.view(before.mover).position.fact_names();
+        for (seat, answer) in before.others().iter().zip(&answers) {
+            assert_eq!(answer.len(), fogbound::world::tracks::ANSWER_BYTES);
+            let own = answer.as_chunks::<32>().0[..9 + 64].to_vec();
+            assert!(own.iter().all(|&word| words.insert(word)), "a value repeats");
+            assert!(own[9..].is_sorted());
+            let held = game.explorers[usize::from(seat)].secrets().rest().memory.facts().len();
+            let view = game.view(seat);
+            let mut known =
+                view.rooms.keys().filter(|&&at| !at.is_hall() && view.certain(at).is_some());
+            let matches = known.any(|at| at.fact_names().iter().any(|name| room.contains(name)));
+            // Tags that differed by a value alone would be neighbours.
+            assert!(own[9..].windows(2).all(|pair| pair[0][..16] != pair[1][..16]));
+            let samples = own[9..]
+                .iter()
+                .flat_map(|tag| [f64::from(tag[31] % 4) / 3., f64::from(tag[0]) / 47.4]);
+            kinds.entry((held * 2 / MEMORY, matches)).or_default().extend(samples);
+        }
+        bring(&mut game, &answers);
+    }
+    assert!(kinds.len() >= 5, "{:?}", kinds.keys());
+    for (kind, samples) in kinds {
+        let mean = samples.iter().sum::<f64>() / samples.len() as f64;
+        assert!((mean - 0.5).abs() < 1.4 / (samples.len() as f64).sqrt(), "{kind:?}: {mean}");
+    }
+}
+
+#[test]
+fn neither_the_order_of_a_batch_nor_going_by_name_gives_another_draw() {
+    let random = |answer: fn(&mut Game)| {
+        let mut game = Game::start(terms(4, 9), 0);
+        game.until(|game| state(game).phase == Phase::Gather);
+        answer(&mut game);
+        game.until(|game| state(game).phase == Phase::Arrive);
+        state(&game).turn.random
+    };
+    let by_name = random(|_| ());
+    let reversed = random(|game| {
+        let mut answers = unproved_answers(game);
+        answers.reverse();
+        bring(game, &answers);
+    });
+    assert_eq!(by_name, reversed);
+    assert_ne!(by_name, random(|game| game.kill(3)));
+}

@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+pragma solidity ^0.8.27;
+
+import {IRules, Step} from "../IRules.sol";
+import {Seats} from "../Seats.sol";
+import {ArriveVerifier} from "./ArriveVerifier.sol";
+import {EchoVerifier} from "./EchoVerifier.sol";
+import {Race, Races} from "./Race.sol";
+import {StepVerifier} from "./StepVerifier.sol";
+
+/// @notice The hidden world in which explorers are unseen, and leave footprints. The config is two
+/// bytes for the move limit.
+/// @dev All explorers commit to a key, and then take turns. The mover steps, which ends in a blinded
+/// query for its room. The others answer, and the mover arrives. A lap of turns is always finished.
+contract TracksRules is IRules {
+    using Races for Race;
+    using Seats for uint8;
+
+    enum Phase {
+        Enrol,
+        Step,
+        // The mover brings everybody's anonymous answers, or nothing.
+        Gather,
+        // All others answer by name.
+        Answer,
+        Arrive
+    }
+
+    struct Explorer {
+        uint256 key;
+        // Hides its room, keys and memory. It is zero before the first move.
+        uint256 commitment;
+    }
+
+    struct Turn {
+        // Hides the mover in its new room.
+        uint256 venture;
+        uint256[6] query;
+        uint256 random;
+        // Each answer's digest of its tags, and its points. Fewer than three repeat the last.
+        uint256[7][3] echoes;
+    }
+
+    struct State {
+        Race race;
+        Phase phase;
+        uint8 mover;
+        uint8 escaped;
+        Turn turn;
+        Explorer[] explorers;
+    }
+
+    /// @dev An answer is a nullifier, a binding, a digest, six points, 64 tags and a proof.
+    uint256 private constant ECHO_AT = 2 * 32;
+    uint256 private constant TAGS_AT = 9 * 32;
+    uint256 private constant PROOF_AT = TAGS_AT + 64 * 32;
+    uint256 private constant ANSWER_BYTES = PROOF_AT + Races.PROOF_BYTES;
+    uint256 private constant STEP_BYTES = 7 * 32;
+    uint256 private constant R = 0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001;
+
+    address public immutable STEP_VERIFIER;
+    address public immutable ECHO_VERIFIER;
+    address public immutable ARRIVE_VERIFIER;
+
+    error AnsweredTwice();
+
+    constructor(StepVerifier step, EchoVerifier echo, ArriveVerifier arrive) {
+        (STEP_VERIFIER, ECHO_VERIFIER, ARRIVE_VERIFIER) = (address(step), address(echo), address(arrive));
+    }
+
+    function start(bytes32 context, bytes calldata config, uint8 seats) external pure returns (Step memory) {
+        require(config.length == 2, Races.BadConfig());
+        State memory s;
+        s.race = Races.start(context, config, seats);
+        s.explorers = new Explorer[](seats);
+        return _step(s);
+    }
+
+    function check(bytes calldata state, uint8 seat, bytes calldata move) external view {
+        State memory s = abi.decode(state, (State));
+        // A key needs no proof, since its owner must open it to answer. Others' proofs name it too.
+        if (s.phase == Phase.Enrol) {
+            require(move.length == 32 && uint256(bytes32(move)) < R, Races.MalformedMove());
+        } else if (s.phase == Phase.Step) {
+            _checkStep(s, move);
+        } else if (s.phase == Phase.Gather) {
+            _checkBatch(s, move);
+        } else if (s.phase == Phase.Answer) {
+            _checkAnswer(s, Seats.only(seat), move);
+        } else {
+            _checkArrival(s, move);
+        }
+    }
+
+    function advance(bytes calldata state, bytes[] calldata moves) external pure returns (Step memory) {
+        State memory s = abi.decode(state, (State));
+        ++s.race.round;
+        if (s.phase == Phase.Enrol) {
+            for (uint8 seat; seat < s.race.seats; ++seat) {
+                if (s.race.live.has(seat)) {
+                    s.explorers[seat].key = uint256(bytes32(moves[s.race.live.countBelow(seat)]));
+                }
+            }
+            (s.phase, s.mover) = (Phase.Step, s.race.live.first());
+        } else if (s.phase == Phase.Step) {
+            (s.turn.venture, s.turn.query) = abi.decode(moves[0], (uint256, uint256[6]));
+            s.phase = Phase.Gather;
+        } else if (s.phase == Phase.Arrive) {
+            bool escaped;
+            (escaped, s.explorers[s.mover].commitment) = abi.decode(moves[0], (bool, uint256));
+            if (escaped) s.escaped |= Seats.only(s.mover);
+            _endTurn(s);
+        } else if (moves[0].length == 0) {
+            s.phase = Phase.Answer;
+        } else {
+            _takeAnswers(s, moves);
+        }
+        return _step(s);
+    }
+
+    function drop(bytes calldata state, uint8 seats) external pure returns (Step memory) {
+        State memory s = abi.decode(state, (State));
+        ++s.race.round;
+        s.race.live &= ~seats;
+        if (s.phase != Phase.Enrol && seats.has(s.mover)) _endTurn(s);
+        return _step(s);
+    }
+
+    function _checkStep(State memory s, bytes calldata move) private view {
+        require(move.length == STEP_BYTES + Races.PROOF_BYTES, Races.MalformedMove());
+        bytes memory inputs = abi.encodePacked(
+            s.explorers[s.mover].commitment,
+            Races.toField(s.race.context),
+            move[:STEP_BYTES],
+            s.race.claim(s.mover, s.mover)
+        );
+        Races.verify(STEP_VERIFIER, StepVerifier.verifyProof.selector, move[STEP_BYTES:], inputs);
+    }
+
+    /// @dev A key has one nullifier, so as many distinct ones as there are others leave nobody out.
+    function _checkBatch(State memory s, bytes calldata move) private view {
+        if (move.length == 0) return;
+        require(move.length == _others(s).count() * ANSWER_BYTES, Races.MalformedMove());
+        for (uint256 offset; offset < move.length; offset += ANSWER_BYTES) {
+            for (uint256 earlier; earlier < offset; earlier += ANSWER_BYTES) {
+                require(bytes32(move[earlier:]) != bytes32(move[offset:]), AnsweredTwice());
+            }
+            _checkAnswer(s, _others(s), move[offset:offset + ANSWER_BYTES]);
+        }
+    }
+
+    /// @dev The tags are too many to be inputs, so the proof shows their polynomial at a challenge.
+    function _checkAnswer(State memory s, uint8 group, bytes calldata answer) private view {
+        require(answer.length == ANSWER_BYTES, Races.MalformedMove());
+        uint256 challenge = Races.toField(keccak256(answer[:PROOF_AT]));
+        uint256 evaluation;
+        for (uint256 offset = TAGS_AT; offset < PROOF_AT; offset += 32) {
+            uint256 tag = uint256(bytes32(answer[offset:]));
+            require(tag < R, Races.MalformedMove());
+            evaluation = addmod(mulmod(evaluation, challenge, R), tag, R);
+        }
+        bytes memory inputs = abi.encodePacked(answer[:TAGS_AT], challenge, evaluation, _question(s, group));
+        Races.verify(ECHO_VERIFIER, EchoVerifier.verifyProof.selector, answer[PROOF_AT:], inputs);
+    }
+
+    /// @dev The turn is not the round, so that going by name gives the same nullifiers and no new draw.
+    function _question(State memory s, uint8 group) private pure returns (bytes memory) {
+        Explorer[3] memory members;
+        for (uint256 i; i < 3; ++i) {
+            members[i] = s.explorers[group.first()];
+            if (group.count() > 1) group &= group - 1;
+        }
+        uint256 turn = Races.toField(keccak256(abi.encode(s.race.context, s.race.moves, s.mover)));
+        return abi.encode(s.turn.query, members, turn, s.race.claim(s.mover, 0));
+    }
+
+    /// @dev The nullifiers are summed, so that their order gives the mover no choice of worlds.
+    function _takeAnswers(State memory s, bytes[] calldata moves) private pure {
+        (uint256 count, uint256 sum) = (_others(s).count(), 0);
+        for (uint256 i; i < 3; ++i) {
+            uint256 which = i < count ? i : count - 1;
+            bytes calldata answer = s.phase == Phase.Gather ? moves[0][which * ANSWER_BYTES:] : moves[which];
+            s.turn.echoes[i] = abi.decode(answer[ECHO_AT:], (uint256[7]));
+            if (i < count) sum += uint256(bytes32(answer));
+        }
+        (s.phase, s.turn.random) = (Phase.Arrive, Races.toField(keccak256(abi.encode(sum))));
+    }
+
+    /// @dev An arrival is whether the mover has escaped, and its new commitment.
+    function _checkArrival(State memory s, bytes calldata move) private view {
+        require(move.length == 64 + Races.PROOF_BYTES, Races.MalformedMove());
+        (bool escaped, uint256 commitment) = abi.decode(move, (bool, uint256));
+        uint256 claim = s.race.claim(s.mover, escaped ? 1 : 0);
+        bytes memory inputs = abi.encode(
+            s.explorers[s.mover].key, s.turn.venture, s.turn.random, s.turn.echoes, commitment, claim
+        );
+        Races.verify(ARRIVE_VERIFIER, ArriveVerifier.verifyProof.selector, move[64:], inputs);
+    }
+
+    function _endTurn(State memory s) private pure {
+        (s.phase, s.mover) = (Phase.Step, s.race.turnAfter(s.mover));
+        delete s.turn;
+    }
+
+    function _others(State memory s) private pure returns (uint8) {
+        return s.race.live & ~Seats.only(s.mover);
+    }
+
+    /// @dev The others are flagged while their nullifiers can still be taken out of the draw.
+    function _step(State memory s) private pure returns (Step memory) {
+        uint8 winners = s.phase == Phase.Step ? s.race.winnersBefore(s.mover, s.escaped) : 0;
+        if (winners != 0) return s.race.finish(winners);
+        // One answerer cannot be anonymous.
+        if (s.phase == Phase.Gather && _others(s).count() == 1) s.phase = Phase.Answer;
+
+        uint8 owing = s.phase == Phase.Answer ? _others(s) : Seats.only(s.mover);
+        bool isAsking = s.phase == Phase.Gather || s.phase == Phase.Answer;
+        return Step({
+            owing: s.phase == Phase.Enrol ? s.race.live : owing,
+            flagged: isAsking ? _others(s) : 0,
+            state: abi.encode(s)
+        });
+    }
+}

@@ -44,8 +44,9 @@ pub(super) struct OffChain {
     /// What the seat has sent since the last resend, of what others may still need.
     published: Vec<Message>,
     wait: Wait,
-    /// False once the others have let a chance to return go by, until they sign for another.
-    expects_return: bool,
+    /// The live seats when a chance to return went by. Until they sign for another, or one of them is
+    /// dropped, no move waits for them.
+    unwilling: Option<Seats>,
 }
 
 /// One stretch of waiting, by the machine's clock.
@@ -71,7 +72,7 @@ impl OffChain {
             seen: 0,
             published,
             wait,
-            expects_return: true,
+            unwilling: None,
         }
     }
 
@@ -353,7 +354,9 @@ impl<G: Game> Driver<G> {
         let waited = off_chain.waited((epoch, 0, [false; 2]), now);
         let clock = Duration::from_secs(record.terms.clock.into());
         let is_brief = waited < BRIEF_WAIT.min(clock / 8);
-        off_chain.expects_return = signatures.is_some() || (off_chain.expects_return && is_brief);
+        let live = Some(current.round.live);
+        let expects_return = signatures.is_some() || (off_chain.unwilling != live && is_brief);
+        off_chain.unwilling = live.filter(|_| !expects_return);
         // The first seat that would otherwise pay for a move pays for this.
         let pays = current.round.owing.iter().next() == Some(seat);
         match signatures {
@@ -363,7 +366,7 @@ impl<G: Game> Driver<G> {
                     .map(Some)
             }
             Some(_) => Ok((waited < SETTLING_TIME.min(clock / 4)).then_some(Step::Waiting)),
-            None => Ok(off_chain.expects_return.then_some(Step::Waiting)),
+            None => Ok(expects_return.then_some(Step::Waiting)),
         }
     }
 

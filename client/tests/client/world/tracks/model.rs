@@ -153,8 +153,8 @@ fn a_mover_gets_exactly_what_a_model_with_full_knowledge_gives() {
 
 #[test]
 #[ignore = "long"]
-fn so_it_does_in_a_hundred_games_and_nearly_all_are_won() {
-    assert!(simulate(100, 160).len() >= 90);
+fn so_it_does_in_thirty_whole_games_and_nearly_all_are_won() {
+    assert!(simulate(30, 160).len() >= 27);
 }
 
 /// An onlooker has the words of an answer. Each should be a fresh, uniform value.

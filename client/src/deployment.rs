@@ -145,7 +145,7 @@ fn arena_code() -> Result<Bytes> {
 }
 
 fn verifier_code(circuit: &Circuit, keys: &Keys) -> Result<Bytes> {
-    with_arguments(circuit.verifier_code, key_words(keys.prover(circuit)?.verifying_key())?)
+    with_arguments(circuit.verifier_code, key_words(keys.verifying_key(circuit)?)?)
 }
 
 fn rules_code(game: &Blueprint, verifiers: &[Address]) -> Result<Bytes> {

@@ -22,6 +22,8 @@ enum Task {
     Bench(bench::Options),
     /// Time each step of a ceremony against snarkjs
     BenchCeremony(bench::ceremony::Options),
+    /// Time every game and mode through the fog command
+    BenchGames(bench::games::Options),
     #[command(hide = true)]
     Peer(bench::Worker),
 }
@@ -34,6 +36,7 @@ fn main() -> Result<()> {
         }
         Task::Bench(options) => bench::run(&options),
         Task::BenchCeremony(options) => bench::ceremony::run(&options),
+        Task::BenchGames(options) => bench::games::run(&options),
         Task::Peer(worker) => worker.run(),
     }
 }

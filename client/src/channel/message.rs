@@ -12,7 +12,7 @@ use crate::chain::Wallet;
 /// A relay gives out a topic's events in one go, so a topic covers few rounds.
 pub(super) const ROUNDS_PER_TOPIC: u32 = 8;
 const FORMAT_VERSION: u8 = 1;
-/// A move, a signature and a resignation.
+/// A move or a "ready", a signature and a resignation.
 const MOST_IN_A_PACKET: usize = 3;
 
 alloy::sol! {
@@ -22,9 +22,10 @@ alloy::sol! {
         bytes data;
     }
 
-    struct Batch {
+    struct Aside {
         bytes32 epoch;
         uint32 round;
+        uint8 kind;
         bytes data;
     }
 
@@ -46,6 +47,8 @@ pub enum Kind {
     Resignation = 2,
     /// The content is the side messages that the mover needs. It binds nobody, and is not journaled.
     Batch = 3,
+    /// The seat has begun on its side message. The content is its clock's milliseconds since 1970.
+    Ready = 4,
 }
 
 /// One signed claim.
@@ -74,7 +77,7 @@ struct Packet {
 impl Message {
     /// None if the number stands for no kind.
     pub fn kind(&self) -> Option<Kind> {
-        [Kind::Move, Kind::State, Kind::Resignation, Kind::Batch]
+        [Kind::Move, Kind::State, Kind::Resignation, Kind::Batch, Kind::Ready]
             .get(usize::from(self.kind))
             .copied()
     }
@@ -118,8 +121,9 @@ impl Message {
             Kind::Move => {
                 Move { epoch, round, data: self.content.clone() }.eip712_signing_hash(domain)
             }
-            Kind::Batch => {
-                Batch { epoch, round, data: self.content.clone() }.eip712_signing_hash(domain)
+            Kind::Batch | Kind::Ready => {
+                Aside { epoch, round, kind: self.kind, data: self.content.clone() }
+                    .eip712_signing_hash(domain)
             }
             Kind::State => {
                 let hash = self.content[..].try_into().ok()?;
@@ -141,7 +145,7 @@ impl Message {
     }
 }
 
-pub(crate) fn topic(epoch: B256, round: u32) -> B256 {
+pub(super) fn topic(epoch: B256, round: u32) -> B256 {
     keccak256([&epoch[..], &(round / ROUNDS_PER_TOPIC).to_be_bytes()].concat())
 }
 

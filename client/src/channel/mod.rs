@@ -10,9 +10,8 @@ mod transcript;
 
 use std::sync::Arc;
 
-use alloy::primitives::{B256, Bytes};
-pub(crate) use message::topic;
-use message::{Domain, ROUNDS_PER_TOPIC};
+use alloy::primitives::B256;
+use message::{Domain, ROUNDS_PER_TOPIC, topic};
 pub use message::{Kind, Message, SessionKey};
 pub(crate) use referee::Referee;
 pub(crate) use reopening::Reopening;
@@ -22,10 +21,7 @@ pub(crate) use transcript::Transcript;
 use crate::Invitation;
 use crate::arena::{Follower, Record};
 use crate::chain::{Chain, ChainError, Embedded};
-use crate::relay::{Batch, Relays};
-
-/// Others can copy a batch only after it is out, so the true one is among the first.
-const MOST_CANDIDATES: usize = 2;
+use crate::relay::Relays;
 
 /// The rounds of one match that the chain never saw, joined to those that it did.
 pub struct Channel {
@@ -42,9 +38,6 @@ pub struct Channel {
     record: Record,
     rewinds: u64,
     topics: Vec<B256>,
-    /// How the seat's own side message starts, and the batches that hold one like it.
-    mark: Vec<u8>,
-    batches: Vec<Bytes>,
 }
 
 impl Channel {
@@ -61,8 +54,6 @@ impl Channel {
             record,
             rewinds: 0,
             topics: Vec::new(),
-            mark: Vec::new(),
-            batches: Vec::new(),
         }
     }
 
@@ -126,14 +117,8 @@ impl Channel {
 
     /// Takes in what the relays have brought, and asks them for what is needed next.
     pub fn listen(&mut self) {
-        let (packets, mut is_news) = (self.relays.take(), false);
-        let batches =
-            packets.iter().filter_map(|packet| alloy_rlp::decode_exact::<Batch>(packet).ok());
-        let own =
-            batches.filter(|batch| batch.messages.iter().any(|said| said.starts_with(&self.mark)));
-        self.batches.extend(own.map(|batch| Bytes::from(batch.messages.concat())));
-        self.batches.truncate(MOST_CANDIDATES);
-        for message in packets.iter().flat_map(|packet| Message::unpack(packet)) {
+        let mut is_news = false;
+        for message in self.relays.take().iter().flat_map(|packet| Message::unpack(packet)) {
             let transcript = self.transcripts.iter_mut().find(|known| known.epoch == message.epoch);
             match (transcript, &mut self.reopening) {
                 (Some(transcript), _) => is_news |= transcript.hear(message, &self.domain),
@@ -155,13 +140,6 @@ impl Channel {
     pub fn ask_again(&mut self) {
         self.topics = self.wanted_topics();
         self.relays.follow(&self.topics);
-    }
-
-    /// The mixer's batches that have come since the last call with this `mark`, and that hold a message
-    /// which starts with it. Nobody else knows a mark until its batch is out, so junk is cheap to skip.
-    pub(crate) fn batches_with(&mut self, mark: &[u8]) -> Vec<Bytes> {
-        let batches = std::mem::take(&mut self.batches);
-        if std::mem::replace(&mut self.mark, mark.to_vec()) == mark { batches } else { Vec::new() }
     }
 
     /// Forgets all messages, so that the journal's can take their place.

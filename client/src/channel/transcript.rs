@@ -172,7 +172,8 @@ impl Transcript {
     pub fn said_by(&self, seat: u8) -> Vec<Message> {
         let number = self.current.round.number;
         let before = number.checked_sub(1).map(|round| (round, Kind::State));
-        let now = [Kind::Move, Kind::State, Kind::Resignation].map(|kind| (number, kind));
+        let now =
+            [Kind::Move, Kind::Ready, Kind::State, Kind::Resignation].map(|kind| (number, kind));
         let all = before.into_iter().chain(now).flat_map(|(at, kind)| self.accepted_in(at, kind));
         all.filter(|message| message.seat == seat).cloned().collect()
     }
@@ -188,12 +189,10 @@ impl Transcript {
         }
     }
 
-    /// What others have passed on in this round, unchecked.
-    pub fn batches(&self) -> impl Iterator<Item = &Message> {
+    /// This round's messages of a kind, weighed or not.
+    pub fn heard(&self, kind: Kind) -> impl Iterator<Item = &Message> {
         let round = self.current.round.number;
-        self.held
-            .range((round, Kind::Batch, 0)..=(round, Kind::Batch, u8::MAX))
-            .map(|(_, held)| &held.0)
+        self.held.range((round, kind, 0)..=(round, kind, u8::MAX)).map(|(_, held)| &held.0)
     }
 
     pub fn is_final(&self) -> bool {

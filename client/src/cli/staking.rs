@@ -251,7 +251,9 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
     if G::GATHERS.is_some() && terms.seats > 2 {
         let relays = parse_addresses(&terms.relays).ok().filter(|_| terms.has_channel());
         note(match relays.and_then(|relays| mixer_of(&relays)) {
-            Some(mixer) => format!("Answers are anonymous, unless the mixer at {mixer} tells."),
+            Some(mixer) => format!(
+                "Answers go through the mixer at {mixer}. They are anonymous if it is honest, in each turn in which all of them arrive."
+            ),
             None => {
                 "Answers go by name, since the match has no `fog relay` to mix them.".to_owned()
             }

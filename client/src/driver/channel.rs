@@ -9,11 +9,11 @@ use alloy::primitives::{B256, Bytes, keccak256};
 use alloy::sol_types::SolValue;
 use anyhow::{Context, Result};
 
-use super::gathering::{Gathering, gathers};
+use super::gathering::Gathering;
 use super::{Action, Driver, Hindrance, Mode, Step};
 use crate::arena::{IArena, Played, Seats};
 use crate::chain::Receipt;
-use crate::channel::{Channel, Kind, Message, SessionKey, Transcript, topic};
+use crate::channel::{Channel, Kind, Message, SessionKey, Transcript};
 use crate::game::Game;
 
 /// How long a seat waits for an answer that needs no thought, if it has another way to go on.
@@ -37,8 +37,6 @@ pub(super) struct OffChain {
     pub key: SessionKey,
     pub has_mixer: bool,
     pub gathering: Option<Gathering>,
-    /// The last round, other than a gathering, that this process saw before the seat had signed for it.
-    pub last_unsigned: Option<u32>,
     /// The last row of the journal's messages that has been read.
     seen: i64,
     /// What the seat has sent since the last resend, of what others may still need.
@@ -62,27 +60,12 @@ struct Wait {
 
 impl OffChain {
     pub fn new(channel: Channel, key: SessionKey, has_mixer: bool) -> Self {
-        let (published, wait, gathering, last_unsigned) = Default::default();
-        Self {
-            channel,
-            key,
-            has_mixer,
-            gathering,
-            last_unsigned,
-            seen: 0,
-            published,
-            wait,
-            unwilling: None,
-        }
+        let (published, wait, gathering) = Default::default();
+        Self { channel, key, has_mixer, gathering, seen: 0, published, wait, unwilling: None }
     }
 
     pub fn transcript(&self) -> &Transcript {
         self.channel.transcript().expect("a match in a channel has an epoch")
-    }
-
-    /// That of the round under way.
-    pub fn topic(&self) -> B256 {
-        topic(self.transcript().epoch, self.transcript().current.round.number)
     }
 
     /// How long things have stood at `stage`.
@@ -94,7 +77,7 @@ impl OffChain {
         now - self.wait.since
     }
 
-    fn say(&mut self, seat: u8, kind: Kind, content: Bytes) {
+    pub fn say(&mut self, seat: u8, kind: Kind, content: Bytes) {
         let Transcript { epoch, current, .. } = self.transcript();
         self.channel.say(self.key.sign(*epoch, current.round.number, kind, seat, content));
     }
@@ -102,11 +85,6 @@ impl OffChain {
     /// Signs all that takes no decision.
     fn sign<G: Game>(&mut self, seat: u8, resigning: bool, now: Duration) {
         loop {
-            if !self.transcript().has_said(seat, Kind::State)
-                && !gathers::<G>(&self.transcript().current.round)
-            {
-                self.last_unsigned = Some(self.transcript().current.round.number);
-            }
             let transcript = self.transcript();
             let round = &transcript.current.round;
             let own = (resigning && round.live.count() == 2)
@@ -227,7 +205,7 @@ impl<G: Game> Driver<G> {
     }
 
     /// Signs, journals and publishes, in that order.
-    fn speak(&mut self, seat: u8) -> Result<()> {
+    pub(super) fn speak(&mut self, seat: u8) -> Result<()> {
         let (resigning, now) = (self.resigning, (self.client.clock)());
         if self.silence().is_none() {
             self.off_chain().sign::<G>(seat, resigning, now);

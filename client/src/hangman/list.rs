@@ -3,10 +3,12 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use alloy::primitives::Bytes;
 use anyhow::{Context, Result, ensure};
+use ark_ff::MontFp;
+use fogbound_circuits::Fr;
 use fogbound_circuits::hangman::{BadWord, Dictionary, MOST_WORDS, Word};
 
 use crate::text::quoted;
@@ -14,6 +16,9 @@ use crate::text::quoted;
 /// More than the most words take at their longest, in UTF-16.
 const LARGEST_FILE: u64 = 64 << 20;
 const REJECTS_SHOWN: usize = 10;
+/// The shipped list's root, which would take longer to work out than all the rest of starting a match.
+const ENGLISH_ROOT: Fr =
+    MontFp!("3074707323467667928570168638401183546922287382825068458732136983048284331105");
 
 /// The words of a list that can be played, and what was left out.
 pub struct WordList {
@@ -97,4 +102,20 @@ pub fn dictionary(attachment: &Bytes) -> Result<Arc<Dictionary>> {
     let dictionary =
         WordList::parse(attachment).context("the match's word list is missing")?.dictionary;
     Ok(last.insert((attachment.clone(), Arc::new(dictionary))).1.clone())
+}
+
+/// What the terms have for an attachment.
+pub fn root(attachment: &Bytes) -> Result<Fr> {
+    static ENGLISH: LazyLock<Bytes> = LazyLock::new(|| WordList::english().attachment());
+    Ok(if *attachment == *ENGLISH { ENGLISH_ROOT } else { dictionary(attachment)?.root() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_english_root_is_that_of_the_shipped_list() {
+        assert_eq!(WordList::english().dictionary.root().to_string(), ENGLISH_ROOT.to_string());
+    }
 }

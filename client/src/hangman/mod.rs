@@ -91,7 +91,7 @@ impl Game for Hangman {
 
     /// The root alone could stand for any nonsense.
     fn check_attachment(config: &[u8], attachment: &Bytes) -> Result<()> {
-        let root = word(list::dictionary(attachment)?.root());
+        let root = word(list::root(attachment)?);
         ensure!(
             config.starts_with(&root),
             "the match uses another word list: get the host's, and pass it to --words"
@@ -119,7 +119,7 @@ impl Playable for Hangman {
     }
 
     fn terms(options: &Options, attachment: &Bytes) -> Result<(u8, Bytes)> {
-        let root = word(list::dictionary(attachment)?.root());
+        let root = word(list::root(attachment)?);
         Ok((2, [&root[..], &[u8::from(options.role == Role::Guesser)]].concat().into()))
     }
 

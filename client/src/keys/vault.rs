@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use alloy::primitives::{B256, keccak256};
 use anyhow::{Context, Result, ensure};
-use fogbound_prover::Prover;
 use rand::rngs::OsRng;
 use verifier_gen::ceremony::{self, CeremonyError, Contribution, Hash, Powers, Transcript};
 use verifier_gen::progress::Report;
 
 use super::set::file_name;
-use super::{KeySet, Keys};
+use super::{Key, KeySet, Keys};
 use crate::Journal;
 use crate::game::Blueprint;
 use crate::journal::Fact;
@@ -190,9 +189,8 @@ impl Vault {
 impl Keys {
     /// A game's keys from `set`. They serve to deploy and to go on with a match, but not to stake.
     pub fn of(set: &KeySet, game: &Blueprint) -> Result<Self> {
-        let provers = game.circuits.iter().map(|circuit| Ok(Prover::new(set.key(game, circuit)?)));
-        let provers = provers.collect::<Result<_>>()?;
-        Ok(Self { game: *game, digest: set.digest(), provers, may_stake: false })
+        let keys = game.circuits.iter().map(|circuit| set.key(game, circuit).map(Key::new));
+        Ok(Self::loading(*game, set.digest(), false, keys.collect::<Result<_>>()?))
     }
 }
 

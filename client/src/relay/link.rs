@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 use std::net::SocketAddr;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
@@ -18,8 +18,8 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::task::JoinHandle;
 use tokio::time::MissedTickBehavior;
 
-use super::courier::deliver;
-use super::{KIND, LARGEST_MESSAGE, MIXER, Relays, Ticket, event, mixer_of, unmarked};
+use super::courier::{exchange, is_mixer};
+use super::{Batch, KIND, LARGEST_MESSAGE, MIXER, Relays, Ticket, event, mixer_of, unmarked};
 use crate::chain::Url;
 
 /// Each relay has a queue of its own, so one that floods crowds out no other.
@@ -43,6 +43,8 @@ pub struct Nostr {
     /// It signs the events, and means nothing: the messages in them have their own signatures.
     identity: Keys,
     mixer: Option<Url>,
+    /// Carries the last ticket, and brings its batch.
+    courier: Option<(JoinHandle<()>, Arc<OnceLock<Batch>>)>,
     proxy: Option<SocketAddr>,
     pool: Option<RelayPool>,
     relays: Vec<(Relay, JoinHandle<()>)>,
@@ -89,6 +91,7 @@ impl Nostr {
         Ok(Self {
             identity: Keys::generate(),
             mixer: mixer_of(addresses),
+            courier: None,
             proxy,
             pool: Some(pool),
             relays,
@@ -107,7 +110,7 @@ impl Nostr {
 /// Asks the relays whether they are mixers, and marks the first that is.
 pub fn with_mixer(mut relays: Vec<Url>, proxy: Option<SocketAddr>) -> Vec<Url> {
     if mixer_of(&relays).is_none() {
-        let ask = |relay: &Url| RUNTIME.spawn(deliver(relay.clone(), proxy, Vec::new()));
+        let ask = |relay: &Url| RUNTIME.spawn(is_mixer(relay.clone(), proxy));
         let replies: Vec<_> = relays.iter().map(ask).collect();
         let first = replies.into_iter().position(|reply| RUNTIME.block_on(reply).unwrap_or(false));
         first.into_iter().for_each(|at| relays[at].set_fragment(Some(MIXER)));
@@ -166,9 +169,19 @@ impl Relays for Nostr {
     }
 
     fn mix(&mut self, ticket: &Ticket) {
-        if let Some(mixer) = self.mixer.clone() {
-            RUNTIME.spawn(deliver(mixer, self.proxy, alloy_rlp::encode(ticket)));
-        }
+        let Some(mixer) = self.mixer.clone() else { return };
+        let (exchange, slot) =
+            (exchange(mixer, self.proxy, alloy_rlp::encode(ticket)), Arc::new(OnceLock::new()));
+        let (shared, filled) = (self.shared.clone(), slot.clone());
+        let task = RUNTIME.spawn(async move {
+            exchange.await.map(|batch| filled.set(batch));
+            lock(&shared).reader.iter().for_each(Thread::unpark);
+        });
+        self.courier.replace((task, slot)).iter().for_each(|(earlier, _)| earlier.abort());
+    }
+
+    fn batch(&mut self) -> Option<Batch> {
+        self.courier.take_if(|(_, slot)| slot.get().is_some())?.1.get().cloned()
     }
 
     fn take(&mut self) -> Vec<Bytes> {
@@ -189,6 +202,7 @@ impl Drop for Nostr {
             task.abort();
             relay.disconnect();
         }
+        self.courier.iter().for_each(|(task, _)| task.abort());
         self.pool = None;
     }
 }

@@ -5,6 +5,8 @@
 //! game: messages are mixed with those that have the same key and the same common inputs.
 
 use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use alloy::primitives::{B256, Bytes, keccak256};
@@ -13,13 +15,17 @@ use ark_bn254::Bn254;
 use ark_groth16::Groth16;
 use ark_serialize::{CanonicalDeserialize, CanonicalSerialize};
 use fogbound_prover::{Fr, Proof, VerifyingKey};
+use nostr::{Event, Keys};
 use rand::Rng;
 use rand::rngs::OsRng;
 use rand::seq::SliceRandom;
+use tokio::sync::watch;
+
+use super::{KIND, event};
 
 const LONGEST_DELAY: Duration = Duration::from_millis(250);
 /// A batch that is not full by then is dropped, since part of one would be less anonymous.
-const LONGEST_WAIT: Duration = Duration::from_secs(120);
+pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(120);
 const MOST_POOLS: usize = 1000;
 const MOST_SENDERS: u8 = 7;
 /// With these, a full batch fits one event, and a proof is quick to verify.
@@ -63,8 +69,8 @@ impl Credential {
 /// One message on its way to a mixer.
 #[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
 pub struct Ticket {
-    /// Where the batch is to be published.
-    pub topic: B256,
+    /// Names the round.
+    pub round: B256,
     /// How many messages make a batch.
     pub senders: u8,
     /// The sender's right to one place in it.
@@ -73,7 +79,7 @@ pub struct Ticket {
     pub message: Bytes,
 }
 
-/// What a mixer publishes, as a packet.
+/// What a mixer gives back to each sender.
 #[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
 pub struct Batch {
     /// One from each sender.
@@ -93,31 +99,61 @@ impl Ticket {
     }
 }
 
+/// The batch as an event, once it is out.
+pub(super) type Outcome = watch::Receiver<Option<Arc<Event>>>;
+
+/// It outlives its batch. Otherwise the credentials in that could be sent again with junk, and a sender
+/// who tried a second time would come out alone.
+struct Pool {
+    since: Instant,
+    opened_from: IpAddr,
+    messages: HashMap<Fr, Bytes>,
+    outcome: watch::Sender<Option<Arc<Event>>>,
+}
+
 #[derive(Default)]
 pub(super) struct Mixer {
-    pools: HashMap<B256, (Instant, HashMap<Fr, Bytes>)>,
+    pools: HashMap<B256, Pool>,
 }
 
 impl Mixer {
-    /// If this fills a batch, it gives the topic, the batch, and how long to hold it back.
-    pub fn add(
-        &mut self,
-        Admitted(ticket, nullifier): Admitted,
-    ) -> Option<(B256, Batch, Duration)> {
-        let Ticket { topic, senders, credential, message } = ticket;
-        let name = keccak256([&topic[..], &[senders], &credential.group].concat());
-        self.pools.retain(|_, (since, _)| since.elapsed() < LONGEST_WAIT);
+    pub fn add(&mut self, Admitted(ticket, nullifier): Admitted, from: IpAddr) -> Outcome {
+        let Ticket { round, senders, credential, message } = ticket;
+        let name = keccak256([&round[..], &[senders], &credential.group].concat());
+        self.pools.retain(|_, pool| pool.since.elapsed() < LONGEST_WAIT);
         if self.pools.len() >= MOST_POOLS && !self.pools.contains_key(&name) {
-            let oldest = *self.pools.iter().min_by_key(|(_, (since, _))| since)?.0;
-            self.pools.remove(&oldest);
+            self.make_room();
         }
-        let (_, pool) = self.pools.entry(name).or_insert_with(|| (Instant::now(), HashMap::new()));
-        pool.entry(nullifier).or_insert(message);
-        if pool.len() < senders.into() {
-            return None;
+        let pool = self.pools.entry(name).or_insert_with(|| {
+            let (messages, outcome) = Default::default();
+            Pool { since: Instant::now(), opened_from: from, messages, outcome }
+        });
+        if pool.messages.len() < senders.into() {
+            pool.messages.entry(nullifier).or_insert(message);
+            if pool.messages.len() == usize::from(senders) {
+                tokio::spawn(release(
+                    pool.messages.values().cloned().collect(),
+                    pool.outcome.clone(),
+                ));
+            }
         }
-        let mut messages: Vec<Bytes> = self.pools.remove(&name)?.1.into_values().collect();
-        messages.shuffle(&mut OsRng);
-        Some((topic, Batch { messages }, OsRng.gen_range(Duration::ZERO..LONGEST_DELAY)))
+        pool.outcome.subscribe()
     }
+
+    /// Anyone can make tickets under a key of their own, so the address with the most pools loses one.
+    fn make_room(&mut self) {
+        let mut counts = HashMap::<IpAddr, usize>::new();
+        self.pools.values().for_each(|pool| *counts.entry(pool.opened_from).or_default() += 1);
+        let weight = |pool: &Pool| (counts[&pool.opened_from], pool.since.elapsed());
+        if let Some((&name, _)) = self.pools.iter().max_by_key(|(_, pool)| weight(pool)) {
+            self.pools.remove(&name);
+        }
+    }
+}
+
+async fn release(mut messages: Vec<Bytes>, outcome: watch::Sender<Option<Arc<Event>>>) {
+    messages.shuffle(&mut OsRng);
+    tokio::time::sleep(OsRng.gen_range(Duration::ZERO..LONGEST_DELAY)).await;
+    let batch = event(KIND, None, &alloy_rlp::encode(Batch { messages }), &Keys::generate());
+    outcome.send_replace(Some(Arc::new(batch)));
 }

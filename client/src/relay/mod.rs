@@ -13,6 +13,7 @@ pub use link::{Nostr, with_mixer};
 pub use mixer::{Batch, Credential, Ticket};
 use nostr::{Event, EventBuilder, Keys, Kind, Tag};
 pub use server::Server;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
 use crate::chain::Url;
 use crate::text::quoted;
@@ -40,11 +41,19 @@ pub trait Relays: Send {
     /// Sends a ticket to the match's mixer, in a way that nothing links to the other calls.
     fn mix(&mut self, ticket: &Ticket);
 
+    /// What the mixer gave back for the last ticket, once.
+    fn batch(&mut self) -> Option<Batch>;
+
     /// What has arrived since the last call. The calling thread is unparked when more does.
     fn take(&mut self) -> Vec<Bytes>;
 
     /// How many relays are connected.
     fn reachable(&self) -> usize;
+}
+
+fn socket_limits() -> WebSocketConfig {
+    let config = WebSocketConfig::default().read_buffer_size(4096);
+    config.max_frame_size(Some(LARGEST_MESSAGE)).max_message_size(Some(LARGEST_MESSAGE))
 }
 
 fn event(kind: Kind, topic: Option<B256>, packet: &[u8], keys: &Keys) -> Event {

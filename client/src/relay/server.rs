@@ -10,19 +10,17 @@ use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::{SinkExt, StreamExt};
 use nostr::{
-    Alphabet, ClientMessage, Event, Filter, JsonUtil, Keys, RelayMessage, SingleLetterTag,
-    SubscriptionId,
+    Alphabet, ClientMessage, Event, Filter, JsonUtil, RelayMessage, SingleLetterTag, SubscriptionId,
 };
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::{self, Sender};
 use tokio::time::{sleep, timeout};
 use tokio_tungstenite::tungstenite::Message;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
-use super::mixer::{Mixer, Ticket};
+use super::mixer::{LONGEST_WAIT, Mixer, Ticket};
 use super::store::{Delivery, Store, Subscription};
-use super::{KIND, LARGEST_MESSAGE, MIXING, TICKET_KIND};
+use super::{KIND, MIXING, TICKET_KIND, socket_limits};
 use crate::chain::Url;
 
 /// It leaves room under the usual limit of 1,024 open files.
@@ -131,11 +129,7 @@ impl Connection {
         mut deliveries: mpsc::Receiver<Delivery>,
     ) -> Result<()> {
         stream.set_nodelay(true)?;
-        let config = WebSocketConfig::default()
-            .read_buffer_size(4096)
-            .max_frame_size(Some(LARGEST_MESSAGE))
-            .max_message_size(Some(LARGEST_MESSAGE));
-        let handshake = tokio_tungstenite::accept_async_with_config(stream, Some(config));
+        let handshake = tokio_tungstenite::accept_async_with_config(stream, Some(socket_limits()));
         let mut socket = timeout(HANDSHAKE_TIME, handshake).await??;
         loop {
             let (events, reply) = tokio::select! {
@@ -230,17 +224,16 @@ impl Connection {
         let packet = BASE64_STANDARD.decode(content).unwrap_or_default();
         let ticket: Ticket =
             alloy_rlp::decode_exact(packet).map_err(|_| "invalid: this is no ticket")?;
-        let (admitted, shared) = (ticket.admit()?, self.shared.clone());
-        let Some((topic, batch, delay)) = lock(&self.shared).mixer.add(admitted) else {
-            return Ok(());
-        };
-        tokio::spawn(async move {
-            sleep(delay).await;
-            let event =
-                super::event(KIND, Some(topic), &alloy_rlp::encode(batch), &Keys::generate());
-            let size = event.content.len() + ENVELOPE;
-            lock(&shared).store.add(format!("{topic:x}"), event, size);
-        });
+        // Proofs are verified one at a time and beside the other work, so that they cannot stall it.
+        static VERIFIER: Mutex<()> = Mutex::new(());
+        let admitted = tokio::task::block_in_place(|| (VERIFIER.lock(), ticket.admit()).1)?;
+        let (mut outcome, outbox) =
+            (lock(&self.shared).mixer.add(admitted, self.peer), self.outbox.clone());
+        tokio::spawn(timeout(LONGEST_WAIT, async move {
+            let batch =
+                outcome.wait_for(Option::is_some).await.ok()?.as_ref().map(Arc::downgrade)?;
+            outbox.try_send((SubscriptionId::new("batch"), batch)).ok()
+        }));
         Ok(())
     }
 

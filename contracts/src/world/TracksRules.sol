@@ -165,13 +165,15 @@ contract TracksRules is IRules {
 
     /// @dev The turn is not the round, so that going by name gives the same nullifiers and no new draw.
     function _question(State memory s, uint8 group) private pure returns (bytes memory) {
+        // Two seats that have not moved may have enrolled the same key, so a name is claimed too.
+        uint256 claim = s.race.claim(group.count() == 1 ? group.first() : s.mover, 0);
         Explorer[3] memory members;
         for (uint256 i; i < 3; ++i) {
             members[i] = s.explorers[group.first()];
             if (group.count() > 1) group &= group - 1;
         }
         uint256 turn = Races.toField(keccak256(abi.encode(s.race.context, s.race.moves, s.mover)));
-        return abi.encode(s.turn.query, members, turn, s.race.claim(s.mover, 0));
+        return abi.encode(s.turn.query, members, turn, claim);
     }
 
     /// @dev The nullifiers are summed, so that their order gives the mover no choice of worlds.

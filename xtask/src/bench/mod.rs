@@ -5,6 +5,7 @@
 
 pub mod ceremony;
 mod circuits;
+pub mod games;
 mod peers;
 mod process;
 mod turn;

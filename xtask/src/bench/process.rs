@@ -15,7 +15,7 @@ pub struct Run {
     pub milliseconds: f64,
     /// The peak resident memory.
     pub megabytes: f64,
-    output: String,
+    pub output: String,
 }
 
 impl Run {
@@ -28,6 +28,15 @@ impl Run {
 /// Runs a command under GNU time. Measuring its memory from here would count this process's too,
 /// since Linux carries the peak across `exec`.
 pub fn time(command: &[PathBuf], cores: Cores) -> Result<Run> {
+    time_with(command, cores, Stdio::inherit())
+}
+
+/// Likewise, and shows its standard error only if it fails.
+pub fn time_quietly(command: &[PathBuf], cores: Cores) -> Result<Run> {
+    time_with(command, cores, Stdio::piped())
+}
+
+fn time_with(command: &[PathBuf], cores: Cores, errors: Stdio) -> Result<Run> {
     let report = tempfile::NamedTempFile::new()?;
     let mut timed = Command::new("time");
     timed.args(["--format=%M", "--output"]).arg(report.path());
@@ -35,10 +44,10 @@ pub fn time(command: &[PathBuf], cores: Cores) -> Result<Run> {
         timed.args(["taskset", "--cpu-list", "0"]);
     }
     let started = Instant::now();
-    let run = timed.args(command).stderr(Stdio::inherit()).output();
+    let run = timed.args(command).stderr(errors).output();
     let milliseconds = started.elapsed().as_secs_f64() * 1e3;
     let run = run.context("the benchmark needs GNU time and taskset")?;
-    ensure!(run.status.success(), "{command:?} failed");
+    ensure!(run.status.success(), "{command:?} failed\n{}", String::from_utf8_lossy(&run.stderr));
     let kibibytes: f64 = read_to_string(report)?.trim().parse()?;
     Ok(Run {
         milliseconds,

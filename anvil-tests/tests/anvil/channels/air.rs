@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use alloy::primitives::{B256, Bytes};
 use fogbound::channel::Message;
-use fogbound::relay::{Relays, Ticket};
+use fogbound::relay::{Batch, Relays, Ticket};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
@@ -107,6 +107,10 @@ impl Relays for Link {
 
     fn mix(&mut self, _: &Ticket) {
         unreachable!("high card has no side messages");
+    }
+
+    fn batch(&mut self) -> Option<Batch> {
+        None
     }
 
     fn take(&mut self) -> Vec<Bytes> {

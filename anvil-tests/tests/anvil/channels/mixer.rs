@@ -13,7 +13,7 @@ use fogbound::Keys;
 use fogbound::chain::Url;
 use fogbound::game::{Blueprint, Tools};
 use fogbound::hangman::{ANSWER, Hangman};
-use fogbound::relay::{Batch, Credential, Nostr, Relays, Ticket, mixer_of, with_mixer};
+use fogbound::relay::{Credential, Nostr, Relays, Ticket, mixer_of, with_mixer};
 use fogbound_circuits::hangman::{Answer, Secret};
 use fogbound_circuits::{Fr, witness};
 use nostr_relay_builder::{LocalRelay, RelayBuilder};
@@ -33,16 +33,24 @@ fn credentials() -> [Credential; 5] {
 }
 
 fn ticket(round: u64, credential: &Credential, message: u8) -> Ticket {
-    let topic = B256::from(U256::from(round));
-    Ticket { topic, senders: 3, credential: credential.clone(), message: [message].into() }
+    let round = B256::from(U256::from(round));
+    Ticket { round, senders: 3, credential: credential.clone(), message: [message].into() }
 }
 
-/// The messages of the next batch, if one comes within `time`.
+/// A sender that has handed in its ticket.
+fn sender(relays: &[Url], proxy: Option<SocketAddr>, ticket: &Ticket) -> Nostr {
+    let mut link = Nostr::connect(relays, proxy).unwrap();
+    link.take();
+    link.mix(ticket);
+    link
+}
+
+/// The messages of its batch, if that comes within `time`.
 fn batch(link: &mut Nostr, time: Duration) -> Option<Vec<u8>> {
     let started = Instant::now();
     while started.elapsed() < time {
-        if let Some(packet) = link.take().pop() {
-            return Some(alloy_rlp::decode_exact::<Batch>(packet).unwrap().messages.concat());
+        if let Some(batch) = link.batch() {
+            return Some(batch.messages.concat());
         }
         thread::park_timeout(Duration::from_millis(20));
     }
@@ -66,16 +74,19 @@ fn only_a_mixer_is_marked_as_one() {
 #[test]
 fn nobody_can_push_a_message_out_early_with_repeats_forgeries_or_another_groups_proofs() {
     let (relay, [first, second, third, forged, foreign]) = (support::relay(), credentials());
-    let mut link = Nostr::connect(&with_mixer(vec![relay.url()], None), None).unwrap();
-    link.follow(&[B256::ZERO]);
-    for (credential, message) in
-        [(&first, 0), (&second, 1), (&second, 1), (&forged, 8), (&foreign, 9)]
-    {
-        link.mix(&ticket(0, credential, message));
-    }
-    assert_eq!(batch(&mut link, Duration::from_secs(2)), None);
-    link.mix(&ticket(0, &third, 2));
-    assert_eq!(BTreeSet::from_iter(batch(&mut link, PATIENCE).unwrap()), [0, 1, 2].into());
+    let relays = with_mixer(vec![relay.url()], None);
+    let send = |credential, message| sender(&relays, None, &ticket(0, credential, message));
+    let mut early = [(&first, 0), (&second, 1), (&second, 1), (&forged, 8), (&foreign, 9)]
+        .map(|(by, says)| send(by, says));
+    assert_eq!(batch(&mut early[0], Duration::from_secs(2)), None);
+    let whole = batch(&mut send(&third, 2), PATIENCE).unwrap();
+    assert_eq!(BTreeSet::from_iter(whole.clone()), [0, 1, 2].into());
+    assert_eq!(batch(&mut early[0], PATIENCE).as_ref(), Some(&whole));
+    assert_eq!([early[3].batch(), early[4].batch()], [None, None]);
+
+    // The credentials are public now. Sent again with junk, they single nobody out.
+    let _replays = [send(&first, 7), send(&second, 7)];
+    assert_eq!(batch(&mut send(&third, 2), PATIENCE), Some(whole));
 }
 
 /// The members always send in the same order, with a gap between them.
@@ -85,15 +96,15 @@ fn neither_the_order_nor_the_time_of_a_batch_tells_who_sent_what() {
     let (relay, credentials) = (support::relay(), credentials());
     let relays = with_mixer(vec![relay.url()], None);
     let observe = |worker: u64| {
-        let mut link = Nostr::connect(&relays, None).unwrap();
+        let mut links = [(); 3].map(|()| Nostr::connect(&relays, None).unwrap());
+        links[2].take();
         let round = |round: u64| {
-            link.follow(&[B256::from(U256::from(round))]);
-            for (member, credential) in (0..3).zip(&credentials) {
+            for ((member, credential), link) in (0..3).zip(&credentials).zip(&mut links) {
                 thread::sleep(Duration::from_millis(30));
                 link.mix(&ticket(round, credential, member));
             }
             let sent = Instant::now();
-            (batch(&mut link, PATIENCE).unwrap(), sent.elapsed().as_secs_f64())
+            (batch(&mut links[2], PATIENCE).unwrap(), sent.elapsed().as_secs_f64())
         };
         (worker..ROUNDS).step_by(8).map(round).collect::<Vec<_>>()
     };
@@ -169,15 +180,16 @@ fn through_a_proxy_each_ticket_has_a_connection_and_a_password_of_its_own() {
     let (relay, credentials) = (support::relay(), credentials());
     let (proxy, log) = socks(relay.url().socket_addrs(|| None).unwrap()[0]);
     let relays = with_mixer(vec![HIDDEN_RELAY.parse().unwrap()], Some(proxy));
-    let mut link = Nostr::connect(&relays, Some(proxy)).unwrap();
-    link.follow(&[B256::ZERO]);
-    (0..3)
-        .zip(&credentials)
-        .for_each(|(member, credential)| link.mix(&ticket(0, credential, member)));
-    assert_eq!(batch(&mut link, PATIENCE).unwrap().len(), 3);
+    let send = |member: u8| {
+        sender(&relays, Some(proxy), &ticket(0, &credentials[usize::from(member)], member))
+    };
+    let mut links = [0, 1, 2].map(send);
+    assert_eq!(batch(&mut links[0], PATIENCE).unwrap().len(), 3);
 
+    // One is the question whether it mixes. The senders' other connections have no password.
     let log = log.lock().unwrap();
-    let passwords: BTreeSet<_> = log.iter().map(|(_, password)| password).collect();
+    let passwords: Vec<_> =
+        log.iter().map(|(_, password)| password).filter(|it| !it.is_empty()).collect();
     assert!(log.iter().all(|(name, _)| name == "localhost"));
-    assert_eq!((log.len(), passwords.len()), (5, 5));
+    assert_eq!((passwords.len(), BTreeSet::from_iter(passwords).len()), (4, 4));
 }

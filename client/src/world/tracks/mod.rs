@@ -111,7 +111,7 @@ impl Tracks {
         let has_moved = !self.rest.memory.facts().is_empty();
         let (query, fresh) = (points(state.turn.query)?, SecretKey::random(&mut rng));
         Ok(Answer {
-            tag: state.race.tag(state.mover),
+            tag: state.race.tag(if group.count() == 1 { self.seat } else { state.mover }),
             turn: state.turn_name(),
             query,
             group: padded(&members)?,

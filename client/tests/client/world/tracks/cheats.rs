@@ -106,3 +106,17 @@ fn every_cheat_in_one_turn_fails() {
     game.advance(vec![(1, made)]);
     assert_eq!(game.view(1).company(), 1);
 }
+
+#[test]
+fn one_who_enrols_anothers_key_cannot_copy_its_answer() {
+    let mut game = Game::start(terms(3, 9), 0);
+    let key = game.draft(1, Step::Stay);
+    game.play(|_, _| Draft {
+        words: key.words.clone(),
+        secret: key.secret.clone(),
+        ..Draft::default()
+    });
+    game.until(|game| state(game).phase == Phase::Answer);
+    let (answer, _) = proved(&mut game, 1, Step::Stay);
+    assert_eq!([1, 2].map(|seat| game.verdict(seat, &answer)), [Ok(()), error("InvalidProof")]);
+}

@@ -13,7 +13,7 @@ use fogbound::arena::Seats;
 use fogbound::chain::{Embedded, development_wallet};
 use fogbound::channel::{Kind, Message};
 use fogbound::game::Playable;
-use fogbound::relay::{Nostr, Relays, Server, Ticket, with_mixer};
+use fogbound::relay::{Batch, Nostr, Relays, Server, Ticket, with_mixer};
 use fogbound::world::tracks::{Phase, State};
 use fogbound::world::{Deed, Tracks, World};
 use fogbound::{
@@ -57,6 +57,10 @@ impl Relays for Spoiled {
             _ => {}
         }
         self.0.mix(&Ticket { message: message.into(), ..ticket.clone() })
+    }
+
+    fn batch(&mut self) -> Option<Batch> {
+        self.0.batch()
     }
 
     fn take(&mut self) -> Vec<Bytes> {
@@ -179,7 +183,16 @@ fn a_mixer_that_drops_withholds_or_alters_costs_anonymity_for_that_turn_and_no_g
         game.spoil_turn(fault);
         game.until(|game| game.phase() == Some((Phase::Arrive, mover)));
     }
+    // A seat that comes late to a turn is waited for.
     *game.fault.lock().unwrap() = Fault::None;
+    game.until(|game| game.phase() == Some((Phase::Gather, 2)));
+    game.silent = Seats::only(1);
+    for _ in 0..3 {
+        let since = Instant::now();
+        game.until(|_| since.elapsed() > Duration::from_millis(300));
+        game.wait(25);
+    }
+    game.silent = Seats(0);
     assert_eq!(game.finish(), [STAKE + BOND; 3]);
     assert_eq!(game.turns_by_name(), [0, 1]);
 

@@ -1,0 +1,123 @@
+//! Times every game and mode through the `fog` command: on the embedded chain, on anvil and in a channel.
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::Instant;
+use std::{env, fs, io, thread};
+
+use anyhow::{Context, Result, ensure};
+use rand::{Rng, SeedableRng};
+use serde_json::Value;
+
+use super::process::{self, Cores};
+
+/// The flags of the benchmark.
+#[derive(clap::Args)]
+pub struct Options {
+    /// Only the cases whose flags hold this text
+    #[arg(default_value = "")]
+    filter: String,
+}
+
+/// Each game at its usual size, and at ten times that where it has a size. A world's usual size is cut
+/// to three moves, which cost what later ones do.
+const CASES: [&str; 11] = [
+    "battleship",
+    "hangman",
+    "hangman --words WORDS",
+    "lasers 1",
+    "lasers 16",
+    "world --mode traceless --players 3 --moves 3",
+    "world --mode traceless --players 3 --moves 30",
+    "world --mode open --players 3 --moves 3",
+    "world --mode open --players 3 --moves 30",
+    "world --mode tracks --players 3 --moves 1",
+    "world --mode tracks --players 3 --moves 10",
+];
+const WORDS: usize = 390_000;
+
+/// Ends the process when it is dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+impl Running {
+    /// Starts a command, and waits for the first line of its output in which `find` finds something.
+    fn until<T>(command: &mut Command, find: impl Fn(String) -> Option<T>) -> Result<(Self, T)> {
+        let mut running = Self(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?);
+        let mut output = BufReader::new(running.0.stdout.take().context("no output")?);
+        let found = (&mut output).lines().map_while(Result::ok).find_map(find);
+        thread::spawn(move || io::copy(&mut output, &mut io::sink()));
+        Ok((running, found.with_context(|| format!("{command:?} ended early"))?))
+    }
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let build = Command::new(env!("CARGO"))
+        .args(["build", "--release", "--bin", "fog"])
+        .current_dir(xtask::root())
+        .status();
+    ensure!(build?.success(), "fog does not build");
+    let (fog, folder) = (env::current_exe()?.with_file_name("fog"), tempfile::tempdir()?);
+    let words = folder.path().join("words");
+    let mut rng = rand_chacha::ChaCha20Rng::seed_from_u64(0);
+    let word = |_| (0..8).map(|_| rng.gen_range('a'..='z')).chain(['\n']).collect::<String>();
+    fs::write(&words, (0..WORDS).map(word).collect::<String>())?;
+
+    println!(
+        "| Game | First run, s | First screen, ms | Where | Whole game, s | Moves | A move, ms | Gas | Peak MB |"
+    );
+    println!("|---|---|---|---|---|---|---|---|---|");
+    for (number, case) in
+        CASES.iter().enumerate().filter(|(_, case)| case.contains(&options.filter))
+    {
+        let data = folder.path().join(number.to_string());
+        let flags =
+            case.split(' ').map(|flag| if flag == "WORDS" { words.clone() } else { flag.into() });
+        let flags: Vec<PathBuf> = flags.chain(["--data-dir".into(), data]).collect();
+        let first_run = first_screen(&fog, &flags)?;
+        let later = (0..5).map(|_| first_screen(&fog, &flags)).collect::<Result<Vec<_>>>()?;
+        let start = later.into_iter().fold(f64::MAX, f64::min);
+        let mut heading = format!("`{case}` | {:.2} | {start:.0}", first_run / 1e3);
+
+        let mut anvil = xtask::tool("anvil");
+        let listening =
+            |line: String| Some(format!("http://{}", line.strip_prefix("Listening on ")?));
+        let (_anvil, url) =
+            Running::until(anvil.args(["--host", "127.0.0.1", "--port", "0"]), listening)?;
+        let venues = [
+            ("embedded", vec![]),
+            ("anvil", vec!["--rpc-url", &url]),
+            ("channel", vec!["--channel"]),
+        ];
+        // A puzzle has one move, and no channel.
+        for (venue, choice) in &venues[..if case.starts_with("lasers") { 2 } else { 3 }] {
+            let tail = choice.iter().chain(&["--seed", "1", "--json"]).map(PathBuf::from);
+            let command: Vec<PathBuf> =
+                [fog.clone(), "demo".into()].into_iter().chain(flags.clone()).chain(tail).collect();
+            let run = process::time_quietly(&command, Cores::All)?;
+            let report: Value = serde_json::from_str(&run.output)?;
+            let moves = report["moves"].as_f64().unwrap_or(1.);
+            let (seconds, each) = (run.milliseconds / 1e3, (run.milliseconds - start) / moves);
+            println!(
+                "| {heading} | {venue} | {seconds:.2} | {moves} | {each:.0} | {} | {:.0} |",
+                report["gas"], run.megabytes
+            );
+            heading = " | |".to_owned();
+        }
+    }
+    Ok(())
+}
+
+/// The milliseconds until `fog play` has started the match and prints its first line.
+fn first_screen(fog: &Path, flags: &[PathBuf]) -> Result<f64> {
+    let started = Instant::now();
+    let elapsed = |_| Some(started.elapsed().as_secs_f64() * 1e3);
+    Ok(Running::until(Command::new(fog).arg("play").args(flags).stderr(Stdio::null()), elapsed)?.1)
+}

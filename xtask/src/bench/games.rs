@@ -20,21 +20,22 @@ pub struct Options {
     filter: String,
 }
 
-/// Each game at its usual size, and at ten times that where it has a size. A world's usual size is cut
-/// to three moves, which cost what later ones do.
-const CASES: [&str; 11] = [
-    "battleship",
-    "hangman",
-    "hangman --words WORDS",
-    "lasers 1",
-    "lasers 16",
-    "world --mode traceless --players 3 --moves 3",
-    "world --mode traceless --players 3 --moves 30",
-    "world --mode open --players 3 --moves 3",
-    "world --mode open --players 3 --moves 30",
-    "world --mode tracks --players 3 --moves 1",
-    "world --mode tracks --players 3 --moves 10",
+/// Each game at its usual size, and at ten times that where it has a size, with the places to play it
+/// in. A world's usual size is cut to a few moves. A puzzle has one move, and no channel.
+const CASES: [(&str, &[&str]); 11] = [
+    ("battleship", EVERYWHERE),
+    ("hangman", EVERYWHERE),
+    ("hangman --words WORDS", &["channel"]),
+    ("lasers 1", &["embedded", "anvil"]),
+    ("lasers 16", &["embedded"]),
+    ("world --mode traceless --players 3 --moves 2", EVERYWHERE),
+    ("world --mode traceless --players 3 --moves 20", &["channel"]),
+    ("world --mode open --players 3 --moves 3", EVERYWHERE),
+    ("world --mode open --players 3 --moves 30", &["channel"]),
+    ("world --mode tracks --players 3 --moves 1", EVERYWHERE),
+    ("world --mode tracks --players 3 --moves 10", &["channel"]),
 ];
+const EVERYWHERE: &[&str] = &["embedded", "anvil", "channel"];
 const WORDS: usize = 390_000;
 
 /// Ends the process when it is dropped.
@@ -74,10 +75,9 @@ pub fn run(options: &Options) -> Result<()> {
         "| Game | First run, s | First screen, ms | Where | Whole game, s | Moves | A move, ms | Gas | Peak MB |"
     );
     println!("|---|---|---|---|---|---|---|---|---|");
-    for (number, case) in
-        CASES.iter().enumerate().filter(|(_, case)| case.contains(&options.filter))
-    {
-        let data = folder.path().join(number.to_string());
+    for (case, places) in CASES.iter().filter(|(case, _)| case.contains(&options.filter)) {
+        // A game's second size finds the keys of its first.
+        let data = folder.path().join("data");
         let flags =
             case.split(' ').map(|flag| if flag == "WORDS" { words.clone() } else { flag.into() });
         let flags: Vec<PathBuf> = flags.chain(["--data-dir".into(), data]).collect();
@@ -96,8 +96,7 @@ pub fn run(options: &Options) -> Result<()> {
             ("anvil", vec!["--rpc-url", &url]),
             ("channel", vec!["--channel"]),
         ];
-        // A puzzle has one move, and no channel.
-        for (venue, choice) in &venues[..if case.starts_with("lasers") { 2 } else { 3 }] {
+        for (venue, choice) in venues.iter().filter(|(venue, _)| places.contains(venue)) {
             let tail = choice.iter().chain(&["--seed", "1", "--json"]).map(PathBuf::from);
             let command: Vec<PathBuf> =
                 [fog.clone(), "demo".into()].into_iter().chain(flags.clone()).chain(tail).collect();

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use alloy::primitives::{Bytes, U64, U256};
-use fogbound::chain::{Chain, ChainError, Rpc};
+use alloy::primitives::{Address, Bytes, U64, U256};
+use fogbound::chain::{Chain, ChainError, Rpc, Transaction, development_wallet};
 use fogbound::{Action, Step};
 use serde_json::json;
 
@@ -120,4 +120,62 @@ fn a_deposit_that_a_reorg_undid_is_sent_again_but_not_after_a_restart() {
         matches!(host.step(|_| None).unwrap(), Step::Sent(sent) if sent.action == Action::Offer)
     );
     assert_eq!(host.step(|_| None).unwrap(), Step::Waiting);
+}
+
+#[test]
+fn each_kind_of_node_is_understood_when_it_refuses_a_replacement() {
+    let anvil = Anvil::start();
+    let (proxy, wallet) = (Proxy::before(&anvil), development_wallet(0));
+    let payment = Transaction { to: Some(Address::repeat_byte(1)), ..Transaction::default() };
+    // A new process knows nothing of a transaction that an earlier one left in the pool.
+    let tip_after = |refusal: &'static str| {
+        let chain = proxy.chain();
+        let market = anvil.ask("eth_feeHistory", json!([10, "latest", [20]]));
+        let mut refusal = Some(refusal);
+        proxy.set(move |method, _| match method {
+            "eth_feeHistory" => Verdict::Invent(json!({
+                "oldestBlock": "0x0",
+                "baseFeePerGas": market["baseFeePerGas"],
+                "gasUsedRatio": [0.5],
+                "reward": [["0x1000"]],
+            })),
+            "eth_sendRawTransaction" => refusal.take().map_or(Verdict::Forward, Verdict::Refuse),
+            _ => Verdict::Forward,
+        });
+        chain.send(&wallet, payment.clone()).unwrap_err();
+        let hash = chain.send(&wallet, payment.clone()).unwrap().hash;
+        anvil.ask("eth_getTransactionByHash", json!([hash]))["maxPriorityFeePerGas"].clone()
+    };
+    assert_eq!(tip_after("the pool is closed"), "0x1000");
+    for refusal in [
+        "replacement transaction underpriced",
+        "ReplacementNotAllowed",
+        "INTERNAL_ERROR: could not replace existing tx",
+    ] {
+        assert_eq!(tip_after(refusal), "0x1401", "{refusal}");
+    }
+}
+
+#[test]
+fn each_kind_of_node_is_understood_when_a_contract_refuses() {
+    let anvil = Anvil::start();
+    let proxy = Proxy::before(&anvil);
+    let call = |code: i32, message: &str, data: &str| {
+        let error = json!({"code": code, "message": message, "data": data});
+        proxy.once("eth_call", |_| Verdict::Fail(error));
+        proxy.chain().call(Address::ZERO, Bytes::new(), None)
+    };
+    let refusal = Err(ChainError::Reverted(Bytes::from([0xdf, 0x2d, 0x9b, 0x42])));
+    assert_eq!(call(3, "execution reverted", "0xdf2d9b42"), refusal);
+    assert_eq!(call(-32015, "VM execution error.", "Reverted 0xdf2d9b42"), refusal);
+    assert_eq!(
+        call(-32015, "VM execution error.", "err: 0xdf2d9b42 (supplied gas 36000000)"),
+        refusal
+    );
+    assert_eq!(
+        call(-32015, "VM execution error.", "revert"),
+        Err(ChainError::Reverted(Bytes::new()))
+    );
+    assert!(matches!(call(-32015, "VM execution error.", "OutOfGas"), Err(ChainError::Node(_))));
+    assert!(matches!(call(-32000, "header not found", "0xdf2d9b42"), Err(ChainError::Node(_))));
 }

@@ -7,8 +7,10 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 use std::{iter, thread};
 
+use alloy::primitives::Bytes;
 use alloy::providers::{RootProvider, WsConnect};
 use alloy::rpc::client::{ClientBuilder, RpcClient};
+use alloy::rpc::json_rpc::ErrorPayload;
 use alloy::transports::{TransportError, TransportErrorKind, TransportResult};
 use reqwest::Url;
 use tokio::runtime::Runtime;
@@ -109,9 +111,8 @@ impl Connection {
     /// The message leaves out whatever in the URL could be a credential, even if the node echoes
     /// it, and anything that a terminal might act on.
     pub fn translate(&self, error: &TransportError) -> ChainError {
-        let response = error.as_error_resp();
-        if let Some(revert) = response.filter(|response| response.message.contains("revert")) {
-            return ChainError::Reverted(revert.as_revert_data().unwrap_or_default());
+        if let Some(data) = error.as_error_resp().and_then(revert_data) {
+            return ChainError::Reverted(data);
         }
         let causes = iter::successors(Some(error as &dyn Error), |&error| error.source());
         let cause = causes.last().map(ToString::to_string).unwrap_or_default();
@@ -124,6 +125,17 @@ impl Connection {
             .replace(|c: char| !c.is_ascii_graphic(), " ");
         ChainError::Node(format!("the node at {origin} failed: {cause:.300}"))
     }
+}
+
+/// Most nodes say "execution reverted". Older Nethermind says so only in a text in `data`.
+fn revert_data(response: &ErrorPayload) -> Option<Bytes> {
+    const VM_ERROR: i64 = -32015;
+    if response.message.contains("revert") {
+        return Some(response.as_revert_data().unwrap_or_default());
+    }
+    let text = response.try_data_as::<String>()?.ok().filter(|_| response.code == VM_ERROR)?;
+    let data = text.split(' ').find(|word| word.starts_with("0x")).and_then(|hex| hex.parse().ok());
+    data.or(text.to_lowercase().contains("revert").then(Bytes::new))
 }
 
 /// The HTTP status or JSON-RPC code, if the node answered at all.

@@ -40,7 +40,7 @@ impl Sender {
             self.deliver(node, from.address(), &signed, patience).inspect_err(|error| {
                 let outbid = error.to_string().to_lowercase().replace(' ', "");
                 if matches!(error, ChainError::Unsettled(_))
-                    || ["underpriced", "replacement", "feetoolow"]
+                    || ["underpriced", "replace", "feetoolow"]
                         .iter()
                         .any(|sign| outbid.contains(sign))
                 {

@@ -14,6 +14,8 @@ pub enum Verdict {
     Forward,
     /// Answers with an error, and forwards nothing.
     Refuse(&'static str),
+    /// Answers with this error object, and forwards nothing.
+    Fail(Value),
     /// Forwards it, but answers with an error.
     LoseReply,
     /// Forwards it with these parameters.
@@ -118,6 +120,7 @@ fn answer(node: &Rpc, method: &str, parameters: &Value, verdict: Verdict) -> Res
         Verdict::Forward | Verdict::Throttle => forward(parameters),
         Verdict::Rewrite(parameters) => forward(&parameters),
         Verdict::Refuse(message) => Err(refusal(message)),
+        Verdict::Fail(error) => Err(error),
         Verdict::LoseReply => forward(parameters).and(Err(refusal("the connection was reset"))),
         Verdict::Invent(result) => Ok(result),
     }

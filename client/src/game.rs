@@ -13,6 +13,7 @@ use verifier_gen::{CircuitError, R1cs};
 
 use crate::Keys;
 use crate::arena::{Played, Round};
+pub use crate::line_screen::LineScreen;
 pub use crate::place::Place;
 use crate::relay::Credential;
 use crate::text::quoted;
@@ -62,7 +63,7 @@ pub trait Playable: Game {
     type Bot: Bot<Self> + Send;
     /// Plays in lines of text.
     type Lines: Lines<Self>;
-    /// Plays on the full screen.
+    /// Plays on the full screen. [`LineScreen`] makes one of any [`Lines`].
     type Screen: Screen<Self>;
 
     /// See [`Game::check_attachment`].
@@ -82,7 +83,9 @@ pub trait Playable: Game {
     }
 
     /// The key that lets a spectator follow the player's match, once there is one.
-    fn match_key(player: &Self::Player) -> Option<B256>;
+    fn match_key(_player: &Self::Player) -> Option<B256> {
+        None
+    }
 
     /// What these rounds show to somebody without a seat, who may have the match key. As play goes
     /// on, lines are only added. `names` has a name for each seat.
@@ -99,7 +102,8 @@ pub trait Playable: Game {
     }
 }
 
-/// The [`Playable::Materials`] of a game whose terms all fit on the chain.
+/// The [`Playable::Materials`] of a game whose terms all fit on the chain, or the
+/// [`Playable::Options`] of one that has no terms of its own.
 #[derive(Clone, Copy, Debug, clap::Args)]
 #[group(skip)]
 pub struct NoMaterials {}

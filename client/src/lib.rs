@@ -18,6 +18,7 @@ mod invitation;
 mod journal;
 mod keys;
 pub mod lasers;
+mod line_screen;
 pub mod lobby;
 mod place;
 pub mod relay;

@@ -4,6 +4,9 @@ use ark_ff::PrimeField;
 use fogbound_circuits::Fr;
 use verifier_gen::evm::word;
 
+use crate::arena::Round;
+use crate::game::Seat;
+
 /// Where a move belongs. The Rules contract hashes this into a public input of its proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
@@ -13,6 +16,13 @@ pub struct Place {
     pub round: u32,
     /// The mover.
     pub seat: u8,
+}
+
+impl Seat {
+    /// Where this seat's move in `round` belongs.
+    pub fn place(&self, round: &Round) -> Place {
+        Place { context: self.context, round: round.number, seat: self.number }
+    }
 }
 
 impl Place {

@@ -3,6 +3,7 @@
 //! [`checks::audit`] looks for faults in a circuit. [`R1cs::of`] and [`witness_of`] turn it into
 //! matrices and values, which [`files`] writes in circom's formats. [`ceremony`] makes a real key
 //! and [`development`] one for tests. [`solidity`] emits the verifier, and [`evm`] its arguments.
+//! A [`Project`] keeps a crate's verifiers and their bytecode in step with its circuits.
 
 pub mod ceremony;
 pub mod checks;
@@ -12,11 +13,13 @@ pub mod evm;
 pub mod files;
 mod json;
 pub mod progress;
+mod project;
 mod r1cs;
 mod r1cs_file;
 pub mod solidity;
 mod soundness;
 
 pub use fogbound_prover::{Proof, Prover, ProvingKey, VerifyingKey};
+pub use project::Project;
 pub use r1cs::{CircuitError, R1cs, witness_of};
 pub use soundness::{UnsoundKey, check_key};

@@ -1,6 +1,4 @@
-use std::fs;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use fogbound_circuits::battleship::{Setup, Turn};
 use fogbound_circuits::hangman::{Answer, WordProof};
 use fogbound_circuits::lasers::Solution;
@@ -8,8 +6,7 @@ use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
 use fogbound_circuits::world::traceless::{self, Stride};
 use fogbound_circuits::world::tracks::{self, Arrive, Stepping};
 use fogbound_circuits::{Arkworks, Statement};
-use serde_json::Value;
-use verifier_gen::{R1cs, solidity};
+use verifier_gen::{Project, R1cs};
 use xtask::root;
 
 use crate::battleship;
@@ -41,15 +38,7 @@ const EMBEDDED: [(&str, &str); 22] = [
 ];
 
 pub fn run(check: bool) -> Result<()> {
-    let emit = |path: &str, contents: &str| -> Result<()> {
-        if fs::read_to_string(root().join(path)).is_ok_and(|current| current == contents) {
-            return Ok(());
-        }
-        ensure!(!check, "{path} is stale: run `cargo xtask generate`");
-        println!("writing {path}");
-        fs::write(root().join(path), contents).with_context(|| format!("cannot write {path}"))
-    };
-
+    let project = Project::new(root(), check);
     let circuits: [(&str, &str, &dyn Statement); 14] = [
         ("battleship", "SetupVerifier", &Setup::example()),
         ("battleship", "TurnVerifier", &Turn::example()),
@@ -67,21 +56,13 @@ pub fn run(check: bool) -> Result<()> {
         ("world", "SettleVerifier", &Settle::example()),
     ];
     for (game, name, example) in circuits {
-        let source = solidity::verifier_for_any_key(name, R1cs::of(Arkworks(example))?.inputs)?;
-        emit(&format!("contracts/src/{game}/{name}.sol"), &source)?;
+        project
+            .verifier(&format!("contracts/src/{game}/{name}.sol"), &R1cs::of(Arkworks(example))?)?;
     }
-    emit("contracts/test/battleship/game.json", &format!("{:#}\n", battleship::fixture()?))?;
+    project
+        .emit("contracts/test/battleship/game.json", &format!("{:#}\n", battleship::fixture()?))?;
 
-    xtask::run("forge", &["build", "contracts/src", "contracts/test/support/HighCardRules.sol"])?;
-    for (contract, folder) in EMBEDDED {
-        emit(&format!("{folder}/{contract}.hex"), &creation_code(contract)?)?;
-    }
-    Ok(())
-}
-
-fn creation_code(contract: &str) -> Result<String> {
-    let path = root().join(format!("contracts/out/{contract}.sol/{contract}.json"));
-    let artifact: Value = serde_json::from_slice(&fs::read(&path)?)?;
-    let code = artifact["bytecode"]["object"].as_str();
-    Ok(code.with_context(|| format!("{} holds no bytecode", path.display()))?.to_owned())
+    let sources = ["contracts/src", "contracts/test/support/HighCardRules.sol"];
+    let paths = EMBEDDED.map(|(contract, folder)| format!("{folder}/{contract}.hex"));
+    project.bytecode(xtask::tool("forge").get_program().as_ref(), &sources, &paths)
 }

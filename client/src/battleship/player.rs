@@ -35,7 +35,7 @@ pub struct Captain {
 impl Captain {
     /// Where this seat's move in `round` belongs.
     pub fn place(&self, round: &Round) -> Place {
-        Place { context: self.seat.context, round: round.number, seat: self.seat.number }
+        self.seat.place(round)
     }
 
     /// What to prove in order to place a fleet, with fresh secrets.

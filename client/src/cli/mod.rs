@@ -31,6 +31,7 @@ mod wallet;
 mod watch;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 pub(crate) use account::{AccountOptions, Node, NodeOptions, confirm};
@@ -94,6 +95,9 @@ enum Verb {
     /// Run a relay for matches in channels
     #[command(display_order = 18)]
     Relay(relay::Options),
+    /// Print a script with which a shell completes these commands
+    #[command(display_order = 20)]
+    Completions { shell: clap_complete::Shell },
 }
 
 type Pick = fn(&Listing) -> Option<Handler>;
@@ -150,7 +154,18 @@ fn execute(games: &[Listing], matches: &ArgMatches) -> Result<()> {
         Verb::Relay(options) => relay::run(&options),
         Verb::Share(options) => matches::share(&home, &options),
         Verb::Journal(step) => step.run(&home),
+        Verb::Completions { shell } => completions(games, shell),
     }
+}
+
+/// For the name by which it was started, since another crate's command has its own.
+fn completions(games: &[Listing], shell: clap_complete::Shell) -> Result<()> {
+    let program = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    let name = program.file_stem().and_then(|name| name.to_str()).unwrap_or("fog");
+    // The library would panic if the reader has left.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command(games), name, &mut script);
+    Ok(io::stdout().write_all(&script)?)
 }
 
 fn command(games: &[Listing]) -> Command {

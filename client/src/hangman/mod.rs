@@ -128,11 +128,6 @@ impl Playable for Hangman {
         format!("hangman in which the host {role} the word,")
     }
 
-    /// Every guess and answer is public.
-    fn match_key(_: &Hand) -> Option<B256> {
-        None
-    }
-
     fn commentary(played: &[Played], _: Option<B256>, names: &[String]) -> Result<Vec<String>> {
         let mut progress = Progress::default();
         played.iter().try_for_each(|round| progress.observe(round))?;

@@ -24,7 +24,7 @@ pub struct Hand {
 impl Hand {
     /// Where this seat's move in `round` belongs.
     pub fn place(&self, round: &Round) -> Place {
-        Place { context: self.seat.context, round: round.number, seat: self.seat.number }
+        self.seat.place(round)
     }
 
     /// What to prove in order to answer the waiting guess.

@@ -135,3 +135,22 @@ fn bad_flags_are_refused_with_their_cause() {
         assert!(run.code != Some(0) && run.err.contains(cause), "{arguments}: {}", run.err);
     }
 }
+
+#[test]
+fn a_shell_completes_commands_games_and_flags() {
+    for shell in ["zsh", "fish", "powershell", "elvish"] {
+        assert!(fog(&format!("completions {shell}"), None).out.contains("battleship"), "{shell}");
+    }
+    let script = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&script, fog("completions bash", None).out).unwrap();
+    for (words, completion) in
+        [("resi", "resign"), ("play ha", "hangman"), ("demo battleship --fl", "--fleet")]
+    {
+        let ask = format!(
+            "source \"$0\"; COMP_WORDS=(fog {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+             _fog fog \"${{COMP_WORDS[COMP_CWORD]}}\" \"${{COMP_WORDS[COMP_CWORD - 1]}}\"; echo ${{COMPREPLY[*]}}"
+        );
+        let answer = Command::new("bash").args(["-c", &ask]).arg(script.path()).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&answer.stdout).trim(), completion);
+    }
+}

@@ -1,0 +1,82 @@
+//! The game through its own command.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use bulls_and_cows::circuit::codes;
+use serde_json::Value;
+
+fn bulls(arguments: &str, input: &str) -> String {
+    let home = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bulls"));
+    command.args(arguments.split(' ')).env_clear().env("HOME", home.path()).current_dir(&home);
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = piped.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn bots_play_the_same_game_on_the_chain_and_in_a_channel() {
+    let [on_chain, in_channel] = ["", " --channel"].map(|venue| {
+        let report = bulls(&format!("demo bulls --seed 1 --json{venue}"), "");
+        serde_json::from_str::<Value>(&report).unwrap()
+    });
+    for key in ["moves", "proofs", "winners", "payouts"] {
+        assert_eq!(on_chain[key], in_channel[key], "{key}");
+    }
+    let number = |key: &str| on_chain[key].as_u64().unwrap();
+    assert_eq!(number("moves"), 2 + 2 * number("proofs"));
+    assert!(number("proofs") >= 4 && number("transactions") > number("moves"));
+    assert_eq!(in_channel["transactions"], 3);
+    let paid = on_chain["payouts"].as_array().unwrap().iter();
+    let paid: u64 = paid.map(|wei| wei.as_str().unwrap().parse::<u64>().unwrap()).sum();
+    assert_eq!(paid, 22_000_000_000_000_000);
+}
+
+#[test]
+fn a_person_plays_in_lines() {
+    let guesses = codes().take(10).map(|code| code.map(|digit| digit.to_string()).concat() + "\n");
+    let script = format!("1123\n9876\nboard\n{}", guesses.collect::<String>());
+    let mut rest = &*bulls("play bulls --seed 1", &script);
+    for part in [
+        "Illegal move: type four different digits",
+        "Your code: 9876",
+        "You guessed 0123: bulls ",
+        "Bot guessed 9876: bulls 4, cows 0.",
+        "Bot won.",
+        "got 0.021 ETH",
+    ] {
+        rest = rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in:\n{rest}")).1;
+    }
+}
+
+#[test]
+fn the_generated_files_are_fresh() {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let path = [xtask::root().join(".tools")].into_iter().chain(env::split_paths(&path));
+    let mut generate = Command::new(env!("CARGO_BIN_EXE_generate"));
+    generate.arg("--check").env("PATH", env::join_paths(path).unwrap());
+    let output = generate.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+fn the_guide_quotes_the_real_code() {
+    let guide = fs::read_to_string(xtask::root().join("docs/your-game.md")).unwrap();
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let folders = ["src", "src/bin", "contracts"].into_iter();
+    let files = folders.flat_map(|folder| fs::read_dir(folder).unwrap().map(Result::unwrap));
+    let code: String = files.filter_map(|file| fs::read_to_string(file.path()).ok()).collect();
+    let blocks = guide.split("```").skip(1).step_by(2);
+    let quotes: Vec<&str> = blocks
+        .filter_map(|block| block.strip_prefix("rust").or(block.strip_prefix("solidity")))
+        .collect();
+    assert!(quotes.len() >= 4);
+    for quote in quotes {
+        assert!(squeezed(&code).contains(&squeezed(quote)), "{quote}");
+    }
+}

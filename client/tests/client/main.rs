@@ -3,6 +3,7 @@
 mod bot;
 mod calldata;
 mod command;
+mod fuzz;
 mod hangman;
 mod invitation;
 mod journal;

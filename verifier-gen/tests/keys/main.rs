@@ -3,6 +3,7 @@
 mod ceremony;
 mod checks;
 mod command;
+mod fuzz;
 mod snarkjs;
 mod soundness;
 mod zkey;

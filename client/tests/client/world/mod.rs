@@ -1,6 +1,6 @@
 //! The hidden world, on its real Rules.
 
-mod expedition;
+pub mod expedition;
 mod games;
 mod interfaces;
 mod matches;

@@ -1,0 +1,228 @@
+//! Damaged input never makes a parser panic, and what a parser takes is what it should.
+
+use std::fs;
+use std::net::{Ipv4Addr, TcpStream};
+use std::sync::Arc;
+use std::time::Duration;
+
+use alloy::primitives::{Address, B256, Bytes};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use fogbound::chain::development_wallet;
+use fogbound::channel::{Kind, Message, SessionKey};
+use fogbound::game::{Blueprint, Move, Tools};
+use fogbound::hangman::{ANSWER, Hangman};
+use fogbound::lasers::Level;
+use fogbound::relay::{Server, Ticket, parse_addresses};
+use fogbound::world::{Mode, Open, Showing, Traceless};
+use fogbound::{Invitation, Journal, Tracker};
+use fogbound_circuits::hangman::Answer;
+use fogbound_circuits::witness;
+use nostr::{EventBuilder, Keys, Tag, Timestamp};
+use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::{self, WebSocket};
+use xtask::fuzz;
+
+use crate::journal::invitation;
+use crate::rng;
+use crate::world::expedition::{Expedition, terms};
+
+#[test]
+fn parsers_stand_up_to_damage() {
+    all(1);
+}
+
+#[test]
+#[ignore = "long"]
+fn parsers_stand_up_to_much_damage() {
+    all(100);
+}
+
+fn all(scale: u64) {
+    puzzles(3000 * scale);
+    invitations(1000 * scale);
+    packets(5000 * scale);
+    relay_messages(500 * scale);
+    tickets(400 * scale);
+    shown_rooms::<Traceless>(100 * scale);
+    shown_rooms::<Open>(500 * scale);
+    journals(300 * scale);
+}
+
+fn is_printable(text: &str) -> bool {
+    !text.contains(|c: char| c.is_control() || c == '\u{202e}')
+}
+
+fn puzzles(cases: u64) {
+    let files = fs::read_dir("src/lasers/puzzles").unwrap();
+    let mut samples: Vec<_> = files.map(|file| fs::read(file.unwrap().path()).unwrap()).collect();
+    samples.sort();
+    fuzz::run("puzzles", cases, &samples, |file| {
+        let level = Level::parse(file).inspect_err(|error| {
+            assert!(error.line >= 1 && is_printable(&error.cause), "{error:?}");
+        });
+        let Ok(Level { title, hint, puzzle, solution }) = level else { return false };
+        assert!(is_printable(&title) && is_printable(&hint) && title.len() <= 64);
+        assert!(solution.is_none_or(|solution| puzzle.is_solved_by(&solution)));
+        true
+    });
+}
+
+fn invitations(cases: u64) {
+    fuzz::run("invitations", cases, &[invitation().to_string().into()], |text| {
+        let read = String::from_utf8_lossy(text).parse::<Invitation>();
+        read.inspect(|read| assert_eq!(*read, invitation())).is_ok()
+    });
+    // Whoever writes one can also write its checksum.
+    fuzz::run("invitations' fields", cases, &[alloy_rlp::encode(invitation())], |fields| {
+        let text = format!("fog1{}", bs58::encode(fields).with_check().into_string());
+        let Ok(read) = text.parse::<Invitation>() else { return false };
+        assert_eq!(read.to_string(), text);
+        assert_eq!(read.context() == invitation().context(), {
+            let place = |it: &Invitation| (it.chain_id, it.arena, it.terms.clone());
+            place(&read) == place(&invitation())
+        });
+        if let Err(error) = parse_addresses(&read.terms.relays) {
+            assert!(is_printable(&error.to_string()), "{error:?}");
+        }
+        true
+    });
+}
+
+fn messages() -> [Message; 3] {
+    let key = SessionKey::new(&development_wallet(0), &invitation());
+    [(Kind::Move, vec![7; 70]), (Kind::State, vec![8; 32]), (Kind::Resignation, vec![0, 1])]
+        .map(|(kind, content)| key.sign(B256::repeat_byte(1), 5, kind, 0, content.into()))
+}
+
+fn packets(cases: u64) {
+    let samples = [1, 3].map(|count| Message::pack(&messages()[..count]).to_vec());
+    fuzz::run("packets", cases, &samples, |packet| {
+        let read = Message::unpack(packet);
+        for message in &read {
+            assert_eq!(message.kind().is_some(), message.kind < 3);
+            assert!(message.resignation().is_none() || message.content.len() == 2);
+        }
+        // No two packets say the same.
+        assert!(read.is_empty() || Message::pack(&read)[..] == *packet);
+        !read.is_empty()
+    });
+}
+
+/// A relay on loopback that holds one event, and a connection to it.
+struct Probe {
+    relay: Server,
+    socket: Option<WebSocket<TcpStream>>,
+    sent: usize,
+}
+
+fn event(kind: u16, content: &str) -> Value {
+    let event = EventBuilder::new(nostr::Kind::Custom(kind), content).tag(Tag::hashtag("topic"));
+    let event = event.custom_created_at(Timestamp::from_secs(1_700_000_000));
+    json!(event.sign_with_keys(&Keys::parse(&"01".repeat(32)).unwrap()).unwrap())
+}
+
+impl Probe {
+    fn start() -> Self {
+        let relay = Server::start((Ipv4Addr::LOCALHOST, 0).into(), 1 << 20).unwrap();
+        Self { relay, socket: None, sent: 0 }
+    }
+
+    /// Whether the relay takes `text`. Whatever that is, the relay must go on answering, and hand
+    /// out no event but `stored`.
+    fn takes(&mut self, text: &str, stored: &Value) -> bool {
+        // A new connection stays within the rate.
+        self.sent += 1;
+        self.socket.take_if(|_| self.sent.is_multiple_of(30));
+        let socket = self.socket.get_or_insert_with(|| {
+            let url = self.relay.url();
+            let stream = TcpStream::connect(&*url.socket_addrs(|| None).unwrap()).unwrap();
+            stream.set_nodelay(true).unwrap();
+            stream.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
+            tungstenite::client(url.as_str(), stream).unwrap().0
+        });
+        socket.send(text.into()).unwrap();
+        socket.send(json!(["REQ", "probe", {"#t": ["topic"]}]).to_string().into()).unwrap();
+        let mut is_taken = true;
+        loop {
+            let reply: Value = serde_json::from_slice(&socket.read().unwrap().into_data()).unwrap();
+            match reply[0].as_str().unwrap() {
+                "EOSE" | "CLOSED" if reply[1] == "probe" => return is_taken,
+                "EVENT" => assert_eq!(reply[2], *stored),
+                "OK" => is_taken = reply[2] == true,
+                "NOTICE" | "CLOSED" => is_taken = false,
+                other => assert_eq!(other, "EOSE"),
+            }
+        }
+    }
+}
+
+fn relay_messages(cases: u64) {
+    let (mut probe, event) = (Probe::start(), event(4617, "AAAA"));
+    let filter = json!({"#t": ["topic"], "kinds": [4617], "limit": 5, "since": 1});
+    let samples = [json!(["EVENT", event]), json!(["REQ", "s", filter]), json!(["CLOSE", "s"])];
+    fuzz::run("relay messages", cases, &samples.map(|it| it.to_string().into()), |text| {
+        probe.takes(&String::from_utf8_lossy(text), &event)
+    });
+}
+
+fn tickets(cases: u64) {
+    let game = Blueprint { circuits: &[ANSWER], ..Blueprint::of::<Hangman>() };
+    let keys = fogbound::Keys::development(&game, None, &|_| ()).unwrap();
+    let witness = witness(&Answer::example()).unwrap();
+    let credential = Tools::new(&keys, &mut rng(0)).vouch(&ANSWER, &witness, 1).unwrap().1;
+    let ticket = Ticket { topic: B256::ZERO, senders: 2, credential, message: [1; 9].into() };
+    let mut probe = Probe::start();
+    fuzz::run("tickets", cases, &[alloy_rlp::encode(ticket)], |ticket| {
+        let text = json!(["EVENT", event(24617, &BASE64_STANDARD.encode(ticket))]).to_string();
+        probe.takes(&text, &Value::Null)
+    });
+}
+
+fn shown_rooms<M: Mode>(cases: u64) {
+    let mut game = Expedition::<M>::start(terms(2, 30), 0);
+    assert!(game.until(|game| game.view(1).rooms.len() == 4 + 2 && game.chooses(1)));
+    let known = &game.view(1).rooms;
+    let show =
+        |&room| alloy_rlp::encode(Showing::of(&game.explorers[1], &[room], &mut rng(0)).unwrap());
+    let samples: Vec<_> = known.keys().filter(|room| !room.is_hall()).map(show).collect();
+    fuzz::run(&format!("rooms of {}", M::NAME), cases, &samples, |fields| {
+        let showing = format!("rooms1{}", alloy::hex::encode(fields)).parse::<Showing>();
+        let Ok(rooms) = showing.and_then(|it| it.check::<M>(&game.played)) else { return false };
+        assert!(rooms.iter().all(|shown| known[&shown.position].room == shown.room));
+        true
+    });
+}
+
+fn journals(cases: u64) {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, position) = (folder.path().join("export"), B256::repeat_byte(2));
+    let with_move = |byte: u8| {
+        let journal = Arc::new(Journal::in_memory().unwrap());
+        let seat = journal.enter(&invitation(), Address::ZERO, b"words").unwrap().key;
+        let made = Move { data: Bytes::from([byte; 40]), secret: vec![byte; 40] };
+        journal.settle(seat, position, &made).unwrap();
+        (journal, seat, made)
+    };
+    let keys = (B256::repeat_byte(5), vec![("a.zkey".to_owned(), vec![1; 40])]);
+    with_move(1).0.export(&path, &[keys]).unwrap();
+    // With small pages, damage seldom falls on padding.
+    let small = "PRAGMA page_size = 512; VACUUM";
+    rusqlite::Connection::open(&path).unwrap().execute_batch(small).unwrap();
+
+    fuzz::run("journal imports", cases, &[fs::read(&path).unwrap()], |file| {
+        fs::write(&path, file).unwrap();
+        let (journal, seat, made) = with_move(2);
+        let is_taken = journal.import(&path).is_ok();
+        // The player's own match can still be played, and every other can be listed.
+        let entries = journal.entries().unwrap();
+        assert!(is_taken || entries.len() == 1);
+        assert_eq!(entries[0].invitation, invitation());
+        assert_eq!(journal.seat(&entries[0], 0).unwrap().attachment[..], *b"words");
+        assert!(journal.recall(seat, position).unwrap() == Some(made));
+        for entry in entries {
+            journal.messages(entry.key, &mut 0).unwrap();
+            Tracker::new(journal.clone(), entry).unwrap();
+        }
+        is_taken
+    });
+}

@@ -8,6 +8,12 @@ use crate::Wire;
 pub trait Statement {
     /// Lays out the circuit. Its shape must not depend on the values.
     fn build(&self, cs: &mut Builder<'_>);
+
+    /// Names the circuit in a mutant's name.
+    #[cfg(feature = "mutants")]
+    fn name(&self) -> &'static str {
+        std::any::type_name::<Self>()
+    }
 }
 
 /// A witness breaks a constraint.
@@ -27,8 +33,7 @@ pub fn trace(
     statement: &dyn Statement,
     tamper: &mut dyn FnMut(usize, &'static str, Fr) -> Fr,
 ) -> Trace {
-    let mut builder = Builder::new(ConstraintSystemRef::None, tamper);
-    statement.build(&mut builder);
+    let builder = Builder::run(statement, ConstraintSystemRef::None, tamper);
     let inputs = builder.public.len();
     let witness = [&[Fr::ONE], &builder.public[..], &builder.private[..]].concat();
     Trace { witness, inputs, broken: builder.broken }
@@ -58,9 +63,7 @@ pub struct Arkworks<'a>(pub &'a dyn Statement);
 impl ConstraintSynthesizer<Fr> for Arkworks<'_> {
     fn generate_constraints(self, system: ConstraintSystemRef<Fr>) -> Result<(), SynthesisError> {
         let mut honest = |_, _, value| value;
-        let mut builder = Builder::new(system, &mut honest);
-        self.0.build(&mut builder);
-        builder.failure.map_or(Ok(()), Err)
+        Builder::run(self.0, system, &mut honest).failure.map_or(Ok(()), Err)
     }
 }
 
@@ -75,14 +78,28 @@ pub struct Builder<'a> {
     private: Vec<Fr>,
     broken: Option<Unsatisfied>,
     failure: Option<SynthesisError>,
+    #[cfg(feature = "mutants")]
+    circuit: &'static str,
 }
 
 impl<'a> Builder<'a> {
-    fn new(
+    fn run(
+        statement: &dyn Statement,
         system: ConstraintSystemRef<Fr>,
         tamper: &'a mut dyn FnMut(usize, &'static str, Fr) -> Fr,
     ) -> Self {
-        Self { system, tamper, public: vec![], private: vec![], broken: None, failure: None }
+        let mut builder = Self {
+            system,
+            tamper,
+            public: vec![],
+            private: vec![],
+            broken: None,
+            failure: None,
+            #[cfg(feature = "mutants")]
+            circuit: statement.name(),
+        };
+        statement.build(&mut builder);
+        builder
     }
 
     /// The next public input.
@@ -109,6 +126,10 @@ impl<'a> Builder<'a> {
 
     /// Requires `a * b = c`.
     pub fn enforce(&mut self, rule: &'static str, a: &Wire, b: &Wire, c: &Wire) {
+        #[cfg(feature = "mutants")]
+        if crate::mutants::removes(self.circuit, rule) {
+            return;
+        }
         if self.broken.is_none() && a.value() * b.value() != c.value() {
             self.broken = Some(Unsatisfied(rule));
         }

@@ -8,6 +8,8 @@ mod builder;
 pub mod gadgets;
 pub mod hangman;
 pub mod lasers;
+#[cfg(feature = "mutants")]
+mod mutants;
 mod wire;
 pub mod world;
 

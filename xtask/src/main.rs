@@ -1,9 +1,11 @@
 //! `cargo xtask generate` emits everything that derives from the circuits and the contracts.
+//! `cargo xtask mutate` checks that the tests notice a missing constraint or check.
 //! `cargo bench-provers` and `cargo bench-ceremony` time our tools against their peers.
 
 mod battleship;
 mod bench;
 mod generate;
+mod mutate;
 
 use anyhow::Result;
 use clap::Parser;
@@ -16,6 +18,8 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Remove each constraint group or check in turn, and require that a test fails
+    Mutate(mutate::Options),
     /// Write powers of tau from a public seed, to try ceremonies on a local chain
     Ptau { power: u32, file: std::path::PathBuf },
     /// Time our prover and its peers on the same keys
@@ -31,6 +35,7 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Generate { check } => generate::run(check),
+        Task::Mutate(options) => mutate::run(&options),
         Task::Ptau { power, file } => {
             verifier_gen::files::replace(file, &xtask::powers::ptau(power, 0))
         }

@@ -1,11 +1,13 @@
 //! Every circuit against its plain rules, and against cheaters who set any witness they like.
 
+mod all;
 mod fleet_rules;
 mod gadgets;
 mod hangman;
 mod lasers;
 mod proofs;
 mod setup;
+mod traceless;
 mod turn;
 mod world;
 

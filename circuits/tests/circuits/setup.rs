@@ -167,3 +167,12 @@ fn no_computed_value_can_be_changed_even_with_all_that_follows() {
         assert!(trace.broken.is_some() || chosen.contains(&name), "variable {target}: {name}");
     }
 }
+
+#[test]
+fn there_is_no_third_kind_of_fleet() {
+    let judge = Judge::of(&Setup::example());
+    let mut witness = judge.force(&Setup::example(), &[]).witness;
+    witness[2] = Fr::from(2);
+    // The very first constraint refuses it, so no choice of ships can help.
+    assert_eq!(first_broken(&judge.0, &witness), Some(0));
+}

@@ -4,7 +4,8 @@ use std::fs;
 use std::sync::{Arc, LazyLock};
 
 use alloy::primitives::aliases::U96;
-use alloy::primitives::{Bytes, keccak256};
+use alloy::primitives::{B256, Bytes, keccak256};
+use alloy::sol_types::SolCall;
 use fogbound::arena::{IArena, Round};
 use fogbound::chain::{Chain, ChainError, Embedded, Transaction, development_wallet};
 use fogbound::game::{Blueprint, Bot, Playable, Screen, Tools};
@@ -199,6 +200,24 @@ fn a_guesser_stakes_only_on_the_list_that_the_root_stands_for() {
 }
 
 #[test]
+fn a_match_starts_only_with_two_seats_a_root_and_a_setter() {
+    alloy::sol! { function start(bytes32 context, bytes config, uint8 seats); }
+    let game = Match::offered();
+    let start = |config: &[u8], seats| {
+        let call = startCall { context: B256::ZERO, config: config.to_vec().into(), seats };
+        match game.chain.call(game.deployment.rules, call.abi_encode().into(), None) {
+            Err(ChainError::Reverted(error)) => Err(error),
+            other => other.map(drop).map_err(|error| panic!("{error}")),
+        }
+    };
+    assert_eq!(start(&[1; 33], 2), Ok(()));
+    assert_eq!(start(&[1; 33], 3), error("TwoSeatsOnly"));
+    for config in [&[1; 32][..], &[1; 34], &[2; 33], &[&[0xff; 32][..], &[1]].concat()] {
+        assert_eq!(start(config, 2), error("BadConfig"));
+    }
+}
+
+#[test]
 fn a_non_word_or_a_wrong_length_is_refused() {
     let mut game = Match::start();
     let (round, salt) = (game.round(SETTER), Fr::from(5));
@@ -253,6 +272,8 @@ fn a_false_answer_is_refused() {
     ] {
         assert_eq!(game.send(SETTER, cheat.encode()), error("InvalidProof"));
     }
+    let padded = [&honest.encode()[..], &[0]].concat();
+    assert_eq!(game.send(SETTER, padded.into()), error("MalformedMove"));
     game.play(SETTER, Choice::Answer);
 
     // The last answer must show the word, and the right one.

@@ -124,7 +124,7 @@ fn the_first_solver_is_paid_and_a_copied_proof_steals_nothing() {
 
 #[test]
 fn an_expired_bounty_goes_back_to_its_author_once() {
-    use IPuzzleBoard::{NotTheAuthor, NothingToReclaim};
+    use IPuzzleBoard::{NotTheAuthor, NothingToReclaim, TransferFailed};
     let (posted, [author, solver, _]) = (Posted::new(), people());
     let (board, reclaim) =
         (posted.board.address, reclaimCall { number: U256::ONE, to: solver.address() });
@@ -132,6 +132,10 @@ fn an_expired_bounty_goes_back_to_its_author_once() {
     posted.refuses::<NothingToReclaim>(board, &author, &reclaim, 0);
     posted.time.store(EXPIRY + 1, Ordering::Relaxed);
     posted.refuses::<NotTheAuthor>(board, &solver, &reclaim, 0);
+    // The board itself takes no plain payment.
+    for to in [Address::ZERO, board] {
+        posted.refuses::<TransferFailed>(board, &author, &reclaimCall { to, ..reclaim }, 0);
+    }
     posted.board.solve(&solver, 1, &posted.proof(Role::Solver, &solver)).unwrap();
     assert_eq!(posted.gains(), [-1000, 0, 0]);
     posted.board.reclaim(&author, 1).unwrap();

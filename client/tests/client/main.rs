@@ -9,6 +9,7 @@ mod invitation;
 mod journal;
 mod keys;
 mod lasers;
+mod lengths;
 mod matches;
 mod puzzles;
 mod screen;

@@ -1,0 +1,87 @@
+//! What holds of every circuit: a prover chooses its secrets and nothing else.
+
+use std::collections::BTreeMap;
+
+use fogbound_circuits::battleship::{Setup, Turn};
+use fogbound_circuits::gadgets::bits::INVERSE_HINT;
+use fogbound_circuits::hangman::{Answer, WordProof};
+use fogbound_circuits::lasers::Solution;
+use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
+use fogbound_circuits::world::traceless::{Answer as Reply, Stride};
+use fogbound_circuits::{Fr, Statement, Unsatisfied, trace};
+use verifier_gen::checks::unconstrained_variables;
+
+use crate::Judge;
+
+/// The variables that are neither bits nor computed. The tests of each game try false ones.
+const CHOSEN: [&str; 14] = [
+    INVERSE_HINT,
+    "a beam",
+    "a salt",
+    "a seal's key",
+    "a ship's column",
+    "a ship's row",
+    "a sibling",
+    "a target gets every part of its colour",
+    "the match key",
+    "the nonce received",
+    "the ordinate",
+    "the salt",
+    "the shot",
+    "the word",
+];
+
+/// A sum of bits holds one field of a packed input. Were they any numbers, it could spill into the next.
+fn bits_and_computed_values_are_fixed(statement: &dyn Statement) {
+    let mut firsts = BTreeMap::new();
+    let honest = trace(statement, &mut |at, name, value| {
+        firsts.entry(name).or_insert(at);
+        value
+    });
+    assert_eq!(honest.broken, None);
+    // A stride's salt shares a number with its position, so it is made of bits.
+    let is_stride = firsts.contains_key("the last stance");
+    firsts.retain(|name, _| !CHOSEN.contains(name) || is_stride && *name == "the salt");
+    for (name, first) in firsts {
+        let cheat =
+            trace(statement, &mut |at, _, value| value + Fr::from(2 * u8::from(at == first)));
+        assert_eq!(cheat.broken, Some(Unsatisfied(name)));
+    }
+}
+
+/// The public inputs that can change while all else stays.
+fn free_inputs(statement: &dyn Statement) -> Vec<usize> {
+    let Judge(circuit) = Judge::of(statement);
+    let free = unconstrained_variables(&circuit, &trace(statement, &mut |_, _, it| it).witness);
+    free.into_iter().filter(|&at| at <= circuit.inputs).map(|at| at - 1).collect()
+}
+
+/// Each module has the name of the one that holds the circuit's other tests.
+macro_rules! circuits {
+    ($($module:ident: $($circuit:ident frees $free:expr),+;)+) => {$(
+        mod $module {
+            use super::*;
+
+            #[test]
+            fn a_prover_chooses_only_its_secrets() {
+                $(bits_and_computed_values_are_fixed(&$circuit::example());)+
+            }
+
+            #[test]
+            fn constraints_fix_each_input_that_a_prover_supplies() {
+                $(assert_eq!(free_inputs(&$circuit::example()), Vec::<usize>::from($free));)+
+            }
+        }
+    )+};
+}
+
+// The contract supplies the free ones, and Groth16 itself binds them: a challenge, or the query and
+// answers for the three doors that a stride does not read.
+circuits! {
+    setup: Setup frees [];
+    turn: Turn frees [];
+    hangman: WordProof frees [0], Answer frees [];
+    lasers: Solution frees [0];
+    open: Enrol frees [], Walk frees [], Tell frees [], Settle frees [];
+    traceless: Stride frees [3, 4, 5, 9, 10, 11, 15, 16, 17, 21, 22, 23], Reply frees [];
+}

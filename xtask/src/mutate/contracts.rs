@@ -1,0 +1,195 @@
+//! Compiling once for each mutant would take hours. A contract's code stands as hex in forge's
+//! artifacts and in Rust's test executable, so copies of those are patched.
+//!
+//! A check is a conditional jump to one of the contract's errors, or past one. A condition with
+//! several parts goes as a whole. Mutants of one error are numbered in the order of the code.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use alloy_primitives::{hex, keccak256};
+use anyhow::{Context, Result, ensure};
+use verifier_gen::files::read_json;
+use xtask::root;
+
+use super::{Tally, build_tests};
+
+enum Tests {
+    /// A folder of `contracts/test`.
+    Forge(&'static str),
+    /// Filters for the client's tests.
+    Client(&'static [&'static str]),
+}
+
+const CONTRACTS: [(&str, Tests); 7] = [
+    ("Arena", Tests::Forge("arena")),
+    ("BattleshipRules", Tests::Forge("battleship")),
+    ("HangmanRules", Tests::Client(&["hangman::a_"])),
+    ("PuzzleBoard", Tests::Client(&["lasers::", "--skip", "in_lines"])),
+    ("OpenRules", Tests::Client(&["in_the_open_mode", "world::open::", "refuse_other_terms"])),
+    (
+        "TracelessRules",
+        Tests::Client(&["in_the_traceless_mode", "world::traceless::", "refuse_other_terms"]),
+    ),
+    ("TracksRules", Tests::Client(&["world::tracks::cheats", "refuse_other_terms"])),
+];
+
+const REDUNDANT: &[(&str, &str)] =
+    &[("Arena BadStep 1", "`reopen` opens a round that passed this check when it first opened")];
+
+const POP: u8 = 0x50;
+const JUMP: u8 = 0x56;
+const JUMPI: u8 = 0x57;
+const JUMPDEST: u8 = 0x5b;
+const PUSH1: u8 = 0x60;
+const PUSH2: u8 = 0x61;
+const PUSH32: u8 = 0x7f;
+const REVERT: u8 = 0xfd;
+/// STOP, RETURN and INVALID.
+const OTHER_ENDS: [u8; 3] = [0x00, 0xf3, 0xfe];
+
+pub fn run(tally: &mut Tally<'_>) -> Result<()> {
+    for (contract, tests) in CONTRACTS {
+        if !tally.wants(contract) {
+            continue;
+        }
+        let copy = tempfile::tempdir()?;
+        let holders = match tests {
+            Tests::Forge(folder) => {
+                xtask::run("forge", &["build", &format!("contracts/test/{folder}")])?;
+                let mut cp = Command::new("cp");
+                cp.args(["-Rp", "contracts", "foundry.toml"]).arg(copy.path()).current_dir(root());
+                ensure!(cp.status()?.success(), "cannot copy the contracts");
+                artifacts(&copy.path().join("contracts/out"))?
+            }
+            Tests::Client(_) => {
+                xtask::run("forge", &["build", "contracts/src"])?;
+                fs::copy(build_tests("client", &["--workspace"])?, copy.path().join("client"))?;
+                vec![copy.path().join("client")]
+            }
+        };
+        let (code, mutants) = mutants(contract)?;
+        let sites = Sites::find(&holders, &code)?;
+        tally.try_all(mutants, REDUNDANT, |mutant| {
+            sites.write(mutant.unwrap_or(&code))?;
+            Ok(command(&tests, copy.path()))
+        })?;
+    }
+    Ok(())
+}
+
+fn command(tests: &Tests, copy: &Path) -> Command {
+    match tests {
+        Tests::Forge(folder) => {
+            let mut forge = xtask::tool("forge");
+            forge.args(["test", "--no-match-test", "invariant", "--root"]).arg(copy);
+            forge.args(["--match-path", &format!("contracts/test/{folder}/*")]);
+            forge.env("FOUNDRY_FUZZ_RUNS", "16");
+            forge
+        }
+        Tests::Client(filters) => {
+            let mut client = Command::new(copy.join("client"));
+            client.args(*filters).arg("--test-threads=1");
+            client
+        }
+    }
+}
+
+fn artifacts(out: &Path) -> Result<Vec<PathBuf>> {
+    let folders = fs::read_dir(out)?.map(|folder| fs::read_dir(folder?.path()));
+    let files = folders.collect::<Result<Vec<_>, _>>()?.into_iter().flatten();
+    files.map(|file| Ok(file?.path())).collect()
+}
+
+/// The files that hold a contract's code, each with the offsets at which it starts.
+struct Sites(Vec<(PathBuf, Vec<u8>, Vec<usize>)>);
+
+impl Sites {
+    fn find(files: &[PathBuf], code: &[u8]) -> Result<Self> {
+        let (text, mut sites) = (hex::encode(code), Vec::new());
+        for path in files {
+            let contents = fs::read(path)?;
+            let windows = contents.windows(text.len()).enumerate();
+            let offsets: Vec<usize> =
+                windows.filter(|(_, it)| *it == text.as_bytes()).map(|(at, _)| at).collect();
+            sites.extend((!offsets.is_empty()).then(|| (path.clone(), contents, offsets)));
+        }
+        ensure!(!sites.is_empty(), "the tests have other bytecode: run `cargo xtask generate`");
+        Ok(Self(sites))
+    }
+
+    fn write(&self, code: &[u8]) -> Result<()> {
+        let text = hex::encode(code);
+        for (path, original, offsets) in &self.0 {
+            let mut contents = original.clone();
+            for &at in offsets {
+                contents[at..at + text.len()].copy_from_slice(text.as_bytes());
+            }
+            fs::write(path, contents)?;
+        }
+        Ok(())
+    }
+}
+
+type Mutants = Vec<(String, Vec<u8>)>;
+
+/// The deployed code, and a copy of it without each check.
+fn mutants(contract: &str) -> Result<(Vec<u8>, Mutants)> {
+    let artifact = read_json(root().join(format!("contracts/out/{contract}.sol/{contract}.json")))?;
+    let code = hex::decode(artifact["deployedBytecode"]["object"].as_str().unwrap_or_default())?;
+    let items = artifact["abi"].as_array().into_iter().flatten();
+    let names = items.filter(|item| item["type"] == "error").filter_map(|it| it["name"].as_str());
+    let errors: BTreeMap<Vec<u8>, &str> =
+        names.map(|name| (keccak256(format!("{name}()"))[..4].to_vec(), name)).collect();
+    let error_at = |start| {
+        let mut error = None;
+        for (_, opcode, data) in instructions(&code, start) {
+            error = error.or(data.get(..4).and_then(|selector| errors.get(selector)));
+            if [REVERT, JUMP, JUMPI].contains(&opcode) || OTHER_ENDS.contains(&opcode) {
+                return error.filter(|_| opcode == REVERT);
+            }
+        }
+        None
+    };
+
+    let (mut mutants, mut counts) = (Vec::new(), BTreeMap::new());
+    for (at, opcode, data) in instructions(&code, 0) {
+        let (PUSH2, &[high, low], Some(&JUMPI)) = (opcode, data, code.get(at + 3)) else {
+            continue;
+        };
+        let mut mutant = code.clone();
+        let error = if let Some(error) = error_at(u16::from_be_bytes([high, low]).into()) {
+            mutant[at..at + 4].copy_from_slice(&[JUMPDEST, JUMPDEST, JUMPDEST, POP]);
+            error
+        } else if let Some(error) = error_at(at + 4) {
+            ensure!(code[at + 4] != JUMPDEST, "{error} at {at} is shared, and cannot be patched");
+            // Both ways now lead on.
+            let (end, ..) =
+                instructions(&code, at + 4).find(|it| it.1 == REVERT).context("no end")?;
+            mutant[at + 4..end].fill(JUMPDEST);
+            mutant[at + 4..at + 8].copy_from_slice(&[PUSH2, high, low, JUMP]);
+            error
+        } else {
+            continue;
+        };
+        let count = counts.entry(error).and_modify(|count| *count += 1).or_insert(1);
+        mutants.push((format!("{contract} {error} {count}"), mutant));
+    }
+    ensure!(!mutants.is_empty(), "the compiler has laid out {contract}'s checks in another way");
+    Ok((code, mutants))
+}
+
+/// Each instruction's offset, opcode and data.
+fn instructions(code: &[u8], mut at: usize) -> impl Iterator<Item = (usize, u8, &[u8])> {
+    std::iter::from_fn(move || {
+        let (start, opcode) = (at, *code.get(at)?);
+        at += 1 + usize::from(if (PUSH1..=PUSH32).contains(&opcode) {
+            opcode - PUSH1 + 1
+        } else {
+            0
+        });
+        Some((start, opcode, code.get(start + 1..at)?))
+    })
+}

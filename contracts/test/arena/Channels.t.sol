@@ -113,11 +113,15 @@ contract ChannelsTest is ArenaTest {
 
     function test_fewerSignaturesOrAnotherChainsDoNotCount() public {
         begin(3, 1, 0);
-        game.round.live = 3;
-        Signed memory ofTwo = signed(1, 7, 1, 0, "");
-        game.round.live = 7;
-        expectRefusal(IArena.BadSignature.selector);
-        dispute(0, ofTwo);
+        for (uint256 signers; signers < 3; ++signers) {
+            Signed memory partly = won(0);
+            bytes memory signatures = partly.signatures;
+            assembly ("memory-safe") {
+                mstore(signatures, mul(65, signers))
+            }
+            expectRefusal(IArena.BadSignature.selector);
+            settle(partly);
+        }
 
         Signed memory last = won(0);
         vm.chainId(1);

@@ -119,6 +119,15 @@ contract OffersTest is ArenaTest {
         join(1);
     }
 
+    function test_aMatchStartsOnlyIfSomeOfItsSeatsOweAMove() public {
+        offer(terms(2));
+        for (uint8 owing; owing <= 4; owing += 4) {
+            script(owing, 0);
+            expectRefusal(IArena.BadStep.selector);
+            join(1);
+        }
+    }
+
     function test_rulesThatCannotStartTrapNoMoney() public {
         breakRules(ScriptedRules.Mood.Reverting);
         offer(terms(2));

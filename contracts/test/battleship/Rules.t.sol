@@ -93,6 +93,8 @@ contract BattleshipRulesTest is RecordedGame {
             for (uint256 i; i < malformed.length; ++i) {
                 vm.expectRevert(BattleshipRules.MalformedMove.selector);
                 rules.check(step.state, round % 2, malformed[i]);
+                vm.expectRevert(BattleshipRules.MalformedMove.selector);
+                after_(step, malformed[i]);
             }
         }
     }

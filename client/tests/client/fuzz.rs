@@ -170,7 +170,7 @@ fn tickets(cases: u64) {
     let keys = fogbound::Keys::development(&game, None, &|_| ()).unwrap();
     let witness = witness(&Answer::example()).unwrap();
     let credential = Tools::new(&keys, &mut rng(0)).vouch(&ANSWER, &witness, 1).unwrap().1;
-    let ticket = Ticket { topic: B256::ZERO, senders: 2, credential, message: [1; 9].into() };
+    let ticket = Ticket { round: B256::ZERO, senders: 2, credential, message: [1; 9].into() };
     let mut probe = Probe::start();
     fuzz::run("tickets", cases, &[alloy_rlp::encode(ticket)], |ticket| {
         let text = json!(["EVENT", event(24617, &BASE64_STANDARD.encode(ticket))]).to_string();

@@ -36,8 +36,15 @@ const CONTRACTS: [(&str, Tests); 7] = [
     ("TracksRules", Tests::Client(&["world::tracks::cheats", "refuse_other_terms"])),
 ];
 
-const REDUNDANT: &[(&str, &str)] =
-    &[("Arena BadStep 1", "`reopen` opens a round that passed this check when it first opened")];
+const PROOF_LENGTH: &str = "the move's length has fixed the proof's";
+const REDUNDANT: &[(&str, &str)] = &[
+    ("Arena BadStep 1", "`reopen` opens a round that passed this check when it first opened"),
+    ("OpenRules MalformedMove 2", PROOF_LENGTH),
+    ("OpenRules MalformedMove 4", PROOF_LENGTH),
+    ("OpenRules MalformedMove 6", PROOF_LENGTH),
+    ("OpenRules MalformedMove 8", PROOF_LENGTH),
+    ("TracelessRules MalformedMove 3", PROOF_LENGTH),
+];
 
 const POP: u8 = 0x50;
 const JUMP: u8 = 0x56;

@@ -99,7 +99,7 @@ fn packets(cases: u64) {
     fuzz::run("packets", cases, &samples, |packet| {
         let read = Message::unpack(packet);
         for message in &read {
-            assert_eq!(message.kind().is_some(), message.kind < 3);
+            assert!(message.kind().is_none_or(|kind| kind as u8 == message.kind));
             assert!(message.resignation().is_none() || message.content.len() == 2);
         }
         // No two packets say the same.

@@ -197,8 +197,8 @@ pub trait Player<G: Game>: Sized {
     /// Builds and proves the move for `choice`. An [`Illegal`] error asks for another choice.
     fn make_move(&self, round: &Round, choice: G::Choice, tools: &mut Tools<'_>) -> Result<Move>;
 
-    /// The seat's message in a round in which another [gathers](Game::GATHERS). It starts with a word
-    /// that no other seat can foresee, and comes with a credential from [`Tools::vouch`].
+    /// The seat's message in a round in which another [gathers](Game::GATHERS). It comes with a
+    /// credential from [`Tools::vouch`].
     fn side_message(&self, _round: &Round, _tools: &mut Tools<'_>) -> Result<(Bytes, Credential)> {
         anyhow::bail!("{} has no side messages", G::NAME)
     }

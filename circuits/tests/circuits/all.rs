@@ -8,22 +8,29 @@ use fogbound_circuits::hangman::{Answer, WordProof};
 use fogbound_circuits::lasers::Solution;
 use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
 use fogbound_circuits::world::traceless::{Answer as Reply, Stride};
+use fogbound_circuits::world::tracks::{Answer as Echo, Arrive, Stepping};
 use fogbound_circuits::{Fr, Statement, Unsatisfied, trace};
 use verifier_gen::checks::unconstrained_variables;
 
 use crate::Judge;
 
 /// The variables that are neither bits nor computed. The tests of each game try false ones.
-const CHOSEN: [&str; 14] = [
+const CHOSEN: [&str; 20] = [
     INVERSE_HINT,
     "a beam",
+    "a listed tag",
+    "a name of the new room",
+    "a remembered name",
     "a salt",
     "a seal's key",
     "a ship's column",
     "a ship's row",
     "a sibling",
     "a target gets every part of its colour",
+    "an answer's tag",
+    "the explorer's key",
     "the match key",
+    "the memory's digest",
     "the nonce received",
     "the ordinate",
     "the salt",
@@ -39,9 +46,10 @@ fn bits_and_computed_values_are_fixed(statement: &dyn Statement) {
         value
     });
     assert_eq!(honest.broken, None);
-    // A stride's salt shares a number with its position, so it is made of bits.
-    let is_stride = firsts.contains_key("the last stance");
-    firsts.retain(|name, _| !CHOSEN.contains(name) || is_stride && *name == "the salt");
+    // A hidden explorer's salt shares a number with its position, so it is made of bits.
+    let is_hidden =
+        ["the last stance", "the new room"].iter().any(|name| firsts.contains_key(name));
+    firsts.retain(|name, _| !CHOSEN.contains(name) || is_hidden && name.ends_with(" salt"));
     for (name, first) in firsts {
         let cheat =
             trace(statement, &mut |at, _, value| value + Fr::from(2 * u8::from(at == first)));
@@ -75,8 +83,8 @@ macro_rules! circuits {
     )+};
 }
 
-// The contract supplies the free ones, and Groth16 itself binds them: a challenge, or the query and
-// answers for the three doors that a stride does not read.
+// The contract supplies the free ones, and Groth16 itself binds them: a challenge, the query and
+// answers for the three doors that a stride does not read, or the other members of an answerer's group.
 circuits! {
     setup: Setup frees [];
     turn: Turn frees [];
@@ -84,4 +92,5 @@ circuits! {
     lasers: Solution frees [0];
     open: Enrol frees [], Walk frees [], Tell frees [], Settle frees [];
     traceless: Stride frees [3, 4, 5, 9, 10, 11, 15, 16, 17, 21, 22, 23], Reply frees [];
+    tracks: Stepping frees [], Echo frees [19, 20, 21, 22], Arrive frees [];
 }

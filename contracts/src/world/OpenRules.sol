@@ -15,6 +15,7 @@ import {WalkVerifier} from "./WalkVerifier.sol";
 /// @dev All explorers enrol, and then take turns. A turn is a walk. If that ends in a room that the
 /// mover has not seen, others tell it what it is owed, and it settles the room. A lap of turns is
 /// always finished, so that no seat wins by being first in the order.
+/// A cast of a move to `bytes32` reads its first word, and drops the rest on purpose.
 contract OpenRules is IRules {
     using Atlas for Opening;
     using Atlas for uint256;
@@ -129,6 +130,7 @@ contract OpenRules is IRules {
 
     function _checkEnrolment(State memory s, uint8 seat, bytes calldata move) private view {
         require(move.length == 64 + Races.PROOF_BYTES, Races.MalformedMove());
+        // forge-lint: disable-next-line(unsafe-typecast)
         bytes memory inputs = abi.encode(bytes32(move), s.race.claim(seat, 0));
         Races.verify(ENROL_VERIFIER, EnrolVerifier.verifyProof.selector, move[64:], inputs);
     }
@@ -147,6 +149,7 @@ contract OpenRules is IRules {
     // Walking
 
     function _checkWalk(State memory s, bytes calldata move) private view {
+        // forge-lint: disable-next-line(unsafe-typecast)
         uint256 step = uint256(bytes32(move));
         uint256 length = step < STAY ? WALK_BYTES + Races.PROOF_BYTES : 32;
         require(step <= RETURN && move.length == length, Races.MalformedMove());
@@ -171,6 +174,7 @@ contract OpenRules is IRules {
     }
 
     function _takeWalk(State memory s, bytes calldata move) private pure {
+        // forge-lint: disable-next-line(unsafe-typecast)
         (uint256 step, Explorer memory mover) = (uint256(bytes32(move)), s.explorers[s.mover]);
         if (step == RETURN) mover.position = Atlas.start(s.mover);
         if (step >= STAY) return _endTurn(s, false);
@@ -227,6 +231,7 @@ contract OpenRules is IRules {
         require(move.length == length, Races.MalformedMove());
 
         if (entry.isNew) {
+            // forge-lint: disable-next-line(unsafe-typecast)
             bytes32 link = bytes32(move);
             for (uint256 depth = s.explorers[seat].depth; depth < s.entries; ++depth) {
                 link = Atlas.hash(link, bytes32(uint256(seat) + 1));
@@ -252,7 +257,9 @@ contract OpenRules is IRules {
         for (uint8 seat; seat < s.race.seats; ++seat) {
             if (!owing.has(seat)) continue;
             bytes calldata move = moves[owing.countBelow(seat)];
+            // forge-lint: disable-next-line(unsafe-typecast)
             (s.explorers[seat].link, s.explorers[seat].depth) = (bytes32(move), s.entries);
+            // forge-lint: disable-next-line(unsafe-typecast)
             random = Atlas.hash(random, bytes32(move));
             for (uint256 i; i < 5; ++i) {
                 if (entry.tellers[i].has(seat)) entry.sources[i] = uint256(bytes32(move[(2 + i) * 32:]));

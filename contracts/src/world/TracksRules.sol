@@ -12,6 +12,7 @@ import {StepVerifier} from "./StepVerifier.sol";
 /// bytes for the move limit.
 /// @dev All explorers commit to a key, and then take turns. The mover steps, which ends in a blinded
 /// query for its room. The others answer, and the mover arrives. A lap of turns is always finished.
+/// A cast of a move to `bytes32` reads its first word, and drops the rest on purpose.
 contract TracksRules is IRules {
     using Races for Race;
     using Seats for uint8;
@@ -80,6 +81,7 @@ contract TracksRules is IRules {
         State memory s = abi.decode(state, (State));
         // A key needs no proof, since its owner must open it to answer. Others' proofs name it too.
         if (s.phase == Phase.Enrol) {
+            // forge-lint: disable-next-line(unsafe-typecast)
             require(move.length == 32 && uint256(bytes32(move)) < R, Races.MalformedMove());
         } else if (s.phase == Phase.Step) {
             _checkStep(s, move);
@@ -183,6 +185,7 @@ contract TracksRules is IRules {
             uint256 which = i < count ? i : count - 1;
             bytes calldata answer = s.phase == Phase.Gather ? moves[0][which * ANSWER_BYTES:] : moves[which];
             s.turn.echoes[i] = abi.decode(answer[ECHO_AT:], (uint256[7]));
+            // forge-lint: disable-next-line(unsafe-typecast)
             if (i < count) sum += uint256(bytes32(answer));
         }
         (s.phase, s.turn.random) = (Phase.Arrive, Races.toField(keccak256(abi.encode(sum))));

@@ -1,14 +1,20 @@
-//! Moves a journal to another machine. An export is a journal with one more table, of key files.
+//! Moves a journal to another machine. An export is a journal with one more table, of key files,
+//! followed by the Keccak hash of all that.
 //!
 //! What the player trusts does not travel, so no file can make them stake on somebody else's keys.
 
+use std::fs;
+use std::io::Write;
 use std::path::Path;
 
-use alloy::primitives::B256;
-use anyhow::{Context, Result};
+use alloy::primitives::{B256, keccak256};
+use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, OpenFlags, params};
 
 use super::{Journal, attachment_of, check_format, entries_of, insert_seat, messages};
+
+/// The length of every SQLite file is a multiple of this, and that of an export is not.
+const SMALLEST_PAGE: u64 = 512;
 
 /// The files of the key set with this digest, by name.
 pub type KeyFiles = (B256, Vec<(String, Vec<u8>)>);
@@ -36,7 +42,10 @@ impl Journal {
                 }
             }
             drop(copy);
-            temporary.as_file().sync_all()?;
+            let checksum = keccak256(fs::read(temporary.path())?);
+            let mut file = fs::OpenOptions::new().append(true).open(temporary.path())?;
+            file.write_all(checksum.as_slice())?;
+            file.sync_all()?;
             temporary.persist_noclobber(&path).map_err(|error| error.error)?;
             anyhow::Ok(())
         };
@@ -47,6 +56,7 @@ impl Journal {
     /// number, and the keys that came with them.
     pub fn import(&self, path: &Path) -> Result<(usize, Vec<KeyFiles>)> {
         let read = || {
+            check_whole(path)?;
             let source = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
             check_format(&source)?;
             let (entries, keys) = (entries_of(&source)?, key_files(&source)?);
@@ -93,6 +103,19 @@ impl Journal {
         };
         read().with_context(|| format!("cannot import {path:?}"))
     }
+}
+
+/// SQLite would not notice a changed secret, and the first secret imported for a move stands.
+fn check_whole(path: &Path) -> Result<()> {
+    if fs::metadata(path)?.len().is_multiple_of(SMALLEST_PAGE) {
+        return Ok(());
+    }
+    let file = fs::read(path)?;
+    ensure!(
+        file.split_last_chunk::<32>().is_some_and(|(body, checksum)| keccak256(body) == checksum),
+        "it is damaged, or is not an export"
+    );
+    Ok(())
 }
 
 fn key_files(source: &Connection) -> Result<Vec<KeyFiles>> {

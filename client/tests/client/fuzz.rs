@@ -205,7 +205,7 @@ fn journals(cases: u64) {
     };
     let keys = (B256::repeat_byte(5), vec![("a.zkey".to_owned(), vec![1; 40])]);
     with_move(1).0.export(&path, &[keys]).unwrap();
-    // With small pages, damage seldom falls on padding.
+    // This drops the checksum, which would stop all damage. On small pages, little of it hits padding.
     let small = "PRAGMA page_size = 512; VACUUM";
     rusqlite::Connection::open(&path).unwrap().execute_batch(small).unwrap();
 

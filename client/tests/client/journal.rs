@@ -118,3 +118,31 @@ fn an_import_adds_secrets_and_replaces_none() {
     fs::write(&export, &fs::read(&export).unwrap()[..9000]).unwrap();
     assert!(here.import(&export).is_err());
 }
+
+#[test]
+fn a_damaged_export_adds_nothing_and_a_whole_one_still_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let [export, damaged] = ["export", "damaged"].map(|name| folder.path().join(name));
+    let [here, there] = [(); 2].map(|()| Journal::in_memory().unwrap());
+    let seat = there.enter(&invitation(), PLAYER, b"words").unwrap().key;
+    let made = Move { data: vec![1].into(), secret: b"where the ships are".to_vec() };
+    there.settle(seat, POSITION, &made).unwrap();
+    there.export(&export, &[]).unwrap();
+
+    let whole = fs::read(&export).unwrap();
+    let secret = whole.windows(made.secret.len()).position(|part| part == made.secret).unwrap();
+    let flipped = [0, secret, whole.len() - 1].map(|at| {
+        let mut file = whole.clone();
+        file[at] ^= 1;
+        file
+    });
+    let cut = [1, 33, 32 + 4096].map(|lost| whole[..whole.len() - lost].to_vec());
+    for file in flipped.iter().chain(&cut) {
+        fs::write(&damaged, file).unwrap();
+        let error = format!("{:#}", here.import(&damaged).unwrap_err());
+        assert!(error.contains("damaged, or") || error.contains("malformed"), "{error}");
+        assert!(here.entries().unwrap().is_empty());
+    }
+    here.import(&export).unwrap();
+    assert!(here.recall(here.entries().unwrap()[0].key, POSITION).unwrap() == Some(made));
+}

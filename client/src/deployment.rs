@@ -5,6 +5,7 @@ use verifier_gen::evm::key_words;
 
 use crate::chain::{Chain, ChainError, Embedded, Transaction, Wallet};
 use crate::game::{Blueprint, Circuit};
+use crate::text::FOG;
 use crate::{Keys, arena};
 
 /// The CREATE2 factory that anvil and nearly every public chain have. It takes a salt and then
@@ -94,7 +95,10 @@ impl Deployment {
         let copy = Embedded::default();
         let compare = |what: &str, address: Address, creation_code: Bytes| -> Result<()> {
             let code = chain.code(address)?;
-            ensure!(!code.is_empty(), "the {what} is not deployed at {address}: run `fog deploy`");
+            ensure!(
+                !code.is_empty(),
+                "the {what} is not deployed at {address}: run `{FOG} deploy`"
+            );
             let same = copy.install(address, creation_code)? == code;
             ensure!(same, "the code at {address} is not this release's {what}");
             Ok(())
@@ -112,7 +116,7 @@ impl Deployment {
         // At any other address, a reorg could put other code.
         ensure!(
             chain.network().is_development() || *self == Self::canonical(found, keys)?,
-            "the contracts are not at the addresses that their code fixes: deploy them with `fog deploy`"
+            "the contracts are not at the addresses that their code fixes: deploy them with `{FOG} deploy`"
         );
         Ok(copy)
     }

@@ -1,6 +1,29 @@
 //! Other people's text, made fit for a message.
 
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::{env, fmt};
+
 const LONGEST_QUOTE: usize = 32;
+
+/// The command that advice tells the player to run: `fog`, or that of another crate's games.
+pub static FOG: Program = Program(OnceLock::new());
+
+pub struct Program(OnceLock<String>);
+
+impl Program {
+    pub fn take_name_of_process(&self) {
+        if let Some(name) = PathBuf::from(env::args_os().next().unwrap_or_default()).file_stem() {
+            self.0.get_or_init(|| printable(&name.to_string_lossy()));
+        }
+    }
+}
+
+impl fmt::Display for Program {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.0.get().map_or("fog", String::as_str))
+    }
+}
 
 /// The start of `text` in quotes, with anything escaped that a terminal might act on.
 pub fn quoted(text: &str) -> String {

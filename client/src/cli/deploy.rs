@@ -14,6 +14,7 @@ use super::home::Home;
 use super::keys::KeysOptions;
 use super::{note, say};
 use crate::chain::Chain;
+use crate::text::FOG;
 use crate::{Deployment, Keys};
 
 const FORMAT_VERSION: u64 = 1;
@@ -56,7 +57,7 @@ impl DeploymentFile {
         let version = json["format"]
             .as_u64()
             .with_context(|| format!("{path:?} is not a deployment file"))?;
-        ensure!(version == FORMAT_VERSION, "{path:?} is in format {version}: upgrade fog");
+        ensure!(version == FORMAT_VERSION, "{path:?} is in format {version}: upgrade {FOG}");
         serde_json::from_value(json).with_context(|| format!("{path:?} is not a deployment file"))
     }
 

@@ -15,6 +15,7 @@ use super::matches::{entries, short_id};
 use super::units::span;
 use super::venue::Venue;
 use super::{note, report};
+use crate::text::FOG;
 use crate::{Entry, Step};
 
 /// Trouble that lasts this long needs a person, since a move may be owed unseen.
@@ -123,7 +124,7 @@ impl Ward {
                 let (round, id) = (current.round.number, short_id(&record.terms));
                 (
                     format!("\x07{hurry}you owe a move in round {round}"),
-                    format!(", within {}: fog resume {id}", span(left)),
+                    format!(", within {}: {FOG} resume {id}", span(left)),
                 )
             }
             _ if let Some(venue) = seat.venue().filter(Venue::is_on_hold) => {

@@ -12,6 +12,7 @@ use super::home::Home;
 use super::powers::{PowersOptions, Source, fetch};
 use super::say;
 use crate::game::Blueprint;
+use crate::text::FOG;
 use crate::{KeySet, Standing, Vault};
 
 pub const DEFAULT_FOLDER: &str = "fogbound-keys";
@@ -98,7 +99,7 @@ impl Step {
         };
         say(describe(&vault, &set)?)?;
         say(format!(
-            "Pass {folder:?} on. Each player runs `fog keys contribute` on it, and all use the last version."
+            "Pass {folder:?} on. Each player runs `{FOG} keys contribute` on it, and all use the last version."
         ))
     }
 }
@@ -119,7 +120,7 @@ impl Contributor {
         let vault = home.vault()?;
         ensure!(
             !vault.holds(&self.folder),
-            "{:?} is fog's own copy: copy it elsewhere first",
+            "{:?} is {FOG}'s own copy: copy it elsewhere first",
             self.folder
         );
         let powers = self.powers.open(home, set.games())?;
@@ -169,7 +170,7 @@ fn newest(vault: &Vault, games: &[Blueprint]) -> Result<KeySet> {
     let flag =
         if names.is_empty() { String::new() } else { format!(" --games {}", names.join(",")) };
     foreign.with_context(|| {
-        format!("you have no keys for this: run `fog setup{flag}`, or pass a folder to --keys")
+        format!("you have no keys for this: run `{FOG} setup{flag}`, or pass a folder to --keys")
     })
 }
 
@@ -191,7 +192,7 @@ fn trust(vault: &Vault, digest: &str) -> Result<()> {
 fn list(vault: &Vault) -> Result<()> {
     let digests = vault.digests()?;
     if digests.is_empty() {
-        return say("You have no keys yet: run `fog setup`.");
+        return say(format!("You have no keys yet: run `{FOG} setup`."));
     }
     digests.into_iter().try_for_each(|digest| {
         let text = vault.get(digest).and_then(|set| describe(vault, &set));

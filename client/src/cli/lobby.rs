@@ -16,6 +16,7 @@ use super::units::{date, ether, span};
 use super::{note, say};
 use crate::arena::REORG_DEPTH;
 use crate::lobby::{Offer, open_offers};
+use crate::text::FOG;
 use crate::{Deployment, Invitation, Keys, Standing};
 
 #[derive(Args)]
@@ -81,7 +82,7 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
     say(if lines.is_empty() {
         format!("There are no offers for your keys on {}.", node.profile.name)
     } else {
-        lines + "Take one with `fog join ID`."
+        format!("{lines}Take one with `{FOG} join ID`.")
     })?;
     if others > 0 {
         note(format!("Offers on keys or games that you do not have: {others}."));
@@ -95,9 +96,11 @@ pub fn find(home: &Home, node: &Node, id: &str) -> Result<Invitation> {
     found.retain(|invitation| has_id(&invitation.terms, id));
     ensure!(
         found.len() < 2,
-        "several offers have an id that starts so: give more of it, from `fog lobby --json`"
+        "several offers have an id that starts so: give more of it, from `{FOG} lobby --json`"
     );
-    found.pop().context("no open offer on your keys has that id: see `fog lobby`")
+    found
+        .pop()
+        .with_context(|| format!("no open offer on your keys has that id: see `{FOG} lobby`"))
 }
 
 /// The offers on known contracts, and how many others there are.

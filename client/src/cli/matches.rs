@@ -16,6 +16,7 @@ use super::units::ether;
 use super::{note, report, say};
 use crate::arena::{Epoch, IArena, Terms};
 use crate::chain::{self, Chain, Transaction};
+use crate::text::FOG;
 use crate::{Deployment, Entry, Step, Tracker};
 
 #[derive(Args)]
@@ -229,7 +230,7 @@ pub fn resign(home: &Home, options: &ResignOptions) -> Result<()> {
     let (record, player) = (seat.record(), account.wallet.address());
     let (id, status) = (short_id(&record.terms), report::status(record, player, seat.time()));
     let (Some(current), Some(own)) = (&record.current, record.seat_of(player)) else {
-        bail!("match {id} is not being played ({status}); `fog cancel` takes back an offer");
+        bail!("match {id} is not being played ({status}); `{FOG} cancel` takes back an offer");
     };
     ensure!(
         record.is_in_channel() || seat.time() <= current.round.deadline,
@@ -309,16 +310,16 @@ pub fn share(home: &Home, options: &ShareOptions) -> Result<()> {
         account.node.persist(|| seat.refresh())?;
         let rooms = seat.show_rooms(&options.room)?;
         note("Whoever has this sees these rooms, and when you stood in them. So can a rival.");
-        return say(format!("fog watch {invitation} --rooms {rooms}"));
+        return say(format!("{FOG} watch {invitation} --rooms {rooms}"));
     }
     let Some(key) = account.node.persist(|| seat.match_key())? else {
         note("This match has no key so far, so a spectator needs only its invitation.");
-        return say(format!("fog watch {invitation}"));
+        return say(format!("{FOG} watch {invitation}"));
     };
     note(
         "Whoever has this sees what both players see of each other, and none of your own secrets.",
     );
-    say(format!("fog watch {invitation} --key {key:x}"))
+    say(format!("{FOG} watch {invitation} --key {key:x}"))
 }
 
 pub fn withdraw(home: &Home, options: &WithdrawOptions) -> Result<()> {

@@ -31,7 +31,6 @@ mod wallet;
 mod watch;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 pub(crate) use account::{AccountOptions, Node, NodeOptions, confirm};
@@ -46,6 +45,8 @@ pub(crate) use local::Sandbox;
 pub(crate) use staking::gas_reserve;
 pub(crate) use terminal::{FullScreen, has_screen, key_line, outline, panel, read_lines};
 pub(crate) use units::ether;
+
+use crate::text::FOG;
 
 /// The commands that name no game. Help lists all commands in the order of `display_order`.
 #[derive(Subcommand)]
@@ -111,6 +112,7 @@ const BY_GAME: [(&str, usize, &str, Pick); 3] = [
 
 /// Runs the command that the process was started with.
 pub fn run(games: &[Listing]) -> ExitCode {
+    FOG.take_name_of_process();
     let Err(error) = execute(games, &command(games).get_matches()) else {
         return ExitCode::SUCCESS;
     };
@@ -158,13 +160,10 @@ fn execute(games: &[Listing], matches: &ArgMatches) -> Result<()> {
     }
 }
 
-/// For the name by which it was started, since another crate's command has its own.
 fn completions(games: &[Listing], shell: clap_complete::Shell) -> Result<()> {
-    let program = PathBuf::from(std::env::args_os().next().unwrap_or_default());
-    let name = program.file_stem().and_then(|name| name.to_str()).unwrap_or("fog");
     // The library would panic if the reader has left.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut command(games), name, &mut script);
+    clap_complete::generate(shell, &mut command(games), FOG.to_string(), &mut script);
     Ok(io::stdout().write_all(&script)?)
 }
 

@@ -14,6 +14,7 @@ use super::home::Home;
 use super::note;
 use crate::KeySet;
 use crate::game::Blueprint;
+use crate::text::FOG;
 
 #[derive(Args, Clone)]
 pub struct PowersOptions {
@@ -59,7 +60,7 @@ impl PowersOptions {
         let path = self.ptau.clone().or(Self::fetched(home, needed)?);
         let path = path.with_context(|| {
             format!(
-                "{advice}.\nRun `fog keys fetch --games {}`, or pass the file to --ptau",
+                "{advice}.\nRun `{FOG} keys fetch --games {}`, or pass the file to --ptau",
                 games.iter().map(|game| game.name).collect::<Vec<_>>().join(",")
             )
         })?;

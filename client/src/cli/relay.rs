@@ -17,6 +17,7 @@ use crate::arena::Terms;
 use crate::chain::{Chain, Url, is_loopback};
 use crate::game::Game;
 use crate::relay::{Server, parse_address, parse_addresses, unmarked, with_mixer};
+use crate::text::FOG;
 
 const SHIPPED: &str = include_str!("relays.txt");
 
@@ -56,9 +57,9 @@ pub struct Consent {
 pub fn run(options: &Options) -> Result<()> {
     let server = Server::start(options.listen, usize::from(options.memory) << 20)?;
     say(server.url())?;
-    note(
-        "The relay and its mixer are up. Name them with `fog host --relay`, and stop them with Ctrl-C.",
-    );
+    note(format!(
+        "The relay and its mixer are up. Name them with `{FOG} host --relay`, and stop them with Ctrl-C."
+    ));
     loop {
         std::thread::park();
     }

@@ -6,6 +6,7 @@ use super::matches::short_id;
 use super::units::{date, ether, span, thousands};
 use crate::arena::{Record, Seats};
 use crate::chain::Profile;
+use crate::text::FOG;
 use crate::{Action, Sent};
 
 pub fn terms(record: &Record) -> String {
@@ -98,7 +99,7 @@ pub fn status(record: &Record, player: Address, time: u64) -> String {
         },
         (Some(_), None, None) if time <= expiry => format!("on offer until {}", date(expiry)),
         (Some(_), None, None) => {
-            "the offer expired: `fog cancel` brings back your deposit".to_owned()
+            format!("the offer expired: `{FOG} cancel` brings back your deposit")
         }
         (Some(seat), None, Some(current)) if !current.round.live.has(seat) => {
             "you are out".to_owned()
@@ -106,13 +107,13 @@ pub fn status(record: &Record, player: Address, time: u64) -> String {
         (Some(seat), None, Some(_)) if record.is_in_channel() => {
             let has_resigned = record.epochs.last().is_some_and(|epoch| epoch.resigning.has(seat));
             match record.window.map(|window| window.checked_sub(time)) {
-                None => "in a channel: keep `fog resume` or `fog guard` running".to_owned(),
-                Some(None) => "its dispute is over: `fog resume` goes on".to_owned(),
+                None => format!("in a channel: keep `{FOG} resume` or `{FOG} guard` running"),
+                Some(None) => format!("its dispute is over: `{FOG} resume` goes on"),
                 Some(Some(left)) if has_resigned => {
                     format!("you resigned, which counts when the dispute closes in {}", span(left))
                 }
                 Some(Some(left)) => {
-                    format!("in dispute for {}: `fog resume` answers it", span(left))
+                    format!("in dispute for {}: `{FOG} resume` answers it", span(left))
                 }
             }
         }
@@ -121,7 +122,7 @@ pub fn status(record: &Record, player: Address, time: u64) -> String {
                 (true, Some(left)) => format!("your move, within {}", span(left)),
                 (true, None) => "your clock has run out".to_owned(),
                 (false, Some(left)) => format!("their move, within {}", span(left)),
-                (false, None) => "their clock has run out: `fog resume` claims the win".to_owned(),
+                (false, None) => format!("their clock has run out: `{FOG} resume` claims the win"),
             }
         }
     }
@@ -155,7 +156,7 @@ pub fn risk(record: &Record, player: Address, time: u64) -> String {
         ),
         None if record.ending.is_none() && time <= expiry => format!(
             "Until {} the match can start at any moment, and then you have {} or you lose {deposit}.
-             Take your deposit back with: fog cancel {id}",
+             Take your deposit back with: {FOG} cancel {id}",
             date(expiry),
             span(clock)
         ),
@@ -163,8 +164,8 @@ pub fn risk(record: &Record, player: Address, time: u64) -> String {
     };
     format!(
         "{danger}
-Go on with: fog resume {id}
-`fog guard` answers disputes, and rings when a move is owed."
+Go on with: {FOG} resume {id}
+`{FOG} guard` answers disputes, and rings when a move is owed."
     )
 }
 

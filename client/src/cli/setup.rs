@@ -18,6 +18,7 @@ use super::staking::gas_reserve;
 use super::units::{ether, parse_amount, round_up};
 use crate::chain::{Chain, Wallet};
 use crate::game::Blueprint;
+use crate::text::FOG;
 use crate::{Deployment, KeySet, Standing};
 
 #[derive(Args)]
@@ -84,18 +85,18 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
     let alone = vault.contributions(&set, &games[0])?.iter().flatten().all(|(_, own)| *own);
     say(if home.matches(game).is_err() {
         format!(
-            "\nNext, once the wallet is funded, run `fog deploy` and see `fog {game} --help`.\n\
+            "\nNext, once the wallet is funded, run `{FOG} deploy` and see `{FOG} {game} --help`.\n\
              Everybody who takes part needs the last version of the folder {folder:?}. It holds no secret."
         )
     } else if alone {
         format!(
             "\nNext, send the folder {folder:?} to your friend. It holds no secret.\n\
-             They run `fog setup --keys FOLDER`, and send it back with an invitation.\nThen run:\n  \
-             fog join INVITATION --keys FOLDER"
+             They run `{FOG} setup --keys FOLDER`, and send it back with an invitation.\nThen run:\n  \
+             {FOG} join INVITATION --keys FOLDER"
         )
     } else {
         format!(
-            "\nNext, once the wallet is funded, run:\n  fog deploy\n  fog host {arguments} --stake {DEFAULT_STAKE}\n\
+            "\nNext, once the wallet is funded, run:\n  {FOG} deploy\n  {FOG} host {arguments} --stake {DEFAULT_STAKE}\n\
              Send your friend the invitation that it prints,\nand the folder {folder:?} as it is now."
         )
     })

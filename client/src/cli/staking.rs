@@ -21,12 +21,12 @@ use crate::chain::{Chain, Url};
 use crate::game::{Blueprint, Playable};
 use crate::lobby::LONGEST_OFFER;
 use crate::relay::{mixer_of, parse_addresses};
-use crate::text::quoted;
+use crate::text::{FOG, quoted};
 use crate::{DISPUTE_GAS, Deployment, Driver, Invitation, KeySet, Stakes};
 
 #[derive(Args)]
 pub struct HostOptions {
-    /// Use the contracts in this file [default: those that `fog deploy` gives the keys]
+    /// Use the contracts in this file [default: those that `deploy` gives the keys]
     #[arg(long, value_name = "FILE")]
     deployment: Option<PathBuf>,
     #[command(flatten)]
@@ -48,7 +48,7 @@ pub struct HostOptions {
 
 #[derive(Args)]
 pub struct JoinOptions {
-    /// An invitation, or the id of an offer in `fog lobby`
+    /// An invitation, or the id of an offer in the lobby
     #[arg(value_name = "INVITATION", required = true)]
     pieces: Vec<String>,
     #[command(flatten)]
@@ -261,9 +261,9 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
     }
     let others = matches::open_matches(home, node, Some(player))?;
     if others.iter().any(matches::is_under_way) {
-        note(
-            "You have other matches under way, which need gas and attention too: see `fog matches`.",
-        );
+        note(format!(
+            "You have other matches under way, which need gas and attention too: see `{FOG} matches`."
+        ));
     }
     let needed = terms.deposit() + reserve;
     ensure!(
@@ -274,7 +274,7 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
     );
     confirm(&format!("Pay in {}?", ether(terms.deposit())), yes)?;
     interrupt::catch();
-    note("Sending the deposit. Stopping now does not take it back: see `fog matches`.");
+    note(format!("Sending the deposit. Stopping now does not take it back: see `{FOG} matches`."));
     Ok(())
 }
 

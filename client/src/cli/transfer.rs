@@ -9,6 +9,7 @@ use clap::Subcommand;
 use super::home::Home;
 use super::say;
 use crate::KeySet;
+use crate::text::FOG;
 
 #[derive(Subcommand)]
 pub enum Step {
@@ -33,7 +34,7 @@ impl Step {
                 say(format!(
                     "Wrote {file:?}. Matches: {}.\n\
                      It holds their secrets, so keep it from your opponents. It does not hold your wallet.\n\
-                     Stop fog here before you go on elsewhere: a move made after this is not in the file.",
+                     Stop {FOG} here before you go on elsewhere: a move made after this is not in the file.",
                     entries.len()
                 ))
             }
@@ -43,7 +44,7 @@ impl Step {
                     vault.store(&KeySet::from_files(digest, &files, &home.blueprints())?)?;
                 }
                 say(format!(
-                    "Matches imported: {matches}. Go on with `fog resume`, and the same wallet."
+                    "Matches imported: {matches}. Go on with `{FOG} resume`, and the same wallet."
                 ))
             }
         }

@@ -11,6 +11,7 @@ use directories::BaseDirs;
 use rand::rngs::OsRng;
 
 use crate::chain::Wallet;
+use crate::text::FOG;
 
 const DEFAULT_ACCOUNT: &str = "fog";
 const KEY_VARIABLE: &str = "FOG_PRIVATE_KEY";
@@ -51,7 +52,7 @@ impl WalletOptions {
             return key
                 .with_context(|| format!("{KEY_VARIABLE} is not a private key of 64 hex digits"));
         };
-        ensure!(path.is_file(), "there is no keystore at {path:?}: run `fog setup` to make one");
+        ensure!(path.is_file(), "there is no keystore at {path:?}: run `{FOG} setup` to make one");
         let password = self.password(&format!("Password for {}: ", path.display()))?;
         Wallet::decrypt_keystore(&path, password).map_err(|error| match error {
             LocalSignerError::EthKeystoreError(error)

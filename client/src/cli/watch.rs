@@ -28,10 +28,10 @@ pub struct Options {
     /// An invitation, or the id of one of your own matches
     #[arg(value_name = "INVITATION", required = true)]
     words: Vec<String>,
-    /// The match key, which a player gets from `fog share`
+    /// The match key, which a player gets from `share`
     #[arg(long, value_name = "KEY", env = "FOG_MATCH_KEY", hide_env_values = true)]
     key: Option<String>,
-    /// Instead, check and draw the rooms that a player got from `fog share --room`
+    /// Instead, check and draw the rooms that a player got from `share --room`
     #[arg(long, value_name = "TEXT")]
     rooms: Option<String>,
     #[command(flatten)]

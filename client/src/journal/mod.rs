@@ -18,6 +18,7 @@ pub use transfer::KeyFiles;
 
 use crate::Invitation;
 use crate::game::{Move, Seat};
+use crate::text::FOG;
 
 /// "FOGJ", which tells this file from other SQLite databases.
 const APPLICATION_ID: i32 = 0x464f_474a;
@@ -243,7 +244,7 @@ fn check_format(connection: &Connection) -> Result<()> {
     let ours = number(connection, "PRAGMA application_id")? == APPLICATION_ID;
     ensure!(ours, "it is another program's file");
     let version = number(connection, "PRAGMA user_version")?;
-    ensure!(version == FORMAT_VERSION, "its format is version {version}: upgrade fog to open it");
+    ensure!(version == FORMAT_VERSION, "its format is version {version}: upgrade {FOG} to open it");
     Ok(())
 }
 

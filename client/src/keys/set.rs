@@ -13,6 +13,7 @@ use verifier_gen::files;
 use verifier_gen::progress::Report;
 
 use crate::game::{Blueprint, Circuit};
+use crate::text::FOG;
 
 const MANIFEST: &str = "keys.json";
 const FORMAT_VERSION: u64 = 1;
@@ -41,7 +42,7 @@ impl KeySet {
         let manifest = files::read_json(manifest)?;
         let version =
             manifest["format"].as_u64().with_context(|| format!("{MANIFEST} has no format"))?;
-        ensure!(version == FORMAT_VERSION, "{folder:?} is in format {version}: upgrade fog");
+        ensure!(version == FORMAT_VERSION, "{folder:?} is in format {version}: upgrade {FOG}");
         let names = manifest["games"].as_array().filter(|names| !names.is_empty());
         let game =
             |name: &serde_json::Value| Blueprint::find(known, name.as_str().unwrap_or_default());

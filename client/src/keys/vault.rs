@@ -14,6 +14,7 @@ use super::{Key, KeySet, Keys};
 use crate::Journal;
 use crate::game::Blueprint;
 use crate::journal::Fact;
+use crate::text::FOG;
 
 /// Why a player may believe that nobody can forge proofs with a set of keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +48,7 @@ impl Vault {
         Powers::open(path, &pinned, report).map_err(|error| match error {
             CeremonyError::UntrustedPowers(_) => {
                 anyhow::anyhow!(
-                    "{error}\nIf you trust its makers, run `fog keys trust` with that digest"
+                    "{error}\nIf you trust its makers, run `{FOG} keys trust` with that digest"
                 )
             }
             error => error.into(),
@@ -129,12 +130,12 @@ impl Vault {
         let path = self.path(digest);
         ensure!(
             KeySet::is_at(&path),
-            "you do not have the keys {digest:x}: get their folder, and run `fog keys verify` on it"
+            "you do not have the keys {digest:x}: get their folder, and run `{FOG} keys verify` on it"
         );
         let set = KeySet::read(&path, &self.games)?;
         ensure!(
             set.digest() == digest,
-            "{path:?} is damaged: run `fog keys verify` on another copy"
+            "{path:?} is damaged: run `{FOG} keys verify` on another copy"
         );
         Ok(set)
     }
@@ -179,8 +180,8 @@ impl Vault {
         ensure!(
             self.standing(set, game)? != Standing::Foreign,
             "you did not contribute to these keys, so those who did could forge proofs and take your stake.\n\
-             Run `fog keys contribute` on their folder and send it back, for a new match. Or, if you trust \
-             a contributor who is not your opponent, run `fog keys trust {digest:x}`"
+             Run `{FOG} keys contribute` on their folder and send it back, for a new match. Or, if you trust \
+             a contributor who is not your opponent, run `{FOG} keys trust {digest:x}`"
         );
         Ok(Keys { may_stake: true, ..Keys::of(set, game)? })
     }

@@ -55,6 +55,11 @@ fn a_person_plays_in_lines() {
 }
 
 #[test]
+fn advice_names_this_command() {
+    assert_eq!(bulls("keys list", ""), "You have no keys yet: run `bulls setup`.\n");
+}
+
+#[test]
 fn the_generated_files_are_fresh() {
     let path = env::var_os("PATH").unwrap_or_default();
     let path = [xtask::root().join(".tools")].into_iter().chain(env::split_paths(&path));

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
@@ -196,7 +197,8 @@ impl Person {
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut fog = Command::new(env!("CARGO_BIN_EXE_fog-under-test"));
-        fog.args(arguments.split(' '))
+        fog.arg0("fog")
+            .args(arguments.split(' '))
             .current_dir(&self.folder)
             .env_clear()
             .env("HOME", self.folder.path());

@@ -1,6 +1,6 @@
 //! The hidden world's Rules take each kind of move in one length alone, and read nothing past it.
 
-use fogbound::world::{Mode, Open, Traceless};
+use fogbound::world::{Mode, Open, Traceless, Tracks};
 
 use crate::world::expedition::{Expedition, error, terms};
 
@@ -28,4 +28,9 @@ fn in_the_open_mode() {
 #[test]
 fn in_the_traceless_mode() {
     other_lengths_are_malformed::<Traceless>();
+}
+
+#[test]
+fn in_the_tracks_mode() {
+    other_lengths_are_malformed::<Tracks>();
 }

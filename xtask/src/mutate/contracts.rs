@@ -33,7 +33,10 @@ const CONTRACTS: [(&str, Tests); 7] = [
         "TracelessRules",
         Tests::Client(&["in_the_traceless_mode", "world::traceless::", "refuse_other_terms"]),
     ),
-    ("TracksRules", Tests::Client(&["world::tracks::cheats", "refuse_other_terms"])),
+    (
+        "TracksRules",
+        Tests::Client(&["in_the_tracks_mode", "world::tracks::cheats", "refuse_other_terms"]),
+    ),
 ];
 
 const PROOF_LENGTH: &str = "the move's length has fixed the proof's";
@@ -44,6 +47,9 @@ const REDUNDANT: &[(&str, &str)] = &[
     ("OpenRules MalformedMove 6", PROOF_LENGTH),
     ("OpenRules MalformedMove 8", PROOF_LENGTH),
     ("TracelessRules MalformedMove 3", PROOF_LENGTH),
+    ("TracksRules MalformedMove 3", PROOF_LENGTH),
+    ("TracksRules MalformedMove 5", PROOF_LENGTH),
+    ("TracksRules MalformedMove 7", PROOF_LENGTH),
 ];
 
 const POP: u8 = 0x50;

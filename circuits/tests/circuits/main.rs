@@ -5,9 +5,9 @@ mod fleet_rules;
 mod gadgets;
 mod hangman;
 mod lasers;
+mod points;
 mod proofs;
 mod setup;
-mod traceless;
 mod turn;
 mod world;
 

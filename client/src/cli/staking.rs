@@ -120,7 +120,7 @@ pub fn host<G: Playable>(home: &Home, options: &HostOptions, proposal: Proposal)
     announce(&account, &driver);
     // The seat must be attended even if nobody reads this.
     _ = say(format!(
-        "Send your opponent this command, and the keys' folder if they lack it:\n\nfog join {}\n",
+        "Send your opponent this command, and the keys' folder if they lack it:\n\n{FOG} join {}\n",
         driver.invitation()
     ));
     attend::run(&account, driver, &staking.seat)

@@ -2,6 +2,8 @@
 
 use crate::support::{Anvil, Friends, Person, TestPowers, copy_folder, relay};
 
+const DOUBT: &str = " It may have changed since.";
+
 /// Bob's guard answers for him while he is away, and Alice shows a room to somebody with no seat.
 fn friends_explore(mode: &str, power: u32, is_in_channel: bool) {
     let (anvil, powers, relay) = (Anvil::testnet(), TestPowers::new(power), relay());
@@ -38,12 +40,13 @@ fn friends_explore(mode: &str, power: u32, is_in_channel: bool) {
     let watch = shared.lines().find_map(|line| line.strip_prefix("fog ")).unwrap();
     let shown = carol.ok(watch);
     let facts = shown.lines().find(|line| line.starts_with("16,15 is a")).expect(&shown);
+    assert_eq!(facts.ends_with(DOUBT), mode == "tracks", "{shown}");
     let (start, last) = watch.split_at(watch.len() - 1);
     carol.refused(&format!("{start}{}", if last == "0" { 1 } else { 0 }), "a room is false");
 
     drop(guard);
     let rival = bob.start("resume --bot");
-    assert!(host.expect("Move 2 of 2.").contains(facts));
+    assert!(host.expect("Move 2 of 2.").contains(facts.trim_end_matches(DOUBT)));
     host.types("hall");
     host.expect("share the pot");
     host.succeed();

@@ -70,7 +70,9 @@ fn act(ring: &mut Ring, gang: &mut Gang, own: u8, action: usize) -> Option<&'sta
             let shares: Vec<u32> =
                 (0..ring.invitation.terms.seats).map(|at| (at == seat).into()).collect();
             let won = Round { owing: Seats(0), state: shares.abi_encode().into(), ..tip.state };
-            return gang.show(ring, &gang.signed(ring, tip.epoch, won).0).then_some("forgery");
+            // The tip may be the end of a game that this seat has really won.
+            let outcome = if won.pack() == tip.state.pack() { "true win shown" } else { "forgery" };
+            return gang.show(ring, &gang.signed(ring, tip.epoch, won).0).then_some(outcome);
         }
         6 if card < 64 => return Gang::resign(ring, seat).then_some("resigned"),
         7 if card < 128 => {

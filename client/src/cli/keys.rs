@@ -151,7 +151,12 @@ impl KeysOptions {
                 set.digest()
             );
         }
-        self.powers.admit_set(home, set)
+        // The vault's own copy needs no storing, and its other games can wait until they are played.
+        let mut is_ready = self.keys.is_none() && vault.digests()?.contains(&set.digest());
+        for game in if games.is_empty() { set.games() } else { games } {
+            is_ready = is_ready && vault.has_verified(&set, game)?;
+        }
+        if is_ready { Ok(set) } else { self.powers.admit_set(home, set) }
     }
 }
 

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use alloy::primitives::{B256, Keccak256, keccak256};
 use anyhow::{Context, Result, ensure};
-use fogbound_prover::ProvingKey;
+use fogbound_prover::{FormatError, ProvingKey};
 use serde_json::json;
-use verifier_gen::ceremony::{self, Powers};
+use verifier_gen::ceremony::{self, Powers, Transcript};
 use verifier_gen::files;
 use verifier_gen::progress::Report;
 
@@ -134,12 +134,25 @@ impl KeySet {
 
     /// The key of one circuit.
     pub fn key(&self, game: &Blueprint, circuit: &Circuit) -> Result<ProvingKey> {
+        self.parse(game, circuit, ProvingKey::from_zkey)
+    }
+
+    pub(super) fn transcript(&self, game: &Blueprint, circuit: &Circuit) -> Result<Transcript> {
+        self.parse(game, circuit, Transcript::of_zkey)
+    }
+
+    fn parse<T>(
+        &self,
+        game: &Blueprint,
+        circuit: &Circuit,
+        read: fn(&[u8]) -> Result<T, FormatError>,
+    ) -> Result<T> {
         let name = file_name(game, circuit);
         let file = self
             .files
             .get(&name)
             .with_context(|| format!("these keys are not for {}", game.name))?;
-        ProvingKey::from_zkey(file).with_context(|| format!("cannot read {name}"))
+        read(file).with_context(|| format!("cannot read {name}"))
     }
 }
 

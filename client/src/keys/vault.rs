@@ -1,18 +1,19 @@
 //! One player's verified keys, and why that player may trust them.
 
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use alloy::primitives::{B256, keccak256};
 use anyhow::{Context, Result, ensure};
 use rand::rngs::OsRng;
-use verifier_gen::ceremony::{self, CeremonyError, Contribution, Hash, Powers, Transcript};
+use verifier_gen::ceremony::{self, CeremonyError, Contribution, Hash, Powers};
 use verifier_gen::progress::Report;
 
 use super::set::file_name;
 use super::{Key, KeySet, Keys};
 use crate::Journal;
-use crate::game::Blueprint;
+use crate::game::{Blueprint, Circuit};
 use crate::journal::Fact;
 use crate::text::FOG;
 
@@ -72,25 +73,27 @@ impl Vault {
         powers: impl FnOnce() -> Result<Powers>,
         report: Report<'_>,
     ) -> Result<()> {
-        let mut unverified = Vec::new();
+        let mut unverified: Vec<&Blueprint> = Vec::new();
         for game in set.games() {
-            let stamp = stamp(set, game)?;
-            unverified.extend(
-                (!self.journal.knows(Fact::Verified, &stamp[..])?).then_some((game, stamp)),
-            );
+            unverified.extend((!self.has_verified(set, game)?).then_some(game));
         }
         if !unverified.is_empty() {
             let powers = powers()?;
-            for (game, stamp) in unverified {
+            for game in unverified {
                 for circuit in game.circuits {
                     ceremony::verify(&set.key(game, circuit)?, &(circuit.r1cs)()?, &powers, report)
                         .with_context(|| format!("{} does not verify", file_name(game, circuit)))?;
                 }
-                self.journal.note(Fact::Verified, &stamp[..])?;
+                self.journal.note(Fact::Verified, &stamp(set, game)?[..])?;
             }
         }
         self.store(set)?;
         self.journal.note(Fact::Admitted, &set.digest()[..])
+    }
+
+    /// Whether `set` has been verified against this program's circuits for `game`.
+    pub(crate) fn has_verified(&self, set: &KeySet, game: &Blueprint) -> Result<bool> {
+        self.journal.knows(Fact::Verified, &stamp(set, game)?[..])
     }
 
     /// Keeps a copy of `set`, which makes it no more trusted.
@@ -152,11 +155,7 @@ impl Vault {
             (contribution, is_own)
         };
         let history = |circuit| {
-            Ok(Transcript::of(&set.key(game, circuit)?)?
-                .contributions
-                .into_iter()
-                .map(mark)
-                .collect())
+            Ok(set.transcript(game, circuit)?.contributions.into_iter().map(mark).collect())
         };
         game.circuits.iter().map(history).collect()
     }
@@ -175,7 +174,7 @@ impl Vault {
     /// A game's keys, for staking. They must have been admitted, and must not be foreign.
     pub fn keys_to_stake(&self, set: &KeySet, game: &Blueprint) -> Result<Keys> {
         let digest = set.digest();
-        let verified = self.journal.knows(Fact::Verified, &stamp(set, game)?[..])?;
+        let verified = self.has_verified(set, game)?;
         ensure!(verified, "the keys {digest:x} have not been verified for {}", game.name);
         ensure!(
             self.standing(set, game)? != Standing::Foreign,
@@ -199,7 +198,17 @@ impl Keys {
 fn stamp(set: &KeySet, game: &Blueprint) -> Result<B256> {
     let mut parts = vec![set.digest().0, keccak256(game.name).0];
     for circuit in game.circuits {
-        parts.push((circuit.r1cs)()?.digest());
+        parts.push(digest_of(circuit)?);
     }
     Ok(keccak256(parts.as_flattened()))
+}
+
+/// A large circuit takes a second to build, so each is built once in a process.
+fn digest_of(circuit: &Circuit) -> Result<[u8; 32]> {
+    static BY_BUILDER: Mutex<BTreeMap<usize, [u8; 32]>> = Mutex::new(BTreeMap::new());
+    let mut known = BY_BUILDER.lock().unwrap_or_else(PoisonError::into_inner);
+    Ok(match known.entry(circuit.r1cs as usize) {
+        Entry::Occupied(entry) => *entry.get(),
+        Entry::Vacant(entry) => *entry.insert((circuit.r1cs)()?.digest()),
+    })
 }

@@ -7,7 +7,7 @@ use ark_ec::pairing::Pairing;
 use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::Zero;
 use blake2::{Blake2b512, Digest};
-use fogbound_prover::binfile::{Reader, Writer};
+use fogbound_prover::binfile::{Reader, Sections, Writer};
 use fogbound_prover::{FormatError, ProvingKey};
 use rayon::prelude::*;
 use sha2::Sha256;
@@ -167,7 +167,15 @@ pub struct Transcript {
 impl Transcript {
     /// Reads what `key` says of itself. [`super::verify`] finds out if that is true.
     pub fn of(key: &ProvingKey) -> Result<Self, FormatError> {
-        let mut reader = Reader { section: SECTION, rest: &key.transcript };
+        Self::read(Reader { section: SECTION, rest: &key.transcript })
+    }
+
+    /// [`Self::of`] the key in a `.zkey` file, without reading its points.
+    pub fn of_zkey(file: &[u8]) -> Result<Self, FormatError> {
+        Self::read(Sections::parse(file, "zkey", 1)?.open(SECTION)?)
+    }
+
+    fn read(mut reader: Reader<'_>) -> Result<Self, FormatError> {
         let circuit_hash = Hash(reader.array()?);
         let contributions = (0..reader.u32()?).map(|_| Contribution::read(&mut reader));
         let contributions = contributions.collect::<Result<_, _>>()?;

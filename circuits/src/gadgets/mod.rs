@@ -3,4 +3,5 @@
 pub mod bits;
 pub mod curve;
 pub mod elligator;
+mod permutation;
 pub mod poseidon;

@@ -1,22 +1,19 @@
 //! Poseidon with circomlib's parameters, x^5 and 8 full rounds. Two elements take width 3, and a list
 //! takes width 13, where each costs a fifth as much. The capacity element holds a domain tag.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use ark_bn254::Fr;
-use light_poseidon::parameters::bn254_x5::get_poseidon_parameters;
-use light_poseidon::{Poseidon, PoseidonHasher, PoseidonParameters};
+use ark_ff::{Field, PrimeField};
 
+use super::permutation::Permutation;
 use crate::{Builder, Wire};
 
 const WIDE: usize = 13;
 const RULE: &str = "a hash is computed faithfully";
 
-fn parameters(width: u8) -> PoseidonParameters<Fr> {
-    get_poseidon_parameters(width).expect("the library has parameters up to width 13")
-}
+static OF_PAIRS: LazyLock<Permutation> = LazyLock::new(|| Permutation::new(3));
+static OF_LISTS: LazyLock<Permutation> = LazyLock::new(|| Permutation::new(WIDE as u8));
 
 /// One use of the hash. Hashes in different domains are unrelated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,69 +27,48 @@ impl Domain {
     }
 
     fn tag(self) -> Fr {
-        ark_ff::PrimeField::from_be_bytes_mod_order(self.0.as_bytes())
+        Fr::from_be_bytes_mod_order(self.0.as_bytes())
     }
 
     /// The hash of `left` and `right`.
     pub fn hash(self, left: Fr, right: Fr) -> Fr {
-        self.compress(&[left, right])
+        self.compress(&OF_PAIRS, &[left, right])
     }
 
     /// The hash of a list. All lists of one domain must have the same length.
     pub fn hash_many(self, values: &[Fr]) -> Fr {
-        chain(values, |block| self.compress(block))
+        chain(values, |block| self.compress(&OF_LISTS, block))
     }
 
-    fn compress(self, block: &[Fr]) -> Fr {
-        thread_local! {
-            // Building a hasher costs about as much as using it.
-            static HASHERS: RefCell<HashMap<(Domain, usize), Poseidon<Fr>>> = RefCell::default();
-        }
-        HASHERS.with_borrow_mut(|hashers| {
-            let new = || Poseidon::<Fr>::with_domain_tag_circom(block.len(), self.tag());
-            let hasher = hashers.entry((self, block.len()));
-            let hasher = hasher.or_insert_with(|| new().expect("the width exists"));
-            hasher.hash(block).expect("the block fits the width")
-        })
+    fn compress(self, permutation: &Permutation, block: &[Fr]) -> Fr {
+        permutation
+            .first_lane([&[self.tag()], block].concat(), |base| base.square().square() * base)
     }
 
     /// [`Self::hash`] in a circuit, for 240 constraints.
     pub fn hash_wires(self, cs: &mut Builder<'_>, left: &Wire, right: &Wire) -> Wire {
-        static PARAMETERS: LazyLock<PoseidonParameters<Fr>> = LazyLock::new(|| parameters(3));
-        self.compress_wires(cs, &PARAMETERS, &[left.clone(), right.clone()])
+        self.compress_wires(cs, &OF_PAIRS, &[left.clone(), right.clone()])
     }
 
     /// [`Self::hash_many`] in a circuit, for 504 constraints with each eleven values.
     pub fn hash_many_wires(self, cs: &mut Builder<'_>, values: &[Wire]) -> Wire {
-        static PARAMETERS: LazyLock<PoseidonParameters<Fr>> =
-            LazyLock::new(|| parameters(WIDE as u8));
-        chain(values, |block| self.compress_wires(cs, &PARAMETERS, block))
+        chain(values, |block| self.compress_wires(cs, &OF_LISTS, block))
     }
 
     fn compress_wires(
         self,
         cs: &mut Builder<'_>,
-        parameters: &PoseidonParameters<Fr>,
+        permutation: &Permutation,
         block: &[Wire],
     ) -> Wire {
-        let PoseidonParameters { ark, mds, full_rounds, partial_rounds, width, .. } = parameters;
-        let partial = full_rounds / 2..full_rounds / 2 + partial_rounds;
-
-        let mut state = [&[Wire::constant(self.tag())], block].concat();
-        for (round, constants) in ark.chunks(*width).enumerate() {
-            for (lane, (wire, constant)) in state.iter_mut().zip(constants).enumerate() {
-                let keyed = Wire::constant(*constant) + &*wire;
-                *wire = match (round, lane) {
-                    // The tag is a constant, so its first power needs no constraints.
-                    (0, 0) => Wire::constant(ark_ff::Field::pow(&keyed.value(), [5])),
-                    (_, 1..) if partial.contains(&round) => keyed,
-                    _ => fifth_power(cs, &keyed),
-                };
+        let mut is_tag = true;
+        permutation.first_lane([&[Wire::constant(self.tag())], block].concat(), |base| {
+            // The tag is a constant, so its first power needs no constraints.
+            match std::mem::take(&mut is_tag) {
+                true => Wire::constant(base.value().pow([5])),
+                false => fifth_power(cs, base),
             }
-            state =
-                mds.iter().map(|row| state.iter().zip(row).map(|(w, m)| w * *m).sum()).collect();
-        }
-        state.swap_remove(0)
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use fogbound_circuits::gadgets::bits::{enforce_at_most, is_zero};
 use fogbound_circuits::gadgets::curve::{PointWires, SecretKey, SubgroupPoint};
 use fogbound_circuits::gadgets::poseidon::Domain;
 use fogbound_circuits::{Builder, Fr, Statement, Wire, witness};
+use light_poseidon::{Poseidon, PoseidonHasher};
 
 use crate::{Gadget, Judge, rng};
 
@@ -28,6 +29,21 @@ fn poseidon_matches_the_published_vector_and_its_gadget() {
         assert_eq!(judge.force(&hash, &[]).inputs(), [domain.hash(left, right)]);
         assert_eq!(judge.0.constraints(), 240 + 1);
         assert!(judge.unconstrained(&hash).is_empty());
+    }
+}
+
+#[test]
+fn both_widths_agree_with_the_textbook_form() {
+    let (domain, rng) = (Domain::new("A"), &mut rng(1));
+    let textbook = |block: &[Fr]| {
+        let hasher = Poseidon::<Fr>::with_domain_tag_circom(block.len(), Fr::from(b'A'));
+        hasher.unwrap().hash(block).unwrap()
+    };
+    for _ in 0..20 {
+        let values: [Fr; 22] = std::array::from_fn(|_| Fr::rand(rng));
+        assert_eq!(domain.hash(values[0], values[1]), textbook(&values[..2]));
+        let first = textbook(&[&[Fr::ZERO], &values[..11]].concat());
+        assert_eq!(domain.hash_many(&values), textbook(&[&[first], &values[11..]].concat()));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Real drivers and proofs in a channel, over a real relay whose mixer a test can spoil.
 
 use std::net::Ipv4Addr;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -36,49 +36,84 @@ enum Fault {
     Alters,
     /// The mover acts as if no batch had reached it.
     MoverIsDeaf,
+    /// Seat 1's "ready" and its answer leave only once this is over.
+    Late,
 }
 
-struct Spoiled(Nostr, u8, Arc<Mutex<Fault>>);
+fn holds(packet: &Bytes, kind: Kind) -> bool {
+    Message::unpack(packet).iter().any(|said| said.kind() == Some(kind))
+}
+
+struct Spoiled {
+    relays: Nostr,
+    seat: u8,
+    fault: Arc<Mutex<Fault>>,
+    /// The seats that have passed on a batch.
+    passed: Arc<AtomicU8>,
+    held: (Vec<(B256, Bytes)>, Option<Ticket>),
+}
+
+impl Spoiled {
+    fn fault(&self) -> Fault {
+        *self.fault.lock().unwrap()
+    }
+
+    fn is_late(&self) -> bool {
+        (self.fault(), self.seat) == (Fault::Late, 1)
+    }
+}
 
 impl Relays for Spoiled {
     fn follow(&mut self, topics: &[B256]) {
-        self.0.follow(topics)
+        self.relays.follow(topics)
     }
 
     fn publish(&mut self, topic: B256, packet: Bytes) {
-        self.0.publish(topic, packet)
+        if self.is_late() && holds(&packet, Kind::Ready) {
+            return self.held.0.push((topic, packet));
+        }
+        self.passed.fetch_or(u8::from(holds(&packet, Kind::Batch)) << self.seat, Ordering::Relaxed);
+        self.relays.publish(topic, packet)
     }
 
     fn mix(&mut self, ticket: &Ticket) {
         let mut message = ticket.message.to_vec();
-        match *self.2.lock().unwrap() {
-            Fault::Drops if self.1 == 2 => return,
+        match self.fault() {
+            Fault::Drops if self.seat == 2 => return,
             Fault::Alters => message[400] ^= 1,
+            Fault::Late if self.is_late() => {
+                self.held.1 = Some(ticket.clone());
+                return;
+            }
             _ => {}
         }
-        self.0.mix(&Ticket { message: message.into(), ..ticket.clone() })
+        self.relays.mix(&Ticket { message: message.into(), ..ticket.clone() })
     }
 
     fn batch(&mut self) -> Option<Batch> {
-        self.0.batch()
+        self.relays.batch()
     }
 
     fn take(&mut self) -> Vec<Bytes> {
-        let is_batch = |packet: &Bytes| {
-            Message::unpack(packet).iter().any(|said| said.kind() == Some(Kind::Batch))
-        };
-        let is_deaf = *self.2.lock().unwrap() == Fault::MoverIsDeaf;
-        self.0.take().into_iter().filter(|packet| !(is_deaf && is_batch(packet))).collect()
+        if !self.is_late() {
+            let (packets, ticket) = std::mem::take(&mut self.held);
+            packets.into_iter().for_each(|(topic, packet)| self.relays.publish(topic, packet));
+            ticket.iter().for_each(|ticket| self.relays.mix(ticket));
+        }
+        let is_deaf = self.fault() == Fault::MoverIsDeaf;
+        let packets = self.relays.take().into_iter();
+        packets.filter(|packet| !(is_deaf && holds(packet, Kind::Batch))).collect()
     }
 
     fn reachable(&self) -> usize {
-        self.0.reachable()
+        self.relays.reachable()
     }
 }
 
 struct Match {
     drivers: Vec<Driver<World<Tracks>>>,
     fault: Arc<Mutex<Fault>>,
+    passed: Arc<AtomicU8>,
     time: Arc<AtomicU64>,
     silent: Seats,
     _relay: Server,
@@ -94,6 +129,7 @@ impl Match {
         let at = Deployment::create(&*chain, &development_wallet(0), &keys::<Tracks>()).unwrap();
         let relay = Server::start((Ipv4Addr::LOCALHOST, 0).into(), 1 << 24).unwrap();
         let relays = with_mixer(vec![relay.url()], None);
+        let passed = Arc::new(AtomicU8::new(0));
         let client = |seat: u8| {
             let (journal, time) = (Arc::new(Journal::in_memory().unwrap()), time.clone());
             Client::new(
@@ -104,7 +140,13 @@ impl Match {
                 development_wallet(seat),
             )
             .unwrap()
-            .with_relays(Spoiled(Nostr::connect(&relays, None).unwrap(), seat, fault.clone()))
+            .with_relays(Spoiled {
+                relays: Nostr::connect(&relays, None).unwrap(),
+                seat,
+                fault: fault.clone(),
+                passed: passed.clone(),
+                held: Default::default(),
+            })
             .with_clock(move || Duration::from_secs(time.load(Ordering::Relaxed)))
         };
         let stakes = Stakes {
@@ -121,7 +163,7 @@ impl Match {
         (1..seats).for_each(|seat| {
             drivers.push(client(seat).join(drivers[0].invitation().clone()).unwrap())
         });
-        Self { drivers, fault, time, silent: Seats(0), _relay: relay }
+        Self { drivers, fault, passed, time, silent: Seats(0), _relay: relay }
     }
 
     fn phase(&self) -> Option<(Phase, u8)> {
@@ -153,6 +195,9 @@ impl Match {
         *self.fault.lock().unwrap() = fault;
         let expected = self.count(Action::Mix) + self.drivers.len() - 1;
         self.until(|game| game.count(Action::Mix) == expected);
+        self.until(|game| {
+            fault != Fault::MoverIsDeaf || game.passed.load(Ordering::Relaxed) == 0b110
+        });
         let sent = Instant::now();
         self.until(|_| sent.elapsed() > Duration::from_secs(2));
         self.wait(21);
@@ -181,18 +226,14 @@ fn a_mixer_that_drops_withholds_or_alters_costs_anonymity_for_that_turn_and_no_g
     let mut game = Match::start(3, 1);
     for (mover, fault) in [(0, Fault::Drops), (1, Fault::Alters)] {
         game.spoil_turn(fault);
-        game.until(|game| game.phase() == Some((Phase::Arrive, mover)));
+        game.until(|game| game.turns_by_name().contains(&mover));
     }
     // A seat that comes late to a turn is waited for.
+    game.spoil_turn(Fault::Late);
+    let since = Instant::now();
+    game.until(|_| since.elapsed() > Duration::from_secs(1));
+    assert_eq!(game.phase(), Some((Phase::Gather, 2)));
     *game.fault.lock().unwrap() = Fault::None;
-    game.until(|game| game.phase() == Some((Phase::Gather, 2)));
-    game.silent = Seats::only(1);
-    for _ in 0..3 {
-        let since = Instant::now();
-        game.until(|_| since.elapsed() > Duration::from_millis(300));
-        game.wait(25);
-    }
-    game.silent = Seats(0);
     assert_eq!(game.finish(), [STAKE + BOND; 3]);
     assert_eq!(game.turns_by_name(), [0, 1]);
 

@@ -24,6 +24,9 @@ fn friends_explore(mode: &str, power: u32, is_in_channel: bool) {
     guest.expect(&format!("world-{mode} with 2 moves each"));
     if mode == "traceless" {
         guest.types("stay");
+    }
+    // Enrolling in tracks proves nothing.
+    if mode != "tracks" {
         guest.expect("(You: proof");
     }
     host.expect("Move 1 of 2.");

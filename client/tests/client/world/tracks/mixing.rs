@@ -230,8 +230,11 @@ fn a_mixer_that_drops_withholds_or_alters_costs_anonymity_for_that_turn_and_no_g
     }
     // A seat that comes late to a turn is waited for.
     game.spoil_turn(Fault::Late);
-    let since = Instant::now();
-    game.until(|_| since.elapsed() > Duration::from_secs(1));
+    for _ in 0..3 {
+        game.wait(25);
+        let since = Instant::now();
+        game.until(|_| since.elapsed() > Duration::from_millis(300));
+    }
     assert_eq!(game.phase(), Some((Phase::Gather, 2)));
     *game.fault.lock().unwrap() = Fault::None;
     assert_eq!(game.finish(), [STAKE + BOND; 3]);

@@ -1,14 +1,17 @@
-//! A sparse matrix times a vector of points, which is all the heavy work of a ceremony.
+//! Matrices times a vector of points, which is all the heavy work of a ceremony. Deriving a key takes
+//! a sparse matrix, and checking one takes a few dense columns.
 //!
 //! A row is a point and its `(weight, column)` terms. The result has, for each column, the sum of
 //! its weights times their rows' points. `done` hears how many terms were just finished.
 
-use ark_bn254::{G1Affine, G2Affine, g1, g2};
-use ark_ec::short_weierstrass::Affine;
+use ark_bn254::{Fr, G1Affine, G1Projective, G2Affine, G2Projective, g1, g2};
+use ark_ec::short_weierstrass::{Affine, Projective};
+use ark_ff::PrimeField;
+use rayon::prelude::*;
 
-use crate::backend::Portable;
+use crate::backend::{Backend, Portable};
 pub use crate::msm::Row;
-use crate::msm::{Group, sum_columns};
+use crate::msm::{Bases, Group, Scalar, sum_columns};
 
 /// The sums in G1.
 pub fn sum_g1(
@@ -38,4 +41,43 @@ fn sum<G: Group>(
         return sum_columns(ifma, rows, columns, done);
     }
     sum_columns(Portable, rows, columns, done)
+}
+
+/// For each column, the sum in G1 of each point times its weight in that column.
+///
+/// # Panics
+///
+/// If a column has not exactly one weight for each point.
+pub fn dense_g1<const N: usize>(points: &[G1Affine], columns: [&[Fr]; N]) -> [G1Projective; N] {
+    dense(points, columns)
+}
+
+/// The sums of [`dense_g1`], in G2. Weights count as integers, so points may lie outside the subgroup.
+pub fn dense_g2<const N: usize>(points: &[G2Affine], columns: [&[Fr]; N]) -> [G2Projective; N] {
+    dense(points, columns)
+}
+
+fn dense<G: Group, const N: usize>(
+    points: &[Affine<G>],
+    columns: [&[Fr]; N],
+) -> [Projective<G>; N] {
+    fn on<G: Group, const N: usize>(
+        backend: impl Backend,
+        points: &[Affine<G>],
+        columns: [&[Fr]; N],
+    ) -> [Projective<G>; N] {
+        let bases = Bases::new(backend, points.iter());
+        let sum = |weights: &[Fr]| {
+            assert_eq!(weights.len(), points.len(), "each point needs one weight");
+            let scalars: Vec<Scalar> = weights.iter().map(|weight| weight.into_bigint()).collect();
+            bases.multiply(&scalars)
+        };
+        let sums: Vec<Projective<G>> = columns.into_par_iter().map(sum).collect();
+        std::array::from_fn(|at| sums[at])
+    }
+    #[cfg(target_arch = "x86_64")]
+    if let Some(ifma) = crate::backend::Ifma::detect() {
+        return on(ifma, points, columns);
+    }
+    on(Portable, points, columns)
 }

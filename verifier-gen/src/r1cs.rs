@@ -81,11 +81,22 @@ impl R1cs {
 
     /// The left and right factors as a key holds them.
     pub(crate) fn key_matrices(&self) -> [Matrix; 2] {
-        let (mut a, mut b) = (self.a.clone(), self.b.clone());
-        a.extend((0..=self.inputs).map(|variable| vec![(Fr::ONE, variable)]));
-        a.resize(self.domain_size(), Vec::new());
-        b.resize(self.domain_size(), Vec::new());
-        [a, b]
+        let [a, b] = self.added_rows();
+        [[&self.a[..], &a].concat(), [&self.b[..], &b].concat()]
+    }
+
+    /// Whether these are what [`Self::key_matrices`] gives. It copies no constraint.
+    pub(crate) fn has_key_matrices(&self, a: &Matrix, b: &Matrix) -> bool {
+        let [more_a, more_b] = self.added_rows();
+        a.iter().eq(self.a.iter().chain(&more_a)) && b.iter().eq(self.b.iter().chain(&more_b))
+    }
+
+    /// The rows that a key has after the constraints: one for each public variable, and then empty ones.
+    fn added_rows(&self) -> [Matrix; 2] {
+        let count = self.domain_size() - self.constraints();
+        let mut a: Matrix = (0..=self.inputs).map(|variable| vec![(Fr::ONE, variable)]).collect();
+        a.resize(count, Vec::new());
+        [a, vec![Vec::new(); count]]
     }
 
     /// A BLAKE2s hash that changes with any change to the circuit.

@@ -1,5 +1,6 @@
-//! What the tasks and the tests of other crates share: the pinned tools, fuzzing, and powers of tau.
+//! What the tasks and the tests of other crates share: the pinned tools, fuzzing, forgery and powers of tau.
 
+pub mod forgery;
 pub mod fuzz;
 pub mod powers;
 

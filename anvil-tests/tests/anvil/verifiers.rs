@@ -107,6 +107,7 @@ fn verifiers_accept_snarkjs_proofs_reject_tampering_and_cost_no_more() {
         let circuit = files::read_r1cs(format!("{fixture}.r1cs")).unwrap();
         let mut key = start(&circuit, &powers.open(), &|_| ()).unwrap();
         contribute(&mut key, "", &mut ChaCha20Rng::seed_from_u64(0), &|_| ()).unwrap();
+        let key = key.into_key();
         fs::write(&zkey, key.to_zkey()).unwrap();
         let witness = format!("{fixture}.wtns");
         xtask::run("snarkjs", &["groth16", "prove", &zkey, &witness, &proof, &public]).unwrap();

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use alloy::primitives::B256;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
-use verifier_gen::ceremony::Hash;
-use verifier_gen::progress::with_bar;
+use verifier_gen::ceremony::{Hash, Powers};
+use verifier_gen::progress::{Report, with_bar};
 
 use super::home::Home;
 use super::powers::{PowersOptions, Source, fetch};
@@ -81,7 +81,7 @@ impl Step {
                 (contributor.start(home, &home.choose_games(&games)?)?, contributor.folder)
             }
             Self::Contribute(contributor) => {
-                let set = contributor.powers.admit(home, &contributor.folder)?;
+                let set = KeySet::read(&contributor.folder, &home.blueprints())?;
                 (contributor.add_to(home, &set)?, contributor.folder)
             }
             Self::Verify { folder, powers } => {
@@ -112,20 +112,32 @@ impl Contributor {
             !KeySet::is_at(folder),
             "{folder:?} already holds keys: contribute to them, or name another folder"
         );
-        let powers = self.powers.open(home, games)?;
-        self.add_to(home, &with_bar("keys", |report| KeySet::start(games, &powers, report))?)
+        self.write(home, games, |vault, powers, report| {
+            vault.start(games, &self.name, powers, report)
+        })
     }
 
+    /// Verifies `set`, adds a secret to it, and writes the result to the folder.
     pub fn add_to(&self, home: &Home, set: &KeySet) -> Result<KeySet> {
+        self.write(home, set.games(), |vault, powers, report| {
+            vault.contribute(set, &self.name, powers, report)
+        })
+    }
+
+    fn write(
+        &self,
+        home: &Home,
+        games: &[Blueprint],
+        make: impl FnOnce(&Vault, &Powers, Report<'_>) -> Result<KeySet>,
+    ) -> Result<KeySet> {
         let vault = home.vault()?;
         ensure!(
             !vault.holds(&self.folder),
             "{:?} is {FOG}'s own copy: copy it elsewhere first",
             self.folder
         );
-        let powers = self.powers.open(home, set.games())?;
-        let set = with_bar("keys", |report| vault.contribute(set, &self.name, report))?;
-        with_bar("keys", |report| vault.admit(&set, || Ok(powers), report))?;
+        let powers = self.powers.open(home, games)?;
+        let set = with_bar("keys", |report| make(&vault, &powers, report))?;
         set.write(&self.folder)?;
         Ok(set)
     }
@@ -135,6 +147,23 @@ impl KeysOptions {
     /// Verified keys: those that were named, or those with the `wanted` digest, or else the newest
     /// for `games` that this player may stake on.
     pub fn find(&self, home: &Home, games: &[Blueprint], wanted: Option<B256>) -> Result<KeySet> {
+        let vault = home.vault()?;
+        let set = self.find_unverified(home, games, wanted)?;
+        // The vault's own copy needs no storing, and its other games can wait until they are played.
+        let mut is_ready = self.keys.is_none() && vault.digests()?.contains(&set.digest());
+        for game in if games.is_empty() { set.games() } else { games } {
+            is_ready = is_ready && vault.has_verified(&set, game)?;
+        }
+        if is_ready { Ok(set) } else { self.powers.admit_set(home, set) }
+    }
+
+    /// The keys that [`Self::find`] would verify. They serve to get money back, and for nothing else.
+    pub fn find_unverified(
+        &self,
+        home: &Home,
+        games: &[Blueprint],
+        wanted: Option<B256>,
+    ) -> Result<KeySet> {
         let vault = home.vault()?;
         let digest = |path: &Path| path.to_str()?.parse::<B256>().ok().filter(|_| !path.exists());
         let set = match (&self.keys, wanted) {
@@ -151,12 +180,7 @@ impl KeysOptions {
                 set.digest()
             );
         }
-        // The vault's own copy needs no storing, and its other games can wait until they are played.
-        let mut is_ready = self.keys.is_none() && vault.digests()?.contains(&set.digest());
-        for game in if games.is_empty() { set.games() } else { games } {
-            is_ready = is_ready && vault.has_verified(&set, game)?;
-        }
-        if is_ready { Ok(set) } else { self.powers.admit_set(home, set) }
+        Ok(set)
     }
 }
 
@@ -212,6 +236,9 @@ pub fn describe(vault: &Vault, set: &KeySet) -> Result<String> {
     let mut lines = vec![format!("Keys {:x}", set.digest())];
     for game in set.games() {
         let standing = match vault.standing(set, game)? {
+            _ if !vault.has_verified(set, game)? => {
+                "they must pass this release's checks before your next stake"
+            }
             Standing::Contributed => "you can stake on them",
             Standing::Pinned => "you can stake on them, since you pinned their digest",
             Standing::Foreign => "you cannot stake on them until you contribute",

@@ -67,14 +67,13 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
     let vault = home.vault()?;
     let set = match given {
         None => contributor.start(home, &games)?,
-        Some(_) => {
-            let set = contributor.powers.admit(home, &contributor.folder)?;
+        Some(set) => {
             let standings =
                 games.iter().map(|game| vault.standing(&set, game)).collect::<Result<Vec<_>>>()?;
             if standings.contains(&Standing::Foreign) {
                 contributor.add_to(home, &set)?
             } else {
-                set
+                contributor.powers.admit_set(home, set)?
             }
         }
     };

@@ -71,8 +71,9 @@ pub(crate) enum Fact {
     Contribution = 1,
     PinnedKeys = 2,
     PinnedPowers = 3,
-    Verified = 4,
     Admitted = 5,
+    /// Kind 4 stood for a check that let a forgeable key pass. Its rows are ignored.
+    Verified = 6,
 }
 
 /// A match that a player has entered, or was about to.

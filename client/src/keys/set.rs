@@ -8,9 +8,8 @@ use alloy::primitives::{B256, Keccak256, keccak256};
 use anyhow::{Context, Result, ensure};
 use fogbound_prover::{FormatError, ProvingKey};
 use serde_json::json;
-use verifier_gen::ceremony::{self, Powers, Transcript};
+use verifier_gen::ceremony::Transcript;
 use verifier_gen::files;
-use verifier_gen::progress::Report;
 
 use crate::game::{Blueprint, Circuit};
 use crate::text::FOG;
@@ -28,13 +27,6 @@ pub struct KeySet {
 }
 
 impl KeySet {
-    /// Keys to which nobody has contributed.
-    pub fn start(games: &[Blueprint], powers: &Powers, report: Report<'_>) -> Result<Self> {
-        Self::with(games.to_vec(), |_, circuit| {
-            Ok(ceremony::start(&(circuit.r1cs)()?, powers, report)?.to_zkey())
-        })
-    }
-
     /// Reads a folder, whose games must be among `known`.
     pub fn read(folder: &Path, known: &[Blueprint]) -> Result<Self> {
         let manifest = folder.join(MANIFEST);

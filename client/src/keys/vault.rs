@@ -7,7 +7,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use alloy::primitives::{B256, keccak256};
 use anyhow::{Context, Result, ensure};
 use rand::rngs::OsRng;
-use verifier_gen::ceremony::{self, CeremonyError, Contribution, Hash, Powers};
+use verifier_gen::ceremony::{
+    self, CeremonyError, Contribution, Hash, Powers, Tolerance, VerifiedKey,
+};
+use verifier_gen::check_key;
 use verifier_gen::progress::Report;
 
 use super::set::file_name;
@@ -81,12 +84,20 @@ impl Vault {
             let powers = powers()?;
             for game in unverified {
                 for circuit in game.circuits {
-                    ceremony::verify(&set.key(game, circuit)?, &(circuit.r1cs)()?, &powers, report)
-                        .with_context(|| format!("{} does not verify", file_name(game, circuit)))?;
+                    // A player's own contribution was made for this program's circuit, whatever the
+                    // key's circuit hash says. Anybody else's needs that hash to show it.
+                    let any_circuit_hash = self.has_contributed(set, game, circuit)?;
+                    let tolerance = Tolerance { any_circuit_hash, ..Tolerance::default() };
+                    verify(tolerance, set, game, circuit, &powers, report)?;
                 }
                 self.journal.note(Fact::Verified, &stamp(set, game)?[..])?;
             }
         }
+        self.keep(set)
+    }
+
+    /// Keeps a copy of a set that is verified, and lists it.
+    fn keep(&self, set: &KeySet) -> Result<()> {
         self.store(set)?;
         self.journal.note(Fact::Admitted, &set.digest()[..])
     }
@@ -101,14 +112,56 @@ impl Vault {
         if self.get(set.digest()).is_ok() { Ok(()) } else { set.write(&self.path(set.digest())) }
     }
 
-    /// Adds a fresh secret to every key, and remembers the contributions as this player's.
-    pub fn contribute(&self, set: &KeySet, name: &str, report: Report<'_>) -> Result<KeySet> {
-        KeySet::with(set.games().to_vec(), |game, circuit| {
-            let mut key = set.key(game, circuit)?;
-            let contribution = ceremony::contribute(&mut key, name, &mut OsRng, report)?;
-            self.journal.note(Fact::Contribution, &contribution.hash().0)?;
-            Ok(key.to_zkey())
+    /// Starts keys for `games` with a fresh secret of this player's in each, and admits them.
+    pub fn start(
+        &self,
+        games: &[Blueprint],
+        name: &str,
+        powers: &Powers,
+        report: Report<'_>,
+    ) -> Result<KeySet> {
+        self.add_secrets(games, name, report, |_, circuit| {
+            Ok(ceremony::start(&(circuit.r1cs)()?, powers, report)?)
         })
+    }
+
+    /// Verifies every key of `set`, adds a fresh secret of this player's to it, and admits the result.
+    pub fn contribute(
+        &self,
+        set: &KeySet,
+        name: &str,
+        powers: &Powers,
+        report: Report<'_>,
+    ) -> Result<KeySet> {
+        // The circuits are this program's own, and the secret that counts is about to be added.
+        let tolerance =
+            Tolerance { no_secret_yet: true, any_circuit_hash: true, bellman_form: false };
+        self.add_secrets(set.games(), name, report, |game, circuit| {
+            verify(tolerance, set, game, circuit, powers, report)
+        })
+    }
+
+    /// Contributes to each key that `verified` gives. A contribution keeps a key valid, so the result
+    /// is not verified again.
+    fn add_secrets(
+        &self,
+        games: &[Blueprint],
+        name: &str,
+        report: Report<'_>,
+        verified: impl Fn(&Blueprint, &Circuit) -> Result<VerifiedKey>,
+    ) -> Result<KeySet> {
+        let set = KeySet::with(games.to_vec(), |game, circuit| {
+            let mut key = verified(game, circuit)?;
+            let contribution = ceremony::contribute(&mut key, name, &mut OsRng, report)?;
+            check_key(&key.key().points.vk)?;
+            self.journal.note(Fact::Contribution, &contribution.hash().0)?;
+            Ok(key.key().to_zkey())
+        })?;
+        for game in set.games() {
+            self.journal.note(Fact::Verified, &stamp(&set, game)?[..])?;
+        }
+        self.keep(&set)?;
+        Ok(set)
     }
 
     /// The digests of the admitted sets, newest first.
@@ -160,9 +213,20 @@ impl Vault {
         game.circuits.iter().map(history).collect()
     }
 
+    /// Whether the key of one circuit lists a contribution of this player's.
+    fn has_contributed(&self, set: &KeySet, game: &Blueprint, circuit: &Circuit) -> Result<bool> {
+        let own = self.journal.facts(Fact::Contribution)?;
+        let listed = set.transcript(game, circuit)?.contributions;
+        Ok(listed.iter().any(|contribution| own.contains(&contribution.hash().0.to_vec())))
+    }
+
     /// The standing of a game's keys, if they verify.
     pub fn standing(&self, set: &KeySet, game: &Blueprint) -> Result<Standing> {
-        Ok(if self.contributions(set, game)?.iter().all(|key| key.iter().any(|(_, own)| *own)) {
+        let mut is_in_all = true;
+        for circuit in game.circuits {
+            is_in_all &= self.has_contributed(set, game, circuit)?;
+        }
+        Ok(if is_in_all {
             Standing::Contributed
         } else if self.journal.knows(Fact::PinnedKeys, &set.digest()[..])? {
             Standing::Pinned
@@ -192,6 +256,19 @@ impl Keys {
         let keys = game.circuits.iter().map(|circuit| set.key(game, circuit).map(Key::new));
         Ok(Self::loading(*game, set.digest(), false, keys.collect::<Result<_>>()?))
     }
+}
+
+fn verify(
+    tolerance: Tolerance,
+    set: &KeySet,
+    game: &Blueprint,
+    circuit: &Circuit,
+    powers: &Powers,
+    report: Report<'_>,
+) -> Result<VerifiedKey> {
+    let key = set.key(game, circuit)?;
+    ceremony::verify_with(tolerance, key, &(circuit.r1cs)()?, powers, report)
+        .with_context(|| format!("{} does not verify", file_name(game, circuit)))
 }
 
 /// Covers the circuits too, so that a release with other circuits verifies again.

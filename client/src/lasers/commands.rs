@@ -327,7 +327,9 @@ fn solve(home: &Home, options: &Solve) -> Result<()> {
 fn reclaim(home: &Home, which: &Which) -> Result<()> {
     let account = which.account.open(home)?;
     let node = &account.node;
-    let board = open_without_staking(home, node, &which.keys)?;
+    // A bounty must come back even if its keys no longer verify.
+    let set = which.keys.find_unverified(home, &[super::LASERS], None)?;
+    let board = open(node, Keys::of(&set, &super::LASERS)?)?;
     let (posting, now) = (which.find(&board, node)?, node.chain.now()?);
     let expired = posting.bounty == Bounty::Open && now > posting.terms.expiry.to();
     ensure!(expired, "there is nothing to reclaim: the bounty is {}", status(&posting, now));

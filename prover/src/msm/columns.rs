@@ -14,6 +14,7 @@ use ruint::aliases::U256;
 
 use super::group::Group;
 use super::lists::{Entry, Lists};
+use super::merge::merge_rows;
 use super::points::Points;
 use super::sums::Sums;
 use crate::backend::Backend;
@@ -33,7 +34,10 @@ pub fn sum_columns<G: Group, B: Backend>(
     columns: usize,
     done: &(dyn Fn(usize) + Sync),
 ) -> Vec<Affine<G>> {
-    let mut by_length: Vec<(usize, &Row<'_, G>)> = rows
+    let count_terms = |rows: &[Row<'_, G>]| rows.iter().map(|row| row.1.len()).sum::<usize>();
+    let merged = merge_rows(rows);
+    done(count_terms(rows) - count_terms(&merged));
+    let mut by_length: Vec<(usize, &Row<'_, G>)> = merged
         .par_iter()
         .filter(|(point, _)| !point.is_zero())
         .filter_map(|row| Some((row.1.iter().map(|term| length(term.0)).max()?, row)))

@@ -11,6 +11,7 @@ mod digits;
 mod grid;
 mod group;
 mod lists;
+mod merge;
 mod points;
 mod sums;
 #[cfg(test)]

@@ -105,8 +105,15 @@ fn columns_of_a_sparse_matrix<G: Group>() {
         pool.extend([-pool[0], Affine::identity()]);
         let term =
             |rng: &mut ChaCha20Rng| (*weights.choose(rng).unwrap(), rng.gen_range(0..columns));
-        let matrix: Vec<Vec<_>> =
+        let mut matrix: Vec<Vec<_>> =
             (0..rows).map(|row| (0..(row + 1) % 4).map(|_| term(rng)).collect()).collect();
+        // Rows come again as they are, negated, and with only their first weight changed.
+        for terms in matrix[..rows.min(12)].to_vec() {
+            let negated = terms.iter().map(|&(weight, column)| (-weight, column)).collect();
+            let mut similar = terms.clone();
+            similar.iter_mut().take(1).for_each(|term| term.0 += Fr::ONE);
+            matrix.extend([terms, negated, similar]);
+        }
         let rows: Vec<Row<'_, G>> =
             matrix.iter().map(|terms| (*pool.choose(rng).unwrap(), &terms[..])).collect();
         let mut expected = vec![Projective::ZERO; columns];

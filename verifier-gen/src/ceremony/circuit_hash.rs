@@ -1,8 +1,10 @@
 //! The hash of a first key, from which its transcript starts. snarkjs takes it over bellman's form
 //! of the key, whose H points are tau^i·(tau^n − 1).
+//!
+//! Every contribution's proof covers this hash, which so ties the contribution to one circuit.
 
-use ark_bn254::{Bn254, G1Affine, G1Projective};
-use ark_ec::CurveGroup;
+use ark_bn254::{Bn254, G1Affine, G1Projective, G2Affine};
+use ark_ec::{AffineRepr, CurveGroup};
 use blake2::{Blake2b512, Digest};
 use fogbound_prover::FormatError;
 use rayon::prelude::*;
@@ -14,23 +16,25 @@ use crate::evm::{g1, g2};
 /// snarkjs hashes H points in whole chunks of this many, so a larger domain has one point too many.
 const CHUNK: usize = 1 << 14;
 
+/// Hashes `key` as it was before any contribution, when its L points were `first_l`.
 pub fn circuit_hash(
     key: &ark_groth16::ProvingKey<Bn254>,
+    first_l: &[G1Affine],
     powers: &Powers,
 ) -> Result<Hash, FormatError> {
     let (vk, size) = (&key.vk, key.h_query.len());
     let mut hasher = Blake2b512::new();
     hasher.update([g1(vk.alpha_g1), g1(key.beta_g1)].concat().as_flattened());
     hasher.update([g2(vk.beta_g2), g2(vk.gamma_g2)].concat().as_flattened());
-    hasher.update(g1(key.delta_g1).as_flattened());
-    hasher.update(g2(vk.delta_g2).as_flattened());
+    hasher.update(g1(G1Affine::generator()).as_flattened());
+    hasher.update(g2(G2Affine::generator()).as_flattened());
     let mut list = |count: usize, points: &[G1Affine]| {
         hasher.update((count as u32).to_be_bytes());
         points.iter().for_each(|&point| hasher.update(g1(point).as_flattened()));
     };
     list(vk.gamma_abc_g1.len(), &vk.gamma_abc_g1);
     list(size - 1, &h_points(size, powers)?);
-    for points in [&key.l_query, &key.a_query, &key.b_g1_query] {
+    for points in [first_l, &key.a_query, &key.b_g1_query] {
         list(points.len(), points);
     }
     hasher.update((key.b_g2_query.len() as u32).to_be_bytes());

@@ -1,20 +1,18 @@
 use ark_bn254::{Fr, G1Affine, G2Affine};
 use ark_ec::CurveGroup;
 use ark_ff::{Field, UniformRand};
-use fogbound_prover::ProvingKey;
 use fogbound_prover::columns::sum_g1;
 use rand::{CryptoRng, RngCore};
 
 use super::sampling::Sampler;
 use super::transcript::challenge;
-use super::{Beacon, CeremonyError, Contribution, Transcript};
+use super::{Beacon, CeremonyError, Contribution, VerifiedKey};
 use crate::UnsoundKey;
-use crate::development::is_development_key;
 use crate::progress::{self, Report};
 
 /// Mixes a secret from `rng` into `key`. The secret is stored nowhere. On an error, `key` is as it was.
 pub fn contribute(
-    key: &mut ProvingKey,
+    key: &mut VerifiedKey,
     name: &str,
     rng: &mut (impl RngCore + CryptoRng),
     report: Report<'_>,
@@ -24,7 +22,7 @@ pub fn contribute(
 
 /// Mixes public randomness into `key`, so that its last contributor cannot have steered it.
 pub fn apply_beacon(
-    key: &mut ProvingKey,
+    key: &mut VerifiedKey,
     name: &str,
     beacon: Beacon,
     report: Report<'_>,
@@ -32,13 +30,13 @@ pub fn apply_beacon(
     if !(1..=255).contains(&beacon.value.len()) || beacon.power < 10 {
         return Err(CeremonyError::BeaconParameters);
     }
-    Transcript::of(key)?.check_beacon_time(Some(&beacon))?;
+    key.transcript.check_beacon_time(Some(&beacon))?;
     let drawn = beacon.draw(report);
     apply(key, name, Some(beacon), drawn, report)
 }
 
 fn apply(
-    key: &mut ProvingKey,
+    key: &mut VerifiedKey,
     name: &str,
     beacon: Option<Beacon>,
     (secret, point): (Fr, G1Affine),
@@ -48,13 +46,10 @@ fn apply(
     if name.encode_utf16().count() > 64 {
         return Err(CeremonyError::LongName);
     }
-    if is_development_key(&key.points.vk) {
-        return Err(UnsoundKey::Development.into());
-    }
     let inverse = secret.inverse().ok_or(UnsoundKey::Identity("delta"))?;
-    let transcript = Transcript::of(key)?;
+    let VerifiedKey { key, transcript, .. } = key;
     let witness = [point, (point * secret).into_affine()];
-    let challenge = challenge(&transcript.check(key, report)?, witness);
+    let challenge = challenge(&transcript.history(), witness);
     let challenge_point: G2Affine = Sampler::new(&challenge.0).point();
     let response = (challenge_point * secret).into_affine();
 
@@ -72,5 +67,6 @@ fn apply(
     let (name, delta_after) = (name.to_owned(), points.delta_g1);
     let contribution = Contribution { name, beacon, delta_after, witness, challenge, response };
     contribution.append_to(&mut key.transcript, transcript.contributions.len());
+    transcript.contributions.push(contribution.clone());
     Ok(contribution)
 }

@@ -2,14 +2,19 @@
 //!
 //! [`start`] derives a key from a circuit and [`Powers`]. Each [`contribute`] multiplies its delta
 //! by a secret and proves knowledge of it. A key that passes [`verify`] is sound if one contributor
-//! to the powers and one to the key forgot their secrets.
+//! to the powers and one to the key were honest: they verified what they got, and forgot their secrets.
+//!
+//! Whoever can have a secret applied to a point of their choice can forge proofs. So [`contribute`]
+//! takes only a [`VerifiedKey`], which only [`start`] and [`verify`] give.
 
 mod circuit_hash;
 mod contribute;
+mod h_section;
 mod hermez;
 mod overrun;
 mod powers;
 mod sampling;
+mod sections;
 mod start;
 mod transcript;
 mod verify;
@@ -23,7 +28,7 @@ pub use hermez::Published;
 pub use powers::Powers;
 pub use start::start;
 pub use transcript::{Beacon, Contribution, MAX_BEACON_ITERATIONS, Transcript};
-pub use verify::verify;
+pub use verify::{Tolerance, VerifiedKey, verify, verify_with};
 
 use crate::UnsoundKey;
 
@@ -75,8 +80,12 @@ pub enum CeremonyError {
     OtherCircuit(&'static str),
     #[error("the key was started from other powers of tau, or its header was changed")]
     OtherPowers,
-    #[error("the key was changed: its {0} does not follow from the circuit and the contributions")]
+    #[error("the key was changed: its {0} does not follow from this circuit and the contributions")]
     Changed(&'static str),
+    #[error(
+        "the key was changed: a part of its H section is zero, which can hide a forgery. Bellman's format does that too"
+    )]
+    BellmanForm,
     #[error("anyone can forge proofs for this key: nobody has contributed to it")]
     NoContribution,
     #[error(transparent)]

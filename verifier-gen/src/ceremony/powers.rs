@@ -2,18 +2,20 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use ark_bn254::Fq;
+use ark_bn254::{Fq, G1Affine};
 use ark_ec::short_weierstrass::Affine;
 use blake2::{Blake2b512, Digest};
 use fogbound_prover::FormatError;
 use fogbound_prover::binfile::{Coordinate, Curve, Index, Reader};
 
-use super::{CeremonyError, Hash, hermez};
+use super::{CeremonyError, Hash, Published, hermez};
+use crate::R1cs;
 use crate::progress::{self, Report};
 
 const HEADER: u32 = 1;
 const HEADER_BYTES: usize = 44;
 pub(super) const TAU_G1: u32 = 2;
+pub(super) const TAU_G2: u32 = 3;
 pub(super) const ALPHA_TAU_G1: u32 = 4;
 pub(super) const BETA_TAU_G1: u32 = 5;
 pub(super) const BETA_G2: u32 = 6;
@@ -56,6 +58,29 @@ impl Powers {
     /// The hash of the whole file.
     pub fn digest(&self) -> Hash {
         self.digest
+    }
+
+    /// Fails unless these powers are enough for `circuit`.
+    pub(super) fn check_serves(&self, circuit: &R1cs) -> Result<(), CeremonyError> {
+        if circuit.domain_size().ilog2() > self.power {
+            let needed = Published::for_circuit(circuit);
+            return Err(CeremonyError::TooFewPowers { found: self.power, needed });
+        }
+        Ok(())
+    }
+
+    /// The H points of a first key: the odd ones of the basis of a domain of twice this size.
+    pub(super) fn h_points(&self, size: usize) -> Result<Vec<G1Affine>, FormatError> {
+        Ok(self.basis(BASES_G1, 2 * size)?.into_iter().skip(1).step_by(2).collect())
+    }
+
+    /// The point at this place in a section.
+    pub(super) fn point<C: Curve>(
+        &self,
+        section: u32,
+        at: usize,
+    ) -> Result<Affine<C>, FormatError> {
+        Ok(self.points(section, at, 1)?[0])
     }
 
     /// The Lagrange basis of the domain of this size.

@@ -195,12 +195,17 @@ impl Transcript {
         (total <= MAX_BEACON_ITERATIONS).then_some(()).ok_or(CeremonyError::SlowBeacons)
     }
 
-    /// Checks the chain of proofs up to the delta of `key`, and gives the hash to go on from.
-    pub(super) fn check(
-        &self,
-        key: &ProvingKey,
-        report: Report<'_>,
-    ) -> Result<Blake2b512, CeremonyError> {
+    /// The hash from which the next contribution goes on.
+    pub(super) fn history(&self) -> Blake2b512 {
+        let mut history = Blake2b512::new_with_prefix(self.circuit_hash.0);
+        for contribution in &self.contributions {
+            history.update(contribution.hashed_bytes());
+        }
+        history
+    }
+
+    /// Checks the chain of proofs up to the delta of `key`.
+    pub(super) fn check(&self, key: &ProvingKey, report: Report<'_>) -> Result<(), CeremonyError> {
         self.check_beacon_time(None)?;
         let mut history = Blake2b512::new_with_prefix(self.circuit_hash.0);
         let mut deltas = vec![G1Affine::generator()];
@@ -225,7 +230,7 @@ impl Transcript {
         let follows = deltas.last() == Some(&in_g1)
             && in_g2.is_in_correct_subgroup_assuming_on_curve()
             && same_ratio([G1Affine::generator(), in_g1], [G2Affine::generator(), in_g2]);
-        follows.then_some(history).ok_or(CeremonyError::Delta)
+        follows.then_some(()).ok_or(CeremonyError::Delta)
     }
 }
 

@@ -2,14 +2,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, Subcommand};
-use fogbound_prover::ProvingKey;
 use rand::rngs::OsRng;
 
 use crate::ceremony::{
-    self, Beacon, CeremonyError, Contribution, Hash, Powers, Published, Transcript,
+    self, Beacon, CeremonyError, Contribution, Hash, Powers, Published, Tolerance, VerifiedKey,
 };
 use crate::progress::{Report, with_bar};
 use crate::{R1cs, files};
+
+const BELLMAN_NOTE: &str = "A part of its H section is zero, as after bellman's format. That would also hide a point \
+    planted there earlier, so count only on contributors who verified the very file that they added to.";
 
 #[derive(Subcommand)]
 pub enum Step {
@@ -23,9 +25,9 @@ pub enum Step {
         #[arg(short, long, value_name = "ZKEY")]
         output: PathBuf,
     },
-    /// Mix a fresh secret into a key
+    /// Verify a key, and mix a fresh secret into it
     Contribute(Target),
-    /// Mix public randomness into a key, as its last step
+    /// Verify a key, and mix public randomness into it as its last step
     Beacon {
         #[command(flatten)]
         target: Target,
@@ -49,6 +51,12 @@ pub struct Sources {
     r1cs: PathBuf,
     /// Powers of tau, prepared for phase 2
     ptau: PathBuf,
+    #[command(flatten)]
+    trust: Trust,
+}
+
+#[derive(Args, Clone)]
+struct Trust {
     /// Accept powers of tau with this BLAKE2b digest, besides the published Hermez files
     #[arg(long, value_name = "DIGEST", env = "VERIFIER_GEN_TRUST_PTAU")]
     trust_ptau: Option<Hash>,
@@ -57,6 +65,14 @@ pub struct Sources {
 #[derive(Args)]
 pub struct Target {
     zkey: PathBuf,
+    /// The circuit, against which ZKEY is verified first
+    #[arg(long, value_name = "FILE")]
+    r1cs: PathBuf,
+    /// The powers of tau that the key was started from
+    #[arg(long, value_name = "FILE")]
+    ptau: PathBuf,
+    #[command(flatten)]
+    trust: Trust,
     /// Write a new file, instead of replacing ZKEY
     #[arg(short, long, value_name = "ZKEY")]
     output: Option<PathBuf>,
@@ -79,11 +95,11 @@ impl Step {
                 check_new(&output)?;
                 let (circuit, powers) = sources.open()?;
                 let key = with_bar("start", |report| ceremony::start(&circuit, &powers, report))?;
-                files::replace(&output, &key.to_zkey())?;
+                files::replace(&output, &key.key().to_zkey())?;
                 Ok(format!(
                     "Wrote {output:?}. Circuit hash: {}\n\
                      Anyone can forge its proofs until you run `verifier-gen ceremony contribute`.",
-                    Transcript::of(&key)?.circuit_hash
+                    key.transcript().circuit_hash
                 ))
             }
             Self::Contribute(target) => target
@@ -94,15 +110,15 @@ impl Step {
                 target.change(|key, name, report| ceremony::apply_beacon(key, name, beacon, report))
             }
             Self::Verify { sources, zkey } => {
-                let (key, (circuit, powers)) = (files::read_zkey(&zkey)?, sources.open()?);
-                let transcript =
-                    with_bar("verify", |report| ceremony::verify(&key, &circuit, &powers, report))
-                        .with_context(|| format!("{zkey:?} does not verify"))?;
+                let key = sources.verify(&zkey, Tolerance::default())?;
+                let transcript = key.transcript();
                 let mut lines = vec![format!("Circuit hash: {}", transcript.circuit_hash)];
                 lines.extend((1..).zip(&transcript.contributions).map(|(n, c)| describe(n, c)));
                 lines.push(
-                    "The key is valid. It is safe if one contributor forgot their secret.".into(),
+                    "The key is valid. It is safe if one contributor verified it first, and forgot their secret."
+                        .into(),
                 );
+                lines.extend(key.is_in_bellman_form().then(|| BELLMAN_NOTE.to_owned()));
                 Ok(lines.join("\n"))
             }
         }
@@ -110,8 +126,19 @@ impl Step {
 }
 
 impl Sources {
+    /// Reads a key and verifies it. Other tools take part in ceremonies, so bellman's form passes.
+    fn verify(&self, zkey: &Path, tolerance: Tolerance) -> Result<VerifiedKey> {
+        let tolerance = Tolerance { bellman_form: true, ..tolerance };
+        let (key, sources) = rayon::join(|| files::read_zkey(zkey), || self.open());
+        let (key, (circuit, powers)) = (key?, sources?);
+        with_bar("verify", |report| {
+            ceremony::verify_with(tolerance, key, &circuit, &powers, report)
+        })
+        .with_context(|| format!("{zkey:?} does not verify"))
+    }
+
     fn open(&self) -> Result<(R1cs, Powers)> {
-        let (circuit, trusted) = (files::read_r1cs(&self.r1cs)?, self.trust_ptau.as_slice());
+        let (circuit, trusted) = (files::read_r1cs(&self.r1cs)?, self.trust.trust_ptau.as_slice());
         let powers = with_bar("ptau", |report| Powers::open(&self.ptau, trusted, report));
         let needed = Published::for_circuit(&circuit);
         let powers = powers.map_err(|error| match error {
@@ -127,17 +154,20 @@ impl Sources {
 impl Target {
     fn change(
         &self,
-        step: impl FnOnce(&mut ProvingKey, &str, Report<'_>) -> Result<Contribution, CeremonyError>,
+        step: impl FnOnce(&mut VerifiedKey, &str, Report<'_>) -> Result<Contribution, CeremonyError>,
     ) -> Result<String> {
         let output = self.output.as_ref().unwrap_or(&self.zkey);
         if *output != self.zkey {
             check_new(output)?;
         }
-        let mut key = files::read_zkey(&self.zkey)?;
+        let sources =
+            Sources { r1cs: self.r1cs.clone(), ptau: self.ptau.clone(), trust: self.trust.clone() };
+        let tolerance = Tolerance { no_secret_yet: true, ..Tolerance::default() };
+        let mut key = sources.verify(&self.zkey, tolerance)?;
         let contribution = with_bar("key", |report| step(&mut key, &self.name, report))
             .with_context(|| format!("cannot add to {:?}", self.zkey))?;
-        files::replace(output, &key.to_zkey())?;
-        let number = Transcript::of(&key)?.contributions.len();
+        files::replace(output, &key.key().to_zkey())?;
+        let number = key.transcript().contributions.len();
         Ok(format!(
             "{}\nWrote {output:?}. Keep that hash, to find it in the final key.",
             describe(number, &contribution)

@@ -9,17 +9,25 @@ use fogbound_prover::{FormatError, Prover, ProvingKey};
 use rand::Rng;
 use verifier_gen::ceremony::CeremonyError::{self, *};
 use verifier_gen::ceremony::{
-    Beacon, Powers, Published, Transcript, apply_beacon, contribute, start, verify,
+    Beacon, Powers, Published, Tolerance, Transcript, apply_beacon, contribute, start, verify,
+    verify_with,
 };
 use verifier_gen::{R1cs, UnsoundKey};
 
-use crate::{CUBE, ceremony_key, powers, rng, witness};
+use crate::{CUBE, ceremony_key, powers, rng, verified_key, witness};
 
 /// The bytes of a contribution that has no name.
 const CONTRIBUTION: usize = 392;
 
 fn verdict(key: &ProvingKey) -> Result<Transcript, CeremonyError> {
-    verify(key, &R1cs::of(CUBE).unwrap(), &powers(4, 0), &|_| ())
+    let verified = verify(key.clone(), &R1cs::of(CUBE).unwrap(), &powers(4, 0), &|_| ())?;
+    Ok(verified.transcript().clone())
+}
+
+/// Why a contributor would refuse the key.
+fn refusal_to_contribute(key: ProvingKey) -> Option<CeremonyError> {
+    let tolerance = Tolerance { no_secret_yet: true, ..Tolerance::default() };
+    verify_with(tolerance, key, &R1cs::of(CUBE).unwrap(), &powers(4, 0), &|_| ()).err()
 }
 
 fn beacon(power: u8) -> Beacon {
@@ -36,9 +44,9 @@ fn shift_g2(point: &mut G2Affine) {
 
 #[test]
 fn a_ceremony_gives_a_key_that_verifies_and_proves() {
-    let mut key = ceremony_key(&["Ada", "\u{1b}[2J\u{202e}"]);
+    let mut key = verified_key(&["Ada", "\u{1b}[2J\u{202e}"]);
     let last = apply_beacon(&mut key, "", beacon(10), &|_| ()).unwrap();
-    let key = ProvingKey::from_zkey(&key.to_zkey()).unwrap();
+    let key = ProvingKey::from_zkey(&key.key().to_zkey()).unwrap();
     let contributions = verdict(&key).unwrap().contributions;
     assert_eq!(contributions[2], last);
     assert_eq!(contributions[0].to_string(), "\"Ada\"");
@@ -87,7 +95,7 @@ fn no_flipped_bit_of_the_file_passes() {
         let mut file = file.clone();
         file[at] ^= 1 << rng.gen_range(0..8);
         if let Ok(key) = ProvingKey::from_zkey(&file) {
-            assert!(verify(&key, &circuit, &powers, &|_| ()).is_err(), "byte {at}");
+            assert!(verify(key, &circuit, &powers, &|_| ()).is_err(), "byte {at}");
         }
     }
 }
@@ -103,17 +111,16 @@ fn a_dropped_or_reordered_contribution_fails() {
             key.transcript.extend(&honest.transcript[68 + at * CONTRIBUTION..][..CONTRIBUTION]);
         }
         assert!(matches!(verdict(&key), Err(Contribution(..) | Delta)), "{kept:?}");
-        let before = key.clone();
-        assert!(contribute(&mut key, "", &mut rng(), &|_| ()).is_err());
-        assert!(key == before);
+        assert!(refusal_to_contribute(key).is_some());
     }
 }
 
 /// The forger keeps the victim's contribution on show, but sets delta to a value that it knows.
 #[test]
 fn a_contribution_cannot_cancel_an_earlier_one() {
-    let (mut forged, mut forgers_own) = (ceremony_key(&["", ""]), ceremony_key(&[]));
+    let (mut forged, mut forgers_own) = (ceremony_key(&["", ""]), verified_key(&[]));
     contribute(&mut forgers_own, "", &mut rand::thread_rng(), &|_| ()).unwrap();
+    let forgers_own = forgers_own.into_key();
     forged.points = forgers_own.points;
     forged.transcript[68 + CONTRIBUTION..][..64]
         .copy_from_slice(&forgers_own.transcript[68..][..64]);
@@ -127,12 +134,12 @@ fn another_circuit_or_other_powers_fail() {
     let mut other_product = honest.clone();
     other_product.c[0][0].0 += Fr::ONE;
     let more_variables = R1cs { variables: honest.variables + 1, ..honest.clone() };
-    for circuit in [other_product, more_variables] {
-        assert!(matches!(verify(&key, &circuit, &powers(4, 0), &|_| ()), Err(OtherCircuit(_))));
-    }
-    assert_eq!(verify(&key, &honest, &powers(4, 1), &|_| ()), Err(OtherPowers));
+    let verdict = |circuit, powers| verify(key.clone(), circuit, &powers, &|_| ()).err();
+    assert!(matches!(verdict(&other_product, powers(4, 0)), Some(Changed("L section"))));
+    assert!(matches!(verdict(&more_variables, powers(4, 0)), Some(OtherCircuit(_))));
+    assert_eq!(verdict(&honest, powers(4, 1)), Some(OtherPowers));
     for power in [3, 6] {
-        assert!(verify(&key, &honest, &powers(power, 0), &|_| ()).is_ok());
+        assert_eq!(verdict(&honest, powers(power, 0)), None);
     }
     let needed = Published::for_circuit(&honest);
     assert_eq!(
@@ -143,21 +150,22 @@ fn another_circuit_or_other_powers_fail() {
 
 #[test]
 fn a_key_without_a_secret_fails() {
-    let mut key = ceremony_key(&[]);
-    assert_eq!(verdict(&key), Err(NoContribution));
+    let mut key = verified_key(&[]);
+    assert_eq!(verdict(key.key()), Err(NoContribution));
+    assert_eq!(refusal_to_contribute(key.key().clone()), None);
     apply_beacon(&mut key, "", beacon(10), &|_| ()).unwrap();
-    assert_eq!(verdict(&key), Err(UnsoundKey::OnlyBeacons.into()));
-    let refusal = contribute(&mut crate::key(), "", &mut rng(), &|_| ());
-    assert_eq!(refusal, Err(UnsoundKey::Development.into()));
+    assert_eq!(verdict(key.key()), Err(UnsoundKey::OnlyBeacons.into()));
+    assert_eq!(refusal_to_contribute(crate::key()), Some(UnsoundKey::Development.into()));
 }
 
 #[test]
 fn a_false_or_endless_beacon_fails_at_once() {
-    let mut key = ceremony_key(&[""]);
+    let mut key = verified_key(&[""]);
     assert_eq!(apply_beacon(&mut key, "", beacon(63), &|_| ()), Err(SlowBeacons));
     assert_eq!(apply_beacon(&mut key, "", beacon(9), &|_| ()), Err(BeaconParameters));
     assert_eq!(apply_beacon(&mut key, &"n".repeat(65), beacon(10), &|_| ()), Err(LongName));
     apply_beacon(&mut key, "", beacon(10), &|_| ()).unwrap();
+    let mut key = key.into_key();
     let power = 68 + 2 * CONTRIBUTION + 1;
     key.transcript[power] = 11;
     assert_eq!(verdict(&key), Err(Contribution(2, "it does not follow from its beacon")));

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use verifier_gen::ceremony::{Beacon, apply_beacon};
 use verifier_gen::{R1cs, files};
 
-use crate::{CUBE, ceremony_key, digest_of, rng, witness};
+use crate::{CUBE, ceremony_key, digest_of, rng, verified_key, witness};
 
 /// A folder with `cube.r1cs` and `cube.wtns`, in which to run commands.
 pub struct Folder(TempDir);
@@ -31,6 +31,21 @@ impl Folder {
         folder.write("proof.json", json::proof(&proof).to_string());
         folder.write("public.json", r#"["27", "8"]"#);
         folder
+    }
+
+    /// Writes `cube.ptau`, and gives the flags with which a contribution names its sources.
+    pub fn add_powers(&self, power: u32) -> String {
+        self.write("cube.ptau", xtask::powers::ptau(power, 0));
+        self.source_flags()
+    }
+
+    pub fn source_flags(&self) -> String {
+        format!("--r1cs {}", self.sources().replace("cube.ptau", "--ptau cube.ptau"))
+    }
+
+    /// The arguments with which `start` and `verify` name their sources.
+    pub fn sources(&self) -> String {
+        format!("cube.r1cs cube.ptau --trust-ptau {}", digest_of(&self.path("cube.ptau")))
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -103,7 +118,7 @@ fn a_key_and_a_proof_from_stock_arkworks_verify() {
 #[test]
 fn a_forgeable_or_malformed_key_writes_nothing() {
     let (folder, honest) = (Folder::new(), ceremony_key(&[""]));
-    let mut only_beacon = ceremony_key(&[]);
+    let mut only_beacon = verified_key(&[]);
     apply_beacon(&mut only_beacon, "", Beacon { value: vec![1], power: 10 }, &|_| ()).unwrap();
     let edited = |pointer: &str, value| {
         let mut key = json::verifying_key(&honest.points.vk);
@@ -114,7 +129,7 @@ fn a_forgeable_or_malformed_key_writes_nothing() {
     endless[224..232].copy_from_slice(&(1u64 << 40).to_le_bytes());
     for (key, cause) in [
         (ceremony_key(&[]).to_zkey(), "delta is ±gamma"),
-        (only_beacon.to_zkey(), "only beacons"),
+        (only_beacon.key().to_zkey(), "only beacons"),
         (crate::key().to_zkey(), "development key"),
         (honest.to_zkey()[..900].to_vec(), "cut short"),
         (edited("/vk_alpha_1/0", json!("5")), "\"vk_alpha_1\": the point is not on the curve"),
@@ -157,14 +172,15 @@ fn verify_names_what_is_wrong_with_the_inputs() {
 #[test]
 fn no_slip_overwrites_a_key() {
     let folder = Folder::with_proof();
-    folder.write("cube.ptau", xtask::powers::ptau(3, 0));
+    let sources = folder.add_powers(3);
     folder.write("other.zkey", "somebody's work");
     let key = folder.read("key.zkey");
     folder.refuses("solidity key.zkey -o ./key.zkey", "overwritten");
     folder.refuses("export-key key.zkey -o other.zkey", "a name for a key");
     folder.refuses("ceremony start cube.r1cs cube.ptau -o key.zkey", "exists");
-    folder.refuses("ceremony contribute key.zkey -o other.zkey", "exists");
-    folder.refuses("ceremony beacon key.zkey 0xzz", "not hex");
+    folder.refuses(&format!("ceremony contribute key.zkey -o other.zkey {sources}"), "exists");
+    folder.refuses(&format!("ceremony beacon key.zkey 0xzz {sources}"), "not hex");
+    folder.refuses("ceremony contribute key.zkey", "--r1cs <FILE>");
     assert!(folder.read("key.zkey") == key && folder.read("other.zkey") == b"somebody's work");
 }
 
@@ -175,9 +191,10 @@ fn an_interrupted_step_leaves_the_last_key() {
     let folder = Folder::with_proof();
     let (key, mut limited) = (folder.read("key.zkey"), Command::new("sh"));
     limited.args(["-c", "ulimit -f 1; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_verifier-gen")]);
-    assert!(folder.run(limited, "ceremony contribute key.zkey").is_err());
+    let contribute = format!("ceremony contribute key.zkey {}", folder.add_powers(4));
+    assert!(folder.run(limited, &contribute).is_err());
     assert!(folder.read("key.zkey") == key);
-    assert!(folder.ours("ceremony contribute key.zkey").unwrap().contains("Contribution 2"));
+    assert!(folder.ours(&contribute).unwrap().contains("Contribution 2"));
 }
 
 #[test]

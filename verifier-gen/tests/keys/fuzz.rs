@@ -25,7 +25,7 @@ fn all(cases: u64) {
     let (key, circuit, powers) = (ceremony_key(&["Ada"]), R1cs::of(CUBE).unwrap(), powers(4, 0));
     fuzz::run(".zkey", cases, &[key.to_zkey()], |file| {
         let Ok(read) = ProvingKey::from_zkey(file) else { return false };
-        if ceremony::verify(&read, &circuit, &powers, &|_| ()).is_ok() {
+        if ceremony::verify(read.clone(), &circuit, &powers, &|_| ()).is_ok() {
             assert!(read.points == key.points && read.a == key.a && read.b == key.b);
         }
         // `fog-prove` takes a key that nobody has verified.

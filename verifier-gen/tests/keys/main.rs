@@ -3,7 +3,9 @@
 mod ceremony;
 mod checks;
 mod command;
+mod forgery;
 mod fuzz;
+mod patterns;
 mod snarkjs;
 mod soundness;
 mod zkey;
@@ -18,7 +20,7 @@ use ark_relations::gr1cs::{ConstraintSynthesizer, ConstraintSystemRef, Synthesis
 use fogbound_prover::ProvingKey;
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
-use verifier_gen::ceremony::{CeremonyError, Hash, Powers, contribute, start};
+use verifier_gen::ceremony::{CeremonyError, Hash, Powers, VerifiedKey, contribute, start};
 use verifier_gen::{R1cs, development, witness_of};
 
 /// "I know a cube root of the first input, and the second input is that root plus five."
@@ -60,6 +62,10 @@ fn powers(power: u32, seed: u64) -> Powers {
 }
 
 fn ceremony_key(contributors: &[&str]) -> ProvingKey {
+    verified_key(contributors).into_key()
+}
+
+fn verified_key(contributors: &[&str]) -> VerifiedKey {
     let (mut key, rng) =
         (start(&R1cs::of(CUBE).unwrap(), &powers(4, 0), &|_| ()).unwrap(), &mut rng());
     for name in contributors {

@@ -6,7 +6,7 @@ use verifier_gen::ceremony::Transcript;
 use verifier_gen::{R1cs, files};
 
 use crate::command::Folder;
-use crate::{CUBE, digest_of, rng, witness};
+use crate::{CUBE, rng, witness};
 
 impl Folder {
     fn snarkjs(&self, arguments: &str) -> Result<String, String> {
@@ -15,8 +15,7 @@ impl Folder {
 
     /// Both tools derive the first key of `cube.r1cs`. Gives the arguments that name its sources.
     fn start_with_both(&self) -> String {
-        let sources =
-            format!("cube.r1cs cube.ptau --trust-ptau {}", digest_of(&self.path("cube.ptau")));
+        let sources = self.sources();
         self.ours(&format!("ceremony start {sources} -o 0.zkey")).unwrap();
         self.snarkjs("groth16 setup cube.r1cs cube.ptau theirs.zkey").unwrap();
         let [ours, theirs] =
@@ -36,18 +35,20 @@ fn the_two_tools_share_one_ceremony() {
     folder.snarkjs("powersoftau prepare phase2 raw.ptau cube.ptau").unwrap();
     folder.snarkjs("wtns check cube.r1cs cube.wtns").unwrap();
     let sources = folder.start_with_both();
+    let step = |arguments: &str| folder.ours(&format!("{arguments} {}", folder.source_flags()));
 
-    folder.ours("ceremony contribute 0.zkey -o 1.zkey --name Zoë").unwrap();
+    step("ceremony contribute 0.zkey -o 1.zkey --name Zoë").unwrap();
     folder.snarkjs("zkey contribute 1.zkey 2.zkey -n=Bo -e=entropy").unwrap();
-    folder.ours("ceremony beacon 2.zkey 0x0102 -o 3.zkey --name ours").unwrap();
+    step("ceremony beacon 2.zkey 0x0102 -o 3.zkey --name ours").unwrap();
     folder.snarkjs("zkey beacon 3.zkey 4.zkey 0a0b0c 11 -n=theirs").unwrap();
     folder.snarkjs("zkey export bellman 4.zkey challenge").unwrap();
     folder.snarkjs("zkey bellman contribute bn128 challenge response -e=entropy").unwrap();
     folder.snarkjs("zkey import bellman 4.zkey response key.zkey").unwrap();
-    folder.ours(&format!("ceremony verify {sources} key.zkey")).unwrap();
-    folder.ours("ceremony contribute key.zkey").unwrap();
+    let verify = |key: &str| folder.ours(&format!("ceremony verify {sources} {key}")).unwrap();
+    assert!(verify("key.zkey").contains("bellman") && !verify("4.zkey").contains("bellman"));
+    step("ceremony contribute key.zkey").unwrap();
 
-    let ours = folder.ours(&format!("ceremony verify {sources} key.zkey")).unwrap();
+    let ours = verify("key.zkey");
     let theirs = folder.snarkjs("zkey verify cube.r1cs cube.ptau key.zkey").unwrap();
     assert!(theirs.contains("ZKey Ok") && theirs.contains("Zoë") && ours.contains("\"Bo\""));
     let key = files::read_zkey(folder.path("key.zkey")).unwrap();

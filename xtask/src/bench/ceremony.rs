@@ -26,21 +26,26 @@ pub struct Options {
 }
 
 /// Each step's arguments for us and for snarkjs. Each tool goes on from the other's key.
-const STEPS: [[&str; 3]; 3] = [
+const STEPS: [[&str; 3]; 4] = [
     [
         "start",
         "ceremony start ./r1cs ./ptau -o ./ours0 TRUST",
         "groth16 setup ./r1cs ./ptau ./theirs0",
     ],
     [
-        "contribute",
-        "ceremony contribute ./theirs0 -o ./ours1",
+        "first contribution",
+        "ceremony contribute ./theirs0 -o ./ours1 --r1cs ./r1cs --ptau ./ptau TRUST",
         "zkey contribute ./ours0 ./theirs1 -e=x",
     ],
     [
+        "later contribution",
+        "ceremony contribute ./theirs1 -o ./ours2 --r1cs ./r1cs --ptau ./ptau TRUST",
+        "zkey contribute ./ours1 ./theirs2 -e=x",
+    ],
+    [
         "verify",
-        "ceremony verify ./r1cs ./ptau ./theirs1 TRUST",
-        "zkey verify ./r1cs ./ptau ./ours1",
+        "ceremony verify ./r1cs ./ptau ./theirs2 TRUST",
+        "zkey verify ./r1cs ./ptau ./ours2",
     ],
 ];
 

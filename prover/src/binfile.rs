@@ -17,6 +17,18 @@ use crate::FormatError;
 /// The size of a number.
 pub const FIELD_BYTES: usize = 32;
 
+/// Reads a whole file that starts with this magic. Any other is refused after its first four bytes,
+/// however large it is.
+pub fn load(mut file: impl Read, magic: &'static str) -> Result<Vec<u8>, FormatError> {
+    let mut bytes = Vec::new();
+    file.by_ref().take(magic.len() as u64).read_to_end(&mut bytes)?;
+    if bytes != magic.as_bytes() {
+        return Err(FormatError::WrongKind(magic));
+    }
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// Where each section of a file is.
 pub struct Index(BTreeMap<u32, Range<u64>>);
 

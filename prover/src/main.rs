@@ -1,6 +1,6 @@
 //! `fog-prove`: a Groth16 proof for any circom project, with rapidsnark's arguments.
 
-use std::fs;
+use std::fs::{self, File};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use fogbound_prover::{FormatError, Options, Prover, ProvingKey, TableBudget, json, wtns};
+use fogbound_prover::{FormatError, Options, Prover, ProvingKey, TableBudget, binfile, json, wtns};
 use rand::rngs::OsRng;
 
 /// Makes a Groth16 proof on BN254 from snarkjs's files. RAYON_NUM_THREADS limits the cores used.
@@ -49,8 +49,8 @@ fn main() -> ExitCode {
 fn run(arguments: &Arguments) -> Result<()> {
     check_outputs(arguments)?;
     let started = Instant::now();
-    let witness = read(&arguments.wtns, wtns::read)?;
-    let key = read(&arguments.zkey, ProvingKey::from_zkey)?;
+    let witness = read(&arguments.wtns, "wtns", wtns::read)?;
+    let key = read(&arguments.zkey, "zkey", ProvingKey::from_zkey)?;
     let inputs = 1..=key.inputs();
     let bytes = arguments.repeat.map_or(0, |_| arguments.table_memory.saturating_mul(1_000_000));
     let options = Options { portable: arguments.portable, budget: TableBudget::new(bytes) };
@@ -90,8 +90,12 @@ fn check_outputs(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn read<T>(path: &Path, parse: fn(&[u8]) -> Result<T, FormatError>) -> Result<T> {
-    let read = || Ok::<T, anyhow::Error>(parse(&fs::read(path)?)?);
+fn read<T>(
+    path: &Path,
+    magic: &'static str,
+    parse: fn(&[u8]) -> Result<T, FormatError>,
+) -> Result<T> {
+    let read = || Ok::<T, anyhow::Error>(parse(&binfile::load(File::open(path)?, magic)?)?);
     read().with_context(|| format!("cannot read {path:?}"))
 }
 

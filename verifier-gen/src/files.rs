@@ -1,22 +1,26 @@
 //! Circuits, witnesses, keys and proofs on disk. Every error names its file.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use ark_bn254::Fr;
 use ark_serialize::CanonicalDeserialize;
-use fogbound_prover::{Proof, ProvingKey, VerifyingKey, wtns};
+use fogbound_prover::{Proof, ProvingKey, VerifyingKey, binfile, wtns};
 use serde_json::Value;
 
 use crate::ceremony::Transcript;
 use crate::development::is_development_key;
 use crate::{R1cs, UnsoundKey, check_key, json};
 
+/// The most bytes of a proof, a list of inputs, or a verifying key in JSON. That is room for 80,000
+/// public inputs.
+const LARGEST_JSON: u64 = 16 << 20;
+
 /// Reads a `.r1cs`.
 pub fn read_r1cs(path: impl AsRef<Path>) -> Result<R1cs> {
-    read(path, |file| Ok(R1cs::from_r1cs(file)?))
+    read(path, |file| Ok(R1cs::from_r1cs(&binfile::load(file, "r1cs")?)?))
 }
 
 /// Writes a `.r1cs`, which snarkjs reads too.
@@ -26,7 +30,7 @@ pub fn write_r1cs(path: impl AsRef<Path>, r1cs: &R1cs) -> Result<()> {
 
 /// Reads a `.wtns`.
 pub fn read_witness(path: impl AsRef<Path>) -> Result<Vec<Fr>> {
-    read(path, |file| Ok(wtns::read(file)?))
+    read(path, |file| Ok(wtns::read(&binfile::load(file, "wtns")?)?))
 }
 
 /// Writes a `.wtns`, readable by its owner alone since it holds the secrets.
@@ -36,39 +40,82 @@ pub fn write_witness(path: impl AsRef<Path>, witness: &[Fr]) -> Result<()> {
 
 /// Reads a `.zkey`. This checks its form, and not its ceremony.
 pub fn read_zkey(path: impl AsRef<Path>) -> Result<ProvingKey> {
-    read(path, |file| Ok(ProvingKey::from_zkey(file)?))
+    read(path, |file| Ok(ProvingKey::from_zkey(&binfile::load(file, "zkey")?)?))
 }
 
 /// Reads the verifying key from a `.zkey`, from snarkjs's JSON, or from an arkworks verifying or
 /// proving key, compressed or not. It refuses a key that is malformed or plainly forgeable.
 pub fn read_verifying_key(path: impl AsRef<Path>) -> Result<VerifyingKey> {
-    read(path, |file| {
-        let key = if file.starts_with(b"zkey") {
-            let key = ProvingKey::from_zkey(file)?;
-            ensure!(!Transcript::of(&key)?.has_only_beacons(), UnsoundKey::OnlyBeacons);
-            key.points.vk
-        } else {
-            json_or_arkworks(file, json::verifying_key, "a .zkey, JSON or a BN254 arkworks key")?
-        };
-        check_key(&key)?;
-        ensure!(!is_development_key(&key), UnsoundKey::Development);
-        Ok(key)
+    read(path, |file| match parse_verifying_key(file)? {
+        (key, None) => Ok(key),
+        (_, Some(weakness)) => Err(weakness.into()),
     })
 }
 
-/// Reads a proof from snarkjs's JSON or from arkworks' serialisation.
+/// Reads what [`read_verifying_key`] does, but gives a weak key too, along with its weakness.
+pub fn read_any_verifying_key(
+    path: impl AsRef<Path>,
+) -> Result<(VerifyingKey, Option<UnsoundKey>)> {
+    read(path, parse_verifying_key)
+}
+
+fn parse_verifying_key(mut file: File) -> Result<(VerifyingKey, Option<UnsoundKey>)> {
+    let mut bytes = head(&mut file, LARGEST_JSON)?;
+    let (key, has_only_beacons) = if bytes.starts_with(b"zkey") {
+        file.read_to_end(&mut bytes)?;
+        let key = ProvingKey::from_zkey(&bytes)?;
+        let has_only_beacons = Transcript::of(&key)?.has_only_beacons();
+        (key.points.vk, has_only_beacons)
+    } else {
+        let expected = "a .zkey, JSON or a BN254 arkworks key";
+        (json_or_arkworks(&bytes, json::verifying_key, expected)?, false)
+    };
+    let weakness = match check_key(&key) {
+        Err(UnsoundKey::Malformed) => return Err(UnsoundKey::Malformed.into()),
+        _ if has_only_beacons => Some(UnsoundKey::OnlyBeacons),
+        Err(weakness) => Some(weakness),
+        Ok(()) => is_development_key(&key).then_some(UnsoundKey::Development),
+    };
+    Ok((key, weakness))
+}
+
+/// Reads a proof from snarkjs's JSON, from a JSON list of the eight numbers that a verifier takes, or
+/// from arkworks' serialisation.
 pub fn read_proof(path: impl AsRef<Path>) -> Result<Proof> {
-    read(path, |file| json_or_arkworks(file, json::proof, "JSON or a BN254 arkworks proof"))
+    read(path, |file| {
+        json_or_arkworks(
+            &at_most(file, LARGEST_JSON)?,
+            json::proof,
+            "JSON or a BN254 arkworks proof",
+        )
+    })
 }
 
 /// Reads a `public.json`.
 pub fn read_inputs(path: impl AsRef<Path>) -> Result<Vec<Fr>> {
-    read(path, |file| json::public_inputs(&parse_json(file)?))
+    read(path, |file| json::public_inputs(&parse_json(&head(file, LARGEST_JSON)?)?))
 }
 
-/// Reads any JSON file.
+/// Reads any JSON file of up to 16 MiB.
 pub fn read_json(path: impl AsRef<Path>) -> Result<Value> {
-    read(path, |file| Ok(parse_json(file)?))
+    read_json_up_to(path, LARGEST_JSON)
+}
+
+/// Reads a JSON file of up to `limit` bytes.
+pub fn read_json_up_to(path: impl AsRef<Path>, limit: u64) -> Result<Value> {
+    read(path, |file| parse_json(&at_most(file, limit)?))
+}
+
+/// Reads a file, or refuses it as soon as it has over `limit` bytes. The error does not name the file.
+pub fn read_at_most(path: impl AsRef<Path>, limit: u64) -> io::Result<Vec<u8>> {
+    at_most(File::open(path)?, limit)
+}
+
+/// Parses JSON as editors and provers save it: with a byte-order mark, or with the NUL bytes that
+/// some versions of rapidsnark pad it with.
+pub fn parse_json(file: &[u8]) -> Result<Value> {
+    check_length(file, LARGEST_JSON)?;
+    Ok(serde_json::from_str(encoding_rs::UTF_8.decode(file).0.trim_end_matches('\0'))?)
 }
 
 /// Writes a file so that an interruption leaves either the old one or the new one.
@@ -96,17 +143,35 @@ fn replace_with_mode(path: &Path, contents: &[u8], _mode: u32) -> Result<()> {
     write().with_context(|| format!("cannot write {path:?}"))
 }
 
-fn read<T>(path: impl AsRef<Path>, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+fn read<T>(path: impl AsRef<Path>, parse: impl FnOnce(File) -> Result<T>) -> Result<T> {
     let path = path.as_ref();
-    let file = fs::read(path).with_context(|| format!("cannot read {path:?}"))?;
-    parse(&file).with_context(|| format!("cannot use {path:?}"))
+    let file = File::open(path).with_context(|| format!("cannot read {path:?}"))?;
+    parse(file).with_context(|| format!("cannot use {path:?}"))
 }
 
-fn parse_json(file: &[u8]) -> serde_json::Result<Value> {
-    serde_json::from_str(&encoding_rs::UTF_8.decode(file).0)
+/// Reads up to one byte more than `limit`, which shows whether there is too much.
+fn head(file: impl Read, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.take(limit + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
-/// arkworks writes no header, but only the right reading puts every point on its curve.
+fn at_most(file: File, limit: u64) -> io::Result<Vec<u8>> {
+    let bytes = head(file, limit)?;
+    check_length(&bytes, limit)?;
+    Ok(bytes)
+}
+
+fn check_length(bytes: &[u8], limit: u64) -> io::Result<()> {
+    if bytes.len() as u64 <= limit {
+        return Ok(());
+    }
+    let (count, unit) = if limit < 1 << 20 { (limit >> 10, "KiB") } else { (limit >> 20, "MiB") };
+    Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is over {count} {unit}")))
+}
+
+/// arkworks writes no header, but only the right reading puts every point on its curve. A proving
+/// key starts with its verifying key, so `file` may be just the head of one.
 fn json_or_arkworks<T: CanonicalDeserialize>(
     file: &[u8],
     from_json: fn(&Value) -> Result<T>,

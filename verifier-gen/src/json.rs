@@ -6,10 +6,14 @@ use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
 use ark_ff::{BigInt, Field, One, PrimeField, Zero};
 use fogbound_prover::{Proof, VerifyingKey};
 use ruint::aliases::U256;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub fn verifying_key(json: &Value) -> Result<VerifyingKey> {
     check_system(json)?;
+    ensure!(
+        json["G1"].get("Alpha").is_none(),
+        "it is a key in gnark's JSON, which is not read: convert it to snarkjs's verification_key.json"
+    );
     let inputs = json["IC"].as_array().context("it has no \"IC\", so it is not a verifying key")?;
     let gamma_abc_g1 = inputs
         .iter()
@@ -30,12 +34,37 @@ pub fn verifying_key(json: &Value) -> Result<VerifyingKey> {
 }
 
 pub fn proof(json: &Value) -> Result<Proof> {
-    ensure!(!json.is_array(), "it holds public inputs, not a proof: the proof comes first");
+    const ORDER: &str = "the proof comes first, and then its public inputs";
+    if let Some(numbers) = json.as_array() {
+        let numbers = numbers[..].try_into().ok();
+        let numbers = numbers.with_context(|| {
+            format!("it is a list, but not of the eight numbers of a proof: {ORDER}")
+        })?;
+        return packed_proof(numbers)
+            .with_context(|| format!("its eight numbers are no proof ({ORDER})"));
+    }
+    ensure!(
+        json.get("Krs").is_none(),
+        "it is a proof in gnark's JSON, which is not read: convert it to snarkjs's proof.json"
+    );
     check_system(json)?;
     Ok(Proof { a: member(json, "pi_a")?, b: member(json, "pi_b")?, c: member(json, "pi_c")? })
 }
 
+/// Reads a proof in the order of the EVM, which has the imaginary part of each coordinate first.
+fn packed_proof([ax, ay, bx1, bx0, by1, by0, cx, cy]: &[Value; 8]) -> Result<Proof> {
+    Ok(Proof {
+        a: point(&json!([ax, ay])).context("in A")?,
+        b: point(&json!([[bx0, bx1], [by0, by1]])).context("in B")?,
+        c: point(&json!([cx, cy])).context("in C")?,
+    })
+}
+
 pub fn public_inputs(json: &Value) -> Result<Vec<Fr>> {
+    // rapidsnark writes this for a circuit without public inputs.
+    if json.is_null() {
+        return Ok(Vec::new());
+    }
     let inputs = json.as_array().context("it is not a list of public inputs")?.iter().enumerate();
     inputs.map(|(at, json)| number(json).with_context(|| format!("in input {at}"))).collect()
 }

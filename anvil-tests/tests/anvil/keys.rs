@@ -3,9 +3,14 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
-use verifier_gen::files;
+use alloy::primitives::keccak256;
+use fogbound::KeySet;
+use fogbound::battleship::Battleship;
+use fogbound::game::Blueprint;
+use verifier_gen::{ceremony, files};
+use xtask::forgery::plant;
 
-use crate::support::{Anvil, Friends, POWERS, Person};
+use crate::support::{Anvil, Friends, POWERS, Person, TestPowers};
 
 const TURN: &str = "fogbound-keys/battleship-turn.zkey";
 
@@ -58,6 +63,75 @@ fn keys_verify_only_whole_and_unchanged() {
         alice.refused("keys verify", cause);
     }
     assert_eq!(alice.ok("keys list").matches("Keys ").count(), 2);
+}
+
+/// The starter wants the turn's last input, which holds the answer, over a friend's secret.
+#[test]
+fn no_secret_is_added_to_a_folder_with_a_planted_point() {
+    let [starter, friend] = [0, 1].map(Person::with_powers);
+    starter.ok("keys new --games battleship");
+    let honest = files::read_zkey(starter.path(TURN)).unwrap();
+    let answer = honest.points.vk.gamma_abc_g1[3];
+    for (point, cause) in
+        [(answer, "its H section does not follow"), (Default::default(), "is zero")]
+    {
+        let mut key = honest.clone();
+        plant(&mut key, point);
+        fs::write(starter.path(TURN), key.to_zkey()).unwrap();
+        starter.send("fogbound-keys", &friend);
+        for step in ["keys verify", "keys contribute", "setup"] {
+            assert!(friend.refused(step, cause).contains("battleship-turn.zkey does not verify"));
+        }
+        assert!(fs::read(friend.path(TURN)).unwrap() == key.to_zkey());
+    }
+    assert!(friend.ok("keys list").contains("no keys yet"));
+}
+
+/// Makes a journal say what the first release wrote once it had verified the folder `fogbound-keys`.
+fn verified_by_the_first_release(person: &Person) {
+    let game = Blueprint::of::<Battleship>();
+    let set = KeySet::read(&person.path("fogbound-keys"), &[game]).unwrap();
+    set.write(&person.path(&format!("data/keys/{:x}", set.digest()))).unwrap();
+    let mut parts = vec![set.digest().0, keccak256(game.name).0];
+    parts.extend(game.circuits.iter().map(|circuit| (circuit.r1cs)().unwrap().digest()));
+    let journal = rusqlite::Connection::open(person.path("data/journal.sqlite")).unwrap();
+    journal.execute("DELETE FROM facts WHERE kind > 3", []).unwrap();
+    let facts = [keccak256(parts.as_flattened()).0, set.digest().0];
+    journal.execute("INSERT INTO facts VALUES (4, ?), (5, ?)", facts).unwrap();
+}
+
+#[test]
+fn keys_that_the_first_release_verified_are_verified_again_before_a_stake() {
+    let Friends { alice, bob, anvil } = Friends::new();
+    let mut key = files::read_zkey(bob.path(TURN)).unwrap();
+    let answer = key.points.vk.gamma_abc_g1[3];
+    plant(&mut key, answer);
+    fs::write(bob.path(TURN), key.to_zkey()).unwrap();
+    for person in [&alice, &bob] {
+        verified_by_the_first_release(person);
+        assert!(person.ok("keys list").contains("must pass this release's checks"));
+    }
+    bob.refused("host battleship --yes", "its H section");
+    assert_eq!(anvil.sent_by(bob.address()), 0);
+
+    alice.start("host battleship --yes").invitation();
+    assert!(alice.ok("keys list").contains("you can stake"));
+}
+
+/// A friend's contribution counts only if the circuit hash shows that it was made for this circuit.
+#[test]
+fn keys_of_others_need_the_right_circuit_hash() {
+    let [starter, victim, onlooker] = [0, 1, 2].map(Person::with_powers);
+    starter.ok("keys new --games battleship");
+    let powers = TestPowers::new(11).open();
+    let circuit = (fogbound::battleship::TURN.r1cs)().unwrap();
+    let mut key = ceremony::start(&circuit, &powers, &|_| ()).unwrap().into_key();
+    key.transcript[0] ^= 1;
+    fs::write(starter.path(TURN), key.to_zkey()).unwrap();
+    starter.send("fogbound-keys", &victim);
+    victim.ok("keys contribute");
+    victim.send("fogbound-keys", &onlooker);
+    onlooker.refused("keys verify", "circuit hashes differ");
 }
 
 #[test]

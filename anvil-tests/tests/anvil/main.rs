@@ -19,4 +19,5 @@ mod soak;
 mod support;
 mod trust;
 mod verifiers;
+mod wallets;
 mod world;

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::support::{Anvil, Friends, Person, SEPOLIA};
 
 fn assert_sent_nothing(anvil: &Anvil, person: &Person) {
-    assert_eq!(anvil.ask("eth_getTransactionCount", json!([person.address(), "pending"])), "0x0");
+    assert_eq!(anvil.sent_by(person.address()), 0);
     assert_eq!(person.json("matches --json"), json!([]));
 }
 

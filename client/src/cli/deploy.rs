@@ -18,6 +18,8 @@ use crate::text::FOG;
 use crate::{Deployment, Keys};
 
 const FORMAT_VERSION: u64 = 1;
+/// Room for over a hundred games.
+const LARGEST_FILE: u64 = 64 << 10;
 
 #[derive(Args)]
 #[group(id = "deploy")]
@@ -53,7 +55,7 @@ pub struct Contracts {
 
 impl DeploymentFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let json = files::read_json(path)?;
+        let json = files::read_json_up_to(path, LARGEST_FILE)?;
         let version = json["format"]
             .as_u64()
             .with_context(|| format!("{path:?} is not a deployment file"))?;

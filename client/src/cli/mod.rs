@@ -9,6 +9,7 @@ mod guard;
 mod home;
 mod interrupt;
 mod keys;
+mod keystore;
 mod line_mode;
 mod listing;
 mod lobby;

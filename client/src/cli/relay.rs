@@ -1,6 +1,5 @@
 //! `fog relay`, and which relays a match may use.
 
-use std::fs;
 use std::io::ErrorKind;
 use std::net::{SocketAddr, ToSocketAddrs};
 
@@ -17,9 +16,10 @@ use crate::arena::Terms;
 use crate::chain::{Chain, Url, is_loopback};
 use crate::game::Game;
 use crate::relay::{Server, parse_address, parse_addresses, unmarked, with_mixer};
-use crate::text::FOG;
+use crate::text::{FOG, quoted};
 
 const SHIPPED: &str = include_str!("relays.txt");
+const LARGEST_LIST: u64 = 64 << 10;
 
 #[derive(Args)]
 #[group(id = "relay-server")]
@@ -37,7 +37,7 @@ pub struct Options {
 #[command(next_help_heading = "Channel")]
 pub struct ChannelOptions {
     /// Play over this Nostr relay. Repeat it for more [default: those in the data folder's relays.txt]
-    #[arg(long, value_name = "URL", value_parser = parse_address)]
+    #[arg(long, value_name = "URL", value_parser = parse_typed)]
     relay: Vec<Url>,
     /// Take a missing move or signature to the chain after this long [default: the clock]
     #[arg(long, value_name = "TIME", value_parser = parse_clock)]
@@ -50,7 +50,7 @@ pub struct ChannelOptions {
 #[derive(Args)]
 pub struct Consent {
     /// Connect to this relay of the match, although it is not a public wss:// one
-    #[arg(long, value_name = "URL", value_parser = parse_address)]
+    #[arg(long, value_name = "URL", value_parser = parse_typed)]
     relay: Vec<Url>,
 }
 
@@ -95,20 +95,36 @@ impl ChannelOptions {
     }
 }
 
+/// Reads an address that a person wrote. A URL may hold the marks that separate a list, but no relay's does.
+fn parse_typed(text: &str) -> Result<Url> {
+    ensure!(
+        !text.contains([',', ';', '"', '\'']),
+        "{} has a comma, a semicolon or a quote in it: write each relay's address by itself",
+        quoted(text)
+    );
+    parse_address(text)
+}
+
 /// The player's own list, which starts as the shipped one.
 fn listed(home: &Home) -> Result<Vec<Url>> {
     let path = home.data()?.join("relays.txt");
     let read = || {
-        let bytes = match fs::read(&path) {
+        let bytes = match files::read_at_most(&path, LARGEST_LIST) {
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 files::replace(&path, SHIPPED.as_bytes())?;
                 SHIPPED.into()
             }
             bytes => bytes?,
         };
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        let lines = text.split(['\r', '\n']).filter_map(|line| line.split('#').next());
-        parse_addresses(&lines.collect::<Vec<_>>().join(" "))
+        let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n");
+        let mut addresses = Vec::new();
+        for (number, line) in (1..).zip(text.split(['\r', '\n'])) {
+            for address in line.split('#').next().unwrap_or_default().split_whitespace() {
+                parse_typed(address).with_context(|| format!("line {number}"))?;
+                addresses.push(address);
+            }
+        }
+        parse_addresses(&addresses.join(" "))
     };
     read().with_context(|| format!("cannot use the list of relays {path:?}"))
 }

@@ -4,17 +4,19 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use alloy::signers::local::LocalSignerError;
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use directories::BaseDirs;
 use rand::rngs::OsRng;
+use verifier_gen::files;
 
+use super::keystore::Keystore;
 use crate::chain::Wallet;
 use crate::text::FOG;
 
 const DEFAULT_ACCOUNT: &str = "fog";
 const KEY_VARIABLE: &str = "FOG_PRIVATE_KEY";
+const LARGEST_PASSWORD_FILE: u64 = 64 << 10;
 
 #[derive(Args)]
 #[command(next_help_heading = "Wallet")]
@@ -52,22 +54,25 @@ impl WalletOptions {
             return key
                 .with_context(|| format!("{KEY_VARIABLE} is not a private key of 64 hex digits"));
         };
-        ensure!(path.is_file(), "there is no keystore at {path:?}: run `{FOG} setup` to make one");
+        ensure!(
+            !path.is_dir(),
+            "{path:?} is a folder: --keystore and ETH_KEYSTORE name the file of one keystore"
+        );
+        ensure!(path.exists(), "there is no keystore at {path:?}: run `{FOG} setup` to make one");
+        let failure = || format!("cannot open the wallet {path:?}");
+        let keystore = Keystore::read(&path).with_context(failure)?;
         let password = self.password(&format!("Password for {}: ", path.display()))?;
-        Wallet::decrypt_keystore(&path, password).map_err(|error| match error {
-            LocalSignerError::EthKeystoreError(error)
-                if error.to_string().contains("Mac Mismatch") =>
-            {
-                anyhow!("that is not the password of {path:?}")
-            }
-            _ => anyhow!("{path:?} is not a keystore, or cannot be read"),
-        })
+        keystore.open(&password).with_context(failure)
     }
 
     /// Makes a keystore at `path`, which appears whole or not at all, and replaces nothing.
     pub fn create(&self, path: &Path) -> Result<Wallet> {
         let password = self.password("Choose a password for your new wallet: ")?;
-        ensure!(password == self.password("Type it again: ")?, "the passwords differ");
+        ensure!(!password.is_empty(), "the password is empty, and a new wallet needs one");
+        // A file may be a pipe, which gives its contents only once.
+        if self.password_file.is_none() {
+            ensure!(password == self.password("Type it again: ")?, "the passwords differ");
+        }
         let create = || {
             let path = std::path::absolute(path)?;
             let folder = path.parent().context("it has no folder")?;
@@ -90,8 +95,12 @@ impl WalletOptions {
             return rpassword::prompt_password(prompt).context("cannot read the password");
         };
         // People put the password itself in ETH_PASSWORD, so the path stays out of the error.
-        let file = fs::read(path)
-            .context("cannot read the file that --password-file or ETH_PASSWORD names")?;
-        Ok(encoding_rs::UTF_8.decode(&file).0.trim_end().to_owned())
+        const FILE: &str = "the file that --password-file or ETH_PASSWORD names";
+        let file = files::read_at_most(path, LARGEST_PASSWORD_FILE)
+            .with_context(|| format!("cannot read {FILE}"))?;
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&file);
+        // UTF-16 without its mark passes for UTF-8 with a NUL after each letter.
+        ensure!(!is_malformed && !text.contains('\0'), "{FILE} is not UTF-8: save it as UTF-8");
+        Ok(text.trim_end().to_owned())
     }
 }

@@ -1,7 +1,5 @@
 //! Word lists, as people save them.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
@@ -10,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use ark_ff::MontFp;
 use fogbound_circuits::Fr;
 use fogbound_circuits::hangman::{BadWord, Dictionary, MOST_WORDS, Word};
+use verifier_gen::files;
 
 use crate::text::quoted;
 
@@ -37,10 +36,7 @@ impl WordList {
 
     /// Reads a file with a word on each line.
     pub fn read(path: &Path) -> Result<Self> {
-        let mut file = Vec::new();
-        File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut file)?;
-        ensure!(file.len() as u64 <= LARGEST_FILE, "it is over {} MiB", LARGEST_FILE >> 20);
-        Self::parse(&file)
+        Self::parse(&files::read_at_most(path, LARGEST_FILE)?)
     }
 
     /// Case, order, repeats, blank lines, line ends and the white space around a word do not matter.

@@ -4,7 +4,7 @@
 //! What the player trusts does not travel, so no file can make them stake on somebody else's keys.
 
 use std::fs;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use alloy::primitives::{B256, keccak256};
@@ -13,6 +13,7 @@ use rusqlite::{Connection, OpenFlags, params};
 
 use super::{Journal, attachment_of, check_format, entries_of, insert_seat, messages};
 
+const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 /// The length of every SQLite file is a multiple of this, and that of an export is not.
 const SMALLEST_PAGE: u64 = 512;
 
@@ -107,13 +108,17 @@ impl Journal {
 
 /// SQLite would not notice a changed secret, and the first secret imported for a move stands.
 fn check_whole(path: &Path) -> Result<()> {
+    const NOT_WHOLE: &str = "it is damaged, or is not an export";
+    let mut start = Vec::new();
+    fs::File::open(path)?.take(SQLITE_MAGIC.len() as u64).read_to_end(&mut start)?;
+    ensure!(start == SQLITE_MAGIC, NOT_WHOLE);
     if fs::metadata(path)?.len().is_multiple_of(SMALLEST_PAGE) {
         return Ok(());
     }
     let file = fs::read(path)?;
     ensure!(
         file.split_last_chunk::<32>().is_some_and(|(body, checksum)| keccak256(body) == checksum),
-        "it is damaged, or is not an export"
+        NOT_WHOLE
     );
     Ok(())
 }

@@ -1,12 +1,12 @@
 //! The folder that friends pass around: `keys.json`, and a `GAME-CIRCUIT.zkey` for each circuit.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File};
 use std::path::Path;
 
 use alloy::primitives::{B256, Keccak256, keccak256};
 use anyhow::{Context, Result, ensure};
-use fogbound_prover::{FormatError, ProvingKey};
+use fogbound_prover::{FormatError, ProvingKey, binfile};
 use serde_json::json;
 use verifier_gen::ceremony::Transcript;
 use verifier_gen::files;
@@ -16,6 +16,8 @@ use crate::text::FOG;
 
 const MANIFEST: &str = "keys.json";
 const FORMAT_VERSION: u64 = 1;
+/// Room for a thousand games.
+const LARGEST_MANIFEST: u64 = 64 << 10;
 /// Ten times the key of a circuit of 130,000 constraints.
 const LARGEST_KEY: u64 = 1 << 30;
 
@@ -31,7 +33,7 @@ impl KeySet {
     pub fn read(folder: &Path, known: &[Blueprint]) -> Result<Self> {
         let manifest = folder.join(MANIFEST);
         ensure!(manifest.is_file(), "{folder:?} is not a folder of keys: it has no {MANIFEST}");
-        let manifest = files::read_json(manifest)?;
+        let manifest = files::read_json_up_to(manifest, LARGEST_MANIFEST)?;
         let version =
             manifest["format"].as_u64().with_context(|| format!("{MANIFEST} has no format"))?;
         ensure!(version == FORMAT_VERSION, "{folder:?} is in format {version}: upgrade {FOG}");
@@ -47,7 +49,8 @@ impl KeySet {
                 file.is_file() && file.len() <= LARGEST_KEY,
                 "{path:?} is not a plain file of under 1 GiB"
             );
-            fs::read(&path).with_context(|| format!("cannot read {path:?}"))
+            let load = || anyhow::Ok(binfile::load(File::open(&path)?, "zkey")?);
+            load().with_context(|| format!("cannot read {path:?}"))
         })
     }
 

@@ -1,11 +1,10 @@
 //! Puzzle files. `docs/lasers.md` gives the format.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::Context;
 use fogbound_circuits::lasers::{Grid, Inventory, Kind, Puzzle, SIDE, Square};
+use verifier_gen::files;
 
 use super::Desk;
 use super::notation::{read_inventory, read_token};
@@ -65,23 +64,15 @@ impl Level {
 
     /// Reads a file.
     pub fn read(path: &Path) -> anyhow::Result<Self> {
-        let read = || {
-            let mut file = Vec::new();
-            File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut file)?;
-            anyhow::ensure!(
-                file.len() as u64 <= LARGEST_FILE,
-                "it is over {} KiB",
-                LARGEST_FILE >> 10
-            );
-            Ok(Self::parse(&file)?)
-        };
+        let read = || anyhow::Ok(Self::parse(&files::read_at_most(path, LARGEST_FILE)?)?);
         read().with_context(|| format!("cannot use {path:?}"))
     }
 
     /// Reads the contents of a file.
     pub fn parse(file: &[u8]) -> Result<Self, LevelError> {
         let text = encoding_rs::UTF_8.decode(file).0.replace("\r\n", "\n");
-        let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
+        let whole_lines: Vec<&str> = text.split(['\n', '\r']).collect();
+        let lines = (1..).zip(whole_lines.iter().map(|line| line.trim()));
         let (mut fields, mut rows, mut last) = ([None; FIELDS.len()], Vec::new(), 1);
         for (line, text) in lines.filter(|(_, text)| !text.is_empty() && !text.starts_with("//")) {
             last = line;
@@ -108,6 +99,7 @@ impl Level {
         let (board_line, first_row) =
             board.ok_or_else(|| at(last)("there is no `board:`".into()))?;
         rows.splice(..0, (!first_row.is_empty()).then_some((board_line, first_row)));
+        check_cells(&whole_lines, board_line, &rows)?;
         let grid = read_grid(&rows)?;
         for kind in [Kind::Source, Kind::Target] {
             let missing = || {
@@ -143,6 +135,38 @@ impl Level {
 
 fn at(line: usize) -> impl Fn(String) -> LevelError {
     move |cause| LevelError { line, cause }
+}
+
+/// A spreadsheet puts a tab between cells, and nothing in an empty one. Such a gap could be an empty
+/// square or mere alignment, so it is refused.
+fn check_cells(
+    lines: &[&str],
+    board_line: usize,
+    rows: &[(usize, &str)],
+) -> Result<(), LevelError> {
+    let cells = |line: usize| {
+        let whole = lines[line - 1];
+        let after_label =
+            whole.split_once(':').map(|(_, row)| row.strip_prefix('\t').unwrap_or(row));
+        let row = after_label.unwrap_or(whole);
+        row.split('\t').map(|cell| cell.split_whitespace().count()).collect::<Vec<usize>>()
+    };
+    let is_from_sheet =
+        |line: usize| cells(line).len() > 1 && cells(line).iter().all(|&squares| squares <= 1);
+    let Some(&(last_row, _)) = rows.last() else { return Ok(()) };
+    if !rows.iter().any(|&(line, _)| is_from_sheet(line)) {
+        return Ok(());
+    }
+    let is_blank = |line: &usize| lines.get(line - 1).is_some_and(|text| text.trim().is_empty());
+    let blank_rows = (board_line..=last_row + 1).filter(is_blank);
+    let suspects = rows.iter().map(|&(line, _)| line).chain(blank_rows);
+    match suspects.filter(|&line| is_from_sheet(line) && cells(line).contains(&0)).min() {
+        Some(line) => Err(at(line)(
+            "this row has an empty cell between its tabs: write . for an empty square, or remove the tab"
+                .into(),
+        )),
+        None => Ok(()),
+    }
 }
 
 fn read_grid(rows: &[(usize, &str)]) -> Result<Grid, LevelError> {

@@ -112,6 +112,26 @@ fn a_file_reads_the_same_however_it_was_typed() {
 }
 
 #[test]
+fn a_board_from_a_spreadsheet_loses_no_row_or_column() {
+    let read =
+        |board: &str| Level::parse(format!("pieces: 1 mirror\t\t\nboard:{board}").as_bytes());
+    let clean = read("\nSr-e . .\n. . Tr\n").unwrap();
+    for whole in ["\t\t\nSr-e\t.\t.\n.\t.\tTr\n", "\n\tSr-e . .\t\n\t\n\t. . Tr\n"] {
+        assert_eq!(read(whole), Ok(clean.clone()));
+    }
+    for (gaps, line) in [
+        ("\nSr-e\t\t.\n\t.\tTr\n", 3),
+        ("\nSr-e\t\t\n\t\tTr\n", 3),
+        ("\nSr-e\t.\t\n.\tTr\t\n", 3),
+        ("\nSr-e\t.\n\t\n.\tTr\n", 4),
+        ("\nSr-e\t.\n.\tTr\n\t\n", 5),
+    ] {
+        let error = read(gaps).unwrap_err();
+        assert!(error.line == line && error.cause.contains("empty cell"), "{gaps:?}: {error}");
+    }
+}
+
+#[test]
 fn a_mistake_gets_its_line_and_cause() {
     let too_tall = format!("Tr\n{}", ". . .\n".repeat(11));
     for (right, wrong, line, cause) in [

@@ -107,7 +107,11 @@ fn execute(command: Command) -> Result<String> {
             })
         }
         Command::Verify { key, proof } => {
-            let (key, (proof, inputs)) = (files::read_verifying_key(key)?, proof.read()?);
+            let (key, weakness) = files::read_any_verifying_key(key)?;
+            let (proof, inputs) = proof.read()?;
+            if let Some(weakness) = weakness {
+                eprintln!("warning: {weakness}");
+            }
             verify(key, &proof, &inputs).map(|()| "The proof is valid.".to_owned())
         }
         Command::ExportKey { key, output } => {

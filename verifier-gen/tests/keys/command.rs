@@ -9,7 +9,7 @@ use fogbound_prover::{Prover, json};
 use serde_json::json;
 use tempfile::TempDir;
 use verifier_gen::ceremony::{Beacon, apply_beacon};
-use verifier_gen::{R1cs, files};
+use verifier_gen::{R1cs, evm, files};
 
 use crate::{CUBE, ceremony_key, digest_of, rng, verified_key, witness};
 
@@ -167,6 +167,69 @@ fn verify_names_what_is_wrong_with_the_inputs() {
     let with_test = "solidity key.zkey -o A.sol --test A.t.sol --proof proof.json";
     folder.refuses(with_test, "needs a valid proof");
     assert!(!folder.path("A.sol").exists());
+}
+
+#[test]
+fn a_proof_is_read_as_other_provers_write_it() {
+    let folder = Folder::with_proof();
+    let proof = files::read_proof(folder.path("proof.json")).unwrap();
+    let mut words = evm::proof_words(&proof).map(const_hex::encode_prefixed);
+    folder.write("packed.json", json!(words).to_string());
+    assert_eq!(files::read_proof(folder.path("packed.json")).unwrap(), proof);
+    words.swap(2, 3);
+    folder.write("packed.json", json!(words).to_string());
+    folder.refuses("verify key.zkey packed.json public.json", "eight numbers are no proof");
+
+    for name in ["proof.json", "public.json"] {
+        folder.write(name, [folder.read(name), vec![0; 90]].concat());
+    }
+    folder.ours("verify key.zkey proof.json public.json").unwrap();
+    folder.write("none.json", "null\0\0\0\0");
+    assert_eq!(files::read_inputs(folder.path("none.json")).unwrap(), []);
+
+    folder.write("gnark.json", r#"{"G1": {"Alpha": {"X": 1, "Y": 2}, "K": []}, "G2": {}}"#);
+    folder.refuses("solidity gnark.json -o A.sol", "a key in gnark's JSON");
+    folder.write("gnark.json", r#"{"Ar": {"X": 1, "Y": 2}, "Krs": {}, "Bs": {}}"#);
+    folder.refuses("verify key.zkey gnark.json public.json", "a proof in gnark's JSON");
+}
+
+#[test]
+fn a_proof_under_a_weak_key_is_judged_with_a_warning() {
+    let folder = Folder::with_proof();
+    folder.write("false.json", r#"["28", "8"]"#);
+    assert!(!folder.ours("verify key.zkey proof.json public.json").unwrap().contains("warning"));
+    for (key, weakness) in [(ceremony_key(&[]), "±gamma"), (crate::key(), "development key")] {
+        folder.write("key.zkey", key.to_zkey());
+        let proof = Prover::new(key).prove(&witness(), &mut rng()).unwrap();
+        folder.write("proof.json", json::proof(&proof).to_string());
+        let valid = folder.ours("verify key.zkey proof.json public.json").unwrap();
+        let invalid = folder.ours("verify key.zkey proof.json false.json").unwrap_err();
+        assert!(valid.contains("The proof is valid") && invalid.contains("is invalid"));
+        for text in [valid, invalid] {
+            assert!(
+                text.contains("warning: anyone can forge") && text.contains(weakness),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_huge_file_is_refused_without_being_read() {
+    let folder = Folder::with_proof();
+    // No machine could hold this, and it takes no room on the disk.
+    fs::File::create(folder.path("junk")).unwrap().set_len(1 << 40).unwrap();
+    for (command, cause) in [
+        ("solidity junk -o A.sol", "malformed"),
+        ("verify key.zkey junk public.json", "over 16 MiB"),
+        ("verify key.zkey proof.json junk", "over 16 MiB"),
+        ("check junk cube.wtns", "not a .r1cs file"),
+        ("check cube.r1cs junk", "not a .wtns file"),
+        ("ceremony verify cube.r1cs junk junk", "not a .zkey file"),
+        ("ceremony verify cube.r1cs junk key.zkey", "not a .ptau file"),
+    ] {
+        folder.refuses(command, cause);
+    }
 }
 
 #[test]

@@ -156,6 +156,10 @@ fn a_bad_relay_is_named_and_a_host_cannot_aim_a_guest_at_its_own_network() {
         "host battleship --yes --relay ws://127.0.0.1:1 --patience 11m",
         "longer than the clock",
     );
+    let list = "# Ours, at home\r\nws://127.0.0.1:1\r\nws://127.0.0.1:2/,\r\n";
+    fs::write(alice.path("data/relays.txt"), list).unwrap();
+    alice.refused("host battleship --yes", "line 3: \"ws://127.0.0.1:2/,\" has a comma");
+    alice.refused("host battleship --yes --relay ws://127.0.0.1:1/,ws://127.0.0.1:2", "a comma");
     fs::write(alice.path("data/relays.txt"), "# none\n").unwrap();
     alice.refused("host battleship --yes", "a channel needs a relay");
 

@@ -64,6 +64,12 @@ impl Anvil {
         self.ask("evm_increaseTime", json!([seconds]));
     }
 
+    /// How many transactions an account has sent, mined or not.
+    pub fn sent_by(&self, account: Address) -> u64 {
+        let count = self.ask("eth_getTransactionCount", json!([account, "pending"]));
+        serde_json::from_value::<U64>(count).unwrap().to()
+    }
+
     /// What an account holds, and has ever paid for gas.
     pub fn wealth(&self, account: Address) -> U256 {
         let number = |value: &Value| serde_json::from_value::<U256>(value.clone()).unwrap();

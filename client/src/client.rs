@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 use rand::Rng;
 use rand::rngs::OsRng;
 
-use crate::arena::{self, Follower, IRules, Terms};
-use crate::chain::{self, Chain, Embedded, Profile, Url, Wallet};
+use crate::arena::{Follower, IRules, Terms};
+use crate::chain::{self, Chain, Embedded, Plan, Selection, Url, Wallet};
 use crate::cli::ether;
 use crate::game::{Game, SecretRng};
 use crate::lobby::LONGEST_OFFER;
@@ -67,6 +67,8 @@ pub struct Client<G> {
     /// Takes the place of the relays that the terms name.
     pub(crate) relays: Option<Box<dyn Relays>>,
     pub(crate) proxy: Option<SocketAddr>,
+    /// Takes the place of the budget that the journal has for the match.
+    pub(crate) gas_plan: Option<Plan>,
     game: PhantomData<fn() -> G>,
 }
 
@@ -95,6 +97,7 @@ impl<G: Game> Client<G> {
             clock: Box::new(|| UNIX_EPOCH.elapsed().unwrap_or_default()),
             relays: None,
             proxy: None,
+            gas_plan: None,
             game: PhantomData,
         })
     }
@@ -117,6 +120,11 @@ impl<G: Game> Client<G> {
     /// Carries a channel's packets by other means than the Nostr relays of the terms.
     pub fn with_relays(self, relays: impl Relays + 'static) -> Self {
         Self { relays: Some(Box::new(relays)), ..self }
+    }
+
+    /// Gives the match this gas budget, which the journal keeps. Without one it is [`Terms::at_risk`].
+    pub fn with_gas_plan(self, plan: Plan) -> Self {
+        Self { gas_plan: Some(plan), ..self }
     }
 
     /// Hosts or joins with this attachment: see [`Game::check_attachment`]. The journal keeps it.
@@ -151,7 +159,9 @@ impl<G: Game> Client<G> {
         let terms = self.draft(stakes, seats, config)?;
         self.check(&terms)?;
         // A reorg can move the offer to a lower block.
-        let first_block = self.chain.head()?.number.saturating_sub(arena::REORG_DEPTH);
+        let first_block =
+            self.chain.head()?.number.saturating_sub(self.chain.profile().reorg_depth());
+        self.read_match(&self.invitation(terms.clone(), first_block))?;
         self.seat(terms, first_block)?.take_seat()
     }
 
@@ -175,8 +185,7 @@ impl<G: Game> Client<G> {
     pub fn inspect(&self, invitation: &Invitation) -> Result<Follower> {
         self.check_contracts(invitation)?;
         self.check(&invitation.terms)?;
-        let mut follower = Follower::of(invitation);
-        follower.sync(&*self.chain)?;
+        let follower = self.read_match(invitation)?;
         let (record, player) = (follower.record(), self.wallet.address());
         let Terms { guests, expiry, .. } = &record.terms;
         ensure!(
@@ -198,10 +207,9 @@ impl<G: Game> Client<G> {
     /// Fails unless the terms give an honest player a fair chance, and the account can deposit.
     pub fn check(&self, terms: &Terms) -> Result<()> {
         ensure!(self.keys.may_stake, "these keys were not checked for staking");
-        let (profile, Terms { clock, confirmations, .. }) =
-            (Profile::of(self.chain.network()), terms);
+        let (profile, Terms { clock, confirmations, .. }) = (self.chain.profile(), terms);
         let (name, shortest, fewest) =
-            (&profile.name, profile.shortest_clock(*confirmations), profile.confirmations);
+            (&profile.name, profile.shortest_clock(*confirmations), profile.fewest_confirmations());
         ensure!(
             *confirmations >= fewest,
             "on {name}, moves must wait for {fewest} or more confirmations, not {confirmations}"
@@ -244,6 +252,27 @@ impl<G: Game> Client<G> {
         Ok(())
     }
 
+    /// Makes each kind of request that following a match takes. A node that cannot serve one must be
+    /// found out before the deposit, and not when the clock runs.
+    fn read_match(&self, invitation: &Invitation) -> Result<Follower> {
+        let read = || {
+            let mut follower = Follower::of(invitation);
+            follower.sync(&*self.chain)?;
+            // A match that is not yet offered has no events to read.
+            if follower.record().players.is_empty() {
+                let (newest, events) =
+                    (follower.height(), Selection::Subject(invitation.terms.id()));
+                self.chain.logs(invitation.arena, events, newest..=newest)?;
+            }
+            anyhow::Ok(follower)
+        };
+        read().context("nothing was sent, because the match cannot be read from this node")
+    }
+
+    fn invitation(&self, terms: Terms, first_block: u64) -> Invitation {
+        Invitation::new(G::NAME, self.keys.digest, self.deployment.clone(), terms, first_block)
+    }
+
     fn check_contracts(&self, invitation: &Invitation) -> Result<()> {
         let same = invitation.deployment() == self.deployment;
         ensure!(
@@ -256,8 +285,7 @@ impl<G: Game> Client<G> {
 
     /// Journals the match before anything is sent for it.
     fn seat(self, terms: Terms, first_block: u64) -> Result<Driver<G>> {
-        let invitation =
-            Invitation::new(G::NAME, self.keys.digest, self.deployment.clone(), terms, first_block);
+        let invitation = self.invitation(terms, first_block);
         let entry = self.journal.enter(&invitation, self.wallet.address(), &self.attachment)?;
         let tracker = Tracker::new(self.journal.clone(), entry)?;
         Driver::new(self, tracker)

@@ -1,9 +1,11 @@
+use std::sync::Arc;
+
 use alloy::hex;
 use alloy::primitives::{Address, B256, Bytes, address};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use verifier_gen::evm::key_words;
 
-use crate::chain::{Chain, ChainError, Embedded, Transaction, Wallet};
+use crate::chain::{Budget, Chain, Embedded, Transaction, Wallet};
 use crate::game::{Blueprint, Circuit};
 use crate::text::FOG;
 use crate::{Keys, arena};
@@ -31,6 +33,16 @@ impl Deployment {
     /// Development keys on a development chain get fresh contracts. Otherwise each contract is at
     /// an address that its code fixes, and is deployed only if it is not there yet.
     pub fn create(chain: &dyn Chain, wallet: &Wallet, keys: &Keys) -> Result<Self> {
+        Self::create_within(None, chain, wallet, keys)
+    }
+
+    /// Does what [`Self::create`] does, and pays for it from `budget`.
+    pub fn create_within(
+        budget: Option<&Arc<Budget>>,
+        chain: &dyn Chain,
+        wallet: &Wallet,
+        keys: &Keys,
+    ) -> Result<Self> {
         let network = chain.network();
         keys.permit(network)?;
         let deploy = if network.is_development() && keys.digest.is_zero() {
@@ -38,7 +50,19 @@ impl Deployment {
         } else {
             deploy_once
         };
-        Self::place(network.chain_id, keys, |code| deploy(chain, wallet, code))
+        Self::place(network.chain_id, keys, |code| deploy(budget.cloned(), chain, wallet, code))
+    }
+
+    /// The transactions that would create those contracts of `keys` that the chain lacks, each with its
+    /// contract's address.
+    pub fn missing(chain: &dyn Chain, keys: &Keys) -> Result<Vec<(Address, Transaction)>> {
+        let mut missing = Vec::new();
+        Self::place(chain.network().chain_id, keys, |code| {
+            let address = canonical_address(&code);
+            missing.extend(creation(chain, &code)?.map(|transaction| (address, transaction)));
+            Ok(address)
+        })?;
+        Ok(missing)
     }
 
     /// Where ceremony keys put their contracts, on any chain and whoever deploys them.
@@ -51,21 +75,16 @@ impl Deployment {
         Ok(canonical_address(&arena_code()?))
     }
 
-    /// A little more than the gas that deploying all of these games takes.
-    pub fn gas(games: &[Blueprint]) -> u64 {
-        let verifiers =
-            games.iter().flat_map(|game| game.circuits).map(|circuit| circuit.verifier_code);
-        let codes =
-            games.iter().map(|game| game.rules_code).chain(verifiers).chain([arena::CREATION_CODE]);
-        codes.map(|hex| 110 * hex.len() as u64 + 80_000).sum()
-    }
-
     /// Each contract's address.
     pub fn addresses(&self) -> Vec<Address> {
         [&[self.arena][..], &self.verifiers, &[self.rules]].concat()
     }
 
-    fn place(chain_id: u64, keys: &Keys, place: impl Fn(Bytes) -> Result<Address>) -> Result<Self> {
+    fn place(
+        chain_id: u64,
+        keys: &Keys,
+        mut place: impl FnMut(Bytes) -> Result<Address>,
+    ) -> Result<Self> {
         let arena = place(arena_code()?)?;
         let verifiers =
             keys.game.circuits.iter().map(|circuit| place(verifier_code(circuit, keys)?));
@@ -126,22 +145,40 @@ fn canonical_address(creation_code: &[u8]) -> Address {
     FACTORY.create2_from_code(B256::ZERO, creation_code)
 }
 
-fn deploy_fresh(chain: &dyn Chain, wallet: &Wallet, code: Bytes) -> Result<Address> {
-    let receipt = chain.send(wallet, Transaction::create(code))?;
+fn deploy_fresh(
+    budget: Option<Arc<Budget>>,
+    chain: &dyn Chain,
+    wallet: &Wallet,
+    code: Bytes,
+) -> Result<Address> {
+    let receipt = chain.send(wallet, Transaction { budget, ..Transaction::create(code) })?;
     receipt.created.filter(|_| receipt.success).context("a contract's creation failed")
 }
 
-fn deploy_once(chain: &dyn Chain, wallet: &Wallet, code: Bytes) -> Result<Address> {
+fn deploy_once(
+    budget: Option<Arc<Budget>>,
+    chain: &dyn Chain,
+    wallet: &Wallet,
+    code: Bytes,
+) -> Result<Address> {
     let address = canonical_address(&code);
-    if chain.code(address)?.is_empty() {
-        ensure!(!chain.code(FACTORY)?.is_empty(), "this chain has no CREATE2 factory at {FACTORY}");
-        let data = [&B256::ZERO[..], &code].concat().into();
-        let creation = Transaction { to: Some(FACTORY), data, ..Transaction::default() };
-        // Somebody else may have deployed it first, which another try will see.
-        let failed = ChainError::Node(format!("the creation of {address} failed"));
-        ensure!(chain.send(wallet, creation)?.success, failed);
+    let Some(creation) = creation(chain, &code)? else { return Ok(address) };
+    let sent = chain.send(wallet, Transaction { budget, ..creation });
+    // A creation also fails when somebody else was first, which is as good.
+    if !sent.as_ref().is_ok_and(|receipt| receipt.success) && chain.code(address)?.is_empty() {
+        bail!("the creation of {address} was mined and failed, in transaction {}", sent?.hash);
     }
     Ok(address)
+}
+
+/// The transaction that puts `code` at its canonical address, unless it is there.
+fn creation(chain: &dyn Chain, code: &[u8]) -> Result<Option<Transaction>> {
+    if !chain.code(canonical_address(code))?.is_empty() {
+        return Ok(None);
+    }
+    ensure!(!chain.code(FACTORY)?.is_empty(), "this chain has no CREATE2 factory at {FACTORY}");
+    let data = [&B256::ZERO[..], code].concat().into();
+    Ok(Some(Transaction { to: Some(FACTORY), data, ..Transaction::default() }))
 }
 
 fn arena_code() -> Result<Bytes> {

@@ -13,7 +13,7 @@ use verifier_gen::files;
 use verifier_gen::progress::{Progress, Report};
 
 use crate::arena::IArena::{Offered, Seated};
-use crate::arena::{REORG_DEPTH, Terms};
+use crate::arena::Terms;
 use crate::chain::{Block, Chain, ChainError, Log, Selection};
 
 /// The seconds for which an offer may stand. The lobby looks no further back.
@@ -62,7 +62,7 @@ pub fn open_offers(
     let mut offers: HashMap<B256, Offer> =
         offers.into_iter().map(|offer| (offer.id, offer)).collect();
 
-    let (first, settled) = (next, head.number.saturating_sub(REORG_DEPTH));
+    let (first, settled) = (next, head.number.saturating_sub(chain.profile().reorg_depth()));
     while next <= settled {
         let [done, total] = [next, settled].map(|block| (block - first) as usize);
         report(Progress { step: "reading offers", done, total });

@@ -14,7 +14,7 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the workspace")
 }
 
-/// A command for `forge`, `anvil`, `cast` or `snarkjs`, to run in the root: the pinned one, or else the
+/// A command for `forge`, `anvil`, `cast`, `snarkjs` or `hardhat`, to run in the root: the pinned one, or else the
 /// one on the path.
 pub fn tool(name: &str) -> Command {
     let pinned = root().join(".tools").join(name);

@@ -255,12 +255,15 @@ fn a_transaction_priced_out_of_the_market_is_replaced() {
     let mut duel = Duel::start(impatient(&anvil)).set_up();
     anvil.ask("evm_setAutomine", json!([false]));
     let mut offers = Vec::new();
-    for _ in 0..2 {
+    for spike in [true, false] {
         let error = duel.try_step(0).unwrap_err();
         let Some(ChainError::Unsettled(hash)) = error.downcast_ref() else { panic!("{error:#}") };
         let sent = anvil.ask("eth_getTransactionByHash", json!([hash]));
         let number = |key| serde_json::from_value::<U64>(sent[key].clone()).unwrap().to::<u64>();
         offers.push(["nonce", "maxFeePerGas", "maxPriorityFeePerGas"].map(number));
+        if spike {
+            anvil.set_base_fee(10 * offers[0][1]);
+        }
     }
     assert_eq!(offers[0][0], offers[1][0]);
     assert!((1..3).all(|fee| offers[1][fee] * 10 > offers[0][fee] * 11), "{offers:?}");

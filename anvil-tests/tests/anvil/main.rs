@@ -1,10 +1,13 @@
 //! Whole games, cheats and faults, against anvils that these tests start on loopback.
 
+mod amsterdam;
+mod budgets;
 mod channels;
 mod cheats;
 mod command;
 mod crashes;
 mod faults;
+mod fees;
 mod guides;
 mod hangman;
 mod keys;
@@ -12,6 +15,7 @@ mod lasers;
 mod many_seats;
 mod matches;
 mod nodes;
+mod pace;
 mod privacy;
 mod refusals;
 mod scale;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use alloy::primitives::{Address, Bytes, U64, U256};
-use fogbound::chain::{Chain, ChainError, Rpc, Transaction, development_wallet};
+use fogbound::chain::{Chain, ChainError, Rpc, development_wallet};
 use fogbound::{Action, Step};
 use serde_json::json;
 
@@ -79,21 +79,6 @@ fn no_error_or_help_repeats_a_credential() {
 }
 
 #[test]
-fn a_move_bids_more_as_its_deadline_nears() {
-    let anvil = Anvil::start();
-    let mut duel = Duel::start(anvil.chain.clone()).set_up();
-    let tips = [0, 1, 2, 3].map(|quarters: u32| {
-        anvil.wait(quarters * CLOCK / 4 + 5);
-        anvil.ask("anvil_setNextBlockBaseFeePerGas", json!([U64::from(10u64.pow(10))]));
-        anvil.mine(1);
-        let Step::Sent(sent) = duel.step(quarters as usize % 2) else { panic!() };
-        let sent = anvil.ask("eth_getTransactionByHash", json!([sent.receipt.hash]));
-        serde_json::from_value::<U64>(sent["maxPriorityFeePerGas"].clone()).unwrap()
-    });
-    assert!(tips.is_sorted_by(|earlier, later| earlier < later), "{tips:?}");
-}
-
-#[test]
 fn a_nearly_empty_account_bids_what_it_can_and_an_empty_one_is_told() {
     let anvil = Anvil::start();
     let mut duel = Duel::start(anvil.chain.clone()).set_up();
@@ -123,37 +108,19 @@ fn a_deposit_that_a_reorg_undid_is_sent_again_but_not_after_a_restart() {
 }
 
 #[test]
-fn each_kind_of_node_is_understood_when_it_refuses_a_replacement() {
+fn a_node_that_cannot_serve_a_match_is_found_out_before_the_deposit() {
     let anvil = Anvil::start();
-    let (proxy, wallet) = (Proxy::before(&anvil), development_wallet(0));
-    let payment = Transaction { to: Some(Address::repeat_byte(1)), ..Transaction::default() };
-    // A new process knows nothing of a transaction that an earlier one left in the pool.
-    let tip_after = |refusal: &'static str| {
-        let chain = proxy.chain();
-        let market = anvil.ask("eth_feeHistory", json!([10, "latest", [20]]));
-        let mut refusal = Some(refusal);
-        proxy.set(move |method, _| match method {
-            "eth_feeHistory" => Verdict::Invent(json!({
-                "oldestBlock": "0x0",
-                "baseFeePerGas": market["baseFeePerGas"],
-                "gasUsedRatio": [0.5],
-                "reward": [["0x1000"]],
-            })),
-            "eth_sendRawTransaction" => refusal.take().map_or(Verdict::Forward, Verdict::Refuse),
-            _ => Verdict::Forward,
+    let proxy = Proxy::before(&anvil);
+    let duel = Duel::start(proxy.chain());
+    for broken in ["eth_call", "eth_getLogs"] {
+        proxy.set(move |method, _| match method == broken {
+            true => Verdict::Refuse("not served"),
+            false => Verdict::Forward,
         });
-        chain.send(&wallet, payment.clone()).unwrap_err();
-        let hash = chain.send(&wallet, payment.clone()).unwrap().hash;
-        anvil.ask("eth_getTransactionByHash", json!([hash]))["maxPriorityFeePerGas"].clone()
-    };
-    assert_eq!(tip_after("the pool is closed"), "0x1000");
-    for refusal in [
-        "replacement transaction underpriced",
-        "ReplacementNotAllowed",
-        "INTERNAL_ERROR: could not replace existing tx",
-    ] {
-        assert_eq!(tip_after(refusal), "0x1401", "{refusal}");
+        let refusal = duel.client(2).host(stakes(), 2, Bytes::from([0])).err().unwrap();
+        assert!(format!("{refusal:#}").contains("cannot be read from this node"), "{refusal:#}");
     }
+    assert_eq!(anvil.sent_by(development_wallet(2).address()), 0);
 }
 
 #[test]

@@ -9,9 +9,6 @@ use super::Record;
 use crate::Invitation;
 use crate::chain::{Block, Chain, ChainError, Log, Selection};
 
-/// How far back a reorg is expected to reach. A deeper one costs a second, longer read.
-pub(crate) const REORG_DEPTH: u64 = 64;
-
 /// The blocks read first. Each further read is twice as long, up to a limit.
 const FIRST_STRIDE: u64 = 256;
 const LONGEST_STRIDE: u64 = 4096;
@@ -41,6 +38,8 @@ pub struct Follower {
     reread_from: Option<u64>,
     /// What a sync that failed had read of blocks too old for a reorg, and the events up to there.
     partial: Option<(Range<u64>, Vec<Log>)>,
+    /// How many blocks a reorg is expected to reach. Before the first sync, that is any number.
+    reorg_depth: u64,
     rewinds: u64,
     revision: u64,
 }
@@ -56,6 +55,7 @@ impl Follower {
             head: None,
             reread_from: None,
             partial: None,
+            reorg_depth: u64::MAX,
             rewinds: 0,
             revision: 0,
         }
@@ -105,6 +105,11 @@ impl Follower {
         self.head.map_or(0, |head| head.number)
     }
 
+    /// How many blocks a reorg is expected to reach on the chain of the last sync.
+    pub(crate) fn reorg_depth(&self) -> u64 {
+        self.reorg_depth
+    }
+
     /// The timestamp of the newest block that the record covers.
     pub fn time(&self) -> u64 {
         self.head.map_or(0, |head| head.timestamp)
@@ -128,14 +133,15 @@ impl Follower {
 
     /// Whether the match is over for `player`, so long ago that no reorg will bring it back.
     pub fn is_closed_to(&self, player: Address) -> bool {
-        let is_old = |block: u64| self.height() >= block + REORG_DEPTH;
+        let is_old = |block: u64| self.height().saturating_sub(block) >= self.reorg_depth;
         self.record.ending.is_some_and(|ending| is_old(ending.block))
             || (self.is_shut_out(player) && is_old(self.record.seated_in))
     }
 
     /// The latest block that is surely at or before the offer.
     pub fn first_block(&self) -> u64 {
-        let offer = self.logs.first().map_or(0, |offer| offer.block.saturating_sub(REORG_DEPTH));
+        let offer =
+            self.logs.first().map_or(0, |offer| offer.block.saturating_sub(self.reorg_depth));
         offer.max(self.first_block)
     }
 
@@ -147,6 +153,7 @@ impl Follower {
     /// Reads new events. On an error the record stays as it was.
     pub fn sync(&mut self, chain: &dyn Chain) -> Result<(), ChainError> {
         let head = chain.head()?;
+        self.reorg_depth = chain.profile().reorg_depth();
         let first = match (self.reread_from, self.head) {
             (Some(first), _) => first,
             (None, None) => self.first_block,
@@ -157,7 +164,7 @@ impl Follower {
                 known.number + 1
             }
             (None, Some(known)) => {
-                known.number.min(head.number).saturating_sub(REORG_DEPTH).max(self.first_block)
+                known.number.min(head.number).saturating_sub(self.reorg_depth).max(self.first_block)
             }
         };
         let id = self.record.terms.id();
@@ -187,7 +194,7 @@ impl Follower {
             let last = head.number.min(next.saturating_add(stride));
             logs.extend(chain.logs(self.arena, Selection::Subject(id), next..=last)?);
             (next, stride) = (last + 1, LONGEST_STRIDE.min(2 * stride));
-            if next + REORG_DEPTH <= head.number {
+            if next + self.reorg_depth <= head.number {
                 self.partial = Some((first..next, logs.clone()));
             }
         };

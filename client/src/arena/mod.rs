@@ -8,7 +8,6 @@ use alloy::primitives::{Address, B256, U256, keccak256};
 use alloy::sol_types::{SolInterface, SolValue};
 pub use bindings::{IArena, IRules, Recorded, Resignation, Sitter, Terms};
 pub use follower::Follower;
-pub(crate) use follower::REORG_DEPTH;
 pub use record::{Ending, Epoch, Played, Record};
 pub use round::{Round, Seats};
 
@@ -136,6 +135,11 @@ impl Terms {
     /// What each seat pays in: the stake and the bond.
     pub fn deposit(&self) -> U256 {
         U256::from(self.stake) + U256::from(self.bond)
+    }
+
+    /// The pot and one bond: what a seat loses, at most, by not playing on. It is a match's usual gas budget.
+    pub fn at_risk(&self) -> U256 {
+        U256::from(self.stake) * U256::from(self.seats) + U256::from(self.bond)
     }
 }
 

@@ -1,22 +1,33 @@
 //! The little that a client needs of a chain, with two implementations.
 
+mod budget;
 mod connection;
+mod delivery;
 mod embedded;
+mod fees;
+mod history;
+mod market;
 mod profile;
+mod quote;
 mod rpc;
 mod sender;
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use alloy::primitives::{Address, B256, Bytes, LogData, U256};
 use alloy::signers::local::{MnemonicBuilder, PrivateKeySigner};
 use alloy::sol_types::SolCall;
 use alloy_rlp::{RlpDecodable, RlpEncodable};
+pub use budget::{Budget, Charge, Claim, Ledger, Plan, Sheet};
 pub use connection::is_loopback;
 pub use embedded::Embedded;
+pub use market::Cost;
 pub use profile::Profile;
 pub use reqwest::Url;
 pub use rpc::Rpc;
+
+use crate::cli::units::amount;
 
 /// The chain id of anvil, and of the embedded chain.
 pub const DEVELOPMENT_CHAIN_ID: u64 = 31337;
@@ -78,7 +89,7 @@ pub enum Selection<'a> {
 }
 
 /// What to send. The chain fills in the nonce and the fees.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Transaction {
     /// The receiver. None creates a contract.
     pub to: Option<Address>,
@@ -90,8 +101,13 @@ pub struct Transaction {
     pub gas: Option<u64>,
     /// Gas to allow beyond the estimate, for what others can change before it is mined.
     pub spare_gas: u64,
-    /// How many quarters of its time are gone, from 0 to 3. Each raises the fees.
+    /// How many quarters of its time are gone, from 0 to 3. With each, it survives a steeper rise of the
+    /// base fee, and its tip rises faster when it is left out.
     pub urgency: u8,
+    /// What pays for it. Without a budget it pays at most five times the base fee and 2 gwei.
+    pub budget: Option<Arc<Budget>>,
+    /// How much of the budget it may draw on.
+    pub claim: Claim,
 }
 
 impl Transaction {
@@ -115,7 +131,7 @@ pub struct Receipt {
     pub success: bool,
     /// The gas of the whole transaction.
     pub gas: u64,
-    /// The wei paid for that gas.
+    /// The wei paid for that gas, and for its data on a rollup.
     pub fee: U256,
     /// The contract that it created.
     pub created: Option<Address>,
@@ -139,6 +155,15 @@ pub enum ChainError {
     /// Nothing was sent, for want of ether.
     #[error("{0} cannot pay for gas at the present price: send it more ether")]
     Unfunded(Address),
+    /// Nothing was sent, because it would cost more than its budget allows.
+    #[error("gas costs more than the budget allows: --max-gas {} would do", amount(*.enough))]
+    OverBudget {
+        /// A limit under which the work could go on at the present price.
+        enough: U256,
+    },
+    /// Nothing was sent, because the same transaction was mined and failed, with this hash.
+    #[error("transaction {0} was mined and failed, so it is not sent again")]
+    Failed(B256),
     /// The transaction with this hash may or may not be mined later.
     #[error("transaction {0} is not mined yet")]
     Unsettled(B256),
@@ -155,6 +180,11 @@ impl ChainError {
 pub trait Chain: Send + Sync {
     /// Which chain this is.
     fn network(&self) -> Network;
+
+    /// The waits that suit it.
+    fn profile(&self) -> Profile {
+        Profile::of(self.network())
+    }
 
     /// The newest block.
     fn head(&self) -> Result<Block, ChainError>;

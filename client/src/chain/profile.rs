@@ -1,70 +1,179 @@
-//! What is known of each chain.
+//! What is known of each chain. Its waits are stated as times, and become blocks by the pace that is
+//! measured on the chain.
 //!
-//! Sepolia's figures are from eth-clients/sepolia and Ethereum's 12-second slot. Those of Base and
-//! OP are from their entries in the Superchain registry. None of them prescribes confirmations: one
-//! block on top outlasts Ethereum's usual reorg, and Base reports next to none.
+//! The ids, usual block times and explorers are from eth-clients/sepolia, Base's docs and the
+//! Superchain registry. None of them prescribes confirmations. One slot outlasts Ethereum's usual
+//! reorg, and two epochs make a block final. A rollup's block is next to final after two seconds, and
+//! is on Ethereum after about two minutes.
 
 use std::time::Duration;
 
 use super::Network;
+
+const SLOT: Duration = Duration::from_secs(12);
+const TWO_EPOCHS: Duration = Duration::from_secs(768);
+const ROLLUP_CONFIRMATION: Duration = Duration::from_secs(2);
+const ROLLUP_REORG: Duration = Duration::from_secs(120);
 
 /// The defaults for one chain.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Profile {
     /// What people call it.
     pub name: String,
-    /// Seconds from one block to the next.
-    pub block_time: u32,
-    /// The fewest blocks, its own included, that a move needs before it is answered.
-    pub confirmations: u8,
+    /// The time from one block to the next.
+    pub block_time: Duration,
+    /// For how long blocks must be built on a move before it is answered.
+    pub confirmation_time: Duration,
+    /// How far back a reorg is expected to reach.
+    pub reorg_time: Duration,
     /// The address of its block explorer.
     pub explorer: Option<&'static str>,
     network: Network,
 }
 
 impl Profile {
-    /// An unknown chain is taken to be as slow as Ethereum, and a little less final.
+    /// The profile with the chain's usual block time. An unknown chain is taken to be as slow as
+    /// Ethereum, and a little less final.
     pub fn of(network: Network) -> Self {
-        let (name, block_time, confirmations, explorer) = match network.chain_id {
-            11_155_111 => ("Sepolia".into(), 12, 2, Some("https://sepolia.etherscan.io")),
-            84_532 => ("Base Sepolia".into(), 2, 2, Some("https://sepolia-explorer.base.org")),
-            11_155_420 => {
-                ("OP Sepolia".into(), 2, 2, Some("https://sepolia-optimistic.etherscan.io"))
-            }
-            _ if network.is_development() => ("local anvil".into(), 12, 1, None),
-            id => (format!("chain {id}"), 12, 3, None),
+        let unknown = Self {
+            name: format!("chain {}", network.chain_id),
+            block_time: SLOT,
+            confirmation_time: 2 * SLOT,
+            reorg_time: TWO_EPOCHS,
+            explorer: None,
+            network,
         };
-        Self { name, block_time, confirmations, explorer, network }
+        let rollup = |name: &str, milliseconds, explorer| Self {
+            name: name.into(),
+            block_time: Duration::from_millis(milliseconds),
+            confirmation_time: ROLLUP_CONFIRMATION,
+            reorg_time: ROLLUP_REORG,
+            explorer: Some(explorer),
+            network,
+        };
+        match network.chain_id {
+            11_155_111 => Self {
+                name: "Sepolia".into(),
+                confirmation_time: SLOT,
+                explorer: Some("https://sepolia.etherscan.io"),
+                ..unknown
+            },
+            84_532 => rollup("Base Sepolia", 200, "https://sepolia.basescan.org"),
+            11_155_420 => rollup("OP Sepolia", 2000, "https://testnet-explorer.optimism.io"),
+            _ if network.is_development() => {
+                Self { name: "local anvil".into(), confirmation_time: Duration::ZERO, ..unknown }
+            }
+            _ => unknown,
+        }
+    }
+
+    /// The profile of the chain when its blocks come at this pace.
+    ///
+    /// A node on this machine that outruns a listed chain is an imitation in fast motion. Its waits keep
+    /// the number of blocks that they have on the real chain.
+    pub fn with_block_time(self, measured: Duration) -> Self {
+        // Missed slots and whole-second timestamps make a measurement a little off.
+        if measured.abs_diff(self.block_time) <= self.block_time / 8 {
+            return self;
+        }
+        let may_be_imitation = self.network.local && self.explorer.is_some();
+        let least = if may_be_imitation { self.block_time } else { Duration::from_millis(1) };
+        Self { block_time: measured.max(least), ..self }
+    }
+
+    /// The blocks, its own included, that a host asks of a move before it is answered.
+    pub fn confirmations(&self) -> u8 {
+        self.confirmations_for(self.confirmation_time)
+    }
+
+    /// The fewest confirmations that terms may ask for. Two players never measure quite the same pace,
+    /// so this is a little less than [`Self::confirmations`].
+    pub fn fewest_confirmations(&self) -> u8 {
+        self.confirmations_for(self.confirmation_time * 3 / 4)
+    }
+
+    fn confirmations_for(&self, time: Duration) -> u8 {
+        (self.blocks_in(time) + 1).try_into().unwrap_or(u8::MAX)
+    }
+
+    /// How many blocks a reorg is expected to reach. A deeper one costs a second, longer read.
+    pub fn reorg_depth(&self) -> u64 {
+        self.blocks_in(self.reorg_time).max(1)
+    }
+
+    fn blocks_in(&self, time: Duration) -> u64 {
+        time.as_millis().div_ceil(self.block_time.as_millis().max(1)) as u64
     }
 
     /// The fewest seconds for a round: the confirmations get half, and a transaction needs time to
     /// be replaced.
     pub fn shortest_clock(&self, confirmations: u8) -> u32 {
         let blocks = 2 * u32::from(confirmations) + 6;
-        if self.network.is_development() { 1 } else { (blocks * self.block_time).max(60) }
+        let seconds = (self.block_time.saturating_mul(blocks)).as_secs();
+        if self.network.is_development() { 1 } else { seconds.clamp(60, u32::MAX.into()) as u32 }
     }
 
     /// How often to ask the node for news.
     pub fn poll(&self) -> Duration {
-        let remote = (Duration::from_secs(self.block_time.into()) / 6).max(Duration::from_secs(1));
+        let remote = (self.block_time / 6).clamp(Duration::from_secs(1), Duration::from_secs(5));
         if self.network.local { Duration::from_millis(50) } else { remote }
     }
 
-    /// How long to wait for a transaction before bidding more.
+    /// How long to wait for a transaction before bidding more. Fast blocks do not make a node fast.
     pub fn patience(&self) -> Duration {
-        Duration::from_secs((3 * self.block_time).into())
+        self.block_time.saturating_mul(3).max(Duration::from_secs(6))
     }
 
     /// How far a block of this time is behind this machine's clock, if that is suspiciously far.
     pub fn lag(&self, timestamp: u64) -> Option<Duration> {
         let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let lag = now.saturating_sub(timestamp);
-        let usual = self.network.is_development() || lag <= u64::from(30 + 5 * self.block_time);
-        (!usual).then(|| Duration::from_secs(lag))
+        let lag = Duration::from_secs(now.saturating_sub(timestamp));
+        let usual = self.block_time.saturating_mul(5).saturating_add(Duration::from_secs(30));
+        (!self.network.is_development() && lag > usual).then_some(lag)
     }
 
     /// The explorer's page for a `tx` or an `address`, or else just the value.
     pub fn link(&self, kind: &str, value: impl std::fmt::Display) -> String {
         self.explorer.map_or_else(|| value.to_string(), |site| format!("{site}/{kind}/{value}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn measured(chain_id: u64, milliseconds: u64) -> Profile {
+        let profile = Profile::of(Network { chain_id, local: false });
+        profile.with_block_time(Duration::from_millis(milliseconds))
+    }
+
+    #[test]
+    fn waits_keep_their_time_at_any_pace() {
+        for (chain_id, milliseconds, confirmations, reorg_depth, shortest_clock) in [
+            (11_155_111, 12_000, 2, 64, 120),
+            (11_155_111, 12_900, 2, 64, 120),
+            (11_155_111, 6_000, 3, 128, 72),
+            (84_532, 200, 11, 600, 60),
+            (84_532, 2_000, 2, 60, 60),
+            (11_155_420, 2_000, 2, 60, 60),
+            (1, 12_000, 3, 64, 144),
+            (42_161, 250, 97, 3072, 60),
+            (7, 10, 255, 76_800, 60),
+        ] {
+            let profile = measured(chain_id, milliseconds);
+            let clock = profile.shortest_clock(profile.confirmations());
+            let found = (profile.confirmations(), profile.reorg_depth(), clock);
+            assert_eq!(found, (confirmations, reorg_depth, shortest_clock), "{profile:?}");
+        }
+    }
+
+    #[test]
+    fn a_guest_who_measures_a_faster_pace_takes_the_hosts_confirmations() {
+        for (chain_id, pace) in [(11_155_111, 12_000), (84_532, 200), (11_155_420, 2000), (9, 900)]
+        {
+            let (host, guest) =
+                (measured(chain_id, pace * 11 / 10), measured(chain_id, pace * 9 / 10));
+            assert!(host.confirmations() >= guest.fewest_confirmations(), "{host:?}");
+        }
     }
 }

@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use alloy::eips::{BlockId, BlockNumberOrTag};
+use alloy::eips::{BlockId, BlockNumberOrTag, RpcBlockHash};
 use alloy::primitives::{Address, Bytes, U256};
 use alloy::providers::Provider;
 use alloy::rpc::types::{Filter, TransactionRequest};
@@ -10,6 +10,8 @@ use reqwest::Url;
 use serde_json::Value;
 
 use super::connection::{Connection, is_loopback, is_refusal};
+use super::delivery::Pace;
+use super::market::{self, Cost};
 use super::sender::Sender;
 use super::{
     Block, Chain, ChainError, Log, Network, Profile, Receipt, Selection, Transaction, Wallet,
@@ -18,12 +20,17 @@ use super::{
 /// After this many full pages of logs, a wider one is tried.
 const PAGES_BEFORE_WIDENING: u64 = 16;
 const MODEST_PAGE: u64 = 100;
+/// The blocks in each of the two stretches over which the chain's pace is measured.
+const STRETCH: u64 = 500;
+/// Timestamps are whole seconds, so a stretch of fewer than these says too little.
+const SHORTEST_STRETCH: u64 = 4;
 
 /// A node behind JSON-RPC, over HTTP or a WebSocket. It installs no filter or subscription, which a
 /// restarted node would forget.
 pub struct Rpc {
     node: Connection,
     network: Network,
+    profile: Profile,
     sender: Sender,
     /// The most blocks that a request for logs should span, and the pages read at that width.
     page_width: AtomicU64,
@@ -31,20 +38,33 @@ pub struct Rpc {
 }
 
 impl Rpc {
-    /// Connects, and asks for the chain id.
+    /// Connects, asks for the chain id, and measures the chain's pace.
     pub fn connect(url: Url) -> Result<Self, ChainError> {
         let (local, node) = (is_loopback(&url), Connection::new(url)?);
         let chain_id = node.ask(async |node| node.get_chain_id().await)?;
         let network = Network { chain_id, local };
-        let profile = Profile::of(network);
-        let (patience, poll) = (profile.patience(), profile.poll());
-        let sender = Sender { chain_id, patience, poll, stuck: Default::default() };
-        Ok(Self { node, network, sender, page_width: u64::MAX.into(), full_pages: 0.into() })
+        let mut profile = Profile::of(network);
+        // A development node mines on demand, and has no pace.
+        if !network.is_development()
+            && let Some(block_time) = measure_block_time(&node)?
+        {
+            profile = profile.with_block_time(block_time);
+        }
+        let sender =
+            Sender::new(chain_id, Pace { patience: profile.patience(), poll: profile.poll() });
+        Ok(Self {
+            node,
+            network,
+            profile,
+            sender,
+            page_width: u64::MAX.into(),
+            full_pages: 0.into(),
+        })
     }
 
     /// Sets how long to wait for a receipt, instead of three blocks.
     pub fn with_patience(mut self, patience: Duration) -> Self {
-        self.sender.patience = patience;
+        self.sender.pace.patience = patience;
         self
     }
 
@@ -53,16 +73,41 @@ impl Rpc {
         self.node.ask(async |node| node.raw_request(method.to_owned().into(), &parameters).await)
     }
 
-    /// The wei that a unit of gas costs now.
-    pub fn gas_price(&self) -> Result<U256, ChainError> {
-        self.node.ask(async |node| node.get_gas_price().await).map(U256::from)
+    /// What this much gas costs now, in transactions with this many bytes of data.
+    pub fn cost(&self, gas: u64, bytes: u64) -> Result<Cost, ChainError> {
+        self.sender.market.cost(&self.node, gas, bytes)
     }
 
-    fn header(&self, block: BlockNumberOrTag) -> Result<Option<Block>, ChainError> {
-        let header =
-            self.node.ask(async |node| node.get_block_by_number(block).await)?.map(|b| b.header);
-        Ok(header.map(|h| Block { number: h.number, hash: h.hash, timestamp: h.timestamp }))
+    /// What a transaction would cost now, by the node's estimate.
+    pub fn estimate(&self, from: Address, transaction: &Transaction) -> Result<Cost, ChainError> {
+        let gas = market::estimate_next(&self.node, from, transaction, BlockId::latest())?;
+        self.cost(gas, transaction.data.len() as u64)
     }
+}
+
+fn header(node: &Connection, block: BlockNumberOrTag) -> Result<Option<Block>, ChainError> {
+    let header = node.ask(async |node| node.get_block_by_number(block).await)?.map(|b| b.header);
+    Ok(header.map(|h| Block { number: h.number, hash: h.hash, timestamp: h.timestamp }))
+}
+
+/// The time between blocks in the faster of two recent stretches, so that one outage does not count. It
+/// is None for a chain that is too young to tell.
+fn measure_block_time(node: &Connection) -> Result<Option<Duration>, ChainError> {
+    let Some(mut later) = header(node, BlockNumberOrTag::Latest)? else { return Ok(None) };
+    // The genesis block's time can lie long before the chain's start.
+    let blocks = STRETCH.min(later.number.saturating_sub(1) / 2);
+    if blocks < SHORTEST_STRETCH {
+        return Ok(None);
+    }
+    let mut seconds = u64::MAX;
+    for _ in 0..2 {
+        let Some(earlier) = header(node, (later.number.saturating_sub(blocks)).into())? else {
+            return Ok(None);
+        };
+        seconds = seconds.min(later.timestamp.saturating_sub(earlier.timestamp));
+        later = earlier;
+    }
+    Ok((seconds >= SHORTEST_STRETCH).then(|| Duration::from_secs(seconds) / blocks as u32))
 }
 
 impl Chain for Rpc {
@@ -70,18 +115,23 @@ impl Chain for Rpc {
         self.network
     }
 
+    fn profile(&self) -> Profile {
+        self.profile.clone()
+    }
+
     fn head(&self) -> Result<Block, ChainError> {
-        let head = self.header(BlockNumberOrTag::Latest)?;
+        let head = header(&self.node, BlockNumberOrTag::Latest)?;
         head.ok_or_else(|| ChainError::Node("the node has no blocks".into()))
     }
 
     fn block(&self, number: u64) -> Result<Option<Block>, ChainError> {
-        self.header(number.into())
+        header(&self.node, number.into())
     }
 
     /// A development node mines only on demand, so its newest block can be hours old.
     fn now(&self) -> Result<u64, ChainError> {
-        let pending = self.network.is_development().then(|| self.header(BlockNumberOrTag::Pending));
+        let pending =
+            self.network.is_development().then(|| header(&self.node, BlockNumberOrTag::Pending));
         match pending {
             Some(Ok(Some(pending))) => Ok(pending.timestamp),
             _ => Ok(self.head()?.timestamp),
@@ -90,12 +140,14 @@ impl Chain for Rpc {
 
     fn call(&self, to: Address, data: Bytes, at: Option<Block>) -> Result<Bytes, ChainError> {
         let request = TransactionRequest::default().to(to).input(data.into());
-        let block = at.map_or(BlockId::latest(), |at| at.hash.into());
+        // With the second field, a hash goes out as the object of EIP-1898. Hardhat takes no bare one.
+        let by_hash = |at: Block| BlockId::Hash(RpcBlockHash::from_hash(at.hash, Some(false)));
+        let block = at.map_or(BlockId::latest(), by_hash);
         self.node.ask(async |node| node.call(request.clone()).block(block).await)
     }
 
     fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError> {
-        self.sender.send(&self.node, from, transaction)
+        self.sender.send(&self.node, from, &transaction)
     }
 
     /// Nodes cap the range and word the refusal as they like, so any refusal halves the page.

@@ -1,208 +1,144 @@
-//! Gets a transaction mined. No nonce is kept, which a failed request or a crash could spoil: each
-//! try takes the account's count of mined transactions, and so replaces any try before it.
+//! Gets a transaction mined, within its budget. No nonce is kept, which a failed request or a crash
+//! could spoil: each try takes the account's count of mined transactions, and so replaces any try
+//! before it.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
-use std::time::{Duration, Instant};
 
-use alloy::consensus::{SignableTransaction, Transaction as _, TxEip1559, TxEnvelope};
-use alloy::eips::eip1559::Eip1559Estimation as Fees;
-use alloy::eips::eip7825::MAX_TX_GAS_LIMIT_OSAKA;
-use alloy::eips::{BlockId, Encodable2718};
-use alloy::primitives::{Address, B256, U256};
-use alloy::providers::Provider;
-use alloy::rpc::types::{TransactionReceipt, TransactionRequest};
+use alloy::consensus::{SignableTransaction, TxEip1559, TxEnvelope};
+use alloy::primitives::Address;
 use alloy::signers::SignerSync;
 
 use super::connection::Connection;
+use super::delivery::{self, Pace};
+use super::fees::{self, Earlier, Fees};
+use super::history::{History, Try};
+use super::market::Market;
+use super::quote::Quote;
 use super::{ChainError, Receipt, Transaction, Wallet};
 
 pub struct Sender {
-    pub chain_id: u64,
-    /// After this long without a receipt, the caller looks at the chain again and decides anew.
-    pub patience: Duration,
-    pub poll: Duration,
-    /// For each account, the nonce and fees of a transaction that the next one must outbid.
-    pub stuck: Mutex<HashMap<Address, (u64, Fees)>>,
+    chain_id: u64,
+    pub pace: Pace,
+    pub market: Market,
+    histories: Mutex<HashMap<Address, History>>,
+}
+
+/// One call of [`Sender::send`].
+struct Sending<'a> {
+    sender: &'a Sender,
+    node: &'a Connection,
+    from: &'a Wallet,
+    transaction: &'a Transaction,
+    quote: Quote,
+    history: History,
 }
 
 impl Sender {
+    pub fn new(chain_id: u64, pace: Pace) -> Self {
+        Self { chain_id, pace, market: Market::default(), histories: Mutex::default() }
+    }
+
     pub fn send(
         &self,
         node: &Connection,
         from: &Wallet,
-        transaction: Transaction,
+        transaction: &Transaction,
     ) -> Result<Receipt, ChainError> {
-        let patience = if transaction.urgency < 2 { self.patience } else { self.patience / 2 };
-        let signed = self.sign(node, from, transaction)?;
-        let receipt =
-            self.deliver(node, from.address(), &signed, patience).inspect_err(|error| {
-                let outbid = error.to_string().to_lowercase().replace(' ', "");
-                if matches!(error, ChainError::Unsettled(_))
-                    || ["underpriced", "replace", "feetoolow"]
-                        .iter()
-                        .any(|sign| outbid.contains(sign))
-                {
-                    let fees = Fees {
-                        max_fee_per_gas: signed.max_fee_per_gas(),
-                        max_priority_fee_per_gas: signed.priority_fee_or_price(),
-                    };
-                    self.stuck().insert(from.address(), (signed.nonce(), fees));
+        let account = from.address();
+        let mut history = self.histories().get(&account).cloned().unwrap_or_default();
+        let mut quote = Quote::ask(node, &self.market, account, transaction)?;
+        history.catch_up(node, quote.nonce);
+        quote.consult_budget();
+        let mut sending = Sending { sender: self, node, from, transaction, quote, history };
+        let outcome = sending.bid_until_taken();
+        self.histories().insert(account, sending.history);
+        outcome
+    }
+
+    fn histories(&self) -> MutexGuard<'_, HashMap<Address, History>> {
+        self.histories.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Sending<'_> {
+    /// A refusal costs nothing, so a bid that the node finds too low rises at once, up to its ceiling.
+    fn bid_until_taken(&mut self) -> Result<Receipt, ChainError> {
+        let gas_limit = self.gas_limit()?;
+        let (base, ceiling) = (self.quote.head.base_fee, self.quote.ceiling(gas_limit));
+        loop {
+            let earlier = self.history.last_try(&self.quote).map(|(earlier, limit)| Earlier {
+                is_same: earlier.is_same && limit == gas_limit,
+                ..earlier
+            });
+            let old = earlier.map(|earlier| earlier.fees);
+            let shortfall = |quote: &Quote| quote.shortfall(gas_limit, fees::least_cap(base, old));
+            let fees = fees::bid(base, self.transaction.urgency, earlier, ceiling);
+            let fees = fees.ok_or_else(|| shortfall(&self.quote))?;
+            match self.deliver(gas_limit, fees) {
+                Err(error) if delivery::is_underpriced(&error) && old == Some(fees) => {
+                    return Err(shortfall(&self.quote));
                 }
-            })?;
-        Ok(Receipt {
-            hash: receipt.transaction_hash,
-            success: receipt.status(),
-            gas: receipt.gas_used,
-            fee: U256::from(receipt.gas_used) * U256::from(receipt.effective_gas_price),
-            created: receipt.contract_address,
-        })
-    }
-
-    fn stuck(&self) -> MutexGuard<'_, HashMap<Address, (u64, Fees)>> {
-        self.stuck.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn sign(
-        &self,
-        node: &Connection,
-        from: &Wallet,
-        transaction: Transaction,
-    ) -> Result<TxEnvelope, ChainError> {
-        let (Transaction { to, data, value, gas, spare_gas, urgency }, account) =
-            (transaction, from.address());
-        // With the estimate and the nonce from one block, a lagging node's stale view gives a stale
-        // nonce, and the transaction is refused for free.
-        let block = BlockId::number(node.ask(async |node| node.get_block_number().await)?);
-        let gas_limit = match gas {
-            Some(gas) => gas,
-            None => {
-                let request = TransactionRequest { to: Some(to.into()), ..Default::default() };
-                let request = request.from(account).value(value).input(data.clone().into());
-                let at = |block| {
-                    node.ask(async |node| node.estimate_gas(request.clone()).block(block).await)
-                };
-                // Only the pending block of an idle development node has the true time.
-                let estimate =
-                    at(block).or_else(|error| at(BlockId::pending()).map_err(|_| error))?;
-                estimate.saturating_add(estimate / 8 + spare_gas).min(MAX_TX_GAS_LIMIT_OSAKA)
+                Err(error) if delivery::is_underpriced(&error) => {}
+                outcome => return outcome,
             }
-        };
-        let nonce =
-            node.ask(async |node| node.get_transaction_count(account).block_id(block).await)?;
-        let market = node.ask(async |node| node.estimate_eip1559_fees().await)?;
-        let balance = node.ask(async |node| node.get_balance(account).await)?;
-
-        let stuck = self.stuck().get(&account).copied().filter(|stuck| stuck.0 == nonce);
-        let fees = bid(market, urgency, stuck.map(|(_, fees)| fees));
-        let affordable: u128 =
-            (balance.saturating_sub(value) / U256::from(gas_limit.max(1))).saturating_to();
-        // The market's cap is the tip and twice the base fee.
-        if affordable < market.max_fee_per_gas.saturating_sub(market.max_priority_fee_per_gas) / 2 {
-            return Err(ChainError::Unfunded(account));
         }
+    }
+
+    fn gas_limit(&self) -> Result<u64, ChainError> {
+        let Self { node, quote, transaction, history, .. } = self;
+        if let Some(gas) = transaction.gas {
+            return Ok(gas);
+        }
+        let after_failure = history.check_repeat(node, quote, transaction)?;
+        let wanted = match history.last_try(quote) {
+            // The same limit lets the same transaction stand.
+            Some((earlier, limit)) if earlier.is_same && limit >= quote.estimate => limit,
+            _ => quote.estimate.saturating_add(quote.estimate / 8 + transaction.spare_gas),
+        };
+        Ok(quote.gas_limit(wanted.max(after_failure)))
+    }
+
+    /// Makes one try. The budget knows of it before the node does, so that no crash can hide a fee.
+    fn deliver(&mut self, gas_limit: u64, fees: Fees) -> Result<Receipt, ChainError> {
+        let signed = self.sign(gas_limit, fees)?;
+        let Quote { account, nonce, budget, .. } = &self.quote;
+        let worst = self.quote.worst_charge(gas_limit, fees.cap);
+        let reserved = budget.as_ref().map(|budget| (budget, budget.reserve(*nonce, worst)));
+
+        let mut pace = self.sender.pace;
+        if self.transaction.urgency >= 2 {
+            pace.patience /= 2;
+        }
+        let attempt = Try { quote: self.quote.clone(), hash: *signed.tx_hash(), gas_limit, fees };
+        let error = match delivery::deliver(self.node, *account, &signed, pace) {
+            Ok(mined) => return Ok(self.history.conclude(attempt, mined)),
+            Err(error) => error,
+        };
+        // Only a transaction that the node has taken can still cost anything.
+        if let Some((budget, before)) = reserved
+            && !matches!(error, ChainError::Unsettled(_))
+        {
+            budget.settle(*nonce, before);
+        }
+        self.history.note(attempt, &error);
+        Err(error)
+    }
+
+    fn sign(&self, gas_limit: u64, fees: Fees) -> Result<TxEnvelope, ChainError> {
         let unsigned = TxEip1559 {
-            chain_id: self.chain_id,
-            nonce,
+            chain_id: self.sender.chain_id,
+            nonce: self.quote.nonce,
             gas_limit,
-            max_fee_per_gas: fees.max_fee_per_gas.min(affordable),
-            max_priority_fee_per_gas: fees.max_priority_fee_per_gas.min(affordable),
-            to: to.into(),
-            value,
-            input: data,
+            max_fee_per_gas: fees.cap,
+            max_priority_fee_per_gas: fees.tip,
+            to: self.transaction.to.into(),
+            value: self.transaction.value,
+            input: self.transaction.data.clone(),
             access_list: Default::default(),
         };
-        let signature = from.sign_hash_sync(&unsigned.signature_hash());
-        Ok(unsigned
-            .into_signed(signature.map_err(|error| ChainError::Node(error.to_string()))?)
-            .into())
-    }
-
-    /// Asks by hash and not block by block, so blocks that arrive together hide nothing.
-    fn deliver(
-        &self,
-        node: &Connection,
-        account: Address,
-        signed: &TxEnvelope,
-        patience: Duration,
-    ) -> Result<TransactionReceipt, ChainError> {
-        let (hash, raw, started) = (*signed.tx_hash(), signed.encoded_2718(), Instant::now());
-        let broadcast = || node.ask(async |node| node.send_raw_transaction(&raw).await.map(drop));
-        // The reply may be what was lost, or the node may hold this from an earlier try.
-        if let Err(error) = broadcast()
-            && knows(node, hash) == Ok(false)
-        {
-            return Err(error);
-        }
-        let (mut pause, mut superseded) = (self.poll / 32, false);
-        loop {
-            // A failed poll says nothing about the transaction, so keep asking.
-            if let Ok(Some(receipt)) =
-                node.ask(async |node| node.get_transaction_receipt(hash).await)
-            {
-                return Ok(receipt);
-            }
-            if superseded || started.elapsed() >= patience {
-                return Err(ChainError::Unsettled(hash));
-            }
-            if pause == self.poll && knows(node, hash) == Ok(false) {
-                let mined =
-                    node.ask(async |node| node.get_transaction_count(account).latest().await);
-                // If an earlier try has landed, the next clock may be running. This one gets a last look.
-                superseded = mined.is_ok_and(|mined| mined > signed.nonce());
-                _ = broadcast();
-            }
-            thread::sleep(pause);
-            pause = (pause * 4).min(self.poll);
-        }
-    }
-}
-
-fn knows(node: &Connection, hash: B256) -> Result<bool, ChainError> {
-    Ok(node.ask(async |node| node.get_transaction_by_hash(hash).await)?.is_some())
-}
-
-/// Urgency adds to the tip, and to the rise in the base fee that a transaction survives. Nodes
-/// replace a transaction only if both of its fees rise by a tenth. Bidding stops at ten times the
-/// market, so that a node that refuses everything cannot drain the account.
-fn bid(market: Fees, urgency: u8, stuck: Option<Fees>) -> Fees {
-    let (cap, urgency) = (market.max_fee_per_gas, u128::from(urgency));
-    let raise = |fresh: u128, share: u128, old: Option<u128>| {
-        let outbid = old.map_or(0, |old| old.saturating_add(old / 4 + 1));
-        fresh
-            .saturating_add((cap / share).saturating_mul(urgency))
-            .max(outbid)
-            .min(cap.saturating_mul(10))
-    };
-    Fees {
-        max_fee_per_gas: raise(cap, 1, stuck.map(|fees| fees.max_fee_per_gas)),
-        max_priority_fee_per_gas: raise(
-            market.max_priority_fee_per_gas,
-            4,
-            stuck.map(|fees| fees.max_priority_fee_per_gas),
-        ),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_bid_replaces_the_last_until_the_ceiling() {
-        let market = Fees { max_fee_per_gas: 2000, max_priority_fee_per_gas: 0 };
-        let mut last = bid(market, 0, None);
-        assert_eq!(last, market);
-        for attempt in 0..40 {
-            let next = bid(market, attempt / 10, Some(last));
-            assert!(next.max_priority_fee_per_gas <= next.max_fee_per_gas);
-            assert!(
-                next.max_fee_per_gas * 10 > last.max_fee_per_gas * 11
-                    || next.max_fee_per_gas == 20_000
-            );
-            last = next;
-        }
-        assert_eq!(last.max_fee_per_gas, 20_000);
+        let signature = self.from.sign_hash_sync(&unsigned.signature_hash());
+        let signature = signature.map_err(|error| ChainError::Node(error.to_string()))?;
+        Ok(unsigned.into_signed(signature).into())
     }
 }

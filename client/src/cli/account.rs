@@ -5,13 +5,14 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use alloy::primitives::U256;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::home::Home;
-use super::note;
 use super::wallet::WalletOptions;
-use crate::chain::{Chain, ChainError, Profile, Rpc, Url, Wallet};
+use super::{gas, note};
+use crate::chain::{Chain, ChainError, Plan, Profile, Rpc, Url, Wallet};
 use crate::game::{Blueprint, Playable};
 use crate::{Client, Deployment, Driver, Invitation, Keys};
 
@@ -39,7 +40,7 @@ impl NodeOptions {
     pub fn connect(&self) -> Result<Node> {
         let url = self.rpc_url.as_deref().context("name a node with --rpc-url or ETH_RPC_URL")?;
         let chain = Rpc::connect(parse_url(url)?)?;
-        Ok(Node { profile: Profile::of(chain.network()), chain: Arc::new(chain) })
+        Ok(Node { profile: chain.profile(), chain: Arc::new(chain) })
     }
 }
 
@@ -103,6 +104,8 @@ pub struct Account {
     pub home: Home,
     pub node: Node,
     pub wallet: Wallet,
+    /// A new gas budget for the match that is resumed.
+    pub max_gas: Option<U256>,
 }
 
 impl AccountOptions {
@@ -113,7 +116,7 @@ impl AccountOptions {
     pub fn open_on(&self, home: &Home, node: Node) -> Result<Account> {
         // Opened before the copy, so that both share it.
         home.journal()?;
-        Ok(Account { home: home.clone(), node, wallet: self.wallet.unlock()? })
+        Ok(Account { home: home.clone(), node, wallet: self.wallet.unlock()?, max_gas: None })
     }
 }
 
@@ -135,7 +138,25 @@ impl Account {
             true => super::local::development_keys(&self.home, &Blueprint::of::<G>())?,
             false => Keys::of(&self.home.vault()?.get(invitation.keys)?, &Blueprint::of::<G>())?,
         };
-        self.client(&invitation.deployment(), keys)?.resume(invitation)
+        let plan = self.gas_plan::<G>(&invitation)?;
+        self.client(&invitation.deployment(), keys)?.with_gas_plan(plan).resume(invitation)
+    }
+
+    /// The budget of a match that goes on. One from before budgets gets enough to be played out.
+    fn gas_plan<G: Playable>(&self, invitation: &Invitation) -> Result<Plan> {
+        let (terms, player) = (&invitation.terms, self.wallet.address());
+        let plan = match self.home.journal()?.budget_in(invitation.context(), player)? {
+            Some(sheet) => sheet.plan,
+            None => {
+                let most_gas = G::most_gas(terms.seats, &terms.config);
+                let cost = self
+                    .node
+                    .persist(|| gas::longest_game(&self.node, most_gas, terms.has_channel()))?;
+                let enough = gas::least_budget(cost).min(U256::from(gas::MOST_UNASKED));
+                Plan { limit: terms.at_risk().max(enough), gas: cost.gas }
+            }
+        };
+        Ok(Plan { limit: self.max_gas.unwrap_or(plan.limit), ..plan })
     }
 }
 

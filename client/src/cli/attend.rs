@@ -9,9 +9,9 @@ use super::account::Account;
 use super::session::Session;
 use super::table::Table;
 use super::terminal::has_screen;
-use super::{interrupt, line_mode, note, report, say, screen};
-use crate::Driver;
+use super::{gas, interrupt, line_mode, note, report, say, screen};
 use crate::game::Playable;
+use crate::{Driver, Invitation};
 
 #[derive(Args)]
 pub struct SeatOptions {
@@ -21,6 +21,17 @@ pub struct SeatOptions {
     /// Read and write plain lines, as when input or output is not a terminal
     #[arg(long)]
     lines: bool,
+}
+
+/// Goes on with a match from the journal.
+pub fn resume<G: Playable>(
+    account: &Account,
+    invitation: Invitation,
+    options: &SeatOptions,
+) -> Result<()> {
+    let driver = account.resume::<G>(invitation)?;
+    gas::show(driver.budget());
+    run(account, driver, options)
 }
 
 pub fn run<G: Playable>(account: &Account, driver: Driver<G>, options: &SeatOptions) -> Result<()> {

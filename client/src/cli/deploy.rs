@@ -1,19 +1,21 @@
 //! `fog deploy`, and the deployment file.
 
 use std::collections::BTreeMap;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use alloy::primitives::{Address, B256};
+use alloy::primitives::{Address, B256, U256};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde::{Deserialize, Serialize};
 use verifier_gen::files;
 
-use super::account::AccountOptions;
+use super::account::{AccountOptions, Node, confirm};
+use super::gas::GasOptions;
 use super::home::Home;
 use super::keys::KeysOptions;
 use super::{note, say};
-use crate::chain::Chain;
+use crate::chain::Cost;
 use crate::text::FOG;
 use crate::{Deployment, Keys};
 
@@ -30,6 +32,11 @@ pub struct Options {
     /// Where to write the deployment [default: fogbound-CHAIN_ID.json]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Deploy without asking, as when there is no terminal
+    #[arg(short, long)]
+    yes: bool,
+    #[command(flatten)]
+    gas: GasOptions,
     #[command(flatten)]
     keys: KeysOptions,
     #[command(flatten)]
@@ -96,27 +103,52 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
         }
     }
 
-    for game in if named.is_empty() { set.games() } else { &named } {
-        let keys = Keys::of(&set, game)?;
-        let addresses = Deployment::canonical(file.chain_id, &keys)?.addresses();
-        let missing = node.persist(|| {
-            addresses
-                .iter()
-                .map(|&address| Ok(usize::from(chain.code(address)?.is_empty())))
-                .sum::<Result<usize>>()
+    let games = if named.is_empty() { set.games() } else { &named };
+    let all_keys = games.iter().map(|game| Keys::of(&set, game)).collect::<Result<Vec<_>>>()?;
+    let payer = account.wallet.address();
+    let (missing, cost) = node.persist(|| estimate(node, payer, &all_keys))?;
+    let mut budget = None;
+    if missing > 0 {
+        note(format!("Deploy   {missing} missing contracts on {}", node.profile.name));
+        budget = Some(options.gas.budget(node, payer, cost, U256::ZERO)?);
+        confirm("Deploy them?", options.yes || !io::stdin().is_terminal())?;
+    }
+
+    for keys in &all_keys {
+        let game = keys.game;
+        if missing > 0 {
+            note(format!("Deploying {}…", game.name));
+        }
+        let deployment = node.persist(|| match &budget {
+            Some(budget) => Deployment::create_within(Some(budget), chain, &account.wallet, keys),
+            None => Deployment::canonical(file.chain_id, keys),
         })?;
-        note(format!(
-            "Deploying {} on {}: {missing} of its {} contracts are missing.",
-            game.name,
-            node.profile.name,
-            addresses.len()
-        ));
-        let deployment = node.persist(|| Deployment::create(chain, &account.wallet, &keys))?;
-        node.persist(|| deployment.verify(chain, &keys))?;
+        node.persist(|| deployment.verify(chain, keys))?;
         say(format!("{}: {}", game.name, node.profile.link("address", deployment.rules)))?;
         let Deployment { rules, verifiers, .. } = deployment;
         file.games.insert(game.name.to_owned(), Contracts { rules, verifiers });
     }
     files::replace(&path, format!("{}\n", serde_json::to_string_pretty(&file)?).as_bytes())?;
     say(format!("Arena: {}\nWrote {path:?}.", node.profile.link("address", file.arena)))
+}
+
+/// How many contracts of these keys the chain lacks, and what the node says that creating them costs.
+pub fn estimate(node: &Node, payer: Address, all_keys: &[Keys]) -> Result<(usize, Cost)> {
+    let mut missing = BTreeMap::new();
+    for keys in all_keys {
+        missing.extend(Deployment::missing(&*node.chain, keys)?);
+    }
+    let mut total = Cost::default();
+    for creation in missing.values() {
+        let cost = node
+            .chain
+            .estimate(payer, creation)
+            .context("the node cannot estimate a contract's creation")?;
+        total = Cost {
+            gas: total.gas.saturating_add(cost.gas),
+            price: total.price.max(cost.price),
+            rollup_fees: total.rollup_fees.saturating_add(cost.rollup_fees),
+        };
+    }
+    Ok((missing.len(), total))
 }

@@ -12,9 +12,10 @@ use super::account::{Account, AccountOptions};
 use super::home::Home;
 use super::listing::Unattended;
 use super::matches::{entries, short_id};
-use super::units::span;
+use super::units::{amount, span};
 use super::venue::Venue;
-use super::{note, report};
+use super::{gas, note, report};
+use crate::chain::ChainError;
 use crate::text::FOG;
 use crate::{Entry, Step};
 
@@ -83,6 +84,11 @@ impl Ward {
         let outcome = self.step(account, entry);
         self.failing_since.take_if(|_| outcome.is_ok());
         let (news, detail) = outcome.unwrap_or_else(|error| {
+            if let Some(ChainError::OverBudget { enough }) = error.downcast_ref() {
+                let id = short_id(&entry.invitation.terms);
+                let advice = format!(": {FOG} resume {id} --max-gas {}", amount(*enough));
+                return ("\x07gas costs more than the budget allows".to_owned(), advice);
+            }
             let lasting =
                 self.failing_since.get_or_insert_with(Instant::now).elapsed() > BRIEF_TROUBLE;
             let news = if lasting {
@@ -102,10 +108,12 @@ impl Ward {
     fn step(&mut self, account: &Account, entry: &Entry) -> Result<(String, String)> {
         let seat = match &mut self.seat {
             Some(seat) => seat,
-            None => self.seat.insert((account.home.matches(&entry.invitation.game)?.seat)(
-                account,
-                entry.invitation.clone(),
-            )?),
+            None => {
+                let game = account.home.matches(&entry.invitation.game)?;
+                let seat = (game.seat)(account, entry.invitation.clone())?;
+                gas::show(seat.budget());
+                self.seat.insert(seat)
+            }
         };
         let step = seat.step()?;
         self.done = step == Step::Finished;

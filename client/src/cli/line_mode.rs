@@ -1,16 +1,20 @@
 //! A match in plain lines, for scripts and screen readers.
 
+use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
+use alloy::primitives::U256;
 use anyhow::{Result, bail};
 
 use super::session::Session;
 use super::terminal::read_lines;
+use super::units::{amount, ether};
 use super::venue::Venue;
 use super::{interrupt, report, say};
 use crate::game::{Illegal, Lines, Playable, Reply};
+use crate::text::FOG;
 
 const POLL: Duration = Duration::from_millis(100);
 const HELP: &str = "Type board to see the position, clock for the time left, or resign to give up.";
@@ -23,11 +27,12 @@ pub fn run<G: Playable>(session: &mut Session<G>) -> Result<()> {
         session,
         left: false,
         game: G::Lines::default(),
-        replay: None,
+        typed_ahead: VecDeque::new(),
         prompted: false,
         told: 0,
         shown: 0,
         trouble: None,
+        gas_offer: None,
         venue: None,
     };
     let terms = report::terms(&console.session.now.record);
@@ -45,6 +50,7 @@ pub fn run<G: Playable>(session: &mut Session<G>) -> Result<()> {
         } else if console.session.now.asking {
             console.ask()?;
         }
+        console.hear_gas_answer()?;
     }
     say(console.session.outcome().join("\n"))
 }
@@ -54,13 +60,15 @@ struct Console<'a, G: Playable> {
     left: bool,
     game: G::Lines,
     input: Option<Receiver<Result<String, Illegal>>>,
-    /// A line that answers the next question too.
-    replay: Option<String>,
+    /// Lines that have been read, and answer the next questions.
+    typed_ahead: VecDeque<String>,
     prompted: bool,
     /// The lines of the story, and the transactions, that have been printed.
     told: usize,
     shown: usize,
     trouble: Option<String>,
+    /// The gas budget that the player was last asked for.
+    gas_offer: Option<U256>,
     /// What was last said of where the match is played.
     venue: Option<String>,
 }
@@ -84,6 +92,21 @@ impl<G: Playable> Console<'_, G> {
             venue.iter().try_for_each(say)?;
             self.venue = venue;
         }
+        if now.gas_needed.is_some() {
+            self.trouble.clone_from(&now.trouble);
+        }
+        if self.gas_offer.is_none()
+            && let Some(limit) = now.gas_needed
+        {
+            let how = match self.input {
+                Some(_) => format!("Type + to allow {}", ether(limit)),
+                None => format!("`{FOG} resume --max-gas {}` allows more", amount(limit)),
+            };
+            say(format!(
+                "Gas costs more than the budget allows. {how}. Unless that happens or the price falls, a move that is owed gives way to resigning in the last quarter of its clock."
+            ))?;
+        }
+        self.gas_offer = now.gas_needed.map(|needed| self.gas_offer.unwrap_or(needed));
         if self.trouble != now.trouble {
             self.trouble.clone_from(&now.trouble);
             now.trouble.iter().try_for_each(|trouble| say(format!("Trying again: {trouble}")))?;
@@ -91,11 +114,36 @@ impl<G: Playable> Console<'_, G> {
         now.refusal.iter().try_for_each(refuse)
     }
 
+    /// While the player is asked for more gas, no move is owed, so a move waits for its turn.
+    fn hear_gas_answer(&mut self) -> Result<()> {
+        let Some((limit, input)) = self.gas_offer.zip(self.input.as_ref()) else { return Ok(()) };
+        match input.try_recv() {
+            Ok(Ok(line)) if line == "+" => {
+                self.gas_offer = None;
+                self.session.allow_gas(limit);
+                say(format!("The gas budget is now {}.", ether(limit)))
+            }
+            // A script's later lines keep their order.
+            Ok(Ok(line))
+                if self.typed_ahead.is_empty()
+                    && COMMANDS.contains(&line.trim_start_matches('/')) =>
+            {
+                self.answer(line)
+            }
+            Ok(Ok(line)) => {
+                self.typed_ahead.push_back(line);
+                Ok(())
+            }
+            Ok(Err(reason)) => refuse(&reason),
+            Err(_) => Ok(()),
+        }
+    }
+
     fn ask(&mut self) -> Result<()> {
         let (Some(view), Some(input)) = (&self.session.now.view, &self.input) else {
             return Ok(());
         };
-        if let Some(line) = self.replay.take() {
+        if let Some(line) = self.typed_ahead.pop_front() {
             return self.answer(line);
         }
         if !std::mem::replace(&mut self.prompted, true) {
@@ -137,7 +185,7 @@ impl<G: Playable> Console<'_, G> {
                 Ok(Reply::Chosen(choice)) => self.session.choose(choice),
                 Ok(Reply::ChosenImplicitly(choice)) => {
                     self.session.choose(choice);
-                    self.replay = Some(line);
+                    self.typed_ahead.push_front(line);
                 }
                 Ok(Reply::Say(text)) => say(text)?,
                 Err(reason) => refuse(&reason)?,

@@ -11,6 +11,7 @@ use super::staking::{self, HostOptions};
 use super::venue::Venue;
 use super::{demo, local, report};
 use crate::arena::{Played, Record};
+use crate::chain::Sheet;
 use crate::game::{Blueprint, Playable};
 use crate::{Driver, Invitation, KeySet, Step};
 
@@ -119,9 +120,7 @@ impl Listing {
             host,
             materials: G::Materials::augment_args,
             join: staking::take_seat::<G>,
-            resume: |account, invitation, options| {
-                attend::run(account, account.resume::<G>(invitation)?, options)
-            },
+            resume: attend::resume::<G>,
             seat: |account, invitation| Ok(Box::new(account.resume::<G>(invitation)?)),
             commentary: G::commentary,
             check_rooms: G::check_rooms,
@@ -169,6 +168,7 @@ pub trait Unattended {
     fn venue(&self) -> Option<Venue>;
     fn deadline(&self) -> Option<u64>;
     fn risks_bond(&self) -> bool;
+    fn budget(&self) -> Option<Sheet>;
     fn time(&self) -> u64;
     fn resign(&mut self);
     fn cancel(&mut self);
@@ -203,6 +203,10 @@ impl<G: Playable> Unattended for Driver<G> {
 
     fn risks_bond(&self) -> bool {
         self.risks_bond()
+    }
+
+    fn budget(&self) -> Option<Sheet> {
+        self.budget()
     }
 
     fn time(&self) -> u64 {

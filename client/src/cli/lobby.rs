@@ -14,7 +14,6 @@ use super::home::Home;
 use super::matches::{has_id, short_id};
 use super::units::{date, ether, span};
 use super::{note, say};
-use crate::arena::REORG_DEPTH;
 use crate::lobby::{Offer, open_offers};
 use crate::text::FOG;
 use crate::{Deployment, Invitation, Keys, Standing};
@@ -121,7 +120,7 @@ fn invitations(home: &Home, node: &Node, file: Option<&Path>) -> Result<(Vec<Inv
     })?;
     let all = offers.len();
     let invitation = |Offer { terms, block, .. }: Offer| {
-        let first_block = block.saturating_sub(REORG_DEPTH);
+        let first_block = block.saturating_sub(node.profile.reorg_depth());
         let venue = venues.iter().find(|venue| venue.deployment.rules == terms.rules)?;
         Some(Invitation::new(venue.game, venue.keys, venue.deployment.clone(), terms, first_block))
     };

@@ -2,13 +2,14 @@
 
 use std::thread;
 
-use alloy::primitives::Address;
+use alloy::primitives::{Address, U256};
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use serde_json::{Value, json};
 
 use super::account::{Account, AccountOptions, Node, NodeOptions, confirm};
 use super::attend::SeatOptions;
+use super::gas::{self, GasOptions};
 use super::home::Home;
 use super::listing::Unattended;
 use super::staking::parse_address;
@@ -45,6 +46,8 @@ pub struct ResumeOptions {
     #[command(flatten)]
     seat: SeatOptions,
     #[command(flatten)]
+    gas: GasOptions,
+    #[command(flatten)]
     which: Which,
 }
 
@@ -53,6 +56,16 @@ pub struct ResignOptions {
     /// Resign without asking
     #[arg(short, long)]
     yes: bool,
+    #[command(flatten)]
+    gas: GasOptions,
+    #[command(flatten)]
+    which: Which,
+}
+
+#[derive(Args)]
+pub struct CancelOptions {
+    #[command(flatten)]
+    gas: GasOptions,
     #[command(flatten)]
     which: Which,
 }
@@ -71,6 +84,8 @@ pub struct WithdrawOptions {
     /// Where to send them [default: your wallet]
     #[arg(long, value_name = "ADDRESS", value_parser = parse_address)]
     to: Option<Address>,
+    #[command(flatten)]
+    gas: GasOptions,
     #[command(flatten)]
     account: AccountOptions,
 }
@@ -147,10 +162,14 @@ pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
         .max();
     if options.json {
         node.warn_of_lag(newest.unwrap_or(0));
+        let journal = home.journal()?;
         let json = |tracker: &Tracker| {
             let (Entry { invitation, player, .. }, record) =
                 (&tracker.entry, tracker.follower.record());
+            let budget = journal.budget(tracker.entry.key).ok().flatten();
             json!({
+                "gas_budget": budget.as_ref().map(|sheet| sheet.plan.limit.to_string()),
+                "gas_spent": budget.map(|sheet| sheet.spent().to_string()),
                 "match": invitation.terms.id(),
                 "game": invitation.game,
                 "player": player,
@@ -182,8 +201,9 @@ pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
 }
 
 impl Which {
-    fn find(&self, home: &Home) -> Result<(Account, Tracker)> {
-        let account = self.account.open(home)?;
+    /// `max_gas` becomes the match's gas budget once its seat is taken up.
+    fn find(&self, home: &Home, max_gas: Option<U256>) -> Result<(Account, Tracker)> {
+        let account = Account { max_gas, ..self.account.open(home)? };
         let (node, player) = (&account.node, account.wallet.address());
         let mut found = match &self.id {
             Some(id) => {
@@ -215,12 +235,12 @@ fn seat(account: &Account, tracker: Tracker) -> Result<Box<dyn Unattended>> {
 }
 
 pub fn resume(home: &Home, options: &ResumeOptions) -> Result<()> {
-    let (account, Tracker { entry, .. }) = options.which.find(home)?;
+    let (account, Tracker { entry, .. }) = options.which.find(home, options.gas.limit())?;
     (home.matches(&entry.invitation.game)?.resume)(&account, entry.invitation, &options.seat)
 }
 
 pub fn resign(home: &Home, options: &ResignOptions) -> Result<()> {
-    let (account, tracker) = options.which.find(home)?;
+    let (account, tracker) = options.which.find(home, options.gas.limit())?;
     let mut seat = seat(&account, tracker)?;
     // A seat whose journal has lost its secrets can still resign.
     account.node.persist(|| match seat.refresh() {
@@ -237,6 +257,7 @@ pub fn resign(home: &Home, options: &ResignOptions) -> Result<()> {
         "it is too late to resign match {id}: {status}"
     );
     let lost = if seat.risks_bond() { record.terms.deposit() } else { record.terms.stake.to() };
+    gas::show(seat.budget());
     confirm(&format!("Resign match {id}, and lose {}?", ether(lost)), options.yes)?;
     seat.resign();
     let is_out = |seat: &dyn Unattended| {
@@ -254,8 +275,8 @@ pub fn resign(home: &Home, options: &ResignOptions) -> Result<()> {
     run_until(&account, &mut *seat, is_out)
 }
 
-pub fn cancel(home: &Home, which: &Which) -> Result<()> {
-    let (account, tracker) = which.find(home)?;
+pub fn cancel(home: &Home, options: &CancelOptions) -> Result<()> {
+    let (account, tracker) = options.which.find(home, options.gas.limit())?;
     let (record, player) = (tracker.follower.record(), account.wallet.address());
     let status = report::status(record, player, tracker.follower.time());
     ensure!(
@@ -266,6 +287,7 @@ pub fn cancel(home: &Home, which: &Which) -> Result<()> {
     let started = record.has_started();
     let mut seat = seat(&account, tracker)?;
     if !started {
+        gas::show(seat.budget());
         seat.cancel();
         run_until(&account, &mut *seat, |seat| seat.record().has_started())?;
     }
@@ -303,7 +325,7 @@ fn run_until(
 }
 
 pub fn share(home: &Home, options: &ShareOptions) -> Result<()> {
-    let (account, tracker) = options.which.find(home)?;
+    let (account, tracker) = options.which.find(home, None)?;
     let invitation = tracker.entry.invitation.clone();
     let mut seat = seat(&account, tracker)?;
     if !options.room.is_empty() {
@@ -340,10 +362,15 @@ pub fn withdraw(home: &Home, options: &WithdrawOptions) -> Result<()> {
             continue;
         }
         let to = options.to.unwrap_or(player);
+        let call = Transaction::call(arena, &IArena::withdrawCall { to });
+        let cost = node.persist(|| Ok(chain.estimate(player, &call)?))?;
+        let call = Transaction {
+            budget: Some(options.gas.budget(&node, player, cost, U256::ZERO)?),
+            ..call
+        };
         node.persist(|| {
-            let call = Transaction::call(arena, &IArena::withdrawCall { to });
             ensure!(
-                credit()?.is_zero() || chain.send(&wallet, call)?.success,
+                credit()?.is_zero() || chain.send(&wallet, call.clone())?.success,
                 "the withdrawal reverted"
             );
             Ok(())

@@ -5,6 +5,7 @@ mod attend;
 mod demo;
 mod deploy;
 mod gallery;
+mod gas;
 mod guard;
 mod home;
 mod interrupt;
@@ -38,12 +39,12 @@ pub(crate) use account::{AccountOptions, Node, NodeOptions, confirm};
 use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgMatches, Command, FromArgMatches, Subcommand};
+pub(crate) use gas::GasOptions;
 pub(crate) use home::Home;
 pub(crate) use keys::{KeysOptions, makers};
 pub(crate) use listing::Handler;
 pub use listing::{Listing, Variant};
 pub(crate) use local::Sandbox;
-pub(crate) use staking::gas_reserve;
 pub(crate) use terminal::{FullScreen, has_screen, key_line, outline, panel, read_lines};
 pub(crate) use units::ether;
 
@@ -78,7 +79,7 @@ enum Verb {
     Resign(matches::ResignOptions),
     /// Leave a match that has not started, for a full refund
     #[command(display_order = 12)]
-    Cancel(matches::Which),
+    Cancel(matches::CancelOptions),
     /// Collect winnings that could not be paid to you directly
     #[command(display_order = 13)]
     Withdraw(matches::WithdrawOptions),
@@ -150,7 +151,7 @@ fn execute(games: &[Listing], matches: &ArgMatches) -> Result<()> {
         Verb::Matches(options) => matches::list(&home, &options),
         Verb::Resume(options) => matches::resume(&home, &options),
         Verb::Resign(options) => matches::resign(&home, &options),
-        Verb::Cancel(which) => matches::cancel(&home, &which),
+        Verb::Cancel(options) => matches::cancel(&home, &options),
         Verb::Withdraw(options) => matches::withdraw(&home, &options),
         Verb::Guard(options) => guard::run(&home, &options),
         Verb::Watch(options) => watch::run(&home, &options),

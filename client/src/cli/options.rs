@@ -4,7 +4,8 @@ use clap::Args;
 use super::units::{parse_amount, parse_clock};
 use crate::Stakes;
 
-pub const DEFAULT_STAKE: &str = "0.01ether";
+/// 0.01 ETH.
+pub const USUAL_STAKE: U96 = U96::from_limbs([10_000_000_000_000_000, 0]);
 
 #[derive(Args)]
 pub struct PlayOptions {
@@ -43,12 +44,12 @@ pub struct CommonOptions {
 #[derive(Args)]
 #[command(next_help_heading = "Terms")]
 pub struct TermOptions {
-    /// Each seat's part of the pot, such as 0.01ether or 5gwei
-    #[arg(long, value_name = "AMOUNT", default_value = DEFAULT_STAKE, value_parser = parse_amount)]
-    stake: U96,
+    /// Each seat's part of the pot, such as 0.01ether or 5gwei [default: 0.01ether, or more if gas is dear]
+    #[arg(long, value_name = "AMOUNT", value_parser = parse_amount)]
+    pub stake: Option<U96>,
     /// What a seat also loses if its clock runs out [default: a tenth of the stake]
     #[arg(long, value_name = "AMOUNT", value_parser = parse_amount)]
-    bond: Option<U96>,
+    pub bond: Option<U96>,
     /// The time for each move, such as 90s or 10m
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = parse_clock)]
     clock: u32,
@@ -57,9 +58,15 @@ pub struct TermOptions {
 impl TermOptions {
     /// The terms of a match whose seats are all taken at once, on a chain without reorgs.
     pub fn stakes(&self) -> Stakes {
+        self.stakes_or(USUAL_STAKE)
+    }
+
+    /// The same terms, with this stake if none was named.
+    pub fn stakes_or(&self, stake: U96) -> Stakes {
+        let stake = self.stake.unwrap_or(stake);
         Stakes {
-            stake: self.stake,
-            bond: self.bond.unwrap_or(self.stake / U96::from(10)),
+            stake,
+            bond: self.bond.unwrap_or(stake / U96::from(10)),
             clock: self.clock,
             open_for: 3600,
             confirmations: 1,

@@ -44,8 +44,8 @@ enum Mode {
 
 struct Ui<'a, G: Playable> {
     session: &'a mut Session<G>,
-    /// The round for which the bell last rang.
-    rung: Option<usize>,
+    /// The round for which the bell last rang, and whether that was for more gas.
+    rung: Option<(usize, bool)>,
     game: G::Screen,
     /// Why the last input was refused.
     notice: Option<String>,
@@ -64,7 +64,9 @@ impl<G: Playable> Ui<'_, G> {
                 return Ok(());
             }
             let round = now.record.played.len();
-            if self.session.staked && now.asking && self.rung.replace(round) != Some(round) {
+            let question = (round, now.gas_needed.is_some());
+            let is_asked = self.session.staked && (now.asking || question.1);
+            if is_asked && self.rung.replace(question) != Some(question) {
                 write!(io::stdout(), "\x07")?;
             }
             terminal.draw(|frame| self.draw(frame))?;
@@ -135,6 +137,12 @@ impl<G: Playable> Ui<'_, G> {
             }
             Mode::Playing if quit && self.session.staked => self.mode = Mode::Quitting,
             Mode::Playing if quit => self.mode = Mode::ConfirmingResignation,
+            Mode::Playing
+                if let (Some(KeyCode::Char('+')), Some(limit)) =
+                    (code, self.session.now.gas_needed) =>
+            {
+                self.session.allow_gas(limit)
+            }
             Mode::Playing if !control => self.play(event),
             _ => {}
         }
@@ -220,6 +228,12 @@ impl<G: Playable> Ui<'_, G> {
                 format!("Resign and lose your stake of {stake}{bond}? y/n").yellow().bold()
             }
             (Mode::Leaving, ..) => "Resigning. Press Ctrl-C again to leave at once.".yellow(),
+            _ if let Some(limit) = now.gas_needed => format!(
+                "Gas is dear. Press + to allow {}, or wait and risk resigning.",
+                ether(limit)
+            )
+            .yellow()
+            .bold(),
             (_, Some(trouble), ..) => format!("Trying again: {trouble}").red(),
             (_, _, Some(notice), _) => format!("Illegal move: {notice}.").red().bold(),
             (.., Some(view)) if now.asking => self.game.prompt(view).bold(),

@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
+use alloy::primitives::U256;
 use anyhow::{Result, anyhow};
 
 use super::report;
@@ -30,6 +31,8 @@ pub struct Snapshot<G: Playable> {
     /// Why the last choice was refused.
     pub refusal: Option<Illegal>,
     pub trouble: Option<String>,
+    /// The gas budget that would do, while a transaction waits for a higher one.
+    pub gas_needed: Option<U256>,
     pub venue: Option<Venue>,
     /// Whether resigning now can cost the bond too.
     pub risks_bond: bool,
@@ -46,6 +49,8 @@ enum Command<G: Playable> {
     /// A choice for the round of this number.
     Choose(usize, G::Choice),
     Resign,
+    /// A new gas budget.
+    AllowGas(U256),
 }
 
 /// The interface's end of a match.
@@ -111,6 +116,12 @@ impl<G: Playable> Session<G> {
         self.issue(Command::Resign);
     }
 
+    /// Raises the gas budget to `limit`, which the player has been shown.
+    pub fn allow_gas(&mut self, limit: U256) {
+        self.now.gas_needed = None;
+        self.issue(Command::AllowGas(limit));
+    }
+
     fn issue(&mut self, command: Command<G>) {
         self.issued += 1;
         self.now.asking = false;
@@ -160,6 +171,10 @@ impl<G: Playable> Engine<G> {
                 match command {
                     Command::Choose(round, choice) => self.choice = Some((round, choice)),
                     Command::Resign => self.table.drivers[usize::from(YOURS)].resign(),
+                    // If the journal cannot take it, the player is asked again.
+                    Command::AllowGas(limit) => {
+                        _ = self.table.drivers[usize::from(YOURS)].set_gas_limit(limit)
+                    }
                 }
             }
         }
@@ -200,6 +215,7 @@ impl<G: Playable> Engine<G> {
             asking: matches!(step, Step::Asking | Step::Refused(_)),
             refusal: if let Step::Refused(reason) = step { Some(reason.clone()) } else { None },
             trouble: self.table.trouble(),
+            gas_needed: self.table.gas_needed(),
             finished: *step == Step::Finished,
             deadline: deadline.map(|deadline| self.deadline(deadline, time)),
             commands: self.handled,

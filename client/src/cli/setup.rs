@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::PathBuf;
 
-use alloy::primitives::utils::Unit;
 use alloy::primitives::{Address, U256};
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -11,15 +10,13 @@ use clap::Args;
 use super::account::AccountOptions;
 use super::home::Home;
 use super::keys::{Contributor, DEFAULT_FOLDER, describe};
-use super::options::DEFAULT_STAKE;
+use super::options::USUAL_STAKE;
 use super::powers::{PowersOptions, Source, fetch};
-use super::say;
-use super::staking::gas_reserve;
-use super::units::{ether, parse_amount, round_up};
+use super::units::{ether, round_up};
+use super::{deploy, gas, say};
 use crate::chain::{Chain, Wallet};
-use crate::game::Blueprint;
 use crate::text::FOG;
-use crate::{Deployment, KeySet, Standing};
+use crate::{KeySet, Keys, Standing};
 
 #[derive(Args)]
 #[group(id = "setup")]
@@ -58,7 +55,6 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
     }
 
     let address = wallet(options)?.address();
-    say(funding(home, options, address, &games)?)?;
     fetch(home, &options.source, &games)?;
     say("\n2. The powers of tau are here, and their digest is right.")?;
 
@@ -78,6 +74,7 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
         }
     };
     say(format!("\n3. {}", describe(&vault, &set)?))?;
+    say(format!("\n4. {}", funding(home, options, address, &set)?))?;
 
     let (folder, game) = (&contributor.folder, games[0].name);
     let arguments = home.game(game)?.arguments();
@@ -95,7 +92,7 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
         )
     } else {
         format!(
-            "\nNext, once the wallet is funded, run:\n  {FOG} deploy\n  {FOG} host {arguments} --stake {DEFAULT_STAKE}\n\
+            "\nNext, once the wallet is funded, run:\n  {FOG} deploy\n  {FOG} host {arguments}\n\
              Send your friend the invitation that it prints,\nand the folder {folder:?} as it is now."
         )
     })
@@ -115,39 +112,35 @@ fn wallet(options: &Options) -> Result<Wallet> {
     Ok(wallet)
 }
 
-fn funding(
-    home: &Home,
-    options: &Options,
-    address: Address,
-    games: &[Blueprint],
-) -> Result<String> {
-    let match_gas = games.iter().filter_map(|game| Some(home.game(game.name).ok()?.most_gas)).max();
-    let gas = Deployment::gas(games) + match_gas.unwrap_or_default() + crate::DISPUTE_GAS;
-    let stake = U256::from(parse_amount(DEFAULT_STAKE).map_err(anyhow::Error::msg)?);
-    // Twice the reserve, so that the price can rise before the match starts.
-    let amount = |price: U256| {
-        round_up(stake + stake / U256::from(10) + gas_reserve(gas, price) * U256::from(2))
-    };
-    let purpose = format!(
-        "That covers a stake of {}, and gas to deploy and for the longest game.",
-        ether(stake)
-    );
+/// What to send to the wallet. Only a node can tell what gas and contracts cost on its chain.
+fn funding(home: &Home, options: &Options, address: Address, set: &KeySet) -> Result<String> {
     if options.account.node.rpc_url.is_none() {
-        let amount = ether(amount(Unit::GWEI.wei()));
-        return Ok(format!(
-            "   Fund it with {amount} if gas costs 1 gwei.\n   {purpose}\n   \
-             Then set ETH_RPC_URL to a node of Sepolia, Base Sepolia or OP Sepolia,\n   such as https://sepolia.base.org."
-        ));
+        return Ok("To learn how much ether the wallet needs, run this again with ETH_RPC_URL set\n   \
+                   to a node of Sepolia, Base Sepolia or OP Sepolia, such as https://sepolia.base.org."
+            .to_owned());
     }
     let node = options.account.node.connect()?;
-    let (amount, balance, chain) =
-        (amount(node.chain.gas_price()?), node.chain.balance(address)?, &node.profile.name);
+    let all_keys =
+        set.games().iter().map(|game| Keys::of(set, game)).collect::<Result<Vec<_>>>()?;
+    let (_, deployment) = node.persist(|| deploy::estimate(&node, address, &all_keys))?;
+    let most_gas =
+        set.games().iter().filter_map(|game| Some(home.game(game.name).ok()?.most_gas)).max();
+    let longest = gas::longest_game(&node, most_gas.unwrap_or_default(), true)?;
+    let stake = U256::from(gas::proposed_stake(USUAL_STAKE, longest, 2, None));
+    // A match needs only half of that for gas, so the price can rise before it starts.
+    let for_match = stake + stake / U256::from(10) + gas::least_budget(longest) * U256::from(2);
+    let amount = round_up(for_match + gas::usual_limit(deployment));
+
+    let (balance, chain) = (node.chain.balance(address)?, &node.profile.name);
     Ok(if balance >= amount {
-        format!("   It has {} on {chain}, which is enough.", ether(balance))
+        format!("The wallet has {} on {chain}, which is enough.", ether(balance))
     } else {
-        let (balance, missing) = (ether(balance), ether(round_up(amount - balance)));
         format!(
-            "   It has {balance} on {chain}. Fund it with {missing} from a faucet.\n   {purpose}"
+            "The wallet has {} on {chain}. Fund it with {} from a faucet.\n   \
+             That covers a stake of {}, and gas to deploy and for the longest game.",
+            ether(balance),
+            ether(round_up(amount - balance)),
+            ether(stake)
         )
     })
 }

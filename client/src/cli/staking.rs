@@ -2,27 +2,29 @@
 
 use std::path::PathBuf;
 
-use alloy::primitives::{Address, U256};
+use alloy::primitives::Address;
+use alloy::primitives::aliases::U96;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgMatches, Args, FromArgMatches};
 
 use super::account::{Account, AccountOptions, confirm};
 use super::attend::{self, SeatOptions};
 use super::deploy::DeploymentFile;
+use super::gas::{self, GasOptions};
 use super::home::Home;
 use super::keys::{KeysOptions, makers};
 use super::listing::Proposal;
-use super::options::TermOptions;
+use super::options::{TermOptions, USUAL_STAKE};
 use super::relay::{ChannelOptions, Consent};
-use super::units::{ether, gwei, parse_clock, round_up, span, thousands};
+use super::units::{amount, ether, gwei, parse_clock, round_up, span};
 use super::{interrupt, lobby, matches, note, say};
 use crate::arena::Terms;
-use crate::chain::{Chain, Url};
+use crate::chain::{Chain, Plan, Url};
 use crate::game::{Blueprint, Playable};
 use crate::lobby::LONGEST_OFFER;
 use crate::relay::{mixer_of, parse_addresses};
 use crate::text::{FOG, quoted};
-use crate::{DISPUTE_GAS, Deployment, Driver, Invitation, KeySet, Stakes};
+use crate::{Deployment, Driver, Invitation, KeySet, Stakes};
 
 #[derive(Args)]
 pub struct HostOptions {
@@ -63,6 +65,8 @@ struct StakingOptions {
     #[arg(short, long)]
     yes: bool,
     #[command(flatten)]
+    gas: GasOptions,
+    #[command(flatten)]
     seat: SeatOptions,
     #[command(flatten)]
     keys: KeysOptions,
@@ -77,12 +81,6 @@ pub fn parse_address(text: &str) -> Result<Address, &'static str> {
     let unchecked = digits == digits.to_lowercase() || digits == digits.to_uppercase();
     let intact = unchecked || address.to_string().ends_with(digits);
     intact.then_some(address).ok_or("the address's checksum is wrong: copy it again")
-}
-
-/// What must be on hand for `gas`. A player who cannot pay for a move loses the stake, so the price
-/// is allowed to double.
-pub fn gas_reserve(gas: u64, price: U256) -> U256 {
-    U256::from(2 * gas) * price
 }
 
 pub fn host<G: Playable>(home: &Home, options: &HostOptions, proposal: Proposal) -> Result<()> {
@@ -105,18 +103,27 @@ pub fn host<G: Playable>(home: &Home, options: &HostOptions, proposal: Proposal)
     let Proposal { seats, config, attachment } = proposal;
     let mut client = account.client::<G>(&deployment, keys)?.with_attachment(attachment);
 
-    let usual = options.terms.stakes();
+    let channel = options.channel.terms::<G>(home, &account.node, options.terms.stakes().clock)?;
+    let longest = gas::longest_game(&account.node, G::most_gas(seats, &config), channel.is_some())?;
+    let mut usual = options.terms.stakes();
+    if staking.gas.limit().is_none() {
+        let proposed = gas::proposed_stake(USUAL_STAKE, longest, seats, options.terms.bond);
+        // Others set the price of gas, and must not set a large stake that nobody is asked about.
+        if !staking.yes || proposed <= U96::from(gas::MOST_UNASKED) {
+            usual = options.terms.stakes_or(proposed);
+        }
+    }
     let stakes = Stakes {
-        channel: options.channel.terms::<G>(home, &account.node, usual.clock)?,
+        channel,
         open_for: options.open_for,
-        confirmations: options.confirmations.unwrap_or(account.node.profile.confirmations),
+        confirmations: options.confirmations.unwrap_or(account.node.profile.confirmations()),
         guests: options.against.clone(),
         ..usual
     };
     let terms = client.draft(stakes.clone(), seats, config.clone())?;
     client.check(&terms)?;
-    agree::<G>(&account, &set, &terms, staking.yes)?;
-    let driver = client.host(stakes, seats, config)?;
+    let plan = agree::<G>(&account, &set, &terms, staking)?;
+    let driver = client.with_gas_plan(plan).host(stakes, seats, config)?;
     announce(&account, &driver);
     // The seat must be attended even if nobody reads this.
     _ = say(format!(
@@ -141,7 +148,7 @@ pub fn join(home: &Home, options: &JoinOptions, flags: &ArgMatches) -> Result<()
         );
         let set = staking.keys.find(home, &[game.blueprint], Some(invitation.keys))?;
         (home.matches(&invitation.game)?.join)(
-            &staking.account.open_on(home, node)?,
+            &Account { max_gas: staking.gas.limit(), ..staking.account.open_on(home, node)? },
             &set,
             invitation,
             flags,
@@ -169,7 +176,7 @@ pub fn take_seat<G: Playable>(
             && tracker.follower.record().seat_of(player).is_some()
     }) {
         note("You already have a seat in this match, so it is resumed.");
-        return attend::run(account, account.resume::<G>(invitation)?, &staking.seat);
+        return attend::resume::<G>(account, invitation, &staking.seat);
     }
     options.consent.relays_of(&invitation.terms, &account.node)?;
     let keys = account.home.vault()?.keys_to_stake(set, &Blueprint::of::<G>())?;
@@ -177,14 +184,20 @@ pub fn take_seat<G: Playable>(
         .client::<G>(&invitation.deployment(), keys)?
         .with_attachment(G::attachment(&FromArgMatches::from_arg_matches(flags)?)?);
     account.node.persist(|| client.inspect(&invitation).map(drop))?;
-    agree::<G>(account, set, &invitation.terms, staking.yes)?;
-    let driver = client.join(invitation)?;
+    let plan = agree::<G>(account, set, &invitation.terms, staking)?;
+    let driver = client.with_gas_plan(plan).join(invitation)?;
     announce(account, &driver);
     attend::run(account, driver, &staking.seat)
 }
 
 /// Shows what is at stake, and stops unless the account can see the match through and the player agrees.
-fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool) -> Result<()> {
+/// It gives the gas budget that was shown.
+fn agree<G: Playable>(
+    account: &Account,
+    set: &KeySet,
+    terms: &Terms,
+    staking: &StakingOptions,
+) -> Result<Plan> {
     let (Account { home, node, .. }, player) = (account, account.wallet.address());
     if let Some(lag) = node.profile.lag(node.chain.head()?.timestamp) {
         bail!(
@@ -192,10 +205,11 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
             span(lag.as_secs())
         );
     }
-    let (price, balance) = (node.chain.gas_price()?, node.chain.balance(player)?);
-    let most_gas =
-        G::most_gas(terms.seats, &terms.config) + if terms.has_channel() { DISPUTE_GAS } else { 0 };
-    let reserve = round_up(gas_reserve(most_gas, price));
+    let balance = node.chain.balance(player)?;
+    let longest =
+        gas::longest_game(node, G::most_gas(terms.seats, &terms.config), terms.has_channel())?;
+    let reserve = gas::least_budget(longest);
+    let plan = Plan { limit: staking.gas.limit().unwrap_or(terms.at_risk()), gas: longest.gas };
     let moves = match terms.has_channel() {
         true => format!(
             "in a channel, and on the chain if one is {} late; relays: {}",
@@ -230,10 +244,10 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
         (
             "Gas",
             format!(
-                "at worst {}, or {} at twice the present {}",
-                thousands(most_gas),
-                ether(reserve),
-                gwei(price)
+                "at most {}; the longest game would cost {} at the present {}",
+                ether(plan.limit),
+                ether(round_up(longest.total())),
+                gwei(longest.price)
             ),
         ),
         (
@@ -265,6 +279,20 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
             "You have other matches under way, which need gas and attention too: see `{FOG} matches`."
         ));
     }
+    if plan.limit < reserve {
+        let fixed_bond = Some(terms.bond).filter(|&bond| bond != terms.stake / U96::from(10));
+        let least_stake = amount(gas::least_stake(reserve, terms.seats, fixed_bond).to());
+        let other_way = match terms.host == player {
+            _ if staking.gas.limit().is_some() => String::new(),
+            true => format!("pass --stake {least_stake}, or "),
+            false => format!("ask for a stake of {least_stake}, or "),
+        };
+        bail!(
+            "gas is too dear for this match: the longest game must fit half of its budget of {}. To play, {other_way}pass --max-gas {}",
+            ether(plan.limit),
+            amount(reserve)
+        );
+    }
     let needed = terms.deposit() + reserve;
     ensure!(
         balance >= needed,
@@ -272,10 +300,10 @@ fn agree<G: Playable>(account: &Account, set: &KeySet, terms: &Terms, yes: bool)
         ether(needed),
         ether(round_up(needed - balance))
     );
-    confirm(&format!("Pay in {}?", ether(terms.deposit())), yes)?;
+    confirm(&format!("Pay in {}?", ether(terms.deposit())), staking.yes)?;
     interrupt::catch();
     note(format!("Sending the deposit. Stopping now does not take it back: see `{FOG} matches`."));
-    Ok(())
+    Ok(plan)
 }
 
 fn announce<G: Playable>(account: &Account, driver: &Driver<G>) {

@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use alloy::primitives::U256;
+use anyhow::{Context, Result};
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 
 use super::account::Node;
-use super::units::span;
+use super::units::{round_up, span};
 use crate::chain::{ChainError, Profile};
 use crate::game::{Bot, Playable};
 use crate::relay::Server;
@@ -26,7 +27,7 @@ pub struct Table<G: Playable> {
     /// Every mined transaction and relayed move, in order, with its driver's place in `drivers`.
     pub ledger: Vec<(u8, Sent)>,
     /// What is going wrong with the node, for which driver, and since when.
-    failing: Option<(String, u8, Instant)>,
+    failing: Option<(ChainError, u8, Instant)>,
     bots: Vec<G::Bot>,
     /// A local match's relay, which must run for as long as the match.
     _relay: Option<Server>,
@@ -84,7 +85,15 @@ impl<G: Playable> Table<G> {
                 span(lag.as_secs() / 30 * 30)
             ))
         };
-        self.failing.as_ref().map(|(message, ..)| message.clone()).or_else(lag)
+        self.failing.as_ref().map(|(error, ..)| error.to_string()).or_else(lag)
+    }
+
+    /// The gas budget that would do, while a transaction waits for a higher one.
+    pub fn gas_needed(&self) -> Option<U256> {
+        match self.failing {
+            Some((ChainError::OverBudget { enough }, ..)) => Some(round_up(enough)),
+            _ => None,
+        }
     }
 
     /// Takes a step for a seat that a person plays.
@@ -124,10 +133,12 @@ impl<G: Playable> Table<G> {
         let step = action(driver, &mut self.bots[usize::from(at)]);
         self.ledger.extend(driver.sent()[known..].iter().map(|&sent| (at, sent)));
         match step {
-            Err(error) if error.is::<ChainError>() => {
+            Err(ref error) if let Some(cause) = error.downcast_ref::<ChainError>() => {
                 let since = self.failing.take().map_or_else(Instant::now, |(.., since)| since);
-                ensure!(self.staked.is_some() || since.elapsed() < LOCAL_PATIENCE, error);
-                self.failing = Some((error.to_string(), at, since));
+                if self.staked.is_none() && since.elapsed() >= LOCAL_PATIENCE {
+                    return step;
+                }
+                self.failing = Some((cause.clone(), at, since));
                 Ok(Step::Waiting)
             }
             step => {

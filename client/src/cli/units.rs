@@ -46,6 +46,11 @@ pub fn ether(wei: U256) -> String {
     format!("{} ETH", format_ether(wei).trim_end_matches('0').trim_end_matches('.'))
 }
 
+/// Wei as a flag takes them, rounded up, such as `0.012ether`.
+pub fn amount(wei: U256) -> String {
+    ether(round_up(wei)).replace(" ETH", "ether")
+}
+
 /// A price of gas, such as `1.5 gwei`.
 pub fn gwei(wei: U256) -> String {
     ether(round_up(wei).saturating_mul(U256::from(1_000_000_000))).replace("ETH", "gwei")

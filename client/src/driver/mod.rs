@@ -5,27 +5,25 @@
 
 mod channel;
 mod gathering;
+mod sending;
 mod steps;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use alloy::primitives::{Address, B256, Bytes, keccak256};
-use alloy::sol_types::{SolCall, SolValue};
+use alloy::sol_types::SolValue;
 use anyhow::{Context, Result, ensure};
 pub use channel::DISPUTE_GAS;
 use channel::OffChain;
 pub use steps::{Action, Hindrance, Mode, Sent, Step};
 
 use crate::arena::{IArena, Played, Record, Round};
-use crate::chain::{self, ChainError, Profile, Receipt, Transaction};
+use crate::chain::{self, Budget, ChainError, Transaction};
 use crate::channel::{Channel, Referee, SessionKey};
 use crate::game::{Game, Move, Player, Tools};
 use crate::relay::{self, Nostr};
 use crate::{Client, Invitation, Tracker};
-
-/// The most that paying one seat can cost beyond its estimate: a receiver can take money cheaply
-/// while gas is estimated, and then burn its allowance and be credited.
-const PAYMENT_GAS: u64 = 80_000;
 
 /// One seat of one match.
 pub struct Driver<G: Game> {
@@ -34,6 +32,8 @@ pub struct Driver<G: Game> {
     referee: Referee,
     off_chain: Option<OffChain>,
     knowledge: Option<Knowledge<G>>,
+    /// None for play money.
+    budget: Option<Arc<Budget>>,
     sent: Vec<Sent>,
     /// The proofs, and their time, that no mined transaction accounts for yet.
     unsent_work: (usize, Duration),
@@ -71,6 +71,7 @@ impl<G: Game> Driver<G> {
             off_chain = Some(OffChain::new(channel, key, relay::mixer_of(&addresses).is_some()));
         }
         Ok(Self {
+            budget: sending::budget_of(&client, &tracker.entry)?,
             client,
             tracker,
             referee,
@@ -165,7 +166,7 @@ impl<G: Game> Driver<G> {
     fn sync(&mut self) -> Result<(), ChainError> {
         let (now, network) = ((self.client.clock)(), self.client.chain.network());
         let age = self.synced.and_then(|synced| now.checked_sub(synced));
-        if age.is_some_and(|age| age < Profile::of(network).poll())
+        if age.is_some_and(|age| age < self.client.chain.profile().poll())
             && self.off_chain.is_some()
             && !network.is_development()
         {
@@ -357,9 +358,16 @@ impl<G: Game> Driver<G> {
         if !waiting_for.has(seat) {
             return Ok(Step::Waiting);
         }
-        match self.settled_move(seat, &round, choose)? {
-            Ok(data) => self.call(Action::Move, &IArena::moveCall { table, round: packed, data }),
-            Err(instead) => Ok(instead),
+        let data = match self.settled_move(seat, &round, choose)? {
+            Ok(data) => data,
+            Err(instead) => return Ok(instead),
+        };
+        let call = IArena::moveCall { table: table.clone(), round: packed.clone(), data };
+        match self.call(Action::Move, &call) {
+            Err(error) if self.must_give_up(&error) => {
+                self.call(Action::Resign, &IArena::resignCall { table, round: packed })
+            }
+            step => step,
         }
     }
 
@@ -413,41 +421,6 @@ impl<G: Game> Driver<G> {
             return Ok(Step::Finished);
         }
         self.call(Action::Withdraw, &IArena::withdrawCall { to: player })
-    }
-
-    fn call(&mut self, action: Action, call: &impl SolCall) -> Result<Step> {
-        let spare_gas = PAYMENT_GAS * u64::from(self.invitation().terms.seats);
-        let clock = u64::from(self.invitation().terms.clock);
-        let left = self.record().deadline().and_then(|deadline| deadline.checked_sub(self.time()));
-        let urgency =
-            left.map_or(0, |left| (4 * clock.saturating_sub(left) / clock.max(1)).min(3) as u8);
-        let transaction =
-            Transaction { spare_gas, urgency, ..Transaction::call(self.invitation().arena, call) };
-        self.send(action, transaction).map(Step::Sent)
-    }
-
-    fn send(&mut self, action: Action, transaction: Transaction) -> Result<Sent> {
-        let patience = Duration::from_secs(self.invitation().terms.clock.into()) / 16;
-        let _turn = self.client.journal.turn_to_send(self.address(), patience);
-        let receipt = self.client.chain.send(&self.client.wallet, transaction);
-        self.synced = None;
-        if matches!(receipt, Err(ChainError::Reverted(_)) | Ok(Receipt { success: false, .. })) {
-            // The Arena knows something that the record does not.
-            self.tracker.follower.distrust();
-        }
-        let sent = self.account_for(action, receipt?);
-        ensure!(
-            sent.receipt.success,
-            ChainError::Node("the transaction was mined, but reverted".into())
-        );
-        Ok(sent)
-    }
-
-    fn account_for(&mut self, action: Action, receipt: Receipt) -> Sent {
-        let (proofs, proving) = std::mem::take(&mut self.unsent_work);
-        let sent = Sent { action, receipt, proofs, proving };
-        self.sent.push(sent);
-        sent
     }
 }
 

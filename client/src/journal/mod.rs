@@ -1,5 +1,6 @@
 //! What a player must not lose.
 
+mod budgets;
 mod messages;
 mod tracker;
 mod transfer;
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use alloy::primitives::{Address, B256, keccak256};
 use anyhow::{Context, Result, ensure};
+pub(crate) use budgets::SeatLedger;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 pub use tracker::Tracker;
 pub use transfer::KeyFiles;
@@ -62,6 +64,18 @@ const SCHEMA: &str = "
         seat INTEGER PRIMARY KEY REFERENCES seats,
         closed INTEGER NOT NULL,
         events BLOB NOT NULL
+    ) STRICT;
+    CREATE TABLE IF NOT EXISTS budgets (
+        seat INTEGER PRIMARY KEY REFERENCES seats,
+        wei BLOB NOT NULL,
+        gas INTEGER NOT NULL
+    ) STRICT;
+    CREATE TABLE IF NOT EXISTS charges (
+        seat INTEGER NOT NULL REFERENCES seats,
+        nonce INTEGER NOT NULL,
+        gas INTEGER NOT NULL,
+        wei BLOB NOT NULL,
+        PRIMARY KEY (seat, nonce)
     ) STRICT;
     CREATE TABLE IF NOT EXISTS facts (kind INTEGER NOT NULL, hash BLOB NOT NULL, UNIQUE (kind, hash)) STRICT;";
 

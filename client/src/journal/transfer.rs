@@ -11,7 +11,7 @@ use alloy::primitives::{B256, keccak256};
 use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, OpenFlags, params};
 
-use super::{Journal, attachment_of, check_format, entries_of, insert_seat, messages};
+use super::{Journal, attachment_of, budgets, check_format, entries_of, insert_seat, messages};
 
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 /// The length of every SQLite file is a multiple of this, and that of an export is not.
@@ -74,6 +74,7 @@ impl Journal {
                 for message in messages::read(&source, entry.key, &mut 0)? {
                     messages::insert(&merge, seat, &message)?;
                 }
+                budgets::import(&source, entry.key, &merge, seat)?;
                 let seat = seat.0;
                 let mut moves = source.prepare(
                     "SELECT position, data, secret FROM moves WHERE seat = ? ORDER BY rowid",

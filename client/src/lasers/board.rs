@@ -15,7 +15,7 @@ use rand::rngs::OsRng;
 use verifier_gen::evm::proof_words;
 
 use super::{Level, SOLUTION};
-use crate::chain::{self, Chain, ChainError, Receipt, Transaction, Wallet};
+use crate::chain::{self, Budget, Chain, ChainError, Receipt, Transaction, Wallet};
 use crate::{Deployment, Keys};
 
 /// More than publishing, the dearest call, takes.
@@ -103,13 +103,47 @@ pub struct Board {
     pub address: Address,
     chain: Arc<dyn Chain>,
     keys: Arc<Keys>,
+    budget: Option<Arc<Budget>>,
 }
 
 impl Board {
     /// Fails unless `deployment` is this release's code with these keys.
     pub fn new(chain: Arc<dyn Chain>, deployment: &Deployment, keys: Arc<Keys>) -> Result<Self> {
         deployment.verify(&*chain, &keys)?;
-        Ok(Self { address: deployment.rules, chain, keys })
+        Ok(Self { address: deployment.rules, chain, keys, budget: None })
+    }
+
+    /// Pays for its transactions from `budget`.
+    pub fn with_budget(self, budget: Arc<Budget>) -> Self {
+        Self { budget: Some(budget), ..self }
+    }
+
+    /// The transaction that [`Self::publish`] sends.
+    pub fn publishing(
+        &self,
+        terms: &IPuzzleBoard::Puzzle,
+        proof: &IPuzzleBoard::Proof,
+    ) -> Transaction {
+        let call = IPuzzleBoard::publishCall { puzzle: terms.clone(), proof: proof.clone() };
+        Transaction { value: terms.bounty.to(), ..Transaction::call(self.address, &call) }
+    }
+
+    /// The transaction that [`Self::solve`] sends.
+    pub fn solving(
+        &self,
+        solver: Address,
+        number: u64,
+        proof: &IPuzzleBoard::Proof,
+    ) -> Transaction {
+        let call =
+            IPuzzleBoard::solveCall { number: U256::from(number), solver, proof: proof.clone() };
+        Transaction::call(self.address, &call)
+    }
+
+    /// The transaction that [`Self::reclaim`] sends.
+    pub fn reclaiming(&self, author: Address, number: u64) -> Transaction {
+        let call = IPuzzleBoard::reclaimCall { number: U256::from(number), to: author };
+        Transaction::call(self.address, &call)
     }
 
     /// The terms on which `author` would publish a puzzle.
@@ -157,9 +191,8 @@ impl Board {
         ensure!(self.keys.may_stake, "these keys were not checked for staking");
         let number =
             || self.read(&IPuzzleBoard::numbersCall { hash: keccak256(terms.abi_encode()) });
-        let call = IPuzzleBoard::publishCall { puzzle: terms.clone(), proof: proof.clone() };
-        let receipt =
-            number()?.is_zero().then(|| self.send(author, &call, terms.bounty.to())).transpose()?;
+        let send = || self.send(author, self.publishing(terms, proof));
+        let receipt = number()?.is_zero().then(send).transpose()?;
         let number = number()?.saturating_to();
         ensure!(number > 0, ChainError::Node("the node does not show the puzzle yet".into()));
         Ok((number, receipt))
@@ -172,16 +205,11 @@ impl Board {
         number: u64,
         proof: &IPuzzleBoard::Proof,
     ) -> Result<Option<Receipt>> {
-        let call = IPuzzleBoard::solveCall {
-            number: U256::from(number),
-            solver: solver.address(),
-            proof: proof.clone(),
-        };
-        let receipt = (!self.has_solved(number, call.solver)?)
-            .then(|| self.send(solver, &call, U256::ZERO))
-            .transpose()?;
+        let address = solver.address();
+        let send = || self.send(solver, self.solving(address, number, proof));
+        let receipt = (!self.has_solved(number, address)?).then(send).transpose()?;
         ensure!(
-            self.has_solved(number, call.solver)?,
+            self.has_solved(number, address)?,
             ChainError::Node("the node does not show the solution yet".into())
         );
         Ok(receipt)
@@ -189,9 +217,8 @@ impl Board {
 
     /// Takes back an expired bounty, unless that was done.
     pub fn reclaim(&self, author: &Wallet, number: u64) -> Result<Option<Receipt>> {
-        let call = IPuzzleBoard::reclaimCall { number: U256::from(number), to: author.address() };
         (self.posting(number)?.bounty != Bounty::Reclaimed)
-            .then(|| self.send(author, &call, U256::ZERO))
+            .then(|| self.send(author, self.reclaiming(author.address(), number)))
             .transpose()
     }
 
@@ -225,19 +252,24 @@ impl Board {
         Ok(chain::read(&*self.chain, self.address, call)?)
     }
 
-    fn send(&self, from: &Wallet, call: &impl SolCall, value: U256) -> Result<Receipt> {
-        let sent =
-            self.chain.send(from, Transaction { value, ..Transaction::call(self.address, call) });
-        let receipt = sent.map_err(|error| match &error {
-            ChainError::Reverted(data) => explain(data)
-                .map_or(error.into(), |reason| anyhow!("the puzzle board refused: {reason}")),
-            _ => error.into(),
-        })?;
+    fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt> {
+        let transaction = Transaction { budget: self.budget.clone(), ..transaction };
+        let receipt = self.chain.send(from, transaction).map_err(in_words)?;
         ensure!(
             receipt.success,
             ChainError::Node("the transaction was mined, but reverted".into())
         );
         Ok(receipt)
+    }
+}
+
+/// Puts a refusal of the puzzle board into words.
+pub(super) fn in_words(error: ChainError) -> anyhow::Error {
+    match &error {
+        ChainError::Reverted(data) if let Some(reason) = explain(data) => {
+            anyhow!("the puzzle board refused: {reason}")
+        }
+        _ => error.into(),
     }
 }
 

@@ -3,23 +3,23 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use alloy::primitives::U256;
 use alloy::primitives::aliases::U96;
+use alloy::primitives::{Address, U256};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
 use fogbound_circuits::lasers::Grid;
 use serde_json::{Value, json};
 
-use super::board::MOST_GAS;
+use super::board::in_words;
 use super::{
     Board, Bounty, Desk, Level, Posting, Role, Search, drawing, lines, notation, practice, screen,
     search,
 };
-use crate::chain::{Chain, Receipt};
-use crate::cli::units::{date, ether, parse_amount, parse_clock, round_up};
+use crate::chain::{Chain, Receipt, Transaction};
+use crate::cli::units::{date, ether, parse_amount, parse_clock};
 use crate::cli::{
-    AccountOptions, Handler, Home, KeysOptions, Node, NodeOptions, confirm, gas_reserve,
-    has_screen, makers, note, say,
+    AccountOptions, GasOptions, Handler, Home, KeysOptions, Node, NodeOptions, confirm, has_screen,
+    makers, note, say,
 };
 use crate::{Deployment, KeySet, Keys};
 
@@ -66,6 +66,8 @@ struct Publish {
     #[arg(short, long)]
     yes: bool,
     #[command(flatten)]
+    gas: GasOptions,
+    #[command(flatten)]
     keys: KeysOptions,
     #[command(flatten)]
     account: AccountOptions,
@@ -104,6 +106,8 @@ struct Solve {
 struct Which {
     /// The puzzle's number in `fog lasers list`
     number: u64,
+    #[command(flatten)]
+    gas: GasOptions,
     #[command(flatten)]
     keys: KeysOptions,
     #[command(flatten)]
@@ -168,6 +172,18 @@ fn open_without_staking(home: &Home, node: &Node, options: &KeysOptions) -> Resu
     open(node, Keys::of(&find_keys(home, options)?, &super::LASERS)?)
 }
 
+/// Shows what `transaction` will cost, and gives the board with the budget for it.
+fn budget_for(
+    transaction: &Transaction,
+    board: Board,
+    node: &Node,
+    payer: Address,
+    gas: &GasOptions,
+) -> Result<Board> {
+    let cost = node.persist(|| node.chain.estimate(payer, transaction).map_err(in_words))?;
+    Ok(board.with_budget(gas.budget(node, payer, cost, transaction.value)?))
+}
+
 fn announce(node: &Node, text: String, receipt: Option<Receipt>) -> Result<()> {
     say(receipt.map_or(text.clone(), |receipt| {
         format!("{text}\n{}", node.profile.link("tx", receipt.hash))
@@ -190,14 +206,15 @@ fn publish(home: &Home, options: &Publish) -> Result<()> {
 
     let (bounty, expiry) =
         (options.bounty.to::<U256>(), node.chain.now()? + u64::from(options.open_for));
-    let (needed, balance) =
-        (bounty + gas_reserve(MOST_GAS, node.chain.gas_price()?), node.chain.balance(author)?);
+    let balance = node.chain.balance(author)?;
     ensure!(
-        balance >= needed,
-        "too little money: the bounty and gas come to {}, but {author} has {}",
-        ether(round_up(needed)),
+        balance >= bounty,
+        "too little money: the bounty is {}, but {author} has {}",
+        ether(bounty),
         ether(balance)
     );
+    let terms = Board::terms(&level, author, options.bounty, expiry);
+    let (proof, _) = board.prove(&terms, &solution, Role::Author, author)?;
     note(format!("Puzzle   {} on {}", level.title, node.profile.name));
     note(format!(
         "Bounty   {} for the first solver until {}, and then yours again",
@@ -209,10 +226,9 @@ fn publish(home: &Home, options: &Publish) -> Result<()> {
         format!("{:x}", set.digest()),
         makers(&vault, &set, &super::LASERS)?
     ));
+    let board = budget_for(&board.publishing(&terms, &proof), board, node, author, &options.gas)?;
     confirm(&format!("Pay in {}?", ether(bounty)), options.yes)?;
 
-    let terms = Board::terms(&level, author, options.bounty, expiry);
-    let (proof, _) = board.prove(&terms, &solution, Role::Author, author)?;
     note("Publishing. If you stop now, `fog lasers list` shows how it went.");
     let (number, receipt) = node.persist(|| board.publish(&account.wallet, &terms, &proof))?;
     announce(
@@ -315,6 +331,8 @@ fn solve(home: &Home, options: &Solve) -> Result<()> {
     ));
 
     let (proof, _) = board.prove(&posting.terms, &solution, Role::Solver, solver)?;
+    let board =
+        budget_for(&board.solving(solver, number, &proof), board, node, solver, &which.gas)?;
     let receipt = node.persist(|| board.solve(&account.wallet, number, &proof))?;
     let after = which.find(&board, node)?;
     let text = match after.bounty == Bounty::Won && after.solvers.first() == Some(&solver) {
@@ -333,6 +351,9 @@ fn reclaim(home: &Home, which: &Which) -> Result<()> {
     let (posting, now) = (which.find(&board, node)?, node.chain.now()?);
     let expired = posting.bounty == Bounty::Open && now > posting.terms.expiry.to();
     ensure!(expired, "there is nothing to reclaim: the bounty is {}", status(&posting, now));
+    let author = account.wallet.address();
+    let board =
+        budget_for(&board.reclaiming(author, which.number), board, node, author, &which.gas)?;
     let receipt = node.persist(|| board.reclaim(&account.wallet, which.number))?;
     announce(node, format!("{} came back.", ether(posting.terms.bounty.to())), receipt)
 }

@@ -108,7 +108,8 @@ fn columns_of_a_sparse_matrix<G: Group>() {
         let mut matrix: Vec<Vec<_>> =
             (0..rows).map(|row| (0..(row + 1) % 4).map(|_| term(rng)).collect()).collect();
         // Rows come again as they are, negated, and with only their first weight changed.
-        for terms in matrix[..rows.min(12)].to_vec() {
+        for row in 0..rows.min(12) {
+            let terms = matrix[row].clone();
             let negated = terms.iter().map(|&(weight, column)| (-weight, column)).collect();
             let mut similar = terms.clone();
             similar.iter_mut().take(1).for_each(|term| term.0 += Fr::ONE);

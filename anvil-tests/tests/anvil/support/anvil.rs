@@ -1,11 +1,13 @@
 use std::io::{self, BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::thread;
 
-use alloy::primitives::{Address, U64, U256};
+use alloy::primitives::{Address, U64, U256, address};
 use fogbound::chain::{Chain, Rpc, Url};
 use serde_json::{Value, json};
+
+pub const FACTORY: Address = address!("0x4e59b44847b379578588920cA78FbF26c0B4956C");
 
 /// An anvil on a free loopback port, which ends when this is dropped.
 pub struct Anvil {
@@ -36,14 +38,32 @@ impl Anvil {
     pub fn with(arguments: &[&str]) -> Self {
         let mut command = xtask::tool("anvil");
         command.args(["--host", "127.0.0.1", "--port", "0", "--enable-tx-gas-limit"]);
-        let process = command.args(arguments).stdout(Stdio::piped()).spawn();
-        let mut process =
-            Running(process.unwrap_or_else(|_| panic!("{}", xtask::missing("anvil"))));
+        command.args(arguments);
+        Self::run(command, "Listening on ")
+    }
+
+    /// Hardhat in place of anvil, under Amsterdam's rules. It knows none of anvil's own methods.
+    pub fn hardhat() -> Self {
+        let mut command = xtask::tool("hardhat");
+        command.args(["node", "--hostname", "127.0.0.1", "--port", "0"]);
+        let node = Self::run(command, "Started HTTP and WebSocket JSON-RPC server at http://");
+        // Unlike anvil and Sepolia, it starts without the CREATE2 factory.
+        let factory = Self::start().chain.code(FACTORY).unwrap();
+        node.ask("hardhat_setCode", json!([FACTORY, factory]));
+        node
+    }
+
+    /// Starts a node that prints its address after `announcement`.
+    fn run(mut command: Command, announcement: &str) -> Self {
+        let name = command.get_program().to_string_lossy().into_owned();
+        let process = command.stdout(Stdio::piped()).spawn();
+        let mut process = Running(process.unwrap_or_else(|_| panic!("{}", xtask::missing(&name))));
 
         let mut output = BufReader::new(process.0.stdout.take().unwrap());
         let mut lines = (&mut output).lines().map(Result::unwrap);
-        let address = lines.find_map(|line| Some(line.strip_prefix("Listening on ")?.to_owned()));
-        let url: Url = format!("http://{}", address.expect("anvil did not start")).parse().unwrap();
+        let address = lines.find_map(|line| Some(line.split_once(announcement)?.1.to_owned()));
+        let url: Url =
+            format!("http://{}", address.expect("the node did not start")).parse().unwrap();
         thread::spawn(move || io::copy(&mut output, &mut io::sink()));
         Self { chain: Arc::new(Rpc::connect(url.clone()).unwrap()), url, _process: process }
     }
@@ -72,12 +92,20 @@ impl Anvil {
 
     /// What an account holds, and has ever paid for gas.
     pub fn wealth(&self, account: Address) -> U256 {
-        let number = |value: &Value| serde_json::from_value::<U256>(value.clone()).unwrap();
+        self.chain.balance(account).unwrap() + self.fees(account)
+    }
+
+    /// What an account has ever paid for gas.
+    pub fn fees(&self, account: Address) -> U256 {
         let own = self.history().into_iter().filter(|(sent, _)| sent["from"] == json!(account));
-        let fees: U256 = own
-            .map(|(_, receipt)| number(&receipt["gasUsed"]) * number(&receipt["effectiveGasPrice"]))
-            .sum();
-        self.chain.balance(account).unwrap() + fees
+        own.map(|(_, receipt)| number(&receipt["gasUsed"]) * number(&receipt["effectiveGasPrice"]))
+            .sum()
+    }
+
+    /// Mines a block with this base fee.
+    pub fn set_base_fee(&self, wei: u64) {
+        self.ask("anvil_setNextBlockBaseFeePerGas", json!([U64::from(wei)]));
+        self.mine(1);
     }
 
     /// Every transaction on the chain, with its receipt.
@@ -93,4 +121,9 @@ impl Anvil {
             })
             .collect()
     }
+}
+
+/// A quantity in a node's answer.
+pub fn number(value: &Value) -> U256 {
+    serde_json::from_value(value.clone()).unwrap()
 }

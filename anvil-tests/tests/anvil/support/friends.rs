@@ -204,8 +204,10 @@ impl Person {
             .env("HOME", self.folder.path());
         fog.env("FOG_DATA_DIR", "data").env("FOG_PRIVATE_KEY", self.wallet.to_bytes().to_string());
         // No test may reach for the shipped relays, or for the published file.
-        let has_relay = arguments.contains("--relay") || self.path("data/relays.txt").exists();
-        fog.args((arguments.starts_with("host ") && !has_relay).then_some("--on-chain"));
+        let has_place = arguments.contains("--relay")
+            || arguments.contains("--on-chain")
+            || self.path("data/relays.txt").exists();
+        fog.args((arguments.starts_with("host ") && !has_place).then_some("--on-chain"));
         fog.env("FOG_PTAU_URL", "none:")
             .envs((!self.node.is_empty()).then_some(("ETH_RPC_URL", &self.node)));
         fog
@@ -285,4 +287,11 @@ impl Friends {
         assert_eq!(alice + bob, parse_ether("20000").unwrap());
         (alice / U256::from(10u64.pow(15))).to::<i64>() - 10_000_000
     }
+}
+
+/// The limit on gas that a command has printed.
+#[track_caller]
+pub fn shown_limit(text: &str) -> U256 {
+    let (_, rest) = text.split_once("Gas      at most ").unwrap_or_else(|| panic!("{text}"));
+    parse_ether(rest.split(' ').next().unwrap()).unwrap()
 }

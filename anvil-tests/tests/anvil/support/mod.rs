@@ -5,9 +5,9 @@ mod high_card;
 mod powers;
 mod proxy;
 
-pub use anvil::Anvil;
+pub use anvil::{Anvil, FACTORY, number};
 pub use duel::{BOND, CLOCK, Duel, STAKE, keys, stakes};
-pub use friends::{Friends, POWERS, Person, Process, SEPOLIA, copy_folder};
+pub use friends::{Friends, POWERS, Person, Process, SEPOLIA, copy_folder, shown_limit};
 pub use high_card::HighCard;
 pub use powers::TestPowers;
 pub use proxy::{Proxy, Verdict};

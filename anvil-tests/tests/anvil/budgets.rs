@@ -1,0 +1,189 @@
+//! A match's gas budget: what it lets through as prices rise, and that it outlasts a process.
+
+use std::fs;
+use std::time::Duration;
+
+use alloy::primitives::U256;
+use alloy::primitives::utils::parse_ether;
+use fogbound::chain::{ChainError, Rpc};
+use fogbound::{Action, Step};
+use serde_json::json;
+
+use crate::support::{Anvil, CLOCK, Duel, Friends, Person, SEPOLIA, STAKE, shown_limit};
+
+const GWEI: u64 = 1_000_000_000;
+
+fn ether(text: &str) -> U256 {
+    parse_ether(text).unwrap()
+}
+
+/// A duel in which seat 0 owes a shot, and has this budget with nothing of it spent.
+fn with_budget(anvil: &Anvil, limit: &str) -> Duel {
+    let mut duel = Duel::start(anvil.chain.clone()).set_up();
+    duel.drivers[0].set_gas_limit(ether(limit)).unwrap();
+    duel
+}
+
+fn is_over_budget(duel: &mut Duel) -> bool {
+    let step = duel.try_step(0);
+    step.is_err_and(|error| matches!(error.downcast_ref(), Some(ChainError::OverBudget { .. })))
+}
+
+fn has_sent(duel: &mut Duel, action: Action) -> bool {
+    matches!(duel.step(0), Step::Sent(sent) if sent.action == action)
+}
+
+fn spent(duel: &Duel) -> U256 {
+    duel.drivers[0].budget().unwrap().spent()
+}
+
+#[test]
+fn a_move_waits_out_a_high_price_for_half_its_clock_and_then_pays_it() {
+    let anvil = Anvil::start();
+    let mut duel = with_budget(&anvil, "0.021");
+    anvil.set_base_fee(10 * GWEI);
+    assert!(is_over_budget(&mut duel));
+    anvil.wait(CLOCK / 2 + 5);
+    assert!(has_sent(&mut duel, Action::Move));
+    assert_eq!(spent(&duel), duel.drivers[0].sent().last().unwrap().receipt.fee);
+}
+
+#[test]
+fn when_a_move_cannot_be_paid_for_the_seat_resigns_in_time_from_what_is_set_aside() {
+    let anvil = Anvil::start();
+    let mut duel = with_budget(&anvil, "0.021");
+    let mut moves = 0;
+    loop {
+        anvil.wait(CLOCK / 2 + 5);
+        anvil.set_base_fee(15 * GWEI);
+        if is_over_budget(&mut duel) {
+            break;
+        }
+        moves += 1;
+        duel.step(1);
+        // What has been spent outlasts the process.
+        duel.restart(0);
+    }
+    assert!((3..=4).contains(&moves) && spent(&duel) <= ether("0.01575"), "{moves}");
+    anvil.wait(CLOCK / 4);
+    assert!(has_sent(&mut duel, Action::Resign));
+    assert!(spent(&duel) <= ether("0.021"));
+    let player = duel.drivers[0].address();
+    assert_eq!(duel.record(0).paid(player), U256::from(STAKE / 10));
+}
+
+#[test]
+fn a_fee_counts_although_the_process_dies_before_the_receipt() {
+    let anvil = Anvil::start();
+    let mut duel = with_budget(&anvil, "0.021");
+    duel.chain =
+        std::sync::Arc::new(Rpc::connect(anvil.url.clone()).unwrap().with_patience(Duration::ZERO));
+    duel.restart(0);
+    let before = anvil.fees(duel.drivers[0].address());
+    anvil.ask("evm_setAutomine", json!([false]));
+    duel.try_step(0).unwrap_err();
+    duel.restart(0);
+    anvil.mine(1);
+    let paid = anvil.fees(duel.drivers[0].address()) - before;
+    assert!(!paid.is_zero() && paid <= spent(&duel));
+}
+
+#[test]
+fn a_journal_that_cannot_be_written_stops_no_slash() {
+    let anvil = Anvil::start();
+    let mut duel = with_budget(&anvil, "0.021");
+    duel.step(0);
+    let journal = rusqlite::Connection::open(duel.journal_path(0)).unwrap();
+    let full = "CREATE TRIGGER full BEFORE INSERT ON charges BEGIN SELECT RAISE(FAIL, 'full'); END";
+    journal.execute_batch(full).unwrap();
+    let before = spent(&duel);
+    anvil.wait(CLOCK + 5);
+    assert!(has_sent(&mut duel, Action::Slash));
+    assert!(spent(&duel) > before);
+}
+
+/// Friends on a chain whose base fee stays where a test puts it, as long as no block is mined.
+fn at_a_price(gwei: u64) -> Friends {
+    let friends = Friends::on(Anvil::with(&["--chain-id", SEPOLIA]));
+    friends.anvil.set_base_fee(gwei * GWEI);
+    friends
+}
+
+#[test]
+fn no_stake_is_taken_unless_the_longest_game_fits_half_of_the_budget() {
+    let Friends { alice, bob, anvil } = at_a_price(1);
+    let refusal = alice.refused("host battleship --yes --stake 0.01ether", "gas is too dear");
+    assert!(refusal.contains("pass --stake 0.027ether, or pass --max-gas 0.056ether"), "{refusal}");
+    alice.refused("host battleship --stake 0.026ether", "gas is too dear");
+    alice.refused("host battleship --stake 0.027ether", "pass --yes");
+    alice.refused("host battleship --max-gas 0.055ether", "gas is too dear");
+    let shown = alice.refused("host battleship --max-gas 0.056ether", "pass --yes");
+    assert!(
+        shown.contains("Stake    0.01 ETH") && shown_limit(&shown) == ether("0.056"),
+        "{shown}"
+    );
+
+    // A stranger who raises the base fee cannot raise the stake far without a person seeing it.
+    anvil.set_base_fee(100 * GWEI);
+    alice.refused("host battleship --yes", "gas is too dear");
+    assert!(alice.refused("host battleship", "pass --yes").contains("Stake    4.1 ETH"));
+    assert_eq!(anvil.sent_by(alice.address()), 0);
+
+    anvil.set_base_fee(GWEI);
+    let mut host = alice.start("host battleship --yes");
+    host.expect("Stake    0.041 ETH");
+    assert_eq!(shown_limit(&host.expect("Gas")), ether("0.0861"));
+    let join = format!("join {} --yes", host.invitation());
+    anvil.set_base_fee(2 * GWEI);
+    bob.refused(&join, "ask for a stake of 0.058ether");
+    assert_eq!(anvil.sent_by(bob.address()), 0);
+}
+
+#[test]
+fn a_player_is_asked_before_the_budget_grows_and_it_moves_with_the_journal() {
+    let friends = at_a_price(0);
+    friends.start_match();
+    let Friends { alice, anvil, .. } = &friends;
+    anvil.set_base_fee(50 * GWEI);
+    let mut player = alice.start("resume");
+    assert_eq!(shown_limit(&player.expect("Gas")), ether("0.021"));
+    player.types("random");
+    let question = player.expect("Type + to allow");
+    assert_eq!(anvil.sent_by(alice.address()), 1);
+    alice.start("guard").expect("gas costs more than the budget allows: fog resume");
+    player.types("+");
+    let raised = player.expect("The gas budget is now ").replace("The gas budget is now ", "");
+    assert!(question.contains(&raised), "{question}");
+    player.expect("gas)");
+    drop(player);
+
+    alice.ok("journal export moved");
+    let laptop = Person::new(0).on(&anvil.url);
+    fs::copy(alice.path("moved"), laptop.path("moved")).unwrap();
+    laptop.ok("journal import moved");
+    let listed = &laptop.json("matches --json")[0];
+    assert_eq!(listed["gas_budget"], ether(raised.trim_end_matches(" ETH.")).to_string());
+    assert_eq!(listed["gas_spent"], anvil.fees(alice.address()).to_string());
+    let shown = laptop.refused("resign --max-gas 7ether", "pass --yes");
+    assert_eq!(shown_limit(&shown), ether("7"));
+}
+
+#[test]
+fn a_match_from_before_budgets_gets_enough_to_be_played_out() {
+    let friends = at_a_price(0);
+    friends.start_match();
+    let Friends { alice, anvil, .. } = &friends;
+    let journal = rusqlite::Connection::open(alice.path("data/journal.sqlite")).unwrap();
+    journal.execute_batch("DROP TABLE budgets; DROP TABLE charges").unwrap();
+    fs::copy(alice.path("data/journal.sqlite"), alice.path("old")).unwrap();
+    assert!(
+        Person::new(0)
+            .ok(&format!("journal import {}", alice.path("old").display()))
+            .contains("imported: 1")
+    );
+
+    anvil.set_base_fee(GWEI);
+    let mut player = alice.start("resume --bot");
+    assert_eq!(shown_limit(&player.expect("Gas")), ether("0.056"));
+    player.expect("gas)");
+}

@@ -1,0 +1,177 @@
+//! The most that one piece of work may spend on gas, and what it has spent.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use alloy::primitives::U256;
+
+/// A transaction may pay this many times the price at which the rest of the work would use up the budget.
+const SHARES: u64 = 4;
+/// A match sets aside one part in this many for the transactions that end it.
+const SET_ASIDE: u64 = 4;
+/// More than it takes to answer a dispute, close it, and end the match.
+const ENDING_GAS: u64 = 1_000_000;
+
+/// What a person has agreed to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Plan {
+    /// The most wei for all transactions together, with a rollup's own fees.
+    pub limit: U256,
+    /// The most gas that the work is expected to take. It sets each transaction's share.
+    pub gas: u64,
+}
+
+/// What one nonce has cost. Until a receipt is seen, that is the most that it can cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Charge {
+    /// Its gas.
+    pub gas: u64,
+    /// Its fees.
+    pub wei: U256,
+}
+
+/// A budget's plan and charges.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sheet {
+    /// What was agreed.
+    pub plan: Plan,
+    /// The charges by nonce. Of all transactions with one nonce, only one can be mined.
+    pub charges: BTreeMap<u64, Charge>,
+}
+
+/// Keeps a budget beyond one process, and shares it with others.
+pub trait Ledger: Send + Sync {
+    /// The sheet as it stands, if there is one and it can be read.
+    fn load(&self) -> Option<Sheet>;
+
+    /// Writes a charge, and says whether that worked.
+    fn save(&self, nonce: u64, charge: Charge) -> bool;
+}
+
+/// How much of a budget a transaction may draw on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Claim {
+    /// It gets only its share, and waits while gas costs more.
+    #[default]
+    Share,
+    /// It cannot wait, so its base fee may take all that is not set aside. Its tip keeps to its share.
+    Pressing,
+    /// It ends a match or defends one, so it may take what is set aside too.
+    Ending,
+}
+
+/// What one transaction may cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Allowance {
+    /// The most wei in all.
+    pub total: U256,
+    /// Its share, in wei.
+    pub share: U256,
+}
+
+/// A limit on the fees of some transactions of one account.
+pub struct Budget {
+    state: Mutex<State>,
+    /// Only a match has one, and only a match sets something aside.
+    ledger: Option<Box<dyn Ledger>>,
+}
+
+struct State {
+    sheet: Sheet,
+    /// Charges that the ledger has not taken. They count all the same, and must not stop a transaction.
+    unsaved: BTreeMap<u64, Charge>,
+}
+
+impl Budget {
+    /// The budget of one command.
+    pub fn new(plan: Plan) -> Self {
+        let sheet = Sheet { plan, charges: BTreeMap::new() };
+        Self { state: Mutex::new(State { sheet, unsaved: BTreeMap::new() }), ledger: None }
+    }
+
+    /// The budget of a match. A plan in the ledger takes the place of `plan`.
+    pub fn of_match(plan: Plan, ledger: impl Ledger + 'static) -> Self {
+        Self { ledger: Some(Box::new(ledger)), ..Self::new(plan) }
+    }
+
+    /// Its plan and charges, with what other processes have added.
+    pub fn sheet(&self) -> Sheet {
+        let mut state = self.state();
+        if let Some(mut sheet) = self.ledger.as_ref().and_then(|ledger| ledger.load()) {
+            sheet.charges.extend(&state.unsaved);
+            state.sheet = sheet;
+        }
+        state.sheet.clone()
+    }
+
+    /// What a transaction of this much gas may cost. It replaces any other with its nonce.
+    pub(super) fn allowance(&self, nonce: u64, gas: u64, claim: Claim) -> Allowance {
+        let mut sheet = self.sheet();
+        sheet.charges.remove(&nonce);
+        let mut total = sheet.plan.limit.saturating_sub(sheet.spent());
+        let mut gas_to_come = sheet.gas_to_come();
+        if claim == Claim::Ending {
+            gas_to_come = gas_to_come.min(SHARES * ENDING_GAS);
+        } else if self.ledger.is_some() {
+            total = total.saturating_sub(sheet.plan.limit / U256::from(SET_ASIDE));
+        }
+        let price = total / U256::from(gas_to_come.max(gas).max(1));
+        let share = price.saturating_mul(U256::from(SHARES) * U256::from(gas)).min(total);
+        Allowance { total, share }
+    }
+
+    /// A limit under which the work could go on, if a transaction of this much gas costs `wei`.
+    pub(super) fn enough_for(&self, Charge { gas, wei }: Charge) -> U256 {
+        let sheet = self.sheet();
+        let rest =
+            wei.saturating_mul(U256::from(sheet.gas_to_come().max(gas))) / U256::from(gas.max(1));
+        let needed = sheet.spent().saturating_add(rest).max(sheet.plan.limit);
+        needed.saturating_mul(U256::from(2))
+    }
+
+    /// Notes what a transaction can cost, before it is sent. It gives the charge that its nonce had,
+    /// which stands if it is higher: an earlier transaction may still be the one that is mined.
+    pub(super) fn reserve(&self, nonce: u64, charge: Charge) -> Charge {
+        let before = self.state().sheet.charges.get(&nonce).copied().unwrap_or_default();
+        if before.wei < charge.wei {
+            self.settle(nonce, charge);
+        }
+        before
+    }
+
+    /// Notes what a nonce did cost.
+    pub(super) fn settle(&self, nonce: u64, charge: Charge) {
+        let mut state = self.state();
+        state.sheet.charges.insert(nonce, charge);
+        if let Some(ledger) = &self.ledger {
+            state.unsaved.insert(nonce, charge);
+            while let Some(oldest) = state.unsaved.first_entry()
+                && ledger.save(*oldest.key(), *oldest.get())
+            {
+                oldest.remove();
+            }
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Debug for Budget {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.state().sheet.fmt(out)
+    }
+}
+
+impl Sheet {
+    /// The wei of all charges.
+    pub fn spent(&self) -> U256 {
+        self.charges.values().fold(U256::ZERO, |sum, charge| sum.saturating_add(charge.wei))
+    }
+
+    fn gas_to_come(&self) -> u64 {
+        self.charges.values().fold(self.plan.gas, |rest, charge| rest.saturating_sub(charge.gas))
+    }
+}

@@ -1,0 +1,86 @@
+//! Hands a signed transaction to a node, and waits for its receipt.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use alloy::consensus::{Transaction as _, TxEnvelope};
+use alloy::eips::Encodable2718;
+use alloy::primitives::{Address, B256, U64, U256};
+use alloy::providers::Provider;
+use serde::Deserialize;
+
+use super::ChainError;
+use super::connection::Connection;
+
+/// What matters of a node's receipt.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Mined {
+    pub block_number: U64,
+    pub status: U64,
+    pub gas_used: U64,
+    pub effective_gas_price: U256,
+    pub contract_address: Option<Address>,
+    /// The fee for its data, on a chain of the OP Stack.
+    pub l1_fee: Option<U256>,
+}
+
+/// How long to wait for a receipt, and how often to ask.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    /// After this long without a receipt, the caller looks at the chain again and decides anew.
+    pub patience: Duration,
+    pub poll: Duration,
+}
+
+/// Asks by hash and not block by block, so blocks that arrive together hide nothing.
+pub fn deliver(
+    node: &Connection,
+    account: Address,
+    signed: &TxEnvelope,
+    pace: Pace,
+) -> Result<Mined, ChainError> {
+    let (hash, raw, started) = (*signed.tx_hash(), signed.encoded_2718(), Instant::now());
+    let broadcast = || node.ask(async |node| node.send_raw_transaction(&raw).await.map(drop));
+    // The reply may be what was lost, or the node may hold this from an earlier try.
+    if let Err(error) = broadcast()
+        && knows(node, hash) == Ok(false)
+    {
+        return Err(error);
+    }
+    let (mut pause, mut superseded) = (pace.poll / 32, false);
+    loop {
+        // A failed poll says nothing about the transaction, so keep asking.
+        if let Ok(Some(mined)) = receipt(node, hash) {
+            return Ok(mined);
+        }
+        if superseded || started.elapsed() >= pace.patience {
+            return Err(ChainError::Unsettled(hash));
+        }
+        if pause == pace.poll && knows(node, hash) == Ok(false) {
+            let mined = node.ask(async |node| node.get_transaction_count(account).latest().await);
+            // If an earlier try has landed, the next clock may be running. This one gets a last look.
+            superseded = mined.is_ok_and(|mined| mined > signed.nonce());
+            _ = broadcast();
+        }
+        thread::sleep(pause);
+        pause = (pause * 4).min(pace.poll);
+    }
+}
+
+pub fn receipt(node: &Connection, hash: B256) -> Result<Option<Mined>, ChainError> {
+    node.ask(async |node| node.raw_request("eth_getTransactionReceipt".into(), [hash]).await)
+}
+
+fn knows(node: &Connection, hash: B256) -> Result<bool, ChainError> {
+    Ok(node.ask(async |node| node.get_transaction_by_hash(hash).await)?.is_some())
+}
+
+/// Whether a node has refused a transaction because it bids too little. Each kind has its own words.
+pub fn is_underpriced(error: &ChainError) -> bool {
+    const SIGNS: [&str; 5] =
+        ["underpriced", "replace", "feetoolow", "belowminimum", "belowtheminimum"];
+    let ChainError::Node(message) = error else { return false };
+    let message = message.to_lowercase().replace(' ', "");
+    SIGNS.iter().any(|sign| message.contains(sign))
+}

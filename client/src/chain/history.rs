@@ -1,0 +1,149 @@
+//! What an account's earlier transactions mean for its next one: which bid it must beat, and what
+//! must not be paid for again.
+
+use std::collections::HashMap;
+
+use alloy::eips::BlockId;
+use alloy::primitives::{B256, U256};
+
+use super::budget::Charge;
+use super::connection::Connection;
+use super::delivery::{self, Mined};
+use super::fees::{Earlier, Fate, Fees};
+use super::quote::Quote;
+use super::{ChainError, Receipt, Transaction, market};
+
+/// However much changes in between, one transaction is mined and fails no more often than this.
+const MOST_FAILURES: u32 = 3;
+
+#[derive(Clone, Default)]
+pub struct History {
+    /// The tries that are not known to be mined, oldest first.
+    tries: Vec<(Try, Answer)>,
+    /// The transactions that were mined and failed, by their content.
+    failures: HashMap<B256, Failure>,
+}
+
+/// One signed transaction.
+#[derive(Clone)]
+pub struct Try {
+    pub quote: Quote,
+    pub hash: B256,
+    pub gas_limit: u64,
+    pub fees: Fees,
+}
+
+/// How the node took a try.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Answer {
+    Taken,
+    TooLow,
+    /// The request failed, and the node did not know the transaction afterwards.
+    Unclear,
+}
+
+#[derive(Clone)]
+struct Failure {
+    attempt: Try,
+    mined: Mined,
+    count: u32,
+}
+
+impl History {
+    /// Notes a try that has no receipt, and how the node took it.
+    pub fn note(&mut self, attempt: Try, error: &ChainError) {
+        self.tries.retain(|(known, _)| known.hash != attempt.hash);
+        let answer = match error {
+            ChainError::Unsettled(_) => Answer::Taken,
+            error if delivery::is_underpriced(error) => Answer::TooLow,
+            _ => Answer::Unclear,
+        };
+        self.tries.push((attempt, answer));
+    }
+
+    /// The last try with the nonce of `quote`, and its gas limit.
+    pub fn last_try(&self, quote: &Quote) -> Option<(Earlier, u64)> {
+        let (last, answer) =
+            self.tries.iter().rfind(|(known, _)| known.quote.nonce == quote.nonce)?;
+        let fate = match answer {
+            Answer::TooLow => Fate::Refused,
+            Answer::Taken if quote.head.number > last.quote.head.number => Fate::LeftOut,
+            Answer::Taken | Answer::Unclear => Fate::Waiting,
+        };
+        let is_same = last.quote.content == quote.content;
+        Some((Earlier { fees: last.fees, fate, is_same }, last.gas_limit))
+    }
+
+    /// Looks for the receipts of the tries before `nonce`, which may have been mined unseen. A try whose
+    /// receipt cannot be had keeps its reserve in the budget.
+    pub fn catch_up(&mut self, node: &Connection, nonce: u64) {
+        while let Some(at) = self.tries.iter().rposition(|(known, _)| known.quote.nonce < nonce) {
+            let (attempt, answer) = self.tries.remove(at);
+            if answer != Answer::TooLow
+                && let Ok(Some(mined)) = delivery::receipt(node, attempt.hash)
+            {
+                self.conclude(attempt, mined);
+            }
+        }
+    }
+
+    /// Books a try that was mined.
+    pub fn conclude(&mut self, attempt: Try, mined: Mined) -> Receipt {
+        let Quote { nonce, content, rollup_fees, .. } = attempt.quote;
+        let gas: u64 = mined.gas_used.to();
+        let fee = (mined.effective_gas_price.saturating_mul(U256::from(gas)))
+            .saturating_add(mined.l1_fee.unwrap_or(rollup_fees.data))
+            .saturating_add(rollup_fees.operator);
+        // The tries that lost may have been another match's.
+        for (lost, _) in self.tries.extract_if(.., |(known, _)| known.quote.nonce == nonce) {
+            lost.quote.budget.inspect(|budget| budget.settle(nonce, Charge::default()));
+        }
+        if let Some(budget) = &attempt.quote.budget {
+            budget.settle(nonce, Charge { gas, wei: fee });
+        }
+
+        let (hash, success) = (attempt.hash, !mined.status.is_zero());
+        let earlier =
+            self.failures.remove(&content).filter(|known| known.attempt.quote.nonce < nonce);
+        if !success {
+            let count = earlier.map_or(0, |known| known.count) + 1;
+            self.failures.insert(content, Failure { attempt, mined, count });
+        }
+        Receipt { hash, success, gas, fee, created: mined.contract_address }
+    }
+
+    /// Refuses a transaction that was mined and failed, unless something has changed since. It gives
+    /// the least gas limit that a new try needs.
+    pub fn check_repeat(
+        &self,
+        node: &Connection,
+        quote: &Quote,
+        transaction: &Transaction,
+    ) -> Result<u64, ChainError> {
+        // A failure with this very nonce was undone by a reorg.
+        let failure = self.failures.get(&quote.content);
+        let failure = failure.filter(|known| known.attempt.quote.nonce < quote.nonce);
+        let Some(Failure { attempt, mined, count }) = failure else { return Ok(0) };
+        let refusal = ChainError::Failed(attempt.hash);
+        if *count >= MOST_FAILURES {
+            return Err(refusal);
+        }
+        // Others can make such a transaction take more gas than its estimate, so more gas is a change.
+        if transaction.spare_gas > 0 && mined.gas_used.to::<u64>() > attempt.quote.estimate {
+            return Ok(2 * attempt.gas_limit);
+        }
+        if quote.estimate != attempt.quote.estimate {
+            return Ok(0);
+        }
+        // The node says that it works now. That is news only if it did not where it was mined.
+        let block: u64 = mined.block_number.to();
+        let fails_after = |block: u64| {
+            market::estimate(node, quote.account, transaction, BlockId::number(block)).is_err()
+        };
+        if fails_after(block.saturating_sub(1)) || fails_after(block) {
+            Ok(0)
+        } else {
+            Err(refusal)
+        }
+    }
+}

@@ -8,6 +8,8 @@ export default {
       // Under these rules geth limits a transaction only by the block.
       transactionGasCap: false,
       blockGasLimit: 60_000_000,
+      // Gas is cheap enough for the usual stake from the first block on.
+      initialBaseFeePerGas: 1_000_000,
       mining: { auto: false, interval: 50 },
       allowBlocksWithSameTimestamp: true,
     },

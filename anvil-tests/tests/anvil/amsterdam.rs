@@ -75,5 +75,6 @@ fn on_hardhat_a_receiver_that_burns_gas_only_when_mined_cannot_block_a_resignati
     assert!(bob.on(&proxy.url).ok("resign --yes").contains("you lost"));
     assert!(anvil.history().iter().all(|(_, receipt)| receipt["status"] == "0x1"));
     anvil.ask("hardhat_setCode", json!([winner, "0x"]));
-    assert!(alice.ok("withdraw").contains("Sent 0.021 ETH"));
+    let withdrawn = alice.ok("withdraw");
+    assert!(withdrawn.contains("Sent 0.021 ETH"), "{withdrawn}");
 }

@@ -1,15 +1,16 @@
 //! A match's gas budget: what it lets through as prices rise, and that it outlasts a process.
 
 use std::fs;
+use std::sync::Arc;
 use std::time::Duration;
 
 use alloy::primitives::U256;
 use alloy::primitives::utils::parse_ether;
 use fogbound::chain::{ChainError, Rpc};
-use fogbound::{Action, Step};
+use fogbound::{Action, Stakes, Step};
 use serde_json::json;
 
-use crate::support::{Anvil, CLOCK, Duel, Friends, Person, SEPOLIA, STAKE, shown_limit};
+use crate::support::{Anvil, CLOCK, Duel, Friends, Person, SEPOLIA, STAKE, shown_limit, stakes};
 
 const GWEI: u64 = 1_000_000_000;
 
@@ -20,7 +21,7 @@ fn ether(text: &str) -> U256 {
 /// A duel in which seat 0 owes a shot, and has this budget with nothing of it spent.
 fn with_budget(anvil: &Anvil, limit: &str) -> Duel {
     let mut duel = Duel::start(anvil.chain.clone()).set_up();
-    duel.drivers[0].set_gas_limit(ether(limit)).unwrap();
+    duel.drivers[0].set_gas_limit(ether(limit));
     duel
 }
 
@@ -76,8 +77,7 @@ fn when_a_move_cannot_be_paid_for_the_seat_resigns_in_time_from_what_is_set_asid
 fn a_fee_counts_although_the_process_dies_before_the_receipt() {
     let anvil = Anvil::start();
     let mut duel = with_budget(&anvil, "0.021");
-    duel.chain =
-        std::sync::Arc::new(Rpc::connect(anvil.url.clone()).unwrap().with_patience(Duration::ZERO));
+    duel.chain = Arc::new(Rpc::connect(anvil.url.clone()).unwrap().with_patience(Duration::ZERO));
     duel.restart(0);
     let before = anvil.fees(duel.drivers[0].address());
     anvil.ask("evm_setAutomine", json!([false]));
@@ -85,7 +85,45 @@ fn a_fee_counts_although_the_process_dies_before_the_receipt() {
     duel.restart(0);
     anvil.mine(1);
     let paid = anvil.fees(duel.drivers[0].address()) - before;
-    assert!(!paid.is_zero() && paid <= spent(&duel));
+    assert!(!paid.is_zero() && paid < spent(&duel));
+
+    // The next transaction finds the receipt, and gives back what was reserved beyond it.
+    anvil.ask("evm_setAutomine", json!([true]));
+    duel.chain = anvil.chain.clone();
+    (0..2).for_each(|seat| duel.restart(seat));
+    duel.step(1);
+    assert!(has_sent(&mut duel, Action::Move));
+    assert_eq!(spent(&duel), anvil.fees(duel.drivers[0].address()) - before);
+}
+
+#[test]
+fn a_new_process_replaces_a_move_that_the_base_fee_has_outrun() {
+    let anvil = Anvil::start();
+    let mut duel = with_budget(&anvil, "0.021");
+    let impatient =
+        || Arc::new(Rpc::connect(anvil.url.clone()).unwrap().with_patience(Duration::ZERO));
+    anvil.ask("evm_setAutomine", json!([false]));
+    for base_fee in [GWEI / 10, 5 * GWEI] {
+        anvil.wait(CLOCK / 4 + 5);
+        anvil.set_base_fee(base_fee);
+        duel.chain = impatient();
+        duel.restart(0);
+        assert!(!is_over_budget(&mut duel));
+    }
+    anvil.mine(1);
+    assert_eq!(duel.record(1).played.len(), 3);
+}
+
+#[test]
+fn on_a_long_clock_the_seat_resigns_only_in_the_last_minutes() {
+    let anvil = Anvil::start();
+    let mut duel = Duel::on_terms(anvil.chain.clone(), Stakes { clock: 3600, ..stakes() }).set_up();
+    duel.drivers[0].set_gas_limit(ether("0.021"));
+    anvil.wait(3000);
+    anvil.set_base_fee(100 * GWEI);
+    assert!(is_over_budget(&mut duel));
+    anvil.wait(450);
+    assert!(has_sent(&mut duel, Action::Resign));
 }
 
 #[test]
@@ -94,10 +132,15 @@ fn a_journal_that_cannot_be_written_stops_no_slash() {
     let mut duel = with_budget(&anvil, "0.021");
     duel.step(0);
     let journal = rusqlite::Connection::open(duel.journal_path(0)).unwrap();
-    let full = "CREATE TRIGGER full BEFORE INSERT ON charges BEGIN SELECT RAISE(FAIL, 'full'); END";
-    journal.execute_batch(full).unwrap();
+    for table in ["budgets", "charges"] {
+        let refusal = "BEGIN SELECT RAISE(FAIL, 'full'); END";
+        let trigger = format!("CREATE TRIGGER full_{table} BEFORE INSERT ON {table} {refusal}");
+        journal.execute_batch(&trigger).unwrap();
+    }
+    duel.drivers[0].set_gas_limit(ether("1"));
     let before = spent(&duel);
     anvil.wait(CLOCK + 5);
+    anvil.set_base_fee(1000 * GWEI);
     assert!(has_sent(&mut duel, Action::Slash));
     assert!(spent(&duel) > before);
 }
@@ -166,6 +209,7 @@ fn a_player_is_asked_before_the_budget_grows_and_it_moves_with_the_journal() {
     assert_eq!(listed["gas_spent"], anvil.fees(alice.address()).to_string());
     let shown = laptop.refused("resign --max-gas 7ether", "pass --yes");
     assert_eq!(shown_limit(&shown), ether("7"));
+    assert_eq!(laptop.json("matches --json")[0], *listed);
 }
 
 #[test]
@@ -182,8 +226,10 @@ fn a_match_from_before_budgets_gets_enough_to_be_played_out() {
             .contains("imported: 1")
     );
 
+    journal.execute("UPDATE facts SET kind = 4 WHERE kind = 6", []).unwrap();
     anvil.set_base_fee(GWEI);
     let mut player = alice.start("resume --bot");
+    player.expect("may be forgeable");
     assert_eq!(shown_limit(&player.expect("Gas")), ether("0.056"));
     player.expect("gas)");
 }

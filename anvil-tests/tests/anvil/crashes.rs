@@ -35,7 +35,7 @@ fn note_move(moves: &Moves, method: &str, parameters: &Value) {
 
 #[derive(Clone, Copy, Debug)]
 enum Stage {
-    /// It has asked for the head that will show it that a move is owed.
+    /// It has asked for the state that will show it that a move is owed.
     BeforeTheJournalWrite,
     AfterTheJournalWrite,
     BeforeTheSend,
@@ -62,8 +62,8 @@ fn kill_at(
             mined = !node.request(method, parameters.clone()).unwrap().is_null();
         }
         let now = match stage {
-            Stage::BeforeTheJournalWrite => method == "eth_getBlockByNumber",
-            Stage::AfterTheJournalWrite => method == "eth_blockNumber",
+            Stage::BeforeTheJournalWrite => method == "eth_call",
+            Stage::AfterTheJournalWrite => method == "eth_estimateGas",
             Stage::BeforeTheSend | Stage::AfterTheSend => method == SEND,
             Stage::BeforeTheReceipt => mined,
             Stage::AfterTheReceipt => had_receipt,
@@ -119,7 +119,12 @@ fn a_game_finishes_after_a_kill_at_every_stage() {
         BeforeTheReceipt,
         AfterTheReceipt,
     ];
-    for stage in stages.repeat(2) {
+    for stage in stages {
+        kill_at(stage, alice, "resume --bot", anvil, &proxy, &moves);
+        // In this pass a move that was sent is mined before the restart. In the next it may be pending.
+        proxy.chain().request("evm_mine", json!([])).unwrap();
+    }
+    for stage in stages {
         kill_at(stage, alice, "resume --bot", anvil, &proxy, &moves);
     }
     let won = alice.ok("resume --bot").contains("You won.");
@@ -154,7 +159,7 @@ fn two_processes_on_one_journal_send_the_same_moves() {
 #[test]
 fn an_interrupt_during_the_deposit_says_what_is_at_risk() {
     let Friends { anvil, alice, .. } =
-        Friends::on(Anvil::with(&["--chain-id", crate::support::SEPOLIA]));
+        Friends::on(Anvil::with(&["--chain-id", crate::support::SEPOLIA, "--base-fee", "1000"]));
     anvil.ask("evm_setAutomine", json!([false]));
     let mut host = alice.start("host battleship --yes");
     host.expect("Sending the deposit");

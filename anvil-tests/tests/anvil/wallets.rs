@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use fogbound::chain::Wallet;
+use rand::rngs::OsRng;
 use serde_json::{Value, json};
 
 use crate::support::{Anvil, Person};
@@ -78,6 +80,21 @@ fn no_wallet_is_made_with_an_empty_or_misread_password() {
         person.refused("setup --keystore store --password-file password", cause);
         assert!(!person.path("store").exists());
     }
+}
+
+#[test]
+fn a_password_that_is_not_utf_8_opens_only_a_wallet_that_the_first_release_made_with_it() {
+    let anvil = Anvil::start();
+    let (person, _) = with_keystore(&anvil);
+    fs::write(person.path("password"), b"p\xe4ssword").unwrap();
+    person.refused(OPEN, "is not UTF-8");
+
+    let (key, garbled) = (person.wallet.to_bytes(), "p\u{fffd}ssword");
+    Wallet::encrypt_keystore(person.path(""), &mut OsRng, key, garbled, Some("store")).unwrap();
+    // The usual keystore opens where nothing can be written, too.
+    let output = person.command(OPEN).env("TMPDIR", "missing").output().unwrap();
+    let error = String::from_utf8(output.stderr).unwrap();
+    assert!(error.contains(&format!("no open match for {}", person.address())), "{error}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use alloy::primitives::U256;
+use alloy::primitives::{B256, U256};
 
 /// A transaction may pay this many times the price at which the rest of the work would use up the budget.
 const SHARES: u64 = 4;
@@ -23,12 +23,14 @@ pub struct Plan {
 }
 
 /// What one nonce has cost. Until a receipt is seen, that is the most that it can cost.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Charge {
     /// Its gas.
     pub gas: u64,
     /// Its fees.
     pub wei: U256,
+    /// The hashes of the transactions that may have been mined, while no receipt is seen.
+    pub unseen: Vec<B256>,
 }
 
 /// A budget's plan and charges.
@@ -46,7 +48,10 @@ pub trait Ledger: Send + Sync {
     fn load(&self) -> Option<Sheet>;
 
     /// Writes a charge, and says whether that worked.
-    fn save(&self, nonce: u64, charge: Charge) -> bool;
+    fn save_charge(&self, nonce: u64, charge: &Charge) -> bool;
+
+    /// Writes a plan, and says whether that worked.
+    fn save_plan(&self, plan: Plan) -> bool;
 }
 
 /// How much of a budget a transaction may draw on.
@@ -77,17 +82,25 @@ pub struct Budget {
     ledger: Option<Box<dyn Ledger>>,
 }
 
+/// What the ledger has not taken counts all the same: a full disk must not stop a transaction.
 struct State {
     sheet: Sheet,
-    /// Charges that the ledger has not taken. They count all the same, and must not stop a transaction.
-    unsaved: BTreeMap<u64, Charge>,
+    unsaved_charges: BTreeMap<u64, Charge>,
+    unsaved_plan: Option<Plan>,
 }
 
 impl Budget {
     /// The budget of one command.
     pub fn new(plan: Plan) -> Self {
         let sheet = Sheet { plan, charges: BTreeMap::new() };
-        Self { state: Mutex::new(State { sheet, unsaved: BTreeMap::new() }), ledger: None }
+        Self {
+            state: Mutex::new(State {
+                sheet,
+                unsaved_charges: BTreeMap::new(),
+                unsaved_plan: None,
+            }),
+            ledger: None,
+        }
     }
 
     /// The budget of a match. A plan in the ledger takes the place of `plan`.
@@ -99,10 +112,19 @@ impl Budget {
     pub fn sheet(&self) -> Sheet {
         let mut state = self.state();
         if let Some(mut sheet) = self.ledger.as_ref().and_then(|ledger| ledger.load()) {
-            sheet.charges.extend(&state.unsaved);
+            sheet.charges.extend(state.unsaved_charges.clone());
+            sheet.plan = state.unsaved_plan.unwrap_or(sheet.plan);
             state.sheet = sheet;
         }
         state.sheet.clone()
+    }
+
+    /// Replaces its plan. What it has spent still counts.
+    pub fn set_plan(&self, plan: Plan) {
+        let mut state = self.state();
+        state.sheet.plan = plan;
+        let is_saved = self.ledger.as_ref().is_some_and(|ledger| ledger.save_plan(plan));
+        state.unsaved_plan = (!is_saved).then_some(plan);
     }
 
     /// What a transaction of this much gas may cost. It replaces any other with its nonce.
@@ -122,7 +144,7 @@ impl Budget {
     }
 
     /// A limit under which the work could go on, if a transaction of this much gas costs `wei`.
-    pub(super) fn enough_for(&self, Charge { gas, wei }: Charge) -> U256 {
+    pub(super) fn enough_for(&self, Charge { gas, wei, .. }: Charge) -> U256 {
         let sheet = self.sheet();
         let rest =
             wei.saturating_mul(U256::from(sheet.gas_to_come().max(gas))) / U256::from(gas.max(1));
@@ -130,24 +152,25 @@ impl Budget {
         needed.saturating_mul(U256::from(2))
     }
 
-    /// Notes what a transaction can cost, before it is sent. It gives the charge that its nonce had,
-    /// which stands if it is higher: an earlier transaction may still be the one that is mined.
-    pub(super) fn reserve(&self, nonce: u64, charge: Charge) -> Charge {
-        let before = self.state().sheet.charges.get(&nonce).copied().unwrap_or_default();
-        if before.wei < charge.wei {
-            self.settle(nonce, charge);
-        }
+    /// Notes what a transaction can cost, before it is sent. An earlier one with its nonce may still be
+    /// the one that is mined, so the higher charge stands. It gives the charge from before.
+    pub(super) fn reserve(&self, nonce: u64, mut charge: Charge) -> Charge {
+        let before = self.state().sheet.charges.get(&nonce).cloned().unwrap_or_default();
+        charge.wei = charge.wei.max(before.wei);
+        charge.unseen.retain(|hash| !before.unseen.contains(hash));
+        charge.unseen.extend(&before.unseen);
+        self.settle(nonce, charge);
         before
     }
 
-    /// Notes what a nonce did cost.
+    /// Sets the charge of a nonce.
     pub(super) fn settle(&self, nonce: u64, charge: Charge) {
         let mut state = self.state();
-        state.sheet.charges.insert(nonce, charge);
+        state.sheet.charges.insert(nonce, charge.clone());
         if let Some(ledger) = &self.ledger {
-            state.unsaved.insert(nonce, charge);
-            while let Some(oldest) = state.unsaved.first_entry()
-                && ledger.save(*oldest.key(), *oldest.get())
+            state.unsaved_charges.insert(nonce, charge);
+            while let Some(oldest) = state.unsaved_charges.first_entry()
+                && ledger.save_charge(*oldest.key(), oldest.get())
             {
                 oldest.remove();
             }

@@ -9,8 +9,9 @@ use alloy::primitives::{Address, B256, U64, U256};
 use alloy::providers::Provider;
 use serde::Deserialize;
 
-use super::ChainError;
 use super::connection::Connection;
+use super::market::RollupFees;
+use super::{ChainError, Charge};
 
 /// What matters of a node's receipt.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -23,6 +24,19 @@ pub struct Mined {
     pub contract_address: Option<Address>,
     /// The fee for its data, on a chain of the OP Stack.
     pub l1_fee: Option<U256>,
+}
+
+impl Mined {
+    /// What it cost. The `quoted` fees stand in for those that a receipt does not give.
+    pub fn charge(&self, quoted: RollupFees) -> Charge {
+        let for_gas = self.effective_gas_price.saturating_mul(U256::from(self.gas_used));
+        let fees = RollupFees { data: self.l1_fee.unwrap_or(quoted.data), ..quoted };
+        Charge {
+            gas: self.gas_used.to(),
+            wei: for_gas.saturating_add(fees.total()),
+            unseen: Vec::new(),
+        }
+    }
 }
 
 /// How long to wait for a receipt, and how often to ask.

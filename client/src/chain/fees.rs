@@ -19,7 +19,7 @@ pub struct Fees {
 pub struct Ceiling {
     /// No bid goes above this.
     pub most: u128,
-    /// The price up to which tips may rise.
+    /// The most that a tip may be, except to replace a transaction.
     pub fair: u128,
 }
 
@@ -46,31 +46,49 @@ pub struct Earlier {
 /// The fees for the next try, or None if no fees under the ceiling can get it mined. `urgency` counts
 /// the quarters of its time that are gone.
 pub fn bid(base: u128, urgency: u8, earlier: Option<Earlier>, ceiling: Ceiling) -> Option<Fees> {
-    if ceiling.most < base.saturating_add(LEAST_TIP) {
-        return None;
-    }
-    let wanted = earlier.map_or(LEAST_TIP, |Earlier { fees, fate, .. }| match fate {
-        Fate::Waiting => fees.tip,
-        Fate::Refused => fees.tip.saturating_mul(2),
+    let room = ceiling.most.checked_sub(base).filter(|&room| room >= LEAST_TIP)?;
+    let fresh = |wanted_tip: u128, most_tip: u128| {
+        let tip = wanted_tip.min(most_tip).clamp(LEAST_TIP, room);
+        Fees { cap: cap_for(base, tip, urgency, ceiling.most), tip }
+    };
+    let Some(Earlier { fees: old, fate, is_same }) = earlier else {
+        return Some(fresh(LEAST_TIP, ceiling.fair));
+    };
+    let wanted = match fate {
+        Fate::Waiting => fresh(old.tip, ceiling.fair),
         // A clock allows only a few tries, and a busy chain's tips go with its base fee.
-        Fate::LeftOut => fees.tip.saturating_mul(4 << urgency.min(3)).max(base / 16),
-    });
-    let tip = wanted.min(ceiling.fair.min(ceiling.most).saturating_sub(base)).max(LEAST_TIP);
-    // Room for the base fee to rise costs nothing unless it does.
-    let cap = base.saturating_mul(2 + u128::from(urgency)).saturating_add(tip).min(ceiling.most);
-    let Some(Earlier { fees: old, is_same, .. }) = earlier else {
-        return Some(Fees { cap, tip });
+        Fate::LeftOut => {
+            fresh(old.tip.saturating_mul(4 << urgency.min(3)).max(base / 16), ceiling.fair)
+        }
+        // The node may hold an earlier process's bid at the fair price, whose fees are not known here.
+        Fate::Refused => {
+            let Fees { cap, tip } = fresh(old.tip.saturating_mul(2), outbid(outbid(ceiling.fair)));
+            return Some(Fees { cap: cap.max(outbid(old.cap)).min(ceiling.most), tip });
+        }
     };
 
-    let replacement = Fees { cap: cap.max(outbid(old.cap)), tip: tip.max(outbid(old.tip)) };
-    let is_affordable = replacement.cap <= ceiling.most;
-    let covers_base = old.cap >= base.saturating_add(old.tip.min(LEAST_TIP));
-    let gains = tip >= outbid(old.tip) || !covers_base;
-    if is_affordable && (gains || !is_same) {
+    let replacement =
+        Fees { cap: wanted.cap.max(outbid(old.cap)), tip: wanted.tip.max(outbid(old.tip)) };
+    let can_stand = is_same && covers(old, base);
+    let gains = wanted.tip >= outbid(old.tip);
+    if replacement.cap <= ceiling.most && (gains || !can_stand) {
         Some(replacement)
     } else {
-        (is_same && covers_base && old.cap <= ceiling.most).then_some(old)
+        can_stand.then_some(old)
     }
+}
+
+/// Room for the base fee to rise costs nothing unless it does. But a cap at the ceiling could never be
+/// replaced, so only what the next block may need goes beyond two thirds of it.
+fn cap_for(base: u128, tip: u128, urgency: u8, most: u128) -> u128 {
+    let roomy = base.saturating_mul(2 + u128::from(urgency)).saturating_add(tip);
+    let for_next_block = base.saturating_add(base / 8).saturating_add(tip);
+    roomy.min(for_next_block.max(most / 3 * 2)).min(most)
+}
+
+/// Whether a transaction with these fees can be mined at this base fee.
+pub fn covers(fees: Fees, base: u128) -> bool {
+    fees.cap >= base.saturating_add(LEAST_TIP)
 }
 
 /// The lowest cap with which a new try could be mined, after one with the `old` fees.
@@ -111,6 +129,35 @@ mod tests {
     }
 
     #[test]
+    fn a_tip_can_rise_when_the_base_fee_is_above_the_fair_price_or_near_the_ceiling() {
+        for (base, most, fair) in
+            [(3 * GWEI, 20 * GWEI, 2 * GWEI), (GWEI, 18 * GWEI / 10, 2 * GWEI)]
+        {
+            let ceiling = Ceiling { most, fair };
+            let mut fees = bid(base, 2, None, ceiling).unwrap();
+            for _ in 0..2 {
+                let earlier = Earlier { fees, fate: Fate::LeftOut, is_same: true };
+                fees = bid(base, 2, Some(earlier), ceiling).unwrap();
+            }
+            assert!(fees.tip >= GWEI / 2, "{fees:?}");
+        }
+    }
+
+    #[test]
+    fn refusals_climb_past_any_bid_that_an_earlier_process_could_have_made() {
+        let ceiling = Ceiling { most: 30 * GWEI, fair: 2 * GWEI };
+        let stuck = Fees { cap: 12 * GWEI, tip: ceiling.fair };
+        let next = |&fees: &Fees| {
+            let earlier = Earlier { fees, fate: Fate::Refused, is_same: true };
+            bid(3 * GWEI, 0, Some(earlier), ceiling).filter(|&next| next != fees)
+        };
+        let bids: Vec<Fees> =
+            std::iter::successors(bid(3 * GWEI, 0, None, ceiling), next).collect();
+        let last = bids[bids.len() - 1];
+        assert!(last.cap >= outbid(stuck.cap) && last.tip >= outbid(stuck.tip) && bids.len() < 20);
+    }
+
+    #[test]
     fn every_bid_keeps_under_its_ceiling_and_replaces_the_last() {
         let rng = &mut ChaCha20Rng::seed_from_u64(0);
         for _ in 0..2000 {
@@ -125,8 +172,11 @@ mod tests {
                     break;
                 };
                 assert!(base < next.cap && next.tip <= next.cap && next.cap <= ceiling.most);
-                assert!(next.tip == LEAST_TIP || base + next.tip <= ceiling.fair);
-                if let Some(last) = last.replace(next).filter(|&last| last != next) {
+                assert!(next.tip <= LEAST_TIP.max(outbid(outbid(ceiling.fair))));
+                // The node does not hold a bid that it refused, so that needs no replacing.
+                if let Some(last) =
+                    last.replace(next).filter(|&last| last != next && fate != Fate::Refused)
+                {
                     assert!(next.cap * 10 > last.cap * 11 && next.tip * 10 > last.tip * 11);
                 }
             }

@@ -4,9 +4,9 @@
 use std::collections::HashMap;
 
 use alloy::eips::BlockId;
-use alloy::primitives::{B256, U256};
+use alloy::primitives::B256;
 
-use super::budget::Charge;
+use super::budget::{Charge, Claim};
 use super::connection::Connection;
 use super::delivery::{self, Mined};
 use super::fees::{Earlier, Fate, Fees};
@@ -74,14 +74,15 @@ impl History {
         Some((Earlier { fees: last.fees, fate, is_same }, last.gas_limit))
     }
 
-    /// Looks for the receipts of the tries before `nonce`, which may have been mined unseen. A try whose
-    /// receipt cannot be had keeps its reserve in the budget.
+    /// Looks for the receipts of the tries before `nonce`, which may have been mined unseen. If the node
+    /// fails, they are looked for the next time.
     pub fn catch_up(&mut self, node: &Connection, nonce: u64) {
+        self.tries
+            .retain(|(known, answer)| known.quote.nonce >= nonce || *answer != Answer::TooLow);
         while let Some(at) = self.tries.iter().rposition(|(known, _)| known.quote.nonce < nonce) {
-            let (attempt, answer) = self.tries.remove(at);
-            if answer != Answer::TooLow
-                && let Ok(Some(mined)) = delivery::receipt(node, attempt.hash)
-            {
+            let Ok(receipt) = delivery::receipt(node, self.tries[at].0.hash) else { return };
+            let (attempt, _) = self.tries.remove(at);
+            if let Some(mined) = receipt {
                 self.conclude(attempt, mined);
             }
         }
@@ -90,16 +91,14 @@ impl History {
     /// Books a try that was mined.
     pub fn conclude(&mut self, attempt: Try, mined: Mined) -> Receipt {
         let Quote { nonce, content, rollup_fees, .. } = attempt.quote;
-        let gas: u64 = mined.gas_used.to();
-        let fee = (mined.effective_gas_price.saturating_mul(U256::from(gas)))
-            .saturating_add(mined.l1_fee.unwrap_or(rollup_fees.data))
-            .saturating_add(rollup_fees.operator);
+        let charge = mined.charge(rollup_fees);
+        let (gas, fee) = (charge.gas, charge.wei);
         // The tries that lost may have been another match's.
         for (lost, _) in self.tries.extract_if(.., |(known, _)| known.quote.nonce == nonce) {
             lost.quote.budget.inspect(|budget| budget.settle(nonce, Charge::default()));
         }
         if let Some(budget) = &attempt.quote.budget {
-            budget.settle(nonce, Charge { gas, wei: fee });
+            budget.settle(nonce, charge);
         }
 
         let (hash, success) = (attempt.hash, !mined.status.is_zero());
@@ -129,10 +128,13 @@ impl History {
             return Err(refusal);
         }
         // Others can make such a transaction take more gas than its estimate, so more gas is a change.
-        if transaction.spare_gas > 0 && mined.gas_used.to::<u64>() > attempt.quote.estimate {
-            return Ok(2 * attempt.gas_limit);
+        let (used, estimate): (u64, u64) = (mined.gas_used.to(), attempt.quote.estimate);
+        if transaction.spare_gas > 0 && (used > estimate || used >= attempt.gas_limit / 8 * 7) {
+            return Ok(attempt.gas_limit.saturating_mul(2));
         }
-        if quote.estimate != attempt.quote.estimate {
+        // One that stopped early met another state, even if a stranger undid that in the same block.
+        // Money hangs on those that end a match, so for them that is change enough.
+        if quote.estimate != estimate || (transaction.claim == Claim::Ending && used < estimate) {
             return Ok(0);
         }
         // The node says that it works now. That is news only if it did not where it was mined.

@@ -10,10 +10,13 @@ use alloy::sol_types::SolValue;
 
 use super::budget::{Allowance, Budget, Charge, Claim};
 use super::connection::Connection;
+use super::delivery;
 use super::fees::{Ceiling, LEAST_TIP};
 use super::market::{self, Head, Market, RollupFees};
 use super::{ChainError, Transaction};
 
+/// The receipts of older transactions are no longer looked for.
+const RECENT_NONCES: u64 = 16;
 /// What a transaction without a budget may pay beyond five times the base fee: 2 gwei.
 const MOST_TIP_WITHOUT_BUDGET: u128 = 2_000_000_000;
 
@@ -66,10 +69,18 @@ impl Quote {
         })
     }
 
-    /// Asks the budget what the transaction may cost. Earlier tries should be booked first.
-    pub fn consult_budget(&mut self) {
-        let ask = |budget: &Arc<Budget>| budget.allowance(self.nonce, self.estimate, self.claim);
-        self.allowance = self.budget.as_ref().map(ask);
+    /// Asks the budget what the transaction may cost. Its recent reserves first give way to the real fees,
+    /// which a process that was stopped could not book.
+    pub fn consult_budget(&mut self, node: &Connection) {
+        let Some(budget) = &self.budget else { return };
+        let recent = self.nonce.saturating_sub(RECENT_NONCES)..self.nonce;
+        for (&nonce, charge) in budget.sheet().charges.range(recent) {
+            let receipt = |&hash: &B256| delivery::receipt(node, hash).ok().flatten();
+            if let Some(mined) = charge.unseen.iter().find_map(receipt) {
+                budget.settle(nonce, mined.charge(self.rollup_fees));
+            }
+        }
+        self.allowance = Some(budget.allowance(self.nonce, self.estimate, self.claim));
     }
 
     /// The gas limit nearest to `wanted` that the chain takes and that can be paid for. It is never
@@ -101,7 +112,11 @@ impl Quote {
     /// The most that the transaction can cost with this limit and fee cap.
     pub fn worst_charge(&self, gas_limit: u64, cap: u128) -> Charge {
         let for_gas = U256::from(gas_limit) * U256::from(cap);
-        Charge { gas: self.estimate, wei: for_gas.saturating_add(self.rollup_reserve()) }
+        Charge {
+            gas: self.estimate,
+            wei: for_gas.saturating_add(self.rollup_reserve()),
+            unseen: Vec::new(),
+        }
     }
 
     /// Why the transaction cannot be sent, when it would have to bid `cap`.

@@ -11,11 +11,11 @@ use alloy::signers::SignerSync;
 
 use super::connection::Connection;
 use super::delivery::{self, Pace};
-use super::fees::{self, Earlier, Fees};
+use super::fees::{self, Earlier, Fate, Fees};
 use super::history::{History, Try};
 use super::market::Market;
 use super::quote::Quote;
-use super::{ChainError, Receipt, Transaction, Wallet};
+use super::{ChainError, Charge, Receipt, Transaction, Wallet};
 
 pub struct Sender {
     chain_id: u64,
@@ -49,7 +49,7 @@ impl Sender {
         let mut history = self.histories().get(&account).cloned().unwrap_or_default();
         let mut quote = Quote::ask(node, &self.market, account, transaction)?;
         history.catch_up(node, quote.nonce);
-        quote.consult_budget();
+        quote.consult_budget(node);
         let mut sending = Sending { sender: self, node, from, transaction, quote, history };
         let outcome = sending.bid_until_taken();
         self.histories().insert(account, sending.history);
@@ -91,11 +91,16 @@ impl Sending<'_> {
             return Ok(gas);
         }
         let after_failure = history.check_repeat(node, quote, transaction)?;
-        let wanted = match history.last_try(quote) {
-            // The same limit lets the same transaction stand.
-            Some((earlier, limit)) if earlier.is_same && limit >= quote.estimate => limit,
-            _ => quote.estimate.saturating_add(quote.estimate / 8 + transaction.spare_gas),
-        };
+        // The same limit lets the same transaction stand.
+        if let Some((earlier, limit)) = history.last_try(quote)
+            && earlier.is_same
+            && earlier.fate != Fate::Refused
+            && limit >= quote.estimate
+            && fees::covers(earlier.fees, quote.head.base_fee)
+        {
+            return Ok(limit);
+        }
+        let wanted = quote.estimate.saturating_add(quote.estimate / 8 + transaction.spare_gas);
         Ok(quote.gas_limit(wanted.max(after_failure)))
     }
 
@@ -103,7 +108,10 @@ impl Sending<'_> {
     fn deliver(&mut self, gas_limit: u64, fees: Fees) -> Result<Receipt, ChainError> {
         let signed = self.sign(gas_limit, fees)?;
         let Quote { account, nonce, budget, .. } = &self.quote;
-        let worst = self.quote.worst_charge(gas_limit, fees.cap);
+        let worst = Charge {
+            unseen: vec![*signed.tx_hash()],
+            ..self.quote.worst_charge(gas_limit, fees.cap)
+        };
         let reserved = budget.as_ref().map(|budget| (budget, budget.reserve(*nonce, worst)));
 
         let mut pace = self.sender.pace;

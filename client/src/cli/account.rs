@@ -14,6 +14,7 @@ use super::wallet::WalletOptions;
 use super::{gas, note};
 use crate::chain::{Chain, ChainError, Plan, Profile, Rpc, Url, Wallet};
 use crate::game::{Blueprint, Playable};
+use crate::text::FOG;
 use crate::{Client, Deployment, Driver, Invitation, Keys};
 
 #[derive(Args)]
@@ -104,8 +105,6 @@ pub struct Account {
     pub home: Home,
     pub node: Node,
     pub wallet: Wallet,
-    /// A new gas budget for the match that is resumed.
-    pub max_gas: Option<U256>,
 }
 
 impl AccountOptions {
@@ -116,7 +115,7 @@ impl AccountOptions {
     pub fn open_on(&self, home: &Home, node: Node) -> Result<Account> {
         // Opened before the copy, so that both share it.
         home.journal()?;
-        Ok(Account { home: home.clone(), node, wallet: self.wallet.unlock()?, max_gas: None })
+        Ok(Account { home: home.clone(), node, wallet: self.wallet.unlock()? })
     }
 }
 
@@ -138,25 +137,30 @@ impl Account {
             true => super::local::development_keys(&self.home, &Blueprint::of::<G>())?,
             false => Keys::of(&self.home.vault()?.get(invitation.keys)?, &Blueprint::of::<G>())?,
         };
-        let plan = self.gas_plan::<G>(&invitation)?;
-        self.client(&invitation.deployment(), keys)?.with_gas_plan(plan).resume(invitation)
+        let mut client = self.client(&invitation.deployment(), keys)?;
+        if self.home.journal()?.budget_in(invitation.context(), self.wallet.address())?.is_none() {
+            client = client.with_gas_plan(self.adopt::<G>(&invitation)?);
+        }
+        client.resume(invitation)
     }
 
-    /// The budget of a match that goes on. One from before budgets gets enough to be played out.
-    fn gas_plan<G: Playable>(&self, invitation: &Invitation) -> Result<Plan> {
-        let (terms, player) = (&invitation.terms, self.wallet.address());
-        let plan = match self.home.journal()?.budget_in(invitation.context(), player)? {
-            Some(sheet) => sheet.plan,
-            None => {
-                let most_gas = G::most_gas(terms.seats, &terms.config);
-                let cost = self
-                    .node
-                    .persist(|| gas::longest_game(&self.node, most_gas, terms.has_channel()))?;
-                let enough = gas::least_budget(cost).min(U256::from(gas::MOST_UNASKED));
-                Plan { limit: terms.at_risk().max(enough), gas: cost.gas }
-            }
-        };
-        Ok(Plan { limit: self.max_gas.unwrap_or(plan.limit), ..plan })
+    /// Takes on a match that has no gas budget, as those of the first release have not. It gives a
+    /// budget with which the match can be played out.
+    fn adopt<G: Playable>(&self, invitation: &Invitation) -> Result<Plan> {
+        let (terms, vault) = (&invitation.terms, self.home.vault()?);
+        if !invitation.keys.is_zero()
+            && !vault.has_verified(&vault.get(invitation.keys)?, &Blueprint::of::<G>())?
+        {
+            note(format!(
+                "This match's keys have not passed this release's checks, and may be forgeable. Run `{FOG} keys verify {:?}`, and if that fails, `{FOG} cancel` any offer on them.",
+                vault.path(invitation.keys)
+            ));
+        }
+        let most_gas = G::most_gas(terms.seats, &terms.config);
+        let cost =
+            self.node.persist(|| gas::longest_game(&self.node, most_gas, terms.has_channel()))?;
+        let enough = gas::least_budget(cost).min(U256::from(gas::MOST_UNASKED));
+        Ok(Plan { limit: terms.at_risk().max(enough), gas: cost.gas })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use alloy::primitives::U256;
 use anyhow::Result;
 use clap::Args;
 
@@ -23,14 +24,18 @@ pub struct SeatOptions {
     lines: bool,
 }
 
-/// Goes on with a match from the journal.
+/// Goes on with a match from the journal. `max_gas` becomes its gas budget.
 pub fn resume<G: Playable>(
     account: &Account,
     invitation: Invitation,
     options: &SeatOptions,
+    max_gas: Option<U256>,
 ) -> Result<()> {
-    let driver = account.resume::<G>(invitation)?;
-    gas::show(driver.budget());
+    let mut driver = account.resume::<G>(invitation)?;
+    if let Some(limit) = max_gas {
+        driver.set_gas_limit(limit);
+    }
+    gas::show(driver.budget(), None);
     run(account, driver, options)
 }
 

@@ -108,10 +108,12 @@ pub fn proposed_stake(usual: U96, longest_game: Cost, seats: u8, bond: Option<U9
     least_stake(budget.saturating_add(budget / U256::from(2)), seats, bond)
 }
 
-/// Says how a match's budget stands, before a command sends anything for it.
-pub fn show(budget: Option<Sheet>) {
+/// Says how a match's budget stands, before a command sends anything for it. A `new_limit` is one
+/// that the command is about to set.
+pub fn show(budget: Option<Sheet>, new_limit: Option<U256>) {
     if let Some(sheet) = budget {
-        let (limit, spent) = (ether(sheet.plan.limit), ether(round_up(sheet.spent())));
+        let (limit, spent) =
+            (ether(new_limit.unwrap_or(sheet.plan.limit)), ether(round_up(sheet.spent())));
         note(format!("Gas      at most {limit} for this match, of which {spent} is spent"));
     }
 }

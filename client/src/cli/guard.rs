@@ -111,7 +111,7 @@ impl Ward {
             None => {
                 let game = account.home.matches(&entry.invitation.game)?;
                 let seat = (game.seat)(account, entry.invitation.clone())?;
-                gas::show(seat.budget());
+                gas::show(seat.budget(), None);
                 self.seat.insert(seat)
             }
         };

@@ -1,16 +1,17 @@
 //! Opens a keystore in the Web3 Secret Storage format, version 3.
 //!
 //! The library that decrypts takes every cipher for AES-CTR, panics on short fields, and reads only
-//! the spelling that it writes. So a file is checked here first, and handed over in that spelling.
+//! the spelling that it writes. So a file is checked here first, and respelled if need be.
 
-use std::io::Write;
-use std::path::Path;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use alloy::hex;
 use alloy::primitives::Address;
 use alloy::signers::local::LocalSignerError;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::{Value, json};
+use tempfile::NamedTempFile;
 use verifier_gen::files;
 
 use crate::chain::Wallet;
@@ -25,6 +26,9 @@ const MOST_PBKDF2_ROUNDS: u64 = 1 << 24;
 
 /// A keystore that can be opened, given its password.
 pub struct Keystore {
+    path: PathBuf,
+    /// Whether the library can read the file as it is. Then opening it writes nothing, even on a full disk.
+    is_plain: bool,
     crypto: Value,
     /// The account that the file says it holds. Foundry's files do not say.
     address: Option<Address>,
@@ -43,29 +47,42 @@ impl Keystore {
         check_derivation(crypto)?;
         let address = json["address"].as_str().filter(|text| !text.is_empty()).map(str::parse);
         let address = address.transpose().context("its \"address\" is not an address")?;
-        Ok(Self { crypto: crypto.clone(), address })
+        let id = json["id"].as_str().unwrap_or_default();
+        let is_uuid = id.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+            && hex::check(id.replace('-', "")).is_ok();
+        let is_plain = is_uuid
+            && json.get("crypto").is_some()
+            && serde_json::from_slice::<Value>(&file).is_ok();
+        Ok(Self { path: path.to_owned(), is_plain, crypto: crypto.clone(), address })
     }
 
     pub fn open(&self, password: &str) -> Result<Wallet> {
-        // The library wants an id, which plays no part in decrypting.
-        let id = "00000000-0000-0000-0000-000000000000";
-        let mut copy = tempfile::NamedTempFile::new().context("cannot make a temporary file")?;
-        let contents = json!({"version": 3, "id": id, "crypto": self.crypto});
-        copy.write_all(contents.to_string().as_bytes()).context("cannot write a temporary file")?;
-        let wallet =
-            Wallet::decrypt_keystore(copy.path(), password).map_err(|error| match error {
-                LocalSignerError::EthKeystoreError(error)
-                    if error.to_string().contains("Mac Mismatch") =>
-                {
-                    anyhow!("that is not the password")
-                }
-                error => anyhow!("it is damaged: {error}"),
-            })?;
+        let copy = (!self.is_plain)
+            .then(|| self.respelled())
+            .transpose()
+            .context("cannot write a temporary file")?;
+        let path = copy.as_ref().map_or(&*self.path, NamedTempFile::path);
+        let wallet = Wallet::decrypt_keystore(path, password).map_err(|error| match error {
+            LocalSignerError::EthKeystoreError(error)
+                if error.to_string().contains("Mac Mismatch") =>
+            {
+                anyhow!("that is not the password")
+            }
+            error => anyhow!("it is damaged: {error}"),
+        })?;
         // The MAC does not cover the IV, so a changed one gives another key without an error.
         if let Some(stated) = self.address.filter(|&stated| stated != wallet.address()) {
             bail!("it is damaged: it says that it holds {stated}, but its key is another's");
         }
         Ok(wallet)
+    }
+
+    /// A private copy that is still encrypted. The library wants an id, which plays no part in decrypting.
+    fn respelled(&self) -> io::Result<NamedTempFile> {
+        let id = "00000000-0000-0000-0000-000000000000";
+        let mut copy = NamedTempFile::new()?;
+        write!(copy, "{}", json!({"version": 3, "id": id, "crypto": self.crypto}))?;
+        Ok(copy)
     }
 }
 

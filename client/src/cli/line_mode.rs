@@ -103,7 +103,7 @@ impl<G: Playable> Console<'_, G> {
                 None => format!("`{FOG} resume --max-gas {}` allows more", amount(limit)),
             };
             say(format!(
-                "Gas costs more than the budget allows. {how}. Unless that happens or the price falls, a move that is owed gives way to resigning in the last quarter of its clock."
+                "Gas costs more than the budget allows. {how}. Otherwise, unless the price falls, you resign just before your clock runs out."
             ))?;
         }
         self.gas_offer = now.gas_needed.map(|needed| self.gas_offer.unwrap_or(needed));

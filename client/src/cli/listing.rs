@@ -1,4 +1,4 @@
-use alloy::primitives::{B256, Bytes};
+use alloy::primitives::{B256, Bytes, U256};
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
@@ -60,7 +60,7 @@ pub struct Matches {
     /// The flags that it adds to `fog join`.
     pub(super) materials: fn(Command) -> Command,
     pub(super) join: fn(&Account, &KeySet, Invitation, &ArgMatches) -> Result<()>,
-    pub(super) resume: fn(&Account, Invitation, &SeatOptions) -> Result<()>,
+    pub(super) resume: fn(&Account, Invitation, &SeatOptions, Option<U256>) -> Result<()>,
     pub(super) seat: fn(&Account, Invitation) -> Result<Box<dyn Unattended>>,
     pub(super) commentary: Commentary,
     pub(super) check_rooms: fn(&[Played], &str) -> Result<String>,
@@ -169,6 +169,7 @@ pub trait Unattended {
     fn deadline(&self) -> Option<u64>;
     fn risks_bond(&self) -> bool;
     fn budget(&self) -> Option<Sheet>;
+    fn set_gas_limit(&mut self, limit: U256);
     fn time(&self) -> u64;
     fn resign(&mut self);
     fn cancel(&mut self);
@@ -207,6 +208,10 @@ impl<G: Playable> Unattended for Driver<G> {
 
     fn budget(&self) -> Option<Sheet> {
         self.budget()
+    }
+
+    fn set_gas_limit(&mut self, limit: U256) {
+        self.set_gas_limit(limit);
     }
 
     fn time(&self) -> u64 {

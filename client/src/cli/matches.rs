@@ -201,9 +201,8 @@ pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
 }
 
 impl Which {
-    /// `max_gas` becomes the match's gas budget once its seat is taken up.
-    fn find(&self, home: &Home, max_gas: Option<U256>) -> Result<(Account, Tracker)> {
-        let account = Account { max_gas, ..self.account.open(home)? };
+    fn find(&self, home: &Home) -> Result<(Account, Tracker)> {
+        let account = self.account.open(home)?;
         let (node, player) = (&account.node, account.wallet.address());
         let mut found = match &self.id {
             Some(id) => {
@@ -235,12 +234,17 @@ fn seat(account: &Account, tracker: Tracker) -> Result<Box<dyn Unattended>> {
 }
 
 pub fn resume(home: &Home, options: &ResumeOptions) -> Result<()> {
-    let (account, Tracker { entry, .. }) = options.which.find(home, options.gas.limit())?;
-    (home.matches(&entry.invitation.game)?.resume)(&account, entry.invitation, &options.seat)
+    let (account, Tracker { entry, .. }) = options.which.find(home)?;
+    (home.matches(&entry.invitation.game)?.resume)(
+        &account,
+        entry.invitation,
+        &options.seat,
+        options.gas.limit(),
+    )
 }
 
 pub fn resign(home: &Home, options: &ResignOptions) -> Result<()> {
-    let (account, tracker) = options.which.find(home, options.gas.limit())?;
+    let (account, tracker) = options.which.find(home)?;
     let mut seat = seat(&account, tracker)?;
     // A seat whose journal has lost its secrets can still resign.
     account.node.persist(|| match seat.refresh() {
@@ -257,7 +261,7 @@ pub fn resign(home: &Home, options: &ResignOptions) -> Result<()> {
         "it is too late to resign match {id}: {status}"
     );
     let lost = if seat.risks_bond() { record.terms.deposit() } else { record.terms.stake.to() };
-    gas::show(seat.budget());
+    gas::show(seat.budget(), options.gas.limit());
     confirm(&format!("Resign match {id}, and lose {}?", ether(lost)), options.yes)?;
     seat.resign();
     let is_out = |seat: &dyn Unattended| {
@@ -272,11 +276,11 @@ pub fn resign(home: &Home, options: &ResignOptions) -> Result<()> {
                 false => seat.time() > current.round.deadline && current.waiting_for().has(own),
             }
     };
-    run_until(&account, &mut *seat, is_out)
+    run_until(&account, &mut *seat, &options.gas, is_out)
 }
 
 pub fn cancel(home: &Home, options: &CancelOptions) -> Result<()> {
-    let (account, tracker) = options.which.find(home, options.gas.limit())?;
+    let (account, tracker) = options.which.find(home)?;
     let (record, player) = (tracker.follower.record(), account.wallet.address());
     let status = report::status(record, player, tracker.follower.time());
     ensure!(
@@ -287,9 +291,9 @@ pub fn cancel(home: &Home, options: &CancelOptions) -> Result<()> {
     let started = record.has_started();
     let mut seat = seat(&account, tracker)?;
     if !started {
-        gas::show(seat.budget());
+        gas::show(seat.budget(), options.gas.limit());
         seat.cancel();
-        run_until(&account, &mut *seat, |seat| seat.record().has_started())?;
+        run_until(&account, &mut *seat, &options.gas, |seat| seat.record().has_started())?;
     }
     let (record, time) = (seat.record(), seat.time());
     ensure!(
@@ -303,8 +307,12 @@ pub fn cancel(home: &Home, options: &CancelOptions) -> Result<()> {
 fn run_until(
     account: &Account,
     seat: &mut dyn Unattended,
+    gas: &GasOptions,
     stop: impl Fn(&dyn Unattended) -> bool,
 ) -> Result<()> {
+    if let Some(limit) = gas.limit() {
+        seat.set_gas_limit(limit);
+    }
     loop {
         let step = account.node.persist(|| match seat.step() {
             // The match has moved on, and the next step will see how.
@@ -325,7 +333,7 @@ fn run_until(
 }
 
 pub fn share(home: &Home, options: &ShareOptions) -> Result<()> {
-    let (account, tracker) = options.which.find(home, None)?;
+    let (account, tracker) = options.which.find(home)?;
     let invitation = tracker.entry.invitation.clone();
     let mut seat = seat(&account, tracker)?;
     if !options.room.is_empty() {

@@ -94,8 +94,10 @@ pub fn fetch(home: &Home, options: &Source, games: &[Blueprint]) -> Result<()> {
         let source: Box<dyn Read> = match &options.ptau {
             Some(path) => {
                 // Any other file is refused before it is copied. The copy is checked again below.
-                with_bar("setup", |report| vault.powers(path, report))
-                    .with_context(|| format!("cannot use {path:?}"))?;
+                if path.is_file() {
+                    with_bar("setup", |report| vault.powers(path, report))
+                        .with_context(|| format!("cannot use {path:?}"))?;
+                }
                 Box::new(File::open(path).with_context(|| format!("cannot read {path:?}"))?)
             }
             None => {

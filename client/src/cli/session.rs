@@ -171,9 +171,8 @@ impl<G: Playable> Engine<G> {
                 match command {
                     Command::Choose(round, choice) => self.choice = Some((round, choice)),
                     Command::Resign => self.table.drivers[usize::from(YOURS)].resign(),
-                    // If the journal cannot take it, the player is asked again.
                     Command::AllowGas(limit) => {
-                        _ = self.table.drivers[usize::from(YOURS)].set_gas_limit(limit)
+                        self.table.drivers[usize::from(YOURS)].set_gas_limit(limit)
                     }
                 }
             }

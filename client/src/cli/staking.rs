@@ -148,7 +148,7 @@ pub fn join(home: &Home, options: &JoinOptions, flags: &ArgMatches) -> Result<()
         );
         let set = staking.keys.find(home, &[game.blueprint], Some(invitation.keys))?;
         (home.matches(&invitation.game)?.join)(
-            &Account { max_gas: staking.gas.limit(), ..staking.account.open_on(home, node)? },
+            &staking.account.open_on(home, node)?,
             &set,
             invitation,
             flags,
@@ -176,7 +176,7 @@ pub fn take_seat<G: Playable>(
             && tracker.follower.record().seat_of(player).is_some()
     }) {
         note("You already have a seat in this match, so it is resumed.");
-        return attend::resume::<G>(account, invitation, &staking.seat);
+        return attend::resume::<G>(account, invitation, &staking.seat, staking.gas.limit());
     }
     options.consent.relays_of(&invitation.terms, &account.node)?;
     let keys = account.home.vault()?.keys_to_stake(set, &Blueprint::of::<G>())?;

@@ -17,6 +17,13 @@ use crate::text::FOG;
 const DEFAULT_ACCOUNT: &str = "fog";
 const KEY_VARIABLE: &str = "FOG_PRIVATE_KEY";
 const LARGEST_PASSWORD_FILE: u64 = 64 << 10;
+const PASSWORD_FILE: &str = "the file that --password-file or ETH_PASSWORD names";
+
+struct Password {
+    text: String,
+    /// Whether its file was not UTF-8, so that `text` is not what the person wrote.
+    is_garbled: bool,
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Wallet")]
@@ -58,20 +65,28 @@ impl WalletOptions {
             !path.is_dir(),
             "{path:?} is a folder: --keystore and ETH_KEYSTORE name the file of one keystore"
         );
-        ensure!(path.exists(), "there is no keystore at {path:?}: run `{FOG} setup` to make one");
+        ensure!(path.is_file(), "there is no keystore at {path:?}: run `{FOG} setup` to make one");
         let failure = || format!("cannot open the wallet {path:?}");
         let keystore = Keystore::read(&path).with_context(failure)?;
         let password = self.password(&format!("Password for {}: ", path.display()))?;
-        keystore.open(&password).with_context(failure)
+        // The first release made wallets with garbled passwords, and those must still open.
+        let wallet = keystore.open(&password.text);
+        ensure!(
+            wallet.is_ok() || !password.is_garbled,
+            "{PASSWORD_FILE} is not UTF-8: save it as UTF-8"
+        );
+        wallet.with_context(failure)
     }
 
     /// Makes a keystore at `path`, which appears whole or not at all, and replaces nothing.
     pub fn create(&self, path: &Path) -> Result<Wallet> {
-        let password = self.password("Choose a password for your new wallet: ")?;
+        let Password { text: password, is_garbled } =
+            self.password("Choose a password for your new wallet: ")?;
+        ensure!(!is_garbled, "{PASSWORD_FILE} is not UTF-8: save it as UTF-8");
         ensure!(!password.is_empty(), "the password is empty, and a new wallet needs one");
         // A file may be a pipe, which gives its contents only once.
         if self.password_file.is_none() {
-            ensure!(password == self.password("Type it again: ")?, "the passwords differ");
+            ensure!(password == self.password("Type it again: ")?.text, "the passwords differ");
         }
         let create = || {
             let path = std::path::absolute(path)?;
@@ -88,19 +103,19 @@ impl WalletOptions {
     }
 
     /// As in Foundry, white space at the end of a file is not part of the password.
-    fn password(&self, prompt: &str) -> Result<String> {
+    fn password(&self, prompt: &str) -> Result<Password> {
         let Some(path) = &self.password_file else {
             let attended = io::stdin().is_terminal() || io::stderr().is_terminal();
             ensure!(attended, "there is no terminal to ask for a password: pass --password-file");
-            return rpassword::prompt_password(prompt).context("cannot read the password");
+            let text = rpassword::prompt_password(prompt).context("cannot read the password")?;
+            return Ok(Password { text, is_garbled: false });
         };
         // People put the password itself in ETH_PASSWORD, so the path stays out of the error.
-        const FILE: &str = "the file that --password-file or ETH_PASSWORD names";
         let file = files::read_at_most(path, LARGEST_PASSWORD_FILE)
-            .with_context(|| format!("cannot read {FILE}"))?;
+            .with_context(|| format!("cannot read {PASSWORD_FILE}"))?;
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&file);
         // UTF-16 without its mark passes for UTF-8 with a NUL after each letter.
-        ensure!(!is_malformed && !text.contains('\0'), "{FILE} is not UTF-8: save it as UTF-8");
-        Ok(text.trim_end().to_owned())
+        let is_garbled = is_malformed || text.contains('\0');
+        Ok(Password { text: text.trim_end().to_owned(), is_garbled })
     }
 }

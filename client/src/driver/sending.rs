@@ -17,6 +17,8 @@ use crate::{Client, Entry};
 /// gas is estimated, and then burn its 50,000 and be credited in a new slot, which takes 98,000 more
 /// under Amsterdam's rules.
 const PAYMENT_GAS: u64 = 175_000;
+/// A seat that cannot pay for its move waits until no more than these seconds are left.
+const TIME_TO_RESIGN: u64 = 180;
 /// What a match is expected to take when nobody has said: a long game of battleship.
 const USUAL_GAS: u64 = 30_000_000;
 
@@ -27,11 +29,18 @@ pub(super) fn budget_of<G>(client: &Client<G>, entry: &Entry) -> Result<Option<A
     let usual = Plan { limit: entry.invitation.terms.at_risk(), gas: USUAL_GAS };
     let usual = (!client.chain.network().is_development()).then_some(usual);
     let Some(plan) = client.gas_plan.or(journaled).or(usual) else { return Ok(None) };
+    let budget = journaled_budget(client, entry, plan);
     if journaled != Some(plan) {
-        client.journal.plan_gas(entry.key, plan)?;
+        budget.set_plan(plan);
     }
-    let ledger = SeatLedger { journal: client.journal.clone(), seat: entry.key };
-    Ok(Some(Arc::new(Budget::of_match(plan, ledger))))
+    Ok(Some(budget))
+}
+
+fn journaled_budget<G>(client: &Client<G>, entry: &Entry, plan: Plan) -> Arc<Budget> {
+    Arc::new(Budget::of_match(
+        plan,
+        SeatLedger { journal: client.journal.clone(), seat: entry.key },
+    ))
 }
 
 impl<G: Game> Driver<G> {
@@ -41,20 +50,22 @@ impl<G: Game> Driver<G> {
     }
 
     /// Lets the seat spend up to `limit` on gas, counting what it has spent. Only a person should say so.
-    pub fn set_gas_limit(&mut self, limit: U256) -> Result<()> {
-        let gas = self.budget().map_or(USUAL_GAS, |sheet| sheet.plan.gas);
-        self.client.journal.plan_gas(self.tracker.entry.key, Plan { limit, gas })?;
-        if self.budget.is_none() {
-            self.budget = budget_of(&self.client, &self.tracker.entry)?;
-        }
-        Ok(())
+    pub fn set_gas_limit(&mut self, limit: U256) {
+        let plan = Plan { limit, gas: self.budget().map_or(USUAL_GAS, |sheet| sheet.plan.gas) };
+        let first = || journaled_budget(&self.client, &self.tracker.entry, plan);
+        self.budget.get_or_insert_with(first).set_plan(plan);
+    }
+
+    /// The seconds until the Arena's deadline, while there is one ahead.
+    fn time_left(&self) -> Option<u64> {
+        self.record().deadline()?.checked_sub(self.time())
     }
 
     /// How many quarters of the time until the Arena's deadline are gone, from 0 to 3.
     fn urgency(&self) -> u8 {
         let clock = u64::from(self.invitation().terms.clock);
-        let left = self.record().deadline().and_then(|deadline| deadline.checked_sub(self.time()));
-        left.map_or(0, |left| (4 * clock.saturating_sub(left) / clock.max(1)).min(3) as u8)
+        self.time_left()
+            .map_or(0, |left| (4 * clock.saturating_sub(left) / clock.max(1)).min(3) as u8)
     }
 
     /// Whether a move that failed with `error` will not get through in time, so that resigning at
@@ -64,7 +75,9 @@ impl<G: Game> Driver<G> {
             error.downcast_ref(),
             Some(ChainError::OverBudget { .. } | ChainError::Failed(_))
         );
-        is_lasting && self.urgency() == 3 && !self.risks_bond()
+        let is_late =
+            self.urgency() == 3 && self.time_left().is_some_and(|left| left <= TIME_TO_RESIGN);
+        is_lasting && is_late && !self.risks_bond()
     }
 
     pub(super) fn call(&mut self, action: Action, call: &impl SolCall) -> Result<Step> {

@@ -20,8 +20,12 @@ impl Ledger for SeatLedger {
         self.journal.budget(self.seat).ok().flatten()
     }
 
-    fn save(&self, nonce: u64, charge: Charge) -> bool {
+    fn save_charge(&self, nonce: u64, charge: &Charge) -> bool {
         write_charge(&self.journal.connection(), "REPLACE", self.seat, nonce, charge).is_ok()
+    }
+
+    fn save_plan(&self, plan: Plan) -> bool {
+        write_plan(&self.journal.connection(), "REPLACE", self.seat, plan).is_ok()
     }
 }
 
@@ -40,11 +44,6 @@ impl Journal {
         let seat = seat.optional().context("cannot read the journal")?;
         seat.map_or(Ok(None), |seat| self.budget(SeatKey(seat)))
     }
-
-    /// Sets a seat's budget. What it has spent still counts.
-    pub(crate) fn plan_gas(&self, seat: SeatKey, plan: Plan) -> Result<()> {
-        write_plan(&self.connection(), "REPLACE", seat, plan).context("cannot write to the journal")
-    }
 }
 
 /// Adds a seat's budget from another journal, and replaces nothing.
@@ -59,7 +58,7 @@ pub(super) fn import(
     {
         write_plan(target, "IGNORE", ours, plan)?;
         for (nonce, charge) in charges {
-            write_charge(target, "IGNORE", ours, nonce, charge)?;
+            write_charge(target, "IGNORE", ours, nonce, &charge)?;
         }
     }
     Ok(())
@@ -74,12 +73,14 @@ fn read(connection: &Connection, seat: SeatKey) -> Result<Option<Sheet>> {
             })
         });
     let Some(plan) = plan.optional()? else { return Ok(None) };
-    let mut query = connection.prepare("SELECT nonce, gas, wei FROM charges WHERE seat = ?")?;
+    let mut query =
+        connection.prepare("SELECT nonce, gas, wei, unseen FROM charges WHERE seat = ?")?;
     let charges = query.query_map([seat.0], |row| {
-        let (nonce, gas, wei): (i64, i64, [u8; 32]) = row.try_into()?;
+        let (nonce, gas, wei, unseen): (i64, i64, [u8; 32], Vec<u8>) = row.try_into()?;
+        let unseen = unseen.as_chunks().0.iter().map(B256::from).collect();
         Ok((
             nonce.cast_unsigned(),
-            Charge { gas: gas.cast_unsigned(), wei: U256::from_be_bytes(wei) },
+            Charge { gas: gas.cast_unsigned(), wei: U256::from_be_bytes(wei), unseen },
         ))
     })?;
     Ok(Some(Sheet { plan, charges: charges.collect::<Result<_, _>>()? }))
@@ -105,15 +106,16 @@ fn write_charge(
     on_conflict: &'static str,
     seat: SeatKey,
     nonce: u64,
-    charge: Charge,
+    charge: &Charge,
 ) -> Result<()> {
     connection.execute(
-        &format!("INSERT OR {on_conflict} INTO charges VALUES (?, ?, ?, ?)"),
+        &format!("INSERT OR {on_conflict} INTO charges VALUES (?, ?, ?, ?, ?)"),
         params![
             seat.0,
             nonce.cast_signed(),
             charge.gas.cast_signed(),
-            charge.wei.to_be_bytes::<32>()
+            charge.wei.to_be_bytes::<32>(),
+            charge.unseen.concat()
         ],
     )?;
     Ok(())

@@ -75,6 +75,7 @@ const SCHEMA: &str = "
         nonce INTEGER NOT NULL,
         gas INTEGER NOT NULL,
         wei BLOB NOT NULL,
+        unseen BLOB NOT NULL,
         PRIMARY KEY (seat, nonce)
     ) STRICT;
     CREATE TABLE IF NOT EXISTS facts (kind INTEGER NOT NULL, hash BLOB NOT NULL, UNIQUE (kind, hash)) STRICT;";

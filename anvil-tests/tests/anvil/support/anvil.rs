@@ -30,9 +30,9 @@ impl Anvil {
         Self::with(&[])
     }
 
-    /// It has Sepolia's chain id, and mines by the clock.
+    /// It has Sepolia's chain id, and mines by the clock. Its gas is cheap enough for the usual stake.
     pub fn testnet() -> Self {
-        Self::with(&["--chain-id", super::SEPOLIA, "--block-time", "0.05"])
+        Self::with(&["--chain-id", super::SEPOLIA, "--block-time", "0.05", "--base-fee", "1000000"])
     }
 
     pub fn with(arguments: &[&str]) -> Self {

@@ -55,10 +55,13 @@ fn kill_at(
 ) {
     let ((reached, stopped), (killed, dead)) = (mpsc::channel(), mpsc::channel::<()>());
     let (node, moves, mut mined) = (anvil.chain.clone(), moves.clone(), false);
+    let mut has_sent = false;
     proxy.set(move |method, parameters| {
         note_move(&moves, method, parameters);
         let had_receipt = mined;
-        if method == "eth_getTransactionReceipt" {
+        // Before it sends, a process looks for the receipts that an earlier one missed.
+        has_sent |= method == SEND;
+        if has_sent && method == "eth_getTransactionReceipt" {
             mined = !node.request(method, parameters.clone()).unwrap().is_null();
         }
         let now = match stage {
@@ -119,12 +122,7 @@ fn a_game_finishes_after_a_kill_at_every_stage() {
         BeforeTheReceipt,
         AfterTheReceipt,
     ];
-    for stage in stages {
-        kill_at(stage, alice, "resume --bot", anvil, &proxy, &moves);
-        // In this pass a move that was sent is mined before the restart. In the next it may be pending.
-        proxy.chain().request("evm_mine", json!([])).unwrap();
-    }
-    for stage in stages {
+    for stage in stages.repeat(2) {
         kill_at(stage, alice, "resume --bot", anvil, &proxy, &moves);
     }
     let won = alice.ok("resume --bot").contains("You won.");

@@ -17,8 +17,8 @@ use crate::chain::{Budget, Chain, Cost, Plan, Sheet};
 pub const MOST_UNASKED: u64 = 100_000_000_000_000_000;
 /// The room for tips in the usual limit of a single command: 0.1 gwei, or a hundred times the least.
 const TIP_ROOM: u64 = 100_000_000;
-/// No game's transactions have more than one byte of data for this much gas.
-const GAS_PER_BYTE: u64 = 128;
+/// A match is taken to post one byte of data for this much gas. The games here take 80 to 280 for each.
+const GAS_PER_BYTE: u64 = 64;
 
 #[derive(Args)]
 pub struct GasOptions {

@@ -22,12 +22,13 @@ fn ether(text: &str) -> U256 {
 fn with_budget(anvil: &Anvil, limit: &str) -> Duel {
     let mut duel = Duel::start(anvil.chain.clone()).set_up();
     duel.drivers[0].set_gas_limit(ether(limit));
+    duel.restart(0);
     duel
 }
 
 fn is_over_budget(duel: &mut Duel) -> bool {
     let step = duel.try_step(0);
-    step.is_err_and(|error| matches!(error.downcast_ref(), Some(ChainError::OverBudget { .. })))
+    step.is_err_and(|error| matches!(error.downcast_ref(), Some(ChainError::OverBudget(_))))
 }
 
 fn has_sent(duel: &mut Duel, action: Action) -> bool {
@@ -191,12 +192,12 @@ fn a_player_is_asked_before_the_budget_grows_and_it_moves_with_the_journal() {
     let mut player = alice.start("resume");
     assert_eq!(shown_limit(&player.expect("Gas")), ether("0.021"));
     player.types("random");
-    let question = player.expect("Type + to allow");
+    let question = player.expect("Type + to pay it");
     assert_eq!(anvil.sent_by(alice.address()), 1);
     alice.start("guard").expect("gas costs more than the budget allows: fog resume");
     player.types("+");
     let raised = player.expect("The gas budget is now ").replace("The gas budget is now ", "");
-    assert!(question.contains(&raised), "{question}");
+    assert!(question.contains(&raised) && raised.starts_with("0.04"), "{question}");
     player.expect("gas)");
     drop(player);
 

@@ -108,7 +108,7 @@ fn a_tip_rises_to_the_least_that_each_kind_of_node_takes() {
 
     let (budget, _) = (budget("0.01"), watch_tips(&proxy, |_, _| Verdict::Refuse("FeeTooLow")));
     let refusal = proxy.chain().send(&wallet, call(Some(&budget)));
-    assert!(matches!(refusal, Err(ChainError::OverBudget { .. })), "{refusal:?}");
+    assert!(matches!(refusal, Err(ChainError::OverBudget(_))), "{refusal:?}");
     assert!(budget.sheet().spent().is_zero());
 }
 
@@ -272,6 +272,6 @@ fn a_rollups_fees_are_shown_reserved_and_booked() {
     // With fees of 2^40 for each, gas alone would fit these budgets many times over.
     anvil.ask("anvil_setCode", json!([ORACLE, "0x60043560281b5f5260205ff3"]));
     let refusal = proxy.chain().send(&wallet, call(Some(&budget("0.01"))));
-    assert!(matches!(refusal, Err(ChainError::OverBudget { .. })), "{refusal:?}");
+    assert!(matches!(refusal, Err(ChainError::OverBudget(_))), "{refusal:?}");
     bob.refused("host battleship --yes", "gas is too dear");
 }

@@ -143,13 +143,21 @@ impl Budget {
         Allowance { total, share }
     }
 
-    /// A limit under which the work could go on, if a transaction of this much gas costs `wei`.
+    /// A limit that leaves room for a transaction of this much gas to cost twice `wei`.
+    ///
+    /// A single command has to finish, so its limit covers the rest at that price too. A match's does
+    /// not: a short rise in the price must not talk a player into a huge budget.
     pub(super) fn enough_for(&self, Charge { gas, wei, .. }: Charge) -> U256 {
         let sheet = self.sheet();
-        let rest =
-            wei.saturating_mul(U256::from(sheet.gas_to_come().max(gas))) / U256::from(gas.max(1));
-        let needed = sheet.spent().saturating_add(rest).max(sheet.plan.limit);
-        needed.saturating_mul(U256::from(2))
+        let twice = wei.saturating_mul(U256::from(2));
+        let needed = if self.ledger.is_some() {
+            let usable = sheet.spent().saturating_add(twice);
+            usable.saturating_add(usable / U256::from(SET_ASIDE - 1))
+        } else {
+            let rest = twice.saturating_mul(U256::from(sheet.gas_to_come().max(gas)));
+            sheet.spent().saturating_add(rest / U256::from(gas.max(1)))
+        };
+        needed.max(sheet.plan.limit)
     }
 
     /// Notes what a transaction can cost, before it is sent. An earlier one with its nonce may still be

@@ -143,6 +143,15 @@ impl Receipt {
         Self { hash: B256::ZERO, success: true, gas: 0, fee: U256::ZERO, created: None };
 }
 
+/// What it would take to send a transaction that its budget does not allow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shortfall {
+    /// The wei that it would cost now.
+    pub cost: U256,
+    /// A limit that covers that. It is the present one if the transaction is only over its share.
+    pub enough: U256,
+}
+
 /// Why the chain did not do what was asked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ChainError {
@@ -156,11 +165,8 @@ pub enum ChainError {
     #[error("{0} cannot pay for gas at the present price: send it more ether")]
     Unfunded(Address),
     /// Nothing was sent, because it would cost more than its budget allows.
-    #[error("gas costs more than the budget allows: --max-gas {} would do", amount(*.enough))]
-    OverBudget {
-        /// A limit under which the work could go on at the present price.
-        enough: U256,
-    },
+    #[error("gas costs more than the budget allows: --max-gas {} would do", amount(.0.enough))]
+    OverBudget(Shortfall),
     /// Nothing was sent, because the same transaction was mined and failed, with this hash.
     #[error("transaction {0} was mined and failed, so it is not sent again")]
     Failed(B256),

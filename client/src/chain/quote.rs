@@ -13,7 +13,7 @@ use super::connection::Connection;
 use super::delivery;
 use super::fees::{Ceiling, LEAST_TIP};
 use super::market::{self, Head, Market, RollupFees};
-use super::{ChainError, Transaction};
+use super::{ChainError, Shortfall, Transaction};
 
 /// The receipts of older transactions are no longer looked for.
 const RECENT_NONCES: u64 = 16;
@@ -126,7 +126,10 @@ impl Quote {
         }
         let needed = self.worst_charge(self.estimate, cap);
         match &self.budget {
-            Some(budget) => ChainError::OverBudget { enough: budget.enough_for(needed) },
+            Some(budget) => ChainError::OverBudget(Shortfall {
+                cost: needed.wei,
+                enough: budget.enough_for(needed),
+            }),
             None => ChainError::Node("the node wants a tip that only a budget would allow".into()),
         }
     }

@@ -84,9 +84,9 @@ impl Ward {
         let outcome = self.step(account, entry);
         self.failing_since.take_if(|_| outcome.is_ok());
         let (news, detail) = outcome.unwrap_or_else(|error| {
-            if let Some(ChainError::OverBudget { enough }) = error.downcast_ref() {
+            if let Some(ChainError::OverBudget(shortfall)) = error.downcast_ref() {
                 let id = short_id(&entry.invitation.terms);
-                let advice = format!(": {FOG} resume {id} --max-gas {}", amount(*enough));
+                let advice = format!(": {FOG} resume {id} --max-gas {}", amount(shortfall.enough));
                 return ("\x07gas costs more than the budget allows".to_owned(), advice);
             }
             let lasting =

@@ -13,6 +13,7 @@ use super::terminal::read_lines;
 use super::units::{amount, ether};
 use super::venue::Venue;
 use super::{interrupt, report, say};
+use crate::chain::Shortfall;
 use crate::game::{Illegal, Lines, Playable, Reply};
 use crate::text::FOG;
 
@@ -92,21 +93,22 @@ impl<G: Playable> Console<'_, G> {
             venue.iter().try_for_each(say)?;
             self.venue = venue;
         }
-        if now.gas_needed.is_some() {
+        if now.shortfall.is_some() {
             self.trouble.clone_from(&now.trouble);
         }
         if self.gas_offer.is_none()
-            && let Some(limit) = now.gas_needed
+            && let Some(Shortfall { cost, enough }) = now.shortfall
         {
             let how = match self.input {
-                Some(_) => format!("Type + to allow {}", ether(limit)),
-                None => format!("`{FOG} resume --max-gas {}` allows more", amount(limit)),
+                Some(_) => format!("Type + to pay it, within a budget of {}", ether(enough)),
+                None => format!("`{FOG} resume --max-gas {}` pays it", amount(enough)),
             };
             say(format!(
-                "Gas costs more than the budget allows. {how}. Otherwise, unless the price falls, you resign just before your clock runs out."
+                "Gas is dear, and this would cost {}. {how}. Otherwise it waits. If the budget cannot pay for a move in time, you resign.",
+                ether(cost)
             ))?;
         }
-        self.gas_offer = now.gas_needed.map(|needed| self.gas_offer.unwrap_or(needed));
+        self.gas_offer = now.shortfall.map(|shortfall| self.gas_offer.unwrap_or(shortfall.enough));
         if self.trouble != now.trouble {
             self.trouble.clone_from(&now.trouble);
             now.trouble.iter().try_for_each(|trouble| say(format!("Trying again: {trouble}")))?;

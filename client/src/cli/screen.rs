@@ -64,7 +64,7 @@ impl<G: Playable> Ui<'_, G> {
                 return Ok(());
             }
             let round = now.record.played.len();
-            let question = (round, now.gas_needed.is_some());
+            let question = (round, now.shortfall.is_some());
             let is_asked = self.session.staked && (now.asking || question.1);
             if is_asked && self.rung.replace(question) != Some(question) {
                 write!(io::stdout(), "\x07")?;
@@ -138,10 +138,10 @@ impl<G: Playable> Ui<'_, G> {
             Mode::Playing if quit && self.session.staked => self.mode = Mode::Quitting,
             Mode::Playing if quit => self.mode = Mode::ConfirmingResignation,
             Mode::Playing
-                if let (Some(KeyCode::Char('+')), Some(limit)) =
-                    (code, self.session.now.gas_needed) =>
+                if let (Some(KeyCode::Char('+')), Some(shortfall)) =
+                    (code, self.session.now.shortfall) =>
             {
-                self.session.allow_gas(limit)
+                self.session.allow_gas(shortfall.enough)
             }
             Mode::Playing if !control => self.play(event),
             _ => {}
@@ -228,12 +228,12 @@ impl<G: Playable> Ui<'_, G> {
                 format!("Resign and lose your stake of {stake}{bond}? y/n").yellow().bold()
             }
             (Mode::Leaving, ..) => "Resigning. Press Ctrl-C again to leave at once.".yellow(),
-            _ if let Some(limit) = now.gas_needed => format!(
-                "Gas is dear. Press + to allow {}, or wait and risk resigning.",
-                ether(limit)
-            )
-            .yellow()
-            .bold(),
+            _ if let Some(shortfall) = now.shortfall => {
+                let (cost, enough) = (ether(shortfall.cost), ether(shortfall.enough));
+                format!("Gas is dear. Wait, or press + to pay {cost}, of {enough} in all.")
+                    .yellow()
+                    .bold()
+            }
             (_, Some(trouble), ..) => format!("Trying again: {trouble}").red(),
             (_, _, Some(notice), _) => format!("Illegal move: {notice}.").red().bold(),
             (.., Some(view)) if now.asking => self.game.prompt(view).bold(),

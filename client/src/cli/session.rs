@@ -12,6 +12,7 @@ use super::report;
 use super::table::Table;
 use super::venue::Venue;
 use crate::arena::Record;
+use crate::chain::Shortfall;
 use crate::game::{Illegal, Lines, Playable};
 use crate::{Sent, Step};
 
@@ -31,8 +32,8 @@ pub struct Snapshot<G: Playable> {
     /// Why the last choice was refused.
     pub refusal: Option<Illegal>,
     pub trouble: Option<String>,
-    /// The gas budget that would do, while a transaction waits for a higher one.
-    pub gas_needed: Option<U256>,
+    /// Set while a transaction waits because it is over budget.
+    pub shortfall: Option<Shortfall>,
     pub venue: Option<Venue>,
     /// Whether resigning now can cost the bond too.
     pub risks_bond: bool,
@@ -116,9 +117,9 @@ impl<G: Playable> Session<G> {
         self.issue(Command::Resign);
     }
 
-    /// Raises the gas budget to `limit`, which the player has been shown.
+    /// Pays for the transaction that waits, within a budget of `limit`, which the player has been shown.
     pub fn allow_gas(&mut self, limit: U256) {
-        self.now.gas_needed = None;
+        self.now.shortfall = None;
         self.issue(Command::AllowGas(limit));
     }
 
@@ -214,7 +215,7 @@ impl<G: Playable> Engine<G> {
             asking: matches!(step, Step::Asking | Step::Refused(_)),
             refusal: if let Step::Refused(reason) = step { Some(reason.clone()) } else { None },
             trouble: self.table.trouble(),
-            gas_needed: self.table.gas_needed(),
+            shortfall: self.table.shortfall(),
             finished: *step == Step::Finished,
             deadline: deadline.map(|deadline| self.deadline(deadline, time)),
             commands: self.handled,

@@ -2,14 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use alloy::primitives::U256;
 use anyhow::{Context, Result};
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 
 use super::account::Node;
 use super::units::{round_up, span};
-use crate::chain::{ChainError, Profile};
+use crate::chain::{ChainError, Profile, Shortfall};
 use crate::game::{Bot, Playable};
 use crate::relay::Server;
 use crate::{Driver, Sent, Step};
@@ -88,12 +87,12 @@ impl<G: Playable> Table<G> {
         self.failing.as_ref().map(|(error, ..)| error.to_string()).or_else(lag)
     }
 
-    /// The gas budget that would do, while a transaction waits for a higher one.
-    pub fn gas_needed(&self) -> Option<U256> {
-        match self.failing {
-            Some((ChainError::OverBudget { enough }, ..)) => Some(round_up(enough)),
-            _ => None,
-        }
+    /// What a transaction that is over budget would take, in round figures.
+    pub fn shortfall(&self) -> Option<Shortfall> {
+        let Some((ChainError::OverBudget(Shortfall { cost, enough }), ..)) = self.failing else {
+            return None;
+        };
+        Some(Shortfall { cost: round_up(cost), enough: round_up(enough) })
     }
 
     /// Takes a step for a seat that a person plays.

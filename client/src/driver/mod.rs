@@ -34,6 +34,8 @@ pub struct Driver<G: Game> {
     knowledge: Option<Knowledge<G>>,
     /// None for play money.
     budget: Option<Arc<Budget>>,
+    /// Whether a person has agreed that the next transaction may take more than its share of the budget.
+    pays_over_share: bool,
     sent: Vec<Sent>,
     /// The proofs, and their time, that no mined transaction accounts for yet.
     unsent_work: (usize, Duration),
@@ -77,6 +79,7 @@ impl<G: Game> Driver<G> {
             referee,
             off_chain,
             knowledge: None,
+            pays_over_share: false,
             sent: Vec::new(),
             unsent_work: Default::default(),
             resigning: false,

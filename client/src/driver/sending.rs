@@ -49,11 +49,13 @@ impl<G: Game> Driver<G> {
         self.budget.as_ref().map(|budget| budget.sheet())
     }
 
-    /// Lets the seat spend up to `limit` on gas, counting what it has spent. Only a person should say so.
+    /// Lets the seat spend up to `limit` on gas, counting what it has spent. Its next transaction no
+    /// longer waits for a lower price. Only a person should say so.
     pub fn set_gas_limit(&mut self, limit: U256) {
         let plan = Plan { limit, gas: self.budget().map_or(USUAL_GAS, |sheet| sheet.plan.gas) };
         let first = || journaled_budget(&self.client, &self.tracker.entry, plan);
         self.budget.get_or_insert_with(first).set_plan(plan);
+        self.pays_over_share = true;
     }
 
     /// The seconds until the Arena's deadline, while there is one ahead.
@@ -71,10 +73,8 @@ impl<G: Game> Driver<G> {
     /// Whether a move that failed with `error` will not get through in time, so that resigning at
     /// least saves the bond.
     pub(super) fn must_give_up(&self, error: &anyhow::Error) -> bool {
-        let is_lasting = matches!(
-            error.downcast_ref(),
-            Some(ChainError::OverBudget { .. } | ChainError::Failed(_))
-        );
+        let is_lasting =
+            matches!(error.downcast_ref(), Some(ChainError::OverBudget(_) | ChainError::Failed(_)));
         let is_late =
             self.urgency() == 3 && self.time_left().is_some_and(|left| left <= TIME_TO_RESIGN);
         is_lasting && is_late && !self.risks_bond()
@@ -91,7 +91,8 @@ impl<G: Game> Driver<G> {
     }
 
     pub(super) fn send(&mut self, action: Action, transaction: Transaction) -> Result<Sent> {
-        let claim = claim(action, transaction.urgency);
+        // A move waits out a high price for half of its clock.
+        let claim = claim(action, self.pays_over_share || transaction.urgency >= 2);
         let transaction = Transaction { budget: self.budget.clone(), claim, ..transaction };
         let patience = Duration::from_secs(self.invitation().terms.clock.into()) / 16;
         let _turn = self.client.journal.turn_to_send(self.address(), patience);
@@ -102,6 +103,7 @@ impl<G: Game> Driver<G> {
             self.tracker.follower.distrust();
         }
         let sent = self.account_for(action, receipt?);
+        self.pays_over_share = false;
         ensure!(
             sent.receipt.success,
             ChainError::Node("the transaction was mined, but reverted".into())
@@ -117,13 +119,13 @@ impl<G: Game> Driver<G> {
     }
 }
 
-/// How much of the budget an action may draw on. A move waits out a high price for half of its clock.
-fn claim(action: Action, urgency: u8) -> Claim {
+/// How much of the budget an action may draw on.
+fn claim(action: Action, is_pressing: bool) -> Claim {
     use Action::*;
     match action {
         Answer | Close | Settle | Slash | Resign | Leave | Withdraw => Claim::Ending,
         Dispute => Claim::Pressing,
-        Move | Advance if urgency >= 2 => Claim::Pressing,
+        Offer | Join | Move | Advance | Return | Relay | Mix if is_pressing => Claim::Pressing,
         Offer | Join | Move | Advance | Return | Relay | Mix => Claim::Share,
     }
 }

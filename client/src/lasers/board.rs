@@ -18,8 +18,8 @@ use super::{Level, SOLUTION};
 use crate::chain::{self, Budget, Chain, ChainError, Receipt, Transaction, Wallet};
 use crate::{Deployment, Keys};
 
-/// More than publishing, the dearest call, takes.
-pub const MOST_GAS: u64 = 700_000;
+/// More than publishing, the dearest call, takes under Amsterdam's rules.
+pub const MOST_GAS: u64 = 1_500_000;
 
 #[allow(missing_docs, reason = "PuzzleBoard.sol documents these")]
 mod bindings {

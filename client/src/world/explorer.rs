@@ -19,7 +19,7 @@ pub trait Mode: Send + 'static {
     const CIRCUITS: &'static [Circuit];
     /// See [`crate::game::Game::RULES_CODE`].
     const RULES_CODE: &'static str;
-    /// The most gas that a seat needs on chain for a move of its own.
+    /// The most gas that a seat needs on chain for a move of its own, under Amsterdam's rules too.
     const MOVE_GAS: u64;
     /// The most that it needs for a move of each other explorer.
     const RIVAL_GAS: u64;

@@ -122,7 +122,7 @@ impl Mode for Traceless {
     const NAME: &'static str = "world-traceless";
     const CIRCUITS: &'static [Circuit] = &[STRIDE, QUERY];
     const RULES_CODE: &'static str = include_str!("TracelessRules.hex");
-    const MOVE_GAS: u64 = 750_000;
+    const MOVE_GAS: u64 = 1_300_000;
     const RIVAL_GAS: u64 = 480_000;
     const SHIFTS: bool = true;
 

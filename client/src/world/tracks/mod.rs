@@ -191,8 +191,8 @@ impl Mode for Tracks {
     const NAME: &'static str = "world-tracks";
     const CIRCUITS: &'static [Circuit] = &[STEP, ECHO, ARRIVE];
     const RULES_CODE: &'static str = include_str!("TracksRules.hex");
-    const MOVE_GAS: u64 = 1_400_000;
-    const RIVAL_GAS: u64 = 1_000_000;
+    const MOVE_GAS: u64 = 1_700_000;
+    const RIVAL_GAS: u64 = 1_250_000;
     const SHIFTS: bool = false;
     const FORGETS: bool = true;
     const GATHERS: Option<fn(&Round) -> bool> =

@@ -13,7 +13,7 @@ use super::units::{amount, ether, gwei, parse_amount, round_up, thousands};
 use crate::DISPUTE_GAS;
 use crate::chain::{Budget, Chain, Cost, Plan, Sheet};
 
-/// No command goes beyond this many wei by its own choice: 0.1 ETH.
+/// A cost or a stake above this many wei, which is 0.1 ETH, needs a person's word.
 pub const MOST_UNASKED: u64 = 100_000_000_000_000_000;
 /// The room for tips in the usual limit of a single command: 0.1 gwei, or a hundred times the least.
 const TIP_ROOM: u64 = 100_000_000;

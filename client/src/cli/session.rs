@@ -93,7 +93,10 @@ impl<G: Playable> Session<G> {
             }
             Err(_) => return Ok(false),
         }
-        self.now.asking &= self.now.commands == self.issued;
+        // A snapshot from before the last command must not ask its question again.
+        if self.now.commands != self.issued {
+            (self.now.asking, self.now.shortfall) = (false, None);
+        }
         Ok(true)
     }
 

@@ -86,7 +86,9 @@ pub enum CeremonyError {
         "the key was changed: a part of its H section is zero, which can hide a forgery. Bellman's format does that too"
     )]
     BellmanForm,
-    #[error("anyone can forge proofs for this key: nobody has contributed to it")]
+    #[error(
+        "anyone can forge proofs for this key: it is well formed, but nobody has contributed to it"
+    )]
     NoContribution,
     #[error(transparent)]
     Unsound(#[from] UnsoundKey),

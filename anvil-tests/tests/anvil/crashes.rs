@@ -88,7 +88,8 @@ fn kill_at(
 
 fn assert_one_move_each(moves: &Moves, rounds: usize) {
     let moves = moves.lock().unwrap();
-    assert!(moves.len() >= rounds && moves.values().all(|sent| sent.len() == 1), "{moves:#?}");
+    assert!(moves.values().all(|sent| sent.len() == 1), "{moves:#?}");
+    assert!(moves.len() >= rounds, "only {} rounds had a move", moves.len());
 }
 
 #[test]
@@ -122,8 +123,12 @@ fn a_game_finishes_after_a_kill_at_every_stage() {
         BeforeTheReceipt,
         AfterTheReceipt,
     ];
-    for stage in stages.repeat(2) {
+    for (at, stage) in stages.repeat(2).into_iter().enumerate() {
         kill_at(stage, alice, "resume --bot", anvil, &proxy, &moves);
+        // In the first pass, a move that was sent is mined before the restart. Later it may be pending.
+        if at < stages.len() {
+            proxy.chain().request("evm_mine", json!([])).unwrap();
+        }
     }
     let won = alice.ok("resume --bot").contains("You won.");
     assert!(!opponent.succeed().contains("ran out of time"));

@@ -221,6 +221,26 @@ fn a_creation_that_fails_is_paid_for_once() {
 }
 
 #[test]
+fn contracts_that_somebody_else_creates_meanwhile_are_as_good() {
+    // The first estimate is for the price that is shown, and the fifth for the first transaction. That
+    // one is of a block from before the other's creation, so it is sent, and fails.
+    for (overtaken_at, sent) in [(1, 0), (5, 1)] {
+        let Friends { alice, bob, anvil } = Friends::before_deploying(Anvil::testnet());
+        let (proxy, mut estimates) = (Proxy::before(&anvil), 0);
+        proxy.set(move |method, _| {
+            estimates += usize::from(method == "eth_estimateGas");
+            if method == "eth_estimateGas" && estimates == overtaken_at {
+                alice.ok("deploy");
+            }
+            Verdict::Forward
+        });
+        let bob = bob.on(&proxy.url);
+        assert!(bob.ok("deploy").contains("Wrote"));
+        assert_eq!(anvil.sent_by(bob.address()), sent);
+    }
+}
+
+#[test]
 fn a_deployment_that_is_dear_needs_a_limit_and_keeps_to_it() {
     let Friends { bob, anvil, .. } =
         Friends::before_deploying(Anvil::with(&["--chain-id", SEPOLIA]));

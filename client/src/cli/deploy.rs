@@ -15,7 +15,7 @@ use super::gas::GasOptions;
 use super::home::Home;
 use super::keys::KeysOptions;
 use super::{note, say};
-use crate::chain::Cost;
+use crate::chain::{Chain, Cost};
 use crate::text::FOG;
 use crate::{Deployment, Keys};
 
@@ -138,17 +138,20 @@ pub fn estimate(node: &Node, payer: Address, all_keys: &[Keys]) -> Result<(usize
     for keys in all_keys {
         missing.extend(Deployment::missing(&*node.chain, keys)?);
     }
-    let mut total = Cost::default();
-    for creation in missing.values() {
-        let cost = node
-            .chain
-            .estimate(payer, creation)
-            .context("the node cannot estimate a contract's creation")?;
+    let (mut count, mut total) = (0, Cost::default());
+    for (&address, creation) in &missing {
+        let cost = node.chain.estimate(payer, creation);
+        // An interrupted run's creation, or somebody else's, can be mined at any moment.
+        if cost.is_err() && !node.chain.code(address)?.is_empty() {
+            continue;
+        }
+        let cost = cost.context("the node cannot estimate a contract's creation")?;
+        count += 1;
         total = Cost {
             gas: total.gas.saturating_add(cost.gas),
             price: total.price.max(cost.price),
             rollup_fees: total.rollup_fees.saturating_add(cost.rollup_fees),
         };
     }
-    Ok((missing.len(), total))
+    Ok((count, total))
 }

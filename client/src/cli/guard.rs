@@ -84,13 +84,13 @@ impl Ward {
         let outcome = self.step(account, entry);
         self.failing_since.take_if(|_| outcome.is_ok());
         let (news, detail) = outcome.unwrap_or_else(|error| {
+            let lasting =
+                self.failing_since.get_or_insert_with(Instant::now).elapsed() > BRIEF_TROUBLE;
             if let Some(ChainError::OverBudget(shortfall)) = error.downcast_ref() {
                 let id = short_id(&entry.invitation.terms);
                 let advice = format!(": {FOG} resume {id} --max-gas {}", amount(shortfall.enough));
                 return ("\x07gas costs more than the budget allows".to_owned(), advice);
             }
-            let lasting =
-                self.failing_since.get_or_insert_with(Instant::now).elapsed() > BRIEF_TROUBLE;
             let news = if lasting {
                 "\x07this match needs you, because it cannot be guarded"
             } else {

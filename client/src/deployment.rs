@@ -75,11 +75,6 @@ impl Deployment {
         Ok(canonical_address(&arena_code()?))
     }
 
-    /// Each contract's address.
-    pub fn addresses(&self) -> Vec<Address> {
-        [&[self.arena][..], &self.verifiers, &[self.rules]].concat()
-    }
-
     fn place(
         chain_id: u64,
         keys: &Keys,

@@ -7,6 +7,11 @@ use crate::Stakes;
 /// 0.01 ETH.
 pub const USUAL_STAKE: U96 = U96::from_limbs([10_000_000_000_000_000, 0]);
 
+/// The bond for a stake, unless the host names another.
+pub fn usual_bond(stake: U96) -> U96 {
+    stake / U96::from(10)
+}
+
 #[derive(Args)]
 pub struct PlayOptions {
     /// Read and write plain lines, as when input or output is not a terminal
@@ -66,7 +71,7 @@ impl TermOptions {
         let stake = self.stake.unwrap_or(stake);
         Stakes {
             stake,
-            bond: self.bond.unwrap_or(stake / U96::from(10)),
+            bond: self.bond.unwrap_or(usual_bond(stake)),
             clock: self.clock,
             open_for: 3600,
             confirmations: 1,

@@ -10,7 +10,7 @@ use clap::Args;
 use super::account::AccountOptions;
 use super::home::Home;
 use super::keys::{Contributor, DEFAULT_FOLDER, describe};
-use super::options::USUAL_STAKE;
+use super::options::{USUAL_STAKE, usual_bond};
 use super::powers::{PowersOptions, Source, fetch};
 use super::units::{ether, round_up};
 use super::{deploy, gas, say};
@@ -126,9 +126,10 @@ fn funding(home: &Home, options: &Options, address: Address, set: &KeySet) -> Re
     let most_gas =
         set.games().iter().filter_map(|game| Some(home.game(game.name).ok()?.most_gas)).max();
     let longest = gas::longest_game(&node, most_gas.unwrap_or_default(), true)?;
-    let stake = U256::from(gas::proposed_stake(USUAL_STAKE, longest, 2, None));
+    let stake = gas::proposed_stake(USUAL_STAKE, longest, 2, None);
+    let (stake, bond) = (U256::from(stake), U256::from(usual_bond(stake)));
     // A match needs only half of that for gas, so the price can rise before it starts.
-    let for_match = stake + stake / U256::from(10) + gas::least_budget(longest) * U256::from(2);
+    let for_match = stake + bond + gas::least_budget(longest) * U256::from(2);
     let amount = round_up(for_match + gas::usual_limit(deployment));
 
     let (balance, chain) = (node.chain.balance(address)?, &node.profile.name);

@@ -14,7 +14,7 @@ use super::gas::{self, GasOptions};
 use super::home::Home;
 use super::keys::{KeysOptions, makers};
 use super::listing::Proposal;
-use super::options::{TermOptions, USUAL_STAKE};
+use super::options::{TermOptions, USUAL_STAKE, usual_bond};
 use super::relay::{ChannelOptions, Consent};
 use super::units::{amount, ether, gwei, parse_clock, round_up, span};
 use super::{interrupt, lobby, matches, note, say};
@@ -280,7 +280,7 @@ fn agree<G: Playable>(
         ));
     }
     if plan.limit < reserve {
-        let fixed_bond = Some(terms.bond).filter(|&bond| bond != terms.stake / U96::from(10));
+        let fixed_bond = Some(terms.bond).filter(|&bond| bond != usual_bond(terms.stake));
         let least_stake = amount(gas::least_stake(reserve, terms.seats, fixed_bond).to());
         let other_way = match terms.host == player {
             _ if staking.gas.limit().is_some() => String::new(),

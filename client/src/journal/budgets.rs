@@ -6,7 +6,7 @@ use alloy::primitives::{Address, B256, U256};
 use anyhow::{Context, Result};
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Journal, SeatKey};
+use super::{Journal, SeatKey, find_seat};
 use crate::chain::{Charge, Ledger, Plan, Sheet};
 
 /// One seat's rows of a journal.
@@ -37,12 +37,8 @@ impl Journal {
 
     /// The budget of `player` in the match with this context.
     pub(crate) fn budget_in(&self, context: B256, player: Address) -> Result<Option<Sheet>> {
-        let query = "SELECT id FROM seats WHERE context = ? AND player = ?";
-        let seat =
-            self.connection()
-                .query_one(query, params![context.0, player.as_slice()], |row| row.get(0));
-        let seat = seat.optional().context("cannot read the journal")?;
-        seat.map_or(Ok(None), |seat| self.budget(SeatKey(seat)))
+        let seat = find_seat(&self.connection(), context, player).optional();
+        seat.context("cannot read the journal")?.map_or(Ok(None), |seat| self.budget(seat))
     }
 }
 

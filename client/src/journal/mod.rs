@@ -280,10 +280,13 @@ fn insert_seat(
         "INSERT OR IGNORE INTO seats VALUES (NULL, ?, ?, ?, ?, ?)",
         params![context.0, player.as_slice(), first_block, invitation.to_string(), hash.0],
     )?;
+    Ok(find_seat(connection, context, player)?)
+}
+
+fn find_seat(connection: &Connection, context: B256, player: Address) -> rusqlite::Result<SeatKey> {
     let query = "SELECT id FROM seats WHERE context = ? AND player = ?";
-    Ok(SeatKey(
-        connection.query_one(query, params![context.0, player.as_slice()], |row| row.get(0))?,
-    ))
+    connection
+        .query_one(query, params![context.0, player.as_slice()], |row| row.get(0).map(SeatKey))
 }
 
 fn attachment_of(connection: &Connection, seat: SeatKey) -> Result<Vec<u8>> {

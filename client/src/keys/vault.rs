@@ -202,22 +202,26 @@ impl Vault {
         set: &KeySet,
         game: &Blueprint,
     ) -> Result<Vec<Vec<(Contribution, bool)>>> {
+        game.circuits.iter().map(|circuit| self.contributions_to(set, game, circuit)).collect()
+    }
+
+    fn contributions_to(
+        &self,
+        set: &KeySet,
+        game: &Blueprint,
+        circuit: &Circuit,
+    ) -> Result<Vec<(Contribution, bool)>> {
         let own = self.journal.facts(Fact::Contribution)?;
         let mark = |contribution: Contribution| {
             let is_own = own.contains(&contribution.hash().0.to_vec());
             (contribution, is_own)
         };
-        let history = |circuit| {
-            Ok(set.transcript(game, circuit)?.contributions.into_iter().map(mark).collect())
-        };
-        game.circuits.iter().map(history).collect()
+        Ok(set.transcript(game, circuit)?.contributions.into_iter().map(mark).collect())
     }
 
     /// Whether the key of one circuit lists a contribution of this player's.
     fn has_contributed(&self, set: &KeySet, game: &Blueprint, circuit: &Circuit) -> Result<bool> {
-        let own = self.journal.facts(Fact::Contribution)?;
-        let listed = set.transcript(game, circuit)?.contributions;
-        Ok(listed.iter().any(|contribution| own.contains(&contribution.hash().0.to_vec())))
+        Ok(self.contributions_to(set, game, circuit)?.iter().any(|(_, is_own)| *is_own))
     }
 
     /// The standing of a game's keys, if they verify.

@@ -4,24 +4,36 @@
 //! a match of it on a [`chain::Chain`], and a [`Driver`] plays that match to its payout.
 //! [`cli::run`] makes a command of any list of games.
 
+#[path = "../core/src/arena/mod.rs"]
 pub mod arena;
 pub mod battleship;
 pub mod chain;
+#[path = "../core/src/channel/mod.rs"]
 pub mod channel;
 pub mod cli;
+#[path = "../core/src/client.rs"]
 mod client;
+#[path = "../core/src/deployment.rs"]
 mod deployment;
+#[path = "../core/src/driver/mod.rs"]
 mod driver;
+#[path = "../core/src/game.rs"]
 pub mod game;
 pub mod hangman;
+#[path = "../core/src/invitation.rs"]
 mod invitation;
+#[path = "../core/src/journal/mod.rs"]
 mod journal;
+#[path = "../core/src/keys/mod.rs"]
 mod keys;
 pub mod lasers;
 mod line_screen;
+#[path = "../core/src/lobby.rs"]
 pub mod lobby;
+#[path = "../core/src/place.rs"]
 mod place;
 pub mod relay;
+#[path = "../core/src/text.rs"]
 mod text;
 pub mod world;
 

@@ -13,7 +13,7 @@ use crate::battleship;
 
 /// The contracts that Rust code embeds, and the folder that holds each.
 const EMBEDDED: [(&str, &str); 22] = [
-    ("Arena", "client/src/arena"),
+    ("Arena", "client/core/src/arena"),
     ("BattleshipRules", "client/src/battleship"),
     ("SetupVerifier", "client/src/battleship"),
     ("TurnVerifier", "client/src/battleship"),

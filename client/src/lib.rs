@@ -7,6 +7,7 @@
 #[path = "../core/src/arena/mod.rs"]
 pub mod arena;
 pub mod battleship;
+#[path = "../core/src/chain/mod.rs"]
 pub mod chain;
 #[path = "../core/src/channel/mod.rs"]
 pub mod channel;
@@ -32,6 +33,7 @@ mod line_screen;
 pub mod lobby;
 #[path = "../core/src/place.rs"]
 mod place;
+#[path = "../core/src/relay/mod.rs"]
 pub mod relay;
 #[path = "../core/src/text.rs"]
 mod text;

@@ -1,15 +1,23 @@
 //! The little that a client needs of a chain, with two implementations.
 
 mod budget;
+#[path = "../../../net/src/node/connection.rs"]
 mod connection;
+#[path = "../../../net/src/node/delivery.rs"]
 mod delivery;
 mod embedded;
+#[path = "../../../net/src/node/fees.rs"]
 mod fees;
+#[path = "../../../net/src/node/history.rs"]
 mod history;
+#[path = "../../../net/src/node/market.rs"]
 mod market;
 mod profile;
+#[path = "../../../net/src/node/quote.rs"]
 mod quote;
+#[path = "../../../net/src/node/rpc.rs"]
 mod rpc;
+#[path = "../../../net/src/node/sender.rs"]
 mod sender;
 
 use std::ops::RangeInclusive;

@@ -1,9 +1,14 @@
 //! How a channel's packets travel: as Nostr events (NIP-01), through relays that are trusted for nothing.
 
+#[path = "../../../net/src/nostr/courier.rs"]
 mod courier;
+#[path = "../../../net/src/nostr/link.rs"]
 mod link;
+#[path = "../../../relay/src/mixer.rs"]
 mod mixer;
+#[path = "../../../relay/src/server.rs"]
 mod server;
+#[path = "../../../relay/src/store.rs"]
 mod store;
 
 use alloy::primitives::{B256, Bytes};

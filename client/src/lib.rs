@@ -6,6 +6,7 @@
 
 #[path = "../core/src/arena/mod.rs"]
 pub mod arena;
+#[path = "../games/src/battleship/mod.rs"]
 pub mod battleship;
 #[path = "../core/src/chain/mod.rs"]
 pub mod chain;
@@ -20,6 +21,7 @@ mod deployment;
 mod driver;
 #[path = "../core/src/game.rs"]
 pub mod game;
+#[path = "../games/src/hangman/mod.rs"]
 pub mod hangman;
 #[path = "../core/src/invitation.rs"]
 mod invitation;
@@ -27,6 +29,7 @@ mod invitation;
 mod journal;
 #[path = "../core/src/keys/mod.rs"]
 mod keys;
+#[path = "../games/src/lasers/mod.rs"]
 pub mod lasers;
 mod line_screen;
 #[path = "../core/src/lobby.rs"]
@@ -37,6 +40,7 @@ mod place;
 pub mod relay;
 #[path = "../core/src/text.rs"]
 mod text;
+#[path = "../games/src/world/mod.rs"]
 pub mod world;
 
 pub use client::{ChannelTerms, Client, Stakes};

@@ -53,7 +53,7 @@ fn is_printable(text: &str) -> bool {
 }
 
 fn puzzles(cases: u64) {
-    let files = fs::read_dir("src/lasers/puzzles").unwrap();
+    let files = fs::read_dir("games/src/lasers/puzzles").unwrap();
     let mut samples: Vec<_> = files.map(|file| fs::read(file.unwrap().path()).unwrap()).collect();
     samples.sort();
     fuzz::run("puzzles", cases, &samples, |file| {

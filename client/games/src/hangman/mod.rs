@@ -5,6 +5,7 @@ mod lines;
 mod list;
 mod moves;
 mod player;
+#[path = "../../../src/games/hangman/screen.rs"]
 mod screen;
 mod view;
 

@@ -4,6 +4,7 @@ mod bot;
 mod lines;
 mod moves;
 mod player;
+#[path = "../../../src/games/battleship/screen.rs"]
 mod screen;
 mod spectator;
 mod view;

@@ -2,13 +2,17 @@
 
 mod board;
 mod bot;
+#[path = "../../../src/games/lasers/commands.rs"]
 mod commands;
 mod desk;
 mod drawing;
 mod file;
+#[path = "../../../src/games/lasers/lines.rs"]
 mod lines;
 mod notation;
+#[path = "../../../src/games/lasers/practice.rs"]
 mod practice;
+#[path = "../../../src/games/lasers/screen.rs"]
 mod screen;
 
 pub use board::{Board, Bounty, IPuzzleBoard, Posting, Role};

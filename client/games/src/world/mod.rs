@@ -9,6 +9,7 @@ mod explorer;
 mod lines;
 pub mod open;
 mod race;
+#[path = "../../../src/games/world/screen.rs"]
 mod screen;
 mod showing;
 mod story;

@@ -23,7 +23,8 @@ type Prepare = Box<dyn FnOnce() -> PreparedVerifyingKey<Bn254> + Send>;
 /// Makes and checks proofs with one key, on the current rayon pool.
 ///
 /// After its first proof it builds tables on a thread of its own. No proof waits for them, and
-/// those that find them ready are faster. Proving is not constant-time.
+/// those that find them ready are faster. WebAssembly has no such thread, so there only
+/// [`Self::warm_up`] builds them. Proving is not constant-time.
 pub struct Prover {
     pipeline: Arc<dyn Prove>,
     vectorised: bool,
@@ -102,7 +103,9 @@ impl Prover {
             }
         };
         let proof = self.pipeline.prove(witness, nonzero(), nonzero());
-        self.tables_begun.call_once(|| self.build_tables_in_background());
+        if !cfg!(target_family = "wasm") {
+            self.tables_begun.call_once(|| self.build_tables_in_background());
+        }
         Ok(proof)
     }
 

@@ -1,11 +1,6 @@
 //! How far a long step has come.
 
-use std::io::{self, Write};
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-
-use indicatif::{ProgressBar, ProgressStyle};
-
-const SECONDS_BETWEEN_LINES: u64 = 5;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// One report. Several threads may report at once, so `done` can step back a little.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +18,15 @@ pub type Report<'a> = &'a (dyn Fn(Progress) + Sync);
 
 /// Runs `work` with a bar on standard error or, if that is no terminal, a line every few seconds.
 /// `subject` heads both.
+#[cfg(feature = "cli")]
 pub fn with_bar<T>(subject: &str, work: impl FnOnce(Report<'_>) -> T) -> T {
+    use std::io::{self, Write};
+    use std::sync::atomic::AtomicU64;
+
+    use indicatif::{ProgressBar, ProgressStyle};
+
+    const SECONDS_BETWEEN_LINES: u64 = 5;
+
     let style = ProgressStyle::with_template("{prefix}: {msg} {wide_bar} {percent}%");
     let bar = ProgressBar::no_length().with_prefix(subject.to_owned());
     bar.set_style(style.expect("the template is valid"));

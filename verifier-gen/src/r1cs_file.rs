@@ -23,8 +23,11 @@ impl R1cs {
         }
         let mut header = sections.open(HEADER)?;
         header.modulus::<Fr>()?;
-        let (variables, inputs) = (header.count()?, header.count()? + header.count()?);
-        let (_private_inputs, _labels) = (header.u32()?, header.u64()?);
+        let variables = header.count()?;
+        let outputs = header.count()?;
+        let inputs = outputs.saturating_add(header.count()?);
+        let _private_inputs = header.u32()?;
+        let _labels = header.u64()?;
         if inputs >= variables {
             return Err(header.invalid("more public inputs than variables"));
         }

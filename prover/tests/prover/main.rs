@@ -1,5 +1,6 @@
 //! Whole proofs, through the library and through `fog-prove`.
 
+#[cfg(feature = "cli")]
 mod command;
 mod proofs;
 mod tables;

@@ -68,8 +68,13 @@ impl Published {
 
 impl fmt::Display for Published {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let size = indicatif::DecimalBytes(self.bytes());
-        write!(out, "power {} or more, published at {} ({size})", self.power, self.url())
+        let (scale, unit) = match self.bytes() {
+            ..1_000_000 => (1e3, "kB"),
+            1_000_000..1_000_000_000 => (1e6, "MB"),
+            _ => (1e9, "GB"),
+        };
+        let size = self.bytes() as f64 / scale;
+        write!(out, "power {} or more, published at {} ({size:.2} {unit})", self.power, self.url())
     }
 }
 

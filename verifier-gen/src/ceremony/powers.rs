@@ -1,6 +1,5 @@
-use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use ark_bn254::{Fq, G1Affine};
 use ark_ec::short_weierstrass::Affine;
@@ -25,9 +24,13 @@ pub(super) const BASES_G2: u32 = 13;
 pub(super) const ALPHA_BASES: u32 = 14;
 pub(super) const BETA_BASES: u32 = 15;
 
+/// The bytes of a `.ptau` file, on a disk or in memory.
+trait Source: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Source for T {}
+
 /// A prepared `.ptau` file that is trusted. Only the parts that a circuit needs are loaded.
 pub struct Powers {
-    file: File,
+    file: Mutex<Box<dyn Source>>,
     index: Index,
     power: u32,
     digest: Hash,
@@ -35,19 +38,34 @@ pub struct Powers {
 
 impl Powers {
     /// Opens a published Hermez file, or one whose digest is among `trusted`.
-    pub fn open(path: &Path, trusted: &[Hash], report: Report<'_>) -> Result<Self, CeremonyError> {
-        let file = File::open(path).map_err(FormatError::from)?;
-        let index = Index::read(&file, "ptau", 1)?;
-        let header = read_at(&file, index.span(HEADER)?.start, HEADER_BYTES)?;
+    #[cfg(feature = "cli")]
+    pub fn open(
+        path: &std::path::Path,
+        trusted: &[Hash],
+        report: Report<'_>,
+    ) -> Result<Self, CeremonyError> {
+        let file = std::fs::File::open(path).map_err(FormatError::from)?;
+        Self::from_reader(file, trusted, report)
+    }
+
+    /// Takes a published Hermez file, or one whose digest is among `trusted`, from any reader. For
+    /// bytes in memory, pass a [`std::io::Cursor`].
+    pub fn from_reader(
+        mut file: impl Read + Seek + Send + 'static,
+        trusted: &[Hash],
+        report: Report<'_>,
+    ) -> Result<Self, CeremonyError> {
+        let index = Index::read(&mut file, "ptau", 1)?;
+        let header = read_at(&mut file, index.span(HEADER)?.start, HEADER_BYTES)?;
         let mut header = Reader { section: HEADER, rest: &header };
         header.modulus::<Fq>()?;
         let power = header.u32()?;
         index.span(BASES_G1).map_err(|_| CeremonyError::Unprepared)?;
-        let digest = digest(&file, report)?;
+        let digest = digest(&mut file, report)?;
         if !hermez::is_published(digest) && !trusted.contains(&digest) {
             return Err(CeremonyError::UntrustedPowers(digest));
         }
-        Ok(Self { file, index, power, digest })
+        Ok(Self { file: Mutex::new(Box::new(file)), index, power, digest })
     }
 
     /// It serves circuits of up to two to this power rows.
@@ -102,7 +120,7 @@ impl Powers {
         if ((first + count) * size) as u64 > span.end - span.start {
             return Err(FormatError::SectionSize(section));
         }
-        let rest = &read_at(&self.file, span.start + (first * size) as u64, count * size)?;
+        let rest = &self.bytes_at(span.start + (first * size) as u64, count * size)?;
         Reader { section, rest }.points(count)
     }
 
@@ -110,22 +128,29 @@ impl Powers {
     pub(super) fn bytes_after(&self, count: usize) -> Result<Option<Vec<u8>>, FormatError> {
         let (span, size) = (self.index.span(TAU_G1)?, 2 * Fq::BYTES);
         let is_last = span.end - span.start == (count * size) as u64;
-        is_last.then(|| read_at(&self.file, span.end, size)).transpose()
+        is_last.then(|| self.bytes_at(span.end, size)).transpose()
+    }
+
+    fn bytes_at(&self, start: u64, length: usize) -> Result<Vec<u8>, FormatError> {
+        // Every read seeks first, so one that panicked has spoilt nothing.
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        read_at(&mut *file, start, length)
     }
 }
 
-fn read_at(mut file: &File, start: u64, length: usize) -> Result<Vec<u8>, FormatError> {
+fn read_at(file: &mut impl Source, start: u64, length: usize) -> Result<Vec<u8>, FormatError> {
     let mut bytes = vec![0; length];
     file.seek(SeekFrom::Start(start))?;
     file.read_exact(&mut bytes)?;
     Ok(bytes)
 }
 
-fn digest(mut file: &File, report: Report<'_>) -> Result<Hash, FormatError> {
-    let count =
-        progress::counter(report, "hashing the powers of tau", file.metadata()?.len() as usize);
+fn digest(file: &mut impl Source, report: Report<'_>) -> Result<Hash, FormatError> {
+    let size = file.seek(SeekFrom::End(0))?;
+    let count = progress::counter(report, "hashing the powers of tau", size as usize);
     file.rewind()?;
-    let (mut file, mut hasher) = (BufReader::with_capacity(1 << 20, file), Blake2b512::new());
+    let mut file = BufReader::with_capacity(1 << 20, file);
+    let mut hasher = Blake2b512::new();
     while let chunk @ [_, ..] = file.fill_buf()? {
         hasher.update(chunk);
         let length = chunk.len();

@@ -127,6 +127,7 @@ pub trait Lanes: Copy + Send + Sync {
     }
 
     /// Gives a loose sum.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only IFMA needs it"))]
     #[inline(always)]
     fn loose_add(self, other: Self) -> Self {
         self.add(other)

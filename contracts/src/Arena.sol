@@ -100,13 +100,13 @@ contract Arena is Channels {
         bytes32 tableHash = _authenticate(table, round);
         bytes31 chain;
         for (uint256 i; i < moves.length; ++i) {
-            chain = _link(chain, moves[i].seat, moves[i].move);
+            chain = _link(chain, moves[i].seat, moves[i].data);
         }
         require(_late(table, round) == 0 && chain == inboxes[table.id()].chain, MovesDoNotMatch());
 
         bytes[] memory bySeat = new bytes[](moves.length);
         for (uint256 i; i < moves.length; ++i) {
-            bySeat[round.owing().countBelow(moves[i].seat)] = moves[i].move;
+            bySeat[round.owing().countBelow(moves[i].seat)] = moves[i].data;
         }
         delete inboxes[table.id()];
         _advance(table, tableHash, round, bySeat);

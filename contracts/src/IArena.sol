@@ -46,7 +46,7 @@ struct Resignation {
 /// @notice A move that was recorded in a round with several movers.
 struct Recorded {
     uint8 seat;
-    bytes move;
+    bytes data;
 }
 
 /// @notice Holds the money and the clocks of matches of any game. It has no owner, upgrade or fee.
@@ -67,7 +67,7 @@ interface IArena {
     /// @notice The players so far, in the order of their seats.
     event Seated(bytes32 indexed id, Sitter[] sitters);
     event RoundOpened(bytes32 indexed id, bytes round);
-    event Moved(bytes32 indexed id, uint8 seat, bytes move);
+    event Moved(bytes32 indexed id, uint8 seat, bytes data);
     event Resigned(bytes32 indexed id, uint8 seat);
     event Slashed(bytes32 indexed id, uint8 seats);
     /// @param deadline The last moment for showing a later state.

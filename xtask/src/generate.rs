@@ -6,8 +6,8 @@ use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
 use fogbound_circuits::world::traceless::{self, Stride};
 use fogbound_circuits::world::tracks::{self, Arrive, Stepping};
 use fogbound_circuits::{Arkworks, Statement};
-use verifier_gen::{Project, R1cs};
-use xtask::root;
+use verifier_gen::{Project, R1cs, files};
+use testkit::root;
 
 use crate::battleship;
 
@@ -37,6 +37,13 @@ const EMBEDDED: [(&str, &str); 22] = [
     ("HighCardRules", "anvil-tests/tests/anvil/support"),
 ];
 
+/// The contracts that Rust code calls, and the folder that holds the ABI of each.
+const CALLED: [(&str, &str); 3] = [
+    ("IArena", "client/core/src/arena"),
+    ("IRules", "client/core/src/arena"),
+    ("PuzzleBoard", "client/games/src/lasers"),
+];
+
 pub fn run(check: bool) -> Result<()> {
     let project = Project::new(root(), check);
     let circuits: [(&str, &str, &dyn Statement); 14] = [
@@ -64,5 +71,11 @@ pub fn run(check: bool) -> Result<()> {
 
     let sources = ["contracts/src", "contracts/test/support/HighCardRules.sol"];
     let paths = EMBEDDED.map(|(contract, folder)| format!("{folder}/{contract}.hex"));
-    project.bytecode(xtask::tool("forge").get_program().as_ref(), &sources, &paths)
+    project.bytecode(testkit::tool("forge").get_program().as_ref(), &sources, &paths)?;
+    for (contract, folder) in CALLED {
+        let artifact = root().join(format!("contracts/out/{contract}.sol/{contract}.json"));
+        let abi = &files::read_json(artifact)?["abi"];
+        project.emit(&format!("{folder}/{contract}.abi.json"), &format!("{abi:#}\n"))?;
+    }
+    Ok(())
 }

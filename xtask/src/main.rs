@@ -37,7 +37,7 @@ fn main() -> Result<()> {
         Task::Generate { check } => generate::run(check),
         Task::Mutate(options) => mutate::run(&options),
         Task::Ptau { power, file } => {
-            verifier_gen::files::replace(file, &xtask::powers::ptau(power, 0))
+            verifier_gen::files::replace(file, &testkit::powers::ptau(power, 0))
         }
         Task::Bench(options) => bench::run(&options),
         Task::BenchCeremony(options) => bench::ceremony::run(&options),

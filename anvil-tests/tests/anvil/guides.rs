@@ -15,7 +15,7 @@ use crate::support::{Anvil, POWERS, Process, TestPowers, copy_folder};
 
 /// The page's `sh` blocks, in order.
 fn blocks(page: &str) -> Vec<String> {
-    let page = fs::read_to_string(xtask::root().join("docs").join(page)).unwrap();
+    let page = fs::read_to_string(testkit::root().join("docs").join(page)).unwrap();
     page.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap().to_owned()).collect()
 }
 
@@ -34,7 +34,7 @@ fn shell(folder: &Path, script: &str) -> Command {
     }
     let path = std::env::var_os("PATH").unwrap();
     let path =
-        [programs, xtask::root().join(".tools")].into_iter().chain(std::env::split_paths(&path));
+        [programs, testkit::root().join(".tools")].into_iter().chain(std::env::split_paths(&path));
     let mut shell = Command::new("bash");
     shell.args(["-euo", "pipefail", "-c", script]).current_dir(folder).env_clear();
     shell.env("PATH", std::env::join_paths(path).unwrap()).env("HOME", folder);
@@ -52,7 +52,7 @@ fn the_verifier_guide_ends_with_a_deployed_verifier_that_accepts_the_proof() {
     let output = shell(folder.path(), &[STAND_INS, &blocks("verifier-gen.md").concat()].concat())
         .env("TEST_PTAU", powers.path())
         .env("VERIFIER_GEN_TRUST_PTAU", powers.digest.to_string())
-        .env("FOUNDRY_SOLC", xtask::root().join("scripts/solc"))
+        .env("FOUNDRY_SOLC", testkit::root().join("scripts/solc"))
         .env("FOUNDRY_OFFLINE", "true")
         .env("ETH_RPC_URL", anvil.url.as_str())
         .env("DEPLOYER_KEY", development_wallet(0).to_bytes().to_string())
@@ -63,9 +63,9 @@ fn the_verifier_guide_ends_with_a_deployed_verifier_that_accepts_the_proof() {
     assert!(out.contains("3 passed; 0 failed"), "{out}");
     assert!(out.ends_with(&format!("0x{:064}\n", 1)), "{out}");
 
-    let page = fs::read_to_string(xtask::root().join("docs/verifier-gen.md")).unwrap();
+    let page = fs::read_to_string(testkit::root().join("docs/verifier-gen.md")).unwrap();
     let example =
-        fs::read_to_string(xtask::root().join("verifier-gen/examples/factors.rs")).unwrap();
+        fs::read_to_string(testkit::root().join("verifier-gen/examples/factors.rs")).unwrap();
     assert!(page.contains(&example[example.find("fn main").unwrap()..]));
 }
 

@@ -8,7 +8,7 @@ use fogbound::KeySet;
 use fogbound::battleship::Battleship;
 use fogbound::game::Blueprint;
 use verifier_gen::{ceremony, files};
-use xtask::forgery::plant;
+use testkit::forgery::plant;
 
 use crate::support::{Anvil, Friends, POWERS, Person, TestPowers};
 
@@ -165,7 +165,7 @@ fn foundrys_keystores_open_and_a_wrong_secret_is_not_repeated() {
     let person = person.on(&anvil.url);
     let (folder, key) = (person.path(".foundry/keystores"), person.wallet.to_bytes().to_string());
     let folder = folder.to_str().unwrap();
-    xtask::run(
+    testkit::run(
         "cast",
         &[
             "wallet",

@@ -17,7 +17,7 @@ fn a_bounty_is_published_listed_won_and_reclaimed_with_ceremony_keys() {
     assert!(bob.ok("keys verify").contains("you cannot stake"));
 
     // The example on the docs page.
-    let page = fs::read_to_string(xtask::root().join("docs/lasers.md")).unwrap();
+    let page = fs::read_to_string(testkit::root().join("docs/lasers.md")).unwrap();
     let puzzle = page.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
     for person in [&alice, &bob] {
         fs::write(person.path("puzzle"), puzzle).unwrap();

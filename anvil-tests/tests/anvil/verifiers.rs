@@ -23,7 +23,7 @@ fn compile(sources: &Map<String, Value>, mut settings: Value, folder: &Path) -> 
     settings["outputSelection"] = json!({"*": {"*": ["evm.bytecode.object"]}});
     let request = json!({"language": "Solidity", "sources": sources, "settings": settings});
     fs::write(folder.join("request"), request.to_string()).unwrap();
-    let mut solc = Command::new(xtask::root().join("scripts/solc"));
+    let mut solc = Command::new(testkit::root().join("scripts/solc"));
     let output = solc.stdin(fs::File::open(folder.join("request")).unwrap()).output().unwrap();
     let reply: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(reply["errors"].is_null(), "{:#}", reply["errors"]);
@@ -110,13 +110,13 @@ fn verifiers_accept_snarkjs_proofs_reject_tampering_and_cost_no_more() {
         let key = key.into_key();
         fs::write(&zkey, key.to_zkey()).unwrap();
         let witness = format!("{fixture}.wtns");
-        xtask::run("snarkjs", &["groth16", "prove", &zkey, &witness, &proof, &public]).unwrap();
+        testkit::run("snarkjs", &["groth16", "prove", &zkey, &witness, &proof, &public]).unwrap();
 
         let ours = solidity::verifier("Groth16Verifier", &key.points.vk).unwrap();
         sources.insert(format!("ours-{size}"), json!({"content": ours}));
         // With no inputs, snarkjs's verifier does not compile.
         if size > 0 {
-            xtask::run("snarkjs", &["zkey", "export", "solidityverifier", &zkey, &theirs]).unwrap();
+            testkit::run("snarkjs", &["zkey", "export", "solidityverifier", &zkey, &theirs]).unwrap();
             let theirs = fs::read_to_string(&theirs).unwrap();
             sources.insert(format!("theirs-{size}"), json!({"content": theirs}));
         }

@@ -16,7 +16,7 @@ fn with_keystore(anvil: &Anvil) -> (Person, Value) {
     let (folder, key) = (person.path(""), person.wallet.to_bytes().to_string());
     let import =
         ["wallet", "import", "store", "-k", folder.to_str().unwrap(), "--private-key", &key];
-    xtask::run("cast", &[&import[..], &["--unsafe-password", "pässword"]].concat()).unwrap();
+    testkit::run("cast", &[&import[..], &["--unsafe-password", "pässword"]].concat()).unwrap();
     fs::write(person.path("password"), "pässword\n").unwrap();
     let mut json: Value = serde_json::from_slice(&fs::read(person.path("store")).unwrap()).unwrap();
     json["address"] = json!(format!("{:x}", person.address()));

@@ -5,14 +5,30 @@ use std::str::FromStr;
 
 use alloy::primitives::{Address, B256};
 use alloy_rlp::{RlpDecodable, RlpEncodable};
-use anyhow::{Context, Result, ensure};
 
-use crate::Deployment;
 use crate::arena::{self, Terms};
+use crate::deployment::Deployment;
 
 const PREFIX: &str = "fog1";
-/// Eight seats take under a quarter of this.
+/// The most characters of an invitation. Eight seats take under a quarter of this.
 const LONGEST: usize = 4000;
+
+/// Why a text is no invitation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum InvitationError {
+    /// It is longer than any invitation.
+    #[error("the invitation is over {LONGEST} characters")]
+    TooLong,
+    /// A later release wrote it.
+    #[error("the invitation is in a newer format")]
+    NewerFormat,
+    /// It is some other text.
+    #[error("an invitation starts with fog1")]
+    NoPrefix,
+    /// Its checksum or its fields are wrong.
+    #[error("the invitation is cut short or mistyped: copy all of it again")]
+    Damaged,
+}
 
 /// All that is needed to find a match and to check it. It holds no secret.
 #[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
@@ -38,15 +54,20 @@ pub struct Invitation {
 impl Invitation {
     /// An invitation from this release.
     pub fn new(game: &str, keys: B256, at: Deployment, terms: Terms, first_block: u64) -> Self {
-        let (release, game) = (env!("CARGO_PKG_VERSION").to_owned(), game.to_owned());
+        let release = env!("CARGO_PKG_VERSION").to_owned();
+        let game = game.to_owned();
         let Deployment { chain_id, arena, verifiers, .. } = at;
         Self { release, game, keys, chain_id, arena, verifiers, terms, first_block }
     }
 
     /// The contracts that it names.
     pub fn deployment(&self) -> Deployment {
-        let (chain_id, arena, rules) = (self.chain_id, self.arena, self.terms.rules);
-        Deployment { chain_id, arena, rules, verifiers: self.verifiers.clone() }
+        Deployment {
+            chain_id: self.chain_id,
+            arena: self.arena,
+            rules: self.terms.rules,
+            verifiers: self.verifiers.clone(),
+        }
     }
 
     /// What the match's proofs are bound to.
@@ -62,23 +83,25 @@ impl fmt::Display for Invitation {
 }
 
 impl FromStr for Invitation {
-    type Err = anyhow::Error;
+    type Err = InvitationError;
 
-    /// Takes the line breaks, quotes and full stop that a message may have put in or around it.
-    fn from_str(text: &str) -> Result<Self> {
+    /// Reads an invitation, with any line breaks, quotes and full stop that a message has put in or
+    /// around it.
+    fn from_str(text: &str) -> Result<Self, InvitationError> {
         let text = text.replace(|c: char| !c.is_ascii_alphanumeric(), "");
-        ensure!(text.len() <= LONGEST, "the invitation is over {LONGEST} characters");
-        let body = text.strip_prefix(PREFIX).with_context(|| {
-            let newer =
+        if text.len() > LONGEST {
+            return Err(InvitationError::TooLong);
+        }
+        let Some(body) = text.strip_prefix(PREFIX) else {
+            let is_newer =
                 text.strip_prefix("fog").is_some_and(|rest| rest.starts_with(char::is_numeric));
-            if newer {
-                "the invitation is in a newer format: upgrade fog"
+            return Err(if is_newer {
+                InvitationError::NewerFormat
             } else {
-                "an invitation starts with fog1"
-            }
-        })?;
+                InvitationError::NoPrefix
+            });
+        };
         let bytes = bs58::decode(body).with_check(None).into_vec().ok();
-        let invitation = bytes.and_then(|bytes| alloy_rlp::decode_exact(bytes).ok());
-        invitation.context("the invitation is cut short or mistyped: copy all of it again")
+        bytes.and_then(|bytes| alloy_rlp::decode_exact(bytes).ok()).ok_or(InvitationError::Damaged)
     }
 }

@@ -1,25 +1,21 @@
-//! The open offers of an Arena. An index on disk makes every look after the first a short one.
+//! The open offers of an Arena. A cached index makes every look after the first a short one.
 
 use std::collections::HashMap;
-use std::fs;
 use std::ops::RangeInclusive;
-use std::path::Path;
 
 use alloy::primitives::{Address, B256};
 use alloy::sol_types::SolEvent;
 use alloy_rlp::{RlpDecodable, RlpEncodable};
-use anyhow::Result;
-use verifier_gen::files;
 use verifier_gen::progress::{Progress, Report};
 
 use crate::arena::IArena::{Offered, Seated};
-use crate::arena::Terms;
+use crate::arena::{LONGEST_OFFER, Terms};
+use crate::cache::Cache;
 use crate::chain::{Block, Chain, ChainError, Log, Selection};
 
-/// The seconds for which an offer may stand. The lobby looks no further back.
-pub const LONGEST_OFFER: u32 = 24 * 3600;
-/// Blocks read between two writes of the index, and the largest event that is read at all.
+/// The blocks that are read between two writes of the index.
 const STRIDE: u64 = 2048;
+/// The bytes of the largest event that is read at all.
 const LARGEST_EVENT: usize = 4096;
 
 /// A match with a free seat.
@@ -42,41 +38,43 @@ struct Index {
     offers: Vec<Offer>,
 }
 
-/// The offers that can be joined now, newest first. The index in `folder` is only a cache.
-pub fn open_offers(
+/// The offers that can be joined now, newest first.
+pub async fn open_offers(
     chain: &dyn Chain,
     arena: Address,
-    folder: &Path,
+    cache: &dyn Cache,
     report: Report<'_>,
-) -> Result<Vec<Offer>> {
-    let path = folder.join(format!("lobby-1-{}-{arena:x}", chain.network().chain_id));
-    let head = chain.head()?;
+) -> Result<Vec<Offer>, ChainError> {
+    let name = format!("lobby-1-{}-{arena:x}", chain.network().chain_id);
+    let head = chain.head().await?;
     let horizon = head.timestamp.saturating_sub(LONGEST_OFFER.into());
-    let index = fs::read(&path).ok().and_then(|file| alloy_rlp::decode_exact::<Index>(file).ok());
+    let index = cache.get(&name).and_then(|file| alloy_rlp::decode_exact::<Index>(file).ok());
     let (mut next, offers) = match index.filter(|index| index.block.timestamp >= horizon) {
-        Some(Index { block, offers }) if chain.block(block.number)? == Some(block) => {
+        Some(Index { block, offers }) if chain.block(block.number).await? == Some(block) => {
             (block.number + 1, offers)
         }
-        _ => (block_before(chain, head, horizon)?, Vec::new()),
+        _ => (block_before(chain, head, horizon).await?, Vec::new()),
     };
     let mut offers: HashMap<B256, Offer> =
         offers.into_iter().map(|offer| (offer.id, offer)).collect();
 
-    let (first, settled) = (next, head.number.saturating_sub(chain.profile().reorg_depth()));
+    let first = next;
+    let settled = head.number.saturating_sub(chain.profile().reorg_depth());
     while next <= settled {
         let [done, total] = [next, settled].map(|block| (block - first) as usize);
         report(Progress { step: "reading offers", done, total });
         let last = settled.min(next + STRIDE);
         let block = chain
-            .block(last)?
+            .block(last)
+            .await?
             .ok_or_else(|| ChainError::Node("the node lacks a block that it had".into()))?;
-        read(chain, arena, next..=last, &mut offers)?;
+        read(chain, arena, next..=last, &mut offers).await?;
         offers.retain(|_, offer| offer.terms.expiry.to::<u64>() >= block.timestamp);
         let index = Index { block, offers: offers.values().cloned().collect() };
-        _ = files::replace(&path, &alloy_rlp::encode(index));
+        cache.put(&name, &alloy_rlp::encode(index));
         next = last + 1;
     }
-    read(chain, arena, next..=head.number, &mut offers)?;
+    read(chain, arena, next..=head.number, &mut offers).await?;
     let mut offers: Vec<Offer> = offers.into_values().collect();
     offers.retain(|offer| offer.terms.expiry.to::<u64>() > head.timestamp);
     offers.sort_by_key(|offer| std::cmp::Reverse((offer.block, offer.id)));
@@ -84,10 +82,10 @@ pub fn open_offers(
 }
 
 /// A block from before `time`, and at most twice as far back as it needs to be.
-fn block_before(chain: &dyn Chain, head: Block, time: u64) -> Result<u64> {
+async fn block_before(chain: &dyn Chain, head: Block, time: u64) -> Result<u64, ChainError> {
     let mut depth = 1024;
     while let Some(number) = head.number.checked_sub(depth) {
-        if chain.block(number)?.is_none_or(|block| block.timestamp < time) {
+        if chain.block(number).await?.is_none_or(|block| block.timestamp < time) {
             return Ok(number);
         }
         depth = depth.saturating_mul(2);
@@ -95,14 +93,15 @@ fn block_before(chain: &dyn Chain, head: Block, time: u64) -> Result<u64> {
     Ok(0)
 }
 
-fn read(
+/// Brings `offers` up to date with the events of these blocks.
+async fn read(
     chain: &dyn Chain,
     arena: Address,
     blocks: RangeInclusive<u64>,
     offers: &mut HashMap<B256, Offer>,
-) -> Result<()> {
+) -> Result<(), ChainError> {
     let events = Selection::Events(&[Offered::SIGNATURE_HASH, Seated::SIGNATURE_HASH]);
-    for Log { block, data } in chain.logs(arena, events, blocks)? {
+    for Log { block, data } in chain.logs(arena, events, blocks).await? {
         if data.data.len() > LARGEST_EVENT {
             continue;
         }

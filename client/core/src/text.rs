@@ -1,29 +1,9 @@
 //! Other people's text, made fit for a message.
 
-use std::path::PathBuf;
-use std::sync::OnceLock;
-use std::{env, fmt};
+use std::error::Error;
+use std::iter;
 
 const LONGEST_QUOTE: usize = 32;
-
-/// The command that advice tells the player to run: `fog`, or that of another crate's games.
-pub static FOG: Program = Program(OnceLock::new());
-
-pub struct Program(OnceLock<String>);
-
-impl Program {
-    pub fn take_name_of_process(&self) {
-        if let Some(name) = PathBuf::from(env::args_os().next().unwrap_or_default()).file_stem() {
-            self.0.get_or_init(|| printable(&name.to_string_lossy()));
-        }
-    }
-}
-
-impl fmt::Display for Program {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.0.get().map_or("fog", String::as_str))
-    }
-}
 
 /// The start of `text` in quotes, with anything escaped that a terminal might act on.
 pub fn quoted(text: &str) -> String {
@@ -31,8 +11,14 @@ pub fn quoted(text: &str) -> String {
     format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
 }
 
-/// Control codes, and marks that reorder text, become spaces.
+/// The text with spaces in place of control codes, and of marks that reorder text.
 pub fn printable(text: &str) -> String {
     let is_mark = |c| matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(|c: char| c.is_control() || is_mark(c), " ")
+}
+
+/// An error's message, and then those of its causes.
+pub fn with_causes(error: &dyn Error) -> String {
+    let causes = iter::successors(Some(error), |&error| error.source());
+    causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }

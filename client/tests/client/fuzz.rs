@@ -20,7 +20,7 @@ use fogbound_circuits::witness;
 use nostr::{EventBuilder, Keys, Tag, Timestamp};
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::{self, WebSocket};
-use xtask::fuzz;
+use testkit::fuzz;
 
 use crate::journal::invitation;
 use crate::rng;

@@ -87,11 +87,11 @@ contract RoundsTest is ArenaTest {
         move(0, "a");
         move(1, "b");
 
-        game.moves[1].move = "c";
+        game.moves[1].data = "c";
         expectRefusal(IArena.MovesDoNotMatch.selector);
         advance();
-        game.moves[0] = Recorded({seat: 1, move: "a"});
-        game.moves[1] = Recorded({seat: 0, move: "b"});
+        game.moves[0] = Recorded({seat: 1, data: "a"});
+        game.moves[1] = Recorded({seat: 0, data: "b"});
         expectRefusal(IArena.MovesDoNotMatch.selector);
         advance();
         delete game.moves;

@@ -59,7 +59,7 @@ library Tracker {
                 delete game.moves;
             } else if (kind == IArena.Moved.selector) {
                 (uint8 seat, bytes memory move) = abi.decode(data, (uint8, bytes));
-                game.moves.push(Recorded({seat: seat, move: move}));
+                game.moves.push(Recorded({seat: seat, data: move}));
             } else if (kind == IArena.Ended.selector) {
                 (game.winners, game.ended) = (abi.decode(data, (uint8)), true);
             }

@@ -62,7 +62,7 @@ fn advice_names_this_command() {
 #[test]
 fn the_generated_files_are_fresh() {
     let path = env::var_os("PATH").unwrap_or_default();
-    let path = [xtask::root().join(".tools")].into_iter().chain(env::split_paths(&path));
+    let path = [testkit::root().join(".tools")].into_iter().chain(env::split_paths(&path));
     let mut generate = Command::new(env!("CARGO_BIN_EXE_generate"));
     generate.arg("--check").env("PATH", env::join_paths(path).unwrap());
     let output = generate.output().unwrap();
@@ -71,7 +71,7 @@ fn the_generated_files_are_fresh() {
 
 #[test]
 fn the_guide_quotes_the_real_code() {
-    let guide = fs::read_to_string(xtask::root().join("docs/your-game.md")).unwrap();
+    let guide = fs::read_to_string(testkit::root().join("docs/your-game.md")).unwrap();
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     let folders = ["src", "src/bin", "contracts"].into_iter();
     let files = folders.flat_map(|folder| fs::read_dir(folder).unwrap().map(Result::unwrap));

@@ -38,7 +38,7 @@ impl Project {
     fn snarkjs(&self, arguments: &str) {
         let word = |word: &str| if word.contains('.') { self.path(word) } else { word.to_owned() };
         let words: Vec<String> = arguments.split(' ').map(word).collect();
-        xtask::run("snarkjs", &words.iter().map(String::as_str).collect::<Vec<_>>()).unwrap();
+        testkit::run("snarkjs", &words.iter().map(String::as_str).collect::<Vec<_>>()).unwrap();
     }
 
     fn json(&self, name: &str) -> serde_json::Value {

@@ -175,7 +175,7 @@ fn a_false_or_endless_beacon_fails_at_once() {
 
 #[test]
 fn a_cut_or_lying_file_is_an_error() {
-    let (file, ptau) = (tempfile::NamedTempFile::new().unwrap(), xtask::powers::ptau(2, 0));
+    let (file, ptau) = (tempfile::NamedTempFile::new().unwrap(), testkit::powers::ptau(2, 0));
     for length in (0..ptau.len()).step_by(97) {
         fs::write(&file, &ptau[..length]).unwrap();
         assert!(matches!(Powers::open(file.path(), &[], &|_| ()), Err(Format(_))));

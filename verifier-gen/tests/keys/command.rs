@@ -35,7 +35,7 @@ impl Folder {
 
     /// Writes `cube.ptau`, and gives the flags with which a contribution names its sources.
     pub fn add_powers(&self, power: u32) -> String {
-        self.write("cube.ptau", xtask::powers::ptau(power, 0));
+        self.write("cube.ptau", testkit::powers::ptau(power, 0));
         self.source_flags()
     }
 
@@ -263,7 +263,7 @@ fn an_interrupted_step_leaves_the_last_key() {
 #[test]
 fn unknown_powers_of_tau_must_be_trusted_by_their_digest() {
     let folder = Folder::new();
-    folder.write("cube.ptau", xtask::powers::ptau(3, 0));
+    folder.write("cube.ptau", testkit::powers::ptau(3, 0));
     let (start, digest) =
         ("ceremony start cube.r1cs cube.ptau -o key.zkey", digest_of(&folder.path("cube.ptau")));
     folder.refuses(start, &digest.to_string());

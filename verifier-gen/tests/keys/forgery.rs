@@ -8,7 +8,7 @@ use fogbound_prover::{Prover, ProvingKey};
 use verifier_gen::ceremony::CeremonyError::{BellmanForm, Changed, OtherCircuit};
 use verifier_gen::ceremony::{Tolerance, contribute, start, verify, verify_with};
 use verifier_gen::{R1cs, files};
-use xtask::forgery::{apply_secret, plant, shift_input, top_component};
+use testkit::forgery::{apply_secret, plant, shift_input, top_component};
 
 use crate::command::Folder;
 use crate::{CUBE, ceremony_key, powers, rng, witness};

@@ -6,7 +6,7 @@ use std::path::Path;
 use ark_serialize::CanonicalSerialize;
 use fogbound_prover::{Prover, ProvingKey, json, wtns};
 use verifier_gen::{R1cs, ceremony, check_key, checks, files};
-use xtask::fuzz;
+use testkit::fuzz;
 
 use crate::{CUBE, ceremony_key, powers, rng, witness};
 

@@ -57,7 +57,7 @@ fn digest_of(ptau: &Path) -> Hash {
 
 fn powers(power: u32, seed: u64) -> Powers {
     let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, xtask::powers::ptau(power, seed)).unwrap();
+    fs::write(&file, testkit::powers::ptau(power, seed)).unwrap();
     Powers::open(file.path(), &[digest_of(file.path())], &|_| ()).unwrap()
 }
 

@@ -8,7 +8,7 @@ use fogbound_prover::ProvingKey;
 use verifier_gen::R1cs;
 use verifier_gen::ceremony::CeremonyError::{self, BellmanForm, Changed, OtherPowers};
 use verifier_gen::ceremony::{Powers, Tolerance, contribute, start, verify, verify_with};
-use xtask::forgery::{plant, top_component};
+use testkit::forgery::{plant, top_component};
 
 use crate::{CUBE, ceremony_key, powers, rng, witness};
 

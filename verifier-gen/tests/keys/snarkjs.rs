@@ -10,7 +10,7 @@ use crate::{CUBE, rng, witness};
 
 impl Folder {
     fn snarkjs(&self, arguments: &str) -> Result<String, String> {
-        self.run(xtask::tool("snarkjs"), arguments)
+        self.run(testkit::tool("snarkjs"), arguments)
     }
 
     /// Both tools derive the first key of `cube.r1cs`. Gives the arguments that name its sources.
@@ -84,7 +84,7 @@ fn first_keys_agree(rows: usize, power: u32) {
         matrix.resize(rows, Vec::new());
     }
     files::write_r1cs(folder.path("cube.r1cs"), &circuit).unwrap();
-    folder.write("cube.ptau", xtask::powers::ptau(power, power.into()));
+    folder.write("cube.ptau", testkit::powers::ptau(power, power.into()));
     folder.start_with_both();
 }
 

@@ -51,7 +51,7 @@ const STEPS: [[&str; 3]; 4] = [
 
 pub fn run(options: &Options) -> Result<()> {
     let (ours, snarkjs) =
-        (super::build("verifier-gen")?, PathBuf::from(xtask::tool("snarkjs").get_program()));
+        (super::build("verifier-gen")?, PathBuf::from(testkit::tool("snarkjs").get_program()));
     println!(
         "| Circuit | Step | Seconds | snarkjs | Lead | MB | snarkjs |\n|---|---|---|---|---|---|---|"
     );
@@ -61,7 +61,7 @@ pub fn run(options: &Options) -> Result<()> {
                 (tempfile::tempdir()?, R1cs::of(Arkworks(&*shape.circuit(size)))?);
             let ptau = folder.path().join("ptau");
             files::write_r1cs(folder.path().join("r1cs"), &circuit)?;
-            fs::write(&ptau, xtask::powers::ptau(circuit.domain_size().ilog2(), 0))?;
+            fs::write(&ptau, testkit::powers::ptau(circuit.domain_size().ilog2(), 0))?;
             let Err(CeremonyError::UntrustedPowers(digest)) = Powers::open(&ptau, &[], &|_| ())
             else {
                 bail!("the powers of tau are malformed");

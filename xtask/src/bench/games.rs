@@ -62,7 +62,7 @@ impl Running {
 pub fn run(options: &Options) -> Result<()> {
     let build = Command::new(env!("CARGO"))
         .args(["build", "--release", "--bin", "fog"])
-        .current_dir(xtask::root())
+        .current_dir(testkit::root())
         .status();
     ensure!(build?.success(), "fog does not build");
     let (fog, folder) = (env::current_exe()?.with_file_name("fog"), tempfile::tempdir()?);
@@ -86,7 +86,7 @@ pub fn run(options: &Options) -> Result<()> {
         let start = later.into_iter().fold(f64::MAX, f64::min);
         let mut heading = format!("`{case}` | {:.2} | {start:.0}", first_run / 1e3);
 
-        let mut anvil = xtask::tool("anvil");
+        let mut anvil = testkit::tool("anvil");
         let listening =
             |line: String| Some(format!("http://{}", line.strip_prefix("Listening on ")?));
         let (_anvil, url) =

@@ -118,14 +118,14 @@ fn build(program: &str) -> Result<PathBuf> {
         "run the benchmark by its cargo alias, which builds for release"
     );
     let mut build = Command::new(env!("CARGO"));
-    build.args(["build", "--release", "--bin", program]).current_dir(xtask::root());
+    build.args(["build", "--release", "--bin", program]).current_dir(testkit::root());
     ensure!(build.status()?.success(), "{program} did not build");
     Ok(std::env::current_exe()?.with_file_name(program))
 }
 
 fn contenders(options: &Options) -> Result<Vec<Contender>> {
     let (xtask, fog) = (std::env::current_exe()?, build("fog-prove")?);
-    let snarkjs = xtask::root().join("xtask/src/bench/snarkjs.cjs");
+    let snarkjs = testkit::root().join("xtask/src/bench/snarkjs.cjs");
 
     let repeating = |name, command| Contender { name, command, repeats: true };
     let mut all = vec![

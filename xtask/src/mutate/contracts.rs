@@ -12,7 +12,7 @@ use std::process::Command;
 use alloy_primitives::{hex, keccak256};
 use anyhow::{Context, Result, ensure};
 use verifier_gen::files::read_json;
-use xtask::root;
+use testkit::root;
 
 use super::{Tally, build_tests};
 
@@ -71,14 +71,14 @@ pub fn run(tally: &mut Tally<'_>) -> Result<()> {
         let copy = tempfile::tempdir()?;
         let holders = match tests {
             Tests::Forge(folder) => {
-                xtask::run("forge", &["build", &format!("contracts/test/{folder}")])?;
+                testkit::run("forge", &["build", &format!("contracts/test/{folder}")])?;
                 let mut cp = Command::new("cp");
                 cp.args(["-Rp", "contracts", "foundry.toml"]).arg(copy.path()).current_dir(root());
                 ensure!(cp.status()?.success(), "cannot copy the contracts");
                 artifacts(&copy.path().join("contracts/out"))?
             }
             Tests::Client(_) => {
-                xtask::run("forge", &["build", "contracts/src"])?;
+                testkit::run("forge", &["build", "contracts/src"])?;
                 fs::copy(build_tests("client", &["--workspace"])?, copy.path().join("client"))?;
                 vec![copy.path().join("client")]
             }
@@ -96,7 +96,7 @@ pub fn run(tally: &mut Tally<'_>) -> Result<()> {
 fn command(tests: &Tests, copy: &Path) -> Command {
     match tests {
         Tests::Forge(folder) => {
-            let mut forge = xtask::tool("forge");
+            let mut forge = testkit::tool("forge");
             forge.args(["test", "--no-match-test", "invariant", "--root"]).arg(copy);
             forge.args(["--match-path", &format!("contracts/test/{folder}/*")]);
             forge.env("FOUNDRY_FUZZ_RUNS", "16");

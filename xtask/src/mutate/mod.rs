@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
-use xtask::root;
+use testkit::root;
 
 #[derive(clap::Args)]
 pub struct Options {

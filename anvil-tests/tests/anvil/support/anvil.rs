@@ -36,7 +36,7 @@ impl Anvil {
     }
 
     pub fn with(arguments: &[&str]) -> Self {
-        let mut command = xtask::tool("anvil");
+        let mut command = testkit::tool("anvil");
         command.args(["--host", "127.0.0.1", "--port", "0", "--enable-tx-gas-limit"]);
         command.args(arguments);
         Self::run(command, "Listening on ")
@@ -44,7 +44,7 @@ impl Anvil {
 
     /// Hardhat in place of anvil, under Amsterdam's rules. It knows none of anvil's own methods.
     pub fn hardhat() -> Self {
-        let mut command = xtask::tool("hardhat");
+        let mut command = testkit::tool("hardhat");
         command.args(["node", "--hostname", "127.0.0.1", "--port", "0"]);
         let node = Self::run(command, "Started HTTP and WebSocket JSON-RPC server at http://");
         // Unlike anvil and Sepolia, it starts without the CREATE2 factory.
@@ -57,7 +57,7 @@ impl Anvil {
     fn run(mut command: Command, announcement: &str) -> Self {
         let name = command.get_program().to_string_lossy().into_owned();
         let process = command.stdout(Stdio::piped()).spawn();
-        let mut process = Running(process.unwrap_or_else(|_| panic!("{}", xtask::missing(&name))));
+        let mut process = Running(process.unwrap_or_else(|_| panic!("{}", testkit::missing(&name))));
 
         let mut output = BufReader::new(process.0.stdout.take().unwrap());
         let mut lines = (&mut output).lines().map(Result::unwrap);

@@ -13,7 +13,7 @@ pub struct TestPowers {
 impl TestPowers {
     pub fn new(power: u32) -> Self {
         let file = NamedTempFile::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        fs::write(&file, xtask::powers::ptau(power, 0)).unwrap();
+        fs::write(&file, testkit::powers::ptau(power, 0)).unwrap();
         match Powers::open(file.path(), &[], &|_| ()) {
             Err(CeremonyError::UntrustedPowers(digest)) => Self { digest, file },
             other => panic!("{:?}", other.err()),

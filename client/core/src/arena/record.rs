@@ -1,8 +1,10 @@
+//! A match as the Arena's events tell it.
+
 use alloy::primitives::{Address, B256, Bytes, U256, keccak256};
 use alloy::sol_types::SolValue;
 
-use super::IArena::IArenaEvents as Event;
-use super::{Recorded, Round, Seats, Sitter, Terms};
+use super::bindings::IArena::{IArenaEvents as Event, Recorded, Sitter, Terms};
+use super::round::{Round, Seats};
 
 /// A round, with what happened in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,7 +50,7 @@ pub struct Epoch {
 /// How a match ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ending {
-    /// The seats with a share of the pot. None means that the stakes went back.
+    /// The seats with a share of the pot. An empty set means that the stakes went back.
     pub winners: Seats,
     /// The block in which it ended.
     pub block: u64,
@@ -61,17 +63,17 @@ pub struct Record {
     pub terms: Terms,
     /// The players, by seat.
     pub players: Vec<Address>,
-    /// Their session keys.
+    /// The players' session keys, by seat.
     pub signers: Vec<Address>,
     /// The block in which a seat was last taken or left.
     pub seated_in: u64,
-    /// The rounds that are over. Only a [`crate::channel::Channel`] knows those played in one.
+    /// The rounds that are over. The chain alone does not know those that were played in a channel.
     pub played: Vec<Played>,
     /// The round under way.
     pub current: Option<Played>,
     /// Each stay in a channel.
     pub epochs: Vec<Epoch>,
-    /// While the last of them is in dispute, the last moment for showing a state.
+    /// While the last epoch is in dispute, the last moment for showing a state.
     pub window: Option<u64>,
     /// The seats that resigned.
     pub resigned: Seats,
@@ -84,7 +86,7 @@ pub struct Record {
 
 impl Record {
     /// The record of a match before its offer.
-    pub(super) fn new(terms: Terms) -> Self {
+    pub(crate) fn new(terms: Terms) -> Self {
         Self {
             terms,
             players: Vec::new(),
@@ -155,7 +157,7 @@ impl Record {
     }
 
     /// The hash that the Arena must hold, if this record is up to date.
-    pub(super) fn digest(&self) -> B256 {
+    pub(crate) fn digest(&self) -> B256 {
         match (&self.ending, &self.current) {
             (Some(_), _) => B256::with_last_byte(1),
             (None, Some(current)) => match self.window.zip(self.epochs.last()) {
@@ -176,7 +178,7 @@ impl Record {
 
     /// Whether nothing that matters can have happened while the digest stayed the same. The moves of
     /// a round with several movers do not change it, and a seat can be taken and left again.
-    pub(super) fn is_fixed_by_digest(&self) -> bool {
+    pub(crate) fn is_fixed_by_digest(&self) -> bool {
         match &self.current {
             Some(current) => current.round.owing.count() == 1 || self.is_in_channel(),
             None => self.ending.is_some() || self.players.is_empty() || self.terms.seats == 2,
@@ -184,12 +186,13 @@ impl Record {
     }
 
     /// Takes in the next event. `None` means that an event before it is missing.
-    pub(super) fn apply(&mut self, event: Event, block: u64) -> Option<()> {
+    pub(crate) fn apply(&mut self, event: Event, block: u64) -> Option<()> {
         match event {
-            Event::Offered(_) => {}
+            Event::Offered(_) | Event::Withdrawn(_) => {}
             Event::Seated(seated) => {
                 let sitters = seated.sitters.iter().map(|sitter| (sitter.player, sitter.signer));
-                ((self.players, self.signers), self.seated_in) = (sitters.unzip(), block);
+                (self.players, self.signers) = sitters.unzip();
+                self.seated_in = block;
             }
             Event::RoundOpened(opened) => self.open_round(Round::unpack(&opened.round)?, block)?,
             Event::Disputed(disputed) => {
@@ -200,7 +203,9 @@ impl Record {
                 let latest = Round::unpack(&shown.round)?;
                 let end = latest.owing.is_empty().then_some(latest.number);
                 self.open_epoch()?.latest = latest;
-                end.into_iter().try_for_each(|end| self.end_epoch(end))?;
+                if let Some(end) = end {
+                    self.end_epoch(end)?;
+                }
             }
             Event::Resigning(resigning) => self.open_epoch()?.resigning.insert(resigning.seat),
             Event::Closed(_) => {
@@ -216,7 +221,9 @@ impl Record {
             }
             Event::Resigned(resigned) => {
                 self.resigned.insert(resigned.seat);
-                self.current.iter_mut().for_each(|current| current.dropped.insert(resigned.seat));
+                if let Some(current) = &mut self.current {
+                    current.dropped.insert(resigned.seat);
+                }
             }
             Event::Slashed(slashed) => {
                 self.slashed.0 |= slashed.seats;
@@ -237,7 +244,7 @@ impl Record {
         Some(())
     }
 
-    /// A round opens a second time when it passes from a channel to the chain, or back.
+    /// Starts a round. A round opens a second time when it passes from a channel to the chain, or back.
     fn open_round(&mut self, round: Round, block: u64) -> Option<()> {
         (!self.is_in_channel()).then_some(())?;
         let last = self.current.as_ref().map(|current| current.round.number);
@@ -266,7 +273,8 @@ impl Record {
 
     fn end_epoch(&mut self, end: u32) -> Option<()> {
         self.open_epoch()?.end = Some(end);
-        (self.current, self.window) = (None, None);
+        self.current = None;
+        self.window = None;
         Some(())
     }
 

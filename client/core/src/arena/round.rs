@@ -1,3 +1,5 @@
+//! A round, and sets of seats.
+
 use alloy::primitives::Bytes;
 use alloy::sol_types::SolValue;
 
@@ -26,6 +28,11 @@ impl Seats {
         self.0 == 0
     }
 
+    /// The member with the lowest number.
+    pub fn first(self) -> Option<u8> {
+        self.iter().next()
+    }
+
     /// How many members it has.
     pub fn count(self) -> usize {
         self.0.count_ones() as usize
@@ -36,7 +43,7 @@ impl Seats {
         Self(self.0 & !others.0)
     }
 
-    pub(super) fn insert(&mut self, seat: u8) {
+    pub(crate) fn insert(&mut self, seat: u8) {
         self.0 |= Self::only(seat).0;
     }
 }

@@ -68,7 +68,7 @@ pub enum Claim {
 
 /// What one transaction may cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Allowance {
+pub struct Allowance {
     /// The most wei in all.
     pub total: U256,
     /// Its share, in wei.
@@ -78,11 +78,12 @@ pub(super) struct Allowance {
 /// A limit on the fees of some transactions of one account.
 pub struct Budget {
     state: Mutex<State>,
-    /// Only a match has one, and only a match sets something aside.
+    /// Where a match keeps its budget. A single command has no ledger, and sets nothing aside.
     ledger: Option<Box<dyn Ledger>>,
 }
 
-/// What the ledger has not taken counts all the same: a full disk must not stop a transaction.
+/// A budget in memory. What the ledger has not taken counts all the same, because a full disk must not
+/// stop a transaction.
 struct State {
     sheet: Sheet,
     unsaved_charges: BTreeMap<u64, Charge>,
@@ -128,7 +129,7 @@ impl Budget {
     }
 
     /// What a transaction of this much gas may cost. It replaces any other with its nonce.
-    pub(super) fn allowance(&self, nonce: u64, gas: u64, claim: Claim) -> Allowance {
+    pub fn allowance(&self, nonce: u64, gas: u64, claim: Claim) -> Allowance {
         let mut sheet = self.sheet();
         sheet.charges.remove(&nonce);
         let mut total = sheet.plan.limit.saturating_sub(sheet.spent());
@@ -147,7 +148,7 @@ impl Budget {
     ///
     /// A single command has to finish, so its limit covers the rest at that price too. A match's does
     /// not: a short rise in the price must not talk a player into a huge budget.
-    pub(super) fn enough_for(&self, Charge { gas, wei, .. }: Charge) -> U256 {
+    pub fn enough_for(&self, Charge { gas, wei, .. }: Charge) -> U256 {
         let sheet = self.sheet();
         let twice = wei.saturating_mul(U256::from(2));
         let needed = if self.ledger.is_some() {
@@ -162,7 +163,7 @@ impl Budget {
 
     /// Notes what a transaction can cost, before it is sent. An earlier one with its nonce may still be
     /// the one that is mined, so the higher charge stands. It gives the charge from before.
-    pub(super) fn reserve(&self, nonce: u64, mut charge: Charge) -> Charge {
+    pub fn reserve(&self, nonce: u64, mut charge: Charge) -> Charge {
         let before = self.state().sheet.charges.get(&nonce).cloned().unwrap_or_default();
         charge.wei = charge.wei.max(before.wei);
         charge.unseen.retain(|hash| !before.unseen.contains(hash));
@@ -172,7 +173,7 @@ impl Budget {
     }
 
     /// Sets the charge of a nonce.
-    pub(super) fn settle(&self, nonce: u64, charge: Charge) {
+    pub fn settle(&self, nonce: u64, charge: Charge) {
         let mut state = self.state();
         state.sheet.charges.insert(nonce, charge.clone());
         if let Some(ledger) = &self.ledger {

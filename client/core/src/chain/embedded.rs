@@ -1,9 +1,12 @@
+//! A chain in this process.
+
 use std::ops::RangeInclusive;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use alloy::primitives::utils::Unit;
 use alloy::primitives::{Address, B256, Bytes, U256, keccak256};
+use alloy::sol_types::SolCall;
+use async_trait::async_trait;
 use revm::context::result::{ExecutionResult, ResultAndState};
 use revm::context::{BlockEnv, CfgEnv, TxEnv};
 use revm::database::InMemoryDB;
@@ -12,15 +15,18 @@ use revm::primitives::hardfork::SpecId;
 use revm::state::{AccountInfo, Bytecode};
 use revm::{Context, DatabaseCommit, DatabaseRef, ExecuteEvm, MainBuilder, MainContext};
 
-use super::{
-    Block, Chain, ChainError, DEVELOPMENT_CHAIN_ID, Log, Network, Receipt, Selection, Transaction,
-    Wallet,
-};
+use super::error::ChainError;
+use super::interface::{Block, Chain, Log, Selection, decode_result};
+use super::network::{DEVELOPMENT_CHAIN_ID, Network};
+use super::transaction::{Cost, Receipt, Transaction, Wallet};
+use crate::clock::{self, Clock};
 
 /// A chain in this process, under Osaka's rules. Each transaction is a block, and gas is free.
+///
+/// It never makes a caller wait, so [`read`] calls it without an executor.
 pub struct Embedded {
     state: Mutex<State>,
-    clock: Box<dyn Fn() -> u64 + Send + Sync>,
+    clock: Arc<dyn Clock>,
 }
 
 #[derive(Default)]
@@ -33,14 +39,14 @@ struct State {
 impl Default for Embedded {
     /// A chain on the system's clock.
     fn default() -> Self {
-        Self::with_clock(|| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs())
+        Self::with_clock(clock::system())
     }
 }
 
 impl Embedded {
-    /// A chain whose time is `clock`, in Unix seconds, except that it never goes back.
-    pub fn with_clock(clock: impl Fn() -> u64 + Send + Sync + 'static) -> Self {
-        Self { state: Mutex::default(), clock: Box::new(clock) }
+    /// A chain whose time is that of `clock`, except that it never goes back.
+    pub fn with_clock(clock: Arc<dyn Clock>) -> Self {
+        Self { state: Mutex::default(), clock }
     }
 
     /// Gives an account 10,000 ether, as anvil does.
@@ -71,7 +77,7 @@ impl Embedded {
     }
 
     fn time(&self, state: &State) -> u64 {
-        (self.clock)().max(state.head().timestamp)
+        self.clock.now().as_secs().max(state.head().timestamp)
     }
 
     fn execute(
@@ -111,7 +117,7 @@ impl State {
         info.unwrap_or_default()
     }
 
-    /// This chain has no reorgs, so a block's height identifies it.
+    /// The block at this height. This chain has no reorgs, so a height identifies a block.
     fn block(&self, number: u64) -> Block {
         let timestamp = self.blocks[..number as usize].last().map_or(0, |block| block.0);
         Block { number, hash: keccak256(number.to_be_bytes()), timestamp }
@@ -128,25 +134,32 @@ fn output(result: ExecutionResult) -> Result<Bytes, ChainError> {
     if success { Ok(output) } else { Err(ChainError::Reverted(output)) }
 }
 
+/// Calls a view function of a contract on an embedded chain, and decodes its result.
+pub fn read<C: SolCall>(chain: &Embedded, to: Address, call: &C) -> Result<C::Return, ChainError> {
+    let outcome = chain.execute(&chain.state(), Address::ZERO, Transaction::call(to, call))?;
+    decode_result::<C>(to, &output(outcome.result)?)
+}
+
+#[async_trait(?Send)]
 impl Chain for Embedded {
     fn network(&self) -> Network {
         Network { chain_id: DEVELOPMENT_CHAIN_ID, local: true }
     }
 
-    fn head(&self) -> Result<Block, ChainError> {
+    async fn head(&self) -> Result<Block, ChainError> {
         Ok(self.state().head())
     }
 
-    fn block(&self, number: u64) -> Result<Option<Block>, ChainError> {
+    async fn block(&self, number: u64) -> Result<Option<Block>, ChainError> {
         let state = self.state();
         Ok((number <= state.head().number).then(|| state.block(number)))
     }
 
-    fn now(&self) -> Result<u64, ChainError> {
+    async fn now(&self) -> Result<u64, ChainError> {
         Ok(self.time(&self.state()))
     }
 
-    fn call(&self, to: Address, data: Bytes, at: Option<Block>) -> Result<Bytes, ChainError> {
+    async fn call(&self, to: Address, data: Bytes, at: Option<Block>) -> Result<Bytes, ChainError> {
         let state = self.state();
         if at.is_some_and(|block| block != state.head()) {
             return Err(ChainError::Node("the embedded chain keeps only its newest state".into()));
@@ -155,7 +168,7 @@ impl Chain for Embedded {
         output(self.execute(&state, Address::ZERO, call)?.result)
     }
 
-    fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError> {
+    async fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError> {
         let mut state = self.state();
         let forced = transaction.gas.is_some();
         let ResultAndState { result, state: changes } =
@@ -164,14 +177,16 @@ impl Chain for Embedded {
         if !success && !forced {
             return Err(ChainError::Reverted(result.into_output().unwrap_or_default()));
         }
-        let (gas, created) = (result.tx_gas_used(), result.created_address());
+        let gas = result.tx_gas_used();
+        let created = result.created_address();
         state.accounts.commit(changes);
-        let block = (self.time(&state), if success { result.into_logs() } else { Vec::new() });
-        state.blocks.push(block);
+        let time = self.time(&state);
+        let events = if success { result.into_logs() } else { Vec::new() };
+        state.blocks.push((time, events));
         Ok(Receipt { hash: B256::ZERO, success, gas, fee: U256::ZERO, created })
     }
 
-    fn logs(
+    async fn logs(
         &self,
         contract: Address,
         selection: Selection<'_>,
@@ -191,13 +206,23 @@ impl Chain for Embedded {
             .collect())
     }
 
-    fn code(&self, address: Address) -> Result<Bytes, ChainError> {
+    async fn code(&self, address: Address) -> Result<Bytes, ChainError> {
         let state = self.state();
         let Ok(code) = state.accounts.code_by_hash_ref(state.account(address).code_hash);
         Ok(code.original_bytes())
     }
 
-    fn balance(&self, address: Address) -> Result<U256, ChainError> {
+    async fn balance(&self, address: Address) -> Result<U256, ChainError> {
         Ok(self.state().account(address).balance)
+    }
+
+    async fn cost(&self, gas: u64, _: u64) -> Result<Cost, ChainError> {
+        Ok(Cost { gas, ..Cost::default() })
+    }
+
+    async fn estimate(&self, from: Address, transaction: &Transaction) -> Result<Cost, ChainError> {
+        let result = self.execute(&self.state(), from, transaction.clone())?.result;
+        let gas = result.tx_gas_used();
+        output(result).map(|_| Cost { gas, ..Cost::default() })
     }
 }

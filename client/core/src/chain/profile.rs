@@ -1,14 +1,17 @@
 //! What is known of each chain. Its waits are stated as times, and become blocks by the pace that is
 //! measured on the chain.
 //!
-//! The ids, usual block times and explorers are from eth-clients/sepolia, Base's docs and the
-//! Superchain registry. None of them prescribes confirmations. One slot outlasts Ethereum's usual
+//! The ids and explorers are those of `alloy-chains`. The usual block times are from eth-clients/sepolia,
+//! Base's docs and the Superchain registry. None of them prescribes confirmations.
+//! One slot outlasts Ethereum's usual
 //! reorg, and two epochs make a block final. A rollup's block is next to final after two seconds, and
 //! is on Ethereum after about two minutes.
 
 use std::time::Duration;
 
-use super::Network;
+use alloy_chains::NamedChain;
+
+use super::network::Network;
 
 const SLOT: Duration = Duration::from_secs(12);
 const TWO_EPOCHS: Duration = Duration::from_secs(768);
@@ -29,40 +32,45 @@ pub struct Profile {
     /// The address of its block explorer.
     pub explorer: Option<&'static str>,
     network: Network,
+    /// Whether the waits are this chain's own, and not those for an unknown chain.
+    is_listed: bool,
 }
 
 impl Profile {
     /// The profile with the chain's usual block time. An unknown chain is taken to be as slow as
     /// Ethereum, and a little less final.
     pub fn of(network: Network) -> Self {
+        let named = NamedChain::try_from(network.chain_id).ok();
         let unknown = Self {
             name: format!("chain {}", network.chain_id),
             block_time: SLOT,
             confirmation_time: 2 * SLOT,
             reorg_time: TWO_EPOCHS,
-            explorer: None,
+            explorer: named.and_then(NamedChain::etherscan_urls).map(|(_, site)| site),
             network,
+            is_listed: false,
         };
-        let rollup = |name: &str, milliseconds, explorer| Self {
+        if network.is_development() {
+            return Self {
+                name: "local anvil".into(),
+                confirmation_time: Duration::ZERO,
+                ..unknown
+            };
+        }
+        let rollup = |name: &str, milliseconds| Self {
             name: name.into(),
             block_time: Duration::from_millis(milliseconds),
             confirmation_time: ROLLUP_CONFIRMATION,
             reorg_time: ROLLUP_REORG,
-            explorer: Some(explorer),
-            network,
+            is_listed: true,
+            ..unknown
         };
-        match network.chain_id {
-            11_155_111 => Self {
-                name: "Sepolia".into(),
-                confirmation_time: SLOT,
-                explorer: Some("https://sepolia.etherscan.io"),
-                ..unknown
-            },
-            84_532 => rollup("Base Sepolia", 200, "https://sepolia.basescan.org"),
-            11_155_420 => rollup("OP Sepolia", 2000, "https://testnet-explorer.optimism.io"),
-            _ if network.is_development() => {
-                Self { name: "local anvil".into(), confirmation_time: Duration::ZERO, ..unknown }
+        match named {
+            Some(NamedChain::Sepolia) => {
+                Self { name: "Sepolia".into(), confirmation_time: SLOT, is_listed: true, ..unknown }
             }
+            Some(NamedChain::BaseSepolia) => rollup("Base Sepolia", 200),
+            Some(NamedChain::OptimismSepolia) => rollup("OP Sepolia", 2000),
             _ => unknown,
         }
     }
@@ -76,7 +84,7 @@ impl Profile {
         if measured.abs_diff(self.block_time) <= self.block_time / 8 {
             return self;
         }
-        let may_be_imitation = self.network.local && self.explorer.is_some();
+        let may_be_imitation = self.network.local && self.is_listed;
         let least = if may_be_imitation { self.block_time } else { Duration::from_millis(1) };
         Self { block_time: measured.max(least), ..self }
     }
@@ -120,14 +128,14 @@ impl Profile {
     }
 
     /// How long to wait for a transaction before bidding more. Fast blocks do not make a node fast.
-    pub fn patience(&self) -> Duration {
+    pub fn receipt_timeout(&self) -> Duration {
         self.block_time.saturating_mul(3).max(Duration::from_secs(6))
     }
 
-    /// How far a block of this time is behind this machine's clock, if that is suspiciously far.
-    pub fn lag(&self, timestamp: u64) -> Option<Duration> {
-        let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let lag = Duration::from_secs(now.saturating_sub(timestamp));
+    /// How far a block of this time is behind `now`, the machine's time since 1970, if that is
+    /// suspiciously far.
+    pub fn lag(&self, timestamp: u64, now: Duration) -> Option<Duration> {
+        let lag = Duration::from_secs(now.as_secs().saturating_sub(timestamp));
         let usual = self.block_time.saturating_mul(5).saturating_add(Duration::from_secs(30));
         (!self.network.is_development() && lag > usual).then_some(lag)
     }

@@ -5,14 +5,14 @@ use alloy::signers::SignerSync;
 use alloy::sol_types::{Eip712Domain, SolStruct, eip712_domain};
 use alloy_rlp::{RlpDecodable, RlpEncodable};
 
-use crate::Invitation;
 use crate::arena::Resignation;
 use crate::chain::Wallet;
+use crate::invitation::Invitation;
 
-/// A relay gives out a topic's events in one go, so a topic covers few rounds.
+/// The rounds that one topic covers. They are few, because a relay gives out a topic's events in one go.
 pub(super) const ROUNDS_PER_TOPIC: u32 = 8;
 const FORMAT_VERSION: u8 = 1;
-/// A move or a "ready", a signature and a resignation.
+/// The most messages in one packet: a move or a "ready", a signature and a resignation.
 const MOST_IN_A_PACKET: usize = 3;
 
 alloy::sol! {
@@ -62,9 +62,9 @@ pub struct Message {
     pub kind: u8,
     /// Whose it claims to be.
     pub seat: u8,
-    /// See [`Kind`].
+    /// What it says. Its [`Kind`] gives the form.
     pub content: Bytes,
-    /// By that seat's session key: r, s and v.
+    /// The signature by that seat's session key: r, s and v.
     pub signature: [u8; 65],
 }
 
@@ -75,7 +75,7 @@ struct Packet {
 }
 
 impl Message {
-    /// None if the number stands for no kind.
+    /// The message's kind, unless its number stands for none.
     pub fn kind(&self) -> Option<Kind> {
         [Kind::Move, Kind::State, Kind::Resignation, Kind::Batch, Kind::Ready]
             .get(usize::from(self.kind))
@@ -92,7 +92,7 @@ impl Message {
         alloy_rlp::encode(Packet { version: FORMAT_VERSION, messages: messages.to_vec() }).into()
     }
 
-    /// Anyone can send a packet, so a malformed one is simply empty.
+    /// The messages in a packet. Anyone can send one, so a malformed one is simply empty.
     pub fn unpack(packet: &[u8]) -> Vec<Self> {
         match alloy_rlp::decode_exact(packet) {
             Ok(Packet { version: FORMAT_VERSION, messages })
@@ -116,7 +116,8 @@ impl Message {
     }
 
     fn hash(&self, domain: &Domain) -> Option<B256> {
-        let (epoch, round, domain) = (self.epoch, self.round, &domain.0);
+        let Self { epoch, round, .. } = *self;
+        let domain = &domain.0;
         Some(match self.kind()? {
             Kind::Move => {
                 Move { epoch, round, data: self.content.clone() }.eip712_signing_hash(domain)
@@ -188,6 +189,8 @@ impl SessionKey {
         self.key.address()
     }
 
+    /// Signs a message of `seat`.
+    ///
     /// # Panics
     ///
     /// If `content` does not have the form that `kind` asks for.

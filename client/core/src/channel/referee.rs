@@ -1,3 +1,5 @@
+//! Judges moves without showing them to a node.
+
 use std::sync::Arc;
 
 use alloy::primitives::{Address, Bytes};
@@ -13,9 +15,10 @@ pub(crate) struct Referee {
 }
 
 impl Referee {
+    /// Fails unless the Rules accept this move of `seat`.
     pub fn check(&self, round: &Round, seat: u8, data: &Bytes) -> Result<(), ChainError> {
-        let check = IRules::checkCall { state: round.state.clone(), seat, data: data.clone() };
-        chain::read(&*self.copy, self.rules, &check).map(drop)
+        let check = IRules::checkCall { state: round.state.clone(), seat, r#move: data.clone() };
+        chain::read(&self.copy, self.rules, &check).map(drop)
     }
 
     /// The round after `played`, whose moves are in the order of the seats. It is None if the Rules
@@ -23,7 +26,7 @@ impl Referee {
     pub fn advance(&self, played: &Played, seats: usize) -> Option<Round> {
         let moves = played.moves.iter().map(|made| made.data.clone()).collect();
         let advance = IRules::advanceCall { state: played.round.state.clone(), moves };
-        let step = chain::read(&*self.copy, self.rules, &advance).ok()?;
+        let step = chain::read(&self.copy, self.rules, &advance).ok()?;
         let next = Round {
             number: played.round.number.checked_add(1)?,
             owing: Seats(step.owing),

@@ -1,3 +1,5 @@
+//! Returning from the chain to a channel.
+
 use std::collections::BTreeMap;
 
 use alloy::primitives::{Address, B256, Bytes, keccak256};
@@ -10,7 +12,7 @@ use crate::arena::{Record, Round, Seats};
 /// what the chain already says, so they need no journal.
 pub(crate) struct Reopening {
     pub epoch: B256,
-    /// Messages name the round before the state that they sign.
+    /// The round that its messages name, which is the one before the state that they sign.
     pub before: u32,
     hash: B256,
     live: Seats,
@@ -19,7 +21,7 @@ pub(crate) struct Reopening {
 }
 
 impl Reopening {
-    /// None unless the Arena would allow it now.
+    /// A return with no signatures yet, if the Arena would allow one now.
     pub fn of(record: &Record) -> Option<Self> {
         let current = record.current.as_ref().filter(|current| current.moves.is_empty())?;
         (current.round.number > record.epochs.last()?.end?).then_some(())?;
@@ -34,7 +36,7 @@ impl Reopening {
         })
     }
 
-    pub(super) fn hear(&mut self, message: Message, domain: &Domain) {
+    pub(super) fn receive(&mut self, message: Message, domain: &Domain) {
         if (message.round, message.kind()) == (self.before, Some(Kind::State))
             && message.content == self.hash[..]
             && self.live.has(message.seat)
@@ -45,7 +47,7 @@ impl Reopening {
         }
     }
 
-    /// The seat's message, if it had not signed yet.
+    /// Signs for the seat and gives the message, unless the seat has signed already.
     pub fn sign(&mut self, key: &SessionKey, seat: u8) -> Option<Message> {
         (!self.signed.contains_key(&seat)).then(|| {
             let message = key.sign(self.epoch, self.before, Kind::State, seat, self.hash.into());

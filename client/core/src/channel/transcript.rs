@@ -23,17 +23,18 @@ pub enum Fault {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Standing {
-    /// Authentic, and not yet weighed against its round.
+enum Verdict {
+    /// It is authentic, and not yet validated against its round.
     Waiting,
     Accepted,
     /// It keeps its place, so that a cheater can have only one proof verified in a round.
     Refused,
 }
 
-/// A seat has one say of each kind in each round, and its first stands.
+/// A round, a kind and a seat. The first message for each slot stands.
 type Slot = (u32, Kind, u8);
 
+/// The messages of one epoch, and the rounds that follow from them.
 pub(crate) struct Transcript {
     pub epoch: B256,
     /// The latest state that all have signed, with the valid moves in it so far.
@@ -47,7 +48,7 @@ pub(crate) struct Transcript {
     pub unsaved: Vec<Message>,
     signers: Vec<Address>,
     finished: Vec<Played>,
-    held: BTreeMap<Slot, (Message, Standing)>,
+    held: BTreeMap<Slot, (Message, Verdict)>,
 }
 
 impl Transcript {
@@ -67,7 +68,7 @@ impl Transcript {
 
     /// Takes a message from a relay, and says whether it is news. The signature is checked last, so
     /// that repeats and most junk cost nothing.
-    pub(super) fn hear(&mut self, message: Message, domain: &Domain) -> bool {
+    pub(super) fn receive(&mut self, message: Message, domain: &Domain) -> bool {
         let ahead = message.round.checked_sub(self.current.round.number);
         let Some(slot) = slot(&message).filter(|slot| {
             ahead.is_some_and(|ahead| ahead < LOOKAHEAD)
@@ -77,7 +78,7 @@ impl Transcript {
         }) else {
             return false;
         };
-        self.held.insert(slot, (message, Standing::Waiting));
+        self.held.insert(slot, (message, Verdict::Waiting));
         true
     }
 
@@ -86,11 +87,11 @@ impl Transcript {
     pub(super) fn trust(&mut self, message: Message) -> bool {
         let Some(slot) = slot(&message) else { return true };
         let agrees = match self.held.get(&slot) {
-            Some((known, Standing::Accepted)) => known.content == message.content,
+            Some((known, Verdict::Accepted)) => known.content == message.content,
             _ => true,
         };
         if agrees && message.round >= self.current.round.number {
-            self.held.insert(slot, (message, Standing::Accepted));
+            self.held.insert(slot, (message, Verdict::Accepted));
         }
         agrees
     }
@@ -100,7 +101,7 @@ impl Transcript {
         while !self.is_final() && self.concession().is_none() {
             let round = self.current.round.clone();
             if round.live.count() == 2 {
-                self.weigh(Kind::Resignation, round.live, |message| {
+                self.validate(Kind::Resignation, round.live, |message| {
                     let given = message.resignation();
                     given.is_some_and(|given| {
                         round.live.has(given.seat)
@@ -108,7 +109,7 @@ impl Transcript {
                     })
                 });
             }
-            let invalid = self.weigh(Kind::Move, round.owing, |message| {
+            let invalid = self.validate(Kind::Move, round.owing, |message| {
                 referee.check(&round, message.seat, &message.content).is_ok()
             });
             self.fault = self.fault.or(invalid.map(Fault::InvalidMove));
@@ -124,7 +125,8 @@ impl Transcript {
 
             let Some(next) = self.next.clone() else { return };
             let hash = keccak256(next.pack());
-            let other = self.weigh(Kind::State, round.live, |message| message.content == hash[..]);
+            let other =
+                self.validate(Kind::State, round.live, |message| message.content == hash[..]);
             self.fault = self.fault.or(other.map(Fault::OtherState));
             if !self.awaited().is_empty() || self.concession().is_some() {
                 return;
@@ -132,23 +134,30 @@ impl Transcript {
             self.signatures = signatures(self.accepted(Kind::State));
             let opened = Played::new(next, self.current.block);
             self.finished.push(std::mem::replace(&mut self.current, opened));
-            (self.next, self.fault) = (None, None);
+            self.next = None;
+            self.fault = None;
             // The last round's signatures stay, since another seat may still lack one.
             self.held = self.held.split_off(&(round.number, Kind::State, 0));
         }
     }
 
-    /// Accepts or refuses what `seats` have said in this round, and gives one that was refused.
-    fn weigh(&mut self, kind: Kind, seats: Seats, valid: impl Fn(&Message) -> bool) -> Option<u8> {
+    /// Accepts or refuses what `seats` have sent in this round, and gives one that was refused.
+    fn validate(
+        &mut self,
+        kind: Kind,
+        seats: Seats,
+        valid: impl Fn(&Message) -> bool,
+    ) -> Option<u8> {
         let mut refused = None;
         for seat in seats.iter() {
             let held = self.held.get_mut(&(self.current.round.number, kind, seat));
-            let Some((message, standing @ Standing::Waiting)) = held else { continue };
+            let Some((message, verdict @ Verdict::Waiting)) = held else { continue };
             if valid(message) {
-                *standing = Standing::Accepted;
+                *verdict = Verdict::Accepted;
                 self.unsaved.push(message.clone());
             } else {
-                (*standing, refused) = (Standing::Refused, Some(seat));
+                *verdict = Verdict::Refused;
+                refused = Some(seat);
             }
         }
         refused
@@ -156,7 +165,7 @@ impl Transcript {
 
     fn accepted_in(&self, round: u32, kind: Kind) -> impl Iterator<Item = &Message> {
         let held = self.held.range((round, kind, 0)..=(round, kind, u8::MAX));
-        held.filter(|(_, held)| held.1 == Standing::Accepted).map(|(_, held)| &held.0)
+        held.filter(|(_, held)| held.1 == Verdict::Accepted).map(|(_, held)| &held.0)
     }
 
     /// This round's messages of a kind, in the order of the seats.
@@ -164,12 +173,12 @@ impl Transcript {
         self.accepted_in(self.current.round.number, kind)
     }
 
-    pub fn has_said(&self, seat: u8, kind: Kind) -> bool {
+    pub fn has_signed(&self, seat: u8, kind: Kind) -> bool {
         self.accepted(kind).any(|message| message.seat == seat)
     }
 
-    /// What others may still need of all that `seat` has said.
-    pub fn said_by(&self, seat: u8) -> Vec<Message> {
+    /// What others may still need of all that `seat` has signed.
+    pub fn signed_by(&self, seat: u8) -> Vec<Message> {
         let number = self.current.round.number;
         let before = number.checked_sub(1).map(|round| (round, Kind::State));
         let now =
@@ -189,8 +198,8 @@ impl Transcript {
         }
     }
 
-    /// This round's messages of a kind, weighed or not.
-    pub fn heard(&self, kind: Kind) -> impl Iterator<Item = &Message> {
+    /// This round's messages of a kind, validated or not.
+    pub fn received(&self, kind: Kind) -> impl Iterator<Item = &Message> {
         let round = self.current.round.number;
         self.held.range((round, kind, 0)..=(round, kind, u8::MAX)).map(|(_, held)| &held.0)
     }

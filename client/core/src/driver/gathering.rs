@@ -5,68 +5,36 @@
 //! "ready". A seat that had the batch within half of that does not sign a move that goes without it.
 //! So a late batch costs no dispute, and a mover who pretends to lack one has to do so on the chain.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use alloy::primitives::{B256, Bytes, keccak256};
+use alloy::primitives::{Bytes, keccak256};
 use alloy::sol_types::SolValue;
-use anyhow::{Context, Result};
 
-use super::channel::OffChain;
-use super::{Action, Driver, Step, position};
-use crate::arena::{Round, Seats};
+use super::moving::with_tools;
+use super::off_chain::{Gathering, OffChain};
+use super::outcome::{Action, StepResult};
+use super::state::{AnyDriver, position};
+use crate::arena::Round;
 use crate::chain::Receipt;
-use crate::channel::{Kind, Message, Transcript};
-use crate::game::{Game, Move, Player, Tools};
+use crate::channel::{Kind, Message};
+use crate::error::Error;
+use crate::game::Move;
 use crate::relay::Ticket;
 
+/// How long the mover waits for a batch once all are ready.
 const GATHERING_TIME: Duration = Duration::from_secs(20);
+/// How often a seat passes its batch on to the mover.
 const RESEND_TIME: Duration = Duration::from_secs(3);
 
-pub(super) fn gathers<G: Game>(round: &Round) -> bool {
-    G::GATHERS.is_some_and(|gathers| gathers(round))
-}
-
-#[derive(Default)]
-pub(super) struct Gathering {
-    /// The epoch and the round.
-    place: (B256, u32),
-    /// By the machine's clock: when the mover goes without a batch, or until when another seat finds
-    /// one early enough to insist on.
-    deadline: Option<Duration>,
-    is_sent: bool,
-    batch: Option<Bytes>,
-    passed_on: Option<Duration>,
-    pub insists: bool,
-    /// The seats whose batch the mover has checked.
-    tried: Seats,
-}
-
-impl Gathering {
-    /// Whether a seat must keep back its signature from the move in `transcript`.
-    pub fn objects<G: Game>(
-        known: Option<&Self>,
-        transcript: &Transcript,
-        seat: u8,
-        now: Duration,
-    ) -> bool {
-        let current = &transcript.current;
-        let is_short = current.moves.iter().any(|made| made.data.is_empty() && made.seat != seat);
-        let known = known.filter(|known| known.place == (transcript.epoch, current.round.number));
-        let is_early = |known: &Self| known.deadline.is_none_or(|deadline| now < deadline);
-        is_short
-            && gathers::<G>(&current.round)
-            && known.is_none_or(|known| known.insists || is_early(known))
-    }
-}
-
-impl<G: Game> Driver<G> {
-    /// Does this seat's part. It gives a step if the seat should not go on to make a move.
-    pub(super) fn gather(&mut self, seat: u8, round: &Round) -> Result<Option<Step>> {
-        let patience = Duration::from_secs(self.invitation().terms.patience.into());
+impl AnyDriver {
+    /// Does this seat's part. It gives a result if the seat should not go on to make a move.
+    pub(super) fn gather(&mut self, seat: u8, round: &Round) -> Result<Option<StepResult>, Error> {
+        let patience = Duration::from_secs(self.terms().patience.into());
+        let gathers = self.resources.game.gathers(round);
         let off_chain = self.off_chain();
         let place = (off_chain.transcript().epoch, round.number);
         off_chain.gathering.take_if(|known| known.place != place);
-        if !off_chain.has_mixer || !gathers::<G>(round) {
+        if !off_chain.has_mixer || !gathers {
             return Ok(None);
         }
         off_chain.gathering.get_or_insert_with(|| Gathering { place, ..Gathering::default() });
@@ -78,58 +46,67 @@ impl<G: Game> Driver<G> {
         }
     }
 
-    /// It waits for `time` once all are ready, and for `longest` in any case.
+    /// Takes a batch as the move if one has come. It waits for `time` once all are ready, and for `longest` in any case.
     fn await_batch(
         &mut self,
         seat: u8,
         round: &Round,
         time: Duration,
         longest: Duration,
-    ) -> Result<Option<Step>> {
-        let now = (self.client.clock)();
+    ) -> Result<Option<StepResult>, Error> {
+        let now = self.now();
         let Some(OffChain { channel, gathering: Some(gathering), .. }) = &mut self.off_chain else {
             return Ok(None);
         };
-        let transcript = channel.transcript().context("no epoch")?;
-        let ready = transcript.heard(Kind::Ready).map(|said| said.seat).collect();
+        let transcript = channel.transcript().expect("a match in a channel has an epoch");
+        let ready = transcript.received(Kind::Ready).map(|message| message.seat).collect();
         let deadline = gathering.deadline.get_or_insert(now + longest);
         if round.live.without(round.owing).without(ready).is_empty() {
             *deadline = (now + time).min(*deadline);
         }
-        for passed in transcript.heard(Kind::Batch) {
+        for passed in transcript.received(Kind::Batch) {
             let is_new = !gathering.tried.has(passed.seat) && !passed.content.is_empty();
-            gathering.tried.0 |= Seats::only(passed.seat).0;
-            if is_new && self.referee.check(round, seat, &passed.content).is_ok() {
+            gathering.tried.insert(passed.seat);
+            if is_new && self.resources.referee.check(round, seat, &passed.content).is_ok() {
                 let made = Move { data: passed.content.clone(), secret: Vec::new() };
-                self.client.journal.settle(self.tracker.entry.key, position(round), &made)?;
+                self.resources.journal.settle(self.tracker.entry.key, position(round), &made)?;
                 *deadline = Duration::ZERO;
                 break;
             }
         }
-        Ok((now < *deadline).then_some(Step::Waiting))
+        Ok((now < *deadline).then_some(StepResult::Waiting))
     }
 
-    fn contribute(&mut self, seat: u8, round: &Round, time: Duration) -> Result<Option<Step>> {
+    /// Sends this seat's side message, and passes the batch on to the mover. A batch that comes within
+    /// `time` of the seat's "ready" is one to insist on.
+    fn contribute(
+        &mut self,
+        seat: u8,
+        round: &Round,
+        time: Duration,
+    ) -> Result<Option<StepResult>, Error> {
         let ready_at = self.get_ready(seat)?;
         let sent = self.send_side_message(round)?;
-        let (now, may_speak) = ((self.client.clock)(), self.silence().is_none());
+        let now = self.now();
+        let may_publish = self.pause().is_none();
         let Some(OffChain { channel, gathering: Some(gathering), key, .. }) = &mut self.off_chain
         else {
             return Ok(None);
         };
         gathering.deadline = Some(ready_at + time);
-        let mover = round.owing.iter().next().context("nobody gathers")?;
+        let mover = round.owing.first().expect("a round that is not the last has a mover");
         if let Some(batch) =
             channel.relays.batch().map(|batch| Bytes::from(batch.messages.concat()))
             && !batch.is_empty()
-            && self.referee.check(round, mover, &batch).is_ok()
+            && self.resources.referee.check(round, mover, &batch).is_ok()
         {
-            (gathering.batch, gathering.insists) = (Some(batch), now < ready_at + time);
+            gathering.batch = Some(batch);
+            gathering.insists = now < ready_at + time;
         }
         let is_due = gathering
             .passed_on
             .is_none_or(|at| now > at + RESEND_TIME && now < ready_at + 2 * time);
-        if let Some(batch) = gathering.batch.clone().filter(|_| is_due && may_speak) {
+        if let Some(batch) = gathering.batch.clone().filter(|_| is_due && may_publish) {
             let passed = key.sign(gathering.place.0, round.number, Kind::Batch, seat, batch);
             channel.relays.publish(passed.topic(), Message::pack(&[passed]));
             gathering.passed_on = Some(now);
@@ -137,39 +114,42 @@ impl<G: Game> Driver<G> {
         Ok(sent)
     }
 
-    /// When the seat first said that it was ready. That is journaled, so every process agrees on it.
-    fn get_ready(&mut self, seat: u8) -> Result<Duration> {
-        let said = |driver: &mut Self| {
-            let mut ready = driver.off_chain().transcript().heard(Kind::Ready);
-            let own = ready.find(|said| said.seat == seat)?;
+    /// Signs that the seat is ready, unless it has, and tells when it first did. That is journaled, so
+    /// every process agrees on it.
+    fn get_ready(&mut self, seat: u8) -> Result<Duration, Error> {
+        let ready_at = |driver: &mut Self| {
+            let mut ready = driver.off_chain().transcript().received(Kind::Ready);
+            let own = ready.find(|message| message.seat == seat)?;
             own.content[..].try_into().ok().map(u64::from_be_bytes).map(Duration::from_millis)
         };
-        if said(self).is_none() {
-            let now = (self.client.clock)().as_millis() as u64;
-            self.off_chain().say(seat, Kind::Ready, now.to_be_bytes().into());
-            self.speak(seat)?;
+        if ready_at(self).is_none() {
+            let now = self.now().as_millis() as u64;
+            self.off_chain().sign(seat, Kind::Ready, now.to_be_bytes().into());
+            self.sign_and_publish(seat)?;
         }
-        Ok(said(self).unwrap_or_default())
+        Ok(ready_at(self).unwrap_or_default())
     }
 
-    /// The message keeps no secret, so another run may make another.
-    fn send_side_message(&mut self, round: &Round) -> Result<Option<Step>> {
+    /// Takes the seat's side message to the mixer, unless this run has. The message keeps no secret, so
+    /// another run may make another.
+    fn send_side_message(&mut self, round: &Round) -> Result<Option<StepResult>, Error> {
         let unsent = self.off_chain().gathering.as_ref().filter(|known| !known.is_sent);
         let Some(place) = unsent.map(|known| known.place) else { return Ok(None) };
-        self.learn_all()?;
-        let player = &self.knowledge.as_ref().context("the match has not started")?.player;
-        let client = &mut self.client;
-        let (started, mut tools) = (Instant::now(), Tools::new(&client.keys, &mut *client.rng));
-        let (message, credential) = player.side_message(round, &mut tools)?;
-        self.unsent_work = (tools.proofs(), started.elapsed());
+        let (player, resources) = self.informed_player()?;
+        let (made, work) = with_tools(resources, |tools| player.side_message(round, tools));
+        let (message, credential) = made.map_err(Error::Game)?;
+        self.unsent_work = work;
         // Proving takes a while, so the view may have gone stale.
-        if self.silence().is_some() {
+        if self.pause().is_some() {
             return Ok(None);
         }
-        let (round, senders) = (keccak256(place.abi_encode()), round.live.count() as u8 - 1);
+        let senders = round.live.count() as u8 - 1;
+        let ticket = Ticket { round: keccak256(place.abi_encode()), senders, credential, message };
         let off_chain = self.off_chain();
-        off_chain.channel.relays.mix(&Ticket { round, senders, credential, message });
-        off_chain.gathering.iter_mut().for_each(|known| known.is_sent = true);
-        Ok(Some(Step::Sent(self.account_for(Action::Mix, Receipt::NONE))))
+        off_chain.channel.relays.mix(&ticket);
+        if let Some(gathering) = &mut off_chain.gathering {
+            gathering.is_sent = true;
+        }
+        Ok(Some(StepResult::Sent(self.account_for(Action::Mix, Receipt::NONE))))
     }
 }

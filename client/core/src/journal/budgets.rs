@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use alloy::primitives::{Address, B256, U256};
-use anyhow::{Context, Result};
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, Result, params};
 
-use super::{Journal, SeatKey, find_seat};
+use super::database::Journal;
+use super::error::JournalError;
+use super::seats::{SeatKey, find_seat};
 use crate::chain::{Charge, Ledger, Plan, Sheet};
 
 /// One seat's rows of a journal.
@@ -31,14 +32,18 @@ impl Ledger for SeatLedger {
 
 impl Journal {
     /// What a seat may spend on gas, and has spent. A match from before budgets has none.
-    pub fn budget(&self, seat: SeatKey) -> Result<Option<Sheet>> {
-        read(&self.connection(), seat).context("cannot read the journal")
+    pub fn budget(&self, seat: SeatKey) -> Result<Option<Sheet>, JournalError> {
+        read(&self.connection(), seat).map_err(JournalError::Read)
     }
 
     /// The budget of `player` in the match with this context.
-    pub(crate) fn budget_in(&self, context: B256, player: Address) -> Result<Option<Sheet>> {
+    pub(crate) fn budget_in(
+        &self,
+        context: B256,
+        player: Address,
+    ) -> Result<Option<Sheet>, JournalError> {
         let seat = find_seat(&self.connection(), context, player).optional();
-        seat.context("cannot read the journal")?.map_or(Ok(None), |seat| self.budget(seat))
+        seat.map_err(JournalError::Read)?.map_or(Ok(None), |seat| self.budget(seat))
     }
 }
 
@@ -82,7 +87,7 @@ fn read(connection: &Connection, seat: SeatKey) -> Result<Option<Sheet>> {
     Ok(Some(Sheet { plan, charges: charges.collect::<Result<_, _>>()? }))
 }
 
-/// `on_conflict` is SQLite's word for what to do if the seat has a plan.
+/// Writes a seat's plan. `on_conflict` is SQLite's word for what to do if the seat has a plan.
 fn write_plan(
     connection: &Connection,
     on_conflict: &'static str,
@@ -96,7 +101,7 @@ fn write_plan(
     Ok(())
 }
 
-/// `on_conflict` is SQLite's word for what to do if the nonce has a charge.
+/// Writes a charge. `on_conflict` is SQLite's word for what to do if the nonce has a charge.
 fn write_charge(
     connection: &Connection,
     on_conflict: &'static str,

@@ -2,21 +2,22 @@
 //! processes, so a seat never signs two states for one round.
 
 use alloy::primitives::B256;
-use anyhow::{Context, Result};
-use rusqlite::{Connection, TransactionBehavior, params};
+use rusqlite::{Connection, Result, TransactionBehavior, params};
 
-use super::{Journal, SeatKey};
+use super::database::Journal;
+use super::error::JournalError;
+use super::seats::SeatKey;
 use crate::channel::Message;
 
 impl Journal {
     /// The seat's messages after the row `seen`, which is moved on to the last of them.
-    pub fn messages(&self, seat: SeatKey, seen: &mut i64) -> Result<Vec<Message>> {
-        read(&self.connection(), seat, seen).context("cannot read the journal")
+    pub fn messages(&self, seat: SeatKey, seen: &mut i64) -> Result<Vec<Message>, JournalError> {
+        read(&self.connection(), seat, seen).map_err(JournalError::Read)
     }
 
     /// Writes all of these or none. It says false if the journal holds another message in the place
     /// of one.
-    pub(crate) fn keep(&self, seat: SeatKey, messages: &[Message]) -> Result<bool> {
+    pub(crate) fn keep(&self, seat: SeatKey, messages: &[Message]) -> Result<bool, JournalError> {
         let write = || {
             let mut connection = self.connection();
             let batch = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
@@ -26,20 +27,27 @@ impl Journal {
                 }
             }
             batch.commit()?;
-            anyhow::Ok(true)
+            Ok(true)
         };
-        write().context("cannot write to the journal")
+        write().map_err(JournalError::Write)
     }
 
     /// Notes that the seat has waited at `stage` since a time in seconds, and gives the earliest such
     /// time that any run has noted.
-    pub(crate) fn waiting_since(&self, seat: SeatKey, stage: B256, since: i64) -> Result<i64> {
-        Ok(self.connection().query_one(
-            "INSERT INTO waits VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE
+    pub(crate) fn waiting_since(
+        &self,
+        seat: SeatKey,
+        stage: B256,
+        since: i64,
+    ) -> Result<i64, JournalError> {
+        self.connection()
+            .query_one(
+                "INSERT INTO waits VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE
              SET since = iif(stage = ?2, min(since, ?3), ?3), stage = ?2 RETURNING since",
-            params![seat.0, stage.0, since],
-            |row| row.get(0),
-        )?)
+                params![seat.0, stage.0, since],
+                |row| row.get(0),
+            )
+            .map_err(JournalError::Write)
     }
 }
 
@@ -63,7 +71,7 @@ pub(super) fn read(connection: &Connection, seat: SeatKey, seen: &mut i64) -> Re
     Ok(rows.into_iter().map(message).collect())
 }
 
-/// Whether the journal now holds this message, or one that says the same.
+/// Adds a message, and tells whether the journal now holds it or one that says the same.
 pub(super) fn insert(connection: &Connection, seat: SeatKey, message: &Message) -> Result<bool> {
     let Message { epoch, round, kind, seat: sender, content, signature } = message;
     let changed = connection.execute(

@@ -1,25 +1,14 @@
-//! The folder that friends pass around: `keys.json`, and a `GAME-CIRCUIT.zkey` for each circuit.
+//! The keys that friends pass around: `keys.json`, and a `GAME-CIRCUIT.zkey` for each circuit.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::path::Path;
 
 use alloy::primitives::{B256, Keccak256, keccak256};
-use anyhow::{Context, Result, ensure};
-use fogbound_prover::{FormatError, ProvingKey, binfile};
+use fogbound_prover::{FormatError, ProvingKey};
 use serde_json::json;
 use verifier_gen::ceremony::Transcript;
-use verifier_gen::files;
 
-use crate::game::{Blueprint, Circuit};
-use crate::text::FOG;
-
-const MANIFEST: &str = "keys.json";
-const FORMAT_VERSION: u64 = 1;
-/// Room for a thousand games.
-const LARGEST_MANIFEST: u64 = 64 << 10;
-/// Ten times the key of a circuit of 130,000 constraints.
-const LARGEST_KEY: u64 = 1 << 30;
+use super::blueprint::{Blueprint, Circuit};
+use super::error::KeyError;
 
 /// Ceremony keys for all circuits of some games. Nothing about them is trusted yet.
 pub struct KeySet {
@@ -29,60 +18,22 @@ pub struct KeySet {
 }
 
 impl KeySet {
-    /// Reads a folder, whose games must be among `known`.
-    pub fn read(folder: &Path, known: &[Blueprint]) -> Result<Self> {
-        let manifest = folder.join(MANIFEST);
-        ensure!(manifest.is_file(), "{folder:?} is not a folder of keys: it has no {MANIFEST}");
-        let manifest = files::read_json_up_to(manifest, LARGEST_MANIFEST)?;
-        let version =
-            manifest["format"].as_u64().with_context(|| format!("{MANIFEST} has no format"))?;
-        ensure!(version == FORMAT_VERSION, "{folder:?} is in format {version}: upgrade {FOG}");
-        let names = manifest["games"].as_array().filter(|names| !names.is_empty());
-        let game =
-            |name: &serde_json::Value| Blueprint::find(known, name.as_str().unwrap_or_default());
-        let games = names.with_context(|| format!("{MANIFEST} lists no games"))?.iter().map(game);
-        Self::with(games.collect::<Result<_>>()?, |game, circuit| {
-            let path = folder.join(file_name(game, circuit));
-            let file =
-                fs::symlink_metadata(&path).with_context(|| format!("cannot read {path:?}"))?;
-            ensure!(
-                file.is_file() && file.len() <= LARGEST_KEY,
-                "{path:?} is not a plain file of under 1 GiB"
-            );
-            let load = || anyhow::Ok(binfile::load(File::open(&path)?, "zkey")?);
-            load().with_context(|| format!("cannot read {path:?}"))
-        })
-    }
+    /// The name of the file that lists a set's games.
+    pub const MANIFEST: &str = "keys.json";
+    /// The version of that file's format.
+    pub const FORMAT_VERSION: u64 = 1;
 
-    /// The set that [`Self::files`] gave, with this digest.
-    pub fn from_files(
-        digest: B256,
-        files: &[(String, Vec<u8>)],
-        known: &[Blueprint],
-    ) -> Result<Self> {
-        let find = |game: &Blueprint, circuit: &Circuit| {
-            files.iter().find(|file| file.0 == file_name(game, circuit))
-        };
-        let games =
-            known.iter().filter(|game| game.circuits.iter().any(|c| find(game, c).is_some()));
-        let set = Self::with(games.copied().collect(), |game, circuit| {
-            Ok(find(game, circuit).context("a key is missing")?.1.clone())
-        })?;
-        ensure!(set.digest == digest, "the keys {digest:x} are damaged, or for other games");
-        Ok(set)
-    }
-
-    /// A set whose files are what `file` gives.
-    pub(super) fn with(
+    /// The set for `games` whose `.zkey` files are what `file` gives.
+    pub fn new<E>(
         mut games: Vec<Blueprint>,
-        mut file: impl FnMut(&Blueprint, &Circuit) -> Result<Vec<u8>>,
-    ) -> Result<Self> {
+        mut file: impl FnMut(&Blueprint, &Circuit) -> Result<Vec<u8>, E>,
+    ) -> Result<Self, E> {
         games.sort_by_key(|game| game.name);
         games.dedup_by_key(|game| game.name);
         let mut files = BTreeMap::new();
         for game in &games {
             for circuit in game.circuits {
-                files.insert(file_name(game, circuit), file(game, circuit)?);
+                files.insert(key_file_name(game, circuit), file(game, circuit)?);
             }
         }
         let mut hasher = Keccak256::new();
@@ -93,31 +44,36 @@ impl KeySet {
         Ok(Self { games, files, digest: hasher.finalize() })
     }
 
-    /// Each file, with its name.
+    /// The set that [`Self::files`] gave, with this digest.
+    pub fn from_files(
+        digest: B256,
+        files: &[(String, Vec<u8>)],
+        known: &[Blueprint],
+    ) -> Result<Self, KeyError> {
+        let find = |game: &Blueprint, circuit: &Circuit| {
+            let (_, contents) =
+                files.iter().find(|(name, _)| *name == key_file_name(game, circuit))?;
+            Some(contents)
+        };
+        let is_there =
+            |game: &&Blueprint| game.circuits.iter().any(|circuit| find(game, circuit).is_some());
+        let games = known.iter().filter(is_there).copied().collect();
+        let set = Self::new(games, |game, circuit| find(game, circuit).cloned().ok_or(()));
+        set.ok().filter(|set| set.digest == digest).ok_or(KeyError::Damaged(digest))
+    }
+
+    /// Each file with its name. The manifest comes last.
     pub fn files(&self) -> Vec<(String, Vec<u8>)> {
         let games: Vec<&str> = self.games.iter().map(|game| game.name).collect();
-        let manifest = format!("{:#}\n", json!({"format": FORMAT_VERSION, "games": games}));
-        self.files.clone().into_iter().chain([(MANIFEST.to_owned(), manifest.into())]).collect()
+        let manifest = format!("{:#}\n", json!({"format": Self::FORMAT_VERSION, "games": games}));
+        self.files
+            .clone()
+            .into_iter()
+            .chain([(Self::MANIFEST.to_owned(), manifest.into())])
+            .collect()
     }
 
-    /// Writes the folder. If this is interrupted, each file is still a valid key, old or new, and a
-    /// new folder has no manifest.
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        for (name, contents) in self.files() {
-            // A folder from somebody else must not steer a write elsewhere.
-            let path = folder.join(name);
-            ensure!(!path.is_symlink(), "{path:?} is a link, not a plain file");
-            files::replace(path, &contents)?;
-        }
-        Ok(())
-    }
-
-    /// Whether `folder` holds a set, whole or not.
-    pub fn is_at(folder: &Path) -> bool {
-        folder.join(MANIFEST).exists()
-    }
-
-    /// Names these very files: the Keccak-256 of each one's hashed name and contents, in order.
+    /// The name of these very files: the Keccak-256 of each key's hashed name and contents, in order.
     pub fn digest(&self) -> B256 {
         self.digest
     }
@@ -128,11 +84,16 @@ impl KeySet {
     }
 
     /// The key of one circuit.
-    pub fn key(&self, game: &Blueprint, circuit: &Circuit) -> Result<ProvingKey> {
+    pub fn key(&self, game: &Blueprint, circuit: &Circuit) -> Result<ProvingKey, KeyError> {
         self.parse(game, circuit, ProvingKey::from_zkey)
     }
 
-    pub(super) fn transcript(&self, game: &Blueprint, circuit: &Circuit) -> Result<Transcript> {
+    /// The history of one circuit's key.
+    pub(crate) fn transcript(
+        &self,
+        game: &Blueprint,
+        circuit: &Circuit,
+    ) -> Result<Transcript, KeyError> {
         self.parse(game, circuit, Transcript::of_zkey)
     }
 
@@ -141,16 +102,14 @@ impl KeySet {
         game: &Blueprint,
         circuit: &Circuit,
         read: fn(&[u8]) -> Result<T, FormatError>,
-    ) -> Result<T> {
-        let name = file_name(game, circuit);
-        let file = self
-            .files
-            .get(&name)
-            .with_context(|| format!("these keys are not for {}", game.name))?;
-        read(file).with_context(|| format!("cannot read {name}"))
+    ) -> Result<T, KeyError> {
+        let name = key_file_name(game, circuit);
+        let file = self.files.get(&name).ok_or(KeyError::OtherGame(game.name))?;
+        read(file).map_err(|cause| KeyError::Unreadable(name, cause))
     }
 }
 
-pub(super) fn file_name(game: &Blueprint, circuit: &Circuit) -> String {
+/// The name of the file that holds the key of one circuit.
+pub fn key_file_name(game: &Blueprint, circuit: &Circuit) -> String {
     format!("{}-{}.zkey", game.name, circuit.name)
 }

@@ -1,0 +1,78 @@
+//! The checks that a client makes with the chain before it deposits.
+
+use super::account::Client;
+use crate::arena::{IRules, Terms};
+use crate::chain::{self, ChainError, Selection};
+use crate::error::Error;
+use crate::follower::Follower;
+use crate::game::Game;
+use crate::invitation::Invitation;
+use crate::relay::{self, RelayError};
+use crate::staking::{self, StakeError};
+
+impl<G: Game> Client<G> {
+    /// Fails unless the terms give an honest player a fair chance, and the account can deposit.
+    pub(super) async fn check(&self, terms: &Terms) -> Result<(), Error> {
+        let resources = &self.resources;
+        if !resources.keys.may_stake() {
+            return Err(StakeError::UncheckedKeys.into());
+        }
+        staking::check_terms(terms, &resources.chain.profile())?;
+        if terms.has_channel() {
+            relay::parse_addresses(&terms.relays)?;
+            resources.connect.as_ref().ok_or(RelayError::NoTransport)?;
+        }
+        let start = IRules::startCall {
+            context: terms.id(),
+            config: terms.config.clone(),
+            seats: terms.seats,
+        };
+        chain::read(&resources.referee.copy, terms.rules, &start)
+            .map_err(|refusal| StakeError::Unplayable(G::NAME, refusal))?;
+        G::check_attachment(&terms.config, &self.attachment)
+            .map_err(StakeError::OtherAttachment)?;
+
+        let player = resources.wallet.address();
+        let deposit = terms.deposit();
+        let balance = resources.chain.balance(player).await?;
+        if balance < deposit {
+            return Err(StakeError::CannotDeposit { player, deposit, balance }.into());
+        }
+        Ok(())
+    }
+
+    /// Reads an offer as it stands. It fails unless this account can safely join it.
+    pub(super) async fn inspect(&self, invitation: &Invitation) -> Result<Follower, Error> {
+        self.check_contracts(invitation)?;
+        self.check(&invitation.terms).await?;
+        let follower = self.read_match(invitation).await.map_err(StakeError::Unreadable)?;
+        let now = self.resources.chain.now().await?;
+        staking::check_offer(follower.record(), self.resources.wallet.address(), now)?;
+        Ok(follower)
+    }
+
+    /// Makes each kind of request that following a match takes. A node that cannot serve one must be
+    /// found out before the deposit, and not when the clock runs.
+    pub(super) async fn read_match(&self, invitation: &Invitation) -> Result<Follower, ChainError> {
+        let chain = &*self.resources.chain;
+        let mut follower = Follower::of(invitation);
+        follower.sync(chain).await?;
+        // A match that is not yet offered has no events to read.
+        if follower.record().players.is_empty() {
+            let newest = follower.height();
+            chain
+                .logs(invitation.arena, Selection::Subject(invitation.terms.id()), newest..=newest)
+                .await?;
+        }
+        Ok(follower)
+    }
+
+    /// Fails if the node's newest block is old, since the seat would then miss its deadlines.
+    pub(super) async fn check_lag(&self) -> Result<(), Error> {
+        let chain = &self.resources.chain;
+        match chain.profile().lag(chain.head().await?.timestamp, self.resources.clock.now()) {
+            Some(lag) => Err(StakeError::NodeBehind { seconds: lag.as_secs() }.into()),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! One account, ready to host, join and resume matches of one game.
+
+mod account;
+mod checks;
+mod seating;
+
+pub use account::Client;

@@ -1,0 +1,147 @@
+//! Taking a seat: the review that comes first, and the deposit.
+
+use alloy::primitives::Bytes;
+use alloy::primitives::aliases::U40;
+use rand::Rng;
+use url::Url;
+
+use super::account::Client;
+use crate::arena::{LONGEST_OFFER, Terms};
+use crate::driver::Driver;
+use crate::error::Error;
+use crate::game::Game;
+use crate::invitation::Invitation;
+use crate::relay;
+use crate::staking::{self, GasRequest, Proposal, Review, Side, StakeError, Stakes, USUAL_GAS};
+
+/// The gas of a game that nobody has given a figure for, with the usual budget.
+const UNSTATED_GAS: GasRequest = GasRequest { most_gas: USUAL_GAS, limit: None };
+
+impl<G: Game> Client<G> {
+    /// Checks and prices a match that this account would host. It sends nothing.
+    pub async fn review_offer(
+        &mut self,
+        proposal: &Proposal,
+        gas: GasRequest,
+    ) -> Result<Review, Error> {
+        if proposal.stakes.open_for > LONGEST_OFFER {
+            return Err(StakeError::OpenTooLong.into());
+        }
+        if proposal.stakes.guests.contains(&self.resources.wallet.address()) {
+            return Err(StakeError::OwnGuest.into());
+        }
+        let terms = self.draft(proposal).await?;
+        self.check(&terms).await?;
+        self.review(Side::Host(proposal.clone()), terms, gas).await
+    }
+
+    /// Checks and prices a match that this account would join. It sends nothing.
+    ///
+    /// The match's relays must be public, or among those that the player has `allowed`.
+    pub async fn review_invitation(
+        &self,
+        invitation: &Invitation,
+        allowed: &[Url],
+        gas: GasRequest,
+    ) -> Result<Review, Error> {
+        relay::relays_of(&invitation.terms, self.resources.chain.network(), allowed)?;
+        self.inspect(invitation).await?;
+        self.review(Side::Guest(invitation.clone()), invitation.terms.clone(), gas).await
+    }
+
+    async fn review(&self, side: Side, terms: Terms, gas: GasRequest) -> Result<Review, Error> {
+        self.check_lag().await?;
+        let chain = &*self.resources.chain;
+        let player = self.resources.wallet.address();
+        let balance = chain.balance(player).await?;
+        let longest_game = staking::longest_game(chain, gas.most_gas, terms.has_channel()).await?;
+        Ok(Review { side, terms, player, balance, longest_game, named_limit: gas.limit })
+    }
+
+    /// Deposits for a match that this client has reviewed, unless [`Review::check`] fails.
+    pub async fn stake(self, review: Review) -> Result<Driver<G>, Error> {
+        review.check()?;
+        let client = self.with_gas_plan(review.plan());
+        match review.side {
+            Side::Host(proposal) => client.offer(&proposal).await,
+            Side::Guest(invitation) => client.accept(invitation).await,
+        }
+    }
+
+    /// Offers a match and takes seat 0, with nobody to ask. Unless the money is play money, it is reviewed
+    /// first, as a game of [`USUAL_GAS`].
+    pub async fn host(
+        mut self,
+        stakes: Stakes,
+        seats: u8,
+        config: Bytes,
+    ) -> Result<Driver<G>, Error> {
+        let proposal = Proposal { stakes, seats, config };
+        if self.resources.chain.network().is_development() {
+            return self.offer(&proposal).await;
+        }
+        let review = self.review_offer(&proposal, UNSTATED_GAS).await?;
+        self.stake(review).await
+    }
+
+    /// Takes the next seat of a match, with nobody to ask. Unless the money is play money, it is reviewed
+    /// first, as a game of [`USUAL_GAS`].
+    pub async fn join(self, invitation: Invitation) -> Result<Driver<G>, Error> {
+        if self.resources.chain.network().is_development() {
+            return self.accept(invitation).await;
+        }
+        let review = self.review_invitation(&invitation, &[], UNSTATED_GAS).await?;
+        self.stake(review).await
+    }
+
+    /// The terms of a new match, with a fresh salt, and an expiry that counts from now.
+    async fn draft(&mut self, proposal: &Proposal) -> Result<Terms, Error> {
+        let Proposal { stakes, seats, config } = proposal.clone();
+        let patience = stakes.channel.as_ref().map(|channel| channel.patience);
+        if patience == Some(0) {
+            return Err(StakeError::NoPatience.into());
+        }
+        let relays = stakes.channel.iter().flat_map(|channel| &channel.relays).map(Url::as_str);
+        let now = self.resources.chain.now().await?;
+        Ok(Terms {
+            host: self.resources.wallet.address(),
+            salt: self.resources.rng.r#gen::<[u8; 32]>().into(),
+            rules: self.deployment.rules,
+            config,
+            seats,
+            stake: stakes.stake,
+            bond: stakes.bond,
+            clock: stakes.clock,
+            expiry: U40::saturating_from(now + u64::from(stakes.open_for)),
+            confirmations: stakes.confirmations,
+            guests: stakes.guests,
+            patience: patience.unwrap_or(0),
+            relays: relays.collect::<Vec<_>>().join(" "),
+        })
+    }
+
+    /// Sends the host's deposit. A person may have taken long to agree, so the terms are checked anew.
+    async fn offer(mut self, proposal: &Proposal) -> Result<Driver<G>, Error> {
+        let terms = self.draft(proposal).await?;
+        self.check(&terms).await?;
+        // A reorg can move the offer to a lower block.
+        let chain = &self.resources.chain;
+        let first_block = chain.head().await?.number.saturating_sub(chain.profile().reorg_depth());
+        self.read_match(&self.invitation(terms.clone(), first_block))
+            .await
+            .map_err(StakeError::Unreadable)?;
+        let mut driver = self.enter(terms, first_block)?;
+        driver.take_seat().await?;
+        Ok(driver)
+    }
+
+    /// Sends a guest's deposit. A person may have taken long to agree, so the offer is read anew.
+    async fn accept(self, invitation: Invitation) -> Result<Driver<G>, Error> {
+        let follower = self.inspect(&invitation).await?;
+        // The host's figure could make a restart read the whole chain while the clock runs.
+        let mut driver = self.enter(invitation.terms, follower.first_block())?;
+        driver.tracker.follower = follower;
+        driver.take_seat().await?;
+        Ok(driver)
+    }
+}

@@ -1,0 +1,128 @@
+//! One step of a seat in a round on the chain.
+
+use std::time::Duration;
+
+use alloy::primitives::Bytes;
+
+use super::channel_call::{BRIEF_WAIT, SETTLING_TIME};
+use super::moving::{Chooser, Decision};
+use super::off_chain::Stage;
+use super::outcome::{Action, StepResult};
+use super::round_call::{RoundCall, RoundFacts, round_call};
+use super::state::AnyDriver;
+use crate::arena::{IArena, Played};
+use crate::channel::{Channel, Message};
+use crate::error::Error;
+use crate::staking::MOST_RETURNS;
+
+/// Where an offer to return to the channel stands.
+enum Return {
+    /// All have signed, and this seat takes their signatures to the Arena.
+    Due(Bytes),
+    /// Signatures, or another seat's transaction, may come in a moment.
+    Expected,
+    /// The round is played on the chain.
+    Declined,
+}
+
+impl AnyDriver {
+    pub(super) async fn play_on_chain(
+        &mut self,
+        seat: u8,
+        current: Played,
+        choose: Chooser<'_>,
+    ) -> Result<StepResult, Error> {
+        let call = round_call(RoundFacts {
+            seat,
+            current: &current,
+            now: self.read_chain_time().await?,
+            clock: self.terms().clock,
+            is_confirmed: self.tracker.follower.is_confirmed(current.block),
+            is_resigning: self.resigning,
+        });
+        let table = self.record().table();
+        let round = current.round.pack();
+        Ok(match call {
+            RoundCall::Wait => StepResult::Waiting,
+            RoundCall::Advance => {
+                self.call(
+                    Action::Advance,
+                    &IArena::advanceCall { table, round, moves: current.moves },
+                )
+                .await?
+            }
+            RoundCall::Slash => {
+                self.call(Action::Slash, &IArena::slashCall { table, round }).await?
+            }
+            RoundCall::Resign => {
+                self.call(Action::Resign, &IArena::resignCall { table, round }).await?
+            }
+            RoundCall::Move => self.send_move(seat, &current, choose).await?,
+            RoundCall::Play => match self.offer_return(seat, &current) {
+                Return::Due(signatures) => {
+                    self.call(Action::Return, &IArena::reopenCall { table, round, signatures })
+                        .await?
+                }
+                Return::Declined if current.waiting_for().has(seat) => {
+                    self.send_move(seat, &current, choose).await?
+                }
+                Return::Declined | Return::Expected => StepResult::Waiting,
+            },
+        })
+    }
+
+    /// Sends the seat's move, or resigns if that cannot be paid for in time.
+    async fn send_move(
+        &mut self,
+        seat: u8,
+        current: &Played,
+        choose: Chooser<'_>,
+    ) -> Result<StepResult, Error> {
+        let data = match self.decide(seat, &current.round, choose)? {
+            Decision::Move(data) => data,
+            Decision::Pending(result) => return Ok(result),
+        };
+        let table = self.record().table();
+        let round = current.round.pack();
+        let call = IArena::moveCall { table: table.clone(), round: round.clone(), data };
+        Ok(match self.call(Action::Move, &call).await {
+            Err(error) if self.must_give_up(&error) => {
+                self.call(Action::Resign, &IArena::resignCall { table, round }).await?
+            }
+            result => result?,
+        })
+    }
+
+    /// Signs for a return to the channel, if the Arena would allow one, and tells how that stands.
+    fn offer_return(&mut self, seat: u8, current: &Played) -> Return {
+        let now = self.now();
+        let record = self.tracker.follower.record();
+        let Some(off_chain) =
+            self.off_chain.as_mut().filter(|_| record.epochs.len() <= MOST_RETURNS)
+        else {
+            return Return::Declined;
+        };
+        let Channel { reopening: Some(reopening), relays, .. } = &mut off_chain.channel else {
+            return Return::Declined;
+        };
+        if let Some(message) = reopening.sign(&off_chain.key, seat) {
+            relays.publish(message.topic(), Message::pack(&[message]));
+        }
+        let signatures = reopening.signatures();
+        let stage = Stage { epoch: reopening.epoch, round: 0, is_signing: false, is_ending: false };
+        let waited = off_chain.waited(stage, now);
+
+        let clock = Duration::from_secs(record.terms.clock.into());
+        let live = Some(current.round.live);
+        let may_yet_sign = off_chain.unwilling != live && waited < BRIEF_WAIT.min(clock / 8);
+        off_chain.unwilling = live.filter(|_| signatures.is_none() && !may_yet_sign);
+        // The first seat that would otherwise pay for a move pays for the return.
+        let pays = current.round.owing.first() == Some(seat);
+        match signatures {
+            Some(signatures) if pays => Return::Due(signatures),
+            Some(_) if waited < SETTLING_TIME.min(clock / 4) => Return::Expected,
+            None if may_yet_sign => Return::Expected,
+            Some(_) | None => Return::Declined,
+        }
+    }
+}

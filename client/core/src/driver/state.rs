@@ -1,0 +1,265 @@
+//! What a driver holds, and how it keeps its record and its player up to date.
+
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::Duration;
+
+use alloy::primitives::{Address, B256, keccak256};
+use alloy::sol_types::SolValue;
+
+use super::off_chain::OffChain;
+use super::outcome::Sent;
+use crate::arena::{Played, Record, Round, Terms};
+use crate::chain::{Budget, Chain, ChainError, Wallet};
+use crate::channel::{Channel, Referee, SessionKey};
+use crate::clock::Clock;
+use crate::error::Error;
+use crate::game::{AnyGame, AnyPlayer, SecretRng};
+use crate::invitation::Invitation;
+use crate::journal::{Journal, JournalError};
+use crate::keys::Keys;
+use crate::relay::{self, Connect, RelayError};
+use crate::tracker::Tracker;
+
+/// All that a seat plays with.
+pub(crate) struct Resources {
+    pub game: AnyGame,
+    pub chain: Arc<dyn Chain>,
+    pub referee: Referee,
+    pub keys: Arc<Keys>,
+    pub journal: Arc<Journal>,
+    pub wallet: Wallet,
+    pub rng: Box<dyn SecretRng>,
+    pub clock: Arc<dyn Clock>,
+    pub connect: Option<Connect>,
+}
+
+/// One seat of one match, with its game's types erased. A [`Driver`](super::Driver) has them.
+pub struct AnyDriver {
+    pub(crate) resources: Resources,
+    pub(crate) tracker: Tracker,
+    /// The seat's side of the channel, if the terms have one.
+    pub(super) off_chain: Option<OffChain>,
+    knowledge: Option<Knowledge>,
+    /// The seat's gas budget. Play money needs none.
+    pub(super) budget: Option<Arc<Budget>>,
+    /// Whether a person has agreed that the next transaction may take more than its share of the budget.
+    pub(super) pays_over_share: bool,
+    pub(super) sent: Vec<Sent>,
+    /// The proofs, and their time, that nothing in `sent` accounts for yet.
+    pub(super) unsent_work: (usize, Duration),
+    pub(super) resigning: bool,
+    pub(super) cancelling: bool,
+    /// Whether to send the deposit again if it is lost. A restart forgets it: only a person stakes.
+    pub(super) depositing: bool,
+    /// The chain's time, when it was last asked.
+    chain_time: u64,
+    /// When the chain was last read, by the machine's clock.
+    pub(super) synced_at: Option<Duration>,
+    /// When a read last brought a new block, by the machine's clock.
+    grew_at: Duration,
+}
+
+/// The game's player, and how much of the record it has seen.
+struct Knowledge {
+    player: Box<dyn AnyPlayer>,
+    rounds: usize,
+    rewinds: u64,
+}
+
+impl AnyDriver {
+    /// A driver with no budget yet. It starts to connect to the match's relays.
+    pub(crate) fn new(resources: Resources, tracker: Tracker) -> Result<Self, RelayError> {
+        let invitation = &tracker.entry.invitation;
+        let mut off_chain = None;
+        if invitation.terms.has_channel() {
+            let addresses = relay::parse_addresses(&invitation.terms.relays)?;
+            let connect = resources.connect.as_ref().ok_or(RelayError::NoTransport)?;
+            let channel = Channel::new(invitation, resources.referee.clone(), connect(&addresses));
+            let key = SessionKey::new(&resources.wallet, invitation);
+            off_chain = Some(OffChain::new(channel, key, relay::mixer_of(&addresses).is_some()));
+        }
+        Ok(Self {
+            resources,
+            tracker,
+            off_chain,
+            knowledge: None,
+            budget: None,
+            pays_over_share: false,
+            sent: Vec::new(),
+            unsent_work: Default::default(),
+            resigning: false,
+            cancelling: false,
+            depositing: false,
+            chain_time: 0,
+            synced_at: None,
+            grew_at: Duration::ZERO,
+        })
+    }
+
+    /// What others need in order to join or watch.
+    pub fn invitation(&self) -> &Invitation {
+        &self.tracker.entry.invitation
+    }
+
+    pub(super) fn terms(&self) -> &Terms {
+        &self.invitation().terms
+    }
+
+    /// The account that plays.
+    pub fn address(&self) -> Address {
+        self.resources.wallet.address()
+    }
+
+    /// The account's seat, while it has one.
+    pub fn seat(&self) -> Option<u8> {
+        self.record().seat_of(self.address())
+    }
+
+    /// The public record, as of the last step or refresh.
+    pub fn record(&self) -> &Record {
+        match &self.off_chain {
+            Some(off_chain) => off_chain.channel.record(),
+            None => self.tracker.follower.record(),
+        }
+    }
+
+    /// The keeper of the seat's secrets, once the match has started.
+    pub(crate) fn any_player(&self) -> Option<&dyn AnyPlayer> {
+        self.knowledge.as_ref().map(|knowledge| &*knowledge.player)
+    }
+
+    /// The transactions mined and the moves relayed so far.
+    pub fn sent(&self) -> &[Sent] {
+        &self.sent
+    }
+
+    /// Makes the next steps give up the match, or leave it if it has not started.
+    pub fn resign(&mut self) {
+        self.resigning = true;
+        self.cancelling = true;
+    }
+
+    /// Makes the next steps leave the match, but only while it has not started.
+    pub fn cancel(&mut self) {
+        self.cancelling = true;
+    }
+
+    /// The chain's time, as of the last step or refresh.
+    pub fn time(&self) -> u64 {
+        self.chain_time.max(self.tracker.follower.time())
+    }
+
+    /// The machine's time since 1970. Unlike a monotonic clock, it runs on while the machine sleeps.
+    pub(super) fn now(&self) -> Duration {
+        self.resources.clock.now()
+    }
+
+    /// Is ready once after the match's relays bring news.
+    pub(crate) fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        match &mut self.off_chain {
+            Some(off_chain) => off_chain.channel.relays.poll_news(context),
+            None => Poll::Pending,
+        }
+    }
+
+    pub(super) fn off_chain(&mut self) -> &mut OffChain {
+        self.off_chain.as_mut().expect("the terms of a match in a channel say so")
+    }
+
+    /// Asks for the chain's time. On a live chain the newest block has just been read, and tells it.
+    pub(super) async fn read_chain_time(&mut self) -> Result<u64, ChainError> {
+        let chain = &self.resources.chain;
+        self.chain_time = if chain.network().is_development() {
+            chain.now().await?
+        } else {
+            self.tracker.follower.time()
+        };
+        Ok(self.chain_time)
+    }
+
+    /// Reads the chain's new events.
+    ///
+    /// With a channel, steps come at the relays' pace and the node is asked at its own: no move waits
+    /// for a distant node, and no flood of packets uses up its rate limit.
+    pub(super) async fn sync(&mut self) -> Result<(), ChainError> {
+        let now = self.now();
+        let chain = &*self.resources.chain;
+        let age = self.synced_at.and_then(|synced_at| now.checked_sub(synced_at));
+        let is_fresh = age.is_some_and(|age| age < chain.profile().poll());
+        if is_fresh && self.off_chain.is_some() && !chain.network().is_development() {
+            return Ok(());
+        }
+        let height = self.tracker.follower.height();
+        self.tracker.sync(chain).await?;
+        self.synced_at = Some(now);
+        if self.grew_at.is_zero() || self.tracker.follower.height() != height {
+            self.grew_at = now;
+        }
+        Ok(())
+    }
+
+    /// For how long things may have happened on the chain unseen. A development chain mines only on
+    /// demand. Elsewhere both the node and the machine's clock may be behind.
+    pub(super) fn age_of_view(&self) -> Duration {
+        let as_of = if self.resources.chain.network().is_development() {
+            self.synced_at.unwrap_or_default()
+        } else {
+            self.grew_at.min(Duration::from_secs(self.tracker.follower.time()))
+        };
+        self.now().saturating_sub(as_of)
+    }
+
+    /// Tells the game's player of the rounds that it has not seen. After a reorg it builds a new one.
+    pub(super) fn update_player(&mut self) -> Result<(), Error> {
+        let rewinds = self.off_chain.as_ref().map_or(0, |off_chain| off_chain.channel.rewinds())
+            + self.tracker.follower.rewinds();
+        let known = self.knowledge.take().filter(|knowledge| knowledge.rewinds == rewinds);
+        let record = self.record();
+        let Some(number) = self.seat().filter(|_| record.has_started()) else {
+            return Ok(());
+        };
+        let mut knowledge = match known {
+            Some(knowledge) => knowledge,
+            None => {
+                let seat = self.resources.journal.seat(&self.tracker.entry, number)?;
+                let player = (self.resources.game.new_player)(seat).map_err(Error::Game)?;
+                Knowledge { player, rounds: 0, rewinds }
+            }
+        };
+        for played in &record.played[knowledge.rounds..] {
+            let has_secret = knowledge.player.has_secret(&played.round);
+            let secret = if has_secret { self.secret_of(played, number)? } else { None };
+            knowledge.player.observe(played, secret.as_deref()).map_err(Error::Game)?;
+            knowledge.rounds += 1;
+        }
+        self.knowledge = Some(knowledge);
+        Ok(())
+    }
+
+    /// Updates the player, and gives it with the seat's resources. It fails if the journal lacks a round,
+    /// because the next move rests on all of them.
+    pub(super) fn informed_player(&mut self) -> Result<(&dyn AnyPlayer, &mut Resources), Error> {
+        self.update_player()?;
+        if !self.record().is_whole() {
+            return Err(JournalError::LacksRound(self.record().played.len()).into());
+        }
+        let knowledge = self.knowledge.as_ref().expect("only a seat in a running match moves");
+        Ok((&*knowledge.player, &mut self.resources))
+    }
+
+    /// The secret of the move that `seat` made in a round, if it made one.
+    fn secret_of(&self, played: &Played, seat: u8) -> Result<Option<Vec<u8>>, JournalError> {
+        let Some(own) = played.moves.iter().find(|own| own.seat == seat) else { return Ok(None) };
+        let round = &played.round;
+        let secret =
+            self.resources.journal.secret(self.tracker.entry.key, position(round), &own.data)?;
+        secret.ok_or(JournalError::LacksSecret(round.number)).map(Some)
+    }
+}
+
+/// Identifies what a move answers. It leaves out the deadline, which a reorg may shift while the
+/// state stays the same.
+pub(super) fn position(round: &Round) -> B256 {
+    keccak256((round.number, u32::from(round.live.0), &round.state).abi_encode_params())
+}

@@ -1,0 +1,117 @@
+//! How a seat stands, as of its last step or refresh.
+
+use alloy::primitives::U256;
+
+use super::off_chain::OffChain;
+use super::outcome::{ChannelState, StallReason};
+use super::state::AnyDriver;
+use crate::arena::Epoch;
+
+/// Why a seat cannot resign.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ResignError {
+    /// The match has not started, is over, or has no seat for this account.
+    #[error("the match is not being played")]
+    NotPlaying,
+    /// The round's clock has run out, so the Arena takes only a slash.
+    #[error("it is too late to resign")]
+    TooLate,
+}
+
+impl AnyDriver {
+    /// When the Arena's clock runs out or, in a channel, the patience. It is by the chain's time.
+    pub fn deadline(&self) -> Option<u64> {
+        let is_waiting = matches!(
+            self.channel_state(),
+            Some(ChannelState::Channel { .. } | ChannelState::Stale)
+        );
+        let patience_left = self.patience_left().filter(|_| is_waiting);
+        self.record().deadline().or(patience_left.map(|left| self.time() + left))
+    }
+
+    /// The seconds until the others may dispute what the channel is waiting for.
+    fn patience_left(&self) -> Option<u64> {
+        let waited = self.now().saturating_sub(self.off_chain.as_ref()?.wait.since);
+        Some(u64::from(self.terms().patience).saturating_sub(waited.as_secs()))
+    }
+
+    /// Whether resigning now can cost the bond. In a channel, others may yet show the state that the seat
+    /// has signed last.
+    pub fn risks_bond(&self) -> bool {
+        let record = self.record();
+        let transcript =
+            self.off_chain.as_ref().and_then(|off_chain| off_chain.channel.transcript());
+        let next =
+            transcript.filter(|_| record.is_in_channel()).and_then(|known| known.next.as_ref());
+        let mut rounds = record.current.iter().map(|current| &current.round).chain(next);
+        self.seat().is_some_and(|seat| rounds.any(|round| round.flagged.has(seat)))
+    }
+
+    /// The wei that resigning now can lose. It fails if the seat cannot resign.
+    pub fn cost_of_resigning(&self) -> Result<U256, ResignError> {
+        let record = self.record();
+        let current = record.current.as_ref().filter(|_| self.seat().is_some());
+        let current = current.ok_or(ResignError::NotPlaying)?;
+        if !record.is_in_channel() && self.time() > current.round.deadline {
+            return Err(ResignError::TooLate);
+        }
+        Ok(if self.risks_bond() { record.terms.deposit() } else { record.terms.stake.to() })
+    }
+
+    /// Whether the match goes on, and this seat has no more part in it: it is dropped, its clock has run
+    /// out, or a dispute holds its resignation.
+    pub(crate) fn is_out(&self) -> bool {
+        let record = self.record();
+        let (Some(seat), Some(current)) = (self.seat(), &record.current) else { return false };
+        if !current.round.live.has(seat) {
+            return true;
+        }
+        if record.is_in_channel() {
+            // The latest state decides on the bond, so it has to be in the dispute too.
+            let holds = |epoch: &Epoch| {
+                epoch.resigning.has(seat) && epoch.latest.number >= current.round.number
+            };
+            return record.epochs.last().is_some_and(holds);
+        }
+        self.time() > current.round.deadline && current.waiting_for().has(seat)
+    }
+
+    /// Where the match is being played, while it runs.
+    pub fn channel_state(&self) -> Option<ChannelState> {
+        let record = self.record();
+        record.current.as_ref()?;
+        let Some(OffChain { channel, .. }) = &self.off_chain else {
+            return Some(ChannelState::OnChain);
+        };
+        let transcript = channel.transcript()?;
+        Some(if !record.is_in_channel() {
+            ChannelState::AfterDispute
+        } else if transcript.is_final() || transcript.concession().is_some() {
+            ChannelState::Settling
+        } else {
+            self.pause()
+                .unwrap_or_else(|| ChannelState::Channel { relays: channel.relays.reachable() })
+        })
+    }
+
+    /// What the channel was stuck on, as far as this seat knows.
+    pub fn stall_reason(&self) -> Option<StallReason> {
+        let off_chain = self.off_chain.as_ref()?;
+        let transcript = off_chain.channel.transcript()?;
+        let resigning = self.record().epochs.last()?.resigning;
+        let is_signing = transcript.next.is_some();
+        Some(if !resigning.is_empty() {
+            StallReason::Resigned(resigning)
+        } else if let Some(fault) = transcript.fault {
+            StallReason::Fault(fault)
+        } else if is_signing && off_chain.insists() {
+            StallReason::Unmasking(transcript.current.round.owing)
+        } else if off_chain.channel.relays.reachable() == 0 {
+            StallReason::NoRelay
+        } else if is_signing {
+            StallReason::Signature(transcript.awaited())
+        } else {
+            StallReason::Move(transcript.awaited())
+        })
+    }
+}

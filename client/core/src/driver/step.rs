@@ -1,0 +1,112 @@
+//! One step of a seat, from its deposit to its payout.
+
+use alloy::primitives::Address;
+
+use super::moving::Chooser;
+use super::outcome::{Action, StepResult};
+use super::state::AnyDriver;
+use crate::arena::IArena;
+use crate::chain::{ChainError, Transaction};
+use crate::error::Error;
+use crate::retry::{Retry, Retryable};
+
+impl AnyDriver {
+    /// Brings the record and the view up to date, and sends nothing.
+    pub async fn refresh(&mut self) -> Result<(), Error> {
+        self.sync().await?;
+        self.receive()?;
+        self.update_player()
+    }
+
+    /// Brings the record up to date as far as the journal allows, and sends nothing. It suits resigning,
+    /// which must work even if the journal has lost the seat's secrets.
+    pub async fn refresh_record(&mut self) -> Result<(), ChainError> {
+        self.sync().await?;
+        _ = self.receive();
+        Ok(())
+    }
+
+    /// Does the next thing that the seat should. `choose` is called if a choice is owed.
+    pub(crate) async fn step_with(&mut self, choose: Chooser<'_>) -> Result<StepResult, Error> {
+        self.sync().await?;
+        let received = self.receive();
+        let record = self.record();
+        if let (Some(seat), Some(current)) = (self.seat(), &record.current)
+            && record.is_in_channel()
+            && current.round.live.has(seat)
+        {
+            received?;
+            return self.play_in_channel(seat, choose).await;
+        }
+
+        // Only a new move needs the secrets, and it will report their loss. All else must go on.
+        _ = self.update_player();
+        let follower = &self.tracker.follower;
+        let record = self.record();
+        Ok(match (record.ending, self.seat(), record.current.clone()) {
+            (Some(ending), ..) if follower.is_confirmed(ending.block) => self.collect().await?,
+            (Some(_), ..) => StepResult::Waiting,
+            (None, Some(seat), Some(current)) => self.play_on_chain(seat, current, choose).await?,
+            (None, Some(_), None) => self.await_start().await?,
+            (None, None, _) if follower.is_shut_out(self.address()) => self.collect().await?,
+            (None, None, _) if self.depositing && !self.cancelling => self.deposit().await?,
+            (None, None, _) => StepResult::Waiting,
+        })
+    }
+
+    /// Sends the deposit. One that may still be mined is no failure, since somebody has to play the seat
+    /// if it is.
+    pub(crate) async fn take_seat(&mut self) -> Result<(), ChainError> {
+        self.depositing = true;
+        match self.deposit().await {
+            Err(error) if error.retry() != Retry::Soon => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// Offers or joins the match. The Arena takes one deposit for each account, so sending it twice costs
+    /// no second stake.
+    async fn deposit(&mut self) -> Result<StepResult, ChainError> {
+        let record = self.tracker.follower.record();
+        let terms = record.terms.clone();
+        let sitters = record.sitters();
+        let is_too_late = record.has_started()
+            || self.time() > terms.expiry.to()
+            || !record.paid(self.address()).is_zero();
+        let awaits_offer = sitters.is_empty() && terms.host != self.address();
+        if is_too_late || awaits_offer {
+            return Ok(StepResult::Waiting);
+        }
+
+        let arena = self.invitation().arena;
+        let signer =
+            self.off_chain.as_ref().map_or(Address::ZERO, |off_chain| off_chain.key.address());
+        let value = terms.deposit();
+        let (action, call) = if sitters.is_empty() {
+            (Action::Offer, Transaction::call(arena, &IArena::offerCall { terms, signer }))
+        } else {
+            (Action::Join, Transaction::call(arena, &IArena::joinCall { terms, sitters, signer }))
+        };
+        self.send(action, Transaction { value, ..call }).await
+    }
+
+    /// Waits for the other seats, and leaves once the offer is cancelled or has expired.
+    async fn await_start(&mut self) -> Result<StepResult, ChainError> {
+        let terms = self.terms().clone();
+        if !self.cancelling && self.read_chain_time().await? <= terms.expiry.to() {
+            return Ok(StepResult::Waiting);
+        }
+        let sitters = self.record().sitters();
+        self.call(Action::Leave, &IArena::unseatCall { terms, sitters }).await
+    }
+
+    /// Withdraws what the Arena could not pay to the account directly.
+    async fn collect(&mut self) -> Result<StepResult, ChainError> {
+        let player = self.address();
+        let credits = IArena::creditsCall { player };
+        if self.resources.chain.read(self.invitation().arena, &credits).await?.is_zero() {
+            return Ok(StepResult::Finished);
+        }
+        self.call(Action::Withdraw, &IArena::withdrawCall { to: player }).await
+    }
+}

@@ -1,0 +1,24 @@
+//! What a game supplies. Stakes, clocks, the journal and the front ends come from the library.
+
+mod bot;
+mod erased;
+mod json;
+mod lines;
+mod moves;
+mod place;
+mod programmable;
+mod tools;
+mod traits;
+
+pub use bot::Bot;
+pub(crate) use erased::{AnyGame, AnyPlayer, typed_view};
+pub(crate) use json::AnyChoice;
+pub use json::JsonCodec;
+pub use lines::{Lines, Reply};
+pub use moves::{Illegal, Move};
+pub use place::{Place, Seat};
+pub use programmable::Programmable;
+pub use tools::{SecretRng, Tools};
+pub use traits::{Game, Player};
+
+pub use crate::keys::{Blueprint, Circuit};

@@ -1,0 +1,166 @@
+//! One game's keys, ready to prove with.
+
+use std::sync::{Arc, LazyLock, Weak};
+
+use alloy::primitives::B256;
+use fogbound_prover::{Prover, ProvingKey, VerifyingKey};
+use verifier_gen::check_key;
+use verifier_gen::development::{self, is_development_key};
+use verifier_gen::progress::Report;
+
+use super::blueprint::{Blueprint, Circuit};
+use super::cache::CachedKey;
+use super::error::KeyError;
+use super::set::KeySet;
+use crate::cache::Cache;
+use crate::chain::Network;
+
+/// The proving keys of one game. Each prover is set up when it is first needed.
+pub struct Keys {
+    game: Blueprint,
+    digest: B256,
+    may_stake: bool,
+    /// One key for each circuit.
+    keys: Vec<Key>,
+}
+
+type Loaded = Result<Prover, Arc<KeyError>>;
+type Load = Box<dyn FnOnce() -> Loaded + Send>;
+
+struct Key {
+    verifying: VerifyingKey,
+    prover: Arc<LazyLock<Loaded, Load>>,
+}
+
+impl Key {
+    fn new(key: ProvingKey) -> Self {
+        Self::later(key.points.vk.clone(), || Ok(key))
+    }
+
+    fn later(
+        verifying: VerifyingKey,
+        load: impl FnOnce() -> Result<ProvingKey, KeyError> + Send + 'static,
+    ) -> Self {
+        let load: Load = Box::new(|| load().map(Prover::new).map_err(Arc::new));
+        Self { verifying, prover: Arc::new(LazyLock::new(load)) }
+    }
+
+    fn development(
+        circuit: Circuit,
+        cached: Option<CachedKey>,
+        report: Report<'_>,
+    ) -> Result<Self, KeyError> {
+        let Some((digest, verifying)) = cached.as_ref().and_then(CachedKey::load_summary) else {
+            return development_key(circuit, cached.as_ref(), report).map(Self::new);
+        };
+        Ok(Self::later(verifying, move || {
+            let key = cached.as_ref().and_then(|cached| cached.load(&digest));
+            key.map_or_else(|| development_key(circuit, cached.as_ref(), &|_| ()), Ok)
+        }))
+    }
+}
+
+/// Loads a circuit's development key, or else makes it, and leaves it in the cache with its summary.
+fn development_key(
+    circuit: Circuit,
+    cached: Option<&CachedKey>,
+    report: Report<'_>,
+) -> Result<ProvingKey, KeyError> {
+    let r1cs = (circuit.r1cs)()?;
+    let digest = r1cs.digest().to_vec();
+    let key = cached.and_then(|cached| cached.load(&digest)).unwrap_or_else(|| {
+        let key = development::key(&r1cs, report);
+        if let Some(cached) = cached {
+            cached.store(&digest, &key);
+        }
+        key
+    });
+    check_key(&key.points.vk)?;
+    if let Some(cached) = cached {
+        cached.store_summary(&(digest, key.points.vk.clone()));
+    }
+    Ok(key)
+}
+
+impl Keys {
+    /// The game's development keys, with which anyone can forge a proof.
+    ///
+    /// They are read from `cache`, and made anew if they are missing, damaged or for another circuit.
+    pub fn development(
+        game: &Blueprint,
+        cache: Option<Arc<dyn Cache>>,
+        report: Report<'_>,
+    ) -> Result<Self, KeyError> {
+        let key = |circuit: &Circuit| {
+            let cached = cache.clone().map(|cache| CachedKey::new(cache, game.name, circuit.name));
+            Key::development(*circuit, cached, report)
+        };
+        let keys = game.circuits.iter().map(key).collect::<Result<_, _>>()?;
+        Ok(Self { game: *game, digest: B256::ZERO, may_stake: true, keys })
+    }
+
+    /// A game's keys from `set`. They serve to deploy and to go on with a match, but not to stake.
+    pub fn of(set: &KeySet, game: &Blueprint) -> Result<Self, KeyError> {
+        let keys = game.circuits.iter().map(|circuit| set.key(game, circuit).map(Key::new));
+        let keys = keys.collect::<Result<_, _>>()?;
+        Ok(Self { game: *game, digest: set.digest(), may_stake: false, keys })
+    }
+
+    /// Marks the keys as fit for staking. Only the vault knows whether they are.
+    pub(crate) fn trusted(self) -> Self {
+        Self { may_stake: true, ..self }
+    }
+
+    /// The game that they serve.
+    pub fn game(&self) -> &Blueprint {
+        &self.game
+    }
+
+    /// The digest of their set, or zero for development keys.
+    pub fn digest(&self) -> B256 {
+        self.digest
+    }
+
+    /// Whether money may ride on proofs under them, on a chain that [permits](Self::permit) them.
+    pub fn may_stake(&self) -> bool {
+        self.may_stake
+    }
+
+    /// A job that sets up all provers, for a front end to run on a spare thread while a match starts.
+    /// It stops early once the keys are dropped.
+    pub fn preparation(&self) -> impl FnOnce() + Send + use<> {
+        let provers: Vec<_> = self.keys.iter().map(|key| Arc::downgrade(&key.prover)).collect();
+        move || {
+            for prover in provers.iter().filter_map(Weak::upgrade) {
+                LazyLock::force(&prover);
+            }
+        }
+    }
+
+    fn key(&self, circuit: &Circuit) -> Result<&Key, KeyError> {
+        let at = self.game.circuits.iter().position(|known| known.name == circuit.name);
+        Ok(&self.keys[at.ok_or(KeyError::UnknownCircuit(circuit.name))?])
+    }
+
+    /// The prover for one of the game's circuits. It waits until that is set up.
+    pub fn prover(&self, circuit: &Circuit) -> Result<&Prover, KeyError> {
+        let loaded: &Loaded = &self.key(circuit)?.prover;
+        loaded.as_ref().map_err(|error| KeyError::NotLoaded(error.clone()))
+    }
+
+    pub(crate) fn verifying_key(&self, circuit: &Circuit) -> Result<&VerifyingKey, KeyError> {
+        Ok(&self.key(circuit)?.verifying)
+    }
+
+    /// Refuses development keys on any chain where money could be real.
+    pub fn permit(&self, network: Network) -> Result<(), KeyError> {
+        let is_forgeable = self.keys.iter().any(|key| is_development_key(&key.verifying));
+        if !is_forgeable || network.is_development() {
+            Ok(())
+        } else if network.local {
+            Err(KeyError::PublicChain(network.chain_id))
+        } else {
+            Err(KeyError::RemoteNode)
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Fogbound's engine: hidden-information games for stakes on Ethereum, with no server to trust.
+//!
+//! It knows no terminal, disk or network, and runs in WebAssembly too. A front end gives it a
+//! [`chain::Chain`], [`relay::Relays`], a [`clock::Clock`] and a [`Journal`].
+//!
+//! A [`game::Game`] supplies its circuits, contracts, secrets and view. A [`Client`] hosts or joins a match
+//! of it, and gives a [`Driver`] that plays one seat step by step. A [`session::Session`] runs drivers for
+//! a front end, which only shows its snapshots and sends it commands.
+//!
+//! This front end plays any game by taking the first choice that it is offered:
+//!
+//! ```
+//! use fogbound_core::Error;
+//! use fogbound_core::session::{Command, Session};
+//!
+//! async fn play(mut session: Session) -> Result<Vec<u8>, Error> {
+//!     loop {
+//!         let snapshot = session.next().await?;
+//!         if snapshot.is_finished {
+//!             return Ok(snapshot.winners.unwrap_or_default());
+//!         }
+//!         if let Some(question) = snapshot.question {
+//!             let choice = question.choices[0].clone().into();
+//!             session.commands().send(Command::Choose { round: snapshot.round, choice });
+//!         }
+//!     }
+//! }
+//! ```
+
+pub mod arena;
+pub mod cache;
+pub mod chain;
+pub mod channel;
+mod client;
+pub mod clock;
+mod deployment;
+mod driver;
+mod error;
+mod follower;
+pub mod game;
+mod invitation;
+mod journal;
+mod keys;
+pub mod lobby;
+pub mod relay;
+pub mod retry;
+pub mod session;
+pub mod staking;
+pub mod text;
+mod tracker;
+pub mod units;
+mod vault;
+pub mod wake;
+
+pub use client::Client;
+pub use deployment::{Deployment, DeploymentError};
+pub use driver::{
+    Action, AnyDriver, ChannelState, Driver, ResignError, Sent, StallReason, StepResult,
+};
+pub use error::Error;
+pub use follower::Follower;
+pub use invitation::{Invitation, InvitationError};
+pub use journal::{Entry, Journal, JournalError, KeyFiles, SeatKey, SendLock, Turn};
+pub use keys::{KeyError, KeySet, Keys, key_file_name};
+pub use staking::{ChannelTerms, Stakes};
+pub use tracker::Tracker;
+pub use vault::{KeyStore, Standing, Vault};

@@ -1,0 +1,97 @@
+//! The addresses of a match's relays.
+
+use url::Url;
+
+use crate::arena::Terms;
+use crate::chain::{Network, is_loopback};
+use crate::text::quoted;
+
+/// The fragment of a relay's address that names it as the match's mixer.
+const MIXER: &str = "mixer";
+const MOST_RELAYS: usize = 8;
+const LONGEST_ADDRESS: usize = 100;
+
+/// Why a match's relays cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RelayError {
+    /// This quoted text is no WebSocket address.
+    #[error("{0} is not a relay's address, which starts with wss:// or ws://")]
+    NotAnAddress(String),
+    /// An address is too long for the terms.
+    #[error("a relay's address has {LONGEST_ADDRESS} characters at most")]
+    TooLong,
+    /// An address holds a user name or a password.
+    #[error("a relay's address goes on the chain for all to see, so it cannot hold a password")]
+    HoldsPassword,
+    /// The terms name no relay.
+    #[error("a channel needs a relay")]
+    NoRelay,
+    /// The terms name too many relays.
+    #[error("a match can have {MOST_RELAYS} relays at most")]
+    TooMany,
+    /// Somebody else named this relay, and it could be inside the player's own network.
+    #[error("the match's relay {0} is not a public wss:// one")]
+    NotPublic(String),
+    /// The match has a channel, and the client was given no way to reach relays.
+    #[error("this client cannot reach relays, so it cannot play in a channel")]
+    NoTransport,
+}
+
+/// Marks a relay as the match's mixer.
+pub fn mark_as_mixer(relay: &mut Url) {
+    relay.set_fragment(Some(MIXER));
+}
+
+/// The address of the relay that is marked as the mixer, without the mark.
+pub fn mixer_of(relays: &[Url]) -> Option<Url> {
+    relays.iter().find(|relay| relay.fragment() == Some(MIXER)).map(unmarked)
+}
+
+/// The address to connect to.
+pub fn unmarked(relay: &Url) -> Url {
+    let mut plain = relay.clone();
+    plain.set_fragment(None);
+    plain
+}
+
+/// Reads the address of one relay.
+pub fn parse_address(text: &str) -> Result<Url, RelayError> {
+    let url = text.parse::<Url>().ok().filter(|url| ["ws", "wss"].contains(&url.scheme()));
+    let url = url.ok_or_else(|| RelayError::NotAnAddress(quoted(text)))?;
+    if url.as_str().len() > LONGEST_ADDRESS {
+        return Err(RelayError::TooLong);
+    }
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err(RelayError::HoldsPassword);
+    }
+    Ok(url)
+}
+
+/// Reads the relays of some terms.
+pub fn parse_addresses(text: &str) -> Result<Vec<Url>, RelayError> {
+    let addresses: Vec<&str> = text.split_whitespace().take(MOST_RELAYS + 1).collect();
+    match addresses.len() {
+        0 => Err(RelayError::NoRelay),
+        1..=MOST_RELAYS => addresses.into_iter().map(parse_address).collect(),
+        _ => Err(RelayError::TooMany),
+    }
+}
+
+/// The relays of somebody else's terms, if each is public or among those that the player has `allowed`.
+///
+/// The host picks the relays, and must not be able to aim a guest at the guest's own network. Behind a
+/// certificate for a name, only that name's owner hears anything.
+pub fn relays_of(terms: &Terms, network: Network, allowed: &[Url]) -> Result<Vec<Url>, RelayError> {
+    if !terms.has_channel() {
+        return Ok(Vec::new());
+    }
+    let relays = parse_addresses(&terms.relays)?;
+    for relay in &relays {
+        let is_public = relay.scheme() == "wss" && relay.domain().is_some();
+        let is_usual = if is_loopback(relay) { network.local } else { is_public };
+        if !is_usual && !allowed.iter().any(|named| unmarked(named) == unmarked(relay)) {
+            return Err(RelayError::NotPublic(relay.to_string()));
+        }
+    }
+    Ok(relays)
+}

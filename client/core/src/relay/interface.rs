@@ -1,0 +1,37 @@
+//! What a channel needs of its transport.
+
+use std::sync::Arc;
+use std::task::{Context, Poll};
+
+use alloy::primitives::{B256, Bytes};
+use url::Url;
+
+use super::ticket::{Batch, Ticket};
+
+/// Starts to connect to the relays at these addresses, and does not wait for it.
+pub type Connect = Arc<dyn Fn(&[Url]) -> Box<dyn Relays> + Send + Sync>;
+
+/// The relays of one match. Any packet may be lost, repeated, late or forged. No call blocks.
+pub trait Relays: Send {
+    /// Asks for the stored and future packets under these topics, in place of any others.
+    fn follow(&mut self, topics: &[B256]);
+
+    /// Sends a packet to every relay.
+    fn publish(&mut self, topic: B256, packet: Bytes);
+
+    /// Sends a ticket to the match's mixer, in a way that nothing links to the other calls.
+    fn mix(&mut self, ticket: &Ticket);
+
+    /// What the mixer gave back for the last ticket, once.
+    fn batch(&mut self) -> Option<Batch>;
+
+    /// The packets that have arrived since the last call.
+    fn take(&mut self) -> Vec<Bytes>;
+
+    /// How many relays are connected.
+    fn reachable(&self) -> usize;
+
+    /// Is ready once after a packet or a batch arrives, or a relay connects. Until then it is pending,
+    /// and the task is woken when that happens.
+    fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()>;
+}

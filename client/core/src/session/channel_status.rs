@@ -1,0 +1,103 @@
+//! Where a match is being played, and why, in words.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::arena::{Record, Seats};
+use crate::channel::Fault;
+use crate::driver::{AnyDriver, ChannelState, StallReason};
+
+/// Where a running match is being played.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct ChannelStatus {
+    /// Whether it is in a channel, on the chain, or between the two.
+    #[serde(flatten)]
+    pub state: ChannelState,
+    /// Why it is there, unless all is as the terms say.
+    pub reason: Option<String>,
+}
+
+impl ChannelStatus {
+    /// The status as a seat sees it, while the match runs. `list` names a set of seats.
+    pub(super) fn of(driver: &AnyDriver, list: impl Fn(Seats) -> String) -> Option<Self> {
+        let state = driver.channel_state()?;
+        let reason = match state {
+            ChannelState::OnChain
+            | ChannelState::Channel { relays: 1.. }
+            | ChannelState::Settling => None,
+            ChannelState::Channel { relays: 0 } => Some("no relay is connected yet".to_owned()),
+            ChannelState::Opening => Some("it needs its confirmations first".to_owned()),
+            ChannelState::Stale => Some("the node has no recent block".to_owned()),
+            ChannelState::Dispute | ChannelState::AfterDispute => {
+                let list = |seats| list(seats).to_lowercase();
+                driver.stall_reason().map(|reason| explain(reason, driver.record(), list))
+            }
+        };
+        Some(Self { state, reason })
+    }
+
+    /// The status as somebody without a seat sees it, who is connected to so many relays.
+    pub(super) fn of_record(record: &Record, relays: usize) -> Option<Self> {
+        record.current.as_ref()?;
+        let state = match (record.is_in_channel(), record.window) {
+            (true, Some(_)) => ChannelState::Dispute,
+            (true, None) => ChannelState::Channel { relays },
+            (false, _) if record.terms.has_channel() => ChannelState::AfterDispute,
+            (false, _) => ChannelState::OnChain,
+        };
+        Some(Self { state, reason: None })
+    }
+
+    /// The state in a few words.
+    pub fn title(&self) -> &'static str {
+        match self.state {
+            ChannelState::OnChain => "On chain",
+            ChannelState::Channel { .. } => "In a channel",
+            ChannelState::Opening => "Opening a channel",
+            ChannelState::Stale => "The channel is paused",
+            ChannelState::Settling => "Settling the channel",
+            ChannelState::Dispute => "In dispute",
+            ChannelState::AfterDispute => "On chain, after a dispute",
+        }
+    }
+
+    /// Whether no move can be made for now.
+    pub fn is_on_hold(&self) -> bool {
+        use ChannelState::{Dispute, Opening, Settling, Stale};
+        matches!(self.state, Opening | Stale | Settling | Dispute)
+    }
+
+    /// The state and its reason, as a sentence.
+    pub fn sentence(&self) -> String {
+        match &self.reason {
+            Some(reason) => format!("{}: {reason}.", self.title()),
+            None => format!("{}.", self.title()),
+        }
+    }
+}
+
+fn explain(reason: StallReason, record: &Record, list: impl Fn(Seats) -> String) -> String {
+    let disputer = record.epochs.last().and_then(|epoch| epoch.disputed_by);
+    let disputer = disputer.map(Seats::only).unwrap_or_default();
+    match reason {
+        StallReason::Resigned(seats) => format!("{} resigned", list(seats)),
+        StallReason::Unmasking(seats) => format!("{} refused the anonymous answers", list(seats)),
+        StallReason::NoRelay => "no relay is connected".to_owned(),
+        StallReason::Fault(Fault::InvalidMove(seat)) => {
+            format!("{} sent an invalid move", list(Seats::only(seat)))
+        }
+        StallReason::Fault(Fault::OtherState(seat)) => {
+            format!("{} signed another state", list(Seats::only(seat)))
+        }
+        StallReason::Fault(Fault::BrokenRules) => "the Rules gave no next state".to_owned(),
+        StallReason::Move(seats) | StallReason::Signature(seats)
+            if seats.without(disputer).is_empty() =>
+        {
+            format!("{} asked for it", list(disputer))
+        }
+        StallReason::Move(seats) => format!("no move came from {}", list(seats.without(disputer))),
+        StallReason::Signature(seats) => {
+            format!("no signature came from {}", list(seats.without(disputer)))
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! What a front end tells a session.
+
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::task::{Context, Poll};
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::game::{AnyChoice, Game};
+use crate::units::Wei;
+use crate::wake::Signal;
+
+/// One decision of the player's.
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "command", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Command {
+    /// Answers a question. The choice is dropped if play has moved on meanwhile.
+    Choose {
+        /// The round of the snapshot that asked.
+        round: usize,
+        /// What to play.
+        choice: Choice,
+    },
+    /// Gives up the match, or leaves it if it has not started.
+    Resign,
+    /// Leaves the match, but only while it has not started.
+    Cancel,
+    /// Pays for the transaction that waits, within a new budget.
+    AllowGas {
+        /// The most for the whole match, counting what is spent.
+        limit: Wei,
+    },
+}
+
+/// A choice in whichever game. It is deserialised from the game's JSON form.
+#[derive(Deserialize)]
+#[serde(from = "Value")]
+pub struct Choice(pub(super) Form);
+
+pub(super) enum Form {
+    Json(Value),
+    Typed(AnyChoice),
+}
+
+impl Choice {
+    /// The game's own choice, from a front end in Rust.
+    pub fn of<G: Game>(choice: G::Choice) -> Self {
+        Self(Form::Typed(Box::new(choice)))
+    }
+}
+
+impl From<Value> for Choice {
+    fn from(json: Value) -> Self {
+        Self(Form::Json(json))
+    }
+}
+
+impl JsonSchema for Choice {
+    fn schema_name() -> Cow<'static, str> {
+        "GameChoice".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"description": "One choice. Each game has a form of its own."})
+    }
+}
+
+/// The way into a session. It can be cloned, and used from any thread while the session waits.
+#[derive(Clone, Default)]
+pub struct Commands(Arc<Queue>);
+
+#[derive(Default)]
+struct Queue {
+    commands: Mutex<Vec<Command>>,
+    news: Signal,
+}
+
+impl Commands {
+    /// Queues a command, and wakes the session.
+    pub fn send(&self, command: Command) {
+        self.0.commands.lock().unwrap_or_else(PoisonError::into_inner).push(command);
+        self.0.news.raise();
+    }
+
+    pub(super) fn take(&self) -> Vec<Command> {
+        std::mem::take(&mut self.0.commands.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub(super) fn poll_news(&self, context: &mut Context<'_>) -> Poll<()> {
+        self.0.news.poll(context)
+    }
+}

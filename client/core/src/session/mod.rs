@@ -1,0 +1,27 @@
+//! Runs a seat for any front end. A [`Session`] gives out [`Snapshot`]s and takes [`Command`]s.
+
+mod channel_status;
+mod command;
+mod guard;
+mod practice;
+mod presenter;
+mod running;
+mod seat_status;
+mod snapshot;
+mod spectator;
+mod trouble;
+mod view;
+
+pub use channel_status::ChannelStatus;
+pub use command::{Choice, Command, Commands};
+pub use guard::Guard;
+pub use practice::Sandbox;
+pub use presenter::Presenter;
+pub use running::{Control, Session};
+pub use seat_status::{Risk, SeatStatus};
+pub use snapshot::{
+    Countdown, MoveMade, Question, SeatSummary, SentBy, Snapshot, Timer, list_names,
+};
+pub use spectator::{Commentary, Spectator};
+pub use trouble::{GasNeeded, Trouble};
+pub use view::View;

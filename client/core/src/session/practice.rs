@@ -1,0 +1,79 @@
+//! Matches for play money, with all their seats in this process.
+
+use std::sync::Arc;
+
+use alloy::primitives::Bytes;
+
+use crate::chain::{Chain, Embedded, Wallet, development_wallet};
+use crate::client::Client;
+use crate::deployment::Deployment;
+use crate::driver::AnyDriver;
+use crate::error::Error;
+use crate::game::Game;
+use crate::journal::Journal;
+use crate::keys::Keys;
+use crate::relay::Connect;
+use crate::staking::{Proposal, Stakes};
+
+/// A game's contracts, newly deployed with development keys on a chain with play money.
+pub struct Sandbox {
+    /// The embedded chain, or a development node.
+    pub chain: Arc<dyn Chain>,
+    /// Where the contracts are.
+    pub deployment: Deployment,
+    /// The keys that they have.
+    pub keys: Arc<Keys>,
+}
+
+impl Sandbox {
+    /// Deploys on a new embedded chain, on which the first `accounts` development accounts are funded.
+    pub async fn embedded(keys: Arc<Keys>, accounts: u8) -> Result<Self, Error> {
+        let chain = Embedded::default();
+        for index in 0..accounts {
+            chain.fund(development_wallet(index).address());
+        }
+        Self::on(Arc::new(chain), keys).await
+    }
+
+    /// Deploys on a development chain, from its first account.
+    pub async fn on(chain: Arc<dyn Chain>, keys: Arc<Keys>) -> Result<Self, Error> {
+        let deployment = Deployment::deploy(&*chain, &development_wallet(0), &keys, None).await?;
+        Ok(Self { chain, deployment, keys })
+    }
+
+    /// Offers a match from the first development account, and fills its other seats with the next ones.
+    /// It gives each seat's driver, for [`Session::practice`](super::Session::practice).
+    pub async fn start<G: Game>(
+        &self,
+        proposal: Proposal,
+        attachment: Bytes,
+        journal: Arc<Journal>,
+        connect: Connect,
+    ) -> Result<Vec<AnyDriver>, Error> {
+        let Proposal { stakes, seats, config } = proposal;
+        let wallets: Vec<Wallet> = (0..seats).map(development_wallet).collect();
+        let stakes =
+            Stakes { guests: wallets.iter().skip(1).map(Wallet::address).collect(), ..stakes };
+        let mut drivers: Vec<AnyDriver> = Vec::new();
+        for wallet in wallets {
+            let client = Client::<G>::new(
+                self.chain.clone(),
+                self.deployment.clone(),
+                self.keys.clone(),
+                journal.clone(),
+                wallet,
+            );
+            let client =
+                client.await?.with_attachment(attachment.clone()).with_relays(connect.clone());
+            let driver = match drivers.first() {
+                None => client.host(stakes.clone(), seats, config.clone()).await?,
+                Some(host) => client.join(host.invitation().clone()).await?,
+            };
+            if driver.sent().is_empty() {
+                return Err(Error::DepositNotMined);
+            }
+            drivers.push(driver.into());
+        }
+        Ok(drivers)
+    }
+}

@@ -1,0 +1,261 @@
+//! A match at one moment, with all that a front end shows of it.
+
+use alloy::primitives::{Address, B256};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::channel_status::ChannelStatus;
+use super::command::Choice;
+use super::seat_status::{Risk, SeatStatus};
+use super::trouble::Trouble;
+use super::view::View;
+use crate::arena::Record;
+use crate::driver::{Action, Sent};
+use crate::invitation::Invitation;
+use crate::units::Wei;
+
+/// A match at one moment, as one seat or a spectator may see it.
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Snapshot {
+    /// The game's name.
+    pub game: String,
+    /// The chain, in words.
+    pub chain: String,
+    /// The Arena that holds the match.
+    #[schemars(with = "String")]
+    pub arena: Address,
+    /// The match's id.
+    #[schemars(with = "String")]
+    pub id: B256,
+    /// Whether the match goes on without this session, so that leaving is not resigning.
+    pub is_staked: bool,
+    /// Each seat's part of the pot.
+    pub stake: Wei,
+    /// What a seat also loses if its clock runs out.
+    pub bond: Wei,
+    /// The seconds for each round.
+    pub clock: u32,
+    /// Whether the terms have a channel.
+    pub has_channel: bool,
+
+    /// Every seat, taken or not.
+    pub seats: Vec<SeatSummary>,
+    /// The player's own seat, while they have one.
+    pub seat: Option<u8>,
+    /// Whether every seat was taken, and play began.
+    pub has_started: bool,
+    /// The number of rounds that are over. It falls if the chain takes some back.
+    pub round: usize,
+    /// The moves of those rounds, in order.
+    pub moves: Vec<MoveMade>,
+    /// What has happened, in sentences. As play goes on, lines are only added.
+    pub story: Vec<String>,
+    /// What the player's seat knows, once the match has started.
+    pub view: Option<View>,
+    /// What the other seats know, if bots play them all for somebody who watches.
+    pub other_views: Vec<View>,
+    /// The choice that the player owes, if they owe one.
+    pub question: Option<Question>,
+    /// Why the last choice was refused. Only one snapshot says so.
+    pub refusal: Option<String>,
+
+    /// The chain's time, in Unix seconds.
+    pub time: u64,
+    /// The clock that is running, if one is.
+    pub countdown: Option<Countdown>,
+    /// Where the match is being played, while it runs.
+    pub channel: Option<ChannelStatus>,
+    /// Where the match stands for the player. A spectator has no status.
+    pub status: Option<SeatStatus>,
+    /// What the player risks by leaving now.
+    pub risk: Option<Risk>,
+    /// Whether resigning now can cost the bond too.
+    pub risks_bond: bool,
+    /// Whether the match goes on, and the player has no more part in it.
+    pub is_out: bool,
+
+    /// The transactions and relayed moves of this session.
+    pub sent: Vec<SentBy>,
+    /// What is going wrong, while the session tries again.
+    pub trouble: Option<Trouble>,
+    /// The seconds by which the node is behind, if that is suspiciously far.
+    pub node_lag: Option<u64>,
+    /// A round of the channel that a spectator cannot get from any relay.
+    pub missing_round: Option<usize>,
+    /// The seats with a share of the pot, once the match has ended. If there are none, the stakes went back.
+    pub winners: Option<Vec<u8>>,
+    /// Whether nothing is left to do: the match is over or never started, and the money is collected.
+    pub is_finished: bool,
+    /// How many commands the session has taken. A question from before the last command is outdated.
+    pub commands_taken: u64,
+}
+
+/// One seat of a match.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct SeatSummary {
+    /// What the story calls it.
+    pub name: String,
+    /// The account that has taken it.
+    #[schemars(with = "Option<String>")]
+    pub player: Option<Address>,
+    /// Whether the round waits for its move.
+    pub owes_move: bool,
+    /// Whether it gave up.
+    pub resigned: bool,
+    /// Whether its clock ran out.
+    pub slashed: bool,
+    /// What the match has paid it.
+    pub paid: Wei,
+}
+
+/// One move that counts. What it did is in the view and the story, as far as the seat may know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct MoveMade {
+    /// The round's number, from 0.
+    pub round: u32,
+    /// The seat that made it.
+    pub seat: u8,
+}
+
+/// A choice that is owed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Question {
+    /// Every legal choice or, where there are too many, a random sample.
+    #[schemars(with = "Vec<Choice>")]
+    pub choices: Vec<serde_json::Value>,
+}
+
+/// A clock that is running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Countdown {
+    /// Whose time it is.
+    pub timer: Timer,
+    /// When it runs out, in milliseconds since 1970 by this machine's clock.
+    pub ends_at: u64,
+    /// The seconds that are left, by the chain's clock.
+    pub seconds_left: u64,
+}
+
+/// Whose time is running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Timer {
+    /// The player owes a move.
+    Yours,
+    /// Only others do.
+    Theirs,
+    /// A dispute takes states.
+    Dispute,
+}
+
+/// A transaction that was mined, or a move that was relayed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct SentBy {
+    /// The seat that sent it.
+    pub seat: u8,
+    /// What it was for.
+    pub action: Action,
+    /// The transaction's hash. It is zero on the embedded chain, and for what went over the relays.
+    #[schemars(with = "String")]
+    pub hash: B256,
+    /// The gas of the whole transaction.
+    pub gas: u64,
+    /// How many proofs were made for it.
+    pub proofs: usize,
+    /// The milliseconds from the choice to the finished proofs.
+    pub proving_ms: f64,
+}
+
+impl SentBy {
+    pub(super) fn new(seat: u8, sent: &Sent) -> Self {
+        Self {
+            seat,
+            action: sent.action,
+            hash: sent.receipt.hash,
+            gas: sent.receipt.gas,
+            proofs: sent.proofs,
+            proving_ms: sent.proving.as_micros() as f64 / 1e3,
+        }
+    }
+}
+
+impl Snapshot {
+    /// The part of a snapshot that anybody can see. `names` has a name for each seat.
+    pub(super) fn public(
+        invitation: &Invitation,
+        chain: &str,
+        record: &Record,
+        names: &[String],
+    ) -> Self {
+        let terms = &record.terms;
+        let waiting_for =
+            record.current.as_ref().map(|current| current.waiting_for()).unwrap_or_default();
+        let summary = |(seat, name): (u8, &String)| {
+            let player = record.players.get(usize::from(seat)).copied();
+            SeatSummary {
+                name: name.clone(),
+                player,
+                owes_move: waiting_for.has(seat),
+                resigned: record.resigned.has(seat),
+                slashed: record.slashed.has(seat),
+                paid: Wei(player.map(|player| record.paid(player)).unwrap_or_default()),
+            }
+        };
+        let moves = record.played.iter().flat_map(|played| {
+            played.moves.iter().map(|made| MoveMade { round: played.round.number, seat: made.seat })
+        });
+        Self {
+            game: invitation.game.clone(),
+            chain: chain.to_owned(),
+            arena: invitation.arena,
+            id: terms.id(),
+            stake: Wei(terms.stake.to()),
+            bond: Wei(terms.bond.to()),
+            clock: terms.clock,
+            has_channel: terms.has_channel(),
+            seats: (0..=u8::MAX).zip(names).map(summary).collect(),
+            has_started: record.has_started(),
+            round: record.played.len(),
+            moves: moves.collect(),
+            winners: record.ending.map(|ending| ending.winners.iter().collect()),
+            ..Self::default()
+        }
+    }
+
+    /// What each seat pays in: the stake and the bond.
+    pub fn deposit(&self) -> Wei {
+        Wei(self.stake.0 + self.bond.0)
+    }
+
+    /// The name of a seat.
+    pub fn name(&self, seat: u8) -> &str {
+        &self.seats[usize::from(seat)].name
+    }
+}
+
+/// A name for each seat: "You" for the player's own, and else `other`, with a number if there are several.
+pub(super) fn seat_names(seats: u8, own: Option<u8>, other: &str) -> Vec<String> {
+    let name = |seat| {
+        if Some(seat) == own {
+            "You".to_owned()
+        } else if seats == 2 {
+            other.to_owned()
+        } else {
+            format!("{other} {seat}")
+        }
+    };
+    (0..seats).map(name).collect()
+}
+
+/// A name for each seat, for somebody who has none.
+pub(super) fn numbered_names(seats: u8) -> Vec<String> {
+    (0..seats).map(|seat| format!("Seat {seat}")).collect()
+}
+
+/// Names as a sentence lists them, such as `You, Bot 1 and Bot 2`.
+pub fn list_names<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    match &names.into_iter().collect::<Vec<_>>()[..] {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        few => few.concat(),
+    }
+}

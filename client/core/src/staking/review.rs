@@ -1,0 +1,81 @@
+//! What a player is shown before staking.
+
+use alloy::primitives::{Address, U256};
+
+use super::error::StakeError;
+use super::pricing::{least_budget, least_stake};
+use super::terms::{Proposal, usual_bond};
+use crate::arena::Terms;
+use crate::chain::{Cost, Plan};
+use crate::invitation::Invitation;
+
+/// What is known of a match's gas before it is priced.
+#[derive(Clone, Copy, Debug)]
+pub struct GasRequest {
+    /// The most gas that one seat can need on the chain, by the game's own figure.
+    pub most_gas: u64,
+    /// The budget that the player has named. Without one it is what giving up would lose.
+    pub limit: Option<U256>,
+}
+
+/// How a player comes to a match.
+pub(crate) enum Side {
+    Host(Proposal),
+    Guest(Invitation),
+}
+
+/// A match whose terms, contracts and node have been checked, with its price. A client makes one, and
+/// stakes on nothing else.
+pub struct Review {
+    pub(crate) side: Side,
+    pub(crate) terms: Terms,
+    pub(crate) player: Address,
+    pub(crate) balance: U256,
+    pub(crate) longest_game: Cost,
+    pub(crate) named_limit: Option<U256>,
+}
+
+impl Review {
+    /// The match's terms. A host's salt and expiry are drawn again when the deposit is sent.
+    pub fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    /// What the player's account holds.
+    pub fn balance(&self) -> U256 {
+        self.balance
+    }
+
+    /// What the longest game would cost at the present price, with every dispute.
+    pub fn longest_game(&self) -> Cost {
+        self.longest_game
+    }
+
+    /// The gas budget that the match gets.
+    pub fn plan(&self) -> Plan {
+        Plan { limit: self.named_limit.unwrap_or(self.terms.at_risk()), gas: self.longest_game.gas }
+    }
+
+    /// Fails unless both the budget and the account can see the longest game through. Staking checks
+    /// this too, so a front end calls it only to refuse before it asks.
+    pub fn check(&self) -> Result<(), StakeError> {
+        let Self { terms, player, balance, .. } = self;
+        let budget = self.plan().limit;
+        let least_budget = least_budget(self.longest_game);
+        if budget < least_budget {
+            let fixed_bond = Some(terms.bond).filter(|&bond| bond != usual_bond(terms.stake));
+            let least_stake = least_stake(least_budget, terms.seats, fixed_bond).to();
+            return Err(StakeError::GasTooDear {
+                budget,
+                least_budget,
+                least_stake: self.named_limit.is_none().then_some(least_stake),
+                is_host: matches!(self.side, Side::Host(_)),
+            });
+        }
+        let needed = terms.deposit() + least_budget;
+        if *balance < needed {
+            return Err(StakeError::CannotPlayOut { player: *player, needed, balance: *balance });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! What a host offers, and whether terms give an honest player a fair chance.
+
+use alloy::primitives::aliases::U96;
+use alloy::primitives::{Address, Bytes};
+use url::Url;
+
+use super::error::StakeError;
+use crate::arena::{LONGEST_OFFER, Record, Terms};
+use crate::chain::Profile;
+
+/// The stake unless the host names another: 0.01 ETH.
+pub const USUAL_STAKE: U96 = U96::from_limbs([10_000_000_000_000_000, 0]);
+/// The most seconds for a round. An opponent can use them all in every round, and the stake is locked
+/// meanwhile.
+const LONGEST_CLOCK: u32 = 7 * 24 * 3600;
+/// The most addresses that a match is reserved for, which keeps an invitation short enough to be read back.
+const MOST_GUESTS: usize = 16;
+
+/// The bond for a stake, unless the host names another.
+pub fn usual_bond(stake: U96) -> U96 {
+    stake / U96::from(10)
+}
+
+/// The terms that every game has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stakes {
+    /// Each seat's part of the pot, in wei.
+    pub stake: U96,
+    /// What a seat also loses if it is slashed.
+    pub bond: U96,
+    /// Seconds for each round.
+    pub clock: u32,
+    /// Seconds for which the offer stands.
+    pub open_for: u32,
+    /// The blocks, its own included, that a move needs before it is answered.
+    pub confirmations: u8,
+    /// The only addresses that may join. If it is empty, anybody may.
+    pub guests: Vec<Address>,
+    /// How the match is played off the chain. Without this it stays on the chain.
+    pub channel: Option<ChannelTerms>,
+}
+
+/// How a match is played off the chain.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ChannelTerms {
+    /// The seconds after which a missing move or signature is disputed.
+    pub patience: u32,
+    /// The Nostr relays that carry it.
+    pub relays: Vec<Url>,
+}
+
+/// A match that a host wants to offer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proposal {
+    /// The terms that every game has.
+    pub stakes: Stakes,
+    /// How many seats it has.
+    pub seats: u8,
+    /// The terms that only this game has, as its Rules take them.
+    pub config: Bytes,
+}
+
+/// Fails unless the clocks of these terms suit the chain, and their lists are short enough.
+pub(crate) fn check_terms(terms: &Terms, profile: &Profile) -> Result<(), StakeError> {
+    let Terms { clock, confirmations, .. } = *terms;
+    let chain = profile.name.clone();
+    let fewest = profile.fewest_confirmations();
+    let shortest = profile.shortest_clock(confirmations);
+    if confirmations < fewest {
+        return Err(StakeError::TooFewConfirmations { chain, fewest, given: confirmations });
+    }
+    if clock < shortest {
+        return Err(StakeError::ClockTooShort { chain, clock, confirmations, shortest });
+    }
+    if clock > LONGEST_CLOCK {
+        return Err(StakeError::ClockTooLong);
+    }
+    if terms.guests.len() > MOST_GUESTS {
+        return Err(StakeError::TooManyGuests(MOST_GUESTS));
+    }
+    if terms.patience > clock {
+        return Err(StakeError::PatienceTooLong);
+    }
+    Ok(())
+}
+
+/// Fails unless `player` can take a seat in this match at the chain's time `now`.
+pub(crate) fn check_offer(record: &Record, player: Address, now: u64) -> Result<(), StakeError> {
+    let Terms { guests, expiry, .. } = &record.terms;
+    if record.seat_of(player).is_some() {
+        return Err(StakeError::AlreadySeated(player));
+    }
+    if record.players.is_empty() || record.has_started() {
+        return Err(StakeError::NotOnOffer);
+    }
+    let time_left = expiry.to::<u64>().checked_sub(now).ok_or(StakeError::Expired)?;
+    if time_left > 2 * u64::from(LONGEST_OFFER) {
+        return Err(StakeError::ExpiresTooLate);
+    }
+    if !guests.is_empty() && !guests.contains(&player) {
+        return Err(StakeError::NotInvited(player));
+    }
+    Ok(())
+}

@@ -1,0 +1,53 @@
+//! Waiting for news, with no thread of one's own.
+
+use std::future::poll_fn;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll};
+use std::time::Duration;
+
+use futures_util::task::AtomicWaker;
+
+use crate::clock::Clock;
+
+/// A flag that any thread can raise, and that wakes the one task which waits for it.
+#[derive(Default)]
+pub struct Signal {
+    is_raised: AtomicBool,
+    waker: AtomicWaker,
+}
+
+impl Signal {
+    /// Raises the flag, and wakes whoever waits for it.
+    pub fn raise(&self) {
+        self.is_raised.store(true, Ordering::Release);
+        self.waker.wake();
+    }
+
+    /// Lowers the flag, and is ready if it was raised. Otherwise the task is woken when it is.
+    pub fn poll(&self, context: &mut Context<'_>) -> Poll<()> {
+        self.waker.register(context.waker());
+        if self.is_raised.swap(false, Ordering::Acquire) { Poll::Ready(()) } else { Poll::Pending }
+    }
+}
+
+/// Waits until `poll_news` is ready, but no longer than `longest`.
+///
+/// It always lets other tasks run first, so that a match which is flooded with packets cannot starve
+/// the other matches on its thread.
+pub(crate) async fn wait_for_news(
+    clock: &dyn Clock,
+    longest: Duration,
+    mut poll_news: impl FnMut(&mut Context<'_>) -> Poll<()>,
+) {
+    let mut timer = clock.sleep(longest);
+    let mut has_yielded = false;
+    poll_fn(|context| {
+        if !has_yielded {
+            has_yielded = true;
+            context.waker().wake_by_ref();
+            return Poll::Pending;
+        }
+        if poll_news(context).is_ready() { Poll::Ready(()) } else { timer.as_mut().poll(context) }
+    })
+    .await;
+}

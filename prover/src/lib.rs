@@ -14,6 +14,8 @@ mod pipeline;
 mod prover;
 mod quotient;
 mod rows;
+#[cfg(test)]
+mod tests;
 pub mod wtns;
 mod zkey;
 
@@ -27,3 +29,8 @@ pub use prover::{Options, Prover};
 pub type Proof = ark_groth16::Proof<ark_bn254::Bn254>;
 /// The part of a key that checks proofs.
 pub type VerifyingKey = ark_groth16::VerifyingKey<ark_bn254::Bn254>;
+
+#[cfg(test)]
+fn main() -> std::process::ExitCode {
+    tests::run()
+}

@@ -183,15 +183,14 @@ fn merge<L: Lanes>(values: &mut [L], twiddles: &[L], half: usize, first_is_one: 
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use ark_ff::{PrimeField, UniformRand};
     use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
     use rand::SeedableRng;
 
     use super::*;
-    use crate::backend::Portable;
 
-    fn agrees_with_arkworks<B: Backend>(backend: B) {
+    pub fn quotients_agree_with_arkworks<B: Backend>(backend: B) {
         let rng = &mut rand_chacha::ChaCha20Rng::seed_from_u64(0);
         for size in (0..13).map(|power| 1 << power).filter(|&size| size >= B::WIDTH * B::WIDTH) {
             let edges = [Fr::from(0), Fr::ONE, -Fr::ONE];
@@ -209,12 +208,5 @@ mod tests {
             let expected = (0..size).map(|at| (a[at] * b[at] - c[at]).into_bigint());
             assert!(expected.eq(scalars), "{size} rows");
         }
-    }
-
-    #[test]
-    fn every_back_end_agrees_with_arkworks() {
-        agrees_with_arkworks(Portable);
-        #[cfg(target_arch = "x86_64")]
-        crate::backend::Ifma::detect().into_iter().for_each(agrees_with_arkworks);
     }
 }

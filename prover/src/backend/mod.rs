@@ -8,12 +8,16 @@
 mod ifma;
 mod portable;
 #[cfg(test)]
-mod tests;
+mod software;
+#[cfg(test)]
+pub mod tests;
 
 use ark_ff::{BigInt, BigInteger, Field, Fp256, MontBackend, MontConfig, PrimeField, Zero};
 #[cfg(target_arch = "x86_64")]
 pub use ifma::Ifma;
 pub use portable::Portable;
+#[cfg(test)]
+pub use software::Software;
 
 /// No back end has more lanes.
 pub const MAX_WIDTH: usize = 8;

@@ -20,7 +20,7 @@ fn stored<M: Modulus>(bound: u64, rng: &mut ChaCha20Rng) -> [u64; 4] {
     integer.0
 }
 
-fn agrees_with_arkworks<B: Backend, M: Modulus>(backend: B, bound: u64) {
+fn check_field<B: Backend, M: Modulus>(backend: B, bound: u64) {
     let rng = &mut ChaCha20Rng::seed_from_u64(0);
     let scale = Element::<M>::from(B::RADIX_RATIO).inverse().unwrap();
     let largest = M::MODULUS.mul_low(&bound.into());
@@ -91,16 +91,9 @@ fn agrees_with_arkworks<B: Backend, M: Modulus>(backend: B, bound: u64) {
     }
 }
 
-#[test]
-fn the_portable_back_end_agrees_with_arkworks() {
-    agrees_with_arkworks::<_, FqConfig>(Portable, 2);
-    agrees_with_arkworks::<_, FrConfig>(Portable, 2);
-}
-
-#[cfg(target_arch = "x86_64")]
-#[test]
-fn the_vector_back_end_agrees_with_arkworks_where_the_cpu_has_it() {
-    let Some(ifma) = Ifma::detect() else { return eprintln!("this CPU has no AVX-512 IFMA") };
-    agrees_with_arkworks::<_, FqConfig>(ifma, 3);
-    agrees_with_arkworks::<_, FrConfig>(ifma, 3);
+pub fn arithmetic_agrees_with_arkworks<B: Backend>(backend: B) {
+    // The portable back end keeps its values at 2p or less, and the others at 3p.
+    let bound = if B::WIDTH == 1 { 2 } else { 3 };
+    check_field::<B, FqConfig>(backend, bound);
+    check_field::<B, FrConfig>(backend, bound);
 }

@@ -15,7 +15,7 @@ mod merge;
 mod points;
 mod sums;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use ark_ec::AffineRepr;
 use ark_ec::short_weierstrass::{Affine, Projective};

@@ -1,6 +1,6 @@
 //! Multi-scalar multiplication against arkworks, on every back end and with every size of table.
 
-use ark_bn254::{Fr, g1, g2};
+use ark_bn254::Fr;
 use ark_ec::{CurveGroup, VariableBaseMSM};
 use ark_ff::{Field, PrimeField, UniformRand};
 use rand::seq::SliceRandom;
@@ -9,9 +9,9 @@ use rand_chacha::ChaCha20Rng;
 
 use super::lists::Source;
 use super::*;
-use crate::backend::Portable;
 
-fn check_on<G: Group>(
+/// Compares with arkworks for each set of scalars: without a table, and with one of each of `rows`.
+fn check<G: Group>(
     backend: impl Backend,
     bases: &[Affine<G>],
     scalars: &[Vec<Fr>],
@@ -31,14 +31,6 @@ fn check_on<G: Group>(
                 ready.plan
             );
         }
-    }
-}
-
-fn check<G: Group>(bases: &[Affine<G>], scalars: &[Vec<Fr>], rows: &[usize]) {
-    check_on(Portable, bases, scalars, rows);
-    #[cfg(target_arch = "x86_64")]
-    if let Some(ifma) = crate::backend::Ifma::detect() {
-        check_on(ifma, bases, scalars, rows);
     }
 }
 
@@ -65,14 +57,14 @@ fn scalar_sets(count: usize, rng: &mut ChaCha20Rng) -> Vec<Vec<Fr>> {
     sets
 }
 
-fn every_length_around_the_lane_count<G: Group>() {
+pub fn sums_are_right_at_every_short_length<G: Group>(backend: impl Backend) {
     let rng = &mut ChaCha20Rng::seed_from_u64(0);
     for count in (0..=34).chain([47, 48, 49]) {
-        check(&distinct::<G>(count, rng), &scalar_sets(count, rng), &[2 + count % 7, 99]);
+        check(backend, &distinct::<G>(count, rng), &scalar_sets(count, rng), &[2 + count % 7, 99]);
     }
 }
 
-fn equal_opposite_and_missing_bases<G: Group>() {
+pub fn bases_may_be_equal_opposite_or_zero<G: Group>(backend: impl Backend) {
     let rng = &mut ChaCha20Rng::seed_from_u64(1);
     let [p, q] = distinct::<G>(2, rng).try_into().unwrap();
     let (none, twice, sum) = (Affine::identity(), (p + p).into_affine(), (p + q).into_affine());
@@ -81,23 +73,23 @@ fn equal_opposite_and_missing_bases<G: Group>() {
     for pool in pools {
         for count in [2, 3, 16, 17, 120] {
             let in_turn: Vec<_> = pool.iter().copied().cycle().take(count).collect();
-            check(&in_turn, &scalar_sets(count, rng), &[99]);
+            check(backend, &in_turn, &scalar_sets(count, rng), &[99]);
             let at_random: Vec<_> = (0..count).map(|_| *pool.choose(rng).unwrap()).collect();
-            check(&at_random, &scalar_sets(count, rng), &[4]);
+            check(backend, &at_random, &scalar_sets(count, rng), &[4]);
         }
     }
 }
 
-fn several_blocks_with_a_few_repeated_bases<G: Group>() {
+pub fn sums_are_right_over_several_blocks<G: Group>(backend: impl Backend) {
     let rng = &mut ChaCha20Rng::seed_from_u64(2);
     let mut bases = distinct::<G>(5000, rng);
     for at in (0..4900).step_by(97) {
         bases[at + 1] = [bases[at], -bases[at], Affine::identity()][at % 3];
     }
-    check(&bases, &scalar_sets(bases.len(), rng), &[3, 99]);
+    check(backend, &bases, &scalar_sets(bases.len(), rng), &[3, 99]);
 }
 
-fn columns_of_a_sparse_matrix<G: Group>() {
+pub fn sparse_columns_have_the_right_sums<G: Group>(backend: impl Backend) {
     let rng = &mut ChaCha20Rng::seed_from_u64(4);
     for (rows, columns) in [(0, 2), (1, 1), (9, 3), (700, 40)] {
         let weights = scalar_sets(20, rng).concat();
@@ -121,56 +113,11 @@ fn columns_of_a_sparse_matrix<G: Group>() {
         for (point, terms) in &rows {
             terms.iter().for_each(|&(weight, column)| expected[column] += *point * weight);
         }
-        assert_eq!(sum_columns(Portable, &rows, columns, &|_| ()), expected);
-        #[cfg(target_arch = "x86_64")]
-        if let Some(ifma) = crate::backend::Ifma::detect() {
-            assert_eq!(sum_columns(ifma, &rows, columns, &|_| ()), expected);
-        }
+        assert_eq!(sum_columns(backend, &rows, columns, &|_| ()), expected);
     }
 }
 
-#[test]
-fn g1_columns() {
-    columns_of_a_sparse_matrix::<g1::Config>();
-}
-
-#[test]
-fn g2_columns() {
-    columns_of_a_sparse_matrix::<g2::Config>();
-}
-
-#[test]
-fn g1_lengths() {
-    every_length_around_the_lane_count::<g1::Config>();
-}
-
-#[test]
-fn g2_lengths() {
-    every_length_around_the_lane_count::<g2::Config>();
-}
-
-#[test]
-fn g1_special_bases() {
-    equal_opposite_and_missing_bases::<g1::Config>();
-}
-
-#[test]
-fn g2_special_bases() {
-    equal_opposite_and_missing_bases::<g2::Config>();
-}
-
-#[test]
-fn g1_large() {
-    several_blocks_with_a_few_repeated_bases::<g1::Config>();
-}
-
-#[test]
-fn g2_large() {
-    several_blocks_with_a_few_repeated_bases::<g2::Config>();
-}
-
-#[test]
-fn digits_of_every_width_add_up_to_their_scalar() {
+pub fn digits_add_up_to_their_scalar() {
     let rng = &mut ChaCha20Rng::seed_from_u64(3);
     for scalar in scalar_sets(30, rng).concat() {
         for (width, sets) in (3..=20).flat_map(|width| [(width, 1), (width, 3)]) {

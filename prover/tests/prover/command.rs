@@ -47,7 +47,7 @@ impl Project {
 }
 
 #[test]
-fn snarkjs_accepts_proofs_from_both_paths_with_a_key_that_it_wrote() {
+fn snarkjs_accepts_proofs_made_with_its_key_under_each_flag() {
     let project = Project::new();
     project.snarkjs("zkey contribute key.zkey theirs.zkey -e=entropy");
     project.snarkjs("zkey export verificationkey theirs.zkey vk.json");

@@ -6,9 +6,9 @@ use fogbound_prover::{Options, Prover, TableBudget};
 
 use crate::{circuit, rng};
 
-/// `prove` verifies with arkworks. Equal randomness must also give equal proofs, on every path.
+/// `prove` verifies with arkworks. Equal randomness must also give equal proofs, whatever the options.
 #[test]
-fn every_path_gives_the_same_valid_proof() {
+fn every_choice_of_options_gives_the_same_valid_proof() {
     let sizes = [0, 1, 2, 7, 8, 9, 28, 29, 30, 59, 60, 61, 62, 63, 64, 200, 515, 1500];
     for (constraints, seed) in sizes.into_iter().zip(0..) {
         let (key, witness) = circuit(constraints, seed as usize % 4, seed);

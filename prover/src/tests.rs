@@ -1,0 +1,108 @@
+//! Lists the library's unit tests, most of which run once on each back end.
+//!
+//! The standard harness cannot skip a test at run time, so on a CPU without AVX-512 IFMA it would
+//! report that back end's tests as passed. This one reports them as ignored.
+
+#[path = "../tests/prover/circuit.rs"]
+mod circuit;
+
+use std::fs;
+use std::path::Path;
+use std::process::ExitCode;
+
+use ark_bn254::{Fr, g1, g2};
+use libtest_mimic::{Arguments, Completion, Trial};
+
+use crate::backend::{self, Backend, Portable, Software};
+use crate::pipeline::{Pipeline, Prove};
+use crate::{Prover, ProvingKey, TableBudget, msm, quotient};
+
+/// A test's name, and the function that runs it on a back end.
+type Test<B> = (String, fn(B));
+
+/// Runs the tests that the command line selects.
+pub fn run() -> ExitCode {
+    let plain = |name: &str, test: fn()| {
+        Trial::test(name, move || {
+            test();
+            Ok(())
+        })
+    };
+    let mut trials = vec![
+        plain("digits_add_up_to_their_scalar", msm::tests::digits_add_up_to_their_scalar),
+        plain("no_source_file_uses_the_test_attribute", no_source_file_uses_the_test_attribute),
+    ];
+    trials.extend(trials_on("portable", Some(Portable)));
+    trials.extend(trials_on("software", Some(Software)));
+    #[cfg(target_arch = "x86_64")]
+    trials.extend(trials_on("ifma", backend::Ifma::detect()));
+    #[cfg(not(target_arch = "x86_64"))]
+    trials.extend(trials_on("ifma", None::<Portable>));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+/// Makes a trial of each test on one back end. Without the back end, each is reported as ignored.
+fn trials_on<B: Backend>(name: &'static str, backend: Option<B>) -> impl Iterator<Item = Trial> {
+    back_end_tests::<B>().into_iter().map(move |(test_name, test)| {
+        Trial::ignorable_test(format!("{name}::{test_name}"), move || {
+            let Some(backend) = backend else {
+                return Ok(Completion::ignored_with("this CPU has no AVX-512 IFMA"));
+            };
+            test(backend);
+            Ok(Completion::Completed)
+        })
+    })
+}
+
+fn back_end_tests<B: Backend>() -> Vec<Test<B>> {
+    let mut tests: Vec<Test<B>> = vec![
+        ("arithmetic_agrees_with_arkworks".into(), backend::tests::arithmetic_agrees_with_arkworks),
+        ("quotients_agree_with_arkworks".into(), quotient::tests::quotients_agree_with_arkworks),
+        ("proofs_verify_with_and_without_tables".into(), proofs_verify_with_and_without_tables),
+    ];
+    tests.extend(group_tests::<g1::Config, B>("g1"));
+    tests.extend(group_tests::<g2::Config, B>("g2"));
+    tests
+}
+
+fn group_tests<G: msm::Group, B: Backend>(group: &str) -> [Test<B>; 4] {
+    use msm::tests::*;
+    let test = |name: &str, test: fn(B)| (format!("{group}::{name}"), test);
+    [
+        test("sums_are_right_at_every_short_length", sums_are_right_at_every_short_length::<G>),
+        test("bases_may_be_equal_opposite_or_zero", bases_may_be_equal_opposite_or_zero::<G>),
+        test("sums_are_right_over_several_blocks", sums_are_right_over_several_blocks::<G>),
+        test("sparse_columns_have_the_right_sums", sparse_columns_have_the_right_sums::<G>),
+    ]
+}
+
+/// The sizes lie on both sides of the smallest domain whose quotient is computed in lanes.
+fn proofs_verify_with_and_without_tables<B: Backend>(backend: B) {
+    for (constraints, seed) in [0, 1, 7, 8, 9, 28, 29, 30, 60, 61, 200, 515].into_iter().zip(0..) {
+        let (key, witness) = circuit::circuit(constraints, seed as usize % 4, seed);
+        // verifier-gen links the library as it is built without tests, whose types are distinct.
+        let key = ProvingKey::from_zkey(&key.to_zkey()).unwrap();
+        let inputs = &witness[1..=key.inputs()];
+        let pipeline = Pipeline::new(backend, &key);
+        let prove = || pipeline.prove(&witness, Fr::from(3), Fr::from(5));
+
+        let proof = prove();
+        assert!(Prover::new(key).verify(&proof, inputs), "{constraints} constraints");
+        assert!(pipeline.build_tables(&TableBudget::new(1 << 30)) > 0);
+        assert_eq!(prove(), proof, "{constraints} constraints, with tables");
+    }
+}
+
+/// Without the standard harness, the compiler silently drops a function that has that attribute.
+fn no_source_file_uses_the_test_attribute() {
+    let mut paths = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("src")];
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            let source = fs::read_to_string(&path).unwrap();
+            let has_attribute = source.lines().any(|line| line.trim() == "#[test]");
+            assert!(!has_attribute, "list the tests of {path:?} in src/tests.rs instead");
+        }
+    }
+}

@@ -7,12 +7,12 @@
 
 use std::sync::OnceLock;
 
-use ark_bn254::{Fr, G1Affine, G2Affine, g1, g2};
+use ark_bn254::{Fr, FrConfig, G1Affine, G2Affine, g1, g2};
 use ark_ec::CurveGroup;
 use ark_ec::scalar_mul::glv::GLVConfig;
 use ark_ff::{Field, PrimeField};
 
-use crate::backend::{Backend, Line, Portable};
+use crate::backend::{Backend, Line, Portable, as_element};
 use crate::budget::Lease;
 use crate::msm::{Bases, Scalar};
 use crate::quotient::Quotient;
@@ -54,20 +54,10 @@ struct Queries<B> {
 
 impl<B: Backend> Pipeline<B> {
     pub fn new(backend: B, key: &ProvingKey) -> Self {
-        fn quotient(backend: impl Backend, size: usize) -> Append {
-            let quotient = Quotient::new(backend, size);
-            Box::new(move |rows, scalars| quotient.append(rows, scalars))
-        }
         let (public, points) = (key.inputs() + 1, &key.points);
         let size = points.h_query.len();
         let ((rows, append_quotient), plain) = rayon::join(
-            || {
-                let wide = size >= B::WIDTH * B::WIDTH;
-                (
-                    Rows::new(backend, &key.a, &key.b, key.variables()),
-                    if wide { quotient(backend, size) } else { quotient(Portable, size) },
-                )
-            },
+            || (Rows::new(backend, &key.a, &key.b, key.variables()), quotient(backend, size)),
             || Queries {
                 a: Bases::new(backend, points.a_query.iter()),
                 b: Bases::new(backend, points.b_g2_query.iter().chain([&points.vk.delta_g2])),
@@ -77,6 +67,20 @@ impl<B: Backend> Pipeline<B> {
         let (alpha, beta) = (points.vk.alpha_g1, points.vk.beta_g2);
         Self { alpha, beta, public, rows, append_quotient, plain, tables: OnceLock::new() }
     }
+}
+
+/// Prepares the quotient on `backend`, or on the portable one if the domain is too small for lanes.
+fn quotient<B: Backend>(backend: B, size: usize) -> Append {
+    if size >= B::WIDTH * B::WIDTH {
+        let quotient = Quotient::new(backend, size);
+        return Box::new(move |rows, scalars| quotient.append(rows, scalars));
+    }
+    let quotient = Quotient::new(Portable, size);
+    Box::new(move |rows, scalars| {
+        // The rows come from `backend` and may reach 3p, but the portable one takes at most 2p.
+        let reduce = |line: &Line| Line(line.0.map(|value| as_element::<FrConfig>(value).0.0));
+        quotient.append(&rows.iter().map(reduce).collect::<Vec<_>>(), scalars);
+    })
 }
 
 impl<B: Backend> Prove for Pipeline<B> {

@@ -16,12 +16,13 @@ pub trait Statement {
     }
 }
 
-/// A witness breaks a constraint.
+/// The error for a witness that breaks a constraint, with the name of the rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the witness breaks the rule that {0}")]
 pub struct Unsatisfied(pub &'static str);
 
-/// The full witness of a true statement: a one, the public inputs, then the private values.
+/// Computes the full witness of a true statement: a one, the public inputs, then the private
+/// values. Fails with the first rule that a false statement breaks.
 pub fn witness(statement: &dyn Statement) -> Result<Vec<Fr>, Unsatisfied> {
     let trace = trace(statement, &mut |_, _, value| value);
     trace.broken.map_or(Ok(trace.witness), Err)
@@ -42,7 +43,7 @@ pub fn trace(
 /// The outcome of one run of a circuit.
 #[derive(Clone, Debug)]
 pub struct Trace {
-    /// A one, the public inputs, then the private values.
+    /// The values of the run: a one, the public inputs, then the private values.
     pub witness: Vec<Fr>,
     /// The first constraint that does not hold.
     pub broken: Option<Unsatisfied>,
@@ -102,7 +103,7 @@ impl<'a> Builder<'a> {
         builder
     }
 
-    /// The next public input.
+    /// Allocates the next public input.
     pub fn input(&mut self, value: Fr) -> Wire {
         self.public.push(value);
         let variable = self.record(|system| system.new_input_variable(|| Ok(value)));
@@ -115,7 +116,8 @@ impl<'a> Builder<'a> {
         self.enforce_equal(rule, wire, &public);
     }
 
-    /// A private variable. The prover can set it to anything that later constraints allow.
+    /// Allocates a private variable. The prover can set it to anything that later constraints
+    /// allow.
     pub fn private(&mut self, name: &'static str, value: Fr) -> Wire {
         let value = (self.tamper)(self.private.len(), name, value);
         self.private.push(value);
@@ -147,19 +149,21 @@ impl<'a> Builder<'a> {
         self.enforce(rule, a, &Wire::constant(1), b);
     }
 
-    /// `a * b`, for one constraint.
+    /// Computes `a * b`, for one constraint.
     pub fn product(&mut self, name: &'static str, a: &Wire, b: &Wire) -> Wire {
         let product = self.private(name, a.value() * b.value());
         self.enforce(name, a, b, &product);
         product
     }
 
-    /// `a / b`, for one constraint. If both can be zero, the result is the prover's choice.
+    /// Computes `a / b`, for one constraint. If both can be zero, the result is the prover's
+    /// choice.
     pub fn quotient(&mut self, name: &'static str, a: &Wire, b: &Wire) -> Wire {
         self.quotient_by(name, a, b, Fr::ZERO)
     }
 
-    /// [`Self::quotient`], which is much quicker if `hint` is the inverse of `b`.
+    /// Computes `a / b` as [`Self::quotient`] does, but much more quickly if `hint` is the inverse
+    /// of `b`.
     pub(crate) fn quotient_by(&mut self, name: &'static str, a: &Wire, b: &Wire, hint: Fr) -> Wire {
         let inverse = Some(hint).filter(|&hint| hint * b.value() == Fr::ONE);
         let inverse = inverse.or_else(|| b.value().inverse()).unwrap_or_default();

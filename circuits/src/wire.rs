@@ -27,7 +27,7 @@ impl Wire {
         Self { value, constant: Fr::ZERO, terms: variable.map(Into::into).unwrap_or_default() }
     }
 
-    /// The value in this run. Use it to compute hints, and never to choose constraints.
+    /// The wire's value in this run. Use it to compute hints, and never to choose constraints.
     pub fn value(&self) -> Fr {
         self.value
     }

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use crate::FormatError;
 
-/// The size of a number.
+/// The number of bytes in a stored field element.
 pub const FIELD_BYTES: usize = 32;
 
 /// Reads a whole file that starts with this magic. Any other is refused after its first four bytes,
@@ -72,7 +72,7 @@ impl Index {
     }
 }
 
-/// A file in memory.
+/// The sections of a file that is in memory.
 pub struct Sections<'a>(&'a [u8], Index);
 
 impl<'a> Sections<'a> {
@@ -92,7 +92,7 @@ impl<'a> Sections<'a> {
 pub struct Reader<'a> {
     /// The section's number, for errors.
     pub section: u32,
-    /// What has not been read.
+    /// The bytes that have not been read yet.
     pub rest: &'a [u8],
 }
 
@@ -234,11 +234,12 @@ impl Writer {
     }
 }
 
-/// G1 or G2.
+/// A curve whose points a file can hold: G1 or G2.
 pub trait Curve: SWCurveConfig<BaseField: Coordinate> {}
 impl<C: SWCurveConfig<BaseField: Coordinate>> Curve for C {}
 
-/// Coordinates are stored in Montgomery form with R = 2^256, which is also arkworks' own.
+/// A point's coordinate as a file stores it: in Montgomery form with R = 2^256, which is also
+/// arkworks' own.
 pub trait Coordinate: Sized {
     const BYTES: usize;
     fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError>;

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 pub struct TableBudget(Arc<Mutex<usize>>);
 
 impl Default for TableBudget {
-    /// The whole process's budget of 512 MB.
+    /// Returns the budget of 512 MB that the whole process shares.
     fn default() -> Self {
         static SHARED: LazyLock<TableBudget> = LazyLock::new(|| TableBudget::new(512_000_000));
         SHARED.clone()
@@ -13,7 +13,7 @@ impl Default for TableBudget {
 }
 
 impl TableBudget {
-    /// A budget of its own. With zero bytes, no table is ever built.
+    /// Makes a separate budget of so many bytes. With zero bytes, no table is ever built.
     pub fn new(bytes: usize) -> Self {
         Self(Arc::new(Mutex::new(bytes)))
     }
@@ -27,8 +27,8 @@ impl TableBudget {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Takes the first of the `wishes`, each a choice and its bytes, that fits. A sixteenth of what
-    /// is free stays so, since small keys gain as much from tables as a large one.
+    /// Reserves the bytes of the first of the `choices` that fits. A sixteenth of what is free
+    /// stays so, since small keys gain as much from tables as a large one.
     pub(crate) fn lease<T>(
         &self,
         mut wishes: impl Iterator<Item = (T, usize)>,

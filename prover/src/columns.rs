@@ -13,7 +13,7 @@ use crate::backend::{Backend, Portable};
 pub use crate::msm::Row;
 use crate::msm::{Bases, Group, Scalar, sum_columns};
 
-/// The sums in G1.
+/// Multiplies a sparse matrix by points of G1, and returns the sum of each column.
 pub fn sum_g1(
     rows: &[Row<'_, g1::Config>],
     columns: usize,
@@ -22,7 +22,7 @@ pub fn sum_g1(
     sum(rows, columns, done)
 }
 
-/// The sums in G2.
+/// Multiplies a sparse matrix by points of G2, and returns the sum of each column.
 pub fn sum_g2(
     rows: &[Row<'_, g2::Config>],
     columns: usize,
@@ -43,7 +43,8 @@ fn sum<G: Group>(
     sum_columns(Portable, rows, columns, done)
 }
 
-/// For each column, the sum in G1 of each point times its weight in that column.
+/// Multiplies dense columns by points of G1: for each column, it sums each point times its weight
+/// there.
 ///
 /// # Panics
 ///
@@ -52,7 +53,8 @@ pub fn dense_g1<const N: usize>(points: &[G1Affine], columns: [&[Fr]; N]) -> [G1
     dense(points, columns)
 }
 
-/// The sums of [`dense_g1`], in G2. Weights count as integers, so points may lie outside the subgroup.
+/// Multiplies dense columns by points of G2, as [`dense_g1`] does in G1. Weights count as integers,
+/// so points may lie outside the subgroup.
 pub fn dense_g2<const N: usize>(points: &[G2Affine], columns: [&[Fr]; N]) -> [G2Projective; N] {
     dense(points, columns)
 }

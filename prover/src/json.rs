@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{Proof, VerifyingKey};
 
-/// A `proof.json`.
+/// Writes a proof as the contents of a `proof.json`.
 pub fn proof(proof: &Proof) -> Value {
     json!({
         "pi_a": g1(&proof.a),
@@ -18,12 +18,12 @@ pub fn proof(proof: &Proof) -> Value {
     })
 }
 
-/// A `public.json`.
+/// Writes public inputs as the contents of a `public.json`.
 pub fn public_inputs(inputs: &[Fr]) -> Value {
     inputs.iter().map(Fr::to_string).collect()
 }
 
-/// A `verification_key.json`.
+/// Writes a key as the contents of a `verification_key.json`.
 pub fn verifying_key(key: &VerifyingKey) -> Value {
     let alpha_beta = Bn254::pairing(key.alpha_g1, key.beta_g2).0;
     json!({

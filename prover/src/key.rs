@@ -3,7 +3,7 @@ use ark_bn254::{Bn254, Fr};
 /// A sparse matrix: for each constraint, its `(coefficient, variable)` terms.
 pub type Matrix = Vec<Vec<(Fr, usize)>>;
 
-/// All that a `.zkey` file holds.
+/// A Groth16 proving key, with all that a `.zkey` file holds.
 ///
 /// Variable 0 is the constant one, the public inputs follow, and then the private values.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,7 +13,8 @@ pub struct ProvingKey {
     /// The left factor of each constraint, one row for each point of the domain. After the
     /// circuit's own rows comes one for each public variable, which is what binds it to a proof.
     pub a: Matrix,
-    /// The right factors, likewise. A prover needs no third matrix: C is A times B.
+    /// The right factor of each constraint, one row for each point of the domain. A prover needs no
+    /// third matrix: C is A times B.
     pub b: Matrix,
     /// The ceremony's transcript, as snarkjs stores it.
     pub transcript: Vec<u8>,

@@ -19,12 +19,12 @@ use crate::quotient::Quotient;
 use crate::rows::Rows;
 use crate::{Proof, ProvingKey, TableBudget};
 
-/// No plan has more points for each base than digits of 3 bits need.
+/// The most points that a table has for each base, which is what digits of 3 bits need.
 const MOST_ROWS: usize = 85;
 
-/// A [`Pipeline`] on any back end.
+/// A [`Pipeline`] with its back end's type erased.
 pub trait Prove: Send + Sync {
-    /// `t` must not be zero.
+    /// Makes the proof that `s` and `t` blind. `t` must not be zero.
     fn prove(&self, witness: &[Fr], s: Fr, t: Fr) -> Proof;
 
     /// Builds the tables unless that was done, and gives their bytes.
@@ -46,7 +46,7 @@ pub struct Pipeline<B: Backend> {
 
 struct Queries<B> {
     a: Bases<g1::Config, B>,
-    /// With delta as its last base.
+    /// The B points, with delta as the last base.
     b: Bases<g2::Config, B>,
     /// The L points and then the H points.
     c: Bases<g1::Config, B>,

@@ -9,10 +9,10 @@ use crate::backend::Portable;
 use crate::pipeline::{Pipeline, Prove};
 use crate::{Proof, ProveError, ProvingKey, TableBudget, VerifyingKey};
 
-/// How to prove. The default is the fastest way that the machine has.
+/// The settings of a [`Prover`]. The default is the fastest way that the machine has.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// Use no vector instructions, even if the CPU has them.
+    /// Whether to use no vector instructions, even if the CPU has them.
     pub portable: bool,
     /// Where the memory for tables comes from.
     pub budget: TableBudget,
@@ -41,7 +41,7 @@ impl Prover {
         Self::with_options(key, Options::default())
     }
 
-    /// Prepares `key`.
+    /// Prepares `key` with these options.
     pub fn with_options(key: ProvingKey, options: Options) -> Self {
         let (variables, verifying_key) = (key.variables(), key.points.vk.clone());
         let (pipeline, vectorised) = pipeline(&key, options.portable);
@@ -62,7 +62,7 @@ impl Prover {
         &self.key
     }
 
-    /// Whether it proves with AVX-512 IFMA.
+    /// Whether this prover uses AVX-512 IFMA.
     pub fn is_vectorised(&self) -> bool {
         self.vectorised
     }
@@ -109,8 +109,8 @@ impl Prover {
         Ok(proof)
     }
 
-    /// In a pool of its own, since a proof must not queue behind this work. If no thread can be
-    /// had, proofs simply go on without tables.
+    /// Starts to build the tables in a pool of their own, since a proof must not queue behind this
+    /// work. If no thread can be had, proofs simply go on without tables.
     fn build_tables_in_background(&self) {
         if self.budget.available() > 0
             && let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(1).build()
@@ -127,7 +127,7 @@ impl Prover {
     }
 }
 
-/// The pipeline, and whether it is the vector one.
+/// Builds the fastest pipeline that is allowed, and tells whether it is the vector one.
 fn pipeline(key: &ProvingKey, _portable: bool) -> (Arc<dyn Prove>, bool) {
     #[cfg(target_arch = "x86_64")]
     if let Some(ifma) = crate::backend::Ifma::detect().filter(|_| !_portable) {

@@ -12,21 +12,25 @@ use crate::msm::Scalar;
 
 type Values<B> = <B as Backend>::Lanes<FrConfig>;
 
-/// A transform of up to this many vectors fits the L1 cache, and is not split further.
+/// The most vectors in a transform that is not split further, because it fits the L1 cache.
 const LEAF: usize = 32;
 
 pub struct Quotient<B: Backend> {
     backend: B,
-    /// For butterflies between vectors `half` apart, the factors are at `half..2 * half`.
+    /// The factors of the butterflies between vectors. Those for vectors `half` apart are at
+    /// `half..2 * half`.
     twiddles: Vec<Values<B>>,
-    /// Likewise for butterflies within a vector, which run on transposed blocks.
+    /// The factors of the butterflies within a vector, which run on transposed blocks. Those for
+    /// lanes `half` apart are at `half..2 * half`.
     lane_twiddles: Vec<Values<B>>,
-    /// The move to the coset, in the order in which the first transform leaves the coefficients.
+    /// The factors that move to the coset, in the order in which the first transform leaves the
+    /// coefficients.
     shift: Vec<Values<B>>,
 }
 
 impl<B: Backend> Quotient<B> {
-    /// For a domain of `size` rows: a power of two, below 2^28, and at least `B::WIDTH` squared.
+    /// Prepares for a domain of `size` rows: a power of two, below 2^28, and at least `B::WIDTH`
+    /// squared.
     pub fn new(backend: B, size: usize) -> Self {
         let coset = Fr::get_root_of_unity(2 * size as u64).expect("the field has this domain");
         let over_size = Fr::from(size as u64).inverse().expect("a size is not zero");
@@ -153,7 +157,8 @@ impl<B: Backend> Quotient<B> {
     }
 }
 
-/// One level of decimation in frequency. `first_is_one` says that the first factor is 1 in all lanes.
+/// Runs one level of decimation in frequency. `first_is_one` says that the first factor is 1 in all
+/// lanes.
 #[inline(always)]
 fn split<L: Lanes>(values: &mut [L], twiddles: &[L], half: usize, first_is_one: bool) {
     for block in values.chunks_exact_mut(2 * half) {
@@ -168,7 +173,7 @@ fn split<L: Lanes>(values: &mut [L], twiddles: &[L], half: usize, first_is_one: 
     }
 }
 
-/// One level of decimation in time.
+/// Runs one level of decimation in time.
 #[inline(always)]
 fn merge<L: Lanes>(values: &mut [L], twiddles: &[L], half: usize, first_is_one: bool) {
     for block in values.chunks_exact_mut(2 * half) {

@@ -14,7 +14,7 @@ use crate::backend::{Backend, Lanes, Line, MAX_WIDTH};
 /// How far back to look for an equal combination. An S-box uses its input three times within three
 /// constraints, and in a hash those long combinations are nearly all of the work.
 const LOOK_BACK: usize = 6;
-/// Combinations to a task.
+/// The number of combinations in one parallel task.
 const GROUP: usize = 512;
 
 pub struct Rows<B: Backend> {
@@ -28,7 +28,8 @@ pub struct Rows<B: Backend> {
 struct Group<B: Backend> {
     /// The number of terms of each vector of combinations.
     lengths: Vec<usize>,
-    /// Their signs alternate, because what a product gives for free is a subtraction.
+    /// The coefficients of the terms. Their signs alternate, because what a product gives for free
+    /// is a subtraction.
     coefficients: Vec<B::Lanes<FrConfig>>,
     variables: Vec<u32>,
 }
@@ -63,7 +64,7 @@ impl<B: Backend> Rows<B> {
         }
     }
 
-    /// A line for each row, with arkworks' digits.
+    /// Evaluates both sides of every row, and returns a line for each, with arkworks' digits.
     pub fn evaluate(&self, witness: &[Fr]) -> Vec<Line> {
         let mut values = Vec::with_capacity(witness.len() + self.groups.len() * GROUP);
         values.extend(witness.iter().map(|value| Line([value.0.0; 2])));

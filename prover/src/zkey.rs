@@ -83,7 +83,7 @@ impl ProvingKey {
     }
 }
 
-/// A coefficient is stored times R^2: in Montgomery form twice over.
+/// Reads the A and B matrices. A coefficient is stored times R^2: in Montgomery form twice over.
 fn read_matrices(
     mut section: Reader<'_>,
     rows: usize,

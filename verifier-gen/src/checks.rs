@@ -22,9 +22,9 @@ use crate::{CircuitError, R1cs};
 pub enum Fault {
     /// The values break this constraint, and perhaps later ones.
     Broken {
-        /// Its row.
+        /// The constraint's row.
         constraint: usize,
-        /// The `ns!` namespaces and gadgets that made it, outermost first.
+        /// The `ns!` namespaces and gadgets that made the constraint, outermost first.
         path: Vec<String>,
     },
     /// The public input at this position can change alone, so a proof says nothing about it.
@@ -51,7 +51,8 @@ impl fmt::Display for Fault {
     }
 }
 
-/// The faults that show in `circuit` with its present values. Finding none does not prove it sound.
+/// Finds the faults that show in `circuit` with its present values. Finding none does not prove it
+/// sound.
 pub fn audit(circuit: impl ConstraintSynthesizer<Fr> + Clone) -> Result<Vec<Fault>, CircuitError> {
     let system = new_system(SynthesisMode::Prove {
         construct_matrices: true,
@@ -79,7 +80,7 @@ pub fn audit(circuit: impl ConstraintSynthesizer<Fr> + Clone) -> Result<Vec<Faul
     })
 }
 
-/// The first constraint that `witness` breaks, or else every value that can change alone.
+/// Finds the first constraint that `witness` breaks, or else every value that can change alone.
 pub fn audit_witness(r1cs: &R1cs, witness: &[Fr]) -> Vec<Fault> {
     if let Some(constraint) = first_broken(r1cs, witness) {
         return vec![Fault::Broken { constraint, path: Vec::new() }];
@@ -89,12 +90,12 @@ pub fn audit_witness(r1cs: &R1cs, witness: &[Fr]) -> Vec<Fault> {
     unconstrained_variables(r1cs, witness).into_iter().map(fault).collect()
 }
 
-/// The first constraint that `witness` breaks.
+/// Finds the row of the first constraint that `witness` breaks.
 pub fn first_broken(r1cs: &R1cs, witness: &[Fr]) -> Option<usize> {
     (0..r1cs.constraints()).find(|&row| !holds(r1cs, row, witness))
 }
 
-/// The variables of a satisfying `witness` that can be changed alone and break nothing.
+/// Finds the variables of a satisfying `witness` that can be changed alone and break nothing.
 ///
 /// It tries one more and one less, so that a bit which is only required to be a bit shows too.
 pub fn unconstrained_variables(r1cs: &R1cs, witness: &[Fr]) -> Vec<usize> {
@@ -114,7 +115,7 @@ pub fn unconstrained_variables(r1cs: &R1cs, witness: &[Fr]) -> Vec<usize> {
     (1..r1cs.variables).filter(|&at| survives(at, Fr::ONE) || survives(at, -Fr::ONE)).collect()
 }
 
-/// The positions in `inputs` at which a valid `proof` still verifies after adding one.
+/// Finds the positions in `inputs` at which a valid `proof` still verifies after adding one.
 pub fn unbound_inputs(key: &VerifyingKey, proof: &Proof, inputs: &[Fr]) -> Vec<usize> {
     let key = key.clone().into();
     let survives = |&position: &usize| {

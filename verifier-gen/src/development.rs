@@ -13,7 +13,7 @@ use crate::progress::{self, Report};
 
 const SEED: &str = "fogbound development keys v1";
 
-/// A zero circuit hash and a count of zero contributions.
+/// The transcript of a development key: a zero circuit hash and a count of zero contributions.
 const EMPTY_TRANSCRIPT: [u8; 68] = [0; 68];
 
 fn trapdoor(name: &str) -> Fr {
@@ -28,7 +28,7 @@ pub fn is_development_key(key: &VerifyingKey) -> bool {
         || key.delta_g2 == G2Affine::generator() * trapdoor("delta")
 }
 
-/// The development key of a circuit.
+/// Derives the development key of a circuit. Anyone can forge its proofs.
 pub fn key(r1cs: &R1cs, report: Report<'_>) -> ProvingKey {
     let [tau, alpha, beta, delta] = ["tau", "alpha", "beta", "delta"].map(trapdoor);
     let over_delta = delta.inverse().expect("the seed's delta is not zero");

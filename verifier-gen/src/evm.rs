@@ -13,18 +13,18 @@ use crate::{UnsoundKey, check_key};
 /// A big-endian `uint256`.
 pub type Word = [u8; 32];
 
-/// A field element as a word.
+/// Encodes a field element as a word.
 pub fn word(value: impl PrimeField<BigInt = BigInt<4>>) -> Word {
     value.into_bigint().to_bytes_be().try_into().expect("four limbs are 32 bytes")
 }
 
-/// The arguments `a`, `b` and `c` of `verifyProof`.
+/// Encodes a proof as the arguments `a`, `b` and `c` of `verifyProof`.
 pub fn proof_words(proof: &Proof) -> [Word; 8] {
     let ([ax, ay], [b0, b1, b2, b3], [cx, cy]) = (g1(proof.a), g2(proof.b), g1(proof.c));
     [ax, ay, b0, b1, b2, b3, cx, cy]
 }
 
-/// A whole call of `verifyProof`, ABI-encoded.
+/// Encodes a whole call of `verifyProof` by the ABI.
 pub fn calldata(proof: &Proof, inputs: &[Fr]) -> Vec<u8> {
     let last =
         if inputs.is_empty() { String::new() } else { format!(",uint256[{}]", inputs.len()) };
@@ -32,7 +32,8 @@ pub fn calldata(proof: &Proof, inputs: &[Fr]) -> Vec<u8> {
     hash[..4].iter().copied().chain(argument_words(proof, inputs).into_iter().flatten()).collect()
 }
 
-/// The arguments of `verifyProof` as text, in the layout of `snarkjs zkey export soliditycalldata`.
+/// Writes the arguments of `verifyProof` as text, in the layout of
+/// `snarkjs zkey export soliditycalldata`.
 pub fn arguments(proof: &Proof, inputs: &[Fr]) -> String {
     let quoted = |word| format!("{:?}", const_hex::encode_prefixed(word));
     let words: Vec<String> = argument_words(proof, inputs).into_iter().map(quoted).collect();
@@ -46,7 +47,8 @@ pub(crate) fn argument_words(proof: &Proof, inputs: &[Fr]) -> Vec<Word> {
     proof_words(proof).into_iter().chain(inputs.iter().copied().map(word)).collect()
 }
 
-/// The constructor argument of a verifier: alpha, −beta, −gamma, −delta and the input points.
+/// Encodes a key as a verifier's constructor argument: alpha, −beta, −gamma, −delta and the input
+/// points.
 ///
 /// Negating these once saves negating a point of every proof.
 pub fn key_words(key: &VerifyingKey) -> Result<Vec<Word>, UnsoundKey> {

@@ -170,8 +170,9 @@ fn check_length(bytes: &[u8], limit: u64) -> io::Result<()> {
     Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is over {count} {unit}")))
 }
 
-/// arkworks writes no header, but only the right reading puts every point on its curve. A proving
-/// key starts with its verifying key, so `file` may be just the head of one.
+/// Parses `file` as JSON, or else in either of arkworks' serialisations. arkworks writes no header,
+/// but only the right reading puts every point on its curve. A proving key starts with its
+/// verifying key, so `file` may be just the head of one.
 fn json_or_arkworks<T: CanonicalDeserialize>(
     file: &[u8],
     from_json: fn(&Value) -> Result<T>,

@@ -111,7 +111,7 @@ fn coordinate<F: Field<BasePrimeField = Fq>>(json: &Value) -> Result<F> {
     F::from_base_prime_field_elems(limbs).context("a coordinate has the wrong number of parts")
 }
 
-/// A number past the modulus is refused, since a verifier refuses it too.
+/// Reads a field element. A number past the modulus is refused, since a verifier refuses it too.
 fn number<F: PrimeField<BigInt = BigInt<4>>>(json: &Value) -> Result<F> {
     let text = json.as_str().filter(|text| !text.trim_start_matches("0x").is_empty());
     let integer = json.as_u64().map(U256::from).or_else(|| text?.parse().ok());

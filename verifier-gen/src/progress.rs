@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// One report. Several threads may report at once, so `done` can step back a little.
+/// One report of how far a step has come. Several threads may report at once, so `done` can step
+/// back a little.
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
-    /// What is being done.
+    /// A description of the step, such as "deriving the key".
     pub step: &'static str,
     /// The work finished, in the step's own unit.
     pub done: usize,
@@ -13,7 +14,7 @@ pub struct Progress {
     pub total: usize,
 }
 
-/// Hears of progress. `&|_| ()` ignores it.
+/// A function that receives reports of progress. `&|_| ()` ignores it.
 pub type Report<'a> = &'a (dyn Fn(Progress) + Sync);
 
 /// Runs `work` with a bar on standard error or, if that is no terminal, a line every few seconds.

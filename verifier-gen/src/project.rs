@@ -15,12 +15,12 @@ pub struct Project {
 }
 
 impl Project {
-    /// With `check`, nothing is written, and a stale file is an error.
+    /// Names the project at `root`. With `check`, nothing is written, and a stale file is an error.
     pub fn new(root: impl Into<PathBuf>, check: bool) -> Self {
         Self { root: root.into(), check }
     }
 
-    /// Brings any file up to date.
+    /// Brings the file at `path` up to date with `contents`.
     pub fn emit(&self, path: &str, contents: &str) -> Result<()> {
         let file = self.root.join(path);
         if fs::read_to_string(&file).is_ok_and(|current| current == contents) {

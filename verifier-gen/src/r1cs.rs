@@ -69,12 +69,14 @@ impl R1cs {
         self.a.len()
     }
 
-    /// The rows of a key: the constraints and one for each public variable, up to a power of two.
+    /// The number of rows in a key: the constraints and one for each public variable, up to a power
+    /// of two.
     pub fn domain_size(&self) -> usize {
         (self.constraints() + self.inputs + 1).next_power_of_two().max(2)
     }
 
-    /// The reduction evaluates on a domain of twice the size.
+    /// Whether BN254 has no domain for this circuit. The reduction evaluates on one of twice its
+    /// size.
     pub(crate) fn is_too_large(&self) -> bool {
         self.domain_size().ilog2() >= Fr::TWO_ADICITY
     }
@@ -85,7 +87,7 @@ impl R1cs {
         [[&self.a[..], &a].concat(), [&self.b[..], &b].concat()]
     }
 
-    /// Whether these are what [`Self::key_matrices`] gives. It copies no constraint.
+    /// Whether `a` and `b` are what [`Self::key_matrices`] gives. It copies no constraint.
     pub(crate) fn has_key_matrices(&self, a: &Matrix, b: &Matrix) -> bool {
         let [more_a, more_b] = self.added_rows();
         a.iter().eq(self.a.iter().chain(&more_a)) && b.iter().eq(self.b.iter().chain(&more_b))
@@ -117,7 +119,7 @@ impl R1cs {
     }
 }
 
-/// The values of `circuit` in the order of its [`R1cs`], whether or not they satisfy it.
+/// Computes the values of `circuit` in the order of its [`R1cs`], whether or not they satisfy it.
 pub fn witness_of(circuit: impl ConstraintSynthesizer<Fr>) -> Result<Vec<Fr>, CircuitError> {
     let mode = SynthesisMode::Prove { construct_matrices: false, generate_lc_assignments: false };
     let system = new_system(mode);

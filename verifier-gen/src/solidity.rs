@@ -6,7 +6,8 @@ use fogbound_prover::{Proof, VerifyingKey};
 use crate::UnsoundKey;
 use crate::evm::{Word, argument_words, key_words};
 
-/// With more, a verifier built without the optimiser nears the 24,576 bytes that Ethereum allows.
+/// The most public inputs that a verifier may have. With more, a verifier built without the
+/// optimiser nears the 24,576 bytes that Ethereum allows.
 pub const MAX_INPUTS: usize = 200;
 
 const VERIFIER: &str = include_str!("../templates/Verifier.sol");
@@ -26,7 +27,7 @@ pub enum EmitError {
     Key(#[from] UnsoundKey),
 }
 
-/// The source of a verifier that holds `key` as constants.
+/// Writes the source of a verifier that holds `key` as constants.
 pub fn verifier(name: &str, key: &VerifyingKey) -> Result<String, EmitError> {
     let (words, inputs) = (key_words(key)?, key.gamma_abc_g1.len() - 1);
     let constant = |(name, word): (String, Word)| {
@@ -35,7 +36,7 @@ pub fn verifier(name: &str, key: &VerifyingKey) -> Result<String, EmitError> {
     fill(name, inputs, key_names(inputs).into_iter().zip(words).map(constant).collect())
 }
 
-/// The source of a verifier whose key is its constructor's argument.
+/// Writes the source of a verifier whose key is its constructor's argument.
 ///
 /// One compiled contract then serves any ceremony's key: append [`key_words`] to its creation code.
 pub fn verifier_for_any_key(name: &str, inputs: usize) -> Result<String, EmitError> {
@@ -48,7 +49,8 @@ pub fn verifier_for_any_key(name: &str, inputs: usize) -> Result<String, EmitErr
     fill(name, inputs, lines)
 }
 
-/// The source of a forge test, which needs no library, for the verifier in the file `import`.
+/// Writes the source of a forge test, which needs no library, for the verifier in the file
+/// `import`.
 pub fn forge_test(
     name: &str,
     import: &str,
@@ -69,7 +71,8 @@ pub fn forge_test(
         .replace("{{import}}", &import.bytes().map(escape).collect::<String>()))
 }
 
-/// What the template has between `{{if inputs}}` and `{{end}}` is left out when there are none.
+/// Fills in the verifier's template. What it has between `{{if inputs}}` and `{{end}}` is left out
+/// when there are no inputs.
 fn fill(name: &str, inputs: usize, key: Vec<String>) -> Result<String, EmitError> {
     check_name(name)?;
     if inputs > MAX_INPUTS {
@@ -90,7 +93,7 @@ fn fill(name: &str, inputs: usize, key: Vec<String>) -> Result<String, EmitError
         .replace("{{name}}", name))
 }
 
-/// No keyword starts with a capital.
+/// Refuses a name that is not an identifier with a capital first. No keyword starts with a capital.
 fn check_name(name: &str) -> Result<(), EmitError> {
     let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     let fits = is_word && name.starts_with(|c: char| c.is_ascii_uppercase());

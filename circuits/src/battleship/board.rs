@@ -18,16 +18,17 @@ use crate::{Builder, Wire};
 
 const COMMITMENT: Domain = Domain::new("fogbound.battleship.board");
 pub(super) const SQUARE_BITS: usize = 7;
-/// No ship of the ladder is longer than its classic twin, so these hold both fleets.
+/// The number of damage bits that each ship has. No ship of the ladder is longer than its classic
+/// twin, so these hold both fleets.
 const SLOTS: [u8; SHIPS] = FleetKind::Classic.lengths();
 
 /// What a shot did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
-    /// Open water.
+    /// The shot fell in open water.
     Miss,
-    /// A ship lies there. A square that was hit before is always just a hit, since "sunk" would
-    /// tell which ship it belongs to.
+    /// A ship lies on the square that was shot at. A square that was hit before is always just a
+    /// hit, since "sunk" would tell which ship it belongs to.
     Hit,
     /// This shot sank a ship of this length.
     Sunk(u8),
@@ -48,7 +49,7 @@ impl fmt::Display for Answer {
 pub struct Salt(pub Fr);
 
 impl Salt {
-    /// A fresh salt.
+    /// Draws a fresh salt.
     pub fn random(rng: &mut (impl Rng + CryptoRng)) -> Self {
         Self(Fr::rand(rng))
     }
@@ -62,17 +63,17 @@ pub struct Board {
 }
 
 impl Board {
-    /// An undamaged board, if `fleet` is complete.
+    /// Makes an undamaged board, or returns `None` if `fleet` is incomplete.
     pub fn new(fleet: Fleet) -> Option<Self> {
         fleet.next_length().is_none().then(|| Self { fleet, damaged: BTreeSet::new() })
     }
 
-    /// The ships.
+    /// The ships on this board.
     pub fn fleet(&self) -> &Fleet {
         &self.fleet
     }
 
-    /// Takes a shot.
+    /// Records the damage that a shot does, and returns the answer to it.
     pub fn receive(&mut self, shot: Square) -> Answer {
         let Some(ship) = self.fleet.ship_at(shot) else { return Answer::Miss };
         if self.damaged.insert(shot) && self.is_sunk(ship) {
@@ -121,13 +122,13 @@ pub(super) struct ShipWires {
 /// One slot of a ship.
 pub(super) struct PartWires {
     pub square: Wire,
-    /// Zero for the slots that a ship of the ladder does not fill.
+    /// One if the ship fills this slot. It is zero for the slots that a ship of the ladder lacks.
     pub exists: Wire,
     pub damaged: Wire,
 }
 
 impl ShipWires {
-    /// Ship number `number`, undamaged.
+    /// Lays out the fleet's ship at index `number`, undamaged.
     pub fn new(number: usize, ladder: &Wire, bow: Wire, down: Wire) -> Self {
         let stride = &down * (SIDE - 1) + Wire::constant(1);
         let part = |part: u8| PartWires {
@@ -147,7 +148,7 @@ impl ShipWires {
         self.parts.iter().map(|part| part.exists.clone()).sum()
     }
 
-    /// The number of its squares that have not been hit.
+    /// The number of the ship's squares that have not been hit.
     pub fn intact(&self) -> Wire {
         self.parts.iter().map(|part| &part.exists - &part.damaged).sum()
     }
@@ -160,7 +161,8 @@ pub(super) struct BoardWires {
 }
 
 impl BoardWires {
-    /// A private board. Every field is made of bits, so a commitment opens to only one board.
+    /// Allocates `board` as private variables. Every field is made of bits, so a commitment opens
+    /// to only one board.
     pub fn private(cs: &mut Builder<'_>, board: &Board) -> Self {
         let size = |slots: &u8| SQUARE_BITS + 1 + usize::from(*slots);
         let count = 1 + SLOTS.iter().map(size).sum::<usize>();
@@ -180,7 +182,7 @@ impl BoardWires {
         Self { ladder, ships }
     }
 
-    /// [`Board::commitment`] in a circuit.
+    /// Computes [`Board::commitment`] in a circuit.
     pub fn commitment(&self, cs: &mut Builder<'_>, salt: Salt) -> Wire {
         let (mut packed, mut at) = (self.ladder.clone(), 1);
         for ship in &self.ships {

@@ -9,10 +9,10 @@ pub const SHIPS: usize = 5;
 /// Which ships a match is played with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FleetKind {
-    /// Lengths 5, 4, 3, 3 and 2.
+    /// The fleet with ships of lengths 5, 4, 3, 3 and 2.
     #[default]
     Classic = 0,
-    /// Lengths 5, 4, 3, 2 and 1.
+    /// The fleet with ships of lengths 5, 4, 3, 2 and 1.
     Ladder = 1,
 }
 
@@ -34,10 +34,10 @@ impl FleetKind {
 /// Which way a ship runs from its bow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Direction {
-    /// To the right.
+    /// The ship runs to the right.
     #[default]
     Across = 0,
-    /// Towards higher row numbers.
+    /// The ship runs towards higher row numbers.
     Down = 1,
 }
 
@@ -70,27 +70,27 @@ impl Ship {
         }
     }
 
-    /// The squares that it covers, from the bow.
+    /// The squares that the ship covers, from the bow.
     pub fn squares(self) -> impl Iterator<Item = Square> {
         (0..self.length).filter_map(move |part| self.square(part))
     }
 
-    /// Whether it lies on `square`.
+    /// Whether the ship lies on `square`.
     pub fn covers(self, square: Square) -> bool {
         self.squares().any(|own| own == square)
     }
 
-    /// Its top or left end.
+    /// The ship's top or left end.
     pub fn bow(self) -> Square {
         self.bow
     }
 
-    /// Which way it runs.
+    /// The way that the ship runs from its bow.
     pub fn direction(self) -> Direction {
         self.direction
     }
 
-    /// How many squares it covers.
+    /// The number of squares that the ship covers.
     pub fn length(self) -> u8 {
         self.length
     }
@@ -148,7 +148,8 @@ impl Fleet {
         self.ships.iter().copied().find(|ship| ship.covers(square))
     }
 
-    /// The next ship, if it may go there.
+    /// Returns the next ship as it would lie at `bow`, or why it cannot go there. It places
+    /// nothing.
     pub fn fit(&self, bow: Square, direction: Direction) -> Result<Ship, PlacementError> {
         let length = self.next_length().ok_or(PlacementError::Complete)?;
         let ship = Ship::new(bow, direction, length);

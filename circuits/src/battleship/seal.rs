@@ -16,7 +16,7 @@ use crate::{Builder, Wire};
 
 const PAD: Domain = Domain::new("fogbound.battleship.pad");
 const ANSWER_BITS: usize = 3;
-/// Stands for "no shot". It is no square, so it misses.
+/// The square index that stands for "no shot". It is no square, so it misses.
 const NO_SHOT: u8 = 127;
 
 /// What one player tells the other.
@@ -60,7 +60,7 @@ impl Message {
 /// A [`Message`] as the chain sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sealed {
-    /// Makes the pad fresh. It comes from the sender's freshly salted commitment.
+    /// The value that makes the pad fresh. It comes from the sender's freshly salted commitment.
     pub nonce: Fr,
     /// The message plus the pad.
     pub ciphertext: Fr,
@@ -76,28 +76,29 @@ impl MatchKey {
         Self(own.times(peer).coordinates()[0])
     }
 
-    /// Encrypts.
+    /// Encrypts `message` with the pad that this key and `nonce` give.
     pub fn seal(self, nonce: Fr, message: Message) -> Sealed {
         Sealed { nonce, ciphertext: message.packed() + PAD.hash(self.0, nonce) }
     }
 
-    /// Decrypts, unless this is the wrong key.
+    /// Decrypts a message, or returns `None` if this is the wrong key.
     pub fn open(self, sealed: Sealed) -> Option<Message> {
         Message::unpack(sealed.ciphertext - PAD.hash(self.0, sealed.nonce))
     }
 }
 
-/// [`MatchKey::seal`] in a circuit, for a packed message.
+/// Computes [`MatchKey::seal`] in a circuit, for a packed message.
 pub(super) fn seal(cs: &mut Builder<'_>, key: &Wire, nonce: &Wire, message: &Wire) -> Wire {
     PAD.hash_wires(cs, key, nonce) + message
 }
 
-/// A packed message from its parts. The answer is 0 for a miss, else 1 plus any length sunk.
+/// Packs an answer and a shot into a message. The answer is 0 for a miss, else 1 plus any length
+/// sunk.
 pub(super) fn message(answer: &Wire, shot: &Wire) -> Wire {
     answer * (1u64 << SQUARE_BITS) + shot
 }
 
-/// A private message, as its packed form and its shot.
+/// Allocates a message as private bits, and returns its packed form and its shot.
 pub(super) fn private_message(cs: &mut Builder<'_>, message: Message) -> (Wire, Wire) {
     let count = SQUARE_BITS + ANSWER_BITS;
     let bits = private_bits(cs, "the message received is made of bits", message.packed(), count);

@@ -19,7 +19,7 @@ const ON_BOARD: &str = "every ship lies on the board";
 const APART: &str = "no two ships overlap";
 const COORDINATE_BITS: usize = 4;
 
-/// A player's set-up, with its secrets.
+/// The statement of the fleet proof: a player's set-up, with its secrets.
 #[derive(Clone)]
 pub struct Setup {
     /// The greeting's nonce. The Rules contract hashes it from the match, round and seat and from
@@ -29,16 +29,16 @@ pub struct Setup {
     pub peer: SubgroupPoint,
     /// The fleet, undamaged.
     pub board: Board,
-    /// Hides the board.
+    /// The salt of the board's commitment.
     pub salt: Salt,
     /// This player's half of the key agreement.
     pub secret: SecretKey,
 }
 
-/// What a [`Setup`] shows.
+/// The public values of a [`Setup`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SetupPublic {
-    /// Hides the board.
+    /// The commitment to the board.
     pub commitment: Fr,
     /// The player's public key.
     pub key: [Fr; 2],
@@ -47,7 +47,7 @@ pub struct SetupPublic {
 }
 
 impl Setup {
-    /// Some true statement, from which to take the circuit's shape.
+    /// Returns a true statement from which to take the circuit's shape.
     pub fn example() -> Self {
         let mut fleet = Fleet::empty(FleetKind::Classic);
         for bow in (0..SIDE).filter_map(|row| Square::new(0, row)).take(super::SHIPS) {
@@ -62,7 +62,7 @@ impl Setup {
         }
     }
 
-    /// The public values, by the plain rules.
+    /// Computes the public values by the plain rules.
     pub fn public(&self) -> SetupPublic {
         let greeting =
             MatchKey::agree(&self.secret, &self.peer).seal(self.nonce, Message::GREETING);
@@ -73,7 +73,7 @@ impl Setup {
         }
     }
 
-    /// The public inputs, by the plain rules and in the verifier's order.
+    /// Computes the public inputs by the plain rules, in the verifier's order.
     pub fn inputs(&self) -> [Fr; 8] {
         let SetupPublic { commitment, key: [x, y], ciphertext } = self.public();
         let kind = Fr::from(self.board.fleet().kind() as u8);
@@ -110,7 +110,8 @@ impl Statement for Setup {
     }
 }
 
-/// The bow's coordinates are not negative, and the stern's are at most 9.
+/// Allocates a ship and requires it to lie on the board: the bow's coordinates are not negative,
+/// and the stern's are at most 9.
 fn ship_on_board(cs: &mut Builder<'_>, number: usize, ladder: &Wire, ship: Ship) -> ShipWires {
     let column = cs.private("a ship's column", ship.bow().column().into());
     let row = cs.private("a ship's row", ship.bow().row().into());
@@ -126,7 +127,8 @@ fn ship_on_board(cs: &mut Builder<'_>, number: usize, ladder: &Wire, ship: Ship)
     ship
 }
 
-/// The product of the differences between the squares of different ships is not zero.
+/// Requires that no two ships overlap: the product of the differences between their squares is not
+/// zero.
 fn enforce_apart(cs: &mut Builder<'_>, ships: &[ShipWires]) {
     let mut earlier: Vec<Wire> = Vec::new();
     let mut product = Wire::constant(1);

@@ -29,12 +29,12 @@ impl Square {
         self.0
     }
 
-    /// The column, from zero.
+    /// The square's column, counted from zero.
     pub fn column(self) -> u8 {
         self.0 % SIDE
     }
 
-    /// The row, from zero.
+    /// The square's row, counted from zero.
     pub fn row(self) -> u8 {
         self.0 / SIDE
     }

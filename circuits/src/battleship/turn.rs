@@ -24,34 +24,36 @@ use super::{Answer, Board, MatchKey, Message, SIDE, Salt, Sealed, Setup, Square}
 use crate::gadgets::bits::{enforce_at_most, is_zero};
 use crate::{Builder, Statement, Wire};
 
-/// After this many shots by each player, the game is a draw.
+/// The number of shots by each player after which the game is a draw.
 pub const SHOTS_EACH: usize = 100;
 
-/// One turn, with its secrets.
+/// The statement of the turn proof: one turn, with its secrets.
 #[derive(Clone)]
 pub struct Turn {
-    /// Binds the proof to its place and to its [`Self::public`] values, which do not depend on it.
+    /// The hash that binds the proof to its place and to its [`Self::public`] values, which do not
+    /// depend on it.
     pub challenge: Fr,
     /// The match key.
     pub key: MatchKey,
     /// The opponent's last message.
     pub received: Message,
-    /// The nonce under which that was sealed.
+    /// The nonce under which the opponent's last message was sealed.
     pub received_nonce: Fr,
-    /// The board before that message's shot.
+    /// The board before the opponent's last shot.
     pub board: Board,
     /// The salt of the board's last commitment.
     pub salt: Salt,
-    /// The salt of its next commitment.
+    /// The salt of the board's next commitment.
     pub next_salt: Salt,
     /// The shot to fire. In a game's last turn it counts for nothing.
     pub shot: Square,
 }
 
-/// What a [`Turn`] shows.
+/// The public values of a [`Turn`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TurnPublic {
-    /// Hides the board after the shot. Its salt is fresh, so it also serves as the nonce.
+    /// The commitment to the board after the shot. Its salt is fresh, so it also serves as the
+    /// nonce.
     pub commitment: Fr,
     /// The sealed answer and shot.
     pub ciphertext: Fr,
@@ -65,14 +67,14 @@ impl TurnPublic {
         Sealed { nonce: self.commitment, ciphertext: self.ciphertext }
     }
 
-    /// All three values as one public input.
+    /// Folds the commitment, the ciphertext and the bit into one public input.
     pub fn folded(&self, challenge: Fr) -> Fr {
         self.commitment + challenge * (self.ciphertext + challenge * Fr::from(self.defeated))
     }
 }
 
 impl Turn {
-    /// Some true statement, from which to take the circuit's shape.
+    /// Returns a true statement from which to take the circuit's shape.
     pub fn example() -> Self {
         Self {
             challenge: Fr::ZERO,
@@ -86,14 +88,14 @@ impl Turn {
         }
     }
 
-    /// The board after the shot received, and the message to send.
+    /// Returns the board after the shot received, and the message to send.
     pub fn outcome(&self) -> (Board, Message) {
         let mut board = self.board.clone();
         let answer = self.received.shot.map_or(Answer::Miss, |shot| board.receive(shot));
         (board, Message { answer, shot: Some(self.shot) })
     }
 
-    /// The public values, by the plain rules.
+    /// Computes the public values by the plain rules.
     pub fn public(&self) -> TurnPublic {
         let (board, message) = self.outcome();
         let commitment = board.commitment(self.next_salt);
@@ -101,7 +103,7 @@ impl Turn {
         TurnPublic { commitment, ciphertext, defeated: board.is_defeated() }
     }
 
-    /// The public inputs, by the plain rules and in the verifier's order.
+    /// Computes the public inputs by the plain rules, in the verifier's order.
     pub fn inputs(&self) -> [Fr; 3] {
         let received = self.key.seal(self.received_nonce, self.received).ciphertext;
         let opened = self.board.commitment(self.salt) + received;
@@ -136,8 +138,8 @@ impl Statement for Turn {
     }
 }
 
-/// [`Board::receive`] in a circuit. The set-up proved that ships do not overlap, so at most one
-/// square is struck.
+/// Computes [`Board::receive`] in a circuit. The set-up proved that ships do not overlap, so at
+/// most one square is struck.
 fn receive(cs: &mut Builder<'_>, board: &mut BoardWires, target: &Wire) -> Wire {
     let mut answer = Wire::default();
     for ship in &mut board.ships {

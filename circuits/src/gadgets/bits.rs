@@ -5,17 +5,18 @@ use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField, Zero};
 
 use crate::{Builder, Wire};
 
-/// Below the field's own length, a number has only one decomposition.
+/// The most bits into which a number may be split. Below the field's own length, a number has only
+/// one decomposition.
 const MAX_BITS: usize = Fr::MODULUS_BIT_SIZE as usize - 1;
 
-/// A private variable that must be 0 or 1.
+/// Allocates a private variable that must be 0 or 1.
 pub fn bit(cs: &mut Builder<'_>, name: &'static str, value: Fr) -> Wire {
     let bit = cs.private(name, value);
     cs.enforce(name, &bit, &bit.not(), &Wire::default());
     bit
 }
 
-/// The low `count` bits of `value` as private bits, least significant first.
+/// Allocates the low `count` bits of `value` as private bits, least significant first.
 pub fn private_bits(
     cs: &mut Builder<'_>,
     name: &'static str,
@@ -29,14 +30,15 @@ pub fn private_bits(
         .collect()
 }
 
-/// `count` private bits of which exactly one is set, honestly the one at `chosen`.
+/// Allocates `count` private bits of which exactly one is set. An honest prover sets the one at
+/// `chosen`.
 pub fn one_hot(cs: &mut Builder<'_>, name: &'static str, chosen: usize, count: usize) -> Vec<Wire> {
     let bits: Vec<Wire> = (0..count).map(|at| bit(cs, name, Fr::from(at == chosen))).collect();
     cs.enforce_equal(name, &bits.iter().cloned().sum(), &Wire::constant(1));
     bits
 }
 
-/// The number that `bits` spell, least significant first.
+/// Returns the number that `bits` spell, least significant first.
 pub fn pack(bits: &[Wire]) -> Wire {
     bits.iter().rev().fold(Wire::default(), |high, bit| &high + &high + bit)
 }
@@ -48,8 +50,8 @@ pub fn unpack(cs: &mut Builder<'_>, rule: &'static str, wire: &Wire, count: usiz
     bits
 }
 
-/// The low 126 bits of any field element. No second decomposition passes, since the bits above
-/// them must be less than the modulus's. That shuts out one element in 2^127.
+/// Extracts the low 126 bits of any field element. No second decomposition passes, since the bits
+/// above them must be less than the modulus's. That shuts out one element in 2^127.
 pub fn low_bits(cs: &mut Builder<'_>, rule: &'static str, wire: &Wire) -> Vec<Wire> {
     const LOW: usize = 126;
     const HIGH: usize = Fr::MODULUS_BIT_SIZE as usize - LOW;
@@ -61,13 +63,13 @@ pub fn low_bits(cs: &mut Builder<'_>, rule: &'static str, wire: &Wire) -> Vec<Wi
     low
 }
 
-/// The low bits of `value`, as a plain number.
+/// Returns the low 128 bits of `value` as a plain number.
 pub fn low_u128(value: Fr) -> u128 {
     let [low, high, ..] = value.into_bigint().0;
     u128::from(high) << 64 | u128::from(low)
 }
 
-/// `no` if `bit` is 0, and `yes` if it is 1.
+/// Chooses between two wires: `no` if `bit` is 0, and `yes` if it is 1.
 pub fn select(cs: &mut Builder<'_>, name: &'static str, bit: &Wire, no: &Wire, yes: &Wire) -> Wire {
     cs.product(name, bit, &(yes - no)) + no
 }
@@ -87,7 +89,7 @@ pub fn enforce_nonzero(cs: &mut Builder<'_>, rule: &'static str, wire: &Wire) {
 /// The name of the helper variable of [`is_zero`]. It is free when the tested wire is zero.
 pub const INVERSE_HINT: &str = "a zero test's inverse";
 
-/// 1 if `wire` is zero, else 0.
+/// Tests a wire for zero, and returns 1 if it is, else 0.
 pub fn is_zero(cs: &mut Builder<'_>, name: &'static str, wire: &Wire) -> Wire {
     let zero = cs.private(name, Fr::from(wire.value().is_zero()));
     let inverse = cs.private(INVERSE_HINT, wire.value().inverse().unwrap_or_default());

@@ -26,7 +26,7 @@ const COEFF_A: Fr = <EdwardsConfig as TECurveConfig>::COEFF_A;
 pub struct SecretKey(pub [u8; SECRET_BITS / 8]);
 
 impl SecretKey {
-    /// A fresh key.
+    /// Draws a fresh key.
     pub fn random(rng: &mut (impl Rng + CryptoRng)) -> Self {
         Self(rng.r#gen())
     }
@@ -37,12 +37,13 @@ impl SecretKey {
         floor + Scalar::from_le_bytes_mod_order(&self.0).double()
     }
 
-    /// This key times `point`: the public key for the generator, else a shared secret.
+    /// Multiplies `point` by this key. That gives the public key for the generator, and else a
+    /// shared secret.
     pub fn times(&self, point: &SubgroupPoint) -> SubgroupPoint {
         SubgroupPoint((point.0 * self.scalar()).into_affine())
     }
 
-    /// The point that [`Self::times`] takes to `point`.
+    /// Divides `point` by this key, which undoes [`Self::times`].
     pub fn divide(&self, point: &SubgroupPoint) -> SubgroupPoint {
         SubgroupPoint((point.0 * self.inverse()).into_affine())
     }
@@ -56,7 +57,7 @@ impl SecretKey {
         Fr::from_le_bytes_mod_order(&self.0)
     }
 
-    /// The key's bits as private variables.
+    /// Allocates the key's bits as private variables.
     pub fn wires(&self, cs: &mut Builder<'_>) -> SecretKeyWires {
         SecretKeyWires(private_bits(cs, "a secret key is made of bits", self.packed(), SECRET_BITS))
     }
@@ -70,7 +71,7 @@ impl SubgroupPoint {
     /// ERC-2494's base point.
     pub const GENERATOR: Self = Self(<EdwardsConfig as TECurveConfig>::GENERATOR);
 
-    /// The point with these Edwards coordinates, if it is one.
+    /// The point with these Edwards coordinates, if it is in the subgroup and is not the identity.
     pub fn new([x, y]: [Fr; 2]) -> Option<Self> {
         let point = EdwardsAffine::new_unchecked(x, y);
         let valid = point.is_on_curve() && point.is_in_correct_subgroup_assuming_on_curve();
@@ -82,8 +83,8 @@ impl SubgroupPoint {
         [self.0.x, self.0.y]
     }
 
-    /// The Edwards x, which is enough to name it: the curve's other point with that x is outside
-    /// the subgroup.
+    /// The Edwards x coordinate, which is enough to name the point: the curve's other point with
+    /// that x is outside the subgroup.
     pub fn x(&self) -> Fr {
         self.0.x
     }
@@ -93,7 +94,7 @@ impl SubgroupPoint {
         Self::unless_identity(eighth_of(x)?.mul_by_cofactor_to_group())
     }
 
-    /// The sum, unless that is the identity.
+    /// Adds up `points`, or returns `None` if their sum is the identity.
     pub fn sum(points: impl IntoIterator<Item = Self>) -> Option<Self> {
         Self::unless_identity(points.into_iter().map(|point| point.0).sum())
     }
@@ -138,14 +139,15 @@ impl PointWires {
         Self::unless_identity(cs, [x, y])
     }
 
-    /// [`SubgroupPoint::from_x`] in a circuit.
+    /// Computes [`SubgroupPoint::from_x`] in a circuit.
     pub fn from_x(cs: &mut Builder<'_>, x: &Wire) -> Self {
         let point = subgroup_point_at(cs, x);
         Self::unless_identity(cs, point)
     }
 
-    /// This point plus those with these x, where zero stands for no point. The formulas are
-    /// complete, so the terms may cancel on the way, but the sum must not be the identity.
+    /// Adds to this point those whose x coordinates are `others`, where zero stands for no point.
+    /// The formulas are complete, so the terms may cancel on the way, but the sum must not be the
+    /// identity.
     pub fn plus(&self, cs: &mut Builder<'_>, others: &[Wire]) -> Self {
         let mut sum = [self.x.clone(), self.y.clone()];
         for x in others {
@@ -155,13 +157,14 @@ impl PointWires {
         Self::unless_identity(cs, sum)
     }
 
-    /// The coordinates must be known to be in the subgroup.
+    /// Requires a point not to be the identity. The coordinates must be known to be in the
+    /// subgroup.
     pub(super) fn unless_identity(cs: &mut Builder<'_>, [x, y]: [Wire; 2]) -> Self {
         enforce_nonzero(cs, "a point is not the identity", &x);
         Self { x, y }
     }
 
-    /// See [`SubgroupPoint::x`].
+    /// The Edwards x coordinate, which is enough to name the point.
     pub fn x(&self) -> &Wire {
         &self.x
     }
@@ -188,7 +191,7 @@ pub(super) fn eightfold(cs: &mut Builder<'_>, point: [Wire; 2]) -> [Wire; 2] {
     (0..3).fold(point, |point, _| double_on_curve(cs, &point))
 }
 
-/// On the curve, no denominator is zero.
+/// Adds two points in Edwards coordinates. On the curve, no denominator is zero.
 fn add(cs: &mut Builder<'_>, [x1, y1]: &[Wire; 2], [x2, y2]: &[Wire; 2]) -> [Wire; 2] {
     let (xy, yx) = (cs.product(ADDED, x1, y2), cs.product(ADDED, y1, x2));
     let mixed = cs.product(ADDED, &(y1 - x1 * COEFF_A), &(x2 + y2));
@@ -199,7 +202,8 @@ fn add(cs: &mut Builder<'_>, [x1, y1]: &[Wire; 2], [x2, y2]: &[Wire; 2]) -> [Wir
     ]
 }
 
-/// Requires a point to be on the curve, where no denominator of the doubling is zero.
+/// Doubles a point and requires it to be on the curve, where no denominator of the doubling is
+/// zero.
 fn double_on_curve(cs: &mut Builder<'_>, [x, y]: &[Wire; 2]) -> [Wire; 2] {
     let axx = cs.product(IN_SUBGROUP, x, x) * COEFF_A;
     let yy = cs.product(IN_SUBGROUP, y, y);
@@ -216,12 +220,13 @@ fn double_on_curve(cs: &mut Builder<'_>, [x, y]: &[Wire; 2]) -> [Wire; 2] {
 pub struct SecretKeyWires(Vec<Wire>);
 
 impl SecretKeyWires {
-    /// [`SecretKey::packed`] in a circuit.
+    /// Computes [`SecretKey::packed`] in a circuit.
     pub fn packed(&self) -> Wire {
         pack(&self.0)
     }
 
-    /// [`SecretKey::divide`] in a circuit. Outside the subgroup there could be eight quotients.
+    /// Computes [`SecretKey::divide`] in a circuit. Outside the subgroup there could be eight
+    /// quotients.
     pub fn divide(&self, cs: &mut Builder<'_>, point: &PointWires) -> PointWires {
         let bytes = self.packed().value().into_bigint().to_bytes_le();
         let key = SecretKey(std::array::from_fn(|at| bytes[at]));
@@ -235,7 +240,7 @@ impl SecretKeyWires {
         quotient
     }
 
-    /// [`SecretKey::times`] in a circuit.
+    /// Computes [`SecretKey::times`] in a circuit.
     ///
     /// The sum starts at 2P and each bit takes it from kP to (2k ± 1)P, as (kP ± P) + kP. Since
     /// 2 <= k and 2k + 1 < 3 * 2^248 is below the order of P, neither addition ever meets two
@@ -290,7 +295,7 @@ impl SecretKeyWires {
     }
 }
 
-/// `a * b - c` as one variable, which keeps the ladder's linear combinations short.
+/// Computes `a * b - c` as one variable, which keeps the ladder's linear combinations short.
 fn product_minus(cs: &mut Builder<'_>, a: &Wire, b: &Wire, c: &Wire) -> Wire {
     let result = cs.private(MULTIPLIED, a.value() * b.value() - c.value());
     cs.enforce(MULTIPLIED, a, b, &(&result + c));

@@ -24,7 +24,8 @@ fn ordinate(u: Fr) -> Option<Fr> {
     Some(if v.into_bigint().is_even() { v } else { -v })
 }
 
-/// The point for `hash`. It panics for a handful of values, which no hash can be made to take.
+/// Maps `hash` to a point of the subgroup. It panics for a handful of values, which no hash can be
+/// made to take.
 pub fn map_to_curve(hash: Fr) -> SubgroupPoint {
     let first = -A / (Fr::ONE + hash.square() * Fr::from(NON_SQUARE));
     let point = [first, -first - A].into_iter().find_map(|u| {
@@ -36,7 +37,7 @@ pub fn map_to_curve(hash: Fr) -> SubgroupPoint {
     point.expect("a hash does not map to a point of small order")
 }
 
-/// [`map_to_curve`] in a circuit.
+/// Computes [`map_to_curve`] in a circuit.
 pub fn map_to_curve_wires(cs: &mut Builder<'_>, hash: &Wire) -> PointWires {
     let (one, a) = (Wire::constant(1), Wire::constant(A));
     let square = cs.product(MAPPED, hash, hash);

@@ -14,7 +14,7 @@ use crate::Wire;
 
 type Matrix = Vec<Vec<Fr>>;
 
-/// What the state is made of.
+/// One element of the permutation's state: a plain value or a wire.
 pub trait Lane: Clone + Default {
     fn add_constant(&mut self, constant: Fr);
     fn add_multiple(&mut self, other: &Self, factor: Fr);
@@ -42,9 +42,9 @@ impl Lane for Wire {
 
 struct PartialRound {
     constant: Fr,
-    /// Gives the first lane from all lanes.
+    /// The weights that give the next first lane from all lanes.
     row: Vec<Fr>,
-    /// What each other lane gains of the first.
+    /// The multiple of the first lane that each other lane gains.
     column: Vec<Fr>,
 }
 
@@ -54,7 +54,7 @@ pub struct Permutation {
     opening: Matrix,
     closing: Matrix,
     partial: Vec<PartialRound>,
-    /// Takes the other lanes back from the last partial round's basis.
+    /// The matrix that takes the other lanes back from the last partial round's basis.
     basis: Matrix,
 }
 
@@ -83,7 +83,8 @@ impl Permutation {
         Self { mix, opening, closing, partial, basis }
     }
 
-    /// The first lane of the result. `power` is called for each S-box, by round and then by lane.
+    /// Permutes `state`, and returns the first lane of the result. `power` is called for each
+    /// S-box, by round and then by lane.
     pub fn first_lane<T: Lane>(&self, mut state: Vec<T>, mut power: impl FnMut(&T) -> T) -> T {
         self.full_rounds(&self.opening, &mut state, &mut power);
         for PartialRound { constant, row, column } in &self.partial {
@@ -139,7 +140,8 @@ fn identity(size: usize) -> Matrix {
     (0..size).map(|row| (0..size).map(|column| Fr::from(row == column)).collect()).collect()
 }
 
-/// Every square part of an MDS matrix is invertible, so no rows need swapping.
+/// Inverts a square part of the MDS matrix by Gauss-Jordan elimination. Every square part of an MDS
+/// matrix is invertible, so no rows need swapping.
 fn inverse(matrix: Matrix) -> Matrix {
     let size = matrix.len();
     let beside = |(left, right): (Vec<Fr>, Vec<Fr>)| [left, right].concat();

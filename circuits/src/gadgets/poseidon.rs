@@ -15,7 +15,7 @@ const RULE: &str = "a hash is computed faithfully";
 static OF_PAIRS: LazyLock<Permutation> = LazyLock::new(|| Permutation::new(3));
 static OF_LISTS: LazyLock<Permutation> = LazyLock::new(|| Permutation::new(WIDE as u8));
 
-/// One use of the hash. Hashes in different domains are unrelated.
+/// A tag that sets one use of the hash apart. Hashes in different domains are unrelated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Domain(&'static str);
 
@@ -45,12 +45,12 @@ impl Domain {
             .first_lane([&[self.tag()], block].concat(), |base| base.square().square() * base)
     }
 
-    /// [`Self::hash`] in a circuit, for 240 constraints.
+    /// Computes [`Self::hash`] in a circuit, for 240 constraints.
     pub fn hash_wires(self, cs: &mut Builder<'_>, left: &Wire, right: &Wire) -> Wire {
         self.compress_wires(cs, &OF_PAIRS, &[left.clone(), right.clone()])
     }
 
-    /// [`Self::hash_many`] in a circuit, for 504 constraints with each eleven values.
+    /// Computes [`Self::hash_many`] in a circuit, for 504 constraints with each eleven values.
     pub fn hash_many_wires(self, cs: &mut Builder<'_>, values: &[Wire]) -> Wire {
         chain(values, |block| self.compress_wires(cs, &OF_LISTS, block))
     }
@@ -72,7 +72,8 @@ impl Domain {
     }
 }
 
-/// Each block is the hash so far, and then the next values, filled up with zeros.
+/// Hashes a list block by block. Each block is the hash so far, and then the next values, filled up
+/// with zeros.
 fn chain<T: Clone + Default>(values: &[T], mut compress: impl FnMut(&[T]) -> T) -> T {
     values.chunks(WIDE - 2).fold(T::default(), |so_far, values| {
         let mut block = [&[so_far], values].concat();

@@ -25,24 +25,24 @@ use super::{Guess, Secret};
 use crate::gadgets::bits::{bit, is_zero, pack, private_bits};
 use crate::{Builder, Statement};
 
-/// The size of [`Answer::tag`].
+/// The number of bits in [`Answer::tag`].
 pub const TAG_BITS: usize = 76;
 
-/// The statement, with its secrets.
+/// The statement of the answer proof: the setter's true answer to one guess, with the secret word.
 #[derive(Clone)]
 pub struct Answer {
-    /// Binds the proof to its match, round and seat.
+    /// The hash that binds the proof to its match, round and seat.
     pub tag: u128,
-    /// The word.
+    /// The setter's word and its salt.
     pub secret: Secret,
-    /// What is being answered.
+    /// The guess that is being answered.
     pub guess: Guess,
-    /// Whether to show the word.
+    /// Whether the game is over, so that the answer shows the word.
     pub is_last: bool,
 }
 
 impl Answer {
-    /// Some statement, from which to take the circuit's shape.
+    /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         Self { tag: 0, secret: Secret::example(), guess: Guess::Letter(1), is_last: false }
     }

@@ -25,30 +25,31 @@ pub const MOST_WORDS: usize = SLOTS << DEPTH;
 /// The words that may be set.
 pub struct Dictionary {
     words: Vec<Word>,
-    /// From the leaves to the root. Guessing needs none of it.
+    /// The levels of the tree, from the leaves to the root. Guessing needs none of it.
     levels: OnceLock<Vec<Vec<Fr>>>,
 }
 
-/// The way from a word to the root.
+/// The Merkle path from a word to the dictionary's root.
 #[derive(Clone, Debug, Default)]
 pub struct Opening {
     /// The word's place in the dictionary.
     pub index: usize,
-    /// The codes of the words in its leaf.
+    /// The codes of the words that share the word's leaf.
     pub leaf: [u128; SLOTS],
     /// The other node at each level, from the bottom.
     pub siblings: [Fr; DEPTH],
 }
 
 impl Dictionary {
-    /// Order and repeats do not matter. None if there are no words, or too many.
+    /// Makes a dictionary of `words`, whose order and repeats do not matter. Returns `None` if
+    /// there are no words, or too many.
     pub fn new(mut words: Vec<Word>) -> Option<Self> {
         words.sort_unstable();
         words.dedup();
         (1..=MOST_WORDS).contains(&words.len()).then(|| Self { words, levels: OnceLock::new() })
     }
 
-    /// Each word once.
+    /// The dictionary's words, each once and in the order of their codes.
     pub fn words(&self) -> &[Word] {
         &self.words
     }
@@ -58,12 +59,12 @@ impl Dictionary {
         self.words.binary_search(&word).is_ok()
     }
 
-    /// Commits to exactly these words.
+    /// The Merkle root, which commits to exactly these words.
     pub fn root(&self) -> Fr {
         self.levels()[DEPTH][0]
     }
 
-    /// None if the word is not there.
+    /// The Merkle path of `word`, or `None` if the dictionary lacks it.
     pub fn opening(&self, word: Word) -> Option<Opening> {
         let index = self.words.binary_search(&word).ok()?;
         let (leaf, levels) = (index / SLOTS, self.levels());
@@ -103,7 +104,8 @@ fn slot_weight() -> Fr {
 }
 
 impl Opening {
-    /// The word that it picks, and the root that it leads to.
+    /// Follows the path in a circuit, and returns the word that it picks and the root that it leads
+    /// to.
     pub(super) fn build(&self, cs: &mut Builder<'_>) -> (Wire, Wire) {
         let slots = self
             .leaf

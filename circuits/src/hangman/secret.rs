@@ -15,19 +15,20 @@ const COMMITMENT: Domain = Domain::new("fogbound.hangman.word");
 /// The setter's word, with the salt that hides it.
 #[derive(Clone, Copy)]
 pub struct Secret {
-    /// The word.
+    /// The word to be guessed.
     pub word: Word,
     /// A fresh random field element.
     pub salt: Fr,
 }
 
 impl Secret {
-    /// Some secret, from which to take a circuit's shape.
+    /// Returns a secret from which to take a circuit's shape.
     pub fn example() -> Self {
         Self { word: "fog".parse().expect("it is a word"), salt: Fr::default() }
     }
 
-    /// One hash of the whole word. A hash for each letter would show which letters repeat.
+    /// The commitment to the word, which is one hash of all of it. A hash for each letter would
+    /// show which letters repeat.
     pub fn commitment(&self) -> Fr {
         COMMITMENT.hash(self.word.code().into(), self.salt)
     }
@@ -36,7 +37,7 @@ impl Secret {
 /// A word in a circuit.
 pub(super) struct WordWires {
     pub code: Wire,
-    /// All 16, with zeros past the end.
+    /// The word's 16 letters, with zeros past its end.
     pub letters: Vec<Wire>,
 }
 
@@ -52,19 +53,20 @@ impl WordWires {
     }
 }
 
-/// The statement, with its secrets. Its inputs are the challenge, root, commitment and length.
+/// The statement of the word proof: a committed word is in the dictionary. Its inputs are the
+/// challenge, root, commitment and length.
 #[derive(Clone)]
 pub struct WordProof {
-    /// Binds the proof to its match and seat.
+    /// The hash that binds the proof to its match and seat.
     pub challenge: Fr,
     /// The salt of the commitment.
     pub salt: Fr,
-    /// Names the word, and shows that the dictionary has it.
+    /// The Merkle path that names the word, and shows that the dictionary has it.
     pub opening: Opening,
 }
 
 impl WordProof {
-    /// Some statement, from which to take the circuit's shape.
+    /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         let leaf = [Secret::example().word.code(), 0, 0];
         Self {

@@ -3,9 +3,9 @@ use std::str::FromStr;
 
 /// The fewest letters in a word.
 pub const SHORTEST: usize = 3;
-/// The most.
+/// The most letters in a word.
 pub const LONGEST: usize = 16;
-/// The wrong guesses that lose a game.
+/// The number of wrong guesses that lose a game.
 pub const LIVES: u8 = 6;
 
 pub(super) const LETTER_BITS: usize = 5;
@@ -21,7 +21,7 @@ pub enum BadWord {
     Length,
 }
 
-/// Five bits for each letter, the first lowest. A is 1, and 0 is past the end.
+/// A word, packed as five bits for each letter, the first lowest. A is 1, and 0 is past the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Word(u128);
 
@@ -34,24 +34,25 @@ impl Word {
             .then_some(word)
     }
 
-    /// The number that stands for it in circuits and contracts.
+    /// The number that stands for the word in circuits and contracts.
     pub fn code(self) -> u128 {
         self.0
     }
 
-    /// Its letters, from 1 for A.
+    /// The word's letters, from 1 for A.
     pub fn letters(self) -> impl Iterator<Item = u8> {
         (0..LONGEST)
             .map(move |at| (self.0 >> (LETTER_BITS * at)) as u8 & 31)
             .take_while(|&letter| letter != 0)
     }
 
-    /// How many letters it has.
+    /// The number of letters in the word.
     pub fn length(self) -> usize {
         self.letters().count()
     }
 
-    /// A bit for each position that `guess` finds, the first lowest. The right word sets all 16.
+    /// Answers `guess` with a bit for each position that it finds, the first lowest. The right word
+    /// sets all 16.
     pub fn answer(self, guess: Guess) -> u16 {
         match guess {
             Guess::Letter(guessed) => (0..)
@@ -88,7 +89,7 @@ impl fmt::Display for Word {
 /// What the guesser names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Guess {
-    /// From 1 for A to 26.
+    /// One letter, from 1 for A to 26 for Z.
     Letter(u8),
     /// The whole word.
     Word(Word),
@@ -104,7 +105,8 @@ impl Guess {
         }
     }
 
-    /// No letter has the code of a word.
+    /// The number that stands for the guess in circuits and contracts. No letter has the code of a
+    /// word.
     pub fn code(self) -> u128 {
         match self {
             Self::Letter(letter) => letter.into(),

@@ -17,7 +17,7 @@ pub enum Flaw {
 pub struct Light([[Colour; 8]; SQUARES]);
 
 impl Light {
-    /// All the light on a grid.
+    /// Traces all the light on a grid from its sources.
     pub fn on(grid: &Grid) -> Self {
         let mut light = Self([[Colour::DARK; 8]; SQUARES]);
         let sources = Square::all().filter(|&square| grid[square].kind == Kind::Source);
@@ -37,22 +37,22 @@ impl Light {
         light
     }
 
-    /// What leaves a square at one side.
+    /// The light that leaves a square at one side.
     pub fn leaving(&self, square: Square, side: Side) -> Colour {
         self.0[square.index()][side.index()]
     }
 
-    /// What enters a square at one side.
+    /// The light that enters a square at one side.
     pub fn entering(&self, square: Square, side: Side) -> Colour {
         square.beyond(side).map_or(Colour::DARK, |from| self.leaving(from, side.opposite()))
     }
 
-    /// The mix of all that enters a square.
+    /// The mix of all the light that enters a square.
     pub fn at(&self, square: Square) -> Colour {
         Side::all().map(|side| self.entering(square, side)).fold(Colour::DARK, Colour::mixed)
     }
 
-    /// All that keeps `grid` from being solved.
+    /// Lists the bombs and targets that keep `grid` from being solved.
     pub fn flaws(&self, grid: &Grid) -> impl Iterator<Item = Flaw> {
         Square::all().filter_map(|square| match grid[square].kind {
             Kind::Bomb if self.at(square) != Colour::DARK => Some(Flaw::Bomb(square)),

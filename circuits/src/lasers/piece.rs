@@ -3,17 +3,17 @@
 pub struct Side(u8);
 
 impl Side {
-    /// North, north-east, and so on.
+    /// All eight sides, clockwise from north.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..8).map(Self)
     }
 
-    /// From 0 to 7.
+    /// The side's number, from 0 for north to 7.
     pub fn index(self) -> usize {
         self.0.into()
     }
 
-    /// So many eighths of a turn further clockwise.
+    /// The side that lies so many eighths of a turn further clockwise.
     pub fn turned(self, eighths: u8) -> Self {
         Self(self.0.wrapping_add(eighths) % 8)
     }
@@ -34,22 +34,22 @@ impl Colour {
     /// Red, green and blue, each of which travels by itself.
     pub const PARTS: [Self; 3] = [Self(1), Self(2), Self(4)];
 
-    /// The seven that are not dark, in the order of their bits.
+    /// The seven colours that are not dark, in the order of their bits.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         (1..8).map(Self)
     }
 
-    /// Red is 1, green 2 and blue 4.
+    /// The colour as bits: red is 1, green 2 and blue 4.
     pub fn bits(self) -> u8 {
         self.0
     }
 
-    /// Whether it has every part of `other`.
+    /// Whether this colour has every part of `other`.
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 == other.0
     }
 
-    /// Both together.
+    /// The colour that has the parts of both this one and `other`.
     pub fn mixed(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -73,33 +73,34 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// In the order of their codes.
+    /// Every kind, in the order of their codes.
     pub const ALL: [Self; 10] = {
         use Kind::*;
         [Empty, Wall, Bomb, Target, Source, Filter, Mirror, Splitter, Scatterer, Prism]
     };
-    /// Those that can change the way of a beam.
+    /// The kinds that can change the way of a beam.
     pub const OPTICS: [Self; 4] = [Self::Mirror, Self::Splitter, Self::Scatterer, Self::Prism];
 
-    /// Whether it faces one way.
+    /// Whether a piece of this kind faces one way.
     pub fn has_facing(self) -> bool {
         self == Self::Source || Self::OPTICS.contains(&self)
     }
 
-    /// Whether it comes in colours.
+    /// Whether a piece of this kind has a colour.
     pub fn has_colour(self) -> bool {
         matches!(self, Self::Target | Self::Source | Self::Filter)
     }
 }
 
-/// A piece as it stands. What its kind does not have is north, or dark.
+/// A piece as it stands on a square. If its kind has no facing it faces north, and if its kind has
+/// no colour it is dark.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Piece {
-    /// What it is.
+    /// The kind of piece.
     pub kind: Kind,
-    /// The side that it faces.
+    /// The side that the piece faces.
     pub facing: Side,
-    /// Its colour.
+    /// The piece's colour.
     pub colour: Colour,
 }
 
@@ -111,12 +112,12 @@ impl Piece {
         Self { kind, ..Self::default() }
     }
 
-    /// Four bits of kind, three of facing and three of colour.
+    /// Packs the piece into four bits of kind, three of facing and three of colour.
     pub fn code(self) -> u16 {
         self.kind as u16 | u16::from(self.facing.0) << 4 | u16::from(self.colour.0) << 7
     }
 
-    /// None unless the code has just what its kind calls for.
+    /// Unpacks a piece, or returns `None` unless the code has just what its kind calls for.
     pub fn from_code(code: u16) -> Option<Self> {
         let kind = *Kind::ALL.get(usize::from(code & 15))?;
         let (facing, colour) = (Side((code >> 4) as u8 & 7), Colour((code >> 7) as u8 & 7));

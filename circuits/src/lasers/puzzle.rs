@@ -7,14 +7,15 @@ use ark_ff::{BigInteger, PrimeField};
 
 use super::{Colour, Kind, Piece, Side};
 
-/// The squares along each edge. A smaller board is filled up with walls.
+/// The number of squares along each edge. A smaller board is filled up with walls.
 pub const SIDE: u8 = 12;
 /// The most of one piece that an inventory holds.
 pub const MOST_OF_A_PIECE: u8 = (1 << COUNT_BITS) - 1;
 
 pub(super) const SQUARES: usize = SIDE as usize * SIDE as usize;
 pub(super) const SQUARES_IN_A_WORD: usize = 24;
-/// A count and the pieces on all squares together still fit a byte.
+/// The number of bits in an inventory's count of one piece. A count and the pieces on all squares
+/// together still fit a byte.
 pub(super) const COUNT_BITS: usize = 6;
 /// The kinds that an inventory counts after its filters, which have a slot for each colour.
 pub(super) const PLAIN_STOCK: [Kind; 5] =
@@ -27,32 +28,32 @@ pub(super) const SLOTS: usize = FILTER_SLOTS + PLAIN_STOCK.len();
 pub struct Square(u8);
 
 impl Square {
-    /// Counting from zero.
+    /// The square in this column and row, both counted from zero.
     pub fn new(column: u8, row: u8) -> Option<Self> {
         (column < SIDE && row < SIDE).then(|| Self(row * SIDE + column))
     }
 
-    /// Row by row.
+    /// Every square, row by row.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..SQUARES as u8).map(Self)
     }
 
-    /// Its place in [`Self::all`].
+    /// The square's place in [`Self::all`].
     pub fn index(self) -> usize {
         self.0.into()
     }
 
-    /// From zero.
+    /// The square's column, counted from zero.
     pub fn column(self) -> u8 {
         self.0 % SIDE
     }
 
-    /// From zero.
+    /// The square's row, counted from zero.
     pub fn row(self) -> u8 {
         self.0 / SIDE
     }
 
-    /// The square across one of its sides, unless that is off the board.
+    /// The square across one of this square's sides, unless that is off the board.
     pub fn beyond(self, side: Side) -> Option<Self> {
         const STEPS: [i8; 8] = [0, 1, 1, 1, 0, -1, -1, -1];
         let [right, down] = [side, side.turned(6)].map(|side| STEPS[side.index()]);
@@ -79,12 +80,12 @@ impl FromStr for Square {
 pub struct Grid([Piece; SQUARES]);
 
 impl Grid {
-    /// The same piece everywhere.
+    /// Makes a grid with a plain piece of this kind on every square.
     pub fn of(kind: Kind) -> Self {
         Self([Piece::plain(kind); SQUARES])
     }
 
-    /// The codes of the pieces, 24 to a field element and the first lowest.
+    /// Packs the codes of the pieces, 24 to a field element and the first lowest.
     pub fn words(&self) -> [Fr; 6] {
         let shift = Fr::from(1 << Piece::BITS);
         let word = |pieces: &[Piece]| {
@@ -96,7 +97,7 @@ impl Grid {
         std::array::from_fn(|at| word(&self.0[at * SQUARES_IN_A_WORD..][..SQUARES_IN_A_WORD]))
     }
 
-    /// None unless these are the words of a grid.
+    /// Unpacks a grid from its [`Self::words`], or returns `None` if they are no grid's.
     pub fn from_words(words: [Fr; 6]) -> Option<Self> {
         let (mut grid, integers) = (Self::of(Kind::Empty), words.map(Fr::into_bigint));
         for (at, piece) in grid.0.iter_mut().enumerate() {
@@ -142,29 +143,30 @@ impl Inventory {
         }
     }
 
-    /// However the piece faces.
+    /// The number of such pieces held, however `piece` faces.
     pub fn count(&self, piece: Piece) -> u8 {
         Self::slot(piece).map_or(0, |slot| self.0[slot])
     }
 
-    /// With `change` more of a piece. None if it cannot be held, or the count would be out of range.
+    /// Returns the inventory with `change` more of a piece, or `None` if that piece cannot be held
+    /// or its count would be out of range.
     pub fn with(mut self, piece: Piece, change: i8) -> Option<Self> {
         let count = &mut self.0[Self::slot(piece)?];
         *count = count.checked_add_signed(change).filter(|&count| count <= MOST_OF_A_PIECE)?;
         Some(self)
     }
 
-    /// The pieces of which it has any.
+    /// The pieces of which the inventory has at least one.
     pub fn pieces(self) -> impl Iterator<Item = Piece> + Clone {
         Self::catalogue().filter(move |&piece| self.count(piece) > 0)
     }
 
-    /// A byte for each count.
+    /// Packs the inventory into a byte for each count.
     pub fn code(self) -> u128 {
         self.0.iter().rev().fold(0, |high, &count| high << 8 | u128::from(count))
     }
 
-    /// None unless this is the code of an inventory.
+    /// Unpacks an inventory from its [`Self::code`], or returns `None` if that is no inventory's.
     pub fn from_code(code: u128) -> Option<Self> {
         let count = |piece| Some((code >> (8 * Self::slot(piece)?)) as i8);
         let inventory = Self::catalogue()
@@ -183,7 +185,7 @@ pub enum Misplaced {
     NoneLeft,
 }
 
-/// What an author publishes.
+/// A puzzle as its author publishes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Puzzle {
     /// The fixed pieces.

@@ -25,19 +25,20 @@ use super::{Colour, Grid, Inventory, Kind, Light, Piece, Puzzle, Side, Square};
 use crate::gadgets::bits::{bit, one_hot, pack, private_bits};
 use crate::{Builder, Statement, Wire};
 
-/// The statement, with its secret. Its inputs are the challenge, the grid's words and the inventory.
+/// The statement of the solution proof: a puzzle, with the secret attempt that solves it. Its
+/// inputs are the challenge, the grid's words and the inventory.
 #[derive(Clone)]
 pub struct Solution {
-    /// Binds the proof to its chain, contract, puzzle, role and payee.
+    /// The hash that binds the proof to its chain, contract, puzzle, role and payee.
     pub challenge: Fr,
-    /// What is solved.
+    /// The puzzle that is solved.
     pub puzzle: Puzzle,
     /// The puzzle's grid, with the solver's pieces on it.
     pub attempt: Grid,
 }
 
 impl Solution {
-    /// Some statement, from which to take the circuit's shape.
+    /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         let grid = Grid::of(Kind::Empty);
         Self {
@@ -47,7 +48,7 @@ impl Solution {
         }
     }
 
-    /// Ties the pieces to the puzzle.
+    /// Requires each piece to be one of the puzzle's fixed ones, or to come from its inventory.
     fn check_placing(&self, cs: &mut Builder<'_>, pieces: &[PieceWires]) {
         let (mut fixed, mut used) = (Vec::new(), Wire::default());
         for (square, piece) in Square::all().zip(pieces) {
@@ -127,7 +128,7 @@ fn byte(place: usize) -> Fr {
     Fr::from(256).pow([place as u64])
 }
 
-/// [`Grid::words`] in a circuit.
+/// Computes [`Grid::words`] in a circuit.
 fn words(codes: &[Wire]) -> impl Iterator<Item = Wire> {
     let word = |codes: &[Wire]| {
         codes.iter().rev().fold(Wire::default(), |high, code| high * (1 << Piece::BITS) + code)
@@ -142,7 +143,7 @@ fn oriented_optics() -> impl Iterator<Item = Piece> {
         .flat_map(|kind| Side::all().map(move |facing| Piece { facing, ..Piece::plain(kind) }))
 }
 
-/// By part, side entered and side left: which of [`oriented_optics`] send light that way.
+/// The [`oriented_optics`] that send light each way, by part, side entered and side left.
 static ROUTES: LazyLock<[[[Vec<usize>; 8]; 8]; 3]> = LazyLock::new(|| {
     Colour::PARTS.map(|part| {
         let mut routes: [[Vec<usize>; 8]; 8] = Default::default();
@@ -159,10 +160,10 @@ static ROUTES: LazyLock<[[[Vec<usize>; 8]; 8]; 3]> = LazyLock::new(|| {
 
 /// A piece in a circuit.
 struct PieceWires {
-    /// Exactly one of each is set.
+    /// A bit for each kind. Exactly one of these is set, and one of `facings`.
     kinds: Vec<Wire>,
     facings: Vec<Wire>,
-    /// Red, green and blue.
+    /// A bit each for red, green and blue.
     colour: Vec<Wire>,
 }
 
@@ -179,7 +180,7 @@ impl PieceWires {
         &self.kinds[kind as usize]
     }
 
-    /// [`Piece::code`].
+    /// Computes [`Piece::code`] in a circuit.
     fn code(&self) -> Wire {
         let number = |choices: &[Wire]| {
             choices.iter().zip(0u64..).map(|(choice, at)| choice * at).sum::<Wire>()
@@ -207,7 +208,8 @@ impl PieceWires {
                 .sum::<Wire>()
     }
 
-    /// For each of [`oriented_optics`], `factor` if this is it, and else zero.
+    /// Returns a wire for each of [`oriented_optics`]: `factor` if this piece is that optic, and
+    /// else zero.
     fn optics(&self, cs: &mut Builder<'_>, factor: &Wire) -> Vec<Wire> {
         const RULE: &str = "an optic works as it faces";
         let oriented = |kind| {
@@ -220,7 +222,8 @@ impl PieceWires {
         Kind::OPTICS.into_iter().flat_map(oriented).collect()
     }
 
-    /// The equations of this square, for the part of the light at this place in [`Colour::PARTS`].
+    /// Enforces the equations of this square, for the part of the light at this place in
+    /// [`Colour::PARTS`].
     fn pass_light(
         &self,
         cs: &mut Builder<'_>,

@@ -16,7 +16,7 @@ pub fn turn_factor(grid: &Grid) -> Fr {
     grid.words().into_iter().reduce(|hash, word| FACTOR.hash(hash, word)).unwrap_or_default()
 }
 
-/// The beams of one part of the light.
+/// The strengths of the beams of one part of the light.
 pub(super) struct Strengths<'a> {
     grid: &'a Grid,
     light: &'a Light,
@@ -24,7 +24,7 @@ pub(super) struct Strengths<'a> {
     factor: Fr,
     /// The beams with two lit feeders, through which light can come round to feed itself.
     merges: Vec<Beam>,
-    /// Their strengths, and then a source's.
+    /// The strength of each merge, and then that of a source.
     origins: Vec<Fr>,
 }
 

@@ -3,10 +3,10 @@
 use crate::gadgets::bits::{pack, private_bits};
 use crate::{Builder, Wire};
 
-/// The size of the hash that binds a proof to its place.
+/// The number of bits in the hash that binds a proof to its place.
 pub const TAG_BITS: usize = 128;
 
-/// The claim of `tag` and these bits, lowest first.
+/// Makes the claim the next public input: `tag` above these flags, of which the first is lowest.
 pub(super) fn claim(cs: &mut Builder<'_>, tag: u128, flags: &[Wire]) {
     let tag = pack(&private_bits(cs, "the tag", tag.into(), TAG_BITS));
     cs.output("the claim is true", &(tag * 256 + pack(flags)));

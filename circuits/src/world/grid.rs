@@ -5,9 +5,10 @@ use std::fmt;
 use crate::gadgets::bits::{is_zero, pack, unpack};
 use crate::{Builder, Wire};
 
-/// The rooms along each edge of the world.
+/// The number of rooms along each edge of the world.
 pub const SIDE: u8 = 1 << AXIS_BITS;
-/// The facts of a room: its doors in the order of [`Direction::ALL`], its content and its biome.
+/// The number of facts in a room: its doors in the order of [`Direction::ALL`], its content and its
+/// biome.
 pub const FACTS: usize = 6;
 const AXIS_BITS: usize = 5;
 /// Each coordinate of the hall's first room. The hall is one block.
@@ -24,10 +25,10 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// In the order of their numbers.
+    /// Every direction, in the order of their numbers.
     pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
-    /// The way back.
+    /// The direction that leads back.
     pub fn opposite(self) -> Self {
         Self::ALL[self as usize ^ 2]
     }
@@ -82,7 +83,7 @@ pub struct Position {
 }
 
 impl Position {
-    /// None outside the world.
+    /// The position in column `x` and row `y`, or `None` outside the world.
     pub fn new(x: i32, y: i32) -> Option<Self> {
         let axis = |value| u8::try_from(value).ok().filter(|&value| value < SIDE);
         Some(Self { x: axis(x)?, y: axis(y)? })
@@ -93,32 +94,32 @@ impl Position {
         Self { x: HALL + seat % 2, y: HALL + seat / 2 % 2 }
     }
 
-    /// Its column and row.
+    /// The room's column and row.
     pub fn coordinates(self) -> (i32, i32) {
         (self.x.into(), self.y.into())
     }
 
-    /// Its number, row by row.
+    /// The room's number, counted row by row.
     pub fn index(self) -> u16 {
         u16::from(self.y) << AXIS_BITS | u16::from(self.x)
     }
 
-    /// The first room of its 2x2 block, which has one biome.
+    /// The first room of this room's 2x2 block, which has one biome.
     pub fn block(self) -> Self {
         Self { x: self.x & !1, y: self.y & !1 }
     }
 
-    /// The room of its block with which it shares no wall.
+    /// The room of the same block that shares no wall with this one.
     pub fn diagonal(self) -> Self {
         Self { x: self.x ^ 1, y: self.y ^ 1 }
     }
 
-    /// Whether it is one of the hall's four rooms.
+    /// Whether this is one of the hall's four rooms.
     pub fn is_hall(self) -> bool {
         self.block() == Self::start(0)
     }
 
-    /// None at the world's edge.
+    /// The next room in `direction`, or `None` at the world's edge.
     pub fn beside(self, direction: Direction) -> Option<Self> {
         let (x, y) = self.coordinates();
         let (across, down) = [(0, -1), (1, 0), (0, 1), (-1, 0)][direction as usize];
@@ -134,7 +135,7 @@ impl Position {
         }
     }
 
-    /// The names of its facts. A door has the same name from both sides.
+    /// The numbers that name this room's facts. A door has the same name from both sides.
     pub fn fact_names(self) -> [u64; FACTS] {
         let [x, y] = [self.x, self.y].map(u64::from);
         NAME_OFFSETS.map(|offset| match offset {
@@ -144,7 +145,8 @@ impl Position {
     }
 }
 
-/// A name is a kind, a row and a column. Those reach 32, for the doors of the far edges.
+/// The weight of a row in a fact's name, which is a kind, a row and a column. Rows and columns
+/// reach 32, for the doors of the far edges.
 const ROW: u64 = 64;
 const DOOR_UP: u64 = 0;
 const DOOR_LEFT: u64 = ROW * ROW;
@@ -168,12 +170,12 @@ pub(super) struct PositionWires {
 impl PositionWires {
     pub const BITS: usize = 2 * AXIS_BITS;
 
-    /// From the bits of its index.
+    /// Makes a position from the bits of its index.
     pub fn of(bits: &[Wire]) -> Self {
         Self { x: bits[..AXIS_BITS].to_vec(), y: bits[AXIS_BITS..Self::BITS].to_vec() }
     }
 
-    /// From the two bits of a seat.
+    /// Makes the position at which a seat starts, from the seat's two bits.
     pub fn start(seat: &[Wire]) -> Self {
         let axis = |low: &Wire| {
             let high = (1..AXIS_BITS).map(|at| Wire::constant(HALL >> at & 1));
@@ -195,7 +197,8 @@ impl PositionWires {
         is_zero(cs, "the hall is where it is", &(self.block() - hall))
     }
 
-    /// `step` has one bit set, for one of [`Step::ALL`].
+    /// Returns the position after a step, and requires it to be in the world. `step` has one bit
+    /// set, for one of [`Step::ALL`].
     pub fn after(&self, cs: &mut Builder<'_>, step: &[Wire], start: &Self) -> Self {
         let [up, right, down, left, _, hall] = step else { panic!("there are six steps") };
         let mut axis = |here: &[Wire], start: &[Wire], change: Wire| {

@@ -6,17 +6,17 @@ use super::{Biome, Content, Room};
 use crate::gadgets::bits::pack;
 use crate::{Builder, Wire};
 
-/// A bit for each biome's key.
+/// The keys that an explorer holds, as a bit for each biome.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Keyring(u8);
 
 impl Keyring {
-    /// Whether it holds that biome's key.
+    /// Whether the key of `biome` is held.
     pub fn has(self, biome: Biome) -> bool {
         self.0 >> biome as u8 & 1 == 1
     }
 
-    /// Whether it holds all three.
+    /// Whether all three keys are held.
     pub fn is_full(self) -> bool {
         Biome::ALL.into_iter().all(|biome| self.has(biome))
     }
@@ -31,7 +31,7 @@ impl Keyring {
         self.is_full() && room.content == Content::Exit
     }
 
-    /// Its bits.
+    /// The keys as a number, with a bit for each biome.
     pub fn code(self) -> u8 {
         self.0
     }

@@ -19,10 +19,10 @@ pub enum Biome {
 }
 
 impl Biome {
-    /// In the order of their numbers.
+    /// Every biome, in the order of their numbers.
     pub const ALL: [Self; 3] = [Self::Moss, Self::Ember, Self::Tide];
 
-    /// Its name, and its key's.
+    /// The name of the biome, and of its key.
     pub fn name(self) -> &'static str {
         ["moss", "ember", "tide"][self as usize]
     }
@@ -31,22 +31,22 @@ impl Biome {
 /// What lies in a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
-    /// 12 rooms in 16.
+    /// The room is empty, as 12 in 16 are.
     Nothing,
-    /// The biome's key: 3 in 16.
+    /// The room holds its biome's key, as 3 in 16 do.
     Key,
-    /// 1 in 16.
+    /// The room holds an exit, as 1 in 16 does.
     Exit,
 }
 
 /// The six facts of a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Room {
-    /// Whether each is open, as 5 in 8 are, in the order of [`Direction::ALL`].
+    /// Whether each door is open, as 5 in 8 are, in the order of [`Direction::ALL`].
     pub doors: [bool; 4],
-    /// What lies in it.
+    /// What lies in the room.
     pub content: Content,
-    /// Its block's.
+    /// The biome of the room's block.
     pub biome: Biome,
 }
 
@@ -76,18 +76,19 @@ impl Room {
         }
     }
 
-    /// Whether that door is open.
+    /// Whether the door in `direction` is open.
     pub fn is_open(self, direction: Direction) -> bool {
         self.doors[direction as usize]
     }
 
-    /// From the lowest bit: four doors, two bits of content and two of biome.
+    /// Packs the room into a byte. From the lowest bit: four doors, two bits of content and two of
+    /// biome.
     pub fn code(self) -> u8 {
         let doors: u8 = (0..4).map(|at| u8::from(self.doors[at]) << at).sum();
         doors | (self.content as u8) << 4 | (self.biome as u8) << 6
     }
 
-    /// Each fact as a number.
+    /// Each of the room's facts as a number.
     pub fn values(self) -> [u8; FACTS] {
         let [up, right, down, left] = self.doors.map(u8::from);
         [up, right, down, left, self.content as u8, self.biome as u8]
@@ -113,7 +114,7 @@ impl Room {
 /// A [`Room`] in a circuit, as the bits of its code.
 pub(super) struct RoomWires {
     pub doors: [Wire; 4],
-    /// A key, and an exit.
+    /// A bit for a key, and one for an exit.
     pub content: [Wire; 2],
     pub biome: [Wire; 2],
 }

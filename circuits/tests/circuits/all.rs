@@ -38,7 +38,9 @@ const CHOSEN: [&str; 20] = [
     "the word",
 ];
 
-/// A sum of bits holds one field of a packed input. Were they any numbers, it could spill into the next.
+/// Checks that the first variable of each name cannot be changed, unless the prover is to choose
+/// it. A sum of bits holds one field of a packed input. Were they any numbers, it could spill into
+/// the next.
 fn bits_and_computed_values_are_fixed(statement: &dyn Statement) {
     let mut firsts = BTreeMap::new();
     let honest = trace(statement, &mut |at, name, value| {
@@ -64,7 +66,8 @@ fn free_inputs(statement: &dyn Statement) -> Vec<usize> {
     free.into_iter().filter(|&at| at <= circuit.inputs).map(|at| at - 1).collect()
 }
 
-/// Each module has the name of the one that holds the circuit's other tests.
+/// Makes the two tests of each circuit. Each module has the name of the one that holds the
+/// circuit's other tests.
 macro_rules! circuits {
     ($($module:ident: $($circuit:ident frees $free:expr),+;)+) => {$(
         mod $module {

@@ -14,7 +14,7 @@ fn word(text: &str) -> Word {
     text.parse().unwrap()
 }
 
-/// With few letters, so that they repeat.
+/// Makes a random word from only a few letters, so that they repeat.
 fn random_text(rng: &mut impl Rng) -> String {
     (0..rng.gen_range(3..=16)).map(|_| *b"abcyz".choose(rng).unwrap() as char).collect()
 }

@@ -123,8 +123,9 @@ fn random_piece(kind: Kind, rng: &mut impl Rng) -> Piece {
     )
 }
 
-/// Optics are put into the beams, so that light splits, merges and comes round. Then the targets
-/// and bombs are made to fit it, and half of the time one thing is changed.
+/// Makes a random puzzle and an attempt at it. Optics are put into the beams, so that light splits,
+/// merges and comes round. Then the targets and bombs are made to fit it, and half of the time one
+/// thing is changed.
 fn random_attempt(seed: u64) -> Solution {
     let rng = &mut rng(seed);
     let (width, height) = (rng.gen_range(2..=16), rng.gen_range(2..=16));

@@ -31,7 +31,7 @@ impl<F: Fn(&mut Builder<'_>)> Statement for Gadget<F> {
     }
 }
 
-/// A circuit's real matrices, which judge every witness in these tests.
+/// A circuit's real matrices, against which these tests check every witness.
 struct Judge(R1cs);
 
 impl Judge {

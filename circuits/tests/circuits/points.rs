@@ -5,7 +5,8 @@ use fogbound_circuits::{Fr, Statement, trace};
 
 use crate::Judge;
 
-/// `earlier` points come before the first quotient, each with two coordinates and three doublings.
+/// Checks that a statement refuses any quotient but the true one. `earlier` points come before the
+/// first quotient, each with two coordinates and three doublings.
 fn unblinding_has_one_result(statement: &dyn Statement, earlier: usize) {
     const POINT: &str = "a point is in the prime-order subgroup";
     let (first, [x, y]) = (earlier * (2 + 3 * 5), SubgroupPoint::GENERATOR.coordinates());

@@ -24,7 +24,7 @@ pub fn random_setup(kind: FleetKind, seed: u64) -> Setup {
     }
 }
 
-/// Forces each ship's column, row and direction.
+/// Lists the variables to force so that each ship has this column, row and direction.
 fn placing(ships: &[[i64; 3]]) -> Vec<(&'static str, usize, Fr)> {
     let names = ["a ship's column", "a ship's row", "a ship lies across or down"];
     let fields = ships

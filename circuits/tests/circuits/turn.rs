@@ -36,7 +36,8 @@ fn turn_after(mut board: Board, shots: &[Square], seed: u64) -> Turn {
     }
 }
 
-/// On the example board, whose ships lie across rows 1 to 5 from column A.
+/// A turn that receives the last of `shots` on the example board, whose ships lie across rows 1 to
+/// 5 from column A.
 pub fn example_turn(shots: &str) -> Turn {
     let shots: Vec<Square> = shots.split(' ').map(|name| name.parse().unwrap()).collect();
     turn_after(Setup::example().board, &shots, 0)
@@ -46,7 +47,8 @@ fn defeat() -> Turn {
     example_turn("A1 B1 C1 D1 E1 A2 B2 C2 D2 A3 B3 C3 A4 B4 C4 A5 B5")
 }
 
-/// A miss, a hit, a repeat, a sinking, a shot at a wreck, the last shot, and the first turn.
+/// One turn of each kind: a miss, a hit, a repeat, a sinking, a shot at a wreck, the last shot, and
+/// the first turn.
 fn every_kind_of_turn() -> Vec<Turn> {
     let mut turns = ["J10", "C1", "C1 C1", "A5 B5", "A5 B5 A5"].map(example_turn).to_vec();
     turns.push(defeat());

@@ -27,7 +27,7 @@ const MASK: u64 = (1 << 52) - 1;
 pub struct Ifma(());
 
 impl Ifma {
-    /// The back end, if this CPU has it.
+    /// Returns the back end, if this CPU has the instructions for it.
     pub fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512dq")
@@ -84,7 +84,7 @@ struct Words(__m512i);
 
 // SAFETY, for each block here and in `transposed`: a `Words` exists, so the CPU has the features.
 impl Words {
-    /// `word` in every lane. It takes `self` only as proof of the CPU.
+    /// Puts `word` in every lane. It takes `self` only as proof of the CPU.
     #[inline(always)]
     fn splat(self, word: u64) -> Self {
         Words(unsafe { _mm512_set1_epi64(word.cast_signed()) })
@@ -111,7 +111,7 @@ impl Words {
         Words(unsafe { _mm512_madd52lo_epu64(self.0, a.0, b.0) })
     }
 
-    /// Adds the high 52 bits of that product.
+    /// Adds the high 52 bits of the product of the factors' low 52 bits.
     #[inline(always)]
     fn add_high(self, a: Self, b: Self) -> Self {
         Words(unsafe { _mm512_madd52hi_epu64(self.0, a.0, b.0) })
@@ -122,13 +122,13 @@ impl Words {
         Words(unsafe { _mm512_and_si512(self.0, self.splat(MASK).0) })
     }
 
-    /// All above the low 52 bits, with its sign.
+    /// The bits above the low 52, with their sign.
     #[inline(always)]
     fn carry(self) -> Self {
         Words(unsafe { _mm512_srai_epi64::<52>(self.0) })
     }
 
-    /// `self >> RIGHT | high << LEFT`. A shift by 64 gives zero.
+    /// Computes `self >> RIGHT | high << LEFT`. A shift by 64 gives zero.
     #[inline(always)]
     fn splice<const RIGHT: u32, const LEFT: u32>(self, high: Self) -> Self {
         Words(unsafe {
@@ -218,7 +218,7 @@ impl<M: Modulus> Vector<M> {
         ]
     };
 
-    /// 2^-52 modulo p: (1 + p * (-1/p mod 2^52)) / 2^52.
+    /// The limbs of 2^-52 modulo p: (1 + p * (-1/p mod 2^52)) / 2^52.
     const OVER_2_52: [u64; 5] = {
         let inverse = (M::INV & MASK) as u128;
         let (mut limbs, mut sum, mut at) = ([0; 5], (1 + inverse * Self::P[0] as u128) >> 52, 0);
@@ -241,7 +241,7 @@ impl<M: Modulus> Vector<M> {
         Self(limbs, PhantomData)
     }
 
-    /// A reduced value fits 256 bits.
+    /// Repacks a reduced value, which fits 256 bits, into four 64-bit words.
     #[inline(always)]
     fn pack(self) -> [Words; 4] {
         let [a, b, c, d, e] = self.0;
@@ -258,7 +258,7 @@ impl<M: Modulus> Vector<M> {
         Self(limbs, PhantomData)
     }
 
-    /// `self + multiple * p`, plus and minus some values, limb by limb.
+    /// Computes `self + multiple * p`, plus and minus some values, limb by limb.
     #[inline(always)]
     fn combine(self, multiple: u64, plus: &[Self], minus: &[Self]) -> [Words; 5] {
         let mut limbs = self.0;
@@ -402,7 +402,8 @@ impl<M: Modulus> Lanes for Vector<M> {
         self.select(mask, negative).loose_sub(other)
     }
 
-    /// Two loose factors give less than 1.97p, and a loose and a reduced one less than 1.33p.
+    /// Multiplies and subtracts with one reduction. Two loose factors give less than 1.97p, and a
+    /// loose and a reduced one less than 1.33p.
     #[inline(always)]
     fn mul_sub<const K: usize>(self, other: Self, minus: [Self; K]) -> Self {
         Self::montgomery(add_product(self.less(minus), self.0, other.0))
@@ -413,7 +414,7 @@ impl<M: Modulus> Lanes for Vector<M> {
         Self::montgomery(add_squares(self.less(minus), [self.0]))
     }
 
-    /// Karatsuba's three products, and two reductions.
+    /// Multiplies complex numbers with Karatsuba's three products, and two reductions.
     ///
     /// The real part may be as low as -81p^2, so p * R, which is 84p^2, is added to it. The parts
     /// then come to less than 2.97p and 2.93p. With a reduced factor they are at least -27p^2 and
@@ -440,13 +441,14 @@ impl<M: Modulus> Lanes for Vector<M> {
         [real, Self::montgomery(add_product(imaginary, a.loose_add(b).0, c.loose_add(d).0))]
     }
 
-    /// All four factors are at most 6p, so both parts stay below 2.6p.
+    /// Squares a complex number with two products. All four factors are at most 6p, so both parts
+    /// stay below 2.6p.
     #[inline(always)]
     fn complex_square_sub<const K: usize>([a, b]: [Self; 2], minus: [[Self; K]; 2]) -> [Self; 2] {
         [a.loose_add(b).mul_sub(a.loose_sub(b), minus[0]), a.loose_add(a).mul_sub(b, minus[1])]
     }
 
-    /// The sum is at most 162p^2, which gives less than 2.93p.
+    /// Adds two squares with one reduction. The sum is at most 162p^2, which gives less than 2.93p.
     #[inline(always)]
     fn norm([a, b]: [Self; 2]) -> Self {
         Self::montgomery(add_squares(a.less([]), [a.0, b.0]))

@@ -19,7 +19,7 @@ pub use portable::Portable;
 #[cfg(test)]
 pub use software::Software;
 
-/// No back end has more lanes.
+/// The most lanes that any back end has.
 pub const MAX_WIDTH: usize = 8;
 
 /// One of BN254's two primes. The back ends' bounds rely on 2^253.5 < p < 2^253.6.
@@ -35,11 +35,12 @@ pub type Element<M> = Fp256<MontBackend<M, 4>>;
 #[repr(C, align(64))]
 pub struct Line(pub [[u64; 4]; 2]);
 
-/// A way to compute. Holding one shows that this CPU can.
+/// An implementation of field arithmetic. Holding a value of the type shows that this CPU can run
+/// it.
 pub trait Backend: Copy + Send + Sync + 'static {
     /// The number of lanes: a power of two.
     const WIDTH: usize;
-    /// This back end's Montgomery radix over arkworks' 2^256.
+    /// This back end's Montgomery radix, divided by arkworks' 2^256.
     const RADIX_RATIO: u64;
 
     /// One field element in each lane.
@@ -60,7 +61,7 @@ pub trait Backend: Copy + Send + Sync + 'static {
         (0..Self::RADIX_RATIO.ilog2()).fold(element, |value, _| value + value).0.0
     }
 
-    /// Lanes from arkworks' elements. This is for constants: it is not fast.
+    /// Fills the lanes from arkworks' elements. This is for constants: it is not fast.
     #[inline(always)]
     fn lanes<M: Modulus>(self, element: impl Fn(usize) -> Element<M>) -> Self::Lanes<M> {
         let mut lines = [Line::default(); MAX_WIDTH];
@@ -70,7 +71,7 @@ pub trait Backend: Copy + Send + Sync + 'static {
         self.gather::<M>(|lane| &lines[lane])[0]
     }
 
-    /// The inverse of each lane, unless one is zero.
+    /// Inverts each lane, or returns `None` if one is zero.
     #[inline(always)]
     fn invert<M: Modulus>(self, lanes: Self::Lanes<M>) -> Option<Self::Lanes<M>> {
         let mut lines = [Line::default(); MAX_WIDTH];
@@ -79,7 +80,7 @@ pub trait Backend: Copy + Send + Sync + 'static {
         Some(self.gather::<M>(|lane| &lines[lane])[0])
     }
 
-    /// A bit for each lane that is zero.
+    /// Returns a mask with a bit for each lane that is zero.
     #[inline(always)]
     fn zeros<M: Modulus>(self, lanes: Self::Lanes<M>) -> u32 {
         let mut lines = [Line::default(); MAX_WIDTH];
@@ -98,27 +99,27 @@ pub trait Lanes: Copy + Send + Sync {
     /// Swaps lanes with positions, in a square block.
     fn transpose(block: &mut [Self]);
 
-    /// `other` in the lanes whose bit is set in `mask`, and `self` in the rest.
+    /// Takes `other` in the lanes whose bit is set in `mask`, and `self` in the rest.
     fn select(self, mask: u32, other: Self) -> Self;
 
-    /// The negative in the lanes whose bit is set in `mask`.
+    /// Negates the lanes whose bit is set in `mask`.
     fn negate(self, mask: u32) -> Self;
 
     fn add(self, other: Self) -> Self;
 
     fn sub(self, other: Self) -> Self;
 
-    /// The product of a loose and a reduced factor, less up to two values. With nothing to
+    /// Multiplies a loose and a reduced factor, and subtracts up to two values. With nothing to
     /// subtract, both factors may be loose.
     fn mul_sub<const K: usize>(self, other: Self, minus: [Self; K]) -> Self;
 
-    /// Takes loose factors.
+    /// Multiplies two factors, which may be loose.
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
         self.mul_sub(other, [])
     }
 
-    /// The square of a reduced value, less up to two values.
+    /// Squares a reduced value, and subtracts up to two values.
     #[inline(always)]
     fn square_sub<const K: usize>(self, minus: [Self; K]) -> Self {
         self.mul_sub(self, minus)
@@ -130,35 +131,35 @@ pub trait Lanes: Copy + Send + Sync {
         self.negate(mask).sub(other)
     }
 
-    /// Gives a loose sum.
+    /// Adds, and gives a loose sum.
     #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only IFMA needs it"))]
     #[inline(always)]
     fn loose_add(self, other: Self) -> Self {
         self.add(other)
     }
 
-    /// Gives a loose difference.
+    /// Subtracts, and gives a loose difference.
     #[inline(always)]
     fn loose_sub(self, other: Self) -> Self {
         self.sub(other)
     }
 
-    /// [`Self::mul_sub`] for complex numbers.
+    /// Computes [`Self::mul_sub`] for complex numbers.
     fn complex_mul_sub<const K: usize>(
         left: [Self; 2],
         right: [Self; 2],
         minus: [[Self; K]; 2],
     ) -> [Self; 2];
 
-    /// [`Self::square_sub`] for a complex number.
+    /// Computes [`Self::square_sub`] for a complex number.
     fn complex_square_sub<const K: usize>(value: [Self; 2], minus: [[Self; K]; 2]) -> [Self; 2];
 
-    /// The sum of two squares, of values that may be loose.
+    /// Adds the squares of two values, which may be loose.
     fn norm(pair: [Self; 2]) -> Self;
 }
 
-/// A stored value as the element of arkworks that has the same digits. It is `RADIX_RATIO` times
-/// the element that the value stands for.
+/// Reads a stored value as the element of arkworks that has the same digits. That is `RADIX_RATIO`
+/// times the element that the value stands for.
 #[inline]
 pub fn as_element<M: Modulus>(reduced: [u64; 4]) -> Element<M> {
     let mut integer = BigInt(reduced);

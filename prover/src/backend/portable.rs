@@ -72,7 +72,7 @@ fn choose(condition: bool, yes: Limbs, no: Limbs) -> Limbs {
     [pick(0), pick(1), pick(2), pick(3)]
 }
 
-/// `sum + limbs * factor`, with the fifth limb apart.
+/// Computes `sum + limbs * factor`, with the fifth limb apart.
 #[inline(always)]
 fn multiply_add(mut sum: Limbs, limbs: Limbs, factor: u64) -> (Limbs, u64) {
     let mut carry = 0;
@@ -102,13 +102,13 @@ impl<M: Modulus> Single<M> {
         self
     }
 
-    /// From below 4p to below 2p.
+    /// Reduces a value from below 4p to below 2p.
     #[inline(always)]
     fn reduced(limbs: Limbs) -> Self {
         Self::not_negative(sub(limbs, Self::TWO_P))
     }
 
-    /// From a signed value within 2p of zero, which is less than 2^255, to at most 2p.
+    /// Takes a signed value within 2p of zero, which is less than 2^255, to one from 0 to 2p.
     #[inline(always)]
     fn not_negative(limbs: Limbs) -> Self {
         let sign = (limbs[3].cast_signed() >> 63).cast_unsigned();
@@ -116,8 +116,8 @@ impl<M: Modulus> Single<M> {
         Self::new(add(limbs, [a & sign, b & sign, c & sign, d & sign]))
     }
 
-    /// The sum of `N` products, over R. Each round's value stays below (2N + 1)p, which for
-    /// N <= 2 fits four limbs, and the result is below (0.76N + 1)p.
+    /// Computes the sum of `N` products, divided by R. Each round's value stays below (2N + 1)p,
+    /// which for N <= 2 fits four limbs, and the result is below (0.76N + 1)p.
     #[inline(always)]
     fn dot<const N: usize>(left: [Limbs; N], right: [Limbs; N]) -> Limbs {
         // The compiler would not unroll a loop over the four rounds.

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha20Rng;
 
 use super::*;
 
-/// Stored values from 0 to `bound` times p, with long runs of equal bits to provoke carries.
+/// Draws a stored value from 0 to `bound` times p, with long runs of equal bits to provoke carries.
 fn stored<M: Modulus>(bound: u64, rng: &mut ChaCha20Rng) -> [u64; 4] {
     let power = Element::<M>::from(2).pow([rng.gen_range(0..254)]);
     let (one, random) = (Element::<M>::ONE, Element::<M>::rand(rng));

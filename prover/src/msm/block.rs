@@ -11,7 +11,7 @@ use super::lists::Entry;
 use super::points::Points;
 use crate::backend::{Backend, Line, MAX_WIDTH};
 
-/// A list, or a part of one.
+/// A run of entries: a list, or a part of one.
 #[derive(Clone, Copy, Default)]
 pub struct Piece {
     pub start: u32,
@@ -29,7 +29,7 @@ pub struct Block<'a, G, B> {
 struct Columns {
     entries: Vec<Entry>,
     stride: usize,
-    /// For each step, the pieces that take part.
+    /// The number of pieces that take part in each step.
     active: Vec<usize>,
     lanes: usize,
 }
@@ -58,7 +58,7 @@ impl Columns {
         Self { entries, stride, active, lanes: B::WIDTH }
     }
 
-    /// A step's entries for whole vectors, and how many of them are real.
+    /// Returns a step's entries, padded to whole vectors, and how many of them are real.
     fn get(&self, step: usize) -> (&[Entry], usize) {
         let Some(&active) = self.active.get(step) else { return (&[], 0) };
         (&self.entries[step * self.stride..][..active.next_multiple_of(self.lanes)], active)
@@ -155,7 +155,7 @@ impl<G: Group, B: Backend> Block<'_, G, B> {
         }
     }
 
-    /// A point for each lane, and the lanes in which it is to be negated.
+    /// Loads a point for each lane, and returns them with a mask of the lanes to negate.
     #[inline(always)]
     fn load(&self, entries: &[Entry]) -> ([G::Coordinate<B>; 2], u32) {
         let entries = &entries[..B::WIDTH];

@@ -19,15 +19,16 @@ use super::points::Points;
 use super::sums::Sums;
 use crate::backend::Backend;
 
-/// Rows whose doublings are held together: 4 MB of G1 for full-width weights.
+/// The number of rows whose doublings are held together: 4 MB of G1 for full-width weights.
 const ROWS_AT_ONCE: usize = 256;
-/// Bounds the memory that very long rows take.
+/// The most terms summed together, which bounds the memory that very long rows take.
 const TERMS_AT_ONCE: usize = 1 << 14;
 
 /// A point, and its `(weight, column)` terms.
 pub type Row<'a, G> = (Affine<G>, &'a [(Fr, usize)]);
 
-/// For each column, the sum of its weights times their rows' points. `done` hears of finished terms.
+/// Returns, for each column, the sum of its weights times their rows' points. `done` is called with
+/// each number of finished terms.
 pub fn sum_columns<G: Group, B: Backend>(
     backend: B,
     rows: &[Row<'_, G>],
@@ -78,7 +79,8 @@ fn sum_some_rows<G: Group, B: Backend>(
     terms.chunks(TERMS_AT_ONCE).flat_map(sum).collect()
 }
 
-/// Takes entries in the order of their columns, and leaves out sums that are the identity.
+/// Sums each column's entries, which come in the order of their columns. It leaves out sums that
+/// are the identity.
 fn sum_by_column<G: Group, B: Backend>(
     points: &Points<G, B>,
     terms: impl Iterator<Item = (usize, impl Iterator<Item = Entry>)>,
@@ -93,7 +95,8 @@ fn sum_by_column<G: Group, B: Backend>(
     sums.iter().map(|(list, place)| (columns[list], sums.points.get(place as usize))).collect()
 }
 
-/// The bits to add and the bits to subtract. Small negative weights are common, and stay short.
+/// Splits a weight into its non-adjacent form: the bits to add and the bits to subtract. Small
+/// negative weights are common, and stay short.
 fn signed_bits(weight: Fr) -> [U256; 2] {
     let [positive, negative] = [weight, -weight].map(|w| U256::from_limbs(w.into_bigint().0));
     let size = positive.min(negative);

@@ -5,16 +5,16 @@ use std::ops::Range;
 use super::Scalar;
 use super::lists::{Entry, Source};
 
-/// A scalar's 254 bits, and one for the last digit's carry.
+/// The number of bits that digits cover: a scalar's 254, and one for the last digit's carry.
 const BITS: usize = 255;
 const BATCH: usize = 64;
 
 /// How scalars are cut up.
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
-    /// The bits in a digit.
+    /// The number of bits in a digit.
     pub width: usize,
-    /// The sets of buckets.
+    /// The number of sets of buckets.
     pub sets: usize,
 }
 
@@ -34,12 +34,12 @@ impl Plan {
         BITS.div_ceil(self.width)
     }
 
-    /// The points in the table for each base.
+    /// The number of points in the table for each base.
     pub fn rows(self) -> usize {
         self.digits().div_ceil(self.sets)
     }
 
-    /// One for each size of digit, from 1 to half the radix.
+    /// The number of buckets in a set: one for each size of digit, from 1 to half the radix.
     pub fn buckets(self) -> usize {
         1 << (self.width - 1)
     }
@@ -91,7 +91,7 @@ impl Source for Digits<'_> {
 /// Some scalars, doubled and limb by limb, so that the compiler cuts them with vector instructions.
 struct Batch {
     limbs: [[u64; BATCH]; 5],
-    /// The first point of each one's table.
+    /// The entry for the first point in each scalar's table.
     entries: [Entry; BATCH],
     count: usize,
 }

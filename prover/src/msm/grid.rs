@@ -8,7 +8,8 @@ use super::lists::{Entry, Lists, Source};
 use super::sums::Sums;
 use crate::backend::Backend;
 
-/// For each of `sets` sets of buckets and each bit of a digit, the buckets in which it is set.
+/// Sums, for each of `sets` sets of buckets and each bit of a digit, the buckets in which that bit
+/// is set.
 pub fn sum_by_bit<G: Group, B: Backend>(
     buckets: &Sums<G, B>,
     width: usize,
@@ -31,7 +32,7 @@ impl Grid {
         1 << self.low
     }
 
-    /// The columns, and then the rows.
+    /// The number of columns and rows together. The columns are numbered first.
     fn lines(self) -> usize {
         self.columns() + (1 << (self.width - self.low))
     }

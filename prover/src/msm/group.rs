@@ -35,20 +35,20 @@ pub trait Group: SWCurveConfig<ScalarField = ark_bn254::Fr> {
     /// Stores one point for each lane.
     fn scatter<B: Backend>(point: [Self::Coordinate<B>; 2], lines: &mut [Line]);
 
-    /// Reduced, and zero exactly where the loose `run` is.
+    /// Returns a reduced value that is zero exactly where the loose `run` is.
     fn size<B: Backend>(run: Self::Coordinate<B>) -> Base<B>;
 
-    /// `x + amount`.
+    /// Computes `x + amount`.
     fn shifted<B: Backend>(x: Self::Coordinate<B>, amount: Base<B>) -> Self::Coordinate<B>;
 
-    /// Takes a loose rise and run.
+    /// Begins the slope of a loose rise and run, and multiplies the run into `product`.
     fn defer<B: Backend>(
         rise: Self::Coordinate<B>,
         run: Self::Coordinate<B>,
         product: &mut Base<B>,
     ) -> Self::Deferred<B>;
 
-    /// The slope, given the same run again.
+    /// Finishes a slope, given the same run again, and takes that run out of `inverse`.
     fn resolve<B: Backend>(
         slope: &Self::Deferred<B>,
         run: Self::Coordinate<B>,
@@ -67,7 +67,8 @@ pub trait Coordinate: Copy {
     fn square_sub<const K: usize>(self, minus: [Self; K]) -> Self;
 }
 
-/// An element of the base field for `DEGREE` 1. For 2, a complex number: -1 has no root in Fq.
+/// A coordinate as its parts. For `DEGREE` 1 it is an element of the base field, and for 2 a
+/// complex number, since -1 has no root in Fq.
 #[derive(Clone, Copy)]
 pub struct Parts<L, const DEGREE: usize>([L; DEGREE]);
 
@@ -198,7 +199,8 @@ impl Group for g1::Config {
     }
 }
 
-/// rise/run is `rise * conj(run) / norm(run)`, so the shared inversion stays in the base field.
+/// A slope in G2 that waits for the inversion. rise/run is `rise * conj(run) / norm(run)`, so the
+/// shared inversion stays in the base field.
 #[derive(Clone, Copy)]
 pub struct ComplexSlope<L> {
     numerator: [L; 2],
@@ -283,7 +285,7 @@ pub fn sum_x<C: Coordinate>(slope: C, x: C, other_x: C) -> C {
     slope.square_sub([x, other_x])
 }
 
-/// The y of that sum, from one of the two points.
+/// The y of the sum of two points on a line with this slope, from one of them and the sum's x.
 #[inline(always)]
 pub fn sum_y<C: Coordinate>(slope: C, [x, y]: [C; 2], sum_x: C) -> C {
     slope.mul_sub(x.loose_sub(sum_x), y)

@@ -8,13 +8,13 @@ pub struct Lists {
     bounds: Vec<u32>,
 }
 
-/// Something that can tell, twice over, which entries go into which lists.
+/// A producer of entries, which can tell twice over which of them go into which lists.
 pub trait Source {
     fn each(&self, put: impl FnMut(usize, Entry));
 }
 
 impl Lists {
-    /// A counting sort.
+    /// Sorts the entries of `source` into `count` lists, by a counting sort.
     #[inline(always)]
     pub fn collect(count: usize, source: &impl Source) -> Self {
         let mut bounds = vec![0; count + 1];

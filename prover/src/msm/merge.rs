@@ -11,8 +11,8 @@ use ark_ec::short_weierstrass::{Projective, SWCurveConfig};
 
 use super::columns::Row;
 
-/// Gives rows with the same sums by column. Rows whose terms are equal, or differ only in their
-/// sign, become one.
+/// Returns fewer rows with the same sums by column. Rows whose terms are equal, or differ only in
+/// their sign, become one.
 pub fn merge_rows<'a, G: SWCurveConfig>(rows: &[Row<'a, G>]) -> Vec<Row<'a, G>> {
     let mut alone = Vec::new();
     let mut sums: Vec<Projective<G>> = Vec::new();

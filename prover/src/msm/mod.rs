@@ -33,10 +33,10 @@ use crate::backend::{Backend, Line};
 /// A scalar as an integer below the group's order.
 pub type Scalar = BigInt<4>;
 
-/// Sets of buckets are filled together until they have this many.
+/// The number of buckets up to which sets of them are filled together.
 const BUCKETS_AT_ONCE: usize = 8192;
 
-/// Bases, ready to be multiplied.
+/// The fixed points of a multi-scalar multiplication, ready to be multiplied.
 pub struct Bases<G, B> {
     table: Points<G, B>,
     plan: Plan,
@@ -45,7 +45,7 @@ pub struct Bases<G, B> {
 }
 
 impl<G: Group, B: Backend> Bases<G, B> {
-    /// Bases without a table.
+    /// Prepares bases, without a table.
     pub fn new<'a>(backend: B, bases: impl Iterator<Item = &'a Affine<G>> + Clone) -> Self {
         let present = (0..).zip(bases).filter(|(_, base)| !base.is_zero());
         let scalar_at: Vec<u32> = present.clone().map(|(at, _)| at).collect();
@@ -53,13 +53,14 @@ impl<G: Group, B: Backend> Bases<G, B> {
         Self { table, plan: Plan::best(scalar_at.len(), 1), scalar_at }
     }
 
-    /// The size of the best table with at most `rows` points for each base.
+    /// The bytes of the best table with at most `rows` points for each base.
     pub fn table_bytes(&self, rows: usize) -> usize {
         let bases = self.scalar_at.len();
         bases * (Plan::best(bases, rows).rows() * G::DEGREE * size_of::<Line>() + size_of::<u32>())
     }
 
-    /// These bases, which have no table yet, with that one.
+    /// Builds the best table with at most `rows` points for each base. These bases must have none
+    /// yet.
     pub fn with_table(&self, rows: usize) -> Self {
         let plan = Plan::best(self.scalar_at.len(), rows);
         let table = self.table.multiples(plan.rows(), plan.width * plan.sets);
@@ -78,7 +79,7 @@ impl<G: Group, B: Backend> Bases<G, B> {
         by_bit.iter().rev().fold(Projective::ZERO, |sum, point| sum.double() + point)
     }
 
-    /// For some sets of buckets, the point that each bit of their digits weighs.
+    /// Returns, for some sets of buckets, the point that each bit of their digits weighs.
     fn sum_by_bit(&self, scalars: &[Scalar], sets: std::ops::Range<usize>) -> Vec<Affine<G>> {
         let (width, count) = (self.plan.width, sets.len());
         let digits = Digits { plan: self.plan, scalar_at: &self.scalar_at, scalars, sets };

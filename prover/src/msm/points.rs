@@ -8,14 +8,14 @@ use rayon::prelude::*;
 use super::group::{Coordinate, Group, sum_x, sum_y};
 use crate::backend::{Backend, Lanes, Line, MAX_WIDTH};
 
-/// Points doubled with one inversion.
+/// The number of points that are doubled with one inversion.
 const BATCH: usize = 1024;
 
 /// Affine points in a back end's stored form. None is the identity.
 pub struct Points<G, B> {
     pub lines: Vec<Line>,
     pub backend: B,
-    /// Turns stored digits back into arkworks' elements.
+    /// The factor that turns stored digits back into arkworks' elements.
     scale: Fq,
     group: PhantomData<G>,
 }
@@ -40,7 +40,7 @@ impl<G: Group, B: Backend> Points<G, B> {
         Self { lines, backend, scale, group: PhantomData }
     }
 
-    /// Room for `count` points, which the caller must fill.
+    /// Makes room for `count` points, which the caller must fill.
     pub fn blank(&self, count: usize) -> Self {
         Self { lines: vec![Line::default(); count * G::DEGREE], ..*self }
     }
@@ -53,7 +53,8 @@ impl<G: Group, B: Backend> Points<G, B> {
         G::point(&self.lines[index * G::DEGREE..], self.scale)
     }
 
-    /// Each point `rows` times in a row, doubled `shift` times from one to the next.
+    /// Builds a table that has each point `rows` times in a row, doubled `shift` times from one to
+    /// the next.
     pub fn multiples(&self, rows: usize, shift: usize) -> Self {
         let mut table = self.blank(self.len() * rows);
         let sources = self.lines.par_chunks(BATCH * G::DEGREE);

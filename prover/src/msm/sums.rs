@@ -11,9 +11,10 @@ use super::lists::Lists;
 use super::points::Points;
 use crate::backend::Backend;
 
-/// The lists of G1 in a block: enough to make the inversion cheap, few enough for the L2 cache.
+/// The number of G1 lists in a block: enough to make the inversion cheap, few enough for the L2
+/// cache.
 const BLOCK: usize = 2048;
-/// Marks a sum that is the identity.
+/// The place that marks a sum as the identity.
 const NOTHING: u32 = u32::MAX;
 
 /// The sum of each list.
@@ -71,14 +72,15 @@ impl<G: Group, B: Backend> Sums<G, B> {
     }
 }
 
-/// A step costs an inversion however few lists it has. So pieces are short enough to fill a block,
-/// and not much longer than most lists.
+/// Chooses the most entries that a piece may have. A step costs an inversion however few lists it
+/// has. So pieces are short enough to fill a block, and not much longer than most lists.
 fn piece_limit(lists: &Lists) -> u32 {
     let (total, filled) = (lists.entries.len(), lists.spans().filter(|span| span.1 > 0).count());
     (total / (BLOCK / 2)).min(2 * total / filled.max(1) + 8).clamp(4, 256) as u32
 }
 
-/// The pieces, longest first; and where each went, in the order of the lists.
+/// Cuts the lists into pieces. Returns those, longest first, and where each went, in the order of
+/// the lists.
 fn cut_and_sort(lists: &Lists, limit: u32) -> (Vec<Piece>, Vec<u32>) {
     let mut pieces = Vec::with_capacity(lists.len());
     let mut next = vec![0; limit as usize + 1];

@@ -43,7 +43,8 @@ fn distinct<G: Group>(count: usize, rng: &mut ChaCha20Rng) -> Vec<Affine<G>> {
     Projective::normalize_batch(&(0..count).map(next).collect::<Vec<_>>())
 }
 
-/// Random; all zero, one, maximal or otherwise equal; bits; and a mix with every digit's edges.
+/// Makes sets of scalars: random; all zero, one, maximal or otherwise equal; bits; and a mix with
+/// every digit's edges.
 fn scalar_sets(count: usize, rng: &mut ChaCha20Rng) -> Vec<Vec<Fr>> {
     let mut sets: Vec<_> =
         [Fr::ZERO, Fr::ONE, -Fr::ONE, Fr::rand(rng)].map(|all| vec![all; count]).into();

@@ -26,7 +26,7 @@ impl Project {
         self.folder.path().join(name).display().to_string()
     }
 
-    /// What `fog-prove` printed, or its error.
+    /// Runs `fog-prove`, and returns what it printed, or its error.
     fn prove(&self, arguments: &str) -> Result<String, String> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fog-prove"));
         let run = command.args(arguments.split(' ')).current_dir(&self.folder).output().unwrap();

@@ -6,7 +6,8 @@ use fogbound_prover::{Options, Prover, TableBudget};
 
 use crate::{circuit, rng};
 
-/// `prove` verifies with arkworks. Equal randomness must also give equal proofs, whatever the options.
+/// Checks that equal randomness gives equal proofs, whatever the options. `prove` verifies each
+/// with arkworks.
 #[test]
 fn every_choice_of_options_gives_the_same_valid_proof() {
     let sizes = [0, 1, 2, 7, 8, 9, 28, 29, 30, 59, 60, 61, 62, 63, 64, 200, 515, 1500];
@@ -36,7 +37,8 @@ fn the_number_of_threads_changes_nothing() {
     assert!(proofs[0] == proofs[1] && proofs[1] == proofs[2]);
 }
 
-/// Without blinding, A and B would be functions of the witness, against which a guess could be tested.
+/// Checks that proofs are blinded. Without blinding, A and B would be functions of the witness,
+/// against which a guess could be tested.
 #[test]
 fn a_proof_does_not_confirm_a_guessed_witness() {
     use ark_bn254::{Bn254, G2Projective};

@@ -13,7 +13,8 @@ use super::powers::TAU_G1;
 use super::{Hash, Powers, overrun};
 use crate::evm::{g1, g2};
 
-/// snarkjs hashes H points in whole chunks of this many, so a larger domain has one point too many.
+/// The size of snarkjs's chunks of H points. snarkjs hashes H points in whole chunks of this many,
+/// so a larger domain has one point too many.
 const CHUNK: usize = 1 << 14;
 
 /// Hashes `key` as it was before any contribution, when its L points were `first_l`.

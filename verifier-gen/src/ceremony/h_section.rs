@@ -33,7 +33,8 @@ pub enum Top {
     Zero,
 }
 
-/// Compares the section under plain random weights with each whole section that it may be.
+/// Checks the H section, by comparing its sum under random weights with that of each whole section
+/// that it may be.
 pub fn check(key: &ProvingKey, powers: &Powers) -> Result<Top, CeremonyError> {
     let (points, delta) = (&key.points.h_query, key.points.vk.delta_g2);
     let size = points.len();

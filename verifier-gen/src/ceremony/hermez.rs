@@ -8,7 +8,7 @@ use crate::R1cs;
 
 const SMALLEST: u32 = 8;
 
-/// From power 8 to power 28.
+/// The digests of the published files, from power 8 to power 28.
 const DIGESTS: [&str; 21] = [
     "d6a8fb3a04feb600096c3b791f936a578c4e664d262e4aa24beed1b7a9a96aa5eb72864d628db247e9293384b74b36ffb52ca8d148d6e1b8b51e279fdf57b583",
     "94f108a80e81b5d932d8e8c9e8fd7f46cf32457e31462deeeef37af1b71c2c1b3c71fb0d9b59c654ec266b042735f50311f9fd1d4cadce47ab234ad163157cb5",
@@ -33,34 +33,34 @@ const DIGESTS: [&str; 21] = [
     "55c77ce8562366c91e7cda394cf7b7c15a06c12d8c905e8b36ba9cf5e13eb37d1a429c589e8eaba4c591bc4b88a0e2828745a53e170eac300236f5c1a326f41a",
 ];
 
-/// One of the published files.
+/// One of the `.ptau` files that the Hermez ceremony published.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Published {
     power: u32,
 }
 
 impl Published {
-    /// The smallest that serves `circuit`.
+    /// The smallest published file that serves `circuit`.
     pub fn for_circuit(circuit: &R1cs) -> Self {
         Self { power: circuit.domain_size().ilog2().max(SMALLEST) }
     }
 
-    /// It serves circuits of up to two to this power rows.
+    /// The file's power: it serves circuits of up to two to this power rows.
     pub fn power(self) -> u32 {
         self.power
     }
 
-    /// Its name. A circuit never needs power 28, whose name has no number.
+    /// The file's name. A circuit never needs power 28, whose name has no number.
     pub fn file_name(self) -> String {
         format!("powersOfTau28_hez_final_{:02}.ptau", self.power)
     }
 
-    /// Where it is published.
+    /// The address at which the file is published.
     pub fn url(self) -> String {
         format!("https://circom.info/{}", self.file_name())
     }
 
-    /// About how large it is.
+    /// The file's approximate size in bytes.
     pub fn bytes(self) -> u64 {
         (1152 << self.power) + 83_000
     }

@@ -45,7 +45,7 @@ impl fmt::Display for Hash {
 impl FromStr for Hash {
     type Err = &'static str;
 
-    /// Takes the spaces and line breaks with which snarkjs prints a hash.
+    /// Parses hex digits, and takes the spaces and line breaks with which snarkjs prints a hash.
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let digits: String = text.split_whitespace().collect();
         const_hex::decode_to_array(digits).map(Self).map_err(|_| "expected 128 hex digits")

@@ -63,7 +63,7 @@ impl Mul for Digits {
     }
 }
 
-/// The 64 bytes of `junk`, less `point`, by the formula mmadd-2007-bl.
+/// Subtracts `point` from the 64 bytes of `overrun`, read as a point, by the formula mmadd-2007-bl.
 pub fn difference(junk: &[u8], point: G1Affine) -> G1Affine {
     let [x1, y1] = [&junk[..32], &junk[32..]].map(|bytes| Digits(U256::from_le_slice(bytes)));
     let (h, r) = (Digits::of(point.x) - x1, (Digits::of(-point.y) - y1).twice());

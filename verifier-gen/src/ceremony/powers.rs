@@ -68,7 +68,7 @@ impl Powers {
         Ok(Self { file: Mutex::new(Box::new(file)), index, power, digest })
     }
 
-    /// It serves circuits of up to two to this power rows.
+    /// The file's power: it serves circuits of up to two to this power rows.
     pub fn power(&self) -> u32 {
         self.power
     }
@@ -124,7 +124,8 @@ impl Powers {
         Reader { section, rest }.points(count)
     }
 
-    /// What lies where one more power in G1 would be, if the file has just `count` of them.
+    /// The bytes that lie where one more power in G1 would be, if the file has just `count` of
+    /// them.
     pub(super) fn bytes_after(&self, count: usize) -> Result<Option<Vec<u8>>, FormatError> {
         let (span, size) = (self.index.span(TAU_G1)?, 2 * Fq::BYTES);
         let is_last = span.end - span.start == (count * size) as u64;

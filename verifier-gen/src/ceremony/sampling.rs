@@ -10,12 +10,12 @@ use rand_chacha::ChaCha20Rng;
 pub struct Sampler(ChaCha20Rng);
 
 impl Sampler {
-    /// The key of the stream is the first eight big-endian words of `hash`.
+    /// Seeds a stream, whose key is the first eight big-endian words of `hash`.
     pub fn new(hash: &[u8]) -> Self {
         Self(ChaCha20Rng::from_seed(std::array::from_fn(|at| hash[at ^ 3])))
     }
 
-    /// The digits drawn are taken to be in Montgomery form.
+    /// Draws a field element. The digits drawn are taken to be in Montgomery form.
     pub fn element<M: MontConfig<4>>(&mut self) -> Fp256<MontBackend<M, 4>> {
         loop {
             let mut limbs = [(); 4].map(|()| self.0.next_u64().rotate_left(32));

@@ -16,11 +16,12 @@ use super::CeremonyError;
 use super::start::Bases;
 use super::transcript::same_ratio;
 
-/// The cofactor of G2 has the prime 10,069, so one random sum hides a point outside the subgroup
-/// with odds of 2^-13. This many independent sums make that 2^-131.
+/// The number of random sums that test the B2 section for points outside the subgroup. The cofactor
+/// of G2 has the prime 10,069, so one random sum hides a point outside the subgroup with odds of
+/// 2^-13. This many independent sums make that 2^-131.
 const SUBGROUP_SUMS: usize = 10;
 
-/// The parts of the work that [`check`] reports.
+/// The number of parts of the work that [`check`] reports.
 pub const PARTS: usize = 2;
 
 /// Checks the A, B1, B2, IC and L sections of `key`, whose matrices and lengths are known to be right.
@@ -79,7 +80,8 @@ fn mixed_points_follow(
     is_divided_by(key.points.vk.delta_g2, sum(&key.points.l_query, private), first_l)
 }
 
-/// Whether all `points` are in G2's subgroup, and their sum has the logarithm of `twin`.
+/// Whether all `points` are in G2's subgroup, and their weighted sum has the logarithm of
+/// `sum_in_g1`.
 fn is_twin_in_g2(points: &[G2Affine], weights: &[Fr], twin: G1Projective) -> bool {
     let rng = &mut rand::thread_rng();
     let short_weights: [Vec<Fr>; SUBGROUP_SUMS] =
@@ -117,7 +119,7 @@ pub fn sum(points: &[G1Affine], weights: &[Fr]) -> G1Projective {
     sum
 }
 
-/// Independent weights of 128 bits, which the maker of a key cannot foresee.
+/// Draws independent weights of 128 bits, which the maker of a key cannot foresee.
 pub fn random_weights(count: usize) -> Vec<Fr> {
     let rng = &mut rand::thread_rng();
     (0..count).map(|_| Fr::from(rng.r#gen::<u128>())).collect()

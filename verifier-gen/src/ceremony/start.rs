@@ -12,7 +12,7 @@ use super::{CeremonyError, Powers, Transcript, VerifiedKey, transcript};
 use crate::R1cs;
 use crate::progress::{self, Report};
 
-/// The key before any contribution, with delta = 1. Anyone can forge its proofs.
+/// Derives a circuit's key before any contribution, with delta = 1. Anyone can forge its proofs.
 pub fn start(
     circuit: &R1cs,
     powers: &Powers,

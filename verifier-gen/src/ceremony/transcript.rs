@@ -28,9 +28,9 @@ const BEACON_VALUE: u8 = 3;
 /// Public randomness, such as the hash of a block that was announced beforehand.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Beacon {
-    /// 1 to 255 bytes.
+    /// The random value, of 1 to 255 bytes.
     pub value: Vec<u8>,
-    /// It is hashed two to this power times: 10 or more.
+    /// The base-2 logarithm of the number of times that the value is hashed: 10 or more.
     pub power: u8,
 }
 
@@ -39,7 +39,7 @@ impl Beacon {
         2u64.saturating_pow(self.power.into())
     }
 
-    /// The factor of delta, and the point that proves knowledge of it.
+    /// Derives the beacon's factor of delta, and the point that proves knowledge of it.
     pub(super) fn draw(&self, report: Report<'_>) -> (Fr, G1Affine) {
         let count = progress::counter(report, "hashing a beacon", self.iterations() as usize);
         let mut hash = Sha256::digest(&self.value);
@@ -57,21 +57,23 @@ impl Beacon {
 /// One step of a ceremony, which multiplied delta by a secret x.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Contribution {
-    /// What the file calls it. No hash covers this, so anyone can change it.
+    /// The name that the file gives this contribution. No hash covers this, so anyone can change
+    /// it.
     pub name: String,
-    /// Where x came from, if it is no secret.
+    /// The beacon that x came from, if x is no secret.
     pub beacon: Option<Beacon>,
     pub(super) delta_after: G1Affine,
-    /// A point, and x times that.
+    /// A point, and x times that point.
     pub(super) witness: [G1Affine; 2],
     /// The hash of all that came before, and of `witness`.
     pub(super) challenge: Hash,
-    /// x times the point of G2 that `challenge` gives.
+    /// The point of G2 that `challenge` gives, times x.
     pub(super) response: G2Affine,
 }
 
 impl Contribution {
-    /// What its contributor was shown. It covers the circuit and all earlier contributions.
+    /// The hash that the contributor was shown. It covers the circuit and all earlier
+    /// contributions.
     pub fn hash(&self) -> Hash {
         Hash(Blake2b512::digest(self.hashed_bytes()).into())
     }
@@ -145,7 +147,7 @@ impl Contribution {
     }
 }
 
-/// The name in quotes, with anything escaped that a terminal might act on.
+/// Shows the name in quotes, with anything escaped that a terminal might act on.
 impl fmt::Display for Contribution {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{:?}", self.name)?;
@@ -160,7 +162,7 @@ impl fmt::Display for Contribution {
 pub struct Transcript {
     /// The hash of the first key, which stands for the circuit and the powers of tau.
     pub circuit_hash: Hash,
-    /// Oldest first.
+    /// The contributions, oldest first.
     pub contributions: Vec<Contribution>,
 }
 
@@ -170,7 +172,7 @@ impl Transcript {
         Self::read(Reader { section: SECTION, rest: &key.transcript })
     }
 
-    /// [`Self::of`] the key in a `.zkey` file, without reading its points.
+    /// Reads the transcript from a `.zkey` file, without reading the key's points.
     pub fn of_zkey(file: &[u8]) -> Result<Self, FormatError> {
         Self::read(Sections::parse(file, "zkey", 1)?.open(SECTION)?)
     }
@@ -234,7 +236,7 @@ impl Transcript {
     }
 }
 
-/// The section of a key that has no contribution yet.
+/// The transcript section of a key that has no contribution yet.
 pub fn empty(circuit_hash: Hash) -> Vec<u8> {
     [&circuit_hash.0[..], &[0; 4]].concat()
 }

@@ -28,22 +28,22 @@ pub struct VerifiedKey {
 }
 
 impl VerifiedKey {
-    /// The key, for reading.
+    /// Borrows the proving key.
     pub fn key(&self) -> &ProvingKey {
         &self.key
     }
 
-    /// The key, to prove with or to change.
+    /// Gives up the proving key, to prove with or to change.
     pub fn into_key(self) -> ProvingKey {
         self.key
     }
 
-    /// Its history. Whether any contributor was honest is for the caller to judge.
+    /// The key's history. Whether any contributor was honest is for the caller to judge.
     pub fn transcript(&self) -> &Transcript {
         &self.transcript
     }
 
-    /// Whether it passed only thanks to [`Tolerance::bellman_form`].
+    /// Whether the key passed only thanks to [`Tolerance::bellman_form`].
     pub fn is_in_bellman_form(&self) -> bool {
         self.in_bellman_form
     }
@@ -52,12 +52,13 @@ impl VerifiedKey {
 /// What [`verify_with`] lets pass. The default is nothing, and no choice lets a chosen point in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tolerance {
-    /// The key may hold no secret contribution, as when the caller is about to make the first.
+    /// Lets the key hold no secret contribution, as when the caller is about to make the first.
     pub no_secret_yet: bool,
-    /// The one component of the H points that no proof uses may be zero, as bellman's format leaves it.
-    /// Such a key is safe only if an honest contributor verified the very file that they added to.
+    /// Lets the one component of the H points that no proof uses be zero, as bellman's format
+    /// leaves it. Such a key is safe only if an honest contributor verified the very file that they
+    /// added to.
     pub bellman_form: bool,
-    /// The circuit hash is not checked, which saves deriving the L points.
+    /// Skips the check of the circuit hash, which saves deriving the L points.
     ///
     /// That hash ties a contribution to its circuit. Without it, a cheater can have a contribution
     /// made for a circuit of their own design, and pass it off as one for the real circuit. So set
@@ -121,8 +122,8 @@ pub fn verify_with(
     Ok(VerifiedKey { key, transcript, in_bellman_form })
 }
 
-/// The L points before any contribution. They are the only ones that the circuit hash covers and that a
-/// later key does not show.
+/// Derives the L points before any contribution. They are the only ones that the circuit hash
+/// covers and that a later key does not show.
 fn derive_first_l(
     key: &ProvingKey,
     circuit: &R1cs,

@@ -16,7 +16,7 @@ use verifier_gen::{R1cs, UnsoundKey};
 
 use crate::{CUBE, ceremony_key, powers, rng, verified_key, witness};
 
-/// The bytes of a contribution that has no name.
+/// The number of bytes in a contribution that has no name.
 const CONTRIBUTION: usize = 392;
 
 fn verdict(key: &ProvingKey) -> Result<Transcript, CeremonyError> {

@@ -60,7 +60,7 @@ impl Folder {
         fs::read(self.path(name)).unwrap()
     }
 
-    /// What it printed, on success and on failure.
+    /// Runs a command in the folder, and returns what it printed, on success and on failure.
     pub fn run(&self, mut command: Command, arguments: &str) -> Result<String, String> {
         let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();

@@ -23,7 +23,8 @@ fn victims_secret() -> Fr {
     Fr::rand(&mut rng())
 }
 
-/// Whether `lever` lets the cheater prove that 3 is a cube root of 28.
+/// Whether `stolen_point`, an input's point over delta, lets the cheater prove that 3 is a cube
+/// root of 28.
 fn forges(key: &ProvingKey, lever: G1Affine) -> bool {
     let prover = Prover::new(key.clone());
     let honest = prover.prove(&witness(), &mut rng()).unwrap();

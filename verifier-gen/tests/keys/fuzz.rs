@@ -71,7 +71,7 @@ fn all(cases: u64) {
     on_disk("public inputs", &[inputs.into()], &|path| files::read_inputs(path).map(drop));
 }
 
-/// As snarkjs writes it, and in arkworks' two forms.
+/// Serialises a value as snarkjs writes it, and in arkworks' two forms.
 fn forms(value: &impl CanonicalSerialize, json: &serde_json::Value) -> [Vec<u8>; 3] {
     let [mut short, mut long] = [Vec::new(), Vec::new()];
     value.serialize_compressed(&mut short).unwrap();

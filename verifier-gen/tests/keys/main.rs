@@ -23,11 +23,12 @@ use rand_chacha::ChaCha20Rng;
 use verifier_gen::ceremony::{CeremonyError, Hash, Powers, VerifiedKey, contribute, start};
 use verifier_gen::{R1cs, development, witness_of};
 
-/// "I know a cube root of the first input, and the second input is that root plus five."
+/// The circuit for "I know a cube root of the first input, and the second input is that root plus
+/// five."
 #[derive(Clone, Copy)]
 struct Cube {
     root: u64,
-    /// The fault of computing a value and never constraining it.
+    /// Whether to compute the sum and never constrain it, which is a fault.
     forget_the_sum: bool,
 }
 

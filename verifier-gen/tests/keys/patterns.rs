@@ -12,13 +12,14 @@ use xtask::forgery::{plant, top_component};
 
 use crate::{CUBE, ceremony_key, powers, rng, witness};
 
-/// Without the circuit hash, the random sums are all that stands between a change and a secret.
+/// Returns why the most tolerant verification refuses `key`, if it does. Without the circuit hash,
+/// the random sums are all that stands between a change and a secret.
 fn refusal(key: ProvingKey, powers: &Powers) -> Option<CeremonyError> {
     let tolerance = Tolerance { any_circuit_hash: true, bellman_form: true, no_secret_yet: true };
     verify_with(tolerance, key, &R1cs::of(CUBE).unwrap(), powers, &|_| ()).err()
 }
 
-/// Multiples of one point to add to a section of this length.
+/// Lists patterns: multiples of one point to add to a section of this length.
 fn patterns(length: usize) -> Vec<Vec<Fr>> {
     let domain = Radix2EvaluationDomain::<Fr>::new(length).unwrap();
     // Each frequency but the first has no sum, and is invisible to all weights that lack it.

@@ -13,7 +13,8 @@ impl Folder {
         self.run(xtask::tool("snarkjs"), arguments)
     }
 
-    /// Both tools derive the first key of `cube.r1cs`. Gives the arguments that name its sources.
+    /// Derives the first key of `cube.r1cs` with both tools, and compares them. Gives the arguments
+    /// that name its sources.
     fn start_with_both(&self) -> String {
         let sources = self.sources();
         self.ours(&format!("ceremony start {sources} -o 0.zkey")).unwrap();

@@ -8,17 +8,17 @@ use crate::gadgets::curve::{PointWires, SecretKey, SecretKeyWires, SubgroupPoint
 use crate::world::claim::claim;
 use crate::{Builder, Statement};
 
-/// The statement, with its secrets.
+/// The statement of the enrolment proof: an explorer knows the secret of its public key.
 #[derive(Clone)]
 pub struct Enrol {
-    /// Binds the proof to its match, round and seat.
+    /// The hash that binds the proof to its match, round and seat.
     pub tag: u128,
     /// The explorer's key.
     pub secret: SecretKey,
 }
 
 impl Enrol {
-    /// Some statement, from which to take the circuit's shape.
+    /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         Self { tag: 0, secret: SecretKey([1; 31]) }
     }

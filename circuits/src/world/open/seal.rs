@@ -15,11 +15,11 @@ const PAD: Domain = Domain::new("fogbound.open.pad");
 /// A sealed byte, with the key that opens it. The default is nothing.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Sealed {
-    /// The public part.
+    /// The public value, which hides the byte.
     pub value: Fr,
-    /// The secret part. A room's is its seed.
+    /// The secret that opens the seal. A room's is its seed.
     pub key: Fr,
-    /// What is sealed.
+    /// The byte that is sealed.
     pub byte: u8,
 }
 
@@ -29,7 +29,7 @@ impl Sealed {
         Self { value: PAD.hash(key, Fr::default()) + Fr::from(byte), key, byte }
     }
 
-    /// None if this is the wrong key.
+    /// Opens a sealed value, or returns `None` if this is the wrong key.
     pub fn open(value: Fr, key: Fr) -> Option<Self> {
         let [byte, 0, 0, 0] = (value - Self::new(key, 0).value).into_bigint().0 else {
             return None;
@@ -37,7 +37,8 @@ impl Sealed {
         Some(Self { value, key, byte: byte.try_into().ok()? })
     }
 
-    /// Makes its value the next public input, and opens it to so many bits. Nothing opens to zeros.
+    /// Makes the sealed value the next public input, and opens it to so many bits. An absent seal
+    /// opens to zeros.
     pub(super) fn input(&self, cs: &mut Builder<'_>, bits: usize) -> Opened {
         const OPENS: &str = "a seal opens to what it holds";
         let value = cs.input(self.value);
@@ -58,7 +59,7 @@ pub(super) struct Opened {
     pub bits: Vec<Wire>,
 }
 
-/// The value of [`Sealed::new`] in a circuit.
+/// Computes the value of [`Sealed::new`] in a circuit.
 pub(super) fn seal(cs: &mut Builder<'_>, key: &Wire, byte: &Wire) -> Wire {
     PAD.hash_wires(cs, key, &Wire::default()) + byte
 }

@@ -30,9 +30,9 @@ const DRAWS: Domain = Domain::new("fogbound.open.draws");
 /// What a new room is made from, besides its maker's key. The default is for an old room.
 #[derive(Clone, Copy, Default)]
 pub struct Origin {
-    /// Comes from all other living explorers.
+    /// The random number, which comes from all other living explorers.
     pub random: Fr,
-    /// What it inherits.
+    /// The records from which the room inherits its doors and biome.
     pub sources: [Sealed; SOURCES],
 }
 
@@ -54,10 +54,11 @@ impl Origin {
     }
 }
 
-/// The statement, with its secrets.
+/// The statement of the settling proof: an explorer made or learnt its room, and took what lay
+/// there.
 #[derive(Clone)]
 pub struct Settle {
-    /// Binds the proof to its match, round and seat.
+    /// The hash that binds the proof to its match, round and seat.
     pub tag: u128,
     /// The explorer's key.
     pub secret: SecretKey,
@@ -67,12 +68,12 @@ pub struct Settle {
     pub room: Sealed,
     /// The keys that the explorer came with.
     pub keys: Sealed,
-    /// Seals its keys afresh, so that nobody sees whether they changed.
+    /// The key that seals the explorer's keys afresh, so that nobody sees whether they changed.
     pub salt: Fr,
 }
 
 impl Settle {
-    /// Some statement, from which to take the circuit's shape.
+    /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         let (secret, origin, salt) = (SecretKey([1; 31]), Origin::default(), Fr::default());
         Self { tag: 0, secret, origin, room: origin.make(&secret), keys: Sealed::default(), salt }
@@ -104,7 +105,7 @@ impl Statement for Settle {
     }
 }
 
-/// The room of [`Origin::make`] in a circuit.
+/// Computes the room of [`Origin::make`] in a circuit.
 fn make(cs: &mut Builder<'_>, seed: &Wire, sources: &[Opened; SOURCES]) -> RoomWires {
     const INHERITED: &str = "a fact that exists is inherited";
     let hash = DRAWS.hash_wires(cs, seed, &Wire::default());

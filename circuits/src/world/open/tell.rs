@@ -23,7 +23,8 @@ use crate::{Builder, Statement, Wire};
 
 const PART_KEY: Domain = Domain::new("fogbound.open.letter");
 
-/// The rooms that a new one inherits from: one in each [`Direction`], and one of its block.
+/// The number of rooms that a new one inherits from: one in each [`Direction`], and one of its
+/// block.
 pub const SOURCES: usize = 5;
 
 /// The bits of a source's code that the new room inherits.
@@ -35,12 +36,13 @@ fn part_key(shared: &SubgroupPoint, source: usize) -> Fr {
     PART_KEY.hash(shared.x(), Fr::from(source as u64))
 }
 
-/// What a teller publishes.
+/// The encrypted facts that one explorer publishes for the mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Letter {
     /// The x of a public key that is made for this letter.
     pub ephemeral: Fr,
-    /// For each source, what is owed of it under a seal, or zero. A seed takes the first place.
+    /// The sealed facts that are owed of each source, or zero where none are. A seed takes the
+    /// first place.
     pub parts: [Fr; SOURCES],
 }
 
@@ -49,40 +51,40 @@ impl Letter {
         Some(part_key(&secret.times(&SubgroupPoint::from_x(self.ephemeral)?), source))
     }
 
-    /// What it tells of `source` to the reader whose secret this is.
+    /// Opens what the letter tells of `source`, with the reader's secret.
     pub fn part(&self, secret: &SecretKey, source: usize) -> Option<Sealed> {
         Sealed::open(self.parts[source], self.key(secret, source)?)
     }
 
-    /// The seed, from a letter that tells a whole room.
+    /// Decrypts the room's seed from a letter that tells a whole room.
     pub fn seed(&self, secret: &SecretKey) -> Option<Fr> {
         Some(self.parts[0] - self.key(secret, 0)?)
     }
 }
 
-/// The statement, with its secrets.
+/// The statement of the telling proof: a letter tells the mover exactly what it is owed.
 #[derive(Clone)]
 pub struct Tell {
-    /// Binds the proof to its match, round and seat.
+    /// The hash that binds the proof to its match, round and seat.
     pub tag: u128,
     /// The mover's public key.
     pub reader: SubgroupPoint,
-    /// A fresh key.
+    /// A fresh key, for this letter alone.
     pub ephemeral: SecretKey,
     /// The records that this teller answers for.
     pub rooms: [Sealed; SOURCES],
-    /// Whether the first of them is the very room that the mover entered.
+    /// Whether the first of `rooms` is the very room that the mover entered.
     pub whole: bool,
 }
 
 impl Tell {
-    /// Some statement, from which to take the circuit's shape.
+    /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         let (reader, ephemeral) = (SubgroupPoint::GENERATOR, SecretKey([1; 31]));
         Self { tag: 0, reader, ephemeral, rooms: Default::default(), whole: false }
     }
 
-    /// What it proves well-formed.
+    /// The letter that this statement proves to be well formed.
     pub fn letter(&self) -> Letter {
         let shared = self.ephemeral.times(&self.reader);
         let parts = array::from_fn(|source| match self.rooms[source] {

@@ -15,12 +15,12 @@ use crate::world::keyring::KeyringWires;
 use crate::world::room::RoomWires;
 use crate::{Builder, Statement, Wire};
 
-/// The statement, with its secrets.
+/// The statement of the walk proof: an explorer goes through an open door.
 #[derive(Clone)]
 pub struct Walk {
-    /// Binds the proof to its match, round and seat.
+    /// The hash that binds the proof to its match, round and seat.
     pub tag: u128,
-    /// Which way.
+    /// The direction of the walk.
     pub direction: Direction,
     /// The room that is left.
     pub from: Sealed,
@@ -31,7 +31,7 @@ pub struct Walk {
 }
 
 impl Walk {
-    /// Some statement, from which to take the circuit's shape.
+    /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         let nothing = Sealed::default();
         Self { tag: 0, direction: Direction::Up, from: nothing, to: nothing, keys: nothing }

@@ -12,24 +12,25 @@ use crate::world::FACTS;
 use crate::world::claim::claim;
 use crate::{Builder, Statement, Wire};
 
-/// The statement, with its secrets.
+/// The statement of the answer proof: an answer is another explorer's query times a committed
+/// share.
 #[derive(Clone)]
 pub struct Answer {
-    /// Binds the proof to its match, round and seat.
+    /// The hash that binds the proof to its match, round and seat.
     pub tag: u128,
     /// The answerer's share of the world key.
     pub share: SecretKey,
-    /// What another explorer asked.
+    /// The points that another explorer asked about.
     pub query: Points,
 }
 
 impl Answer {
-    /// Some statement, from which to take the circuit's shape.
+    /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         Self { tag: 0, share: SecretKey([1; 31]), query: [SubgroupPoint::GENERATOR; FACTS] }
     }
 
-    /// The answer itself.
+    /// Computes the answer: each point of the query times the share.
     pub fn points(&self) -> Points {
         self.query.map(|point| self.share.times(&point))
     }

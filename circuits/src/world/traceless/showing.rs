@@ -14,17 +14,17 @@ use crate::gadgets::poseidon::Domain;
 
 const TRANSCRIPT: Domain = Domain::new("fogbound.traceless.same-share");
 
-/// Shows that the second point of each pair is the same multiple of the first.
+/// A proof that the second point of each pair is the same multiple of the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SameShare {
     /// The hash of the pairs and of the prover's commitments.
     pub challenge: Fr,
-    /// A scalar of the curve.
+    /// The prover's response to the challenge, which is a scalar of the curve.
     pub response: Fr,
 }
 
 impl SameShare {
-    /// For pairs in which the multiple is `share`.
+    /// Proves that the second point of each pair is the first times `share`.
     pub fn prove(
         share: &SecretKey,
         pairs: &[[SubgroupPoint; 2]],
@@ -38,7 +38,7 @@ impl SameShare {
         }
     }
 
-    /// Whether it is a proof for these pairs.
+    /// Whether this is a valid proof for these pairs.
     pub fn holds(&self, pairs: &[[SubgroupPoint; 2]]) -> bool {
         let [claimed, response]: [Scalar; 2] = [self.challenge, self.response].map(convert);
         let commitment = |[base, product]: &[SubgroupPoint; 2]| {

@@ -22,7 +22,7 @@ pub(super) const STATE_BITS: usize = PositionWires::BITS + KeyringWires::BITS;
 /// A point for each fact of a room.
 pub type Points = [SubgroupPoint; FACTS];
 
-/// Fixes a share of the world key. Unlike a public key, it cannot be made to cancel another's.
+/// Commits to a share of the world key. Unlike a public key, it cannot be made to cancel another's.
 pub fn share_commitment(share: &SecretKey) -> Fr {
     SHARE.hash(share.packed(), Fr::default())
 }
@@ -83,18 +83,18 @@ impl Stance {
 /// A stance, with what the public record holds for it. Points are given by their x.
 #[derive(Clone, Copy)]
 pub struct Sight {
-    /// The secrets.
+    /// The explorer's secrets.
     pub stance: Stance,
-    /// Their commitment, or zero before the first step.
+    /// The commitment to the stance, or zero before the first step.
     pub commitment: Fr,
-    /// What it asked.
+    /// The query that the explorer made for its room.
     pub query: [Fr; FACTS],
     /// Each other seat's answer, or zeros.
     pub answers: [[Fr; FACTS]; super::OTHERS],
 }
 
 impl Sight {
-    /// Before the first step.
+    /// The sight of `seat` before its first step.
     pub fn start(seat: u8) -> Self {
         let zeros = [Fr::default(); FACTS];
         let answers = array::from_fn(|_| zeros);

@@ -35,22 +35,23 @@ use crate::{Builder, Statement, Wire};
 pub const OTHERS: usize = 3;
 const SALT_BITS: usize = u128::BITS as usize;
 
-/// The statement, with its secrets.
+/// The statement of the stride proof: an explorer read its room, made a legal step and asks about
+/// the next.
 #[derive(Clone)]
 pub struct Stride {
-    /// Binds the proof to its match, round and seat.
+    /// The hash that binds the proof to its match, round and seat.
     pub tag: u128,
-    /// Fixes where the explorer starts, and returns to.
+    /// The explorer's seat, which fixes where it starts and returns to.
     pub seat: u8,
-    /// Its share of the world key.
+    /// The explorer's share of the world key.
     pub share: SecretKey,
-    /// Where it stood.
+    /// Where the explorer stood, with its query and the answers to it.
     pub before: Sight,
-    /// Whether a death cut off the answers. It must then stay, and finds nothing.
+    /// Whether a death cut off the answers. The explorer must then stay, and finds nothing.
     pub again: bool,
-    /// Its move.
+    /// The explorer's move.
     pub step: Step,
-    /// Stands for the match and the era.
+    /// The number that stands for the match and the era.
     pub realm: Fr,
     /// The new stance's salt.
     pub salt: u128,
@@ -59,7 +60,7 @@ pub struct Stride {
 }
 
 impl Stride {
-    /// Some statement, from which to take the circuit's shape.
+    /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         let Stance { salt, blinding, .. } = Stance::start(0);
         let (before, step, realm) = (Sight::start(0), Step::Stay, Fr::default());
@@ -119,7 +120,7 @@ struct SightWires {
     position: PositionWires,
     keys: KeyringWires,
     blinding: SecretKeyWires,
-    /// For each fact: its name, the query, and then the answers.
+    /// The wires of each fact: its name, the query, and then the answers.
     facts: [Vec<Wire>; FACTS],
 }
 
@@ -150,7 +151,8 @@ impl SightWires {
         Self { position, keys: KeyringWires::of(&bits[PositionWires::BITS..]), blinding, facts }
     }
 
-    /// The draws of the door in the direction whose bit is set, the content and the biome.
+    /// Unblinds three draws: of the door in the direction whose bit is set, of the content and of
+    /// the biome.
     fn draws(&self, cs: &mut Builder<'_>, share: &SecretKeyWires, way: &[Wire]) -> [Vec<Wire>; 3] {
         let [first, others @ .., content, biome] = &self.facts;
         let mut door = first.clone();

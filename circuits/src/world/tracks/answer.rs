@@ -30,7 +30,7 @@ use crate::world::FACTS;
 use crate::world::claim::claim;
 use crate::{Builder, Statement, Wire};
 
-/// The inputs that differ between the answers to one query.
+/// The number of inputs that differ between the answers to one query.
 pub const OWN_INPUTS: usize = 5 + FACTS;
 const NULLIFIER: Domain = Domain::new("fogbound.tracks.nullifier");
 const BINDING: Domain = Domain::new("fogbound.tracks.binding");
@@ -38,39 +38,40 @@ const BINDING: Domain = Domain::new("fogbound.tracks.binding");
 /// What the record has for one explorer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Member {
-    /// See [`key_commitment`].
+    /// The explorer's [`key_commitment`].
     pub key: Fr,
-    /// See [`Rest::commitment`]. It is zero before the first move.
+    /// The explorer's latest [`Rest::commitment`]. It is zero before the first move.
     pub commitment: Fr,
 }
 
-/// The statement, with its secrets.
+/// The statement of the answer proof: one explorer of a group answers a query from its true memory.
 #[derive(Clone)]
 pub struct Answer {
-    /// Binds the proof to its match and round.
+    /// The hash that binds the proof to its match and round.
     pub tag: u128,
-    /// Stands for the match and the turn.
+    /// The number that stands for the match and the turn.
     pub turn: Fr,
-    /// What the mover asked.
+    /// The points that the mover asked about.
     pub query: [SubgroupPoint; FACTS],
-    /// Those from whom it may come.
+    /// The explorers from whom the answer may come.
     pub group: [Member; OTHERS],
-    /// The answerer's place among them.
+    /// The answerer's place in `group`.
     pub member: usize,
-    /// The key that it committed to at the start.
+    /// The key that the answerer committed to at the start.
     pub key: Fr,
-    /// What it hides. Before the first move that is the start of seat 0, whatever its own.
+    /// The answerer's hidden state. Before the first move that is the start of seat 0, whatever its
+    /// own.
     pub rest: Rest,
     /// The key of this answer alone.
     pub fresh: SecretKey,
-    /// What it says.
+    /// The public part of the answer.
     pub echo: Echo,
-    /// From the Rules' hash of all that it says.
+    /// The challenge, which the Rules hash from all that the answer says.
     pub challenge: Fr,
 }
 
 impl Answer {
-    /// Some statement, from which to take the circuit's shape.
+    /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         let (rest, fresh) = (Rest::start(0), SecretKey([1; 31]));
         let (query, key) = ([SubgroupPoint::GENERATOR; FACTS], Fr::ZERO);
@@ -142,7 +143,7 @@ impl Statement for Answer {
     }
 }
 
-/// In the order of the slots, and then the presence.
+/// Computes an answer's tags: one for each slot of the memory in order, and then the presence.
 fn tags(cs: &mut Builder<'_>, memory: &MemoryWires, key: &SecretKeyWires) -> Vec<Wire> {
     let (mut tags, mut keyed) = (Vec::new(), Vec::new());
     for (slot, [x, value]) in (0..).zip(&memory.0) {
@@ -156,7 +157,7 @@ fn tags(cs: &mut Builder<'_>, memory: &MemoryWires, key: &SecretKeyWires) -> Vec
     tags
 }
 
-/// Zero exactly if `at` is one of the tags.
+/// Multiplies the differences between `at` and each tag, which gives zero exactly if `at` is a tag.
 pub(super) fn vanishing(
     cs: &mut Builder<'_>,
     name: &'static str,

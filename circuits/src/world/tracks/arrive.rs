@@ -52,25 +52,26 @@ impl Venture {
     }
 }
 
-/// The statement, with its secrets.
+/// The statement of the arrival proof: an explorer took its new room's known facts, and drew the
+/// rest.
 #[derive(Clone)]
 pub struct Arrive {
-    /// Binds the proof to its match, round and seat.
+    /// The hash that binds the proof to its match, round and seat.
     pub tag: u128,
     /// The key that the explorer committed to at the start.
     pub key: Fr,
-    /// Its step.
+    /// The step that took the explorer into the room.
     pub venture: Venture,
-    /// From the answers' nullifiers.
+    /// The turn's random number, which comes from the answers' nullifiers.
     pub random: Fr,
-    /// The answers.
+    /// The other explorers' answers.
     pub echoes: [Echo; OTHERS],
-    /// See [`Rest::salts`].
+    /// The [`Rest::salts`] of the new commitment.
     pub salts: [u128; 2],
 }
 
 impl Arrive {
-    /// Some statement, from which to take the circuit's shape.
+    /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         let (from, secret) = (Rest::start(0), SecretKey([1; 31]));
         let venture = Venture::new(from, Position::start(0), Fr::ZERO, secret);
@@ -125,7 +126,7 @@ impl Statement for Arrive {
     }
 }
 
-/// The value that each fact takes if nobody remembers it.
+/// Draws the value that each fact takes if nobody remembers it.
 fn draw(cs: &mut Builder<'_>, key: &Wire, random: &Wire) -> [Wire; FACTS] {
     let seed = DRAW.hash_wires(cs, key, random);
     let bits = low_bits(cs, "a draw is its hash's low bits", &seed);

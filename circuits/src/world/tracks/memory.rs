@@ -11,7 +11,7 @@ use crate::gadgets::poseidon::Domain;
 use crate::world::FACTS;
 use crate::{Builder, Wire};
 
-/// The facts that an explorer remembers, which is about fourteen rooms.
+/// The number of facts that an explorer remembers, which is about fourteen rooms.
 pub const MEMORY: usize = 63;
 pub(super) const VALUE_BITS: usize = 2;
 const DIGEST: Domain = Domain::new("fogbound.tracks.memory");
@@ -20,28 +20,29 @@ const REFRESHED: &str = "the memory is refreshed faithfully";
 /// One thing that is true of the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fact {
-    /// Its name, hashed to the curve.
+    /// The fact's name, hashed to the curve.
     pub point: SubgroupPoint,
-    /// Its part of a room's code.
+    /// The fact's part of a room's code.
     pub value: u8,
 }
 
-/// Each name is held once. Those of the room in which the explorer stands come first, in their order.
+/// The latest facts that an explorer has seen, each held once. Those of the room in which it stands
+/// come first, in their order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Memory(Vec<Fact>);
 
 impl Memory {
-    /// Newest first.
+    /// The remembered facts, newest first.
     pub fn facts(&self) -> &[Fact] {
         &self.0
     }
 
-    /// The value that it holds for a name.
+    /// The remembered value of the fact with this name, if there is one.
     pub fn recall(&self, point: &SubgroupPoint) -> Option<u8> {
         self.0.iter().find(|fact| fact.point == *point).map(|fact| fact.value)
     }
 
-    /// After standing in a room with these facts. The oldest make way.
+    /// The memory after standing in a room with these facts. The oldest make way.
     pub fn after(&self, room: [Fact; FACTS]) -> Self {
         let older = self.0.iter().filter(|old| room.iter().all(|new| new.point != old.point));
         Self(room.iter().chain(older).take(MEMORY).copied().collect())
@@ -78,7 +79,7 @@ impl MemoryWires {
         DIGEST.hash_many_wires(cs, &words)
     }
 
-    /// A bit for each slot, set where it holds this name, which is not zero.
+    /// Returns a bit for each slot, set where the slot holds this name, which is not zero.
     fn find(&self, cs: &mut Builder<'_>, x: &Wire) -> Vec<Wire> {
         self.0
             .iter()
@@ -86,7 +87,7 @@ impl MemoryWires {
             .collect()
     }
 
-    /// The value that it holds for this name, or else `otherwise`.
+    /// Returns the remembered value for this name, or else `otherwise`.
     pub fn recall(&self, cs: &mut Builder<'_>, x: &Wire, otherwise: &Wire) -> Wire {
         let found = self.find(cs, x);
         let changes = found.iter().zip(&self.0).map(|(found, [_, value])| {
@@ -95,8 +96,8 @@ impl MemoryWires {
         changes.sum::<Wire>() + otherwise
     }
 
-    /// [`Memory::after`] in a circuit. Each fact in turn goes to the front, and pushes back the slots
-    /// as far as the one that held its name.
+    /// Computes [`Memory::after`] in a circuit. Each fact in turn goes to the front, and pushes
+    /// back the slots as far as the one that held its name.
     pub fn after(self, cs: &mut Builder<'_>, room: &[[Wire; 2]]) -> Self {
         room.iter().rev().fold(self, |old, fact| {
             let (found, mut is_past) = (old.find(cs, &fact[0]), Wire::default());

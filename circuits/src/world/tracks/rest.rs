@@ -20,44 +20,46 @@ const INNER: Domain = Domain::new("fogbound.tracks.belongings");
 const SALT_BITS: usize = u128::BITS as usize;
 const PLACE_BITS: usize = PositionWires::BITS + RoomWires::BITS;
 
-/// Fixes the key from which an explorer's nullifiers and draws come.
+/// Commits to the key from which an explorer's nullifiers and draws come.
 pub fn key_commitment(key: Fr) -> Fr {
     KEY.hash(key, Fr::ZERO)
 }
 
-/// An explorer that has seen its room.
+/// The hidden state of an explorer between its turns, when it has seen its room.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rest {
-    /// Where it stands.
+    /// The room in which the explorer stands.
     pub position: Position,
-    /// That room as it was drawn, before the hall and the world's walls overrule it.
+    /// The explorer's room as it was drawn, before the hall and the world's walls overrule it.
     pub room: Room,
-    /// What it holds.
+    /// The keys that the explorer holds.
     pub keys: Keyring,
-    /// What it remembers.
+    /// The facts that the explorer remembers.
     pub memory: Memory,
-    /// One for the place and one for the belongings, so that it can show the first alone.
+    /// A salt for the place and one for the belongings, so that the explorer can show the first
+    /// alone.
     pub salts: [u128; 2],
 }
 
 impl Rest {
-    /// Before its first move, where there is nothing to hide. The record has zero for its commitment.
+    /// The state of `seat` before its first move, where there is nothing to hide. The record has
+    /// zero for its commitment.
     pub fn start(seat: u8) -> Self {
         let (keys, memory, salts) = Default::default();
         Self { position: Position::start(seat), room: Room::HALL, keys, memory, salts }
     }
 
-    /// Hides all of it.
+    /// The commitment to this whole state.
     pub fn commitment(&self) -> Fr {
         Self::commit(self.position, self.room, self.salts[0], self.belongings())
     }
 
-    /// Hides its keys and its memory.
+    /// The inner commitment, to the explorer's keys and memory.
     pub fn belongings(&self) -> Fr {
         INNER.hash(self.purse(), self.memory.digest())
     }
 
-    /// The commitment, from the parts that show only a room.
+    /// Computes [`Self::commitment`] from the parts that show only a room.
     pub fn commit(position: Position, room: Room, salt: u128, belongings: Fr) -> Fr {
         OUTER.hash(place(position, room, salt), belongings)
     }
@@ -81,7 +83,8 @@ pub(super) struct RestWires {
 }
 
 impl RestWires {
-    /// Requires `commitment` to hide this, or to be zero and this the start of the seat with these bits.
+    /// Allocates `rest`, and requires `commitment` to hide it. If that is zero, `rest` must be the
+    /// start of the seat with these bits.
     pub fn open(
         cs: &mut Builder<'_>,
         rest: &Rest,

@@ -55,27 +55,27 @@ impl Venture {
     }
 }
 
-/// The statement, with its secrets.
+/// The statement of the step proof: an explorer made a legal step, and asks about its new room.
 #[derive(Clone)]
 pub struct Stepping {
-    /// Binds the proof to its match, round and seat.
+    /// The hash that binds the proof to its match, round and seat.
     pub tag: u128,
-    /// Fixes where the explorer starts, and returns to.
+    /// The explorer's seat, which fixes where it starts and returns to.
     pub seat: u8,
-    /// What it was.
+    /// The explorer's state before the step.
     pub from: Rest,
-    /// What the record has for that.
+    /// The commitment that the record has for `from`.
     pub commitment: Fr,
-    /// Its move.
+    /// The explorer's move.
     pub step: Step,
-    /// Stands for the match.
+    /// The number that stands for the match.
     pub realm: Fr,
-    /// See [`Venture::blinding`].
+    /// The key that blinds the query and salts the new commitment.
     pub blinding: SecretKey,
 }
 
 impl Stepping {
-    /// Some statement, from which to take the circuit's shape.
+    /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         let (commitment, realm) = Default::default();
         let (from, blinding) = (Rest::start(0), SecretKey([1; 31]));

@@ -15,7 +15,8 @@ use crate::gadgets::curve::{SecretKey, SubgroupPoint};
 use crate::gadgets::poseidon::Domain;
 use crate::world::FACTS;
 
-/// One for each slot of the memory, and one for the answerer's presence.
+/// The number of tags in an answer: one for each slot of the memory, and one for the answerer's
+/// presence.
 pub const TAGS: usize = MEMORY + 1;
 pub(super) const TAG: Domain = Domain::new("fogbound.tracks.tag");
 pub(super) const LIST: Domain = Domain::new("fogbound.tracks.list");
@@ -31,7 +32,7 @@ pub(super) const VALUES: [u8; FACTS] = [2, 2, 2, 2, 3, 3];
 pub struct Echo {
     /// The query, times the answer's key.
     pub points: [SubgroupPoint; FACTS],
-    /// In rising order, which says nothing of their slots.
+    /// The tags in rising order, which says nothing of their slots.
     pub tags: [Fr; TAGS],
 }
 
@@ -45,7 +46,7 @@ pub struct Heard {
 }
 
 impl Echo {
-    /// The answer of `memory` under a fresh key.
+    /// Answers `query` from `memory`, under a fresh key.
     pub fn new(memory: &Memory, key: &SecretKey, query: &[SubgroupPoint; FACTS]) -> Self {
         let keyed: Vec<Fr> =
             memory.facts().par_iter().map(|fact| key.times(&fact.point).x()).collect();
@@ -61,17 +62,18 @@ impl Echo {
         Self { points: query.map(|point| key.times(&point)), tags }
     }
 
-    /// Stands for the tags in the state.
+    /// The hash that stands for the tags in the state.
     pub fn digest(&self) -> Fr {
         LIST.hash_many(&self.tags)
     }
 
-    /// The tags as a polynomial, with the first as its highest coefficient, at `challenge`.
+    /// Evaluates the tags as a polynomial at `challenge`, with the first as its highest
+    /// coefficient.
     pub fn evaluate(&self, challenge: Fr) -> Fr {
         self.tags.iter().fold(Fr::ZERO, |sum, tag| sum * challenge + tag)
     }
 
-    /// What it says to the mover whose query had this blinding.
+    /// Reads the answer as the mover whose query had this blinding.
     pub fn read(&self, blinding: &SecretKey) -> Heard {
         let keyed = self.points.map(|point| blinding.divide(&point).x());
         let values = array::from_fn(|fact| {

@@ -32,7 +32,7 @@ fn bits(name: &str, first: usize, value: u64, count: usize) -> Vec<(&str, usize,
     (0..count).map(|at| (name, first + at, bit(at))).collect()
 }
 
-/// With keys and exits more often than in a real world.
+/// Draws a room, with keys and exits more often than in a real world.
 fn random_room(rng: &mut impl Rng) -> Room {
     std::iter::repeat_with(|| Room::from_code(rng.r#gen())).flatten().next().unwrap()
 }

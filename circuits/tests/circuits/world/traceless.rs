@@ -50,7 +50,7 @@ fn stride(position: Position, keys: u8, others: usize, seed: u64) -> (Stride, Ro
     (stride, stance.read(&answers).unwrap())
 }
 
-/// Such an explorer far from the hall, in a room that fits.
+/// Finds an explorer that stays far from the hall, in a room that `fits`.
 fn find(keys: u8, fits: impl Fn(Room) -> bool) -> (Stride, Room) {
     let candidates = (0..).map(|seed| stride(Position::new(5, 9).unwrap(), keys, 1, seed));
     candidates.take(200).find(|&(_, room)| fits(room)).unwrap()

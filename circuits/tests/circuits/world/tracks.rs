@@ -40,7 +40,7 @@ fn wanderer(path: impl IntoIterator<Item = Position>, rng: &mut ChaCha20Rng) -> 
     })
 }
 
-/// Along row 9, so many rooms up to 20,9.
+/// A path of so many rooms along row 9, which ends at 20,9.
 fn row(rooms: i32) -> impl Iterator<Item = Position> {
     (21 - rooms..=20).map(|x| at(x, 9))
 }
@@ -88,7 +88,8 @@ fn stepping(from: Rest, seat: u8, step: Step, rng: &mut ChaCha20Rng) -> Stepping
     Stepping { tag, seat, from, commitment, step, realm: REALM, blinding }
 }
 
-/// No private variable but a zero test's helper can change alone. It gives the inputs that can.
+/// Returns the inputs that can change alone. Panics if a private variable can, other than a zero
+/// test's helper.
 fn free_inputs(judge: &Judge, statement: &dyn Statement) -> Vec<usize> {
     let mut free = judge.unconstrained(statement);
     free.retain(|name| !["a public input", "a zero test's inverse"].contains(name));

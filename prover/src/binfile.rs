@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use crate::FormatError;
 
 /// The number of bytes in a stored field element.
-pub const FIELD_BYTES: usize = 32;
+pub(crate) const FIELD_BYTES: usize = 32;
 
 /// Reads a whole file that starts with this magic. Any other is refused after its first four bytes,
 /// however large it is.

@@ -31,10 +31,10 @@ impl TableBudget {
     /// stays so, since small keys gain as much from tables as a large one.
     pub(crate) fn lease<T>(
         &self,
-        mut wishes: impl Iterator<Item = (T, usize)>,
+        mut choices: impl Iterator<Item = (T, usize)>,
     ) -> Option<(T, Lease)> {
         let mut free = self.free();
-        let (choice, bytes) = wishes.find(|(_, bytes)| *bytes <= *free - *free / 16)?;
+        let (choice, bytes) = choices.find(|(_, bytes)| *bytes <= *free - *free / 16)?;
         *free -= bytes;
         Some((choice, Lease { budget: self.clone(), bytes }))
     }

@@ -2,7 +2,7 @@
 //! a sparse matrix, and checking one takes a few dense columns.
 //!
 //! A row is a point and its `(weight, column)` terms. The result has, for each column, the sum of
-//! its weights times their rows' points. `done` hears how many terms were just finished.
+//! its weights times their rows' points. `done` is called with each number of finished terms.
 
 use ark_bn254::{Fr, G1Affine, G1Projective, G2Affine, G2Projective, g1, g2};
 use ark_ec::short_weierstrass::{Affine, Projective};

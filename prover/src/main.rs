@@ -78,7 +78,8 @@ fn run(arguments: &Arguments) -> Result<()> {
     write(&arguments.proof, &json::proof(&proof))
 }
 
-/// Arguments in the wrong order must not cost anybody a key.
+/// Refuses an output that is an input or the other output. Arguments in the wrong order must not
+/// cost anybody a key.
 fn check_outputs(arguments: &Arguments) -> Result<()> {
     let Arguments { zkey, wtns, proof, public, .. } = arguments;
     let [zkey, wtns, proof, public] = [zkey, wtns, proof, public]

@@ -20,10 +20,10 @@ use crate::rows::Rows;
 use crate::{Proof, ProvingKey, TableBudget};
 
 /// The most points that a table has for each base, which is what digits of 3 bits need.
-const MOST_ROWS: usize = 85;
+const MAX_TABLE_ROWS: usize = 85;
 
 /// A [`Pipeline`] with its back end's type erased.
-pub trait Prove: Send + Sync {
+pub trait AnyPipeline: Send + Sync {
     /// Makes the proof that `s` and `t` blind. `t` must not be zero.
     fn prove(&self, witness: &[Fr], s: Fr, t: Fr) -> Proof;
 
@@ -31,19 +31,22 @@ pub trait Prove: Send + Sync {
     fn build_tables(&self, budget: &TableBudget) -> usize;
 }
 
-type Append = Box<dyn Fn(&[Line], &mut Vec<Scalar>) + Send + Sync>;
+/// [`Quotient::append`], on whichever back end suits the size of the domain.
+type AppendQuotient = Box<dyn Fn(&[Line], &mut Vec<Scalar>) + Send + Sync>;
 
+/// A proving key, laid out for one back end.
 pub struct Pipeline<B: Backend> {
     alpha: G1Affine,
     beta: G2Affine,
     /// The number of variables that have no L point.
     public: usize,
     rows: Rows<B>,
-    append_quotient: Append,
+    append_quotient: AppendQuotient,
     plain: Queries<B>,
     tables: OnceLock<Option<(Queries<B>, Lease)>>,
 }
 
+/// The bases of a proof's three multi-scalar multiplications.
 struct Queries<B> {
     a: Bases<g1::Config, B>,
     /// The B points, with delta as the last base.
@@ -54,7 +57,8 @@ struct Queries<B> {
 
 impl<B: Backend> Pipeline<B> {
     pub fn new(backend: B, key: &ProvingKey) -> Self {
-        let (public, points) = (key.inputs() + 1, &key.points);
+        let public = key.inputs() + 1;
+        let points = &key.points;
         let size = points.h_query.len();
         let ((rows, append_quotient), plain) = rayon::join(
             || (Rows::new(backend, &key.a, &key.b, key.variables()), quotient(backend, size)),
@@ -64,13 +68,14 @@ impl<B: Backend> Pipeline<B> {
                 c: Bases::new(backend, points.l_query.iter().chain(&points.h_query)),
             },
         );
-        let (alpha, beta) = (points.vk.alpha_g1, points.vk.beta_g2);
+        let alpha = points.vk.alpha_g1;
+        let beta = points.vk.beta_g2;
         Self { alpha, beta, public, rows, append_quotient, plain, tables: OnceLock::new() }
     }
 }
 
 /// Prepares the quotient on `backend`, or on the portable one if the domain is too small for lanes.
-fn quotient<B: Backend>(backend: B, size: usize) -> Append {
+fn quotient<B: Backend>(backend: B, size: usize) -> AppendQuotient {
     if size >= B::WIDTH * B::WIDTH {
         let quotient = Quotient::new(backend, size);
         return Box::new(move |rows, scalars| quotient.append(rows, scalars));
@@ -83,7 +88,7 @@ fn quotient<B: Backend>(backend: B, size: usize) -> Append {
     })
 }
 
-impl<B: Backend> Prove for Pipeline<B> {
+impl<B: Backend> AnyPipeline for Pipeline<B> {
     fn prove(&self, witness: &[Fr], s: Fr, t: Fr) -> Proof {
         let tables = self.tables.get().and_then(Option::as_ref);
         let queries = tables.map_or(&self.plain, |(queries, _)| queries);
@@ -113,7 +118,7 @@ impl<B: Backend> Prove for Pipeline<B> {
         let tables = self.tables.get_or_init(|| {
             let bytes = |rows| a.table_bytes(rows) + b.table_bytes(rows) + c.table_bytes(rows);
             let (rows, lease) =
-                budget.lease((2..=MOST_ROWS).rev().map(|rows| (rows, bytes(rows))))?;
+                budget.lease((2..=MAX_TABLE_ROWS).rev().map(|rows| (rows, bytes(rows))))?;
             Some((
                 Queries { a: a.with_table(rows), b: b.with_table(rows), c: c.with_table(rows) },
                 lease,

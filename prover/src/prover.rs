@@ -6,7 +6,7 @@ use ark_groth16::{Groth16, PreparedVerifyingKey};
 use rand::{CryptoRng, RngCore};
 
 use crate::backend::Portable;
-use crate::pipeline::{Pipeline, Prove};
+use crate::pipeline::{AnyPipeline, Pipeline};
 use crate::{Proof, ProveError, ProvingKey, TableBudget, VerifyingKey};
 
 /// The settings of a [`Prover`]. The default is the fastest way that the machine has.
@@ -25,8 +25,25 @@ type Prepare = Box<dyn FnOnce() -> PreparedVerifyingKey<Bn254> + Send>;
 /// After its first proof it builds tables on a thread of its own. No proof waits for them, and
 /// those that find them ready are faster. WebAssembly has no such thread, so there only
 /// [`Self::warm_up`] builds them. Proving is not constant-time.
+///
+/// # Examples
+///
+/// ```no_run
+/// use fogbound_prover::{Prover, ProvingKey, json, wtns};
+/// use rand::rngs::OsRng;
+///
+/// let key = ProvingKey::from_zkey(&std::fs::read("circuit.zkey")?)?;
+/// let witness = wtns::read(&std::fs::read("witness.wtns")?)?;
+/// let inputs = &witness[1..=key.inputs()];
+///
+/// let prover = Prover::new(key);
+/// let proof = prover.prove(&witness, &mut OsRng)?;
+/// assert!(prover.verify(&proof, inputs));
+/// println!("{}", json::proof(&proof));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Prover {
-    pipeline: Arc<dyn Prove>,
+    pipeline: Arc<dyn AnyPipeline>,
     vectorised: bool,
     variables: usize,
     budget: TableBudget,
@@ -43,7 +60,8 @@ impl Prover {
 
     /// Prepares `key` with these options.
     pub fn with_options(key: ProvingKey, options: Options) -> Self {
-        let (variables, verifying_key) = (key.variables(), key.points.vk.clone());
+        let variables = key.variables();
+        let verifying_key = key.points.vk.clone();
         let (pipeline, vectorised) = pipeline(&key, options.portable);
         let key = verifying_key.clone();
         Self {
@@ -115,7 +133,8 @@ impl Prover {
         if self.budget.available() > 0
             && let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(1).build()
         {
-            let (pipeline, budget) = (self.pipeline.clone(), self.budget.clone());
+            let pipeline = self.pipeline.clone();
+            let budget = self.budget.clone();
             pool.spawn(move || _ = pipeline.build_tables(&budget));
         }
     }
@@ -128,7 +147,7 @@ impl Prover {
 }
 
 /// Builds the fastest pipeline that is allowed, and tells whether it is the vector one.
-fn pipeline(key: &ProvingKey, _portable: bool) -> (Arc<dyn Prove>, bool) {
+fn pipeline(key: &ProvingKey, _portable: bool) -> (Arc<dyn AnyPipeline>, bool) {
     #[cfg(target_arch = "x86_64")]
     if let Some(ifma) = crate::backend::Ifma::detect().filter(|_| !_portable) {
         return (Arc::new(Pipeline::new(ifma, key)), true);

@@ -15,6 +15,7 @@ type Values<B> = <B as Backend>::Lanes<FrConfig>;
 /// The most vectors in a transform that is not split further, because it fits the L1 cache.
 const LEAF: usize = 32;
 
+/// The tables for the transforms of one domain.
 pub struct Quotient<B: Backend> {
     backend: B,
     /// The factors of the butterflies between vectors. Those for vectors `half` apart are at
@@ -37,8 +38,8 @@ impl<B: Backend> Quotient<B> {
         let powers = |first: Fr, step: Fr, count: usize| -> Vec<Fr> {
             std::iter::successors(Some(first), |power| Some(*power * step)).take(count).collect()
         };
-        let (roots, shifts) =
-            (powers(Fr::ONE, coset.square(), size / 2), powers(over_size, coset, size));
+        let roots = powers(Fr::ONE, coset.square(), size / 2);
+        let shifts = powers(over_size, coset, size);
         // Entry `half + j` is the j-th power of a root of order `2 * half`.
         let twiddle = |at: usize| match at.checked_ilog2() {
             Some(level) => roots[(at - (1 << level)) * (size >> (level + 1))],
@@ -55,7 +56,8 @@ impl<B: Backend> Quotient<B> {
             || {
                 for at in 0..size / width {
                     quotient.twiddles.push(backend.lanes(|lane| twiddle(at * width + lane)));
-                    let (block, row) = (at - at % width, at % width);
+                    let block = at - at % width;
+                    let row = at % width;
                     quotient.shift.push(backend.lanes(|lane| shift((block + lane) * width + row)));
                 }
                 for at in 0..width {
@@ -134,7 +136,8 @@ impl<B: Backend> Quotient<B> {
 
     #[inline(always)]
     fn leaf_to_coset(&self, values: &mut [Values<B>], shift: &[Values<B>]) {
-        let (levels, lane_levels) = (values.len().ilog2(), B::WIDTH.ilog2());
+        let levels = values.len().ilog2();
+        let lane_levels = B::WIDTH.ilog2();
         for level in (0..levels).rev() {
             split(values, &self.twiddles, 1 << level, B::WIDTH == 1);
         }
@@ -181,7 +184,8 @@ fn merge<L: Lanes>(values: &mut [L], twiddles: &[L], half: usize, first_is_one: 
         for (at, ((low, high), twiddle)) in
             low.iter_mut().zip(high).zip(&twiddles[half..]).enumerate()
         {
-            let (a, b) = (*low, if first_is_one && at == 0 { *high } else { high.mul(*twiddle) });
+            let a = *low;
+            let b = if first_is_one && at == 0 { *high } else { high.mul(*twiddle) };
             (*low, *high) = (a.add(b), a.sub(b));
         }
     }

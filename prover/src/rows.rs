@@ -15,17 +15,19 @@ use crate::backend::{Backend, Lanes, Line, MAX_WIDTH};
 /// constraints, and in a hash those long combinations are nearly all of the work.
 const LOOK_BACK: usize = 6;
 /// The number of combinations in one parallel task.
-const GROUP: usize = 512;
+const BATCH: usize = 512;
 
+/// The A and B matrices, laid out to be evaluated on one back end.
 pub struct Rows<B: Backend> {
     backend: B,
-    groups: Vec<Group<B>>,
+    batches: Vec<Batch<B>>,
     /// For each row, where the values of its two sides are. The witness comes first, and then the
-    /// groups' results.
+    /// batches' results.
     sides: Vec<[u32; 2]>,
 }
 
-struct Group<B: Backend> {
+/// The linear combinations that one parallel task evaluates.
+struct Batch<B: Backend> {
     /// The number of terms of each vector of combinations.
     lengths: Vec<usize>,
     /// The coefficients of the terms. Their signs alternate, because what a product gives for free
@@ -59,34 +61,34 @@ impl<B: Backend> Rows<B> {
         }
         Self {
             backend,
-            groups: sorted.par_chunks(GROUP).map(|group| Group::new(backend, group)).collect(),
+            batches: sorted.par_chunks(BATCH).map(|batch| Batch::new(backend, batch)).collect(),
             sides: sides.into_iter().map(|sides| sides.map(|side| places[side])).collect(),
         }
     }
 
     /// Evaluates both sides of every row, and returns a line for each, with arkworks' digits.
     pub fn evaluate(&self, witness: &[Fr]) -> Vec<Line> {
-        let mut values = Vec::with_capacity(witness.len() + self.groups.len() * GROUP);
+        let mut values = Vec::with_capacity(witness.len() + self.batches.len() * BATCH);
         values.extend(witness.iter().map(|value| Line([value.0.0; 2])));
-        values.resize(witness.len() + self.groups.len() * GROUP, Line::default());
+        values.resize(witness.len() + self.batches.len() * BATCH, Line::default());
         let (witness, results) = values.split_at_mut(witness.len());
-        self.groups.par_iter().zip(results.par_chunks_mut(GROUP)).for_each(|(group, results)| {
+        self.batches.par_iter().zip(results.par_chunks_mut(BATCH)).for_each(|(batch, results)| {
             self.backend.run(
                 #[inline(always)]
-                || group.evaluate(self.backend, witness, results),
+                || batch.evaluate(self.backend, witness, results),
             );
         });
         self.sides.iter().map(|sides| Line(sides.map(|at| values[at as usize].0[0]))).collect()
     }
 }
 
-impl<B: Backend> Group<B> {
+impl<B: Backend> Batch<B> {
     fn new(backend: B, longest_first: &[(usize, &[(Fr, usize)])]) -> Self {
         let lengths: Vec<usize> =
             longest_first.chunks(B::WIDTH).map(|vector| vector[0].1.len()).collect();
         let total = lengths.iter().sum();
-        let (mut coefficients, mut variables) =
-            (Vec::with_capacity(total), Vec::with_capacity(total * B::WIDTH));
+        let mut coefficients = Vec::with_capacity(total);
+        let mut variables = Vec::with_capacity(total * B::WIDTH);
         backend.run(
             #[inline(always)]
             || {

@@ -14,7 +14,7 @@ use ark_bn254::{Fr, g1, g2};
 use libtest_mimic::{Arguments, Completion, Trial};
 
 use crate::backend::{self, Backend, Portable, Software};
-use crate::pipeline::{Pipeline, Prove};
+use crate::pipeline::{AnyPipeline, Pipeline};
 use crate::{Prover, ProvingKey, TableBudget, msm, quotient};
 
 /// A test's name, and the function that runs it on a back end.

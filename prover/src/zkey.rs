@@ -29,7 +29,9 @@ impl ProvingKey {
         let mut header = sections.open(HEADER)?;
         header.modulus::<Fq>()?;
         header.modulus::<Fr>()?;
-        let (variables, inputs, domain) = (header.count()?, header.count()?, header.count()?);
+        let variables = header.count()?;
+        let inputs = header.count()?;
+        let domain = header.count()?;
         if inputs >= variables {
             return Err(header.invalid("more public inputs than variables"));
         }
@@ -37,8 +39,12 @@ impl ProvingKey {
         if !domain.is_power_of_two() || domain.ilog2() >= Fr::TWO_ADICITY || domain <= inputs {
             return Err(header.invalid("an impossible domain size"));
         }
-        let (alpha_g1, beta_g1, beta_g2) = (header.point()?, header.point()?, header.point()?);
-        let (gamma_g2, delta_g1, delta_g2) = (header.point()?, header.point()?, header.point()?);
+        let alpha_g1 = header.point()?;
+        let beta_g1 = header.point()?;
+        let beta_g2 = header.point()?;
+        let gamma_g2 = header.point()?;
+        let delta_g1 = header.point()?;
+        let delta_g2 = header.point()?;
         let gamma_abc_g1 = sections.open(INPUT_POINTS)?.points(inputs + 1)?;
         let points = ark_groth16::ProvingKey {
             vk: VerifyingKey { alpha_g1, beta_g2, gamma_g2, delta_g2, gamma_abc_g1 },
@@ -57,7 +63,8 @@ impl ProvingKey {
 
     /// Writes a `.zkey` file.
     pub fn to_zkey(&self) -> Vec<u8> {
-        let (points, vk) = (&self.points, &self.points.vk);
+        let points = &self.points;
+        let vk = &self.points.vk;
         let mut file = Writer::new("zkey", 1, TRANSCRIPT);
         file.section(PROTOCOL, |out| out.u32(GROTH16));
         file.section(HEADER, |out| {
@@ -93,7 +100,9 @@ fn read_matrices(
     let mut matrices = [vec![Vec::new(); rows], vec![Vec::new(); rows]];
     section.expect_records(count, 12 + FIELD_BYTES)?;
     for _ in 0..count {
-        let (matrix, row, variable) = (section.count()?, section.count()?, section.count()?);
+        let matrix = section.count()?;
+        let row = section.count()?;
+        let variable = section.count()?;
         if matrix > 1 || row >= rows || variable >= variables {
             return Err(section.invalid("a term outside the circuit"));
         }

@@ -221,10 +221,14 @@ impl<M: Modulus> Vector<M> {
     /// The limbs of 2^-52 modulo p: (1 + p * (-1/p mod 2^52)) / 2^52.
     const OVER_2_52: [u64; 5] = {
         let inverse = (M::INV & MASK) as u128;
-        let (mut limbs, mut sum, mut at) = ([0; 5], (1 + inverse * Self::P[0] as u128) >> 52, 0);
+        let mut limbs = [0; 5];
+        let mut sum = (1 + inverse * Self::P[0] as u128) >> 52;
+        let mut at = 0;
         while at < 5 {
             sum += if at < 4 { inverse * Self::P[at + 1] as u128 } else { 0 };
-            (limbs[at], sum, at) = (sum as u64 & MASK, sum >> 52, at + 1);
+            limbs[at] = sum as u64 & MASK;
+            sum >>= 52;
+            at += 1;
         }
         limbs
     };
@@ -426,8 +430,10 @@ impl<M: Modulus> Lanes for Vector<M> {
         minus: [[Self; K]; 2],
     ) -> [Self; 2] {
         let none = a.less([]);
-        let (ac, bd) = (add_product(none, a.0, c.0), add_product(none, b.0, d.0));
-        let (mut real, mut imaginary) = (a.less(minus[0]), a.less(minus[1]));
+        let ac = add_product(none, a.0, c.0);
+        let bd = add_product(none, b.0, d.0);
+        let mut real = a.less(minus[0]);
+        let mut imaginary = a.less(minus[1]);
         for at in 0..10 {
             real[at] = real[at].add(ac[at].sub(bd[at]));
             imaginary[at] = imaginary[at].sub(ac[at].add(bd[at]));

@@ -137,7 +137,8 @@ impl<M: Modulus> Single<M> {
         let mut top = 0;
         for term in 0..N {
             let (next, carry) = multiply_add(sum, left[term], right[term][at]);
-            (sum, top) = (next, top + carry);
+            sum = next;
+            top += carry;
         }
         let ([_, a, b, c], carry) = multiply_add(sum, Self::P, sum[0].wrapping_mul(M::INV));
         [a, b, c, top + carry]

@@ -11,7 +11,8 @@ use super::*;
 /// Draws a stored value from 0 to `bound` times p, with long runs of equal bits to provoke carries.
 fn stored<M: Modulus>(bound: u64, rng: &mut ChaCha20Rng) -> [u64; 4] {
     let power = Element::<M>::from(2).pow([rng.gen_range(0..254)]);
-    let (one, random) = (Element::<M>::ONE, Element::<M>::rand(rng));
+    let one = Element::<M>::ONE;
+    let random = Element::<M>::rand(rng);
     let choices = [Element::ZERO, one, -one, power, power - one, -power, random, random];
     let mut integer = choices.choose(rng).unwrap().into_bigint();
     for _ in 0..rng.gen_range(0..bound + u64::from(integer.is_zero())) {
@@ -62,10 +63,12 @@ fn check_field<B: Backend, M: Modulus>(backend: B, bound: u64) {
             imaginary_square,
         ]
         .map(read);
-        let (inverse, zeros) = (backend.invert(a).map(read), backend.zeros(a));
+        let inverse = backend.invert(a).map(read);
+        let zeros = backend.zeros(a);
         let [a, b, c, d] = [a, b, c, d].map(read);
         for lane in 0..B::WIDTH {
-            let (set, [a, b, c, d]) = (mask >> lane & 1 == 1, [a[lane], b[lane], c[lane], d[lane]]);
+            let set = mask >> lane & 1 == 1;
+            let [a, b, c, d] = [a[lane], b[lane], c[lane], d[lane]];
             let [e, f, g] = [(a, b), (c, d), (b, c)].map(|(x, y)| if set { -x - y } else { x - y });
             let expected = [
                 a + b,

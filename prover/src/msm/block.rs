@@ -6,7 +6,7 @@ use ark_ec::short_weierstrass::Projective;
 use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::Field;
 
-use super::group::{Base, Coordinate, Group, sum_x, sum_y};
+use super::group::{BaseLanes, Coordinate, Group, sum_x, sum_y};
 use super::lists::Entry;
 use super::points::Points;
 use crate::backend::{Backend, Line, MAX_WIDTH};
@@ -26,7 +26,7 @@ pub struct Block<'a, G, B> {
 }
 
 /// A block's entries, step by step. Spare lanes get point 0, and compute what nobody reads.
-struct Columns {
+struct Steps {
     entries: Vec<Entry>,
     stride: usize,
     /// The number of pieces that take part in each step.
@@ -34,12 +34,12 @@ struct Columns {
     lanes: usize,
 }
 
-impl Columns {
+impl Steps {
     fn new<G, B: Backend>(block: &Block<'_, G, B>) -> Self {
         let pieces = block.pieces;
         let count = |step| pieces.partition_point(|piece| piece.length > step);
         let active: Vec<usize> = (0..pieces[0].length).map(count).collect();
-        // An odd number of cache lines keeps the columns in different cache sets.
+        // An odd number of cache lines keeps the steps in different cache sets.
         let stride = pieces.len().next_multiple_of(32) + 16;
         let mut entries = vec![0; stride * active.len()];
         for (at, piece) in pieces.iter().enumerate() {
@@ -66,14 +66,14 @@ impl Columns {
 }
 
 /// An addition that waits for the inversion.
-struct Pending<G: Group, B: Backend> {
+struct PendingAddition<G: Group, B: Backend> {
     other_x: G::Coordinate<B>,
     slope: G::Deferred<B>,
 }
 
-impl<G: Group, B: Backend> Pending<G, B> {
+impl<G: Group, B: Backend> PendingAddition<G, B> {
     #[inline(always)]
-    fn slope(&self, x: G::Coordinate<B>, inverse: &mut Base<B>) -> G::Coordinate<B> {
+    fn slope(&self, x: G::Coordinate<B>, inverse: &mut BaseLanes<B>) -> G::Coordinate<B> {
         G::resolve::<B>(&self.slope, self.other_x.loose_sub(x), inverse)
     }
 }
@@ -81,17 +81,16 @@ impl<G: Group, B: Backend> Pending<G, B> {
 impl<G: Group, B: Backend> Block<'_, G, B> {
     /// Stores the sums, and tells for each whether it is the identity.
     pub fn sum(&self, sums: &mut [Line]) -> Vec<bool> {
-        let mut spoiled = vec![false; self.pieces.len()];
+        let mut has_no_chord = vec![false; self.pieces.len()];
         self.points.backend.run(
             #[inline(always)]
-            || self.sum_in_step(sums, &mut spoiled),
+            || self.sum_in_step(sums, &mut has_no_chord),
         );
         // A chord does not exist between equal or opposite points. That is rare, so arkworks
         // simply sums such a piece again.
         let pieces = self.pieces.iter().zip(sums.chunks_mut(G::DEGREE));
-        for (spoiled, (piece, lines)) in
-            spoiled.iter_mut().zip(pieces).filter(|(spoiled, _)| **spoiled)
-        {
+        let mut is_identity = vec![false; self.pieces.len()];
+        for (at, (piece, lines)) in pieces.enumerate().filter(|&(at, _)| has_no_chord[at]) {
             let entries = &self.entries[piece.start as usize..][..piece.length as usize];
             let signed = |&entry: &Entry| {
                 let point = self.points.get(entry as usize >> 1);
@@ -101,28 +100,29 @@ impl<G: Group, B: Backend> Block<'_, G, B> {
             for (line, Line(digits)) in lines.iter_mut().zip(G::lines(&sum)) {
                 line.0 = digits.map(|digits| B::encode(Fq::new_unchecked(ark_ff::BigInt(digits))));
             }
-            *spoiled = sum.is_zero();
+            is_identity[at] = sum.is_zero();
         }
-        spoiled
+        is_identity
     }
 
     #[inline(always)]
-    fn sum_in_step(&self, sums: &mut [Line], spoiled: &mut [bool]) {
+    fn sum_in_step(&self, sums: &mut [Line], has_no_chord: &mut [bool]) {
         let backend = self.points.backend;
         let one = backend.lanes(|_| Fq::ONE);
-        let columns = Columns::new(self);
+        let steps = Steps::new(self);
 
         let mut totals = Vec::with_capacity(self.pieces.len().div_ceil(B::WIDTH));
-        let next = columns.get(1).0;
-        for (at, entries) in columns.get(0).0.chunks_exact(B::WIDTH).enumerate() {
+        let next = steps.get(1).0;
+        for (at, entries) in steps.get(0).0.chunks_exact(B::WIDTH).enumerate() {
             self.prefetch(next, at);
             let ([x, y], negated) = self.load(entries);
             totals.push([x, y.negate(negated)]);
         }
-        let mut pending: Vec<Pending<G, B>> = Vec::with_capacity(next.len() / B::WIDTH);
+        let mut pending: Vec<PendingAddition<G, B>> = Vec::with_capacity(next.len() / B::WIDTH);
         for step in 1.. {
-            let ((now, active), next) = (columns.get(step), columns.get(step + 1).0);
-            self.store(&totals, active..columns.get(step - 1).1, sums);
+            let (now, active) = steps.get(step);
+            let next = steps.get(step + 1).0;
+            self.store(&totals, active..steps.get(step - 1).1, sums);
             if active == 0 {
                 return;
             }
@@ -132,12 +132,16 @@ impl<G: Group, B: Backend> Block<'_, G, B> {
                 for (&[x, y], entries) in totals.iter().zip(now.chunks_exact(B::WIDTH)) {
                     let ([other_x, other_y], negated) = self.load(entries);
                     let (rise, run) = (other_y.signed_sub(negated, y), other_x.loose_sub(x));
-                    pending
-                        .push(Pending { other_x, slope: G::defer::<B>(rise, run, &mut product) });
+                    pending.push(PendingAddition {
+                        other_x,
+                        slope: G::defer::<B>(rise, run, &mut product),
+                    });
                 }
                 match backend.invert(product) {
                     Some(inverse) => break inverse,
-                    None => self.spoil(&mut totals, now, one, &mut spoiled[..active]),
+                    None => {
+                        self.mark_missing_chords(&mut totals, now, one, &mut has_no_chord[..active])
+                    }
                 }
             };
             // Each slope is resolved in the middle of the addition before it, which would
@@ -146,11 +150,12 @@ impl<G: Group, B: Backend> Block<'_, G, B> {
             let mut slope = pending[last].slope(totals[last][0], &mut inverse);
             for at in (0..=last).rev() {
                 self.prefetch(next, at);
-                let (own, x) = (slope, sum_x(slope, totals[at][0], pending[at].other_x));
+                let own_slope = slope;
+                let x = sum_x(slope, totals[at][0], pending[at].other_x);
                 if at > 0 {
                     slope = pending[at - 1].slope(totals[at - 1][0], &mut inverse);
                 }
-                totals[at] = [x, sum_y(own, totals[at], x)];
+                totals[at] = [x, sum_y(own_slope, totals[at], x)];
             }
         }
     }
@@ -169,8 +174,8 @@ impl<G: Group, B: Backend> Block<'_, G, B> {
     }
 
     #[inline(always)]
-    fn prefetch(&self, column: &[Entry], at: usize) {
-        for &entry in column.get(at * B::WIDTH..(at + 1) * B::WIDTH).unwrap_or_default() {
+    fn prefetch(&self, step_entries: &[Entry], at: usize) {
+        for &entry in step_entries.get(at * B::WIDTH..(at + 1) * B::WIDTH).unwrap_or_default() {
             for line in &self.points.lines[(entry as usize >> 1) * G::DEGREE..][..G::DEGREE] {
                 self.points.backend.prefetch(line);
             }
@@ -199,21 +204,23 @@ impl<G: Group, B: Backend> Block<'_, G, B> {
 
     /// Marks the lanes whose run is zero, and moves their totals so that it no longer is.
     #[inline(always)]
-    fn spoil(
+    fn mark_missing_chords(
         &self,
         totals: &mut [[G::Coordinate<B>; 2]],
-        column: &[Entry],
-        one: Base<B>,
-        spoiled: &mut [bool],
+        step_entries: &[Entry],
+        one: BaseLanes<B>,
+        has_no_chord: &mut [bool],
     ) {
         for (at, ([x, _], entries)) in
-            totals.iter_mut().zip(column.chunks_exact(B::WIDTH)).enumerate()
+            totals.iter_mut().zip(step_entries.chunks_exact(B::WIDTH)).enumerate()
         {
             let zeros =
-                self.points.backend.zeros(G::size::<B>(self.load(entries).0[0].loose_sub(*x)));
+                self.points.backend.zeros(G::zero_test::<B>(self.load(entries).0[0].loose_sub(*x)));
             *x = x.select(zeros, G::shifted::<B>(*x, one));
-            for (lane, spoiled) in spoiled[at * B::WIDTH..].iter_mut().take(B::WIDTH).enumerate() {
-                *spoiled |= zeros >> lane & 1 == 1;
+            for (lane, marked) in
+                has_no_chord[at * B::WIDTH..].iter_mut().take(B::WIDTH).enumerate()
+            {
+                *marked |= zeros >> lane & 1 == 1;
             }
         }
     }

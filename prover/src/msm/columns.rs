@@ -54,7 +54,9 @@ pub fn sum_columns<G: Group, B: Backend>(
     let points = Points::import(backend, parts.iter().map(|(_, point)| point));
     let entries = parts.iter().zip(0..).map(|(part, at)| (part.0, iter::once(at << 1)));
     let mut sums = vec![Affine::identity(); columns];
-    sum_by_column(&points, entries).into_iter().for_each(|(column, sum)| sums[column] = sum);
+    for (column, sum) in sum_by_column(&points, entries) {
+        sums[column] = sum;
+    }
     sums
 }
 
@@ -85,7 +87,9 @@ fn sum_by_column<G: Group, B: Backend>(
     points: &Points<G, B>,
     terms: impl Iterator<Item = (usize, impl Iterator<Item = Entry>)>,
 ) -> Vec<(usize, Affine<G>)> {
-    let (mut terms, mut lists, mut columns) = (terms.peekable(), Lists::empty(), Vec::new());
+    let mut terms = terms.peekable();
+    let mut lists = Lists::empty();
+    let mut columns = Vec::new();
     while let Some(&(column, _)) = terms.peek() {
         lists
             .push(iter::from_fn(|| terms.next_if(|term| term.0 == column)).flat_map(|term| term.1));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Scalar;
-use super::lists::{Entry, Source};
+use super::lists::{Entry, EntrySource};
 
 /// The number of bits that digits cover: a scalar's 254, and one for the last digit's carry.
 const BITS: usize = 255;
@@ -54,16 +54,18 @@ pub struct Digits<'a> {
     pub sets: Range<usize>,
 }
 
-impl Source for Digits<'_> {
+impl EntrySource for Digits<'_> {
     #[inline(always)]
     fn each(&self, mut put: impl FnMut(usize, Entry)) {
-        let (Plan { width, sets }, rows, buckets) =
-            (self.plan, self.plan.rows(), self.plan.buckets());
+        let Plan { width, sets } = self.plan;
+        let rows = self.plan.rows();
+        let buckets = self.plan.buckets();
         let mut batch = Batch { limbs: [[0; BATCH]; 5], entries: [0; BATCH], count: 0 };
         for (number, chunk) in self.scalar_at.chunks(BATCH).enumerate() {
             batch.count = 0;
             for (base, &at) in (number * BATCH..).zip(chunk) {
-                let (limbs, entry) = (self.scalars[at as usize].0, (base * rows * 2) as Entry);
+                let limbs = self.scalars[at as usize].0;
+                let entry = (base * rows * 2) as Entry;
                 match limbs {
                     // Most values of many circuits are bits, and are their own only digit.
                     [small, 0, 0, 0] if small < buckets as u64 => {
@@ -113,8 +115,11 @@ impl Batch {
     /// halved and rounded. So no digit depends on another.
     #[inline(always)]
     fn digits(&self, bit: usize, width: usize, row: u32) -> [[u32; BATCH]; 2] {
-        let (low, high, shift) = (&self.limbs[bit / 64], &self.limbs[bit / 64 + 1], bit % 64);
-        let (mut sizes, mut entries) = ([0; BATCH], self.entries);
+        let low = &self.limbs[bit / 64];
+        let high = &self.limbs[bit / 64 + 1];
+        let shift = bit % 64;
+        let mut sizes = [0; BATCH];
+        let mut entries = self.entries;
         for at in 0..BATCH {
             let window = (low[at] >> shift | high[at] << 1 << (63 - shift)) as i32;
             let digit = ((window << (31 - width) >> (31 - width)) + 1) >> 1;

@@ -4,7 +4,7 @@
 //! rows and columns then have to be weighed, which is done bit by bit.
 
 use super::group::Group;
-use super::lists::{Entry, Lists, Source};
+use super::lists::{Entry, EntrySource, Lists};
 use super::sums::Sums;
 use crate::backend::Backend;
 
@@ -40,12 +40,13 @@ impl Grid {
 
 struct IntoLines<'a, G, B>(Grid, &'a Sums<G, B>);
 
-impl<G: Group, B: Backend> Source for IntoLines<'_, G, B> {
+impl<G: Group, B: Backend> EntrySource for IntoLines<'_, G, B> {
     #[inline(always)]
     fn each(&self, mut put: impl FnMut(usize, Entry)) {
         let Self(grid, buckets) = *self;
         for (bucket, place) in buckets.iter() {
-            let (set, digit) = (bucket >> (grid.width - 1), bucket % (1 << (grid.width - 1)) + 1);
+            let set = bucket >> (grid.width - 1);
+            let digit = bucket % (1 << (grid.width - 1)) + 1;
             let (column, row) = (digit % grid.columns(), digit >> grid.low);
             if column > 0 {
                 put(set * grid.lines() + column, place << 1);
@@ -60,11 +61,12 @@ impl<G: Group, B: Backend> Source for IntoLines<'_, G, B> {
 /// Sends each row and column to the bits that are set in its weight.
 struct IntoBits<'a, G, B>(Grid, &'a Sums<G, B>);
 
-impl<G: Group, B: Backend> Source for IntoBits<'_, G, B> {
+impl<G: Group, B: Backend> EntrySource for IntoBits<'_, G, B> {
     fn each(&self, mut put: impl FnMut(usize, Entry)) {
         let Self(grid, lines) = *self;
         for (line, place) in lines.iter() {
-            let (set, line) = (line / grid.lines(), line % grid.lines());
+            let set = line / grid.lines();
+            let line = line % grid.lines();
             let weight = line.checked_sub(grid.columns()).map_or(line, |row| row << grid.low);
             for bit in (0..grid.width).filter(|bit| weight >> bit & 1 == 1) {
                 put(set * grid.width + bit, place << 1);

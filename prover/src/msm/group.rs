@@ -6,7 +6,7 @@ use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
 use crate::backend::{Backend, Lanes, Line, as_element};
 
 /// Elements of the base field, one in each lane.
-pub type Base<B> = <B as Backend>::Lanes<FqConfig>;
+pub type BaseLanes<B> = <B as Backend>::Lanes<FqConfig>;
 
 /// A group whose coordinates are `DEGREE` elements of the base field. A point is `DEGREE` lines.
 ///
@@ -36,23 +36,23 @@ pub trait Group: SWCurveConfig<ScalarField = ark_bn254::Fr> {
     fn scatter<B: Backend>(point: [Self::Coordinate<B>; 2], lines: &mut [Line]);
 
     /// Returns a reduced value that is zero exactly where the loose `run` is.
-    fn size<B: Backend>(run: Self::Coordinate<B>) -> Base<B>;
+    fn zero_test<B: Backend>(run: Self::Coordinate<B>) -> BaseLanes<B>;
 
     /// Computes `x + amount`.
-    fn shifted<B: Backend>(x: Self::Coordinate<B>, amount: Base<B>) -> Self::Coordinate<B>;
+    fn shifted<B: Backend>(x: Self::Coordinate<B>, amount: BaseLanes<B>) -> Self::Coordinate<B>;
 
     /// Begins the slope of a loose rise and run, and multiplies the run into `product`.
     fn defer<B: Backend>(
         rise: Self::Coordinate<B>,
         run: Self::Coordinate<B>,
-        product: &mut Base<B>,
+        product: &mut BaseLanes<B>,
     ) -> Self::Deferred<B>;
 
     /// Finishes a slope, given the same run again, and takes that run out of `inverse`.
     fn resolve<B: Backend>(
         slope: &Self::Deferred<B>,
         run: Self::Coordinate<B>,
-        inverse: &mut Base<B>,
+        inverse: &mut BaseLanes<B>,
     ) -> Self::Coordinate<B>;
 }
 
@@ -138,9 +138,9 @@ fn unpack(line: &Line, scale: Fq) -> [Fq; 2] {
 impl Group for g1::Config {
     const DEGREE: usize = 1;
 
-    type Coordinate<B: Backend> = Parts<Base<B>, 1>;
+    type Coordinate<B: Backend> = Parts<BaseLanes<B>, 1>;
     /// The rise times all earlier runs.
-    type Deferred<B: Backend> = Base<B>;
+    type Deferred<B: Backend> = BaseLanes<B>;
 
     fn lines(point: &Affine<Self>) -> impl Iterator<Item = Line> {
         [Line([point.x.0.0, point.y.0.0])].into_iter()
@@ -167,12 +167,12 @@ impl Group for g1::Config {
     }
 
     #[inline(always)]
-    fn size<B: Backend>(run: Self::Coordinate<B>) -> Base<B> {
+    fn zero_test<B: Backend>(run: Self::Coordinate<B>) -> BaseLanes<B> {
         Lanes::norm([run.0[0]; 2])
     }
 
     #[inline(always)]
-    fn shifted<B: Backend>(x: Self::Coordinate<B>, amount: Base<B>) -> Self::Coordinate<B> {
+    fn shifted<B: Backend>(x: Self::Coordinate<B>, amount: BaseLanes<B>) -> Self::Coordinate<B> {
         Parts([x.0[0].add(amount)])
     }
 
@@ -180,8 +180,8 @@ impl Group for g1::Config {
     fn defer<B: Backend>(
         rise: Self::Coordinate<B>,
         run: Self::Coordinate<B>,
-        product: &mut Base<B>,
-    ) -> Base<B> {
+        product: &mut BaseLanes<B>,
+    ) -> BaseLanes<B> {
         let earlier = *product;
         *product = earlier.mul(run.0[0]);
         earlier.mul(rise.0[0])
@@ -189,9 +189,9 @@ impl Group for g1::Config {
 
     #[inline(always)]
     fn resolve<B: Backend>(
-        slope: &Base<B>,
+        slope: &BaseLanes<B>,
         run: Self::Coordinate<B>,
-        inverse: &mut Base<B>,
+        inverse: &mut BaseLanes<B>,
     ) -> Self::Coordinate<B> {
         let slope = slope.mul(*inverse);
         *inverse = inverse.mul(run.0[0]);
@@ -211,8 +211,8 @@ pub struct ComplexSlope<L> {
 impl Group for g2::Config {
     const DEGREE: usize = 2;
 
-    type Coordinate<B: Backend> = Parts<Base<B>, 2>;
-    type Deferred<B: Backend> = ComplexSlope<Base<B>>;
+    type Coordinate<B: Backend> = Parts<BaseLanes<B>, 2>;
+    type Deferred<B: Backend> = ComplexSlope<BaseLanes<B>>;
 
     fn lines(point: &Affine<Self>) -> impl Iterator<Item = Line> {
         [point.x, point.y].map(|value| Line([value.c0.0.0, value.c1.0.0])).into_iter()
@@ -245,12 +245,12 @@ impl Group for g2::Config {
     }
 
     #[inline(always)]
-    fn size<B: Backend>(run: Self::Coordinate<B>) -> Base<B> {
+    fn zero_test<B: Backend>(run: Self::Coordinate<B>) -> BaseLanes<B> {
         Lanes::norm(run.0)
     }
 
     #[inline(always)]
-    fn shifted<B: Backend>(x: Self::Coordinate<B>, amount: Base<B>) -> Self::Coordinate<B> {
+    fn shifted<B: Backend>(x: Self::Coordinate<B>, amount: BaseLanes<B>) -> Self::Coordinate<B> {
         Parts([x.0[0].add(amount), x.0[1]])
     }
 
@@ -258,9 +258,10 @@ impl Group for g2::Config {
     fn defer<B: Backend>(
         Parts([real, imaginary]): Self::Coordinate<B>,
         run: Self::Coordinate<B>,
-        product: &mut Base<B>,
+        product: &mut BaseLanes<B>,
     ) -> Self::Deferred<B> {
-        let (norm, earlier_norms) = (Lanes::norm(run.0), *product);
+        let norm = Lanes::norm(run.0);
+        let earlier_norms = *product;
         *product = earlier_norms.mul(norm);
         // Swapping the parts before and after has the effect of conjugating the run.
         let [imaginary, real] = Lanes::complex_mul_sub([imaginary, real], run.0, [[], []]);
@@ -271,7 +272,7 @@ impl Group for g2::Config {
     fn resolve<B: Backend>(
         slope: &Self::Deferred<B>,
         _: Self::Coordinate<B>,
-        inverse: &mut Base<B>,
+        inverse: &mut BaseLanes<B>,
     ) -> Self::Coordinate<B> {
         let own = inverse.mul(slope.earlier_norms);
         *inverse = inverse.mul(slope.norm);

@@ -9,14 +9,14 @@ pub struct Lists {
 }
 
 /// A producer of entries, which can tell twice over which of them go into which lists.
-pub trait Source {
+pub trait EntrySource {
     fn each(&self, put: impl FnMut(usize, Entry));
 }
 
 impl Lists {
     /// Sorts the entries of `source` into `count` lists, by a counting sort.
     #[inline(always)]
-    pub fn collect(count: usize, source: &impl Source) -> Self {
+    pub fn collect(count: usize, source: &impl EntrySource) -> Self {
         let mut bounds = vec![0; count + 1];
         source.each(|list, _| bounds[list + 1] += 1);
         let mut total = 0;

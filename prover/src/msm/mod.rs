@@ -81,7 +81,8 @@ impl<G: Group, B: Backend> Bases<G, B> {
 
     /// Returns, for some sets of buckets, the point that each bit of their digits weighs.
     fn sum_by_bit(&self, scalars: &[Scalar], sets: std::ops::Range<usize>) -> Vec<Affine<G>> {
-        let (width, count) = (self.plan.width, sets.len());
+        let width = self.plan.width;
+        let count = sets.len();
         let digits = Digits { plan: self.plan, scalar_at: &self.scalar_at, scalars, sets };
         let buckets = self.table.backend.run(
             #[inline(always)]
@@ -91,7 +92,9 @@ impl<G: Group, B: Backend> Bases<G, B> {
 
         let bits = grid::sum_by_bit(&buckets, width, count);
         let mut by_bit = vec![Affine::identity(); count * width];
-        bits.iter().for_each(|(bit, place)| by_bit[bit] = bits.points.get(place as usize));
+        for (bit, place) in bits.iter() {
+            by_bit[bit] = bits.points.get(place as usize);
+        }
         by_bit
     }
 }

@@ -23,7 +23,8 @@ pub struct Points<G, B> {
 impl<G: Group, B: Backend> Points<G, B> {
     pub fn import<'a>(backend: B, points: impl Iterator<Item = &'a Affine<G>>) -> Self {
         let mut lines: Vec<Line> = points.flat_map(G::lines).collect();
-        let (length, ratio) = (lines.len(), Fq::from(B::RADIX_RATIO));
+        let length = lines.len();
+        let ratio = Fq::from(B::RADIX_RATIO);
         lines.resize(length.next_multiple_of(B::WIDTH), Line::default());
         backend.run(
             #[inline(always)]
@@ -80,7 +81,8 @@ impl<G: Group, B: Backend> Points<G, B> {
         let mut slopes = Vec::with_capacity(points.len());
         let mut stored = [Line::default(); 2 * MAX_WIDTH];
         for row in 0..rows {
-            for _ in 0..if row == 0 { 0 } else { shift } {
+            let doublings = if row == 0 { 0 } else { shift };
+            for _ in 0..doublings {
                 self.double(&mut points, &mut slopes);
             }
             for (point, tables) in points.iter().zip(target.chunks_mut(B::WIDTH * rows * G::DEGREE))

@@ -15,7 +15,7 @@ use crate::backend::Backend;
 /// cache.
 const BLOCK: usize = 2048;
 /// The place that marks a sum as the identity.
-const NOTHING: u32 = u32::MAX;
+const IDENTITY: u32 = u32::MAX;
 
 /// The sum of each list.
 pub struct Sums<G, B> {
@@ -31,34 +31,37 @@ impl<G: Group, B: Backend> Sums<G, B> {
         let size = pieces.len().div_ceil(pieces.len().div_ceil(BLOCK / G::DEGREE).max(1));
         let size = size.next_multiple_of(B::WIDTH).max(1);
         let blocks = pieces.par_chunks(size).zip(sums.lines.par_chunks_mut(size * G::DEGREE));
-        let vanished: Vec<Vec<bool>> = blocks
+        let is_identity: Vec<Vec<bool>> = blocks
             .with_max_len(1)
             .map(|(pieces, sums)| Block { points, entries: &lists.entries, pieces }.sum(sums))
             .collect();
-        let vanished = vanished.concat();
-        places
-            .iter_mut()
-            .filter(|place| vanished[**place as usize])
-            .for_each(|place| *place = NOTHING);
-
-        // `places` now lists every piece, list by list. Lists of several pieces go round again.
-        let (mut rest, mut again, mut owners) = (&places[..], Lists::empty(), Vec::new());
-        let mut whole = Vec::with_capacity(lists.len());
-        for (list, (_, length)) in lists.spans().enumerate() {
-            let own;
-            (own, rest) =
-                rest.split_at(
-                    if length <= limit { length.min(1) } else { length.div_ceil(limit) } as usize
-                );
-            whole.push(own.first().copied().unwrap_or(NOTHING));
-            if own.len() > 1 {
-                again.push(own.iter().filter(|&&place| place != NOTHING).map(|place| place << 1));
-                owners.push(list);
+        let is_identity = is_identity.concat();
+        for place in &mut places {
+            if is_identity[*place as usize] {
+                *place = IDENTITY;
             }
         }
-        if !owners.is_empty() {
-            let (joined, offset) = (Self::of(&sums, &again), sums.len() as u32);
-            for (list, place) in owners.into_iter().zip(joined.places) {
+
+        // `places` now lists every piece, list by list. Lists of several pieces go round again.
+        let mut rest = &places[..];
+        let mut partial_sums = Lists::empty();
+        let mut split_lists = Vec::new();
+        let mut whole = Vec::with_capacity(lists.len());
+        for (list, (_, length)) in lists.spans().enumerate() {
+            let count = if length <= limit { length.min(1) } else { length.div_ceil(limit) };
+            let own;
+            (own, rest) = rest.split_at(count as usize);
+            whole.push(own.first().copied().unwrap_or(IDENTITY));
+            if own.len() > 1 {
+                partial_sums
+                    .push(own.iter().filter(|&&place| place != IDENTITY).map(|place| place << 1));
+                split_lists.push(list);
+            }
+        }
+        if !split_lists.is_empty() {
+            let joined = Self::of(&sums, &partial_sums);
+            let offset = sums.len() as u32;
+            for (list, place) in split_lists.into_iter().zip(joined.places) {
                 whole[list] = place.saturating_add(offset);
             }
             sums.lines.extend(joined.points.lines);
@@ -68,14 +71,15 @@ impl<G: Group, B: Backend> Sums<G, B> {
 
     /// Each list whose sum is not the identity, with that sum's index in [`Self::points`].
     pub fn iter(&self) -> impl Iterator<Item = (usize, u32)> {
-        self.places.iter().copied().enumerate().filter(|&(_, place)| place != NOTHING)
+        self.places.iter().copied().enumerate().filter(|&(_, place)| place != IDENTITY)
     }
 }
 
 /// Chooses the most entries that a piece may have. A step costs an inversion however few lists it
 /// has. So pieces are short enough to fill a block, and not much longer than most lists.
 fn piece_limit(lists: &Lists) -> u32 {
-    let (total, filled) = (lists.entries.len(), lists.spans().filter(|span| span.1 > 0).count());
+    let total = lists.entries.len();
+    let filled = lists.spans().filter(|span| span.1 > 0).count();
     (total / (BLOCK / 2)).min(2 * total / filled.max(1) + 8).clamp(4, 256) as u32
 }
 
@@ -89,7 +93,8 @@ fn cut_and_sort(lists: &Lists, limit: u32) -> (Vec<Piece>, Vec<u32>) {
             let length = left.min(limit);
             pieces.push(Piece { start, length });
             next[length as usize] += 1;
-            (start, left) = (start + length, left - length);
+            start += length;
+            left -= length;
         }
     }
     let mut longer = 0;

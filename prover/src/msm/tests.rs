@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 
-use super::lists::Source;
+use super::lists::EntrySource;
 use super::*;
 
 /// Compares with arkworks for each set of scalars: without a table, and with one of each of `rows`.
@@ -35,7 +35,8 @@ fn check<G: Group>(
 }
 
 fn distinct<G: Group>(count: usize, rng: &mut ChaCha20Rng) -> Vec<Affine<G>> {
-    let (mut point, step) = (Projective::<G>::rand(rng), Projective::<G>::rand(rng));
+    let mut point = Projective::<G>::rand(rng);
+    let step = Projective::<G>::rand(rng);
     let next = |_| {
         point = point.double() + step;
         point
@@ -68,7 +69,9 @@ pub fn sums_are_right_at_every_short_length<G: Group>(backend: impl Backend) {
 pub fn bases_may_be_equal_opposite_or_zero<G: Group>(backend: impl Backend) {
     let rng = &mut ChaCha20Rng::seed_from_u64(1);
     let [p, q] = distinct::<G>(2, rng).try_into().unwrap();
-    let (none, twice, sum) = (Affine::identity(), (p + p).into_affine(), (p + q).into_affine());
+    let none = Affine::identity();
+    let twice = (p + p).into_affine();
+    let sum = (p + q).into_affine();
     let pools: [&[Affine<G>]; 5] =
         [&[none], &[p], &[p, -p], &[p, twice, -twice], &[p, q, sum, -sum, none]];
     for pool in pools {
@@ -105,7 +108,9 @@ pub fn sparse_columns_have_the_right_sums<G: Group>(backend: impl Backend) {
             let terms = matrix[row].clone();
             let negated = terms.iter().map(|&(weight, column)| (-weight, column)).collect();
             let mut similar = terms.clone();
-            similar.iter_mut().take(1).for_each(|term| term.0 += Fr::ONE);
+            if let Some((weight, _)) = similar.first_mut() {
+                *weight += Fr::ONE;
+            }
             matrix.extend([terms, negated, similar]);
         }
         let rows: Vec<Row<'_, G>> =
@@ -122,11 +127,13 @@ pub fn digits_add_up_to_their_scalar() {
     let rng = &mut ChaCha20Rng::seed_from_u64(3);
     for scalar in scalar_sets(30, rng).concat() {
         for (width, sets) in (3..=20).flat_map(|width| [(width, 1), (width, 3)]) {
-            let (plan, mut sum) = (Plan { width, sets }, Fr::ZERO);
+            let plan = Plan { width, sets };
+            let mut sum = Fr::ZERO;
             let digits =
                 Digits { plan, scalar_at: &[0], scalars: &[scalar.into_bigint()], sets: 0..sets };
             digits.each(|bucket, entry| {
-                let (set, size) = (bucket / plan.buckets(), bucket % plan.buckets() + 1);
+                let set = bucket / plan.buckets();
+                let size = bucket % plan.buckets() + 1;
                 let weight = Fr::from(2).pow([((entry as usize / 2 * sets + set) * width) as u64]);
                 sum += weight * Fr::from(size as i64 * if entry & 1 == 1 { -1 } else { 1 });
             });

@@ -27,7 +27,7 @@ fn every_choice_of_options_gives_the_same_valid_proof() {
 }
 
 #[test]
-fn the_number_of_threads_changes_nothing() {
+fn a_proof_is_the_same_on_any_number_of_threads() {
     let (key, witness) = circuit(3000, 2, 0);
     let prover = Prover::new(key);
     let proofs = [1, 2, 7].map(|threads| {
@@ -48,9 +48,10 @@ fn a_proof_does_not_confirm_a_guessed_witness() {
     let bare_a = G1Projective::msm(&key.points.a_query, &witness).unwrap() + key.points.vk.alpha_g1;
     let bare_b =
         G2Projective::msm(&key.points.b_g2_query, &witness).unwrap() + key.points.vk.beta_g2;
-    let (prover, rng) = (Prover::new(key), &mut rng(0));
-    let (mut points, mut pairings) =
-        (HashSet::from([bare_a]), HashSet::from([Bn254::pairing(bare_a, bare_b)]));
+    let prover = Prover::new(key);
+    let rng = &mut rng(0);
+    let mut points = HashSet::from([bare_a]);
+    let mut pairings = HashSet::from([Bn254::pairing(bare_a, bare_b)]);
     for _ in 0..20 {
         let proof = prover.prove(&witness, rng).unwrap();
         // Scaling A and B alone would leave their pairing as it was.

@@ -35,10 +35,12 @@ fn all_keys_share_one_budget_and_give_it_back() {
 
 #[test]
 fn tables_are_begun_only_after_the_first_proof_and_by_themselves() {
-    let ((key, witness), budget) = (circuit(500, 1, 0), TableBudget::new(1 << 30));
+    let (key, witness) = circuit(500, 1, 0);
+    let budget = TableBudget::new(1 << 30);
     let prover = prover(&key, &budget);
     assert_eq!(budget.available(), 1 << 30);
-    let (first, started) = (prover.prove(&witness, &mut rng(0)).unwrap(), Instant::now());
+    let first = prover.prove(&witness, &mut rng(0)).unwrap();
+    let started = Instant::now();
     while budget.available() == 1 << 30 {
         assert!(started.elapsed() < Duration::from_secs(60), "no table was begun");
         assert_eq!(prover.prove(&witness, &mut rng(0)).unwrap(), first);

@@ -68,14 +68,18 @@ pub fn audit(circuit: impl ConstraintSynthesizer<Fr> + Clone) -> Result<Vec<Faul
             && let Some(system) = system.borrow()
             && let Some(trace) = &system.predicate_traces[R1CS_PREDICATE_LABEL][*constraint]
         {
-            let steps =
-                trace.path().into_iter().map(|step| match step.module_path.starts_with("ark_") {
-                    true => step.name.to_owned(),
-                    false => format!("{} ({}:{})", step.name, step.file, step.line),
-                });
+            let steps = trace.path().into_iter().map(|step| {
+                if step.module_path.starts_with("ark_") {
+                    step.name.to_owned()
+                } else {
+                    format!("{} ({}:{})", step.name, step.file, step.line)
+                }
+            });
             *path = steps.collect();
         }
-        faults.extend((r1cs != R1cs::of(circuit)?).then_some(Fault::ShapeDependsOnValues));
+        if r1cs != R1cs::of(circuit)? {
+            faults.push(Fault::ShapeDependsOnValues);
+        }
         Ok(faults)
     })
 }

@@ -32,7 +32,8 @@ pub fn is_development_key(key: &VerifyingKey) -> bool {
 pub fn key(r1cs: &R1cs, report: Report<'_>) -> ProvingKey {
     let [tau, alpha, beta, delta] = ["tau", "alpha", "beta", "delta"].map(trapdoor);
     let over_delta = delta.inverse().expect("the seed's delta is not zero");
-    let (size, public) = (r1cs.domain_size(), r1cs.inputs + 1);
+    let size = r1cs.domain_size();
+    let public = r1cs.inputs + 1;
 
     let [a, b] = r1cs.key_matrices();
     let basis = lagrange_basis(size, tau);
@@ -65,7 +66,8 @@ pub fn key(r1cs: &R1cs, report: Report<'_>) -> ProvingKey {
         delta_g2: (g2 * delta).into_affine(),
         gamma_abc_g1,
     };
-    let (beta_g1, delta_g1) = ((g1 * beta).into_affine(), (g1 * delta).into_affine());
+    let beta_g1 = (g1 * beta).into_affine();
+    let delta_g1 = (g1 * delta).into_affine();
     let points = ark_groth16::ProvingKey {
         vk,
         beta_g1,

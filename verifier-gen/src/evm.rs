@@ -20,7 +20,9 @@ pub fn word(value: impl PrimeField<BigInt = BigInt<4>>) -> Word {
 
 /// Encodes a proof as the arguments `a`, `b` and `c` of `verifyProof`.
 pub fn proof_words(proof: &Proof) -> [Word; 8] {
-    let ([ax, ay], [b0, b1, b2, b3], [cx, cy]) = (g1(proof.a), g2(proof.b), g1(proof.c));
+    let [ax, ay] = g1(proof.a);
+    let [b0, b1, b2, b3] = g2(proof.b);
+    let [cx, cy] = g1(proof.c);
     [ax, ay, b0, b1, b2, b3, cx, cy]
 }
 

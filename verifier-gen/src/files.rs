@@ -16,7 +16,7 @@ use crate::{R1cs, UnsoundKey, check_key, json};
 
 /// The most bytes of a proof, a list of inputs, or a verifying key in JSON. That is room for 80,000
 /// public inputs.
-const LARGEST_JSON: u64 = 16 << 20;
+const MAX_JSON_BYTES: u64 = 16 << 20;
 
 /// Reads a `.r1cs`.
 pub fn read_r1cs(path: impl AsRef<Path>) -> Result<R1cs> {
@@ -60,7 +60,7 @@ pub fn read_any_verifying_key(
 }
 
 fn parse_verifying_key(mut file: File) -> Result<(VerifyingKey, Option<UnsoundKey>)> {
-    let mut bytes = head(&mut file, LARGEST_JSON)?;
+    let mut bytes = head(&mut file, MAX_JSON_BYTES)?;
     let (key, has_only_beacons) = if bytes.starts_with(b"zkey") {
         file.read_to_end(&mut bytes)?;
         let key = ProvingKey::from_zkey(&bytes)?;
@@ -70,11 +70,14 @@ fn parse_verifying_key(mut file: File) -> Result<(VerifyingKey, Option<UnsoundKe
         let expected = "a .zkey, JSON or a BN254 arkworks key";
         (json_or_arkworks(&bytes, json::verifying_key, expected)?, false)
     };
-    let weakness = match check_key(&key) {
-        Err(UnsoundKey::Malformed) => return Err(UnsoundKey::Malformed.into()),
-        _ if has_only_beacons => Some(UnsoundKey::OnlyBeacons),
-        Err(weakness) => Some(weakness),
-        Ok(()) => is_development_key(&key).then_some(UnsoundKey::Development),
+    let fault = check_key(&key).err();
+    if fault == Some(UnsoundKey::Malformed) {
+        return Err(UnsoundKey::Malformed.into());
+    }
+    let weakness = if has_only_beacons {
+        Some(UnsoundKey::OnlyBeacons)
+    } else {
+        fault.or_else(|| is_development_key(&key).then_some(UnsoundKey::Development))
     };
     Ok((key, weakness))
 }
@@ -84,7 +87,7 @@ fn parse_verifying_key(mut file: File) -> Result<(VerifyingKey, Option<UnsoundKe
 pub fn read_proof(path: impl AsRef<Path>) -> Result<Proof> {
     read(path, |file| {
         json_or_arkworks(
-            &at_most(file, LARGEST_JSON)?,
+            &at_most(file, MAX_JSON_BYTES)?,
             json::proof,
             "JSON or a BN254 arkworks proof",
         )
@@ -93,12 +96,12 @@ pub fn read_proof(path: impl AsRef<Path>) -> Result<Proof> {
 
 /// Reads a `public.json`.
 pub fn read_inputs(path: impl AsRef<Path>) -> Result<Vec<Fr>> {
-    read(path, |file| json::public_inputs(&parse_json(&head(file, LARGEST_JSON)?)?))
+    read(path, |file| json::public_inputs(&parse_json(&head(file, MAX_JSON_BYTES)?)?))
 }
 
 /// Reads any JSON file of up to 16 MiB.
 pub fn read_json(path: impl AsRef<Path>) -> Result<Value> {
-    read_json_up_to(path, LARGEST_JSON)
+    read_json_up_to(path, MAX_JSON_BYTES)
 }
 
 /// Reads a JSON file of up to `limit` bytes.
@@ -114,7 +117,7 @@ pub fn read_at_most(path: impl AsRef<Path>, limit: u64) -> io::Result<Vec<u8>> {
 /// Parses JSON as editors and provers save it: with a byte-order mark, or with the NUL bytes that
 /// some versions of rapidsnark pad it with.
 pub fn parse_json(file: &[u8]) -> Result<Value> {
-    check_length(file, LARGEST_JSON)?;
+    check_length(file, MAX_JSON_BYTES)?;
     Ok(serde_json::from_str(encoding_rs::UTF_8.decode(file).0.trim_end_matches('\0'))?)
 }
 

@@ -8,6 +8,39 @@
 //! The default feature `cli` holds all that needs an operating system: the command, [`files`],
 //! [`Project`], [`progress::with_bar`] and [`ceremony::Powers::open`]. The rest also runs in
 //! WebAssembly.
+//!
+//! # Examples
+//!
+//! From a circuit to a proof and a contract, with a key that is good only for tests:
+//!
+//! ```
+//! use ark_bn254::Fr;
+//! use ark_r1cs_std::{fields::fp::FpVar, prelude::*};
+//! use ark_relations::gr1cs::{ConstraintSynthesizer, ConstraintSystemRef, SynthesisError};
+//! use verifier_gen::{Prover, R1cs, checks, development, solidity, witness_of};
+//!
+//! /// "I know a square root of the public input."
+//! #[derive(Clone, Copy)]
+//! struct Root(Fr);
+//!
+//! impl ConstraintSynthesizer<Fr> for Root {
+//!     fn generate_constraints(self, cs: ConstraintSystemRef<Fr>) -> Result<(), SynthesisError> {
+//!         let square = FpVar::new_input(cs.clone(), || Ok(self.0 * self.0))?;
+//!         FpVar::new_witness(cs, || Ok(self.0))?.square_equals(&square)
+//!     }
+//! }
+//!
+//! let circuit = Root(Fr::from(3));
+//! assert_eq!(checks::audit(circuit)?, []);
+//!
+//! let prover = Prover::new(development::key(&R1cs::of(circuit)?, &|_| ()));
+//! let proof = prover.prove(&witness_of(circuit)?, &mut rand::rngs::OsRng)?;
+//! assert!(prover.verify(&proof, &[Fr::from(9)]));
+//!
+//! let source = solidity::verifier("RootVerifier", prover.verifying_key())?;
+//! assert!(source.contains("contract RootVerifier"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 #![cfg_attr(not(feature = "cli"), allow(rustdoc::broken_intra_doc_links))]
 
 pub mod ceremony;

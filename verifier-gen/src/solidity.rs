@@ -29,7 +29,8 @@ pub enum EmitError {
 
 /// Writes the source of a verifier that holds `key` as constants.
 pub fn verifier(name: &str, key: &VerifyingKey) -> Result<String, EmitError> {
-    let (words, inputs) = (key_words(key)?, key.gamma_abc_g1.len() - 1);
+    let words = key_words(key)?;
+    let inputs = key.gamma_abc_g1.len() - 1;
     let constant = |(name, word): (String, Word)| {
         format!("    uint256 private constant {name} = {};", const_hex::encode_prefixed(word))
     };

@@ -33,8 +33,9 @@ pub fn check_key(key: &VerifyingKey) -> Result<(), UnsoundKey> {
     if key.alpha_g1.is_zero() {
         return Err(UnsoundKey::Identity("alpha"));
     }
-    let (beta, gamma, delta) =
-        (("beta", key.beta_g2), ("gamma", key.gamma_g2), ("delta", key.delta_g2));
+    let beta = ("beta", key.beta_g2);
+    let gamma = ("gamma", key.gamma_g2);
+    let delta = ("delta", key.delta_g2);
     if let Some((name, _)) = [beta, gamma, delta].iter().find(|(_, point)| point.is_zero()) {
         return Err(UnsoundKey::Identity(name));
     }

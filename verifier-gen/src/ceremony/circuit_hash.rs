@@ -23,7 +23,8 @@ pub fn circuit_hash(
     first_l: &[G1Affine],
     powers: &Powers,
 ) -> Result<Hash, FormatError> {
-    let (vk, size) = (&key.vk, key.h_query.len());
+    let vk = &key.vk;
+    let size = key.h_query.len();
     let mut hasher = Blake2b512::new();
     hasher.update([g1(vk.alpha_g1), g1(key.beta_g1)].concat().as_flattened());
     hasher.update([g2(vk.beta_g2), g2(vk.gamma_g2)].concat().as_flattened());
@@ -44,12 +45,12 @@ pub fn circuit_hash(
 }
 
 fn h_points(size: usize, powers: &Powers) -> Result<Vec<G1Affine>, FormatError> {
-    let junk = if size > CHUNK { powers.bytes_after(2 * size - 1)? } else { None };
-    let count = if size > CHUNK && junk.is_none() { size } else { size - 1 };
+    let past_end = if size > CHUNK { powers.bytes_after(2 * size - 1)? } else { None };
+    let count = if size > CHUNK && past_end.is_none() { size } else { size - 1 };
     let tau: Vec<G1Affine> = powers.points(TAU_G1, 0, size + count)?;
     let differences: Vec<_> =
         (0..count).into_par_iter().map(|at| tau[size + at] - tau[at]).collect();
     let mut points = G1Projective::normalize_batch(&differences);
-    points.extend(junk.map(|junk| overrun::difference(&junk, tau[size - 1])));
+    points.extend(past_end.map(|bytes| overrun::difference(&bytes, tau[size - 1])));
     Ok(points)
 }

@@ -64,7 +64,8 @@ fn apply(
     points.delta_g1 = (points.delta_g1 * secret).into_affine();
     points.vk.delta_g2 = (points.vk.delta_g2 * secret).into_affine();
 
-    let (name, delta_after) = (name.to_owned(), points.delta_g1);
+    let name = name.to_owned();
+    let delta_after = points.delta_g1;
     let contribution = Contribution { name, beacon, delta_after, witness, challenge, response };
     contribution.append_to(&mut key.transcript, transcript.contributions.len());
     transcript.contributions.push(contribution.clone());

@@ -28,32 +28,33 @@ use super::{CeremonyError, Powers};
 
 /// What the top component of an H section is, when all else in it is right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Top {
+pub enum TopComponent {
     True,
     Zero,
 }
 
 /// Checks the H section, by comparing its sum under random weights with that of each whole section
 /// that it may be.
-pub fn check(key: &ProvingKey, powers: &Powers) -> Result<Top, CeremonyError> {
-    let (points, delta) = (&key.points.h_query, key.points.vk.delta_g2);
+pub fn check(key: &ProvingKey, powers: &Powers) -> Result<TopComponent, CeremonyError> {
+    let points = &key.points.h_query;
+    let delta = key.points.vk.delta_g2;
     let size = points.len();
     let first_points = powers.h_points(size)?;
     let weights = random_weights(size);
     let (now, first) = rayon::join(|| sum(points, &weights), || sum(&first_points, &weights));
     if is_divided_by(delta, now, first) {
-        return Ok(Top::True);
+        return Ok(TopComponent::True);
     }
 
-    // A component T adds ω^i·T/n to each point, and so `reach` times T to the sum.
+    // A component T adds ω^i·T/n to each point, and so `top_weight` times T to the sum.
     let domain = Radix2EvaluationDomain::<Fr>::new(size).expect("the circuit has this domain");
-    let reach: Fr = domain.elements().zip(&weights).map(|(root, weight)| root * weight).sum();
-    let reach = reach * domain.size_inv;
+    let top_weight: Fr = domain.elements().zip(&weights).map(|(root, weight)| root * weight).sum();
+    let top_weight = top_weight * domain.size_inv;
     let inverse_roots: Vec<Fr> = (0..size).map(|at| domain.element((size - at) % size)).collect();
-    let without_top = first - sum(&first_points, &inverse_roots) * reach;
+    let without_top = first - sum(&first_points, &inverse_roots) * top_weight;
 
     let double_root = Fr::get_root_of_unity(2 * size as u64).expect("the domain can be doubled");
-    let factor = reach * double_root / Fr::from(2);
+    let factor = top_weight * double_root / Fr::from(2);
     let tau = |power: usize| powers.point::<g1::Config>(TAU_G1, power);
     let at_exact_size = without_top - tau(size - 1)? * factor;
     // A file may end before τ^(2n−1), so a pairing supplies the last factor of τ.
@@ -64,9 +65,9 @@ pub fn check(key: &ProvingKey, powers: &Powers) -> Result<Top, CeremonyError> {
     .is_zero();
 
     if is_from_larger_file || is_divided_by(delta, now, at_exact_size) {
-        Ok(Top::True)
+        Ok(TopComponent::True)
     } else if is_divided_by(delta, now, without_top) {
-        Ok(Top::Zero)
+        Ok(TopComponent::Zero)
     } else {
         Err(CeremonyError::Changed("H section"))
     }

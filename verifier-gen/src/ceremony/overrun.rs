@@ -64,11 +64,13 @@ impl Mul for Digits {
 }
 
 /// Subtracts `point` from the 64 bytes of `overrun`, read as a point, by the formula mmadd-2007-bl.
-pub fn difference(junk: &[u8], point: G1Affine) -> G1Affine {
-    let [x1, y1] = [&junk[..32], &junk[32..]].map(|bytes| Digits(U256::from_le_slice(bytes)));
-    let (h, r) = (Digits::of(point.x) - x1, (Digits::of(-point.y) - y1).twice());
+pub fn difference(overrun: &[u8], point: G1Affine) -> G1Affine {
+    let [x1, y1] = [&overrun[..32], &overrun[32..]].map(|bytes| Digits(U256::from_le_slice(bytes)));
+    let h = Digits::of(point.x) - x1;
+    let r = (Digits::of(-point.y) - y1).twice();
     let i = (h * h).twice().twice();
-    let (j, v) = (h * i, x1 * i);
+    let j = h * i;
+    let v = x1 * i;
     let x = r * r - j - v.twice();
     let y = (v - x) * r - (y1 * j).twice();
     let z = h.twice().value().inverse().unwrap_or_default();

@@ -116,7 +116,8 @@ impl Powers {
         first: usize,
         count: usize,
     ) -> Result<Vec<Affine<C>>, FormatError> {
-        let (span, size) = (self.index.span(section)?, 2 * C::BaseField::BYTES);
+        let span = self.index.span(section)?;
+        let size = 2 * C::BaseField::BYTES;
         if ((first + count) * size) as u64 > span.end - span.start {
             return Err(FormatError::SectionSize(section));
         }
@@ -127,7 +128,8 @@ impl Powers {
     /// The bytes that lie where one more power in G1 would be, if the file has just `count` of
     /// them.
     pub(super) fn bytes_after(&self, count: usize) -> Result<Option<Vec<u8>>, FormatError> {
-        let (span, size) = (self.index.span(TAU_G1)?, 2 * Fq::BYTES);
+        let span = self.index.span(TAU_G1)?;
+        let size = 2 * Fq::BYTES;
         let is_last = span.end - span.start == (count * size) as u64;
         is_last.then(|| self.bytes_at(span.end, size)).transpose()
     }

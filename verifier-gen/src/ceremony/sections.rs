@@ -64,7 +64,7 @@ fn check_factors(
     let [true_a, true_b] = dense_g1(&bases.plain, [a, b]);
     require("A section", sum(&points.a_query, weights) == true_a)?;
     require("B1 section", sum(&points.b_g1_query, weights) == true_b)?;
-    require("B2 section", is_twin_in_g2(&points.b_g2_query, weights, true_b))
+    require("B2 section", matches_in_g2(&points.b_g2_query, weights, true_b))
 }
 
 /// Whether the IC points, and the L points times delta, sum to what beta·A + alpha·B + C does.
@@ -82,14 +82,14 @@ fn mixed_points_follow(
 
 /// Whether all `points` are in G2's subgroup, and their weighted sum has the logarithm of
 /// `sum_in_g1`.
-fn is_twin_in_g2(points: &[G2Affine], weights: &[Fr], twin: G1Projective) -> bool {
+fn matches_in_g2(points: &[G2Affine], weights: &[Fr], sum_in_g1: G1Projective) -> bool {
     let rng = &mut rand::thread_rng();
     let short_weights: [Vec<Fr>; SUBGROUP_SUMS] =
         std::array::from_fn(|_| points.iter().map(|_| Fr::from(rng.r#gen::<u16>())).collect());
     let columns: [&[Fr]; SUBGROUP_SUMS + 1] =
         std::array::from_fn(|at| short_weights.get(at).map_or(weights, Vec::as_slice));
     let sums = G2Projective::normalize_batch(&dense_g2(points, columns));
-    let in_g1 = [G1Affine::generator(), twin.into_affine()];
+    let in_g1 = [G1Affine::generator(), sum_in_g1.into_affine()];
     sums.par_iter().all(G2Affine::is_in_correct_subgroup_assuming_on_curve)
         && same_ratio(in_g1, [G2Affine::generator(), sums[SUBGROUP_SUMS]])
 }
@@ -143,9 +143,10 @@ mod tests {
         let torsion = torsion.mul_bigint(other_factors.as_limbs()).into_affine();
         assert!(!torsion.is_zero() && torsion.mul_bigint([ORDER]).into_affine().is_zero());
 
-        let (weights, honest) = ([Fr::from(ORDER)], G2Affine::generator());
-        let twin = G1Affine::generator() * weights[0];
-        assert!(is_twin_in_g2(&[honest], &weights, twin));
-        assert!(!is_twin_in_g2(&[(honest + torsion).into_affine()], &weights, twin));
+        let weights = [Fr::from(ORDER)];
+        let honest = G2Affine::generator();
+        let sum_in_g1 = G1Affine::generator() * weights[0];
+        assert!(matches_in_g2(&[honest], &weights, sum_in_g1));
+        assert!(!matches_in_g2(&[(honest + torsion).into_affine()], &weights, sum_in_g1));
     }
 }

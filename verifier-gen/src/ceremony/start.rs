@@ -19,7 +19,8 @@ pub fn start(
     report: Report<'_>,
 ) -> Result<VerifiedKey, CeremonyError> {
     powers.check_serves(circuit)?;
-    let (size, columns) = (circuit.domain_size(), circuit.variables);
+    let size = circuit.domain_size();
+    let columns = circuit.variables;
     let [a, b] = circuit.key_matrices();
     // A term costs three times as much in G2.
     let total = 2 * terms(&a) + 5 * terms(&b) + terms(&circuit.c);

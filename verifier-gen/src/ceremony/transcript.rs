@@ -102,9 +102,12 @@ impl Contribution {
     }
 
     fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError> {
-        let (delta_after, witness) = (reader.point()?, [reader.point()?, reader.point()?]);
-        let (response, challenge) = (reader.point()?, Hash(reader.array()?));
-        let (kind, length) = (reader.u32()?, reader.count()?);
+        let delta_after = reader.point()?;
+        let witness = [reader.point()?, reader.point()?];
+        let response = reader.point()?;
+        let challenge = Hash(reader.array()?);
+        let kind = reader.u32()?;
+        let length = reader.count()?;
         let mut notes = Reader { section: SECTION, rest: reader.take(length)? };
         let mut note = |tag: u8, counted: bool| -> Result<Option<&[u8]>, FormatError> {
             let Some(rest) = notes.rest.strip_prefix(&[tag]) else { return Ok(None) };
@@ -151,9 +154,10 @@ impl Contribution {
 impl fmt::Display for Contribution {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{:?}", self.name)?;
-        self.beacon.iter().try_for_each(|Beacon { value, power }| {
-            write!(out, " (beacon {}, 2^{power} hashes)", const_hex::encode(value))
-        })
+        if let Some(Beacon { value, power }) = &self.beacon {
+            write!(out, " (beacon {}, 2^{power} hashes)", const_hex::encode(value))?;
+        }
+        Ok(())
     }
 }
 
@@ -226,9 +230,12 @@ impl Transcript {
                     contribution.check(deltas[at], report).err()?,
                 ))
             });
-        invalid.map_or(Ok(()), Err)?;
+        if let Some(error) = invalid {
+            return Err(error);
+        }
 
-        let (in_g1, in_g2) = (key.points.delta_g1, key.points.vk.delta_g2);
+        let in_g1 = key.points.delta_g1;
+        let in_g2 = key.points.vk.delta_g2;
         let follows = deltas.last() == Some(&in_g1)
             && in_g2.is_in_correct_subgroup_assuming_on_curve()
             && same_ratio([G1Affine::generator(), in_g1], [G2Affine::generator(), in_g2]);

@@ -3,7 +3,7 @@ use ark_ec::AffineRepr;
 use fogbound_prover::ProvingKey;
 
 use super::circuit_hash::circuit_hash;
-use super::h_section::{self, Top};
+use super::h_section::{self, TopComponent};
 use super::powers::{ALPHA_TAU_G1, BETA_G2, BETA_TAU_G1};
 use super::start::{Bases, terms};
 use super::{CeremonyError, Powers, Transcript, sections};
@@ -101,16 +101,17 @@ pub fn verify_with(
         || h_section::check(&key, powers),
     );
     others?;
-    let in_bellman_form = top? == Top::Zero;
+    let in_bellman_form = top? == TopComponent::Zero;
     if in_bellman_form && !tolerance.bellman_form {
         return Err(CeremonyError::BellmanForm);
     }
     count(1);
 
     if !tolerance.any_circuit_hash {
-        let first_l = match transcript.contributions.is_empty() {
-            true => key.points.l_query.clone(),
-            false => derive_first_l(&key, circuit, &bases, report),
+        let first_l = if transcript.contributions.is_empty() {
+            key.points.l_query.clone()
+        } else {
+            derive_first_l(&key, circuit, &bases, report)
         };
         if transcript.circuit_hash != circuit_hash(&key.points, &first_l, powers)? {
             return Err(CeremonyError::OtherCircuit("circuit hashes"));
@@ -138,7 +139,8 @@ fn derive_first_l(
 
 /// Checks the matrices, and that no section has a point too many or too few.
 fn check_shape(key: &ProvingKey, circuit: &R1cs) -> Result<(), CeremonyError> {
-    let (points, public) = (&key.points, circuit.inputs + 1);
+    let points = &key.points;
+    let public = circuit.inputs + 1;
     if (points.vk.gamma_abc_g1.len(), key.variables()) != (public, circuit.variables) {
         return Err(CeremonyError::OtherCircuit("numbers of inputs or variables"));
     }

@@ -14,7 +14,7 @@ const BELLMAN_NOTE: &str = "A part of its H section is zero, as after bellman's 
     planted there earlier, so count only on contributors who verified the very file that they added to.";
 
 #[derive(Subcommand)]
-pub enum Step {
+pub enum CeremonyCommand {
     /// Say which powers-of-tau file a circuit needs, and where it is published
     Needs { r1cs: PathBuf },
     /// Derive the first key, which is unsafe until somebody contributes
@@ -26,11 +26,11 @@ pub enum Step {
         output: PathBuf,
     },
     /// Verify a key, and mix a fresh secret into it
-    Contribute(Target),
+    Contribute(KeyToChange),
     /// Verify a key, and mix public randomness into it as its last step
     Beacon {
         #[command(flatten)]
-        target: Target,
+        target: KeyToChange,
         /// The randomness, such as the hash of a block announced beforehand
         #[arg(value_name = "HEX")]
         value: String,
@@ -52,18 +52,18 @@ pub struct Sources {
     /// Powers of tau, prepared for phase 2
     ptau: PathBuf,
     #[command(flatten)]
-    trust: Trust,
+    trust: TrustedPowers,
 }
 
 #[derive(Args, Clone)]
-struct Trust {
+struct TrustedPowers {
     /// Accept powers of tau with this BLAKE2b digest, besides the published Hermez files
     #[arg(long, value_name = "DIGEST", env = "VERIFIER_GEN_TRUST_PTAU")]
     trust_ptau: Option<Hash>,
 }
 
 #[derive(Args)]
-pub struct Target {
+pub struct KeyToChange {
     zkey: PathBuf,
     /// The circuit, against which ZKEY is verified first
     #[arg(long, value_name = "FILE")]
@@ -72,7 +72,7 @@ pub struct Target {
     #[arg(long, value_name = "FILE")]
     ptau: PathBuf,
     #[command(flatten)]
-    trust: Trust,
+    trust: TrustedPowers,
     /// Write a new file, instead of replacing ZKEY
     #[arg(short, long, value_name = "ZKEY")]
     output: Option<PathBuf>,
@@ -81,14 +81,14 @@ pub struct Target {
     name: String,
 }
 
-impl Step {
-    /// Gives what to print.
+impl CeremonyCommand {
+    /// Runs the subcommand, and returns what to print.
     pub fn run(self) -> Result<String> {
         match self {
             Self::Needs { r1cs } => {
                 let circuit = files::read_r1cs(r1cs)?;
-                let (constraints, needed) =
-                    (circuit.constraints(), Published::for_circuit(&circuit));
+                let constraints = circuit.constraints();
+                let needed = Published::for_circuit(&circuit);
                 Ok(format!("{constraints} constraints need {needed}"))
             }
             Self::Start { sources, output } => {
@@ -118,7 +118,9 @@ impl Step {
                     "The key is valid. It is safe if one contributor verified it first, and forgot their secret."
                         .into(),
                 );
-                lines.extend(key.is_in_bellman_form().then(|| BELLMAN_NOTE.to_owned()));
+                if key.is_in_bellman_form() {
+                    lines.push(BELLMAN_NOTE.to_owned());
+                }
                 Ok(lines.join("\n"))
             }
         }
@@ -130,7 +132,8 @@ impl Sources {
     fn verify(&self, zkey: &Path, tolerance: Tolerance) -> Result<VerifiedKey> {
         let tolerance = Tolerance { bellman_form: true, ..tolerance };
         let (key, sources) = rayon::join(|| files::read_zkey(zkey), || self.open());
-        let (key, (circuit, powers)) = (key?, sources?);
+        let key = key?;
+        let (circuit, powers) = sources?;
         with_bar("verify", |report| {
             ceremony::verify_with(tolerance, key, &circuit, &powers, report)
         })
@@ -138,7 +141,8 @@ impl Sources {
     }
 
     fn open(&self) -> Result<(R1cs, Powers)> {
-        let (circuit, trusted) = (files::read_r1cs(&self.r1cs)?, self.trust.trust_ptau.as_slice());
+        let circuit = files::read_r1cs(&self.r1cs)?;
+        let trusted = self.trust.trust_ptau.as_slice();
         let powers = with_bar("ptau", |report| Powers::open(&self.ptau, trusted, report));
         let needed = Published::for_circuit(&circuit);
         let powers = powers.map_err(|error| match error {
@@ -151,7 +155,7 @@ impl Sources {
     }
 }
 
-impl Target {
+impl KeyToChange {
     fn change(
         &self,
         step: impl FnOnce(&mut VerifiedKey, &str, Report<'_>) -> Result<Contribution, CeremonyError>,
@@ -175,7 +179,7 @@ impl Target {
     }
 }
 
-/// The contributions in a key cannot be made again.
+/// Refuses an output that exists, since the contributions in a key cannot be made again.
 fn check_new(output: &Path) -> Result<()> {
     ensure!(!output.exists(), "{output:?} exists: remove it, or choose another name");
     Ok(())

@@ -46,7 +46,7 @@ enum Command {
     Check { r1cs: PathBuf, wtns: PathBuf },
     /// Make and check proving keys
     #[command(subcommand)]
-    Ceremony(ceremony::Step),
+    Ceremony(ceremony::CeremonyCommand),
 }
 
 #[derive(Args)]
@@ -94,7 +94,7 @@ pub fn run() -> ExitCode {
     }
 }
 
-/// Gives what to print.
+/// Runs the command, and returns what to print.
 fn execute(command: Command) -> Result<String> {
     match command {
         Command::Solidity(arguments) => emit(&arguments),
@@ -121,7 +121,7 @@ fn execute(command: Command) -> Result<String> {
             Ok(format!("Wrote {output:?}."))
         }
         Command::Check { r1cs, wtns } => check(&r1cs, &wtns),
-        Command::Ceremony(step) => step.run(),
+        Command::Ceremony(command) => command.run(),
     }
 }
 
@@ -154,7 +154,8 @@ fn import_path(contract: &Path, test: &Path) -> Result<String> {
     Ok(format!("{}{}", if relative.starts_with("..") { "" } else { "./" }, parts.join("/")))
 }
 
-/// A slip in the arguments must not cost anybody a key.
+/// Refuses an output that is named twice, or has a key's extension. A slip in the arguments must
+/// not cost anybody a key.
 fn check_outputs(inputs: &[&PathBuf], outputs: &[&PathBuf]) -> Result<()> {
     let resolve = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path));
     let mut taken = inputs.iter().map(|path| resolve(path)).collect::<Result<Vec<_>, _>>()?;
@@ -179,7 +180,8 @@ fn verify(key: VerifyingKey, proof: &Proof, inputs: &[Fr]) -> Result<()> {
 
 fn check(r1cs: &Path, wtns: &Path) -> Result<String> {
     const SHOWN: usize = 20;
-    let (circuit, witness) = (files::read_r1cs(r1cs)?, files::read_witness(wtns)?);
+    let circuit = files::read_r1cs(r1cs)?;
+    let witness = files::read_witness(wtns)?;
     let (expected, found) = (circuit.variables, witness.len());
     ensure!(expected == found, "the witness has {found} values, but the circuit has {expected}");
     ensure!(witness[0] == Fr::from(1), "the witness does not start with the constant one");
@@ -189,6 +191,8 @@ fn check(r1cs: &Path, wtns: &Path) -> Result<String> {
         return Ok(format!("All {constraints} constraints hold, and no value can change alone."));
     }
     let mut lines: Vec<String> = faults.iter().take(SHOWN).map(ToString::to_string).collect();
-    lines.extend((faults.len() > SHOWN).then(|| format!("and {} more", faults.len() - SHOWN)));
+    if faults.len() > SHOWN {
+        lines.push(format!("and {} more", faults.len() - SHOWN));
+    }
     bail!("{}", lines.join("\n       "))
 }

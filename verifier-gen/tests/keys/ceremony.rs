@@ -55,7 +55,7 @@ fn a_ceremony_gives_a_key_that_verifies_and_proves() {
 }
 
 #[test]
-fn a_change_to_any_section_fails() {
+fn a_key_with_any_section_changed_fails_to_verify() {
     type Damage = fn(&mut ProvingKey);
     let cases: [(Damage, CeremonyError); 15] = [
         (|key| shift(&mut key.points.vk.alpha_g1), OtherPowers),
@@ -88,9 +88,11 @@ fn a_change_to_any_section_fails() {
 }
 
 #[test]
-fn no_flipped_bit_of_the_file_passes() {
-    let (file, rng) = (ceremony_key(&["", ""]).to_zkey(), &mut rng());
-    let (circuit, powers) = (R1cs::of(CUBE).unwrap(), powers(4, 0));
+fn a_zkey_with_a_flipped_bit_fails_to_verify() {
+    let file = ceremony_key(&["", ""]).to_zkey();
+    let rng = &mut rng();
+    let circuit = R1cs::of(CUBE).unwrap();
+    let powers = powers(4, 0);
     for at in (0..file.len()).step_by(3) {
         let mut file = file.clone();
         file[at] ^= 1 << rng.gen_range(0..8);
@@ -118,7 +120,8 @@ fn a_dropped_or_reordered_contribution_fails() {
 /// The forger keeps the victim's contribution on show, but sets delta to a value that it knows.
 #[test]
 fn a_contribution_cannot_cancel_an_earlier_one() {
-    let (mut forged, mut forgers_own) = (ceremony_key(&["", ""]), verified_key(&[]));
+    let mut forged = ceremony_key(&["", ""]);
+    let mut forgers_own = verified_key(&[]);
     contribute(&mut forgers_own, "", &mut rand::thread_rng(), &|_| ()).unwrap();
     let forgers_own = forgers_own.into_key();
     forged.points = forgers_own.points;
@@ -128,8 +131,9 @@ fn a_contribution_cannot_cancel_an_earlier_one() {
 }
 
 #[test]
-fn another_circuit_or_other_powers_fail() {
-    let (key, honest) = (ceremony_key(&[""]), R1cs::of(CUBE).unwrap());
+fn a_key_fails_to_verify_against_another_circuit_or_other_powers() {
+    let key = ceremony_key(&[""]);
+    let honest = R1cs::of(CUBE).unwrap();
     // A key does not hold the products, so only its points can show this change.
     let mut other_product = honest.clone();
     other_product.c[0][0].0 += Fr::ONE;
@@ -174,8 +178,9 @@ fn a_false_or_endless_beacon_fails_at_once() {
 }
 
 #[test]
-fn a_cut_or_lying_file_is_an_error() {
-    let (file, ptau) = (tempfile::NamedTempFile::new().unwrap(), xtask::powers::ptau(2, 0));
+fn a_ptau_or_r1cs_that_is_cut_or_has_a_false_count_is_an_error() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let ptau = xtask::powers::ptau(2, 0);
     for length in (0..ptau.len()).step_by(97) {
         fs::write(&file, &ptau[..length]).unwrap();
         assert!(matches!(Powers::open(file.path(), &[], &|_| ()), Err(Format(_))));

@@ -14,7 +14,8 @@ const FAULTY: Cube = Cube { forget_the_sum: true, ..CUBE };
 #[test]
 fn a_forgotten_constraint_is_found() {
     assert_eq!(unconstrained_variables(&R1cs::of(CUBE).unwrap(), &witness()), [0usize; 0]);
-    let (r1cs, witness) = (R1cs::of(FAULTY).unwrap(), witness_of(FAULTY).unwrap());
+    let r1cs = R1cs::of(FAULTY).unwrap();
+    let witness = witness_of(FAULTY).unwrap();
     assert_eq!(unconstrained_variables(&r1cs, &witness), [2]);
 }
 
@@ -33,7 +34,9 @@ fn an_input_is_bound_even_if_no_constraint_uses_it_but_not_if_the_key_drops_it()
 
 #[test]
 fn a_bad_witness_is_a_typed_error() {
-    let (r1cs, prover, mut witness) = (R1cs::of(CUBE).unwrap(), Prover::new(key()), witness());
+    let r1cs = R1cs::of(CUBE).unwrap();
+    let prover = Prover::new(key());
+    let mut witness = witness();
     assert_eq!(first_broken(&r1cs, &witness), None);
     witness[2] += Fr::from(1);
     assert_eq!(first_broken(&r1cs, &witness), Some(r1cs.constraints() - 1));
@@ -44,7 +47,8 @@ fn a_bad_witness_is_a_typed_error() {
 
 #[test]
 fn two_proofs_of_one_witness_share_no_point() {
-    let (prover, rng) = (Prover::new(key()), &mut rng());
+    let prover = Prover::new(key());
+    let rng = &mut rng();
     let [first, second] = [(); 2].map(|()| prover.prove(&witness(), rng).unwrap());
     assert!(first.a != second.a && first.b != second.b && first.c != second.c);
     assert!(!prover.verify(&first, &witness()[1..2]), "an input is missing");

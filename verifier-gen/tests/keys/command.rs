@@ -25,7 +25,8 @@ impl Folder {
     }
 
     fn with_proof() -> Self {
-        let (folder, key) = (Self::new(), ceremony_key(&[""]));
+        let folder = Self::new();
+        let key = ceremony_key(&[""]);
         folder.write("key.zkey", key.to_zkey());
         let proof = Prover::new(key).prove(&witness(), &mut rng()).unwrap();
         folder.write("proof.json", json::proof(&proof).to_string());
@@ -67,13 +68,13 @@ impl Folder {
         if output.status.success() { Ok(text) } else { Err(text) }
     }
 
-    pub fn ours(&self, arguments: &str) -> Result<String, String> {
+    pub fn verifier_gen(&self, arguments: &str) -> Result<String, String> {
         self.run(Command::new(env!("CARGO_BIN_EXE_verifier-gen")), arguments)
     }
 
     #[track_caller]
     pub fn refuses(&self, arguments: &str, cause: &str) {
-        let message = self.ours(arguments).unwrap_err();
+        let message = self.verifier_gen(arguments).unwrap_err();
         assert!(message.starts_with("error: ") && message.contains(cause), "{message}");
     }
 }
@@ -86,9 +87,10 @@ fn serialised(value: &impl CanonicalSerialize, compress: Compress) -> Vec<u8> {
 
 #[test]
 fn every_form_of_a_key_gives_the_same_contract() {
-    let (folder, key) = (Folder::with_proof(), ceremony_key(&[""]).points);
-    folder.ours("solidity key.zkey -o expected.sol").unwrap();
-    folder.ours("export-key key.zkey -o key.json").unwrap();
+    let folder = Folder::with_proof();
+    let key = ceremony_key(&[""]).points;
+    folder.verifier_gen("solidity key.zkey -o expected.sol").unwrap();
+    folder.verifier_gen("export-key key.zkey -o key.json").unwrap();
     let text = String::from_utf8(folder.read("key.json")).unwrap();
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let mut forms = vec![windows.encode_utf16().flat_map(u16::to_le_bytes).collect()];
@@ -98,26 +100,28 @@ fn every_form_of_a_key_gives_the_same_contract() {
     }
     for form in forms {
         folder.write("key", form);
-        folder.ours("solidity key -o found.sol").unwrap();
+        folder.verifier_gen("solidity key -o found.sol").unwrap();
         assert!(folder.read("found.sol") == folder.read("expected.sol"));
-        folder.ours("verify key proof.json public.json").unwrap();
+        folder.verifier_gen("verify key proof.json public.json").unwrap();
     }
 }
 
 #[test]
 fn a_key_and_a_proof_from_stock_arkworks_verify() {
-    let (folder, rng) = (Folder::with_proof(), &mut rng());
+    let folder = Folder::with_proof();
+    let rng = &mut rng();
     let key = Groth16::<Bn254>::generate_random_parameters_with_reduction(CUBE, rng).unwrap();
     let proof = Groth16::<Bn254>::create_random_proof_with_reduction(CUBE, &key, rng).unwrap();
     folder.write("key.bin", serialised(&key.vk, Compress::Yes));
     folder.write("proof.bin", serialised(&proof, Compress::Yes));
-    folder.ours("verify key.bin proof.bin public.json").unwrap();
+    folder.verifier_gen("verify key.bin proof.bin public.json").unwrap();
     folder.refuses("verify key.zkey proof.bin public.json", "invalid");
 }
 
 #[test]
 fn a_forgeable_or_malformed_key_writes_nothing() {
-    let (folder, honest) = (Folder::new(), ceremony_key(&[""]));
+    let folder = Folder::new();
+    let honest = ceremony_key(&[""]);
     let mut only_beacon = verified_key(&[]);
     apply_beacon(&mut only_beacon, "", Beacon { value: vec![1], power: 10 }, &|_| ()).unwrap();
     let edited = |pointer: &str, value| {
@@ -153,7 +157,7 @@ fn verify_names_what_is_wrong_with_the_inputs() {
     let folder = Folder::with_proof();
     let alias = "21888242871839275222246405745257275088548364400416034343698204186575808495625";
     folder.write("public.json", r#"[27, "0x08"]"#);
-    folder.ours("verify key.zkey proof.json public.json").unwrap();
+    folder.verifier_gen("verify key.zkey proof.json public.json").unwrap();
     folder.refuses("verify key.zkey public.json proof.json", "the proof comes first");
     for (inputs, cause) in [
         (json!(["27", "9"]), "invalid"),
@@ -183,7 +187,7 @@ fn a_proof_is_read_as_other_provers_write_it() {
     for name in ["proof.json", "public.json"] {
         folder.write(name, [folder.read(name), vec![0; 90]].concat());
     }
-    folder.ours("verify key.zkey proof.json public.json").unwrap();
+    folder.verifier_gen("verify key.zkey proof.json public.json").unwrap();
     folder.write("none.json", "null\0\0\0\0");
     assert_eq!(files::read_inputs(folder.path("none.json")).unwrap(), []);
 
@@ -197,13 +201,15 @@ fn a_proof_is_read_as_other_provers_write_it() {
 fn a_proof_under_a_weak_key_is_judged_with_a_warning() {
     let folder = Folder::with_proof();
     folder.write("false.json", r#"["28", "8"]"#);
-    assert!(!folder.ours("verify key.zkey proof.json public.json").unwrap().contains("warning"));
+    assert!(
+        !folder.verifier_gen("verify key.zkey proof.json public.json").unwrap().contains("warning")
+    );
     for (key, weakness) in [(ceremony_key(&[]), "±gamma"), (crate::key(), "development key")] {
         folder.write("key.zkey", key.to_zkey());
         let proof = Prover::new(key).prove(&witness(), &mut rng()).unwrap();
         folder.write("proof.json", json::proof(&proof).to_string());
-        let valid = folder.ours("verify key.zkey proof.json public.json").unwrap();
-        let invalid = folder.ours("verify key.zkey proof.json false.json").unwrap_err();
+        let valid = folder.verifier_gen("verify key.zkey proof.json public.json").unwrap();
+        let invalid = folder.verifier_gen("verify key.zkey proof.json false.json").unwrap_err();
         assert!(valid.contains("The proof is valid") && invalid.contains("is invalid"));
         for text in [valid, invalid] {
             assert!(
@@ -233,7 +239,7 @@ fn a_huge_file_is_refused_without_being_read() {
 }
 
 #[test]
-fn no_slip_overwrites_a_key() {
+fn no_mistake_in_the_arguments_overwrites_a_key() {
     let folder = Folder::with_proof();
     let sources = folder.add_powers(3);
     folder.write("other.zkey", "somebody's work");
@@ -252,29 +258,31 @@ fn no_slip_overwrites_a_key() {
 #[test]
 fn an_interrupted_step_leaves_the_last_key() {
     let folder = Folder::with_proof();
-    let (key, mut limited) = (folder.read("key.zkey"), Command::new("sh"));
+    let key = folder.read("key.zkey");
+    let mut limited = Command::new("sh");
     limited.args(["-c", "ulimit -f 1; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_verifier-gen")]);
     let contribute = format!("ceremony contribute key.zkey {}", folder.add_powers(4));
     assert!(folder.run(limited, &contribute).is_err());
     assert!(folder.read("key.zkey") == key);
-    assert!(folder.ours(&contribute).unwrap().contains("Contribution 2"));
+    assert!(folder.verifier_gen(&contribute).unwrap().contains("Contribution 2"));
 }
 
 #[test]
 fn unknown_powers_of_tau_must_be_trusted_by_their_digest() {
     let folder = Folder::new();
     folder.write("cube.ptau", xtask::powers::ptau(3, 0));
-    let (start, digest) =
-        ("ceremony start cube.r1cs cube.ptau -o key.zkey", digest_of(&folder.path("cube.ptau")));
+    let start = "ceremony start cube.r1cs cube.ptau -o key.zkey";
+    let digest = digest_of(&folder.path("cube.ptau"));
     folder.refuses(start, &digest.to_string());
     folder.refuses(&format!("{start} --trust-ptau {}", "0".repeat(128)), "hez_final_08.ptau");
-    folder.ours(&format!("{start} --trust-ptau {digest}")).unwrap();
+    folder.verifier_gen(&format!("{start} --trust-ptau {digest}")).unwrap();
 }
 
 #[test]
 fn check_names_the_broken_constraint() {
-    let (folder, mut witness) = (Folder::new(), witness());
-    folder.ours("check cube.r1cs cube.wtns").unwrap();
+    let folder = Folder::new();
+    let mut witness = witness();
+    folder.verifier_gen("check cube.r1cs cube.wtns").unwrap();
     witness[2] += Fr::from(1);
     files::write_witness(folder.path("cube.wtns"), &witness).unwrap();
     folder.refuses("check cube.r1cs cube.wtns", "constraint 3 does not hold");

@@ -25,14 +25,14 @@ fn victims_secret() -> Fr {
 
 /// Whether `stolen_point`, an input's point over delta, lets the cheater prove that 3 is a cube
 /// root of 28.
-fn forges(key: &ProvingKey, lever: G1Affine) -> bool {
+fn forges(key: &ProvingKey, stolen_point: G1Affine) -> bool {
     let prover = Prover::new(key.clone());
     let honest = prover.prove(&witness(), &mut rng()).unwrap();
-    prover.verify(&shift_input(&honest, lever, Fr::ONE), &[28, 8].map(Fr::from))
+    prover.verify(&shift_input(&honest, stolen_point, Fr::ONE), &[28, 8].map(Fr::from))
 }
 
 #[track_caller]
-fn no_step_takes(key: &ProvingKey, circuit: &R1cs, cause: &str) {
+fn assert_every_step_refuses(key: &ProvingKey, circuit: &R1cs, cause: &str) {
     let folder = Folder::new();
     let sources = folder.add_powers(4);
     files::write_r1cs(folder.path("cube.r1cs"), circuit).unwrap();
@@ -44,12 +44,13 @@ fn no_step_takes(key: &ProvingKey, circuit: &R1cs, cause: &str) {
 }
 
 #[test]
-fn a_point_that_is_planted_in_h_never_meets_a_secret() {
-    let (circuit, powers) = (R1cs::of(CUBE).unwrap(), powers(4, 0));
+fn a_key_with_a_point_planted_in_h_gets_no_contribution() {
+    let circuit = R1cs::of(CUBE).unwrap();
+    let powers = powers(4, 0);
     let mut key = ceremony_key(&[]);
     let input_point = key.points.vk.gamma_abc_g1[TARGET];
     plant(&mut key, input_point);
-    no_step_takes(&key, &circuit, "its H section");
+    assert_every_step_refuses(&key, &circuit, "its H section");
 
     apply_secret(&mut key, victims_secret());
     key.transcript = ceremony_key(&[""]).transcript;
@@ -64,25 +65,26 @@ fn a_point_that_is_planted_in_h_never_meets_a_secret() {
 }
 
 #[test]
-fn a_variable_that_is_appended_never_meets_a_secret() {
+fn a_key_with_an_appended_variable_gets_no_contribution() {
     let mut key = ceremony_key(&[]);
     let points = &mut key.points;
     points.l_query.push(points.vk.gamma_abc_g1[TARGET]);
     points.a_query.push(Default::default());
     points.b_g1_query.push(Default::default());
     points.b_g2_query.push(Default::default());
-    no_step_takes(&key, &R1cs::of(CUBE).unwrap(), "numbers of inputs or variables");
+    assert_every_step_refuses(&key, &R1cs::of(CUBE).unwrap(), "numbers of inputs or variables");
 
     apply_secret(&mut key, victims_secret());
     let honest = ceremony_key(&[""]);
-    let lever = key.points.l_query.pop().unwrap();
-    assert!(key.points.l_query == honest.points.l_query && forges(&honest, lever));
+    let stolen_point = key.points.l_query.pop().unwrap();
+    assert!(key.points.l_query == honest.points.l_query && forges(&honest, stolen_point));
 }
 
 /// The cheater hands out the circuit too: the real one, with one more variable that copies an input.
 #[test]
 fn a_contribution_to_another_circuit_cannot_be_passed_off() {
-    let (mut real, powers) = (R1cs::of(CUBE).unwrap(), powers(4, 0));
+    let mut real = R1cs::of(CUBE).unwrap();
+    let powers = powers(4, 0);
     for matrix in [&mut real.a, &mut real.b, &mut real.c] {
         matrix.resize(6, Vec::new());
     }
@@ -99,26 +101,27 @@ fn a_contribution_to_another_circuit_cannot_be_passed_off() {
         let target = terms.iter().find(|term| term.1 == TARGET).copied();
         terms.extend(target.map(|(coefficient, _)| (coefficient, real.variables)));
     }
-    let mut bait = start(&decoy, &powers, &|_| ()).unwrap().into_key();
-    bait.transcript.clone_from(&real_key.transcript);
-    no_step_takes(&bait, &decoy, "circuit hashes");
+    let mut decoy_key = start(&decoy, &powers, &|_| ()).unwrap().into_key();
+    decoy_key.transcript.clone_from(&real_key.transcript);
+    assert_every_step_refuses(&decoy_key, &decoy, "circuit hashes");
 
     // Only the circuit hash stands in the way.
-    let mut bait = verify_with(LENIENT, bait, &decoy, &powers, &|_| ()).unwrap();
-    contribute(&mut bait, "victim", &mut rng(), &|_| ()).unwrap();
-    let mut bait = bait.into_key();
-    let strict = verify(bait.clone(), &decoy, &powers, &|_| ());
+    let mut decoy_key = verify_with(LENIENT, decoy_key, &decoy, &powers, &|_| ()).unwrap();
+    contribute(&mut decoy_key, "victim", &mut rng(), &|_| ()).unwrap();
+    let mut decoy_key = decoy_key.into_key();
+    let strict = verify(decoy_key.clone(), &decoy, &powers, &|_| ());
     assert_eq!(strict.err(), Some(OtherCircuit("circuit hashes")));
-    let lever = bait.points.l_query.pop().unwrap();
-    let mut key = ProvingKey { transcript: bait.transcript, ..real_key };
-    (key.points.l_query, key.points.h_query) = (bait.points.l_query, bait.points.h_query);
-    key.points.delta_g1 = bait.points.delta_g1;
-    key.points.vk.delta_g2 = bait.points.vk.delta_g2;
-    assert!(forges(&key, lever) && verify(key, &real, &powers, &|_| ()).is_ok());
+    let stolen_point = decoy_key.points.l_query.pop().unwrap();
+    let mut key = ProvingKey { transcript: decoy_key.transcript, ..real_key };
+    key.points.l_query = decoy_key.points.l_query;
+    key.points.h_query = decoy_key.points.h_query;
+    key.points.delta_g1 = decoy_key.points.delta_g1;
+    key.points.vk.delta_g2 = decoy_key.points.vk.delta_g2;
+    assert!(forges(&key, stolen_point) && verify(key, &real, &powers, &|_| ()).is_ok());
 }
 
 #[test]
-fn an_honest_key_gives_no_lever() {
+fn the_top_component_of_an_honest_key_forges_nothing() {
     let key = ceremony_key(&[""]);
     assert!(!forges(&key, top_component(&key)));
 }

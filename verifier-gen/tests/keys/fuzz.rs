@@ -11,18 +11,20 @@ use xtask::fuzz;
 use crate::{CUBE, ceremony_key, powers, rng, witness};
 
 #[test]
-fn readers_stand_up_to_damage() {
-    all(300);
+fn damaged_files_never_panic_a_reader_or_verify() {
+    fuzz_every_reader(300);
 }
 
 #[test]
 #[ignore = "long"]
-fn readers_stand_up_to_much_damage() {
-    all(20_000);
+fn thousands_of_damaged_files_never_panic_a_reader_or_verify() {
+    fuzz_every_reader(20_000);
 }
 
-fn all(cases: u64) {
-    let (key, circuit, powers) = (ceremony_key(&["Ada"]), R1cs::of(CUBE).unwrap(), powers(4, 0));
+fn fuzz_every_reader(cases: u64) {
+    let key = ceremony_key(&["Ada"]);
+    let circuit = R1cs::of(CUBE).unwrap();
+    let powers = powers(4, 0);
     fuzz::run(".zkey", cases, &[key.to_zkey()], |file| {
         let Ok(read) = ProvingKey::from_zkey(file) else { return false };
         if ceremony::verify(read.clone(), &circuit, &powers, &|_| ()).is_ok() {
@@ -57,7 +59,8 @@ fn all(cases: u64) {
         Ok(())
     });
 
-    let (verifying, prover) = (&key.points.vk, Prover::new(ceremony_key(&["Ada"])));
+    let verifying = &key.points.vk;
+    let prover = Prover::new(ceremony_key(&["Ada"]));
     let proof = prover.prove(&witness(), &mut rng()).unwrap();
     on_disk("verifying keys", &forms(verifying, &json::verifying_key(verifying)), &|path| {
         files::read_verifying_key(path).map(|read| check_key(&read).unwrap())

@@ -67,8 +67,8 @@ fn ceremony_key(contributors: &[&str]) -> ProvingKey {
 }
 
 fn verified_key(contributors: &[&str]) -> VerifiedKey {
-    let (mut key, rng) =
-        (start(&R1cs::of(CUBE).unwrap(), &powers(4, 0), &|_| ()).unwrap(), &mut rng());
+    let mut key = start(&R1cs::of(CUBE).unwrap(), &powers(4, 0), &|_| ()).unwrap();
+    let rng = &mut rng();
     for name in contributors {
         contribute(&mut key, name, rng, &|_| ()).unwrap();
     }

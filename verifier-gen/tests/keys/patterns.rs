@@ -48,7 +48,7 @@ fn scale<P: AffineRepr<ScalarField = Fr>>(points: &mut [P], factor: Fr) {
 }
 
 #[test]
-fn no_pattern_passes_in_any_section() {
+fn a_change_to_many_points_of_any_section_is_refused() {
     type Section = fn(&mut ProvingKey) -> &mut [G1Affine];
     let sections: [(&str, Section); 5] = [
         ("IC section", |key| &mut key.points.vk.gamma_abc_g1),
@@ -57,7 +57,8 @@ fn no_pattern_passes_in_any_section() {
         ("L section", |key| &mut key.points.l_query),
         ("H section", |key| &mut key.points.h_query),
     ];
-    let (honest, powers) = (ceremony_key(&[""]), powers(4, 0));
+    let honest = ceremony_key(&[""]);
+    let powers = powers(4, 0);
     assert_eq!(refusal(honest.clone(), &powers), None);
     let changed = |change: &dyn Fn(&mut ProvingKey)| {
         let mut key = honest.clone();
@@ -86,7 +87,7 @@ fn no_pattern_passes_in_any_section() {
 }
 
 #[test]
-fn no_change_passes_that_another_section_makes_up_for() {
+fn changes_that_cancel_between_sections_are_refused() {
     type Change = fn(&mut ProvingKey, Fr);
     let cases: [(Change, CeremonyError); 4] = [
         // What an input's point gains, a private variable's loses.
@@ -124,7 +125,9 @@ fn no_change_passes_that_another_section_makes_up_for() {
             OtherPowers,
         ),
     ];
-    let (honest, powers, rng) = (ceremony_key(&[""]), powers(4, 0), &mut rng());
+    let honest = ceremony_key(&[""]);
+    let powers = powers(4, 0);
+    let rng = &mut rng();
     for (change, expected) in cases {
         let mut key = honest.clone();
         change(&mut key, Fr::rand(rng));
@@ -134,8 +137,9 @@ fn no_change_passes_that_another_section_makes_up_for() {
 
 /// Powers that a circuit fills lack the top one, so their H points differ from a larger file's.
 #[test]
-fn only_the_top_components_of_the_same_powers_are_true() {
-    let (circuit, files) = (R1cs::of(CUBE).unwrap(), [powers(3, 0), powers(5, 0)]);
+fn h_passes_only_with_a_top_component_from_the_same_powers() {
+    let circuit = R1cs::of(CUBE).unwrap();
+    let files = [powers(3, 0), powers(5, 0)];
     let keys = files.each_ref().map(|powers| {
         let mut key = start(&circuit, powers, &|_| ()).unwrap();
         contribute(&mut key, "", &mut rng(), &|_| ()).unwrap();

@@ -17,7 +17,7 @@ impl Folder {
     /// that name its sources.
     fn start_with_both(&self) -> String {
         let sources = self.sources();
-        self.ours(&format!("ceremony start {sources} -o 0.zkey")).unwrap();
+        self.verifier_gen(&format!("ceremony start {sources} -o 0.zkey")).unwrap();
         self.snarkjs("groth16 setup cube.r1cs cube.ptau theirs.zkey").unwrap();
         let [ours, theirs] =
             ["0.zkey", "theirs.zkey"].map(|key| files::read_zkey(self.path(key)).unwrap());
@@ -28,7 +28,7 @@ impl Folder {
 }
 
 #[test]
-fn the_two_tools_share_one_ceremony() {
+fn snarkjs_and_verifier_gen_take_turns_in_one_ceremony() {
     let folder = Folder::new();
     folder.snarkjs("powersoftau new bn128 4 empty.ptau").unwrap();
     folder.snarkjs("powersoftau contribute empty.ptau raw.ptau -e=entropy").unwrap();
@@ -36,7 +36,8 @@ fn the_two_tools_share_one_ceremony() {
     folder.snarkjs("powersoftau prepare phase2 raw.ptau cube.ptau").unwrap();
     folder.snarkjs("wtns check cube.r1cs cube.wtns").unwrap();
     let sources = folder.start_with_both();
-    let step = |arguments: &str| folder.ours(&format!("{arguments} {}", folder.source_flags()));
+    let step =
+        |arguments: &str| folder.verifier_gen(&format!("{arguments} {}", folder.source_flags()));
 
     step("ceremony contribute 0.zkey -o 1.zkey --name Zoë").unwrap();
     folder.snarkjs("zkey contribute 1.zkey 2.zkey -n=Bo -e=entropy").unwrap();
@@ -45,7 +46,8 @@ fn the_two_tools_share_one_ceremony() {
     folder.snarkjs("zkey export bellman 4.zkey challenge").unwrap();
     folder.snarkjs("zkey bellman contribute bn128 challenge response -e=entropy").unwrap();
     folder.snarkjs("zkey import bellman 4.zkey response key.zkey").unwrap();
-    let verify = |key: &str| folder.ours(&format!("ceremony verify {sources} {key}")).unwrap();
+    let verify =
+        |key: &str| folder.verifier_gen(&format!("ceremony verify {sources} {key}")).unwrap();
     assert!(verify("key.zkey").contains("bellman") && !verify("4.zkey").contains("bellman"));
     step("ceremony contribute key.zkey").unwrap();
 
@@ -60,15 +62,15 @@ fn the_two_tools_share_one_ceremony() {
     }
 
     folder.snarkjs("zkey export verificationkey key.zkey theirs.json").unwrap();
-    folder.ours("export-key key.zkey -o ours.json").unwrap();
+    folder.verifier_gen("export-key key.zkey -o ours.json").unwrap();
     let [ours, theirs] =
         ["ours.json", "theirs.json"].map(|name| files::read_json(folder.path(name)).unwrap());
     assert_eq!(ours, theirs);
 
     folder.snarkjs("groth16 prove key.zkey cube.wtns proof.json public.json").unwrap();
-    folder.ours("verify theirs.json proof.json public.json").unwrap();
+    folder.verifier_gen("verify theirs.json proof.json public.json").unwrap();
     let calldata = folder.snarkjs("zkey export soliditycalldata public.json proof.json");
-    assert_eq!(folder.ours("calldata proof.json public.json"), calldata);
+    assert_eq!(folder.verifier_gen("calldata proof.json public.json"), calldata);
 
     let proof = Prover::new(key).prove(&witness(), &mut rng()).unwrap();
     folder.write("proof.json", json::proof(&proof).to_string());
@@ -80,7 +82,8 @@ fn the_two_tools_share_one_ceremony() {
 }
 
 fn first_keys_agree(rows: usize, power: u32) {
-    let (folder, mut circuit) = (Folder::new(), R1cs::of(CUBE).unwrap());
+    let folder = Folder::new();
+    let mut circuit = R1cs::of(CUBE).unwrap();
     for matrix in [&mut circuit.a, &mut circuit.b, &mut circuit.c] {
         matrix.resize(rows, Vec::new());
     }
@@ -96,7 +99,7 @@ fn the_circuit_hash_agrees_where_snarkjs_reads_past_its_powers() {
 
 #[test]
 #[ignore = "long"]
-fn the_circuit_hash_agrees_around_that_size() {
+fn the_circuit_hash_agrees_with_snarkjs_from_8192_to_65536_rows() {
     for (rows, power) in [(1 << 13, 14), (1 << 14, 16), (1 << 15, 16), (1 << 16, 17)] {
         first_keys_agree(rows, power);
     }

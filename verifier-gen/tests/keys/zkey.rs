@@ -3,12 +3,12 @@ use fogbound_prover::{FormatError, ProvingKey};
 use crate::key;
 
 #[test]
-fn a_key_survives_its_file() {
+fn a_key_is_read_back_as_it_was_written() {
     assert_eq!(ProvingKey::from_zkey(&key().to_zkey()), Ok(key()));
 }
 
 #[test]
-fn every_truncation_is_an_error() {
+fn every_truncation_of_a_zkey_is_an_error() {
     let file = key().to_zkey();
     assert_eq!(ProvingKey::from_zkey(b"wtns"), Err(FormatError::WrongKind("zkey")));
     for length in 4..file.len() {

@@ -98,7 +98,8 @@ impl Board {
     }
 
     pub(super) fn packed(&self) -> Fr {
-        let (mut packed, mut at) = (self.fleet.kind() as u64, 1);
+        let mut packed = self.fleet.kind() as u64;
+        let mut at = 1;
         for (ship, slots) in self.fleet.ships().iter().zip(SLOTS) {
             packed |= u64::from(ship.bow().index()) << at;
             packed |= (ship.direction() as u64) << (at + SQUARE_BITS);
@@ -167,12 +168,14 @@ impl BoardWires {
         let size = |slots: &u8| SQUARE_BITS + 1 + usize::from(*slots);
         let count = 1 + SLOTS.iter().map(size).sum::<usize>();
         let bits = private_bits(cs, "the board is made of bits", board.packed(), count);
-        let (ladder, mut rest) = (bits[0].clone(), &bits[1..]);
+        let ladder = bits[0].clone();
+        let mut rest = &bits[1..];
         let mut ships = Vec::new();
         for (number, slots) in SLOTS.iter().enumerate() {
             let own;
             (own, rest) = rest.split_at(size(slots));
-            let (bow, down) = (pack(&own[..SQUARE_BITS]), own[SQUARE_BITS].clone());
+            let bow = pack(&own[..SQUARE_BITS]);
+            let down = own[SQUARE_BITS].clone();
             let mut ship = ShipWires::new(number, &ladder, bow, down);
             for (part, damaged) in ship.parts.iter_mut().zip(&own[SQUARE_BITS + 1..]) {
                 part.damaged = damaged.clone();
@@ -184,7 +187,8 @@ impl BoardWires {
 
     /// Computes [`Board::commitment`] in a circuit.
     pub fn commitment(&self, cs: &mut Builder<'_>, salt: Salt) -> Wire {
-        let (mut packed, mut at) = (self.ladder.clone(), 1);
+        let mut packed = self.ladder.clone();
+        let mut at = 1;
         for ship in &self.ships {
             let damage = ship.parts.iter().map(|part| (&part.damaged, 1));
             for (field, bits) in

@@ -64,7 +64,7 @@ pub fn low_bits(cs: &mut Builder<'_>, rule: &'static str, wire: &Wire) -> Vec<Wi
 }
 
 /// Returns the low 128 bits of `value` as a plain number.
-pub fn low_u128(value: Fr) -> u128 {
+pub(crate) fn low_u128(value: Fr) -> u128 {
     let [low, high, ..] = value.into_bigint().0;
     u128::from(high) << 64 | u128::from(low)
 }
@@ -86,10 +86,12 @@ pub fn enforce_nonzero(cs: &mut Builder<'_>, rule: &'static str, wire: &Wire) {
     cs.quotient(rule, &Wire::constant(1), wire);
 }
 
-/// The name of the helper variable of [`is_zero`]. It is free when the tested wire is zero.
-pub const INVERSE_HINT: &str = "a zero test's inverse";
+/// The name of the helper variable of [`is_zero`].
+const INVERSE_HINT: &str = "a zero test's inverse";
 
 /// Tests a wire for zero, and returns 1 if it is, else 0.
+///
+/// Its helper variable, "a zero test's inverse", is free when the wire is zero.
 pub fn is_zero(cs: &mut Builder<'_>, name: &'static str, wire: &Wire) -> Wire {
     let zero = cs.private(name, Fr::from(wire.value().is_zero()));
     let inverse = cs.private(INVERSE_HINT, wire.value().inverse().unwrap_or_default());

@@ -276,7 +276,9 @@ impl SecretKeyWires {
     /// be most of a witness's time.
     fn ladder_inverses(&self, point: &PointWires, base_u: Fr) -> Vec<Fr> {
         let base = EdwardsAffine::new_unchecked(point.x.value(), point.y.value());
-        let (mut sum, mut numerators, mut denominators) = (base + base, Vec::new(), Vec::new());
+        let mut sum = base + base;
+        let mut numerators = Vec::new();
+        let mut denominators = Vec::new();
         for bit in self.0.iter().rev() {
             let middle = sum + if bit.value() == Fr::ONE { base } else { -base };
             // A point's u is (z + y) / (z - y).

@@ -39,7 +39,8 @@ pub fn map_to_curve(hash: Fr) -> SubgroupPoint {
 
 /// Computes [`map_to_curve`] in a circuit.
 pub fn map_to_curve_wires(cs: &mut Builder<'_>, hash: &Wire) -> PointWires {
-    let (one, a) = (Wire::constant(1), Wire::constant(A));
+    let one = Wire::constant(1);
+    let a = Wire::constant(A);
     let square = cs.product(MAPPED, hash, hash);
     let first = cs.quotient(MAPPED, &-a.clone(), &(square * NON_SQUARE + &one));
     let is_second = bit(cs, "which abscissa is taken", ordinate(first.value()).is_none().into());

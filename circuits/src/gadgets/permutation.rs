@@ -69,12 +69,14 @@ impl Permutation {
         let turn: Matrix = mix[1..].iter().map(|row| row[1..].to_vec()).collect();
         let turn_back = inverse(turn.clone());
         let mut column: Vec<Fr> = mix[1..].iter().map(|row| row[0]).collect();
-        let (mut basis, mut carried) = (identity(width - 1), vec![Fr::ZERO; width]);
+        let mut basis = identity(width - 1);
+        let mut carried = vec![Fr::ZERO; width];
         let mut partial = Vec::new();
         for constants in middle {
             add_constants(&mut carried, &constants);
             let constant = std::mem::take(&mut carried[0]);
-            (carried, column) = (apply(&mix, &carried), apply(&turn_back, &column));
+            carried = apply(&mix, &carried);
+            column = apply(&turn_back, &column);
             let row = [vec![mix[0][0]], combine(&mix[0][1..], &basis)].concat();
             partial.push(PartialRound { constant, row, column: column.clone() });
             basis = turn.iter().map(|weights| combine(weights, &basis)).collect();

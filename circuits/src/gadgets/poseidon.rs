@@ -64,9 +64,10 @@ impl Domain {
         let mut is_tag = true;
         permutation.first_lane([&[Wire::constant(self.tag())], block].concat(), |base| {
             // The tag is a constant, so its first power needs no constraints.
-            match std::mem::take(&mut is_tag) {
-                true => Wire::constant(base.value().pow([5])),
-                false => fifth_power(cs, base),
+            if std::mem::take(&mut is_tag) {
+                Wire::constant(base.value().pow([5]))
+            } else {
+                fifth_power(cs, base)
             }
         })
     }

@@ -67,7 +67,8 @@ impl Dictionary {
     /// The Merkle path of `word`, or `None` if the dictionary lacks it.
     pub fn opening(&self, word: Word) -> Option<Opening> {
         let index = self.words.binary_search(&word).ok()?;
-        let (leaf, levels) = (index / SLOTS, self.levels());
+        let leaf = index / SLOTS;
+        let levels = self.levels();
         Some(Opening {
             index,
             leaf: std::array::from_fn(|slot| {

@@ -22,9 +22,10 @@ impl Light {
         let mut light = Self([[Colour::DARK; 8]; SQUARES]);
         let sources = Square::all().filter(|&square| grid[square].kind == Kind::Source);
         for (source, part) in sources.flat_map(|source| Colour::PARTS.map(|part| (source, part))) {
-            let mut beams = Vec::from_iter(
-                grid[source].colour.has(part).then_some((source, grid[source].facing)),
-            );
+            if !grid[source].colour.has(part) {
+                continue;
+            }
+            let mut beams = vec![(source, grid[source].facing)];
             while let Some((square, side)) = beams.pop() {
                 let leaving = &mut light.0[square.index()][side.index()];
                 if !std::mem::replace(leaving, leaving.mixed(part)).has(part)

@@ -10,4 +10,3 @@ pub use light::{Flaw, Light};
 pub use piece::{Colour, Kind, Piece, Side};
 pub use puzzle::{Grid, Inventory, MOST_OF_A_PIECE, Misplaced, Puzzle, SIDE, Square};
 pub use solution::Solution;
-pub use strength::turn_factor;

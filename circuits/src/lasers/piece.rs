@@ -79,7 +79,8 @@ impl Kind {
         [Empty, Wall, Bomb, Target, Source, Filter, Mirror, Splitter, Scatterer, Prism]
     };
     /// The kinds that can change the way of a beam.
-    pub const OPTICS: [Self; 4] = [Self::Mirror, Self::Splitter, Self::Scatterer, Self::Prism];
+    pub(super) const OPTICS: [Self; 4] =
+        [Self::Mirror, Self::Splitter, Self::Scatterer, Self::Prism];
 
     /// Whether a piece of this kind faces one way.
     pub fn has_facing(self) -> bool {
@@ -120,7 +121,8 @@ impl Piece {
     /// Unpacks a piece, or returns `None` unless the code has just what its kind calls for.
     pub fn from_code(code: u16) -> Option<Self> {
         let kind = *Kind::ALL.get(usize::from(code & 15))?;
-        let (facing, colour) = (Side((code >> 4) as u8 & 7), Colour((code >> 7) as u8 & 7));
+        let facing = Side((code >> 4) as u8 & 7);
+        let colour = Colour((code >> 7) as u8 & 7);
         let fits =
             (kind.has_facing() || facing.0 == 0) && kind.has_colour() == (colour != Colour::DARK);
         fits.then_some(Self { kind, facing, colour })

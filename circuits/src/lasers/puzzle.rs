@@ -99,10 +99,11 @@ impl Grid {
 
     /// Unpacks a grid from its [`Self::words`], or returns `None` if they are no grid's.
     pub fn from_words(words: [Fr; 6]) -> Option<Self> {
-        let (mut grid, integers) = (Self::of(Kind::Empty), words.map(Fr::into_bigint));
+        let mut grid = Self::of(Kind::Empty);
+        let integers = words.map(Fr::into_bigint);
         for (at, piece) in grid.0.iter_mut().enumerate() {
-            let (word, first) =
-                (integers[at / SQUARES_IN_A_WORD], at % SQUARES_IN_A_WORD * Piece::BITS);
+            let word = integers[at / SQUARES_IN_A_WORD];
+            let first = at % SQUARES_IN_A_WORD * Piece::BITS;
             *piece = Piece::from_code(
                 (0..Piece::BITS).map(|bit| u16::from(word.get_bit(first + bit)) << bit).sum(),
             )?;

@@ -50,7 +50,8 @@ impl Solution {
 
     /// Requires each piece to be one of the puzzle's fixed ones, or to come from its inventory.
     fn check_placing(&self, cs: &mut Builder<'_>, pieces: &[PieceWires]) {
-        let (mut fixed, mut used) = (Vec::new(), Wire::default());
+        let mut fixed = Vec::new();
+        let mut used = Wire::default();
         for (square, piece) in Square::all().zip(pieces) {
             let placed = bit(
                 cs,

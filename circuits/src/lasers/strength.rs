@@ -6,15 +6,12 @@ use ark_ff::{AdditiveGroup, Field};
 use super::{Colour, Grid, Kind, Light, Side, Square};
 use crate::gadgets::poseidon::Domain;
 
+/// The domain of the hash of a grid, which its optics multiply a strength by. A prover cannot steer
+/// that factor.
 pub(super) const FACTOR: Domain = Domain::new("fogbound.lasers.factor");
 
 /// The light of one colour that leaves a square at a side.
 pub(super) type Beam = (Square, Side);
-
-/// What the optics on this grid multiply a strength by. A prover cannot steer it.
-pub fn turn_factor(grid: &Grid) -> Fr {
-    grid.words().into_iter().reduce(|hash, word| FACTOR.hash(hash, word)).unwrap_or_default()
-}
 
 /// The strengths of the beams of one part of the light.
 pub(super) struct Strengths<'a> {

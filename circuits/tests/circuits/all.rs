@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 
 use fogbound_circuits::battleship::{Setup, Turn};
-use fogbound_circuits::gadgets::bits::INVERSE_HINT;
 use fogbound_circuits::hangman::{Answer, WordProof};
 use fogbound_circuits::lasers::Solution;
 use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
-use fogbound_circuits::world::traceless::{Answer as Reply, Stride};
-use fogbound_circuits::world::tracks::{Answer as Echo, Arrive, Stepping};
+use fogbound_circuits::world::traceless::{Answer as TracelessAnswer, Stride};
+use fogbound_circuits::world::tracks::{Answer as TracksAnswer, Arrive, Stepping};
 use fogbound_circuits::{Fr, Statement, Unsatisfied, trace};
 use verifier_gen::checks::unconstrained_variables;
 
-use crate::Judge;
+use crate::{Checker, INVERSE_HINT};
 
 /// The variables that are neither bits nor computed. The tests of each game try false ones.
 const CHOSEN: [&str; 20] = [
@@ -61,7 +60,7 @@ fn bits_and_computed_values_are_fixed(statement: &dyn Statement) {
 
 /// The public inputs that can change while all else stays.
 fn free_inputs(statement: &dyn Statement) -> Vec<usize> {
-    let Judge(circuit) = Judge::of(statement);
+    let Checker(circuit) = Checker::of(statement);
     let free = unconstrained_variables(&circuit, &trace(statement, &mut |_, _, it| it).witness);
     free.into_iter().filter(|&at| at <= circuit.inputs).map(|at| at - 1).collect()
 }
@@ -94,6 +93,6 @@ circuits! {
     hangman: WordProof frees [0], Answer frees [];
     lasers: Solution frees [0];
     open: Enrol frees [], Walk frees [], Tell frees [], Settle frees [];
-    traceless: Stride frees [3, 4, 5, 9, 10, 11, 15, 16, 17, 21, 22, 23], Reply frees [];
-    tracks: Stepping frees [], Echo frees [19, 20, 21, 22], Arrive frees [];
+    traceless: Stride frees [3, 4, 5, 9, 10, 11, 15, 16, 17, 21, 22, 23], TracelessAnswer frees [];
+    tracks: Stepping frees [], TracksAnswer frees [19, 20, 21, 22], Arrive frees [];
 }

@@ -59,7 +59,8 @@ fn a_ship_sinks_once_and_only_when_all_its_squares_are_hit() {
 
 #[test]
 fn equal_secrets_give_unrelated_commitments_and_ciphertexts() {
-    let (board, rng) = (Setup::example().board, &mut rng(0));
+    let board = Setup::example().board;
+    let rng = &mut rng(0);
     let commitments: HashSet<_> = (0..50).map(|_| board.commitment(Salt::random(rng))).collect();
     assert_eq!(commitments.len(), 50);
 

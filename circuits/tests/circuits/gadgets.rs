@@ -7,7 +7,7 @@ use fogbound_circuits::gadgets::poseidon::Domain;
 use fogbound_circuits::{Builder, Fr, Statement, Wire, witness};
 use light_poseidon::{Poseidon, PoseidonHasher};
 
-use crate::{Gadget, Judge, rng};
+use crate::{Checker, Gadget, INVERSE_HINT, rng};
 
 #[test]
 fn poseidon_matches_the_published_vector_and_its_gadget() {
@@ -25,16 +25,17 @@ fn poseidon_matches_the_published_vector_and_its_gadget() {
             let digest = domain.hash_wires(cs, &left, &right);
             cs.output("digest", &digest);
         });
-        let judge = Judge::of(&hash);
-        assert_eq!(judge.force(&hash, &[]).inputs(), [domain.hash(left, right)]);
-        assert_eq!(judge.0.constraints(), 240 + 1);
-        assert!(judge.unconstrained(&hash).is_empty());
+        let checker = Checker::of(&hash);
+        assert_eq!(checker.force(&hash, &[]).inputs(), [domain.hash(left, right)]);
+        assert_eq!(checker.0.constraints(), 240 + 1);
+        assert!(checker.unconstrained(&hash).is_empty());
     }
 }
 
 #[test]
-fn both_widths_agree_with_the_textbook_form() {
-    let (domain, rng) = (Domain::new("A"), &mut rng(1));
+fn poseidon_agrees_with_the_textbook_form_at_both_widths() {
+    let domain = Domain::new("A");
+    let rng = &mut rng(1);
     let textbook = |block: &[Fr]| {
         let hasher = Poseidon::<Fr>::with_domain_tag_circom(block.len(), Fr::from(b'A'));
         hasher.unwrap().hash(block).unwrap()
@@ -55,22 +56,22 @@ fn a_comparison_bounds_its_operand() {
             enforce_at_most(cs, "range", &wire, 99);
         })
     };
-    let judge = Judge::of(&at_most_99(Fr::ZERO));
+    let checker = Checker::of(&at_most_99(Fr::ZERO));
     for value in -130i64..260 {
-        let accepted = judge.force(&at_most_99(value.into()), &[]).broken.is_none();
+        let accepted = checker.force(&at_most_99(value.into()), &[]).broken.is_none();
         assert_eq!(accepted, (0..=99).contains(&value), "{value}");
     }
     for power in 7..254 {
-        assert_eq!(judge.refusal(&at_most_99(Fr::from(2).pow([power])), &[]), "range");
+        assert_eq!(checker.broken_rule(&at_most_99(Fr::from(2).pow([power])), &[]), "range");
     }
     // 100 has seven bits, and 99 − 100 is "spelt" by a bit of −1.
     let mut minus_one: Vec<_> = (7..14).map(|at| ("range", at, Fr::ZERO)).collect();
     minus_one[0].2 = -Fr::ONE;
-    assert_eq!(judge.refusal(&at_most_99(100.into()), &minus_one), "range");
+    assert_eq!(checker.broken_rule(&at_most_99(100.into()), &minus_one), "range");
 }
 
 #[test]
-fn a_zero_test_cannot_be_turned_either_way() {
+fn a_zero_test_cannot_be_forced_to_a_false_result() {
     for value in [0, 5] {
         let test = Gadget(|cs: &mut Builder<'_>| {
             let wire = cs.private("value", value.into());
@@ -78,8 +79,8 @@ fn a_zero_test_cannot_be_turned_either_way() {
         });
         let lie = ("zero", 0, Fr::from(value != 0));
         for inverse in [Fr::ZERO, Fr::ONE, Fr::from(5).inverse().unwrap()] {
-            let hint = (fogbound_circuits::gadgets::bits::INVERSE_HINT, 0, inverse);
-            assert_eq!(Judge::of(&test).refusal(&test, &[lie, hint]), "zero");
+            let hint = (INVERSE_HINT, 0, inverse);
+            assert_eq!(Checker::of(&test).broken_rule(&test, &[lie, hint]), "zero");
         }
     }
 }
@@ -89,7 +90,7 @@ fn two_unequal_constants_are_never_equal() {
     let absurd = Gadget(|cs: &mut Builder<'_>| {
         cs.enforce_equal("one is two", &Wire::constant(1), &Wire::constant(2));
     });
-    assert_eq!(Judge::of(&absurd).refusal(&absurd, &[]), "one is two");
+    assert_eq!(Checker::of(&absurd).broken_rule(&absurd, &[]), "one is two");
 }
 
 fn multiplication(secret: SecretKey, point: [Fr; 2]) -> impl Statement {
@@ -102,7 +103,7 @@ fn multiplication(secret: SecretKey, point: [Fr; 2]) -> impl Statement {
 }
 
 #[test]
-fn the_ladder_agrees_with_the_curve_library_up_to_the_extreme_keys() {
+fn scalar_multiplication_agrees_with_the_curve_library_even_for_extreme_keys() {
     let rng = &mut rng(1);
     let mut secrets = vec![SecretKey([0; 31]), SecretKey([0xff; 31]), SecretKey([0x55; 31])];
     secrets.extend((0..8).map(|_| SecretKey::random(rng)));
@@ -117,7 +118,7 @@ fn the_ladder_agrees_with_the_curve_library_up_to_the_extreme_keys() {
 }
 
 #[test]
-fn no_key_is_zero_or_a_second_name_for_another() {
+fn no_secret_key_is_zero_or_an_alias_of_another() {
     // The largest key did not wrap around the order, so no key does.
     let as_integer = |key: SecretKey| Fr::from(key.scalar().into_bigint());
     let floor = Fr::from(2).pow([248]);
@@ -126,9 +127,10 @@ fn no_key_is_zero_or_a_second_name_for_another() {
 
     // The lowest bit is worth two: try to spell s + l, and 0, with it.
     let statement = multiplication(SecretKey([0; 31]), SubgroupPoint::GENERATOR.coordinates());
-    let (judge, rule) = (Judge::of(&statement), "a secret key is made of bits");
+    let checker = Checker::of(&statement);
+    let rule = "a secret key is made of bits";
     for offset in [Fr::from(Scalar::MODULUS), -floor - Fr::ONE] {
-        assert_eq!(judge.refusal(&statement, &[(rule, 0, offset / Fr::from(2))]), rule);
+        assert_eq!(checker.broken_rule(&statement, &[(rule, 0, offset / Fr::from(2))]), rule);
     }
 }
 
@@ -156,17 +158,17 @@ fn points_outside_the_subgroup_are_refused() {
             PointWires::checked(cs, coordinates);
         })
     };
-    let judge = Judge::of(&check(good));
-    assert_eq!(judge.force(&check(good), &[]).broken, None);
+    let checker = Checker::of(&check(good));
+    assert_eq!(checker.force(&check(good), &[]).broken, None);
     for point in bad {
         assert_eq!(SubgroupPoint::new([point.x, point.y]), None);
-        assert!(judge.force(&check(point), &[]).broken.is_some());
+        assert!(checker.force(&check(point), &[]).broken.is_some());
         // No other choice of the point's "eighth" helps.
         for small in torsion() {
             let eighth = (good.mul_by_cofactor_inv() + small).into_affine();
             let rule = "a point is in the prime-order subgroup";
             assert_eq!(
-                judge.refusal(&check(point), &[(rule, 0, eighth.x), (rule, 1, eighth.y)]),
+                checker.broken_rule(&check(point), &[(rule, 0, eighth.x), (rule, 1, eighth.y)]),
                 rule
             );
         }

@@ -1,14 +1,13 @@
 use std::collections::BTreeSet;
 
 use ark_ff::{AdditiveGroup, Field, PrimeField, UniformRand};
-use fogbound_circuits::gadgets::bits::INVERSE_HINT;
 use fogbound_circuits::hangman::{Answer, BadWord, Dictionary, Guess, Secret, Word, WordProof};
 use fogbound_circuits::{Fr, Statement, trace, witness};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use verifier_gen::checks::first_broken;
 
-use crate::{Judge, rng};
+use crate::{Checker, INVERSE_HINT, rng};
 
 fn word(text: &str) -> Word {
     text.parse().unwrap()
@@ -46,24 +45,25 @@ fn claim(answer: &Answer, positions: u16, shown: u128) -> Fr {
 }
 
 /// Whether the honest witness still fits once one public input is replaced.
-fn fits_with_input(judge: &Judge, statement: &dyn Statement, input: usize, value: Fr) -> bool {
+fn fits_with_input(checker: &Checker, statement: &dyn Statement, input: usize, value: Fr) -> bool {
     let mut witness = trace(statement, &mut |_, _, honest| honest).witness;
     witness[1 + input] = value;
-    first_broken(&judge.0, &witness).is_none()
+    first_broken(&checker.0, &witness).is_none()
 }
 
 #[test]
 fn the_circuits_are_pinned() {
     let [word, answer] =
-        [&WordProof::example() as &dyn Statement, &Answer::example()].map(Judge::of);
-    let pins = [&word, &answer]
-        .map(|judge| format!("{} {} {}", judge.0.constraints(), judge.0.inputs, judge.digest()));
+        [&WordProof::example() as &dyn Statement, &Answer::example()].map(Checker::of);
+    let pins = [&word, &answer].map(|checker| {
+        format!("{} {} {}", checker.0.constraints(), checker.0.inputs, checker.digest())
+    });
     assert_eq!(pins, ["5200 4 80721548639ffd9f", "515 2 48639d60fec1e507"]);
     assert!(answer.0.constraints() < 700);
 }
 
 #[test]
-fn words_and_guesses_survive_their_codes() {
+fn words_and_guesses_are_parsed_and_round_trip_through_their_codes() {
     assert_eq!("ab".parse::<Word>(), Err(BadWord::Length));
     assert_eq!("a".repeat(17).parse::<Word>(), Err(BadWord::Length));
     assert_eq!("caf\u{e9}".parse::<Word>(), Err(BadWord::Character));
@@ -134,50 +134,58 @@ fn answers_agree_with_the_text_of_the_word() {
 fn no_variable_is_free_but_the_challenge_and_the_hints() {
     let word_proof = word_proof(&dictionary(), word("haze"));
     assert_eq!(
-        Judge::of(&word_proof).unconstrained(&word_proof),
+        Checker::of(&word_proof).unconstrained(&word_proof),
         BTreeSet::from(["a public input", INVERSE_HINT])
     );
-    assert_eq!(Judge::of(&answer("a")).unconstrained(&answer("a")), BTreeSet::from([INVERSE_HINT]));
+    assert_eq!(
+        Checker::of(&answer("a")).unconstrained(&answer("a")),
+        BTreeSet::from([INVERSE_HINT])
+    );
 }
 
 #[test]
 fn a_non_word_cannot_be_set() {
-    let (dictionary, judge) = (dictionary(), Judge::of(&WordProof::example()));
+    let dictionary = dictionary();
+    let checker = Checker::of(&WordProof::example());
     let honest = word_proof(&dictionary, word("fog"));
     let mut forged = honest.clone();
     forged.opening.leaf[0] = word("xqz").code();
-    assert!(!fits_with_input(&judge, &forged, 1, dictionary.root()));
+    assert!(!fits_with_input(&checker, &forged, 1, dictionary.root()));
 
     // A blend of two slots, a slot that spills into the next, and a path that is neither left nor right.
     const SLOT: &str = "the word is one slot of its leaf";
-    assert_eq!(judge.refusal(&honest, &[(SLOT, 0, Fr::from(2))]), SLOT);
-    assert_eq!(judge.refusal(&honest, &[(SLOT, 0, Fr::ONE), (SLOT, 1, Fr::ONE)]), SLOT);
+    assert_eq!(checker.broken_rule(&honest, &[(SLOT, 0, Fr::from(2))]), SLOT);
+    assert_eq!(checker.broken_rule(&honest, &[(SLOT, 0, Fr::ONE), (SLOT, 1, Fr::ONE)]), SLOT);
     assert_eq!(
-        judge.refusal(&honest, &[("a leaf is three words", 79, Fr::from(2))]),
+        checker.broken_rule(&honest, &[("a leaf is three words", 79, Fr::from(2))]),
         "a leaf is three words"
     );
     assert_eq!(
-        judge.refusal(&honest, &[("a path goes left or right", 0, Fr::from(2))]),
+        checker.broken_rule(&honest, &[("a path goes left or right", 0, Fr::from(2))]),
         "a path goes left or right"
     );
 
     let mut empty_slot = word_proof(&dictionary, *dictionary.words().last().unwrap());
     empty_slot.opening.index += 1;
-    assert_eq!(judge.refusal(&empty_slot, &[]), "an empty slot is no word");
+    assert_eq!(checker.broken_rule(&empty_slot, &[]), "an empty slot is no word");
 }
 
 #[test]
 fn a_wrong_length_cannot_be_shown() {
     const BLANK: &str = "a word ends at its first blank";
-    let (statement, judge) =
-        (word_proof(&dictionary(), word("mist")), Judge::of(&WordProof::example()));
-    assert!((0..20).all(|length| fits_with_input(&judge, &statement, 3, Fr::from(length)) == (length == 4)));
+    let statement = word_proof(&dictionary(), word("mist"));
+    let checker = Checker::of(&WordProof::example());
+    assert!(
+        (0..20)
+            .all(|length| fits_with_input(&checker, &statement, 3, Fr::from(length))
+                == (length == 4))
+    );
     assert_eq!(
-        judge.refusal(&statement, &[(BLANK, 3, Fr::ONE), (INVERSE_HINT, 3, Fr::ZERO)]),
+        checker.broken_rule(&statement, &[(BLANK, 3, Fr::ONE), (INVERSE_HINT, 3, Fr::ZERO)]),
         BLANK
     );
     assert_eq!(
-        judge.refusal(&statement, &[(BLANK, 4, Fr::ZERO), (INVERSE_HINT, 4, Fr::ONE)]),
+        checker.broken_rule(&statement, &[(BLANK, 4, Fr::ZERO), (INVERSE_HINT, 4, Fr::ONE)]),
         BLANK
     );
 }
@@ -186,15 +194,16 @@ fn a_wrong_length_cannot_be_shown() {
 fn a_position_cannot_be_hidden_or_invented_nor_the_word_changed() {
     const FOUND: &str = "a position is found when it holds the letter";
     const SOLVED: &str = "the word is found when it is the guess";
-    let (statement, judge) = (answer("a"), Judge::of(&Answer::example()));
-    assert_eq!(judge.refusal(&statement, &[(FOUND, 1, Fr::ZERO)]), FOUND);
+    let statement = answer("a");
+    let checker = Checker::of(&Answer::example());
+    assert_eq!(checker.broken_rule(&statement, &[(FOUND, 1, Fr::ZERO)]), FOUND);
     assert_eq!(
-        judge.refusal(&statement, &[(FOUND, 0, Fr::ONE), (INVERSE_HINT, 0, Fr::ZERO)]),
+        checker.broken_rule(&statement, &[(FOUND, 0, Fr::ONE), (INVERSE_HINT, 0, Fr::ZERO)]),
         FOUND
     );
-    assert_eq!(judge.refusal(&answer("banana"), &[(SOLVED, 0, Fr::ZERO)]), SOLVED);
+    assert_eq!(checker.broken_rule(&answer("banana"), &[(SOLVED, 0, Fr::ZERO)]), SOLVED);
     assert!((0..64).all(|positions| fits_with_input(
-        &judge,
+        &checker,
         &statement,
         1,
         claim(&statement, positions, 0)
@@ -202,10 +211,10 @@ fn a_position_cannot_be_hidden_or_invented_nor_the_word_changed() {
 
     let changed =
         Answer { secret: Secret { word: word("cloudy"), ..statement.secret }, ..statement.clone() };
-    assert!(!fits_with_input(&judge, &changed, 0, statement.secret.commitment()));
+    assert!(!fits_with_input(&checker, &changed, 0, statement.secret.commitment()));
     let last = Answer { is_last: true, ..statement };
     assert!([0, word("cloudy").code()].iter().all(|&shown| !fits_with_input(
-        &judge,
+        &checker,
         &last,
         1,
         claim(&last, 0b101010, shown)
@@ -214,8 +223,9 @@ fn a_position_cannot_be_hidden_or_invented_nor_the_word_changed() {
 
 /// Forces each variable in turn, and recomputes all that follows.
 #[test]
-fn whatever_is_forced_a_claim_about_the_same_word_is_true() {
-    let (statement, secret) = (answer("n"), answer("n").secret);
+fn no_forced_variable_yields_a_false_claim_about_the_committed_word() {
+    let statement = answer("n");
+    let secret = answer("n").secret;
     let variables = witness(&statement).unwrap().len() - 3;
     let mut other_claims = 0;
     for (target, change) in

@@ -2,9 +2,10 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use ark_ff::{AdditiveGroup, Field};
+use fogbound_circuits::gadgets::poseidon::Domain;
 use fogbound_circuits::lasers::Kind::*;
 use fogbound_circuits::lasers::{
-    Colour, Flaw, Grid, Inventory, Kind, Light, Piece, Puzzle, Side, Solution, Square, turn_factor,
+    Colour, Flaw, Grid, Inventory, Kind, Light, Piece, Puzzle, Side, Solution, Square,
 };
 use fogbound_circuits::{Fr, witness};
 use rand::Rng;
@@ -12,7 +13,7 @@ use rand::seq::{IteratorRandom, SliceRandom};
 use rayon::prelude::*;
 use verifier_gen::checks::first_broken;
 
-use crate::{Judge, rng};
+use crate::{Checker, rng};
 
 const RED: u8 = 1;
 const GREEN: u8 = 2;
@@ -20,7 +21,7 @@ const BLUE: u8 = 4;
 const WHITE: u8 = 7;
 const FED: &str = "a beam is the sum of what feeds it";
 
-static JUDGE: LazyLock<Judge> = LazyLock::new(|| Judge::of(&Solution::example()));
+static CHECKER: LazyLock<Checker> = LazyLock::new(|| Checker::of(&Solution::example()));
 
 fn side(number: u8) -> Side {
     Side::default().turned(number)
@@ -42,6 +43,12 @@ fn grid(pieces: &[(&str, Kind, u8, u8)]) -> Grid {
     grid
 }
 
+/// The hash of a grid, by which its optics multiply a beam's strength.
+fn turn_factor(grid: &Grid) -> Fr {
+    let domain = Domain::new("fogbound.lasers.factor");
+    grid.words().into_iter().reduce(|hash, word| domain.hash(hash, word)).unwrap()
+}
+
 /// The claim that a grid is solved as it stands.
 fn as_it_stands(grid: Grid) -> Solution {
     Solution {
@@ -52,7 +59,7 @@ fn as_it_stands(grid: Grid) -> Solution {
 }
 
 /// Sets these beams of one part, and gives the first rule that breaks.
-fn refusal(statement: &Solution, part: usize, beams: &[(&str, u8, Fr)]) -> &'static str {
+fn broken_rule(statement: &Solution, part: usize, beams: &[(&str, u8, Fr)]) -> &'static str {
     let all: Vec<(Square, Side)> = Square::all()
         .flat_map(|square| Side::all().map(move |side| (square, side)))
         .filter(|(square, side)| square.beyond(*side).is_some())
@@ -66,16 +73,16 @@ fn refusal(statement: &Solution, part: usize, beams: &[(&str, u8, Fr)]) -> &'sta
             ("a beam", part * all.len() + place(square, side), strength)
         })
         .collect();
-    JUDGE.refusal(statement, &forced)
+    CHECKER.broken_rule(statement, &forced)
 }
 
 #[test]
 fn the_circuit_is_pinned() {
     assert_eq!(
-        format!("{} {} {}", JUDGE.0.constraints(), JUDGE.0.inputs, JUDGE.digest()),
+        format!("{} {} {}", CHECKER.0.constraints(), CHECKER.0.inputs, CHECKER.digest()),
         "31477 8 8ef2255fb9d17bac"
     );
-    assert_eq!(JUDGE.0.domain_size(), 1 << 15);
+    assert_eq!(CHECKER.0.domain_size(), 1 << 15);
 }
 
 #[test]
@@ -164,8 +171,8 @@ fn random_attempt(seed: u64) -> Solution {
             Piece { facing: entering.turned(turn), ..Piece::plain(kind) }
         };
     }
-    let (light, mut puzzle) =
-        (Light::on(&attempt), Puzzle { grid: attempt, inventory: Inventory::default() });
+    let light = Light::on(&attempt);
+    let mut puzzle = Puzzle { grid: attempt, inventory: Inventory::default() };
     for &square in inside.iter().filter(|_| rng.r#gen()) {
         if attempt[square].kind == Empty {
             let colour = light.at(square);
@@ -175,14 +182,18 @@ fn random_attempt(seed: u64) -> Solution {
             };
             puzzle.grid[square] = attempt[square];
         } else if let Some(more) = puzzle.inventory.with(attempt[square], 1) {
-            (puzzle.grid[square], puzzle.inventory) = (Piece::default(), more);
+            puzzle.grid[square] = Piece::default();
+            puzzle.inventory = more;
         }
     }
-    let (square, other) =
-        (*inside.choose(rng).unwrap(), random_piece(*Kind::ALL.choose(rng).unwrap(), rng));
+    let square = *inside.choose(rng).unwrap();
+    let other = random_piece(*Kind::ALL.choose(rng).unwrap(), rng);
     match rng.gen_range(0..6) {
         0 => attempt[square] = other,
-        1 => (attempt[square], puzzle.grid[square]) = (other, other),
+        1 => {
+            attempt[square] = other;
+            puzzle.grid[square] = other;
+        }
         2 => {
             puzzle.inventory = puzzle
                 .inventory
@@ -200,14 +211,15 @@ fn on_thousands_of_boards_the_circuit_accepts_what_the_simulator_accepts() {
         .into_par_iter()
         .map(|seed| {
             let statement @ Solution { puzzle, attempt, .. } = &random_attempt(seed);
-            let (witness, solved) = (witness(statement), puzzle.is_solved_by(attempt));
+            let witness = witness(statement);
+            let solved = puzzle.is_solved_by(attempt);
             assert_eq!(witness.is_ok(), solved, "seed {seed}: {:?}", witness.err());
             if let Ok(witness) = witness {
                 assert_eq!(
                     witness[2..9],
                     [&puzzle.grid.words()[..], &[puzzle.inventory.code().into()]].concat()
                 );
-                assert!(seed % 10 != 0 || first_broken(&JUDGE.0, &witness).is_none());
+                assert!(seed % 10 != 0 || first_broken(&CHECKER.0, &witness).is_none());
             }
             assert_eq!(
                 (
@@ -225,15 +237,15 @@ fn on_thousands_of_boards_the_circuit_accepts_what_the_simulator_accepts() {
             (solved, solved && Square::all().any(merges))
         })
         .collect();
-    let (solved, merged) =
-        (verdicts.iter().filter(|v| v.0).count(), verdicts.iter().filter(|v| v.1).count());
+    let solved = verdicts.iter().filter(|v| v.0).count();
+    let merged = verdicts.iter().filter(|v| v.1).count();
     assert!((1250..2150).contains(&solved) && merged > 50, "{solved} solved, {merged} with merges");
 }
 
 #[test]
 fn no_variable_is_free_but_the_challenge_and_a_dark_squares_hint() {
     let statement = (0..).map(random_attempt).find(|statement| witness(statement).is_ok()).unwrap();
-    let free = JUDGE.unconstrained(&statement);
+    let free = CHECKER.unconstrained(&statement);
     assert_eq!(free, BTreeSet::from(["a public input", "a target gets every part of its colour"]));
 }
 
@@ -247,13 +259,13 @@ fn a_ring_of_light_needs_a_source() {
         ("A2", Mirror, 1, 0),
     ]);
     let statement = as_it_stands(ring);
-    assert_eq!(refusal(&statement, 0, &[]), "a target gets every part of its colour");
+    assert_eq!(broken_rule(&statement, 0, &[]), "a target gets every part of its colour");
     // With equal strengths, and with strengths that hold at every piece but one.
     let beams =
         [("A1", 2, 0), ("B1", 2, 0), ("C1", 4, 1), ("C2", 6, 2), ("B2", 6, 2), ("A2", 0, 3)];
     for factor in [Fr::ONE, turn_factor(&ring)] {
         assert_eq!(
-            refusal(
+            broken_rule(
                 &statement,
                 0,
                 &beams.map(|(square, side, optics)| (square, side, factor.pow([optics])))
@@ -263,9 +275,9 @@ fn a_ring_of_light_needs_a_source() {
     }
     // The ring would hold if the factor were 1, or the mirrors had a gain of 1.
     let hash = "a hash is computed faithfully";
-    assert_eq!(JUDGE.refusal(&statement, &[(hash, 5 * 240 - 1, Fr::ONE)]), hash);
+    assert_eq!(CHECKER.broken_rule(&statement, &[(hash, 5 * 240 - 1, Fr::ONE)]), hash);
     assert_eq!(
-        JUDGE.refusal(&statement, &[("an optic works as it faces", 4, Fr::ONE)]),
+        CHECKER.broken_rule(&statement, &[("an optic works as it faces", 4, Fr::ONE)]),
         "an optic works as it faces"
     );
 }
@@ -284,11 +296,12 @@ fn a_ring_that_a_source_feeds_is_lit_and_cannot_be_left_dark() {
         ("B4", Mirror, 2, 0),
     ]);
     assert_eq!(Light::on(&ring).entering("C3".parse().unwrap(), side(5)).bits(), RED);
-    assert!(witness(&as_it_stands(ring)).is_ok());
     let factor = turn_factor(&ring);
+    let honest = witness(&as_it_stands(ring)).unwrap();
+    assert!(honest.contains(&factor), "the circuit has another factor than these tests");
     for strength in [Fr::ZERO, factor] {
         assert_eq!(
-            refusal(&as_it_stands(ring), 0, &[("C3", 2, strength), ("D3", 2, strength)]),
+            broken_rule(&as_it_stands(ring), 0, &[("C3", 2, strength), ("D3", 2, strength)]),
             FED
         );
     }
@@ -299,11 +312,11 @@ fn light_comes_neither_from_off_the_board_nor_round_it() {
     // The source shines off the right edge, and the target is the next square in memory.
     let statement =
         as_it_stands(grid(&[("L1", Source, 2, RED), ("A2", Target, 0, RED), ("B2", Wall, 0, 0)]));
-    assert_eq!(refusal(&statement, 0, &[]), "a target gets every part of its colour");
+    assert_eq!(broken_rule(&statement, 0, &[]), "a target gets every part of its colour");
     let lit = [("A2", 2, Fr::ONE)];
-    assert_eq!(refusal(&statement, 0, &lit), FED);
+    assert_eq!(broken_rule(&statement, 0, &lit), FED);
     let statement = as_it_stands(grid(&[("B1", Target, 0, RED), ("C1", Wall, 0, 0)]));
-    assert_eq!(refusal(&statement, 0, &[("A1", 2, Fr::ONE), ("B1", 2, Fr::ONE)]), FED);
+    assert_eq!(broken_rule(&statement, 0, &[("A1", 2, Fr::ONE), ("B1", 2, Fr::ONE)]), FED);
 }
 
 #[test]
@@ -315,18 +328,18 @@ fn a_beam_cannot_be_left_dark_to_spare_a_bomb_or_fix_a_colour() {
         Light::on(&bombed.attempt).flaws(&bombed.attempt).collect::<Vec<_>>(),
         [Flaw::Bomb("C1".parse().unwrap())]
     );
-    assert_eq!(refusal(&bombed, 0, &[]), STRAY);
-    assert_eq!(refusal(&bombed, 0, &[("B1", 2, Fr::ZERO)]), FED);
+    assert_eq!(broken_rule(&bombed, 0, &[]), STRAY);
+    assert_eq!(broken_rule(&bombed, 0, &[("B1", 2, Fr::ZERO)]), FED);
 
     let tinted = as_it_stands(grid(&[
         ("A1", Source, 2, RED | GREEN),
         ("C1", Target, 0, RED),
         ("D1", Wall, 0, 0),
     ]));
-    assert_eq!(refusal(&tinted, 1, &[]), STRAY);
+    assert_eq!(broken_rule(&tinted, 1, &[]), STRAY);
     for first_dark in 0..2 {
         let beams = [("A1", 2, Fr::ZERO), ("B1", 2, Fr::ZERO), ("C1", 2, Fr::ZERO)];
-        assert_eq!(refusal(&tinted, 1, &beams[first_dark..]), FED);
+        assert_eq!(broken_rule(&tinted, 1, &beams[first_dark..]), FED);
     }
 }
 
@@ -362,19 +375,22 @@ fn no_piece_is_added_moved_or_disguised() {
         (("D4", piece(Filter, 0, RED)), FIXED),
         (("E5", piece(Mirror, 1, 0)), FIXED),
     ] {
-        assert_eq!(JUDGE.refusal(&with(&[changes]), &[]), rule);
+        assert_eq!(CHECKER.broken_rule(&with(&[changes]), &[]), rule);
     }
     // The extra mirror is called fixed; a count goes below zero; a piece is two kinds, or half placed.
     let extra = with(&[("B1", piece(Mirror, 0, 0))]);
-    assert_eq!(JUDGE.refusal(&extra, &[(PLACED, 1, Fr::ZERO)]), FIXED);
-    assert_eq!(JUDGE.refusal(&extra, &[(SPARE, 6, Fr::ONE), (SPARE, 8 * 6, -Fr::ONE)]), SPARE);
-    assert_eq!(JUDGE.refusal(&extra, &[(PLACED, 1, Fr::from(2).inverse().unwrap())]), PLACED);
+    assert_eq!(CHECKER.broken_rule(&extra, &[(PLACED, 1, Fr::ZERO)]), FIXED);
     assert_eq!(
-        JUDGE.refusal(&with(&[]), &[("a piece is of one kind", 20, Fr::ONE)]),
+        CHECKER.broken_rule(&extra, &[(SPARE, 6, Fr::ONE), (SPARE, 8 * 6, -Fr::ONE)]),
+        SPARE
+    );
+    assert_eq!(CHECKER.broken_rule(&extra, &[(PLACED, 1, Fr::from(2).inverse().unwrap())]), PLACED);
+    assert_eq!(
+        CHECKER.broken_rule(&with(&[]), &[("a piece is of one kind", 20, Fr::ONE)]),
         "a piece is of one kind"
     );
     assert_eq!(
-        JUDGE.refusal(&with(&[]), &[("a piece faces one way", 16, Fr::ONE)]),
+        CHECKER.broken_rule(&with(&[]), &[("a piece faces one way", 16, Fr::ONE)]),
         "a piece faces one way"
     );
 }

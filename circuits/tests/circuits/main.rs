@@ -18,6 +18,9 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 use verifier_gen::{R1cs, checks};
 
+/// The name of a zero test's helper variable, which is free when the tested wire is zero.
+const INVERSE_HINT: &str = "a zero test's inverse";
+
 fn rng(seed: u64) -> ChaCha20Rng {
     ChaCha20Rng::seed_from_u64(seed)
 }
@@ -32,9 +35,9 @@ impl<F: Fn(&mut Builder<'_>)> Statement for Gadget<F> {
 }
 
 /// A circuit's real matrices, against which these tests check every witness.
-struct Judge(R1cs);
+struct Checker(R1cs);
 
-impl Judge {
+impl Checker {
     fn of(example: &dyn Statement) -> Self {
         Self(R1cs::of(Arkworks(example)).unwrap())
     }
@@ -60,7 +63,7 @@ impl Judge {
     }
 
     /// The rule that the forced witness breaks first.
-    fn refusal(&self, statement: &dyn Statement, forced: &[(&str, usize, Fr)]) -> &'static str {
+    fn broken_rule(&self, statement: &dyn Statement, forced: &[(&str, usize, Fr)]) -> &'static str {
         self.force(statement, forced).broken.expect("the cheat satisfies the circuit").0
     }
 

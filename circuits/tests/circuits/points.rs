@@ -3,28 +3,29 @@
 use fogbound_circuits::gadgets::curve::SubgroupPoint;
 use fogbound_circuits::{Fr, Statement, trace};
 
-use crate::Judge;
+use crate::Checker;
 
 /// Checks that a statement refuses any quotient but the true one. `earlier` points come before the
 /// first quotient, each with two coordinates and three doublings.
 fn unblinding_has_one_result(statement: &dyn Statement, earlier: usize) {
     const POINT: &str = "a point is in the prime-order subgroup";
-    let (first, [x, y]) = (earlier * (2 + 3 * 5), SubgroupPoint::GENERATOR.coordinates());
+    let first = earlier * (2 + 3 * 5);
+    let [x, y] = SubgroupPoint::GENERATOR.coordinates();
     assert_eq!(
-        Judge::of(statement).refusal(statement, &[(POINT, first, x), (POINT, first + 1, y)]),
+        Checker::of(statement).broken_rule(statement, &[(POINT, first, x), (POINT, first + 1, y)]),
         "a quotient times the key is the point"
     );
 }
 
 fn a_fact_has_one_point(statement: &dyn Statement) {
-    let refusal = |change: fn(Fr) -> Fr| {
+    let broken_rule = |change: fn(Fr) -> Fr| {
         let cheat = trace(statement, &mut |_, name, honest| {
             if name == "the ordinate" { change(honest) } else { honest }
         });
         cheat.broken.unwrap().0
     };
-    assert_eq!(refusal(|ordinate| ordinate + Fr::from(2)), "the mapped point is on the curve");
-    assert_eq!(refusal(|ordinate| -ordinate), "the ordinate is even");
+    assert_eq!(broken_rule(|ordinate| ordinate + Fr::from(2)), "the mapped point is on the curve");
+    assert_eq!(broken_rule(|ordinate| -ordinate), "the ordinate is even");
 }
 
 mod traceless {

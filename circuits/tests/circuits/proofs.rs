@@ -9,7 +9,7 @@ use verifier_gen::{checks, development, witness_of};
 
 use crate::setup::random_setup;
 use crate::turn::example_turn;
-use crate::{Judge, rng};
+use crate::{Checker, rng};
 
 #[test]
 fn proofs_verify_and_bind_every_public_input() {
@@ -27,7 +27,7 @@ fn proofs_verify_and_bind_every_public_input() {
         &Settle::example(),
     ];
     for statement in statements {
-        let Judge(r1cs) = Judge::of(statement);
+        let Checker(r1cs) = Checker::of(statement);
         let prover = Prover::new(development::key(&r1cs, &|_| ()));
         let witness = witness(statement).unwrap();
         assert_eq!(witness, witness_of(Arkworks(statement)).unwrap());

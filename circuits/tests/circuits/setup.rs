@@ -7,7 +7,7 @@ use fogbound_circuits::{Fr, trace};
 use rand::Rng;
 use verifier_gen::checks::first_broken;
 
-use crate::{Judge, gadgets, rng};
+use crate::{Checker, gadgets, rng};
 
 const ON_BOARD: &str = "every ship lies on the board";
 const APART: &str = "no two ships overlap";
@@ -36,20 +36,20 @@ fn placing(ships: &[[i64; 3]]) -> Vec<(&'static str, usize, Fr)> {
 
 #[test]
 fn the_circuit_is_pinned() {
-    let judge = Judge::of(&Setup::example());
+    let checker = Checker::of(&Setup::example());
     assert_eq!(
-        (judge.0.constraints(), judge.0.inputs, judge.digest().as_str()),
+        (checker.0.constraints(), checker.0.inputs, checker.digest().as_str()),
         (3970, 8, "2156971d76c47f21")
     );
-    assert_eq!(judge.0, Judge::of(&random_setup(FleetKind::Ladder, 0)).0);
+    assert_eq!(checker.0, Checker::of(&random_setup(FleetKind::Ladder, 0)).0);
 }
 
 #[test]
 fn honest_set_ups_show_what_the_plain_rules_give() {
-    let judge = Judge::of(&Setup::example());
+    let checker = Checker::of(&Setup::example());
     for seed in 0..12 {
         let setup = random_setup(KINDS[seed as usize % 2], seed);
-        let trace = judge.force(&setup, &[]);
+        let trace = checker.force(&setup, &[]);
         assert_eq!((trace.broken, trace.inputs()), (None, &setup.inputs()[..]));
     }
 }
@@ -66,15 +66,16 @@ fn both_players_agree_on_the_match_key() {
 
 #[test]
 fn no_variable_is_free() {
-    let judge = Judge::of(&Setup::example());
+    let checker = Checker::of(&Setup::example());
     for kind in KINDS {
-        assert_eq!(judge.unconstrained(&random_setup(kind, 3)), BTreeSet::new());
+        assert_eq!(checker.unconstrained(&random_setup(kind, 3)), BTreeSet::new());
     }
 }
 
 #[test]
 fn the_circuit_accepts_exactly_the_legal_fleets() {
-    let (judge, rng) = (Judge::of(&Setup::example()), &mut rng(4));
+    let checker = Checker::of(&Setup::example());
+    let rng = &mut rng(4);
     let mut verdicts = [0; 2];
     for case in 0..300 {
         let setup = random_setup(KINDS[case % 2], case as u64);
@@ -91,7 +92,7 @@ fn the_circuit_accepts_exactly_the_legal_fleets() {
             Square::new(column as u8, row as u8)
                 .is_some_and(|bow| fleet.place(bow, direction).is_ok())
         });
-        let trace = judge.force(&setup, &placing(&ships));
+        let trace = checker.force(&setup, &placing(&ships));
         assert_eq!(trace.broken.is_none(), legal, "{ships:?}");
         if legal {
             assert_eq!(trace.inputs()[4], Board::new(fleet).unwrap().commitment(setup.salt));
@@ -104,7 +105,8 @@ fn the_circuit_accepts_exactly_the_legal_fleets() {
 #[test]
 fn illegal_fleets_are_refused_by_name() {
     // The example lies across rows 1 to 5, from column A.
-    let (setup, judge) = (Setup::example(), Judge::of(&Setup::example()));
+    let setup = Setup::example();
+    let checker = Checker::of(&Setup::example());
     for (first_ship, rule) in [
         ([6, 7, 0], ON_BOARD),  // wraps into the next row
         ([7, 6, 1], ON_BOARD),  // hangs off the bottom
@@ -117,34 +119,38 @@ fn illegal_fleets_are_refused_by_name() {
         ([0, 1, 0], APART), // on top of the second ship
         ([1, 4, 1], APART), // its bow on the last ship's stern
     ] {
-        assert_eq!(judge.refusal(&setup, &placing(&[first_ship])), rule, "{first_ship:?}");
+        assert_eq!(checker.broken_rule(&setup, &placing(&[first_ship])), rule, "{first_ship:?}");
     }
 }
 
 #[test]
 fn a_ladder_ship_may_touch_the_edge_or_another_ship_with_its_unused_slot() {
     let ships = [[0, 0, 0], [0, 1, 0], [0, 2, 0], [9, 7, 1], [9, 9, 0]];
-    let judge = Judge::of(&Setup::example());
-    assert_eq!(judge.force(&random_setup(FleetKind::Ladder, 5), &placing(&ships)).broken, None);
-    assert_eq!(judge.refusal(&random_setup(FleetKind::Classic, 5), &placing(&ships)), ON_BOARD);
+    let checker = Checker::of(&Setup::example());
+    assert_eq!(checker.force(&random_setup(FleetKind::Ladder, 5), &placing(&ships)).broken, None);
+    assert_eq!(
+        checker.broken_rule(&random_setup(FleetKind::Classic, 5), &placing(&ships)),
+        ON_BOARD
+    );
 }
 
 #[test]
 fn a_public_key_of_small_order_cannot_be_shown() {
-    let (setup, judge) = (random_setup(FleetKind::Classic, 6), Judge::of(&Setup::example()));
-    let honest = judge.force(&setup, &[]).witness;
+    let setup = random_setup(FleetKind::Classic, 6);
+    let checker = Checker::of(&Setup::example());
+    let honest = checker.force(&setup, &[]).witness;
     let key = ark_babyjubjub::EdwardsAffine::new(honest[6], honest[7]);
     let torsion = gadgets::torsion();
     let shifted = torsion[1..].iter().map(|&small| (key + small).into());
     for point in torsion.iter().copied().chain(shifted) {
         let mut witness = honest.clone();
         (witness[6], witness[7]) = (point.x, point.y);
-        assert!(first_broken(&judge.0, &witness).is_some());
+        assert!(first_broken(&checker.0, &witness).is_some());
     }
 }
 
 #[test]
-fn no_computed_value_can_be_changed_even_with_all_that_follows() {
+fn no_computed_value_can_change_even_if_later_ones_are_recomputed() {
     let chosen = [
         "a ship's column",
         "a ship's row",
@@ -152,8 +158,9 @@ fn no_computed_value_can_be_changed_even_with_all_that_follows() {
         "a salt",
         "a secret key is made of bits",
     ];
-    let (setup, rng) = (random_setup(FleetKind::Ladder, 7), &mut rng(7));
-    let variables = Judge::of(&setup).0.variables - 9;
+    let setup = random_setup(FleetKind::Ladder, 7);
+    let rng = &mut rng(7);
+    let variables = Checker::of(&setup).0.variables - 9;
     // The fleet's own logic comes first. The hashes and ladders after it repeat, so sample them.
     for target in (0..240).chain((0..160).map(|_| rng.gen_range(240..variables))) {
         let mut name = "";
@@ -170,9 +177,9 @@ fn no_computed_value_can_be_changed_even_with_all_that_follows() {
 
 #[test]
 fn there_is_no_third_kind_of_fleet() {
-    let judge = Judge::of(&Setup::example());
-    let mut witness = judge.force(&Setup::example(), &[]).witness;
+    let checker = Checker::of(&Setup::example());
+    let mut witness = checker.force(&Setup::example(), &[]).witness;
     witness[2] = Fr::from(2);
     // The very first constraint refuses it, so no choice of ships can help.
-    assert_eq!(first_broken(&judge.0, &witness), Some(0));
+    assert_eq!(first_broken(&checker.0, &witness), Some(0));
 }

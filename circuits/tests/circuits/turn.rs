@@ -2,13 +2,12 @@ use std::collections::BTreeSet;
 
 use ark_ff::{AdditiveGroup, Field, UniformRand};
 use fogbound_circuits::battleship::*;
-use fogbound_circuits::gadgets::bits::INVERSE_HINT;
 use fogbound_circuits::{Fr, Trace, trace};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use verifier_gen::checks::first_broken;
 
-use crate::{Judge, rng};
+use crate::{Checker, INVERSE_HINT, rng};
 
 const STRUCK: &str = "a square is struck when it is the target";
 const SUNK: &str = "a ship is sunk when no square is intact";
@@ -71,17 +70,17 @@ fn shown(turn: &Turn, mut run: impl FnMut(&Turn) -> Trace) -> TurnPublic {
 
 #[test]
 fn the_circuit_is_pinned() {
-    let judge = Judge::of(&Turn::example());
+    let checker = Checker::of(&Turn::example());
     assert_eq!(
-        (judge.0.constraints(), judge.0.inputs, judge.digest().as_str()),
+        (checker.0.constraints(), checker.0.inputs, checker.digest().as_str()),
         (1121, 3, "901e2e2f364c1552")
     );
-    assert_eq!(judge.0, Judge::of(&defeat()).0);
+    assert_eq!(checker.0, Checker::of(&defeat()).0);
 }
 
 #[test]
 fn whole_games_show_what_the_plain_rules_give() {
-    let judge = Judge::of(&Turn::example());
+    let checker = Checker::of(&Turn::example());
     for seed in 0..10 {
         let rng = &mut rng(seed);
         let kind = FleetKind::from_code(seed as u8 % 2).unwrap();
@@ -93,7 +92,7 @@ fn whole_games_show_what_the_plain_rules_give() {
         let mut sunk = Vec::new();
         for count in 1..=shots.len() {
             let turn = turn_after(board.clone(), &shots[..count], count as u64);
-            let trace = judge.force(&turn, &[]);
+            let trace = checker.force(&turn, &[]);
             assert_eq!((trace.broken, trace.inputs()), (None, &turn.inputs()[..]));
             let message = turn.key.open(turn.public().sealed()).unwrap();
             assert_eq!(message.shot, Some(turn.shot));
@@ -109,10 +108,10 @@ fn whole_games_show_what_the_plain_rules_give() {
 
 #[test]
 fn only_the_zero_tests_helpers_are_free() {
-    let judge = Judge::of(&Turn::example());
-    assert_eq!(judge.unconstrained(&example_turn("J10")), BTreeSet::new());
+    let checker = Checker::of(&Turn::example());
+    assert_eq!(checker.unconstrained(&example_turn("J10")), BTreeSet::new());
     for turn in every_kind_of_turn() {
-        assert!(judge.unconstrained(&turn).is_subset(&BTreeSet::from([INVERSE_HINT])));
+        assert!(checker.unconstrained(&turn).is_subset(&BTreeSet::from([INVERSE_HINT])));
     }
 }
 
@@ -155,7 +154,7 @@ fn no_change_to_any_variable_yields_a_lie() {
 
 #[test]
 fn each_false_answer_is_refused_by_name() {
-    let judge = Judge::of(&Turn::example());
+    let checker = Checker::of(&Turn::example());
     let (no, yes) = (Fr::ZERO, Fr::ONE);
     for (turn, lie) in [
         (example_turn("A1"), (STRUCK, 0, no)),
@@ -169,15 +168,15 @@ fn each_false_answer_is_refused_by_name() {
         (defeat(), (GONE, 0, no)),
         (example_turn("A5 B5"), (GONE, 0, yes)),
     ] {
-        assert_eq!(judge.refusal(&turn, &[lie]), lie.0);
+        assert_eq!(checker.broken_rule(&turn, &[lie]), lie.0);
     }
 }
 
 #[test]
-fn no_other_message_can_be_shown() {
-    let judge = Judge::of(&Turn::example());
+fn a_turn_can_show_only_its_true_answer_and_defeat() {
+    let checker = Checker::of(&Turn::example());
     for turn in every_kind_of_turn() {
-        let honest = judge.force(&turn, &[]).witness;
+        let honest = checker.force(&turn, &[]).witness;
         let truth = turn.public();
         let answers = [Answer::Miss, Answer::Hit].into_iter().chain((1..=5).map(Answer::Sunk));
         for (answer, defeated) in answers.flat_map(|answer| [(answer, false), (answer, true)]) {
@@ -185,33 +184,35 @@ fn no_other_message_can_be_shown() {
             let claim = TurnPublic { ciphertext: sealed.ciphertext, defeated, ..truth };
             let mut witness = honest.clone();
             witness[3] = claim.folded(turn.challenge);
-            assert_eq!(first_broken(&judge.0, &witness).is_none(), claim == truth);
+            assert_eq!(first_broken(&checker.0, &witness).is_none(), claim == truth);
         }
     }
 }
 
 #[test]
 fn a_shot_off_the_board_is_refused() {
-    let (judge, turn) = (Judge::of(&Turn::example()), example_turn("A1"));
+    let checker = Checker::of(&Turn::example());
+    let turn = example_turn("A1");
     // −128 and 128 would also change the answer that shares the message.
     for shot in [-128, -1, 100, 127, 128, 256, 1i64 << 60] {
         let forced = [("the shot", 0, Fr::from(shot))];
-        assert_eq!(judge.refusal(&turn, &forced), "the shot is on the board");
+        assert_eq!(checker.broken_rule(&turn, &forced), "the shot is on the board");
     }
 }
 
 #[test]
 fn hitting_one_square_seventeen_times_wins_nothing() {
     let turn = example_turn(&["A5"; 17].join(" "));
-    let judge = Judge::of(&turn);
-    let shown = shown(&turn, |turn| judge.force(turn, &[]));
+    let checker = Checker::of(&turn);
+    let shown = shown(&turn, |turn| checker.force(turn, &[]));
     assert_eq!(turn.key.open(shown.sealed()).unwrap().answer, Answer::Hit);
     assert_eq!((shown.commitment, shown.defeated), (turn.board.commitment(turn.next_salt), false));
 }
 
 #[test]
 fn a_moved_ship_healed_damage_or_other_key_does_not_open_the_record() {
-    let (judge, turn) = (Judge::of(&Turn::example()), example_turn("B1 A1"));
+    let checker = Checker::of(&Turn::example());
+    let turn = example_turn("B1 A1");
     let elsewhere = Message { shot: "J10".parse().ok(), ..turn.received };
     for cheat in [
         Turn {
@@ -222,22 +223,23 @@ fn a_moved_ship_healed_damage_or_other_key_does_not_open_the_record() {
         Turn { received: elsewhere, ..turn.clone() },
         Turn { key: MatchKey(Fr::ONE), ..turn.clone() },
     ] {
-        let mut witness = judge.force(&cheat, &[]).witness;
+        let mut witness = checker.force(&cheat, &[]).witness;
         witness[2] = turn.inputs()[1];
-        assert!(first_broken(&judge.0, &witness).is_some());
+        assert!(first_broken(&checker.0, &witness).is_some());
     }
 }
 
 #[test]
-fn the_same_sums_cannot_be_spelt_with_other_digits() {
-    let (judge, turn) = (Judge::of(&Turn::example()), example_turn("A1"));
+fn the_board_and_the_message_cannot_be_opened_with_non_bits() {
+    let checker = Checker::of(&Turn::example());
+    let turn = example_turn("A1");
     // Bits 1 and 8 are the first ship's lowest bow bit and its direction: 128 − 128 = 0.
     let rule = "the board is made of bits";
-    assert_eq!(judge.refusal(&turn, &[(rule, 1, Fr::from(128)), (rule, 8, -Fr::ONE)]), rule);
+    assert_eq!(checker.broken_rule(&turn, &[(rule, 1, Fr::from(128)), (rule, 8, -Fr::ONE)]), rule);
     // With another key, some "message" always makes the sum come out.
     let rule = "the message received is made of bits";
     let cheat = Turn { key: MatchKey(Fr::ONE), ..turn.clone() };
     let forced = [(rule, 0, turn.inputs()[1] - cheat.inputs()[1])];
-    assert_eq!(judge.force(&cheat, &forced).inputs()[1], turn.inputs()[1]);
-    assert_eq!(judge.refusal(&cheat, &forced), rule);
+    assert_eq!(checker.force(&cheat, &forced).inputs()[1], turn.inputs()[1]);
+    assert_eq!(checker.broken_rule(&cheat, &forced), rule);
 }

@@ -39,7 +39,7 @@ impl Sealed {
 
     /// Makes the sealed value the next public input, and opens it to so many bits. An absent seal
     /// opens to zeros.
-    pub(super) fn input(&self, cs: &mut Builder<'_>, bits: usize) -> Opened {
+    pub(super) fn input(&self, cs: &mut Builder<'_>, bits: usize) -> SealedWires {
         const OPENS: &str = "a seal opens to what it holds";
         let value = cs.input(self.value);
         let key = cs.private("a seal's key", self.key);
@@ -48,12 +48,12 @@ impl Sealed {
         let sealed = seal(cs, &key, &pack(&bits));
         cs.enforce(OPENS, &absent.not(), &(sealed - value), &Wire::default());
         cs.enforce(OPENS, &absent, &pack(&bits), &Wire::default());
-        Opened { present: absent.not(), key, bits }
+        SealedWires { present: absent.not(), key, bits }
     }
 }
 
 /// A [`Sealed`] in a circuit.
-pub(super) struct Opened {
+pub(super) struct SealedWires {
     pub present: Wire,
     pub key: Wire,
     pub bits: Vec<Wire>,

@@ -13,7 +13,7 @@ use std::array;
 use ark_bn254::Fr;
 
 use super::enrol::output_public_key;
-use super::seal::{Opened, seal};
+use super::seal::{SealedWires, seal};
 use super::{SOURCES, Sealed};
 use crate::gadgets::bits::{is_zero, low_bits, low_u128, select};
 use crate::gadgets::curve::SecretKey;
@@ -75,7 +75,9 @@ pub struct Settle {
 impl Settle {
     /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
-        let (secret, origin, salt) = (SecretKey([1; 31]), Origin::default(), Fr::default());
+        let secret = SecretKey([1; 31]);
+        let origin = Origin::default();
+        let salt = Fr::default();
         Self { tag: 0, secret, origin, room: origin.make(&secret), keys: Sealed::default(), salt }
     }
 }
@@ -91,13 +93,15 @@ impl Statement for Settle {
 
         let is_new = is_zero(cs, "only an old room has no random number", &random).not();
         let seed = SEED.hash_wires(cs, &secret.packed(), &random);
-        let (made, nothing) = (make(cs, &seed, &sources).code(), Wire::default());
+        let made = make(cs, &seed, &sources).code();
+        let nothing = Wire::default();
         cs.enforce("a new room's seed is not chosen", &is_new, &(seed - record.key), &nothing);
         cs.enforce("a new room's facts are not chosen", &is_new, &(made - room.code()), &nothing);
 
         let keys = KeyringWires::of(&self.keys.input(cs, KeyringWires::BITS).bits);
         let [key, exit] = &room.content;
-        let (after, escaped) = (keys.after(cs, key, &room.biome), keys.escapes(cs, exit));
+        let after = keys.after(cs, key, &room.biome);
+        let escaped = keys.escapes(cs, exit);
         let salt = cs.private("the salt", self.salt);
         let sealed = seal(cs, &salt, &after.code());
         cs.output("the new seal holds the keys", &sealed);
@@ -106,17 +110,19 @@ impl Statement for Settle {
 }
 
 /// Computes the room of [`Origin::make`] in a circuit.
-fn make(cs: &mut Builder<'_>, seed: &Wire, sources: &[Opened; SOURCES]) -> RoomWires {
+fn make(cs: &mut Builder<'_>, seed: &Wire, sources: &[SealedWires; SOURCES]) -> RoomWires {
     const INHERITED: &str = "a fact that exists is inherited";
     let hash = DRAWS.hash_wires(cs, seed, &Wire::default());
     let bits = low_bits(cs, "the draws are the hash's low bits", &hash);
     let draws: Vec<&[Wire]> = bits.chunks(DRAW_BITS).collect();
     let doors = Direction::ALL.map(|way| {
-        let (source, drawn) = (&sources[way as usize], drawn_door(cs, draws[way as usize]));
+        let source = &sources[way as usize];
+        let drawn = drawn_door(cs, draws[way as usize]);
         let facing = &RoomWires::of(&source.bits).doors[way.opposite() as usize];
         select(cs, INHERITED, &source.present, &drawn, facing)
     });
-    let (source, drawn) = (&sources[SOURCES - 1], drawn_biome(cs, draws[5]));
+    let source = &sources[SOURCES - 1];
+    let drawn = drawn_biome(cs, draws[5]);
     let inherited = RoomWires::of(&source.bits).biome;
     let biome = [0, 1].map(|at| select(cs, INHERITED, &source.present, &drawn[at], &inherited[at]));
     RoomWires { doors, content: drawn_content(cs, draws[4]), biome }

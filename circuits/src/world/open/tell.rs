@@ -80,17 +80,23 @@ pub struct Tell {
 impl Tell {
     /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
-        let (reader, ephemeral) = (SubgroupPoint::GENERATOR, SecretKey([1; 31]));
+        let reader = SubgroupPoint::GENERATOR;
+        let ephemeral = SecretKey([1; 31]);
         Self { tag: 0, reader, ephemeral, rooms: Default::default(), whole: false }
     }
 
     /// The letter that this statement proves to be well formed.
     pub fn letter(&self) -> Letter {
         let shared = self.ephemeral.times(&self.reader);
-        let parts = array::from_fn(|source| match self.rooms[source] {
-            room if room == Sealed::default() => Fr::default(),
-            room if self.whole && source == 0 => part_key(&shared, source) + room.key,
-            room => Sealed::new(part_key(&shared, source), room.byte & owed(source)).value,
+        let parts = array::from_fn(|source| {
+            let room = self.rooms[source];
+            if room == Sealed::default() {
+                Fr::default()
+            } else if self.whole && source == 0 {
+                part_key(&shared, source) + room.key
+            } else {
+                Sealed::new(part_key(&shared, source), room.byte & owed(source)).value
+            }
         });
         Letter { ephemeral: self.ephemeral.times(&SubgroupPoint::GENERATOR).x(), parts }
     }

@@ -48,7 +48,9 @@ impl Stance {
 
     /// Before the first step, where there is nothing to hide.
     pub fn start(seat: u8) -> Self {
-        let (keys, salt, blinding) = (Keyring::default(), 0, SecretKey(Default::default()));
+        let keys = Keyring::default();
+        let salt = 0;
+        let blinding = SecretKey(Default::default());
         Self { position: Position::start(seat), keys, salt, blinding }
     }
 

@@ -63,7 +63,9 @@ impl Stride {
     /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         let Stance { salt, blinding, .. } = Stance::start(0);
-        let (before, step, realm) = (Sight::start(0), Step::Stay, Fr::default());
+        let before = Sight::start(0);
+        let step = Step::Stay;
+        let realm = Fr::default();
         Self { tag: 0, seat: 0, share: blinding, before, again: false, step, realm, salt, blinding }
     }
 }
@@ -83,13 +85,15 @@ impl Statement for Stride {
         cs.enforce("one who asks again stays", &again, &stays.not(), &Wire::default());
 
         let [door, content, biome] = before.draws(cs, &share, &step[..4]);
-        let (door, content) = (drawn_door(cs, &door), drawn_content(cs, &content));
+        let door = drawn_door(cs, &door);
+        let content = drawn_content(cs, &content);
         let biome = drawn_biome(cs, &biome);
         let was_outside = before.position.is_hall(cs).not();
         const EMPTY: &str = "the hall and an unseen room hold nothing";
         let counts = cs.product(EMPTY, &was_outside, &again.not());
         let [key, exit] = content.map(|found| cs.product(EMPTY, &counts, &found));
-        let (keys, escaped) = (before.keys.after(cs, &key, &biome), before.keys.escapes(cs, &exit));
+        let keys = before.keys.after(cs, &key, &biome);
+        let escaped = before.keys.escapes(cs, &exit);
 
         const DOOR: &str = "a walk goes through an open door";
         let position = before.position.after(cs, &step, &start);
@@ -135,7 +139,8 @@ impl SightWires {
         let blinding = sight.stance.blinding.wires(cs);
         let hash = STANCE.hash_wires(cs, &pack(&bits), &blinding.packed());
         let is_first = is_zero(cs, "only the first step follows no commitment", &commitment);
-        let (moved, nothing) = (pack(&bits[..STATE_BITS]) - start.index(), Wire::default());
+        let moved = pack(&bits[..STATE_BITS]) - start.index();
+        let nothing = Wire::default();
         cs.enforce("an explorer starts in the hall with no key", &is_first, &moved, &nothing);
         const OPENED: &str = "the last stance is the one committed to";
         cs.enforce(OPENED, &is_first.not(), &(hash - commitment), &nothing);

@@ -73,11 +73,14 @@ pub struct Answer {
 impl Answer {
     /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
-        let (rest, fresh) = (Rest::start(0), SecretKey([1; 31]));
-        let (query, key) = ([SubgroupPoint::GENERATOR; FACTS], Fr::ZERO);
+        let rest = Rest::start(0);
+        let fresh = SecretKey([1; 31]);
+        let query = [SubgroupPoint::GENERATOR; FACTS];
+        let key = Fr::ZERO;
         let group = [Member { key: key_commitment(key), commitment: Fr::ZERO }; OTHERS];
         let echo = Echo::new(&rest.memory, &fresh, &query);
-        let (turn, challenge) = (Fr::ZERO, Fr::from(2));
+        let turn = Fr::ZERO;
+        let challenge = Fr::from(2);
         Self { tag: 0, turn, query, group, member: 0, key, rest, fresh, echo, challenge }
     }
 
@@ -109,7 +112,8 @@ impl Statement for Answer {
                 .map(|(bit, member)| cs.product(MEMBER, bit, &member[at]))
                 .sum()
         });
-        let (key, nothing) = (cs.private("the explorer's key", self.key), Wire::default());
+        let key = cs.private("the explorer's key", self.key);
+        let nothing = Wire::default();
         let hash = KEY.hash_wires(cs, &key, &nothing);
         cs.enforce_equal("the key is the one committed to", &hash, &key_commitment);
         let hash = NULLIFIER.hash_wires(cs, &key, &turn);
@@ -145,7 +149,8 @@ impl Statement for Answer {
 
 /// Computes an answer's tags: one for each slot of the memory in order, and then the presence.
 fn tags(cs: &mut Builder<'_>, memory: &MemoryWires, key: &SecretKeyWires) -> Vec<Wire> {
-    let (mut tags, mut keyed) = (Vec::new(), Vec::new());
+    let mut tags = Vec::new();
+    let mut keyed = Vec::new();
     for (slot, [x, value]) in (0..).zip(&memory.0) {
         let is_empty = is_zero(cs, "only an empty slot is padded", x);
         let point = PointWires::from_x(cs, &(x + &is_empty * SubgroupPoint::GENERATOR.x()));

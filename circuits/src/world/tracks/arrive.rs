@@ -42,12 +42,13 @@ impl Venture {
         let drawn =
             Room::drawn(array::from_fn(|fact| (seed >> (fact * DRAW_BITS)) as u16)).values();
         let facts = array::from_fn(|fact| {
-            let (point, told) =
-                (self.points[fact], heard.iter().find_map(|heard| heard.values[fact]));
+            let point = self.points[fact];
+            let told = heard.iter().find_map(|heard| heard.values[fact]);
             Fact { point, value: self.from.memory.recall(&point).or(told).unwrap_or(drawn[fact]) }
         });
         let room = Room::from_values(facts.map(|fact| fact.value));
-        let (position, keys) = (self.position, self.from.keys.after(room.at(self.position)));
+        let position = self.position;
+        let keys = self.from.keys.after(room.at(self.position));
         Rest { position, room, keys, memory: self.from.memory.after(facts), salts }
     }
 }
@@ -73,7 +74,8 @@ pub struct Arrive {
 impl Arrive {
     /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
-        let (from, secret) = (Rest::start(0), SecretKey([1; 31]));
+        let from = Rest::start(0);
+        let secret = SecretKey([1; 31]);
         let venture = Venture::new(from, Position::start(0), Fr::ZERO, secret);
         let echo = Echo::new(&venture.from.memory, &secret, &venture.query());
         let echoes = array::from_fn(|_| echo.clone());
@@ -91,7 +93,8 @@ impl Statement for Arrive {
         let position =
             private_bits(cs, "the new room", position.index().into(), PositionWires::BITS);
         let keys = private_bits(cs, "the keys held", from.keys.code().into(), KeyringWires::BITS);
-        let (memory, blinding) = (MemoryWires::private(cs, &from.memory), blinding.wires(cs));
+        let memory = MemoryWires::private(cs, &from.memory);
+        let blinding = blinding.wires(cs);
         let names = points.map(|point| cs.private("a name of the new room", point.x()));
         let own = [pack(&position), pack(&keys), memory.digest(cs), blinding.packed()];
         let hash = VENTURE.hash_many_wires(cs, &[&own[..], &names].concat());

@@ -100,7 +100,8 @@ impl MemoryWires {
     /// back the slots as far as the one that held its name.
     pub fn after(self, cs: &mut Builder<'_>, room: &[[Wire; 2]]) -> Self {
         room.iter().rev().fold(self, |old, fact| {
-            let (found, mut is_past) = (old.find(cs, &fact[0]), Wire::default());
+            let found = old.find(cs, &fact[0]);
+            let mut is_past = Wire::default();
             let mut slots = vec![fact.clone()];
             for (pair, found) in old.0.windows(2).zip(found) {
                 is_past = is_past + found;

@@ -45,8 +45,13 @@ impl Rest {
     /// The state of `seat` before its first move, where there is nothing to hide. The record has
     /// zero for its commitment.
     pub fn start(seat: u8) -> Self {
-        let (keys, memory, salts) = Default::default();
-        Self { position: Position::start(seat), room: Room::HALL, keys, memory, salts }
+        Self {
+            position: Position::start(seat),
+            room: Room::HALL,
+            keys: Keyring::default(),
+            memory: Memory::default(),
+            salts: [0; 2],
+        }
     }
 
     /// The commitment to this whole state.
@@ -56,7 +61,7 @@ impl Rest {
 
     /// The inner commitment, to the explorer's keys and memory.
     pub fn belongings(&self) -> Fr {
-        INNER.hash(self.purse(), self.memory.digest())
+        INNER.hash(self.salted_keys(), self.memory.digest())
     }
 
     /// Computes [`Self::commitment`] from the parts that show only a room.
@@ -64,7 +69,7 @@ impl Rest {
         OUTER.hash(place(position, room, salt), belongings)
     }
 
-    fn purse(&self) -> Fr {
+    fn salted_keys(&self) -> Fr {
         Fr::from(self.salts[1]) * Fr::from(1 << KeyringWires::BITS) + Fr::from(self.keys.code())
     }
 }
@@ -104,23 +109,29 @@ impl RestWires {
 
         let place = place(rest.position, rest.room, rest.salts[0]);
         let place = private_bits(cs, "the last place", place, PLACE_BITS + SALT_BITS);
-        let purse = private_bits(cs, "the keys held", rest.purse(), KeyringWires::BITS + SALT_BITS);
-        let hash = seal(cs, &pack(&place), &pack(&purse), &memory);
+        let salted_keys =
+            private_bits(cs, "the keys held", rest.salted_keys(), KeyringWires::BITS + SALT_BITS);
+        let hash = seal(cs, &pack(&place), &pack(&salted_keys), &memory);
         cs.enforce_equal("the explorer is the one committed to", &hash, &expected);
         let room = RoomWires::of(&place[PositionWires::BITS..]);
-        Self { position: PositionWires::of(&place), room, keys: KeyringWires::of(&purse), memory }
+        Self {
+            position: PositionWires::of(&place),
+            room,
+            keys: KeyringWires::of(&salted_keys),
+            memory,
+        }
     }
 
     pub fn commitment(&self, cs: &mut Builder<'_>, salts: [u128; 2]) -> Wire {
         let [first, second] =
             salts.map(|salt| pack(&private_bits(cs, "a salt", salt.into(), SALT_BITS)));
         let state = self.room.code() * (1 << PositionWires::BITS) + self.position.index();
-        let purse = second * (1 << KeyringWires::BITS) + self.keys.code();
-        seal(cs, &(first * (1 << PLACE_BITS) + state), &purse, &self.memory)
+        let salted_keys = second * (1 << KeyringWires::BITS) + self.keys.code();
+        seal(cs, &(first * (1 << PLACE_BITS) + state), &salted_keys, &self.memory)
     }
 }
 
-fn seal(cs: &mut Builder<'_>, place: &Wire, purse: &Wire, memory: &Wire) -> Wire {
-    let belongings = INNER.hash_wires(cs, purse, memory);
+fn seal(cs: &mut Builder<'_>, place: &Wire, salted_keys: &Wire, memory: &Wire) -> Wire {
+    let belongings = INNER.hash_wires(cs, salted_keys, memory);
     OUTER.hash_wires(cs, place, &belongings)
 }

@@ -44,7 +44,8 @@ impl Venture {
 
     /// Hides all of it that counts from now on.
     pub fn commitment(&self) -> Fr {
-        let (position, keys) = (self.position.index().into(), self.from.keys.code().into());
+        let position = self.position.index().into();
+        let keys = self.from.keys.code().into();
         let own = [position, keys, self.from.memory.digest(), self.blinding.packed()];
         VENTURE.hash_many(&[&own[..], &self.points.map(|point| point.x())].concat())
     }
@@ -77,15 +78,18 @@ pub struct Stepping {
 impl Stepping {
     /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
-        let (commitment, realm) = Default::default();
-        let (from, blinding) = (Rest::start(0), SecretKey([1; 31]));
+        let commitment = Fr::default();
+        let realm = Fr::default();
+        let from = Rest::start(0);
+        let blinding = SecretKey([1; 31]);
         Self { tag: 0, seat: 0, from, commitment, step: Step::Stay, realm, blinding }
     }
 }
 
 impl Statement for Stepping {
     fn build(&self, cs: &mut Builder<'_>) {
-        let (commitment, realm) = (cs.input(self.commitment), cs.input(self.realm));
+        let commitment = cs.input(self.commitment);
+        let realm = cs.input(self.realm);
         let seat = private_bits(cs, "the seat", self.seat.into(), 2);
         let memory = cs.private("the memory's digest", self.from.memory.digest());
         let from = RestWires::open(cs, &self.from, memory, &commitment, &seat);

@@ -51,12 +51,14 @@ impl Echo {
         let keyed: Vec<Fr> =
             memory.facts().par_iter().map(|fact| key.times(&fact.point).x()).collect();
         let filler = key.times(&SubgroupPoint::GENERATOR).x();
-        let mut tags = array::from_fn(|slot| match memory.facts().get(slot) {
-            _ if slot == MEMORY => {
+        let mut tags = array::from_fn(|slot| {
+            if slot == MEMORY {
                 TAG.hash(*keyed.get(CONTENT).unwrap_or(&filler), PRESENCE.into())
+            } else if let Some(fact) = memory.facts().get(slot) {
+                TAG.hash(keyed[slot], Fr::ZERO) + Fr::from(fact.value)
+            } else {
+                TAG.hash(filler, (PADDING + slot as u64).into())
             }
-            Some(fact) => TAG.hash(keyed[slot], Fr::ZERO) + Fr::from(fact.value),
-            None => TAG.hash(filler, (PADDING + slot as u64).into()),
         });
         tags.sort();
         Self { points: query.map(|point| key.times(&point)), tags }
@@ -69,7 +71,7 @@ impl Echo {
 
     /// Evaluates the tags as a polynomial at `challenge`, with the first as its highest
     /// coefficient.
-    pub fn evaluate(&self, challenge: Fr) -> Fr {
+    pub(super) fn evaluate(&self, challenge: Fr) -> Fr {
         self.tags.iter().fold(Fr::ZERO, |sum, tag| sum * challenge + tag)
     }
 

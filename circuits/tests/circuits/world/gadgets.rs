@@ -3,15 +3,20 @@
 use ark_babyjubjub::{EdwardsAffine, Fr as Scalar};
 use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField, UniformRand};
-use fogbound_circuits::gadgets::bits::{low_bits, low_u128, pack};
+use fogbound_circuits::gadgets::bits::{low_bits, pack};
 use fogbound_circuits::gadgets::curve::{PointWires, SecretKey, SubgroupPoint};
 use fogbound_circuits::gadgets::elligator::{map_to_curve, map_to_curve_wires};
 use fogbound_circuits::world::traceless::SameShare;
 use fogbound_circuits::{Builder, Fr, Statement, trace, witness};
 
-use crate::{Gadget, Judge, rng};
+use crate::{Checker, Gadget, rng};
 
 const IN_SUBGROUP: &str = "a point is in the prime-order subgroup";
+
+fn low_u128(value: Fr) -> u128 {
+    let [low, high, ..] = value.into_bigint().0;
+    u128::from(high) << 64 | u128::from(low)
+}
 
 fn point(seed: u64) -> SubgroupPoint {
     SecretKey::random(&mut rng(seed)).times(&SubgroupPoint::GENERATOR)
@@ -24,7 +29,9 @@ fn output(cs: &mut Builder<'_>, point: &PointWires) {
 fn honest_values(statement: &dyn Statement, wanted: &str) -> Vec<Fr> {
     let mut values = Vec::new();
     trace(statement, &mut |_, name, value| {
-        values.extend((name == wanted).then_some(value));
+        if name == wanted {
+            values.push(value);
+        }
         value
     });
     values
@@ -47,7 +54,9 @@ fn a_hash_has_one_set_of_low_bits() {
             cs.output("low", &low);
         })
     };
-    let (judge, rng, mut aliases) = (Judge::of(&gadget(Fr::ZERO)), &mut rng(0), 0);
+    let checker = Checker::of(&gadget(Fr::ZERO));
+    let rng = &mut rng(0);
+    let mut aliases = 0;
     for value in [Fr::ZERO, Fr::ONE].into_iter().chain((0..40).map(|_| Fr::rand(rng))) {
         assert_eq!(witness(&gadget(value)).unwrap()[2], Fr::from(low_u128(value) << 2 >> 2));
         let mut alias = value.into_bigint();
@@ -55,7 +64,7 @@ fn a_hash_has_one_set_of_low_bits() {
         if alias.num_bits() <= 254 {
             let forced: Vec<_> =
                 (0..254).map(|at| ("bits", at, Fr::from(alias.get_bit(at)))).collect();
-            assert_eq!(judge.refusal(&gadget(value), &forced), "bits");
+            assert_eq!(checker.broken_rule(&gadget(value), &forced), "bits");
             aliases += 1;
         }
     }
@@ -72,24 +81,27 @@ fn a_hash_maps_to_one_point_of_the_subgroup() {
             output(cs, &point);
         })
     };
-    let (judge, rng, mut seconds) = (Judge::of(&gadget(Fr::ONE)), &mut rng(0), Fr::ZERO);
+    let checker = Checker::of(&gadget(Fr::ONE));
+    let rng = &mut rng(0);
+    let mut seconds = Fr::ZERO;
     for hash in (0..40).map(|_| Fr::rand(rng)) {
-        let (statement, point) = (gadget(hash), map_to_curve(hash));
+        let statement = gadget(hash);
+        let point = map_to_curve(hash);
         assert_eq!(SubgroupPoint::new(point.coordinates()), Some(point));
         assert_eq!(witness(&statement).unwrap()[2..4], point.coordinates());
 
         let [which, ordinate] =
             [WHICH, "the ordinate"].map(|name| honest_values(&statement, name)[0]);
-        let other_abscissa = judge.refusal(&statement, &[(WHICH, 0, Fr::ONE - which)]);
+        let other_abscissa = checker.broken_rule(&statement, &[(WHICH, 0, Fr::ONE - which)]);
         assert_eq!(other_abscissa, "the mapped point is on the curve");
         assert_eq!(
-            judge.refusal(&statement, &[("the ordinate", 0, -ordinate)]),
+            checker.broken_rule(&statement, &[("the ordinate", 0, -ordinate)]),
             "the ordinate is even"
         );
         seconds += which;
     }
     assert!((10..30).contains(&low_u128(seconds)));
-    assert!(judge.unconstrained(&gadget(Fr::from(3))).is_empty());
+    assert!(checker.unconstrained(&gadget(Fr::from(3))).is_empty());
 }
 
 #[test]
@@ -101,7 +113,7 @@ fn an_x_names_one_point_of_the_subgroup_or_none() {
             output(cs, &point);
         })
     };
-    let judge = Judge::of(&gadget(Fr::ONE));
+    let checker = Checker::of(&gadget(Fr::ONE));
     for point in (0..8).map(point) {
         assert_eq!(SubgroupPoint::from_x(point.x()), Some(point));
         assert_eq!(witness(&gadget(point.x())).unwrap()[2..4], point.coordinates());
@@ -111,7 +123,7 @@ fn an_x_names_one_point_of_the_subgroup_or_none() {
             // Adding the point of order two only negates x, which then names the opposite point.
             let is_named = small.x == Fr::ZERO;
             assert_eq!(SubgroupPoint::from_x(shifted.x).is_some(), is_named);
-            assert_eq!(judge.force(&gadget(shifted.x), &[]).broken.is_none(), is_named);
+            assert_eq!(checker.force(&gadget(shifted.x), &[]).broken.is_none(), is_named);
             assert!(SubgroupPoint::from_x(small.x).is_none() && witness(&gadget(small.x)).is_err());
         }
     }
@@ -136,19 +148,21 @@ fn a_sum_may_pass_through_the_identity_but_not_end_there() {
 
 #[test]
 fn an_unblinding_has_one_result() {
-    let (key, blinded) = (SecretKey::random(&mut rng(9)), point(1));
+    let key = SecretKey::random(&mut rng(9));
+    let blinded = point(1);
     let statement = Gadget(|cs: &mut Builder<'_>| {
         let quotient = key.wires(cs).divide(cs, &PointWires::constant(&blinded));
         output(cs, &quotient);
     });
-    let (judge, truth) = (Judge::of(&statement), key.divide(&blinded));
+    let checker = Checker::of(&statement);
+    let truth = key.divide(&blinded);
     assert_eq!(key.times(&truth), blinded);
     assert_eq!(witness(&statement).unwrap()[1..3], truth.coordinates());
 
     let honest = honest_values(&statement, IN_SUBGROUP);
     let eighth = EdwardsAffine::new(honest[0], honest[1]);
     let force = |hint: EdwardsAffine| {
-        judge.force(&statement, &[(IN_SUBGROUP, 0, hint.x), (IN_SUBGROUP, 1, hint.y)])
+        checker.force(&statement, &[(IN_SUBGROUP, 0, hint.x), (IN_SUBGROUP, 1, hint.y)])
     };
     for small in torsion() {
         let run = force((eighth + small).into_affine());

@@ -12,7 +12,7 @@ use fogbound_circuits::world::{Biome, Content, Direction, Keyring, Position, Roo
 use fogbound_circuits::{Fr, Statement};
 use rand::Rng;
 
-use crate::Judge;
+use crate::Checker;
 
 /// The keys whose bits are set.
 fn keyring(bits: u8) -> Keyring {
@@ -51,9 +51,9 @@ fn the_circuits_are_pinned() {
         &Tell::example(),
         &Settle::example(),
     ];
-    let pins = examples
-        .map(Judge::of)
-        .map(|judge| format!("{} {} {}", judge.0.constraints(), judge.0.inputs, judge.digest()));
+    let pins = examples.map(Checker::of).map(|checker| {
+        format!("{} {} {}", checker.0.constraints(), checker.0.inputs, checker.digest())
+    });
     assert_eq!(
         pins,
         [

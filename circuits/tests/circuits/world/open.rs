@@ -2,7 +2,6 @@ use std::array;
 use std::collections::BTreeSet;
 
 use ark_ff::{AdditiveGroup, Field, UniformRand};
-use fogbound_circuits::gadgets::bits::INVERSE_HINT;
 use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
 use fogbound_circuits::world::open::{Enrol, Origin, SOURCES, Sealed, Settle, Tell, Walk};
 use fogbound_circuits::world::{Content, Direction, Room};
@@ -11,7 +10,7 @@ use rand::Rng;
 use verifier_gen::checks::first_broken;
 
 use super::{bits, claim, keyring, random_room};
-use crate::{Judge, rng};
+use crate::{Checker, INVERSE_HINT, rng};
 
 const HELD: &str = "what a seal holds";
 const OPENS: &str = "a seal opens to what it holds";
@@ -46,8 +45,8 @@ fn tell(present: u8, seed: u64) -> (Tell, SecretKey) {
 
 fn settle(present: u8, keys: u8, seed: u64) -> Settle {
     let rng = &mut rng(seed);
-    let (secret, origin) =
-        (SecretKey::random(rng), Origin { random: Fr::rand(rng), sources: sources(present, rng) });
+    let secret = SecretKey::random(rng);
+    let origin = Origin { random: Fr::rand(rng), sources: sources(present, rng) };
     let keys = Sealed::new(Fr::rand(rng), keys);
     Settle { tag: 5, secret, origin, room: origin.make(&secret), keys, salt: Fr::rand(rng) }
 }
@@ -59,19 +58,20 @@ fn no_variable_is_free_but_the_hints() {
     let walk = Walk { from, to, keys, ..Walk::example() };
     for statement in [&Enrol::example() as &dyn Statement, &walk, &tell(31, 0).0, &settle(31, 0, 0)]
     {
-        assert_eq!(Judge::of(statement).unconstrained(statement), BTreeSet::new());
+        assert_eq!(Checker::of(statement).unconstrained(statement), BTreeSet::new());
     }
     let lone = settle(0, 0, 0);
-    assert_eq!(Judge::of(&lone).unconstrained(&lone), BTreeSet::from([INVERSE_HINT]));
+    assert_eq!(Checker::of(&lone).unconstrained(&lone), BTreeSet::from([INVERSE_HINT]));
 }
 
 #[test]
 fn a_walk_agrees_with_the_plain_rules() {
     let rng = &mut rng(0);
     for _ in 0..300 {
-        let ([from, to], held) = ([(); 2].map(|()| random_room(rng)), rng.gen_range(0..16).min(7));
-        let (direction, keys) =
-            (Direction::ALL[rng.gen_range(0..4)], Sealed::new(Fr::rand(rng), held));
+        let [from, to] = [(); 2].map(|()| random_room(rng));
+        let held = rng.gen_range(0..16).min(7);
+        let direction = Direction::ALL[rng.gen_range(0..4)];
+        let keys = Sealed::new(Fr::rand(rng), held);
         let walk = Walk { tag: 5, direction, from: record(from, rng), to: record(to, rng), keys };
         let flags = u8::from(keyring(held).escapes(to)) | (direction as u8) << 1;
         let inputs = [walk.from.value, walk.to.value, keys.value, claim(5, flags)];
@@ -82,26 +82,27 @@ fn a_walk_agrees_with_the_plain_rules() {
 
 #[test]
 fn nobody_walks_through_a_wall_or_escapes_where_nothing_is_known() {
-    let (judge, shut) =
-        (Judge::of(&Walk::example()), Room { doors: [false, true, true, true], ..Room::HALL });
+    let checker = Checker::of(&Walk::example());
+    let shut = Room { doors: [false, true, true, true], ..Room::HALL };
     let walk = Walk { from: record(shut, &mut rng(0)), ..Walk::example() };
-    assert_eq!(judge.refusal(&walk, &[]), "a walk goes through an open door");
-    assert_eq!(judge.refusal(&walk, &[(HELD, 0, Fr::ONE)]), OPENS);
-    assert_eq!(judge.refusal(&walk, &[(HELD, 0, Fr::from(2)), (HELD, 1, Fr::ZERO)]), HELD);
+    assert_eq!(checker.broken_rule(&walk, &[]), "a walk goes through an open door");
+    assert_eq!(checker.broken_rule(&walk, &[(HELD, 0, Fr::ONE)]), OPENS);
+    assert_eq!(checker.broken_rule(&walk, &[(HELD, 0, Fr::from(2)), (HELD, 1, Fr::ZERO)]), HELD);
     assert_eq!(
-        judge.refusal(&walk, &[(NOTHING, 0, Fr::ONE), (INVERSE_HINT, 0, Fr::ZERO)]),
+        checker.broken_rule(&walk, &[(NOTHING, 0, Fr::ONE), (INVERSE_HINT, 0, Fr::ZERO)]),
         NOTHING
     );
     // An exit in a room that has no record, and keys under a seal that is not there.
-    assert_eq!(judge.refusal(&Walk::example(), &[(HELD, 8 + 5, Fr::ONE)]), OPENS);
-    assert_eq!(judge.refusal(&Walk::example(), &bits(HELD, 16, 7, 3)), OPENS);
+    assert_eq!(checker.broken_rule(&Walk::example(), &[(HELD, 8 + 5, Fr::ONE)]), OPENS);
+    assert_eq!(checker.broken_rule(&Walk::example(), &bits(HELD, 16, 7, 3)), OPENS);
 }
 
 #[test]
 fn a_letter_tells_its_reader_what_is_owed_and_no_more() {
     for present in 0..32 {
         let (tell, reader) = tell(present, present.into());
-        let (letter, records) = (tell.letter(), tell.rooms.map(|room| room.value));
+        let letter = tell.letter();
+        let records = tell.rooms.map(|room| room.value);
         let inputs =
             [&[tell.reader.x()][..], &records, &[letter.ephemeral], &letter.parts, &[claim(5, 0)]];
         assert_eq!(witness(&tell).unwrap()[1..14], inputs.concat());
@@ -124,14 +125,15 @@ fn a_letter_tells_its_reader_what_is_owed_and_no_more() {
 #[test]
 fn a_letter_can_be_neither_false_nor_unreadable() {
     const TOLD: &str = "the letter tells what is owed";
-    let (judge, (honest, _)) = (Judge::of(&Tell::example()), tell(31, 0));
+    let checker = Checker::of(&Tell::example());
+    let (honest, _) = tell(31, 0);
     for (source, bit) in [2, 3, 0, 1, 6].into_iter().enumerate() {
         let lie = Fr::from(honest.rooms[source].byte >> bit & 1 ^ 1);
-        assert_eq!(judge.refusal(&honest, &[(HELD, 8 * source + bit, lie)]), OPENS);
-        assert_eq!(judge.refusal(&honest, &[(TOLD, source + 1, Fr::ZERO)]), TOLD);
+        assert_eq!(checker.broken_rule(&honest, &[(HELD, 8 * source + bit, lie)]), OPENS);
+        assert_eq!(checker.broken_rule(&honest, &[(TOLD, source + 1, Fr::ZERO)]), TOLD);
     }
     let false_seed = [("a seal's key", 0, Fr::ONE)];
-    assert_eq!(judge.refusal(&Tell { whole: true, ..honest.clone() }, &false_seed), OPENS);
+    assert_eq!(checker.broken_rule(&Tell { whole: true, ..honest.clone() }, &false_seed), OPENS);
     // A letter to somebody else, or under another key than the one that it names.
     let other = witness(&Tell {
         reader: SubgroupPoint::GENERATOR,
@@ -141,7 +143,7 @@ fn a_letter_can_be_neither_false_nor_unreadable() {
     for input in [1, 7] {
         let mut cheat = witness(&honest).unwrap();
         cheat[input] = other.as_ref().unwrap()[input];
-        assert!(first_broken(&judge.0, &cheat).is_some());
+        assert!(first_broken(&checker.0, &cheat).is_some());
     }
 }
 
@@ -149,7 +151,8 @@ fn a_letter_can_be_neither_false_nor_unreadable() {
 fn a_new_room_inherits_what_exists_and_its_maker_takes_what_is_there() {
     let mut found = BTreeSet::new();
     for seed in 0..128 {
-        let (present, held) = (seed % 32, if seed % 2 == 0 { 7 } else { seed / 2 % 8 });
+        let present = seed % 32;
+        let held = if seed % 2 == 0 { 7 } else { seed / 2 % 8 };
         let settle = settle(present, held, seed.into());
         let room = Room::from_code(settle.room.byte).unwrap();
         let sources = settle.origin.sources.map(|source| Room::from_code(source.byte).unwrap());
@@ -158,7 +161,8 @@ fn a_new_room_inherits_what_exists_and_its_maker_takes_what_is_there() {
         }
         assert!(present < 16 || room.biome == sources[4].biome);
 
-        let (after, escaped) = (keyring(held).after(room), keyring(held).escapes(room));
+        let after = keyring(held).after(room);
+        let escaped = keyring(held).escapes(room);
         let outputs = [Sealed::new(settle.salt, after.code()).value, claim(5, escaped.into())];
         assert_eq!(witness(&settle).unwrap()[10..12], outputs);
         assert_eq!(
@@ -171,32 +175,37 @@ fn a_new_room_inherits_what_exists_and_its_maker_takes_what_is_there() {
 }
 
 #[test]
-fn a_maker_chooses_nothing() {
+fn the_maker_of_a_room_chooses_neither_its_seed_nor_its_facts() {
     const FACTS: &str = "a new room's facts are not chosen";
     const OLD: &str = "only an old room has no random number";
-    let (judge, honest) = (Judge::of(&Settle::example()), settle(0b10101, 7, 1));
+    let checker = Checker::of(&Settle::example());
+    let honest = settle(0b10101, 7, 1);
     assert_eq!(Room::from_code(honest.room.byte).unwrap().content, Content::Nothing);
     let with = |room| Settle { room, ..honest.clone() };
     for bit in 0..8 {
         assert_eq!(
-            judge.refusal(&with(Sealed::new(honest.room.key, honest.room.byte ^ 1 << bit)), &[]),
+            checker
+                .broken_rule(&with(Sealed::new(honest.room.key, honest.room.byte ^ 1 << bit)), &[]),
             FACTS
         );
     }
     let own_seed = with(Origin { random: Fr::ONE, ..honest.origin }.make(&honest.secret));
-    assert_eq!(judge.refusal(&own_seed, &[]), "a new room's seed is not chosen");
-    assert_eq!(judge.refusal(&own_seed, &[(OLD, 0, Fr::ONE), (INVERSE_HINT, 6, Fr::ZERO)]), OLD);
+    assert_eq!(checker.broken_rule(&own_seed, &[]), "a new room's seed is not chosen");
     assert_eq!(
-        judge.refusal(&honest, &[(NOTHING, 0, Fr::ONE), (INVERSE_HINT, 0, Fr::ZERO)]),
+        checker.broken_rule(&own_seed, &[(OLD, 0, Fr::ONE), (INVERSE_HINT, 6, Fr::ZERO)]),
+        OLD
+    );
+    assert_eq!(
+        checker.broken_rule(&honest, &[(NOTHING, 0, Fr::ONE), (INVERSE_HINT, 0, Fr::ZERO)]),
         NOTHING
     );
-    assert_eq!(judge.refusal(&with(Sealed::default()), &[]), "a room has a record");
+    assert_eq!(checker.broken_rule(&with(Sealed::default()), &[]), "a room has a record");
 
     // Another key gives another seed, but it shows in the first input.
     let secret = SecretKey([2; 31]);
     let other_key = Settle { secret, room: honest.origin.make(&secret), ..honest.clone() };
     assert_eq!(witness(&other_key).unwrap()[1], secret.times(&SubgroupPoint::GENERATOR).x());
     for name in ["a key is taken only where it lies", "an escape takes an exit and three keys"] {
-        assert_eq!(judge.refusal(&honest, &[(name, 2, Fr::ONE)]), name);
+        assert_eq!(checker.broken_rule(&honest, &[(name, 2, Fr::ONE)]), name);
     }
 }

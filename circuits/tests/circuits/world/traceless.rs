@@ -11,12 +11,12 @@ use rand::seq::SliceRandom;
 use verifier_gen::checks::{first_broken, unconstrained_variables};
 
 use super::{bits, claim, keyring, positions};
-use crate::{Judge, rng};
+use crate::{Checker, rng};
 
 const KEY_BITS: &str = "a secret key is made of bits";
 const DOOR: &str = "a walk goes through an open door";
 
-static JUDGE: LazyLock<Judge> = LazyLock::new(|| Judge::of(&Stride::example()));
+static CHECKER: LazyLock<Checker> = LazyLock::new(|| Checker::of(&Stride::example()));
 
 /// An explorer that stays at `position`, and the room that `others` answered it.
 fn stride(position: Position, keys: u8, others: usize, seed: u64) -> (Stride, Room) {
@@ -34,8 +34,11 @@ fn stride(position: Position, keys: u8, others: usize, seed: u64) -> (Stride, Ro
             answers.get(at + 1).map_or([Fr::ZERO; 6], |a| a.map(|p| p.x()))
         }),
     };
-    let (tag, seat, share, salt, blinding) =
-        (rng.r#gen(), rng.gen_range(0..4), shares[0], rng.r#gen(), SecretKey::random(rng));
+    let tag = rng.r#gen();
+    let seat = rng.gen_range(0..4);
+    let share = shares[0];
+    let salt = rng.r#gen();
+    let blinding = SecretKey::random(rng);
     let stride = Stride {
         tag,
         seat,
@@ -107,10 +110,10 @@ fn the_first_stride_starts_in_the_seats_own_room_with_no_key() {
     let stride = Stride::example();
     for stance in [Stance::start(1), Stance { keys: keyring(4), ..Stance::start(0) }] {
         let before = Sight { stance, ..stride.before };
-        assert_eq!(JUDGE.refusal(&Stride { before, ..stride.clone() }, &[]), START);
+        assert_eq!(CHECKER.broken_rule(&Stride { before, ..stride.clone() }, &[]), START);
     }
     const FIRST: &str = "only the first step follows no commitment";
-    assert_eq!(JUDGE.refusal(&find(0, |_| true).0, &[(FIRST, 0, Fr::ONE)]), FIRST);
+    assert_eq!(CHECKER.broken_rule(&find(0, |_| true).0, &[(FIRST, 0, Fr::ONE)]), FIRST);
 }
 
 #[test]
@@ -118,10 +121,10 @@ fn no_variable_is_free_but_the_points_of_the_doors_not_taken() {
     let (stays, _) = stride(Position::new(3, 3).unwrap(), 1, 3, 0);
     let unread = (0..4).flat_map(|points| (1..4).map(move |door| 3 + 6 * points + door));
     assert_eq!(
-        unconstrained_variables(&JUDGE.0, &witness(&stays).unwrap()),
+        unconstrained_variables(&CHECKER.0, &witness(&stays).unwrap()),
         Vec::from_iter(unread)
     );
-    assert!(Judge::of(&Answer::example()).unconstrained(&Answer::example()).is_empty());
+    assert!(Checker::of(&Answer::example()).unconstrained(&Answer::example()).is_empty());
 }
 
 #[test]
@@ -130,21 +133,21 @@ fn nobody_walks_through_a_wall_or_jumps() {
     const NEXT_DOOR: &str = "a step ends next door, in the world";
     let (stays, _) = find(0, |room| room.is_open(Direction::Up) && !room.is_open(Direction::Left));
     let walled = Stride { step: Step::Walk(Direction::Left), ..stays.clone() };
-    assert_eq!(JUDGE.refusal(&walled, &[]), DOOR);
+    assert_eq!(CHECKER.broken_rule(&walled, &[]), DOOR);
     // The open door's points, the hall's exemption, and a draw of its own choice.
     const READ: &str = "the door read is the one walked through";
     let other_door: Vec<_> = (10..15).map(|at| (READ, at, Fr::ZERO)).collect();
-    assert_eq!(JUDGE.refusal(&walled, &other_door), READ);
+    assert_eq!(CHECKER.broken_rule(&walled, &other_door), READ);
     const HALL: &str = "the hall is where it is";
-    assert_eq!(JUDGE.refusal(&walled, &[(HALL, 1, Fr::ONE)]), HALL);
+    assert_eq!(CHECKER.broken_rule(&walled, &[(HALL, 1, Fr::ONE)]), HALL);
     const DRAW: &str = "a draw is its hash's low bits";
-    assert_eq!(JUDGE.refusal(&walled, &bits(DRAW, 0, 0, 3)), DRAW);
+    assert_eq!(CHECKER.broken_rule(&walled, &bits(DRAW, 0, 0, 3)), DRAW);
 
-    assert_eq!(JUDGE.refusal(&stays, &[(STEP, 0, Fr::from(2)), (STEP, 4, -Fr::ONE)]), STEP);
-    assert_eq!(JUDGE.refusal(&stays, &bits(STEP, 0, 0b000011, 6)), STEP);
-    assert_eq!(JUDGE.refusal(&stays, &bits(NEXT_DOOR, 0, 7, 5)), NEXT_DOOR);
+    assert_eq!(CHECKER.broken_rule(&stays, &[(STEP, 0, Fr::from(2)), (STEP, 4, -Fr::ONE)]), STEP);
+    assert_eq!(CHECKER.broken_rule(&stays, &bits(STEP, 0, 0b000011, 6)), STEP);
+    assert_eq!(CHECKER.broken_rule(&stays, &bits(NEXT_DOOR, 0, 7, 5)), NEXT_DOOR);
     let elsewhere = bits("the last stance", 0, 20, 5);
-    assert_eq!(JUDGE.refusal(&stays, &elsewhere), "the last stance is the one committed to");
+    assert_eq!(CHECKER.broken_rule(&stays, &elsewhere), "the last stance is the one committed to");
 }
 
 #[test]
@@ -157,15 +160,15 @@ fn nobody_asks_about_another_room_or_unblinds_with_another_key() {
     for (fact, point) in next_door.iter().enumerate() {
         let mut cheat = truth.clone();
         cheat[29 + fact] = point.x();
-        assert!(first_broken(&JUDGE.0, &cheat).is_some(), "{fact}");
+        assert!(first_broken(&CHECKER.0, &cheat).is_some(), "{fact}");
     }
     let flipped = Fr::from(honest.before.stance.blinding.0[0] & 1 ^ 1);
     assert_eq!(
-        JUDGE.refusal(&honest, &[(KEY_BITS, 248, flipped)]),
+        CHECKER.broken_rule(&honest, &[(KEY_BITS, 248, flipped)]),
         "the last stance is the one committed to"
     );
     // Another share would give another world, but it shows in the first input.
-    let run = JUDGE.force(&Stride { share: other.blinding, ..honest.clone() }, &[]);
+    let run = CHECKER.force(&Stride { share: other.blinding, ..honest.clone() }, &[]);
     assert_eq!(
         [truth[1], run.inputs()[0]],
         [honest.share, other.blinding].map(|share| share_commitment(&share))
@@ -180,28 +183,28 @@ fn nobody_claims_a_key_or_an_exit_that_was_not_there() {
     const BIOME: &str = "a biome is its draw's remainder";
     let (empty, _) = find(7, |room| room.content == Content::Nothing);
     for (name, at) in [(TAKEN, 0), (TAKEN, 5), (EMPTY, 1), (EMPTY, 2), (ESCAPE, 2)] {
-        assert_eq!(JUDGE.refusal(&empty, &[(name, at, Fr::ONE)]), name);
+        assert_eq!(CHECKER.broken_rule(&empty, &[(name, at, Fr::ONE)]), name);
     }
     let (short_of_a_key, _) = find(3, |room| room.content == Content::Exit);
-    assert_eq!(JUDGE.refusal(&short_of_a_key, &[(ESCAPE, 2, Fr::ONE)]), ESCAPE);
-    let pocketed = [("the last stance", 12, Fr::ONE)];
+    assert_eq!(CHECKER.broken_rule(&short_of_a_key, &[(ESCAPE, 2, Fr::ONE)]), ESCAPE);
+    let extra_key = [("the last stance", 12, Fr::ONE)];
     assert_eq!(
-        JUDGE.refusal(&short_of_a_key, &pocketed),
+        CHECKER.broken_rule(&short_of_a_key, &extra_key),
         "the last stance is the one committed to"
     );
     let (key, room) = find(0, |room| room.content == Content::Key);
     for other in (0..4).filter(|&other| other != room.biome as u64) {
-        assert_eq!(JUDGE.refusal(&key, &bits(BIOME, 0, other, 2)), BIOME);
+        assert_eq!(CHECKER.broken_rule(&key, &bits(BIOME, 0, other, 2)), BIOME);
     }
 }
 
 #[test]
-fn one_who_asks_again_stays_and_finds_nothing() {
+fn an_explorer_who_repeats_a_query_stays_and_finds_nothing() {
     let (exit, _) = find(7, |room| room.content == Content::Exit);
     let again = Stride { again: true, ..exit };
     assert_eq!(outputs(&again), expected(&again, Room::HALL));
     assert_eq!(
-        JUDGE.refusal(&Stride { step: Step::Hall, ..again }, &[]),
+        CHECKER.broken_rule(&Stride { step: Step::Hall, ..again }, &[]),
         "one who asks again stays"
     );
 }
@@ -209,7 +212,7 @@ fn one_who_asks_again_stays_and_finds_nothing() {
 #[test]
 fn an_answer_is_the_query_times_a_committed_share_that_is_never_zero() {
     let query = Stance::fresh(Position::start(0), keyring(0), &mut rng(0)).query(Fr::ONE);
-    let judge = Judge::of(&Answer::example());
+    let checker = Checker::of(&Answer::example());
     for share in [SecretKey([0; 31]), SecretKey([255; 31]), SecretKey::random(&mut rng(1))] {
         let answer = Answer { tag: 5, share, query };
         let [asked, answered] =
@@ -219,7 +222,7 @@ fn an_answer_is_the_query_times_a_committed_share_that_is_never_zero() {
         assert!(!answered.contains(&Fr::ZERO));
         // Bits that are no bits could spell the committed key and yet steer the ladder to another.
         assert_eq!(
-            judge.refusal(&answer, &[(KEY_BITS, 0, Fr::from(2)), (KEY_BITS, 1, -Fr::ONE)]),
+            checker.broken_rule(&answer, &[(KEY_BITS, 0, Fr::from(2)), (KEY_BITS, 1, -Fr::ONE)]),
             KEY_BITS
         );
     }

@@ -14,16 +14,16 @@ use rand_chacha::ChaCha20Rng;
 use verifier_gen::checks::{first_broken, unconstrained_variables};
 
 use super::{bits, claim, keyring};
-use crate::{Judge, rng};
+use crate::{Checker, INVERSE_HINT, rng};
 
 const REALM: Fr = Fr::ONE;
 const EXACT: &str = "the tags are exactly the memory and the presence";
 const COMMITTED: &str = "the explorer is the one committed to";
 const DOOR: &str = "a walk goes through an open door";
 
-static STEP: LazyLock<Judge> = LazyLock::new(|| Judge::of(&Stepping::example()));
-static ANSWER: LazyLock<Judge> = LazyLock::new(|| Judge::of(&Answer::example()));
-static ARRIVE: LazyLock<Judge> = LazyLock::new(|| Judge::of(&Arrive::example()));
+static STEP: LazyLock<Checker> = LazyLock::new(|| Checker::of(&Stepping::example()));
+static ANSWER: LazyLock<Checker> = LazyLock::new(|| Checker::of(&Answer::example()));
+static ARRIVE: LazyLock<Checker> = LazyLock::new(|| Checker::of(&Arrive::example()));
 
 fn at(x: i32, y: i32) -> Position {
     Position::new(x, y).unwrap()
@@ -34,7 +34,7 @@ fn venture(from: &Rest, to: Position, rng: &mut ChaCha20Rng) -> Venture {
 }
 
 /// An explorer that has stood in these rooms, and met nobody.
-fn wanderer(path: impl IntoIterator<Item = Position>, rng: &mut ChaCha20Rng) -> Rest {
+fn explorer_after(path: impl IntoIterator<Item = Position>, rng: &mut ChaCha20Rng) -> Rest {
     path.into_iter().fold(Rest::start(0), |rest, to| {
         venture(&rest, to, rng).arrive(Fr::rand(rng), Fr::ONE, &[], rng.r#gen())
     })
@@ -46,12 +46,15 @@ fn row(rooms: i32) -> impl Iterator<Item = Position> {
 }
 
 fn answer(rest: Rest, asker: &Venture, rng: &mut ChaCha20Rng) -> Answer {
-    let (key, fresh, query) = (Fr::rand(rng), SecretKey::random(rng), asker.query());
+    let key = Fr::rand(rng);
+    let fresh = SecretKey::random(rng);
+    let query = asker.query();
     let commitment = if rest == Rest::start(0) { Fr::ZERO } else { rest.commitment() };
     let mut group = array::from_fn(|_| Member { key: Fr::rand(rng), commitment: Fr::rand(rng) });
     let member = rng.gen_range(0..3);
     group[member] = Member { key: key_commitment(key), commitment };
-    let (echo, challenge) = (Echo::new(&rest.memory, &fresh, &query), Fr::rand(rng));
+    let echo = Echo::new(&rest.memory, &fresh, &query);
+    let challenge = Fr::rand(rng);
     Answer {
         tag: rng.r#gen(),
         turn: Fr::rand(rng),
@@ -69,11 +72,14 @@ fn answer(rest: Rest, asker: &Venture, rng: &mut ChaCha20Rng) -> Answer {
 /// A mover that steps to where the first of three answerers stands.
 fn meeting(seed: u64, own_rooms: i32) -> (Arrive, Rest) {
     let rng = &mut rng(seed);
-    let (other, own) = (wanderer(row(3), rng), wanderer((0..own_rooms).map(|x| at(x, 2)), rng));
+    let other = explorer_after(row(3), rng);
+    let own = explorer_after((0..own_rooms).map(|x| at(x, 2)), rng);
     let venture = venture(&own, other.position, rng);
-    let echoes = [&other, &Rest::start(0), &wanderer([at(3, 3)], rng)]
+    let echoes = [&other, &Rest::start(0), &explorer_after([at(3, 3)], rng)]
         .map(|rest| Echo::new(&rest.memory, &SecretKey::random(rng), &venture.query()));
-    let (key, random, salts) = (Fr::rand(rng), Fr::rand(rng), rng.r#gen());
+    let key = Fr::rand(rng);
+    let random = Fr::rand(rng);
+    let salts = rng.r#gen();
     (Arrive { tag: rng.r#gen(), key, venture, random, echoes, salts }, other)
 }
 
@@ -84,25 +90,27 @@ fn arrived(arrive: &Arrive) -> Rest {
 
 fn stepping(from: Rest, seat: u8, step: Step, rng: &mut ChaCha20Rng) -> Stepping {
     let commitment = if from == Rest::start(seat) { Fr::ZERO } else { from.commitment() };
-    let (tag, blinding) = (rng.r#gen(), SecretKey::random(rng));
+    let tag = rng.r#gen();
+    let blinding = SecretKey::random(rng);
     Stepping { tag, seat, from, commitment, step, realm: REALM, blinding }
 }
 
 /// Returns the inputs that can change alone. Panics if a private variable can, other than a zero
 /// test's helper.
-fn free_inputs(judge: &Judge, statement: &dyn Statement) -> Vec<usize> {
-    let mut free = judge.unconstrained(statement);
-    free.retain(|name| !["a public input", "a zero test's inverse"].contains(name));
+fn free_inputs(checker: &Checker, statement: &dyn Statement) -> Vec<usize> {
+    let mut free = checker.unconstrained(statement);
+    free.retain(|name| !["a public input", INVERSE_HINT].contains(name));
     assert!(free.is_empty(), "{free:?}");
-    let mut free = unconstrained_variables(&judge.0, &witness(statement).unwrap());
-    free.retain(|&at| at <= judge.0.inputs);
+    let mut free = unconstrained_variables(&checker.0, &witness(statement).unwrap());
+    free.retain(|&at| at <= checker.0.inputs);
     free
 }
 
 #[test]
 fn the_circuits_are_pinned() {
-    let pins = [&STEP, &ANSWER, &ARRIVE]
-        .map(|judge| format!("{} {} {}", judge.0.constraints(), judge.0.inputs, judge.digest()));
+    let pins = [&STEP, &ANSWER, &ARRIVE].map(|checker| {
+        format!("{} {} {}", checker.0.constraints(), checker.0.inputs, checker.digest())
+    });
     assert!(ANSWER.0.constraints() < 130_000);
     assert_eq!(
         pins,
@@ -111,8 +119,9 @@ fn the_circuits_are_pinned() {
 }
 
 #[test]
-fn nothing_is_left_unconstrained() {
-    let (rng, (arrive, other)) = (&mut rng(0), meeting(0, 5));
+fn no_variable_is_free_but_the_hints_and_the_groups_other_members() {
+    let rng = &mut rng(0);
+    let (arrive, other) = meeting(0, 5);
     assert_eq!(free_inputs(&STEP, &stepping(other.clone(), 1, Step::Hall, rng)), [0; 0]);
     assert_eq!(free_inputs(&ARRIVE, &arrive), [0; 0]);
     // An answer says nothing of the group's other members. Groth16 still binds a proof to them.
@@ -125,7 +134,7 @@ fn nothing_is_left_unconstrained() {
 fn a_step_is_proved_exactly_if_it_is_legal() {
     let rng = &mut rng(1);
     let places = [at(0, 0), at(31, 31), at(15, 16), at(16, 16), at(5, 9), at(6, 9)];
-    let rests: Vec<_> = places.map(|place| (2, wanderer([place], rng))).into_iter().collect();
+    let rests: Vec<_> = places.map(|place| (2, explorer_after([place], rng))).into_iter().collect();
     for (seat, from) in (0..4).map(|seat| (seat, Rest::start(seat))).chain(rests) {
         for step in Step::ALL {
             let is_open = |way| from.room.at(from.position).is_open(way);
@@ -145,22 +154,25 @@ fn a_step_is_proved_exactly_if_it_is_legal() {
 #[test]
 fn nobody_walks_through_a_wall_starts_elsewhere_or_asks_about_another_room() {
     let rng = &mut rng(2);
-    let mut from = wanderer([at(5, 9)], rng);
+    let mut from = explorer_after([at(5, 9)], rng);
     from.room.doors = [false; 4];
     let walled = stepping(from.clone(), 0, Step::Walk(Direction::Up), rng);
-    assert_eq!(STEP.refusal(&walled, &[]), DOOR);
-    assert_eq!(STEP.refusal(&walled, &[(DOOR, 0, Fr::ZERO)]), DOOR);
+    assert_eq!(STEP.broken_rule(&walled, &[]), DOOR);
+    assert_eq!(STEP.broken_rule(&walled, &[(DOOR, 0, Fr::ZERO)]), DOOR);
     let mut opened = walled.clone();
     opened.from.room.doors[0] = true;
-    assert_eq!(STEP.refusal(&opened, &[]), COMMITTED);
-    assert_eq!(STEP.refusal(&Stepping { commitment: Fr::ZERO, ..opened }, &[]), COMMITTED);
-    let rich = Rest { keys: keyring(7), ..Rest::start(0) };
-    assert_eq!(STEP.refusal(&Stepping { from: rich, ..Stepping::example() }, &[]), COMMITTED);
-    assert_eq!(STEP.refusal(&Stepping { seat: 1, ..Stepping::example() }, &[]), COMMITTED);
+    assert_eq!(STEP.broken_rule(&opened, &[]), COMMITTED);
+    assert_eq!(STEP.broken_rule(&Stepping { commitment: Fr::ZERO, ..opened }, &[]), COMMITTED);
+    let with_keys = Rest { keys: keyring(7), ..Rest::start(0) };
+    assert_eq!(
+        STEP.broken_rule(&Stepping { from: with_keys, ..Stepping::example() }, &[]),
+        COMMITTED
+    );
+    assert_eq!(STEP.broken_rule(&Stepping { seat: 1, ..Stepping::example() }, &[]), COMMITTED);
 
     const NEXT_DOOR: &str = "a step ends next door, in the world";
     let staying = stepping(from.clone(), 0, Step::Stay, rng);
-    assert_eq!(STEP.refusal(&staying, &bits(NEXT_DOOR, 0, 7, 5)), NEXT_DOOR);
+    assert_eq!(STEP.broken_rule(&staying, &bits(NEXT_DOOR, 0, 7, 5)), NEXT_DOOR);
     let elsewhere = Venture::new(from, at(7, 9), REALM, staying.blinding).query();
     for (fact, point) in elsewhere.iter().enumerate() {
         let mut forged = witness(&staying).unwrap();
@@ -174,7 +186,7 @@ fn an_answer_is_proved_however_full_the_memory_is() {
     let rng = &mut rng(3);
     let asker = venture(&Rest::start(1), at(20, 9), rng);
     for rooms in [0, 1, 20] {
-        let rest = wanderer(row(rooms), rng);
+        let rest = explorer_after(row(rooms), rng);
         assert_eq!(rest.memory.facts().len(), [0, 6, MEMORY][rooms.min(2) as usize]);
         let statement = answer(rest.clone(), &asker, rng);
         witness(&statement).unwrap();
@@ -185,11 +197,12 @@ fn an_answer_is_proved_however_full_the_memory_is() {
 }
 
 #[test]
-fn an_answer_leaves_nothing_out_plants_and_alters_nothing_and_hides_no_presence() {
+fn an_answer_cannot_omit_add_or_alter_a_fact_or_hide_its_presence() {
     let rng = &mut rng(4);
     let asker = venture(&Rest::start(1), at(20, 9), rng);
-    let honest = answer(wanderer(row(3), rng), &asker, rng);
-    let (memory, heard) = (&honest.rest.memory, honest.echo.read(&asker.blinding));
+    let honest = answer(explorer_after(row(3), rng), &asker, rng);
+    let memory = &honest.rest.memory;
+    let heard = honest.echo.read(&asker.blinding);
     let place_of = |changes: &dyn Fn(&Echo) -> bool| {
         let without = |&at: &usize| {
             let mut echo = honest.echo.clone();
@@ -207,7 +220,7 @@ fn an_answer_leaves_nothing_out_plants_and_alters_nothing_and_hides_no_presence(
     {
         let mut lie = honest.clone();
         lie.echo.tags[at] = tag;
-        assert_eq!(ANSWER.refusal(&lie, &[]), EXACT);
+        assert_eq!(ANSWER.broken_rule(&lie, &[]), EXACT);
     }
 
     // A false memory gives tags that fit it, and no commitment.
@@ -217,30 +230,30 @@ fn an_answer_leaves_nothing_out_plants_and_alters_nothing_and_hides_no_presence(
     for memory in [altered, moved_on, Default::default()] {
         let echo = Echo::new(&memory, &honest.fresh, &honest.query);
         let lie = Answer { rest: Rest { memory, ..honest.rest.clone() }, echo, ..honest.clone() };
-        assert_eq!(ANSWER.refusal(&lie, &[]), COMMITTED);
+        assert_eq!(ANSWER.broken_rule(&lie, &[]), COMMITTED);
     }
     const PADDED: &str = "only an empty slot is padded";
-    assert_eq!(ANSWER.refusal(&honest, &[(PADDED, 0, Fr::ONE)]), PADDED);
-    assert_eq!(ANSWER.refusal(&honest, &[(PADDED, MEMORY - 1, Fr::ZERO)]), PADDED);
+    assert_eq!(ANSWER.broken_rule(&honest, &[(PADDED, 0, Fr::ONE)]), PADDED);
+    assert_eq!(ANSWER.broken_rule(&honest, &[(PADDED, MEMORY - 1, Fr::ZERO)]), PADDED);
 }
 
 #[test]
 fn an_answer_has_one_nullifier_one_key_and_a_member_behind_it() {
     let rng = &mut rng(5);
     let asker = venture(&Rest::start(1), at(20, 9), rng);
-    let honest = answer(wanderer(row(1), rng), &asker, rng);
+    let honest = answer(explorer_after(row(1), rng), &asker, rng);
     const KEY: &str = "the key is the one committed to";
-    assert_eq!(ANSWER.refusal(&Answer { key: Fr::rand(rng), ..honest.clone() }, &[]), KEY);
+    assert_eq!(ANSWER.broken_rule(&Answer { key: Fr::rand(rng), ..honest.clone() }, &[]), KEY);
     assert_eq!(
-        ANSWER.refusal(&Answer { member: (honest.member + 1) % 3, ..honest.clone() }, &[]),
+        ANSWER.broken_rule(&Answer { member: (honest.member + 1) % 3, ..honest.clone() }, &[]),
         KEY
     );
     const MEMBER: &str = "the answerer is one of the group";
-    assert_eq!(ANSWER.refusal(&honest, &bits(MEMBER, 0, 0, 3)), MEMBER);
+    assert_eq!(ANSWER.broken_rule(&honest, &bits(MEMBER, 0, 0, 3)), MEMBER);
 
     let mut two_keys = honest.clone();
     two_keys.echo.points = honest.query.map(|point| SecretKey([2; 31]).times(&point));
-    assert_eq!(ANSWER.refusal(&two_keys, &[]), "the points are the query times the key");
+    assert_eq!(ANSWER.broken_rule(&two_keys, &[]), "the points are the query times the key");
     // Another nullifier, and the identity, which a zero key would give, with any bits for the key.
     let zero_bits = ANSWER.force(
         &honest,
@@ -259,7 +272,8 @@ fn an_answer_has_one_nullifier_one_key_and_a_member_behind_it() {
 #[test]
 fn an_arrival_agrees_with_the_plain_rules_on_random_walks() {
     let rng = &mut rng(6);
-    let (mut rest, key) = (wanderer(row(12), rng), Fr::rand(rng));
+    let mut rest = explorer_after(row(12), rng);
+    let key = Fr::rand(rng);
     let mut escapes = 0;
     for number in 0..30 {
         // It jumps about near the hall, so that its memory overflows and is often refreshed.
@@ -298,24 +312,28 @@ fn a_mover_cannot_ignore_a_match_or_its_own_memory_in_order_to_draw_again() {
     let (arrive, other) = meeting(7, 3);
     assert_eq!(arrived(&arrive).room, other.room);
     let door = usize::from(other.room.values()[0]);
-    assert_eq!(ARRIVE.refusal(&arrive, &[(FOUND, door, Fr::ZERO)]), FOUND);
-    assert_eq!(ARRIVE.refusal(&arrive, &[(FOUND, 1 - door, Fr::ONE)]), FOUND);
+    assert_eq!(ARRIVE.broken_rule(&arrive, &[(FOUND, door, Fr::ZERO)]), FOUND);
+    assert_eq!(ARRIVE.broken_rule(&arrive, &[(FOUND, 1 - door, Fr::ONE)]), FOUND);
 
     // Any other tags, key, blinding or memory give inputs that the Rules do not have.
     let honest = ARRIVE.force(&arrive, &[]);
-    let mut deaf = arrive.clone();
-    deaf.echoes[0].tags = arrive.echoes[1].tags;
-    let (mut reblinded, mut forgetful) = (arrive.clone(), arrive.clone());
+    let mut other_tags = arrive.clone();
+    other_tags.echoes[0].tags = arrive.echoes[1].tags;
+    let mut reblinded = arrive.clone();
+    let mut without_memory = arrive.clone();
     reblinded.venture.blinding = SecretKey([3; 31]);
-    forgetful.venture.from.memory = Default::default();
-    for (cheat, input) in
-        [(deaf, 3), (Arrive { key: Fr::ONE, ..arrive.clone() }, 0), (reblinded, 1), (forgetful, 1)]
-    {
+    without_memory.venture.from.memory = Default::default();
+    for (cheat, input) in [
+        (other_tags, 3),
+        (Arrive { key: Fr::ONE, ..arrive.clone() }, 0),
+        (reblinded, 1),
+        (without_memory, 1),
+    ] {
         assert_ne!(ARRIVE.force(&cheat, &[]).inputs()[input], honest.inputs()[input]);
     }
 
     const RECALLED: &str = "a remembered name is found";
     let again =
         Arrive { venture: venture(&arrived(&arrive), other.position, &mut rng(0)), ..arrive };
-    assert_eq!(ARRIVE.refusal(&again, &[(RECALLED, 0, Fr::ZERO)]), RECALLED);
+    assert_eq!(ARRIVE.broken_rule(&again, &[(RECALLED, 0, Fr::ZERO)]), RECALLED);
 }

@@ -7,46 +7,49 @@
 
 use std::sync::OnceLock;
 
-use ark_bn254::{Fr, G1Affine, G2Affine, g1, g2};
+use ark_bn254::{Fr, FrConfig, G1Affine, G2Affine, g1, g2};
 use ark_ec::CurveGroup;
 use ark_ec::scalar_mul::glv::GLVConfig;
 use ark_ff::{Field, PrimeField};
 
-use crate::backend::{Backend, Line, Portable};
+use crate::backend::{Backend, Line, Portable, as_element};
 use crate::budget::Lease;
 use crate::msm::{Bases, Scalar};
 use crate::quotient::Quotient;
 use crate::rows::Rows;
 use crate::{Proof, ProvingKey, TableBudget};
 
-/// No plan has more points for each base than digits of 3 bits need.
-const MOST_ROWS: usize = 85;
+/// The most points that a table has for each base, which is what digits of 3 bits need.
+const MAX_TABLE_ROWS: usize = 85;
 
-/// A [`Pipeline`] on any back end.
-pub trait Prove: Send + Sync {
-    /// `t` must not be zero.
+/// A [`Pipeline`] with its back end's type erased.
+pub trait AnyPipeline: Send + Sync {
+    /// Makes the proof that `s` and `t` blind. `t` must not be zero.
     fn prove(&self, witness: &[Fr], s: Fr, t: Fr) -> Proof;
 
     /// Builds the tables unless that was done, and gives their bytes.
     fn build_tables(&self, budget: &TableBudget) -> usize;
 }
 
-type Append = Box<dyn Fn(&[Line], &mut Vec<Scalar>) + Send + Sync>;
+/// [`Quotient::append`], on whichever back end suits the size of the domain.
+type AppendQuotient = Box<dyn Fn(&[Line], &mut Vec<Scalar>) + Send + Sync>;
 
+/// A proving key, laid out for one back end.
 pub struct Pipeline<B: Backend> {
     alpha: G1Affine,
     beta: G2Affine,
     /// The number of variables that have no L point.
     public: usize,
     rows: Rows<B>,
-    append_quotient: Append,
+    append_quotient: AppendQuotient,
     plain: Queries<B>,
     tables: OnceLock<Option<(Queries<B>, Lease)>>,
 }
 
+/// The bases of a proof's three multi-scalar multiplications.
 struct Queries<B> {
     a: Bases<g1::Config, B>,
-    /// With delta as its last base.
+    /// The B points, with delta as the last base.
     b: Bases<g2::Config, B>,
     /// The L points and then the H points.
     c: Bases<g1::Config, B>,
@@ -54,32 +57,38 @@ struct Queries<B> {
 
 impl<B: Backend> Pipeline<B> {
     pub fn new(backend: B, key: &ProvingKey) -> Self {
-        fn quotient(backend: impl Backend, size: usize) -> Append {
-            let quotient = Quotient::new(backend, size);
-            Box::new(move |rows, scalars| quotient.append(rows, scalars))
-        }
-        let (public, points) = (key.inputs() + 1, &key.points);
+        let public = key.inputs() + 1;
+        let points = &key.points;
         let size = points.h_query.len();
         let ((rows, append_quotient), plain) = rayon::join(
-            || {
-                let wide = size >= B::WIDTH * B::WIDTH;
-                (
-                    Rows::new(backend, &key.a, &key.b, key.variables()),
-                    if wide { quotient(backend, size) } else { quotient(Portable, size) },
-                )
-            },
+            || (Rows::new(backend, &key.a, &key.b, key.variables()), quotient(backend, size)),
             || Queries {
                 a: Bases::new(backend, points.a_query.iter()),
                 b: Bases::new(backend, points.b_g2_query.iter().chain([&points.vk.delta_g2])),
                 c: Bases::new(backend, points.l_query.iter().chain(&points.h_query)),
             },
         );
-        let (alpha, beta) = (points.vk.alpha_g1, points.vk.beta_g2);
+        let alpha = points.vk.alpha_g1;
+        let beta = points.vk.beta_g2;
         Self { alpha, beta, public, rows, append_quotient, plain, tables: OnceLock::new() }
     }
 }
 
-impl<B: Backend> Prove for Pipeline<B> {
+/// Prepares the quotient on `backend`, or on the portable one if the domain is too small for lanes.
+fn quotient<B: Backend>(backend: B, size: usize) -> AppendQuotient {
+    if size >= B::WIDTH * B::WIDTH {
+        let quotient = Quotient::new(backend, size);
+        return Box::new(move |rows, scalars| quotient.append(rows, scalars));
+    }
+    let quotient = Quotient::new(Portable, size);
+    Box::new(move |rows, scalars| {
+        // The rows come from `backend` and may reach 3p, but the portable one takes at most 2p.
+        let reduce = |line: &Line| Line(line.0.map(|value| as_element::<FrConfig>(value).0.0));
+        quotient.append(&rows.iter().map(reduce).collect::<Vec<_>>(), scalars);
+    })
+}
+
+impl<B: Backend> AnyPipeline for Pipeline<B> {
     fn prove(&self, witness: &[Fr], s: Fr, t: Fr) -> Proof {
         let tables = self.tables.get().and_then(Option::as_ref);
         let queries = tables.map_or(&self.plain, |(queries, _)| queries);
@@ -109,7 +118,7 @@ impl<B: Backend> Prove for Pipeline<B> {
         let tables = self.tables.get_or_init(|| {
             let bytes = |rows| a.table_bytes(rows) + b.table_bytes(rows) + c.table_bytes(rows);
             let (rows, lease) =
-                budget.lease((2..=MOST_ROWS).rev().map(|rows| (rows, bytes(rows))))?;
+                budget.lease((2..=MAX_TABLE_ROWS).rev().map(|rows| (rows, bytes(rows))))?;
             Some((
                 Queries { a: a.with_table(rows), b: b.with_table(rows), c: c.with_table(rows) },
                 lease,

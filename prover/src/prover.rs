@@ -6,13 +6,13 @@ use ark_groth16::{Groth16, PreparedVerifyingKey};
 use rand::{CryptoRng, RngCore};
 
 use crate::backend::Portable;
-use crate::pipeline::{Pipeline, Prove};
+use crate::pipeline::{AnyPipeline, Pipeline};
 use crate::{Proof, ProveError, ProvingKey, TableBudget, VerifyingKey};
 
-/// How to prove. The default is the fastest way that the machine has.
+/// The settings of a [`Prover`]. The default is the fastest way that the machine has.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// Use no vector instructions, even if the CPU has them.
+    /// Whether to use no vector instructions, even if the CPU has them.
     pub portable: bool,
     /// Where the memory for tables comes from.
     pub budget: TableBudget,
@@ -25,8 +25,25 @@ type Prepare = Box<dyn FnOnce() -> PreparedVerifyingKey<Bn254> + Send>;
 /// After its first proof it builds tables on a thread of its own. No proof waits for them, and
 /// those that find them ready are faster. WebAssembly has no such thread, so there only
 /// [`Self::warm_up`] builds them. Proving is not constant-time.
+///
+/// # Examples
+///
+/// ```no_run
+/// use fogbound_prover::{Prover, ProvingKey, json, wtns};
+/// use rand::rngs::OsRng;
+///
+/// let key = ProvingKey::from_zkey(&std::fs::read("circuit.zkey")?)?;
+/// let witness = wtns::read(&std::fs::read("witness.wtns")?)?;
+/// let inputs = &witness[1..=key.inputs()];
+///
+/// let prover = Prover::new(key);
+/// let proof = prover.prove(&witness, &mut OsRng)?;
+/// assert!(prover.verify(&proof, inputs));
+/// println!("{}", json::proof(&proof));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Prover {
-    pipeline: Arc<dyn Prove>,
+    pipeline: Arc<dyn AnyPipeline>,
     vectorised: bool,
     variables: usize,
     budget: TableBudget,
@@ -41,9 +58,10 @@ impl Prover {
         Self::with_options(key, Options::default())
     }
 
-    /// Prepares `key`.
+    /// Prepares `key` with these options.
     pub fn with_options(key: ProvingKey, options: Options) -> Self {
-        let (variables, verifying_key) = (key.variables(), key.points.vk.clone());
+        let variables = key.variables();
+        let verifying_key = key.points.vk.clone();
         let (pipeline, vectorised) = pipeline(&key, options.portable);
         let key = verifying_key.clone();
         Self {
@@ -62,7 +80,7 @@ impl Prover {
         &self.key
     }
 
-    /// Whether it proves with AVX-512 IFMA.
+    /// Whether this prover uses AVX-512 IFMA.
     pub fn is_vectorised(&self) -> bool {
         self.vectorised
     }
@@ -109,13 +127,14 @@ impl Prover {
         Ok(proof)
     }
 
-    /// In a pool of its own, since a proof must not queue behind this work. If no thread can be
-    /// had, proofs simply go on without tables.
+    /// Starts to build the tables in a pool of their own, since a proof must not queue behind this
+    /// work. If no thread can be had, proofs simply go on without tables.
     fn build_tables_in_background(&self) {
         if self.budget.available() > 0
             && let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(1).build()
         {
-            let (pipeline, budget) = (self.pipeline.clone(), self.budget.clone());
+            let pipeline = self.pipeline.clone();
+            let budget = self.budget.clone();
             pool.spawn(move || _ = pipeline.build_tables(&budget));
         }
     }
@@ -127,8 +146,8 @@ impl Prover {
     }
 }
 
-/// The pipeline, and whether it is the vector one.
-fn pipeline(key: &ProvingKey, _portable: bool) -> (Arc<dyn Prove>, bool) {
+/// Builds the fastest pipeline that is allowed, and tells whether it is the vector one.
+fn pipeline(key: &ProvingKey, _portable: bool) -> (Arc<dyn AnyPipeline>, bool) {
     #[cfg(target_arch = "x86_64")]
     if let Some(ifma) = crate::backend::Ifma::detect().filter(|_| !_portable) {
         return (Arc::new(Pipeline::new(ifma, key)), true);

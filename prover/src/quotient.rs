@@ -12,29 +12,34 @@ use crate::msm::Scalar;
 
 type Values<B> = <B as Backend>::Lanes<FrConfig>;
 
-/// A transform of up to this many vectors fits the L1 cache, and is not split further.
+/// The most vectors in a transform that is not split further, because it fits the L1 cache.
 const LEAF: usize = 32;
 
+/// The tables for the transforms of one domain.
 pub struct Quotient<B: Backend> {
     backend: B,
-    /// For butterflies between vectors `half` apart, the factors are at `half..2 * half`.
+    /// The factors of the butterflies between vectors. Those for vectors `half` apart are at
+    /// `half..2 * half`.
     twiddles: Vec<Values<B>>,
-    /// Likewise for butterflies within a vector, which run on transposed blocks.
+    /// The factors of the butterflies within a vector, which run on transposed blocks. Those for
+    /// lanes `half` apart are at `half..2 * half`.
     lane_twiddles: Vec<Values<B>>,
-    /// The move to the coset, in the order in which the first transform leaves the coefficients.
+    /// The factors that move to the coset, in the order in which the first transform leaves the
+    /// coefficients.
     shift: Vec<Values<B>>,
 }
 
 impl<B: Backend> Quotient<B> {
-    /// For a domain of `size` rows: a power of two, below 2^28, and at least `B::WIDTH` squared.
+    /// Prepares for a domain of `size` rows: a power of two, below 2^28, and at least `B::WIDTH`
+    /// squared.
     pub fn new(backend: B, size: usize) -> Self {
         let coset = Fr::get_root_of_unity(2 * size as u64).expect("the field has this domain");
         let over_size = Fr::from(size as u64).inverse().expect("a size is not zero");
         let powers = |first: Fr, step: Fr, count: usize| -> Vec<Fr> {
             std::iter::successors(Some(first), |power| Some(*power * step)).take(count).collect()
         };
-        let (roots, shifts) =
-            (powers(Fr::ONE, coset.square(), size / 2), powers(over_size, coset, size));
+        let roots = powers(Fr::ONE, coset.square(), size / 2);
+        let shifts = powers(over_size, coset, size);
         // Entry `half + j` is the j-th power of a root of order `2 * half`.
         let twiddle = |at: usize| match at.checked_ilog2() {
             Some(level) => roots[(at - (1 << level)) * (size >> (level + 1))],
@@ -51,7 +56,8 @@ impl<B: Backend> Quotient<B> {
             || {
                 for at in 0..size / width {
                     quotient.twiddles.push(backend.lanes(|lane| twiddle(at * width + lane)));
-                    let (block, row) = (at - at % width, at % width);
+                    let block = at - at % width;
+                    let row = at % width;
                     quotient.shift.push(backend.lanes(|lane| shift((block + lane) * width + row)));
                 }
                 for at in 0..width {
@@ -130,7 +136,8 @@ impl<B: Backend> Quotient<B> {
 
     #[inline(always)]
     fn leaf_to_coset(&self, values: &mut [Values<B>], shift: &[Values<B>]) {
-        let (levels, lane_levels) = (values.len().ilog2(), B::WIDTH.ilog2());
+        let levels = values.len().ilog2();
+        let lane_levels = B::WIDTH.ilog2();
         for level in (0..levels).rev() {
             split(values, &self.twiddles, 1 << level, B::WIDTH == 1);
         }
@@ -153,7 +160,8 @@ impl<B: Backend> Quotient<B> {
     }
 }
 
-/// One level of decimation in frequency. `first_is_one` says that the first factor is 1 in all lanes.
+/// Runs one level of decimation in frequency. `first_is_one` says that the first factor is 1 in all
+/// lanes.
 #[inline(always)]
 fn split<L: Lanes>(values: &mut [L], twiddles: &[L], half: usize, first_is_one: bool) {
     for block in values.chunks_exact_mut(2 * half) {
@@ -168,7 +176,7 @@ fn split<L: Lanes>(values: &mut [L], twiddles: &[L], half: usize, first_is_one: 
     }
 }
 
-/// One level of decimation in time.
+/// Runs one level of decimation in time.
 #[inline(always)]
 fn merge<L: Lanes>(values: &mut [L], twiddles: &[L], half: usize, first_is_one: bool) {
     for block in values.chunks_exact_mut(2 * half) {
@@ -176,22 +184,22 @@ fn merge<L: Lanes>(values: &mut [L], twiddles: &[L], half: usize, first_is_one: 
         for (at, ((low, high), twiddle)) in
             low.iter_mut().zip(high).zip(&twiddles[half..]).enumerate()
         {
-            let (a, b) = (*low, if first_is_one && at == 0 { *high } else { high.mul(*twiddle) });
+            let a = *low;
+            let b = if first_is_one && at == 0 { *high } else { high.mul(*twiddle) };
             (*low, *high) = (a.add(b), a.sub(b));
         }
     }
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use ark_ff::{PrimeField, UniformRand};
     use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
     use rand::SeedableRng;
 
     use super::*;
-    use crate::backend::Portable;
 
-    fn agrees_with_arkworks<B: Backend>(backend: B) {
+    pub fn quotients_agree_with_arkworks<B: Backend>(backend: B) {
         let rng = &mut rand_chacha::ChaCha20Rng::seed_from_u64(0);
         for size in (0..13).map(|power| 1 << power).filter(|&size| size >= B::WIDTH * B::WIDTH) {
             let edges = [Fr::from(0), Fr::ONE, -Fr::ONE];
@@ -209,12 +217,5 @@ mod tests {
             let expected = (0..size).map(|at| (a[at] * b[at] - c[at]).into_bigint());
             assert!(expected.eq(scalars), "{size} rows");
         }
-    }
-
-    #[test]
-    fn every_back_end_agrees_with_arkworks() {
-        agrees_with_arkworks(Portable);
-        #[cfg(target_arch = "x86_64")]
-        crate::backend::Ifma::detect().into_iter().for_each(agrees_with_arkworks);
     }
 }

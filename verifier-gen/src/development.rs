@@ -13,7 +13,7 @@ use crate::progress::{self, Report};
 
 const SEED: &str = "fogbound development keys v1";
 
-/// A zero circuit hash and a count of zero contributions.
+/// The transcript of a development key: a zero circuit hash and a count of zero contributions.
 const EMPTY_TRANSCRIPT: [u8; 68] = [0; 68];
 
 fn trapdoor(name: &str) -> Fr {
@@ -28,11 +28,12 @@ pub fn is_development_key(key: &VerifyingKey) -> bool {
         || key.delta_g2 == G2Affine::generator() * trapdoor("delta")
 }
 
-/// The development key of a circuit.
+/// Derives the development key of a circuit. Anyone can forge its proofs.
 pub fn key(r1cs: &R1cs, report: Report<'_>) -> ProvingKey {
     let [tau, alpha, beta, delta] = ["tau", "alpha", "beta", "delta"].map(trapdoor);
     let over_delta = delta.inverse().expect("the seed's delta is not zero");
-    let (size, public) = (r1cs.domain_size(), r1cs.inputs + 1);
+    let size = r1cs.domain_size();
+    let public = r1cs.inputs + 1;
 
     let [a, b] = r1cs.key_matrices();
     let basis = lagrange_basis(size, tau);
@@ -65,7 +66,8 @@ pub fn key(r1cs: &R1cs, report: Report<'_>) -> ProvingKey {
         delta_g2: (g2 * delta).into_affine(),
         gamma_abc_g1,
     };
-    let (beta_g1, delta_g1) = ((g1 * beta).into_affine(), (g1 * delta).into_affine());
+    let beta_g1 = (g1 * beta).into_affine();
+    let delta_g1 = (g1 * delta).into_affine();
     let points = ark_groth16::ProvingKey {
         vk,
         beta_g1,

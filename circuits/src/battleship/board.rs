@@ -18,16 +18,17 @@ use crate::{Builder, Wire};
 
 const COMMITMENT: Domain = Domain::new("fogbound.battleship.board");
 pub(super) const SQUARE_BITS: usize = 7;
-/// No ship of the ladder is longer than its classic twin, so these hold both fleets.
+/// The number of damage bits that each ship has. No ship of the ladder is longer than its classic
+/// twin, so these hold both fleets.
 const SLOTS: [u8; SHIPS] = FleetKind::Classic.lengths();
 
 /// What a shot did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
-    /// Open water.
+    /// The shot fell in open water.
     Miss,
-    /// A ship lies there. A square that was hit before is always just a hit, since "sunk" would
-    /// tell which ship it belongs to.
+    /// A ship lies on the square that was shot at. A square that was hit before is always just a
+    /// hit, since "sunk" would tell which ship it belongs to.
     Hit,
     /// This shot sank a ship of this length.
     Sunk(u8),
@@ -48,7 +49,7 @@ impl fmt::Display for Answer {
 pub struct Salt(pub Fr);
 
 impl Salt {
-    /// A fresh salt.
+    /// Draws a fresh salt.
     pub fn random(rng: &mut (impl Rng + CryptoRng)) -> Self {
         Self(Fr::rand(rng))
     }
@@ -62,17 +63,17 @@ pub struct Board {
 }
 
 impl Board {
-    /// An undamaged board, if `fleet` is complete.
+    /// Makes an undamaged board, or returns `None` if `fleet` is incomplete.
     pub fn new(fleet: Fleet) -> Option<Self> {
         fleet.next_length().is_none().then(|| Self { fleet, damaged: BTreeSet::new() })
     }
 
-    /// The ships.
+    /// The ships on this board.
     pub fn fleet(&self) -> &Fleet {
         &self.fleet
     }
 
-    /// Takes a shot.
+    /// Records the damage that a shot does, and returns the answer to it.
     pub fn receive(&mut self, shot: Square) -> Answer {
         let Some(ship) = self.fleet.ship_at(shot) else { return Answer::Miss };
         if self.damaged.insert(shot) && self.is_sunk(ship) {
@@ -97,7 +98,8 @@ impl Board {
     }
 
     pub(super) fn packed(&self) -> Fr {
-        let (mut packed, mut at) = (self.fleet.kind() as u64, 1);
+        let mut packed = self.fleet.kind() as u64;
+        let mut at = 1;
         for (ship, slots) in self.fleet.ships().iter().zip(SLOTS) {
             packed |= u64::from(ship.bow().index()) << at;
             packed |= (ship.direction() as u64) << (at + SQUARE_BITS);
@@ -121,13 +123,13 @@ pub(super) struct ShipWires {
 /// One slot of a ship.
 pub(super) struct PartWires {
     pub square: Wire,
-    /// Zero for the slots that a ship of the ladder does not fill.
+    /// One if the ship fills this slot. It is zero for the slots that a ship of the ladder lacks.
     pub exists: Wire,
     pub damaged: Wire,
 }
 
 impl ShipWires {
-    /// Ship number `number`, undamaged.
+    /// Lays out the fleet's ship at index `number`, undamaged.
     pub fn new(number: usize, ladder: &Wire, bow: Wire, down: Wire) -> Self {
         let stride = &down * (SIDE - 1) + Wire::constant(1);
         let part = |part: u8| PartWires {
@@ -147,7 +149,7 @@ impl ShipWires {
         self.parts.iter().map(|part| part.exists.clone()).sum()
     }
 
-    /// The number of its squares that have not been hit.
+    /// The number of the ship's squares that have not been hit.
     pub fn intact(&self) -> Wire {
         self.parts.iter().map(|part| &part.exists - &part.damaged).sum()
     }
@@ -160,17 +162,20 @@ pub(super) struct BoardWires {
 }
 
 impl BoardWires {
-    /// A private board. Every field is made of bits, so a commitment opens to only one board.
+    /// Allocates `board` as private variables. Every field is made of bits, so a commitment opens
+    /// to only one board.
     pub fn private(cs: &mut Builder<'_>, board: &Board) -> Self {
         let size = |slots: &u8| SQUARE_BITS + 1 + usize::from(*slots);
         let count = 1 + SLOTS.iter().map(size).sum::<usize>();
         let bits = private_bits(cs, "the board is made of bits", board.packed(), count);
-        let (ladder, mut rest) = (bits[0].clone(), &bits[1..]);
+        let ladder = bits[0].clone();
+        let mut rest = &bits[1..];
         let mut ships = Vec::new();
         for (number, slots) in SLOTS.iter().enumerate() {
             let own;
             (own, rest) = rest.split_at(size(slots));
-            let (bow, down) = (pack(&own[..SQUARE_BITS]), own[SQUARE_BITS].clone());
+            let bow = pack(&own[..SQUARE_BITS]);
+            let down = own[SQUARE_BITS].clone();
             let mut ship = ShipWires::new(number, &ladder, bow, down);
             for (part, damaged) in ship.parts.iter_mut().zip(&own[SQUARE_BITS + 1..]) {
                 part.damaged = damaged.clone();
@@ -180,9 +185,10 @@ impl BoardWires {
         Self { ladder, ships }
     }
 
-    /// [`Board::commitment`] in a circuit.
+    /// Computes [`Board::commitment`] in a circuit.
     pub fn commitment(&self, cs: &mut Builder<'_>, salt: Salt) -> Wire {
-        let (mut packed, mut at) = (self.ladder.clone(), 1);
+        let mut packed = self.ladder.clone();
+        let mut at = 1;
         for ship in &self.ships {
             let damage = ship.parts.iter().map(|part| (&part.damaged, 1));
             for (field, bits) in

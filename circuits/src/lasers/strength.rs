@@ -6,17 +6,14 @@ use ark_ff::{AdditiveGroup, Field};
 use super::{Colour, Grid, Kind, Light, Side, Square};
 use crate::gadgets::poseidon::Domain;
 
+/// The domain of the hash of a grid, which its optics multiply a strength by. A prover cannot steer
+/// that factor.
 pub(super) const FACTOR: Domain = Domain::new("fogbound.lasers.factor");
 
 /// The light of one colour that leaves a square at a side.
 pub(super) type Beam = (Square, Side);
 
-/// What the optics on this grid multiply a strength by. A prover cannot steer it.
-pub fn turn_factor(grid: &Grid) -> Fr {
-    grid.words().into_iter().reduce(|hash, word| FACTOR.hash(hash, word)).unwrap_or_default()
-}
-
-/// The beams of one part of the light.
+/// The strengths of the beams of one part of the light.
 pub(super) struct Strengths<'a> {
     grid: &'a Grid,
     light: &'a Light,
@@ -24,7 +21,7 @@ pub(super) struct Strengths<'a> {
     factor: Fr,
     /// The beams with two lit feeders, through which light can come round to feed itself.
     merges: Vec<Beam>,
-    /// Their strengths, and then a source's.
+    /// The strength of each merge, and then that of a source.
     origins: Vec<Fr>,
 }
 

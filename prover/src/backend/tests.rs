@@ -8,10 +8,11 @@ use rand_chacha::ChaCha20Rng;
 
 use super::*;
 
-/// Stored values from 0 to `bound` times p, with long runs of equal bits to provoke carries.
+/// Draws a stored value from 0 to `bound` times p, with long runs of equal bits to provoke carries.
 fn stored<M: Modulus>(bound: u64, rng: &mut ChaCha20Rng) -> [u64; 4] {
     let power = Element::<M>::from(2).pow([rng.gen_range(0..254)]);
-    let (one, random) = (Element::<M>::ONE, Element::<M>::rand(rng));
+    let one = Element::<M>::ONE;
+    let random = Element::<M>::rand(rng);
     let choices = [Element::ZERO, one, -one, power, power - one, -power, random, random];
     let mut integer = choices.choose(rng).unwrap().into_bigint();
     for _ in 0..rng.gen_range(0..bound + u64::from(integer.is_zero())) {
@@ -20,7 +21,7 @@ fn stored<M: Modulus>(bound: u64, rng: &mut ChaCha20Rng) -> [u64; 4] {
     integer.0
 }
 
-fn agrees_with_arkworks<B: Backend, M: Modulus>(backend: B, bound: u64) {
+fn check_field<B: Backend, M: Modulus>(backend: B, bound: u64) {
     let rng = &mut ChaCha20Rng::seed_from_u64(0);
     let scale = Element::<M>::from(B::RADIX_RATIO).inverse().unwrap();
     let largest = M::MODULUS.mul_low(&bound.into());
@@ -62,10 +63,12 @@ fn agrees_with_arkworks<B: Backend, M: Modulus>(backend: B, bound: u64) {
             imaginary_square,
         ]
         .map(read);
-        let (inverse, zeros) = (backend.invert(a).map(read), backend.zeros(a));
+        let inverse = backend.invert(a).map(read);
+        let zeros = backend.zeros(a);
         let [a, b, c, d] = [a, b, c, d].map(read);
         for lane in 0..B::WIDTH {
-            let (set, [a, b, c, d]) = (mask >> lane & 1 == 1, [a[lane], b[lane], c[lane], d[lane]]);
+            let set = mask >> lane & 1 == 1;
+            let [a, b, c, d] = [a[lane], b[lane], c[lane], d[lane]];
             let [e, f, g] = [(a, b), (c, d), (b, c)].map(|(x, y)| if set { -x - y } else { x - y });
             let expected = [
                 a + b,
@@ -91,16 +94,9 @@ fn agrees_with_arkworks<B: Backend, M: Modulus>(backend: B, bound: u64) {
     }
 }
 
-#[test]
-fn the_portable_back_end_agrees_with_arkworks() {
-    agrees_with_arkworks::<_, FqConfig>(Portable, 2);
-    agrees_with_arkworks::<_, FrConfig>(Portable, 2);
-}
-
-#[cfg(target_arch = "x86_64")]
-#[test]
-fn the_vector_back_end_agrees_with_arkworks_where_the_cpu_has_it() {
-    let Some(ifma) = Ifma::detect() else { return eprintln!("this CPU has no AVX-512 IFMA") };
-    agrees_with_arkworks::<_, FqConfig>(ifma, 3);
-    agrees_with_arkworks::<_, FrConfig>(ifma, 3);
+pub fn arithmetic_agrees_with_arkworks<B: Backend>(backend: B) {
+    // The portable back end keeps its values at 2p or less, and the others at 3p.
+    let bound = if B::WIDTH == 1 { 2 } else { 3 };
+    check_field::<B, FqConfig>(backend, bound);
+    check_field::<B, FrConfig>(backend, bound);
 }

@@ -3,18 +3,18 @@
 use std::ops::Range;
 
 use super::Scalar;
-use super::lists::{Entry, Source};
+use super::lists::{Entry, EntrySource};
 
-/// A scalar's 254 bits, and one for the last digit's carry.
+/// The number of bits that digits cover: a scalar's 254, and one for the last digit's carry.
 const BITS: usize = 255;
 const BATCH: usize = 64;
 
 /// How scalars are cut up.
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
-    /// The bits in a digit.
+    /// The number of bits in a digit.
     pub width: usize,
-    /// The sets of buckets.
+    /// The number of sets of buckets.
     pub sets: usize,
 }
 
@@ -34,12 +34,12 @@ impl Plan {
         BITS.div_ceil(self.width)
     }
 
-    /// The points in the table for each base.
+    /// The number of points in the table for each base.
     pub fn rows(self) -> usize {
         self.digits().div_ceil(self.sets)
     }
 
-    /// One for each size of digit, from 1 to half the radix.
+    /// The number of buckets in a set: one for each size of digit, from 1 to half the radix.
     pub fn buckets(self) -> usize {
         1 << (self.width - 1)
     }
@@ -54,16 +54,18 @@ pub struct Digits<'a> {
     pub sets: Range<usize>,
 }
 
-impl Source for Digits<'_> {
+impl EntrySource for Digits<'_> {
     #[inline(always)]
     fn each(&self, mut put: impl FnMut(usize, Entry)) {
-        let (Plan { width, sets }, rows, buckets) =
-            (self.plan, self.plan.rows(), self.plan.buckets());
+        let Plan { width, sets } = self.plan;
+        let rows = self.plan.rows();
+        let buckets = self.plan.buckets();
         let mut batch = Batch { limbs: [[0; BATCH]; 5], entries: [0; BATCH], count: 0 };
         for (number, chunk) in self.scalar_at.chunks(BATCH).enumerate() {
             batch.count = 0;
             for (base, &at) in (number * BATCH..).zip(chunk) {
-                let (limbs, entry) = (self.scalars[at as usize].0, (base * rows * 2) as Entry);
+                let limbs = self.scalars[at as usize].0;
+                let entry = (base * rows * 2) as Entry;
                 match limbs {
                     // Most values of many circuits are bits, and are their own only digit.
                     [small, 0, 0, 0] if small < buckets as u64 => {
@@ -91,7 +93,7 @@ impl Source for Digits<'_> {
 /// Some scalars, doubled and limb by limb, so that the compiler cuts them with vector instructions.
 struct Batch {
     limbs: [[u64; BATCH]; 5],
-    /// The first point of each one's table.
+    /// The entry for the first point in each scalar's table.
     entries: [Entry; BATCH],
     count: usize,
 }
@@ -113,8 +115,11 @@ impl Batch {
     /// halved and rounded. So no digit depends on another.
     #[inline(always)]
     fn digits(&self, bit: usize, width: usize, row: u32) -> [[u32; BATCH]; 2] {
-        let (low, high, shift) = (&self.limbs[bit / 64], &self.limbs[bit / 64 + 1], bit % 64);
-        let (mut sizes, mut entries) = ([0; BATCH], self.entries);
+        let low = &self.limbs[bit / 64];
+        let high = &self.limbs[bit / 64 + 1];
+        let shift = bit % 64;
+        let mut sizes = [0; BATCH];
+        let mut entries = self.entries;
         for at in 0..BATCH {
             let window = (low[at] >> shift | high[at] << 1 << (63 - shift)) as i32;
             let digit = ((window << (31 - width) >> (31 - width)) + 1) >> 1;

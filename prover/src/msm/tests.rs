@@ -1,17 +1,17 @@
 //! Multi-scalar multiplication against arkworks, on every back end and with every size of table.
 
-use ark_bn254::{Fr, g1, g2};
+use ark_bn254::Fr;
 use ark_ec::{CurveGroup, VariableBaseMSM};
 use ark_ff::{Field, PrimeField, UniformRand};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 
-use super::lists::Source;
+use super::lists::EntrySource;
 use super::*;
-use crate::backend::Portable;
 
-fn check_on<G: Group>(
+/// Compares with arkworks for each set of scalars: without a table, and with one of each of `rows`.
+fn check<G: Group>(
     backend: impl Backend,
     bases: &[Affine<G>],
     scalars: &[Vec<Fr>],
@@ -34,16 +34,9 @@ fn check_on<G: Group>(
     }
 }
 
-fn check<G: Group>(bases: &[Affine<G>], scalars: &[Vec<Fr>], rows: &[usize]) {
-    check_on(Portable, bases, scalars, rows);
-    #[cfg(target_arch = "x86_64")]
-    if let Some(ifma) = crate::backend::Ifma::detect() {
-        check_on(ifma, bases, scalars, rows);
-    }
-}
-
 fn distinct<G: Group>(count: usize, rng: &mut ChaCha20Rng) -> Vec<Affine<G>> {
-    let (mut point, step) = (Projective::<G>::rand(rng), Projective::<G>::rand(rng));
+    let mut point = Projective::<G>::rand(rng);
+    let step = Projective::<G>::rand(rng);
     let next = |_| {
         point = point.double() + step;
         point
@@ -51,7 +44,8 @@ fn distinct<G: Group>(count: usize, rng: &mut ChaCha20Rng) -> Vec<Affine<G>> {
     Projective::normalize_batch(&(0..count).map(next).collect::<Vec<_>>())
 }
 
-/// Random; all zero, one, maximal or otherwise equal; bits; and a mix with every digit's edges.
+/// Makes sets of scalars: random; all zero, one, maximal or otherwise equal; bits; and a mix with
+/// every digit's edges.
 fn scalar_sets(count: usize, rng: &mut ChaCha20Rng) -> Vec<Vec<Fr>> {
     let mut sets: Vec<_> =
         [Fr::ZERO, Fr::ONE, -Fr::ONE, Fr::rand(rng)].map(|all| vec![all; count]).into();
@@ -65,39 +59,41 @@ fn scalar_sets(count: usize, rng: &mut ChaCha20Rng) -> Vec<Vec<Fr>> {
     sets
 }
 
-fn every_length_around_the_lane_count<G: Group>() {
+pub fn sums_are_right_at_every_short_length<G: Group>(backend: impl Backend) {
     let rng = &mut ChaCha20Rng::seed_from_u64(0);
     for count in (0..=34).chain([47, 48, 49]) {
-        check(&distinct::<G>(count, rng), &scalar_sets(count, rng), &[2 + count % 7, 99]);
+        check(backend, &distinct::<G>(count, rng), &scalar_sets(count, rng), &[2 + count % 7, 99]);
     }
 }
 
-fn equal_opposite_and_missing_bases<G: Group>() {
+pub fn bases_may_be_equal_opposite_or_zero<G: Group>(backend: impl Backend) {
     let rng = &mut ChaCha20Rng::seed_from_u64(1);
     let [p, q] = distinct::<G>(2, rng).try_into().unwrap();
-    let (none, twice, sum) = (Affine::identity(), (p + p).into_affine(), (p + q).into_affine());
+    let none = Affine::identity();
+    let twice = (p + p).into_affine();
+    let sum = (p + q).into_affine();
     let pools: [&[Affine<G>]; 5] =
         [&[none], &[p], &[p, -p], &[p, twice, -twice], &[p, q, sum, -sum, none]];
     for pool in pools {
         for count in [2, 3, 16, 17, 120] {
             let in_turn: Vec<_> = pool.iter().copied().cycle().take(count).collect();
-            check(&in_turn, &scalar_sets(count, rng), &[99]);
+            check(backend, &in_turn, &scalar_sets(count, rng), &[99]);
             let at_random: Vec<_> = (0..count).map(|_| *pool.choose(rng).unwrap()).collect();
-            check(&at_random, &scalar_sets(count, rng), &[4]);
+            check(backend, &at_random, &scalar_sets(count, rng), &[4]);
         }
     }
 }
 
-fn several_blocks_with_a_few_repeated_bases<G: Group>() {
+pub fn sums_are_right_over_several_blocks<G: Group>(backend: impl Backend) {
     let rng = &mut ChaCha20Rng::seed_from_u64(2);
     let mut bases = distinct::<G>(5000, rng);
     for at in (0..4900).step_by(97) {
         bases[at + 1] = [bases[at], -bases[at], Affine::identity()][at % 3];
     }
-    check(&bases, &scalar_sets(bases.len(), rng), &[3, 99]);
+    check(backend, &bases, &scalar_sets(bases.len(), rng), &[3, 99]);
 }
 
-fn columns_of_a_sparse_matrix<G: Group>() {
+pub fn sparse_columns_have_the_right_sums<G: Group>(backend: impl Backend) {
     let rng = &mut ChaCha20Rng::seed_from_u64(4);
     for (rows, columns) in [(0, 2), (1, 1), (9, 3), (700, 40)] {
         let weights = scalar_sets(20, rng).concat();
@@ -112,7 +108,9 @@ fn columns_of_a_sparse_matrix<G: Group>() {
             let terms = matrix[row].clone();
             let negated = terms.iter().map(|&(weight, column)| (-weight, column)).collect();
             let mut similar = terms.clone();
-            similar.iter_mut().take(1).for_each(|term| term.0 += Fr::ONE);
+            if let Some((weight, _)) = similar.first_mut() {
+                *weight += Fr::ONE;
+            }
             matrix.extend([terms, negated, similar]);
         }
         let rows: Vec<Row<'_, G>> =
@@ -121,64 +119,21 @@ fn columns_of_a_sparse_matrix<G: Group>() {
         for (point, terms) in &rows {
             terms.iter().for_each(|&(weight, column)| expected[column] += *point * weight);
         }
-        assert_eq!(sum_columns(Portable, &rows, columns, &|_| ()), expected);
-        #[cfg(target_arch = "x86_64")]
-        if let Some(ifma) = crate::backend::Ifma::detect() {
-            assert_eq!(sum_columns(ifma, &rows, columns, &|_| ()), expected);
-        }
+        assert_eq!(sum_columns(backend, &rows, columns, &|_| ()), expected);
     }
 }
 
-#[test]
-fn g1_columns() {
-    columns_of_a_sparse_matrix::<g1::Config>();
-}
-
-#[test]
-fn g2_columns() {
-    columns_of_a_sparse_matrix::<g2::Config>();
-}
-
-#[test]
-fn g1_lengths() {
-    every_length_around_the_lane_count::<g1::Config>();
-}
-
-#[test]
-fn g2_lengths() {
-    every_length_around_the_lane_count::<g2::Config>();
-}
-
-#[test]
-fn g1_special_bases() {
-    equal_opposite_and_missing_bases::<g1::Config>();
-}
-
-#[test]
-fn g2_special_bases() {
-    equal_opposite_and_missing_bases::<g2::Config>();
-}
-
-#[test]
-fn g1_large() {
-    several_blocks_with_a_few_repeated_bases::<g1::Config>();
-}
-
-#[test]
-fn g2_large() {
-    several_blocks_with_a_few_repeated_bases::<g2::Config>();
-}
-
-#[test]
-fn digits_of_every_width_add_up_to_their_scalar() {
+pub fn digits_add_up_to_their_scalar() {
     let rng = &mut ChaCha20Rng::seed_from_u64(3);
     for scalar in scalar_sets(30, rng).concat() {
         for (width, sets) in (3..=20).flat_map(|width| [(width, 1), (width, 3)]) {
-            let (plan, mut sum) = (Plan { width, sets }, Fr::ZERO);
+            let plan = Plan { width, sets };
+            let mut sum = Fr::ZERO;
             let digits =
                 Digits { plan, scalar_at: &[0], scalars: &[scalar.into_bigint()], sets: 0..sets };
             digits.each(|bucket, entry| {
-                let (set, size) = (bucket / plan.buckets(), bucket % plan.buckets() + 1);
+                let set = bucket / plan.buckets();
+                let size = bucket % plan.buckets() + 1;
                 let weight = Fr::from(2).pow([((entry as usize / 2 * sets + set) * width) as u64]);
                 sum += weight * Fr::from(size as i64 * if entry & 1 == 1 { -1 } else { 1 });
             });

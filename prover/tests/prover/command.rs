@@ -26,7 +26,7 @@ impl Project {
         self.folder.path().join(name).display().to_string()
     }
 
-    /// What `fog-prove` printed, or its error.
+    /// Runs `fog-prove`, and returns what it printed, or its error.
     fn prove(&self, arguments: &str) -> Result<String, String> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fog-prove"));
         let run = command.args(arguments.split(' ')).current_dir(&self.folder).output().unwrap();
@@ -47,7 +47,7 @@ impl Project {
 }
 
 #[test]
-fn snarkjs_accepts_proofs_from_both_paths_with_a_key_that_it_wrote() {
+fn snarkjs_accepts_proofs_made_with_its_key_under_each_flag() {
     let project = Project::new();
     project.snarkjs("zkey contribute key.zkey theirs.zkey -e=entropy");
     project.snarkjs("zkey export verificationkey theirs.zkey vk.json");

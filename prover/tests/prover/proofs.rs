@@ -6,9 +6,10 @@ use fogbound_prover::{Options, Prover, TableBudget};
 
 use crate::{circuit, rng};
 
-/// `prove` verifies with arkworks. Equal randomness must also give equal proofs, on every path.
+/// Checks that equal randomness gives equal proofs, whatever the options. `prove` verifies each
+/// with arkworks.
 #[test]
-fn every_path_gives_the_same_valid_proof() {
+fn every_choice_of_options_gives_the_same_valid_proof() {
     let sizes = [0, 1, 2, 7, 8, 9, 28, 29, 30, 59, 60, 61, 62, 63, 64, 200, 515, 1500];
     for (constraints, seed) in sizes.into_iter().zip(0..) {
         let (key, witness) = circuit(constraints, seed as usize % 4, seed);
@@ -26,7 +27,7 @@ fn every_path_gives_the_same_valid_proof() {
 }
 
 #[test]
-fn the_number_of_threads_changes_nothing() {
+fn a_proof_is_the_same_on_any_number_of_threads() {
     let (key, witness) = circuit(3000, 2, 0);
     let prover = Prover::new(key);
     let proofs = [1, 2, 7].map(|threads| {
@@ -36,7 +37,8 @@ fn the_number_of_threads_changes_nothing() {
     assert!(proofs[0] == proofs[1] && proofs[1] == proofs[2]);
 }
 
-/// Without blinding, A and B would be functions of the witness, against which a guess could be tested.
+/// Checks that proofs are blinded. Without blinding, A and B would be functions of the witness,
+/// against which a guess could be tested.
 #[test]
 fn a_proof_does_not_confirm_a_guessed_witness() {
     use ark_bn254::{Bn254, G2Projective};
@@ -46,9 +48,10 @@ fn a_proof_does_not_confirm_a_guessed_witness() {
     let bare_a = G1Projective::msm(&key.points.a_query, &witness).unwrap() + key.points.vk.alpha_g1;
     let bare_b =
         G2Projective::msm(&key.points.b_g2_query, &witness).unwrap() + key.points.vk.beta_g2;
-    let (prover, rng) = (Prover::new(key), &mut rng(0));
-    let (mut points, mut pairings) =
-        (HashSet::from([bare_a]), HashSet::from([Bn254::pairing(bare_a, bare_b)]));
+    let prover = Prover::new(key);
+    let rng = &mut rng(0);
+    let mut points = HashSet::from([bare_a]);
+    let mut pairings = HashSet::from([Bn254::pairing(bare_a, bare_b)]);
     for _ in 0..20 {
         let proof = prover.prove(&witness, rng).unwrap();
         // Scaling A and B alone would leave their pairing as it was.

@@ -12,14 +12,15 @@ use super::{CeremonyError, Powers, Transcript, VerifiedKey, transcript};
 use crate::R1cs;
 use crate::progress::{self, Report};
 
-/// The key before any contribution, with delta = 1. Anyone can forge its proofs.
+/// Derives a circuit's key before any contribution, with delta = 1. Anyone can forge its proofs.
 pub fn start(
     circuit: &R1cs,
     powers: &Powers,
     report: Report<'_>,
 ) -> Result<VerifiedKey, CeremonyError> {
     powers.check_serves(circuit)?;
-    let (size, columns) = (circuit.domain_size(), circuit.variables);
+    let size = circuit.domain_size();
+    let columns = circuit.variables;
     let [a, b] = circuit.key_matrices();
     // A term costs three times as much in G2.
     let total = 2 * terms(&a) + 5 * terms(&b) + terms(&circuit.c);

@@ -3,7 +3,7 @@ use ark_ec::AffineRepr;
 use fogbound_prover::ProvingKey;
 
 use super::circuit_hash::circuit_hash;
-use super::h_section::{self, Top};
+use super::h_section::{self, TopComponent};
 use super::powers::{ALPHA_TAU_G1, BETA_G2, BETA_TAU_G1};
 use super::start::{Bases, terms};
 use super::{CeremonyError, Powers, Transcript, sections};
@@ -28,22 +28,22 @@ pub struct VerifiedKey {
 }
 
 impl VerifiedKey {
-    /// The key, for reading.
+    /// Borrows the proving key.
     pub fn key(&self) -> &ProvingKey {
         &self.key
     }
 
-    /// The key, to prove with or to change.
+    /// Gives up the proving key, to prove with or to change.
     pub fn into_key(self) -> ProvingKey {
         self.key
     }
 
-    /// Its history. Whether any contributor was honest is for the caller to judge.
+    /// The key's history. Whether any contributor was honest is for the caller to judge.
     pub fn transcript(&self) -> &Transcript {
         &self.transcript
     }
 
-    /// Whether it passed only thanks to [`Tolerance::bellman_form`].
+    /// Whether the key passed only thanks to [`Tolerance::bellman_form`].
     pub fn is_in_bellman_form(&self) -> bool {
         self.in_bellman_form
     }
@@ -52,12 +52,13 @@ impl VerifiedKey {
 /// What [`verify_with`] lets pass. The default is nothing, and no choice lets a chosen point in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tolerance {
-    /// The key may hold no secret contribution, as when the caller is about to make the first.
+    /// Lets the key hold no secret contribution, as when the caller is about to make the first.
     pub no_secret_yet: bool,
-    /// The one component of the H points that no proof uses may be zero, as bellman's format leaves it.
-    /// Such a key is safe only if an honest contributor verified the very file that they added to.
+    /// Lets the one component of the H points that no proof uses be zero, as bellman's format
+    /// leaves it. Such a key is safe only if an honest contributor verified the very file that they
+    /// added to.
     pub bellman_form: bool,
-    /// The circuit hash is not checked, which saves deriving the L points.
+    /// Skips the check of the circuit hash, which saves deriving the L points.
     ///
     /// That hash ties a contribution to its circuit. Without it, a cheater can have a contribution
     /// made for a circuit of their own design, and pass it off as one for the real circuit. So set
@@ -100,16 +101,17 @@ pub fn verify_with(
         || h_section::check(&key, powers),
     );
     others?;
-    let in_bellman_form = top? == Top::Zero;
+    let in_bellman_form = top? == TopComponent::Zero;
     if in_bellman_form && !tolerance.bellman_form {
         return Err(CeremonyError::BellmanForm);
     }
     count(1);
 
     if !tolerance.any_circuit_hash {
-        let first_l = match transcript.contributions.is_empty() {
-            true => key.points.l_query.clone(),
-            false => derive_first_l(&key, circuit, &bases, report),
+        let first_l = if transcript.contributions.is_empty() {
+            key.points.l_query.clone()
+        } else {
+            derive_first_l(&key, circuit, &bases, report)
         };
         if transcript.circuit_hash != circuit_hash(&key.points, &first_l, powers)? {
             return Err(CeremonyError::OtherCircuit("circuit hashes"));
@@ -121,8 +123,8 @@ pub fn verify_with(
     Ok(VerifiedKey { key, transcript, in_bellman_form })
 }
 
-/// The L points before any contribution. They are the only ones that the circuit hash covers and that a
-/// later key does not show.
+/// Derives the L points before any contribution. They are the only ones that the circuit hash
+/// covers and that a later key does not show.
 fn derive_first_l(
     key: &ProvingKey,
     circuit: &R1cs,
@@ -137,7 +139,8 @@ fn derive_first_l(
 
 /// Checks the matrices, and that no section has a point too many or too few.
 fn check_shape(key: &ProvingKey, circuit: &R1cs) -> Result<(), CeremonyError> {
-    let (points, public) = (&key.points, circuit.inputs + 1);
+    let points = &key.points;
+    let public = circuit.inputs + 1;
     if (points.vk.gamma_abc_g1.len(), key.variables()) != (public, circuit.variables) {
         return Err(CeremonyError::OtherCircuit("numbers of inputs or variables"));
     }

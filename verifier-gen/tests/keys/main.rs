@@ -23,11 +23,12 @@ use rand_chacha::ChaCha20Rng;
 use verifier_gen::ceremony::{CeremonyError, Hash, Powers, VerifiedKey, contribute, start};
 use verifier_gen::{R1cs, development, witness_of};
 
-/// "I know a cube root of the first input, and the second input is that root plus five."
+/// The circuit for "I know a cube root of the first input, and the second input is that root plus
+/// five."
 #[derive(Clone, Copy)]
 struct Cube {
     root: u64,
-    /// The fault of computing a value and never constraining it.
+    /// Whether to compute the sum and never constrain it, which is a fault.
     forget_the_sum: bool,
 }
 
@@ -66,8 +67,8 @@ fn ceremony_key(contributors: &[&str]) -> ProvingKey {
 }
 
 fn verified_key(contributors: &[&str]) -> VerifiedKey {
-    let (mut key, rng) =
-        (start(&R1cs::of(CUBE).unwrap(), &powers(4, 0), &|_| ()).unwrap(), &mut rng());
+    let mut key = start(&R1cs::of(CUBE).unwrap(), &powers(4, 0), &|_| ()).unwrap();
+    let rng = &mut rng();
     for name in contributors {
         contribute(&mut key, name, rng, &|_| ()).unwrap();
     }

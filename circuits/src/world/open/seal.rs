@@ -15,11 +15,11 @@ const PAD: Domain = Domain::new("fogbound.open.pad");
 /// A sealed byte, with the key that opens it. The default is nothing.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Sealed {
-    /// The public part.
+    /// The public value, which hides the byte.
     pub value: Fr,
-    /// The secret part. A room's is its seed.
+    /// The secret that opens the seal. A room's is its seed.
     pub key: Fr,
-    /// What is sealed.
+    /// The byte that is sealed.
     pub byte: u8,
 }
 
@@ -29,7 +29,7 @@ impl Sealed {
         Self { value: PAD.hash(key, Fr::default()) + Fr::from(byte), key, byte }
     }
 
-    /// None if this is the wrong key.
+    /// Opens a sealed value, or returns `None` if this is the wrong key.
     pub fn open(value: Fr, key: Fr) -> Option<Self> {
         let [byte, 0, 0, 0] = (value - Self::new(key, 0).value).into_bigint().0 else {
             return None;
@@ -37,8 +37,9 @@ impl Sealed {
         Some(Self { value, key, byte: byte.try_into().ok()? })
     }
 
-    /// Makes its value the next public input, and opens it to so many bits. Nothing opens to zeros.
-    pub(super) fn input(&self, cs: &mut Builder<'_>, bits: usize) -> Opened {
+    /// Makes the sealed value the next public input, and opens it to so many bits. An absent seal
+    /// opens to zeros.
+    pub(super) fn input(&self, cs: &mut Builder<'_>, bits: usize) -> SealedWires {
         const OPENS: &str = "a seal opens to what it holds";
         let value = cs.input(self.value);
         let key = cs.private("a seal's key", self.key);
@@ -47,18 +48,18 @@ impl Sealed {
         let sealed = seal(cs, &key, &pack(&bits));
         cs.enforce(OPENS, &absent.not(), &(sealed - value), &Wire::default());
         cs.enforce(OPENS, &absent, &pack(&bits), &Wire::default());
-        Opened { present: absent.not(), key, bits }
+        SealedWires { present: absent.not(), key, bits }
     }
 }
 
 /// A [`Sealed`] in a circuit.
-pub(super) struct Opened {
+pub(super) struct SealedWires {
     pub present: Wire,
     pub key: Wire,
     pub bits: Vec<Wire>,
 }
 
-/// The value of [`Sealed::new`] in a circuit.
+/// Computes the value of [`Sealed::new`] in a circuit.
 pub(super) fn seal(cs: &mut Builder<'_>, key: &Wire, byte: &Wire) -> Wire {
     PAD.hash_wires(cs, key, &Wire::default()) + byte
 }

@@ -42,37 +42,40 @@ impl Venture {
         let drawn =
             Room::drawn(array::from_fn(|fact| (seed >> (fact * DRAW_BITS)) as u16)).values();
         let facts = array::from_fn(|fact| {
-            let (point, told) =
-                (self.points[fact], heard.iter().find_map(|heard| heard.values[fact]));
+            let point = self.points[fact];
+            let told = heard.iter().find_map(|heard| heard.values[fact]);
             Fact { point, value: self.from.memory.recall(&point).or(told).unwrap_or(drawn[fact]) }
         });
         let room = Room::from_values(facts.map(|fact| fact.value));
-        let (position, keys) = (self.position, self.from.keys.after(room.at(self.position)));
+        let position = self.position;
+        let keys = self.from.keys.after(room.at(self.position));
         Rest { position, room, keys, memory: self.from.memory.after(facts), salts }
     }
 }
 
-/// The statement, with its secrets.
+/// The statement of the arrival proof: an explorer took its new room's known facts, and drew the
+/// rest.
 #[derive(Clone)]
 pub struct Arrive {
-    /// Binds the proof to its match, round and seat.
+    /// The hash that binds the proof to its match, round and seat.
     pub tag: u128,
     /// The key that the explorer committed to at the start.
     pub key: Fr,
-    /// Its step.
+    /// The step that took the explorer into the room.
     pub venture: Venture,
-    /// From the answers' nullifiers.
+    /// The turn's random number, which comes from the answers' nullifiers.
     pub random: Fr,
-    /// The answers.
+    /// The other explorers' answers.
     pub echoes: [Echo; OTHERS],
-    /// See [`Rest::salts`].
+    /// The [`Rest::salts`] of the new commitment.
     pub salts: [u128; 2],
 }
 
 impl Arrive {
-    /// Some statement, from which to take the circuit's shape.
+    /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
-        let (from, secret) = (Rest::start(0), SecretKey([1; 31]));
+        let from = Rest::start(0);
+        let secret = SecretKey([1; 31]);
         let venture = Venture::new(from, Position::start(0), Fr::ZERO, secret);
         let echo = Echo::new(&venture.from.memory, &secret, &venture.query());
         let echoes = array::from_fn(|_| echo.clone());
@@ -90,7 +93,8 @@ impl Statement for Arrive {
         let position =
             private_bits(cs, "the new room", position.index().into(), PositionWires::BITS);
         let keys = private_bits(cs, "the keys held", from.keys.code().into(), KeyringWires::BITS);
-        let (memory, blinding) = (MemoryWires::private(cs, &from.memory), blinding.wires(cs));
+        let memory = MemoryWires::private(cs, &from.memory);
+        let blinding = blinding.wires(cs);
         let names = points.map(|point| cs.private("a name of the new room", point.x()));
         let own = [pack(&position), pack(&keys), memory.digest(cs), blinding.packed()];
         let hash = VENTURE.hash_many_wires(cs, &[&own[..], &names].concat());
@@ -125,7 +129,7 @@ impl Statement for Arrive {
     }
 }
 
-/// The value that each fact takes if nobody remembers it.
+/// Draws the value that each fact takes if nobody remembers it.
 fn draw(cs: &mut Builder<'_>, key: &Wire, random: &Wire) -> [Wire; FACTS] {
     let seed = DRAW.hash_wires(cs, key, random);
     let bits = low_bits(cs, "a draw is its hash's low bits", &seed);

@@ -20,49 +20,56 @@ const INNER: Domain = Domain::new("fogbound.tracks.belongings");
 const SALT_BITS: usize = u128::BITS as usize;
 const PLACE_BITS: usize = PositionWires::BITS + RoomWires::BITS;
 
-/// Fixes the key from which an explorer's nullifiers and draws come.
+/// Commits to the key from which an explorer's nullifiers and draws come.
 pub fn key_commitment(key: Fr) -> Fr {
     KEY.hash(key, Fr::ZERO)
 }
 
-/// An explorer that has seen its room.
+/// The hidden state of an explorer between its turns, when it has seen its room.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rest {
-    /// Where it stands.
+    /// The room in which the explorer stands.
     pub position: Position,
-    /// That room as it was drawn, before the hall and the world's walls overrule it.
+    /// The explorer's room as it was drawn, before the hall and the world's walls overrule it.
     pub room: Room,
-    /// What it holds.
+    /// The keys that the explorer holds.
     pub keys: Keyring,
-    /// What it remembers.
+    /// The facts that the explorer remembers.
     pub memory: Memory,
-    /// One for the place and one for the belongings, so that it can show the first alone.
+    /// A salt for the place and one for the belongings, so that the explorer can show the first
+    /// alone.
     pub salts: [u128; 2],
 }
 
 impl Rest {
-    /// Before its first move, where there is nothing to hide. The record has zero for its commitment.
+    /// The state of `seat` before its first move, where there is nothing to hide. The record has
+    /// zero for its commitment.
     pub fn start(seat: u8) -> Self {
-        let (keys, memory, salts) = Default::default();
-        Self { position: Position::start(seat), room: Room::HALL, keys, memory, salts }
+        Self {
+            position: Position::start(seat),
+            room: Room::HALL,
+            keys: Keyring::default(),
+            memory: Memory::default(),
+            salts: [0; 2],
+        }
     }
 
-    /// Hides all of it.
+    /// The commitment to this whole state.
     pub fn commitment(&self) -> Fr {
         Self::commit(self.position, self.room, self.salts[0], self.belongings())
     }
 
-    /// Hides its keys and its memory.
+    /// The inner commitment, to the explorer's keys and memory.
     pub fn belongings(&self) -> Fr {
-        INNER.hash(self.purse(), self.memory.digest())
+        INNER.hash(self.salted_keys(), self.memory.digest())
     }
 
-    /// The commitment, from the parts that show only a room.
+    /// Computes [`Self::commitment`] from the parts that show only a room.
     pub fn commit(position: Position, room: Room, salt: u128, belongings: Fr) -> Fr {
         OUTER.hash(place(position, room, salt), belongings)
     }
 
-    fn purse(&self) -> Fr {
+    fn salted_keys(&self) -> Fr {
         Fr::from(self.salts[1]) * Fr::from(1 << KeyringWires::BITS) + Fr::from(self.keys.code())
     }
 }
@@ -81,7 +88,8 @@ pub(super) struct RestWires {
 }
 
 impl RestWires {
-    /// Requires `commitment` to hide this, or to be zero and this the start of the seat with these bits.
+    /// Allocates `rest`, and requires `commitment` to hide it. If that is zero, `rest` must be the
+    /// start of the seat with these bits.
     pub fn open(
         cs: &mut Builder<'_>,
         rest: &Rest,
@@ -101,23 +109,29 @@ impl RestWires {
 
         let place = place(rest.position, rest.room, rest.salts[0]);
         let place = private_bits(cs, "the last place", place, PLACE_BITS + SALT_BITS);
-        let purse = private_bits(cs, "the keys held", rest.purse(), KeyringWires::BITS + SALT_BITS);
-        let hash = seal(cs, &pack(&place), &pack(&purse), &memory);
+        let salted_keys =
+            private_bits(cs, "the keys held", rest.salted_keys(), KeyringWires::BITS + SALT_BITS);
+        let hash = seal(cs, &pack(&place), &pack(&salted_keys), &memory);
         cs.enforce_equal("the explorer is the one committed to", &hash, &expected);
         let room = RoomWires::of(&place[PositionWires::BITS..]);
-        Self { position: PositionWires::of(&place), room, keys: KeyringWires::of(&purse), memory }
+        Self {
+            position: PositionWires::of(&place),
+            room,
+            keys: KeyringWires::of(&salted_keys),
+            memory,
+        }
     }
 
     pub fn commitment(&self, cs: &mut Builder<'_>, salts: [u128; 2]) -> Wire {
         let [first, second] =
             salts.map(|salt| pack(&private_bits(cs, "a salt", salt.into(), SALT_BITS)));
         let state = self.room.code() * (1 << PositionWires::BITS) + self.position.index();
-        let purse = second * (1 << KeyringWires::BITS) + self.keys.code();
-        seal(cs, &(first * (1 << PLACE_BITS) + state), &purse, &self.memory)
+        let salted_keys = second * (1 << KeyringWires::BITS) + self.keys.code();
+        seal(cs, &(first * (1 << PLACE_BITS) + state), &salted_keys, &self.memory)
     }
 }
 
-fn seal(cs: &mut Builder<'_>, place: &Wire, purse: &Wire, memory: &Wire) -> Wire {
-    let belongings = INNER.hash_wires(cs, purse, memory);
+fn seal(cs: &mut Builder<'_>, place: &Wire, salted_keys: &Wire, memory: &Wire) -> Wire {
+    let belongings = INNER.hash_wires(cs, salted_keys, memory);
     OUTER.hash_wires(cs, place, &belongings)
 }

@@ -44,7 +44,8 @@ impl Venture {
 
     /// Hides all of it that counts from now on.
     pub fn commitment(&self) -> Fr {
-        let (position, keys) = (self.position.index().into(), self.from.keys.code().into());
+        let position = self.position.index().into();
+        let keys = self.from.keys.code().into();
         let own = [position, keys, self.from.memory.digest(), self.blinding.packed()];
         VENTURE.hash_many(&[&own[..], &self.points.map(|point| point.x())].concat())
     }
@@ -55,37 +56,40 @@ impl Venture {
     }
 }
 
-/// The statement, with its secrets.
+/// The statement of the step proof: an explorer made a legal step, and asks about its new room.
 #[derive(Clone)]
 pub struct Stepping {
-    /// Binds the proof to its match, round and seat.
+    /// The hash that binds the proof to its match, round and seat.
     pub tag: u128,
-    /// Fixes where the explorer starts, and returns to.
+    /// The explorer's seat, which fixes where it starts and returns to.
     pub seat: u8,
-    /// What it was.
+    /// The explorer's state before the step.
     pub from: Rest,
-    /// What the record has for that.
+    /// The commitment that the record has for `from`.
     pub commitment: Fr,
-    /// Its move.
+    /// The explorer's move.
     pub step: Step,
-    /// Stands for the match.
+    /// The number that stands for the match.
     pub realm: Fr,
-    /// See [`Venture::blinding`].
+    /// The key that blinds the query and salts the new commitment.
     pub blinding: SecretKey,
 }
 
 impl Stepping {
-    /// Some statement, from which to take the circuit's shape.
+    /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
-        let (commitment, realm) = Default::default();
-        let (from, blinding) = (Rest::start(0), SecretKey([1; 31]));
+        let commitment = Fr::default();
+        let realm = Fr::default();
+        let from = Rest::start(0);
+        let blinding = SecretKey([1; 31]);
         Self { tag: 0, seat: 0, from, commitment, step: Step::Stay, realm, blinding }
     }
 }
 
 impl Statement for Stepping {
     fn build(&self, cs: &mut Builder<'_>) {
-        let (commitment, realm) = (cs.input(self.commitment), cs.input(self.realm));
+        let commitment = cs.input(self.commitment);
+        let realm = cs.input(self.realm);
         let seat = private_bits(cs, "the seat", self.seat.into(), 2);
         let memory = cs.private("the memory's digest", self.from.memory.digest());
         let from = RestWires::open(cs, &self.from, memory, &commitment, &seat);

@@ -12,7 +12,7 @@ use fogbound_circuits::world::{Biome, Content, Direction, Keyring, Position, Roo
 use fogbound_circuits::{Fr, Statement};
 use rand::Rng;
 
-use crate::Judge;
+use crate::Checker;
 
 /// The keys whose bits are set.
 fn keyring(bits: u8) -> Keyring {
@@ -32,7 +32,7 @@ fn bits(name: &str, first: usize, value: u64, count: usize) -> Vec<(&str, usize,
     (0..count).map(|at| (name, first + at, bit(at))).collect()
 }
 
-/// With keys and exits more often than in a real world.
+/// Draws a room, with keys and exits more often than in a real world.
 fn random_room(rng: &mut impl Rng) -> Room {
     std::iter::repeat_with(|| Room::from_code(rng.r#gen())).flatten().next().unwrap()
 }
@@ -51,9 +51,9 @@ fn the_circuits_are_pinned() {
         &Tell::example(),
         &Settle::example(),
     ];
-    let pins = examples
-        .map(Judge::of)
-        .map(|judge| format!("{} {} {}", judge.0.constraints(), judge.0.inputs, judge.digest()));
+    let pins = examples.map(Checker::of).map(|checker| {
+        format!("{} {} {}", checker.0.constraints(), checker.0.inputs, checker.digest())
+    });
     assert_eq!(
         pins,
         [

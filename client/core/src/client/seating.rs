@@ -46,7 +46,7 @@ impl<G: Game> Client<G> {
     ) -> Result<Review, Error> {
         relay::relays_of(&invitation.terms, self.resources.chain.network(), allowed)?;
         self.inspect(invitation).await?;
-        self.review(Side::Guest(invitation.clone()), invitation.terms.clone(), gas).await
+        self.review(Side::Guest(invitation.clone().into()), invitation.terms.clone(), gas).await
     }
 
     async fn review(&self, side: Side, terms: Terms, gas: GasRequest) -> Result<Review, Error> {
@@ -64,7 +64,7 @@ impl<G: Game> Client<G> {
         let client = self.with_gas_plan(review.plan());
         match review.side {
             Side::Host(proposal) => client.offer(&proposal).await,
-            Side::Guest(invitation) => client.accept(invitation).await,
+            Side::Guest(invitation) => client.accept(*invitation).await,
         }
     }
 

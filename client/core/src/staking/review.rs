@@ -21,7 +21,7 @@ pub struct GasRequest {
 /// How a player comes to a match.
 pub(crate) enum Side {
     Host(Proposal),
-    Guest(Invitation),
+    Guest(Box<Invitation>),
 }
 
 /// A match whose terms, contracts and node have been checked, with its price. A client makes one, and

@@ -1,0 +1,11 @@
+//! A Nostr relay and mixer for Fogbound's channels.
+//!
+//! It carries Fogbound's events alone. The nostr library's own relay cannot refuse a message before it has
+//! read 64 MiB of it, bounds its store by count and not by size, and leaves Nagle's delay on.
+
+mod connection;
+mod mixer;
+mod server;
+mod store;
+
+pub use server::Server;

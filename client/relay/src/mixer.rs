@@ -4,156 +4,139 @@
 //! them. So each comes with a Groth16 proof of its sender's right to one place. The mixer knows no
 //! game: messages are mixed with those that have the same key and the same common inputs.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use alloy::primitives::{B256, Bytes, keccak256};
-use alloy_rlp::{RlpDecodable, RlpEncodable};
-use ark_bn254::Bn254;
-use ark_groth16::Groth16;
-use ark_serialize::{CanonicalDeserialize, CanonicalSerialize};
-use fogbound_prover::{Fr, Proof, VerifyingKey};
-use nostr::{Event, Keys};
+use alloy::primitives::{B256, Bytes};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use fogbound_core::clock::{Clock, Sleep};
+use fogbound_core::relay::nostr::PACKET_KIND;
+use fogbound_core::relay::{Batch, Ticket};
+use fogbound_prover::Fr;
+use nostr::{Event, EventBuilder, Keys, Kind};
 use rand::Rng;
 use rand::rngs::OsRng;
 use rand::seq::SliceRandom;
 use tokio::sync::watch;
 
-use super::{KIND, event};
-
+/// The longest that a full batch is held back.
 const LONGEST_DELAY: Duration = Duration::from_millis(250);
-/// A batch that is not full by then is dropped, since part of one would be less anonymous.
-pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(120);
+/// How long a batch has to fill. After that it is dropped, since part of one would be less anonymous.
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
 const MOST_POOLS: usize = 1000;
 const MOST_SENDERS: u8 = 7;
-/// With these, a full batch fits one event, and a proof is quick to verify.
+/// The most bytes of one sender's message, so that a full batch fits one event.
 const LARGEST_MESSAGE: usize = 6000;
-const MOST_INPUTS: usize = 64;
-
-/// A proof that its maker is one of some group. Its first input is a nullifier: each member has one.
-#[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
-pub struct Credential {
-    /// The verifying key, and then the inputs that are the same for the whole group.
-    group: Bytes,
-    /// The proof, and then the inputs before those.
-    member: Bytes,
-}
-
-impl Credential {
-    /// The first `own` of the inputs differ from one member to the next.
-    pub fn new(key: &VerifyingKey, proof: &Proof, inputs: &[Fr], own: usize) -> Self {
-        fn bytes(value: impl CanonicalSerialize) -> Bytes {
-            let mut bytes = Vec::new();
-            value.serialize_uncompressed(&mut bytes).expect("a vector takes any bytes");
-            bytes.into()
-        }
-        let (own, common) = inputs.split_at(own);
-        Self { group: bytes((key.clone(), common)), member: bytes((proof.clone(), own)) }
-    }
-
-    /// The nullifier, if the proof holds.
-    fn verify(&self) -> Option<Fr> {
-        let (key, common) =
-            <(VerifyingKey, Vec<Fr>)>::deserialize_uncompressed(&self.group[..]).ok()?;
-        let (proof, own) = <(Proof, Vec<Fr>)>::deserialize_uncompressed(&self.member[..]).ok()?;
-        let inputs = [&own[..], &common].concat();
-        let fits = inputs.len() <= MOST_INPUTS && inputs.len() + 1 == key.gamma_abc_g1.len();
-        let holds =
-            fits && Groth16::<Bn254>::verify_proof(&key.into(), &proof, &inputs) == Ok(true);
-        own.first().copied().filter(|_| holds)
-    }
-}
-
-/// One message on its way to a mixer.
-#[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
-pub struct Ticket {
-    /// Names the round.
-    pub round: B256,
-    /// How many messages make a batch.
-    pub senders: u8,
-    /// The sender's right to one place in it.
-    pub credential: Credential,
-    /// What comes out.
-    pub message: Bytes,
-}
-
-/// What a mixer gives back to each sender.
-#[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
-pub struct Batch {
-    /// One from each sender.
-    pub messages: Vec<Bytes>,
-}
 
 /// A ticket whose credential holds.
-pub(super) struct Admitted(Ticket, Fr);
+pub struct VerifiedTicket {
+    ticket: Ticket,
+    nullifier: Fr,
+}
 
-impl Ticket {
-    pub(super) fn admit(self) -> Result<Admitted, &'static str> {
-        if !(2..=MOST_SENDERS).contains(&self.senders) || self.message.len() > LARGEST_MESSAGE {
+impl VerifiedTicket {
+    /// Checks a ticket's size and proof. The error is the reason that its sender is given.
+    pub fn new(ticket: Ticket) -> Result<Self, &'static str> {
+        if !(2..=MOST_SENDERS).contains(&ticket.senders) || ticket.message.len() > LARGEST_MESSAGE {
             return Err("blocked: a batch has 2 to 7 messages of 6,000 bytes at most");
         }
-        let nullifier = self.credential.verify().ok_or("invalid: the proof does not hold")?;
-        Ok(Admitted(self, nullifier))
+        let nullifier = ticket.credential.verify().ok_or("invalid: the proof does not hold")?;
+        Ok(Self { ticket, nullifier })
     }
 }
 
-/// The batch as an event, once it is out.
-pub(super) type Outcome = watch::Receiver<Option<Arc<Event>>>;
-
+/// The messages for one batch.
+///
 /// It outlives its batch. Otherwise the credentials in that could be sent again with junk, and a sender
 /// who tried a second time would come out alone.
 struct Pool {
-    since: Instant,
+    /// The clock's uptime when the first message came.
+    opened_at: Duration,
     opened_from: IpAddr,
+    /// The messages, by their senders' nullifiers.
     messages: HashMap<Fr, Bytes>,
-    outcome: watch::Sender<Option<Arc<Event>>>,
+    /// The batch as an event, once it is out.
+    batch: watch::Sender<Option<Arc<Event>>>,
 }
 
-#[derive(Default)]
-pub(super) struct Mixer {
+/// One sender's wait for a batch.
+pub struct PendingBatch {
+    batch: watch::Receiver<Option<Arc<Event>>>,
+    deadline: Sleep,
+}
+
+impl PendingBatch {
+    /// Waits for the batch. There is none if its pool is dropped, or does not fill in time.
+    pub async fn wait(mut self) -> Option<Arc<Event>> {
+        tokio::select! {
+            biased;
+            batch = self.batch.wait_for(Option::is_some) => batch.ok()?.clone(),
+            () = self.deadline => None,
+        }
+    }
+}
+
+/// All pools of one relay.
+pub struct Mixer {
     pools: HashMap<B256, Pool>,
+    clock: Arc<dyn Clock>,
 }
 
 impl Mixer {
-    pub fn add(&mut self, Admitted(ticket, nullifier): Admitted, from: IpAddr) -> Outcome {
-        let Ticket { round, senders, credential, message } = ticket;
-        let name = keccak256([&round[..], &[senders], &credential.group].concat());
-        self.pools.retain(|_, pool| pool.since.elapsed() < LONGEST_WAIT);
+    /// A mixer whose delays and time limits follow `clock`.
+    pub fn new(clock: Arc<dyn Clock>) -> Self {
+        Self { pools: HashMap::new(), clock }
+    }
+
+    /// Puts a ticket's message in its pool, unless that is full or has one from the same sender.
+    pub fn add(&mut self, verified: VerifiedTicket, from: IpAddr) -> PendingBatch {
+        let VerifiedTicket { ticket, nullifier } = verified;
+        let name = ticket.pool();
+        let now = self.clock.uptime();
+        self.pools.retain(|_, pool| now < pool.opened_at + LONGEST_WAIT);
         if self.pools.len() >= MOST_POOLS && !self.pools.contains_key(&name) {
             self.make_room();
         }
-        let pool = self.pools.entry(name).or_insert_with(|| {
-            let (messages, outcome) = Default::default();
-            Pool { since: Instant::now(), opened_from: from, messages, outcome }
+        let pool = self.pools.entry(name).or_insert_with(|| Pool {
+            opened_at: now,
+            opened_from: from,
+            messages: HashMap::new(),
+            batch: watch::Sender::new(None),
         });
-        if pool.messages.len() < senders.into() {
-            pool.messages.entry(nullifier).or_insert(message);
-            if pool.messages.len() == usize::from(senders) {
-                tokio::spawn(release(
-                    pool.messages.values().cloned().collect(),
-                    pool.outcome.clone(),
-                ));
+        let senders = usize::from(ticket.senders);
+        if pool.messages.len() < senders {
+            pool.messages.entry(nullifier).or_insert(ticket.message);
+            if pool.messages.len() == senders {
+                let messages = pool.messages.values().cloned().collect();
+                let delay = self.clock.sleep(OsRng.gen_range(Duration::ZERO..LONGEST_DELAY));
+                tokio::spawn(release(messages, delay, pool.batch.clone()));
             }
         }
-        pool.outcome.subscribe()
+        PendingBatch { batch: pool.batch.subscribe(), deadline: self.clock.sleep(LONGEST_WAIT) }
     }
 
-    /// Anyone can make tickets under a key of their own, so the address with the most pools loses one.
+    /// Drops the oldest pool of the address that has the most. Anyone can make tickets under a key of their own.
     fn make_room(&mut self) {
         let mut counts = HashMap::<IpAddr, usize>::new();
-        self.pools.values().for_each(|pool| *counts.entry(pool.opened_from).or_default() += 1);
-        let weight = |pool: &Pool| (counts[&pool.opened_from], pool.since.elapsed());
+        for pool in self.pools.values() {
+            *counts.entry(pool.opened_from).or_default() += 1;
+        }
+        let weight = |pool: &Pool| (counts[&pool.opened_from], Reverse(pool.opened_at));
         if let Some((&name, _)) = self.pools.iter().max_by_key(|(_, pool)| weight(pool)) {
             self.pools.remove(&name);
         }
     }
 }
 
-async fn release(mut messages: Vec<Bytes>, outcome: watch::Sender<Option<Arc<Event>>>) {
+/// Shuffles the messages, and lets them out as one event after the delay.
+async fn release(mut messages: Vec<Bytes>, delay: Sleep, batch: watch::Sender<Option<Arc<Event>>>) {
     messages.shuffle(&mut OsRng);
-    tokio::time::sleep(OsRng.gen_range(Duration::ZERO..LONGEST_DELAY)).await;
-    let batch = event(KIND, None, &alloy_rlp::encode(Batch { messages }), &Keys::generate());
-    outcome.send_replace(Some(Arc::new(batch)));
+    delay.await;
+    let content = BASE64_STANDARD.encode(alloy_rlp::encode(Batch { messages }));
+    let event = EventBuilder::new(Kind::Custom(PACKET_KIND), content);
+    let event = event.sign_with_keys(&Keys::generate()).expect("the event is this key's own");
+    batch.send_replace(Some(Arc::new(event)));
 }

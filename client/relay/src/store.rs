@@ -12,9 +12,12 @@ const MOST_RESULTS: usize = 500;
 /// About what an event takes in memory besides its text.
 const OVERHEAD: usize = 1500;
 
-/// The event is held weakly, so that a reader who stalls keeps none beyond the store's capacity.
+/// An event on its way to a subscriber.
+///
+/// It is held weakly, so that a reader who stalls keeps none beyond the store's capacity.
 pub type Delivery = (SubscriptionId, Weak<Event>);
 
+/// What one client has asked for, and where that goes.
 pub struct Subscription {
     pub id: SubscriptionId,
     pub filters: Vec<Filter>,
@@ -34,6 +37,7 @@ struct Topic {
     subscriptions: Vec<Arc<Subscription>>,
 }
 
+/// The newest events, in memory, and who waits for more.
 #[derive(Default)]
 pub struct Store {
     topics: HashMap<String, Topic>,
@@ -45,17 +49,18 @@ pub struct Store {
 }
 
 impl Store {
-    /// The oldest events make way once all take more than `capacity` bytes.
+    /// An empty store, whose oldest events make way once all take more than `capacity` bytes.
     pub fn new(capacity: usize) -> Self {
         Self { capacity, ..Self::default() }
     }
 
-    /// Keeps and passes on an event of `size` bytes, unless it is known.
+    /// Keeps and passes on an event of `size` bytes, unless it is known. Returns whether it was new.
     pub fn add(&mut self, name: String, event: Event, size: usize) -> bool {
         if !self.ids.insert(event.id) {
             return false;
         }
-        let (event, topic) = (Arc::new(event), self.topics.entry(name.clone()).or_default());
+        let event = Arc::new(event);
+        let topic = self.topics.entry(name.clone()).or_default();
         for subscription in topic.subscriptions.iter().filter(|known| known.wants(&event)) {
             // A reader that has fallen behind holds up nobody. It asks again for what it missed.
             _ = subscription.outbox.try_send((subscription.id.clone(), Arc::downgrade(&event)));
@@ -67,7 +72,9 @@ impl Store {
             && let Some((name, size)) = self.ages.pop_front()
         {
             let oldest = self.topics.get_mut(&name).and_then(|topic| topic.events.pop_front());
-            oldest.map(|event| self.ids.remove(&event.id));
+            if let Some(event) = oldest {
+                self.ids.remove(&event.id);
+            }
             self.bytes -= size;
             self.tidy(&name);
         }
@@ -90,6 +97,7 @@ impl Store {
         found
     }
 
+    /// Ends a subscription.
     pub fn unsubscribe(&mut self, subscription: &Arc<Subscription>) {
         for name in &subscription.topics {
             if let Some(topic) = self.topics.get_mut(name) {
@@ -99,6 +107,7 @@ impl Store {
         }
     }
 
+    /// Forgets a topic that has no events or subscriptions left.
     fn tidy(&mut self, name: &str) {
         let is_unused = |topic: &Topic| topic.events.is_empty() && topic.subscriptions.is_empty();
         if self.topics.get(name).is_some_and(is_unused) {

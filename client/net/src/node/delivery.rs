@@ -1,17 +1,16 @@
 //! Hands a signed transaction to a node, and waits for its receipt.
 
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use alloy::consensus::{Transaction as _, TxEnvelope};
 use alloy::eips::Encodable2718;
 use alloy::primitives::{Address, B256, U64, U256};
 use alloy::providers::Provider;
+use fogbound_core::chain::{ChainError, Charge};
 use serde::Deserialize;
 
 use super::connection::Connection;
 use super::market::RollupFees;
-use super::{ChainError, Charge};
 
 /// What matters of a node's receipt.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -42,52 +41,62 @@ impl Mined {
 /// How long to wait for a receipt, and how often to ask.
 #[derive(Clone, Copy)]
 pub struct Pace {
-    /// After this long without a receipt, the caller looks at the chain again and decides anew.
-    pub patience: Duration,
+    /// How long to wait. After that, the caller looks at the chain again and decides anew.
+    pub receipt_timeout: Duration,
+    /// The longest pause between two requests for the receipt.
     pub poll: Duration,
 }
 
-/// Asks by hash and not block by block, so blocks that arrive together hide nothing.
-pub fn deliver(
+/// Broadcasts a transaction, and waits for its receipt.
+///
+/// It asks by hash and not block by block, so blocks that arrive together hide nothing.
+pub async fn deliver(
     node: &Connection,
     account: Address,
     signed: &TxEnvelope,
     pace: Pace,
 ) -> Result<Mined, ChainError> {
-    let (hash, raw, started) = (*signed.tx_hash(), signed.encoded_2718(), Instant::now());
+    let hash = *signed.tx_hash();
+    let raw = signed.encoded_2718();
+    let clock = node.clock();
+    let started = clock.uptime();
     let broadcast = || node.ask(async |node| node.send_raw_transaction(&raw).await.map(drop));
     // The reply may be what was lost, or the node may hold this from an earlier try.
-    if let Err(error) = broadcast()
-        && knows(node, hash) == Ok(false)
+    if let Err(error) = broadcast().await
+        && knows(node, hash).await == Ok(false)
     {
         return Err(error);
     }
-    let (mut pause, mut superseded) = (pace.poll / 32, false);
+    let mut pause = pace.poll / 32;
+    let mut superseded = false;
     loop {
         // A failed poll says nothing about the transaction, so keep asking.
-        if let Ok(Some(mined)) = receipt(node, hash) {
+        if let Ok(Some(mined)) = receipt(node, hash).await {
             return Ok(mined);
         }
-        if superseded || started.elapsed() >= pace.patience {
+        if superseded || clock.uptime().saturating_sub(started) >= pace.receipt_timeout {
             return Err(ChainError::Unsettled(hash));
         }
-        if pause == pace.poll && knows(node, hash) == Ok(false) {
-            let mined = node.ask(async |node| node.get_transaction_count(account).latest().await);
+        if pause == pace.poll && knows(node, hash).await == Ok(false) {
+            let mined =
+                node.ask(async |node| node.get_transaction_count(account).latest().await).await;
             // If an earlier try has landed, the next clock may be running. This one gets a last look.
             superseded = mined.is_ok_and(|mined| mined > signed.nonce());
-            _ = broadcast();
+            _ = broadcast().await;
         }
-        thread::sleep(pause);
+        clock.sleep(pause).await;
         pause = (pause * 4).min(pace.poll);
     }
 }
 
-pub fn receipt(node: &Connection, hash: B256) -> Result<Option<Mined>, ChainError> {
-    node.ask(async |node| node.raw_request("eth_getTransactionReceipt".into(), [hash]).await)
+/// The receipt of a transaction, if it is mined.
+pub async fn receipt(node: &Connection, hash: B256) -> Result<Option<Mined>, ChainError> {
+    node.ask(async |node| node.raw_request("eth_getTransactionReceipt".into(), [hash]).await).await
 }
 
-fn knows(node: &Connection, hash: B256) -> Result<bool, ChainError> {
-    Ok(node.ask(async |node| node.get_transaction_by_hash(hash).await)?.is_some())
+/// Whether the node has a transaction, mined or not.
+async fn knows(node: &Connection, hash: B256) -> Result<bool, ChainError> {
+    Ok(node.ask(async |node| node.get_transaction_by_hash(hash).await).await?.is_some())
 }
 
 /// Whether a node has refused a transaction because it bids too little. Each kind has its own words.

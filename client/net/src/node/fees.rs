@@ -11,13 +11,14 @@ pub const LEAST_TIP: u128 = 1_000_000;
 pub struct Fees {
     /// The most for the base fee and the tip together.
     pub cap: u128,
+    /// The most that goes to the block's maker.
     pub tip: u128,
 }
 
 /// The limits on one transaction's price.
 #[derive(Clone, Copy, Debug)]
 pub struct Ceiling {
-    /// No bid goes above this.
+    /// The most that any bid may be.
     pub most: u128,
     /// The most that a tip may be, except to replace a transaction.
     pub fair: u128,
@@ -43,7 +44,7 @@ pub struct Earlier {
     pub is_same: bool,
 }
 
-/// The fees for the next try, or None if no fees under the ceiling can get it mined. `urgency` counts
+/// The fees for the next try. There are none if no fees under the ceiling can get it mined. `urgency` counts
 /// the quarters of its time that are gone.
 pub fn bid(base: u128, urgency: u8, earlier: Option<Earlier>, ceiling: Ceiling) -> Option<Fees> {
     let room = ceiling.most.checked_sub(base).filter(|&room| room >= LEAST_TIP)?;
@@ -78,6 +79,8 @@ pub fn bid(base: u128, urgency: u8, earlier: Option<Earlier>, ceiling: Ceiling) 
     }
 }
 
+/// The fee cap for a bid with this tip.
+///
 /// Room for the base fee to rise costs nothing unless it does. But a cap at the ceiling could never be
 /// replaced, so only what the next block may need goes beyond two thirds of it.
 fn cap_for(base: u128, tip: u128, urgency: u8, most: u128) -> u128 {
@@ -96,7 +99,7 @@ pub fn least_cap(base: u128, old: Option<Fees>) -> u128 {
     base.saturating_add(LEAST_TIP).max(old.map_or(0, |old| outbid(old.cap)))
 }
 
-/// Nodes replace a transaction only if both of its fees rise by a tenth.
+/// A fee that is enough above `fee`. Nodes replace a transaction only if both of its fees rise by a tenth.
 fn outbid(fee: u128) -> u128 {
     fee.saturating_add(fee / 8 + 1)
 }
@@ -162,7 +165,8 @@ mod tests {
         let rng = &mut ChaCha20Rng::seed_from_u64(0);
         for _ in 0..2000 {
             let mut amount = || rng.r#gen::<u128>() >> rng.gen_range(60..128);
-            let (base, ceiling) = (amount(), Ceiling { most: amount(), fair: amount() });
+            let base = amount();
+            let ceiling = Ceiling { most: amount(), fair: amount() };
             let mut last: Option<Fees> = None;
             for _ in 0..50 {
                 let fate = [Fate::Waiting, Fate::LeftOut, Fate::Refused][rng.gen_range(0..3)];

@@ -5,18 +5,19 @@ use std::collections::HashMap;
 
 use alloy::eips::BlockId;
 use alloy::primitives::B256;
+use fogbound_core::chain::{ChainError, Charge, Claim, Receipt, Transaction};
 
-use super::budget::{Charge, Claim};
 use super::connection::Connection;
 use super::delivery::{self, Mined};
 use super::fees::{Earlier, Fate, Fees};
+use super::market;
 use super::quote::Quote;
-use super::{ChainError, Receipt, Transaction, market};
 
-/// However much changes in between, one transaction is mined and fails no more often than this.
+/// How often one transaction may be mined and fail, however much changes in between.
 const MOST_FAILURES: u32 = 3;
 
-#[derive(Clone, Default)]
+/// One account's tries and failures, as far as this process has seen them.
+#[derive(Default)]
 pub struct History {
     /// The tries that are not known to be mined, oldest first.
     tries: Vec<(Try, Answer)>,
@@ -25,7 +26,6 @@ pub struct History {
 }
 
 /// One signed transaction.
-#[derive(Clone)]
 pub struct Try {
     pub quote: Quote,
     pub hash: B256,
@@ -42,7 +42,7 @@ enum Answer {
     Unclear,
 }
 
-#[derive(Clone)]
+/// The last time that a transaction was mined and failed, and how often it has.
 struct Failure {
     attempt: Try,
     mined: Mined,
@@ -76,11 +76,11 @@ impl History {
 
     /// Looks for the receipts of the tries before `nonce`, which may have been mined unseen. If the node
     /// fails, they are looked for the next time.
-    pub fn catch_up(&mut self, node: &Connection, nonce: u64) {
+    pub async fn catch_up(&mut self, node: &Connection, nonce: u64) {
         self.tries
             .retain(|(known, answer)| known.quote.nonce >= nonce || *answer != Answer::TooLow);
         while let Some(at) = self.tries.iter().rposition(|(known, _)| known.quote.nonce < nonce) {
-            let Ok(receipt) = delivery::receipt(node, self.tries[at].0.hash) else { return };
+            let Ok(receipt) = delivery::receipt(node, self.tries[at].0.hash).await else { return };
             let (attempt, _) = self.tries.remove(at);
             if let Some(mined) = receipt {
                 self.conclude(attempt, mined);
@@ -92,16 +92,19 @@ impl History {
     pub fn conclude(&mut self, attempt: Try, mined: Mined) -> Receipt {
         let Quote { nonce, content, rollup_fees, .. } = attempt.quote;
         let charge = mined.charge(rollup_fees);
-        let (gas, fee) = (charge.gas, charge.wei);
+        let Charge { gas, wei: fee, .. } = charge;
         // The tries that lost may have been another match's.
         for (lost, _) in self.tries.extract_if(.., |(known, _)| known.quote.nonce == nonce) {
-            lost.quote.budget.inspect(|budget| budget.settle(nonce, Charge::default()));
+            if let Some(budget) = lost.quote.budget {
+                budget.settle(nonce, Charge::default());
+            }
         }
         if let Some(budget) = &attempt.quote.budget {
             budget.settle(nonce, charge);
         }
 
-        let (hash, success) = (attempt.hash, !mined.status.is_zero());
+        let hash = attempt.hash;
+        let success = !mined.status.is_zero();
         let earlier =
             self.failures.remove(&content).filter(|known| known.attempt.quote.nonce < nonce);
         if !success {
@@ -113,7 +116,7 @@ impl History {
 
     /// Refuses a transaction that was mined and failed, unless something has changed since. It gives
     /// the least gas limit that a new try needs.
-    pub fn check_repeat(
+    pub async fn check_repeat(
         &self,
         node: &Connection,
         quote: &Quote,
@@ -128,7 +131,8 @@ impl History {
             return Err(refusal);
         }
         // Others can make such a transaction take more gas than its estimate, so more gas is a change.
-        let (used, estimate): (u64, u64) = (mined.gas_used.to(), attempt.quote.estimate);
+        let used: u64 = mined.gas_used.to();
+        let estimate = attempt.quote.estimate;
         if transaction.spare_gas > 0 && (used > estimate || used >= attempt.gas_limit / 8 * 7) {
             return Ok(attempt.gas_limit.saturating_mul(2));
         }
@@ -139,10 +143,12 @@ impl History {
         }
         // The node says that it works now. That is news only if it did not where it was mined.
         let block: u64 = mined.block_number.to();
-        let fails_after = |block: u64| {
-            market::estimate(node, quote.account, transaction, BlockId::number(block)).is_err()
+        let fails_after = async |block: u64| {
+            market::estimate(node, quote.account, transaction, BlockId::number(block))
+                .await
+                .is_err()
         };
-        if fails_after(block.saturating_sub(1)) || fails_after(block) {
+        if fails_after(block.saturating_sub(1)).await || fails_after(block).await {
             Ok(0)
         } else {
             Err(refusal)

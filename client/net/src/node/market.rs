@@ -7,10 +7,10 @@ use alloy::primitives::{Address, U256, address};
 use alloy::providers::Provider;
 use alloy::rpc::types::TransactionRequest;
 use alloy::sol_types::SolCall;
+use fogbound_core::chain::{ChainError, Cost, Transaction};
 
 use super::connection::Connection;
 use super::fees::LEAST_TIP;
-use super::{ChainError, Transaction};
 
 /// Where every chain of the OP Stack, Base among them, tells the fees that it takes besides gas.
 const ORACLE: Address = address!("0x420000000000000000000000000000000000000F");
@@ -20,24 +20,6 @@ const ENVELOPE_BYTES: u64 = 80;
 alloy::sol! {
     function getL1FeeUpperBound(uint256 unsignedSize) external view returns (uint256);
     function getOperatorFee(uint256 gas) external view returns (uint256);
-}
-
-/// What some gas and data cost now.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cost {
-    /// The gas.
-    pub gas: u64,
-    /// The wei for a unit of gas: the base fee and the least tip.
-    pub price: U256,
-    /// The wei that a rollup takes besides.
-    pub rollup_fees: U256,
-}
-
-impl Cost {
-    /// All of it, in wei.
-    pub fn total(&self) -> U256 {
-        self.price.saturating_mul(U256::from(self.gas)).saturating_add(self.rollup_fees)
-    }
 }
 
 /// The newest block, as far as sending needs it.
@@ -51,8 +33,9 @@ pub struct Head {
 /// The fees that a rollup takes besides gas. No field of a transaction limits them.
 #[derive(Clone, Copy, Default)]
 pub struct RollupFees {
-    /// For posting its bytes on Ethereum.
+    /// The fee for posting a transaction's bytes on Ethereum.
     pub data: U256,
+    /// The fee of the rollup's operator.
     pub operator: U256,
 }
 
@@ -62,26 +45,28 @@ impl RollupFees {
     }
 }
 
+/// A chain's prices. It remembers whether the chain has a fee oracle.
 #[derive(Default)]
 pub struct Market {
     has_oracle: OnceLock<bool>,
 }
 
 impl Market {
-    pub fn cost(&self, node: &Connection, gas: u64, bytes: u64) -> Result<Cost, ChainError> {
-        let price = U256::from(head(node)?.base_fee) + U256::from(LEAST_TIP);
-        Ok(Cost { gas, price, rollup_fees: self.rollup_fees(node, gas, bytes)?.total() })
+    /// What this much gas and data cost now.
+    pub async fn cost(&self, node: &Connection, gas: u64, bytes: u64) -> Result<Cost, ChainError> {
+        let price = U256::from(head(node).await?.base_fee) + U256::from(LEAST_TIP);
+        Ok(Cost { gas, price, rollup_fees: self.rollup_fees(node, gas, bytes).await?.total() })
     }
 
     /// The fees for this much gas and data. They are zero on a chain without the oracle.
-    pub fn rollup_fees(
+    pub async fn rollup_fees(
         &self,
         node: &Connection,
         gas: u64,
         bytes: u64,
     ) -> Result<RollupFees, ChainError> {
         if self.has_oracle.get().is_none() {
-            let code = node.ask(async |node| node.get_code_at(ORACLE).await)?;
+            let code = node.ask(async |node| node.get_code_at(ORACLE).await).await?;
             self.has_oracle.get_or_init(|| !code.is_empty());
         }
         if self.has_oracle.get() == Some(&false) {
@@ -89,31 +74,36 @@ impl Market {
         }
         let size = U256::from(bytes.saturating_add(ENVELOPE_BYTES));
         Ok(RollupFees {
-            data: ask_oracle(node, &getL1FeeUpperBoundCall { unsignedSize: size })?,
-            operator: ask_oracle(node, &getOperatorFeeCall { gas: U256::from(gas) })?,
+            data: ask_oracle(node, &getL1FeeUpperBoundCall { unsignedSize: size }).await?,
+            operator: ask_oracle(node, &getOperatorFeeCall { gas: U256::from(gas) }).await?,
         })
     }
 }
 
-/// An oracle from before a fee existed reverts when it is asked for it.
-fn ask_oracle<C: SolCall<Return = U256>>(node: &Connection, call: &C) -> Result<U256, ChainError> {
+/// Asks the oracle for one fee. An oracle from before that fee existed reverts, which counts as zero.
+async fn ask_oracle<C: SolCall<Return = U256>>(
+    node: &Connection,
+    call: &C,
+) -> Result<U256, ChainError> {
     let request = TransactionRequest::default().to(ORACLE).input(call.abi_encode().into());
-    match node.ask(async |node| node.call(request.clone()).latest().await) {
+    match node.ask(async |node| node.call(request).latest().await).await {
         Err(ChainError::Reverted(_)) => Ok(U256::ZERO),
         answer => C::abi_decode_returns(&answer?)
             .map_err(|_| ChainError::Node("the chain's fee oracle gave a malformed result".into())),
     }
 }
 
-pub fn head(node: &Connection) -> Result<Head, ChainError> {
-    let block = node.ask(async |node| node.get_block_by_number(BlockNumberOrTag::Latest).await)?;
+/// Asks for the newest block.
+pub async fn head(node: &Connection) -> Result<Head, ChainError> {
+    let block =
+        node.ask(async |node| node.get_block_by_number(BlockNumberOrTag::Latest).await).await?;
     let header = block.ok_or_else(|| ChainError::Node("the node has no blocks".into()))?.header;
     let base_fee = header.base_fee_per_gas.unwrap_or_default().into();
     Ok(Head { number: header.number, base_fee, gas_limit: header.gas_limit })
 }
 
 /// The gas that a transaction needs after `block`.
-pub fn estimate(
+pub async fn estimate(
     node: &Connection,
     from: Address,
     transaction: &Transaction,
@@ -122,17 +112,21 @@ pub fn estimate(
     let request = TransactionRequest { to: Some(transaction.to.into()), ..Default::default() };
     let request =
         request.from(from).value(transaction.value).input(transaction.data.clone().into());
-    node.ask(async |node| node.estimate_gas(request.clone()).block(block).await)
+    node.ask(async |node| node.estimate_gas(request).block(block).await).await
 }
 
 /// The gas that a transaction needs if it is sent now, when `block` is the newest.
-pub fn estimate_next(
+pub async fn estimate_next(
     node: &Connection,
     from: Address,
     transaction: &Transaction,
     block: BlockId,
 ) -> Result<u64, ChainError> {
-    // Only the pending block of an idle development node has the true time.
-    estimate(node, from, transaction, block)
-        .or_else(|error| estimate(node, from, transaction, BlockId::pending()).map_err(|_| error))
+    match estimate(node, from, transaction, block).await {
+        Ok(gas) => Ok(gas),
+        // Only the pending block of an idle development node has the true time.
+        Err(error) => {
+            estimate(node, from, transaction, BlockId::pending()).await.map_err(|_| error)
+        }
+    }
 }

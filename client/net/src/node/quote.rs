@@ -7,19 +7,19 @@ use alloy::eips::eip7825::MAX_TX_GAS_LIMIT_OSAKA;
 use alloy::primitives::{Address, B256, U256, keccak256};
 use alloy::providers::Provider;
 use alloy::sol_types::SolValue;
+use fogbound_core::chain::{Allowance, Budget, ChainError, Charge, Claim, Shortfall, Transaction};
 
-use super::budget::{Allowance, Budget, Charge, Claim};
 use super::connection::Connection;
 use super::delivery;
 use super::fees::{Ceiling, LEAST_TIP};
 use super::market::{self, Head, Market, RollupFees};
-use super::{ChainError, Shortfall, Transaction};
 
-/// The receipts of older transactions are no longer looked for.
+/// How many of an account's last transactions have their receipts looked for.
 const RECENT_NONCES: u64 = 16;
 /// What a transaction without a budget may pay beyond five times the base fee: 2 gwei.
 const MOST_TIP_WITHOUT_BUDGET: u128 = 2_000_000_000;
 
+/// What decides the gas limit and the fees of one try.
 #[derive(Clone)]
 pub struct Quote {
     pub account: Address,
@@ -37,31 +37,34 @@ pub struct Quote {
 }
 
 impl Quote {
+    /// Asks the node about a transaction and its sender.
+    ///
     /// With the estimate and the nonce from one block, a lagging node's stale view gives a stale
     /// nonce, and the transaction is refused for free.
-    pub fn ask(
+    pub async fn ask(
         node: &Connection,
         market: &Market,
         account: Address,
         transaction: &Transaction,
     ) -> Result<Self, ChainError> {
         let Transaction { to, value, data, budget, claim, .. } = transaction;
-        let head = market::head(node)?;
+        let head = market::head(node).await?;
         let block = BlockId::number(head.number);
         let estimate = match transaction.gas {
             Some(gas) => gas,
-            None => market::estimate_next(node, account, transaction, block)?,
+            None => market::estimate_next(node, account, transaction, block).await?,
         };
-        let nonce =
-            node.ask(async |node| node.get_transaction_count(account).block_id(block).await)?;
-        let balance = node.ask(async |node| node.get_balance(account).await)?;
+        let nonce = node
+            .ask(async |node| node.get_transaction_count(account).block_id(block).await)
+            .await?;
+        let balance = node.ask(async |node| node.get_balance(account).await).await?;
         Ok(Self {
             account,
             content: keccak256((to.unwrap_or_default(), value, data).abi_encode()),
             head,
             nonce,
             estimate,
-            rollup_fees: market.rollup_fees(node, estimate, data.len() as u64)?,
+            rollup_fees: market.rollup_fees(node, estimate, data.len() as u64).await?,
             budget: budget.clone(),
             funds: balance.saturating_sub(*value),
             allowance: None,
@@ -71,13 +74,15 @@ impl Quote {
 
     /// Asks the budget what the transaction may cost. Its recent reserves first give way to the real fees,
     /// which a process that was stopped could not book.
-    pub fn consult_budget(&mut self, node: &Connection) {
+    pub async fn consult_budget(&mut self, node: &Connection) {
         let Some(budget) = &self.budget else { return };
         let recent = self.nonce.saturating_sub(RECENT_NONCES)..self.nonce;
         for (&nonce, charge) in budget.sheet().charges.range(recent) {
-            let receipt = |&hash: &B256| delivery::receipt(node, hash).ok().flatten();
-            if let Some(mined) = charge.unseen.iter().find_map(receipt) {
-                budget.settle(nonce, mined.charge(self.rollup_fees));
+            for &hash in &charge.unseen {
+                if let Ok(Some(mined)) = delivery::receipt(node, hash).await {
+                    budget.settle(nonce, mined.charge(self.rollup_fees));
+                    break;
+                }
             }
         }
         self.allowance = Some(budget.allowance(self.nonce, self.estimate, self.claim));
@@ -139,7 +144,7 @@ impl Quote {
         allowed.min(self.funds).saturating_sub(self.rollup_reserve())
     }
 
-    /// A rollup's fees can rise before the transaction is mined, so there is room for twice as much.
+    /// The wei kept for a rollup's fees: twice the quote, since they can rise before the transaction is mined.
     fn rollup_reserve(&self) -> U256 {
         self.rollup_fees.total().saturating_mul(U256::from(2))
     }

@@ -3,11 +3,13 @@
 //! before it.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use alloy::consensus::{SignableTransaction, TxEip1559, TxEnvelope};
 use alloy::primitives::Address;
 use alloy::signers::SignerSync;
+use fogbound_core::chain::{ChainError, Charge, Receipt, Transaction, Wallet};
+use tokio::sync::Mutex as AsyncMutex;
 
 use super::connection::Connection;
 use super::delivery::{self, Pace};
@@ -15,13 +17,14 @@ use super::fees::{self, Earlier, Fate, Fees};
 use super::history::{History, Try};
 use super::market::Market;
 use super::quote::Quote;
-use super::{ChainError, Charge, Receipt, Transaction, Wallet};
 
+/// Sends transactions to one chain, for any number of accounts.
 pub struct Sender {
     chain_id: u64,
     pub pace: Pace,
     pub market: Market,
-    histories: Mutex<HashMap<Address, History>>,
+    /// Each account's history. Whoever sends holds its lock, since two at once would take the same nonce.
+    histories: Mutex<HashMap<Address, Arc<AsyncMutex<History>>>>,
 }
 
 /// One call of [`Sender::send`].
@@ -31,7 +34,7 @@ struct Sending<'a> {
     from: &'a Wallet,
     transaction: &'a Transaction,
     quote: Quote,
-    history: History,
+    history: &'a mut History,
 }
 
 impl Sender {
@@ -39,33 +42,34 @@ impl Sender {
         Self { chain_id, pace, market: Market::default(), histories: Mutex::default() }
     }
 
-    pub fn send(
+    /// Sends a transaction once the account's earlier calls have ended, and waits for its receipt.
+    pub async fn send(
         &self,
         node: &Connection,
         from: &Wallet,
         transaction: &Transaction,
     ) -> Result<Receipt, ChainError> {
         let account = from.address();
-        let mut history = self.histories().get(&account).cloned().unwrap_or_default();
-        let mut quote = Quote::ask(node, &self.market, account, transaction)?;
-        history.catch_up(node, quote.nonce);
-        quote.consult_budget(node);
-        let mut sending = Sending { sender: self, node, from, transaction, quote, history };
-        let outcome = sending.bid_until_taken();
-        self.histories().insert(account, sending.history);
-        outcome
+        let history = self.history_of(account);
+        let history = &mut *history.lock().await;
+        let mut quote = Quote::ask(node, &self.market, account, transaction).await?;
+        history.catch_up(node, quote.nonce).await;
+        quote.consult_budget(node).await;
+        Sending { sender: self, node, from, transaction, quote, history }.bid_until_taken().await
     }
 
-    fn histories(&self) -> MutexGuard<'_, HashMap<Address, History>> {
-        self.histories.lock().unwrap_or_else(PoisonError::into_inner)
+    fn history_of(&self, account: Address) -> Arc<AsyncMutex<History>> {
+        let mut histories = self.histories.lock().unwrap_or_else(PoisonError::into_inner);
+        histories.entry(account).or_default().clone()
     }
 }
 
 impl Sending<'_> {
-    /// A refusal costs nothing, so a bid that the node finds too low rises at once, up to its ceiling.
-    fn bid_until_taken(&mut self) -> Result<Receipt, ChainError> {
-        let gas_limit = self.gas_limit()?;
-        let (base, ceiling) = (self.quote.head.base_fee, self.quote.ceiling(gas_limit));
+    /// Raises the bid, up to its ceiling, while the node finds it too low. A refusal costs nothing.
+    async fn bid_until_taken(&mut self) -> Result<Receipt, ChainError> {
+        let gas_limit = self.gas_limit().await?;
+        let base = self.quote.head.base_fee;
+        let ceiling = self.quote.ceiling(gas_limit);
         loop {
             let earlier = self.history.last_try(&self.quote).map(|(earlier, limit)| Earlier {
                 is_same: earlier.is_same && limit == gas_limit,
@@ -75,22 +79,22 @@ impl Sending<'_> {
             let shortfall = |quote: &Quote| quote.shortfall(gas_limit, fees::least_cap(base, old));
             let fees = fees::bid(base, self.transaction.urgency, earlier, ceiling);
             let fees = fees.ok_or_else(|| shortfall(&self.quote))?;
-            match self.deliver(gas_limit, fees) {
-                Err(error) if delivery::is_underpriced(&error) && old == Some(fees) => {
-                    return Err(shortfall(&self.quote));
-                }
-                Err(error) if delivery::is_underpriced(&error) => {}
-                outcome => return outcome,
+            let outcome = self.deliver(gas_limit, fees).await;
+            if !outcome.as_ref().is_err_and(delivery::is_underpriced) {
+                return outcome;
+            }
+            if old == Some(fees) {
+                return Err(shortfall(&self.quote));
             }
         }
     }
 
-    fn gas_limit(&self) -> Result<u64, ChainError> {
+    async fn gas_limit(&self) -> Result<u64, ChainError> {
         let Self { node, quote, transaction, history, .. } = self;
         if let Some(gas) = transaction.gas {
             return Ok(gas);
         }
-        let after_failure = history.check_repeat(node, quote, transaction)?;
+        let after_failure = history.check_repeat(node, quote, transaction).await?;
         // The same limit lets the same transaction stand.
         if let Some((earlier, limit)) = history.last_try(quote)
             && earlier.is_same
@@ -105,7 +109,7 @@ impl Sending<'_> {
     }
 
     /// Makes one try. The budget knows of it before the node does, so that no crash can hide a fee.
-    fn deliver(&mut self, gas_limit: u64, fees: Fees) -> Result<Receipt, ChainError> {
+    async fn deliver(&mut self, gas_limit: u64, fees: Fees) -> Result<Receipt, ChainError> {
         let signed = self.sign(gas_limit, fees)?;
         let Quote { account, nonce, budget, .. } = &self.quote;
         let worst = Charge {
@@ -116,10 +120,10 @@ impl Sending<'_> {
 
         let mut pace = self.sender.pace;
         if self.transaction.urgency >= 2 {
-            pace.patience /= 2;
+            pace.receipt_timeout /= 2;
         }
         let attempt = Try { quote: self.quote.clone(), hash: *signed.tx_hash(), gas_limit, fees };
-        let error = match delivery::deliver(self.node, *account, &signed, pace) {
+        let error = match delivery::deliver(self.node, *account, &signed, pace).await {
             Ok(mined) => return Ok(self.history.conclude(attempt, mined)),
             Err(error) => error,
         };

@@ -1,0 +1,30 @@
+//! What both kinds of socket take and give.
+
+use fogbound_core::relay::nostr::LARGEST_MESSAGE;
+
+/// What a socket is opened for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// A match's packets.
+    Packets,
+    /// One ticket, which nothing may link to its sender's other connections.
+    Ticket,
+}
+
+/// The socket could not be opened, or is of no more use.
+pub struct Disconnected;
+
+/// One message from a relay.
+pub enum Incoming {
+    /// A text that is no longer than the protocol allows.
+    Text(String),
+    /// Anything else. It only shows that the relay is there.
+    Other,
+}
+
+impl Incoming {
+    /// The message for a text of any length.
+    pub(super) fn from_text(text: &str) -> Self {
+        if text.len() <= LARGEST_MESSAGE { Self::Text(text.to_owned()) } else { Self::Other }
+    }
+}

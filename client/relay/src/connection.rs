@@ -1,0 +1,267 @@
+//! Serves one client: its limits, its events, its subscriptions and its tickets.
+
+use std::collections::{HashMap, HashSet};
+use std::error::Error;
+use std::net::IpAddr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use fogbound_core::relay::Ticket;
+use fogbound_core::relay::nostr::{LARGEST_MESSAGE, MIXING, PACKET_KIND, TICKET_KIND};
+use futures_util::{SinkExt, StreamExt};
+use nostr::{
+    Alphabet, ClientMessage, Event, Filter, JsonUtil, RelayMessage, SingleLetterTag, SubscriptionId,
+};
+use tokio::net::TcpStream;
+use tokio::sync::mpsc::{self, Receiver, Sender};
+use tokio::time::{sleep, timeout};
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+
+use super::mixer::{Mixer, VerifiedTicket};
+use super::store::{Delivery, Store, Subscription};
+
+/// The most clients at once, which leaves room under the usual limit of 1,024 open files.
+const MOST_CONNECTIONS: usize = 1000;
+/// The most clients from one address. Loopback is exempt, since a proxy for TLS brings everyone from there.
+const MOST_FROM_ONE_ADDRESS: usize = 32;
+const MOST_SUBSCRIPTIONS: usize = 4;
+const MOST_TOPICS: usize = 64;
+const MOST_FILTERS: usize = 4;
+/// The most strings in all of an event's tags.
+const MOST_TAG_PARTS: usize = 4;
+/// The most bytes of a string in a tag, or of a subscription's id.
+const LONGEST_NAME: usize = 64;
+const LARGEST_REQUEST: usize = 5000;
+/// The started kilobytes that one connection may move each second.
+const RATE: f64 = 500.0;
+/// The started kilobytes that one connection may move at once.
+const BURST: f64 = 2000.0;
+/// About the bytes of an event besides its content.
+const ENVELOPE: usize = 500;
+/// The bytes that verifying a proof counts as.
+const PROOF_COST: usize = 50_000;
+const LONGEST_OUTBOX: usize = 256;
+const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
+/// How long a client may send or read nothing. Clients ping every minute.
+const LONGEST_SILENCE: Duration = Duration::from_secs(180);
+
+/// What all connections of one relay use.
+pub struct Shared {
+    store: Store,
+    mixer: Mixer,
+    /// How many connections each address has.
+    connections: HashMap<IpAddr, usize>,
+}
+
+impl Shared {
+    /// The state of a relay that nobody is connected to.
+    pub fn new(store: Store, mixer: Mixer) -> Self {
+        Self { store, mixer, connections: HashMap::new() }
+    }
+}
+
+/// One client, which counts against the limits on connections until this is dropped.
+pub struct Connection {
+    peer: IpAddr,
+    shared: Arc<Mutex<Shared>>,
+    outbox: Sender<Delivery>,
+    deliveries: Receiver<Delivery>,
+    subscriptions: HashMap<SubscriptionId, Arc<Subscription>>,
+    /// The kilobytes that it could still move when it was last charged.
+    allowance: f64,
+    charged_at: Instant,
+}
+
+fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Connection {
+    /// Takes a new client, if there is room for it.
+    pub fn admit(peer: IpAddr, shared: &Arc<Mutex<Shared>>) -> Option<Self> {
+        let peer = peer.to_canonical();
+        let connections = &mut lock(shared).connections;
+        let from_peer = connections.get(&peer).copied().unwrap_or(0);
+        let has_room = connections.values().sum::<usize>() < MOST_CONNECTIONS
+            && (peer.is_loopback() || from_peer < MOST_FROM_ONE_ADDRESS);
+        if !has_room {
+            return None;
+        }
+        connections.insert(peer, from_peer + 1);
+        let (outbox, deliveries) = mpsc::channel(LONGEST_OUTBOX);
+        Some(Self {
+            peer,
+            shared: shared.clone(),
+            outbox,
+            deliveries,
+            subscriptions: HashMap::new(),
+            allowance: BURST,
+            charged_at: Instant::now(),
+        })
+    }
+
+    /// Answers the client until it leaves, falls silent or breaks the protocol.
+    pub async fn serve(mut self, stream: TcpStream) -> Result<(), Box<dyn Error + Send + Sync>> {
+        stream.set_nodelay(true)?;
+        let limits = WebSocketConfig::default()
+            .read_buffer_size(4096)
+            .max_frame_size(Some(LARGEST_MESSAGE))
+            .max_message_size(Some(LARGEST_MESSAGE));
+        let handshake = tokio_tungstenite::accept_async_with_config(stream, Some(limits));
+        let mut socket = timeout(HANDSHAKE_TIME, handshake).await??;
+        loop {
+            let (events, reply) = tokio::select! {
+                Some(delivery) = self.deliveries.recv() => (vec![delivery], None),
+                message = timeout(LONGEST_SILENCE, socket.next()) => match message? {
+                    Some(Ok(message)) => self.answer(&message),
+                    Some(Err(error)) => {
+                        let notice = RelayMessage::notice(format!("invalid: {error}")).as_json();
+                        return Ok(timeout(HANDSHAKE_TIME, socket.send(notice.into())).await??);
+                    }
+                    None => return Ok(()),
+                },
+            };
+            let events = events.into_iter().filter_map(|(id, event)| {
+                Some(RelayMessage::event(id, (*event.upgrade()?).clone()))
+            });
+            let write = async {
+                for message in events.chain(reply) {
+                    socket.feed(message.as_json().into()).await?;
+                }
+                socket.flush().await
+            };
+            timeout(LONGEST_SILENCE, write).await??;
+            // Refusing takes work too, so whoever ignores the refusals is read no faster than the rate.
+            if self.allowance < -BURST {
+                sleep(Duration::from_secs_f64((-BURST - self.allowance) / RATE)).await;
+            }
+        }
+    }
+
+    /// Counts `bytes` against the rate, and says whether they are within it.
+    fn charge(&mut self, bytes: usize) -> bool {
+        let left = BURST.min(self.allowance + self.charged_at.elapsed().as_secs_f64() * RATE);
+        self.allowance = left - (bytes / 1000 + 1) as f64;
+        self.charged_at = Instant::now();
+        self.allowance >= 0.0
+    }
+
+    /// The stored events and the reply that a message calls for.
+    fn answer(&mut self, message: &Message) -> (Vec<Delivery>, Option<RelayMessage<'static>>) {
+        let within_rate = self.charge(message.len()).then_some(()).ok_or("rate-limited: slow down");
+        let Message::Text(text) = message else { return (Vec::new(), None) };
+        let reply = match ClientMessage::from_json(text.as_bytes()) {
+            Ok(ClientMessage::Event(event)) => {
+                let id = event.id;
+                match within_rate.and_then(|()| self.publish(event.into_owned(), text.len())) {
+                    Ok(remark) => RelayMessage::ok(id, true, remark),
+                    Err(reason) => RelayMessage::ok(id, false, reason),
+                }
+            }
+            Ok(ClientMessage::Req { .. }) if text.len() > LARGEST_REQUEST => {
+                RelayMessage::notice("blocked: the request is too long")
+            }
+            Ok(ClientMessage::Req { subscription_id, filters }) => {
+                let id = subscription_id.into_owned();
+                let filters = filters.into_iter().map(|filter| filter.into_owned()).collect();
+                self.unsubscribe(&id);
+                match within_rate.and_then(|()| self.subscribe(id.clone(), filters)) {
+                    Ok(stored) => return (stored, Some(RelayMessage::eose(id))),
+                    Err(reason) => RelayMessage::closed(id, reason),
+                }
+            }
+            Ok(ClientMessage::Close(id)) => {
+                self.unsubscribe(&id);
+                return (Vec::new(), None);
+            }
+            _ => RelayMessage::notice("invalid: this relay takes only EVENT, REQ and CLOSE"),
+        };
+        (Vec::new(), Some(reply))
+    }
+
+    /// Takes an event of `size` bytes. Gives the remark for its sender, or the reason to refuse it.
+    fn publish(&mut self, event: Event, size: usize) -> Result<&'static str, &'static str> {
+        event.verify().map_err(|_| "invalid: the id or the signature is wrong")?;
+        if event.kind.as_u16() == TICKET_KIND {
+            return self.mix(&event.content).map(|()| MIXING);
+        }
+        let parts = || event.tags.iter().flat_map(|tag| tag.as_slice());
+        let is_plain =
+            parts().count() <= MOST_TAG_PARTS && parts().all(|part| part.len() <= LONGEST_NAME);
+        let topic = event.tags.hashtags().next().map(str::to_owned);
+        let topic = topic.filter(|_| event.kind.as_u16() == PACKET_KIND && is_plain);
+        let topic = topic.ok_or("blocked: this relay carries only Fogbound's matches")?;
+        let is_new = lock(&self.shared).store.add(topic, event, size);
+        Ok(if is_new { "" } else { "duplicate: it is here already" })
+    }
+
+    /// Hands a ticket to the mixer, and sends its batch back later. An empty ticket only asks whether this is a mixer.
+    fn mix(&mut self, content: &str) -> Result<(), &'static str> {
+        if content.is_empty() {
+            return Ok(());
+        }
+        self.charge(PROOF_COST);
+        let packet = BASE64_STANDARD.decode(content).unwrap_or_default();
+        let ticket: Ticket =
+            alloy_rlp::decode_exact(packet).map_err(|_| "invalid: this is no ticket")?;
+        // Proofs are verified one at a time and beside the other work, so that they cannot stall it.
+        static VERIFIER: Mutex<()> = Mutex::new(());
+        let ticket = tokio::task::block_in_place(|| {
+            let _turn = VERIFIER.lock();
+            VerifiedTicket::new(ticket)
+        })?;
+        let pending = lock(&self.shared).mixer.add(ticket, self.peer);
+        let outbox = self.outbox.clone();
+        tokio::spawn(async move {
+            if let Some(batch) = pending.wait().await {
+                _ = outbox.try_send((SubscriptionId::new("batch"), Arc::downgrade(&batch)));
+            }
+        });
+        Ok(())
+    }
+
+    /// Starts a subscription, and gives the stored events that it asks for.
+    fn subscribe(
+        &mut self,
+        id: SubscriptionId,
+        filters: Vec<Filter>,
+    ) -> Result<Vec<Delivery>, &'static str> {
+        let tag = SingleLetterTag::lowercase(Alphabet::T);
+        let lists: Option<Vec<_>> = filters.iter().map(|by| by.generic_tags.get(&tag)).collect();
+        let lists = lists.ok_or("unsupported: each filter must name topics in #t")?;
+        let topics: HashSet<String> = lists.into_iter().flatten().cloned().collect();
+        if self.subscriptions.len() == MOST_SUBSCRIPTIONS
+            || filters.len() > MOST_FILTERS
+            || topics.len() > MOST_TOPICS
+            || id.as_str().len() > LONGEST_NAME
+        {
+            return Err("blocked: too many subscriptions, filters or topics, or too long an id");
+        }
+        let outbox = self.outbox.clone();
+        let subscription = Arc::new(Subscription { id: id.clone(), filters, topics, outbox });
+        let stored = lock(&self.shared).store.subscribe(&subscription);
+        self.subscriptions.insert(id.clone(), subscription);
+        // The next request pays for this one's answer.
+        self.charge(stored.iter().map(|event| event.content.len() + ENVELOPE).sum());
+        Ok(stored.into_iter().map(|event| (id.clone(), Arc::downgrade(&event))).collect())
+    }
+
+    fn unsubscribe(&mut self, id: &SubscriptionId) {
+        if let Some(subscription) = self.subscriptions.remove(id) {
+            lock(&self.shared).store.unsubscribe(&subscription);
+        }
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        let mut shared = lock(&self.shared);
+        for subscription in self.subscriptions.values() {
+            shared.store.unsubscribe(subscription);
+        }
+        shared.connections.entry(self.peer).and_modify(|count| *count -= 1);
+        shared.connections.retain(|_, count| *count > 0);
+    }
+}

@@ -4,7 +4,7 @@ use fogbound_circuits::hangman::{Answer, WordProof};
 use fogbound_circuits::lasers::Solution;
 use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
 use fogbound_circuits::world::traceless::{self, Stride};
-use fogbound_circuits::world::tracks::{self, Arrive, Stepping};
+use fogbound_circuits::world::tracks::{self, Arrive, StepProof};
 use fogbound_circuits::{Arkworks, Statement};
 use verifier_gen::{Project, R1cs, files};
 use testkit::root;
@@ -54,7 +54,7 @@ pub fn run(check: bool) -> Result<()> {
         ("lasers", "SolutionVerifier", &Solution::example()),
         ("world", "StrideVerifier", &Stride::example()),
         ("world", "QueryVerifier", &traceless::Answer::example()),
-        ("world", "StepVerifier", &Stepping::example()),
+        ("world", "StepVerifier", &StepProof::example()),
         ("world", "EchoVerifier", &tracks::Answer::example()),
         ("world", "ArriveVerifier", &Arrive::example()),
         ("world", "EnrolVerifier", &Enrol::example()),

@@ -4,7 +4,7 @@
 use alloy::primitives::{Bytes, keccak256};
 use ark_bn254::Fq;
 use ark_ff::{Field, PrimeField};
-use fogbound::battleship::{Place, SETUP, SetupMove, TURN, TurnMove};
+use fogbound::battleship::{Place, SETUP, SetupMove, TURN, TurnMove, setup_nonce, turn_challenge};
 use fogbound::chain::{Chain, ChainError, Transaction, development_wallet};
 use fogbound::game::{Circuit, Tools};
 use fogbound::{Action, Step};
@@ -65,7 +65,7 @@ fn true_turn(duel: &mut Duel) -> (Turn, TurnPublic, Place) {
 
 /// A move that claims `public`, from a witness that follows the claim as far as it can.
 fn claim(turn: &Turn, place: Place, public: TurnPublic, lie: Option<&str>) -> Bytes {
-    let turn = Turn { challenge: place.challenge(&public), ..turn.clone() };
+    let turn = Turn { challenge: turn_challenge(place, &public), ..turn.clone() };
     let mut witness = forced(&turn, lie.unwrap_or_default(), Fr::from(0));
     witness[3] = public.folded(turn.challenge);
     TurnMove { proof: prove(&TURN, &witness), public }.encode()
@@ -125,7 +125,7 @@ fn an_illegal_fleet() {
         let captain = duel.drivers[CHEATER].player().unwrap();
         let mut setup = captain.setup(&round, Setup::example().board, &mut OsRng);
         let commitment = forced(&setup, "a ship's row", row.into())[5];
-        setup.nonce = captain.place(&round).nonce(commitment);
+        setup.nonce = setup_nonce(captain.place(&round), commitment);
         let witness = forced(&setup, "a ship's row", row.into());
         let public = SetupPublic { commitment, ..setup.public() };
         let data = SetupMove { proof: prove(&SETUP, &witness), public }.encode();

@@ -7,7 +7,7 @@ use fogbound_circuits::hangman::{Answer, WordProof};
 use fogbound_circuits::lasers::Solution;
 use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
 use fogbound_circuits::world::traceless::{Answer as TracelessAnswer, Stride};
-use fogbound_circuits::world::tracks::{Answer as TracksAnswer, Arrive, Stepping};
+use fogbound_circuits::world::tracks::{Answer as TracksAnswer, Arrive, StepProof};
 use fogbound_circuits::{Fr, Statement, Unsatisfied, trace};
 use verifier_gen::checks::unconstrained_variables;
 
@@ -48,8 +48,7 @@ fn bits_and_computed_values_are_fixed(statement: &dyn Statement) {
     });
     assert_eq!(honest.broken, None);
     // A hidden explorer's salt shares a number with its position, so it is made of bits.
-    let is_hidden =
-        ["the last stance", "the new room"].iter().any(|name| firsts.contains_key(name));
+    let is_hidden = ["the last step", "the new room"].iter().any(|name| firsts.contains_key(name));
     firsts.retain(|name, _| !CHOSEN.contains(name) || is_hidden && name.ends_with(" salt"));
     for (name, first) in firsts {
         let cheat =
@@ -94,5 +93,5 @@ circuits! {
     lasers: Solution frees [0];
     open: Enrol frees [], Walk frees [], Tell frees [], Settle frees [];
     traceless: Stride frees [3, 4, 5, 9, 10, 11, 15, 16, 17, 21, 22, 23], TracelessAnswer frees [];
-    tracks: Stepping frees [], TracksAnswer frees [19, 20, 21, 22], Arrive frees [];
+    tracks: StepProof frees [], TracksAnswer frees [19, 20, 21, 22], Arrive frees [];
 }

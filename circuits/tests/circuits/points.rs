@@ -43,7 +43,7 @@ mod traceless {
 }
 
 mod tracks {
-    use fogbound_circuits::world::tracks::{Arrive, Stepping};
+    use fogbound_circuits::world::tracks::{Arrive, StepProof};
 
     #[test]
     fn a_mover_cannot_unblind_an_answer_to_another_point() {
@@ -52,6 +52,6 @@ mod tracks {
 
     #[test]
     fn a_mover_cannot_choose_the_point_that_stands_for_a_fact() {
-        super::a_fact_has_one_point(&Stepping::example());
+        super::a_fact_has_one_point(&StepProof::example());
     }
 }

@@ -13,7 +13,7 @@ use fogbound::game::{Blueprint, Move, Tools};
 use fogbound::hangman::{ANSWER, Hangman};
 use fogbound::lasers::Level;
 use fogbound::relay::{Server, Ticket, parse_addresses};
-use fogbound::world::{Mode, Open, Showing, Traceless};
+use fogbound::world::{Mode, Open, ShownRooms, Traceless};
 use fogbound::{Invitation, Journal, Tracker};
 use fogbound_circuits::hangman::Answer;
 use fogbound_circuits::witness;
@@ -183,10 +183,10 @@ fn shown_rooms<M: Mode>(cases: u64) {
     assert!(game.until(|game| game.view(1).rooms.len() == 4 + 2 && game.chooses(1)));
     let known = &game.view(1).rooms;
     let show =
-        |&room| alloy_rlp::encode(Showing::of(&game.explorers[1], &[room], &mut rng(0)).unwrap());
+        |&room| alloy_rlp::encode(ShownRooms::of(&game.explorers[1], &[room], &mut rng(0)).unwrap());
     let samples: Vec<_> = known.keys().filter(|room| !room.is_hall()).map(show).collect();
     fuzz::run(&format!("rooms of {}", M::NAME), cases, &samples, |fields| {
-        let showing = format!("rooms1{}", alloy::hex::encode(fields)).parse::<Showing>();
+        let showing = format!("rooms1{}", alloy::hex::encode(fields)).parse::<ShownRooms>();
         let Ok(rooms) = showing.and_then(|it| it.check::<M>(&game.played)) else { return false };
         assert!(rooms.iter().all(|shown| known[&shown.position].room == shown.room));
         true

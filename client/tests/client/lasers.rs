@@ -7,7 +7,7 @@ use alloy::primitives::aliases::{U40, U96};
 use alloy::primitives::{Address, U256};
 use alloy::sol_types::{SolCall, SolError};
 use fogbound::chain::{Chain, ChainError, Embedded, Transaction, Wallet, development_wallet};
-use fogbound::lasers::IPuzzleBoard::{self, Proof, Puzzle, publishCall, reclaimCall, solveCall};
+use fogbound::lasers::PuzzleBoard::{self, Proof, Puzzle, publishCall, reclaimCall, solveCall};
 use fogbound::lasers::{Board, Bounty, LASERS, Level, Role};
 use fogbound::{Deployment, Keys};
 use fogbound_circuits::lasers::Grid;
@@ -80,7 +80,7 @@ fn solve(number: u64, solver: &Wallet, proof: &Proof) -> solveCall {
 
 #[test]
 fn the_first_solver_is_paid_and_a_copied_proof_steals_nothing() {
-    use IPuzzleBoard::{AlreadySolved, InvalidProof, NothingToReclaim};
+    use PuzzleBoard::{AlreadySolved, InvalidProof, NothingToReclaim};
     let (posted, [author, solver, thief]) = (Posted::new(), people());
     let (board, proof) = (posted.board.address, posted.proof(Role::Solver, &solver));
 
@@ -124,7 +124,7 @@ fn the_first_solver_is_paid_and_a_copied_proof_steals_nothing() {
 
 #[test]
 fn an_expired_bounty_goes_back_to_its_author_once() {
-    use IPuzzleBoard::{NotTheAuthor, NothingToReclaim, TransferFailed};
+    use PuzzleBoard::{NotTheAuthor, NothingToReclaim, TransferFailed};
     let (posted, [author, solver, _]) = (Posted::new(), people());
     let (board, reclaim) =
         (posted.board.address, reclaimCall { number: U256::ONE, to: solver.address() });
@@ -145,7 +145,7 @@ fn an_expired_bounty_goes_back_to_its_author_once() {
 
 #[test]
 fn a_puzzle_is_published_only_with_its_own_proof_and_bounty() {
-    use IPuzzleBoard::{AlreadyPublished, BadPuzzle, InvalidProof, NotTheAuthor, WrongDeposit};
+    use PuzzleBoard::{AlreadyPublished, BadPuzzle, InvalidProof, NotTheAuthor, WrongDeposit};
     let (posted, [author, _, thief]) = (Posted::new(), people());
     let publish = |change: &dyn Fn(&mut Puzzle)| {
         let mut puzzle = posted.terms.clone();

@@ -1,6 +1,6 @@
 //! Puzzle files, the game's own puzzles, the solver and the screen.
 
-use fogbound::lasers::{Bench, Level, Search, search};
+use fogbound::lasers::{LasersScreen, Level, Search, search};
 use fogbound_circuits::lasers::{
     Colour, Grid, Inventory, Kind, Piece, Puzzle, Side, Solution, Square,
 };
@@ -181,9 +181,9 @@ fn check_says_whether_a_puzzle_can_be_solved() {
     }
 }
 
-fn draw(bench: &mut Bench, height: u16) -> (Vec<String>, Buffer) {
+fn draw(screen: &mut LasersScreen, height: u16) -> (Vec<String>, Buffer) {
     let mut terminal = Terminal::new(TestBackend::new(80, height)).unwrap();
-    let buffer = terminal.draw(|frame| bench.draw(frame, None, None)).unwrap().buffer.clone();
+    let buffer = terminal.draw(|frame| screen.draw(frame, None, None)).unwrap().buffer.clone();
     (
         buffer
             .content
@@ -204,15 +204,15 @@ fn find(rows: &[String], text: &str) -> (u16, u16) {
 
 #[test]
 fn beams_follow_the_keyboard_and_the_mouse_with_or_without_colour() {
-    let mut bench = Bench::new(Level::parse(FILE.as_bytes()).unwrap(), false);
-    let (rows, buffer) = draw(&mut bench, 24);
+    let mut screen = LasersScreen::new(Level::parse(FILE.as_bytes()).unwrap(), false);
+    let (rows, buffer) = draw(&mut screen, 24);
     let (x, y) = find(&rows, "Sr→────────");
     assert_eq!(buffer[(x + 4, y)].fg, Color::LightRed);
-    let press = |bench: &mut Bench, keys: &[KeyCode]| {
-        keys.iter().for_each(|&key| bench.handle(&Event::Key(key.into())))
+    let press = |screen: &mut LasersScreen, keys: &[KeyCode]| {
+        keys.iter().for_each(|&key| screen.handle(&Event::Key(key.into())))
     };
     press(
-        &mut bench,
+        &mut screen,
         &[
             KeyCode::Right,
             KeyCode::Right,
@@ -222,34 +222,34 @@ fn beams_follow_the_keyboard_and_the_mouse_with_or_without_colour() {
             KeyCode::Char('c'),
         ],
     );
-    find(&draw(&mut bench, 24).0, "Sr→r───r+M↖");
+    find(&draw(&mut screen, 24).0, "Sr→r───r+M↖");
 
-    let mouse = |bench: &mut Bench, kind, (column, row)| {
-        bench.handle(&Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
+    let mouse = |screen: &mut LasersScreen, kind, (column, row)| {
+        screen.handle(&Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
     };
     let (left, right) =
         (MouseEventKind::Down(MouseButton::Left), MouseEventKind::Down(MouseButton::Right));
-    mouse(&mut bench, left, (x + 5, y));
-    find(&draw(&mut bench, 24).0, "+Fr");
-    mouse(&mut bench, right, (x + 5, y));
-    mouse(&mut bench, left, (x, y));
-    find(&draw(&mut bench, 24).0, "A1 holds a fixed piece");
+    mouse(&mut screen, left, (x + 5, y));
+    find(&draw(&mut screen, 24).0, "+Fr");
+    mouse(&mut screen, right, (x + 5, y));
+    mouse(&mut screen, left, (x, y));
+    find(&draw(&mut screen, 24).0, "A1 holds a fixed piece");
     for _ in 0..2 {
-        assert!(bench.desk.solution().is_none());
-        mouse(&mut bench, MouseEventKind::ScrollUp, (x + 9, y));
+        assert!(screen.attempt.solution().is_none());
+        mouse(&mut screen, MouseEventKind::ScrollUp, (x + 9, y));
     }
-    assert_eq!(bench.desk.solution(), bench.desk.level.solution);
-    find(&draw(&mut bench, 24).0, "Tr✓");
+    assert_eq!(screen.attempt.solution(), screen.attempt.level.solution);
+    find(&draw(&mut screen, 24).0, "Tr✓");
 }
 
 #[test]
 fn the_largest_board_scrolls_on_a_small_terminal() {
-    let mut bench = Bench::new(Level::built_in().pop().unwrap(), true);
-    assert_eq!(bench.desk.size(), (12, 12));
+    let mut screen = LasersScreen::new(Level::built_in().pop().unwrap(), true);
+    assert_eq!(screen.attempt.size(), (12, 12));
     for key in [KeyCode::Down, KeyCode::Right].repeat(11) {
-        bench.handle(&Event::Key(key.into()));
-        draw(&mut bench, 20);
+        screen.handle(&Event::Key(key.into()));
+        draw(&mut screen, 20);
     }
-    let rows = draw(&mut bench, 20).0;
+    let rows = draw(&mut screen, 20).0;
     assert!(rows.concat().contains("│ 12 ") && rows.concat().contains("L12"));
 }

@@ -9,10 +9,10 @@ use ratatui::crossterm::event::{
     Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 
-type Bridge = <Battleship as Playable>::Screen;
+type BattleshipScreen = <Battleship as Playable>::Screen;
 
-fn draw(screen: &mut Bridge, view: &View) -> Vec<String> {
-    let mut terminal = Terminal::new(TestBackend::new(80, Bridge::HEIGHT)).unwrap();
+fn draw(screen: &mut BattleshipScreen, view: &View) -> Vec<String> {
+    let mut terminal = Terminal::new(TestBackend::new(80, BattleshipScreen::HEIGHT)).unwrap();
     let frame = terminal.draw(|frame| screen.draw(frame, frame.area(), view, true)).unwrap();
     frame
         .buffer
@@ -22,14 +22,14 @@ fn draw(screen: &mut Bridge, view: &View) -> Vec<String> {
         .collect()
 }
 
-fn press(screen: &mut Bridge, view: &View, keys: &str) -> Result<Option<Choice>, Illegal> {
+fn press(screen: &mut BattleshipScreen, view: &View, keys: &str) -> Result<Option<Choice>, Illegal> {
     let code = |key| if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) };
     keys.chars().try_fold(None, |_, key| screen.handle(view, &Event::Key(code(key).into())))
 }
 
 /// Clicks where a person sees the square: under its letter, in the `grid`th grid.
 fn click(
-    screen: &mut Bridge,
+    screen: &mut BattleshipScreen,
     view: &View,
     grid: usize,
     square: (char, u16),
@@ -45,7 +45,7 @@ fn click(
 
 #[test]
 fn ships_are_placed_by_keyboard_by_mouse_and_at_random() {
-    let (screen, view) = (&mut Bridge::default(), View::new(0, FleetKind::Classic));
+    let (screen, view) = (&mut BattleshipScreen::default(), View::new(0, FleetKind::Classic));
     assert_eq!(press(screen, &view, "j10\n"), Ok(None));
     assert_eq!(press(screen, &view, "\n"), Err(Illegal("another ship already lies on G10".into())));
     click(screen, &view, 0, ('B', 2), MouseButton::Right);
@@ -61,7 +61,7 @@ fn ships_are_placed_by_keyboard_by_mouse_and_at_random() {
 
 #[test]
 fn shots_are_aimed_by_keyboard_and_mouse_and_every_mark_shows_without_colour() {
-    let (screen, mut board) = (&mut Bridge::default(), Setup::example().board);
+    let (screen, mut board) = (&mut BattleshipScreen::default(), Setup::example().board);
     let mut view = View::new(0, FleetKind::Classic);
     for name in ["A5", "B5", "A1", "J1"] {
         let square = name.parse().unwrap();

@@ -6,7 +6,7 @@
 //! asker, so a small match does not pay for a large one.
 
 use super::Points;
-use super::stance::SHARE;
+use super::pending::SHARE;
 use crate::gadgets::curve::{PointWires, SecretKey, SubgroupPoint};
 use crate::world::FACTS;
 use crate::world::claim::claim;

@@ -4,11 +4,11 @@
 //! `k * H(realm, name)`, where `k` is the sum of the living explorers' shares.
 
 mod answer;
+mod pending;
 mod same_share;
-mod stance;
 mod stride;
 
 pub use answer::Answer;
+pub use pending::{AnsweredStep, OTHERS, PendingStep, Points, share_commitment};
 pub use same_share::SameShare;
-pub use stance::{Points, Sight, Stance, share_commitment};
-pub use stride::{OTHERS, Stride};
+pub use stride::Stride;

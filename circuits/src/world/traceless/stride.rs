@@ -19,8 +19,8 @@ use std::array;
 
 use ark_bn254::Fr;
 
-use super::stance::{DRAW, NAME, SHARE, STANCE, STATE_BITS};
-use super::{Sight, Stance};
+use super::pending::{DRAW, NAME, PENDING, SHARE, STATE_BITS};
+use super::{AnsweredStep, PendingStep};
 use crate::gadgets::bits::{bit, is_zero, low_bits, one_hot, pack, private_bits};
 use crate::gadgets::curve::{PointWires, SecretKey, SecretKeyWires, SubgroupPoint};
 use crate::gadgets::elligator::map_to_curve_wires;
@@ -31,8 +31,6 @@ use crate::world::room::{drawn_biome, drawn_content, drawn_door};
 use crate::world::{FACTS, Step};
 use crate::{Builder, Statement, Wire};
 
-/// The most explorers that answer one query.
-pub const OTHERS: usize = 3;
 const SALT_BITS: usize = u128::BITS as usize;
 
 /// The statement of the stride proof: an explorer read its room, made a legal step and asks about
@@ -46,24 +44,24 @@ pub struct Stride {
     /// The explorer's share of the world key.
     pub share: SecretKey,
     /// Where the explorer stood, with its query and the answers to it.
-    pub before: Sight,
+    pub before: AnsweredStep,
     /// Whether a death cut off the answers. The explorer must then stay, and finds nothing.
     pub again: bool,
     /// The explorer's move.
     pub step: Step,
     /// The number that stands for the match and the era.
     pub realm: Fr,
-    /// The new stance's salt.
+    /// The salt of the new [`PendingStep`].
     pub salt: u128,
-    /// The new stance's blinding.
+    /// The blinding of the new [`PendingStep`].
     pub blinding: SecretKey,
 }
 
 impl Stride {
     /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
-        let Stance { salt, blinding, .. } = Stance::start(0);
-        let before = Sight::start(0);
+        let PendingStep { salt, blinding, .. } = PendingStep::start(0);
+        let before = AnsweredStep::start(0);
         let step = Step::Stay;
         let realm = Fr::default();
         Self { tag: 0, seat: 0, share: blinding, before, again: false, step, realm, salt, blinding }
@@ -77,7 +75,7 @@ impl Statement for Stride {
         cs.output("the share is the one committed to", &commitment);
         let seat = private_bits(cs, "the seat", self.seat.into(), 2);
         let start = PositionWires::start(&seat);
-        let before = SightWires::open(cs, &self.before, &start);
+        let before = AnsweredStepWires::open(cs, &self.before, &start);
 
         let step = one_hot(cs, "an explorer makes one step", self.step.number(), Step::ALL.len());
         let again = bit(cs, "it asks again or not", self.again.into());
@@ -107,8 +105,8 @@ impl Statement for Stride {
         let state = keys.code() * (1 << PositionWires::BITS) + position.index();
         let blinding = self.blinding.wires(cs);
         let commitment =
-            STANCE.hash_wires(cs, &(salt * (1 << STATE_BITS) + state), &blinding.packed());
-        cs.output("the commitment hides the new stance", &commitment);
+            PENDING.hash_wires(cs, &(salt * (1 << STATE_BITS) + state), &blinding.packed());
+        cs.output("the commitment hides the new step", &commitment);
         for name in position.fact_names() {
             let hash = NAME.hash_wires(cs, &realm, &name);
             let point = map_to_curve_wires(cs, &hash);
@@ -119,8 +117,8 @@ impl Statement for Stride {
     }
 }
 
-/// A [`Sight`] in a circuit.
-struct SightWires {
+/// An [`AnsweredStep`] in a circuit.
+struct AnsweredStepWires {
     position: PositionWires,
     keys: KeyringWires,
     blinding: SecretKeyWires,
@@ -128,21 +126,21 @@ struct SightWires {
     facts: [Vec<Wire>; FACTS],
 }
 
-impl SightWires {
-    fn open(cs: &mut Builder<'_>, sight: &Sight, start: &PositionWires) -> Self {
-        let commitment = cs.input(sight.commitment);
-        let query = sight.query.map(|x| cs.input(x));
-        let answers = sight.answers.map(|answer| answer.map(|x| cs.input(x)));
+impl AnsweredStepWires {
+    fn open(cs: &mut Builder<'_>, answered: &AnsweredStep, start: &PositionWires) -> Self {
+        let commitment = cs.input(answered.commitment);
+        let query = answered.query.map(|x| cs.input(x));
+        let answers = answered.answers.map(|answer| answer.map(|x| cs.input(x)));
 
         let bits =
-            private_bits(cs, "the last stance", sight.stance.packed(), STATE_BITS + SALT_BITS);
-        let blinding = sight.stance.blinding.wires(cs);
-        let hash = STANCE.hash_wires(cs, &pack(&bits), &blinding.packed());
+            private_bits(cs, "the last step", answered.pending.packed(), STATE_BITS + SALT_BITS);
+        let blinding = answered.pending.blinding.wires(cs);
+        let hash = PENDING.hash_wires(cs, &pack(&bits), &blinding.packed());
         let is_first = is_zero(cs, "only the first step follows no commitment", &commitment);
         let moved = pack(&bits[..STATE_BITS]) - start.index();
         let nothing = Wire::default();
         cs.enforce("an explorer starts in the hall with no key", &is_first, &moved, &nothing);
-        const OPENED: &str = "the last stance is the one committed to";
+        const OPENED: &str = "the last step is the one committed to";
         cs.enforce(OPENED, &is_first.not(), &(hash - commitment), &nothing);
 
         // The hall's facts are fixed, so any point can stand in for the first query.

@@ -19,10 +19,10 @@
 use ark_bn254::Fr;
 use ark_ff::AdditiveGroup;
 
+use super::hidden::{HiddenStateWires, KEY};
 use super::memory::MemoryWires;
-use super::rest::{KEY, RestWires};
 use super::tags::{CONTENT, LIST, PADDING, PRESENCE, TAG};
-use super::{Echo, OTHERS, Rest, key_commitment};
+use super::{Echo, HiddenState, OTHERS, key_commitment};
 use crate::gadgets::bits::{is_zero, one_hot};
 use crate::gadgets::curve::{PointWires, SecretKey, SecretKeyWires, SubgroupPoint};
 use crate::gadgets::poseidon::Domain;
@@ -40,7 +40,7 @@ const BINDING: Domain = Domain::new("fogbound.tracks.binding");
 pub struct Member {
     /// The explorer's [`key_commitment`].
     pub key: Fr,
-    /// The explorer's latest [`Rest::commitment`]. It is zero before the first move.
+    /// The explorer's latest [`HiddenState::commitment`]. It is zero before the first move.
     pub commitment: Fr,
 }
 
@@ -61,7 +61,7 @@ pub struct Answer {
     pub key: Fr,
     /// The answerer's hidden state. Before the first move that is the start of seat 0, whatever its
     /// own.
-    pub rest: Rest,
+    pub hidden: HiddenState,
     /// The key of this answer alone.
     pub fresh: SecretKey,
     /// The public part of the answer.
@@ -73,15 +73,15 @@ pub struct Answer {
 impl Answer {
     /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
-        let rest = Rest::start(0);
+        let hidden = HiddenState::start(0);
         let fresh = SecretKey([1; 31]);
         let query = [SubgroupPoint::GENERATOR; FACTS];
         let key = Fr::ZERO;
         let group = [Member { key: key_commitment(key), commitment: Fr::ZERO }; OTHERS];
-        let echo = Echo::new(&rest.memory, &fresh, &query);
+        let echo = Echo::new(&hidden.memory, &fresh, &query);
         let turn = Fr::ZERO;
         let challenge = Fr::from(2);
-        Self { tag: 0, turn, query, group, member: 0, key, rest, fresh, echo, challenge }
+        Self { tag: 0, turn, query, group, member: 0, key, hidden, fresh, echo, challenge }
     }
 
     /// The words of the answer before its points: the first three inputs.
@@ -119,9 +119,15 @@ impl Statement for Answer {
         let hash = NULLIFIER.hash_wires(cs, &key, &turn);
         cs.enforce_equal("an explorer has one nullifier in a turn", &hash, &nullifier);
 
-        let memory = MemoryWires::private(cs, &self.rest.memory);
+        let memory = MemoryWires::private(cs, &self.hidden.memory);
         let memory_digest = memory.digest(cs);
-        RestWires::open(cs, &self.rest, memory_digest, &commitment, &[nothing.clone(), nothing]);
+        HiddenStateWires::open(
+            cs,
+            &self.hidden,
+            memory_digest,
+            &commitment,
+            &[nothing.clone(), nothing],
+        );
         let fresh = self.fresh.wires(cs);
         let hash = BINDING.hash_wires(cs, &fresh.packed(), &commitment);
         cs.enforce_equal("the tags are fixed before the challenge", &hash, &binding);

@@ -18,11 +18,11 @@ use ark_bn254::Fr;
 use ark_ff::AdditiveGroup;
 
 use super::answer::vanishing;
+use super::hidden::{HiddenStateWires, KEY};
 use super::memory::{MemoryWires, VALUE_BITS};
-use super::rest::{KEY, RestWires};
-use super::step::VENTURE;
+use super::step::PENDING;
 use super::tags::{LIST, TAG, VALUES};
-use super::{Echo, Fact, Heard, OTHERS, Rest, Venture};
+use super::{DecodedEcho, Echo, Fact, HiddenState, OTHERS, PendingStep};
 use crate::gadgets::bits::{is_zero, low_bits, low_u128, pack, private_bits, select, unpack};
 use crate::gadgets::curve::{PointWires, SecretKey, SecretKeyWires};
 use crate::gadgets::poseidon::Domain;
@@ -35,21 +35,27 @@ use crate::{Builder, Statement, Wire};
 
 const DRAW: Domain = Domain::new("fogbound.tracks.draw");
 
-impl Venture {
-    /// The explorer once it has seen the room.
-    pub fn arrive(&self, key: Fr, random: Fr, heard: &[Heard], salts: [u128; 2]) -> Rest {
+impl PendingStep {
+    /// Works out the explorer's state once it has seen the room.
+    pub fn arrive(
+        &self,
+        key: Fr,
+        random: Fr,
+        decoded: &[DecodedEcho],
+        salts: [u128; 2],
+    ) -> HiddenState {
         let seed = low_u128(DRAW.hash(key, random));
         let drawn =
             Room::drawn(array::from_fn(|fact| (seed >> (fact * DRAW_BITS)) as u16)).values();
         let facts = array::from_fn(|fact| {
             let point = self.points[fact];
-            let told = heard.iter().find_map(|heard| heard.values[fact]);
+            let told = decoded.iter().find_map(|decoded| decoded.values[fact]);
             Fact { point, value: self.from.memory.recall(&point).or(told).unwrap_or(drawn[fact]) }
         });
         let room = Room::from_values(facts.map(|fact| fact.value));
         let position = self.position;
         let keys = self.from.keys.after(room.at(self.position));
-        Rest { position, room, keys, memory: self.from.memory.after(facts), salts }
+        HiddenState { position, room, keys, memory: self.from.memory.after(facts), salts }
     }
 }
 
@@ -62,30 +68,30 @@ pub struct Arrive {
     /// The key that the explorer committed to at the start.
     pub key: Fr,
     /// The step that took the explorer into the room.
-    pub venture: Venture,
+    pub pending: PendingStep,
     /// The turn's random number, which comes from the answers' nullifiers.
     pub random: Fr,
     /// The other explorers' answers.
     pub echoes: [Echo; OTHERS],
-    /// The [`Rest::salts`] of the new commitment.
+    /// The [`HiddenState::salts`] of the new commitment.
     pub salts: [u128; 2],
 }
 
 impl Arrive {
     /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
-        let from = Rest::start(0);
+        let from = HiddenState::start(0);
         let secret = SecretKey([1; 31]);
-        let venture = Venture::new(from, Position::start(0), Fr::ZERO, secret);
-        let echo = Echo::new(&venture.from.memory, &secret, &venture.query());
+        let pending = PendingStep::new(from, Position::start(0), Fr::ZERO, secret);
+        let echo = Echo::new(&pending.from.memory, &secret, &pending.query());
         let echoes = array::from_fn(|_| echo.clone());
-        Self { tag: 0, key: Fr::ZERO, venture, random: Fr::ZERO, echoes, salts: [0; 2] }
+        Self { tag: 0, key: Fr::ZERO, pending, random: Fr::ZERO, echoes, salts: [0; 2] }
     }
 }
 
 impl Statement for Arrive {
     fn build(&self, cs: &mut Builder<'_>) {
-        let Venture { from, position, points, blinding } = &self.venture;
+        let PendingStep { from, position, points, blinding } = &self.pending;
         let key = cs.private("the explorer's key", self.key);
         let hash = KEY.hash_wires(cs, &key, &Wire::default());
         cs.output("the key is the one committed to", &hash);
@@ -97,7 +103,7 @@ impl Statement for Arrive {
         let blinding = blinding.wires(cs);
         let names = points.map(|point| cs.private("a name of the new room", point.x()));
         let own = [pack(&position), pack(&keys), memory.digest(cs), blinding.packed()];
-        let hash = VENTURE.hash_many_wires(cs, &[&own[..], &names].concat());
+        let hash = PENDING.hash_many_wires(cs, &[&own[..], &names].concat());
         cs.output("the step is the one committed to", &hash);
 
         let random = cs.input(self.random);
@@ -123,7 +129,8 @@ impl Statement for Arrive {
         let keys = KeyringWires::of(&keys).after(cs, &has_key, &room.biome);
         let escaped = keys.escapes(cs, &is_exit);
         let memory = memory.after(cs, &facts).digest(cs);
-        let commitment = RestWires { position, room, keys, memory }.commitment(cs, self.salts);
+        let commitment =
+            HiddenStateWires { position, room, keys, memory }.commitment(cs, self.salts);
         cs.output("the commitment hides the explorer in its room", &commitment);
         claim(cs, self.tag, &[escaped]);
     }

@@ -5,17 +5,17 @@
 
 mod answer;
 mod arrive;
+mod hidden;
 mod memory;
-mod rest;
 mod step;
 mod tags;
 
 pub use answer::{Answer, Member, OWN_INPUTS};
 pub use arrive::Arrive;
+pub use hidden::{HiddenState, key_commitment};
 pub use memory::{Fact, MEMORY, Memory};
-pub use rest::{Rest, key_commitment};
-pub use step::{Stepping, Venture};
-pub use tags::{Echo, Heard, TAGS};
+pub use step::{PendingStep, StepProof};
+pub use tags::{DecodedEcho, Echo, TAGS};
 
 /// The most explorers that answer one query.
 pub const OTHERS: usize = 3;

@@ -8,8 +8,8 @@
 
 use ark_bn254::Fr;
 
-use super::Rest;
-use super::rest::RestWires;
+use super::HiddenState;
+use super::hidden::HiddenStateWires;
 use crate::gadgets::bits::{one_hot, private_bits};
 use crate::gadgets::curve::{SecretKey, SubgroupPoint};
 use crate::gadgets::elligator::{map_to_curve, map_to_curve_wires};
@@ -20,37 +20,38 @@ use crate::world::{FACTS, Position, Step};
 use crate::{Builder, Statement, Wire};
 
 const NAME: Domain = Domain::new("fogbound.tracks.name");
-pub(super) const VENTURE: Domain = Domain::new("fogbound.tracks.venture");
+pub(super) const PENDING: Domain = Domain::new("fogbound.tracks.venture");
 
-/// An explorer that has stepped into a room, and has not seen it yet.
+/// A step into a room that the explorer has not seen yet, with the secrets of its query. The Rules call
+/// its commitment a venture.
 #[derive(Clone)]
-pub struct Venture {
-    /// What it was before.
-    pub from: Rest,
-    /// The room.
+pub struct PendingStep {
+    /// The explorer's state before the step.
+    pub from: HiddenState,
+    /// The room that the step leads to.
     pub position: Position,
-    /// Its facts' names, hashed to the curve.
+    /// The names of the room's facts, hashed to the curve.
     pub points: [SubgroupPoint; FACTS],
-    /// Hides which facts it asks for, and salts the commitment.
+    /// The key that hides which facts the explorer asks for, and salts the commitment.
     pub blinding: SecretKey,
 }
 
-impl Venture {
-    /// `realm` stands for the match.
-    pub fn new(from: Rest, position: Position, realm: Fr, blinding: SecretKey) -> Self {
+impl PendingStep {
+    /// Makes a step to `position`. `realm` stands for the match.
+    pub fn new(from: HiddenState, position: Position, realm: Fr, blinding: SecretKey) -> Self {
         let points = position.fact_names().map(|name| map_to_curve(NAME.hash(realm, name.into())));
         Self { from, position, points, blinding }
     }
 
-    /// Hides all of it that counts from now on.
+    /// The commitment that hides all of the step that counts from now on.
     pub fn commitment(&self) -> Fr {
         let position = self.position.index().into();
         let keys = self.from.keys.code().into();
         let own = [position, keys, self.from.memory.digest(), self.blinding.packed()];
-        VENTURE.hash_many(&[&own[..], &self.points.map(|point| point.x())].concat())
+        PENDING.hash_many(&[&own[..], &self.points.map(|point| point.x())].concat())
     }
 
-    /// Its room's facts, as blinded points.
+    /// Asks for the room's facts, as blinded points.
     pub fn query(&self) -> [SubgroupPoint; FACTS] {
         self.points.map(|point| self.blinding.times(&point))
     }
@@ -58,13 +59,13 @@ impl Venture {
 
 /// The statement of the step proof: an explorer made a legal step, and asks about its new room.
 #[derive(Clone)]
-pub struct Stepping {
+pub struct StepProof {
     /// The hash that binds the proof to its match, round and seat.
     pub tag: u128,
     /// The explorer's seat, which fixes where it starts and returns to.
     pub seat: u8,
     /// The explorer's state before the step.
-    pub from: Rest,
+    pub from: HiddenState,
     /// The commitment that the record has for `from`.
     pub commitment: Fr,
     /// The explorer's move.
@@ -75,24 +76,24 @@ pub struct Stepping {
     pub blinding: SecretKey,
 }
 
-impl Stepping {
+impl StepProof {
     /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         let commitment = Fr::default();
         let realm = Fr::default();
-        let from = Rest::start(0);
+        let from = HiddenState::start(0);
         let blinding = SecretKey([1; 31]);
         Self { tag: 0, seat: 0, from, commitment, step: Step::Stay, realm, blinding }
     }
 }
 
-impl Statement for Stepping {
+impl Statement for StepProof {
     fn build(&self, cs: &mut Builder<'_>) {
         let commitment = cs.input(self.commitment);
         let realm = cs.input(self.realm);
         let seat = private_bits(cs, "the seat", self.seat.into(), 2);
         let memory = cs.private("the memory's digest", self.from.memory.digest());
-        let from = RestWires::open(cs, &self.from, memory, &commitment, &seat);
+        let from = HiddenStateWires::open(cs, &self.from, memory, &commitment, &seat);
 
         let step = one_hot(cs, "an explorer makes one step", self.step.number(), Step::ALL.len());
         let position = from.position.after(cs, &step, &PositionWires::start(&seat));
@@ -111,8 +112,8 @@ impl Statement for Stepping {
         let own = [position.index(), from.keys.code(), from.memory, blinding.packed()];
         let words: Vec<Wire> =
             own.into_iter().chain(points.iter().map(|point| point.x().clone())).collect();
-        let venture = VENTURE.hash_many_wires(cs, &words);
-        cs.output("the commitment hides the new room", &venture);
+        let pending = PENDING.hash_many_wires(cs, &words);
+        cs.output("the commitment hides the new room", &pending);
         for point in &points {
             let blinded = blinding.times(cs, point);
             cs.output("the query is for the new room", blinded.x());

@@ -38,7 +38,7 @@ pub struct Echo {
 
 /// What one answer tells the mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Heard {
+pub struct DecodedEcho {
     /// Each of the room's facts that the answerer remembers.
     pub values: [Option<u8>; FACTS],
     /// Whether the answerer stands in the room.
@@ -76,12 +76,15 @@ impl Echo {
     }
 
     /// Reads the answer as the mover whose query had this blinding.
-    pub fn read(&self, blinding: &SecretKey) -> Heard {
+    pub fn read(&self, blinding: &SecretKey) -> DecodedEcho {
         let keyed = self.points.map(|point| blinding.divide(&point).x());
         let values = array::from_fn(|fact| {
             let base = TAG.hash(keyed[fact], Fr::ZERO);
             (0..VALUES[fact]).find(|&value| self.tags.contains(&(base + Fr::from(value))))
         });
-        Heard { values, is_here: self.tags.contains(&TAG.hash(keyed[CONTENT], PRESENCE.into())) }
+        DecodedEcho {
+            values,
+            is_here: self.tags.contains(&TAG.hash(keyed[CONTENT], PRESENCE.into())),
+        }
     }
 }

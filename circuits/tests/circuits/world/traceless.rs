@@ -3,7 +3,9 @@ use std::sync::LazyLock;
 
 use ark_ff::{AdditiveGroup, Field};
 use fogbound_circuits::gadgets::curve::SecretKey;
-use fogbound_circuits::world::traceless::{Answer, Sight, Stance, Stride, share_commitment};
+use fogbound_circuits::world::traceless::{
+    Answer, AnsweredStep, PendingStep, Stride, share_commitment,
+};
 use fogbound_circuits::world::{Content, Direction, Position, Room, Step};
 use fogbound_circuits::{Fr, witness};
 use rand::Rng;
@@ -21,14 +23,14 @@ static CHECKER: LazyLock<Checker> = LazyLock::new(|| Checker::of(&Stride::exampl
 /// An explorer that stays at `position`, and the room that `others` answered it.
 fn stride(position: Position, keys: u8, others: usize, seed: u64) -> (Stride, Room) {
     let rng = &mut rng(seed);
-    let stance = Stance::fresh(position, keyring(keys), rng);
-    let query = stance.query(Fr::from(seed));
+    let pending = PendingStep::fresh(position, keyring(keys), rng);
+    let query = pending.query(Fr::from(seed));
     let shares: Vec<SecretKey> = (0..=others).map(|_| SecretKey::random(rng)).collect();
     let answers: Vec<_> =
         shares.iter().map(|&share| Answer { tag: 0, share, query }.points()).collect();
-    let before = Sight {
-        stance,
-        commitment: stance.commitment(),
+    let before = AnsweredStep {
+        pending,
+        commitment: pending.commitment(),
         query: query.map(|point| point.x()),
         answers: array::from_fn(|at| {
             answers.get(at + 1).map_or([Fr::ZERO; 6], |a| a.map(|p| p.x()))
@@ -50,7 +52,7 @@ fn stride(position: Position, keys: u8, others: usize, seed: u64) -> (Stride, Ro
         salt,
         blinding,
     };
-    (stride, stance.read(&answers).unwrap())
+    (stride, pending.read(&answers).unwrap())
 }
 
 /// Finds an explorer that stays far from the hall, in a room that `fits`.
@@ -61,10 +63,11 @@ fn find(keys: u8, fits: impl Fn(Room) -> bool) -> (Stride, Room) {
 
 /// The new commitment, query and claim, by the plain rules. None if the step is illegal.
 fn expected(stride: &Stride, room: Room) -> Option<Vec<Fr>> {
-    let Stride { step, seat, salt, blinding, before: Sight { stance: before, .. }, .. } = *stride;
+    let Stride { step, seat, salt, blinding, before: AnsweredStep { pending: before, .. }, .. } =
+        *stride;
     let is_walled = matches!(step, Step::Walk(way) if !room.is_open(way));
     let position = before.position.after(step, seat).filter(|_| !is_walled)?;
-    let after = Stance { position, keys: before.keys.after(room), salt, blinding };
+    let after = PendingStep { position, keys: before.keys.after(room), salt, blinding };
     let flags = u8::from(before.keys.escapes(room)) | u8::from(stride.again) << 1 | seat << 2;
     let query = after.query(stride.realm).map(|point| point.x());
     Some([&[after.commitment()][..], &query, &[claim(stride.tag, flags)]].concat())
@@ -104,12 +107,14 @@ fn a_stride_agrees_with_the_plain_rules() {
 fn the_first_stride_starts_in_the_seats_own_room_with_no_key() {
     const START: &str = "an explorer starts in the hall with no key";
     for (seat, step) in (0..4).zip(Step::ALL) {
-        let stride = Stride { seat, step, before: Sight::start(seat), ..Stride::example() };
+        let stride = Stride { seat, step, before: AnsweredStep::start(seat), ..Stride::example() };
         assert_eq!(outputs(&stride), expected(&stride, Room::HALL));
     }
     let stride = Stride::example();
-    for stance in [Stance::start(1), Stance { keys: keyring(4), ..Stance::start(0) }] {
-        let before = Sight { stance, ..stride.before };
+    for pending in
+        [PendingStep::start(1), PendingStep { keys: keyring(4), ..PendingStep::start(0) }]
+    {
+        let before = AnsweredStep { pending, ..stride.before };
         assert_eq!(CHECKER.broken_rule(&Stride { before, ..stride.clone() }, &[]), START);
     }
     const FIRST: &str = "only the first step follows no commitment";
@@ -146,8 +151,8 @@ fn nobody_walks_through_a_wall_or_jumps() {
     assert_eq!(CHECKER.broken_rule(&stays, &[(STEP, 0, Fr::from(2)), (STEP, 4, -Fr::ONE)]), STEP);
     assert_eq!(CHECKER.broken_rule(&stays, &bits(STEP, 0, 0b000011, 6)), STEP);
     assert_eq!(CHECKER.broken_rule(&stays, &bits(NEXT_DOOR, 0, 7, 5)), NEXT_DOOR);
-    let elsewhere = bits("the last stance", 0, 20, 5);
-    assert_eq!(CHECKER.broken_rule(&stays, &elsewhere), "the last stance is the one committed to");
+    let elsewhere = bits("the last step", 0, 20, 5);
+    assert_eq!(CHECKER.broken_rule(&stays, &elsewhere), "the last step is the one committed to");
 }
 
 #[test]
@@ -156,16 +161,16 @@ fn nobody_asks_about_another_room_or_unblinds_with_another_key() {
     let (other, _) = stride(Position::new(6, 9).unwrap(), 0, 1, 0);
     let truth = witness(&honest).unwrap();
     let Stride { salt, blinding, realm, .. } = honest;
-    let next_door = Stance { salt, blinding, ..other.before.stance }.query(realm);
+    let next_door = PendingStep { salt, blinding, ..other.before.pending }.query(realm);
     for (fact, point) in next_door.iter().enumerate() {
         let mut cheat = truth.clone();
         cheat[29 + fact] = point.x();
         assert!(first_broken(&CHECKER.0, &cheat).is_some(), "{fact}");
     }
-    let flipped = Fr::from(honest.before.stance.blinding.0[0] & 1 ^ 1);
+    let flipped = Fr::from(honest.before.pending.blinding.0[0] & 1 ^ 1);
     assert_eq!(
         CHECKER.broken_rule(&honest, &[(KEY_BITS, 248, flipped)]),
-        "the last stance is the one committed to"
+        "the last step is the one committed to"
     );
     // Another share would give another world, but it shows in the first input.
     let run = CHECKER.force(&Stride { share: other.blinding, ..honest.clone() }, &[]);
@@ -187,10 +192,10 @@ fn nobody_claims_a_key_or_an_exit_that_was_not_there() {
     }
     let (short_of_a_key, _) = find(3, |room| room.content == Content::Exit);
     assert_eq!(CHECKER.broken_rule(&short_of_a_key, &[(ESCAPE, 2, Fr::ONE)]), ESCAPE);
-    let extra_key = [("the last stance", 12, Fr::ONE)];
+    let extra_key = [("the last step", 12, Fr::ONE)];
     assert_eq!(
         CHECKER.broken_rule(&short_of_a_key, &extra_key),
-        "the last stance is the one committed to"
+        "the last step is the one committed to"
     );
     let (key, room) = find(0, |room| room.content == Content::Key);
     for other in (0..4).filter(|&other| other != room.biome as u64) {
@@ -211,7 +216,7 @@ fn an_explorer_who_repeats_a_query_stays_and_finds_nothing() {
 
 #[test]
 fn an_answer_is_the_query_times_a_committed_share_that_is_never_zero() {
-    let query = Stance::fresh(Position::start(0), keyring(0), &mut rng(0)).query(Fr::ONE);
+    let query = PendingStep::fresh(Position::start(0), keyring(0), &mut rng(0)).query(Fr::ONE);
     let checker = Checker::of(&Answer::example());
     for share in [SecretKey([0; 31]), SecretKey([255; 31]), SecretKey::random(&mut rng(1))] {
         let answer = Answer { tag: 5, share, query };

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use ark_ff::{AdditiveGroup, Field, UniformRand};
 use fogbound_circuits::gadgets::curve::SecretKey;
 use fogbound_circuits::world::tracks::{
-    Answer, Arrive, Echo, Fact, MEMORY, Member, Rest, Stepping, Venture, key_commitment,
+    Answer, Arrive, Echo, Fact, HiddenState, MEMORY, Member, PendingStep, StepProof, key_commitment,
 };
 use fogbound_circuits::world::{Content, Direction, Position, Room, Step};
 use fogbound_circuits::{Fr, Statement, witness};
@@ -21,7 +21,7 @@ const EXACT: &str = "the tags are exactly the memory and the presence";
 const COMMITTED: &str = "the explorer is the one committed to";
 const DOOR: &str = "a walk goes through an open door";
 
-static STEP: LazyLock<Checker> = LazyLock::new(|| Checker::of(&Stepping::example()));
+static STEP: LazyLock<Checker> = LazyLock::new(|| Checker::of(&StepProof::example()));
 static ANSWER: LazyLock<Checker> = LazyLock::new(|| Checker::of(&Answer::example()));
 static ARRIVE: LazyLock<Checker> = LazyLock::new(|| Checker::of(&Arrive::example()));
 
@@ -29,14 +29,14 @@ fn at(x: i32, y: i32) -> Position {
     Position::new(x, y).unwrap()
 }
 
-fn venture(from: &Rest, to: Position, rng: &mut ChaCha20Rng) -> Venture {
-    Venture::new(from.clone(), to, REALM, SecretKey::random(rng))
+fn pending_step(from: &HiddenState, to: Position, rng: &mut ChaCha20Rng) -> PendingStep {
+    PendingStep::new(from.clone(), to, REALM, SecretKey::random(rng))
 }
 
 /// An explorer that has stood in these rooms, and met nobody.
-fn explorer_after(path: impl IntoIterator<Item = Position>, rng: &mut ChaCha20Rng) -> Rest {
-    path.into_iter().fold(Rest::start(0), |rest, to| {
-        venture(&rest, to, rng).arrive(Fr::rand(rng), Fr::ONE, &[], rng.r#gen())
+fn explorer_after(path: impl IntoIterator<Item = Position>, rng: &mut ChaCha20Rng) -> HiddenState {
+    path.into_iter().fold(HiddenState::start(0), |hidden, to| {
+        pending_step(&hidden, to, rng).arrive(Fr::rand(rng), Fr::ONE, &[], rng.r#gen())
     })
 }
 
@@ -45,15 +45,15 @@ fn row(rooms: i32) -> impl Iterator<Item = Position> {
     (21 - rooms..=20).map(|x| at(x, 9))
 }
 
-fn answer(rest: Rest, asker: &Venture, rng: &mut ChaCha20Rng) -> Answer {
+fn answer(hidden: HiddenState, asker: &PendingStep, rng: &mut ChaCha20Rng) -> Answer {
     let key = Fr::rand(rng);
     let fresh = SecretKey::random(rng);
     let query = asker.query();
-    let commitment = if rest == Rest::start(0) { Fr::ZERO } else { rest.commitment() };
+    let commitment = if hidden == HiddenState::start(0) { Fr::ZERO } else { hidden.commitment() };
     let mut group = array::from_fn(|_| Member { key: Fr::rand(rng), commitment: Fr::rand(rng) });
     let member = rng.gen_range(0..3);
     group[member] = Member { key: key_commitment(key), commitment };
-    let echo = Echo::new(&rest.memory, &fresh, &query);
+    let echo = Echo::new(&hidden.memory, &fresh, &query);
     let challenge = Fr::rand(rng);
     Answer {
         tag: rng.r#gen(),
@@ -62,7 +62,7 @@ fn answer(rest: Rest, asker: &Venture, rng: &mut ChaCha20Rng) -> Answer {
         group,
         member,
         key,
-        rest,
+        hidden,
         fresh,
         echo,
         challenge,
@@ -70,29 +70,29 @@ fn answer(rest: Rest, asker: &Venture, rng: &mut ChaCha20Rng) -> Answer {
 }
 
 /// A mover that steps to where the first of three answerers stands.
-fn meeting(seed: u64, own_rooms: i32) -> (Arrive, Rest) {
+fn meeting(seed: u64, own_rooms: i32) -> (Arrive, HiddenState) {
     let rng = &mut rng(seed);
     let other = explorer_after(row(3), rng);
     let own = explorer_after((0..own_rooms).map(|x| at(x, 2)), rng);
-    let venture = venture(&own, other.position, rng);
-    let echoes = [&other, &Rest::start(0), &explorer_after([at(3, 3)], rng)]
-        .map(|rest| Echo::new(&rest.memory, &SecretKey::random(rng), &venture.query()));
+    let pending = pending_step(&own, other.position, rng);
+    let echoes = [&other, &HiddenState::start(0), &explorer_after([at(3, 3)], rng)]
+        .map(|hidden| Echo::new(&hidden.memory, &SecretKey::random(rng), &pending.query()));
     let key = Fr::rand(rng);
     let random = Fr::rand(rng);
     let salts = rng.r#gen();
-    (Arrive { tag: rng.r#gen(), key, venture, random, echoes, salts }, other)
+    (Arrive { tag: rng.r#gen(), key, pending, random, echoes, salts }, other)
 }
 
-fn arrived(arrive: &Arrive) -> Rest {
-    let heard = arrive.echoes.each_ref().map(|echo| echo.read(&arrive.venture.blinding));
-    arrive.venture.arrive(arrive.key, arrive.random, &heard, arrive.salts)
+fn arrived(arrive: &Arrive) -> HiddenState {
+    let decoded = arrive.echoes.each_ref().map(|echo| echo.read(&arrive.pending.blinding));
+    arrive.pending.arrive(arrive.key, arrive.random, &decoded, arrive.salts)
 }
 
-fn stepping(from: Rest, seat: u8, step: Step, rng: &mut ChaCha20Rng) -> Stepping {
-    let commitment = if from == Rest::start(seat) { Fr::ZERO } else { from.commitment() };
+fn step_proof(from: HiddenState, seat: u8, step: Step, rng: &mut ChaCha20Rng) -> StepProof {
+    let commitment = if from == HiddenState::start(seat) { Fr::ZERO } else { from.commitment() };
     let tag = rng.r#gen();
     let blinding = SecretKey::random(rng);
-    Stepping { tag, seat, from, commitment, step, realm: REALM, blinding }
+    StepProof { tag, seat, from, commitment, step, realm: REALM, blinding }
 }
 
 /// Returns the inputs that can change alone. Panics if a private variable can, other than a zero
@@ -122,10 +122,10 @@ fn the_circuits_are_pinned() {
 fn no_variable_is_free_but_the_hints_and_the_groups_other_members() {
     let rng = &mut rng(0);
     let (arrive, other) = meeting(0, 5);
-    assert_eq!(free_inputs(&STEP, &stepping(other.clone(), 1, Step::Hall, rng)), [0; 0]);
+    assert_eq!(free_inputs(&STEP, &step_proof(other.clone(), 1, Step::Hall, rng)), [0; 0]);
     assert_eq!(free_inputs(&ARRIVE, &arrive), [0; 0]);
     // An answer says nothing of the group's other members. Groth16 still binds a proof to them.
-    let answer = answer(other, &arrive.venture, rng);
+    let answer = answer(other, &arrive.pending, rng);
     let others = (18..24).filter(|input| (input - 18) / 2 != answer.member);
     assert_eq!(free_inputs(&ANSWER, &answer), others.collect::<Vec<_>>());
 }
@@ -134,17 +134,18 @@ fn no_variable_is_free_but_the_hints_and_the_groups_other_members() {
 fn a_step_is_proved_exactly_if_it_is_legal() {
     let rng = &mut rng(1);
     let places = [at(0, 0), at(31, 31), at(15, 16), at(16, 16), at(5, 9), at(6, 9)];
-    let rests: Vec<_> = places.map(|place| (2, explorer_after([place], rng))).into_iter().collect();
-    for (seat, from) in (0..4).map(|seat| (seat, Rest::start(seat))).chain(rests) {
+    let states: Vec<_> =
+        places.map(|place| (2, explorer_after([place], rng))).into_iter().collect();
+    for (seat, from) in (0..4).map(|seat| (seat, HiddenState::start(seat))).chain(states) {
         for step in Step::ALL {
             let is_open = |way| from.room.at(from.position).is_open(way);
             let is_legal = if let Step::Walk(way) = step { is_open(way) } else { true };
-            let statement = stepping(from.clone(), seat, step, rng);
+            let statement = step_proof(from.clone(), seat, step, rng);
             let proved = witness(&statement).ok().map(|witness| witness[3..11].to_vec());
             let expected = from.position.after(step, seat).filter(|_| is_legal).map(|to| {
-                let venture = Venture::new(from.clone(), to, REALM, statement.blinding);
-                let query = venture.query().map(|point| point.x());
-                [&[venture.commitment()][..], &query, &[claim(statement.tag, seat)]].concat()
+                let pending = PendingStep::new(from.clone(), to, REALM, statement.blinding);
+                let query = pending.query().map(|point| point.x());
+                [&[pending.commitment()][..], &query, &[claim(statement.tag, seat)]].concat()
             });
             assert_eq!(proved, expected, "{step:?} from {}", from.position);
         }
@@ -156,24 +157,24 @@ fn nobody_walks_through_a_wall_starts_elsewhere_or_asks_about_another_room() {
     let rng = &mut rng(2);
     let mut from = explorer_after([at(5, 9)], rng);
     from.room.doors = [false; 4];
-    let walled = stepping(from.clone(), 0, Step::Walk(Direction::Up), rng);
+    let walled = step_proof(from.clone(), 0, Step::Walk(Direction::Up), rng);
     assert_eq!(STEP.broken_rule(&walled, &[]), DOOR);
     assert_eq!(STEP.broken_rule(&walled, &[(DOOR, 0, Fr::ZERO)]), DOOR);
     let mut opened = walled.clone();
     opened.from.room.doors[0] = true;
     assert_eq!(STEP.broken_rule(&opened, &[]), COMMITTED);
-    assert_eq!(STEP.broken_rule(&Stepping { commitment: Fr::ZERO, ..opened }, &[]), COMMITTED);
-    let with_keys = Rest { keys: keyring(7), ..Rest::start(0) };
+    assert_eq!(STEP.broken_rule(&StepProof { commitment: Fr::ZERO, ..opened }, &[]), COMMITTED);
+    let with_keys = HiddenState { keys: keyring(7), ..HiddenState::start(0) };
     assert_eq!(
-        STEP.broken_rule(&Stepping { from: with_keys, ..Stepping::example() }, &[]),
+        STEP.broken_rule(&StepProof { from: with_keys, ..StepProof::example() }, &[]),
         COMMITTED
     );
-    assert_eq!(STEP.broken_rule(&Stepping { seat: 1, ..Stepping::example() }, &[]), COMMITTED);
+    assert_eq!(STEP.broken_rule(&StepProof { seat: 1, ..StepProof::example() }, &[]), COMMITTED);
 
     const NEXT_DOOR: &str = "a step ends next door, in the world";
-    let staying = stepping(from.clone(), 0, Step::Stay, rng);
+    let staying = step_proof(from.clone(), 0, Step::Stay, rng);
     assert_eq!(STEP.broken_rule(&staying, &bits(NEXT_DOOR, 0, 7, 5)), NEXT_DOOR);
-    let elsewhere = Venture::new(from, at(7, 9), REALM, staying.blinding).query();
+    let elsewhere = PendingStep::new(from, at(7, 9), REALM, staying.blinding).query();
     for (fact, point) in elsewhere.iter().enumerate() {
         let mut forged = witness(&staying).unwrap();
         forged[4 + fact] = point.x();
@@ -184,25 +185,28 @@ fn nobody_walks_through_a_wall_starts_elsewhere_or_asks_about_another_room() {
 #[test]
 fn an_answer_is_proved_however_full_the_memory_is() {
     let rng = &mut rng(3);
-    let asker = venture(&Rest::start(1), at(20, 9), rng);
+    let asker = pending_step(&HiddenState::start(1), at(20, 9), rng);
     for rooms in [0, 1, 20] {
-        let rest = explorer_after(row(rooms), rng);
-        assert_eq!(rest.memory.facts().len(), [0, 6, MEMORY][rooms.min(2) as usize]);
-        let statement = answer(rest.clone(), &asker, rng);
+        let hidden = explorer_after(row(rooms), rng);
+        assert_eq!(hidden.memory.facts().len(), [0, 6, MEMORY][rooms.min(2) as usize]);
+        let statement = answer(hidden.clone(), &asker, rng);
         witness(&statement).unwrap();
-        let heard = statement.echo.read(&asker.blinding);
-        assert_eq!(heard.is_here, rooms > 0);
-        assert_eq!(heard.values, rest.room.values().map(|value| Some(value).filter(|_| rooms > 0)));
+        let decoded = statement.echo.read(&asker.blinding);
+        assert_eq!(decoded.is_here, rooms > 0);
+        assert_eq!(
+            decoded.values,
+            hidden.room.values().map(|value| Some(value).filter(|_| rooms > 0))
+        );
     }
 }
 
 #[test]
 fn an_answer_cannot_omit_add_or_alter_a_fact_or_hide_its_presence() {
     let rng = &mut rng(4);
-    let asker = venture(&Rest::start(1), at(20, 9), rng);
+    let asker = pending_step(&HiddenState::start(1), at(20, 9), rng);
     let honest = answer(explorer_after(row(3), rng), &asker, rng);
-    let memory = &honest.rest.memory;
-    let heard = honest.echo.read(&asker.blinding);
+    let memory = &honest.hidden.memory;
+    let decoded = honest.echo.read(&asker.blinding);
     let place_of = |changes: &dyn Fn(&Echo) -> bool| {
         let without = |&at: &usize| {
             let mut echo = honest.echo.clone();
@@ -213,8 +217,8 @@ fn an_answer_cannot_omit_add_or_alter_a_fact_or_hide_its_presence() {
     };
     let door = place_of(&|echo| echo.read(&asker.blinding).values[0].is_none());
     let presence = place_of(&|echo| !echo.read(&asker.blinding).is_here);
-    let flipped = honest.echo.tags[door] + Fr::ONE - Fr::from(2 * heard.values[0].unwrap());
-    let unused = place_of(&|echo| echo.read(&asker.blinding) == heard);
+    let flipped = honest.echo.tags[door] + Fr::ONE - Fr::from(2 * decoded.values[0].unwrap());
+    let unused = place_of(&|echo| echo.read(&asker.blinding) == decoded);
     for (at, tag) in
         [(door, Fr::rand(rng)), (door, flipped), (unused, flipped), (presence, Fr::rand(rng))]
     {
@@ -229,7 +233,11 @@ fn an_answer_cannot_omit_add_or_alter_a_fact_or_hide_its_presence() {
     let moved_on = memory.after(memory.facts()[6..12].try_into().unwrap());
     for memory in [altered, moved_on, Default::default()] {
         let echo = Echo::new(&memory, &honest.fresh, &honest.query);
-        let lie = Answer { rest: Rest { memory, ..honest.rest.clone() }, echo, ..honest.clone() };
+        let lie = Answer {
+            hidden: HiddenState { memory, ..honest.hidden.clone() },
+            echo,
+            ..honest.clone()
+        };
         assert_eq!(ANSWER.broken_rule(&lie, &[]), COMMITTED);
     }
     const PADDED: &str = "only an empty slot is padded";
@@ -240,7 +248,7 @@ fn an_answer_cannot_omit_add_or_alter_a_fact_or_hide_its_presence() {
 #[test]
 fn an_answer_has_one_nullifier_one_key_and_a_member_behind_it() {
     let rng = &mut rng(5);
-    let asker = venture(&Rest::start(1), at(20, 9), rng);
+    let asker = pending_step(&HiddenState::start(1), at(20, 9), rng);
     let honest = answer(explorer_after(row(1), rng), &asker, rng);
     const KEY: &str = "the key is the one committed to";
     assert_eq!(ANSWER.broken_rule(&Answer { key: Fr::rand(rng), ..honest.clone() }, &[]), KEY);
@@ -272,38 +280,38 @@ fn an_answer_has_one_nullifier_one_key_and_a_member_behind_it() {
 #[test]
 fn an_arrival_agrees_with_the_plain_rules_on_random_walks() {
     let rng = &mut rng(6);
-    let mut rest = explorer_after(row(12), rng);
+    let mut hidden = explorer_after(row(12), rng);
     let key = Fr::rand(rng);
     let mut escapes = 0;
     for number in 0..30 {
         // It jumps about near the hall, so that its memory overflows and is often refreshed.
         let to = at(rng.gen_range(13..19), rng.gen_range(14..18));
-        let venture = venture(&rest, to, rng);
-        let facts = venture.points.map(|point| rest.memory.recall(&point));
+        let pending = pending_step(&hidden, to, rng);
+        let facts = pending.points.map(|point| hidden.memory.recall(&point));
         let told = Room {
             content: *[Content::Key, Content::Exit].choose(rng).unwrap(),
             ..super::random_room(rng)
         };
         let room = array::from_fn(|at| Fact {
-            point: venture.points[at],
+            point: pending.points[at],
             value: facts[at].unwrap_or(told.values()[at]),
         });
-        let memories = [Default::default(), Rest::start(0).memory.after(room)];
+        let memories = [Default::default(), HiddenState::start(0).memory.after(room)];
         let echoes = array::from_fn(|at| {
             let memory = &memories[usize::from(at == number % 4)];
-            Echo::new(memory, &SecretKey::random(rng), &venture.query())
+            Echo::new(memory, &SecretKey::random(rng), &pending.query())
         });
         let arrive =
-            Arrive { tag: 9, key, venture, random: Fr::rand(rng), echoes, salts: rng.r#gen() };
-        rest = arrived(&arrive);
-        let escaped = rest.keys.escapes(rest.room.at(to));
+            Arrive { tag: 9, key, pending, random: Fr::rand(rng), echoes, salts: rng.r#gen() };
+        hidden = arrived(&arrive);
+        let escaped = hidden.keys.escapes(hidden.room.at(to));
         assert_eq!(
             witness(&arrive).unwrap()[25..27],
-            [rest.commitment(), claim(9, escaped.into())]
+            [hidden.commitment(), claim(9, escaped.into())]
         );
         escapes += usize::from(escaped);
     }
-    assert!(escapes > 0 && rest.memory.facts().len() == MEMORY);
+    assert!(escapes > 0 && hidden.memory.facts().len() == MEMORY);
 }
 
 #[test]
@@ -321,8 +329,8 @@ fn a_mover_cannot_ignore_a_match_or_its_own_memory_in_order_to_draw_again() {
     other_tags.echoes[0].tags = arrive.echoes[1].tags;
     let mut reblinded = arrive.clone();
     let mut without_memory = arrive.clone();
-    reblinded.venture.blinding = SecretKey([3; 31]);
-    without_memory.venture.from.memory = Default::default();
+    reblinded.pending.blinding = SecretKey([3; 31]);
+    without_memory.pending.from.memory = Default::default();
     for (cheat, input) in [
         (other_tags, 3),
         (Arrive { key: Fr::ONE, ..arrive.clone() }, 0),
@@ -334,6 +342,6 @@ fn a_mover_cannot_ignore_a_match_or_its_own_memory_in_order_to_draw_again() {
 
     const RECALLED: &str = "a remembered name is found";
     let again =
-        Arrive { venture: venture(&arrived(&arrive), other.position, &mut rng(0)), ..arrive };
+        Arrive { pending: pending_step(&arrived(&arrive), other.position, &mut rng(0)), ..arrive };
     assert_eq!(ARRIVE.broken_rule(&again, &[(RECALLED, 0, Fr::ZERO)]), RECALLED);
 }

@@ -1,17 +1,19 @@
+//! Battleship's bot.
+
 use fogbound_circuits::battleship::{Answer, Fleet, Ship, Square};
+use fogbound_core::game::Bot;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha20Rng;
 
-use super::view::{Squares, set_of};
-use super::{Battleship, Choice, View};
-use crate::game::Bot;
+use super::game::Battleship;
+use super::view::{Choice, Squares, View, set_of};
 
 /// How much likelier a placement is for each unexplained hit that it covers.
 const HIT_WEIGHT: u64 = 32;
 /// Each ship's weight, to be shared among its placements. Whole numbers keep ties exact.
 const SHIP_WEIGHT: u64 = 1 << 20;
 
-/// Places its ships at random, and fires where the ships still afloat are likeliest to be.
+/// A bot that places its ships at random, and fires where the ships still afloat are likeliest to be.
 pub struct DensityBot(ChaCha20Rng);
 
 impl Bot<Battleship> for DensityBot {
@@ -31,7 +33,7 @@ impl Bot<Battleship> for DensityBot {
     }
 }
 
-/// For each square, the weight of all placements that cover it and fit what is known.
+/// Weighs each square by all the placements that cover it and fit what is known.
 fn density(view: &View) -> [u64; 100] {
     let shots = view.theirs.shots();
     let fired = set_of(shots.iter().map(|shot| shot.square));
@@ -39,15 +41,17 @@ fn density(view: &View) -> [u64; 100] {
 
     let mut density = [0; 100];
     for wrecks in view.theirs.wreck_layouts() {
-        for (length, _) in view.theirs.roll_call(view.kind).into_iter().filter(|ship| ship.1) {
+        for afloat in view.theirs.ships(view.kind).into_iter().filter(|ship| ship.is_afloat) {
             // A placement that is hit all over would have been called sunk.
             let fits = |covered: Squares| covered & (misses | wrecks) == 0 && covered & !fired != 0;
             let ships: Vec<Ship> =
-                Ship::all(length).filter(|s| fits(set_of(s.squares()))).collect();
+                Ship::all(afloat.length).filter(|s| fits(set_of(s.squares()))).collect();
             for ship in &ships {
                 let hits = (set_of(ship.squares()) & fired).count_ones();
                 let weight = SHIP_WEIGHT / ships.len() as u64 * HIT_WEIGHT.pow(hits);
-                ship.squares().for_each(|square| density[usize::from(square.index())] += weight);
+                for square in ship.squares() {
+                    density[usize::from(square.index())] += weight;
+                }
             }
         }
     }

@@ -3,18 +3,19 @@
 use std::fmt::Write;
 
 use fogbound_circuits::battleship::{Answer, Direction, Fleet, SIDE, Square};
+use fogbound_core::game::{Illegal, Lines, Reply};
 
-use super::{Battleship, Choice, Mark, View, Waters};
-use crate::game::{Illegal, Lines, Reply};
+use super::game::Battleship;
+use super::view::{Choice, Mark, ShotLog, View};
 
-/// Reads placements such as `A1 across` and shots such as `B7`.
+/// Battleship in lines of text. It reads placements such as `A1 across` and shots such as `B7`.
 #[derive(Default)]
-pub struct Console {
+pub struct BattleshipLines {
     /// The ships placed so far.
     draft: Option<Fleet>,
 }
 
-impl Lines<Battleship> for Console {
+impl Lines<Battleship> for BattleshipLines {
     fn story(views: &[&View], names: &[String]) -> Vec<String> {
         // A seat knows what a shot at it did before it has answered, so take the fullest account.
         let by =
@@ -26,10 +27,10 @@ impl Lines<Battleship> for Console {
         let fleets = views.iter().map(|view| usize::from(view.fleets)).max().unwrap_or_default();
         let mut story: Vec<String> =
             names.iter().take(fleets).map(|name| format!("{name} hid a fleet.")).collect();
-        let shooters: [(&String, &Waters); 2] = [(&names[0], first), (&names[1], second)];
+        let shooters: [(&String, &ShotLog); 2] = [(&names[0], first), (&names[1], second)];
         for number in 0..first.shots().len() {
-            for (name, waters) in shooters {
-                let shot = waters.shots().get(number);
+            for (name, log) in shooters {
+                let shot = log.shots().get(number);
                 story.extend(shot.map(|s| shot_line(name, s.square, s.answer)));
             }
         }

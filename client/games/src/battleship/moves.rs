@@ -5,16 +5,18 @@ use anyhow::{Context, Result};
 use ark_ff::{PrimeField, Zero};
 use fogbound_circuits::Fr;
 use fogbound_circuits::battleship::{SetupPublic, TurnPublic};
+use fogbound_core::game::Place;
 use verifier_gen::evm::{Word, word};
 
-use super::Place;
+/// The number of rounds in which fleets are placed.
+pub(super) const SETUP_ROUNDS: u32 = 2;
 
 /// A move of the set-up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SetupMove {
     /// The fleet proof.
     pub proof: [Word; 8],
-    /// What it shows.
+    /// What the proof shows.
     pub public: SetupPublic,
 }
 
@@ -23,7 +25,7 @@ pub struct SetupMove {
 pub struct TurnMove {
     /// The turn proof.
     pub proof: [Word; 8],
-    /// What it shows.
+    /// What the proof shows.
     pub public: TurnPublic,
 }
 
@@ -59,16 +61,14 @@ impl TurnMove {
     }
 }
 
-impl Place {
-    /// The nonce of a set-up with this commitment.
-    pub fn nonce(&self, commitment: Fr) -> Fr {
-        self.digest(&[commitment])
-    }
+/// Derives the nonce of a set-up from its place and its commitment.
+pub fn setup_nonce(place: Place, commitment: Fr) -> Fr {
+    place.digest(&[commitment])
+}
 
-    /// The challenge of a turn that shows these values.
-    pub fn challenge(&self, public: &TurnPublic) -> Fr {
-        self.digest(&shown(public))
-    }
+/// Derives the challenge of a turn from its place and the values that it shows.
+pub fn turn_challenge(place: Place, public: &TurnPublic) -> Fr {
+    place.digest(&shown(public))
 }
 
 fn shown(public: &TurnPublic) -> [Fr; 3] {

@@ -3,6 +3,7 @@
 //! The journal keeps, for the set-up, each ship's bow and direction (a byte each), the salt (32
 //! bytes) and the secret key (31 bytes); and for a turn, the new salt. The rest is on record.
 
+use alloy::primitives::B256;
 use anyhow::{Context, Result, bail, ensure};
 use ark_ff::PrimeField;
 use fogbound_circuits::battleship::{
@@ -11,16 +12,29 @@ use fogbound_circuits::battleship::{
 };
 use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
 use fogbound_circuits::{Fr, witness};
+use fogbound_core::arena::{Played, Round};
+use fogbound_core::game::{
+    Circuit, Game, Illegal, JsonCodec, Move, Place, Player, Seat, SecretRng, Tools,
+};
 use verifier_gen::evm::word;
 
-use super::{Battleship, Choice, Place, SETUP, SetupMove, TURN, TurnMove, View};
-use crate::arena::{Played, Round};
-use crate::game::{Illegal, Move, Player, Seat, SecretRng, Tools};
+use super::game::{Battleship, SETUP, TURN};
+use super::moves::{SETUP_ROUNDS, SetupMove, TurnMove, setup_nonce, turn_challenge};
+use super::view::{Choice, View};
 
-pub(super) const SETUP_ROUNDS: u32 = 2;
+impl Game for Battleship {
+    const NAME: &'static str = "battleship";
+    const CIRCUITS: &'static [Circuit] = &[SETUP, TURN];
+    const RULES_CODE: &'static str = include_str!("BattleshipRules.hex");
+    const JSON: Option<JsonCodec> = Some(JsonCodec::of::<Self>());
+
+    type View = View;
+    type Choice = Choice;
+    type Player = BattleshipPlayer;
+}
 
 /// Battleship's [`Player`].
-pub struct Captain {
+pub struct BattleshipPlayer {
     seat: Seat,
     view: View,
     secret: Option<SecretKey>,
@@ -32,20 +46,21 @@ pub struct Captain {
     last_message: Sealed,
 }
 
-impl Captain {
+impl BattleshipPlayer {
     /// Where this seat's move in `round` belongs.
     pub fn place(&self, round: &Round) -> Place {
         self.seat.place(round)
     }
 
-    /// What to prove in order to place a fleet, with fresh secrets.
+    /// Makes the statement that places a fleet, with fresh secrets.
     pub fn setup(&self, round: &Round, board: Board, mut rng: &mut dyn SecretRng) -> Setup {
-        let (salt, secret) = (Salt::random(&mut rng), SecretKey::random(&mut rng));
-        let nonce = self.place(round).nonce(board.commitment(salt));
+        let salt = Salt::random(&mut rng);
+        let secret = SecretKey::random(&mut rng);
+        let nonce = setup_nonce(self.place(round), board.commitment(salt));
         Setup { nonce, peer: self.peer, board, salt, secret }
     }
 
-    /// What to prove in order to fire `shot`, with a fresh salt, and what that shows.
+    /// Makes the statement that fires `shot`, with a fresh salt, and gives its public values too.
     pub fn turn(
         &self,
         round: &Round,
@@ -54,16 +69,22 @@ impl Captain {
     ) -> Result<(Turn, TurnPublic)> {
         let (board, salt) = self.committed.clone().context("no fleet is placed")?;
         let (key, received) = self.open_last_message()?;
-        let (received_nonce, next_salt) = (self.last_message.nonce, Salt::random(&mut rng));
+        let received_nonce = self.last_message.nonce;
+        let next_salt = Salt::random(&mut rng);
         let challenge = Fr::default();
         let turn = Turn { challenge, key, received, received_nonce, board, salt, next_salt, shot };
         let public = turn.public();
-        Ok((Turn { challenge: self.place(round).challenge(&public), ..turn }, public))
+        Ok((Turn { challenge: turn_challenge(self.place(round), &public), ..turn }, public))
     }
 
     /// The key that opens this match's shots and answers, once the set-up is over.
     pub fn match_key(&self) -> Option<MatchKey> {
         self.key
+    }
+
+    /// The match key in the form that [`commentary`](super::commentary) takes.
+    pub fn spectator_key(&self) -> Option<B256> {
+        self.key.map(|key| word(key.0).into())
     }
 
     fn open_last_message(&self) -> Result<(MatchKey, Message)> {
@@ -76,7 +97,8 @@ impl Captain {
             let (board, salt, key) = read_setup_secret(self.view.kind, secret)
                 .context("the journaled fleet is damaged")?;
             self.view.board = Some(board.clone());
-            (self.committed, self.secret) = (Some((board, salt)), Some(key));
+            self.committed = Some((board, salt));
+            self.secret = Some(key);
         } else {
             self.peer = SubgroupPoint::new(public_key).context("a proved public key is invalid")?;
         }
@@ -94,15 +116,15 @@ impl Captain {
             Some(salt) => {
                 let salt = Salt(Fr::from_be_bytes_mod_order(salt));
                 self.committed = self.view.board.clone().map(|board| (board, salt));
-                self.view.fire(shot);
+                self.view.note_our_turn(shot);
             }
-            None => self.view.hear(message.answer, shot),
+            None => self.view.note_their_turn(message.answer, shot),
         }
         Ok(())
     }
 }
 
-impl Player<Battleship> for Captain {
+impl Player<Battleship> for BattleshipPlayer {
     fn new(seat: Seat) -> Result<Self> {
         let kind = seat.config.first().copied().and_then(FleetKind::from_code);
         Ok(Self {
@@ -120,7 +142,8 @@ impl Player<Battleship> for Captain {
         let [made] = &played.moves[..] else { return Ok(()) };
         if played.round.number < SETUP_ROUNDS {
             let SetupPublic { commitment, key, ciphertext } = SetupMove::decode(&made.data)?.public;
-            let nonce = Place { seat: made.seat, ..self.place(&played.round) }.nonce(commitment);
+            let place = Place { seat: made.seat, ..self.place(&played.round) };
+            let nonce = setup_nonce(place, commitment);
             self.last_message = Sealed { nonce, ciphertext };
             self.observe_setup(key, secret)
         } else {

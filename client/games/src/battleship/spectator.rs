@@ -5,16 +5,17 @@ use anyhow::{Context, Result};
 use ark_ff::PrimeField;
 use fogbound_circuits::Fr;
 use fogbound_circuits::battleship::MatchKey;
+use fogbound_core::arena::Played;
 
-use super::TurnMove;
 use super::lines::shot_line;
-use super::player::SETUP_ROUNDS;
-use crate::arena::Played;
+use super::moves::{SETUP_ROUNDS, TurnMove};
 
-/// Without the key, only that each turn happened. With it, each shot once it has its answer.
-pub fn story(played: &[Played], key: Option<B256>, names: &[String]) -> Result<Vec<String>> {
+/// Tells a spectator what these rounds show. Without the match key, that is only that each turn
+/// happened. With it, it is each shot that has its answer. `names` has a name for each seat.
+pub fn commentary(played: &[Played], key: Option<B256>, names: &[String]) -> Result<Vec<String>> {
     let key = key.map(|key| MatchKey(Fr::from_be_bytes_mod_order(&key.0)));
-    let (mut story, mut pending) = (Vec::new(), None);
+    let mut story = Vec::new();
+    let mut pending = None;
     for round in played {
         let [made] = &round.moves[..] else { continue };
         let name = names.get(usize::from(made.seat)).context("a move came from no seat")?;

@@ -1,9 +1,27 @@
 //! What one seat knows, and what follows from it.
 
-use fogbound_circuits::battleship::{Answer, Board, FleetKind, SHIPS, SHOTS_EACH, Ship, Square};
+use fogbound_circuits::battleship::{
+    Answer, Board, Fleet, FleetKind, SHIPS, SHOTS_EACH, Ship, Square,
+};
+use fogbound_core::game::Illegal;
 
-use super::Choice;
-use crate::game::Illegal;
+/// What a player decides.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// Where the ships lie.
+    Place(Fleet),
+    /// Where to fire.
+    Fire(Square),
+}
+
+/// One ship of a fleet, as both players know it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ShipState {
+    /// The number of squares that it covers.
+    pub length: u8,
+    /// Whether no shot has sunk it yet.
+    pub is_afloat: bool,
+}
 
 /// A shot that has been answered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +34,7 @@ pub struct Shot {
 
 /// The shots that have fallen on one player's grid.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Waters(Vec<Shot>);
+pub struct ShotLog(Vec<Shot>);
 
 /// A set of squares, with a bit for each index.
 pub(super) type Squares = u128;
@@ -25,7 +43,7 @@ pub(super) fn set_of(squares: impl IntoIterator<Item = Square>) -> Squares {
     squares.into_iter().fold(0, |set, square| set | 1 << square.index())
 }
 
-impl Waters {
+impl ShotLog {
     /// The shots, in order.
     pub fn shots(&self) -> &[Shot] {
         &self.0
@@ -54,11 +72,13 @@ impl Waters {
     }
 
     /// Each ship's length, and whether it is still afloat.
-    pub fn roll_call(&self, kind: FleetKind) -> [(u8, bool); SHIPS] {
-        let mut ships = kind.lengths().map(|length| (length, true));
+    pub fn ships(&self, kind: FleetKind) -> [ShipState; SHIPS] {
+        let mut ships = kind.lengths().map(|length| ShipState { length, is_afloat: true });
         for length in self.sunk() {
-            if let Some(ship) = ships.iter_mut().find(|ship| **ship == (length, true)) {
-                ship.1 = false;
+            if let Some(ship) =
+                ships.iter_mut().find(|ship| ship.is_afloat && ship.length == length)
+            {
+                ship.is_afloat = false;
             }
         }
         ships
@@ -67,7 +87,8 @@ impl Waters {
     /// Every way in which the sunk ships could lie, as the squares that they cover together.
     /// "Sunk" tells only a length, so there are several where ships touch.
     pub(super) fn wreck_layouts(&self) -> Vec<Squares> {
-        let (mut layouts, mut hits): (Vec<Squares>, Squares) = (vec![0], 0);
+        let mut layouts: Vec<Squares> = vec![0];
+        let mut hits: Squares = 0;
         for Shot { square, answer } in self.0.iter().filter(|shot| shot.answer != Answer::Miss) {
             hits |= set_of([*square]);
             let Answer::Sunk(length) = *answer else { continue };
@@ -113,9 +134,9 @@ pub struct View {
     /// This seat's ships with all their damage, once they are placed.
     pub board: Option<Board>,
     /// The opponent's shots.
-    pub ours: Waters,
+    pub ours: ShotLog,
     /// This seat's shots.
-    pub theirs: Waters,
+    pub theirs: ShotLog,
     /// This seat's shot that awaits its answer.
     pub pending: Option<Square>,
 }
@@ -123,11 +144,18 @@ pub struct View {
 impl View {
     /// The view before the first round.
     pub fn new(seat: u8, kind: FleetKind) -> Self {
-        let (ours, theirs) = Default::default();
-        Self { seat, kind, fleets: 0, board: None, ours, theirs, pending: None }
+        Self {
+            seat,
+            kind,
+            fleets: 0,
+            board: None,
+            ours: ShotLog::default(),
+            theirs: ShotLog::default(),
+            pending: None,
+        }
     }
 
-    /// The choice to fire at `square`, unless that would waste the shot.
+    /// Makes the choice to fire at `square`, unless that would waste the shot.
     pub fn aim(&self, square: Square) -> Result<Choice, Illegal> {
         match self.theirs.answer_at(square) {
             Some(answer) => Err(Illegal(format!("you already fired at {square} ({answer})"))),
@@ -136,13 +164,13 @@ impl View {
     }
 
     /// Notes this seat's turn. The shot of a game's last turn is not a shot.
-    pub(super) fn fire(&mut self, shot: Square) {
+    pub(super) fn note_our_turn(&mut self, shot: Square) {
         let counts = !self.ours.is_cleared() && self.theirs.shots().len() < SHOTS_EACH;
         self.pending = counts.then_some(shot);
     }
 
-    /// Notes the opponent's turn, likewise.
-    pub(super) fn hear(&mut self, answer: Answer, shot: Square) {
+    /// Notes the opponent's turn: the answer to this seat's shot, and a shot unless the game is over.
+    pub(super) fn note_their_turn(&mut self, answer: Answer, shot: Square) {
         if let Some(square) = self.pending.take() {
             self.theirs.push(square, answer);
         }

@@ -1,14 +1,18 @@
+//! Hangman's bot.
+
 use fogbound_circuits::hangman::{Guess, Word};
+use fogbound_core::game::Bot;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha20Rng;
 
-use super::{Choice, Hangman, View};
-use crate::game::Bot;
+use super::game::Hangman;
+use super::view::{Choice, View};
 
-/// Guesses the letter that most of the words still possible have. It sets the hardest of a few words.
+/// A bot that guesses the letter which most of the words still possible have. It sets the hardest of
+/// a few words.
 pub struct FrequencyBot(ChaCha20Rng);
 
-/// More would make its word easier to foresee.
+/// How many random words the bot picks its own from. More would make its word easier to foresee.
 const WORDS_WEIGHED: usize = 4;
 
 impl FrequencyBot {
@@ -37,7 +41,7 @@ impl FrequencyBot {
         unused.into_iter().max_by_key(worth).expect("a game ends before the letters do")
     }
 
-    /// Few different letters give a guesser little to hit.
+    /// Picks a word with few different letters, which give a guesser little to hit.
     fn word(&mut self, view: &View) -> Word {
         let variety =
             |word: &Word| word.letters().fold(0u32, |seen, letter| seen | 1 << letter).count_ones();

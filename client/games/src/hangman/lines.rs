@@ -1,16 +1,28 @@
 //! Hangman in plain text.
 
+use anyhow::Result;
 use fogbound_circuits::hangman::{Guess, LIVES};
+use fogbound_core::arena::Played;
+use fogbound_core::game::{Illegal, Lines, Reply};
 
-use super::{Choice, Hangman, Progress, View};
-use crate::game::{Illegal, Lines, Reply};
+use super::game::Hangman;
+use super::view::{Choice, Progress, View};
 
-/// Reads a letter or a word.
+/// Hangman in lines of text. It reads a letter or a word.
 #[derive(Default)]
-pub struct Console;
+pub struct HangmanLines;
 
-/// A line for each move.
-pub fn story(progress: &Progress, names: &[String]) -> Vec<String> {
+/// Tells a spectator what these rounds show. `names` has a name for each seat.
+pub fn commentary(played: &[Played], names: &[String]) -> Result<Vec<String>> {
+    let mut progress = Progress::default();
+    for round in played {
+        progress.observe(round)?;
+    }
+    Ok(story(&progress, names))
+}
+
+/// Tells each move in a line.
+fn story(progress: &Progress, names: &[String]) -> Vec<String> {
     let Some((setter, length)) = progress.set else { return Vec::new() };
     let name = |seat: u8| names.get(usize::from(seat)).map_or("", String::as_str);
     let guessed = |guess: Guess| format!("{} guessed {guess}.", name(setter ^ 1));
@@ -32,7 +44,7 @@ pub fn story(progress: &Progress, names: &[String]) -> Vec<String> {
     story
 }
 
-/// The rows of the gallows, with a limb for each life lost.
+/// Draws the rows of the gallows, with a limb for each life lost.
 pub fn gallows(lives: usize) -> [String; 6] {
     let limb =
         |nth: usize, shape: char| if usize::from(LIVES) - lives >= nth { shape } else { ' ' };
@@ -46,7 +58,7 @@ pub fn gallows(lives: usize) -> [String; 6] {
     ]
 }
 
-impl Lines<Hangman> for Console {
+impl Lines<Hangman> for HangmanLines {
     fn story(views: &[&View], names: &[String]) -> Vec<String> {
         views
             .iter()
@@ -64,9 +76,10 @@ impl Lines<Hangman> for Console {
     }
 
     fn prompt(&self, view: &View) -> String {
-        match view.is_setter {
-            true => "Your word, of 3 to 16 letters:".to_owned(),
-            false => format!("Guess a letter of {}, or the whole word:", view.progress.pattern()),
+        if view.is_setter {
+            "Your word, of 3 to 16 letters:".to_owned()
+        } else {
+            format!("Guess a letter of {}, or the whole word:", view.progress.pattern())
         }
     }
 

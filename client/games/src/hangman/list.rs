@@ -1,6 +1,5 @@
 //! Word lists, as people save them.
 
-use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use alloy::primitives::Bytes;
@@ -8,12 +7,9 @@ use anyhow::{Context, Result, ensure};
 use ark_ff::MontFp;
 use fogbound_circuits::Fr;
 use fogbound_circuits::hangman::{BadWord, Dictionary, MOST_WORDS, Word};
-use verifier_gen::files;
+use fogbound_core::text::quoted;
 
-use crate::text::quoted;
-
-/// More than the most words take at their longest, in UTF-16.
-const LARGEST_FILE: u64 = 64 << 20;
+/// How many of the entries that cannot be played a report shows.
 const REJECTS_SHOWN: usize = 10;
 /// The shipped list's root, which would take longer to work out than all the rest of starting a match.
 const ENGLISH_ROOT: Fr =
@@ -24,7 +20,7 @@ pub struct WordList {
     dictionary: Dictionary,
     repeats: usize,
     rejects: usize,
-    /// The first few, each with its line.
+    /// The first few entries that cannot be played, each with its line.
     examples: Vec<(usize, String, BadWord)>,
 }
 
@@ -34,15 +30,13 @@ impl WordList {
         Self::parse(include_bytes!("english.txt")).expect("the list has words")
     }
 
-    /// Reads a file with a word on each line.
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&files::read_at_most(path, LARGEST_FILE)?)
-    }
-
-    /// Case, order, repeats, blank lines, line ends and the white space around a word do not matter.
+    /// Reads a file that has a word on each line. Case, order, repeats, blank lines, line ends and the
+    /// white space around a word do not matter.
     pub fn parse(file: &[u8]) -> Result<Self> {
         let text = encoding_rs::UTF_8.decode(file).0.replace("\r\n", "\n");
-        let (mut words, mut rejects, mut examples) = (Vec::new(), 0, Vec::new());
+        let mut words = Vec::new();
+        let mut rejects = 0;
+        let mut examples = Vec::new();
         // Lists that were joined have a byte-order mark in the middle.
         let lines = text
             .split(['\n', '\r'])
@@ -52,8 +46,9 @@ impl WordList {
                 Ok(word) => words.push(word),
                 Err(cause) => {
                     rejects += 1;
-                    examples
-                        .extend((rejects <= REJECTS_SHOWN).then(|| (number, quoted(line), cause)));
+                    if rejects <= REJECTS_SHOWN {
+                        examples.push((number, quoted(line), cause));
+                    }
                 }
             }
         }
@@ -64,12 +59,12 @@ impl WordList {
         Ok(Self { repeats: read - dictionary.words().len(), dictionary, rejects, examples })
     }
 
-    /// What was read, for the person who passed the file.
+    /// Says what was read, for the person who passed the file.
     pub fn report(&self) -> String {
-        let (words, Self { repeats, rejects, .. }) = (self.dictionary.words().len(), self);
-        let more = rejects
-            .checked_sub(REJECTS_SHOWN + 1)
-            .map(|_| format!("\n  and {} more", rejects - REJECTS_SHOWN));
+        let words = self.dictionary.words().len();
+        let Self { repeats, rejects, .. } = self;
+        let more =
+            (*rejects > REJECTS_SHOWN).then(|| format!("\n  and {} more", rejects - REJECTS_SHOWN));
         format!(
             "{words} words. Repeats: {repeats}. Entries that cannot be played: {rejects}.{}{}",
             describe(&self.examples),
@@ -77,7 +72,7 @@ impl WordList {
         )
     }
 
-    /// The words in one fixed form.
+    /// Writes the words in the one fixed form that a match's attachment has.
     pub fn attachment(&self) -> Bytes {
         let line = |word: &Word| word.letters().map(|letter| b'`' + letter).chain(*b"\n");
         self.dictionary.words().iter().flat_map(line).collect()
@@ -100,7 +95,7 @@ pub fn dictionary(attachment: &Bytes) -> Result<Arc<Dictionary>> {
     Ok(last.insert((attachment.clone(), Arc::new(dictionary))).1.clone())
 }
 
-/// What the terms have for an attachment.
+/// The root of an attachment's dictionary, which stands for it in the terms.
 pub fn root(attachment: &Bytes) -> Result<Fr> {
     static ENGLISH: LazyLock<Bytes> = LazyLock::new(|| WordList::english().attachment());
     Ok(if *attachment == *ENGLISH { ENGLISH_ROOT } else { dictionary(attachment)?.root() })

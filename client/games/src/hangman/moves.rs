@@ -13,9 +13,9 @@ const CODE_BYTES: usize = 10;
 pub struct WordMove {
     /// The word proof.
     pub proof: [Word; 8],
-    /// Hides the word.
+    /// The commitment that hides the word.
     pub commitment: Fr,
-    /// Its letters.
+    /// The number of letters in the word.
     pub length: u8,
 }
 

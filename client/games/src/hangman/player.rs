@@ -2,32 +2,52 @@
 //!
 //! The journal keeps, for the setter's first move, the word's code (16 bytes) and the salt (32).
 
-use anyhow::{Context, Result};
+use alloy::primitives::Bytes;
+use anyhow::{Context, Result, ensure};
 use ark_ff::{PrimeField, UniformRand};
 use fogbound_circuits::hangman::{Answer, Secret, TAG_BITS, Word, WordProof};
 use fogbound_circuits::{Fr, witness};
+use fogbound_core::arena::{Played, Round};
+use fogbound_core::game::{Circuit, Game, JsonCodec, Move, Place, Player, Seat, Tools};
 use verifier_gen::evm;
 
-use super::{
-    ANSWER, AnswerMove, Choice, Hangman, Progress, View, WORD, WordMove, guess_move, list,
-};
-use crate::arena::{Played, Round};
-use crate::game::{Move, Place, Player, Seat, Tools};
+use super::game::{ANSWER, Hangman, OtherWordList, WORD};
+use super::list;
+use super::moves::{AnswerMove, WordMove, guess_move};
+use super::view::{Choice, Progress, View};
+
+impl Game for Hangman {
+    const NAME: &'static str = "hangman";
+    const CIRCUITS: &'static [Circuit] = &[WORD, ANSWER];
+    const RULES_CODE: &'static str = include_str!("HangmanRules.hex");
+    const JSON: Option<JsonCodec> = Some(JsonCodec::of::<Self>());
+
+    type View = View;
+    type Choice = Choice;
+    type Player = HangmanPlayer;
+
+    /// Checks the word list against the root in the terms, which alone could stand for any nonsense.
+    fn check_attachment(config: &[u8], attachment: &Bytes) -> Result<()> {
+        let root = evm::word(list::root(attachment)?);
+        ensure!(config.starts_with(&root), OtherWordList);
+        Ok(())
+    }
+}
 
 /// Hangman's [`Player`].
-pub struct Hand {
+pub struct HangmanPlayer {
     seat: Seat,
     view: View,
     secret: Option<Secret>,
 }
 
-impl Hand {
+impl HangmanPlayer {
     /// Where this seat's move in `round` belongs.
     pub fn place(&self, round: &Round) -> Place {
         self.seat.place(round)
     }
 
-    /// What to prove in order to answer the waiting guess.
+    /// Makes the statement that answers the waiting guess.
     pub fn answer(&self, round: &Round) -> Result<Answer> {
         let (secret, guess) =
             self.secret.zip(self.view.progress.pending).context("no guess awaits an answer")?;
@@ -35,12 +55,32 @@ impl Hand {
         after.answers.push((guess, secret.word.answer(guess)));
         Ok(Answer { tag: self.place(round).tag(TAG_BITS), secret, guess, is_last: after.is_over() })
     }
+
+    fn word_move(&self, round: &Round, word: Word, tools: &mut Tools<'_>) -> Result<Move> {
+        let opening =
+            self.view.dictionary.opening(word).context("the word is not in the dictionary")?;
+        let salt = Fr::rand(tools.rng);
+        let statement = WordProof { challenge: self.place(round).digest(&[]), salt, opening };
+        let proof = tools.prove(&WORD, &witness(&statement)?)?;
+        let commitment = Secret { word, salt }.commitment();
+        let data = WordMove { proof, commitment, length: word.length() as u8 }.encode();
+        Ok(Move { data, secret: [&word.code().to_be_bytes()[..], &evm::word(salt)].concat() })
+    }
+
+    fn answer_move(&self, round: &Round, tools: &mut Tools<'_>) -> Result<Move> {
+        let answer = self.answer(round)?;
+        let proof = tools.prove(&ANSWER, &witness(&answer)?)?;
+        let word = answer.secret.word;
+        let shown = if answer.is_last { word.code() } else { 0 };
+        let data = AnswerMove { proof, positions: word.answer(answer.guess), shown }.encode();
+        Ok(Move { data, secret: Vec::new() })
+    }
 }
 
-impl Player<Hangman> for Hand {
+impl Player<Hangman> for HangmanPlayer {
     fn new(seat: Seat) -> Result<Self> {
-        let (is_setter, dictionary) =
-            (seat.config.last() == Some(&seat.number), list::dictionary(&seat.attachment)?);
+        let is_setter = seat.config.last() == Some(&seat.number);
+        let dictionary = list::dictionary(&seat.attachment)?;
         Ok(Self {
             view: View { is_setter, word: None, progress: Progress::default(), dictionary },
             seat,
@@ -56,8 +96,8 @@ impl Player<Hangman> for Hand {
         if let Some((code, salt)) = secret.and_then(<[u8]>::split_first_chunk) {
             let word = Word::from_code(u128::from_be_bytes(*code))
                 .context("the journaled word is damaged")?;
-            (self.secret, self.view.word) =
-                (Some(Secret { word, salt: Fr::from_be_bytes_mod_order(salt) }), Some(word));
+            self.secret = Some(Secret { word, salt: Fr::from_be_bytes_mod_order(salt) });
+            self.view.word = Some(word);
         }
         self.view.progress.observe(played)
     }
@@ -72,41 +112,9 @@ impl Player<Hangman> for Hand {
 
     fn make_move(&self, round: &Round, choice: Choice, tools: &mut Tools<'_>) -> Result<Move> {
         match self.view.allow(choice)? {
-            Choice::Set(word) => {
-                let opening = self
-                    .view
-                    .dictionary
-                    .opening(word)
-                    .context("the word is not in the dictionary")?;
-                let secret = Secret { word, salt: Fr::rand(tools.rng) };
-                let statement = WordProof {
-                    challenge: self.place(round).digest(&[]),
-                    salt: secret.salt,
-                    opening,
-                };
-                let proof = tools.prove(&WORD, &witness(&statement)?)?;
-                let data = WordMove {
-                    proof,
-                    commitment: secret.commitment(),
-                    length: word.length() as u8,
-                }
-                .encode();
-                Ok(Move {
-                    data,
-                    secret: [&word.code().to_be_bytes()[..], &evm::word(secret.salt)].concat(),
-                })
-            }
+            Choice::Set(word) => self.word_move(round, word, tools),
             Choice::Guess(guess) => Ok(Move { data: guess_move(guess.code()), secret: Vec::new() }),
-            Choice::Answer => {
-                let answer = self.answer(round)?;
-                let (proof, word) = (tools.prove(&ANSWER, &witness(&answer)?)?, answer.secret.word);
-                let shown = if answer.is_last { word.code() } else { 0 };
-                Ok(Move {
-                    data: AnswerMove { proof, positions: word.answer(answer.guess), shown }
-                        .encode(),
-                    secret: Vec::new(),
-                })
-            }
+            Choice::Answer => self.answer_move(round, tools),
         }
     }
 }

@@ -4,11 +4,21 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use fogbound_circuits::hangman::{Dictionary, Guess, LIVES, Word};
+use fogbound_core::arena::Played;
+use fogbound_core::game::Illegal;
 
-use super::moves::decode_guess;
-use super::{AnswerMove, Choice, WordMove};
-use crate::arena::Played;
-use crate::game::Illegal;
+use super::moves::{AnswerMove, WordMove, decode_guess};
+
+/// What a player decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// The word to hide.
+    Set(Word),
+    /// What to try next.
+    Guess(Guess),
+    /// To answer a guess, which leaves nothing to decide.
+    Answer,
+}
 
 /// All that is public.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,10 +40,8 @@ impl Progress {
         let malformed = "a move is malformed";
         match (self.set, self.pending.take()) {
             (None, _) => {
-                self.set = Some((
-                    made.seat,
-                    WordMove::decode(&made.data).context(malformed)?.length.into(),
-                ))
+                let length = WordMove::decode(&made.data).context(malformed)?.length;
+                self.set = Some((made.seat, length.into()));
             }
             (Some(_), None) => self.pending = Some(decode_guess(&made.data).context(malformed)?),
             (Some(_), Some(guess)) => {
@@ -55,7 +63,7 @@ impl Progress {
         self.answers.iter().filter(|(_, positions)| *positions == 0).map(|(guess, _)| *guess)
     }
 
-    /// The wrong guesses that are still allowed, with the one that loses.
+    /// The number of wrong guesses that are left, counting the one that loses.
     pub fn lives(&self) -> usize {
         usize::from(LIVES).saturating_sub(self.misses().count())
     }
@@ -72,7 +80,7 @@ impl Progress {
         (0..self.length()).map(letter).collect()
     }
 
-    /// Such as `_O_`.
+    /// The word with a blank for each letter that is not found, such as `_O_`.
     pub fn pattern(&self) -> String {
         self.found().into_iter().map(|letter| letter.unwrap_or('_')).collect()
     }
@@ -103,7 +111,7 @@ pub struct View {
 }
 
 impl View {
-    /// The choice that some text stands for: a word to set, or a guess.
+    /// Reads the choice that some text stands for: a word to set, or a guess.
     pub fn read(&self, text: &str) -> Result<Choice, Illegal> {
         let choice = if self.is_setter {
             text.parse().map(Choice::Set)
@@ -115,7 +123,8 @@ impl View {
 
     /// Refuses a choice that is against the rules, or that could only cost a life.
     pub fn allow(&self, choice: Choice) -> Result<Choice, Illegal> {
-        let (progress, length) = (&self.progress, self.progress.length());
+        let progress = &self.progress;
+        let length = self.progress.length();
         Err(Illegal(match choice {
             Choice::Guess(_) if self.is_setter => "the other player guesses".to_owned(),
             Choice::Set(_) if !self.is_setter || self.word.is_some() => {

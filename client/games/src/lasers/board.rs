@@ -1,105 +1,39 @@
-//! The contract that holds puzzles and their bounties.
+//! The contract that holds puzzles and their bounties, and the checks before money goes to it.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use alloy::primitives::aliases::{U40, U96};
 use alloy::primitives::{Address, U256, keccak256};
-use alloy::sol_types::{SolCall, SolInterface, SolValue};
-use anyhow::{Context, Result, anyhow, ensure};
-use ark_ff::{BigInt, PrimeField};
-pub use bindings::IPuzzleBoard;
-use fogbound_circuits::lasers::{Grid, Inventory, Puzzle, Solution};
+use alloy::sol_types::{SolCall, SolValue};
+use ark_ff::PrimeField;
+use fogbound_circuits::lasers::{Grid, Puzzle, Solution};
 use fogbound_circuits::{Fr, witness};
+use fogbound_core::chain::{Budget, Chain, ChainError, Cost, Receipt, Transaction, Wallet};
+use fogbound_core::units::Wei;
+use fogbound_core::{Deployment, Keys};
 use rand::rngs::OsRng;
 use verifier_gen::evm::proof_words;
 
-use super::{Level, SOLUTION};
-use crate::chain::{self, Budget, Chain, ChainError, Receipt, Transaction, Wallet};
-use crate::{Deployment, Keys};
+use super::bindings::PuzzleBoard;
+use super::error::BoardError;
+use super::game::SOLUTION;
+use super::level::Level;
+use super::posting::{Bounty, Posting, puzzle_of};
 
-/// More than publishing, the dearest call, takes under Amsterdam's rules.
-pub const MOST_GAS: u64 = 1_500_000;
-
-#[allow(missing_docs, reason = "PuzzleBoard.sol documents these")]
-mod bindings {
-    alloy::sol! {
-        #![sol(extra_derives(Debug, PartialEq, Eq))]
-
-        interface IPuzzleBoard {
-            struct Puzzle {
-                address author;
-                uint96 bounty;
-                uint40 expiry;
-                uint128 inventory;
-                uint256[6] grid;
-                bytes title;
-            }
-
-            struct Proof {
-                uint256[2] a;
-                uint256[2][2] b;
-                uint256[2] c;
-            }
-
-            error BadPuzzle();
-            error WrongDeposit();
-            error AlreadyPublished();
-            error AlreadySolved();
-            error InvalidProof();
-            error NotTheAuthor();
-            error NothingToReclaim();
-            error TransferFailed();
-
-            function publish(Puzzle puzzle, Proof proof) external payable;
-            function solve(uint256 number, address solver, Proof proof) external;
-            function reclaim(uint256 number, address to) external;
-            function numbers(bytes32 hash) external view returns (uint256);
-            function count() external view returns (uint256);
-            function hasSolved(uint256 number, address solver) external view returns (bool);
-            function posted(uint256 number) external view returns (Puzzle puzzle, uint8 bounty, uint256 solved, address[] first);
-        }
-    }
-}
+type Result<T> = std::result::Result<T, BoardError>;
 
 /// In what capacity a proof is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// To show that a puzzle can be solved.
+    /// The author shows that a puzzle can be solved.
     Author,
-    /// To claim its bounty.
+    /// A solver claims its bounty.
     Solver,
 }
 
-/// What became of a bounty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bounty {
-    /// It is still in the contract, though it may have expired.
-    Open,
-    /// The first solver has it.
-    Won,
-    /// The author has it back.
-    Reclaimed,
-}
-
-/// A published puzzle.
-#[derive(Clone, Debug)]
-pub struct Posting {
-    /// As the contract has it.
-    pub terms: IPuzzleBoard::Puzzle,
-    /// None if its numbers stand for no puzzle.
-    pub level: Option<Level>,
-    /// What became of its bounty.
-    pub bounty: Bounty,
-    /// How many have solved it.
-    pub solved: u64,
-    /// The first few of them.
-    pub solvers: Vec<Address>,
-}
-
-/// A puzzle board whose code has been checked.
+/// A puzzle board whose code has been checked. Each of its requests is safe to repeat.
 pub struct Board {
-    /// The contract.
+    /// The contract's address.
     pub address: Address,
     chain: Arc<dyn Chain>,
     keys: Arc<Keys>,
@@ -107,9 +41,13 @@ pub struct Board {
 }
 
 impl Board {
-    /// Fails unless `deployment` is this release's code with these keys.
-    pub fn new(chain: Arc<dyn Chain>, deployment: &Deployment, keys: Arc<Keys>) -> Result<Self> {
-        deployment.verify(&*chain, &keys)?;
+    /// Opens the board of `deployment`. It fails unless that is this release's code with these keys.
+    pub async fn new(
+        chain: Arc<dyn Chain>,
+        deployment: &Deployment,
+        keys: Arc<Keys>,
+    ) -> Result<Self> {
+        deployment.verify(&*chain, &keys).await?;
         Ok(Self { address: deployment.rules, chain, keys, budget: None })
     }
 
@@ -121,34 +59,29 @@ impl Board {
     /// The transaction that [`Self::publish`] sends.
     pub fn publishing(
         &self,
-        terms: &IPuzzleBoard::Puzzle,
-        proof: &IPuzzleBoard::Proof,
+        terms: &PuzzleBoard::Puzzle,
+        proof: &PuzzleBoard::Proof,
     ) -> Transaction {
-        let call = IPuzzleBoard::publishCall { puzzle: terms.clone(), proof: proof.clone() };
+        let call = PuzzleBoard::publishCall { puzzle: terms.clone(), proof: proof.clone() };
         Transaction { value: terms.bounty.to(), ..Transaction::call(self.address, &call) }
     }
 
     /// The transaction that [`Self::solve`] sends.
-    pub fn solving(
-        &self,
-        solver: Address,
-        number: u64,
-        proof: &IPuzzleBoard::Proof,
-    ) -> Transaction {
+    pub fn solving(&self, solver: Address, number: u64, proof: &PuzzleBoard::Proof) -> Transaction {
         let call =
-            IPuzzleBoard::solveCall { number: U256::from(number), solver, proof: proof.clone() };
+            PuzzleBoard::solveCall { number: U256::from(number), solver, proof: proof.clone() };
         Transaction::call(self.address, &call)
     }
 
     /// The transaction that [`Self::reclaim`] sends.
     pub fn reclaiming(&self, author: Address, number: u64) -> Transaction {
-        let call = IPuzzleBoard::reclaimCall { number: U256::from(number), to: author };
+        let call = PuzzleBoard::reclaimCall { number: U256::from(number), to: author };
         Transaction::call(self.address, &call)
     }
 
-    /// The terms on which `author` would publish a puzzle.
-    pub fn terms(level: &Level, author: Address, bounty: U96, expiry: u64) -> IPuzzleBoard::Puzzle {
-        IPuzzleBoard::Puzzle {
+    /// Makes the terms on which `author` would publish a puzzle. It checks nothing.
+    pub fn terms(level: &Level, author: Address, bounty: U96, expiry: u64) -> PuzzleBoard::Puzzle {
+        PuzzleBoard::Puzzle {
             author,
             bounty,
             expiry: U40::saturating_from(expiry),
@@ -158,140 +91,171 @@ impl Board {
         }
     }
 
-    /// Proves that `solution` solves the puzzle, for this role and payee alone. It also gives the time taken.
+    /// Refuses a puzzle that is not fit for a bounty, because it is solved with no piece placed.
+    pub fn check_puzzle(puzzle: &Puzzle) -> Result<()> {
+        if puzzle.is_solved_by(&puzzle.grid) { Err(BoardError::NothingToSolve) } else { Ok(()) }
+    }
+
+    /// Makes the terms for a bounty that stands for `seconds` from now. It fails unless the puzzle and
+    /// the keys are fit for a bounty, and the author can pay it in.
+    pub async fn checked_terms(
+        &self,
+        level: &Level,
+        author: Address,
+        bounty: U96,
+        seconds: u32,
+    ) -> Result<PuzzleBoard::Puzzle> {
+        Self::check_puzzle(&level.puzzle)?;
+        self.check_keys()?;
+        let balance = Wei(self.chain.balance(author).await?);
+        if balance.0 < U256::from(bounty) {
+            return Err(BoardError::TooLittleMoney { author, bounty: Wei(bounty.to()), balance });
+        }
+        let expiry = self.chain.now().await? + u64::from(seconds);
+        Ok(Self::terms(level, author, bounty, expiry))
+    }
+
+    fn check_keys(&self) -> Result<()> {
+        if self.keys.may_stake() { Ok(()) } else { Err(BoardError::UncheckedKeys) }
+    }
+
+    /// Proves that `solution` solves the puzzle, for this role and payee alone.
     pub fn prove(
         &self,
-        terms: &IPuzzleBoard::Puzzle,
+        terms: &PuzzleBoard::Puzzle,
         solution: &Grid,
         role: Role,
         payee: Address,
-    ) -> Result<(IPuzzleBoard::Proof, Duration)> {
-        let (started, puzzle) =
-            (Instant::now(), puzzle_of(terms).context("the puzzle is malformed")?);
-        let place = (
-            self.chain.network().chain_id,
-            self.address,
-            keccak256(terms.abi_encode()),
-            role as u32,
-            payee,
-        );
+    ) -> Result<PuzzleBoard::Proof> {
+        let puzzle = puzzle_of(terms).ok_or(BoardError::NotAPuzzle)?;
+        let chain_id = self.chain.network().chain_id;
+        let place = (chain_id, self.address, keccak256(terms.abi_encode()), role as u32, payee);
         let challenge = Fr::from_be_bytes_mod_order(&keccak256(place.abi_encode()).0);
-        let witness = witness(&Solution { challenge, puzzle, attempt: *solution })?;
-        let proof = self.keys.prover(&SOLUTION)?.prove(&witness, &mut OsRng)?;
-        Ok((SolValue::abi_decode(proof_words(&proof).as_flattened())?, started.elapsed()))
+        self.proof_of(&Solution { challenge, puzzle, attempt: *solution })
+            .map_err(BoardError::Proving)
+    }
+
+    fn proof_of(&self, statement: &Solution) -> anyhow::Result<PuzzleBoard::Proof> {
+        let proof = self.keys.prover(&SOLUTION)?.prove(&witness(statement)?, &mut OsRng)?;
+        Ok(SolValue::abi_decode(proof_words(&proof).as_flattened())?)
+    }
+
+    /// Asks what a transaction would cost now. It fails if the contract would refuse it.
+    pub async fn estimate(&self, payer: Address, transaction: &Transaction) -> Result<Cost> {
+        Ok(self.chain.estimate(payer, transaction).await?)
     }
 
     /// Pays in the bounty, unless that was done, and gives the puzzle's number.
-    pub fn publish(
+    ///
+    /// It refuses unchecked keys and, unless the money is play money, a puzzle with nothing to solve.
+    pub async fn publish(
         &self,
         author: &Wallet,
-        terms: &IPuzzleBoard::Puzzle,
-        proof: &IPuzzleBoard::Proof,
+        terms: &PuzzleBoard::Puzzle,
+        proof: &PuzzleBoard::Proof,
     ) -> Result<(u64, Option<Receipt>)> {
-        ensure!(self.keys.may_stake, "these keys were not checked for staking");
-        let number =
-            || self.read(&IPuzzleBoard::numbersCall { hash: keccak256(terms.abi_encode()) });
-        let send = || self.send(author, self.publishing(terms, proof));
-        let receipt = number()?.is_zero().then(send).transpose()?;
-        let number = number()?.saturating_to();
-        ensure!(number > 0, ChainError::Node("the node does not show the puzzle yet".into()));
-        Ok((number, receipt))
+        self.check_keys()?;
+        if !self.chain.network().is_development() {
+            Self::check_puzzle(&puzzle_of(terms).ok_or(BoardError::NotAPuzzle)?)?;
+        }
+        if let Some(number) = self.number_of(terms).await? {
+            return Ok((number, None));
+        }
+        let receipt = self.send(author, self.publishing(terms, proof)).await?;
+        let number = self.number_of(terms).await?.ok_or_else(|| not_shown("puzzle"))?;
+        Ok((number, Some(receipt)))
     }
 
     /// Gets the wallet listed as a solver, unless it is.
-    pub fn solve(
+    pub async fn solve(
         &self,
         solver: &Wallet,
         number: u64,
-        proof: &IPuzzleBoard::Proof,
+        proof: &PuzzleBoard::Proof,
     ) -> Result<Option<Receipt>> {
         let address = solver.address();
-        let send = || self.send(solver, self.solving(address, number, proof));
-        let receipt = (!self.has_solved(number, address)?).then(send).transpose()?;
-        ensure!(
-            self.has_solved(number, address)?,
-            ChainError::Node("the node does not show the solution yet".into())
-        );
-        Ok(receipt)
+        if self.has_solved(number, address).await? {
+            return Ok(None);
+        }
+        let receipt = self.send(solver, self.solving(address, number, proof)).await?;
+        if !self.has_solved(number, address).await? {
+            return Err(not_shown("solution"));
+        }
+        Ok(Some(receipt))
     }
 
     /// Takes back an expired bounty, unless that was done.
-    pub fn reclaim(&self, author: &Wallet, number: u64) -> Result<Option<Receipt>> {
-        (self.posting(number)?.bounty != Bounty::Reclaimed)
-            .then(|| self.send(author, self.reclaiming(author.address(), number)))
-            .transpose()
+    pub async fn reclaim(&self, author: &Wallet, number: u64) -> Result<Option<Receipt>> {
+        if self.posting(number).await?.bounty == Bounty::Reclaimed {
+            return Ok(None);
+        }
+        self.send(author, self.reclaiming(author.address(), number)).await.map(Some)
     }
 
-    /// Puzzles are numbered from 1 to this.
-    pub fn count(&self) -> Result<u64> {
-        Ok(self.read(&IPuzzleBoard::countCall {})?.saturating_to())
+    /// The number of puzzles, which are numbered from 1.
+    pub async fn count(&self) -> Result<u64> {
+        Ok(self.read(&PuzzleBoard::countCall {}).await?.saturating_to())
     }
 
-    /// Whether an address is listed for a puzzle.
-    pub fn has_solved(&self, number: u64, solver: Address) -> Result<bool> {
-        self.read(&IPuzzleBoard::hasSolvedCall { number: U256::from(number), solver })
+    /// Whether an address is listed as a solver of a puzzle.
+    pub async fn has_solved(&self, number: u64, solver: Address) -> Result<bool> {
+        self.read(&PuzzleBoard::hasSolvedCall { number: U256::from(number), solver }).await
     }
 
-    /// The puzzle with this number.
-    pub fn posting(&self, number: u64) -> Result<Posting> {
-        let posted = self.read(&IPuzzleBoard::postedCall { number: U256::from(number) })?;
-        Ok(Posting {
-            level: puzzle_of(&posted.puzzle)
-                .map(|puzzle| Level::new(&String::from_utf8_lossy(&posted.puzzle.title), puzzle)),
-            terms: posted.puzzle,
-            bounty: [Bounty::Open, Bounty::Won]
-                .get(usize::from(posted.bounty))
-                .copied()
-                .unwrap_or(Bounty::Reclaimed),
-            solved: posted.solved.saturating_to(),
-            solvers: posted.first,
-        })
+    /// Reads the puzzle with this number, which is known to exist.
+    pub async fn posting(&self, number: u64) -> Result<Posting> {
+        Ok(self.read(&PuzzleBoard::postedCall { number: U256::from(number) }).await?.into())
     }
 
-    fn read<C: SolCall>(&self, call: &C) -> Result<C::Return> {
-        Ok(chain::read(&*self.chain, self.address, call)?)
+    /// Reads a puzzle that `solver` can still be listed for. It fails if there is no such puzzle, or
+    /// the solver has solved it.
+    pub async fn solvable(&self, number: u64, solver: Address) -> Result<(Posting, Level)> {
+        let posting = self.find(number).await?;
+        if self.has_solved(number, solver).await? {
+            return Err(BoardError::AlreadySolved(number));
+        }
+        let level = posting.level.clone().ok_or(BoardError::NotAPuzzle)?;
+        Ok((posting, level))
     }
 
-    fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt> {
+    /// Reads a puzzle whose bounty its author can take back. It fails for any other.
+    pub async fn reclaimable(&self, number: u64) -> Result<Posting> {
+        let posting = self.find(number).await?;
+        let now = self.chain.now().await?;
+        if !posting.has_expired(now) {
+            return Err(BoardError::NothingToReclaim(posting.status(now)));
+        }
+        Ok(posting)
+    }
+
+    async fn find(&self, number: u64) -> Result<Posting> {
+        if !(1..=self.count().await?).contains(&number) {
+            return Err(BoardError::NoSuchPuzzle(number));
+        }
+        self.posting(number).await
+    }
+
+    async fn number_of(&self, terms: &PuzzleBoard::Puzzle) -> Result<Option<u64>> {
+        let number =
+            self.read(&PuzzleBoard::numbersCall { hash: keccak256(terms.abi_encode()) }).await?;
+        Ok(Some(number.saturating_to()).filter(|&number| number != 0))
+    }
+
+    async fn read<C: SolCall>(&self, call: &C) -> Result<C::Return> {
+        Ok(self.chain.read(self.address, call).await?)
+    }
+
+    async fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt> {
         let transaction = Transaction { budget: self.budget.clone(), ..transaction };
-        let receipt = self.chain.send(from, transaction).map_err(in_words)?;
-        ensure!(
-            receipt.success,
-            ChainError::Node("the transaction was mined, but reverted".into())
-        );
+        let receipt = self.chain.send(from, transaction).await?;
+        if !receipt.success {
+            return Err(ChainError::Overtaken(receipt.hash).into());
+        }
         Ok(receipt)
     }
 }
 
-/// Puts a refusal of the puzzle board into words.
-pub(super) fn in_words(error: ChainError) -> anyhow::Error {
-    match &error {
-        ChainError::Reverted(data) if let Some(reason) = explain(data) => {
-            anyhow!("the puzzle board refused: {reason}")
-        }
-        _ => error.into(),
-    }
-}
-
-fn puzzle_of(terms: &IPuzzleBoard::Puzzle) -> Option<Puzzle> {
-    let words: Option<Vec<Fr>> =
-        terms.grid.iter().map(|word| Fr::from_bigint(BigInt(word.into_limbs()))).collect();
-    Some(Puzzle {
-        grid: Grid::from_words(words?.try_into().ok()?)?,
-        inventory: Inventory::from_code(terms.inventory)?,
-    })
-}
-
-fn explain(revert: &[u8]) -> Option<&'static str> {
-    use IPuzzleBoard::IPuzzleBoardErrors::*;
-    Some(match IPuzzleBoard::IPuzzleBoardErrors::abi_decode(revert).ok()? {
-        BadPuzzle(_) => "the expiry has passed, or the title is too long",
-        WrongDeposit(_) => "the deposit is not the bounty",
-        AlreadyPublished(_) => "this puzzle is already published",
-        AlreadySolved(_) => "this address has already solved it",
-        InvalidProof(_) => "the proof is invalid",
-        NotTheAuthor(_) => "this account is not the puzzle's author",
-        NothingToReclaim(_) => "the bounty is gone, or has not expired",
-        TransferFailed(_) => "the receiver did not take the money",
-    })
+/// The error for a node that lags behind a transaction which it has mined.
+fn not_shown(what: &str) -> BoardError {
+    ChainError::Node(format!("the node does not show the {what} yet")).into()
 }

@@ -3,17 +3,17 @@
 
 use fogbound_circuits::lasers::{Colour, Grid, Inventory, Kind, Piece, Puzzle, Side, Square};
 
-/// A few seconds' worth of pieces tried.
+/// How many pieces a search may try, which is a few seconds' worth.
 const TRIES: u64 = 10_000_000;
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Search {
-    /// A solution with as few pieces as any.
+    /// This solution has as few pieces as any.
     Solved(Box<Grid>),
     /// There is no solution.
     Impossible,
-    /// There is none with fewer than this many pieces, and the search gave up.
+    /// There is no solution with fewer than this many pieces, and the search gave up.
     TooHard(usize),
 }
 
@@ -43,9 +43,9 @@ pub fn search(puzzle: &Puzzle) -> Search {
     };
     for square in Square::all().filter(|&square| puzzle.grid[square].kind == Kind::Source) {
         let Piece { facing, colour, .. } = puzzle.grid[square];
-        (0..3)
-            .filter(|&part| colour.has(Colour::PARTS[usize::from(part)]))
-            .for_each(|part| start.leave(square, facing, part));
+        for part in (0..3).filter(|&part| colour.has(Colour::PARTS[usize::from(part)])) {
+            start.leave(square, facing, part);
+        }
     }
     let mut effort = Effort { tries_left: TRIES, was_limited: true };
     for pieces in 0.. {
@@ -75,15 +75,18 @@ impl Branch {
                 return Some(solution);
             }
             self.arriving.pop();
-            let (piece, colour) = (self.grid[square], Colour::PARTS[usize::from(part)]);
+            let piece = self.grid[square];
+            let colour = Colour::PARTS[usize::from(part)];
             if piece.kind == Kind::Bomb || (piece.kind == Kind::Target && !piece.colour.has(colour))
             {
                 return None;
             }
-            let (entered, bit) =
-                (&mut self.entered[square.index()], 1 << (8 * usize::from(part) + side.index()));
+            let entered = &mut self.entered[square.index()];
+            let bit = 1 << (8 * usize::from(part) + side.index());
             if std::mem::replace(entered, *entered | bit) & bit == 0 {
-                piece.exits(side, colour).for_each(|exit| self.leave(square, exit, part));
+                for exit in piece.exits(side, colour) {
+                    self.leave(square, exit, part);
+                }
             }
         }
         let is_lit = |square: Square| {

@@ -3,21 +3,24 @@
 
 use fogbound_circuits::lasers::{Colour, Kind, Light, Piece, Side, Square};
 
-use super::Desk;
+use super::attempt::Attempt;
 use super::notation::{colour_letter, kind_letter};
 
 /// The columns that the row numbers take.
 pub const MARGIN: usize = 3;
+/// The columns and rows from one square to the next.
 pub const PITCH: (usize, usize) = (4, 2);
 
 const ARROWS: [char; 8] = ['↑', '↗', '→', '↘', '↓', '↙', '←', '↖'];
 /// The line through each of the first four sides.
 const STROKES: [char; 4] = ['│', '╱', '─', '╲'];
 
-/// How to show a character.
+/// What a character stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ink {
+pub enum Feature {
+    /// A label, a wall or an unlit empty square.
     Faint,
+    /// A beam of this colour.
     Beam(Colour),
     /// A piece, whose colour may be dark.
     Piece(Colour),
@@ -27,24 +30,27 @@ pub enum Ink {
     Alarm,
 }
 
-pub type Row = Vec<(char, Ink)>;
+/// One row of a drawing.
+pub type Row = Vec<(char, Feature)>;
 
-/// The row of column letters, and then the board. With `letters`, each beam names its colour.
-pub fn draw(desk: &Desk, letters: bool) -> Vec<Row> {
-    let ((width, height), light) = (desk.size(), Light::on(desk.grid()));
+/// Draws the row of column letters, and then the board. With `letters`, each beam names its colour.
+pub fn draw(attempt: &Attempt, letters: bool) -> Vec<Row> {
+    let (width, height) = attempt.size();
+    let light = Light::on(attempt.grid());
     let mut rows = vec![
-        vec![(' ', Ink::Faint); MARGIN + PITCH.0 * usize::from(width)];
+        vec![(' ', Feature::Faint); MARGIN + PITCH.0 * usize::from(width)];
         PITCH.1 * usize::from(height)
     ];
-    for square in Square::all().filter(|square| square.column() < width && square.row() < height) {
+    for square in attempt.squares() {
         let (x, y) = position(square);
         rows[0][x + 1].0 = char::from(b'A' + square.column());
-        format!("{:2}", square.row() + 1)
-            .chars()
-            .enumerate()
-            .for_each(|(at, digit)| rows[y][at].0 = digit);
-        let (text, ink) = face(desk, &light, square);
-        text.chars().enumerate().for_each(|(at, symbol)| rows[y][x + at] = (symbol, ink));
+        for (at, digit) in format!("{:2}", square.row() + 1).chars().enumerate() {
+            rows[y][at].0 = digit;
+        }
+        let (text, feature) = face(attempt, &light, square);
+        for (at, symbol) in text.chars().enumerate() {
+            rows[y][x + at] = (symbol, feature);
+        }
 
         // Each gap is drawn from the square above it or to its left.
         for (side, x, y) in [(2, x + 3, y), (3, x + 3, y + 1), (4, x + 1, y + 1), (5, x - 1, y + 1)]
@@ -57,11 +63,13 @@ pub fn draw(desk: &Desk, letters: bool) -> Vec<Row> {
             if colour == Colour::DARK || !inside {
                 continue;
             }
-            let (stroke, letter) =
-                (STROKES[side.index() % 4], (colour_letter(colour), Ink::Beam(colour)));
+            let stroke = STROKES[side.index() % 4];
+            let letter = (colour_letter(colour), Feature::Beam(colour));
             match rows[y][x] {
-                ('╲', Ink::Beam(other)) => rows[y][x] = ('╳', Ink::Beam(colour.mixed(other))),
-                _ => rows[y][x] = (stroke, Ink::Beam(colour)),
+                ('╲', Feature::Beam(other)) => {
+                    rows[y][x] = ('╳', Feature::Beam(colour.mixed(other)))
+                }
+                _ => rows[y][x] = (stroke, Feature::Beam(colour)),
             }
             match stroke {
                 '─' | '│' if letters => rows[y][x] = letter,
@@ -79,7 +87,7 @@ pub fn position(square: Square) -> (usize, usize) {
     (MARGIN + PITCH.0 * usize::from(square.column()), 1 + PITCH.1 * usize::from(square.row()))
 }
 
-/// Such as `Fr` or `M↗`.
+/// A piece's symbol, such as `Fr` or `M↗`.
 pub fn symbol(piece: Piece) -> String {
     let colour = piece.kind.has_colour().then(|| colour_letter(piece.colour));
     let arrow = piece.kind.has_facing().then(|| ARROWS[piece.facing.index()]);
@@ -87,37 +95,42 @@ pub fn symbol(piece: Piece) -> String {
 }
 
 /// A square's three characters.
-fn face(desk: &Desk, light: &Light, square: Square) -> (String, Ink) {
-    let (piece, colour) = (desk.grid()[square], light.at(square));
+fn face(attempt: &Attempt, light: &Light, square: Square) -> (String, Feature) {
+    let piece = attempt.grid()[square];
+    let colour = light.at(square);
     let ways = Side::all().filter(|&side| light.entering(square, side) != Colour::DARK);
     let ways = ways.fold(0u8, |ways, side| ways | 1 << (side.index() % 4));
+    if attempt.is_placed(square) {
+        return (format!("+{:2}", symbol(piece)), Feature::Piece(piece.colour));
+    }
     match piece.kind {
-        _ if desk.is_placed(square) => (format!("+{:2}", symbol(piece)), Ink::Piece(piece.colour)),
         Kind::Empty => match ways {
-            0 => (" · ".to_owned(), Ink::Faint),
-            0b0100 => ("───".to_owned(), Ink::Beam(colour)),
-            _ if ways & 0b0100 != 0 => ("─┼─".to_owned(), Ink::Beam(colour)),
+            0 => (" · ".to_owned(), Feature::Faint),
+            0b0100 => ("───".to_owned(), Feature::Beam(colour)),
+            _ if ways & 0b0100 != 0 => ("─┼─".to_owned(), Feature::Beam(colour)),
             _ if ways.is_power_of_two() => {
-                (format!(" {} ", STROKES[ways.ilog2() as usize]), Ink::Beam(colour))
+                (format!(" {} ", STROKES[ways.ilog2() as usize]), Feature::Beam(colour))
             }
-            _ => (" ╳ ".to_owned(), Ink::Beam(colour)),
+            _ => (" ╳ ".to_owned(), Feature::Beam(colour)),
         },
-        Kind::Wall => ("###".to_owned(), Ink::Faint),
-        Kind::Bomb if ways == 0 => ("(*)".to_owned(), Ink::Piece(Colour::DARK)),
-        Kind::Bomb => ("!*!".to_owned(), Ink::Alarm),
-        Kind::Target if colour == piece.colour => (format!("{}✓", symbol(piece)), Ink::Lit(colour)),
-        Kind::Target if piece.colour.has(colour) => {
-            (format!("{}?", symbol(piece)), Ink::Piece(piece.colour))
+        Kind::Wall => ("###".to_owned(), Feature::Faint),
+        Kind::Bomb if ways == 0 => ("(*)".to_owned(), Feature::Piece(Colour::DARK)),
+        Kind::Bomb => ("!*!".to_owned(), Feature::Alarm),
+        Kind::Target if colour == piece.colour => {
+            (format!("{}✓", symbol(piece)), Feature::Lit(colour))
         }
-        Kind::Target => (format!("{}!", symbol(piece)), Ink::Alarm),
-        _ => (format!("{:>3}", symbol(piece)), Ink::Piece(piece.colour)),
+        Kind::Target if piece.colour.has(colour) => {
+            (format!("{}?", symbol(piece)), Feature::Piece(piece.colour))
+        }
+        Kind::Target => (format!("{}!", symbol(piece)), Feature::Alarm),
+        _ => (format!("{:>3}", symbol(piece)), Feature::Piece(piece.colour)),
     }
 }
 
-/// The board as plain text.
-pub fn picture(desk: &Desk) -> String {
+/// Draws the board in plain text.
+pub fn picture(attempt: &Attempt) -> String {
     let line = |row: Row| {
         row.into_iter().map(|(symbol, _)| symbol).collect::<String>().trim_end().to_owned()
     };
-    draw(desk, true).into_iter().map(line).collect::<Vec<_>>().join("\n")
+    draw(attempt, true).into_iter().map(line).collect::<Vec<_>>().join("\n")
 }

@@ -1,19 +1,14 @@
 //! Puzzle files. `docs/lasers.md` gives the format.
 
-use std::path::Path;
-
-use anyhow::Context;
 use fogbound_circuits::lasers::{Grid, Inventory, Kind, Puzzle, SIDE, Square};
-use verifier_gen::files;
+use fogbound_core::text::{printable, quoted};
 
-use super::Desk;
+use super::attempt::Attempt;
+use super::level::Level;
 use super::notation::{read_inventory, read_token};
-use crate::text::{printable, quoted};
 
 const FORMAT_VERSION: &str = "1";
-/// Thirty times the largest puzzle.
-const LARGEST_FILE: u64 = 64 << 10;
-/// The contract's limit.
+/// The most bytes that the contract allows in a title.
 const LONGEST_TITLE: usize = 64;
 const FIELDS: [&str; 6] = ["format", "title", "hint", "pieces", "solution", "board"];
 
@@ -29,23 +24,10 @@ const BUILT_IN: [&str; 16] = levels!(
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
 pub struct LevelError {
-    /// From 1. What is missing is reported at the last line.
+    /// The line's number, from 1. What is missing is reported at the last line.
     pub line: usize,
     /// What is wrong there.
     pub cause: String,
-}
-
-/// A puzzle, with what its file says besides.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Level {
-    /// It is safe to print.
-    pub title: String,
-    /// It is safe to print, and is not published.
-    pub hint: String,
-    /// What is published.
-    pub puzzle: Puzzle,
-    /// The author's solution, which has been checked.
-    pub solution: Option<Grid>,
 }
 
 impl Level {
@@ -57,23 +39,14 @@ impl Level {
             .collect()
     }
 
-    /// A puzzle from somebody else, whose title may hold anything.
-    pub fn new(title: &str, puzzle: Puzzle) -> Self {
-        Self { title: printable(title), hint: String::new(), puzzle, solution: None }
-    }
-
-    /// Reads a file.
-    pub fn read(path: &Path) -> anyhow::Result<Self> {
-        let read = || anyhow::Ok(Self::parse(&files::read_at_most(path, LARGEST_FILE)?)?);
-        read().with_context(|| format!("cannot use {path:?}"))
-    }
-
     /// Reads the contents of a file.
     pub fn parse(file: &[u8]) -> Result<Self, LevelError> {
         let text = encoding_rs::UTF_8.decode(file).0.replace("\r\n", "\n");
         let whole_lines: Vec<&str> = text.split(['\n', '\r']).collect();
         let lines = (1..).zip(whole_lines.iter().map(|line| line.trim()));
-        let (mut fields, mut rows, mut last) = ([None; FIELDS.len()], Vec::new(), 1);
+        let mut fields = [None; FIELDS.len()];
+        let mut rows = Vec::new();
+        let mut last = 1;
         for (line, text) in lines.filter(|(_, text)| !text.is_empty() && !text.starts_with("//")) {
             last = line;
             let Some((name, value)) = text.split_once(':') else {
@@ -125,11 +98,11 @@ impl Level {
         Ok(level)
     }
 
-    /// The grid that a list of placements gives, if it is a solution.
+    /// Gives the grid that a list of placements makes, if it is a solution.
     pub fn check_solution(&self, placements: &str) -> Result<Grid, String> {
-        let mut desk = Desk::new(self.clone());
-        desk.place_all(placements)?;
-        desk.solution().ok_or_else(|| format!("that is no solution: {}", desk.status()))
+        let mut attempt = Attempt::new(self.clone());
+        attempt.place_all(placements)?;
+        attempt.solution().ok_or_else(|| format!("that is no solution: {}", attempt.status()))
     }
 }
 
@@ -137,8 +110,8 @@ fn at(line: usize) -> impl Fn(String) -> LevelError {
     move |cause| LevelError { line, cause }
 }
 
-/// A spreadsheet puts a tab between cells, and nothing in an empty one. Such a gap could be an empty
-/// square or mere alignment, so it is refused.
+/// Refuses a board with an empty cell between tabs. A spreadsheet puts a tab between cells and nothing
+/// in an empty one, so such a gap could be an empty square or mere alignment.
 fn check_cells(
     lines: &[&str],
     board_line: usize,
@@ -170,7 +143,8 @@ fn check_cells(
 }
 
 fn read_grid(rows: &[(usize, &str)]) -> Result<Grid, LevelError> {
-    let (mut grid, mut width) = (Grid::of(Kind::Wall), None);
+    let mut grid = Grid::of(Kind::Wall);
+    let mut width = None;
     for (row, &(line, text)) in rows.iter().enumerate() {
         let mut count = 0;
         for (column, token) in text.split_whitespace().enumerate() {

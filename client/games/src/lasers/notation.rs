@@ -2,10 +2,9 @@
 //! not matter.
 
 use fogbound_circuits::lasers::{Colour, Grid, Inventory, Kind, Piece, Puzzle, Side, Square};
+use fogbound_core::text::quoted;
 
-use crate::text::quoted;
-
-/// In the order of [`Kind::ALL`].
+/// The letter and the noun of each kind, in the order of [`Kind::ALL`].
 const KINDS: [(char, &str); 10] = [
     ('.', "space"),
     ('#', "wall"),
@@ -18,25 +17,29 @@ const KINDS: [(char, &str); 10] = [
     ('Y', "scatterer"),
     ('P', "prism"),
 ];
-/// By their bits. Each starts with a letter of its own.
+/// The names of the colours, by their bits. Each starts with a letter of its own.
 const COLOURS: [&str; 8] = ["dark", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
 const SIDES: [&str; 8] = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
 
-pub fn kind_letter(kind: Kind) -> char {
+pub(super) fn kind_letter(kind: Kind) -> char {
     KINDS[kind as usize].0
 }
 
-pub fn colour_name(colour: Colour) -> &'static str {
+pub(super) fn noun(kind: Kind) -> &'static str {
+    KINDS[kind as usize].1
+}
+
+pub(super) fn colour_name(colour: Colour) -> &'static str {
     COLOURS[usize::from(colour.bits())]
 }
 
-pub fn colour_letter(colour: Colour) -> char {
+pub(super) fn colour_letter(colour: Colour) -> char {
     char::from(colour_name(colour).as_bytes()[0])
 }
 
-/// Such as `mirror` or `red filter`.
+/// Names a piece, such as `mirror` or `red filter`.
 pub fn name(piece: Piece) -> String {
-    let kind = KINDS[piece.kind as usize].1;
+    let kind = noun(piece.kind);
     if piece.kind.has_colour() {
         format!("{} {kind}", colour_name(piece.colour))
     } else {
@@ -44,19 +47,19 @@ pub fn name(piece: Piece) -> String {
     }
 }
 
-/// Such as `mirror C3 ne`.
+/// Writes a piece with its square, such as `mirror C3 ne`.
 pub fn placement(square: Square, piece: Piece) -> String {
     let facing = if piece.kind.has_facing() { SIDES[piece.facing.index()] } else { "" };
     format!("{} {square} {facing}", name(piece)).trim_end().to_owned()
 }
 
-/// What `attempt` adds to the puzzle.
+/// Lists the placements that `attempt` adds to the puzzle.
 pub fn placements(puzzle: &Puzzle, attempt: &Grid) -> String {
     let added = Square::all().filter(|&square| attempt[square] != puzzle.grid[square]);
     added.map(|square| placement(square, attempt[square])).collect::<Vec<_>>().join(", ")
 }
 
-/// Such as `2 mirrors, 1 red filter`.
+/// Lists the pieces of an inventory, such as `2 mirrors, 1 red filter`.
 pub fn inventory(inventory: Inventory) -> String {
     let item = |piece| match inventory.count(piece) {
         1 => format!("1 {}", name(piece)),
@@ -66,8 +69,8 @@ pub fn inventory(inventory: Inventory) -> String {
     if items.is_empty() { "none".to_owned() } else { items.join(", ") }
 }
 
-/// One square of a board in a file.
-pub fn read_token(token: &str) -> Result<Piece, String> {
+/// Reads one square of a board in a file.
+pub(super) fn read_token(token: &str) -> Result<Piece, String> {
     let lower = token.to_lowercase().replace(['\u{2010}', '\u{2013}', '\u{2014}'], "-");
     let (head, facing) =
         lower.split_once('-').map_or((&*lower, None), |(head, facing)| (head, Some(facing)));
@@ -76,22 +79,22 @@ pub fn read_token(token: &str) -> Result<Piece, String> {
     let kind = Kind::ALL.into_iter().find(|&kind| Some(kind_letter(kind)) == first);
     let kind =
         kind.ok_or(format!("{} is no piece: use one of . # * T S F M D Y P", quoted(token)))?;
-    let noun = KINDS[kind as usize].1;
-    let colour = match letters.as_str() {
-        "" if !kind.has_colour() => Colour::DARK,
-        _ if !kind.has_colour() => {
-            return Err(format!(
-                "{}: a {noun} has no colour, and squares need spaces between them",
-                quoted(token)
-            ));
-        }
-        letter => Colour::all().find(|&colour| letter.chars().eq([colour_letter(colour)])).ok_or(
-            format!(
-                "{}: a {noun} needs one colour of r g b y c m w, as in {}r",
-                quoted(token),
-                kind_letter(kind)
-            ),
-        )?,
+    let noun = noun(kind);
+    let letter = letters.as_str();
+    let colour = if kind.has_colour() {
+        let colour = Colour::all().find(|&colour| letter.chars().eq([colour_letter(colour)]));
+        colour.ok_or(format!(
+            "{}: a {noun} needs one colour of r g b y c m w, as in {}r",
+            quoted(token),
+            kind_letter(kind)
+        ))?
+    } else if letter.is_empty() {
+        Colour::DARK
+    } else {
+        return Err(format!(
+            "{}: a {noun} has no colour, and squares need spaces between them",
+            quoted(token)
+        ));
     };
     Ok(Piece {
         kind,
@@ -101,7 +104,7 @@ pub fn read_token(token: &str) -> Result<Piece, String> {
 }
 
 fn read_facing(kind: Kind, word: Option<&str>) -> Result<Side, String> {
-    let noun = KINDS[kind as usize].1;
+    let noun = noun(kind);
     let side = Side::all().find(|side| Some(SIDES[side.index()]) == word);
     match (kind.has_facing(), word) {
         (true, _) => side.ok_or(format!("a {noun} must face one of {}", SIDES.join(" "))),
@@ -122,19 +125,20 @@ fn read_stock(words: &[String]) -> Result<Piece, String> {
 }
 
 /// The parts of a list, which commas separate.
-pub fn items(list: &str) -> impl Iterator<Item = &str> {
+pub(super) fn items(list: &str) -> impl Iterator<Item = &str> {
     list.split(',').map(str::trim).filter(|item| !item.is_empty())
 }
 
 /// Reads what [`inventory`] writes. A count of 1 may be left out.
-pub fn read_inventory(list: &str) -> Result<Inventory, String> {
+pub(super) fn read_inventory(list: &str) -> Result<Inventory, String> {
     items(list).filter(|item| !item.eq_ignore_ascii_case("none")).try_fold(
         Inventory::default(),
         |inventory, item| {
             let words = words(item);
-            let (count, piece) = match words[0].starts_with(|c: char| c.is_ascii_digit()) {
-                true => (words[0].parse().unwrap_or(i8::MAX), read_stock(&words[1..])?),
-                false => (1, read_stock(&words)?),
+            let (count, piece) = if words[0].starts_with(|c: char| c.is_ascii_digit()) {
+                (words[0].parse().unwrap_or(i8::MAX), read_stock(&words[1..])?)
+            } else {
+                (1, read_stock(&words)?)
             };
             let most = fogbound_circuits::lasers::MOST_OF_A_PIECE;
             inventory
@@ -144,6 +148,7 @@ pub fn read_inventory(list: &str) -> Result<Inventory, String> {
     )
 }
 
+/// Reads a square's name, such as `C3`.
 pub fn read_square(word: &str) -> Result<Square, String> {
     word.parse().map_err(|()| format!("{} is no square: they run from A1 to L12", quoted(word)))
 }

@@ -1,24 +1,29 @@
+//! The world's bot.
+
 use std::collections::{BTreeMap, VecDeque};
 
 use fogbound_circuits::world::{Content, Direction, Position, Step};
+use fogbound_core::game::Bot;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha20Rng;
 
-use super::{Mode, View, World};
-use crate::game::Bot;
+use super::game::World;
+use super::mode::Mode;
+use super::view::View;
 
-/// Makes for the nearest exit once it has all keys. Until then it makes for the unseen room that is
-/// nearest, allowing for how likely that is to hold a key which it lacks.
-pub struct Scout(ChaCha20Rng);
+/// A bot that makes for the nearest exit once it has all keys. Until then it makes for the nearest
+/// unseen room, allowing for how likely that is to hold a key which it lacks.
+pub struct WorldBot(ChaCha20Rng);
 
 /// The moves that it is worth to reach a room of a block whose biome is wanted, is unknown, or is not.
 const DETOURS: [usize; 3] = [0, 1, 3];
 
-impl Scout {
-    /// Each room that can be reached through certain ones, with its distance and the first step.
+impl WorldBot {
+    /// Finds each room that can be reached through certain ones, with its distance and the first step.
     fn routes(&mut self, view: &View) -> BTreeMap<Position, (usize, Step)> {
         let mut routes = BTreeMap::from([(view.position, (0, Step::Stay))]);
-        let (mut queue, mut ways) = (VecDeque::from([view.position]), Direction::ALL);
+        let mut queue = VecDeque::from([view.position]);
+        let mut ways = Direction::ALL;
         while let Some(from) = queue.pop_front() {
             let Some(room) = view.certain(from) else { continue };
             let (distance, first) = routes[&from];
@@ -37,18 +42,20 @@ impl Scout {
 }
 
 fn detour(view: &View, position: Position) -> usize {
+    if view.keys.is_full() {
+        return 0;
+    }
     let mates = Direction::ALL.into_iter().filter_map(|way| position.beside(way));
     let mut mates =
         mates.chain([position.diagonal()]).filter(|mate| mate.block() == position.block());
     match mates.find_map(|mate| view.certain(mate)) {
-        _ if view.keys.is_full() => 0,
         Some(mate) if !view.keys.has(mate.biome) => DETOURS[0],
         None => DETOURS[1],
         Some(_) => DETOURS[2],
     }
 }
 
-impl<M: Mode> Bot<World<M>> for Scout {
+impl<M: Mode> Bot<World<M>> for WorldBot {
     fn new(rng: ChaCha20Rng) -> Self {
         Self(rng)
     }

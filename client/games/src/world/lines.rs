@@ -1,27 +1,31 @@
 //! The world in plain text.
 
 use fogbound_circuits::world::{Biome, Content, Direction, Position, Room, Step};
+use fogbound_core::game::{Illegal, Lines, Reply};
+use fogbound_core::text::quoted;
 
-use super::chart::Chart;
-use super::story::story;
-use super::{Mode, View, World};
-use crate::game::{Illegal, Lines, Reply};
-use crate::text::quoted;
+use super::event::{Event, EventKind};
+use super::game::World;
+use super::map::Map;
+use super::mode::Mode;
+use super::view::View;
 
-/// Reads a direction.
+/// The world in lines of text. It reads a direction, `stay` or `hall`.
 #[derive(Default)]
-pub struct Console;
+pub struct WorldLines;
 
 fn list(items: impl Iterator<Item = impl ToString>) -> String {
     let items: Vec<String> = items.map(|item| item.to_string()).collect();
     if items.is_empty() { "none".to_owned() } else { items.join(", ") }
 }
 
-/// Such as `a tide room with a key`.
-pub fn kind(position: Position, room: Room) -> String {
+/// Names a room by what it holds, such as `a tide room with a key`.
+pub fn room_name(position: Position, room: Room) -> String {
+    if position.is_hall() {
+        return "the hall".to_owned();
+    }
     let article = if room.biome == Biome::Ember { "an" } else { "a" };
     let content = match room.content {
-        _ if position.is_hall() => return "the hall".to_owned(),
         Content::Nothing => "",
         Content::Key => " with a key",
         Content::Exit => " with an exit",
@@ -29,13 +33,13 @@ pub fn kind(position: Position, room: Room) -> String {
     format!("{article} {} room{content}", room.biome.name())
 }
 
-/// A room's six facts, in words.
-pub fn describe(position: Position, room: Room) -> String {
+/// Puts a room's six facts into words.
+pub(super) fn describe_room(position: Position, room: Room) -> String {
     let doors = list(Direction::ALL.into_iter().filter(|&way| room.is_open(way)));
-    format!("{position} is {}. Doors: {doors}.", kind(position, room))
+    format!("{position} is {}. Doors: {doors}.", room_name(position, room))
 }
 
-impl<M: Mode> Lines<World<M>> for Console {
+impl<M: Mode> Lines<World<M>> for WorldLines {
     fn story(views: &[&View], names: &[String]) -> Vec<String> {
         story(views, names)
     }
@@ -43,12 +47,13 @@ impl<M: Mode> Lines<World<M>> for Console {
     fn picture(view: &View) -> String {
         let keys = list(Biome::ALL.into_iter().filter(|&key| view.keys.has(key)).map(Biome::name));
         let exits = list(view.exits().map(|exit| format!("({exit})")));
-        format!("Keys: {keys}\nExits: {exits}\n{}", Chart::of(view).text())
+        format!("Keys: {keys}\nExits: {exits}\n{}", Map::of(view).text())
     }
 
     fn prompt(&self, view: &View) -> String {
-        let here = view.here.map(|room| describe(view.position, room)).unwrap_or_default();
-        let (number, limit) = (view.progress.moves + 1, view.terms.limit);
+        let here = view.here.map(|room| describe_room(view.position, room)).unwrap_or_default();
+        let number = view.progress.moves + 1;
+        let limit = view.terms.limit;
         format!("Move {number} of {limit}. {here} Type a direction, stay or hall:")
     }
 
@@ -59,4 +64,18 @@ impl<M: Mode> Lines<World<M>> for Console {
         let unknown = || Illegal(format!("{} is not one of {}", quoted(line), WORDS.join(", ")));
         view.allow(Step::ALL[number.ok_or_else(unknown)?]).map(Reply::Chosen)
     }
+}
+
+/// Tells all that these views know, in order.
+fn story(views: &[&View], names: &[String]) -> Vec<String> {
+    let public = views.iter().map(|view| &view.progress.events).max_by_key(|events| events.len());
+    let is_news = |event: &&Event| match event.kind {
+        EventKind::Moved(seat) => views.iter().all(|view| view.seat != seat),
+        kind => !matches!(kind, EventKind::AllMoved(_)),
+    };
+    let public = public.into_iter().flatten().filter(is_news);
+    let mut events: Vec<&Event> =
+        views.iter().flat_map(|view| &view.events).chain(public).collect();
+    events.sort_by_key(|event| event.round);
+    events.into_iter().map(|event| event.tell(names)).collect()
 }

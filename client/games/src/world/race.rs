@@ -8,10 +8,9 @@ pub use bindings::Race;
 use fogbound_circuits::Fr;
 use fogbound_circuits::gadgets::curve::SubgroupPoint;
 use fogbound_circuits::world::{FACTS, TAG_BITS};
+use fogbound_core::arena::Played;
+use fogbound_core::game::Place;
 use verifier_gen::evm;
-
-use crate::arena::Played;
-use crate::game::Place;
 
 #[allow(missing_docs, reason = "Race.sol documents it")]
 mod bindings {
@@ -28,7 +27,7 @@ mod bindings {
 }
 
 impl Race {
-    /// Binds the proofs of `seat` to this round.
+    /// The tag that binds the proofs of `seat` to this round.
     pub fn tag(&self, seat: u8) -> u128 {
         Place { context: self.context, round: self.round, seat }.tag(TAG_BITS)
     }
@@ -49,7 +48,8 @@ impl Terms {
         numbers.flat_map(u16::to_be_bytes).collect()
     }
 
-    pub(super) fn decode(config: &[u8]) -> Self {
+    /// Reads the terms from a config that the Rules accept.
+    pub fn decode(config: &[u8]) -> Self {
         let number = |at| config.as_chunks().0.get(at).copied().map_or(0, u16::from_be_bytes);
         Self { limit: number(0), period: number(1) }
     }
@@ -71,7 +71,7 @@ pub(super) fn word(value: Fr) -> U256 {
     U256::from_be_bytes(evm::word(value))
 }
 
-/// As `Races.toField`.
+/// Cuts a hash down to a field element, as `Races.toField` does.
 pub(super) fn to_field(hash: B256) -> Fr {
     Fr::from_be_bytes_mod_order(&hash[..31])
 }
@@ -82,7 +82,7 @@ pub(super) fn move_of(played: &Played, seat: u8) -> Result<&[u8]> {
     Ok(&made.with_context(|| format!("the round has no move of seat {seat}"))?.data)
 }
 
-/// A point for each fact of a room, from their x.
+/// Finds a point for each fact of a room, from their x coordinates.
 pub(super) fn points(xs: [U256; FACTS]) -> Result<[SubgroupPoint; FACTS]> {
     let points = xs.iter().map(|&x| SubgroupPoint::from_x(field(x)));
     let points = points.collect::<Option<Vec<_>>>().and_then(|points| points.try_into().ok());

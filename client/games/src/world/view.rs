@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::Result;
 use fogbound_circuits::world::{Content, FACTS, Keyring, Position, Room, Step};
+use fogbound_core::arena::{Played, Seats};
+use fogbound_core::game::Illegal;
 
-use super::{Deed, Event, Mode, Race, Terms};
-use crate::arena::{Played, Seats};
-use crate::game::Illegal;
+use super::event::{Event, EventKind};
+use super::race::{Race, Terms};
 
 /// All that is public.
 #[derive(Clone, Debug, Default)]
@@ -18,37 +18,36 @@ pub struct Progress {
     pub era: u16,
     /// The explorers who resigned or were slashed.
     pub dead: Seats,
-    /// Those who have shown that they stand on an exit with three keys.
+    /// The explorers who have shown that they stand on an exit with three keys.
     pub escaped: Seats,
-    /// Those who are to choose a step next.
+    /// The explorers who are to choose a step next.
     pub choosing: Seats,
     /// Where each living explorer is, if the mode shows it.
     pub positions: BTreeMap<u8, Position>,
-    /// Where each has been, likewise.
+    /// Where each living explorer has been, if the mode shows it.
     pub trails: BTreeSet<(Position, u8)>,
-    /// Where answers can be anonymous: whether the last went by name instead.
+    /// Whether the last answers went by name, in a mode in which they can be anonymous.
     pub by_name: Option<bool>,
     /// What has happened.
     pub events: Vec<Event>,
 }
 
 impl Progress {
-    /// Takes in a finished round.
-    pub fn observe<M: Mode>(&mut self, played: &Played) -> Result<()> {
+    /// Notes the explorers who dropped out in a finished round.
+    pub(super) fn note_deaths(&mut self, played: &Played) {
         for seat in played.dropped.iter() {
             self.dead.0 |= 1 << seat;
             self.positions.remove(&seat);
             self.trails.retain(|&(_, walker)| walker != seat);
-            self.note(played, Deed::Died(seat));
+            self.note(played, EventKind::Died(seat));
         }
-        M::follow(self, played)
     }
 
-    pub(super) fn note(&mut self, played: &Played, deed: Deed) {
-        self.events.push(Event { round: played.round.number, deed });
+    pub(super) fn note(&mut self, played: &Played, kind: EventKind) {
+        self.events.push(Event { round: played.round.number, kind });
     }
 
-    /// Where explorers take turns, ends that of `mover`.
+    /// Ends the turn of `mover`, in a mode in which explorers take turns.
     pub(super) fn end_turn(&mut self, played: &Played, race: &Race, mover: u8, escaped: bool) {
         if escaped {
             self.note_escape(played, mover);
@@ -58,22 +57,22 @@ impl Progress {
         self.choosing = later.or(living.iter().next()).into_iter().collect();
         self.moves += u16::from(later.is_none());
         if self.moves == race.limit && living.count() > 1 && self.escaped.0 & living.0 == 0 {
-            self.note(played, Deed::TimeRanOut);
+            self.note(played, EventKind::TimeRanOut);
         }
     }
 
     pub(super) fn note_escape(&mut self, played: &Played, seat: u8) {
         self.escaped.0 |= 1 << seat;
-        self.note(played, Deed::Escaped(seat));
+        self.note(played, EventKind::Escaped(seat));
     }
 }
 
 /// A room, as it was when the explorer last stood in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Seen {
-    /// Its facts.
+pub struct SeenRoom {
+    /// The room's facts.
     pub room: Room,
-    /// They hold until the dungeon shifts from this era.
+    /// The era in which they were seen. They hold until the dungeon shifts.
     pub era: u16,
 }
 
@@ -103,17 +102,17 @@ pub struct View {
     pub seats: u8,
     /// The move limit, and how often the dungeon shifts.
     pub terms: Terms,
-    /// Where it stands.
+    /// Where the explorer stands.
     pub position: Position,
-    /// That room, once it has been seen. It holds for the next step, even across a shift.
+    /// The room in which it stands, once it has been seen. It holds for the next step, even across a shift.
     pub here: Option<Room>,
     /// The keys that it holds.
     pub keys: Keyring,
     /// The hall, and every room in which it has stood.
-    pub rooms: BTreeMap<Position, Seen>,
-    /// Those that have left its memory, in a mode that forgets. They may have been drawn anew.
+    pub rooms: BTreeMap<Position, SeenRoom>,
+    /// The rooms that have left its memory, in a mode that forgets. They may have been drawn anew.
     pub faded: BTreeSet<Position>,
-    /// What others had left in each, in a mode with footprints.
+    /// What others had left in each room, in a mode with footprints.
     pub traces: BTreeMap<Position, Traces>,
     /// What only it knows has happened.
     pub events: Vec<Event>,
@@ -122,9 +121,10 @@ pub struct View {
 }
 
 impl View {
-    /// In the hall, before the first round.
+    /// The view from the hall, before the first round.
     pub fn new(seat: u8, seats: u8, terms: Terms) -> Self {
-        let hall = (0..4).map(|room| (Position::start(room), Seen { room: Room::HALL, era: 0 }));
+        let hall =
+            (0..4).map(|room| (Position::start(room), SeenRoom { room: Room::HALL, era: 0 }));
         Self {
             seat,
             seats,
@@ -140,9 +140,9 @@ impl View {
         }
     }
 
-    /// A room whose facts are known to hold for the next step.
+    /// The room at `position`, if its facts are known to hold for the next step.
     pub fn certain(&self, position: Position) -> Option<Room> {
-        let holds = |seen: &&Seen| {
+        let holds = |seen: &&SeenRoom| {
             (seen.era == self.progress.era && !self.faded.contains(&position)) || position.is_hall()
         };
         let remembered = self.rooms.get(&position).filter(holds).map(|seen| seen.room);
@@ -173,17 +173,19 @@ impl View {
         }
     }
 
-    /// The explorer sees the room in which it stands, and takes any key.
+    /// Notes the room in which the explorer stands, and takes any key in it.
     pub(super) fn see(&mut self, played: &Played, room: Room) {
-        let (seat, seen) = (self.seat, Seen { room, era: self.progress.era });
+        let seat = self.seat;
+        let seen = SeenRoom { room, era: self.progress.era };
         let is_news = self.rooms.insert(self.position, seen) != Some(seen);
         let keys = self.keys.after(room);
         if keys != self.keys {
-            self.note(played, Deed::FoundKey(seat, room.biome));
+            self.note(played, EventKind::FoundKey(seat, room.biome));
         } else if is_news && room.content == Content::Exit {
-            self.note(played, Deed::FoundExit(seat));
+            self.note(played, EventKind::FoundExit(seat));
         }
-        (self.here, self.keys) = (Some(room), keys);
+        self.here = Some(room);
+        self.keys = keys;
     }
 
     /// How many others it found in the room in which it stands.
@@ -191,17 +193,17 @@ impl View {
         self.here.and(self.traces.get(&self.position)).map_or(0, |traces| traces.present)
     }
 
-    /// The explorer looks for signs of others in the room in which it stands.
+    /// Notes the signs of others in the room in which the explorer stands.
     pub(super) fn read_traces(&mut self, played: &Played, traces: Traces) {
         self.traces.insert(self.position, traces);
         if traces.present > 0 {
-            self.note(played, Deed::Met(self.seat, traces.present));
+            self.note(played, EventKind::Met(self.seat, traces.present));
         } else if traces.footprints() > 0 {
-            self.note(played, Deed::FoundFootprints(self.seat, traces.footprints()));
+            self.note(played, EventKind::FoundFootprints(self.seat, traces.footprints()));
         }
     }
 
-    pub(super) fn note(&mut self, played: &Played, deed: Deed) {
-        self.events.push(Event { round: played.round.number, deed });
+    pub(super) fn note(&mut self, played: &Played, kind: EventKind) {
+        self.events.push(Event { round: played.round.number, kind });
     }
 }

@@ -8,7 +8,7 @@ use fogbound::Deployment;
 use fogbound::arena::{Played, Recorded, Round, Seats};
 use fogbound::chain::{self, ChainError, Embedded, development_wallet};
 use fogbound::game::{Bot, Move, Playable, Player, Seat, Tools};
-use fogbound::world::{Draft, Explorer, Mode, Options, Scout, View, World};
+use fogbound::world::{Draft, WorldPlayer, Mode, Options, WorldBot, View, World};
 use fogbound_circuits::world::Step;
 use fogbound_circuits::{Fr, trace};
 use rand_chacha::ChaCha20Rng;
@@ -36,7 +36,7 @@ pub fn error(name: &str) -> Result<(), Bytes> {
 pub struct Expedition<M: Mode> {
     pub chain: Embedded,
     pub rules: Address,
-    pub explorers: Vec<Explorer<M>>,
+    pub explorers: Vec<WorldPlayer<M>>,
     pub round: Round,
     pub played: Vec<Played>,
     /// Each seat's part of the pot, at the end.
@@ -44,7 +44,7 @@ pub struct Expedition<M: Mode> {
     pub rng: ChaCha20Rng,
     /// How long each explorer took to take in the last round.
     pub learning: [Duration; 4],
-    bot: Scout,
+    bot: WorldBot,
 }
 
 impl<M: Mode> Expedition<M> {
@@ -64,7 +64,7 @@ impl<M: Mode> Expedition<M> {
             attachment: Bytes::new(),
         };
         Self {
-            explorers: (0..seats).map(|number| Explorer::new(seat(number)).unwrap()).collect(),
+            explorers: (0..seats).map(|number| WorldPlayer::new(seat(number)).unwrap()).collect(),
             round: Round { number: 0, live, owing, flagged, deadline: 0, state },
             played: Vec::new(),
             shares: None,

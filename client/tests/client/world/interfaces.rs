@@ -1,7 +1,7 @@
 //! The map, the lines and the commands.
 
 use fogbound::game::{Illegal, Lines, Playable, Screen};
-use fogbound::world::{Open, Seen, Terms, Traces, Tracks, View, World};
+use fogbound::world::{Open, SeenRoom, Terms, Traces, Tracks, View, World};
 use fogbound_circuits::world::{Biome, Content, Direction, Position, Room, Step};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -10,8 +10,8 @@ use serde_json::Value;
 
 use crate::command::{assert_in_order, fog};
 
-type Lantern = <World<Open> as Playable>::Screen;
-type Console = <World<Open> as Playable>::Lines;
+type WorldScreen = <World<Open> as Playable>::Screen;
+type WorldLines = <World<Open> as Playable>::Lines;
 
 fn at(x: i32, y: i32) -> Position {
     Position::new(x, y).unwrap()
@@ -25,19 +25,19 @@ fn view() -> View {
     let key =
         Room { doors: [true, true, false, false], content: Content::Key, biome: Biome::Ember };
     view.rooms.extend(
-        [(at(16, 15), exit), (at(15, 15), key)].map(|(at, room)| (at, Seen { room, era: 0 })),
+        [(at(16, 15), exit), (at(15, 15), key)].map(|(at, room)| (at, SeenRoom { room, era: 0 })),
     );
     (view.position, view.here, view.keys) = (at(15, 15), Some(key), view.keys.after(key));
     view
 }
 
-fn draw(screen: &mut Lantern, view: &View) -> String {
+fn draw(screen: &mut WorldScreen, view: &View) -> String {
     draw_in::<Open>(screen, view)
 }
 
-fn draw_in<M: fogbound::world::Mode>(screen: &mut Lantern, view: &View) -> String {
+fn draw_in<M: fogbound::world::Mode>(screen: &mut WorldScreen, view: &View) -> String {
     let mut terminal =
-        Terminal::new(TestBackend::new(80, <Lantern as Screen<World<Open>>>::HEIGHT)).unwrap();
+        Terminal::new(TestBackend::new(80, <WorldScreen as Screen<World<Open>>>::HEIGHT)).unwrap();
     let frame =
         terminal.draw(|frame| Screen::<World<M>>::draw(screen, frame, frame.area(), view, true));
     let rows = frame.unwrap().buffer.content.chunks(80);
@@ -47,7 +47,7 @@ fn draw_in<M: fogbound::world::Mode>(screen: &mut Lantern, view: &View) -> Strin
 #[test]
 fn the_map_shows_rooms_biomes_keys_exits_and_what_a_shift_has_made_uncertain() {
     let mut view = view();
-    let picture = <Console as Lines<World<Open>>>::picture;
+    let picture = <WorldLines as Lines<World<Open>>>::picture;
     let expected = "\
 Keys: ember
 Exits: (16,15)
@@ -65,14 +65,14 @@ Exits: (16,15)
     view.progress.era = 1;
     assert_in_order(&picture(&view), &["Exits: none", "╷   ╶┄┄┄┐", "│^@♦ ~⌂~┆", "└───╴"]);
     assert_in_order(
-        &draw(&mut Lantern::default(), &view),
+        &draw(&mut WorldScreen::default(), &view),
         &["♦ ember key", "no exit known", "┄ shifted"],
     );
 }
 
 #[test]
 fn rivals_are_drawn_only_where_the_mode_shows_them_and_the_map_follows_the_explorer() {
-    let (mut view, screen) = (view(), &mut Lantern::default());
+    let (mut view, screen) = (view(), &mut WorldScreen::default());
     assert_in_order(
         &draw(screen, &view),
         &["- moss key", "1 known, 1→", "1 somewhere", "2 somewhere"],
@@ -91,7 +91,7 @@ fn rivals_are_drawn_only_where_the_mode_shows_them_and_the_map_follows_the_explo
 
 #[test]
 fn the_map_shows_footprints_company_faded_rooms_and_answers_by_name() {
-    let (mut view, screen) = (view(), &mut Lantern::default());
+    let (mut view, screen) = (view(), &mut WorldScreen::default());
     view.traces.insert(at(16, 15), Traces { remembered_by: [1; 6], present: 0 });
     view.traces.insert(at(15, 15), Traces { remembered_by: [0, 1, 0, 0, 0, 0], present: 0 });
     view.progress.by_name = Some(false);
@@ -120,7 +120,7 @@ fn the_demo_with_footprints_answers_through_its_mixer() {
 #[test]
 fn arrows_walk_and_walls_are_named() {
     let press = |code: KeyCode| {
-        Screen::<World<Open>>::handle(&mut Lantern::default(), &view(), &Event::Key(code.into()))
+        Screen::<World<Open>>::handle(&mut WorldScreen::default(), &view(), &Event::Key(code.into()))
     };
     let walk = |way| Ok(Some(Step::Walk(way)));
     assert_eq!(

@@ -9,7 +9,7 @@ use alloy::sol_types::SolValue;
 use fogbound::arena::{Round, Seats};
 use fogbound::chain::{Embedded, development_wallet};
 use fogbound::game::{Bot, Playable};
-use fogbound::world::{Mode, Open, Options, Scout, Traceless, Tracks, World, open};
+use fogbound::world::{Mode, Open, Options, WorldBot, Traceless, Tracks, World, open};
 use fogbound::{Action, Client, Deployment, Driver, Journal, Stakes, Step};
 
 use super::expedition::terms;
@@ -27,7 +27,7 @@ struct Match<M: Mode> {
     journals: Vec<Arc<Journal>>,
     drivers: Vec<Driver<World<M>>>,
     silent: Seats,
-    bot: Scout,
+    bot: WorldBot,
 }
 
 impl<M: Mode> Match<M> {

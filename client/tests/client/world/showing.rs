@@ -1,6 +1,6 @@
 //! Rooms that are shown to a friend.
 
-use fogbound::world::{Mode, Open, Showing, Shown, Traceless, Tracks};
+use fogbound::world::{Mode, Open, ShownRooms, ShownRoom, Traceless, Tracks};
 use fogbound_circuits::world::Position;
 
 use super::expedition::{Expedition, terms};
@@ -14,12 +14,12 @@ fn shown_rooms_are_checked<M: Mode>() {
     };
     let mut game = explored(0);
     let rooms = game.view(1).rooms.iter().filter(|(position, _)| !position.is_hall()).take(2);
-    let truth: Vec<Shown> = rooms
-        .map(|(&position, seen)| Shown { position, room: seen.room, is_certain: !M::FORGETS })
+    let truth: Vec<ShownRoom> = rooms
+        .map(|(&position, seen)| ShownRoom { position, room: seen.room, is_certain: !M::FORGETS })
         .collect();
-    let show = |rooms: &[Position]| Showing::of(&game.explorers[1], rooms, &mut rng(0));
+    let show = |rooms: &[Position]| ShownRooms::of(&game.explorers[1], rooms, &mut rng(0));
     let text = show(&[truth[0].position, truth[1].position]).unwrap().to_string();
-    let check = |text: &str, played| text.parse::<Showing>()?.check::<M>(played);
+    let check = |text: &str, played| text.parse::<ShownRooms>()?.check::<M>(played);
     assert_eq!(check(&text, &game.played).unwrap(), truth);
 
     let unseen = show(&[Position::new(0, 0).unwrap()]).unwrap_err();
@@ -41,7 +41,7 @@ fn shown_rooms_are_checked<M: Mode>() {
     }
 
     game.kill(1);
-    let report = text.parse::<Showing>().unwrap().report::<M>(&game.played).unwrap();
+    let report = text.parse::<ShownRooms>().unwrap().report::<M>(&game.played).unwrap();
     assert_eq!(report.matches("It may have changed since.").count(), 2, "{report}");
 }
 

@@ -8,7 +8,7 @@ use ark_ff::{AdditiveGroup, Field};
 use fogbound::chain::{Chain, Transaction, development_wallet};
 use fogbound::game::Move;
 use fogbound::world::traceless::{Phase, QUERY, State};
-use fogbound::world::{Deed, Draft, Options, Traceless};
+use fogbound::world::{EventKind, Draft, Options, Traceless};
 use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
 use fogbound_circuits::world::traceless::Answer;
 use fogbound_circuits::world::{Direction, Step};
@@ -128,7 +128,7 @@ fn an_escape_is_proved_even_after_a_shift_and_nobody_else_can_claim_one() {
 
     game.play_proved(Game::bot_draft);
     assert_eq!(game.shares, Some((0..3).map(|seat| (seat == winner).into()).collect()));
-    assert_eq!(game.view(loser).progress.events.last().unwrap().deed, Deed::Escaped(winner));
+    assert_eq!(game.view(loser).progress.events.last().unwrap().kind, EventKind::Escaped(winner));
 }
 
 /// The draft, with the commitment and query that the forced witness leads to.

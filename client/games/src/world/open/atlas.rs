@@ -9,7 +9,7 @@ use super::state::{Leaf, Opening};
 
 const ROOMS: usize = SIDE as usize * SIDE as usize;
 
-/// As `Atlas.hash`.
+/// Hashes two nodes, as `Atlas.hash` does.
 pub fn hash(left: B256, right: B256) -> B256 {
     if (left | right).is_zero() { B256::ZERO } else { keccak256([left, right].concat()) }
 }
@@ -36,7 +36,7 @@ impl Atlas {
         }
     }
 
-    /// Beyond the world's edge, the Rules expect the hall's first room.
+    /// The leaf of a room, with its path. Beyond the world's edge, the Rules expect the hall's first room.
     pub fn opening(&self, position: Option<Position>) -> Opening {
         let index = usize::from(position.unwrap_or(Position::start(0)).index());
         let path = array::from_fn(|level| self.nodes[((ROOMS + index) >> level) ^ 1]);

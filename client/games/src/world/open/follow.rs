@@ -2,28 +2,34 @@
 
 use anyhow::Result;
 use fogbound_circuits::world::{Position, Step};
+use fogbound_core::arena::{Played, Seats};
 
-use super::{Phase, SettleMove, State, WalkMove};
-use crate::arena::{Played, Seats};
+use super::state::{Phase, SettleMove, State, WalkMove};
+use crate::world::event::EventKind;
 use crate::world::race::{decode, move_of};
-use crate::world::{Deed, Progress};
+use crate::world::view::Progress;
 
 pub fn follow(progress: &mut Progress, played: &Played) -> Result<()> {
     let state: State = decode(&played.round.state)?;
-    let (mover, living) = (state.mover, Seats(state.race.live & !played.dropped.0));
+    let mover = state.mover;
+    if state.phase != Phase::Enrol && played.dropped.has(mover) {
+        progress.end_turn(played, &state.race, mover, false);
+        return Ok(());
+    }
+    if played.moves.is_empty() {
+        return Ok(());
+    }
     let escaped = match state.phase {
-        Phase::Enrol if !played.moves.is_empty() => {
+        Phase::Enrol => {
+            let living = Seats(state.race.live).without(played.dropped);
             progress.positions = living.iter().map(|seat| (seat, Position::start(seat))).collect();
             progress.choosing = living.iter().take(1).collect();
             return Ok(());
         }
-        Phase::Enrol => return Ok(()),
-        _ if played.dropped.has(mover) => false,
-        _ if played.moves.is_empty() => return Ok(()),
         Phase::Settle => decode::<SettleMove>(move_of(played, mover)?)?.escaped,
         Phase::Walk => {
             let (step, position) = state.step(played)?;
-            progress.note(played, Deed::Stepped(mover, step, position));
+            progress.note(played, EventKind::Stepped(mover, step, position));
             progress.positions.insert(mover, position);
             progress.choosing = Seats(0);
             if progress.trails.insert((position, mover)) && !position.is_hall() {

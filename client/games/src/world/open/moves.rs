@@ -1,4 +1,4 @@
-//! The move of each phase.
+//! The move of each phase, and the circuit that proves it.
 
 use std::array;
 
@@ -6,24 +6,53 @@ use alloy::primitives::{B256, U256};
 use alloy::sol_types::SolValue;
 use anyhow::{Context, Result};
 use ark_ff::UniformRand;
-use fogbound_circuits::Fr;
 use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
 use fogbound_circuits::world::open::{Enrol, SOURCES, Sealed, Settle, Tell, Walk};
 use fogbound_circuits::world::{Direction, Position, Step};
+use fogbound_circuits::{Arkworks, Fr};
+use fogbound_core::arena::Seats;
+use fogbound_core::game::{Circuit, SecretRng};
 use rand::Rng;
+use verifier_gen::R1cs;
 
-use super::{
-    ENROL, EnrolMove, LetterMove, Open, SETTLE, SettleMove, State, TELL, WALK, WalkMove, chain,
-    room_at,
-};
-use crate::arena::Seats;
-use crate::game::SecretRng;
+use super::secrets::{Open, chain, room_at};
+use super::state::{EnrolMove, LetterMove, SettleMove, State, WalkMove};
+use crate::world::draft::Draft;
 use crate::world::race::{field, word};
-use crate::world::{Draft, View};
+use crate::world::view::View;
+
+/// The enrolment proof.
+pub const ENROL: Circuit = Circuit {
+    name: "enrol",
+    r1cs: || R1cs::of(Arkworks(&Enrol::example())),
+    verifier_code: include_str!("EnrolVerifier.hex"),
+};
+
+/// The walk proof.
+pub const WALK: Circuit = Circuit {
+    name: "walk",
+    r1cs: || R1cs::of(Arkworks(&Walk::example())),
+    verifier_code: include_str!("WalkVerifier.hex"),
+};
+
+/// The telling proof.
+pub const TELL: Circuit = Circuit {
+    name: "tell",
+    r1cs: || R1cs::of(Arkworks(&Tell::example())),
+    verifier_code: include_str!("TellVerifier.hex"),
+};
+
+/// The settling proof.
+pub const SETTLE: Circuit = Circuit {
+    name: "settle",
+    r1cs: || R1cs::of(Arkworks(&Settle::example())),
+    verifier_code: include_str!("SettleVerifier.hex"),
+};
 
 impl Open {
     pub(super) fn enrol(&self, state: &State, mut rng: &mut dyn SecretRng) -> Draft {
-        let (secret, start) = (SecretKey::random(&mut rng), B256::new(rng.r#gen()));
+        let secret = SecretKey::random(&mut rng);
+        let start = B256::new(rng.r#gen());
         let made = EnrolMove {
             publicKey: word(secret.times(&SubgroupPoint::GENERATOR).x()),
             link: chain(start, self.seat, &state.race)[0],
@@ -51,18 +80,23 @@ impl Open {
             target: self.atlas.opening(Some(target)),
             around: around.map(|position| self.atlas.opening(position)),
         };
-        let known =
-            |position: Position| match self.visits.contains_key(&position) && !target.is_hall() {
-                true => self.record(self.atlas.opening(Some(position)).room.record),
-                false => Ok(Sealed::default()),
-            };
-        let (tag, from, to) = (state.race.tag(self.seat), known(view.position)?, known(target)?);
+        let known = |position: Position| {
+            if self.visits.contains_key(&position) && !target.is_hall() {
+                self.record(self.atlas.opening(Some(position)).room.record)
+            } else {
+                Ok(Sealed::default())
+            }
+        };
+        let tag = state.race.tag(self.seat);
+        let from = known(view.position)?;
+        let to = known(target)?;
         let draft = Draft { words: made.abi_encode(), ..Draft::default() };
         Ok(draft.proving(WALK, Walk { tag, direction, from, to, keys: self.keys }))
     }
 
     pub(super) fn tell(&self, state: &State, mut rng: &mut dyn SecretRng) -> Result<Draft> {
-        let (entry, mut draft) = (&state.entry, Draft::default());
+        let entry = &state.entry;
+        let mut draft = Draft::default();
         if entry.isNew {
             draft
                 .words
@@ -77,7 +111,8 @@ impl Open {
         }
         let reader = SubgroupPoint::from_x(field(state.mover()?.publicKey))
             .context("the mover has no key")?;
-        let (tag, ephemeral) = (state.race.tag(self.seat), SecretKey::random(&mut rng));
+        let tag = state.race.tag(self.seat);
+        let ephemeral = SecretKey::random(&mut rng);
         let statement = Tell { tag, reader, ephemeral, rooms, whole: !entry.isNew };
         let letter = statement.letter();
         let made = LetterMove { ephemeral: word(letter.ephemeral), parts: letter.parts.map(word) };
@@ -91,14 +126,16 @@ impl Open {
         state: &State,
         rng: &mut dyn SecretRng,
     ) -> Result<Draft> {
-        let ((origin, room), salt) = (self.entered(state)?, Fr::rand(rng));
+        let (origin, room) = self.entered(state)?;
+        let salt = Fr::rand(rng);
         let facts = room_at(view.position, room).context("a record holds no room")?;
         let made = SettleMove {
             escaped: view.keys.escapes(facts),
             record: word(room.value),
             keys: word(Sealed::new(salt, view.keys.after(facts).code()).value),
         };
-        let (tag, secret) = (state.race.tag(self.seat), self.secret()?);
+        let tag = state.race.tag(self.seat);
+        let secret = self.secret()?;
         Ok(Draft { words: made.abi_encode(), secret: word(salt).abi_encode(), ..Draft::default() }
             .proving(SETTLE, Settle { tag, secret, origin, room, keys: self.keys, salt }))
     }

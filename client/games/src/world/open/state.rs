@@ -6,13 +6,13 @@ pub use bindings::{
 };
 use fogbound_circuits::world::open::Letter;
 use fogbound_circuits::world::{Position, SIDE, Step};
+use fogbound_core::arena::{Played, Seats};
 
-use crate::arena::{Played, Seats};
 use crate::world::race::{decode, field, move_of};
 
 #[allow(missing_docs, reason = "OpenRules.sol and Atlas.sol document these")]
 mod bindings {
-    use crate::world::Race;
+    use crate::world::race::Race;
 
     alloy::sol! {
         #[derive(Debug, PartialEq, Eq)]
@@ -90,7 +90,8 @@ impl State {
 
     /// Where the mover stands.
     pub(super) fn position(&self) -> Result<Position> {
-        let (index, side) = (self.mover()?.position.saturating_to::<i32>(), i32::from(SIDE));
+        let index = self.mover()?.position.saturating_to::<i32>();
+        let side = i32::from(SIDE);
         Position::new(index % side, index / side).context("the mover is outside the world")
     }
 

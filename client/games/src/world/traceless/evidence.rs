@@ -4,14 +4,13 @@
 use alloy::sol_types::SolValue;
 use anyhow::{Context, Result};
 use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
-use fogbound_circuits::world::traceless::{Points, SameShare, Stance};
+use fogbound_circuits::world::traceless::{PendingStep, Points, SameShare};
 use fogbound_circuits::world::{Position, Room};
+use fogbound_core::arena::{Played, Round};
+use fogbound_core::game::SecretRng;
 
-use super::{Phase, State, read};
-use crate::arena::{Played, Round};
-use crate::game::SecretRng;
-use crate::world::race::points;
-use crate::world::race::{decode, field, word};
+use super::state::{Phase, State, read_room};
+use crate::world::race::{decode, field, points, word};
 
 alloy::sol! {
     struct Evidence {
@@ -24,9 +23,9 @@ alloy::sol! {
     }
 }
 
-/// A stance, and the round in which its query was answered.
+/// A step, and the round in which its query was answered.
 pub struct Visit {
-    pub stance: Stance,
+    pub pending: PendingStep,
     pub round: Round,
 }
 
@@ -44,15 +43,16 @@ impl Visit {
     ) -> Result<Vec<u8>> {
         let state: State = decode(&self.round.state)?;
         let other = state.others(seat).next().context("nobody else was alive")?;
-        let ([base, ..], query) = (state.query(other)?, state.query(seat)?);
+        let [base, ..] = state.query(other)?;
+        let query = state.query(seat)?;
         let answer = query.map(|point| share.times(&point));
         let proof =
             SameShare::prove(share, &pairs([base, share.times(&base)], query, answer), &mut rng);
-        let (x, y) = self.stance.position.coordinates();
+        let (x, y) = self.pending.position.coordinates();
         let evidence = Evidence {
             x,
             y,
-            blinding: self.stance.blinding.0.into(),
+            blinding: self.pending.blinding.0.into(),
             answer: answer.map(|point| word(point.x())),
             challenge: word(proof.challenge),
             response: word(proof.response),
@@ -65,14 +65,16 @@ pub fn examine(played: &Played, seat: u8, evidence: &[u8]) -> Option<(Position, 
     let state =
         decode(&played.round.state).ok().filter(|state: &State| state.phase == Phase::Answer)?;
     let Evidence { x, y, blinding, answer, challenge, response } = decode(evidence).ok()?;
-    let (position, blinding) = (Position::new(x, y)?, SecretKey(blinding.0));
-    let stance = Stance { position, blinding, ..Stance::start(seat) };
-    let (query, answer) = (state.query(seat).ok()?, points(answer).ok()?);
+    let position = Position::new(x, y)?;
+    let blinding = SecretKey(blinding.0);
+    let pending = PendingStep { position, blinding, ..PendingStep::start(seat) };
+    let query = state.query(seat).ok()?;
+    let answer = points(answer).ok()?;
 
     let other = state.others(seat).next()?;
     let anchor = [state.query(other).ok()?[0], state.answer(played, seat, other).ok()?[0]];
     let proof = SameShare { challenge: field(challenge), response: field(response) };
     let is_true =
-        stance.query(state.realm()) == query && proof.holds(&pairs(anchor, query, answer));
-    Some((position, read(played, &state, seat, &stance, answer).ok().filter(|_| is_true)?))
+        pending.query(state.realm()) == query && proof.holds(&pairs(anchor, query, answer));
+    Some((position, read_room(played, &state, seat, &pending, answer).ok().filter(|_| is_true)?))
 }

@@ -5,15 +5,15 @@ use alloy::sol_types::SolValue;
 use anyhow::{Context, Result};
 pub use bindings::{Explorer, Phase, State, StrideMove};
 use fogbound_circuits::Fr;
-use fogbound_circuits::world::FACTS;
-use fogbound_circuits::world::traceless::Points;
+use fogbound_circuits::world::traceless::{PendingStep, Points};
+use fogbound_circuits::world::{FACTS, Room};
+use fogbound_core::arena::{Played, Seats};
 
-use crate::arena::{Played, Seats};
 use crate::world::race::{decode, move_of, points, to_field};
 
 #[allow(missing_docs, reason = "TracelessRules.sol documents these")]
 mod bindings {
-    use crate::world::Race;
+    use crate::world::race::Race;
 
     alloy::sol! {
         #[derive(Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ mod bindings {
 }
 
 impl State {
-    /// Stands for the match and the era.
+    /// The number that stands for the match and the era.
     pub fn realm(&self) -> Fr {
         to_field(keccak256((self.race.context, self.era).abi_encode()))
     }
@@ -68,4 +68,17 @@ impl State {
         let words = move_of(played, answerer)?.get(before * FACTS * U256::BYTES..);
         points(decode(words.unwrap_or_default())?)
     }
+}
+
+/// Reads the room that `pending` leads to, from the others' answers in `played` and the explorer's `own`.
+pub(super) fn read_room(
+    played: &Played,
+    state: &State,
+    seat: u8,
+    pending: &PendingStep,
+    own: Points,
+) -> Result<Room> {
+    let answers = state.others(seat).map(|other| state.answer(played, other, seat));
+    let answers = answers.chain([Ok(own)]).collect::<Result<Vec<_>>>()?;
+    pending.read(&answers).context("the shares of the world key cancel")
 }

@@ -6,16 +6,16 @@ use anyhow::{Context, Result};
 pub use bindings::{ArriveMove, Phase, State};
 use fogbound_circuits::Fr;
 use fogbound_circuits::world::tracks::{Echo, Member, TAGS};
+use fogbound_core::arena::{Played, Seats};
 
-use crate::arena::{Played, Seats};
 use crate::world::race::{decode, field, points, to_field};
 
-/// A nullifier, a binding and a digest, six points, the tags and a proof.
+/// The length of an answer: a nullifier, a binding and a digest, six points, the tags and a proof.
 pub const ANSWER_BYTES: usize = (9 + TAGS + 8) * U256::BYTES;
 
 #[allow(missing_docs, reason = "TracksRules.sol documents these")]
 mod bindings {
-    use crate::world::Race;
+    use crate::world::race::Race;
 
     alloy::sol! {
         #[derive(Debug, PartialEq, Eq)]
@@ -50,12 +50,12 @@ mod bindings {
 }
 
 impl State {
-    /// Stands for the match.
+    /// The number that stands for the match.
     pub fn realm(&self) -> Fr {
         to_field(self.race.context)
     }
 
-    /// Stands for the match and the turn.
+    /// The number that stands for the match and the turn.
     pub fn turn_name(&self) -> Fr {
         to_field(keccak256(
             (self.race.context, self.race.moves, u16::from(self.mover)).abi_encode(),
@@ -78,7 +78,8 @@ impl State {
 pub(super) fn answers(played: &Played) -> Result<(Vec<Echo>, Fr)> {
     let mut moves: Vec<_> = played.moves.iter().collect();
     moves.sort_by_key(|made| made.seat);
-    let (mut echoes, mut sum) = (Vec::new(), U256::ZERO);
+    let mut echoes = Vec::new();
+    let mut sum = U256::ZERO;
     for answer in moves.iter().flat_map(|made| made.data.chunks(ANSWER_BYTES)) {
         let ([nullifier, ..], xs, tags): ([U256; 3], _, [U256; TAGS]) = decode(answer)?;
         echoes.push(Echo { points: points(xs)?, tags: tags.map(field) });

@@ -15,7 +15,7 @@ use fogbound::channel::{Kind, Message};
 use fogbound::game::Playable;
 use fogbound::relay::{Batch, Nostr, Relays, Server, Ticket, with_mixer};
 use fogbound::world::tracks::{Phase, State};
-use fogbound::world::{Deed, Tracks, World};
+use fogbound::world::{EventKind, Tracks, World};
 use fogbound::{
     Action, ChannelTerms, Client, Deployment, Driver, Hindrance, Journal, Mode, Stakes, Step,
 };
@@ -216,7 +216,7 @@ impl Match {
     fn turns_by_name(&self) -> Vec<u8> {
         let events = self.drivers[0].view().unwrap().progress.events.iter();
         events
-            .filter_map(|event| if let Deed::ByName(seat) = event.deed { Some(seat) } else { None })
+            .filter_map(|event| if let EventKind::ByName(seat) = event.kind { Some(seat) } else { None })
             .collect()
     }
 }

@@ -36,8 +36,8 @@ impl Model {
 
     /// Checks what `mover` has just learned from these answerers, and then learns it too.
     fn arrive(&mut self, game: &Game, mover: u8, answerers: &[u8]) {
-        let (view, rest) = (game.view(mover), game.explorers[usize::from(mover)].secrets().rest());
-        let (names, values) = (view.position.fact_names(), rest.room.values());
+        let (view, hidden) = (game.view(mover), game.explorers[usize::from(mover)].secrets().hidden());
+        let (names, values) = (view.position.fact_names(), hidden.room.values());
         let holders = |name| {
             answerers.iter().filter(|&&seat| self.recall(seat, name).is_some()).count() as u8
         };
@@ -47,7 +47,7 @@ impl Model {
             present: answerers.iter().filter(is_here).count() as u8,
         };
         assert_eq!(view.traces[&view.position], traces);
-        assert_eq!(view.here, Some(rest.room.at(view.position)));
+        assert_eq!(view.here, Some(hidden.room.at(view.position)));
 
         for (name, value) in names.into_iter().zip(values) {
             let held: Vec<u8> = answerers
@@ -68,7 +68,7 @@ impl Model {
         (0..FACTS).rev().for_each(|fact| memory.push_front((names[fact], values[fact])));
         memory.truncate(MEMORY);
         assert!(
-            memory.iter().map(|fact| fact.1).eq(rest.memory.facts().iter().map(|fact| fact.value))
+            memory.iter().map(|fact| fact.1).eq(hidden.memory.facts().iter().map(|fact| fact.value))
         );
         self.positions[usize::from(mover)] = Some(view.position);
 
@@ -171,7 +171,7 @@ fn answers_look_alike_whether_they_match_or_not_and_however_full_the_memory_is()
             let own = answer.as_chunks::<32>().0[..9 + 64].to_vec();
             assert!(own.iter().all(|&word| words.insert(word)), "a value repeats");
             assert!(own[9..].is_sorted());
-            let held = game.explorers[usize::from(seat)].secrets().rest().memory.facts().len();
+            let held = game.explorers[usize::from(seat)].secrets().hidden().memory.facts().len();
             let view = game.view(seat);
             let mut known =
                 view.rooms.keys().filter(|&&at| !at.is_hall() && view.certain(at).is_some());

@@ -7,33 +7,36 @@ use alloy::primitives::Bytes;
 use alloy_rlp::{RlpDecodable, RlpEncodable};
 use anyhow::{Context, Result, ensure};
 use fogbound_circuits::world::{Position, Room};
+use fogbound_core::arena::Played;
+use fogbound_core::game::{Player, SecretRng};
+use fogbound_core::text::quoted;
 
-use super::chart::Chart;
-use super::lines::describe;
-use super::{Explorer, Mode, Progress, World};
-use crate::arena::Played;
-use crate::game::{Player, SecretRng};
-use crate::text::quoted;
+use super::game::World;
+use super::lines::describe_room;
+use super::map::Map;
+use super::mode::Mode;
+use super::player::WorldPlayer;
+use super::view::Progress;
 
-/// Its last character is the format's version.
+/// The start of the text of shown rooms. Its last character is the format's version.
 const PREFIX: &str = "rooms1";
 
 /// Some rooms that one explorer has stood in. It tells nothing of any other room, or of keys held.
 #[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
-pub struct Showing {
+pub struct ShownRooms {
     seat: u8,
-    pieces: Vec<Piece>,
+    rooms: Vec<RoomEvidence>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
-struct Piece {
+struct RoomEvidence {
     round: u32,
     evidence: Bytes,
 }
 
-/// A room of a [`Showing`] that agrees with the record.
+/// One of some [`ShownRooms`] that agrees with the record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shown {
+pub struct ShownRoom {
     /// Where it is.
     pub position: Position,
     /// Its facts.
@@ -42,8 +45,23 @@ pub struct Shown {
     pub is_certain: bool,
 }
 
+/// Makes the text that shows a friend these rooms, each named as in `15,16`, and nothing else.
+pub fn show_rooms<M: Mode>(
+    player: &WorldPlayer<M>,
+    rooms: &[String],
+    rng: &mut dyn SecretRng,
+) -> Result<String> {
+    let rooms = rooms.iter().map(|room| parse_room(room)).collect::<Result<Vec<_>>>()?;
+    Ok(ShownRooms::of(player, &rooms, rng)?.to_string())
+}
+
+/// Tells what a text from [`show_rooms`] shows. It fails unless these rounds bear that out.
+pub fn check_rooms<M: Mode>(played: &[Played], text: &str) -> Result<String> {
+    text.parse::<ShownRooms>()?.report::<M>(played)
+}
+
 /// Reads a room's place as the map gives it, such as `15,16`.
-pub(super) fn parse_room(text: &str) -> Result<Position> {
+fn parse_room(text: &str) -> Result<Position> {
     let numbers =
         text.split_once(',').and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()));
     numbers.and_then(|(x, y)| Position::new(x, y)).with_context(|| {
@@ -51,66 +69,68 @@ pub(super) fn parse_room(text: &str) -> Result<Position> {
     })
 }
 
-impl Showing {
-    /// Fails for a room in which the explorer has not stood.
+impl ShownRooms {
+    /// Gathers the evidence for these rooms. It fails for one in which the explorer has not stood.
     pub fn of<M: Mode>(
-        explorer: &Explorer<M>,
+        player: &WorldPlayer<M>,
         rooms: &[Position],
         rng: &mut dyn SecretRng,
     ) -> Result<Self> {
-        let view = Player::<World<M>>::view(explorer);
-        let piece = |&position: &Position| {
+        let view = Player::<World<M>>::view(player);
+        let evidence_of = |&position: &Position| {
             ensure!(!position.is_hall(), "{position} is in the hall, which everybody knows");
             ensure!(view.rooms.contains_key(&position), "you have not stood in {position}");
-            let (round, evidence) = explorer.secrets().evidence(position, rng)?;
-            Ok(Piece { round, evidence: evidence.into() })
+            let (round, evidence) = player.secrets().evidence(position, rng)?;
+            Ok(RoomEvidence { round, evidence: evidence.into() })
         };
-        Ok(Self { seat: view.seat, pieces: rooms.iter().map(piece).collect::<Result<_>>()? })
+        Ok(Self { seat: view.seat, rooms: rooms.iter().map(evidence_of).collect::<Result<_>>()? })
     }
 
-    /// The rooms, if every one of them is true to these rounds.
-    pub fn check<M: Mode>(&self, played: &[Played]) -> Result<Vec<Shown>> {
-        let (mut progress, mut eras) = (Progress::default(), Vec::new());
+    /// Reads the rooms, and fails unless every one of them is true to these rounds.
+    pub fn check<M: Mode>(&self, played: &[Played]) -> Result<Vec<ShownRoom>> {
+        let mut progress = Progress::default();
+        let mut eras = Vec::new();
         for round in played {
             eras.push(progress.era);
             progress.observe::<M>(round)?;
         }
-        let shown = |Piece { round, evidence }: &Piece| {
+        let shown = |RoomEvidence { round, evidence }: &RoomEvidence| {
             let at = played.iter().position(|played| played.round.number == *round);
             let at = at.with_context(|| format!("the record does not reach round {round}"))?;
             let (position, room) = M::examine(&played[at], self.seat, evidence)
                 .with_context(|| format!("a room is false: it does not match round {round}"))?;
             let is_certain =
                 !M::FORGETS && eras[at] == progress.era && !progress.dead.has(self.seat);
-            Ok(Shown { position, room, is_certain })
+            Ok(ShownRoom { position, room, is_certain })
         };
-        self.pieces.iter().map(shown).collect()
+        self.rooms.iter().map(shown).collect()
     }
 
-    /// [`Self::check`], in words and as a map.
+    /// Checks the rooms against these rounds, and tells them in words and as a map.
     pub fn report<M: Mode>(&self, played: &[Played]) -> Result<String> {
         let shown = self.check::<M>(played)?;
-        let (seat, rounds) = (self.seat, played.len());
+        let seat = self.seat;
+        let rounds = played.len();
         let mut lines = vec![format!(
             "Seat {seat} stood in these rooms. {rounds} rounds of the record bear them out."
         )];
         lines.extend(shown.iter().map(|shown| {
             let doubt = if shown.is_certain { "" } else { " It may have changed since." };
-            describe(shown.position, shown.room) + doubt
+            describe_room(shown.position, shown.room) + doubt
         }));
         let rooms = shown.iter().map(|shown| (shown.position, shown.room, shown.is_certain));
-        lines.push(Chart::of_rooms(rooms.collect()).text());
+        lines.push(Map::of_rooms(rooms.collect()).text());
         Ok(lines.join("\n"))
     }
 }
 
-impl fmt::Display for Showing {
+impl fmt::Display for ShownRooms {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{PREFIX}{}", alloy::hex::encode(alloy_rlp::encode(self)))
     }
 }
 
-impl FromStr for Showing {
+impl FromStr for ShownRooms {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -120,7 +140,7 @@ impl FromStr for Showing {
         let showing =
             alloy::hex::decode(digits).ok().and_then(|rlp| alloy_rlp::decode_exact(rlp).ok());
         showing
-            .filter(|showing: &Self| !showing.pieces.is_empty())
+            .filter(|showing: &Self| !showing.rooms.is_empty())
             .context("the shown rooms are damaged or cut short")
     }
 }

@@ -14,10 +14,13 @@ use crate::world::keyring::KeyringWires;
 use crate::world::{FACTS, Keyring, Position, Room};
 
 pub(super) const SHARE: Domain = Domain::new("fogbound.traceless.share");
-pub(super) const STANCE: Domain = Domain::new("fogbound.traceless.stance");
+pub(super) const PENDING: Domain = Domain::new("fogbound.traceless.stance");
 pub(super) const NAME: Domain = Domain::new("fogbound.traceless.name");
 pub(super) const DRAW: Domain = Domain::new("fogbound.traceless.draw");
 pub(super) const STATE_BITS: usize = PositionWires::BITS + KeyringWires::BITS;
+
+/// The most explorers that answer one query.
+pub const OTHERS: usize = 3;
 
 /// A point for each fact of a room.
 pub type Points = [SubgroupPoint; FACTS];
@@ -27,26 +30,27 @@ pub fn share_commitment(share: &SecretKey) -> Fr {
     SHARE.hash(share.packed(), Fr::default())
 }
 
-/// An explorer that has stepped into a room, and has not seen it yet.
+/// A step into a room that the explorer has not seen yet, with the secrets of its query. The Rules call
+/// its commitment and query a stance.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Stance {
-    /// The room.
+pub struct PendingStep {
+    /// The room that the step leads to.
     pub position: Position,
-    /// What it held on entering.
+    /// The keys that the explorer held on entering.
     pub keys: Keyring,
-    /// Keeps the keys hidden from a friend who is shown the blinding.
+    /// The salt that keeps the keys hidden from a friend who is shown the blinding.
     pub salt: u128,
-    /// Hides which facts it asks for.
+    /// The key that hides which facts the explorer asks for.
     pub blinding: SecretKey,
 }
 
-impl Stance {
-    /// With a fresh salt and blinding.
+impl PendingStep {
+    /// Makes a step to `position`, with a fresh salt and blinding.
     pub fn fresh(position: Position, keys: Keyring, rng: &mut (impl Rng + CryptoRng)) -> Self {
         Self { position, keys, salt: rng.r#gen(), blinding: SecretKey::random(rng) }
     }
 
-    /// Before the first step, where there is nothing to hide.
+    /// Stands in for the last step of `seat` before its first, when there is nothing to hide.
     pub fn start(seat: u8) -> Self {
         let keys = Keyring::default();
         let salt = 0;
@@ -59,19 +63,19 @@ impl Stance {
         Fr::from(self.salt) * Fr::from(1 << STATE_BITS) + Fr::from(state)
     }
 
-    /// Hides all of it.
+    /// The commitment that hides the whole step.
     pub fn commitment(&self) -> Fr {
-        STANCE.hash(self.packed(), self.blinding.packed())
+        PENDING.hash(self.packed(), self.blinding.packed())
     }
 
-    /// Its room's facts as blinded points. `realm` stands for the match and the era.
+    /// Asks for the room's facts, as blinded points. `realm` stands for the match and the era.
     pub fn query(&self, realm: Fr) -> Points {
         let point = |name: u64| map_to_curve(NAME.hash(realm, name.into()));
         self.position.fact_names().map(|name| self.blinding.times(&point(name)))
     }
 
-    /// Its room, from its query times each share of the world key. None if the shares cancel, which
-    /// they cannot be made to while one of them is secret.
+    /// Reads the room from the query times each share of the world key. It returns `None` if the
+    /// shares cancel, which they cannot be made to while one of them is secret.
     pub fn read(&self, answers: &[Points]) -> Option<Room> {
         let mut draws = [0; FACTS];
         for (fact, name) in self.position.fact_names().into_iter().enumerate() {
@@ -82,24 +86,24 @@ impl Stance {
     }
 }
 
-/// A stance, with what the public record holds for it. Points are given by their x.
+/// A step, with what the public record holds for it. Points are given by their x.
 #[derive(Clone, Copy)]
-pub struct Sight {
+pub struct AnsweredStep {
     /// The explorer's secrets.
-    pub stance: Stance,
-    /// The commitment to the stance, or zero before the first step.
+    pub pending: PendingStep,
+    /// The commitment to the step, or zero before the first step.
     pub commitment: Fr,
     /// The query that the explorer made for its room.
     pub query: [Fr; FACTS],
     /// Each other seat's answer, or zeros.
-    pub answers: [[Fr; FACTS]; super::OTHERS],
+    pub answers: [[Fr; FACTS]; OTHERS],
 }
 
-impl Sight {
-    /// The sight of `seat` before its first step.
+impl AnsweredStep {
+    /// Stands in for the last step of `seat` before its first, when the record holds only zeros.
     pub fn start(seat: u8) -> Self {
         let zeros = [Fr::default(); FACTS];
         let answers = array::from_fn(|_| zeros);
-        Self { stance: Stance::start(seat), commitment: Fr::default(), query: zeros, answers }
+        Self { pending: PendingStep::start(seat), commitment: Fr::default(), query: zeros, answers }
     }
 }

@@ -27,7 +27,7 @@ pub fn key_commitment(key: Fr) -> Fr {
 
 /// The hidden state of an explorer between its turns, when it has seen its room.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rest {
+pub struct HiddenState {
     /// The room in which the explorer stands.
     pub position: Position,
     /// The explorer's room as it was drawn, before the hall and the world's walls overrule it.
@@ -41,7 +41,7 @@ pub struct Rest {
     pub salts: [u128; 2],
 }
 
-impl Rest {
+impl HiddenState {
     /// The state of `seat` before its first move, where there is nothing to hide. The record has
     /// zero for its commitment.
     pub fn start(seat: u8) -> Self {
@@ -79,26 +79,26 @@ fn place(position: Position, room: Room, salt: u128) -> Fr {
     Fr::from(salt) * Fr::from(1 << PLACE_BITS) + Fr::from(state)
 }
 
-/// A [`Rest`] in a circuit, with only the digest of its memory.
-pub(super) struct RestWires {
+/// A [`HiddenState`] in a circuit, with only the digest of its memory.
+pub(super) struct HiddenStateWires {
     pub position: PositionWires,
     pub room: RoomWires,
     pub keys: KeyringWires,
     pub memory: Wire,
 }
 
-impl RestWires {
-    /// Allocates `rest`, and requires `commitment` to hide it. If that is zero, `rest` must be the
+impl HiddenStateWires {
+    /// Allocates `hidden`, and requires `commitment` to hide it. If that is zero, `hidden` must be the
     /// start of the seat with these bits.
     pub fn open(
         cs: &mut Builder<'_>,
-        rest: &Rest,
+        hidden: &HiddenState,
         memory: Wire,
         commitment: &Wire,
         seat: &[Wire],
     ) -> Self {
         static STARTS: LazyLock<[Fr; 4]> =
-            LazyLock::new(|| [0, 1, 2, 3].map(|seat| Rest::start(seat).commitment()));
+            LazyLock::new(|| [0, 1, 2, 3].map(|seat| HiddenState::start(seat).commitment()));
         const FIRST: &str = "an explorer starts in the hall with nothing";
         let [a, b, c, d] = *STARTS;
         let both = cs.product(FIRST, &seat[0], &seat[1]);
@@ -107,10 +107,10 @@ impl RestWires {
         let is_first = is_zero(cs, FIRST, commitment);
         let expected = cs.product(FIRST, &is_first, &start) + commitment;
 
-        let place = place(rest.position, rest.room, rest.salts[0]);
+        let place = place(hidden.position, hidden.room, hidden.salts[0]);
         let place = private_bits(cs, "the last place", place, PLACE_BITS + SALT_BITS);
         let salted_keys =
-            private_bits(cs, "the keys held", rest.salted_keys(), KeyringWires::BITS + SALT_BITS);
+            private_bits(cs, "the keys held", hidden.salted_keys(), KeyringWires::BITS + SALT_BITS);
         let hash = seal(cs, &pack(&place), &pack(&salted_keys), &memory);
         cs.enforce_equal("the explorer is the one committed to", &hash, &expected);
         let room = RoomWires::of(&place[PositionWires::BITS..]);

@@ -1,24 +1,27 @@
+//! A puzzle while it is being solved.
+
 use fogbound_circuits::lasers::{Flaw, Grid, Inventory, Kind, Light, Misplaced, Piece, Square};
 
-use super::{Level, notation};
+use super::level::Level;
+use super::notation;
 
 /// A puzzle, with the pieces that a player has put on it so far. Errors say why in a phrase.
 #[derive(Clone)]
-pub struct Desk {
+pub struct Attempt {
     /// What is being solved.
     pub level: Level,
-    attempt: Grid,
+    grid: Grid,
 }
 
-impl Desk {
-    /// With no piece placed.
+impl Attempt {
+    /// Starts an attempt, with no piece placed.
     pub fn new(level: Level) -> Self {
-        Self { attempt: level.puzzle.grid, level }
+        Self { grid: level.puzzle.grid, level }
     }
 
     /// Every piece, fixed or placed.
     pub fn grid(&self) -> &Grid {
-        &self.attempt
+        &self.grid
     }
 
     /// The columns and rows, without the walls that fill up a small board.
@@ -30,33 +33,33 @@ impl Desk {
         })
     }
 
+    /// The squares within [`Self::size`], row by row.
+    pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
+        let (width, height) = self.size();
+        Square::all().filter(move |square| square.column() < width && square.row() < height)
+    }
+
     /// Whether the piece on a square is the player's.
     pub fn is_placed(&self, square: Square) -> bool {
-        self.attempt[square] != self.level.puzzle.grid[square]
+        self.grid[square] != self.level.puzzle.grid[square]
     }
 
     /// The pieces not yet placed.
     pub fn spare(&self) -> Inventory {
-        self.level.puzzle.spare(&self.attempt).unwrap_or_default()
+        self.level.puzzle.spare(&self.grid).unwrap_or_default()
     }
 
     /// Puts a piece down, in place of any of the player's own.
     pub fn place(&mut self, square: Square, piece: Piece) -> Result<(), String> {
-        let mut attempt = self.attempt;
-        attempt[square] = piece;
-        let is_free = self.level.puzzle.grid[square].kind == Kind::Empty;
-        match self
-            .level
-            .puzzle
-            .spare(&attempt)
-            .and(is_free.then_some(()).ok_or(Misplaced::Fixed(square)))
-        {
-            Ok(()) => self.attempt = attempt,
-            Err(Misplaced::NoneLeft) if is_free => {
-                return Err(format!("there is no {} left", notation::name(piece)));
-            }
-            Err(_) => return Err(Misplaced::Fixed(square).to_string()),
+        if self.level.puzzle.grid[square].kind != Kind::Empty {
+            return Err(Misplaced::Fixed(square).to_string());
         }
+        let mut grid = self.grid;
+        grid[square] = piece;
+        if self.level.puzzle.spare(&grid).is_err() {
+            return Err(format!("there is no {} left", notation::name(piece)));
+        }
+        self.grid = grid;
         Ok(())
     }
 
@@ -86,29 +89,28 @@ impl Desk {
 
     fn own(&mut self, square: Square) -> Result<&mut Piece, String> {
         self.is_placed(square)
-            .then_some(&mut self.attempt[square])
+            .then_some(&mut self.grid[square])
             .ok_or(format!("you have no piece on {square}"))
     }
 
     /// The grid, if it solves the puzzle.
     pub fn solution(&self) -> Option<Grid> {
-        self.level.puzzle.is_solved_by(&self.attempt).then_some(self.attempt)
+        self.level.puzzle.is_solved_by(&self.grid).then_some(self.grid)
     }
 
-    /// What is still wrong.
+    /// Says what is still wrong, or else `solved`.
     pub fn status(&self) -> String {
         let describe = |flaw| match flaw {
             Flaw::Bomb(square) => format!("the bomb at {square} is lit"),
             Flaw::Target(square, colour) => {
                 format!(
                     "the {} at {square} is {}",
-                    notation::name(self.attempt[square]),
+                    notation::name(self.grid[square]),
                     notation::colour_name(colour)
                 )
             }
         };
-        let flaws: Vec<String> =
-            Light::on(&self.attempt).flaws(&self.attempt).map(describe).collect();
+        let flaws: Vec<String> = Light::on(&self.grid).flaws(&self.grid).map(describe).collect();
         if flaws.is_empty() { "solved".to_owned() } else { flaws.join(", ") }
     }
 }

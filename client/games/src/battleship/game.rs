@@ -1,0 +1,43 @@
+//! Battleship's circuits and terms.
+
+use alloy::primitives::Bytes;
+use fogbound_circuits::Arkworks;
+use fogbound_circuits::battleship::{FleetKind, SHOTS_EACH, Setup, Turn};
+use fogbound_core::game::Circuit;
+use verifier_gen::R1cs;
+
+/// The game of battleship.
+pub struct Battleship;
+
+/// One line about the game.
+pub const ABOUT: &str = "Sink a hidden fleet, with every answer proved";
+/// The number of seats in a match.
+pub const SEATS: u8 = 2;
+/// The most gas that one seat can need: every shot, and a million for the deposit, the fleet, the last
+/// answer and the payout.
+pub const MOST_GAS: u64 = SHOTS_EACH as u64 * 265_000 + 1_000_000;
+
+/// The fleet proof.
+pub const SETUP: Circuit = Circuit {
+    name: "setup",
+    r1cs: || R1cs::of(Arkworks(&Setup::example())),
+    verifier_code: include_str!("SetupVerifier.hex"),
+};
+
+/// The turn proof.
+pub const TURN: Circuit = Circuit {
+    name: "turn",
+    r1cs: || R1cs::of(Arkworks(&Turn::example())),
+    verifier_code: include_str!("TurnVerifier.hex"),
+};
+
+/// Makes the config of a match with this fleet.
+pub fn config(fleet: FleetKind) -> Bytes {
+    Bytes::from([fleet as u8])
+}
+
+/// Names the game and its terms in a few words, for a config that its Rules accept.
+pub fn describe(config: &[u8]) -> String {
+    let fleet = if config == [FleetKind::Ladder as u8] { "ladder" } else { "classic" };
+    format!("battleship with the {fleet} fleet")
+}

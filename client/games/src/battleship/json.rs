@@ -1,0 +1,265 @@
+//! Battleship as programs see it. The doc comments here are the descriptions in its JSON Schemas.
+
+use fogbound_circuits::battleship::{
+    Answer, Board, Direction, Fleet, FleetKind, SHIPS, SHOTS_EACH, SIDE, Ship, Square,
+};
+use fogbound_core::game::{Illegal, Programmable};
+use fogbound_core::text::quoted;
+use rand::RngCore;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::game::Battleship;
+use super::view::{Choice, Mark, Shot, ShotLog, View};
+
+/// How many random fleets a question lists.
+const FLEETS_LISTED: usize = 8;
+
+/// All that one seat knows of a game of battleship. A square is a column from A to J and a row from 1
+/// to 10, such as "B7". A1 is at the top left.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct BattleshipView {
+    /// This seat's number, 0 or 1. Seat 0 fires first.
+    pub seat: u8,
+    /// The lengths of each player's ships, in the order in which they are placed.
+    pub lengths: Vec<u8>,
+    /// How many of the two fleets are placed.
+    pub fleets_placed: u8,
+    /// This seat's ships. The list is empty until they are placed.
+    pub ships: Vec<OwnShip>,
+    /// This seat's grid, at which the opponent fires.
+    pub own: Grid,
+    /// The opponent's grid, at which this seat fires.
+    pub enemy: Grid,
+    /// The square of this seat's shot that awaits its answer, if there is one.
+    pub pending: Option<String>,
+    /// How many more shots this seat may fire.
+    pub shots_left: usize,
+}
+
+/// One of this seat's ships.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct OwnShip {
+    /// The square of its top or left end.
+    pub bow: String,
+    /// The way that it runs from its bow.
+    pub direction: ShipDirection,
+    /// The squares that it covers, from the bow.
+    pub squares: Vec<String>,
+    /// Whether every one of those squares is hit.
+    pub is_sunk: bool,
+}
+
+/// What this seat knows of one player's grid.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Grid {
+    /// Ten rows of ten marks. B7 is `rows[6][1]`.
+    pub rows: Vec<Vec<SquareMark>>,
+    /// The shots that have fallen on the grid and been answered, in order.
+    pub shots: Vec<AnsweredShot>,
+    /// The lengths of the grid's ships that are afloat.
+    pub afloat: Vec<u8>,
+    /// The lengths of the grid's ships that are sunk.
+    pub sunk: Vec<u8>,
+}
+
+/// What is known of a square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SquareMark {
+    /// No shot has fallen here, and no ship is known to be here.
+    Water,
+    /// An undamaged part of one of this seat's ships is here.
+    Ship,
+    /// A shot here awaits its answer.
+    Pending,
+    /// A shot here missed.
+    Miss,
+    /// A shot here hit a ship that is not known to be sunk.
+    Hit,
+    /// The square certainly belongs to a sunk ship.
+    Wreck,
+}
+
+/// A shot with its answer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct AnsweredShot {
+    /// The square on which it fell.
+    pub square: String,
+    /// What it did.
+    pub answer: ShotAnswer,
+    /// The length of the ship that it sank, if it sank one.
+    pub sunk_length: Option<u8>,
+}
+
+/// What a shot did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ShotAnswer {
+    /// It fell in open water.
+    Miss,
+    /// It hit a ship, and did not sink it.
+    Hit,
+    /// It sank a ship.
+    Sunk,
+}
+
+/// A choice in battleship. The first places the fleet, and each later one fires a shot.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum BattleshipChoice {
+    /// Places all five ships, in the order of the view's `lengths`. They may touch, but not overlap.
+    /// A question lists only a few random fleets, and any other legal one will do.
+    Place(Vec<ShipPlacement>),
+    /// Fires at a square such as "B7", at which this seat has not fired yet. A question lists all.
+    Fire(String),
+}
+
+/// Where one ship is to lie.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ShipPlacement {
+    /// The square of its top or left end, such as "A1".
+    pub bow: String,
+    /// The way that it runs from its bow.
+    pub direction: ShipDirection,
+}
+
+/// The way that a ship runs from its bow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ShipDirection {
+    /// It runs to the right, as from A1 to B1.
+    Across,
+    /// It runs down, as from A1 to A2.
+    Down,
+}
+
+impl Programmable for Battleship {
+    type JsonView = BattleshipView;
+    type JsonChoice = BattleshipChoice;
+
+    fn json_view(view: &View) -> BattleshipView {
+        let fired = view.theirs.shots().len() + usize::from(view.pending.is_some());
+        BattleshipView {
+            seat: view.seat,
+            lengths: view.kind.lengths().to_vec(),
+            fleets_placed: view.fleets,
+            ships: view.board.as_ref().map(own_ships).unwrap_or_default(),
+            own: grid(&view.our_marks(), &view.ours, view.kind),
+            enemy: grid(&view.their_marks(), &view.theirs, view.kind),
+            pending: view.pending.map(|square| square.to_string()),
+            shots_left: SHOTS_EACH.saturating_sub(fired),
+        }
+    }
+
+    fn choices(view: &View, mut rng: &mut dyn RngCore) -> Vec<BattleshipChoice> {
+        if view.board.is_some() {
+            let open = Square::all().filter(|&square| view.aim(square).is_ok());
+            return open.map(|square| BattleshipChoice::Fire(square.to_string())).collect();
+        }
+        let placement = |ship: &Ship| ShipPlacement {
+            bow: ship.bow().to_string(),
+            direction: ship.direction().into(),
+        };
+        let fleets = (0..FLEETS_LISTED).map(|_| Fleet::random(view.kind, &mut rng));
+        fleets
+            .map(|fleet| BattleshipChoice::Place(fleet.ships().iter().map(placement).collect()))
+            .collect()
+    }
+
+    fn read_choice(view: &View, choice: BattleshipChoice) -> Result<Choice, Illegal> {
+        match (choice, &view.board) {
+            (BattleshipChoice::Place(ships), None) => {
+                read_fleet(view.kind, &ships).map(Choice::Place)
+            }
+            (BattleshipChoice::Place(_), Some(_)) => {
+                Err(Illegal("your fleet is already placed".into()))
+            }
+            (BattleshipChoice::Fire(_), None) => Err(Illegal("place your fleet first".into())),
+            (BattleshipChoice::Fire(square), Some(_)) => view.aim(read_square(&square)?),
+        }
+    }
+}
+
+fn own_ships(board: &Board) -> Vec<OwnShip> {
+    let own_ship = |&ship: &Ship| OwnShip {
+        bow: ship.bow().to_string(),
+        direction: ship.direction().into(),
+        squares: ship.squares().map(|square| square.to_string()).collect(),
+        is_sunk: board.is_sunk(ship),
+    };
+    board.fleet().ships().iter().map(own_ship).collect()
+}
+
+fn grid(marks: &[Mark], log: &ShotLog, kind: FleetKind) -> Grid {
+    let row = |marks: &[Mark]| marks.iter().copied().map(SquareMark::from).collect();
+    let lengths = |is_afloat: bool| {
+        let ships = log.ships(kind).into_iter().filter(|ship| ship.is_afloat == is_afloat);
+        ships.map(|ship| ship.length).collect()
+    };
+    Grid {
+        rows: marks.chunks(SIDE.into()).map(row).collect(),
+        shots: log.shots().iter().copied().map(AnsweredShot::from).collect(),
+        afloat: lengths(true),
+        sunk: lengths(false),
+    }
+}
+
+fn read_fleet(kind: FleetKind, ships: &[ShipPlacement]) -> Result<Fleet, Illegal> {
+    if ships.len() != SHIPS {
+        return Err(Illegal(format!("a fleet has {SHIPS} ships, not {}", ships.len())));
+    }
+    let mut fleet = Fleet::empty(kind);
+    for (number, ship) in (1..).zip(ships) {
+        let placed = fleet.place(read_square(&ship.bow)?, ship.direction.into());
+        placed.map_err(|cause| Illegal(format!("ship {number} does not fit: {cause}")))?;
+    }
+    Ok(fleet)
+}
+
+fn read_square(text: &str) -> Result<Square, Illegal> {
+    text.parse().map_err(|cause| Illegal(format!("{} is no square: {cause}", quoted(text))))
+}
+
+impl From<Shot> for AnsweredShot {
+    fn from(shot: Shot) -> Self {
+        let (answer, sunk_length) = match shot.answer {
+            Answer::Miss => (ShotAnswer::Miss, None),
+            Answer::Hit => (ShotAnswer::Hit, None),
+            Answer::Sunk(length) => (ShotAnswer::Sunk, Some(length)),
+        };
+        Self { square: shot.square.to_string(), answer, sunk_length }
+    }
+}
+
+impl From<Mark> for SquareMark {
+    fn from(mark: Mark) -> Self {
+        match mark {
+            Mark::Water => Self::Water,
+            Mark::Ship => Self::Ship,
+            Mark::Pending => Self::Pending,
+            Mark::Miss => Self::Miss,
+            Mark::Hit => Self::Hit,
+            Mark::Wreck => Self::Wreck,
+        }
+    }
+}
+
+impl From<Direction> for ShipDirection {
+    fn from(direction: Direction) -> Self {
+        match direction {
+            Direction::Across => Self::Across,
+            Direction::Down => Self::Down,
+        }
+    }
+}
+
+impl From<ShipDirection> for Direction {
+    fn from(direction: ShipDirection) -> Self {
+        match direction {
+            ShipDirection::Across => Self::Across,
+            ShipDirection::Down => Self::Down,
+        }
+    }
+}

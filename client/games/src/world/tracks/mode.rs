@@ -1,0 +1,300 @@
+//! One seat's secrets in the mode with footprints, and the moves that it makes with them.
+
+use std::array;
+use std::collections::{BTreeMap, BTreeSet};
+
+use alloy::primitives::{U256, keccak256};
+use alloy::sol_types::SolValue;
+use anyhow::{Context, Result};
+use ark_ff::{PrimeField, UniformRand};
+use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
+use fogbound_circuits::world::tracks::{
+    Answer, Arrive, DecodedEcho, Echo, HiddenState, PendingStep, StepProof, key_commitment,
+};
+use fogbound_circuits::world::{FACTS, Position, Room, Step};
+use fogbound_circuits::{Arkworks, Fr};
+use fogbound_core::arena::{Played, Round, Seats};
+use fogbound_core::game::{Circuit, SecretRng};
+use rand::Rng;
+use verifier_gen::{R1cs, evm};
+
+use super::follow;
+use super::state::{self, ArriveMove, Phase, State};
+use crate::world::draft::Draft;
+use crate::world::event::EventKind;
+use crate::world::mode::Mode;
+use crate::world::race::{decode, field, move_of, points, to_field, word};
+use crate::world::view::{Progress, Traces, View};
+
+/// The step proof.
+pub const STEP: Circuit = Circuit {
+    name: "step",
+    r1cs: || R1cs::of(Arkworks(&StepProof::example())),
+    verifier_code: include_str!("StepVerifier.hex"),
+};
+
+/// The answer proof.
+pub const ECHO: Circuit = Circuit {
+    name: "echo",
+    r1cs: || R1cs::of(Arkworks(&Answer::example())),
+    verifier_code: include_str!("EchoVerifier.hex"),
+};
+
+/// The arrival proof.
+pub const ARRIVE: Circuit = Circuit {
+    name: "arrive",
+    r1cs: || R1cs::of(Arkworks(&Arrive::example())),
+    verifier_code: include_str!("ArriveVerifier.hex"),
+};
+
+/// What opens the room of an arrival and nothing else: its column, row, code and salt, and the
+/// commitment to the belongings.
+type Evidence = (i32, i32, u16, u128, U256);
+
+/// The mode in which explorers are unseen, and leave footprints. A value holds one seat's secrets.
+pub struct Tracks {
+    seat: u8,
+    key: Option<Fr>,
+    hidden: HiddenState,
+    /// Its own turn, from its step to its arrival.
+    pending: Option<PendingStep>,
+    echoes: Vec<Echo>,
+    decoded: Vec<DecodedEcho>,
+    random: Fr,
+    /// The names of each room that it remembers whole.
+    remembered: BTreeMap<Position, [SubgroupPoint; FACTS]>,
+    /// The round of its last arrival in each room.
+    visits: BTreeMap<Position, (u32, Evidence)>,
+}
+
+impl Tracks {
+    /// What the seat hides between its turns.
+    pub fn hidden(&self) -> &HiddenState {
+        &self.hidden
+    }
+
+    fn key(&self) -> Result<Fr> {
+        self.key.context("this seat has no key yet")
+    }
+
+    fn pending_step(&self, state: &State, step: Step, blinding: SecretKey) -> Result<PendingStep> {
+        let position =
+            self.hidden.position.after(step, self.seat).context("the step leaves the world")?;
+        Ok(PendingStep::new(self.hidden.clone(), position, state.realm(), blinding))
+    }
+
+    fn step(&self, state: &State, step: Step, mut rng: &mut dyn SecretRng) -> Result<Draft> {
+        let blinding = SecretKey::random(&mut rng);
+        let pending = self.pending_step(state, step, blinding)?;
+        let query = pending.query().map(|point| word(point.x()));
+        let words = (word(pending.commitment()), query).abi_encode();
+        let secret = [&[step.number() as u8][..], &blinding.0].concat();
+
+        let tag = state.race.tag(self.seat);
+        let seat = self.seat;
+        let realm = state.realm();
+        let from = self.hidden.clone();
+        let commitment = state.member(seat)?.commitment;
+        let statement = StepProof { tag, seat, from, commitment, step, realm, blinding };
+        Ok(Draft { words, secret, ..Draft::default() }.proving(STEP, statement))
+    }
+
+    /// Makes the statement that answers the mover as one of `group`.
+    pub fn answer(
+        &self,
+        state: &State,
+        group: Seats,
+        mut rng: &mut dyn SecretRng,
+    ) -> Result<Answer> {
+        let members = group.iter().map(|seat| state.member(seat)).collect::<Result<Vec<_>>>()?;
+        let member =
+            group.iter().position(|seat| seat == self.seat).context("this seat is not asked")?;
+        let has_moved = !self.hidden.memory.facts().is_empty();
+        let query = points(state.turn.query)?;
+        let fresh = SecretKey::random(&mut rng);
+        Ok(Answer {
+            tag: state.race.tag(if group.count() == 1 { self.seat } else { state.mover }),
+            turn: state.turn_name(),
+            query,
+            group: padded(&members)?,
+            member,
+            key: self.key()?,
+            hidden: if has_moved { self.hidden.clone() } else { HiddenState::start(0) },
+            fresh,
+            echo: Echo::new(&self.hidden.memory, &fresh, &query),
+            challenge: Fr::default(),
+        })
+    }
+
+    /// Makes the statement that ends this seat's turn.
+    pub fn arrival(&self, state: &State, salts: [u128; 2]) -> Result<Arrive> {
+        let pending = self.pending.clone().context("this seat has made no step")?;
+        let tag = state.race.tag(self.seat);
+        let key = self.key()?;
+        let random = self.random;
+        Ok(Arrive { tag, key, pending, random, echoes: padded(&self.echoes)?, salts })
+    }
+
+    fn arrived(&self, salts: [u128; 2]) -> Result<HiddenState> {
+        let pending = self.pending.as_ref().context("this seat has made no step")?;
+        Ok(pending.arrive(self.key()?, self.random, &self.decoded, salts))
+    }
+
+    fn arrive(&self, state: &State, rng: &mut dyn SecretRng) -> Result<Draft> {
+        let salts: [u128; 2] = rng.r#gen();
+        let hidden = self.arrived(salts)?;
+        let escaped = hidden.keys.escapes(hidden.room.at(hidden.position));
+        let words = ArriveMove { escaped, commitment: word(hidden.commitment()) }.abi_encode();
+        let secret = salts.map(u128::to_be_bytes).concat();
+        Ok(Draft { words, secret, ..Draft::default() }.proving(ARRIVE, self.arrival(state, salts)?))
+    }
+
+    fn take_arrival(&mut self, view: &mut View, played: &Played, secret: &[u8]) -> Result<()> {
+        let salts: [[u8; 16]; 2] = secret.as_chunks().0.try_into().context(DAMAGED)?;
+        self.hidden = self.arrived(salts.map(u128::from_be_bytes))?;
+        let HiddenState { position, room, memory, salts, .. } = &self.hidden;
+        let (x, y) = position.coordinates();
+        let evidence = (x, y, room.code().into(), salts[0], word(self.hidden.belongings()));
+        self.visits.insert(*position, (played.round.number, evidence));
+
+        self.remembered.extend(self.pending.take().map(|pending| (*position, pending.points)));
+        self.remembered.retain(|_, names| names.iter().all(|name| memory.recall(name).is_some()));
+        let count = |test: &dyn Fn(&DecodedEcho) -> bool| {
+            self.decoded.iter().filter(|&decoded| test(decoded)).count() as u8
+        };
+        let remembered_by = array::from_fn(|fact| count(&|decoded| decoded.values[fact].is_some()));
+        view.see(played, room.at(*position));
+        view.read_traces(
+            played,
+            Traces { remembered_by, present: count(&|decoded| decoded.is_here) },
+        );
+        let faded =
+            view.rooms.keys().filter(|room| !self.remembered.contains_key(room) && !room.is_hall());
+        view.faded = faded.copied().collect::<BTreeSet<_>>();
+        Ok(())
+    }
+}
+
+const DAMAGED: &str = "a journaled secret is damaged";
+
+/// Fills an array with `items`, and repeats the last if they are too few, as the Rules do.
+fn padded<T: Clone, const N: usize>(items: &[T]) -> Result<[T; N]> {
+    let last = items.last().context("nobody has answered")?;
+    Ok(array::from_fn(|at| items.get(at).unwrap_or(last).clone()))
+}
+
+impl From<Answer> for Draft {
+    /// Drafts the move of an answer. Its challenge comes from the words, so it is filled in here.
+    fn from(answer: Answer) -> Self {
+        let points = answer.echo.points.map(|point| point.x());
+        let words = [&answer.heading()[..], &points, &answer.echo.tags].concat();
+        let words: Vec<u8> = words.into_iter().flat_map(evm::word).collect();
+        let challenge = to_field(keccak256(&words));
+        Self { words, ..Self::default() }.proving(ECHO, Answer { challenge, ..answer })
+    }
+}
+
+impl Mode for Tracks {
+    const NAME: &'static str = "world-tracks";
+    const LABEL: &'static str = "tracks";
+    const ABOUT: &'static str = "Explorers take turns unseen, leave footprints, and forget";
+    const CIRCUITS: &'static [Circuit] = &[STEP, ECHO, ARRIVE];
+    const RULES_CODE: &'static str = include_str!("TracksRules.hex");
+    const MOVE_GAS: u64 = 1_700_000;
+    const RIVAL_GAS: u64 = 1_250_000;
+    const SHIFTS: bool = false;
+    const FORGETS: bool = true;
+    const GATHERS: Option<fn(&Round) -> bool> =
+        Some(|round| decode(&round.state).is_ok_and(|state: State| state.phase == Phase::Gather));
+
+    fn follow(progress: &mut Progress, played: &Played) -> Result<()> {
+        follow::follow(progress, played)
+    }
+
+    fn new(seat: u8) -> Self {
+        Self {
+            seat,
+            key: None,
+            hidden: HiddenState::start(seat),
+            pending: None,
+            echoes: Vec::new(),
+            decoded: Vec::new(),
+            random: Fr::default(),
+            remembered: BTreeMap::new(),
+            visits: BTreeMap::new(),
+        }
+    }
+
+    fn has_secret(round: &Round) -> bool {
+        let asks = |state: State| matches!(state.phase, Phase::Gather | Phase::Answer);
+        !decode(&round.state).is_ok_and(asks)
+    }
+
+    fn learn(&mut self, view: &mut View, played: &Played, secret: Option<&[u8]>) -> Result<()> {
+        let state: State = decode(&played.round.state)?;
+        let secret = secret.unwrap_or_default();
+        match state.phase {
+            Phase::Enrol => self.key = Some(Fr::from_be_bytes_mod_order(secret)),
+            _ if state.mover != self.seat => {}
+            Phase::Step => {
+                let (&number, blinding) = secret.split_first().context(DAMAGED)?;
+                let step = *Step::ALL.get(usize::from(number)).context(DAMAGED)?;
+                let pending = self.pending_step(
+                    &state,
+                    step,
+                    SecretKey(blinding.try_into().context(DAMAGED)?),
+                )?;
+                view.position = pending.position;
+                view.here = None;
+                view.note(played, EventKind::Stepped(self.seat, step, view.position));
+                self.pending = Some(pending);
+            }
+            Phase::Arrive => self.take_arrival(view, played, secret)?,
+            _ => {
+                let blinding =
+                    self.pending.as_ref().context("this seat has made no step")?.blinding;
+                (self.echoes, self.random) = state::answers(played)?;
+                self.decoded = self.echoes.iter().map(|echo| echo.read(&blinding)).collect();
+            }
+        }
+        Ok(())
+    }
+
+    fn chooses(view: &View) -> bool {
+        view.progress.choosing.has(view.seat)
+    }
+
+    fn draft(&self, _: &View, round: &Round, step: Step, rng: &mut dyn SecretRng) -> Result<Draft> {
+        let state: State = decode(&round.state)?;
+        match state.phase {
+            Phase::Enrol => {
+                let key = Fr::rand(rng);
+                let [words, secret] =
+                    [key_commitment(key), key].map(|value| evm::word(value).to_vec());
+                Ok(Draft { words, secret, ..Draft::default() })
+            }
+            Phase::Step => self.step(&state, step, rng),
+            Phase::Gather if state.mover == self.seat => Ok(Draft::default()),
+            Phase::Gather => Ok(self.answer(&state, state.others(), rng)?.into()),
+            Phase::Answer => Ok(self.answer(&state, Seats::only(self.seat), rng)?.into()),
+            _ => self.arrive(&state, rng),
+        }
+    }
+
+    fn evidence(&self, position: Position, _: &mut dyn SecretRng) -> Result<(u32, Vec<u8>)> {
+        let (round, evidence) =
+            self.visits.get(&position).context("this seat has not seen the room")?;
+        Ok((*round, evidence.abi_encode()))
+    }
+
+    fn examine(played: &Played, seat: u8, evidence: &[u8]) -> Option<(Position, Room)> {
+        let (x, y, code, salt, belongings): Evidence = decode(evidence).ok()?;
+        let position = Position::new(x, y)?;
+        let room = Room::from_code(code.try_into().ok()?)?;
+        decode(&played.round.state).ok().filter(|state: &State| state.phase == Phase::Arrive)?;
+        let made: ArriveMove = decode(move_of(played, seat).ok()?).ok()?;
+        let is_true =
+            HiddenState::commit(position, room, salt, field(belongings)) == field(made.commitment);
+        is_true.then(|| (position, room.at(position)))
+    }
+}

@@ -33,6 +33,7 @@ pub mod chain;
 pub mod channel;
 mod client;
 pub mod clock;
+pub mod credits;
 mod deployment;
 mod driver;
 mod error;

@@ -1,85 +1,109 @@
-//! Sits at a staked match, and says on leaving what is still at risk.
+//! Sits at a match with the front end that the flags ask for, and says on leaving what is still at risk.
 
 use std::time::Duration;
 
-use alloy::primitives::U256;
 use anyhow::Result;
 use clap::Args;
+use fogbound_core::AnyDriver;
+use fogbound_core::session::{Control, Presenter, Session};
 
-use super::account::Account;
-use super::session::Session;
-use super::table::Table;
-use super::terminal::has_screen;
-use super::{gas, interrupt, line_mode, note, report, say, screen};
+use super::node::Node;
 use crate::game::Playable;
-use crate::{Driver, Invitation};
+use crate::seat::{RemoteSession, lines, program, screen};
+use crate::terminal::{has_screen, interrupt, note, say};
+use crate::words::report;
 
+/// The flags that pick a front end.
 #[derive(Args)]
-pub struct SeatOptions {
-    /// Let a bot play your seat
-    #[arg(long)]
-    bot: bool,
+pub(super) struct FrontEndOptions {
     /// Read and write plain lines, as when input or output is not a terminal
     #[arg(long)]
     lines: bool,
+    /// Read and write JSON lines, so that a program can play
+    #[arg(long, conflicts_with = "lines")]
+    pub json: bool,
 }
 
-/// Goes on with a match from the journal. `max_gas` becomes its gas budget.
-pub fn resume<G: Playable>(
-    account: &Account,
-    invitation: Invitation,
-    options: &SeatOptions,
-    max_gas: Option<U256>,
-) -> Result<()> {
-    let mut driver = account.resume::<G>(invitation)?;
-    if let Some(limit) = max_gas {
-        driver.set_gas_limit(limit);
+/// The flags that say who plays a staked seat, and how.
+#[derive(Args)]
+pub(super) struct SeatOptions {
+    /// Let a bot play your seat
+    #[arg(long)]
+    bot: bool,
+    #[command(flatten)]
+    pub front_end: FrontEndOptions,
+}
+
+/// One game's front ends, with its types erased.
+#[derive(Clone, Copy)]
+pub(super) struct Interface {
+    pub presenter: Presenter,
+    lines: fn(&mut RemoteSession, bool) -> Result<()>,
+    screen: fn(&mut RemoteSession) -> Result<()>,
+}
+
+impl Interface {
+    pub fn of<G: Playable>() -> Self {
+        Self { presenter: G::presenter(), lines: lines::run::<G>, screen: screen::run::<G> }
     }
-    gas::show(driver.budget(), None);
-    run(account, driver, options)
-}
 
-pub fn run<G: Playable>(account: &Account, driver: Driver<G>, options: &SeatOptions) -> Result<()> {
-    interrupt::catch();
-    let mut session = Session::start(Table::staked(&account.node, driver), options.bot);
-    let outcome = match await_start(&mut session) {
-        Ok(true) => show(&mut session, options.lines || options.bot),
-        other => other.map(drop),
-    };
-    if !session.now.finished {
-        note(report::risk(&session.now.record, account.wallet.address(), session.now.time));
-        account.node.warn_of_lag(session.now.time);
+    /// Plays a match to its end, or until the player leaves.
+    pub fn play(
+        &self,
+        session: &mut RemoteSession,
+        options: &FrontEndOptions,
+        is_bot: bool,
+    ) -> Result<()> {
+        if options.json {
+            program::run(session, is_bot)
+        } else if session.now.is_staked && !await_start(session)? {
+            Ok(())
+        } else if is_bot || options.lines || !has_screen() {
+            (self.lines)(session, is_bot)
+        } else {
+            (self.screen)(session)
+        }
     }
-    outcome
+
+    /// Plays a staked seat. If the player leaves before the end, it says what that risks.
+    pub fn attend(&self, node: &Node, driver: AnyDriver, options: &SeatOptions) -> Result<()> {
+        interrupt::catch();
+        let control = if options.bot { Control::Bot } else { Control::Person };
+        let mut session = RemoteSession::start(Session::staked(driver, self.presenter, control));
+        let outcome = self.play(&mut session, &options.front_end, options.bot);
+        if !session.now.is_finished {
+            note(report::risk(&session.now));
+            node.warn_of_lag(session.now.time);
+        }
+        outcome
+    }
 }
 
-/// Plays a match that has started.
-pub fn show<G: Playable>(session: &mut Session<G>, lines: bool) -> Result<()> {
-    if lines || !has_screen() { line_mode::run(session) } else { screen::run(session) }
-}
-
-/// Not on the full screen, which would hide the invitation. It says whether there is a match to play.
-fn await_start<G: Playable>(session: &mut Session<G>) -> Result<bool> {
+/// Waits for the other seats, and says whether there is a match to play. It does not use the full screen,
+/// which would hide the invitation.
+fn await_start(session: &mut RemoteSession) -> Result<bool> {
     let mut told = None;
-    while session.now.view.is_none() && !session.now.finished {
+    while session.now.view.is_none() && !session.now.is_finished {
         if interrupt::is_caught() {
             return Ok(false);
         }
-        if session.update(Duration::from_millis(100))? && session.now.view.is_none() {
-            let now = &session.now;
-            let news = match (&now.trouble, now.seat) {
-                (Some(trouble), _) => format!("Trying again: {trouble}"),
-                (None, Some(_)) if now.record.has_started() => continue,
-                (None, Some(_)) => {
-                    "Waiting for an opponent. Stay near: your clock starts when they join."
-                        .to_owned()
-                }
-                (None, None) if now.record.ending.is_some() => continue,
-                (None, None) => "Waiting for your deposit to be mined.".to_owned(),
-            };
-            if told.replace(news.clone()).as_ref() != Some(&news) {
-                note(news);
+        if !session.update(Duration::from_millis(100))? || session.now.view.is_some() {
+            continue;
+        }
+        let now = &session.now;
+        let news = match (report::trouble(now), now.seat) {
+            (Some(trouble), _) => format!("Trying again: {trouble}"),
+            (None, Some(_)) if !now.has_started => {
+                "Waiting for an opponent. Stay near: your clock starts when they join.".to_owned()
             }
+            (None, None) if now.winners.is_none() => {
+                "Waiting for your deposit to be mined.".to_owned()
+            }
+            (None, _) => continue,
+        };
+        if told.as_ref() != Some(&news) {
+            note(&news);
+            told = Some(news);
         }
     }
     if session.now.view.is_none() {

@@ -1,30 +1,35 @@
 //! The player's folders, and what is kept in them.
 
 use std::cell::OnceCell;
-use std::net::SocketAddr;
+use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::{Arg, ArgMatches, value_parser};
 use directories::ProjectDirs;
+use fogbound_core::game::Blueprint;
+use fogbound_core::relay::Connect;
+use fogbound_core::{Journal, Vault, clock};
+use fogbound_net::Nostr;
 
-use super::listing::{Listing, Matches};
-use crate::game::Blueprint;
-use crate::{Journal, Vault};
+use super::catalog::GameInfo;
+use crate::files::{KeyFolders, open_journal};
 
+/// The player's folders, and the games of the program.
 #[derive(Clone)]
 pub struct Home {
-    /// Takes the place of both of the platform's folders.
+    /// The folder that takes the place of both of the platform's folders.
     chosen: Option<PathBuf>,
     /// The SOCKS5 proxy for relays.
-    pub proxy: Option<SocketAddr>,
-    games: Vec<Listing>,
+    pub(super) proxy: Option<SocketAddr>,
+    games: Vec<GameInfo>,
     journal: OnceCell<Arc<Journal>>,
 }
 
 impl Home {
-    pub fn flags() -> [Arg; 2] {
+    /// The flags that every command takes.
+    pub(super) fn flags() -> [Arg; 2] {
         let folder = Arg::new("data-dir")
             .value_name("FOLDER")
             .value_parser(value_parser!(PathBuf))
@@ -32,37 +37,34 @@ impl Home {
             .help("Keep the journal and keys here, instead of in the platform's folders");
         let proxy = Arg::new("proxy")
             .value_name("ADDRESS:PORT")
-            .value_parser(super::relay::parse_proxy)
+            .value_parser(parse_proxy)
             .env("FOG_PROXY")
             .help("Reach relays through this SOCKS5 proxy, such as Tor's 127.0.0.1:9050");
         [folder.long("data-dir"), proxy.long("proxy")].map(|flag| flag.global(true))
     }
 
-    pub fn new(flags: &ArgMatches, games: Vec<Listing>) -> Self {
-        let (chosen, proxy) = (flags.get_one("data-dir").cloned(), flags.get_one("proxy").copied());
+    pub(super) fn new(flags: &ArgMatches, games: Vec<GameInfo>) -> Self {
+        let chosen = flags.get_one("data-dir").cloned();
+        let proxy = flags.get_one("proxy").copied();
         Self { chosen, proxy, games, journal: OnceCell::new() }
     }
 
-    pub fn blueprints(&self) -> Vec<Blueprint> {
+    pub(super) fn blueprints(&self) -> Vec<Blueprint> {
         self.games.iter().map(|game| game.blueprint).collect()
     }
 
-    pub fn game(&self, name: &str) -> Result<&Listing> {
+    /// The game with this name, which may be somebody else's text.
+    pub(super) fn game(&self, name: &str) -> Result<&GameInfo> {
         let name = Blueprint::find(&self.blueprints(), name)?.name;
         Ok(self.games.iter().find(|game| game.blueprint.name == name).expect("it was just found"))
     }
 
-    /// How matches of a game are played.
-    pub fn matches(&self, name: &str) -> Result<Matches> {
-        self.game(name)?.matches.with_context(|| format!("{name} is not played in matches"))
-    }
-
     /// The games with these names, each in all its modes, or with no names the usual ones.
-    pub fn choose_games(&self, names: &[String]) -> Result<Vec<Blueprint>> {
+    pub(super) fn choose_games(&self, names: &[String]) -> Result<Vec<Blueprint>> {
         for name in names.iter().filter(|&name| self.modes(name).next().is_none()) {
             self.game(name)?;
         }
-        let is_chosen = |game: &&Listing| match names {
+        let is_chosen = |game: &&GameInfo| match names {
             [] => game.is_usual,
             _ => names
                 .iter()
@@ -72,16 +74,16 @@ impl Home {
     }
 
     /// The games that go by this name after `fog play`.
-    pub fn modes(&self, name: &str) -> impl Iterator<Item = &Listing> {
+    fn modes(&self, name: &str) -> impl Iterator<Item = &GameInfo> {
         self.games.iter().filter(move |game| game.command_name() == name)
     }
 
-    /// For what must not be lost.
+    /// The folder for what must not be lost.
     pub fn data(&self) -> Result<PathBuf> {
         self.folder(|platform| platform.data_local_dir().to_owned())
     }
 
-    /// For what can be made again.
+    /// The folder for what can be made again.
     pub fn cache(&self) -> Result<PathBuf> {
         self.folder(|platform| platform.cache_dir().to_owned())
     }
@@ -91,15 +93,36 @@ impl Home {
         self.chosen.clone().or_else(platform).context("there is no home folder: pass --data-dir")
     }
 
+    /// The journal, which is opened or created on first need.
     pub fn journal(&self) -> Result<Arc<Journal>> {
         if let Some(journal) = self.journal.get() {
             return Ok(journal.clone());
         }
-        let journal = Journal::open(&self.data()?.join("journal.sqlite"))?;
+        let journal = open_journal(&self.data()?.join("journal.sqlite"))?;
         Ok(self.journal.get_or_init(|| Arc::new(journal)).clone())
     }
 
+    /// The player's verified keys.
     pub fn vault(&self) -> Result<Vault> {
-        Ok(Vault::new(self.data()?.join("keys"), self.journal()?, self.blueprints()))
+        Ok(Vault::new(self.key_folders()?, self.journal()?))
     }
+
+    /// The folders in which the vault keeps its copies.
+    pub(super) fn key_folders(&self) -> Result<KeyFolders> {
+        Ok(KeyFolders { root: self.data()?.join("keys"), games: self.blueprints() })
+    }
+
+    /// The way to a match's relays, through the proxy if one was named.
+    pub(super) fn relays(&self) -> Connect {
+        Nostr::connector(self.proxy, clock::system())
+    }
+}
+
+/// Reads a proxy's address. Names are always resolved by the proxy, so `socks5://` means the same as
+/// `socks5h://`.
+fn parse_proxy(text: &str) -> Result<SocketAddr> {
+    let address = text.trim().trim_start_matches("socks5h://").trim_start_matches("socks5://");
+    let found = address.trim_end_matches('/').to_socket_addrs().ok();
+    let first = found.and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+    first.context("a proxy is a SOCKS5 server's address and port, such as 127.0.0.1:9050")
 }

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
+use fogbound_core::KeySet;
+use fogbound_core::game::Blueprint;
 use indicatif::{ProgressBar, ProgressStyle};
 use verifier_gen::ceremony::{Powers, Published};
 use verifier_gen::progress::with_bar;
 
 use super::home::Home;
-use super::note;
-use crate::KeySet;
-use crate::game::Blueprint;
-use crate::text::FOG;
+use crate::files::read_keys;
+use crate::terminal::{FOG, note};
 
 #[derive(Args, Clone)]
 pub struct PowersOptions {
@@ -54,8 +54,9 @@ impl PowersOptions {
             .min())
     }
 
+    /// Opens the powers of tau that were named or fetched, for the keys of these games.
     pub fn open(&self, home: &Home, games: &[Blueprint]) -> Result<Powers> {
-        let (needed, vault) = (Self::needed(games)?, home.vault()?);
+        let needed = Self::needed(games)?;
         let advice = format!("these keys need powers of tau of {needed}");
         let path = self.ptau.clone().or(Self::fetched(home, needed)?);
         let path = path.with_context(|| {
@@ -64,20 +65,27 @@ impl PowersOptions {
                 games.iter().map(|game| game.name).collect::<Vec<_>>().join(",")
             )
         })?;
-        let powers = with_bar("keys", |report| vault.powers(&path, report));
+        let powers = open_trusted(home, &path, "keys");
         powers.with_context(|| format!("{advice}, and {path:?} will not do"))
     }
 
     /// Reads a folder, and verifies it unless that was done before.
     pub fn admit(&self, home: &Home, folder: &Path) -> Result<KeySet> {
-        self.admit_set(home, KeySet::read(folder, &home.blueprints())?)
+        self.admit_set(home, read_keys(folder, &home.blueprints())?)
     }
 
+    /// Verifies a set unless that was done before, and keeps a copy.
     pub fn admit_set(&self, home: &Home, set: KeySet) -> Result<KeySet> {
         let vault = home.vault()?;
         with_bar("keys", |report| vault.admit(&set, || self.open(home, set.games()), report))?;
         Ok(set)
     }
+}
+
+/// Opens powers of tau that are published, or that the player has pinned. `subject` heads the progress bar.
+fn open_trusted(home: &Home, path: &Path, subject: &str) -> Result<Powers> {
+    let pinned = home.vault()?.pinned_powers()?;
+    Ok(with_bar(subject, |report| Powers::open(path, &pinned, report))?)
 }
 
 /// Gets powers of tau for these games, unless they are here. The file gets its name
@@ -87,7 +95,7 @@ pub fn fetch(home: &Home, options: &Source, games: &[Blueprint]) -> Result<()> {
     if PowersOptions::fetched(home, needed)?.is_some() {
         return Ok(());
     }
-    let (vault, folder) = (home.vault()?, PowersOptions::folder(home)?);
+    let folder = PowersOptions::folder(home)?;
     fs::create_dir_all(&folder)?;
     let mut file = tempfile::NamedTempFile::new_in(&folder)?;
     let mut fetch = || {
@@ -95,13 +103,14 @@ pub fn fetch(home: &Home, options: &Source, games: &[Blueprint]) -> Result<()> {
             Some(path) => {
                 // Any other file is refused before it is copied. The copy is checked again below.
                 if path.is_file() {
-                    with_bar("setup", |report| vault.powers(path, report))
+                    open_trusted(home, path, "setup")
                         .with_context(|| format!("cannot use {path:?}"))?;
                 }
                 Box::new(File::open(path).with_context(|| format!("cannot read {path:?}"))?)
             }
             None => {
                 note(format!("Downloading {}", needed.file_name()));
+                fogbound_net::install_tls_provider();
                 let response =
                     reqwest::blocking::get(options.ptau_url.clone().unwrap_or(needed.url()));
                 let response = response.and_then(|response| response.error_for_status());
@@ -114,7 +123,7 @@ pub fn fetch(home: &Home, options: &Source, games: &[Blueprint]) -> Result<()> {
             &mut ProgressBar::new(needed.bytes()).with_style(style).wrap_read(source),
             &mut file,
         )?;
-        let powers = with_bar("setup", |report| vault.powers(file.path(), report))?;
+        let powers = open_trusted(home, file.path(), "setup")?;
         anyhow::ensure!(
             powers.power() >= needed.power(),
             "the file has only power {}",

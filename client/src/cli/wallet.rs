@@ -7,12 +7,12 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use directories::BaseDirs;
+use fogbound_core::chain::Wallet;
 use rand::rngs::OsRng;
 use verifier_gen::files;
 
-use super::keystore::Keystore;
-use crate::chain::Wallet;
-use crate::text::FOG;
+use crate::files::Keystore;
+use crate::terminal::FOG;
 
 const DEFAULT_ACCOUNT: &str = "fog";
 const KEY_VARIABLE: &str = "FOG_PRIVATE_KEY";
@@ -40,7 +40,7 @@ pub struct WalletOptions {
 }
 
 impl WalletOptions {
-    /// None means the key in the environment.
+    /// The path of the keystore that is named, unless the key in the environment is to be used.
     pub fn keystore(&self) -> Result<Option<PathBuf>> {
         if self.keystore.is_some()
             || (self.account.is_none() && env::var_os(KEY_VARIABLE).is_some())
@@ -54,7 +54,7 @@ impl WalletOptions {
         Ok(Some(folders.home_dir().join(".foundry").join("keystores").join(name)))
     }
 
-    /// No error repeats a key or a password.
+    /// Opens the wallet. No error repeats a key or a password.
     pub fn unlock(&self) -> Result<Wallet> {
         let Some(path) = self.keystore()? else {
             let key = env::var(KEY_VARIABLE).ok().and_then(|key| key.trim().parse().ok());
@@ -102,7 +102,8 @@ impl WalletOptions {
         create().with_context(|| format!("cannot write {path:?}"))
     }
 
-    /// As in Foundry, white space at the end of a file is not part of the password.
+    /// Reads the password from its file, or asks for it. As in Foundry, white space
+    /// at the end of a file is not part of the password.
     fn password(&self, prompt: &str) -> Result<Password> {
         let Some(path) = &self.password_file else {
             let attended = io::stdin().is_terminal() || io::stderr().is_terminal();

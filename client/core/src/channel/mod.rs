@@ -1,6 +1,6 @@
 //! Play off the chain: seats pass their moves over relays, and all sign the state after each round.
 //!
-//! A channel only receives, and so serves a spectator too. What a seat signs, and when it goes to
+//! A [`Channel`] only receives, and so serves a spectator too. What a seat signs, and when it goes to
 //! the Arena, is up to its [`crate::Driver`]. `docs/channels.md` gives the protocol.
 
 mod message;
@@ -11,6 +11,6 @@ mod transcript;
 
 pub use message::{Kind, Message, SessionKey};
 pub(crate) use referee::Referee;
-pub(crate) use rounds::Channel;
+pub use rounds::Channel;
 pub use transcript::Fault;
 pub(crate) use transcript::Transcript;

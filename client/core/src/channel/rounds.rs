@@ -15,10 +15,10 @@ use crate::invitation::Invitation;
 use crate::relay::Relays;
 
 /// The rounds of one match that the chain never saw, joined to those that it did.
-pub(crate) struct Channel {
-    pub relays: Box<dyn Relays>,
+pub struct Channel {
+    pub(crate) relays: Box<dyn Relays>,
     /// The signatures for a return, while the match is on the chain and could leave it again.
-    pub reopening: Option<Reopening>,
+    pub(crate) reopening: Option<Reopening>,
     referee: Referee,
     domain: Domain,
     /// One transcript for each epoch of `on_chain`.
@@ -32,7 +32,7 @@ pub(crate) struct Channel {
 }
 
 impl Channel {
-    pub fn new(invitation: &Invitation, referee: Referee, relays: Box<dyn Relays>) -> Self {
+    pub(crate) fn new(invitation: &Invitation, referee: Referee, relays: Box<dyn Relays>) -> Self {
         let record = Record::new(invitation.terms.clone());
         Self {
             relays,
@@ -68,7 +68,7 @@ impl Channel {
     }
 
     /// A number that changes whenever the rounds do not simply extend those before.
-    pub fn rewinds(&self) -> u64 {
+    pub(crate) fn rewinds(&self) -> u64 {
         self.rewinds
     }
 
@@ -136,14 +136,14 @@ impl Channel {
     }
 
     /// Forgets all messages, so that the journal's can take their place.
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.transcripts.clear();
         self.topics.clear();
         self.revision = None;
     }
 
     /// Adds a message that this client has made.
-    pub fn add_own(&mut self, message: Message) {
+    pub(crate) fn add_own(&mut self, message: Message) {
         if let Some(transcript) = self.transcript_of(&message) {
             transcript.unsaved.push(message.clone());
             transcript.trust(message);
@@ -152,18 +152,18 @@ impl Channel {
     }
 
     /// The messages that were accepted, and that the journal lacks.
-    pub fn unsaved(&self) -> Vec<Message> {
+    pub(crate) fn unsaved(&self) -> Vec<Message> {
         self.transcripts.iter().flat_map(|transcript| transcript.unsaved.clone()).collect()
     }
 
-    pub fn mark_saved(&mut self) {
+    pub(crate) fn mark_saved(&mut self) {
         for transcript in &mut self.transcripts {
             transcript.unsaved.clear();
         }
     }
 
     /// The transcript of the newest epoch, whether it is open or not.
-    pub fn transcript(&self) -> Option<&Transcript> {
+    pub(crate) fn transcript(&self) -> Option<&Transcript> {
         self.transcripts.last()
     }
 

@@ -93,7 +93,7 @@ impl<G: Game> Client<G> {
         Self { attachment, ..self }
     }
 
-    /// Gives the match that is resumed this gas budget, in place of the one in the journal.
+    /// Gives the match this gas budget, which the journal keeps. A [review](Self::stake) brings its own.
     pub fn with_gas_plan(self, plan: Plan) -> Self {
         Self { gas_plan: Some(plan), ..self }
     }

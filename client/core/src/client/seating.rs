@@ -14,9 +14,6 @@ use crate::invitation::Invitation;
 use crate::relay;
 use crate::staking::{self, GasRequest, Proposal, Review, Side, StakeError, Stakes, USUAL_GAS};
 
-/// The gas of a game that nobody has given a figure for, with the usual budget.
-const UNSTATED_GAS: GasRequest = GasRequest { most_gas: USUAL_GAS, limit: None };
-
 impl<G: Game> Client<G> {
     /// Checks and prices a match that this account would host. It sends nothing.
     pub async fn review_offer(
@@ -54,7 +51,8 @@ impl<G: Game> Client<G> {
         let chain = &*self.resources.chain;
         let player = self.resources.wallet.address();
         let balance = chain.balance(player).await?;
-        let longest_game = staking::longest_game(chain, gas.most_gas, terms.has_channel()).await?;
+        let most_gas = (gas.most_gas)(terms.seats, &terms.config);
+        let longest_game = staking::longest_game(chain, most_gas, terms.has_channel()).await?;
         Ok(Review { side, terms, player, balance, longest_game, named_limit: gas.limit })
     }
 
@@ -80,7 +78,7 @@ impl<G: Game> Client<G> {
         if self.resources.chain.network().is_development() {
             return self.offer(&proposal).await;
         }
-        let review = self.review_offer(&proposal, UNSTATED_GAS).await?;
+        let review = self.review_offer(&proposal, self.unstated_gas()).await?;
         self.stake(review).await
     }
 
@@ -90,8 +88,13 @@ impl<G: Game> Client<G> {
         if self.resources.chain.network().is_development() {
             return self.accept(invitation).await;
         }
-        let review = self.review_invitation(&invitation, &[], UNSTATED_GAS).await?;
+        let review = self.review_invitation(&invitation, &[], self.unstated_gas()).await?;
         self.stake(review).await
+    }
+
+    /// The gas of a game that nobody has given a figure for.
+    fn unstated_gas(&self) -> GasRequest {
+        GasRequest { most_gas: |_, _| USUAL_GAS, limit: self.gas_plan.map(|plan| plan.limit) }
     }
 
     /// The terms of a new match, with a fresh salt, and an expiry that counts from now.

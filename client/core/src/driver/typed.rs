@@ -22,7 +22,7 @@ impl<G: Game> Driver<G> {
 
     /// The keeper of the seat's secrets, once the match has started.
     pub fn player(&self) -> Option<&G::Player> {
-        self.any_player()?.typed().downcast_ref()
+        self.player_of::<G>()
     }
 
     /// What the seat knows, once the match has started.
@@ -40,6 +40,13 @@ impl<G: Game> Driver<G> {
     ) -> Result<StepResult, Error> {
         let mut choose = Some(choose);
         self.step_with(&mut |view| Some(Ok(Box::new(choose.take()?(typed_view::<G>(view))?)))).await
+    }
+}
+
+impl AnyDriver {
+    /// The keeper of the seat's secrets, once the match has started, if it is a match of `G`.
+    pub fn player_of<G: Game>(&self) -> Option<&G::Player> {
+        self.any_player()?.typed().downcast_ref()
     }
 }
 

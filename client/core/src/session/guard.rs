@@ -12,8 +12,8 @@ use futures_util::future::{AbortHandle, abortable};
 use futures_util::stream::FuturesUnordered;
 
 use super::presenter::Presenter;
-use super::running::{Control, Session};
 use super::snapshot::Snapshot;
+use super::state::{Control, Session};
 use super::trouble::{Failures, Persistence, Trouble};
 use crate::chain::Chain;
 use crate::clock::Clock;

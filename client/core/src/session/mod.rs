@@ -3,12 +3,14 @@
 mod channel_status;
 mod command;
 mod guard;
+mod observing;
 mod practice;
 mod presenter;
 mod running;
 mod seat_status;
 mod snapshot;
 mod spectator;
+mod state;
 mod trouble;
 mod view;
 
@@ -17,11 +19,11 @@ pub use command::{Choice, Command, Commands};
 pub use guard::Guard;
 pub use practice::Sandbox;
 pub use presenter::Presenter;
-pub use running::{Control, Session};
 pub use seat_status::{Risk, SeatStatus};
 pub use snapshot::{
     Countdown, MoveMade, Question, SeatSummary, SentBy, Snapshot, Timer, list_names,
 };
 pub use spectator::{Commentary, Spectator};
+pub use state::{Control, Session};
 pub use trouble::{GasNeeded, Trouble};
 pub use view::View;

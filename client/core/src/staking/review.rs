@@ -12,8 +12,9 @@ use crate::invitation::Invitation;
 /// What is known of a match's gas before it is priced.
 #[derive(Clone, Copy, Debug)]
 pub struct GasRequest {
-    /// The most gas that one seat can need on the chain, by the game's own figure.
-    pub most_gas: u64,
+    /// Gives the most gas that one seat can need on the chain, for a number of seats and a config. It is
+    /// asked only about terms that the game's Rules accept.
+    pub most_gas: fn(u8, &[u8]) -> u64,
     /// The budget that the player has named. Without one it is what giving up would lose.
     pub limit: Option<U256>,
 }

@@ -40,6 +40,22 @@ pub struct Stakes {
     pub channel: Option<ChannelTerms>,
 }
 
+impl Stakes {
+    /// The usual terms with this stake, for a match whose seats are all taken at once on a chain without
+    /// reorgs.
+    pub fn for_practice(stake: U96) -> Self {
+        Self {
+            stake,
+            bond: usual_bond(stake),
+            clock: 600,
+            open_for: 3600,
+            confirmations: 1,
+            guests: Vec::new(),
+            channel: None,
+        }
+    }
+}
+
 /// How a match is played off the chain.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ChannelTerms {

@@ -1,0 +1,109 @@
+//! How a session takes a snapshot.
+
+use std::any::Any;
+use std::time::Duration;
+
+use rand::rngs::OsRng;
+
+use super::channel_status::ChannelStatus;
+use super::seat_status::{Risk, SeatStatus};
+use super::snapshot::{
+    Countdown, Question, SentBy, Snapshot, Timer, list_names, numbered_names, seat_names,
+};
+use super::state::{LocalSeat, OWN, Session};
+use crate::arena::Seats;
+use crate::driver::StepResult;
+
+impl Session {
+    /// The match as of the last step.
+    pub fn snapshot(&mut self) -> Snapshot {
+        let question = self.question();
+        let countdown = self.countdown();
+        let LocalSeat { driver, result, .. } = &self.seats[OWN];
+        let record = driver.record();
+        let time = driver.time();
+        let seat = if self.is_staked { driver.seat() } else { Some(OWN as u8) };
+        let names = if self.is_demo() {
+            numbered_names(record.terms.seats)
+        } else {
+            seat_names(record.terms.seats, seat, if self.is_staked { "Opponent" } else { "Bot" })
+        };
+        let players = self.shown_seats().iter().filter_map(|seat| seat.driver.any_player());
+        let views: Vec<&dyn Any> = players.map(|player| player.view()).collect();
+        let mut copies = views.iter().map(|&view| self.presenter.view(view));
+        let list = |seats: Seats| list_names(seats.iter().map(|seat| &*names[usize::from(seat)]));
+        let own_seat = seat.filter(|_| self.is_staked);
+        let lag = driver.resources.chain.profile().lag(time, self.clock.now());
+        Snapshot {
+            is_staked: self.is_staked,
+            seat,
+            story: (self.presenter.story)(&views, &names),
+            view: copies.next(),
+            other_views: copies.collect(),
+            question,
+            refusal: if let StepResult::Refused(reason) = result {
+                Some(reason.to_string())
+            } else {
+                None
+            },
+            time,
+            countdown,
+            channel: ChannelStatus::of(driver, list),
+            status: Some(SeatStatus::of(record, driver.address(), time)),
+            risk: Risk::of(record, driver.address(), time),
+            risks_bond: driver.risks_bond(),
+            is_out: driver.is_out(),
+            sent: self
+                .sent
+                .iter()
+                .map(|&sent| SentBy { seat: own_seat.unwrap_or(sent.seat), ..sent })
+                .collect(),
+            trouble: self.seats.iter().find_map(|seat| seat.failures.trouble()).cloned(),
+            node_lag: lag.filter(|_| time > 0).map(|lag| lag.as_secs()),
+            is_finished: self.is_finished(),
+            commands_taken: self.commands_taken,
+            ..Snapshot::public(driver.invitation(), &self.chain, record, &names)
+        }
+    }
+
+    /// The question that the last step left open.
+    fn question(&mut self) -> Option<Question> {
+        let LocalSeat { driver, result, .. } = &self.seats[OWN];
+        if !matches!(result, StepResult::Asking | StepResult::Refused(_)) {
+            self.question = None;
+            return None;
+        }
+        let view = driver.any_player()?.view();
+        let round = driver.record().played.len();
+        self.question.take_if(|(asked_in, _)| *asked_in != round);
+        let ask = || (round, Question { choices: (self.presenter.json.choices)(view, &mut OsRng) });
+        Some(self.question.get_or_insert_with(ask).1.clone())
+    }
+
+    /// The clock that is running. The chain's time moves a block at a time, and lags if the node does, so
+    /// the earliest reading of a deadline stands.
+    fn countdown(&mut self) -> Option<Countdown> {
+        let driver = &self.seats[OWN].driver;
+        let deadline = driver.deadline()?;
+        let seconds_left = deadline.saturating_sub(driver.time());
+        let reading = self.clock.now() + Duration::from_secs(seconds_left);
+        let earlier = self.deadline.filter(|&(known, _)| known == deadline);
+        let ends_at = earlier.map_or(reading, |(_, earlier)| earlier.min(reading));
+        self.deadline = Some((deadline, ends_at));
+
+        let record = driver.record();
+        let owes = record
+            .current
+            .as_ref()
+            .zip(driver.seat())
+            .is_some_and(|(round, seat)| round.waiting_for().has(seat));
+        let timer = if record.window.is_some() {
+            Timer::Dispute
+        } else if owes {
+            Timer::Yours
+        } else {
+            Timer::Theirs
+        };
+        Some(Countdown { timer, ends_at: ends_at.as_millis() as u64, seconds_left })
+    }
+}

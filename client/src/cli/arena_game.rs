@@ -1,0 +1,70 @@
+//! What the commands that name no game need of the game that a match turns out to be of.
+
+use std::pin::Pin;
+use std::sync::Arc;
+
+use alloy::primitives::B256;
+use anyhow::{Context, Result};
+use clap::{ArgMatches, Command};
+use fogbound_core::arena::Played;
+use fogbound_core::session::{Commentary, Presenter};
+use fogbound_core::{AnyDriver, Error, Invitation, KeySet, Keys};
+
+use super::account::Account;
+use super::attend::Interface;
+use super::home::Home;
+
+/// A driver that is being made.
+pub(super) type Resuming<'a> = Pin<Box<dyn Future<Output = Result<AnyDriver, Error>> + 'a>>;
+
+/// A game that is played in the Arena, with its types erased.
+#[derive(Clone, Copy)]
+pub(super) struct ArenaGame {
+    pub interface: Interface,
+    pub commentary: Commentary,
+    /// Adds the game's own flags to `fog join`.
+    pub materials: fn(Command) -> Command,
+    /// Takes a seat, with the flags of `fog join`, and plays it.
+    pub join: fn(&Account, &KeySet, Invitation, &ArgMatches) -> Result<()>,
+    /// Makes the driver of a match that the journal knows.
+    pub resume: for<'a> fn(&'a Account, &'a Invitation, Arc<Keys>) -> Resuming<'a>,
+    /// Gives the key that lets a spectator follow a seat's match, once there is one.
+    pub match_key: fn(&AnyDriver) -> Option<B256>,
+    pub excerpts: Option<AnyExcerpts>,
+}
+
+/// The [`Excerpts`](crate::game::Excerpts) of some game.
+#[derive(Clone, Copy)]
+pub(super) struct AnyExcerpts {
+    pub show: fn(&AnyDriver, &[String]) -> Result<String>,
+    pub check: fn(&[Played], &str) -> Result<String>,
+}
+
+impl ArenaGame {
+    pub fn presenter(&self) -> Presenter {
+        self.interface.presenter
+    }
+
+    /// The driver of a match that the journal knows. It goes on trying while the node fails.
+    pub fn driver(&self, account: &Account, invitation: &Invitation) -> Result<AnyDriver> {
+        let keys = account.keys_of(invitation)?;
+        Ok(account.node.persist(async || (self.resume)(account, invitation, keys.clone()).await)?)
+    }
+
+    /// How the game with this name shows rooms. It fails if the game has none.
+    pub fn rooms(&self, name: &str) -> Result<AnyExcerpts> {
+        self.excerpts.with_context(|| format!("{name} has no rooms"))
+    }
+}
+
+/// A program's games that are played in the Arena, each with its name.
+pub(super) struct ArenaGames(pub Vec<(&'static str, ArenaGame)>);
+
+impl ArenaGames {
+    /// The game with this name, which may be somebody else's text.
+    pub fn find(&self, home: &Home, name: &str) -> Result<ArenaGame> {
+        let name = home.game(name)?.blueprint.name;
+        let found = self.0.iter().find(|(known, _)| *known == name);
+        found.map(|(_, game)| *game).with_context(|| format!("{name} is not played in matches"))
+    }
+}

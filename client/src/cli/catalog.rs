@@ -1,0 +1,43 @@
+//! The games of a program, as far as flags, keys and help need to know them.
+
+use fogbound_core::game::Blueprint;
+
+/// Games that go by one name on the command line, and that `--mode` tells apart. They must have
+/// the same flags, and the first to be listed is the default.
+#[derive(Clone, Copy)]
+pub struct Variant {
+    /// The name that they share.
+    pub game: &'static str,
+    /// This one's value of `--mode`.
+    pub mode: &'static str,
+    /// One line about it.
+    pub about: &'static str,
+}
+
+/// One game, without its commands.
+#[derive(Clone, Copy)]
+pub(super) struct GameInfo {
+    pub blueprint: Blueprint,
+    pub about: &'static str,
+    /// The most gas that one player can need, on the usual terms.
+    pub most_gas: u64,
+    /// Which mode of a game it is, if that game has several.
+    pub variant: Option<Variant>,
+    /// Whether `fog setup` makes its keys without being told to.
+    pub is_usual: bool,
+    /// Whether it is played in the Arena's matches.
+    pub has_matches: bool,
+}
+
+impl GameInfo {
+    /// Its name after `fog play`.
+    pub fn command_name(&self) -> &'static str {
+        self.variant.map_or(self.blueprint.name, |variant| variant.game)
+    }
+
+    /// Its name after `fog play`, with the flag that picks this mode.
+    pub fn arguments(&self) -> String {
+        let flag = self.variant.map(|variant| format!(" --mode {}", variant.mode));
+        self.command_name().to_owned() + &flag.unwrap_or_default()
+    }
+}

@@ -1,0 +1,141 @@
+//! `fog watch`: a match from its first move to its last, for somebody with no wallet and no keys.
+
+use alloy::primitives::B256;
+use anyhow::{Context, Result};
+use clap::Args;
+use fogbound_core::session::{Snapshot, Spectator};
+use fogbound_core::{Invitation, clock};
+use pollster::FutureExt;
+
+use crate::cli::arena_game::ArenaGames;
+use crate::cli::home::Home;
+use crate::cli::node::{Node, NodeOptions};
+use crate::cli::relays::Consent;
+use crate::cli::tracking::{has_id, is_id};
+use crate::json::{Event, Reporter};
+use crate::terminal::{note, say};
+use crate::words::report;
+
+#[derive(Args)]
+#[group(id = "watch")]
+pub struct Options {
+    /// An invitation, or the id of one of your own matches
+    #[arg(value_name = "INVITATION", required = true)]
+    words: Vec<String>,
+    /// The match key, which a player gets from `share`
+    #[arg(long, value_name = "KEY", env = "FOG_MATCH_KEY", hide_env_values = true)]
+    key: Option<String>,
+    /// Instead, check and draw the rooms that a player got from `share --room`
+    #[arg(long, value_name = "TEXT")]
+    rooms: Option<String>,
+    /// Print JSON lines, so that a program can watch
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    consent: Consent,
+    #[command(flatten)]
+    node: NodeOptions,
+}
+
+pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
+    let read_key =
+        |key: &String| key.trim().parse::<B256>().ok().context("a match key has 64 hex digits");
+    let key = options.key.as_ref().map(read_key).transpose()?;
+    let node = options.node.connect()?;
+    let invitation = find(home, &node, &options.words.concat())?;
+    node.expect_chain("the match", invitation.chain_id)?;
+    let game = games.find(home, &invitation.game)?;
+
+    let connect = home.relays();
+    let mut spectator = node.persist(async || {
+        Spectator::new(
+            node.chain.clone(),
+            clock::system(),
+            invitation.clone(),
+            &connect,
+            &options.consent.relay,
+        )
+        .await
+    })?;
+    if invitation.terms.has_channel() {
+        spectator = spectator.with_journal(home.journal()?);
+    }
+    if let Some(rooms) = &options.rooms {
+        let check = game.rooms(&invitation.game)?.check;
+        let text = spectator.check(|played| check(played, rooms)).block_on()?;
+        return if options.json { Event::Rooms { text }.print() } else { say(text) };
+    }
+
+    let mut reporter = Reporter::default();
+    let mut narrator = Narrator::default();
+    loop {
+        let snapshot = spectator.next(game.commentary, key).block_on()?;
+        if options.json {
+            reporter.report(&snapshot)?;
+        } else {
+            narrator.tell(&snapshot)?;
+        }
+        if snapshot.is_finished {
+            return Ok(());
+        }
+    }
+}
+
+/// What a person has been told so far.
+#[derive(Default)]
+struct Narrator {
+    lines: Vec<String>,
+    trouble: Option<String>,
+}
+
+impl Narrator {
+    /// Prints what is new in a snapshot.
+    fn tell(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let trouble = report::trouble(snapshot);
+        if let Some(reason) = trouble.as_ref().filter(|_| trouble != self.trouble) {
+            note(format!("Trying again: {reason}"));
+        }
+        self.trouble = trouble;
+
+        let lines = account_of(snapshot);
+        let same = lines.iter().zip(&self.lines).take_while(|(new, old)| new == old).count();
+        if same < self.lines.len() {
+            say(format!("(The chain took back the last {} lines.)", self.lines.len() - same))?;
+        }
+        lines[same..].iter().try_for_each(say)?;
+        self.lines = lines;
+        Ok(())
+    }
+}
+
+/// The whole match so far, in lines.
+fn account_of(snapshot: &Snapshot) -> Vec<String> {
+    let mut lines = vec![report::heading(snapshot)];
+    lines.extend(
+        snapshot
+            .seats
+            .iter()
+            .filter_map(|seat| Some(format!("{} is {}.", seat.name, seat.player?))),
+    );
+    lines.extend_from_slice(&snapshot.story);
+    lines.extend(
+        snapshot.missing_round.map(|round| format!("(No relay has round {round} of the channel.)")),
+    );
+    if snapshot.is_finished {
+        match snapshot.winners {
+            Some(_) => lines.extend(report::outcome(snapshot)),
+            None => lines.push("The offer expired before its seats were filled.".to_owned()),
+        }
+    }
+    lines
+}
+
+/// The invitation that a text is, or that of the journal's match whose id it starts.
+fn find(home: &Home, node: &Node, text: &str) -> Result<Invitation> {
+    if !is_id(text) {
+        return Ok(text.parse()?);
+    }
+    let entries = home.journal()?.entries_on(node.chain_id(), None)?;
+    let own = entries.into_iter().rfind(|entry| has_id(&entry.invitation.terms, text));
+    Ok(own.context("you have no match with that id: pass its invitation")?.invitation)
+}

@@ -1,0 +1,62 @@
+//! The flags for a match's terms.
+
+use alloy::primitives::aliases::U96;
+use alloy::primitives::{Address, Bytes};
+use anyhow::Result;
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+use fogbound_core::Stakes;
+use fogbound_core::units::{parse_amount, parse_clock};
+
+use crate::game::Playable;
+
+/// The terms that every game has. Every command takes them from here.
+#[derive(Args)]
+#[command(next_help_heading = "Terms")]
+pub(super) struct TermOptions {
+    /// Each seat's part of the pot, such as 0.01ether or 5gwei [default: 0.01ether, or more if gas is dear]
+    #[arg(long, value_name = "AMOUNT", value_parser = parse_amount)]
+    stake: Option<U96>,
+    /// What a seat also loses if its clock runs out [default: a tenth of the stake]
+    #[arg(long, value_name = "AMOUNT", value_parser = parse_amount)]
+    pub bond: Option<U96>,
+    /// The time for each move, such as 90s or 10m
+    #[arg(long, value_name = "TIME", default_value = "10m", value_parser = parse_clock)]
+    pub clock: u32,
+}
+
+impl TermOptions {
+    /// The terms of a practice match with these flags, and with this stake if none was named.
+    pub fn stakes_or(&self, stake: U96) -> Stakes {
+        let usual = Stakes::for_practice(self.stake.unwrap_or(stake));
+        Stakes { bond: self.bond.unwrap_or(usual.bond), clock: self.clock, ..usual }
+    }
+}
+
+/// The terms that only one game has, as its flags give them.
+pub(super) struct GameTerms {
+    pub seats: u8,
+    pub config: Bytes,
+    pub attachment: Bytes,
+}
+
+impl GameTerms {
+    /// Adds the flags in `Common` to a command, and then those of the game.
+    pub fn flags<G: Playable, Common: Args>(command: Command) -> Command {
+        G::Materials::augment_args(G::Options::augment_args(Common::augment_args(command)))
+    }
+
+    pub fn read<G: Playable>(flags: &ArgMatches) -> Result<Self> {
+        let attachment = G::attachment(&FromArgMatches::from_arg_matches(flags)?)?;
+        let (seats, config) = G::terms(&FromArgMatches::from_arg_matches(flags)?, &attachment)?;
+        Ok(Self { seats, config, attachment })
+    }
+}
+
+/// Reads an address. Mixed case is a checksum (EIP-55), so a typing slip in it is caught.
+pub(super) fn parse_address(text: &str) -> Result<Address, &'static str> {
+    let address: Address = text.parse().map_err(|_| "an address is 0x and 40 hex digits")?;
+    let digits = text.trim_start_matches("0x");
+    let unchecked = digits == digits.to_lowercase() || digits == digits.to_uppercase();
+    let intact = unchecked || address.to_string().ends_with(digits);
+    intact.then_some(address).ok_or("the address's checksum is wrong: copy it again")
+}

@@ -1,0 +1,86 @@
+//! The file in which `fog deploy` notes the contracts' addresses.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use alloy::primitives::{Address, B256};
+use anyhow::{Context, Result, ensure};
+use fogbound_core::Deployment;
+use serde::{Deserialize, Serialize};
+use verifier_gen::files;
+
+use crate::terminal::FOG;
+
+const FORMAT_VERSION: u64 = 1;
+/// The most bytes of the file, which is room for over a hundred games.
+const LARGEST_FILE: u64 = 64 << 10;
+
+/// The contracts of one set of keys on one chain. The file holds no secret, and is trusted for nothing: a
+/// client checks the code at each address.
+#[derive(Serialize, Deserialize)]
+pub struct DeploymentFile {
+    format: u64,
+    release: String,
+    pub chain_id: u64,
+    pub keys: B256,
+    pub arena: Address,
+    games: BTreeMap<String, Contracts>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Contracts {
+    rules: Address,
+    verifiers: Vec<Address>,
+}
+
+impl DeploymentFile {
+    /// A file with this release's Arena, and no game yet.
+    pub fn new(chain_id: u64, keys: B256) -> Self {
+        Self {
+            format: FORMAT_VERSION,
+            release: env!("CARGO_PKG_VERSION").to_owned(),
+            chain_id,
+            keys,
+            arena: Deployment::canonical_arena(),
+            games: BTreeMap::new(),
+        }
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let json = files::read_json_up_to(path, LARGEST_FILE)?;
+        let version = json["format"]
+            .as_u64()
+            .with_context(|| format!("{path:?} is not a deployment file"))?;
+        ensure!(version == FORMAT_VERSION, "{path:?} is in format {version}: upgrade {FOG}");
+        serde_json::from_value(json).with_context(|| format!("{path:?} is not a deployment file"))
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        files::replace(path, format!("{}\n", serde_json::to_string_pretty(self)?).as_bytes())
+    }
+
+    /// Takes over the games of an earlier file, if that is for the same chain, keys and Arena.
+    pub fn inherit(&mut self, earlier: Self) {
+        if (earlier.chain_id, earlier.keys, earlier.arena) == (self.chain_id, self.keys, self.arena)
+        {
+            self.games = earlier.games;
+        }
+    }
+
+    /// Notes the contracts of one game.
+    pub fn insert(&mut self, game: &str, Deployment { rules, verifiers, .. }: Deployment) {
+        self.games.insert(game.to_owned(), Contracts { rules, verifiers });
+    }
+
+    /// The contracts of one game.
+    pub fn of(&self, game: &str) -> Result<Deployment> {
+        let Contracts { rules, verifiers } =
+            self.games.get(game).with_context(|| format!("the deployment has no {game}"))?;
+        Ok(Deployment {
+            chain_id: self.chain_id,
+            arena: self.arena,
+            rules: *rules,
+            verifiers: verifiers.clone(),
+        })
+    }
+}

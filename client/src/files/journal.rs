@@ -1,0 +1,110 @@
+//! The journal's file, and exports of it. An export is a database followed by its Keccak hash.
+
+use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
+use std::io::{ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use alloy::primitives::{Address, keccak256};
+use anyhow::{Context, Result, ensure};
+use fogbound_core::{Journal, KeyFiles, SendLock, Turn};
+use rusqlite::{Connection, OpenFlags};
+
+const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
+/// The length of every SQLite file is a multiple of this, and that of an export is not.
+const SMALLEST_PAGE: u64 = 512;
+
+/// Opens the journal at `path`, or creates it, readable by its owner alone.
+pub fn open_journal(path: &Path) -> Result<Journal> {
+    let open = || {
+        create_private(path)?;
+        anyhow::Ok(
+            Journal::new(Connection::open(path)?)?.with_send_lock(LockFiles(path.to_owned())),
+        )
+    };
+    open().with_context(|| format!("cannot open the journal {}", path.display()))
+}
+
+/// Writes all of a journal's matches, and these keys, to a new file that its owner alone can read.
+pub fn export_journal(journal: &Journal, path: &Path, keys: &[KeyFiles]) -> Result<()> {
+    let write = || {
+        let path = std::path::absolute(path)?;
+        let temporary =
+            tempfile::NamedTempFile::new_in(path.parent().context("it has no folder")?)?;
+        journal.export(temporary.path().to_str().context("its path is not Unicode")?, keys)?;
+        let checksum = keccak256(fs::read(temporary.path())?);
+        let mut file = OpenOptions::new().append(true).open(temporary.path())?;
+        file.write_all(checksum.as_slice())?;
+        file.sync_all()?;
+        temporary.persist_noclobber(&path).map_err(|error| error.error)?;
+        anyhow::Ok(())
+    };
+    write().with_context(|| format!("cannot write {path:?}"))
+}
+
+/// Adds the matches of an export, or of another journal's file, and replaces nothing. It gives their
+/// number, and the keys that came with them.
+pub fn import_journal(journal: &Journal, path: &Path) -> Result<(usize, Vec<KeyFiles>)> {
+    let read = || {
+        check_whole(path)?;
+        anyhow::Ok(
+            journal
+                .import(&Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?)?,
+        )
+    };
+    read().with_context(|| format!("cannot import {path:?}"))
+}
+
+/// Checks an export's hash. SQLite would not notice a changed secret, and the first secret that is
+/// imported for a move stands.
+fn check_whole(path: &Path) -> Result<()> {
+    const NOT_WHOLE: &str = "it is damaged, or is not an export";
+    let mut start = Vec::new();
+    File::open(path)?.take(SQLITE_MAGIC.len() as u64).read_to_end(&mut start)?;
+    ensure!(start == SQLITE_MAGIC, NOT_WHOLE);
+    if fs::metadata(path)?.len().is_multiple_of(SMALLEST_PAGE) {
+        return Ok(());
+    }
+    let file = fs::read(path)?;
+    ensure!(
+        file.split_last_chunk::<32>().is_some_and(|(body, checksum)| keccak256(body) == checksum),
+        NOT_WHOLE
+    );
+    Ok(())
+}
+
+/// Creates the file and its folder for their owner alone. SQLite gives its side files the permissions of
+/// the main one. Outside Unix, the user's data folder is private already.
+fn create_private(path: &Path) -> Result<()> {
+    let mut folder = DirBuilder::new();
+    let mut file = OpenOptions::new();
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+        folder.mode(0o700);
+        file.mode(0o600);
+    }
+    folder.recursive(true).create(path.parent().context("its path has no folder")?)?;
+    // Opening and closing a file that SQLite has open in this process would drop SQLite's locks.
+    match file.write(true).create_new(true).open(path) {
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error.into()),
+        _ => {}
+    }
+    // A journal restored from a backup may have lost its permissions.
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+    Ok(())
+}
+
+/// A lock file for each account, beside the journal at this path.
+struct LockFiles(PathBuf);
+
+impl SendLock for LockFiles {
+    fn try_take(&self, account: Address) -> Option<Turn> {
+        // A lock that cannot be made must hold up no transaction.
+        let lock = File::create(self.0.with_extension(format!("{account:x}.lock")));
+        let is_taken = lock
+            .as_ref()
+            .is_ok_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)));
+        if is_taken { None } else { Some(Box::new(lock)) }
+    }
+}

@@ -1,0 +1,13 @@
+//! What the command keeps on disk: the journal, keys, caches, deployments and wallets.
+
+mod cache;
+mod deployment;
+mod journal;
+mod key_folder;
+mod keystore;
+
+pub use cache::FolderCache;
+pub(crate) use deployment::DeploymentFile;
+pub use journal::{export_journal, import_journal, open_journal};
+pub use key_folder::{KeyFolders, holds_keys, read_keys, write_keys};
+pub(crate) use keystore::Keystore;

@@ -1,0 +1,10 @@
+//! What a game supplies. Stakes, clocks, the journal and the commands come from the library.
+
+mod line_screen;
+mod playable;
+mod screen;
+
+pub use fogbound_core::game::*;
+pub use line_screen::LineScreen;
+pub use playable::{Excerpts, NoMaterials, Playable};
+pub use screen::Screen;

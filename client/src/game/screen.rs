@@ -1,0 +1,33 @@
+//! A game on the full screen.
+
+use fogbound_core::game::{Game, Illegal};
+use ratatui::Frame;
+use ratatui::crossterm::event::Event;
+use ratatui::layout::Rect;
+
+/// A game's part of the full screen.
+pub trait Screen<G: Game>: Default {
+    /// The rows that it needs. It must fit in 80 columns.
+    const HEIGHT: u16;
+    /// The rows that it can put to use.
+    const TALLEST: u16 = Self::HEIGHT;
+    /// Whether `q` is its own, so that only Esc quits.
+    const TAKES_ALL_LETTERS: bool = false;
+
+    /// Draws the position. `asking` says whether the seat owes a choice.
+    fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &G::View, asking: bool);
+
+    /// Draws one seat's position in a narrow column, for [`Playable::SIDE_BY_SIDE`](super::Playable::SIDE_BY_SIDE).
+    fn draw_small(&mut self, frame: &mut Frame<'_>, area: Rect, view: &G::View, _name: &str) {
+        self.draw(frame, area, view, false);
+    }
+
+    /// What to do now, when the seat owes a choice.
+    fn prompt(&self, view: &G::View) -> String;
+
+    /// The keys that work now, each with what it does.
+    fn keys(&self, view: &G::View) -> &'static [(&'static str, &'static str)];
+
+    /// Takes a key press or a mouse event. A choice is ignored unless one is owed.
+    fn handle(&mut self, view: &G::View, event: &Event) -> Result<Option<G::Choice>, Illegal>;
+}

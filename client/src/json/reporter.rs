@@ -1,0 +1,102 @@
+//! Turns a run of snapshots into the events that tell what has changed.
+
+use anyhow::Result;
+use fogbound_core::session::{ChannelStatus, MoveMade, SeatSummary, Snapshot};
+
+use super::event::Event;
+use crate::words::report;
+
+/// What a program has been told so far.
+#[derive(Default)]
+pub struct Reporter {
+    has_started: bool,
+    moves: Vec<MoveMade>,
+    story: Vec<String>,
+    sent: usize,
+    channel: Option<ChannelStatus>,
+    trouble: Option<String>,
+}
+
+impl Reporter {
+    /// Prints all that is new in a snapshot, but for its question.
+    pub fn report(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.events(snapshot)?.iter().try_for_each(Event::print)
+    }
+
+    fn events(&mut self, snapshot: &Snapshot) -> Result<Vec<Event>> {
+        let mut events = Vec::new();
+        if snapshot.has_started && !self.has_started {
+            events.push(start(snapshot));
+        }
+        self.has_started = snapshot.has_started;
+
+        events.extend(snapshot.sent[self.sent..].iter().copied().map(Event::Sent));
+        self.sent = snapshot.sent.len();
+
+        let moves = common_start(&self.moves, &snapshot.moves);
+        let story = common_start(&self.story, &snapshot.story);
+        if moves < self.moves.len() || story < self.story.len() {
+            events.push(Event::Rewind { moves, story });
+        }
+        events.extend(snapshot.moves[moves..].iter().copied().map(Event::Move));
+        events
+            .extend(snapshot.story[story..].iter().map(|text| Event::Story { text: text.clone() }));
+        self.moves.clone_from(&snapshot.moves);
+        self.story.clone_from(&snapshot.story);
+
+        if snapshot.has_channel && snapshot.channel != self.channel {
+            self.channel.clone_from(&snapshot.channel);
+            events.extend(snapshot.channel.clone().map(Event::Channel));
+        }
+        let missing = snapshot
+            .missing_round
+            .map(|round| format!("no relay has round {round} of the channel"));
+        let trouble = report::trouble(snapshot).or(missing);
+        if trouble != self.trouble {
+            self.trouble.clone_from(&trouble);
+            let gas_needed = snapshot.trouble.as_ref().and_then(|trouble| trouble.gas_needed);
+            events.extend(trouble.map(|reason| Event::Trouble { reason, gas_needed }));
+        }
+
+        events.extend(snapshot.refusal.clone().map(|reason| Event::Refused { reason }));
+        if snapshot.is_finished {
+            events.push(end(snapshot)?);
+        }
+        Ok(events)
+    }
+}
+
+/// How many items two lists have in common at their start.
+fn common_start<T: PartialEq>(one: &[T], other: &[T]) -> usize {
+    one.iter().zip(other).take_while(|(one, other)| one == other).count()
+}
+
+fn start(snapshot: &Snapshot) -> Event {
+    Event::Start {
+        game: snapshot.game.clone(),
+        id: snapshot.id,
+        seat: snapshot.seat,
+        players: snapshot.seats.iter().filter_map(|seat| seat.player).collect(),
+        stake: snapshot.stake,
+        bond: snapshot.bond,
+        clock: snapshot.clock,
+    }
+}
+
+fn end(snapshot: &Snapshot) -> Result<Event> {
+    let seats_that = |test: fn(&SeatSummary) -> bool| {
+        (0..=u8::MAX)
+            .zip(&snapshot.seats)
+            .filter(|(_, seat)| test(seat))
+            .map(|(number, _)| number)
+            .collect()
+    };
+    Ok(Event::End {
+        winners: snapshot.winners.clone().unwrap_or_default(),
+        seat: snapshot.seat,
+        payouts: snapshot.seats.iter().map(|seat| seat.paid).collect(),
+        resigned: seats_that(|seat| seat.resigned),
+        slashed: seats_that(|seat| seat.slashed),
+        view: serde_json::to_value(&snapshot.view)?,
+    })
+}

@@ -1,0 +1,108 @@
+//! Shows a match that bots play, move by move.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use fogbound_core::Action;
+use fogbound_core::session::{Session, Snapshot};
+use pollster::FutureExt;
+use serde_json::{Value, json};
+
+use super::gallery::{self, Gallery};
+use crate::game::{Lines, Playable};
+use crate::terminal::{has_screen, say};
+use crate::words::report;
+
+/// Shows the match to its end. With `json` it is shown on standard error, and a summary is printed.
+pub fn run<G: Playable>(mut session: Session, json: bool) -> Result<()> {
+    let mut snapshot = session.snapshot();
+    let out: Box<dyn Write> = if json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+    let mut commentary = Commentary::<G> { out, gallery: None, told: 0, shown: 0 };
+    writeln!(commentary.out, "{}", report::heading(&snapshot))?;
+    if G::SIDE_BY_SIDE && has_screen() && !json {
+        commentary.gallery = Some(Gallery::open(snapshot.seats.len())?);
+    }
+    while !snapshot.is_finished {
+        snapshot = session.next().block_on()?;
+        commentary.follow(&snapshot)?;
+    }
+    commentary.conclude(&snapshot)?;
+    if json { say(summary(&snapshot)?) } else { Ok(()) }
+}
+
+struct Commentary<G: Playable> {
+    out: Box<dyn Write>,
+    gallery: Option<Gallery<G>>,
+    /// How many lines of the story have been printed.
+    told: usize,
+    /// How many transactions and relayed moves have been printed.
+    shown: usize,
+}
+
+/// Each seat's name and view.
+fn views<G: Playable>(snapshot: &Snapshot) -> Vec<(&str, &G::View)> {
+    let views = snapshot.view.iter().chain(&snapshot.other_views);
+    snapshot.seats.iter().zip(views).map(|(seat, view)| (&*seat.name, view.of::<G>())).collect()
+}
+
+impl<G: Playable> Commentary<G> {
+    /// Prints what is new, with each transaction's cost beside what it did.
+    fn follow(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let mut news = snapshot.story.iter().skip(self.told);
+        self.told = snapshot.story.len();
+        if let Some(gallery) = &mut self.gallery {
+            return gallery.show(news, &views::<G>(snapshot), report::totals(&snapshot.sent));
+        }
+        if !G::SIDE_BY_SIDE {
+            for sent in &snapshot.sent[self.shown..] {
+                let told = if matches!(sent.action, Action::Move | Action::Relay) {
+                    news.next()
+                } else {
+                    None
+                };
+                let untold =
+                    || format!("{} {}.", snapshot.name(sent.seat), report::action(sent.action));
+                writeln!(
+                    self.out,
+                    "{:40}{}",
+                    told.cloned().unwrap_or_else(untold),
+                    report::cost(sent)
+                )?;
+            }
+            self.shown = snapshot.sent.len();
+        }
+        Ok(news.try_for_each(|line| writeln!(self.out, "{line}"))?)
+    }
+
+    /// Prints each seat's last position, and the outcome.
+    fn conclude(&mut self, snapshot: &Snapshot) -> Result<()> {
+        if let Some(gallery) = self.gallery.take() {
+            gallery.close()?;
+        }
+        let picture = |(name, view)| format!("{name}\n{}", G::Lines::picture(view));
+        let mut pictures: Vec<String> = views::<G>(snapshot).into_iter().map(picture).collect();
+        if G::SIDE_BY_SIDE {
+            pictures = gallery::side_by_side(&pictures);
+        }
+        pictures.iter().try_for_each(|picture| writeln!(self.out, "\n{picture}"))?;
+        Ok(writeln!(self.out, "\n{}", report::ending(snapshot).join("\n"))?)
+    }
+}
+
+fn summary(snapshot: &Snapshot) -> Result<Value> {
+    let log = snapshot.sent.iter().map(|sent| {
+        json!({"seat": sent.seat, "action": sent.action, "gas": sent.gas, "proving_ms": sent.proving_ms})
+    });
+    Ok(json!({
+        "game": snapshot.game,
+        "winners": snapshot.winners.as_ref().context("the match has not ended")?,
+        "moves": snapshot.moves.len(),
+        "proofs": report::total_proofs(&snapshot.sent),
+        "transactions": report::total_transactions(&snapshot.sent),
+        "gas": report::total_gas(&snapshot.sent),
+        "arena": snapshot.arena.to_string(),
+        "match": snapshot.id,
+        "payouts": snapshot.seats.iter().map(|seat| seat.paid).collect::<Vec<_>>(),
+        "log": log.collect::<Vec<_>>(),
+    }))
+}

@@ -1,0 +1,210 @@
+//! A match in plain lines, for scripts and screen readers.
+
+use std::collections::VecDeque;
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use fogbound_core::session::{ChannelStatus, Choice, Command, GasNeeded};
+use fogbound_core::units::Wei;
+
+use super::remote::RemoteSession;
+use crate::game::{Illegal, Lines, Playable, Reply};
+use crate::terminal::{FOG, interrupt, read_lines, say};
+use crate::words::{amount, report};
+
+const POLL: Duration = Duration::from_millis(100);
+const HELP: &str = "Type board to see the position, clock for the time left, or resign to give up.";
+const COMMANDS: [&str; 5] = ["help", "board", "clock", "resign", "quit"];
+const STAKED_HELP: &str = " Type quit to leave and come back later.";
+
+/// Plays until the match is over or the player leaves. If a bot has the seat, no input is read.
+pub fn run<G: Playable>(session: &mut RemoteSession, is_bot: bool) -> Result<()> {
+    let mut mode = LineMode::<G> {
+        input: (!is_bot).then(read_lines),
+        session,
+        has_left: false,
+        game: G::Lines::default(),
+        typed_ahead: VecDeque::new(),
+        has_prompted: false,
+        told: 0,
+        shown: 0,
+        trouble: None,
+        gas_offer: None,
+        channel: None,
+    };
+    let help = if is_bot { String::new() } else { format!(" {}", mode.help()) };
+    say(format!("{}.{help}", report::heading(&mode.session.now)))?;
+    mode.narrate()?;
+    while !mode.session.now.is_finished {
+        if mode.has_left || interrupt::is_caught() {
+            return Ok(());
+        }
+        let timeout = if mode.session.is_asking() { Duration::ZERO } else { POLL };
+        if mode.session.update(timeout)? {
+            mode.narrate()?;
+        } else if mode.session.is_asking() {
+            mode.ask()?;
+        }
+        mode.read_gas_answer()?;
+    }
+    say(report::ending(&mode.session.now).join("\n"))
+}
+
+struct LineMode<'a, G: Playable> {
+    session: &'a mut RemoteSession,
+    has_left: bool,
+    game: G::Lines,
+    input: Option<Receiver<Result<String, Illegal>>>,
+    /// Lines that have been read, and answer the next questions.
+    typed_ahead: VecDeque<String>,
+    has_prompted: bool,
+    /// How many lines of the story have been printed.
+    told: usize,
+    /// How many transactions and relayed moves have been printed.
+    shown: usize,
+    /// The trouble that was last reported.
+    trouble: Option<String>,
+    /// The gas budget that the player was last asked for.
+    gas_offer: Option<Wei>,
+    /// What was last said of where the match is played.
+    channel: Option<String>,
+}
+
+impl<G: Playable> LineMode<'_, G> {
+    fn help(&self) -> String {
+        [HELP, if self.session.now.is_staked { STAKED_HELP } else { "" }].concat()
+    }
+
+    /// Prints what is new in the latest snapshot.
+    fn narrate(&mut self) -> Result<()> {
+        let now = &self.session.now;
+        for sent in now.sent[self.shown..].iter().filter(|sent| sent.proofs > 0) {
+            let cost = report::cost(sent).split_whitespace().collect::<Vec<_>>().join(" ");
+            say(format!("({}: {cost})", now.name(sent.seat)))?;
+        }
+        self.shown = now.sent.len();
+        now.story.iter().skip(self.told).try_for_each(say)?;
+        self.told = now.story.len();
+
+        let channel = now.channel.as_ref().filter(|_| now.has_channel).map(ChannelStatus::sentence);
+        if let Some(sentence) = channel.as_ref().filter(|_| channel != self.channel) {
+            say(sentence)?;
+        }
+        self.channel = channel;
+
+        self.offer_gas()?;
+        let now = &self.session.now;
+        let is_over_budget =
+            now.trouble.as_ref().is_some_and(|trouble| trouble.gas_needed.is_some());
+        let trouble = report::trouble(now).filter(|_| !is_over_budget);
+        if let Some(reason) = trouble.as_ref().filter(|_| trouble != self.trouble) {
+            say(format!("Trying again: {reason}"))?;
+        }
+        self.trouble = trouble;
+        now.refusal.as_deref().map_or(Ok(()), refuse)
+    }
+
+    /// Tells the player once what a transaction that is over budget needs.
+    fn offer_gas(&mut self) -> Result<()> {
+        let Some(GasNeeded { cost, limit }) = self.session.gas_needed() else {
+            self.gas_offer = None;
+            return Ok(());
+        };
+        if self.gas_offer.is_some() {
+            return Ok(());
+        }
+        self.gas_offer = Some(limit);
+        let how = match self.input {
+            Some(_) => format!("Type + to pay it, within a budget of {limit}"),
+            None => format!("`{FOG} resume --max-gas {}` pays it", amount(limit.0)),
+        };
+        say(format!(
+            "Gas is dear, and this would cost {cost}. {how}. Otherwise it waits. If the budget cannot pay for \
+             a move in time, you resign."
+        ))
+    }
+
+    /// Reads a line while the player is asked for more gas. No move is owed then, so one waits for its turn.
+    fn read_gas_answer(&mut self) -> Result<()> {
+        let Some((limit, input)) = self.gas_offer.zip(self.input.as_ref()) else { return Ok(()) };
+        let line = match input.try_recv() {
+            Ok(Ok(line)) => line,
+            Ok(Err(Illegal(reason))) => return refuse(&reason),
+            Err(_) => return Ok(()),
+        };
+        if line == "+" {
+            self.gas_offer = None;
+            self.session.send(Command::AllowGas { limit });
+            return say(format!("The gas budget is now {limit}."));
+        }
+        // A script's later lines keep their order.
+        if self.typed_ahead.is_empty() && COMMANDS.contains(&line.trim_start_matches('/')) {
+            return self.answer(line);
+        }
+        self.typed_ahead.push_back(line);
+        Ok(())
+    }
+
+    /// Prompts for the choice that is owed, and takes the next line if it comes soon.
+    fn ask(&mut self) -> Result<()> {
+        let now = &self.session.now;
+        let (Some(view), Some(input)) = (&now.view, &self.input) else { return Ok(()) };
+        if let Some(line) = self.typed_ahead.pop_front() {
+            return self.answer(line);
+        }
+        if !self.has_prompted {
+            self.has_prompted = true;
+            let bell = if now.is_staked && io::stdout().is_terminal() { "\x07" } else { "" };
+            say(self.game.prompt(view.of::<G>()) + bell)?;
+        }
+        match input.recv_timeout(POLL) {
+            Ok(line) => {
+                self.has_prompted = false;
+                line.map_or_else(|Illegal(reason)| refuse(&reason), |line| self.answer(line))
+            }
+            Err(RecvTimeoutError::Timeout) => Ok(()),
+            Err(RecvTimeoutError::Disconnected) if now.is_staked => {
+                bail!("the input ended before the match did")
+            }
+            Err(RecvTimeoutError::Disconnected) => {
+                self.session.send(Command::Resign);
+                say("The input has ended, so you resign.")
+            }
+        }
+    }
+
+    /// Takes a line as a command or as a move.
+    fn answer(&mut self, line: String) -> Result<()> {
+        let now = &self.session.now;
+        let Some(view) = now.view.as_ref().map(|view| view.of::<G>()) else { return Ok(()) };
+        let word = line.to_lowercase();
+        if COMMANDS.contains(&&*word) && G::Lines::could_be_a_move(view, &word) {
+            return say(format!(
+                "That could be a move. Type \"{word}\" in quotes for the move, or /{word} for the command."
+            ));
+        }
+        match word.strip_prefix('/').unwrap_or(&word) {
+            "help" | "?" => say(self.help())?,
+            "board" => say(G::Lines::picture(view))?,
+            "clock" => say(format!("{} left.", report::time_left(now)))?,
+            "quit" if now.is_staked => self.has_left = true,
+            "resign" | "quit" => self.session.send(Command::Resign),
+            _ => match self.game.read(view, line.trim_matches('"')) {
+                Ok(Reply::Chosen(choice)) => self.session.choose(Choice::of::<G>(choice)),
+                Ok(Reply::ChosenImplicitly(choice)) => {
+                    self.session.choose(Choice::of::<G>(choice));
+                    self.typed_ahead.push_front(line);
+                }
+                Ok(Reply::Say(text)) => say(text)?,
+                Err(Illegal(reason)) => refuse(&reason)?,
+            },
+        }
+        Ok(())
+    }
+}
+
+fn refuse(reason: &str) -> Result<()> {
+    say(format!("Illegal move: {reason}. Try again."))
+}

@@ -1,0 +1,106 @@
+//! A seat that another program plays, in JSON lines.
+
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use fogbound_core::game::Illegal;
+use fogbound_core::session::Command;
+
+use super::remote::RemoteSession;
+use crate::json::{self, Answer, Event, Reporter};
+use crate::terminal::interrupt;
+
+/// How long to wait for a snapshot or for a line, before looking at the other.
+const POLL: Duration = Duration::from_millis(50);
+
+/// Plays until the match is over. If a bot has the seat, no input is read.
+pub fn run(session: &mut RemoteSession, is_bot: bool) -> Result<()> {
+    let mut program =
+        Program { session, input: (!is_bot).then(json::read_answers), held: None, asked: None };
+    let mut reporter = Reporter::default();
+    while !program.session.now.is_finished && !interrupt::is_caught() {
+        // While a question is open, the wait is on the input instead.
+        let timeout = if program.asked.is_some() { Duration::ZERO } else { POLL };
+        if program.session.update(timeout)? {
+            reporter.report(&program.session.now)?;
+            program.ask()?;
+        } else {
+            program.read()?;
+        }
+        program.read_gas_answer()?;
+    }
+    Ok(())
+}
+
+struct Program<'a> {
+    session: &'a mut RemoteSession,
+    input: Option<Receiver<Result<Answer, Illegal>>>,
+    /// A choice that came while no question was open. It answers the next one.
+    held: Option<Answer>,
+    /// The question that awaits its answer, and its round. No other is asked meanwhile, so that an answer
+    /// is never taken for that of a later question.
+    asked: Option<(usize, Event)>,
+}
+
+impl Program<'_> {
+    /// Puts the session's question, unless one is open.
+    fn ask(&mut self) -> Result<()> {
+        let now = &self.session.now;
+        if let Some(question) = now.question.as_ref().filter(|_| self.asked.is_none()) {
+            let ask = Event::Ask {
+                round: now.round,
+                view: serde_json::to_value(&now.view)?,
+                choices: question.choices.clone(),
+                seconds_left: now.countdown.map(|countdown| countdown.seconds_left),
+            };
+            ask.print()?;
+            self.asked = Some((now.round, ask));
+        }
+        Ok(())
+    }
+
+    /// Takes the answer to the open question, if it comes soon.
+    fn read(&mut self) -> Result<()> {
+        let (Some((round, ask)), Some(input)) = (&self.asked, &self.input) else { return Ok(()) };
+        let command =
+            match self.held.take().map_or_else(|| input.recv_timeout(POLL), |held| Ok(Ok(held))) {
+                Ok(Ok(Answer::Choice(choice))) => {
+                    Command::Choose { round: *round, choice: choice.into() }
+                }
+                Ok(Ok(Answer::Resign(_))) => Command::Resign,
+                Ok(Ok(Answer::MaxGas(limit))) => {
+                    self.session.send(Command::AllowGas { limit });
+                    return Ok(());
+                }
+                Ok(Err(Illegal(reason))) => {
+                    Event::Refused { reason }.print()?;
+                    return ask.print();
+                }
+                Err(RecvTimeoutError::Timeout) => return Ok(()),
+                Err(RecvTimeoutError::Disconnected) if self.session.now.is_staked => {
+                    bail!("the input ended before the match did")
+                }
+                Err(RecvTimeoutError::Disconnected) => Command::Resign,
+            };
+        self.asked = None;
+        self.session.send(command);
+        Ok(())
+    }
+
+    /// While a transaction waits for more gas, no question is open, and the program may raise the budget or
+    /// resign.
+    fn read_gas_answer(&mut self) -> Result<()> {
+        let is_waiting =
+            self.session.gas_needed().is_some() && self.asked.is_none() && self.held.is_none();
+        let Some(input) = self.input.as_ref().filter(|_| is_waiting) else { return Ok(()) };
+        match input.try_recv() {
+            Ok(Ok(Answer::MaxGas(limit))) => self.session.send(Command::AllowGas { limit }),
+            Ok(Ok(Answer::Resign(_))) => self.session.send(Command::Resign),
+            Ok(Err(Illegal(reason))) => Event::Refused { reason }.print()?,
+            Ok(Ok(choice)) => self.held = Some(choice),
+            Err(_) => {}
+        }
+        Ok(())
+    }
+}

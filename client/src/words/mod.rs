@@ -1,0 +1,6 @@
+//! What the engine reports, in the command's words.
+
+mod advice;
+pub mod report;
+
+pub use advice::{amount, explain};

@@ -1,0 +1,218 @@
+//! A match's terms, transactions and outcome in words.
+
+use std::time::Duration;
+
+use alloy::primitives::{B256, U256};
+use fogbound_core::Action;
+use fogbound_core::chain::Profile;
+use fogbound_core::clock;
+use fogbound_core::session::{Risk, SeatStatus, SeatSummary, SentBy, Snapshot, list_names};
+use fogbound_core::units::{clock_face, date, ether, span, thousands};
+
+use crate::terminal::FOG;
+
+/// The start of a match's id, which is enough to name it in a command.
+pub fn short_id(id: B256) -> String {
+    format!("{:.12}", format!("{id:x}"))
+}
+
+/// The game, the chain and the terms.
+pub fn heading(snapshot: &Snapshot) -> String {
+    let Snapshot { game, chain, stake, bond, .. } = snapshot;
+    let clock = span(snapshot.clock.into());
+    let channel = if snapshot.has_channel { ", in a channel" } else { "" };
+    format!("{game} on {chain}: stake {stake}, bond {bond}, clock {clock}{channel}")
+}
+
+/// What a seat did, as a verb in the past.
+pub fn action(action: Action) -> &'static str {
+    match action {
+        Action::Offer => "offered",
+        Action::Join => "joined",
+        Action::Leave => "left",
+        Action::Move | Action::Relay => "moved",
+        Action::Advance => "advanced",
+        Action::Resign => "resigned",
+        Action::Slash => "slashed",
+        Action::Withdraw => "withdrew",
+        Action::Mix => "answered anonymously",
+        Action::Settle => "settled",
+        Action::Dispute => "disputed",
+        Action::Answer => "showed a later state",
+        Action::Close => "closed the dispute",
+        Action::Return => "reopened the channel",
+    }
+}
+
+/// A transaction's proving time and gas, in a fixed width.
+pub fn cost(sent: &SentBy) -> String {
+    let proof =
+        if sent.proofs > 0 { format!("proof {:5.1} ms", sent.proving_ms) } else { String::new() };
+    match sent.action {
+        Action::Relay => format!("{proof:>14} {:>12}", "by relay"),
+        Action::Mix => format!("{proof:>14} {:>12}", "by mixer"),
+        _ => format!("{proof:>14} {:>8} gas", thousands(sent.gas)),
+    }
+}
+
+/// What was done, and where to look it up.
+pub fn receipt(sent: &SentBy, profile: &Profile) -> String {
+    match sent.action {
+        Action::Relay => "moved by relay".to_owned(),
+        Action::Mix => action(sent.action).to_owned(),
+        done => format!("{}: {}", action(done), profile.link("tx", sent.hash)),
+    }
+}
+
+pub fn total_transactions(sent: &[SentBy]) -> usize {
+    sent.iter().filter(|sent| sent.action.is_transaction()).count()
+}
+
+pub fn total_gas(sent: &[SentBy]) -> u64 {
+    sent.iter().map(|sent| sent.gas).sum()
+}
+
+pub fn total_proofs(sent: &[SentBy]) -> usize {
+    sent.iter().map(|sent| sent.proofs).sum()
+}
+
+/// The proofs, transactions and gas of all that was sent, as a sentence.
+pub fn totals(sent: &[SentBy]) -> String {
+    let gas = thousands(total_gas(sent));
+    format!("{} proofs, {} transactions, {gas} gas.", total_proofs(sent), total_transactions(sent))
+}
+
+/// The time that the running clock has left, such as `9:41`.
+pub fn time_left(snapshot: &Snapshot) -> String {
+    let ends_at = snapshot.countdown.map_or(0, |countdown| countdown.ends_at);
+    clock_face(Duration::from_millis(ends_at).saturating_sub(clock::system().now()))
+}
+
+/// What the session is trying to get past, if anything.
+pub fn trouble(snapshot: &Snapshot) -> Option<String> {
+    let error = snapshot.trouble.as_ref().map(|trouble| trouble.reason.clone());
+    // The lag is rounded down, so that it is not news every second.
+    error.or_else(|| {
+        Some(format!(
+            "the node is over {} behind: resume with another",
+            span(snapshot.node_lag? / 30 * 30)
+        ))
+    })
+}
+
+/// Where a match stands for a player, in a phrase.
+pub fn status(status: SeatStatus) -> String {
+    match status {
+        SeatStatus::Cancelled { paid } => format!("cancelled, and {paid} came back"),
+        SeatStatus::DepositPending => "your deposit is not on the chain".to_owned(),
+        SeatStatus::NoSeat => "you have no seat, and paid nothing".to_owned(),
+        SeatStatus::Refunded { paid } => format!("nobody won, and {paid} came back"),
+        SeatStatus::Won { paid } => format!("you won, and got {paid}"),
+        SeatStatus::Drew { paid } => format!("a draw, and you got {paid}"),
+        SeatStatus::Lost { paid } => format!("you lost, and got {paid}"),
+        SeatStatus::OnOffer { until } => format!("on offer until {}", date(until)),
+        SeatStatus::OfferExpired => {
+            format!("the offer expired: `{FOG} cancel` brings back your deposit")
+        }
+        SeatStatus::Out => "you are out".to_owned(),
+        SeatStatus::InChannel => {
+            format!("in a channel: keep `{FOG} resume` or `{FOG} guard` running")
+        }
+        SeatStatus::DisputeOver => format!("its dispute is over: `{FOG} resume` goes on"),
+        SeatStatus::Resigning { seconds_left } => {
+            format!("you resigned, which counts when the dispute closes in {}", span(seconds_left))
+        }
+        SeatStatus::InDispute { seconds_left } => {
+            format!("in dispute for {}: `{FOG} resume` answers it", span(seconds_left))
+        }
+        SeatStatus::YourMove { seconds_left } => {
+            format!("your move, within {}", span(seconds_left))
+        }
+        SeatStatus::YouAreLate => "your clock has run out".to_owned(),
+        SeatStatus::TheirMove { seconds_left } => {
+            format!("their move, within {}", span(seconds_left))
+        }
+        SeatStatus::TheyAreLate => {
+            format!("their clock has run out: `{FOG} resume` claims the win")
+        }
+    }
+}
+
+/// Where a match stands for the player of a session, in a phrase.
+pub fn own_status(snapshot: &Snapshot) -> String {
+    status(snapshot.status.unwrap_or(SeatStatus::NoSeat))
+}
+
+/// What the player stands to lose by leaving now, and by when.
+pub fn risk(snapshot: &Snapshot) -> String {
+    let id = short_id(snapshot.id);
+    let deposit = snapshot.deposit();
+    let clock = span(snapshot.clock.into());
+    let danger = match snapshot.risk {
+        Some(Risk::Dispute { back_by }) => format!(
+            "While you are away the others can dispute the channel, and take the game back to an old position \
+             unless you answer. After that a move may be owed, or you lose {deposit}. Be back by {}.",
+            date(back_by)
+        ),
+        Some(Risk::MoveOwed { back_by }) => format!(
+            "You owe a move by {}, which is in {}, or you lose {deposit}.",
+            date(back_by),
+            span(back_by - snapshot.time)
+        ),
+        Some(Risk::MoveMayCome { back_by }) => format!(
+            "Their move can come at any moment, and then you have {clock} or you lose {deposit}. Be back by {}.",
+            date(back_by)
+        ),
+        Some(Risk::MayStart { until }) => format!(
+            "Until {} the match can start at any moment, and then you have {clock} or you lose {deposit}.\n\
+             Take your deposit back with: {FOG} cancel {id}",
+            date(until)
+        ),
+        None => format!("In match {id}, {}.", own_status(snapshot)),
+    };
+    format!(
+        "{danger}\nGo on with: {FOG} resume {id}\n`{FOG} guard` answers disputes, and rings when a move is owed."
+    )
+}
+
+/// Who won and why, and then what each seat was paid.
+pub fn outcome(snapshot: &Snapshot) -> Vec<String> {
+    let winners = snapshot.winners.as_deref().unwrap_or_default();
+    let names = list_names(winners.iter().map(|&seat| snapshot.name(seat)));
+    let mut verdict = match winners.len() {
+        0 => "Nobody won, and the stakes went back.".to_owned(),
+        1 => format!("{names} won."),
+        _ => format!("A draw: {names} share the pot."),
+    };
+    let mut add_fate = |has_fate: fn(&&SeatSummary) -> bool, fate: &str| {
+        let names = list_names(snapshot.seats.iter().filter(has_fate).map(|seat| &*seat.name));
+        if !names.is_empty() {
+            verdict += &format!(" {names} {fate}.");
+        }
+    };
+    add_fate(|seat| seat.resigned, "resigned");
+    add_fate(|seat| seat.slashed, "ran out of time");
+
+    let deposit = snapshot.deposit();
+    let mut lines = vec![verdict];
+    for SeatSummary { name, paid, .. } in snapshot.seats.iter().filter(|seat| seat.player.is_some())
+    {
+        let sign = if *paid < deposit { '-' } else { '+' };
+        let net = ether(paid.0.abs_diff(deposit.0));
+        lines.push(format!("{name} put in {deposit} and got {paid} ({sign}{net})."));
+    }
+    lines
+}
+
+/// The outcome, and then what this process sent.
+pub fn ending(snapshot: &Snapshot) -> Vec<String> {
+    let totals = totals(&snapshot.sent);
+    let totals =
+        if snapshot.is_staked { format!("In this sitting you sent {totals}") } else { totals };
+    outcome(snapshot).into_iter().chain([totals]).collect()
+}
+
+/// All stakes together.
+pub fn pot(snapshot: &Snapshot) -> String {
+    ether(snapshot.stake.0 * U256::from(snapshot.seats.len()))
+}

@@ -1,6 +1,7 @@
 //! Battleship on the full screen. Every mark has a shape of its own, so colour is only a help.
 
 use fogbound_circuits::battleship::{Direction, Fleet, SIDE, Ship, Square};
+use fogbound_games::battleship::{Battleship, Choice, Mark, ShotLog, View};
 use ratatui::Frame;
 use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Constraint, Layout, Position, Rect};
@@ -8,16 +9,15 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Paragraph};
 
-use super::{Battleship, Choice, Mark, View, Waters};
 use crate::cli::outline;
 use crate::game::{Illegal, Screen};
 
 /// The width of a square, and of the column of row numbers.
 const CELL: u16 = 3;
 
-/// The two grids, with a cursor on the one in use.
+/// Battleship's screen: the two grids, with a cursor on the one in use.
 #[derive(Default)]
-pub struct Bridge {
+pub struct BattleshipScreen {
     cursor: Square,
     direction: Direction,
     /// The ships placed so far.
@@ -34,7 +34,7 @@ enum Intent {
     Undo,
 }
 
-impl Bridge {
+impl BattleshipScreen {
     fn draft(&mut self, view: &View) -> &mut Fleet {
         self.draft.get_or_insert_with(|| Fleet::empty(view.kind))
     }
@@ -44,7 +44,7 @@ impl Bridge {
     }
 
     /// The next ship at the cursor, pushed back onto the board if it would hang over the edge.
-    fn ghost(&self, view: &View) -> Option<Ship> {
+    fn preview(&self, view: &View) -> Option<Ship> {
         let length = self.next_length(view)?;
         let (column, row) = (self.cursor.column(), self.cursor.row());
         let bow = match self.direction {
@@ -77,7 +77,9 @@ impl Bridge {
     }
 
     fn mouse(&mut self, event: MouseEvent) -> Option<Intent> {
-        self.squares.contains(Position::new(event.column, event.row)).then_some(())?;
+        if !self.squares.contains(Position::new(event.column, event.row)) {
+            return None;
+        }
         let column = (event.column - self.squares.x) / CELL;
         self.cursor = Square::new(column as u8, (event.row - self.squares.y) as u8)?;
         match event.kind {
@@ -88,9 +90,10 @@ impl Bridge {
     }
 
     fn arrange(&mut self, view: &View, intent: Intent) -> Result<Option<Choice>, Illegal> {
-        let (ghost, direction) = (self.ghost(view), self.direction);
+        let preview = self.preview(view);
+        let direction = self.direction;
         let fleet = self.draft(view);
-        match (intent, ghost) {
+        match (intent, preview) {
             (Intent::Confirm, None) => return Ok(Some(Choice::Place(fleet.clone()))),
             (Intent::Confirm, Some(ship)) => {
                 fleet.place(ship.bow(), direction).map_err(|error| Illegal(error.to_string()))?;
@@ -107,10 +110,10 @@ impl Bridge {
     }
 
     fn draft_cells(&mut self, view: &View) -> Vec<Span<'static>> {
-        let ghost = self.ghost(view);
+        let preview = self.preview(view);
         let fleet = self.draft(view);
         let cell = |square| match (
-            ghost.is_some_and(|ship| ship.covers(square)),
+            preview.is_some_and(|ship| ship.covers(square)),
             fleet.ship_at(square).is_some(),
         ) {
             (true, true) => "[!]".red().bold(),
@@ -122,23 +125,25 @@ impl Bridge {
     }
 }
 
-impl Screen<Battleship> for Bridge {
+impl Screen<Battleship> for BattleshipScreen {
     const HEIGHT: u16 = SIDE as u16 + 3;
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, asking: bool) {
         let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(area);
         let placing = view.board.is_none();
-        let ours = match placing {
-            true => self.draft_cells(view),
-            false => cells(view.our_marks(), view.ours.shots().last().map(|s| s.square), "()"),
+        let ours = if placing {
+            self.draft_cells(view)
+        } else {
+            cells(view.our_marks(), view.ours.shots().last().map(|shot| shot.square), "()")
         };
         let aiming = !placing && (asking || view.pending.is_some());
         let theirs = cells(view.their_marks(), aiming.then_some(self.cursor), "[]");
 
         let own = panel(" Your fleet ", view, &view.ours, asking && placing);
         let enemy = panel(" Enemy waters ", view, &view.theirs, asking && !placing);
-        let (own, enemy) = (grid(frame, left, own, &ours), grid(frame, right, enemy, &theirs));
-        self.squares = if placing { own } else { enemy };
+        let own_squares = grid(frame, left, own, &ours);
+        let enemy_squares = grid(frame, right, enemy, &theirs);
+        self.squares = if placing { own_squares } else { enemy_squares };
     }
 
     fn prompt(&self, view: &View) -> String {
@@ -195,18 +200,21 @@ fn cell(mark: Mark) -> Span<'static> {
 /// A grid's cells, with `brackets` around one of them.
 fn cells(marks: Vec<Mark>, marked: Option<Square>, brackets: &str) -> Vec<Span<'static>> {
     let (open, close) = brackets.split_at(1);
-    let cell = |(square, mark)| match (marked == Some(square), look(mark)) {
-        (true, (symbol, style)) => Span::styled(format!("{open}{symbol}{close}"), style.reversed()),
-        (false, _) => cell(mark),
+    let cell = |(square, mark)| {
+        if marked != Some(square) {
+            return cell(mark);
+        }
+        let (symbol, style) = look(mark);
+        Span::styled(format!("{open}{symbol}{close}"), style.reversed())
     };
     Square::all().zip(marks).map(cell).collect()
 }
 
 /// A frame, with the ships that are afloat and sunk along its lower edge.
-fn panel(title: &'static str, view: &View, waters: &Waters, active: bool) -> Block<'static> {
-    let ships = waters.roll_call(view.kind).into_iter().map(|(length, afloat)| {
-        let (symbol, style) = look(if afloat { Mark::Ship } else { Mark::Wreck });
-        Span::styled(format!("{} ", symbol.to_string().repeat(length.into())), style)
+fn panel(title: &'static str, view: &View, log: &ShotLog, active: bool) -> Block<'static> {
+    let ships = log.ships(view.kind).into_iter().map(|ship| {
+        let (symbol, style) = look(if ship.is_afloat { Mark::Ship } else { Mark::Wreck });
+        Span::styled(format!("{} ", symbol.to_string().repeat(ship.length.into())), style)
     });
     outline(title, active)
         .title_bottom(Line::from_iter([Span::raw(" ")].into_iter().chain(ships)).centered())

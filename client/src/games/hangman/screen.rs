@@ -1,6 +1,7 @@
 //! Hangman on the full screen. Every mark has a shape of its own, so colour is only a help.
 
 use fogbound_circuits::hangman::{Guess, LIVES, LONGEST};
+use fogbound_games::hangman::{Choice, Hangman, View, gallows};
 use ratatui::Frame;
 use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEventKind};
 use ratatui::layout::{Constraint, Layout, Position, Rect};
@@ -8,24 +9,23 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Padding, Paragraph};
 
-use super::lines::gallows;
-use super::{Choice, Hangman, View};
 use crate::cli::outline;
 use crate::game::{Illegal, Screen};
 
-/// The alphabet is two rows of letters, each this wide.
+/// The width of a letter in the alphabet.
 const CELL: u16 = 4;
+/// The number of letters in each of its two rows.
 const ROW: u16 = 13;
 
-/// The gallows, the word and the alphabet.
+/// Hangman's screen: the gallows, the word and the alphabet.
 #[derive(Default)]
-pub struct Gallows {
+pub struct HangmanScreen {
     typed: String,
     /// Where the alphabet was last drawn.
     alphabet: Rect,
 }
 
-impl Gallows {
+impl HangmanScreen {
     fn word(&self, view: &View) -> Line<'static> {
         let known =
             view.progress.shown.or(view.word).map(|word| word.to_string()).unwrap_or_default();
@@ -55,14 +55,15 @@ fn key(view: &View, letter: u8) -> Span<'static> {
     }
 }
 
-impl Screen<Hangman> for Gallows {
+impl Screen<Hangman> for HangmanScreen {
     const HEIGHT: u16 = 11;
     const TAKES_ALL_LETTERS: bool = true;
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, asking: bool) {
         let [left, right] =
             Layout::horizontal([Constraint::Length(19), Constraint::Fill(1)]).areas(area);
-        let (progress, lives) = (&view.progress, view.progress.lives());
+        let progress = &view.progress;
+        let lives = view.progress.lives();
         let hearts = Line::from_iter([
             "♥ ".repeat(lives).red(),
             "· ".repeat(usize::from(LIVES) - lives).dim(),
@@ -98,10 +99,9 @@ impl Screen<Hangman> for Gallows {
     }
 
     fn prompt(&self, view: &View) -> String {
-        match view.is_setter {
-            true => "Type a word of 3 to 16 letters, and press Enter.".to_owned(),
-            false => "Type a letter or the whole word, and press Enter.".to_owned(),
-        }
+        let what =
+            if view.is_setter { "a word of 3 to 16 letters" } else { "a letter or the whole word" };
+        format!("Type {what}, and press Enter.")
     }
 
     fn keys(&self, view: &View) -> &'static [(&'static str, &'static str)] {

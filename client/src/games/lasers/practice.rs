@@ -1,20 +1,24 @@
 //! `fog play lasers` and `fog demo lasers`: puzzles with play money, on the real contract.
 
-use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use alloy::primitives::Address;
 use alloy::primitives::aliases::U96;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::{ArgMatches, Args, FromArgMatches};
 use fogbound_circuits::lasers::Grid;
-use serde_json::json;
+use fogbound_games::lasers::{Attempt, Board, LASERS, Level, PuzzleBoard, Role, drawing, notation};
+use pollster::FutureExt;
+use serde_json::{Value, json};
 
-use super::commands::{DEFAULT_BOUNTY, solve_by_bot};
-use super::{Board, Desk, LASERS, Level, Role, drawing, lines, notation, screen};
-use crate::chain::{Chain, Receipt, development_wallet};
-use crate::cli::units::{ether, parse_amount, thousands};
-use crate::cli::{self, Handler, Home, has_screen, note, say};
+use super::puzzles::{DEFAULT_BOUNTY, choose, solve_by_bot};
+use super::{lines, program, screen};
+use crate::chain::{Chain, development_wallet};
+use crate::cli::{Handler, Home, has_screen, note, open_sandbox, say};
+use crate::json::Event;
+use crate::session::Sandbox;
+use crate::units::{Wei, parse_amount, thousands};
 
 pub const PLAY: Handler = Handler { flags: PlayOptions::augment_args, run: play };
 pub const DEMO: Handler = Handler { flags: DemoOptions::augment_args, run: demo };
@@ -24,6 +28,9 @@ struct PlayOptions {
     /// Read and write plain lines, as when input or output is not a terminal
     #[arg(long)]
     lines: bool,
+    /// Read and write JSON lines, so that a program can play
+    #[arg(long, conflicts_with = "lines")]
+    json: bool,
     #[command(flatten)]
     common: CommonOptions,
 }
@@ -52,85 +59,123 @@ struct CommonOptions {
     rpc_url: Option<String>,
 }
 
-/// The puzzles on offer, and the place of the one that was named.
-pub fn choose(name: &str) -> Result<(Vec<Level>, usize)> {
-    let levels = Level::built_in();
-    match name.parse::<usize>() {
-        Ok(number) if (1..=levels.len()).contains(&number) => Ok((levels, number - 1)),
-        Ok(_) => bail!("the game's own puzzles are numbered 1 to {}", levels.len()),
-        Err(_) => Ok((vec![Level::read(Path::new(name))?], 0)),
-    }
-}
-
-struct Sandbox {
+/// A puzzle board for play money, with the bounty that each puzzle gets.
+struct PracticeBoard {
     chain: Arc<dyn Chain>,
     board: Board,
     bounty: U96,
 }
 
-/// The author's transaction and then the solver's, each with its proving time.
-struct Claimed([(Receipt, Duration); 2]);
+/// What one proof and its transaction took.
+struct Effort {
+    proving: Duration,
+    gas: u64,
+}
 
-impl Sandbox {
+/// What it took to publish a puzzle, and to claim its bounty.
+struct Claimed {
+    publishing: Effort,
+    solving: Effort,
+}
+
+impl PracticeBoard {
     fn open(home: &Home, options: &CommonOptions) -> Result<Self> {
-        let cli::Sandbox { chain, deployment, keys, .. } =
-            cli::Sandbox::open(home, &LASERS, options.rpc_url.as_deref(), 2)?;
-        Ok(Self {
-            board: Board::new(chain.clone(), &deployment, keys)?,
-            chain,
-            bounty: options.bounty,
-        })
+        let Sandbox { chain, deployment, keys } =
+            open_sandbox(home, &LASERS, options.rpc_url.as_deref(), 2)?;
+        let board = Board::new(chain.clone(), &deployment, keys).block_on()?;
+        Ok(Self { chain, board, bounty: options.bounty })
     }
 
-    /// An author must prove a solution too, so one whose file has none borrows the solver's.
-    fn claim(&self, level: &Level, solution: &Grid) -> Result<Claimed> {
+    fn bounty(&self) -> Wei {
+        Wei(self.bounty.to())
+    }
+
+    /// Publishes the puzzle and claims its bounty. An author must prove a solution too, so one whose
+    /// file has none borrows the solver's.
+    async fn claim(&self, level: &Level, solution: &Grid) -> Result<Claimed> {
+        const REPEATED: &str = "the puzzle was there already";
         let [solver, author] = [0, 1].map(development_wallet);
         // The count makes the terms new on a chain whose clock stands still.
-        let terms = Board::terms(
-            level,
-            author.address(),
-            self.bounty,
-            self.chain.now()? + 3600 + self.board.count()?,
-        );
+        let expiry = self.chain.now().await? + 3600 + self.board.count().await?;
+        let terms = Board::terms(level, author.address(), self.bounty, expiry);
+
         let own = level.solution.as_ref().unwrap_or(solution);
-        let (proof, authors_time) =
-            self.board.prove(&terms, own, Role::Author, author.address())?;
-        let (number, published) = self.board.publish(&author, &terms, &proof)?;
-        let (proof, solvers_time) =
-            self.board.prove(&terms, solution, Role::Solver, solver.address())?;
-        let solved = self.board.solve(&solver, number, &proof)?;
-        let (published, solved) = published.zip(solved).context("the puzzle was there already")?;
-        Ok(Claimed([(published, authors_time), (solved, solvers_time)]))
+        let (proof, proving) = self.prove(&terms, own, Role::Author, author.address())?;
+        let (number, receipt) = self.board.publish(&author, &terms, &proof).await?;
+        let publishing = Effort { proving, gas: receipt.context(REPEATED)?.gas };
+
+        let (proof, proving) = self.prove(&terms, solution, Role::Solver, solver.address())?;
+        let receipt = self.board.solve(&solver, number, &proof).await?;
+        let solving = Effort { proving, gas: receipt.context(REPEATED)?.gas };
+        Ok(Claimed { publishing, solving })
     }
 
-    fn describe(&self, Claimed([_, (receipt, time)]): &Claimed) -> String {
-        let (milliseconds, gas, bounty) =
-            (time.as_millis(), thousands(receipt.gas), ether(self.bounty.to()));
-        format!(
-            "You won the bounty of {bounty}. The proof took {milliseconds} ms, and its claim {gas} gas."
-        )
+    /// Makes a proof, and tells how long that took.
+    fn prove(
+        &self,
+        terms: &PuzzleBoard::Puzzle,
+        solution: &Grid,
+        role: Role,
+        payee: Address,
+    ) -> Result<(PuzzleBoard::Proof, Duration)> {
+        let started = Instant::now();
+        let proof = self.board.prove(terms, solution, role, payee)?;
+        Ok((proof, started.elapsed()))
+    }
+
+    /// Claims the bounty for the player, and says how that went.
+    fn win(&self, level: &Level, solution: &Grid) -> Result<String> {
+        let Effort { proving, gas } = self.claim(level, solution).block_on()?.solving;
+        Ok(format!(
+            "You won the bounty of {}. The proof took {} ms, and its claim {} gas.",
+            self.bounty(),
+            proving.as_millis(),
+            thousands(gas)
+        ))
+    }
+}
+
+impl Effort {
+    fn text(&self) -> String {
+        format!("proof {} ms, {} gas", self.proving.as_millis(), thousands(self.gas))
+    }
+
+    fn json(&self, action: &str) -> Value {
+        json!({"action": action, "gas": self.gas, "proving_ms": self.proving.as_micros() as f64 / 1e3})
     }
 }
 
 fn play(home: &Home, flags: &ArgMatches) -> Result<()> {
-    let PlayOptions { lines, common } = PlayOptions::from_arg_matches(flags)?;
-    let (levels, first) = choose(common.puzzle.as_deref().unwrap_or("1"))?;
-    let sandbox = Sandbox::open(home, &common)?;
-    let mut claim =
-        |level: &Level, solution: &Grid| Ok(sandbox.describe(&sandbox.claim(level, solution)?));
-    if !lines && has_screen() {
-        return screen::run(&levels, first, Some(&mut claim)).map(drop);
+    let options = PlayOptions::from_arg_matches(flags)?;
+    let (levels, first) = choose(options.common.puzzle.as_deref().unwrap_or("1"))?;
+    let level = &levels[first];
+    let board = PracticeBoard::open(home, &options.common)?;
+    if options.json {
+        return play_in_json(&board, level);
     }
-    let solution = lines::run(&levels[first])?.context("the puzzle is not solved")?;
-    say(claim(&levels[first], &solution)?)
+    if !options.lines && has_screen() {
+        screen::run(&levels, first, Some(&mut |level, solution| board.win(level, solution)))?;
+        return Ok(());
+    }
+    let solution = lines::run(level)?.context("the puzzle is not solved")?;
+    say(board.win(level, &solution)?)
+}
+
+fn play_in_json(board: &PracticeBoard, level: &Level) -> Result<()> {
+    let mut attempt = Attempt::new(level.clone());
+    program::run(&mut attempt)?;
+    if let Some(solution) = attempt.solution() {
+        Event::Story { text: board.win(level, &solution)? }.print()?;
+    }
+    program::end(&attempt, board.bounty())
 }
 
 fn demo(home: &Home, flags: &ArgMatches) -> Result<()> {
     let DemoOptions { json, seed, common } = DemoOptions::from_arg_matches(flags)?;
-    let picked =
-        (seed.unwrap_or_else(rand::random) % Level::built_in().len() as u64 + 1).to_string();
-    let (levels, at) = choose(common.puzzle.as_ref().unwrap_or(&picked))?;
-    let (level, sandbox) = (&levels[at], Sandbox::open(home, &common)?);
+    let picked = seed.unwrap_or_else(rand::random) % Level::built_in().len() as u64 + 1;
+    let (levels, at) = choose(common.puzzle.as_ref().unwrap_or(&picked.to_string()))?;
+    let level = &levels[at];
+    let board = PracticeBoard::open(home, &common)?;
     let show = |text: String| {
         if !json {
             return say(text);
@@ -138,39 +183,30 @@ fn demo(home: &Home, flags: &ArgMatches) -> Result<()> {
         note(text);
         Ok(())
     };
-    let mut desk = Desk::new(level.clone());
-    show(format!(
-        "{}, with {}\n{}\n",
-        level.title,
-        notation::inventory(level.puzzle.inventory),
-        drawing::picture(&desk)
-    ))?;
+    let mut attempt = Attempt::new(level.clone());
+    let pieces = notation::inventory(level.puzzle.inventory);
+    show(format!("{}, with {pieces}\n{}\n", level.title, drawing::picture(&attempt)))?;
 
     let solution = solve_by_bot(level)?;
     let placements = notation::placements(&level.puzzle, &solution);
-    desk.place_all(&placements).map_err(anyhow::Error::msg)?;
-    show(format!("The bot placed: {placements}\n{}\n", drawing::picture(&desk)))?;
-    let Claimed(steps) = sandbox.claim(level, &solution)?;
-    let bounty = ether(common.bounty.to());
-    for (deed, (receipt, time)) in
-        [format!("The author published it with {bounty}"), "The bot claimed that".to_owned()]
-            .iter()
-            .zip(&steps)
-    {
-        show(format!("{deed}: proof {} ms, {} gas.", time.as_millis(), thousands(receipt.gas)))?;
+    attempt.place_all(&placements).map_err(anyhow::Error::msg)?;
+    show(format!("The bot placed: {placements}\n{}\n", drawing::picture(&attempt)))?;
+
+    let Claimed { publishing, solving } = board.claim(level, &solution).block_on()?;
+    show(format!("The author published it with {}: {}.", board.bounty(), publishing.text()))?;
+    show(format!("The bot claimed that: {}.", solving.text()))?;
+    if !json {
+        return Ok(());
     }
-    let log = ["publish", "solve"].into_iter().zip(&steps).map(|(action, (receipt, time))| {
-        json!({"action": action, "gas": receipt.gas, "proving_ms": time.as_micros() as f64 / 1e3})
-    });
-    let summary = json!({
+    let log = [publishing.json("publish"), solving.json("solve")];
+    say(json!({
         "game": LASERS.name,
         "puzzle": level.title,
         "solution": placements,
-        "proofs": steps.len(),
-        "transactions": steps.len(),
-        "gas": steps.iter().map(|(receipt, _)| receipt.gas).sum::<u64>(),
+        "proofs": log.len(),
+        "transactions": log.len(),
+        "gas": publishing.gas + solving.gas,
         "bounty": common.bounty.to_string(),
-        "log": log.collect::<Vec<_>>(),
-    });
-    if json { say(summary) } else { Ok(()) }
+        "log": log,
+    }))
 }

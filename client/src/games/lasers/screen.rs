@@ -2,6 +2,8 @@
 
 use anyhow::Result;
 use fogbound_circuits::lasers::{Colour, Flaw, Grid, Kind, Light, Piece, Square};
+use fogbound_games::lasers::drawing::{self, Feature, MARGIN, PITCH};
+use fogbound_games::lasers::{Attempt, Level, notation};
 use ratatui::Frame;
 use ratatui::crossterm::event::{
     self, Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
@@ -11,52 +13,54 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Padding, Paragraph, Wrap};
 
-use super::drawing::{self, Ink, MARGIN, PITCH};
-use super::{Desk, Level, notation};
 use crate::cli::{FullScreen, key_line, panel};
 
 const WIDTH: u16 = 80;
 const SIDEBAR: u16 = 26;
-/// Less leaves no room for the longest inventory.
+/// The fewest rows that leave room for the longest inventory.
 const HEIGHT: u16 = 20;
 
 /// Proves a solution and claims its bounty, and says how that went.
 pub type Claim<'a> = &'a mut dyn FnMut(&Level, &Grid) -> Result<String>;
 
-/// The board, with a cursor and a chosen piece.
-pub struct Bench {
+/// A puzzle's screen: the board, with a cursor and a chosen piece.
+pub struct LasersScreen {
     /// The puzzle as it stands.
-    pub desk: Desk,
+    pub attempt: Attempt,
     cursor: Square,
-    /// Its place among the puzzle's pieces.
+    /// The chosen piece's place among the puzzle's pieces.
     chosen: usize,
     /// Whether beams name their colour.
     pub letters: bool,
     notice: Option<String>,
-    /// Where the board and the list of pieces were last drawn, and the rows scrolled out of sight.
+    /// Where the board was last drawn.
     board: Rect,
+    /// Where the list of pieces was last drawn.
     pieces: Rect,
+    /// How many rows of the board are scrolled out of sight.
     scroll: u16,
 }
 
 /// Plays from the puzzle at `first`. With no `claim`, it ends when that is solved and gives the solution.
 pub fn run(levels: &[Level], first: usize, mut claim: Option<Claim<'_>>) -> Result<Option<Grid>> {
     let letters = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    let mut benches: Vec<Bench> =
-        levels.iter().map(|level| Bench::new(level.clone(), letters)).collect();
-    let (mut results, mut at) = (vec![None::<String>; levels.len()], first);
-    let mut screen = FullScreen::enter()?;
+    let mut screens: Vec<LasersScreen> =
+        levels.iter().map(|level| LasersScreen::new(level.clone(), letters)).collect();
+    let mut results = vec![None::<String>; levels.len()];
+    let mut at = first;
+    let mut terminal = FullScreen::enter()?;
     loop {
-        let (bench, result) = (&mut benches[at], &mut results[at]);
+        let screen = &mut screens[at];
+        let result = &mut results[at];
         let place = (levels.len() > 1).then(|| format!("{} of {}", at + 1, levels.len()));
-        if let Some(solution) = bench.desk.solution().filter(|_| result.is_none()) {
+        if let Some(solution) = screen.attempt.solution().filter(|_| result.is_none()) {
             let Some(claim) = &mut claim else { return Ok(Some(solution)) };
-            screen
+            terminal
                 .0
-                .draw(|frame| bench.draw(frame, place.as_deref(), Some("Solved. Proving it…")))?;
+                .draw(|frame| screen.draw(frame, place.as_deref(), Some("Solved. Proving it…")))?;
             *result = Some(claim(&levels[at], &solution)?);
         }
-        screen.0.draw(|frame| bench.draw(frame, place.as_deref(), result.as_deref()))?;
+        terminal.0.draw(|frame| screen.draw(frame, place.as_deref(), result.as_deref()))?;
         let event = event::read()?;
         match event
             .as_key_press_event()
@@ -67,20 +71,28 @@ pub fn run(levels: &[Level], first: usize, mut claim: Option<Claim<'_>>) -> Resu
             }
             Some((KeyCode::Char('n'), _)) => at = (at + 1) % levels.len(),
             Some((KeyCode::Char('p'), _)) => at = (at + levels.len() - 1) % levels.len(),
-            _ => bench.handle(&event),
+            _ => screen.handle(&event),
         }
     }
 }
 
-impl Bench {
-    /// With `letters`, beams name their colour from the start.
+impl LasersScreen {
+    /// Opens a puzzle. With `letters`, beams name their colour from the start.
     pub fn new(level: Level, letters: bool) -> Self {
-        let (cursor, chosen, notice, board, pieces, scroll) = Default::default();
-        Self { desk: Desk::new(level), cursor, chosen, letters, notice, board, pieces, scroll }
+        Self {
+            attempt: Attempt::new(level),
+            cursor: Square::default(),
+            chosen: 0,
+            letters,
+            notice: None,
+            board: Rect::default(),
+            pieces: Rect::default(),
+            scroll: 0,
+        }
     }
 
     fn stock(&self) -> Vec<Piece> {
-        self.desk.level.puzzle.inventory.pieces().collect()
+        self.attempt.level.puzzle.inventory.pieces().collect()
     }
 
     /// Takes a key press or a mouse event.
@@ -94,16 +106,16 @@ impl Bench {
         }
     }
 
-    /// None if the key means nothing.
+    /// Does what a key asks. It gives nothing if the key means nothing.
     fn key(&mut self, code: KeyCode) -> Option<Result<(), String>> {
-        let (column, row, kinds) =
-            (self.cursor.column(), self.cursor.row(), self.stock().len().max(1));
+        let (column, row) = (self.cursor.column(), self.cursor.row());
+        let kinds = self.stock().len().max(1);
         match code {
             KeyCode::Enter | KeyCode::Char(' ') => return Some(self.place_or_turn()),
-            KeyCode::Char('t') => return Some(self.desk.turn(self.cursor, 1)),
-            KeyCode::Char('T') => return Some(self.desk.turn(self.cursor, 7)),
+            KeyCode::Char('t') => return Some(self.attempt.turn(self.cursor, 1)),
+            KeyCode::Char('T') => return Some(self.attempt.turn(self.cursor, 7)),
             KeyCode::Backspace | KeyCode::Delete | KeyCode::Char('x') => {
-                return Some(self.desk.remove(self.cursor));
+                return Some(self.attempt.remove(self.cursor));
             }
             KeyCode::Tab => self.chosen = (self.chosen + 1) % kinds,
             KeyCode::BackTab => self.chosen = (self.chosen + kinds - 1) % kinds,
@@ -126,47 +138,52 @@ impl Bench {
             self.chosen = usize::from(point.y - self.pieces.y);
             return Some(Ok(()));
         }
-        self.board.contains(point).then_some(())?;
+        if !self.board.contains(point) {
+            return None;
+        }
         let column = usize::from(point.x - self.board.x).checked_sub(MARGIN)? / PITCH.0;
         let row = usize::from(point.y - self.board.y + self.scroll).checked_sub(1)? / PITCH.1;
         self.go_to(column.try_into().ok()?, row.try_into().ok()?)?;
         Some(match event.kind {
             MouseEventKind::Down(MouseButton::Left) => self.place_or_turn(),
-            MouseEventKind::Down(MouseButton::Right) => self.desk.remove(self.cursor),
-            MouseEventKind::ScrollDown => self.desk.turn(self.cursor, 1),
-            MouseEventKind::ScrollUp => self.desk.turn(self.cursor, 7),
+            MouseEventKind::Down(MouseButton::Right) => self.attempt.remove(self.cursor),
+            MouseEventKind::ScrollDown => self.attempt.turn(self.cursor, 1),
+            MouseEventKind::ScrollUp => self.attempt.turn(self.cursor, 7),
             _ => return None,
         })
     }
 
     fn go_to(&mut self, column: u8, row: u8) -> Option<()> {
-        let (width, height) = self.desk.size();
+        let (width, height) = self.attempt.size();
         self.cursor = Square::new(column, row).filter(|_| column < width && row < height)?;
         Some(())
     }
 
-    /// Once the chosen piece has run out, the next that is left is chosen.
+    /// Turns the piece at the cursor, or places the chosen one there. Once that has run out, the next
+    /// that is left is chosen.
     fn place_or_turn(&mut self) -> Result<(), String> {
-        if self.desk.is_placed(self.cursor) {
-            return self.desk.turn(self.cursor, 1);
+        if self.attempt.is_placed(self.cursor) {
+            return self.attempt.turn(self.cursor, 1);
         }
         let stock = self.stock();
-        self.desk
+        self.attempt
             .place(self.cursor, *stock.get(self.chosen).ok_or("this puzzle has no pieces")?)?;
         let mut in_turn = (0..stock.len()).map(|step| (self.chosen + step) % stock.len());
         self.chosen =
-            in_turn.find(|&at| self.desk.spare().count(stock[at]) > 0).unwrap_or(self.chosen);
+            in_turn.find(|&at| self.attempt.spare().count(stock[at]) > 0).unwrap_or(self.chosen);
         Ok(())
     }
 
-    /// `place` says which of several puzzles this is, and `result` what became of its bounty.
+    /// Draws the whole screen. `place` says which of several puzzles this is, and `result` what became
+    /// of its bounty.
     pub fn draw(&mut self, frame: &mut Frame<'_>, place: Option<&str>, result: Option<&str>) {
         let whole = frame.area();
         if whole.width < WIDTH || whole.height < HEIGHT {
             let advice = format!("Enlarge the terminal to {WIDTH}x{HEIGHT}, or run with --lines.");
             return frame.render_widget(Paragraph::new(advice).wrap(Wrap::default()), whole);
         }
-        let middle = (2 * u16::from(self.desk.size().1) + 2).max(HEIGHT - 4).min(whole.height - 4);
+        let middle =
+            (2 * u16::from(self.attempt.size().1) + 2).max(HEIGHT - 4).min(whole.height - 4);
         let rows = Layout::vertical([1, middle, 2, 1].map(Constraint::Length));
         let [header, middle, prompt, keys] =
             rows.areas(whole.centered_horizontally(Constraint::Length(WIDTH)));
@@ -174,7 +191,7 @@ impl Bench {
             Layout::horizontal([Constraint::Fill(1), Constraint::Length(SIDEBAR)]).areas(middle);
 
         let title =
-            Line::from_iter([" Fogbound lasers  ".bold(), self.desk.level.title.clone().into()]);
+            Line::from_iter([" Fogbound lasers  ".bold(), self.attempt.level.title.clone().into()]);
         frame.render_widget(title, header);
         frame.render_widget(
             Line::from(format!("{} ", place.unwrap_or_default())).dim().right_aligned(),
@@ -195,7 +212,7 @@ impl Bench {
     }
 
     fn tally(&self) -> String {
-        let grid = self.desk.grid();
+        let grid = self.attempt.grid();
         let flaws: Vec<Flaw> = Light::on(grid).flaws(grid).collect();
         let bombs = flaws.iter().filter(|flaw| matches!(flaw, Flaw::Bomb(_))).count();
         let targets = Square::all().filter(|&square| grid[square].kind == Kind::Target).count();
@@ -205,19 +222,19 @@ impl Bench {
 
     fn draw_board(&mut self, frame: &mut Frame<'_>, area: Rect) {
         let panel = panel(" Board ").padding(Padding::ZERO);
-        let (rows, (x, y)) =
-            (drawing::draw(&self.desk, self.letters), drawing::position(self.cursor));
+        let rows = drawing::draw(&self.attempt, self.letters);
+        let (x, y) = drawing::position(self.cursor);
         let size = [rows[0].len(), rows.len()].map(|cells| Constraint::Length(cells as u16));
         self.board = panel.inner(area).centered(size[0], size[1]);
         // It scrolls only when the cursor would be out of sight.
         self.scroll =
             self.scroll.clamp((y as u16 + 1).saturating_sub(self.board.height), y as u16 - 1);
         let line = |(row, cells): (usize, drawing::Row)| -> Line<'static> {
-            let cell = |(column, (symbol, ink))| {
+            let cell = |(column, (symbol, feature))| {
                 let under_cursor = row == y && (x..x + 3).contains(&column);
                 Span::styled(
                     String::from(symbol),
-                    if under_cursor { style(ink).not_dim().reversed() } else { style(ink) },
+                    if under_cursor { style(feature).not_dim().reversed() } else { style(feature) },
                 )
             };
             cells.into_iter().enumerate().map(cell).collect()
@@ -228,15 +245,21 @@ impl Bench {
     }
 
     fn draw_sidebar(&mut self, frame: &mut Frame<'_>, area: Rect) {
-        let (stock, spare, panel) = (self.stock(), self.desk.spare(), panel(" Pieces "));
+        let stock = self.stock();
+        let spare = self.attempt.spare();
+        let panel = panel(" Pieces ");
         let entry = |(at, &piece): (usize, &Piece)| {
-            let (marker, left) = (if at == self.chosen { '>' } else { ' ' }, spare.count(piece));
+            let marker = if at == self.chosen { '>' } else { ' ' };
+            let left = spare.count(piece);
             let text =
                 format!("{marker}{left:2} {:2} {}", drawing::symbol(piece), notation::name(piece));
-            Line::styled(text, style(if left == 0 { Ink::Faint } else { Ink::Piece(piece.colour) }))
+            Line::styled(
+                text,
+                style(if left == 0 { Feature::Faint } else { Feature::Piece(piece.colour) }),
+            )
         };
         let mut lines: Vec<Line<'_>> = stock.iter().enumerate().map(entry).collect();
-        let here = self.desk.grid()[self.cursor];
+        let here = self.attempt.grid()[self.cursor];
         let here = if here.kind == Kind::Empty {
             self.cursor.to_string()
         } else {
@@ -246,15 +269,16 @@ impl Bench {
             Line::default(),
             here.into(),
             Line::default(),
-            self.desk.level.hint.clone().dim().into(),
+            self.attempt.level.hint.clone().dim().into(),
         ]);
         self.pieces = Rect { height: stock.len() as u16, ..panel.inner(area) };
         frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: false }).block(panel), area);
     }
 }
 
-/// White light and plain pieces take the terminal's own colour, which shows on any background.
-fn style(ink: Ink) -> Style {
+/// Styles a character. White light and plain pieces take the terminal's own colour, which shows on any
+/// background.
+fn style(feature: Feature) -> Style {
     use Color::*;
     let hue = |colour: Colour| {
         Style::new().fg([
@@ -268,11 +292,11 @@ fn style(ink: Ink) -> Style {
             Reset,
         ][usize::from(colour.bits())])
     };
-    match ink {
-        Ink::Faint => Style::new().dim(),
-        Ink::Beam(colour) => hue(colour),
-        Ink::Piece(colour) => hue(colour).bold(),
-        Ink::Lit(colour) => hue(colour).bold().underlined(),
-        Ink::Alarm => Style::new().white().on_red().bold(),
+    match feature {
+        Feature::Faint => Style::new().dim(),
+        Feature::Beam(colour) => hue(colour),
+        Feature::Piece(colour) => hue(colour).bold(),
+        Feature::Lit(colour) => hue(colour).bold().underlined(),
+        Feature::Alarm => Style::new().white().on_red().bold(),
     }
 }

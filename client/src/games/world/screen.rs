@@ -1,6 +1,10 @@
 //! The world on the full screen.
 
 use fogbound_circuits::world::{Biome, Direction, Step};
+use fogbound_games::world::map::{
+    Cell, EXIT, FOG, FOOTPRINTS, Feature, KEY, Map, PITCH, SOMEONE, YOU, middle, texture,
+};
+use fogbound_games::world::{Mode, View, World, room_name};
 use ratatui::Frame;
 use ratatui::crossterm::event::{Event, KeyCode};
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -8,20 +12,15 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Paragraph};
 
-use super::chart::{
-    Cell, Chart, EXIT, FOG, FOOTPRINTS, Ink, KEY, PITCH, SOMEONE, YOU, middle, texture,
-};
-use super::lines::kind;
-use super::{Mode, View, World};
 use crate::cli::{outline, panel};
 use crate::game::{Illegal, Screen};
 
 const SIDEBAR: u16 = 25;
 
-/// The map around the explorer, and what it carries.
+/// The world's screen: the map around the explorer, and what it carries.
 #[derive(Default)]
-pub struct Lantern {
-    /// The chart's row and column in the middle of the window.
+pub struct WorldScreen {
+    /// The map's row and column in the middle of the window.
     centre: Option<(i32, i32)>,
 }
 
@@ -38,32 +37,33 @@ fn style(cell: Cell) -> Style {
     let base = cell
         .ground
         .map_or_else(Style::new, |biome| Style::new().fg(colour(biome)).bg(shade(biome)));
-    match cell.ink {
-        Ink::Wall => base,
-        Ink::Faint => base.dark_gray(),
-        Ink::Floor => base.dim(),
-        Ink::Key => base.bold(),
-        Ink::Exit => base.light_yellow().bold(),
-        Ink::You => base.bold().reversed(),
-        Ink::Stranger => base.light_magenta().bold(),
-        Ink::Seat(seat) => base.fg(seat_colour(seat)).bold(),
+    match cell.feature {
+        Feature::Wall => base,
+        Feature::Faint => base.dark_gray(),
+        Feature::Floor => base.dim(),
+        Feature::Key => base.bold(),
+        Feature::Exit => base.light_yellow().bold(),
+        Feature::You => base.bold().reversed(),
+        Feature::Stranger => base.light_magenta().bold(),
+        Feature::Seat(seat) => base.fg(seat_colour(seat)).bold(),
     }
 }
 
-impl Lantern {
+impl WorldScreen {
     fn draw_map(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, border: Block<'_>) {
-        let (window, chart) = (border.inner(area), Chart::of(view));
+        let window = border.inner(area);
+        let map = Map::of(view);
         let (row, column) = self.follow(view, window);
         let span = |centre: i32, size: u16| (centre - i32::from(size) / 2..).take(size.into());
         let line = |row| {
-            let cells = span(column, window.width).map(|column| chart.at(row, column));
+            let cells = span(column, window.width).map(|column| map.at(row, column));
             cells.map(|cell| Span::styled(cell.glyph.to_string(), style(cell))).collect()
         };
         let lines: Vec<Line<'_>> = span(row, window.height).map(line).collect();
         frame.render_widget(Paragraph::new(lines).block(border), area);
     }
 
-    /// The map holds still until the explorer nears the window's edge.
+    /// Finds the window's middle. The map holds still until the explorer nears the window's edge.
     fn follow(&mut self, view: &View, window: Rect) -> (i32, i32) {
         let (row, column) = middle(view.position);
         let (centre_row, centre_column) = self.centre.unwrap_or((row, column));
@@ -79,10 +79,11 @@ impl Lantern {
 }
 
 fn key(view: &View, biome: Biome) -> Line<'static> {
-    let floor = Cell { glyph: texture(biome), ink: Ink::Floor, ground: Some(biome) };
-    let label = match view.keys.has(biome) {
-        true => format!(" {KEY} {} key", biome.name()).fg(colour(biome)).bold(),
-        false => format!(" - {} key", biome.name()).dark_gray(),
+    let floor = Cell { glyph: texture(biome), feature: Feature::Floor, ground: Some(biome) };
+    let label = if view.keys.has(biome) {
+        format!(" {KEY} {} key", biome.name()).fg(colour(biome)).bold()
+    } else {
+        format!(" - {} key", biome.name()).dark_gray()
     };
     Line::from_iter([Span::styled(format!("{0} {0}", floor.glyph), style(floor)), label])
 }
@@ -104,17 +105,21 @@ fn nearest_exit(view: &View) -> Line<'static> {
 }
 
 fn rival(view: &View, seat: u8) -> Line<'static> {
-    let state = match view.progress.positions.get(&seat) {
-        _ if view.progress.dead.has(seat) => "dropped out".to_owned(),
-        _ if view.progress.escaped.has(seat) => "escaped".to_owned(),
-        Some(position) => format!("at {position}"),
-        None => "somewhere".to_owned(),
+    let state = if view.progress.dead.has(seat) {
+        "dropped out".to_owned()
+    } else if view.progress.escaped.has(seat) {
+        "escaped".to_owned()
+    } else if let Some(position) = view.progress.positions.get(&seat) {
+        format!("at {position}")
+    } else {
+        "somewhere".to_owned()
     };
     Line::from_iter([seat.to_string().fg(seat_colour(seat)).bold(), format!(" {state}").into()])
 }
 
 fn sidebar<M: Mode>(view: &View) -> Vec<Line<'static>> {
-    let (moves, terms) = (view.progress.moves, view.terms);
+    let moves = view.progress.moves;
+    let terms = view.terms;
     let remark = match (terms.period, view.progress.by_name) {
         (0, None) => Span::default(),
         (0, Some(true)) => "Answers by name".yellow(),
@@ -129,18 +134,25 @@ fn sidebar<M: Mode>(view: &View) -> Vec<Line<'static>> {
         format!(" you, at {}", view.position).into(),
     ]));
     lines.extend((0..view.seats).filter(|&seat| seat != view.seat).map(|seat| rival(view, seat)));
-    let (signs, doubt) = match view.company() {
-        _ if !M::FORGETS => {
-            (Span::default(), if view.progress.era > 0 { "  ┄ shifted" } else { "" })
-        }
-        0 => (format!("{FOOTPRINTS} footprints").light_magenta(), "  ┄ faded"),
-        _ => (format!("{SOMEONE} someone is here").light_magenta().bold(), "  ┄ faded"),
+    let signs = if !M::FORGETS {
+        Span::default()
+    } else if view.company() == 0 {
+        format!("{FOOTPRINTS} footprints").light_magenta()
+    } else {
+        format!("{SOMEONE} someone is here").light_magenta().bold()
+    };
+    let doubt = if M::FORGETS {
+        "  ┄ faded"
+    } else if view.progress.era > 0 {
+        "  ┄ shifted"
+    } else {
+        ""
     };
     lines.extend([signs.into(), format!("{FOG} unseen{doubt}").dark_gray().into()]);
     lines
 }
 
-impl<M: Mode> Screen<World<M>> for Lantern {
+impl<M: Mode> Screen<World<M>> for WorldScreen {
     const HEIGHT: u16 = 15;
     const TALLEST: u16 = 31;
 
@@ -152,9 +164,12 @@ impl<M: Mode> Screen<World<M>> for Lantern {
     }
 
     fn draw_small(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, name: &str) {
-        let key = |biome| match view.keys.has(biome) {
-            true => format!(" {KEY}").fg(colour(biome)).bold(),
-            false => " -".dark_gray(),
+        let key = |biome| {
+            if view.keys.has(biome) {
+                format!(" {KEY}").fg(colour(biome)).bold()
+            } else {
+                " -".dark_gray()
+            }
         };
         let exits = format!("  {EXIT} {} ", view.exits().count()).light_yellow();
         let found: Line<'_> = Biome::ALL.map(key).into_iter().chain([exits]).collect();
@@ -163,7 +178,7 @@ impl<M: Mode> Screen<World<M>> for Lantern {
     }
 
     fn prompt(&self, view: &View) -> String {
-        let here = view.here.map(|room| kind(view.position, room)).unwrap_or_default();
+        let here = view.here.map(|room| room_name(view.position, room)).unwrap_or_default();
         let goal = if view.keys.is_full() { "Reach an exit" } else { "Find the three keys" };
         format!("You are in {here}. {goal}.")
     }

@@ -1,0 +1,75 @@
+//! Hangman's flags, and its place in the command.
+
+use std::path::{Path, PathBuf};
+
+use alloy::primitives::{B256, Bytes};
+use anyhow::{Context, Result};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use fogbound_games::hangman::{self, FrequencyBot, Hangman, HangmanLines, Role, WordList};
+use verifier_gen::files;
+
+use super::screen::HangmanScreen;
+use crate::arena::Played;
+use crate::cli::note;
+use crate::game::Playable;
+
+/// The most bytes of a word list. That is more than the most words take at their longest, in UTF-16.
+const LARGEST_FILE: u64 = 64 << 20;
+
+/// Hangman's own terms.
+#[derive(Clone, Debug, clap::Args)]
+#[group(id = "hangman")]
+pub struct Options {
+    /// Your side
+    #[arg(long, default_value = "guesser", help_heading = "Terms", value_parser = role_names())]
+    pub role: Role,
+}
+
+/// Where the word list comes from.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Words {
+    /// For hangman, a list with a word on each line. Both players need it [default: English]
+    #[arg(long, value_name = "FILE", help_heading = "Terms")]
+    pub words: Option<PathBuf>,
+}
+
+fn role_names() -> impl TypedValueParser<Value = Role> {
+    let setter = PossibleValue::new("setter").help("Hides the word");
+    let guesser = PossibleValue::new("guesser").help("Has six lives to find it");
+    PossibleValuesParser::new([setter, guesser])
+        .map(|name| if name == "setter" { Role::Setter } else { Role::Guesser })
+}
+
+fn read_list(path: &Path) -> Result<WordList> {
+    WordList::parse(&files::read_at_most(path, LARGEST_FILE)?)
+}
+
+impl Playable for Hangman {
+    const ABOUT: &'static str = hangman::ABOUT;
+    const MOST_GAS: u64 = hangman::MOST_GAS;
+
+    type Options = Options;
+    type Materials = Words;
+    type Bot = FrequencyBot;
+    type Lines = HangmanLines;
+    type Screen = HangmanScreen;
+
+    fn attachment(materials: &Words) -> Result<Bytes> {
+        let Some(path) = &materials.words else { return Ok(WordList::english().attachment()) };
+        let list = read_list(path).with_context(|| format!("cannot use {path:?}"))?;
+        note(format!("{path:?}: {}", list.report()));
+        Ok(list.attachment())
+    }
+
+    fn terms(options: &Options, attachment: &Bytes) -> Result<(u8, Bytes)> {
+        Ok((hangman::SEATS, hangman::config(options.role, attachment)?))
+    }
+
+    fn describe(config: &[u8]) -> String {
+        hangman::describe(config)
+    }
+
+    fn commentary(played: &[Played], _: Option<B256>, names: &[String]) -> Result<Vec<String>> {
+        hangman::commentary(played, names)
+    }
+}

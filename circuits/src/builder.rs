@@ -1,8 +1,10 @@
+//! Running a statement, for its constraints or for its witness.
+
 use ark_bn254::Fr;
 use ark_ff::{AdditiveGroup, Field};
 use ark_relations::gr1cs::{ConstraintSynthesizer, ConstraintSystemRef, SynthesisError, Variable};
 
-use crate::Wire;
+use crate::wire::Wire;
 
 /// Something to prove, with the values that prove it.
 pub trait Statement {

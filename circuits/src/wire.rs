@@ -1,3 +1,5 @@
+//! A value in a circuit, as a linear combination of its variables.
+
 use std::iter::Sum;
 use std::ops::{Add, Mul, Neg, Sub};
 

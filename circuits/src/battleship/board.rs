@@ -11,10 +11,12 @@ use ark_bn254::Fr;
 use ark_ff::UniformRand;
 use rand::{CryptoRng, Rng};
 
-use super::{Fleet, FleetKind, SHIPS, SIDE, Ship, Square};
+use super::fleet::{Fleet, FleetKind, SHIPS, Ship};
+use super::square::{SIDE, Square};
+use crate::builder::Builder;
 use crate::gadgets::bits::{pack, private_bits};
 use crate::gadgets::poseidon::Domain;
-use crate::{Builder, Wire};
+use crate::wire::Wire;
 
 const COMMITMENT: Domain = Domain::new("fogbound.battleship.board");
 pub(super) const SQUARE_BITS: usize = 7;

@@ -1,7 +1,9 @@
+//! Ships, and the rules for placing a fleet of them.
+
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::Square;
+use super::square::Square;
 
 /// The number of ships in either fleet.
 pub const SHIPS: usize = 5;

@@ -7,12 +7,13 @@
 use ark_bn254::Fr;
 use ark_ff::PrimeField;
 
-use super::board::SQUARE_BITS;
-use super::{Answer, Square};
+use super::board::{Answer, SQUARE_BITS};
+use super::square::Square;
+use crate::builder::Builder;
 use crate::gadgets::bits::{pack, private_bits};
 use crate::gadgets::curve::{SecretKey, SubgroupPoint};
 use crate::gadgets::poseidon::Domain;
-use crate::{Builder, Wire};
+use crate::wire::Wire;
 
 const PAD: Domain = Domain::new("fogbound.battleship.pad");
 const ANSWER_BITS: usize = 3;

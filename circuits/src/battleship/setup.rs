@@ -8,12 +8,14 @@
 
 use ark_bn254::Fr;
 
-use super::board::{BoardWires, ShipWires};
-use super::seal::seal;
-use super::{Board, Direction, Fleet, FleetKind, MatchKey, Message, SIDE, Salt, Ship, Square};
+use super::board::{Board, BoardWires, Salt, ShipWires};
+use super::fleet::{Direction, Fleet, FleetKind, SHIPS, Ship};
+use super::seal::{MatchKey, Message, seal};
+use super::square::{SIDE, Square};
+use crate::builder::{Builder, Statement};
 use crate::gadgets::bits::{bit, enforce_nonzero, unpack};
 use crate::gadgets::curve::{PointWires, SecretKey, SubgroupPoint};
-use crate::{Builder, Statement, Wire};
+use crate::wire::Wire;
 
 const ON_BOARD: &str = "every ship lies on the board";
 const APART: &str = "no two ships overlap";
@@ -50,7 +52,7 @@ impl Setup {
     /// Returns a true statement from which to take the circuit's shape.
     pub fn example() -> Self {
         let mut fleet = Fleet::empty(FleetKind::Classic);
-        for bow in (0..SIDE).filter_map(|row| Square::new(0, row)).take(super::SHIPS) {
+        for bow in (0..SIDE).filter_map(|row| Square::new(0, row)).take(SHIPS) {
             fleet.place(bow, Direction::Across).expect("each ship has a row to itself");
         }
         Self {

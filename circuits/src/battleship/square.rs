@@ -1,3 +1,5 @@
+//! The squares of a board, and their names.
+
 use std::fmt;
 use std::str::FromStr;
 

@@ -18,11 +18,13 @@
 use ark_bn254::Fr;
 use ark_ff::AdditiveGroup;
 
-use super::board::BoardWires;
-use super::seal::{message, private_message, seal};
-use super::{Answer, Board, MatchKey, Message, SIDE, Salt, Sealed, Setup, Square};
+use super::board::{Answer, Board, BoardWires, Salt};
+use super::seal::{MatchKey, Message, Sealed, message, private_message, seal};
+use super::setup::Setup;
+use super::square::{SIDE, Square};
+use crate::builder::{Builder, Statement};
 use crate::gadgets::bits::{enforce_at_most, is_zero};
-use crate::{Builder, Statement, Wire};
+use crate::wire::Wire;
 
 /// The number of shots by each player after which the game is a draw.
 pub const SHOTS_EACH: usize = 100;

@@ -3,7 +3,8 @@
 use ark_bn254::Fr;
 use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField, Zero};
 
-use crate::{Builder, Wire};
+use crate::builder::Builder;
+use crate::wire::Wire;
 
 /// The most bits into which a number may be split. Below the field's own length, a number has only
 /// one decomposition.

@@ -13,7 +13,8 @@ use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField, serial_batch_inversio
 use rand::{CryptoRng, Rng};
 
 use super::bits::{enforce_nonzero, pack, private_bits};
-use crate::{Builder, Wire};
+use crate::builder::Builder;
+use crate::wire::Wire;
 
 const SECRET_BITS: usize = 248;
 const IN_SUBGROUP: &str = "a point is in the prime-order subgroup";

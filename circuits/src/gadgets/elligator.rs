@@ -12,7 +12,8 @@ use ark_ff::{BigInteger, Field, PrimeField};
 
 use super::bits::{bit, low_bits, select};
 use super::curve::{PointWires, SubgroupPoint, eightfold};
-use crate::{Builder, Wire};
+use crate::builder::Builder;
+use crate::wire::Wire;
 
 const A: Fr = <EdwardsConfig as MontCurveConfig>::COEFF_A;
 const NON_SQUARE: u64 = 5;

@@ -10,7 +10,7 @@ use ark_ff::{AdditiveGroup, Field};
 use light_poseidon::PoseidonParameters;
 use light_poseidon::parameters::bn254_x5::get_poseidon_parameters;
 
-use crate::Wire;
+use crate::wire::Wire;
 
 type Matrix = Vec<Vec<Fr>>;
 

@@ -7,7 +7,8 @@ use ark_bn254::Fr;
 use ark_ff::{Field, PrimeField};
 
 use super::permutation::Permutation;
-use crate::{Builder, Wire};
+use crate::builder::Builder;
+use crate::wire::Wire;
 
 const WIDE: usize = 13;
 const RULE: &str = "a hash is computed faithfully";

@@ -19,11 +19,10 @@
 use ark_bn254::Fr;
 use ark_ff::Field;
 
-use super::secret::WordWires;
-use super::word::{LONGEST, WORD_BITS};
-use super::{Guess, Secret};
+use super::secret::{Secret, WordWires};
+use super::word::{Guess, LONGEST, WORD_BITS};
+use crate::builder::{Builder, Statement};
 use crate::gadgets::bits::{bit, is_zero, pack, private_bits};
-use crate::{Builder, Statement};
 
 /// The number of bits in [`Answer::tag`].
 pub const TAG_BITS: usize = 76;

@@ -9,11 +9,12 @@ use ark_bn254::Fr;
 use ark_ff::Field;
 use rayon::prelude::*;
 
-use super::Word;
 use super::word::WORD_BITS;
+use super::word::Word;
+use crate::builder::Builder;
 use crate::gadgets::bits::{bit, pack, private_bits};
 use crate::gadgets::poseidon::Domain;
-use crate::{Builder, Wire};
+use crate::wire::Wire;
 
 const NODE: Domain = Domain::new("fogbound.hangman.node");
 const DEPTH: usize = 19;

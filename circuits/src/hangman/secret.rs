@@ -4,11 +4,12 @@
 
 use ark_bn254::Fr;
 
-use super::word::{LETTER_BITS, WORD_BITS};
-use super::{Opening, Word};
+use super::dictionary::Opening;
+use super::word::{LETTER_BITS, WORD_BITS, Word};
+use crate::builder::{Builder, Statement};
 use crate::gadgets::bits::{enforce_nonzero, is_zero, pack, unpack};
 use crate::gadgets::poseidon::Domain;
-use crate::{Builder, Statement, Wire};
+use crate::wire::Wire;
 
 const COMMITMENT: Domain = Domain::new("fogbound.hangman.word");
 

@@ -1,3 +1,5 @@
+//! Words and guesses, and the numbers that stand for them.
+
 use std::fmt;
 use std::str::FromStr;
 

@@ -1,7 +1,7 @@
 //! The plain simulator: light is followed from its sources, and there is no other.
 
-use super::puzzle::SQUARES;
-use super::{Colour, Grid, Kind, Side, Square};
+use super::piece::{Colour, Kind, Side};
+use super::puzzle::{Grid, Puzzle, SQUARES, Square};
 
 /// Why a grid is not solved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,5 +62,12 @@ impl Light {
             }
             _ => None,
         })
+    }
+}
+
+impl Puzzle {
+    /// Whether `attempt` is a solution.
+    pub fn is_solved_by(&self, attempt: &Grid) -> bool {
+        self.spare(attempt).is_ok() && Light::on(attempt).flaws(attempt).next().is_none()
     }
 }

@@ -1,3 +1,5 @@
+//! The pieces, and what each does to light.
+
 /// One of a square's eight sides and corners, clockwise from north.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Side(u8);

@@ -1,3 +1,5 @@
+//! A puzzle's squares, grid and inventory, and the numbers that stand for them.
+
 use std::fmt;
 use std::ops::{Index, IndexMut};
 use std::str::FromStr;
@@ -5,7 +7,7 @@ use std::str::FromStr;
 use ark_bn254::Fr;
 use ark_ff::{BigInteger, PrimeField};
 
-use super::{Colour, Kind, Piece, Side};
+use super::piece::{Colour, Kind, Piece, Side};
 
 /// The number of squares along each edge. A smaller board is filled up with walls.
 pub const SIDE: u8 = 12;
@@ -203,10 +205,5 @@ impl Puzzle {
             Kind::Empty => left.with(attempt[square], -1).ok_or(Misplaced::NoneLeft),
             _ => Err(Misplaced::Fixed(square)),
         })
-    }
-
-    /// Whether `attempt` is a solution.
-    pub fn is_solved_by(&self, attempt: &Grid) -> bool {
-        self.spare(attempt).is_ok() && super::Light::on(attempt).flaws(attempt).next().is_none()
     }
 }

@@ -19,11 +19,16 @@ use std::sync::LazyLock;
 use ark_bn254::Fr;
 use ark_ff::Field;
 
-use super::puzzle::{COUNT_BITS, FILTER_SLOTS, PLAIN_STOCK, SLOTS, SQUARES_IN_A_WORD};
+use super::light::Light;
+use super::piece::{Colour, Kind, Piece, Side};
+use super::puzzle::{
+    COUNT_BITS, FILTER_SLOTS, Grid, Inventory, PLAIN_STOCK, Puzzle, SLOTS, SQUARES_IN_A_WORD,
+    Square,
+};
 use super::strength::{FACTOR, Strengths};
-use super::{Colour, Grid, Inventory, Kind, Light, Piece, Puzzle, Side, Square};
+use crate::builder::{Builder, Statement};
 use crate::gadgets::bits::{bit, one_hot, pack, private_bits};
-use crate::{Builder, Statement, Wire};
+use crate::wire::Wire;
 
 /// The statement of the solution proof: a puzzle, with the secret attempt that solves it. Its
 /// inputs are the challenge, the grid's words and the inventory.

@@ -3,7 +3,9 @@
 use ark_bn254::Fr;
 use ark_ff::{AdditiveGroup, Field};
 
-use super::{Colour, Grid, Kind, Light, Side, Square};
+use super::light::Light;
+use super::piece::{Colour, Kind, Side};
+use super::puzzle::{Grid, Square};
 use crate::gadgets::poseidon::Domain;
 
 /// The domain of the hash of a grid, which its optics multiply a strength by. A prover cannot steer

@@ -1,7 +1,8 @@
 //! The last public input of each proof: a hash of the match, round and seat, above a byte of flags.
 
+use crate::builder::Builder;
 use crate::gadgets::bits::{pack, private_bits};
-use crate::{Builder, Wire};
+use crate::wire::Wire;
 
 /// The number of bits in the hash that binds a proof to its place.
 pub const TAG_BITS: usize = 128;

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use crate::builder::Builder;
 use crate::gadgets::bits::{is_zero, pack, unpack};
-use crate::{Builder, Wire};
+use crate::wire::Wire;
 
 /// The number of rooms along each edge of the world.
 pub const SIDE: u8 = 1 << AXIS_BITS;
@@ -65,7 +66,7 @@ impl Step {
         ]
     };
 
-    /// Its place in [`Self::ALL`].
+    /// The step's place in [`Self::ALL`].
     pub fn number(self) -> usize {
         match self {
             Self::Walk(direction) => direction as usize,

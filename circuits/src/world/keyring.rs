@@ -2,9 +2,10 @@
 
 use std::array;
 
-use super::{Biome, Content, Room};
+use super::room::{Biome, Content, Room};
+use crate::builder::Builder;
 use crate::gadgets::bits::pack;
-use crate::{Builder, Wire};
+use crate::wire::Wire;
 
 /// The keys that an explorer holds, as a bit for each biome.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

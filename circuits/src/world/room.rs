@@ -2,9 +2,10 @@
 
 use std::array;
 
-use super::{Direction, FACTS, Position};
+use super::grid::{Direction, FACTS, Position};
+use crate::builder::Builder;
 use crate::gadgets::bits::{bit, low_u128, pack, private_bits};
-use crate::{Builder, Wire};
+use crate::wire::Wire;
 
 pub(super) const DRAW_BITS: usize = 16;
 const DRAWN: &str = "a fact follows from its draw";

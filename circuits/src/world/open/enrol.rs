@@ -4,9 +4,9 @@
 //!
 //! The inputs are the key's x and the claim.
 
+use crate::builder::{Builder, Statement};
 use crate::gadgets::curve::{PointWires, SecretKey, SecretKeyWires, SubgroupPoint};
 use crate::world::claim::claim;
-use crate::{Builder, Statement};
 
 /// The statement of the enrolment proof: an explorer knows the secret of its public key.
 #[derive(Clone)]

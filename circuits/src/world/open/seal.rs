@@ -6,9 +6,10 @@
 use ark_bn254::Fr;
 use ark_ff::PrimeField;
 
+use crate::builder::Builder;
 use crate::gadgets::bits::{is_zero, pack, private_bits};
 use crate::gadgets::poseidon::Domain;
-use crate::{Builder, Wire};
+use crate::wire::Wire;
 
 const PAD: Domain = Domain::new("fogbound.open.pad");
 

@@ -13,15 +13,15 @@ use std::array;
 use ark_bn254::Fr;
 
 use super::enrol::output_public_key;
-use super::seal::{SealedWires, seal};
-use super::{SOURCES, Sealed};
+use super::seal::{Sealed, SealedWires, seal};
+use super::tell::SOURCES;
 use crate::gadgets::bits::{is_zero, low_bits, low_u128, select};
 use crate::gadgets::curve::SecretKey;
 use crate::gadgets::poseidon::Domain;
 use crate::world::claim::claim;
+use crate::world::grid::Direction;
 use crate::world::keyring::KeyringWires;
-use crate::world::room::{DRAW_BITS, RoomWires, drawn_biome, drawn_content, drawn_door};
-use crate::world::{Direction, Room};
+use crate::world::room::{DRAW_BITS, Room, RoomWires, drawn_biome, drawn_content, drawn_door};
 use crate::{Builder, Statement, Wire};
 
 const SEED: Domain = Domain::new("fogbound.open.seed");

@@ -10,16 +10,16 @@ use std::array;
 
 use ark_bn254::Fr;
 
-use super::Sealed;
 use super::enrol::output_public_key;
-use super::seal::seal;
+use super::seal::{Sealed, seal};
+use crate::builder::{Builder, Statement};
 use crate::gadgets::bits::{bit, select};
 use crate::gadgets::curve::{PointWires, SecretKey, SubgroupPoint};
 use crate::gadgets::poseidon::Domain;
-use crate::world::Direction;
+use crate::wire::Wire;
 use crate::world::claim::claim;
+use crate::world::grid::Direction;
 use crate::world::room::RoomWires;
-use crate::{Builder, Statement, Wire};
 
 const PART_KEY: Domain = Domain::new("fogbound.open.letter");
 

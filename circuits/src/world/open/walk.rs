@@ -7,13 +7,14 @@
 //! and two bits of direction. The Rules pass zero for the first room at the hall, whose doors are
 //! open, and for the second unless the explorer has been there.
 
-use super::Sealed;
+use super::seal::Sealed;
+use crate::builder::{Builder, Statement};
 use crate::gadgets::bits::{private_bits, select};
-use crate::world::Direction;
+use crate::wire::Wire;
 use crate::world::claim::claim;
+use crate::world::grid::Direction;
 use crate::world::keyring::KeyringWires;
 use crate::world::room::RoomWires;
-use crate::{Builder, Statement, Wire};
 
 /// The statement of the walk proof: an explorer goes through an open door.
 #[derive(Clone)]

@@ -5,12 +5,13 @@
 //! The inputs are the share's commitment, the query, the answer and the claim. One proof serves one
 //! asker, so a small match does not pay for a large one.
 
-use super::Points;
+use super::pending::Points;
 use super::pending::SHARE;
+use crate::builder::{Builder, Statement};
 use crate::gadgets::curve::{PointWires, SecretKey, SubgroupPoint};
-use crate::world::FACTS;
+use crate::wire::Wire;
 use crate::world::claim::claim;
-use crate::{Builder, Statement, Wire};
+use crate::world::grid::FACTS;
 
 /// The statement of the answer proof: an answer is another explorer's query times a committed
 /// share.

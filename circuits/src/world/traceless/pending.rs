@@ -9,9 +9,9 @@ use crate::gadgets::bits::low_u128;
 use crate::gadgets::curve::{SecretKey, SubgroupPoint};
 use crate::gadgets::elligator::map_to_curve;
 use crate::gadgets::poseidon::Domain;
-use crate::world::grid::PositionWires;
-use crate::world::keyring::KeyringWires;
-use crate::world::{FACTS, Keyring, Position, Room};
+use crate::world::grid::{FACTS, Position, PositionWires};
+use crate::world::keyring::{Keyring, KeyringWires};
+use crate::world::room::Room;
 
 pub(super) const SHARE: Domain = Domain::new("fogbound.traceless.share");
 pub(super) const PENDING: Domain = Domain::new("fogbound.traceless.stance");

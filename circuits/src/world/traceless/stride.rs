@@ -19,16 +19,14 @@ use std::array;
 
 use ark_bn254::Fr;
 
-use super::pending::{DRAW, NAME, PENDING, SHARE, STATE_BITS};
-use super::{AnsweredStep, PendingStep};
+use super::pending::{AnsweredStep, DRAW, NAME, PENDING, PendingStep, SHARE, STATE_BITS};
 use crate::gadgets::bits::{bit, is_zero, low_bits, one_hot, pack, private_bits};
 use crate::gadgets::curve::{PointWires, SecretKey, SecretKeyWires, SubgroupPoint};
 use crate::gadgets::elligator::map_to_curve_wires;
 use crate::world::claim::claim;
-use crate::world::grid::PositionWires;
+use crate::world::grid::{FACTS, PositionWires, Step};
 use crate::world::keyring::KeyringWires;
 use crate::world::room::{drawn_biome, drawn_content, drawn_door};
-use crate::world::{FACTS, Step};
 use crate::{Builder, Statement, Wire};
 
 const SALT_BITS: usize = u128::BITS as usize;

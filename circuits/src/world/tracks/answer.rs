@@ -19,17 +19,19 @@
 use ark_bn254::Fr;
 use ark_ff::AdditiveGroup;
 
-use super::hidden::{HiddenStateWires, KEY};
+use super::hidden::{HiddenState, HiddenStateWires, KEY, key_commitment};
 use super::memory::MemoryWires;
-use super::tags::{CONTENT, LIST, PADDING, PRESENCE, TAG};
-use super::{Echo, HiddenState, OTHERS, key_commitment};
+use super::tags::{CONTENT, Echo, LIST, PADDING, PRESENCE, TAG};
+use crate::builder::{Builder, Statement};
 use crate::gadgets::bits::{is_zero, one_hot};
 use crate::gadgets::curve::{PointWires, SecretKey, SecretKeyWires, SubgroupPoint};
 use crate::gadgets::poseidon::Domain;
-use crate::world::FACTS;
+use crate::wire::Wire;
 use crate::world::claim::claim;
-use crate::{Builder, Statement, Wire};
+use crate::world::grid::FACTS;
 
+/// The most explorers that answer one query.
+pub const OTHERS: usize = 3;
 /// The number of inputs that differ between the answers to one query.
 pub const OWN_INPUTS: usize = 5 + FACTS;
 const NULLIFIER: Domain = Domain::new("fogbound.tracks.nullifier");

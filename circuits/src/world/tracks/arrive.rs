@@ -17,20 +17,18 @@ use std::array;
 use ark_bn254::Fr;
 use ark_ff::AdditiveGroup;
 
-use super::answer::vanishing;
-use super::hidden::{HiddenStateWires, KEY};
-use super::memory::{MemoryWires, VALUE_BITS};
-use super::step::PENDING;
-use super::tags::{LIST, TAG, VALUES};
-use super::{DecodedEcho, Echo, Fact, HiddenState, OTHERS, PendingStep};
+use super::answer::{OTHERS, vanishing};
+use super::hidden::{HiddenState, HiddenStateWires, KEY};
+use super::memory::{Fact, MemoryWires, VALUE_BITS};
+use super::step::{PENDING, PendingStep};
+use super::tags::{DecodedEcho, Echo, LIST, TAG, VALUES};
 use crate::gadgets::bits::{is_zero, low_bits, low_u128, pack, private_bits, select, unpack};
 use crate::gadgets::curve::{PointWires, SecretKey, SecretKeyWires};
 use crate::gadgets::poseidon::Domain;
 use crate::world::claim::claim;
-use crate::world::grid::PositionWires;
+use crate::world::grid::{FACTS, Position, PositionWires};
 use crate::world::keyring::KeyringWires;
-use crate::world::room::{DRAW_BITS, RoomWires, drawn_biome, drawn_content, drawn_door};
-use crate::world::{FACTS, Position, Room};
+use crate::world::room::{DRAW_BITS, Room, RoomWires, drawn_biome, drawn_content, drawn_door};
 use crate::{Builder, Statement, Wire};
 
 const DRAW: Domain = Domain::new("fogbound.tracks.draw");

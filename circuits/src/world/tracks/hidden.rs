@@ -5,13 +5,12 @@ use std::sync::LazyLock;
 use ark_bn254::Fr;
 use ark_ff::AdditiveGroup;
 
-use super::Memory;
+use super::memory::Memory;
 use crate::gadgets::bits::{is_zero, pack, private_bits};
 use crate::gadgets::poseidon::Domain;
-use crate::world::grid::PositionWires;
-use crate::world::keyring::KeyringWires;
-use crate::world::room::RoomWires;
-use crate::world::{Keyring, Position, Room};
+use crate::world::grid::{Position, PositionWires};
+use crate::world::keyring::{Keyring, KeyringWires};
+use crate::world::room::{Room, RoomWires};
 use crate::{Builder, Wire};
 
 pub(super) const KEY: Domain = Domain::new("fogbound.tracks.key");

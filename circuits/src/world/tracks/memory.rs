@@ -8,7 +8,7 @@ use ark_ff::AdditiveGroup;
 use crate::gadgets::bits::{is_zero, pack, private_bits, select};
 use crate::gadgets::curve::SubgroupPoint;
 use crate::gadgets::poseidon::Domain;
-use crate::world::FACTS;
+use crate::world::grid::FACTS;
 use crate::{Builder, Wire};
 
 /// The number of facts that an explorer remembers, which is about fourteen rooms.

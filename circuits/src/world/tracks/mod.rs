@@ -10,12 +10,9 @@ mod memory;
 mod step;
 mod tags;
 
-pub use answer::{Answer, Member, OWN_INPUTS};
+pub use answer::{Answer, Member, OTHERS, OWN_INPUTS};
 pub use arrive::Arrive;
 pub use hidden::{HiddenState, key_commitment};
 pub use memory::{Fact, MEMORY, Memory};
 pub use step::{PendingStep, StepProof};
 pub use tags::{DecodedEcho, Echo, TAGS};
-
-/// The most explorers that answer one query.
-pub const OTHERS: usize = 3;

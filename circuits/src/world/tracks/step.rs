@@ -8,15 +8,14 @@
 
 use ark_bn254::Fr;
 
-use super::HiddenState;
+use super::hidden::HiddenState;
 use super::hidden::HiddenStateWires;
 use crate::gadgets::bits::{one_hot, private_bits};
 use crate::gadgets::curve::{SecretKey, SubgroupPoint};
 use crate::gadgets::elligator::{map_to_curve, map_to_curve_wires};
 use crate::gadgets::poseidon::Domain;
 use crate::world::claim::claim;
-use crate::world::grid::PositionWires;
-use crate::world::{FACTS, Position, Step};
+use crate::world::grid::{FACTS, Position, PositionWires, Step};
 use crate::{Builder, Statement, Wire};
 
 const NAME: Domain = Domain::new("fogbound.tracks.name");

@@ -10,10 +10,10 @@ use ark_bn254::Fr;
 use ark_ff::AdditiveGroup;
 use rayon::prelude::*;
 
-use super::{MEMORY, Memory};
+use super::memory::{MEMORY, Memory};
 use crate::gadgets::curve::{SecretKey, SubgroupPoint};
 use crate::gadgets::poseidon::Domain;
-use crate::world::FACTS;
+use crate::world::grid::FACTS;
 
 /// The number of tags in an answer: one for each slot of the memory, and one for the answerer's
 /// presence.

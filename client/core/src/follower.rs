@@ -36,7 +36,7 @@ pub struct Follower {
     record: Record,
     /// The newest block that the record covers.
     head: Option<Block>,
-    /// Set while the events from this block on are in doubt.
+    /// The block from which on the events are in doubt, if they are.
     reread_from: Option<u64>,
     /// What a sync that failed had read of blocks too old for a reorg, and the events up to there.
     partial: Option<(Range<u64>, Vec<Log>)>,

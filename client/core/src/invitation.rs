@@ -16,16 +16,16 @@ const LONGEST: usize = 4000;
 /// Why a text is no invitation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum InvitationError {
-    /// It is longer than any invitation.
+    /// The text is longer than any invitation.
     #[error("the invitation is over {LONGEST} characters")]
     TooLong,
-    /// A later release wrote it.
+    /// A later release wrote the invitation.
     #[error("the invitation is in a newer format")]
     NewerFormat,
-    /// It is some other text.
+    /// The text does not start as an invitation does.
     #[error("an invitation starts with fog1")]
     NoPrefix,
-    /// Its checksum or its fields are wrong.
+    /// The checksum or the fields are wrong.
     #[error("the invitation is cut short or mistyped: copy all of it again")]
     Damaged,
 }

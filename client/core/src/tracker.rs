@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use crate::chain::{Chain, ChainError};
-use crate::error::Error;
 use crate::follower::Follower;
 use crate::journal::{Entry, Journal, JournalError};
 
@@ -36,21 +35,18 @@ impl Tracker {
         })
     }
 
-    /// A tracker that is up to date. There is none if the match's Arena is gone, as after a restart of a
-    /// local chain.
-    pub async fn current(
-        chain: &dyn Chain,
-        journal: Arc<Journal>,
-        entry: Entry,
-    ) -> Result<Option<Self>, Error> {
-        let mut tracker = Self::new(journal, entry)?;
-        if chain.network().local && chain.code(tracker.entry.invitation.arena).await?.is_empty() {
-            return Ok(None);
+    /// Reads new events unless the match is closed, and tells whether its Arena is still there. It is gone
+    /// after a restart of a local chain.
+    ///
+    /// After an error, call this again on the same tracker, which remembers how far it got and what is in doubt.
+    pub async fn catch_up(&mut self, chain: &dyn Chain) -> Result<bool, ChainError> {
+        if chain.network().local && chain.code(self.entry.invitation.arena).await?.is_empty() {
+            return Ok(false);
         }
-        if !tracker.entry.closed {
-            tracker.sync(chain).await?;
+        if !self.entry.closed {
+            self.sync(chain).await?;
         }
-        Ok(Some(tracker))
+        Ok(true)
     }
 
     /// Whether the player has a deposit in the match.

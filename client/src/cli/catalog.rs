@@ -8,7 +8,7 @@ use fogbound_core::game::Blueprint;
 pub struct Variant {
     /// The name that they share.
     pub game: &'static str,
-    /// This one's value of `--mode`.
+    /// This game's value of `--mode`.
     pub mode: &'static str,
     /// One line about it.
     pub about: &'static str,

@@ -34,9 +34,10 @@ pub fn track(
     let journal = home.journal()?;
     let mut trackers = Vec::new();
     for entry in journal.entries_on(node.chain_id(), player)?.into_iter().filter(filter) {
-        trackers.extend(node.persist(async || {
-            Tracker::current(&*node.chain, journal.clone(), entry.clone()).await
-        })?);
+        let mut tracker = Tracker::new(journal.clone(), entry)?;
+        if node.persist(async || tracker.catch_up(&*node.chain).await)? {
+            trackers.push(tracker);
+        }
     }
     Ok(trackers)
 }

@@ -23,7 +23,8 @@ pub enum Answer {
     Choice(#[schemars(with = "Choice")] Value),
     /// Gives up the match, in place of a choice.
     Resign(#[schemars(with = "bool", extend("const" = true))] True),
-    /// Sets the match's gas budget, so that a waiting transaction goes out. It answers no question.
+    /// Raises the match's gas budget, so that a waiting transaction goes out. It answers no question, and is
+    /// ignored unless a `trouble` event has asked for gas.
     MaxGas(Wei),
 }
 

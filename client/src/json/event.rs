@@ -58,14 +58,14 @@ pub enum Event {
     },
     /// The last answer was illegal, and cost nothing. The question comes again.
     Refused {
-        /// Why it was.
+        /// Why the answer was illegal.
         reason: String,
     },
     /// A seat has made a move, and its round is over.
     Move(MoveMade),
     /// Something has happened in the game.
     Story {
-        /// What it was, in a sentence for people.
+        /// What has happened, in a sentence for people.
         text: String,
     },
     /// The chain has taken back the last rounds. Their moves and story are told anew.
@@ -81,7 +81,7 @@ pub enum Event {
     Sent(SentBy),
     /// Something is going wrong, and is being tried again.
     Trouble {
-        /// What it is.
+        /// What is going wrong.
         reason: String,
         /// What the waiting transaction needs, if the gas budget is what holds it up.
         gas_needed: Option<GasNeeded>,
@@ -93,7 +93,7 @@ pub enum Event {
     },
     /// The match is over, and your money is collected. Nothing follows.
     End {
-        /// The seats with a share of the pot. If there are none, the stakes went back.
+        /// The seats with a share of the pot. There are none if the stakes went back, or if you got no seat.
         winners: Vec<u8>,
         /// Your seat, if you had one.
         seat: Option<u8>,
@@ -109,7 +109,7 @@ pub enum Event {
     },
     /// The command has failed, and exits with 1. Nothing follows. A staked match goes on without it.
     Error {
-        /// Why it failed.
+        /// Why the command failed.
         reason: String,
     },
 }

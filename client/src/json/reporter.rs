@@ -15,6 +15,7 @@ pub struct Reporter {
     sent: usize,
     channel: Option<ChannelStatus>,
     trouble: Option<String>,
+    commands_taken: u64,
 }
 
 impl Reporter {
@@ -52,11 +53,15 @@ impl Reporter {
             .missing_round
             .map(|round| format!("no relay has round {round} of the channel"));
         let trouble = report::trouble(snapshot).or(missing);
-        if trouble != self.trouble {
+        let gas_needed = snapshot.trouble.as_ref().and_then(|trouble| trouble.gas_needed);
+        // A program that has allowed too little gas must be told again.
+        let is_still_needed =
+            gas_needed.is_some() && snapshot.commands_taken != self.commands_taken;
+        if trouble != self.trouble || is_still_needed {
             self.trouble.clone_from(&trouble);
-            let gas_needed = snapshot.trouble.as_ref().and_then(|trouble| trouble.gas_needed);
             events.extend(trouble.map(|reason| Event::Trouble { reason, gas_needed }));
         }
+        self.commands_taken = snapshot.commands_taken;
 
         events.extend(snapshot.refusal.clone().map(|reason| Event::Refused { reason }));
         if snapshot.is_finished {

@@ -1,5 +1,6 @@
 //! A seat that another program plays, in JSON lines.
 
+use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
@@ -13,11 +14,17 @@ use crate::terminal::interrupt;
 
 /// How long to wait for a snapshot or for a line, before looking at the other.
 const POLL: Duration = Duration::from_millis(50);
+/// The most lines that are read ahead in search of an answer about gas.
+const MOST_HELD: usize = 256;
 
 /// Plays until the match is over. If a bot has the seat, no input is read.
 pub fn run(session: &mut RemoteSession, is_bot: bool) -> Result<()> {
-    let mut program =
-        Program { session, input: (!is_bot).then(json::read_answers), held: None, asked: None };
+    let mut program = Program {
+        session,
+        input: (!is_bot).then(json::read_answers),
+        held: VecDeque::new(),
+        asked: None,
+    };
     let mut reporter = Reporter::default();
     while !program.session.now.is_finished && !interrupt::is_caught() {
         // While a question is open, the wait is on the input instead.
@@ -28,7 +35,7 @@ pub fn run(session: &mut RemoteSession, is_bot: bool) -> Result<()> {
         } else {
             program.read()?;
         }
-        program.read_gas_answer()?;
+        program.read_gas_answer();
     }
     Ok(())
 }
@@ -36,8 +43,8 @@ pub fn run(session: &mut RemoteSession, is_bot: bool) -> Result<()> {
 struct Program<'a> {
     session: &'a mut RemoteSession,
     input: Option<Receiver<Result<Answer, Illegal>>>,
-    /// A choice that came while no question was open. It answers the next one.
-    held: Option<Answer>,
+    /// The lines that came while no question was open. They answer the next ones.
+    held: VecDeque<Result<Answer, Illegal>>,
     /// The question that awaits its answer, and its round. No other is asked meanwhile, so that an answer
     /// is never taken for that of a later question.
     asked: Option<(usize, Event)>,
@@ -62,45 +69,51 @@ impl Program<'_> {
 
     /// Takes the answer to the open question, if it comes soon.
     fn read(&mut self) -> Result<()> {
-        let (Some((round, ask)), Some(input)) = (&self.asked, &self.input) else { return Ok(()) };
-        let command =
-            match self.held.take().map_or_else(|| input.recv_timeout(POLL), |held| Ok(Ok(held))) {
-                Ok(Ok(Answer::Choice(choice))) => {
-                    Command::Choose { round: *round, choice: choice.into() }
-                }
-                Ok(Ok(Answer::Resign(_))) => Command::Resign,
-                Ok(Ok(Answer::MaxGas(limit))) => {
+        let (Some((round, ask)), Some(input)) = (&mut self.asked, &self.input) else {
+            return Ok(());
+        };
+        let command = match self.held.pop_front().map_or_else(|| input.recv_timeout(POLL), Ok) {
+            Ok(Ok(Answer::Choice(choice))) => {
+                Command::Choose { round: *round, choice: choice.into() }
+            }
+            Ok(Ok(Answer::Resign(_))) => Command::Resign,
+            Ok(Ok(Answer::MaxGas(limit))) => {
+                if self.session.gas_needed().is_some() {
                     self.session.send(Command::AllowGas { limit });
-                    return Ok(());
                 }
-                Ok(Err(Illegal(reason))) => {
-                    Event::Refused { reason }.print()?;
-                    return ask.print();
+                return Ok(());
+            }
+            Ok(Err(Illegal(reason))) => {
+                Event::Refused { reason }.print()?;
+                if let Event::Ask { seconds_left, .. } = ask {
+                    *seconds_left =
+                        self.session.now.countdown.map(|countdown| countdown.seconds_left);
                 }
-                Err(RecvTimeoutError::Timeout) => return Ok(()),
-                Err(RecvTimeoutError::Disconnected) if self.session.now.is_staked => {
-                    bail!("the input ended before the match did")
-                }
-                Err(RecvTimeoutError::Disconnected) => Command::Resign,
-            };
+                return ask.print();
+            }
+            Err(RecvTimeoutError::Timeout) => return Ok(()),
+            Err(RecvTimeoutError::Disconnected) if self.session.now.is_staked => {
+                bail!("the input ended before the match did")
+            }
+            Err(RecvTimeoutError::Disconnected) => Command::Resign,
+        };
         self.asked = None;
         self.session.send(command);
         Ok(())
     }
 
-    /// While a transaction waits for more gas, no question is open, and the program may raise the budget or
-    /// resign.
-    fn read_gas_answer(&mut self) -> Result<()> {
-        let is_waiting =
-            self.session.gas_needed().is_some() && self.asked.is_none() && self.held.is_none();
-        let Some(input) = self.input.as_ref().filter(|_| is_waiting) else { return Ok(()) };
+    /// Reads a line while a transaction waits for more gas. No question is open then, and the program may
+    /// raise the budget or resign.
+    fn read_gas_answer(&mut self) {
+        let is_waiting = self.session.gas_needed().is_some()
+            && self.asked.is_none()
+            && self.held.len() < MOST_HELD;
+        let Some(input) = self.input.as_ref().filter(|_| is_waiting) else { return };
         match input.try_recv() {
             Ok(Ok(Answer::MaxGas(limit))) => self.session.send(Command::AllowGas { limit }),
             Ok(Ok(Answer::Resign(_))) => self.session.send(Command::Resign),
-            Ok(Err(Illegal(reason))) => Event::Refused { reason }.print()?,
-            Ok(Ok(choice)) => self.held = Some(choice),
+            Ok(line) => self.held.push_back(line),
             Err(_) => {}
         }
-        Ok(())
     }
 }

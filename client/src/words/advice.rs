@@ -49,7 +49,12 @@ fn advice(error: &(dyn std::error::Error + 'static)) -> Option<String> {
 
 fn for_chain(error: &ChainError) -> Option<String> {
     let ChainError::OverBudget(shortfall) = error else { return None };
-    Some(format!(": --max-gas {} would do", amount(shortfall.enough)))
+    Some(raise_budget(shortfall.enough))
+}
+
+/// The advice for a transaction that needs a budget of this many wei.
+pub(super) fn raise_budget(enough: U256) -> String {
+    format!(": --max-gas {} would do", amount(enough))
 }
 
 fn for_journal(error: &JournalError) -> Option<String> {

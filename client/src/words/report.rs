@@ -6,9 +6,12 @@ use alloy::primitives::{B256, U256};
 use fogbound_core::Action;
 use fogbound_core::chain::Profile;
 use fogbound_core::clock;
-use fogbound_core::session::{Risk, SeatStatus, SeatSummary, SentBy, Snapshot, list_names};
+use fogbound_core::session::{
+    Risk, SeatStatus, SeatSummary, SentBy, Snapshot, Trouble, list_names,
+};
 use fogbound_core::units::{clock_face, date, ether, span, thousands};
 
+use super::advice::raise_budget;
 use crate::terminal::FOG;
 
 /// The start of a match's id, which is enough to name it in a command.
@@ -90,14 +93,14 @@ pub fn time_left(snapshot: &Snapshot) -> String {
 
 /// What the session is trying to get past, if anything.
 pub fn trouble(snapshot: &Snapshot) -> Option<String> {
-    let error = snapshot.trouble.as_ref().map(|trouble| trouble.reason.clone());
-    // The lag is rounded down, so that it is not news every second.
-    error.or_else(|| {
-        Some(format!(
-            "the node is over {} behind: resume with another",
-            span(snapshot.node_lag? / 30 * 30)
-        ))
-    })
+    let Some(Trouble { reason, gas_needed, .. }) = &snapshot.trouble else {
+        // The lag is rounded down, so that it is not news every second.
+        let lag = span(snapshot.node_lag? / 30 * 30);
+        return Some(format!("the node is over {lag} behind: resume with another"));
+    };
+    Some(
+        reason.clone() + &gas_needed.map(|needed| raise_budget(needed.limit.0)).unwrap_or_default(),
+    )
 }
 
 /// Where a match stands for a player, in a phrase.

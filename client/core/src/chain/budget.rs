@@ -10,7 +10,7 @@ use alloy::primitives::{B256, U256};
 const SHARES: u64 = 4;
 /// A match sets aside one part in this many for the transactions that end it.
 const SET_ASIDE: u64 = 4;
-/// More than it takes to answer a dispute, close it, and end the match.
+/// The gas for ending a match, which is more than it takes to answer a dispute, close it, and pay out.
 const ENDING_GAS: u64 = 1_000_000;
 
 /// What a person has agreed to.
@@ -57,12 +57,13 @@ pub trait Ledger: Send + Sync {
 /// How much of a budget a transaction may draw on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Claim {
-    /// It gets only its share, and waits while gas costs more.
+    /// The transaction gets only its share, and waits while gas costs more.
     #[default]
     Share,
-    /// It cannot wait, so its base fee may take all that is not set aside. Its tip keeps to its share.
+    /// The transaction cannot wait, so its base fee may take all that is not set aside.
+    /// Its tip keeps to its share.
     Pressing,
-    /// It ends a match or defends one, so it may take what is set aside too.
+    /// The transaction ends a match or defends one, so it may take what is set aside too.
     Ending,
 }
 

@@ -17,7 +17,7 @@ use super::transaction::{Cost, Receipt, Transaction, Wallet};
 pub struct Block {
     /// Its height.
     pub number: u64,
-    /// Changes if a reorg replaces this block or any before it.
+    /// Its hash, which changes if a reorg replaces this block or any before it.
     pub hash: B256,
     /// Its time, in Unix seconds.
     pub timestamp: u64,
@@ -35,9 +35,9 @@ pub struct Log {
 /// Which of a contract's events to read.
 #[derive(Clone, Copy, Debug)]
 pub enum Selection<'a> {
-    /// Those whose first indexed argument is this.
+    /// The events whose first indexed argument is this.
     Subject(B256),
-    /// Those with one of these signature hashes.
+    /// The events with one of these signature hashes.
     Events(&'a [B256]),
 }
 

@@ -60,7 +60,7 @@ impl Transaction {
 pub struct Receipt {
     /// Its hash, on a chain that has them.
     pub hash: B256,
-    /// False if it reverted.
+    /// Whether it ran without reverting.
     pub success: bool,
     /// The gas of the whole transaction.
     pub gas: u64,

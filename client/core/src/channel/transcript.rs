@@ -24,10 +24,11 @@ pub enum Fault {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Verdict {
-    /// It is authentic, and not yet validated against its round.
+    /// The message is authentic, and not yet validated against its round.
     Waiting,
     Accepted,
-    /// It keeps its place, so that a cheater can have only one proof verified in a round.
+    /// The message is invalid. It keeps its place, so that
+    /// a cheater can have only one proof verified in a round.
     Refused,
 }
 

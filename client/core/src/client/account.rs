@@ -70,13 +70,13 @@ impl<G: Game> Client<G> {
         })
     }
 
-    /// Draws secrets from `rng` instead, so that a run can be repeated.
+    /// Draws secrets from `rng` and not from the system, so that a run can be repeated.
     pub fn with_rng(mut self, rng: impl SecretRng + 'static) -> Self {
         self.resources.rng = Box::new(rng);
         self
     }
 
-    /// Keeps time by `clock` instead.
+    /// Keeps time by `clock`, and not by the system's.
     pub fn with_clock(mut self, clock: Arc<dyn Clock>) -> Self {
         self.resources.clock = clock;
         self

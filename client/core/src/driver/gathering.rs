@@ -27,7 +27,8 @@ const GATHERING_TIME: Duration = Duration::from_secs(20);
 const RESEND_TIME: Duration = Duration::from_secs(3);
 
 impl AnyDriver {
-    /// Does this seat's part. It gives a result if the seat should not go on to make a move.
+    /// Does this seat's part in a round of side messages.
+    /// It gives a result if the seat should not go on to make a move.
     pub(super) fn gather(&mut self, seat: u8, round: &Round) -> Result<Option<StepResult>, Error> {
         let patience = Duration::from_secs(self.terms().patience.into());
         let gathers = self.resources.game.gathers(round);

@@ -11,8 +11,8 @@ use crate::arena::Round;
 use crate::error::Error;
 use crate::game::{AnyChoice, Illegal, Tools};
 
-/// Is shown the seat's view when a choice is owed, and gives one if it has any.
-pub(crate) type Chooser<'a> = &'a mut dyn FnMut(&dyn Any) -> Option<Result<AnyChoice, Illegal>>;
+/// The source of a seat's choices. It is shown the view when a choice is owed, and gives one if it has any.
+pub(crate) type Chooser<'a> = &'a mut dyn FnMut(&dyn Any) -> Option<AnyChoice>;
 
 /// What came of asking for a move.
 pub(super) enum Decision {
@@ -36,10 +36,8 @@ impl AnyDriver {
         }
 
         let (player, resources) = self.informed_player()?;
-        let choice = match player.forced_choice().map(Ok).or_else(|| choose(player.view())) {
-            Some(Ok(choice)) => choice,
-            Some(Err(reason)) => return Ok(Decision::Pending(StepResult::Refused(reason))),
-            None => return Ok(Decision::Pending(StepResult::Asking)),
+        let Some(choice) = player.forced_choice().or_else(|| choose(player.view())) else {
+            return Ok(Decision::Pending(StepResult::Asking));
         };
         let (made, work) = with_tools(resources, |tools| player.make_move(round, choice, tools));
         let made = match made.map_err(anyhow::Error::downcast::<Illegal>) {

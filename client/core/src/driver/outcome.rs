@@ -69,7 +69,7 @@ pub struct Sent {
 /// What a step did.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum StepResult {
-    /// It is up to others, or to the chain.
+    /// The next thing to happen is up to others, or to the chain.
     Waiting,
     /// A choice is owed, and none was given.
     Asking,

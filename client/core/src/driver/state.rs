@@ -155,8 +155,8 @@ impl AnyDriver {
         self.resources.clock.now()
     }
 
-    /// Is ready once after the match's relays bring news.
-    pub(crate) fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {
+    /// Polls the match's relays for news.
+    pub fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {
         match &mut self.off_chain {
             Some(off_chain) => off_chain.channel.relays.poll_news(context),
             None => Poll::Pending,

@@ -31,7 +31,7 @@ pub trait Relays: Send {
     /// How many relays are connected.
     fn reachable(&self) -> usize;
 
-    /// Is ready once after a packet or a batch arrives, or a relay connects. Until then it is pending,
-    /// and the task is woken when that happens.
+    /// Polls for news. It is ready once after a packet or a batch arrives, or a relay connects. Until then
+    /// it is pending, and the task is woken when that happens.
     fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()>;
 }

@@ -1,15 +1,14 @@
 //! Looks after all of a player's open matches, and does for each whatever needs no decision.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::task::Poll;
 
 use alloy::primitives::Address;
 use futures_util::StreamExt;
-use futures_util::future::{AbortHandle, abortable};
 use futures_util::stream::FuturesUnordered;
+use tokio::sync::Mutex;
 
 use super::presenter::Presenter;
 use super::snapshot::Snapshot;
@@ -36,14 +35,20 @@ pub struct Guard {
     pub until_done: bool,
 }
 
-/// A match that is being guarded.
-struct Guarded {
-    is_finished: Rc<Cell<bool>>,
-    task: AbortHandle,
+/// What the tasks of a guard share.
+#[derive(Default)]
+struct Shared {
+    /// The matches that are not closed, as the journal last listed them.
+    entries: RefCell<BTreeMap<SeatKey, Entry>>,
+    /// Each match that has a task, and whether it is finished.
+    is_finished: RefCell<BTreeMap<SeatKey, bool>>,
+    /// The lock that lets only one match take a step at a time. A step that waited for another's
+    /// transaction would otherwise send what it had decided long before.
+    step_lock: Arc<Mutex<()>>,
 }
 
 impl Guard {
-    /// Guards the matches side by side. No error in one of them ends the guarding, of it or of any other.
+    /// Guards all the matches. No error in one of them ends the guarding, of it or of any other.
     ///
     /// `open` makes the driver of a match. `report` is given each snapshot of a match, or else the trouble
     /// that keeps it from being opened.
@@ -52,32 +57,31 @@ impl Guard {
         open: impl AsyncFn(&Entry) -> Result<(AnyDriver, Presenter), Error>,
         report: impl Fn(&Entry, Result<&Snapshot, &Trouble>),
     ) -> Result<(), Error> {
-        let mut entries = self.open_entries()?;
-        let mut guarded: BTreeMap<SeatKey, Guarded> = BTreeMap::new();
+        let shared = Shared { entries: self.open_entries()?.into(), ..Shared::default() };
         let mut tasks = FuturesUnordered::new();
         loop {
-            for (_, closed) in guarded.extract_if(.., |key, _| !entries.contains_key(key)) {
-                closed.task.abort();
-            }
-            for (&key, entry) in &entries {
-                guarded.entry(key).or_insert_with(|| {
-                    let is_finished = Rc::new(Cell::new(false));
-                    let (future, task) =
-                        abortable(self.guard(entry.clone(), is_finished.clone(), &open, &report));
-                    tasks.push(future);
-                    Guarded { is_finished, task }
+            for (&key, entry) in shared.entries.borrow().iter() {
+                shared.is_finished.borrow_mut().entry(key).or_insert_with(|| {
+                    tasks.push(self.guard(entry.clone(), &shared, &open, &report));
+                    false
                 });
             }
-            if self.until_done && guarded.values().all(|guarded| guarded.is_finished.get()) {
+            if self.until_done
+                && shared.is_finished.borrow().values().all(|&is_finished| is_finished)
+            {
                 return Ok(());
             }
-            // The tasks run while this waits. One ends only when it has been aborted, which is no news.
+            // The tasks run while this waits for the time to read the journal again.
             wait_for_news(&*self.clock, self.chain.profile().poll(), |context| {
-                while let Poll::Ready(Some(_)) = tasks.poll_next_unpin(context) {}
+                while let Poll::Ready(Some(ended)) = tasks.poll_next_unpin(context) {
+                    shared.is_finished.borrow_mut().remove(&ended);
+                }
                 Poll::Pending
             })
             .await;
-            entries = self.open_entries().unwrap_or(entries);
+            if let Ok(entries) = self.open_entries() {
+                shared.entries.replace(entries);
+            }
         }
     }
 
@@ -90,32 +94,43 @@ impl Guard {
             .collect())
     }
 
-    /// Guards one match for ever. A finished one is watched on, because a reorg can bring it back.
+    /// Guards one match until the journal has it as closed, and gives its key. A finished match is watched
+    /// on until then, because a reorg can bring it back.
     async fn guard(
         &self,
         entry: Entry,
-        is_finished: Rc<Cell<bool>>,
+        shared: &Shared,
         open: &impl AsyncFn(&Entry) -> Result<(AnyDriver, Presenter), Error>,
         report: &impl Fn(&Entry, Result<&Snapshot, &Trouble>),
-    ) {
+    ) -> SeatKey {
+        let is_open = || shared.entries.borrow().contains_key(&entry.key);
         let mut failures = Failures::new(Persistence::Guard);
-        let (driver, presenter) = loop {
-            match open(&entry).await {
-                Ok(opened) => break opened,
-                Err(error) => _ = failures.note(error, self.clock.uptime()),
+        while is_open() {
+            let opened = {
+                let _only_step = shared.step_lock.lock().await;
+                open(&entry).await
+            };
+            match opened {
+                Ok((driver, presenter)) => {
+                    let session = Session::staked(driver, presenter, Control::Nobody);
+                    let session = Session { step_lock: shared.step_lock.clone(), ..session };
+                    let mut session = session.with_persistence(Persistence::Guard);
+                    while is_open() {
+                        let snapshot = session
+                            .next()
+                            .await
+                            .expect("a guard rides out every error, and has no bot");
+                        shared.is_finished.borrow_mut().insert(entry.key, snapshot.is_finished);
+                        report(&entry, Ok(&snapshot));
+                    }
+                }
+                Err(error) => {
+                    _ = failures.note(error, self.clock.uptime());
+                    report(&entry, Err(failures.trouble().expect("an error was just noted")));
+                    self.clock.sleep(self.chain.profile().poll()).await;
+                }
             }
-            if let Some(trouble) = failures.trouble() {
-                report(&entry, Err(trouble));
-            }
-            self.clock.sleep(self.chain.profile().poll()).await;
-        };
-        let mut session = Session::staked(driver, presenter, Control::Nobody)
-            .with_persistence(Persistence::Guard);
-        loop {
-            let snapshot =
-                session.next().await.expect("a guard rides out every error, and has no bot");
-            is_finished.set(snapshot.is_finished);
-            report(&entry, Ok(&snapshot));
         }
+        entry.key
     }
 }

@@ -19,7 +19,8 @@ impl Session {
     pub fn snapshot(&mut self) -> Snapshot {
         let question = self.question();
         let countdown = self.countdown();
-        let LocalSeat { driver, result, .. } = &self.seats[OWN];
+        let refusal = self.refusal.take().map(|reason| reason.to_string());
+        let driver = &self.seats[OWN].driver;
         let record = driver.record();
         let time = driver.time();
         let seat = if self.is_staked { driver.seat() } else { Some(OWN as u8) };
@@ -41,11 +42,7 @@ impl Session {
             view: copies.next(),
             other_views: copies.collect(),
             question,
-            refusal: if let StepResult::Refused(reason) = result {
-                Some(reason.to_string())
-            } else {
-                None
-            },
+            refusal,
             time,
             countdown,
             channel: ChannelStatus::of(driver, list),
@@ -69,7 +66,7 @@ impl Session {
     /// The question that the last step left open.
     fn question(&mut self) -> Option<Question> {
         let LocalSeat { driver, result, .. } = &self.seats[OWN];
-        if !matches!(result, StepResult::Asking | StepResult::Refused(_)) {
+        if *result != StepResult::Asking {
             self.question = None;
             return None;
         }

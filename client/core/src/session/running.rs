@@ -4,11 +4,12 @@
 use std::any::Any;
 use std::task::Poll;
 
-use super::command::{Command, Form};
+use super::command::{Choice, Command, Form};
 use super::snapshot::{SentBy, Snapshot};
 use super::state::{Control, LocalSeat, OWN, Session};
 use crate::driver::StepResult;
 use crate::error::Error;
+use crate::units::Wei;
 use crate::wake::wait_for_news;
 
 impl Session {
@@ -21,6 +22,10 @@ impl Session {
             let place = self.turn;
             if place == OWN {
                 self.begin_turns().await?;
+                // A stream of illegal choices must neither flood the node nor keep the seat from its steps.
+                if self.refusal.is_some() && self.clock.uptime() < self.stepped_at + self.poll {
+                    return Ok(self.snapshot());
+                }
             }
             self.turn = (place + 1) % self.seats.len();
             self.step(place).await?;
@@ -39,23 +44,24 @@ impl Session {
         })
     }
 
-    /// Does what comes before each seat gets its next step.
+    /// Waits unless the last turns sent something, and then takes the commands that have come.
     async fn begin_turns(&mut self) -> Result<(), Error> {
         let is_failing = self.seats.iter().any(|seat| seat.failures.trouble().is_some());
         match self.sent_before_turns.replace(self.sent.len()) {
             // A journal that lacks a secret is reported at once, while there is time to mend it.
             None => self.refresh().await?,
-            Some(before) if is_failing || before == self.sent.len() => self.wait(is_failing).await,
+            // Neither a relay nor a front end may turn its news into requests to a failing node.
+            Some(_) if is_failing => self.clock.sleep(self.poll).await,
+            Some(before) if before == self.sent.len() => self.wait().await,
             Some(_) => {}
         }
         for command in self.commands.take() {
             self.commands_taken += 1;
-            let driver = &mut self.seats[OWN].driver;
             match command {
-                Command::Choose { round, choice } => self.choice = Some((round, choice)),
-                Command::Resign => driver.resign(),
-                Command::Cancel => driver.cancel(),
-                Command::AllowGas { limit } => driver.set_gas_limit(limit.0),
+                Command::Choose { round, choice } => self.take_choice(round, choice),
+                Command::Resign => self.seats[OWN].driver.resign(),
+                Command::Cancel => self.seats[OWN].driver.cancel(),
+                Command::AllowGas { limit } => self.allow_gas(limit),
             }
         }
         if self.choice.is_some() {
@@ -66,11 +72,36 @@ impl Session {
         Ok(())
     }
 
+    /// Keeps a choice for the next step, unless its round is over or the game refuses its JSON form.
+    fn take_choice(&mut self, round: usize, Choice(form): Choice) {
+        let driver = &self.seats[OWN].driver;
+        let Some(player) = driver.any_player().filter(|_| round == driver.record().played.len())
+        else {
+            return;
+        };
+        let choice = match form {
+            Form::Typed(choice) => Ok(choice),
+            Form::Json(json) => (self.presenter.json.read_choice)(player.view(), json),
+        };
+        match choice {
+            Ok(choice) => self.choice = Some((round, choice)),
+            Err(reason) => self.refusal = Some(reason),
+        }
+    }
+
+    /// Raises the budget, if a transaction waits for that.
+    fn allow_gas(&mut self, Wei(limit): Wei) {
+        let LocalSeat { driver, failures, .. } = &mut self.seats[OWN];
+        if failures.trouble().is_some_and(|trouble| trouble.gas_needed.is_some()) {
+            let present = driver.budget().map(|sheet| sheet.plan.limit).unwrap_or_default();
+            driver.set_gas_limit(limit.max(present));
+        }
+    }
+
     /// Waits until a step may find something new.
-    async fn wait(&mut self, is_failing: bool) {
-        // A relay can send news at will, which must not become requests to a failing node, or for a match
-        // that is over.
-        let heeds_relays = !is_failing && !self.is_finished();
+    async fn wait(&mut self) {
+        // A relay can send news at will, which must not become requests about a match that is over.
+        let heeds_relays = !self.is_finished();
         let Self { seats, commands, clock, poll, .. } = self;
         wait_for_news(&**clock, *poll, |context| {
             let mut is_news = commands.poll_news(context).is_ready();
@@ -87,20 +118,26 @@ impl Session {
         let LocalSeat { driver, control, bot, result, failures } = &mut self.seats[place];
         let already_sent = driver.sent().len();
         let mut choose = |view: &dyn Any| match control {
-            Control::Person => Some(match self.choice.take()?.1.0 {
-                Form::Typed(choice) => Ok(choice),
-                Form::Json(json) => (self.presenter.json.read_choice)(view, json),
-            }),
-            Control::Bot => Some(Ok(bot(view))),
+            Control::Person => self.choice.take().map(|(_, choice)| choice),
+            Control::Bot => Some(bot(view)),
             Control::Nobody => None,
         };
-        let outcome = driver.step_with(&mut choose).await;
+        let outcome = {
+            let _only_step = self.step_lock.lock().await;
+            driver.step_with(&mut choose).await
+        };
+        self.stepped_at = self.clock.uptime();
         self.sent.extend(
             driver.sent()[already_sent..].iter().map(|sent| SentBy::new(place as u8, sent)),
         );
         *result = match outcome {
             Ok(StepResult::Refused(reason)) if *control == Control::Bot => {
                 return Err(Error::IllegalBotChoice(reason));
+            }
+            Ok(StepResult::Refused(reason)) => {
+                failures.clear();
+                self.refusal = Some(reason);
+                StepResult::Asking
             }
             Ok(result) => {
                 failures.clear();

@@ -142,7 +142,7 @@ pub struct Countdown {
 pub enum Timer {
     /// The player owes a move.
     Yours,
-    /// Only others do.
+    /// Only others owe a move.
     Theirs,
     /// A dispute takes states.
     Dispute,

@@ -5,13 +5,15 @@ use std::time::Duration;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
+use tokio::sync::Mutex;
 
-use super::command::{Choice, Commands};
+use super::command::Commands;
 use super::presenter::{AnyBot, Presenter};
 use super::snapshot::{Question, SentBy};
 use super::trouble::{Failures, Persistence};
 use crate::clock::Clock;
 use crate::driver::{AnyDriver, StepResult};
+use crate::game::{AnyChoice, Illegal};
 
 /// How often a match for play money looks at its chain while nothing happens.
 const PRACTICE_POLL: Duration = Duration::from_millis(100);
@@ -21,11 +23,11 @@ pub(super) const OWN: usize = 0;
 /// Who makes a seat's choices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
-    /// The front end makes them, with [`Command::Choose`](super::Command::Choose).
+    /// The front end makes the choices, with [`Command::Choose`](super::Command::Choose).
     Person,
-    /// The game's bot makes them.
+    /// The game's bot makes the choices.
     Bot,
-    /// Nobody does. The session does only what needs no decision, such as resigning, and gives up on a
+    /// Nobody makes choices. The session does only what needs no decision, such as resigning, and gives up on a
     /// node that has failed for five minutes.
     Nobody,
 }
@@ -46,7 +48,9 @@ pub struct Session {
     pub(super) commands: Commands,
     pub(super) commands_taken: u64,
     /// The player's choice, and the round that it is meant for.
-    pub(super) choice: Option<(usize, Choice)>,
+    pub(super) choice: Option<(usize, AnyChoice)>,
+    /// Why the last choice was refused, until a snapshot has said so.
+    pub(super) refusal: Option<Illegal>,
     /// The last question, and its round. A sample of choices stays the same while it is open.
     pub(super) question: Option<(usize, Question)>,
     /// The last deadline by the chain's clock, and the earliest reading of it by this machine's.
@@ -55,6 +59,10 @@ pub struct Session {
     pub(super) sent: Vec<SentBy>,
     /// The place of the seat that takes the next step.
     pub(super) turn: usize,
+    /// The clock's uptime at the end of the last step.
+    pub(super) stepped_at: Duration,
+    /// The lock that is held during a step. The sessions of a guard share one.
+    pub(super) step_lock: Arc<Mutex<()>>,
     /// How much had been sent when the seats last began to take their turns. It is None before they have.
     pub(super) sent_before_turns: Option<usize>,
 }
@@ -115,10 +123,13 @@ impl Session {
             commands: Commands::default(),
             commands_taken: 0,
             choice: None,
+            refusal: None,
             question: None,
             deadline: None,
             sent,
             turn: OWN,
+            stepped_at: Duration::ZERO,
+            step_lock: Arc::default(),
             sent_before_turns: None,
         }
     }

@@ -63,7 +63,7 @@ impl Persistence {
 
 /// The errors that have followed each other with no success between them.
 pub(super) struct Failures {
-    pub persistence: Persistence,
+    persistence: Persistence,
     /// The last error, and the clock's uptime at the first.
     ongoing: Option<(Trouble, Duration)>,
 }

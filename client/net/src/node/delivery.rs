@@ -26,7 +26,7 @@ pub struct Mined {
 }
 
 impl Mined {
-    /// What it cost. The `quoted` fees stand in for those that a receipt does not give.
+    /// What the transaction cost. The `quoted` fees stand in for those that a receipt does not give.
     pub fn charge(&self, quoted: RollupFees) -> Charge {
         let for_gas = self.effective_gas_price.saturating_mul(U256::from(self.gas_used));
         let fees = RollupFees { data: self.l1_fee.unwrap_or(quoted.data), ..quoted };

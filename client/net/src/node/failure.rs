@@ -8,7 +8,7 @@ use alloy::rpc::json_rpc::ErrorPayload;
 use alloy::transports::{TransportError, TransportErrorKind};
 use fogbound_core::chain::{ChainError, Url};
 
-/// A shorter part of a URL, such as `v2`, is no credential.
+/// The length from which a part of a URL may be a credential. A shorter one, such as `v2`, is none.
 const SHORTEST_SECRET: usize = 6;
 
 /// The engine's error for a failed request to the node at `url`.

@@ -14,7 +14,7 @@ use super::fees::LEAST_TIP;
 
 /// Where every chain of the OP Stack, Base among them, tells the fees that it takes besides gas.
 const ORACLE: Address = address!("0x420000000000000000000000000000000000000F");
-/// More than the bytes of an unsigned transaction without its data.
+/// An upper bound on the bytes of an unsigned transaction without its data.
 const ENVELOPE_BYTES: u64 = 80;
 
 alloy::sol! {

@@ -19,7 +19,7 @@ use crate::timeout::within;
 
 const CONNECTING_TIME: Duration = Duration::from_secs(60);
 const WRITING_TIME: Duration = Duration::from_secs(10);
-/// Fogbound's own relay drops a client after three minutes of silence.
+/// The time between pings. Fogbound's own relay drops a client after three minutes of silence.
 const PING_INTERVAL: Duration = Duration::from_secs(55);
 const FIRST_RETRY: Duration = Duration::from_secs(2);
 const LONGEST_RETRY: Duration = Duration::from_secs(60);

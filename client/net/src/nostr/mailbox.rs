@@ -17,7 +17,7 @@ const RECENT_EVENTS: usize = 4;
 /// The queues to and from each of a match's relays, which are known by their index.
 pub struct Mailbox {
     state: Mutex<State>,
-    /// Raised when a packet or a batch arrives, or a relay connects.
+    /// The signal that is raised when a packet or a batch arrives, or a relay connects.
     pub news: Signal,
 }
 

@@ -18,7 +18,7 @@ use crate::runtime;
 use crate::socket::{self, Incoming, Purpose, Reader};
 use crate::timeout::within;
 
-/// Tor takes some seconds to build a circuit.
+/// The time limit on reaching a mixer. Tor takes some seconds to build a circuit.
 const CONNECTING_TIME: Duration = Duration::from_secs(10);
 const TRIES: usize = 5;
 const PAUSE: Duration = Duration::from_secs(2);

@@ -1,4 +1,4 @@
-//! The one tokio runtime of the process.
+//! The process's tokio runtimes, each with one thread.
 
 use std::pin::Pin;
 use std::sync::LazyLock;
@@ -6,15 +6,19 @@ use std::task::{Context, Poll};
 
 use tokio::runtime::{Builder, Runtime};
 
-/// Its one thread carries all matches, and answers a WebSocket's pings while a player thinks.
-static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
+/// The runtime of requests to nodes. It answers a WebSocket's pings while a player thinks.
+static REQUESTS: LazyLock<Runtime> = LazyLock::new(start);
+/// The runtime of all matches' relays. It is apart, so that a relay that floods delays no node's answer.
+static BACKGROUND: LazyLock<Runtime> = LazyLock::new(start);
+
+fn start() -> Runtime {
     let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build();
     runtime.expect("a thread can be started")
-});
+}
 
 /// Runs a task in the background, to its end.
 pub fn spawn(task: impl Future<Output = ()> + Send + 'static) {
-    RUNTIME.spawn(task);
+    BACKGROUND.spawn(task);
 }
 
 /// Lets any executor poll a future that needs tokio's sockets or timers.
@@ -29,7 +33,7 @@ impl<F: Future> Future for Entered<F> {
     type Output = F::Output;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<F::Output> {
-        let _runtime = RUNTIME.enter();
+        let _runtime = REQUESTS.enter();
         self.0.as_mut().expect("only dropping takes the future").as_mut().poll(context)
     }
 }
@@ -37,7 +41,7 @@ impl<F: Future> Future for Entered<F> {
 impl<F> Drop for Entered<F> {
     /// An HTTP connection that goes back to its pool can start a task.
     fn drop(&mut self) {
-        let _runtime = RUNTIME.enter();
+        let _runtime = REQUESTS.enter();
         self.0 = None;
     }
 }

@@ -18,7 +18,7 @@ pub struct Disconnected;
 pub enum Incoming {
     /// A text that is no longer than the protocol allows.
     Text(String),
-    /// Anything else. It only shows that the relay is there.
+    /// A message that is no text. It only shows that the relay is there.
     Other,
 }
 

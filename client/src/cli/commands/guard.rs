@@ -50,12 +50,14 @@ pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
         }
         anyhow::Ok(loaded.borrow()[&name].clone())
     };
-    let open = async |entry: &Entry| {
-        let (game, keys) =
-            load(entry).map_err(|error| Error::FrontEnd(anyhow!(explain(&error))))?;
+    let resume = async |entry: &Entry| {
+        let (game, keys) = load(entry)?;
         let driver = (game.resume)(&account, &entry.invitation, keys).await?;
         gas::show(&driver, None);
-        Ok((driver, game.presenter()))
+        anyhow::Ok((driver, game.presenter()))
+    };
+    let open = async |entry: &Entry| {
+        resume(entry).await.map_err(|error| Error::FrontEnd(anyhow!(explain(&error))))
     };
 
     let logs: RefCell<BTreeMap<SeatKey, MatchLog>> = RefCell::default();

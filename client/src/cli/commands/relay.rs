@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 use fogbound_relay::Server;
 
@@ -21,8 +21,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let server = Server::start(options.listen, usize::from(options.memory) << 20);
-    let server = server.with_context(|| format!("cannot listen on {}", options.listen))?;
+    let server = Server::start(options.listen, usize::from(options.memory) << 20)?;
     say(server.url())?;
     note(format!(
         "The relay and its mixer are up. Name them with `{FOG} host --relay`, and stop them with Ctrl-C."

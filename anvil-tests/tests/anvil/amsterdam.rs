@@ -6,7 +6,7 @@ use fogbound::battleship::Battleship;
 use fogbound::game::Playable;
 use serde_json::json;
 
-use crate::support::{Anvil, Friends, Proxy, Verdict, number, relay, shown_limit};
+use crate::support::{Anvil, Friends, Proxy, Verdict, ask, number, relay, shown_limit};
 
 /// Deploys, and plays a game on the chain and one in a channel. It gives the gas of the Arena's creation.
 fn deploy_and_play(node: Anvil) -> u64 {
@@ -19,11 +19,12 @@ fn deploy_and_play(node: Anvil) -> u64 {
     let gas: Vec<u64> =
         creations.iter().map(|(_, receipt)| number(&receipt["gasUsed"]).to()).collect();
     let estimate = shown.split_once(" gas at").unwrap().0.rsplit(' ').next().unwrap();
-    let (estimate, used): (u64, u64) =
-        (estimate.replace(',', "").parse().unwrap(), gas.iter().sum());
+    let estimate: u64 = estimate.replace(',', "").parse().unwrap();
+    let used: u64 = gas.iter().sum();
     assert!(used <= estimate && estimate < used + used / 10, "{used}: {shown}");
 
-    let (relay, mut alices_wins) = (relay(), 0);
+    let relay = relay();
+    let mut alices_wins = 0;
     for place in ["--on-chain".to_owned(), format!("--relay {}", relay.url())] {
         let flags = "--yes --bot --stake 0.01ether --max-gas 0.1ether";
         let mut host = alice.start(&format!("host battleship {flags} {place}"));
@@ -67,13 +68,14 @@ fn on_hardhat_a_receiver_that_burns_gas_only_when_mined_cannot_block_a_resignati
     friends.start_match();
     let Friends { alice, bob, anvil } = friends;
     let proxy = Proxy::before(&anvil);
-    let (node, winner) = (anvil.chain.clone(), alice.address());
+    let node = anvil.chain.clone();
+    let winner = alice.address();
     proxy.once("eth_sendRawTransaction", move |_| {
-        node.request("hardhat_setCode", json!([winner, "0xfe"])).unwrap();
+        ask(&node, "hardhat_setCode", json!([winner, "0xfe"]));
         Verdict::Forward
     });
     assert!(bob.on(&proxy.url).ok("resign --yes").contains("you lost"));
-    assert!(anvil.history().iter().all(|(_, receipt)| receipt["status"] == "0x1"));
+    assert!(!anvil.has_failed_transaction());
     anvil.ask("hardhat_setCode", json!([winner, "0x"]));
     let withdrawn = alice.ok("withdraw");
     assert!(withdrawn.contains("Sent 0.021 ETH"), "{withdrawn}");

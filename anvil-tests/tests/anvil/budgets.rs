@@ -6,11 +6,13 @@ use std::time::Duration;
 
 use alloy::primitives::U256;
 use alloy::primitives::utils::parse_ether;
-use fogbound::chain::{ChainError, Rpc};
-use fogbound::{Action, Stakes, Step};
+use fogbound::chain::ChainError;
+use fogbound::{Action, Error, Stakes, StepResult};
 use serde_json::json;
 
-use crate::support::{Anvil, CLOCK, Duel, Friends, Person, SEPOLIA, STAKE, shown_limit, stakes};
+use crate::support::{
+    Anvil, BattleshipMatch, CLOCK, Friends, Person, STAKE, connect, shown_limit, stakes,
+};
 
 const GWEI: u64 = 1_000_000_000;
 
@@ -18,144 +20,137 @@ fn ether(text: &str) -> U256 {
     parse_ether(text).unwrap()
 }
 
-/// A duel in which seat 0 owes a shot, and has this budget with nothing of it spent.
-fn with_budget(anvil: &Anvil, limit: &str) -> Duel {
-    let mut duel = Duel::start(anvil.chain.clone()).set_up();
-    duel.drivers[0].set_gas_limit(ether(limit));
-    duel.restart(0);
-    duel
+/// A match in which seat 0 owes a shot, and has this budget with nothing of it spent.
+fn with_budget(anvil: &Anvil, limit: &str) -> BattleshipMatch {
+    let mut game = BattleshipMatch::start(anvil.chain.clone()).set_up();
+    game.drivers[0].set_gas_limit(ether(limit));
+    game.restart(0);
+    game
 }
 
-fn is_over_budget(duel: &mut Duel) -> bool {
-    let step = duel.try_step(0);
-    step.is_err_and(|error| matches!(error.downcast_ref(), Some(ChainError::OverBudget(_))))
+fn is_over_budget(game: &mut BattleshipMatch) -> bool {
+    matches!(game.try_step(0), Err(Error::Chain(ChainError::OverBudget(_))))
 }
 
-fn has_sent(duel: &mut Duel, action: Action) -> bool {
-    matches!(duel.step(0), Step::Sent(sent) if sent.action == action)
+fn has_sent(game: &mut BattleshipMatch, action: Action) -> bool {
+    matches!(game.step(0), StepResult::Sent(sent) if sent.action == action)
 }
 
-fn spent(duel: &Duel) -> U256 {
-    duel.drivers[0].budget().unwrap().spent()
+fn spent(game: &BattleshipMatch) -> U256 {
+    game.drivers[0].budget().unwrap().spent()
 }
 
 #[test]
 fn a_move_waits_out_a_high_price_for_half_its_clock_and_then_pays_it() {
     let anvil = Anvil::start();
-    let mut duel = with_budget(&anvil, "0.021");
+    let mut game = with_budget(&anvil, "0.021");
     anvil.set_base_fee(10 * GWEI);
-    assert!(is_over_budget(&mut duel));
+    assert!(is_over_budget(&mut game));
     anvil.wait(CLOCK / 2 + 5);
-    assert!(has_sent(&mut duel, Action::Move));
-    assert_eq!(spent(&duel), duel.drivers[0].sent().last().unwrap().receipt.fee);
+    assert!(has_sent(&mut game, Action::Move));
+    assert_eq!(spent(&game), game.drivers[0].sent().last().unwrap().receipt.fee);
 }
 
 #[test]
 fn when_a_move_cannot_be_paid_for_the_seat_resigns_in_time_from_what_is_set_aside() {
     let anvil = Anvil::start();
-    let mut duel = with_budget(&anvil, "0.021");
+    let mut game = with_budget(&anvil, "0.021");
     let mut moves = 0;
     loop {
         anvil.wait(CLOCK / 2 + 5);
         anvil.set_base_fee(15 * GWEI);
-        if is_over_budget(&mut duel) {
+        if is_over_budget(&mut game) {
             break;
         }
         moves += 1;
-        duel.step(1);
+        assert!(moves <= 4, "the budget does not run out");
+        game.step(1);
         // What has been spent outlasts the process.
-        duel.restart(0);
+        game.restart(0);
     }
-    assert!((3..=4).contains(&moves) && spent(&duel) <= ether("0.01575"), "{moves}");
+    assert!((3..=4).contains(&moves) && spent(&game) <= ether("0.01575"), "{moves}");
     anvil.wait(CLOCK / 4);
-    assert!(has_sent(&mut duel, Action::Resign));
-    assert!(spent(&duel) <= ether("0.021"));
-    let player = duel.drivers[0].address();
-    assert_eq!(duel.record(0).paid(player), U256::from(STAKE / 10));
+    assert!(has_sent(&mut game, Action::Resign));
+    assert!(spent(&game) <= ether("0.021"));
+    let player = game.drivers[0].address();
+    assert_eq!(game.record(0).paid(player), U256::from(STAKE / 10));
 }
 
 #[test]
 fn a_fee_counts_although_the_process_dies_before_the_receipt() {
     let anvil = Anvil::start();
-    let mut duel = with_budget(&anvil, "0.021");
-    duel.chain = Arc::new(Rpc::connect(anvil.url.clone()).unwrap().with_patience(Duration::ZERO));
-    duel.restart(0);
-    let before = anvil.fees(duel.drivers[0].address());
+    let mut game = with_budget(&anvil, "0.021");
+    game.chain = Arc::new(connect(&anvil.url).with_receipt_timeout(Duration::ZERO));
+    game.restart(0);
+    let before = anvil.fees(game.drivers[0].address());
     anvil.ask("evm_setAutomine", json!([false]));
-    duel.try_step(0).unwrap_err();
-    duel.restart(0);
+    game.try_step(0).unwrap_err();
+    game.restart(0);
     anvil.mine(1);
-    let paid = anvil.fees(duel.drivers[0].address()) - before;
-    assert!(!paid.is_zero() && paid < spent(&duel));
+    let paid = anvil.fees(game.drivers[0].address()) - before;
+    assert!(!paid.is_zero() && paid < spent(&game));
 
     // The next transaction finds the receipt, and gives back what was reserved beyond it.
     anvil.ask("evm_setAutomine", json!([true]));
-    duel.chain = anvil.chain.clone();
-    (0..2).for_each(|seat| duel.restart(seat));
-    duel.step(1);
-    assert!(has_sent(&mut duel, Action::Move));
-    assert_eq!(spent(&duel), anvil.fees(duel.drivers[0].address()) - before);
+    game.chain = anvil.chain.clone();
+    (0..2).for_each(|seat| game.restart(seat));
+    game.step(1);
+    assert!(has_sent(&mut game, Action::Move));
+    assert_eq!(spent(&game), anvil.fees(game.drivers[0].address()) - before);
 }
 
 #[test]
 fn a_new_process_replaces_a_move_that_the_base_fee_has_outrun() {
     let anvil = Anvil::start();
-    let mut duel = with_budget(&anvil, "0.021");
-    let impatient =
-        || Arc::new(Rpc::connect(anvil.url.clone()).unwrap().with_patience(Duration::ZERO));
+    let mut game = with_budget(&anvil, "0.021");
+    let impatient = || Arc::new(connect(&anvil.url).with_receipt_timeout(Duration::ZERO));
     anvil.ask("evm_setAutomine", json!([false]));
     for base_fee in [GWEI / 10, 5 * GWEI] {
         anvil.wait(CLOCK / 4 + 5);
         anvil.set_base_fee(base_fee);
-        duel.chain = impatient();
-        duel.restart(0);
-        assert!(!is_over_budget(&mut duel));
+        game.chain = impatient();
+        game.restart(0);
+        assert!(!is_over_budget(&mut game));
     }
     anvil.mine(1);
-    assert_eq!(duel.record(1).played.len(), 3);
+    assert_eq!(game.record(1).played.len(), 3);
 }
 
 #[test]
 fn on_a_long_clock_the_seat_resigns_only_in_the_last_minutes() {
     let anvil = Anvil::start();
-    let mut duel = Duel::on_terms(anvil.chain.clone(), Stakes { clock: 3600, ..stakes() }).set_up();
-    duel.drivers[0].set_gas_limit(ether("0.021"));
+    let mut game =
+        BattleshipMatch::on_terms(anvil.chain.clone(), Stakes { clock: 3600, ..stakes() }).set_up();
+    game.drivers[0].set_gas_limit(ether("0.021"));
     anvil.wait(3000);
     anvil.set_base_fee(100 * GWEI);
-    assert!(is_over_budget(&mut duel));
+    assert!(is_over_budget(&mut game));
     anvil.wait(450);
-    assert!(has_sent(&mut duel, Action::Resign));
+    assert!(has_sent(&mut game, Action::Resign));
 }
 
 #[test]
 fn a_journal_that_cannot_be_written_stops_no_slash() {
     let anvil = Anvil::start();
-    let mut duel = with_budget(&anvil, "0.021");
-    duel.step(0);
-    let journal = rusqlite::Connection::open(duel.journal_path(0)).unwrap();
+    let mut game = with_budget(&anvil, "0.021");
+    game.step(0);
+    let journal = rusqlite::Connection::open(game.journal_path(0)).unwrap();
     for table in ["budgets", "charges"] {
         let refusal = "BEGIN SELECT RAISE(FAIL, 'full'); END";
         let trigger = format!("CREATE TRIGGER full_{table} BEFORE INSERT ON {table} {refusal}");
         journal.execute_batch(&trigger).unwrap();
     }
-    duel.drivers[0].set_gas_limit(ether("1"));
-    let before = spent(&duel);
+    game.drivers[0].set_gas_limit(ether("1"));
+    let before = spent(&game);
     anvil.wait(CLOCK + 5);
     anvil.set_base_fee(1000 * GWEI);
-    assert!(has_sent(&mut duel, Action::Slash));
-    assert!(spent(&duel) > before);
-}
-
-/// Friends on a chain whose base fee stays where a test puts it, as long as no block is mined.
-fn at_a_price(gwei: u64) -> Friends {
-    let friends = Friends::on(Anvil::with(&["--chain-id", SEPOLIA]));
-    friends.anvil.set_base_fee(gwei * GWEI);
-    friends
+    assert!(has_sent(&mut game, Action::Slash));
+    assert!(spent(&game) > before);
 }
 
 #[test]
 fn no_stake_is_taken_unless_the_longest_game_fits_half_of_the_budget() {
-    let Friends { alice, bob, anvil } = at_a_price(1);
+    let Friends { alice, bob, anvil } = Friends::at_base_fee(GWEI);
     let refusal = alice.refused("host battleship --yes --stake 0.01ether", "gas is too dear");
     assert!(refusal.contains("pass --stake 0.027ether, or pass --max-gas 0.056ether"), "{refusal}");
     alice.refused("host battleship --stake 0.026ether", "gas is too dear");
@@ -185,7 +180,7 @@ fn no_stake_is_taken_unless_the_longest_game_fits_half_of_the_budget() {
 
 #[test]
 fn a_player_is_asked_before_the_budget_grows_and_it_moves_with_the_journal() {
-    let friends = at_a_price(0);
+    let friends = Friends::at_base_fee(0);
     friends.start_match();
     let Friends { alice, anvil, .. } = &friends;
     anvil.set_base_fee(50 * GWEI);
@@ -215,7 +210,7 @@ fn a_player_is_asked_before_the_budget_grows_and_it_moves_with_the_journal() {
 
 #[test]
 fn a_match_from_before_budgets_gets_enough_to_be_played_out() {
-    let friends = at_a_price(0);
+    let friends = Friends::at_base_fee(0);
     friends.start_match();
     let Friends { alice, anvil, .. } = &friends;
     let journal = rusqlite::Connection::open(alice.path("data/journal.sqlite")).unwrap();

@@ -7,13 +7,14 @@ use ark_ff::{Field, PrimeField};
 use fogbound::battleship::{Place, SETUP, SetupMove, TURN, TurnMove, setup_nonce, turn_challenge};
 use fogbound::chain::{Chain, ChainError, Transaction, development_wallet};
 use fogbound::game::{Circuit, Tools};
-use fogbound::{Action, Step};
+use fogbound::{Action, StepResult};
 use fogbound_circuits::battleship::*;
 use fogbound_circuits::{Fr, Statement, trace};
+use pollster::FutureExt;
 use rand::rngs::OsRng;
 use verifier_gen::evm::{Word, word};
 
-use crate::support::{Anvil, BOND, CLOCK, Duel, STAKE, keys, stakes};
+use crate::support::{Anvil, BOND, BattleshipMatch, CLOCK, STAKE, keys, stakes};
 
 const HONEST: usize = 0;
 const CHEATER: usize = 1;
@@ -21,29 +22,33 @@ const INVALID_PROOF: &str = "InvalidProof()";
 const STRUCK: &str = "a square is struck when it is the target";
 
 /// A match in which the honest player has just hit A1.
-fn hit() -> (Anvil, Duel) {
+fn hit() -> (Anvil, BattleshipMatch) {
     let anvil = Anvil::start();
-    let mut duel = Duel::start(anvil.chain.clone()).set_up();
-    duel.fire(HONEST, "A1");
-    (anvil, duel)
+    let mut game = BattleshipMatch::start(anvil.chain.clone()).set_up();
+    game.fire(HONEST, "A1");
+    (anvil, game)
 }
 
-fn assert_refused(duel: &mut Duel, sender: u8, data: Bytes, error: &str) {
-    let (transaction, wallet) = (duel.raw_move(CHEATER, data), development_wallet(sender));
+fn assert_refused(game: &mut BattleshipMatch, sender: u8, data: Bytes, error: &str) {
+    let transaction = game.raw_move(CHEATER, data);
+    let wallet = development_wallet(sender);
     let selector = Bytes::copy_from_slice(&keccak256(error)[..4]);
-    assert_eq!(duel.chain.send(&wallet, transaction.clone()), Err(ChainError::Reverted(selector)));
+    assert_eq!(
+        game.chain.send(&wallet, transaction.clone()).block_on(),
+        Err(ChainError::Reverted(selector))
+    );
     let forced = Transaction { gas: Some(1_000_000), ..transaction };
-    assert!(!duel.chain.send(&wallet, forced).unwrap().success);
+    assert!(!game.chain.send(&wallet, forced).block_on().unwrap().success);
 }
 
-fn assert_honest_player_is_paid(anvil: &Anvil, mut duel: Duel) {
+fn assert_honest_player_is_paid(anvil: &Anvil, mut game: BattleshipMatch) {
     anvil.wait(CLOCK / 2);
-    assert_eq!(duel.step(HONEST), Step::Waiting);
+    assert_eq!(game.step(HONEST), StepResult::Waiting);
     anvil.wait(CLOCK);
-    assert!(matches!(duel.step(HONEST), Step::Sent(sent) if sent.action == Action::Slash));
-    assert_eq!(duel.step(HONEST), Step::Finished);
-    assert_eq!(duel.gain(HONEST), i128::from(STAKE + BOND));
-    assert!(duel.gain(CHEATER) <= -i128::from(STAKE + BOND));
+    assert!(matches!(game.step(HONEST), StepResult::Sent(sent) if sent.action == Action::Slash));
+    assert_eq!(game.step(HONEST), StepResult::Finished);
+    assert_eq!(game.gain(HONEST), i128::from(STAKE + BOND));
+    assert!(game.gain(CHEATER) <= -i128::from(STAKE + BOND));
 }
 
 fn prove(circuit: &Circuit, witness: &[Fr]) -> [Word; 8] {
@@ -56,11 +61,11 @@ fn forced(statement: &dyn Statement, name: &str, value: Fr) -> Vec<Fr> {
 }
 
 /// The turn that the cheater owes.
-fn true_turn(duel: &mut Duel) -> (Turn, TurnPublic, Place) {
-    let round = duel.round(CHEATER);
-    let captain = duel.drivers[CHEATER].player().unwrap();
-    let (turn, public) = captain.turn(&round, Square::default(), &mut OsRng).unwrap();
-    (turn, public, captain.place(&round))
+fn true_turn(game: &mut BattleshipMatch) -> (Turn, TurnPublic, Place) {
+    let round = game.round(CHEATER);
+    let player = game.drivers[CHEATER].player().unwrap();
+    let (turn, public) = player.turn(&round, Square::default(), &mut OsRng).unwrap();
+    (turn, public, player.place(&round))
 }
 
 /// A move that claims `public`, from a witness that follows the claim as far as it can.
@@ -81,181 +86,182 @@ fn rerandomised(data: &[u8]) -> Bytes {
 
 #[test]
 fn the_cheaters_tools_can_also_tell_the_truth() {
-    let (_anvil, mut duel) = hit();
-    let (turn, public, place) = true_turn(&mut duel);
-    let transaction = duel.raw_move(CHEATER, rerandomised(&claim(&turn, place, public, None)));
-    assert!(duel.chain.send(&development_wallet(1), transaction).unwrap().success);
-    duel.fire(HONEST, "B1");
-    assert_eq!(duel.drivers[HONEST].view().unwrap().theirs.shots()[0].answer, Answer::Hit);
+    let (_anvil, mut game) = hit();
+    let (turn, public, place) = true_turn(&mut game);
+    let transaction = game.raw_move(CHEATER, rerandomised(&claim(&turn, place, public, None)));
+    assert!(game.chain.send(&development_wallet(1), transaction).block_on().unwrap().success);
+    game.fire(HONEST, "B1");
+    assert_eq!(game.drivers[HONEST].view().unwrap().theirs.shots()[0].answer, Answer::Hit);
 }
 
 #[test]
-fn a_false_answer() {
-    let (anvil, mut duel) = hit();
-    let (turn, _, place) = true_turn(&mut duel);
+fn a_false_answer_is_refused() {
+    let (anvil, mut game) = hit();
+    let (turn, _, place) = true_turn(&mut game);
     let as_if_missed = Turn { received: Message::GREETING, ..turn.clone() }.public();
     assert_eq!(turn.key.open(as_if_missed.sealed()).unwrap().answer, Answer::Miss);
-    assert_refused(&mut duel, 1, claim(&turn, place, as_if_missed, Some(STRUCK)), INVALID_PROOF);
-    assert_refused(&mut duel, 1, claim(&turn, place, as_if_missed, None), INVALID_PROOF);
-    assert_honest_player_is_paid(&anvil, duel);
+    assert_refused(&mut game, 1, claim(&turn, place, as_if_missed, Some(STRUCK)), INVALID_PROOF);
+    assert_refused(&mut game, 1, claim(&turn, place, as_if_missed, None), INVALID_PROOF);
+    assert_honest_player_is_paid(&anvil, game);
 }
 
 #[test]
-fn a_moved_ship() {
-    let (anvil, mut duel) = hit();
-    let (turn, _, place) = true_turn(&mut duel);
+fn a_proof_about_a_moved_ship_is_refused() {
+    let (anvil, mut game) = hit();
+    let (turn, _, place) = true_turn(&mut game);
     let mut fleet = Fleet::empty(FleetKind::Classic);
     for bow in ["A10", "A2", "A3", "A4", "A5"] {
         fleet.place(bow.parse().unwrap(), Direction::Across).unwrap();
     }
     // This is a true statement, with a valid proof, about a board that is not on record.
     let moved = Turn { board: Board::new(fleet).unwrap(), ..turn };
-    assert_refused(&mut duel, 1, claim(&moved, place, moved.public(), None), INVALID_PROOF);
-    assert_honest_player_is_paid(&anvil, duel);
+    assert_refused(&mut game, 1, claim(&moved, place, moved.public(), None), INVALID_PROOF);
+    assert_honest_player_is_paid(&anvil, game);
 }
 
 #[test]
-fn an_illegal_fleet() {
+fn an_illegal_fleet_is_refused() {
     let anvil = Anvil::start();
-    let mut duel = Duel::start(anvil.chain.clone());
-    duel.place(HONEST);
-    let round = duel.round(CHEATER);
+    let mut game = BattleshipMatch::start(anvil.chain.clone());
+    game.place(HONEST);
+    let round = game.round(CHEATER);
     // All ships on one row, and all ships below the board.
     for row in [0, 10] {
-        let captain = duel.drivers[CHEATER].player().unwrap();
-        let mut setup = captain.setup(&round, Setup::example().board, &mut OsRng);
+        let player = game.drivers[CHEATER].player().unwrap();
+        let mut setup = player.setup(&round, Setup::example().board, &mut OsRng);
         let commitment = forced(&setup, "a ship's row", row.into())[5];
-        setup.nonce = setup_nonce(captain.place(&round), commitment);
+        setup.nonce = setup_nonce(player.place(&round), commitment);
         let witness = forced(&setup, "a ship's row", row.into());
         let public = SetupPublic { commitment, ..setup.public() };
         let data = SetupMove { proof: prove(&SETUP, &witness), public }.encode();
-        assert_refused(&mut duel, 1, data, INVALID_PROOF);
+        assert_refused(&mut game, 1, data, INVALID_PROOF);
     }
-    assert_honest_player_is_paid(&anvil, duel);
+    assert_honest_player_is_paid(&anvil, game);
 }
 
 #[test]
-fn a_junk_ciphertext_or_an_off_board_shot() {
-    let (anvil, mut duel) = hit();
-    let (turn, public, place) = true_turn(&mut duel);
+fn a_junk_ciphertext_or_an_off_board_shot_is_refused() {
+    let (anvil, mut game) = hit();
+    let (turn, public, place) = true_turn(&mut game);
     // The true shot is A1, so adding 100 aims just past J10.
     for change in [Fr::from(100), Fr::from(3).pow([150])] {
         let junk = TurnPublic { ciphertext: public.ciphertext + change, ..public };
-        assert_refused(&mut duel, 1, claim(&turn, place, junk, None), INVALID_PROOF);
+        assert_refused(&mut game, 1, claim(&turn, place, junk, None), INVALID_PROOF);
     }
-    assert_honest_player_is_paid(&anvil, duel);
+    assert_honest_player_is_paid(&anvil, game);
 }
 
 #[test]
-fn a_junk_key_agreement() {
+fn a_junk_key_agreement_is_refused() {
     let anvil = Anvil::start();
-    let mut duel = Duel::start(anvil.chain.clone());
-    duel.place(HONEST);
-    let round = duel.round(CHEATER);
+    let mut game = BattleshipMatch::start(anvil.chain.clone());
+    game.place(HONEST);
+    let round = game.round(CHEATER);
     let setup =
-        duel.drivers[CHEATER].player().unwrap().setup(&round, Setup::example().board, &mut OsRng);
-    let (witness, public) = (fogbound_circuits::witness(&setup).unwrap(), setup.public());
+        game.drivers[CHEATER].player().unwrap().setup(&round, Setup::example().board, &mut OsRng);
+    let witness = fogbound_circuits::witness(&setup).unwrap();
+    let public = setup.public();
     let identity = SetupPublic { key: [Fr::from(0), Fr::from(1)], ..public };
     for public in [identity, SetupPublic { ciphertext: Fr::from(7), ..public }] {
         let mut witness = witness.clone();
         witness[6..9].copy_from_slice(&[public.key[0], public.key[1], public.ciphertext]);
         let data = SetupMove { proof: prove(&SETUP, &witness), public }.encode();
-        assert_refused(&mut duel, 1, data, INVALID_PROOF);
+        assert_refused(&mut game, 1, data, INVALID_PROOF);
     }
-    assert_honest_player_is_paid(&anvil, duel);
+    assert_honest_player_is_paid(&anvil, game);
 }
 
 #[test]
-fn a_replayed_or_copied_proof() {
-    let (anvil, mut duel) = hit();
-    duel.fire(CHEATER, "J10");
-    duel.fire(HONEST, "B1");
-    let played = duel.record(CHEATER).played.clone();
+fn a_replayed_or_copied_proof_is_refused() {
+    let (anvil, mut game) = hit();
+    game.fire(CHEATER, "J10");
+    game.fire(HONEST, "B1");
+    let played = game.record(CHEATER).played.clone();
     for earlier in &played[3..5] {
         let data = &earlier.moves[0].data;
-        assert_refused(&mut duel, 1, data.clone(), INVALID_PROOF);
-        assert_refused(&mut duel, 1, rerandomised(data), INVALID_PROOF);
+        assert_refused(&mut game, 1, data.clone(), INVALID_PROOF);
+        assert_refused(&mut game, 1, rerandomised(data), INVALID_PROOF);
     }
-    assert_honest_player_is_paid(&anvil, duel);
+    assert_honest_player_is_paid(&anvil, game);
 }
 
 #[test]
-fn a_fleet_copied_from_the_opponent() {
+fn a_fleet_copied_from_the_opponent_is_refused() {
     let anvil = Anvil::start();
-    let mut duel = Duel::start(anvil.chain.clone());
-    duel.place(HONEST);
-    let data = duel.record(CHEATER).played[0].moves[0].data.clone();
-    assert_refused(&mut duel, 1, rerandomised(&data), INVALID_PROOF);
-    assert_honest_player_is_paid(&anvil, duel);
+    let mut game = BattleshipMatch::start(anvil.chain.clone());
+    game.place(HONEST);
+    let data = game.record(CHEATER).played[0].moves[0].data.clone();
+    assert_refused(&mut game, 1, rerandomised(&data), INVALID_PROOF);
+    assert_honest_player_is_paid(&anvil, game);
 }
 
 /// The first move of a match depends on no earlier one, so only the context protects it.
 #[test]
-fn a_proof_from_another_match_or_arena() {
+fn a_proof_from_another_match_or_arena_is_refused() {
     let anvil = Anvil::start();
-    let mut first = Duel::start(anvil.chain.clone());
+    let mut first = BattleshipMatch::start(anvil.chain.clone());
     first.place(0);
     let data = first.record(0).played[0].moves[0].data.clone();
-    let same_arena = Duel::at(anvil.chain.clone(), first.deployment.clone(), stakes());
-    for mut other in [same_arena, Duel::start(anvil.chain.clone())] {
+    let same_arena = BattleshipMatch::at(anvil.chain.clone(), first.deployment.clone(), stakes());
+    for mut other in [same_arena, BattleshipMatch::start(anvil.chain.clone())] {
         assert_refused(&mut other, 0, data.clone(), INVALID_PROOF);
     }
 }
 
 #[test]
-fn a_move_out_of_turn_or_by_a_stranger() {
+fn a_move_out_of_turn_or_by_a_stranger_is_refused() {
     let anvil = Anvil::start();
-    let mut duel = Duel::start(anvil.chain.clone()).set_up();
-    let (turn, public, place) = true_turn(&mut duel);
-    assert_refused(&mut duel, 1, claim(&turn, place, public, None), "NotYourMove()");
+    let mut game = BattleshipMatch::start(anvil.chain.clone()).set_up();
+    let (turn, public, place) = true_turn(&mut game);
+    assert_refused(&mut game, 1, claim(&turn, place, public, None), "NotYourMove()");
 
-    duel.fire(HONEST, "A1");
-    let (turn, public, place) = true_turn(&mut duel);
-    assert_refused(&mut duel, 5, claim(&turn, place, public, None), "NotSeated()");
-    assert_honest_player_is_paid(&anvil, duel);
+    game.fire(HONEST, "A1");
+    let (turn, public, place) = true_turn(&mut game);
+    assert_refused(&mut game, 5, claim(&turn, place, public, None), "NotSeated()");
+    assert_honest_player_is_paid(&anvil, game);
 }
 
 #[test]
-fn silence_in_the_set_up_and_in_play() {
+fn silence_in_the_set_up_or_in_play_is_slashed() {
     let anvil = Anvil::start();
-    let mut duel = Duel::start(anvil.chain.clone());
-    duel.place(HONEST);
-    assert_honest_player_is_paid(&anvil, duel);
+    let mut game = BattleshipMatch::start(anvil.chain.clone());
+    game.place(HONEST);
+    assert_honest_player_is_paid(&anvil, game);
 
-    let (anvil, duel) = hit();
-    assert_honest_player_is_paid(&anvil, duel);
+    let (anvil, game) = hit();
+    assert_honest_player_is_paid(&anvil, game);
 }
 
 #[test]
-fn a_loser_who_hides_its_defeat_or_never_admits_it() {
-    let (anvil, mut duel) = hit();
+fn a_loser_who_hides_its_defeat_or_never_admits_it_is_slashed() {
+    let (anvil, mut game) = hit();
     let fleet = Setup::example().board.fleet().clone();
     let targets = fleet.ships().iter().flat_map(|ship| ship.squares()).skip(1);
     for (target, water) in targets.zip(Square::all().rev()) {
-        duel.fire(CHEATER, &water.to_string());
-        duel.fire(HONEST, &target.to_string());
+        game.fire(CHEATER, &water.to_string());
+        game.fire(HONEST, &target.to_string());
     }
-    let (turn, public, place) = true_turn(&mut duel);
+    let (turn, public, place) = true_turn(&mut game);
     assert!(public.defeated);
     let afloat = TurnPublic { defeated: false, ..public };
     let lie = "the fleet is gone when no square is intact";
-    assert_refused(&mut duel, 1, claim(&turn, place, afloat, Some(lie)), INVALID_PROOF);
-    assert_honest_player_is_paid(&anvil, duel);
+    assert_refused(&mut game, 1, claim(&turn, place, afloat, Some(lie)), INVALID_PROOF);
+    assert_honest_player_is_paid(&anvil, game);
 }
 
 #[test]
-fn hitting_one_square_seventeen_times() {
+fn hitting_one_square_seventeen_times_sinks_no_fleet() {
     let anvil = Anvil::start();
-    let mut duel = Duel::start(anvil.chain.clone()).set_up();
+    let mut game = BattleshipMatch::start(anvil.chain.clone()).set_up();
     // The driver refuses to repeat a shot, so the cheater keeps its own salts.
     let mut committed = None;
     for water in Square::all().rev().take(18) {
-        duel.fire(HONEST, &water.to_string());
-        let record = duel.record(HONEST).clone();
+        game.fire(HONEST, &water.to_string());
+        let record = game.record(HONEST).clone();
         let sealed =
             TurnMove::decode(&record.played.last().unwrap().moves[0].data).unwrap().public.sealed();
         let (previous, place) = committed.take().unwrap_or_else(|| {
-            let (turn, _, place) = true_turn(&mut duel);
+            let (turn, _, place) = true_turn(&mut game);
             (Turn { next_salt: turn.salt, ..turn }, place)
         });
         let turn = Turn {
@@ -267,12 +273,12 @@ fn hitting_one_square_seventeen_times() {
         };
         let round = record.current.as_ref().unwrap().round.number;
         let data = claim(&turn, Place { round, ..place }, turn.public(), None);
-        let transaction = duel.raw_move(HONEST, data);
-        assert!(anvil.chain.send(&development_wallet(1), transaction).unwrap().success);
+        let transaction = game.raw_move(HONEST, data);
+        assert!(anvil.chain.send(&development_wallet(1), transaction).block_on().unwrap().success);
         committed = Some((turn, place));
     }
-    assert_eq!(duel.record(HONEST).ending, None);
-    let shots = duel.drivers[HONEST].view().unwrap().ours.shots();
+    assert_eq!(game.record(HONEST).ending, None);
+    let shots = game.drivers[HONEST].view().unwrap().ours.shots();
     assert_eq!(
         shots,
         [fogbound::battleship::Shot { square: Square::default(), answer: Answer::Hit }; 18]

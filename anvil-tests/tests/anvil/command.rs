@@ -3,9 +3,8 @@
 use std::path::Path;
 use std::process::{Command, Output};
 
-use alloy::primitives::U64;
-use fogbound::Journal;
-use fogbound::chain::{Chain, development_wallet};
+use fogbound::chain::development_wallet;
+use fogbound::files::open_journal;
 use serde_json::Value;
 
 use crate::support::{Anvil, Proxy, Verdict};
@@ -18,15 +17,13 @@ fn demo(folder: &Path, url: &str) -> Output {
 
 #[test]
 fn the_demo_reports_what_the_chain_recorded_and_a_turn_meets_its_gas_target() {
-    let (anvil, folder) = (Anvil::start(), tempfile::tempdir().unwrap());
+    let anvil = Anvil::start();
+    let folder = tempfile::tempdir().unwrap();
     let output = demo(folder.path(), anvil.url.as_str());
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
 
-    let calls = anvil.history().into_iter().filter(|(transaction, _)| !transaction["to"].is_null());
-    let gas: Vec<u64> = calls
-        .map(|(_, receipt)| serde_json::from_value::<U64>(receipt["gasUsed"].clone()).unwrap().to())
-        .collect();
+    let gas = anvil.gas_of_calls();
     assert_eq!(report["gas"], gas.iter().sum::<u64>());
     assert_eq!(report["transactions"], gas.len());
     assert_eq!([&report["moves"], &report["proofs"]], [gas.len() - 2; 2]);
@@ -36,7 +33,7 @@ fn the_demo_reports_what_the_chain_recorded_and_a_turn_meets_its_gas_target() {
     let turns = &gas[4..gas.len() - 1];
     assert!(turns.len() >= 33 && turns.iter().all(|&gas| gas <= 265_000), "{turns:?}");
 
-    let journal = Journal::open(&folder.path().join("journal.sqlite")).unwrap();
+    let journal = open_journal(&folder.path().join("journal.sqlite")).unwrap();
     let entry = journal.entries().unwrap().pop().unwrap();
     assert_eq!(entry.player, development_wallet(1).address());
     assert_eq!(report["match"], entry.invitation.terms.id().to_string());
@@ -44,16 +41,18 @@ fn the_demo_reports_what_the_chain_recorded_and_a_turn_meets_its_gas_target() {
 
 #[test]
 fn the_demo_refuses_its_keys_on_another_chain() {
-    let (anvil, folder) = (Anvil::with(&["--chain-id", "1"]), tempfile::tempdir().unwrap());
+    let anvil = Anvil::with(&["--chain-id", "1"]);
+    let folder = tempfile::tempdir().unwrap();
     let output = demo(folder.path(), anvil.url.as_str());
     assert_eq!((output.status.code(), &output.stdout[..]), (Some(1), &b""[..]));
     assert!(String::from_utf8_lossy(&output.stderr).contains("error: development keys"));
-    assert_eq!(anvil.chain.head().unwrap().number, 0);
+    assert_eq!(anvil.head().number, 0);
 }
 
 #[test]
 fn a_failing_node_leaks_no_credential_and_controls_no_terminal() {
-    let (anvil, folder) = (Anvil::start(), tempfile::tempdir().unwrap());
+    let anvil = Anvil::start();
+    let folder = tempfile::tempdir().unwrap();
     let proxy = Proxy::before(&anvil);
     proxy.set(|_, _| Verdict::Refuse("\u{1b}[2Jgo away, hunter2"));
     let output = demo(folder.path(), &format!("{}v2/hunter2?key=hunter2", proxy.url));

@@ -4,15 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
-use alloy::consensus::{Transaction as _, TxEnvelope};
-use alloy::eips::Decodable2718;
+use alloy::consensus::Transaction as _;
 use alloy::primitives::Bytes;
 use alloy::sol_types::SolCall;
 use fogbound::arena::IArena::moveCall;
-use fogbound::chain::Chain;
 use serde_json::{Value, json};
 
-use crate::support::{Anvil, Friends, Person, Proxy, Verdict};
+use crate::support::{Anvil, Friends, Person, Proxy, SEPOLIA, Verdict, ask, decode_transaction};
 
 const SEND: &str = "eth_sendRawTransaction";
 
@@ -22,10 +20,7 @@ type Moves = Arc<Mutex<HashMap<Bytes, HashSet<Bytes>>>>;
 fn note_move(moves: &Moves, method: &str, parameters: &Value) {
     let calldata: Bytes = match method {
         "eth_estimateGas" => serde_json::from_value(parameters[0]["input"].clone()).unwrap(),
-        SEND => {
-            let raw: Bytes = serde_json::from_value(parameters[0].clone()).unwrap();
-            TxEnvelope::decode_2718_exact(&raw).unwrap().input().clone()
-        }
+        SEND => decode_transaction(parameters).input().clone(),
         _ => return,
     };
     if let Ok(moveCall { round, data, .. }) = moveCall::abi_decode(&calldata) {
@@ -53,8 +48,11 @@ fn kill_at(
     proxy: &Proxy,
     moves: &Moves,
 ) {
-    let ((reached, stopped), (killed, dead)) = (mpsc::channel(), mpsc::channel::<()>());
-    let (node, moves, mut mined) = (anvil.chain.clone(), moves.clone(), false);
+    let (reached, stopped) = mpsc::channel();
+    let (killed, dead) = mpsc::channel::<()>();
+    let node = anvil.chain.clone();
+    let moves = moves.clone();
+    let mut mined = false;
     let mut has_sent = false;
     proxy.set(move |method, parameters| {
         note_move(&moves, method, parameters);
@@ -62,7 +60,7 @@ fn kill_at(
         // Before it sends, a process looks for the receipts that an earlier one missed.
         has_sent |= method == SEND;
         if has_sent && method == "eth_getTransactionReceipt" {
-            mined = !node.request(method, parameters.clone()).unwrap().is_null();
+            mined = !ask(&node, method, parameters.clone()).is_null();
         }
         let now = match stage {
             Stage::BeforeTheJournalWrite => method == "eth_call",
@@ -96,7 +94,8 @@ fn assert_one_move_each(moves: &Moves, rounds: usize) {
 fn a_game_finishes_after_a_kill_at_every_stage() {
     use Stage::*;
     let friends = Friends::before_deploying(Anvil::testnet());
-    let (Friends { alice, bob, anvil }, moves) = (&friends, Moves::default());
+    let Friends { alice, bob, anvil } = &friends;
+    let moves = Moves::default();
     let proxy = Proxy::before(anvil);
     for stage in [BeforeTheSend, AfterTheSend, AfterTheReceipt] {
         kill_at(stage, alice, "deploy", anvil, &proxy, &moves);
@@ -127,23 +126,22 @@ fn a_game_finishes_after_a_kill_at_every_stage() {
         kill_at(stage, alice, "resume --bot", anvil, &proxy, &moves);
         // In the first pass, a move that was sent is mined before the restart. Later it may be pending.
         if at < stages.len() {
-            proxy.chain().request("evm_mine", json!([])).unwrap();
+            ask(&proxy.chain(), "evm_mine", json!([]));
         }
     }
     let won = alice.ok("resume --bot").contains("You won.");
     assert!(!opponent.succeed().contains("ran out of time"));
     assert_eq!(friends.winnings(), if won { 10 } else { -10 });
     assert_one_move_each(&moves, 5);
-    assert!(
-        anvil.chain.balance(fogbound::Deployment::canonical_arena().unwrap()).unwrap().is_zero()
-    );
+    assert!(anvil.balance(fogbound::Deployment::canonical_arena()).is_zero());
 }
 
 #[test]
 fn two_processes_on_one_journal_send_the_same_moves() {
     let friends = Friends::new();
     friends.start_match();
-    let (proxy, moves) = (Proxy::before(&friends.anvil), Moves::default());
+    let proxy = Proxy::before(&friends.anvil);
+    let moves = Moves::default();
     let noted = moves.clone();
     proxy.set(move |method, parameters| {
         note_move(&noted, method, parameters);
@@ -162,7 +160,7 @@ fn two_processes_on_one_journal_send_the_same_moves() {
 #[test]
 fn an_interrupt_during_the_deposit_says_what_is_at_risk() {
     let Friends { anvil, alice, .. } =
-        Friends::on(Anvil::with(&["--chain-id", crate::support::SEPOLIA, "--base-fee", "1000"]));
+        Friends::on(Anvil::with(&["--chain-id", SEPOLIA, "--base-fee", "1000"]));
     anvil.ask("evm_setAutomine", json!([false]));
     let mut host = alice.start("host battleship --yes");
     host.expect("Sending the deposit");

@@ -7,85 +7,89 @@ use std::time::Duration;
 
 use alloy::primitives::{Bytes, U64, keccak256};
 use fogbound::battleship::Choice;
-use fogbound::chain::{Chain, ChainError, Rpc};
-use fogbound::{Action, Stakes, Step};
+use fogbound::chain::{ChainError, Rpc};
+use fogbound::staking::StakeError;
+use fogbound::{Action, Error, JournalError, Stakes, StepResult};
 use fogbound_circuits::battleship::Answer;
+use pollster::FutureExt;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 use serde_json::{Value, json};
 
-use crate::support::{Anvil, CLOCK, Duel, Proxy, Verdict, stakes};
+use crate::support::{
+    Anvil, BattleshipMatch, CLOCK, Proxy, STAKE, Verdict, ask, connect, stakes, wait_until,
+};
 
 const SEND: &str = "eth_sendRawTransaction";
 
-fn behind_a_proxy() -> (Anvil, Proxy, Duel) {
+fn behind_a_proxy() -> (Anvil, Proxy, BattleshipMatch) {
     let anvil = Anvil::start();
     let proxy = Proxy::before(&anvil);
-    let duel = Duel::start(proxy.chain()).set_up();
-    (anvil, proxy, duel)
+    let game = BattleshipMatch::start(proxy.chain()).set_up();
+    (anvil, proxy, game)
 }
 
-fn shots_at(duel: &mut Duel, seat: usize) -> Vec<String> {
-    duel.record(seat);
-    let shots = duel.drivers[seat].view().unwrap().ours.shots();
+fn shots_at(game: &mut BattleshipMatch, seat: usize) -> Vec<String> {
+    game.record(seat);
+    let shots = game.drivers[seat].view().unwrap().ours.shots();
     shots.iter().map(|shot| shot.square.to_string()).collect()
 }
 
-fn step_unasked(duel: &mut Duel, seat: usize) -> Step {
-    duel.drivers[seat].step(|_| panic!("the journal holds this move")).unwrap()
+fn step_unasked(game: &mut BattleshipMatch, seat: usize) -> StepResult {
+    game.drivers[seat].step(|_| panic!("the journal holds this move")).block_on().unwrap()
 }
 
 #[test]
 fn after_a_failed_send_and_a_crash_the_same_move_lands() {
-    let (_anvil, proxy, mut duel) = behind_a_proxy();
+    let (_anvil, proxy, mut game) = behind_a_proxy();
     proxy.once(SEND, |_| Verdict::Refuse("try later"));
-    let failed = duel.drivers[0].step(|_| Some(Choice::Fire("C7".parse().unwrap())));
-    assert!(failed.unwrap_err().is::<ChainError>());
+    let failed = game.drivers[0].step(|_| Some(Choice::Fire("C7".parse().unwrap()))).block_on();
+    assert!(matches!(failed, Err(Error::Chain(_))), "{failed:?}");
 
-    duel.restart(0);
-    assert!(matches!(step_unasked(&mut duel, 0), Step::Sent(_)));
-    assert_eq!(shots_at(&mut duel, 1), ["C7"]);
-    duel.fire(1, "A1");
-    duel.fire(0, "C8");
+    game.restart(0);
+    assert!(matches!(step_unasked(&mut game, 0), StepResult::Sent(_)));
+    assert_eq!(shots_at(&mut game, 1), ["C7"]);
+    game.fire(1, "A1");
+    game.fire(0, "C8");
 }
 
 #[test]
 fn a_dropped_transaction_is_sent_again() {
-    let (_anvil, proxy, mut duel) = behind_a_proxy();
+    let (_anvil, proxy, mut game) = behind_a_proxy();
     proxy.once(SEND, |parameters| {
         let raw: Bytes = serde_json::from_value(parameters[0].clone()).unwrap();
         Verdict::Invent(json!(keccak256(raw)))
     });
-    duel.fire(0, "C7");
-    assert_eq!(shots_at(&mut duel, 1), ["C7"]);
+    game.fire(0, "C7");
+    assert_eq!(shots_at(&mut game, 1), ["C7"]);
 }
 
 #[test]
 fn a_lost_reply_does_not_hide_a_mined_transaction() {
-    let (_anvil, proxy, mut duel) = behind_a_proxy();
+    let (_anvil, proxy, mut game) = behind_a_proxy();
     proxy.once(SEND, |_| Verdict::LoseReply);
-    duel.fire(0, "C7");
-    assert_eq!(shots_at(&mut duel, 1), ["C7"]);
+    game.fire(0, "C7");
+    assert_eq!(shots_at(&mut game, 1), ["C7"]);
 }
 
 #[test]
 fn a_receipt_is_found_when_several_blocks_come_at_once() {
     let anvil = Anvil::start();
-    let mut duel = Duel::start(anvil.chain.clone()).set_up();
+    let mut game = BattleshipMatch::start(anvil.chain.clone()).set_up();
     anvil.ask("evm_setAutomine", json!([false]));
     thread::scope(|scope| {
-        let mover = scope.spawn(|| duel.fire(0, "C7"));
-        while !mover.is_finished() && anvil.ask("txpool_status", json!([]))["pending"] == "0x0" {
-            thread::sleep(Duration::from_millis(20));
-        }
+        let mover = scope.spawn(|| game.fire(0, "C7"));
+        wait_until("the move to reach the pool", || {
+            mover.is_finished() || anvil.ask("txpool_status", json!([]))["pending"] != "0x0"
+        });
         anvil.mine(7);
     });
-    assert_eq!(shots_at(&mut duel, 1), ["C7"]);
+    assert_eq!(shots_at(&mut game, 1), ["C7"]);
 }
 
 #[test]
 fn a_game_finishes_through_a_ten_block_cap_and_no_filters() {
-    let (anvil, proxy, mut duel) = behind_a_proxy();
+    let (anvil, proxy, mut game) = behind_a_proxy();
     let refusals = Arc::new(AtomicUsize::new(0));
     let counter = refusals.clone();
     proxy.set(move |method, parameters| {
@@ -95,169 +99,178 @@ fn a_game_finishes_through_a_ten_block_cap_and_no_filters() {
         verdict
     });
     for seat in [0, 1, 0] {
-        duel.step(seat);
+        game.step(seat);
         anvil.mine(45);
     }
-    duel.restart(1);
-    duel.finish();
+    game.restart(1);
+    game.finish();
     assert!(refusals.load(Ordering::Relaxed) > 0);
 }
 
 #[test]
 fn a_node_that_misses_an_event_is_noticed() {
-    let (_anvil, proxy, mut duel) = behind_a_proxy();
-    duel.record(1);
-    duel.fire(0, "C7");
+    let (_anvil, proxy, mut game) = behind_a_proxy();
+    game.record(1);
+    game.fire(0, "C7");
     proxy.once("eth_getLogs", |_| Verdict::Invent(json!([])));
-    assert!(duel.try_step(1).unwrap_err().is::<ChainError>());
-    assert!(matches!(duel.step(1), Step::Sent(sent) if sent.action == Action::Move));
+    assert!(matches!(game.try_step(1), Err(Error::Chain(_))));
+    assert!(matches!(game.step(1), StepResult::Sent(sent) if sent.action == Action::Move));
 }
 
 #[test]
 fn a_game_finishes_under_seeded_faults_and_crashes() {
-    let (_anvil, proxy, mut duel) = behind_a_proxy();
+    let (_anvil, proxy, mut game) = behind_a_proxy();
     let mut faults = ChaCha20Rng::seed_from_u64(1);
-    proxy.set(move |method, _: &Value| match faults.gen_range(0..30) {
-        _ if method == "eth_getCode" => Verdict::Forward,
-        0 => Verdict::Refuse("internal error"),
-        1 => Verdict::LoseReply,
-        2..6 if method == "eth_getLogs" => Verdict::Invent(json!([])),
-        _ => Verdict::Forward,
+    proxy.set(move |method, _: &Value| {
+        let roll = faults.gen_range(0..30);
+        if method == "eth_getCode" {
+            return Verdict::Forward;
+        }
+        match roll {
+            0 => Verdict::Refuse("internal error"),
+            1 => Verdict::LoseReply,
+            2..6 if method == "eth_getLogs" => Verdict::Invent(json!([])),
+            _ => Verdict::Forward,
+        }
     });
     let (mut crashes, mut errors) = (ChaCha20Rng::seed_from_u64(2), 0);
     for seat in [0, 1].into_iter().cycle().take(2000) {
-        match duel.try_step(seat) {
-            Ok(Step::Finished) => break,
+        match game.try_step(seat) {
+            Ok(StepResult::Finished) => break,
             Ok(_) => {}
             Err(error) => {
-                assert!(error.is::<ChainError>(), "{error:#}");
+                assert!(matches!(error, Error::Chain(_)), "{error:#}");
                 errors += 1;
             }
         }
         if crashes.gen_ratio(1, 12) {
-            duel.restart(seat);
+            game.restart(seat);
         }
     }
     assert!(errors > 10, "{errors}");
     proxy.set(|_, _| Verdict::Forward);
-    assert!(duel.record(0).ending.is_some());
-    duel.finish();
+    assert!(game.record(0).ending.is_some());
+    game.finish();
 }
 
 #[test]
 fn the_client_follows_a_reorg_and_keeps_its_secrets() {
     let anvil = Anvil::start();
-    let mut duel = Duel::start(anvil.chain.clone()).set_up();
+    let mut game = BattleshipMatch::start(anvil.chain.clone()).set_up();
     // Seat 0 has a second journal, and so can make another move in the same round.
-    let twin = duel.journal_path(0).with_extension("twin");
-    std::fs::copy(duel.journal_path(0), &twin).unwrap();
+    let twin = game.journal_path(0).with_extension("twin");
+    std::fs::copy(game.journal_path(0), &twin).unwrap();
 
     let before = anvil.ask("evm_snapshot", json!([]));
-    duel.fire(0, "A1");
-    duel.fire(1, "E5");
-    let first_answer = duel.record(1).played[3].moves[0].data.clone();
+    game.fire(0, "A1");
+    game.fire(1, "E5");
+    let first_answer = game.record(1).played[3].moves[0].data.clone();
     anvil.ask("evm_revert", json!([before]));
 
     // The same position again: each resends what it journaled, and is not asked.
     let before = anvil.ask("evm_snapshot", json!([]));
     anvil.wait(5);
-    step_unasked(&mut duel, 0);
-    step_unasked(&mut duel, 1);
-    assert_eq!(duel.record(1).played[3].moves[0].data, first_answer);
+    step_unasked(&mut game, 0);
+    step_unasked(&mut game, 1);
+    assert_eq!(game.record(1).played[3].moves[0].data, first_answer);
     anvil.ask("evm_revert", json!([before]));
 
     // Another move at the same height: the damage at A1 is gone, and the game goes on.
-    std::fs::rename(twin, duel.journal_path(0)).unwrap();
-    duel.restart(0);
-    duel.fire(0, "J10");
+    std::fs::rename(twin, game.journal_path(0)).unwrap();
+    game.restart(0);
+    game.fire(0, "J10");
     anvil.mine(1);
-    assert_eq!(shots_at(&mut duel, 1), ["J10"]);
-    duel.fire(1, "B2");
-    duel.fire(0, "A1");
-    duel.fire(1, "B3");
-    duel.record(0);
+    assert_eq!(shots_at(&mut game, 1), ["J10"]);
+    game.fire(1, "B2");
+    game.fire(0, "A1");
+    game.fire(1, "B3");
+    game.record(0);
     let answers: Vec<_> =
-        duel.drivers[0].view().unwrap().theirs.shots().iter().map(|s| s.answer).collect();
+        game.drivers[0].view().unwrap().theirs.shots().iter().map(|s| s.answer).collect();
     assert_eq!(answers, [Answer::Miss, Answer::Hit]);
 }
 
 #[test]
 fn a_move_is_answered_only_once_it_is_confirmed() {
     let anvil = Anvil::start();
-    let mut duel = Duel::on_terms(anvil.chain.clone(), Stakes { confirmations: 3, ..stakes() });
+    let mut game =
+        BattleshipMatch::on_terms(anvil.chain.clone(), Stakes { confirmations: 3, ..stakes() });
     for seat in [0, 1] {
         for _ in 0..2 {
-            assert_eq!(step_unasked(&mut duel, seat), Step::Waiting);
+            assert_eq!(step_unasked(&mut game, seat), StepResult::Waiting);
             anvil.mine(1);
         }
-        duel.place(seat);
+        game.place(seat);
     }
 }
 
 #[test]
 fn a_journal_without_the_secrets_is_named_as_the_cause() {
     let anvil = Anvil::start();
-    let mut duel = Duel::start(anvil.chain.clone()).set_up();
-    let invitation = duel.drivers[0].invitation().clone();
-    std::fs::remove_file(duel.journal_path(0)).unwrap();
-    duel.drivers[0] = duel.client(0).resume(invitation).unwrap();
-    assert!(duel.try_step(0).unwrap_err().to_string().contains("lacks the secrets"));
-    duel.drivers[0].resign();
-    assert!(matches!(duel.step(0), Step::Sent(sent) if sent.action == Action::Resign));
+    let mut game = BattleshipMatch::start(anvil.chain.clone()).set_up();
+    let invitation = game.drivers[0].invitation().clone();
+    std::fs::remove_file(game.journal_path(0)).unwrap();
+    game.drivers[0] = game.client(0).resume(invitation).unwrap();
+    let error = game.try_step(0).unwrap_err();
+    assert!(matches!(error, Error::Journal(JournalError::LacksSecret(0))), "{error}");
+    assert!(error.to_string().contains("lacks the secrets"), "{error}");
+    game.drivers[0].resign();
+    assert!(matches!(game.step(0), StepResult::Sent(sent) if sent.action == Action::Resign));
 }
 
 #[test]
 fn an_offer_that_nobody_takes_is_refunded_when_it_expires() {
     let anvil = Anvil::start();
-    let duel = Duel::start(anvil.chain.clone());
+    let game = BattleshipMatch::start(anvil.chain.clone());
     let offer = Stakes { open_for: CLOCK, ..stakes() };
-    let mut host = duel.client(2).host(offer, 2, Bytes::from([1])).unwrap();
-    assert_eq!(host.step(|_| None).unwrap(), Step::Waiting);
+    let mut host = game.client(2).host(offer, 2, Bytes::from([1])).block_on().unwrap();
+    assert_eq!(host.step(|_| None).block_on().unwrap(), StepResult::Waiting);
     anvil.wait(CLOCK + 5);
     assert!(
-        matches!(host.step(|_| None).unwrap(), Step::Sent(sent) if sent.action == Action::Leave)
+        matches!(host.step(|_| None).block_on().unwrap(), StepResult::Sent(sent) if sent.action == Action::Leave)
     );
-    assert_eq!(host.step(|_| None).unwrap(), Step::Finished);
+    assert_eq!(host.step(|_| None).block_on().unwrap(), StepResult::Finished);
     assert_eq!(host.record().paid(host.address()), host.record().terms.deposit());
 
-    let height = anvil.chain.head().unwrap();
-    let refusal = duel.client(3).join(host.invitation().clone()).err().unwrap();
-    assert!(refusal.to_string().contains("not on offer"));
-    assert_eq!(anvil.chain.head().unwrap(), height);
+    let height = anvil.head();
+    let refusal = game.join(3, host.invitation()).err().unwrap();
+    assert!(matches!(refusal, Error::Stake(StakeError::NotOnOffer)), "{refusal}");
+    assert_eq!(anvil.head(), height);
 }
 
 #[test]
 fn a_payment_that_bounces_is_withdrawn_later() {
     let anvil = Anvil::start();
-    let mut duel = Duel::start(anvil.chain.clone());
-    let winner = duel.drivers[0].address();
+    let mut game = BattleshipMatch::start(anvil.chain.clone());
+    let winner = game.drivers[0].address();
     anvil.ask("anvil_setCode", json!([winner, "0xfe"]));
-    duel.drivers[1].resign();
-    duel.step(1);
+    game.drivers[1].resign();
+    game.step(1);
     anvil.ask("anvil_setCode", json!([winner, "0x"]));
-    assert!(matches!(duel.step(0), Step::Sent(sent) if sent.action == Action::Withdraw));
-    duel.finish();
-    assert_eq!(duel.gain(0), i128::from(crate::support::STAKE));
+    assert!(matches!(game.step(0), StepResult::Sent(sent) if sent.action == Action::Withdraw));
+    game.finish();
+    assert_eq!(game.gain(0), i128::from(STAKE));
 }
 
 #[test]
 fn confirmations_that_never_come_do_not_get_a_player_slashed() {
     let anvil = Anvil::start();
-    let mut duel = Duel::on_terms(anvil.chain.clone(), Stakes { confirmations: 255, ..stakes() });
-    assert_eq!(step_unasked(&mut duel, 0), Step::Waiting);
+    let mut game =
+        BattleshipMatch::on_terms(anvil.chain.clone(), Stakes { confirmations: 255, ..stakes() });
+    assert_eq!(step_unasked(&mut game, 0), StepResult::Waiting);
     anvil.wait(CLOCK / 2 + 5);
-    duel.place(0);
+    game.place(0);
 }
 
 #[test]
 fn a_transaction_priced_out_of_the_market_is_replaced() {
     let anvil = Anvil::start();
-    let mut duel = Duel::start(impatient(&anvil)).set_up();
+    let mut game = BattleshipMatch::start(impatient(&anvil)).set_up();
     anvil.ask("evm_setAutomine", json!([false]));
     let mut offers = Vec::new();
     for spike in [true, false] {
-        let error = duel.try_step(0).unwrap_err();
-        let Some(ChainError::Unsettled(hash)) = error.downcast_ref() else { panic!("{error:#}") };
+        let error = game.try_step(0).unwrap_err();
+        let Error::Chain(ChainError::Unsettled(hash)) = error else { panic!("{error:#}") };
         let sent = anvil.ask("eth_getTransactionByHash", json!([hash]));
         let number = |key| serde_json::from_value::<U64>(sent[key].clone()).unwrap().to::<u64>();
         offers.push(["nonce", "maxFeePerGas", "maxPriorityFeePerGas"].map(number));
@@ -268,36 +281,37 @@ fn a_transaction_priced_out_of_the_market_is_replaced() {
     assert_eq!(offers[0][0], offers[1][0]);
     assert!((1..3).all(|fee| offers[1][fee] * 10 > offers[0][fee] * 11), "{offers:?}");
     anvil.mine(1);
-    assert_eq!(shots_at(&mut duel, 1).len(), 1);
+    assert_eq!(shots_at(&mut game, 1).len(), 1);
 }
 
 #[test]
 fn a_deposit_that_is_mined_late_still_has_a_driver() {
     let anvil = Anvil::start();
-    let duel = Duel::start(impatient(&anvil));
-    let host = duel.client(2).host(stakes(), 2, Bytes::from([0])).unwrap();
+    let game = BattleshipMatch::start(impatient(&anvil));
+    let host = game.host(2, stakes()).unwrap();
     anvil.ask("evm_setAutomine", json!([false]));
-    let mut guest = duel.client(3).join(host.invitation().clone()).unwrap();
+    let mut guest = game.join(3, host.invitation()).unwrap();
     guest.resign();
-    assert_eq!(guest.step(|_| None).unwrap(), Step::Waiting);
+    assert_eq!(guest.step(|_| None).block_on().unwrap(), StepResult::Waiting);
     anvil.mine(1);
-    guest.refresh().unwrap();
+    guest.refresh().block_on().unwrap();
     assert!(guest.view().is_some());
 }
 
 fn impatient(anvil: &Anvil) -> Arc<Rpc> {
-    Arc::new(Rpc::connect(anvil.url.clone()).unwrap().with_patience(Duration::from_secs(2)))
+    Arc::new(connect(&anvil.url).with_receipt_timeout(Duration::from_secs(2)))
 }
 
 #[test]
 fn a_receiver_that_burns_gas_only_when_mined_cannot_block_a_resignation() {
-    let (anvil, proxy, mut duel) = behind_a_proxy();
-    let (node, winner) = (anvil.chain.clone(), duel.drivers[1].address());
+    let (anvil, proxy, mut game) = behind_a_proxy();
+    let node = anvil.chain.clone();
+    let winner = game.drivers[1].address();
     proxy.once(SEND, move |_| {
-        node.request("anvil_setCode", json!([winner, "0xfe"])).unwrap();
+        ask(&node, "anvil_setCode", json!([winner, "0xfe"]));
         Verdict::Forward
     });
-    duel.drivers[0].resign();
-    assert!(matches!(duel.step(0), Step::Sent(sent) if sent.action == Action::Resign));
-    assert_eq!(duel.gain(0), -i128::from(crate::support::STAKE));
+    game.drivers[0].resign();
+    assert!(matches!(game.step(0), StepResult::Sent(sent) if sent.action == Action::Resign));
+    assert_eq!(game.gain(0), -i128::from(STAKE));
 }

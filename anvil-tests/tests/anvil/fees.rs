@@ -4,24 +4,22 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use alloy::consensus::{Transaction as _, TxEnvelope};
-use alloy::eips::Decodable2718;
 use alloy::primitives::utils::parse_ether;
-use alloy::primitives::{Address, Bytes, U64, U256, address};
+use alloy::primitives::{Address, U64, U256, address};
 use fogbound::chain::{Budget, Chain, ChainError, Plan, Rpc, Transaction, development_wallet};
+use pollster::FutureExt;
 use serde_json::{Value, json};
 
-use crate::support::{Anvil, FACTORY, Friends, Proxy, SEPOLIA, Verdict, number, shown_limit};
+use crate::support::{
+    Anvil, FACTORY, Friends, Proxy, SEPOLIA, Verdict, ask, connect, decode_transaction, number,
+    shown_limit,
+};
 
 const SEND: &str = "eth_sendRawTransaction";
 const GWEI: u64 = 1_000_000_000;
 const LEAST_TIP: u128 = 1_000_000;
 const CONTRACT: Address = Address::repeat_byte(7);
 const ORACLE: Address = address!("0x420000000000000000000000000000000000000F");
-
-fn decode(parameters: &Value) -> TxEnvelope {
-    let raw: Bytes = serde_json::from_value(parameters[0].clone()).unwrap();
-    TxEnvelope::decode_2718_exact(&raw).unwrap()
-}
 
 fn call(budget: Option<&Arc<Budget>>) -> Transaction {
     Transaction { to: Some(CONTRACT), budget: budget.cloned(), ..Transaction::default() }
@@ -32,7 +30,7 @@ fn budget(ether: &str) -> Arc<Budget> {
 }
 
 fn impatient(proxy: &Proxy) -> Rpc {
-    Rpc::connect(proxy.url.clone()).unwrap().with_patience(Duration::ZERO)
+    connect(&proxy.url).with_receipt_timeout(Duration::ZERO)
 }
 
 /// Has the proxy judge each transaction by its tip, and gives the tips that it has seen.
@@ -46,7 +44,7 @@ fn watch_tips(
         if method != SEND {
             return Verdict::Forward;
         }
-        let sent = decode(parameters);
+        let sent = decode_transaction(parameters);
         noted.lock().unwrap().push(sent.priority_fee_or_price());
         judge(sent.priority_fee_or_price(), &sent)
     });
@@ -58,7 +56,8 @@ fn a_strangers_tip_and_an_odd_fee_history_change_nothing() {
     let friends =
         Friends::before_deploying(Anvil::with(&["--chain-id", SEPOLIA, "--base-fee", "1000"]));
     let Friends { bob, anvil, .. } = friends;
-    let (stranger, tip) = (development_wallet(5).address(), U64::from(170 * GWEI));
+    let stranger = development_wallet(5).address();
+    let tip = U64::from(170 * GWEI);
     anvil.mine(9);
     let generous =
         json!({"from": stranger, "to": stranger, "maxFeePerGas": tip, "maxPriorityFeePerGas": tip});
@@ -82,7 +81,8 @@ fn a_strangers_tip_and_an_odd_fee_history_change_nothing() {
 #[test]
 fn a_tip_rises_to_the_least_that_each_kind_of_node_takes() {
     let anvil = Anvil::start();
-    let (proxy, wallet) = (Proxy::before(&anvil), development_wallet(0));
+    let proxy = Proxy::before(&anvil);
+    let wallet = development_wallet(0);
     for refusal in [
         "transaction gas price below minimum: gas tip cap 1000000, minimum needed 7000000",
         "transaction underpriced",
@@ -91,23 +91,23 @@ fn a_tip_rises_to_the_least_that_each_kind_of_node_takes() {
         "ReplacementNotAllowed",
         "INTERNAL_ERROR: could not replace existing tx",
     ] {
-        let tips = watch_tips(&proxy, move |tip, _| match tip < 7 * LEAST_TIP {
-            true => Verdict::Refuse(refusal),
-            false => Verdict::Forward,
+        let tips = watch_tips(&proxy, move |tip, _| {
+            if tip < 7 * LEAST_TIP { Verdict::Refuse(refusal) } else { Verdict::Forward }
         });
-        assert!(proxy.chain().send(&wallet, call(None)).unwrap().success);
+        assert!(proxy.chain().send(&wallet, call(None)).block_on().unwrap().success);
         assert_eq!(*tips.lock().unwrap(), [1, 2, 4, 8].map(|times| times * LEAST_TIP), "{refusal}");
     }
-    let (chain, tips) =
-        (proxy.chain(), watch_tips(&proxy, |_, _| Verdict::Refuse("the pool is closed")));
+    let chain = proxy.chain();
+    let tips = watch_tips(&proxy, |_, _| Verdict::Refuse("the pool is closed"));
     for _ in 0..3 {
-        chain.send(&wallet, call(None)).unwrap_err();
+        chain.send(&wallet, call(None)).block_on().unwrap_err();
         anvil.mine(1);
     }
     assert_eq!(*tips.lock().unwrap(), [LEAST_TIP; 3]);
 
-    let (budget, _) = (budget("0.01"), watch_tips(&proxy, |_, _| Verdict::Refuse("FeeTooLow")));
-    let refusal = proxy.chain().send(&wallet, call(Some(&budget)));
+    let budget = budget("0.01");
+    watch_tips(&proxy, |_, _| Verdict::Refuse("FeeTooLow"));
+    let refusal = proxy.chain().send(&wallet, call(Some(&budget))).block_on();
     assert!(matches!(refusal, Err(ChainError::OverBudget(_))), "{refusal:?}");
     assert!(budget.sheet().spent().is_zero());
 }
@@ -115,11 +115,13 @@ fn a_tip_rises_to_the_least_that_each_kind_of_node_takes() {
 #[test]
 fn a_tip_rises_only_when_blocks_leave_it_out_and_never_past_its_share() {
     let anvil = Anvil::with(&["--base-fee", "1000"]);
-    let (proxy, wallet) = (Proxy::before(&anvil), development_wallet(0));
-    let (chain, budget) = (impatient(&proxy), budget("0.001"));
+    let proxy = Proxy::before(&anvil);
+    let wallet = development_wallet(0);
+    let chain = impatient(&proxy);
+    let budget = budget("0.001");
     let tips = watch_tips(&proxy, |_, sent| Verdict::Invent(json!(sent.tx_hash())));
     for blocks in [0, 0, 1, 1, 1, 1, 1, 1, 1, 1] {
-        let outcome = chain.send(&wallet, call(Some(&budget)));
+        let outcome = chain.send(&wallet, call(Some(&budget))).block_on();
         assert!(matches!(outcome, Err(ChainError::Unsettled(_))), "{outcome:?}");
         anvil.mine(blocks);
     }
@@ -129,18 +131,19 @@ fn a_tip_rises_only_when_blocks_leave_it_out_and_never_past_its_share() {
 
     // It is a hundredth of the work, so it gets four hundredths of the budget at most.
     proxy.set(|_, _| Verdict::Forward);
-    let chain = chain.with_patience(Duration::from_secs(30));
-    let fee = chain.send(&wallet, call(Some(&budget))).unwrap().fee;
+    let chain = chain.with_receipt_timeout(Duration::from_secs(30));
+    let fee = chain.send(&wallet, call(Some(&budget))).block_on().unwrap().fee;
     assert!(fee <= parse_ether("0.00004").unwrap() && fee == budget.sheet().spent());
     let tips = watch_tips(&proxy, |_, _| Verdict::Forward);
-    chain.send(&wallet, call(Some(&budget))).unwrap();
+    chain.send(&wallet, call(Some(&budget))).block_on().unwrap();
     assert_eq!(*tips.lock().unwrap(), [LEAST_TIP]);
 }
 
 #[test]
 fn no_gas_limit_is_below_the_nodes_estimate() {
     let anvil = Anvil::start();
-    let (proxy, wallet) = (Proxy::before(&anvil), development_wallet(0));
+    let proxy = Proxy::before(&anvil);
+    let wallet = development_wallet(0);
     let cap = 1 << 24;
     for (estimate, limit) in
         [(80_000, 90_000), (cap - 1, cap), (20_000_000, 22_500_000), (29_000_000, 30_000_000)]
@@ -149,12 +152,12 @@ fn no_gas_limit_is_below_the_nodes_estimate() {
         proxy.set(move |method, parameters| match method {
             "eth_estimateGas" => Verdict::Invent(json!(U64::from(estimate))),
             SEND => {
-                sender.send(decode(parameters).gas_limit()).unwrap();
+                sender.send(decode_transaction(parameters).gas_limit()).unwrap();
                 Verdict::Refuse("seen")
             }
             _ => Verdict::Forward,
         });
-        proxy.chain().send(&wallet, call(None)).unwrap_err();
+        proxy.chain().send(&wallet, call(None)).block_on().unwrap_err();
         assert_eq!(limits.try_recv(), Ok(limit));
     }
 }
@@ -163,7 +166,8 @@ fn no_gas_limit_is_below_the_nodes_estimate() {
 fn a_transaction_that_was_mined_and_failed_is_repeated_only_after_a_change() {
     const REVERTS: &str = "0x5f5ffd";
     let anvil = Anvil::start();
-    let (proxy, wallet) = (Proxy::before(&anvil), development_wallet(0));
+    let proxy = Proxy::before(&anvil);
+    let wallet = development_wallet(0);
     let trusting = |estimate: u64, hides_receipts: bool| {
         move |method: &str, _: &Value| match method {
             "eth_estimateGas" => Verdict::Invent(json!(U64::from(estimate))),
@@ -173,11 +177,12 @@ fn a_transaction_that_was_mined_and_failed_is_repeated_only_after_a_change() {
     };
     anvil.ask("anvil_setCode", json!([CONTRACT, REVERTS]));
     let chain = impatient(&proxy);
-    let is_refused = || matches!(chain.send(&wallet, call(None)), Err(ChainError::Failed(_)));
+    let is_refused =
+        || matches!(chain.send(&wallet, call(None)).block_on(), Err(ChainError::Failed(_)));
 
     // The node keeps saying that it will work, and at first hides that it did not.
     proxy.set(trusting(30_000, true));
-    assert!(matches!(chain.send(&wallet, call(None)), Err(ChainError::Unsettled(_))));
+    assert!(matches!(chain.send(&wallet, call(None)).block_on(), Err(ChainError::Unsettled(_))));
     anvil.mine(1);
     proxy.set(trusting(30_000, false));
     assert!(is_refused() && is_refused());
@@ -186,7 +191,7 @@ fn a_transaction_that_was_mined_and_failed_is_repeated_only_after_a_change() {
     // A new estimate is a change, but no change buys more than three failures.
     for estimate in 30_001..30_006 {
         proxy.set(trusting(estimate, false));
-        _ = chain.send(&wallet, call(None));
+        _ = chain.send(&wallet, call(None)).block_on();
         anvil.mine(1);
     }
     assert_eq!(anvil.sent_by(wallet.address()), 3);
@@ -195,15 +200,16 @@ fn a_transaction_that_was_mined_and_failed_is_repeated_only_after_a_change() {
 #[test]
 fn a_transaction_that_met_another_state_is_sent_again_once_that_is_gone() {
     let anvil = Anvil::start();
-    let (proxy, wallet) = (Proxy::before(&anvil), development_wallet(0));
+    let proxy = Proxy::before(&anvil);
+    let wallet = development_wallet(0);
     // It reverts in block 1 alone.
     anvil.ask("anvil_setCode", json!([CONTRACT, "0x43600114600857005b5f5ffd"]));
     let chain = proxy.chain();
     let estimate = anvil.ask("eth_estimateGas", json!([{"to": CONTRACT}, "0x0"]));
     proxy.once("eth_estimateGas", move |_| Verdict::Invent(estimate));
-    assert!(!chain.send(&wallet, call(None)).unwrap().success);
+    assert!(!chain.send(&wallet, call(None)).block_on().unwrap().success);
     anvil.mine(2);
-    assert!(chain.send(&wallet, call(None)).unwrap().success);
+    assert!(chain.send(&wallet, call(None)).block_on().unwrap().success);
 }
 
 #[test]
@@ -221,12 +227,13 @@ fn a_creation_that_fails_is_paid_for_once() {
 }
 
 #[test]
-fn contracts_that_somebody_else_creates_meanwhile_are_as_good() {
+fn a_deployment_takes_contracts_that_somebody_else_creates_meanwhile() {
     // The first estimate is for the price that is shown, and the fifth for the first transaction. That
     // one is of a block from before the other's creation, so it is sent, and fails.
     for (overtaken_at, sent) in [(1, 0), (5, 1)] {
         let Friends { alice, bob, anvil } = Friends::before_deploying(Anvil::testnet());
-        let (proxy, mut estimates) = (Proxy::before(&anvil), 0);
+        let proxy = Proxy::before(&anvil);
+        let mut estimates = 0;
         proxy.set(move |method, _| {
             estimates += usize::from(method == "eth_estimateGas");
             if method == "eth_estimateGas" && estimates == overtaken_at {
@@ -251,11 +258,12 @@ fn a_deployment_that_is_dear_needs_a_limit_and_keeps_to_it() {
 
     // The price leaps once the first contract is there.
     anvil.set_base_fee(GWEI);
-    let (proxy, node) = (Proxy::before(&anvil), anvil.chain.clone());
+    let proxy = Proxy::before(&anvil);
+    let node = anvil.chain.clone();
     proxy.once("eth_getTransactionReceipt", move |_| {
-        node.request("evm_mine", json!([])).unwrap();
-        node.request("anvil_setNextBlockBaseFeePerGas", json!([U64::from(170 * GWEI)])).unwrap();
-        node.request("evm_mine", json!([])).unwrap();
+        ask(&node, "evm_mine", json!([]));
+        ask(&node, "anvil_setNextBlockBaseFeePerGas", json!([U64::from(170 * GWEI)]));
+        ask(&node, "evm_mine", json!([]));
         Verdict::Forward
     });
     let bob = bob.on(&proxy.url);
@@ -270,28 +278,32 @@ fn a_rollups_fees_are_shown_reserved_and_booked() {
         Friends::on(Anvil::with(&["--chain-id", "84532", "--base-fee", "1000"]));
     // The oracle asks its argument times 2^20: so much for a byte, and for a unit of gas.
     anvil.ask("anvil_setCode", json!([ORACLE, "0x60043560141b5f5260205ff3"]));
-    let (proxy, wallet, node) = (Proxy::before(&anvil), development_wallet(7), anvil.chain.clone());
-    let cost = proxy.chain().cost(50_000, 920).unwrap();
+    let proxy = Proxy::before(&anvil);
+    let wallet = development_wallet(7);
+    let node = anvil.chain.clone();
+    let cost = proxy.chain().cost(50_000, 920).block_on().unwrap();
     assert_eq!(cost.rollup_fees, U256::from(51_000u64 << 20));
 
     let data_fee = U256::from(123_456_789);
     proxy.set(move |method, parameters| match method {
         "eth_getTransactionReceipt" => {
-            let mut receipt = node.request(method, parameters.clone()).unwrap();
-            receipt.as_object_mut().map(|fields| fields.insert("l1Fee".into(), json!(data_fee)));
+            let mut receipt = ask(&node, method, parameters.clone());
+            if let Some(fields) = receipt.as_object_mut() {
+                fields.insert("l1Fee".into(), json!(data_fee));
+            }
             Verdict::Invent(receipt)
         }
         _ => Verdict::Forward,
     });
     let ample = budget("1");
-    let receipt = proxy.chain().send(&wallet, call(Some(&ample))).unwrap();
+    let receipt = proxy.chain().send(&wallet, call(Some(&ample))).block_on().unwrap();
     let sent = anvil.ask("eth_getTransactionReceipt", json!([receipt.hash]));
     let for_gas = number(&sent["gasUsed"]) * number(&sent["effectiveGasPrice"]);
     assert_eq!(ample.sheet().spent(), for_gas + data_fee + U256::from(21_000u64 << 20));
 
     // With fees of 2^40 for each, gas alone would fit these budgets many times over.
     anvil.ask("anvil_setCode", json!([ORACLE, "0x60043560281b5f5260205ff3"]));
-    let refusal = proxy.chain().send(&wallet, call(Some(&budget("0.01"))));
+    let refusal = proxy.chain().send(&wallet, call(Some(&budget("0.01")))).block_on();
     assert!(matches!(refusal, Err(ChainError::OverBudget(_))), "{refusal:?}");
     bob.refused("host battleship --yes", "gas is too dear");
 }

@@ -47,8 +47,9 @@ fn the_verifier_guide_ends_with_a_deployed_verifier_that_accepts_the_proof() {
         cargo() { [ "$1" != run ] || "${@: -1}"; }
         curl() { cp "$TEST_PTAU" "$(basename "${@: -1}")"; }
     "#;
-    let (anvil, folder, powers) =
-        (Anvil::start(), tempfile::tempdir().unwrap(), TestPowers::new(8));
+    let anvil = Anvil::start();
+    let folder = tempfile::tempdir().unwrap();
+    let powers = TestPowers::new(8);
     let output = shell(folder.path(), &[STAND_INS, &blocks("verifier-gen.md").concat()].concat())
         .env("TEST_PTAU", powers.path())
         .env("VERIFIER_GEN_TRUST_PTAU", powers.digest.to_string())
@@ -77,7 +78,8 @@ fn the_testnet_guide_takes_two_friends_from_nothing_to_a_payout() {
         cargo() { :; }
         fog() { case $1 in host | join) exec fog "$@" --yes --bot --relay "$TEST_RELAY" ;; *) command fog "$@" ;; esac; }
     "#;
-    let (anvil, homes) = (Anvil::testnet(), [(); 2].map(|()| tempfile::tempdir().unwrap()));
+    let anvil = Anvil::testnet();
+    let homes = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let relay = crate::support::relay();
     let mirror = tiny_http::Server::http("127.0.0.1:0").unwrap();
     let powers_url = format!("http://{}/powers", mirror.server_addr());
@@ -103,7 +105,9 @@ fn the_testnet_guide_takes_two_friends_from_nothing_to_a_payout() {
         start(who, &format!("fog keys trust {}", POWERS.1)).succeed();
     }
 
-    let (mut wallets, mut invitation, mut host) = (Vec::new(), String::new(), None);
+    let mut wallets = Vec::new();
+    let mut invitation = String::new();
+    let mut host = None;
     let mut printed = String::new();
     for block in blocks("testnet.md") {
         let people: &[usize] = match block.lines().next().unwrap() {
@@ -121,7 +125,8 @@ fn the_testnet_guide_takes_two_friends_from_nothing_to_a_payout() {
             }
             let mut process = start(who, &block.replace("INVITATION", &invitation));
             if block.contains("fog host") {
-                (invitation, host) = (process.invitation(), Some(process));
+                invitation = process.invitation();
+                host = Some(process);
                 continue;
             }
             let text = process.succeed();
@@ -129,8 +134,8 @@ fn the_testnet_guide_takes_two_friends_from_nothing_to_a_payout() {
                 Some(text.split_once(label)?.1.split(' ').next()?.trim_end_matches(['.', '\n']))
             };
             if let Some((wallet, amount)) = after("new wallet is ").zip(after("Fund it with ")) {
-                let (wallet, amount): (Address, U256) =
-                    (wallet.parse().unwrap(), parse_ether(amount).unwrap());
+                let wallet: Address = wallet.parse().unwrap();
+                let amount = parse_ether(amount).unwrap();
                 anvil.ask("anvil_setBalance", json!([wallet, amount]));
                 wallets.push((wallet, amount));
             }

@@ -1,3 +1,5 @@
+//! Hangman for a stake, with ceremony keys.
+
 use std::fs;
 
 use crate::support::{Anvil, Friends, Person};

@@ -4,11 +4,11 @@ use std::fs;
 use std::os::unix::fs::symlink;
 
 use alloy::primitives::keccak256;
-use fogbound::KeySet;
 use fogbound::battleship::Battleship;
+use fogbound::files::{read_keys, write_keys};
 use fogbound::game::Blueprint;
-use verifier_gen::{ceremony, files};
 use testkit::forgery::plant;
+use verifier_gen::{ceremony, files};
 
 use crate::support::{Anvil, Friends, POWERS, Person, TestPowers};
 
@@ -90,8 +90,8 @@ fn no_secret_is_added_to_a_folder_with_a_planted_point() {
 /// Makes a journal say what the first release wrote once it had verified the folder `fogbound-keys`.
 fn verified_by_the_first_release(person: &Person) {
     let game = Blueprint::of::<Battleship>();
-    let set = KeySet::read(&person.path("fogbound-keys"), &[game]).unwrap();
-    set.write(&person.path(&format!("data/keys/{:x}", set.digest()))).unwrap();
+    let set = read_keys(&person.path("fogbound-keys"), &[game]).unwrap();
+    write_keys(&set, &person.path(&format!("data/keys/{:x}", set.digest()))).unwrap();
     let mut parts = vec![set.digest().0, keccak256(game.name).0];
     parts.extend(game.circuits.iter().map(|circuit| (circuit.r1cs)().unwrap().digest()));
     let journal = rusqlite::Connection::open(person.path("data/journal.sqlite")).unwrap();
@@ -151,8 +151,8 @@ fn no_folder_steers_a_contribution_into_the_keys_of_a_running_match() {
 /// The forger keeps the victim's contribution in one circuit, and restarts the other alone.
 #[test]
 fn a_contribution_to_one_circuit_vouches_for_no_other() {
-    let (Friends { alice, anvil: _node, .. }, forger) =
-        (Friends::before_deploying(Anvil::start()), Person::with_powers(3));
+    let Friends { alice, anvil: _node, .. } = Friends::before_deploying(Anvil::start());
+    let forger = Person::with_powers(3);
     forger.ok("keys new --name Alice --games battleship");
     fs::copy(forger.path(TURN), alice.path(TURN)).unwrap();
     let report = alice.ok("keys verify");
@@ -161,9 +161,11 @@ fn a_contribution_to_one_circuit_vouches_for_no_other() {
 
 #[test]
 fn foundrys_keystores_open_and_a_wrong_secret_is_not_repeated() {
-    let (anvil, person) = (Anvil::start(), Person::new(0));
+    let anvil = Anvil::start();
+    let person = Person::new(0);
     let person = person.on(&anvil.url);
-    let (folder, key) = (person.path(".foundry/keystores"), person.wallet.to_bytes().to_string());
+    let folder = person.path(".foundry/keystores");
+    let key = person.wallet.to_bytes().to_string();
     let folder = folder.to_str().unwrap();
     testkit::run(
         "cast",

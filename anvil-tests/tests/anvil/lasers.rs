@@ -1,10 +1,13 @@
+//! A bounty on a lasers puzzle, with ceremony keys.
+
 use std::fs;
 
 use crate::support::{Anvil, Friends, Person, TestPowers};
 
 #[test]
 fn a_bounty_is_published_listed_won_and_reclaimed_with_ceremony_keys() {
-    let (anvil, powers) = (Anvil::testnet(), TestPowers::new(15));
+    let anvil = Anvil::testnet();
+    let powers = TestPowers::new(15);
     let [alice, bob] = [0, 1].map(|who| Person::new(who).on(&anvil.url));
     let ptau = format!("--ptau {}", powers.path().display());
     for person in [&alice, &bob] {

@@ -2,24 +2,29 @@
 
 use alloy::primitives::{Bytes, U256};
 use fogbound::arena::Seats;
-use fogbound::{Driver, Step};
+use fogbound::{Driver, StepResult};
+use pollster::FutureExt;
 
-use crate::support::{Anvil, BOND, CLOCK, HighCard, STAKE, stakes};
+use crate::support::{Anvil, BOND, CLOCK, Deadline, HighCard, STAKE, stakes};
 
 fn table(anvil: &Anvil, seats: u8) -> Vec<Driver<HighCard>> {
     let deployment = HighCard::deploy(anvil);
     let client = |seat| HighCard::client(anvil, &deployment, seat).unwrap();
-    let mut drivers = vec![client(0).host(stakes(), seats, Bytes::new()).unwrap()];
+    let mut drivers = vec![client(0).host(stakes(), seats, Bytes::new()).block_on().unwrap()];
     for seat in 1..seats {
-        drivers.push(client(seat).join(drivers[0].invitation().clone()).unwrap());
+        drivers.push(client(seat).join(drivers[0].invitation().clone()).block_on().unwrap());
     }
     drivers
 }
 
 /// Steps these seats, each showing its own number, until none has anything to do.
 fn play(drivers: &mut [Driver<HighCard>], seats: &[u8]) {
-    let mut step = |&seat: &u8| drivers[usize::from(seat)].step(|_| Some(seat)).unwrap();
-    while seats.iter().map(&mut step).filter(|step| matches!(step, Step::Sent(_))).count() > 0 {}
+    let mut step = |&seat: &u8| drivers[usize::from(seat)].step(|_| Some(seat)).block_on().unwrap();
+    let deadline = Deadline::start();
+    while seats.iter().map(&mut step).filter(|step| matches!(step, StepResult::Sent(_))).count() > 0
+    {
+        deadline.check("the seats to fall idle");
+    }
 }
 
 fn payouts(driver: &Driver<HighCard>) -> Vec<U256> {

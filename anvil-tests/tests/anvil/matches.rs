@@ -1,11 +1,14 @@
 //! The life of a staked match, through the commands.
 
+use std::collections::BTreeSet;
 use std::fs;
+use std::sync::mpsc;
 
+use alloy::consensus::Transaction as _;
 use alloy::hex;
 use serde_json::json;
 
-use crate::support::{Friends, Person};
+use crate::support::{Friends, Person, Proxy, Verdict, decode_transaction};
 
 #[test]
 fn an_offer_is_found_in_the_lobby_and_can_be_cancelled_until_it_is_taken() {
@@ -133,6 +136,39 @@ fn a_guard_rings_slashes_and_collects_and_never_moves() {
     anvil.wait(700);
     early.expect("cancelled, and 0.011 ETH came back");
     assert_eq!(friends.winnings(), -11);
+}
+
+#[test]
+fn one_guard_slashes_two_late_opponents_at_once_with_no_failed_transaction() {
+    let friends = Friends::new();
+    let Friends { bob, anvil, .. } = &friends;
+    friends.start_match();
+    friends.start_match();
+    let proxy = Proxy::before(anvil);
+    let (sender, sent) = mpsc::channel();
+    proxy.set(move |method, parameters| {
+        if method == "eth_sendRawTransaction" {
+            let transaction = decode_transaction(parameters);
+            sender.send((transaction.nonce(), transaction.input().clone())).unwrap();
+        }
+        Verdict::Forward
+    });
+    let mut guard = bob.start(&format!("guard --until-done --rpc-url {}", proxy.url));
+    guard.expect("waiting in round 0");
+    guard.expect("waiting in round 0");
+
+    // Both clocks run out in one block, and the first slash is still pending when the second is due.
+    anvil.ask("evm_setIntervalMining", json!([1]));
+    anvil.wait(3700);
+    let printed = guard.succeed();
+    assert_eq!(printed.matches("you slashed").count(), 2, "{printed}");
+    assert_eq!(printed.matches("you won, and got 0.022 ETH").count(), 2, "{printed}");
+    assert_eq!(friends.winnings(), -22);
+    assert!(!anvil.has_failed_transaction());
+
+    // After the two deposits, each slash had a nonce to itself.
+    let slashes: BTreeSet<_> = sent.try_iter().collect();
+    assert_eq!(slashes.iter().map(|(nonce, _)| *nonce).collect::<Vec<_>>(), [2, 3]);
 }
 
 #[test]

@@ -2,21 +2,21 @@
 
 use std::time::Duration;
 
-use fogbound::chain::{Chain, Profile, Rpc};
+use fogbound::chain::{Chain, Profile};
 use serde_json::json;
 
-use crate::support::{Anvil, Friends};
+use crate::support::{Anvil, Friends, connect};
 
 /// Mines `blocks` blocks in each of these seconds after the newest block.
 fn mine(anvil: &Anvil, seconds: impl Iterator<Item = u64>, blocks: u64) {
-    let start = anvil.chain.head().unwrap().timestamp;
+    let start = anvil.head().timestamp;
     for second in seconds {
         (0..blocks).for_each(|_| drop(anvil.ask("evm_mine", json!([start + second]))));
     }
 }
 
 fn profile(anvil: &Anvil) -> Profile {
-    Rpc::connect(anvil.url.clone()).unwrap().profile()
+    connect(&anvil.url).profile()
 }
 
 #[test]

@@ -9,7 +9,7 @@ use fogbound_circuits::Fr;
 use fogbound_circuits::battleship::{Answer, MatchKey};
 use serde_json::Value;
 
-use crate::support::{Anvil, Duel};
+use crate::support::{Anvil, BattleshipMatch};
 
 /// All that shows of a transaction besides the values of its random-looking words.
 #[derive(Debug, PartialEq)]
@@ -30,24 +30,25 @@ fn shape((transaction, receipt): (Value, Value)) -> Shape {
     Shape { calldata: input.len(), execution: gas - price, events }
 }
 
-fn game(shots: &str) -> (Vec<Shape>, Vec<TurnMove>, MatchKey) {
+/// Has both seats fire these shots. It gives what the chain shows, the turns, and the match key.
+fn play(shots: &str) -> (Vec<Shape>, Vec<TurnMove>, MatchKey) {
     let anvil = Anvil::start();
-    let mut duel = Duel::start(anvil.chain.clone()).set_up();
+    let mut game = BattleshipMatch::start(anvil.chain.clone()).set_up();
     for shot in shots.split(' ') {
-        duel.fire(0, shot);
-        duel.fire(1, shot);
+        game.fire(0, shot);
+        game.fire(1, shot);
     }
-    let rounds = &duel.record(0).played[2..];
+    let rounds = &game.record(0).played[2..];
     let turns =
         rounds.iter().map(|round| TurnMove::decode(&round.moves[0].data).unwrap()).collect();
-    let key = duel.drivers[0].player().unwrap().match_key().unwrap();
+    let key = game.drivers[0].player().unwrap().match_key().unwrap();
     (anvil.history().into_iter().skip(4).map(shape).collect(), turns, key)
 }
 
 #[test]
 fn a_game_of_misses_looks_like_a_game_of_hits_and_sinkings() {
-    let (misses, missed, _) = game("J10 J9 J8 J7 J6 J5 J4 J3");
-    let (hits, hit, key) = game("A5 B5 A4 B4 C4 A3 B3 C3");
+    let (misses, missed, _) = play("J10 J9 J8 J7 J6 J5 J4 J3");
+    let (hits, hit, key) = play("A5 B5 A4 B4 C4 A3 B3 C3");
     assert_eq!(misses, hits);
 
     // The key opens what the chain does not show.

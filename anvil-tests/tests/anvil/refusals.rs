@@ -4,7 +4,6 @@ use std::fs;
 
 use alloy::primitives::{Address, Bytes, U256};
 use fogbound::Invitation;
-use fogbound::chain::Chain;
 use serde_json::json;
 
 use crate::support::{Anvil, Friends, Person, SEPOLIA};
@@ -18,10 +17,11 @@ fn assert_sent_nothing(anvil: &Anvil, person: &Person) {
 fn altered_code_another_chain_or_too_little_money_stops_a_join() {
     let Friends { anvil, alice, bob } = Friends::new();
     let text = alice.start("host battleship --yes").invitation();
-    let (invitation, join): (Invitation, _) = (text.parse().unwrap(), format!("join {text} --yes"));
+    let invitation: Invitation = text.parse().unwrap();
+    let join = format!("join {text} --yes");
 
     let [setup, turn] = invitation.verifiers[..] else { panic!() };
-    let code = |address| anvil.chain.code(address).unwrap().to_vec();
+    let code = |address| anvil.code(address).to_vec();
     let mut altered_rules = code(invitation.terms.rules);
     altered_rules[500] ^= 1;
     for (address, swapped, cause) in [
@@ -56,7 +56,8 @@ fn altered_code_another_chain_or_too_little_money_stops_a_join() {
     bob.refused(&forged(|forged| forged.keys.0[0] ^= 1), "you do not have the keys");
     let text = bob.refused(
         &forged(|forged| {
-            (forged.game, forged.release) = ("\u{1b}]0;x\u{7}".into(), "\u{9b}2J\u{202e}".into())
+            forged.game = "\u{1b}]0;x\u{7}".into();
+            forged.release = "\u{9b}2J\u{202e}".into();
         }),
         "no game",
     );
@@ -101,7 +102,7 @@ fn valid_keys_that_the_opponent_made_alone_stop_a_join_until_they_are_pinned() {
 }
 
 #[test]
-fn a_host_is_stopped_likewise() {
+fn unfair_terms_too_little_money_or_another_chain_stop_a_host() {
     let Friends { anvil, alice, bob } = Friends::new();
     alice.refused("host battleship --yes --clock 90s", "must be 120 s or more");
     alice.refused("host battleship --yes --clock 8days", "7 days");

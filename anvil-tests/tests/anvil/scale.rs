@@ -6,16 +6,18 @@ use std::time::Instant;
 
 use alloy::primitives::{B256, Bytes, U64, U256};
 use alloy::sol_types::SolCall;
-use fogbound::Invitation;
 use fogbound::arena::{IArena, Sitter, Terms};
 use fogbound::chain::development_wallet;
+use fogbound::{Invitation, Stakes};
+use pollster::FutureExt;
 use serde_json::json;
 
-use crate::support::{Anvil, Duel, Friends, Proxy, SEPOLIA, Verdict};
+use crate::support::{Anvil, BattleshipMatch, Friends, Proxy, SEPOLIA, Verdict, stakes};
 
 /// A node that caps log ranges at ten blocks, and a function that gives the requests since its last call.
 fn metered(anvil: &Anvil) -> (Proxy, impl Fn() -> usize + use<>) {
-    let (proxy, count) = (Proxy::before(anvil), Arc::new(AtomicUsize::new(0)));
+    let proxy = Proxy::before(anvil);
+    let count = Arc::new(AtomicUsize::new(0));
     let counter = count.clone();
     proxy.set(move |method, parameters| {
         // How often it asks for a receipt depends on the machine's speed.
@@ -32,19 +34,19 @@ fn metered(anvil: &Anvil) -> (Proxy, impl Fn() -> usize + use<>) {
 fn a_move_or_a_restart_takes_no_more_requests_on_a_longer_chain() {
     let anvil = Anvil::start();
     let (proxy, requests) = metered(&anvil);
-    let stakes = fogbound::Stakes { clock: 100_000, ..crate::support::stakes() };
-    let mut duel = Duel::on_terms(proxy.chain(), stakes).set_up();
+    let stakes = Stakes { clock: 100_000, ..stakes() };
+    let mut game = BattleshipMatch::on_terms(proxy.chain(), stakes).set_up();
     let counts = [10, 2000].map(|blocks| {
-        duel.record(0);
+        game.record(0);
         anvil.mine(blocks);
         requests();
-        duel.restart(0);
-        duel.record(0);
+        game.restart(0);
+        game.record(0);
         let restart = requests();
-        duel.record(1);
+        game.record(1);
         requests();
         for seat in [0, 1, 0, 1] {
-            duel.step(seat);
+            game.step(seat);
         }
         (restart, requests())
     });
@@ -73,7 +75,8 @@ fn crowd(anvil: &Anvil, like: &Invitation, matches: usize) {
         });
         for (from, calls) in [(host, offers.collect::<Vec<_>>()), (guest, joins.collect())] {
             for data in calls.into_iter().map(Bytes::from) {
-                let (value, gas) = (like.terms.deposit(), U64::from(150_000));
+                let value = like.terms.deposit();
+                let gas = U64::from(150_000);
                 anvil.ask("eth_sendTransaction", json!([{"from": from, "to": like.arena, "data": data, "value": value, "gas": gas}]));
             }
             anvil.mine(1);
@@ -108,38 +111,38 @@ fn the_lobby_and_a_resume_read_old_blocks_once() {
 
 #[test]
 #[ignore = "long"]
-fn ten_thousand_matches() {
+fn the_lobby_and_a_resume_read_ten_thousand_matches_once() {
     lobby_and_resume_after_a_first_sync(10_000);
 }
 
 #[test]
 fn a_hosts_first_block_costs_no_reading_once_the_clock_runs() {
     let anvil = Anvil::start();
-    let duel = Duel::start(anvil.chain.clone());
+    let game = BattleshipMatch::start(anvil.chain.clone());
     anvil.mine(500);
-    let host = duel.client(2).host(crate::support::stakes(), 2, Bytes::from([0])).unwrap();
+    let host = game.host(2, stakes()).unwrap();
     let forged = |first_block| Invitation { first_block, ..host.invitation().clone() };
-    let joined = duel.client(3).join(forged(0)).unwrap().invitation().clone();
+    let joined = game.join(3, &forged(0)).unwrap().invitation().clone();
     assert!(joined.first_block > 400);
-    assert_eq!(*duel.client(3).resume(forged(1 << 40)).unwrap().invitation(), joined);
+    assert_eq!(*game.client(3).resume(forged(1 << 40)).unwrap().invitation(), joined);
 }
 
 #[test]
 fn a_long_catch_up_keeps_what_it_has_read_when_the_node_fails() {
     let anvil = Anvil::start();
     let proxy = Proxy::before(&anvil);
-    let stakes = fogbound::Stakes { clock: 100_000, ..crate::support::stakes() };
-    let mut duel = Duel::on_terms(proxy.chain(), stakes).set_up();
-    duel.record(1);
+    let stakes = Stakes { clock: 100_000, ..stakes() };
+    let mut game = BattleshipMatch::on_terms(proxy.chain(), stakes).set_up();
+    game.record(1);
     anvil.mine(1500);
-    duel.fire(0, "A1");
+    game.fire(0, "A1");
     // It serves one page after each request for a block, and then fails.
     let mut pages = 0;
     proxy.set(move |method, _| {
         pages = if method == "eth_getLogs" { pages + 1 } else { 0 };
         if pages > 1 { Verdict::Refuse("down") } else { Verdict::Forward }
     });
-    let failures = (0..10).take_while(|_| duel.drivers[1].refresh().is_err()).count();
+    let failures = (0..10).take_while(|_| game.drivers[1].refresh().block_on().is_err()).count();
     assert!((1..10).contains(&failures), "{failures}");
-    assert_eq!(duel.record(1).played.len(), 3);
+    assert_eq!(game.record(1).played.len(), 3);
 }

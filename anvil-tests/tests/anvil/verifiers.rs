@@ -8,6 +8,7 @@ use alloy::primitives::{Address, Bytes, U256};
 use ark_bn254::{Fq, Fq2, Fr, G1Affine, G2Affine};
 use ark_ff::PrimeField;
 use fogbound::chain::{Chain, Transaction, development_wallet};
+use pollster::FutureExt;
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 use serde_json::{Map, Value, json};
@@ -33,21 +34,21 @@ fn compile(sources: &Map<String, Value>, mut settings: Value, folder: &Path) -> 
 fn deploy(anvil: &Anvil, compiled: &Value) -> Address {
     let code = compiled["Groth16Verifier"]["evm"]["bytecode"]["object"].as_str().unwrap();
     let creation = Transaction::create(code.parse::<Bytes>().unwrap());
-    anvil.chain.send(&development_wallet(0), creation).unwrap().created.unwrap()
+    anvil.chain.send(&development_wallet(0), creation).block_on().unwrap().created.unwrap()
 }
 
-/// None if it reverts.
+/// What a verifier answers to a call with this much gas, unless it reverts.
 fn answer(anvil: &Anvil, verifier: Address, call: &[u8], gas: u64) -> Option<bool> {
     let call =
         json!({"to": verifier, "data": Bytes::copy_from_slice(call), "gas": U256::from(gas)});
-    let word = anvil.chain.request("eth_call", json!([call, "latest"])).ok()?;
+    let word = anvil.chain.request("eth_call", json!([call, "latest"])).block_on().ok()?;
     Some(serde_json::from_value::<U256>(word).unwrap() == U256::ONE)
 }
 
 fn gas(anvil: &Anvil, verifier: Address, call: &[u8]) -> u64 {
     let data = Bytes::copy_from_slice(call);
     let call = Transaction { to: Some(verifier), data, gas: Some(3_000_000), ..Default::default() };
-    anvil.chain.send(&development_wallet(0), call).unwrap().gas
+    anvil.chain.send(&development_wallet(0), call).block_on().unwrap().gas
 }
 
 fn tamperings(proof: &Proof, inputs: &[Fr]) -> Vec<Vec<u8>> {
@@ -78,7 +79,8 @@ fn tamperings(proof: &Proof, inputs: &[Fr]) -> Vec<Vec<u8>> {
 }
 
 fn resists_tampering(anvil: &Anvil, verifier: Address, proof: &Proof, inputs: &[Fr]) {
-    let (honest, forgeries) = (evm::calldata(proof, inputs), tamperings(proof, inputs));
+    let honest = evm::calldata(proof, inputs);
+    let forgeries = tamperings(proof, inputs);
     assert_eq!(answer(anvil, verifier, &honest, 1_000_000), Some(true));
     assert_eq!(
         answer(anvil, verifier, &[&honest[..], &[0xff; 64]].concat(), 1_000_000),
@@ -97,8 +99,9 @@ fn resists_tampering(anvil: &Anvil, verifier: Address, proof: &Proof, inputs: &[
 
 #[test]
 fn verifiers_accept_snarkjs_proofs_reject_tampering_and_cost_no_more() {
-    let (anvil, folder, powers) =
-        (Anvil::start(), tempfile::tempdir().unwrap(), TestPowers::new(7));
+    let anvil = Anvil::start();
+    let folder = tempfile::tempdir().unwrap();
+    let powers = TestPowers::new(7);
     let [zkey, theirs, proof, public] = ["key.zkey", "theirs.sol", "proof.json", "public.json"]
         .map(|name| folder.path().join(name).display().to_string());
     let mut sources = Map::new();
@@ -116,7 +119,8 @@ fn verifiers_accept_snarkjs_proofs_reject_tampering_and_cost_no_more() {
         sources.insert(format!("ours-{size}"), json!({"content": ours}));
         // With no inputs, snarkjs's verifier does not compile.
         if size > 0 {
-            testkit::run("snarkjs", &["zkey", "export", "solidityverifier", &zkey, &theirs]).unwrap();
+            testkit::run("snarkjs", &["zkey", "export", "solidityverifier", &zkey, &theirs])
+                .unwrap();
             let theirs = fs::read_to_string(&theirs).unwrap();
             sources.insert(format!("theirs-{size}"), json!({"content": theirs}));
         }
@@ -132,8 +136,8 @@ fn verifiers_accept_snarkjs_proofs_reject_tampering_and_cost_no_more() {
         let compiled = compile(&sources, settings, folder.path());
         for (size, (proof, inputs)) in SIZES.into_iter().zip(&proofs) {
             assert_eq!(inputs.len(), size);
-            let (ours, call) =
-                (deploy(&anvil, &compiled[format!("ours-{size}")]), evm::calldata(proof, inputs));
+            let ours = deploy(&anvil, &compiled[format!("ours-{size}")]);
+            let call = evm::calldata(proof, inputs);
             resists_tampering(&anvil, ours, proof, inputs);
             let theirs = compiled.get(format!("theirs-{size}")).map(|theirs| {
                 let theirs = deploy(&anvil, theirs);
@@ -152,13 +156,14 @@ fn verifiers_accept_snarkjs_proofs_reject_tampering_and_cost_no_more() {
 
 #[test]
 fn the_largest_verifier_deploys_without_the_optimiser() {
-    let (anvil, folder) = (Anvil::start(), tempfile::tempdir().unwrap());
+    let anvil = Anvil::start();
+    let folder = tempfile::tempdir().unwrap();
     let mut key =
         crate::support::keys().prover(&fogbound::battleship::TURN).unwrap().verifying_key().clone();
     let rng = &mut rand::thread_rng();
     key.gamma_abc_g1.resize_with(solidity::MAX_INPUTS + 1, || ark_ff::UniformRand::rand(rng));
     let source = json!({"content": solidity::verifier("Groth16Verifier", &key).unwrap()});
     let compiled = compile(&Map::from_iter([("A".to_owned(), source)]), json!({}), folder.path());
-    let size = anvil.chain.code(deploy(&anvil, &compiled["A"])).unwrap().len();
+    let size = anvil.code(deploy(&anvil, &compiled["A"])).len();
     assert!((15_000..=24_576).contains(&size), "{size}");
 }

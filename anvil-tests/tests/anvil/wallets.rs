@@ -13,7 +13,8 @@ const OPEN: &str = "resume --keystore store --password-file password";
 /// Somebody whose key `cast` has put into the file `store`, and that file's JSON.
 fn with_keystore(anvil: &Anvil) -> (Person, Value) {
     let person = Person::new(0).on(&anvil.url);
-    let (folder, key) = (person.path(""), person.wallet.to_bytes().to_string());
+    let folder = person.path("");
+    let key = person.wallet.to_bytes().to_string();
     let import =
         ["wallet", "import", "store", "-k", folder.to_str().unwrap(), "--private-key", &key];
     testkit::run("cast", &[&import[..], &["--unsafe-password", "pässword"]].concat()).unwrap();
@@ -89,7 +90,8 @@ fn a_password_that_is_not_utf_8_opens_only_a_wallet_that_the_first_release_made_
     fs::write(person.path("password"), b"p\xe4ssword").unwrap();
     person.refused(OPEN, "is not UTF-8");
 
-    let (key, garbled) = (person.wallet.to_bytes(), "p\u{fffd}ssword");
+    let key = person.wallet.to_bytes();
+    let garbled = "p\u{fffd}ssword";
     Wallet::encrypt_keystore(person.path(""), &mut OsRng, key, garbled, Some("store")).unwrap();
     // The usual keystore opens where nothing can be written, too.
     let output = person.command(OPEN).env("TMPDIR", "missing").output().unwrap();

@@ -1,12 +1,17 @@
-//! The hidden world between friends, with ceremony keys.
+//! The hidden world: between bots with development keys, and between friends with ceremony keys.
+
+use serde_json::json;
 
 use crate::support::{Anvil, Friends, Person, TestPowers, copy_folder, relay};
 
 const DOUBT: &str = " It may have changed since.";
 
-/// Bob's guard answers for him while he is away, and Alice shows a room to somebody with no seat.
+/// Plays two moves each. Bob's guard answers for him while he is away, and Alice shows a room to somebody
+/// with no seat.
 fn friends_explore(mode: &str, power: u32, is_in_channel: bool) {
-    let (anvil, powers, relay) = (Anvil::testnet(), TestPowers::new(power), relay());
+    let anvil = Anvil::testnet();
+    let powers = TestPowers::new(power);
+    let relay = relay();
     let [alice, bob, carol] = [0, 1, 5].map(|who| Person::new(who).on(&anvil.url));
     alice.refused(&format!("host world --mode {mode}"), &format!("--games world-{mode}"));
     alice.ok(&format!("keys trust {}", powers.digest));
@@ -17,8 +22,8 @@ fn friends_explore(mode: &str, power: u32, is_in_channel: bool) {
     alice.ok("deploy");
     copy_folder(&alice.path(""), &bob.path(""));
 
-    let venue = if is_in_channel { format!(" --relay {}", relay.url()) } else { String::new() };
-    let mut host = alice.start(&format!("host world --mode {mode} --moves 2 --yes{venue}"));
+    let place = if is_in_channel { format!(" --relay {}", relay.url()) } else { String::new() };
+    let mut host = alice.start(&format!("host world --mode {mode} --moves 2 --yes{place}"));
     let invitation = host.invitation();
     let mut guest = bob.start(&format!("join {invitation} --yes"));
     guest.expect(&format!("world-{mode} with 2 moves each"));
@@ -58,6 +63,26 @@ fn friends_explore(mode: &str, power: u32, is_in_channel: bool) {
     assert_eq!(story.contains("Seat 0 went up to 16,15."), mode == "open", "{story}");
     assert!(story.contains("The moves ran out."), "{story}");
     assert_eq!(Friends { anvil, alice, bob }.winnings(), 0);
+}
+
+#[test]
+fn bots_play_the_default_world_on_anvil_with_a_proof_for_each_move() {
+    let anvil = Anvil::start();
+    let report = Person::new(0)
+        .json(&format!("demo world --moves 2 --seed 1 --json --rpc-url {}", anvil.url));
+    assert_eq!(report["game"], "world-traceless", "{report}");
+
+    // After the offer and the join, each transaction is a move.
+    let gas = anvil.gas_of_calls();
+    assert!(!anvil.has_failed_transaction());
+    assert_eq!(report["gas"], gas.iter().sum::<u64>());
+    assert_eq!(report["transactions"], gas.len());
+    assert_eq!([&report["moves"], &report["proofs"]], [gas.len() - 2; 2], "{report}");
+    assert!(gas.len() >= 2 + 2 * 2, "{gas:?}");
+
+    // Nobody gets out in two moves, so both have their deposits back.
+    assert_eq!(report["payouts"], json!(["11000000000000000", "11000000000000000"]));
+    assert!(anvil.balance(report["arena"].as_str().unwrap().parse().unwrap()).is_zero());
 }
 
 #[test]

@@ -2,11 +2,9 @@
 
 use std::fs;
 
-use alloy::primitives::U64;
 use fogbound::Invitation;
 
-use super::mixer::{HIDDEN_RELAY, socks};
-use crate::support::{self, Anvil, CLOCK, Friends, Person, Process};
+use crate::support::{self, Anvil, CLOCK, Friends, Person, Process, Socks};
 
 #[test]
 fn a_whole_game_takes_three_transactions_and_at_most_300_000_gas() {
@@ -14,12 +12,7 @@ fn a_whole_game_takes_three_transactions_and_at_most_300_000_gas() {
         let anvil = Anvil::start();
         let report =
             Person::new(0).json(&format!("demo {game} --channel --json --rpc-url {}", anvil.url));
-        let calls = anvil.history().into_iter().filter(|(sent, _)| !sent["to"].is_null());
-        let gas: Vec<u64> = calls
-            .map(|(_, receipt)| {
-                serde_json::from_value::<U64>(receipt["gasUsed"].clone()).unwrap().to()
-            })
-            .collect();
+        let gas = anvil.gas_of_calls();
         println!("{game}: {gas:?}");
         assert!(gas.len() == 3 && gas.iter().sum::<u64>() <= 300_000, "{gas:?}");
         assert_eq!([&report["gas"], &report["transactions"]], [gas.iter().sum::<u64>(), 3]);
@@ -30,7 +23,7 @@ fn a_whole_game_takes_three_transactions_and_at_most_300_000_gas() {
     }
 }
 
-/// Alice hosts on the relay, and Bob's bot joins.
+/// Has Alice host on these terms, and Bob's bot join. It gives their processes and the invitation.
 fn start(friends: &Friends, terms: &str) -> (Process, Process, String) {
     let mut host = friends.alice.start(&format!("host battleship --yes {terms}"));
     let invitation = host.invitation();
@@ -39,7 +32,8 @@ fn start(friends: &Friends, terms: &str) -> (Process, Process, String) {
 
 #[test]
 fn the_default_is_a_channel_on_the_listed_relays_which_survives_kills_and_can_be_replayed() {
-    let (friends, relay) = (Friends::new(), support::relay());
+    let friends = Friends::new();
+    let relay = support::relay();
     let Friends { alice, bob, anvil } = &friends;
     let list = format!("\u{feff}# Ours\r\n\r\n  {}  # at home\r\n", relay.url());
     fs::write(alice.path("data/relays.txt"), list).unwrap();
@@ -57,7 +51,8 @@ fn the_default_is_a_channel_on_the_listed_relays_which_survives_kills_and_can_be
     spectator.expect("Seat 0 fired at B2");
     for _ in 0..3 {
         drop((host, guest));
-        (host, guest) = (alice.start("resume --bot"), bob.start("resume --bot"));
+        host = alice.start("resume --bot");
+        guest = bob.start("resume --bot");
         host.expect("by relay");
     }
     let printed = host.succeed() + &guest.succeed();
@@ -76,7 +71,8 @@ fn the_default_is_a_channel_on_the_listed_relays_which_survives_kills_and_can_be
 
 #[test]
 fn the_guard_disputes_and_slashes_an_opponent_who_has_left() {
-    let (friends, relay) = (Friends::new(), support::relay());
+    let friends = Friends::new();
+    let relay = support::relay();
     let (mut host, guest, _) = start(&friends, &format!("--relay {} --patience 8s", relay.url()));
     host.types("A1");
     host.expect("Opponent fired");
@@ -98,7 +94,8 @@ fn the_guard_disputes_and_slashes_an_opponent_who_has_left() {
 
 #[test]
 fn the_guard_answers_a_dispute_and_a_resignation_needs_no_help() {
-    let (friends, relay) = (Friends::new(), support::relay());
+    let friends = Friends::new();
+    let relay = support::relay();
     let Friends { alice, bob, anvil } = &friends;
     let (mut host, guest, _) = start(&friends, &format!("--relay {}", relay.url()));
     host.types("A1");
@@ -118,7 +115,8 @@ fn the_guard_answers_a_dispute_and_a_resignation_needs_no_help() {
 
 #[test]
 fn a_resignation_that_both_sign_pays_at_once() {
-    let (friends, relay) = (Friends::new(), support::relay());
+    let friends = Friends::new();
+    let relay = support::relay();
     let (mut host, guest, _) = start(&friends, &format!("--relay {}", relay.url()));
     host.types("A1\nresign");
     assert!(host.succeed().contains("Opponent won. You resigned."));
@@ -128,11 +126,13 @@ fn a_resignation_that_both_sign_pays_at_once() {
 
 #[test]
 fn with_a_proxy_a_match_and_its_spectator_reach_a_relay_that_only_the_proxy_can() {
-    let (friends, relay) = (Friends::new(), support::relay());
-    let proxy =
-        format!("--proxy socks5h://{}", socks(relay.url().socket_addrs(|| None).unwrap()[0]).0);
-    let mut host =
-        friends.alice.start(&format!("host battleship --yes --relay {HIDDEN_RELAY} {proxy}"));
+    let friends = Friends::new();
+    let relay = support::relay();
+    let socks = Socks::to(&relay.url());
+    let proxy = socks.flag();
+    let mut host = friends
+        .alice
+        .start(&format!("host battleship --yes --relay {} {proxy}", socks.hidden_relay));
     let invitation = host.invitation();
     let _guest = friends.bob.start(&format!("join {invitation} --yes --bot {proxy}"));
     host.types("A1\nresign");
@@ -146,38 +146,42 @@ fn with_a_proxy_a_match_and_its_spectator_reach_a_relay_that_only_the_proxy_can(
 fn a_bad_relay_is_named_and_a_host_cannot_aim_a_guest_at_its_own_network() {
     let friends = Friends::new();
     let Friends { alice, bob, .. } = &friends;
-    alice.refused("host battleship --yes --relay https://relay.example", "starts with wss://");
-    alice.refused("host battleship --yes --relay wss://me:secret@relay.example", "password");
-    alice.refused(
-        &format!("host battleship --yes{}", " --relay ws://127.0.0.1:1".repeat(9)),
-        "8 relays",
-    );
-    alice.refused(
-        "host battleship --yes --relay ws://127.0.0.1:1 --patience 11m",
-        "longer than the clock",
-    );
-    let list = "# Ours, at home\r\nws://127.0.0.1:1\r\nws://127.0.0.1:2/,\r\n";
+    let dead = support::dead_relay();
+    // Any connection to a relay would end at this proxy, whatever the relay's address.
+    let socks = Socks::to(&dead);
+    let proxy = socks.flag();
+    let host = format!("host battleship --yes {proxy}");
+    alice.refused(&format!("{host} --relay https://relay.example"), "starts with wss://");
+    alice.refused(&format!("{host} --relay wss://me:secret@relay.example"), "password");
+    alice.refused(&format!("{host}{}", format!(" --relay {dead}").repeat(9)), "8 relays");
+    alice.refused(&format!("{host} --relay {dead} --patience 11m"), "longer than the clock");
+    let list = format!("# Ours, at home\r\n{dead}\r\n{dead},\r\n");
     fs::write(alice.path("data/relays.txt"), list).unwrap();
-    alice.refused("host battleship --yes", "line 3: \"ws://127.0.0.1:2/,\" has a comma");
-    alice.refused("host battleship --yes --relay ws://127.0.0.1:1/,ws://127.0.0.1:2", "a comma");
+    alice.refused(&host, &format!("line 3: \"{dead},\" has a comma"));
+    alice.refused(&format!("{host} --relay {dead},{dead}"), "a comma");
     fs::write(alice.path("data/relays.txt"), "# none\n").unwrap();
-    alice.refused("host battleship --yes", "a channel needs a relay");
+    alice.refused(&host, "a channel needs a relay");
 
     // Without --yes the terms are shown, and nothing is sent or connected to.
     fs::remove_file(alice.path("data/relays.txt")).unwrap();
     let usual = alice.command("matches");
     let mut default = std::process::Command::new(usual.get_program());
-    default.args(["host", "battleship"]).current_dir(alice.path("")).env_clear();
+    default
+        .args(["host", "battleship"])
+        .args(proxy.split(' '))
+        .current_dir(alice.path(""))
+        .env_clear();
     default.envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
     let (agreed, shown) = Process::start(default).finish();
     assert!(!agreed && shown.contains("relays: wss://"), "{shown}");
     assert!(fs::read_to_string(alice.path("data/relays.txt")).unwrap().contains("wss://"));
 
     let mut invitation: Invitation =
-        alice.start("host battleship --yes --relay ws://127.0.0.1:1").invitation().parse().unwrap();
+        alice.start(&format!("host battleship --yes --relay {dead}")).invitation().parse().unwrap();
     for relay in ["ws://relay.example", "wss://192.0.2.1"] {
         invitation.terms.relays = relay.to_owned();
-        bob.refused(&format!("join {invitation}"), "not a public wss:// one");
-        bob.refused(&format!("join {invitation} --relay {relay}"), "not on offer");
+        bob.refused(&format!("join {invitation} {proxy}"), "not a public wss:// one");
+        bob.refused(&format!("join {invitation} --relay {relay} {proxy}"), "not on offer");
     }
+    assert_eq!(socks.calls(), []);
 }

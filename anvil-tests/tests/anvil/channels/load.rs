@@ -5,11 +5,15 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use alloy::primitives::{B256, U256};
-use fogbound::chain::{ChainError, Embedded, Url, Wallet};
-use fogbound::{Client, Deployment, Driver, Journal, Step};
+use fogbound::chain::{Embedded, Url, Wallet};
+use fogbound::{Client, Deployment, Driver, Error, Journal, StepResult};
+use pollster::FutureExt;
 
 use super::network::in_channel;
-use crate::support::{Anvil, BOND, Friends, HighCard, Person, Process, SEPOLIA, STAKE};
+use crate::support::{
+    Anvil, BOND, Deadline, Friends, HighCard, LONGEST_WAIT, Person, Process, SEPOLIA, STAKE, nostr,
+    wait_for_news,
+};
 
 fn start_relay(person: &Person) -> (Process, Url) {
     let mut relay = person.start("relay --listen 127.0.0.1:0");
@@ -23,9 +27,11 @@ fn summary(mut times: Vec<Duration>) -> String {
     format!("{} moves: median {:.1?}, 90% {:.1?}, 99% {:.1?}", times.len(), at(50), at(90), at(99))
 }
 
-/// Each seat is a real driver on its own thread, with its own connection, and thinks for `pause`.
+/// Plays matches side by side over one relay, and prints how long their moves took. Each seat is a real
+/// driver on its own thread, with its own connection, and thinks for `pause`.
 fn carry(matches: u32, turns: usize, pause: Duration) {
-    let (person, chain) = (Person::new(0), Arc::new(Embedded::default()));
+    let person = Person::new(0);
+    let chain = Arc::new(Embedded::default());
     let (relay, url) = start_relay(&person);
     let wallet = |number: u32| {
         let wallet = Wallet::from_bytes(&B256::from(U256::from(number + 1))).unwrap();
@@ -35,12 +41,15 @@ fn carry(matches: u32, turns: usize, pause: Duration) {
     let at = Deployment::create(&*chain, &wallet(0), &HighCard::keys()).unwrap();
     let client = |number| {
         let journal = Arc::new(Journal::in_memory().unwrap());
-        Client::new(chain.clone(), at.clone(), HighCard::keys(), journal, wallet(number)).unwrap()
+        Client::new(chain.clone(), at.clone(), HighCard::keys(), journal, wallet(number))
+            .block_on()
+            .unwrap()
+            .with_relays(nostr())
     };
     let seat_both = |number: u32| {
         let stakes = in_channel(std::slice::from_ref(&url));
-        let host = client(2 * number).host(stakes, 2, vec![0; turns].into()).unwrap();
-        let guest = client(2 * number + 1).join(host.invitation().clone()).unwrap();
+        let host = client(2 * number).host(stakes, 2, vec![0; turns].into()).block_on().unwrap();
+        let guest = client(2 * number + 1).join(host.invitation().clone()).block_on().unwrap();
         ([host, guest], Mutex::new(vec![None; turns + 2]))
     };
     let mut tables: Vec<_> = (0..matches).map(seat_both).collect();
@@ -51,14 +60,20 @@ fn carry(matches: u32, turns: usize, pause: Duration) {
                 chosen: &Mutex<Vec<Option<(u8, Instant)>>>,
                 delay| {
         thread::sleep(delay);
-        let (mut seen, mut asked) = (0, None::<Instant>);
+        let mut seen = 0;
+        let mut asked = None::<Instant>;
+        let deadline = Deadline::after(LONGEST_WAIT + 2 * pause * turns as u32);
         loop {
-            let step = driver.step(|_| {
-                (asked.get_or_insert_with(Instant::now).elapsed() >= pause).then(|| {
-                    (chosen.lock().unwrap()[seen], asked) = (Some((card, Instant::now())), None);
-                    card
+            deadline.check("the end of a match");
+            let step = driver
+                .step(|_| {
+                    (asked.get_or_insert_with(Instant::now).elapsed() >= pause).then(|| {
+                        chosen.lock().unwrap()[seen] = Some((card, Instant::now()));
+                        asked = None;
+                        card
+                    })
                 })
-            });
+                .block_on();
             let rounds = driver.record().played.len();
             // Only the rounds with one mover have one time.
             for round in (seen..rounds).filter(|round| (1..=turns).contains(round)) {
@@ -67,20 +82,22 @@ fn carry(matches: u32, turns: usize, pause: Duration) {
             }
             seen = rounds;
             match step {
-                Ok(Step::Finished) => return,
-                Ok(Step::Sent(_)) => {}
+                Ok(StepResult::Finished) => return,
+                Ok(StepResult::Sent(_)) => {}
                 // Another match has added a block in the middle of this step.
-                Err(error) => assert!(error.is::<ChainError>(), "{error}"),
-                Ok(_) => thread::park_timeout(
-                    asked.map_or(pause, |at| pause.saturating_sub(at.elapsed())),
-                ),
+                Err(error) => assert!(matches!(error, Error::Chain(_)), "{error}"),
+                Ok(_) => {
+                    let longest = asked.map_or(pause, |at| pause.saturating_sub(at.elapsed()));
+                    wait_for_news(longest, |context| driver.poll_news(context));
+                }
             }
         }
     };
     thread::scope(|scope| {
         for (number, (drivers, chosen)) in (0..).zip(&mut tables) {
             for (card, driver) in (0..).zip(drivers) {
-                let (chosen, play) = (&*chosen, &play);
+                let chosen = &*chosen;
+                let play = &play;
                 scope.spawn(move || play(driver, card, chosen, pause * number / matches));
             }
         }
@@ -102,23 +119,26 @@ fn one_relay_carries_200_matches_at_once() {
 
 #[test]
 #[ignore = "long"]
-fn and_for_as_many_moves_as_a_battleship_game_has() {
+fn one_relay_carries_200_matches_as_long_as_a_battleship_game() {
     carry(1, 90, Duration::from_millis(50));
     carry(200, 90, Duration::from_secs(1));
 }
 
-/// From writing a square to one `fog`, until the other has printed the shot.
+/// It prints the time from writing a square to one `fog`, until the other has printed the shot.
 #[test]
 #[ignore = "long"]
-fn a_shot_reaches_the_opponent() {
+fn a_shot_reaches_the_opponent_by_relay_with_no_transaction() {
     let friends = Friends::on(Anvil::with(&["--chain-id", SEPOLIA, "--block-time", "2"]));
     let (_relay, url) = start_relay(&friends.alice);
     let mut host = friends.alice.start(&format!("host battleship --yes --relay {url}"));
     let guest = friends.bob.start(&format!("join {} --yes", host.invitation()));
     let mut players = [host, guest];
     players.iter_mut().for_each(|player| player.types("random"));
-    let squares = (1..=5).flat_map(|row| ('A'..='J').map(move |column| format!("{column}{row}")));
-    let (mut times, mut proofs) = (Vec::new(), Vec::new());
+    // The squares of one colour cannot sink a ship, so the match outlasts them.
+    let squares = (0..100u8).filter(|at| (at / 10 + at % 10) % 2 == 0);
+    let squares = squares.map(|at| format!("{}{}", char::from(b'A' + at % 10), at / 10 + 1));
+    let mut times = Vec::new();
+    let mut proofs = Vec::new();
     for square in squares {
         for mover in [0, 1] {
             players[mover].expect("Your shot");
@@ -128,10 +148,14 @@ fn a_shot_reaches_the_opponent() {
             players[1 - mover].expect(&format!("Opponent fired at {square}"));
             times.push(chosen.elapsed());
             let cost = players[mover].expect("(You: proof");
-            proofs.push(Duration::from_secs_f64(
-                cost.split(' ').nth(2).unwrap().parse::<f64>().unwrap() / 1e3,
-            ));
+            assert!(cost.contains("by relay"), "{cost}");
+            let milliseconds: f64 = cost.split_whitespace().nth(2).unwrap().parse().unwrap();
+            proofs.push(Duration::from_secs_f64(milliseconds / 1e3));
         }
+    }
+    // No shot waited for a block: each player's only transaction is the deposit.
+    for person in [&friends.alice, &friends.bob] {
+        assert_eq!(friends.anvil.sent_by(person.address()), 1);
     }
     println!("{}\nof which proving, {}", summary(times), summary(proofs));
 }

@@ -2,25 +2,32 @@
 //! its first input is a salted commitment, and its second is the same for all.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Read, Write};
-use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::sync::{Arc, Mutex};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use alloy::primitives::{B256, U256};
-use fogbound::Keys;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use fogbound::chain::Url;
 use fogbound::game::{Blueprint, Tools};
 use fogbound::hangman::{ANSWER, Hangman};
-use fogbound::relay::{Credential, Nostr, Relays, Ticket, mixer_of, with_mixer};
+use fogbound::relay::nostr::TICKET_KIND;
+use fogbound::relay::{Batch, Credential, Nostr, Relays, Server, Ticket, mixer_of, with_mixer};
+use fogbound::{Keys, clock};
 use fogbound_circuits::hangman::{Answer, Secret};
 use fogbound_circuits::{Fr, witness};
+use nostr_relay_builder::prelude::{self as nostr, EventBuilder, Kind};
 use nostr_relay_builder::{LocalRelay, RelayBuilder};
+use pollster::FutureExt;
+use serde_json::json;
+use testkit::ManualClock;
 
-use crate::support;
+use crate::support::{self, Deadline, LONGEST_WAIT, NostrSocket, Socks, wait_for_news};
 
-/// Those of three members, a false one, and one of another group.
+/// The longest that the mixer holds a full batch back.
+const LONGEST_DELAY: Duration = Duration::from_millis(250);
+
+/// The credentials of three members, a false one, and one of another group.
 fn credentials() -> [Credential; 5] {
     let keys = Keys::development(&Blueprint::of::<Hangman>(), None, &|_| ()).unwrap();
     [0, 1, 2, 3, 4].map(|member| {
@@ -37,74 +44,108 @@ fn ticket(round: u64, credential: &Credential, message: u8) -> Ticket {
     Ticket { round, senders: 3, credential: credential.clone(), message: [message].into() }
 }
 
-/// A sender that has handed in its ticket.
-fn sender(relays: &[Url], proxy: Option<SocketAddr>, ticket: &Ticket) -> Nostr {
-    let mut link = Nostr::connect(relays, proxy).unwrap();
-    link.take();
-    link.mix(ticket);
-    link
+/// The relays, with the first that mixes marked as the mixer.
+fn find_mixer(relays: Vec<Url>, proxy: Option<SocketAddr>) -> Vec<Url> {
+    with_mixer(relays, proxy, clock::system()).block_on()
 }
 
-/// The messages of its batch, if that comes within `time`.
-fn batch(link: &mut Nostr, time: Duration) -> Option<Vec<u8>> {
-    let started = Instant::now();
-    while started.elapsed() < time {
-        if let Some(batch) = link.batch() {
-            return Some(batch.messages.concat());
+/// Waits for a sender's batch, and gives its messages.
+fn batch(sender: &mut Nostr) -> Vec<u8> {
+    let deadline = Deadline::start();
+    loop {
+        if let Some(batch) = sender.batch() {
+            return batch.messages.concat();
         }
-        thread::park_timeout(Duration::from_millis(20));
+        deadline.check("a batch");
+        wait_for_news(LONGEST_WAIT, |context| sender.poll_news(context));
     }
-    None
 }
 
-const PATIENCE: Duration = Duration::from_secs(60);
+/// Hands in a ticket over a new connection. It gives that connection, and whether the mixer took the ticket.
+fn hand_in(relay: &Server, ticket: &Ticket) -> (NostrSocket, bool) {
+    let content = BASE64_STANDARD.encode(alloy_rlp::encode(ticket));
+    let event = EventBuilder::new(Kind::Custom(TICKET_KIND), content);
+    let event = event.sign_with_keys(&nostr::Keys::generate()).unwrap();
+    let mut socket = NostrSocket::connect(&relay.url());
+    let reply = socket.ask(json!(["EVENT", event]));
+    assert_eq!(reply[0], "OK", "{reply}");
+    (socket, reply[2] == true)
+}
+
+/// The messages of the next event on a connection, which must be a batch.
+fn read_batch(socket: &mut NostrSocket) -> Vec<u8> {
+    let event = socket.read().unwrap();
+    let content = BASE64_STANDARD.decode(event[2]["content"].as_str().unwrap()).unwrap();
+    alloy_rlp::decode_exact::<Batch>(content).unwrap().messages.concat()
+}
 
 #[test]
-fn only_a_mixer_is_marked_as_one() {
-    let (runtime, other) =
-        (tokio::runtime::Runtime::new().unwrap(), LocalRelay::new(RelayBuilder::default()));
+fn only_a_relay_that_mixes_is_marked_as_the_mixer() {
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let other = LocalRelay::new(RelayBuilder::default());
     runtime.block_on(other.run()).unwrap();
-    let (other, ours): (Url, _) =
-        (runtime.block_on(other.url()).to_string().parse().unwrap(), support::relay());
-    let dead: Url = "ws://127.0.0.1:1".parse().unwrap();
-    assert_eq!(mixer_of(&with_mixer(vec![dead.clone(), other.clone()], None)), None);
-    assert_eq!(mixer_of(&with_mixer(vec![dead, other, ours.url()], None)), Some(ours.url()));
+    let other: Url = runtime.block_on(other.url()).to_string().parse().unwrap();
+    let ours = support::relay();
+    let dead = support::dead_relay();
+    assert_eq!(mixer_of(&find_mixer(vec![dead.clone(), other.clone()], None)), None);
+    assert_eq!(mixer_of(&find_mixer(vec![dead, other, ours.url()], None)), Some(ours.url()));
 }
 
+/// The mixer's clock stands still. Each ticket sleeps on it until its batch comes, and a full batch sleeps
+/// on it for its delay. So the number of sleepers tells exactly what the mixer is holding.
 #[test]
 fn nobody_can_push_a_message_out_early_with_repeats_forgeries_or_another_groups_proofs() {
-    let (relay, [first, second, third, forged, foreign]) = (support::relay(), credentials());
-    let relays = with_mixer(vec![relay.url()], None);
-    let send = |credential, message| sender(&relays, None, &ticket(0, credential, message));
-    let mut early = [(&first, 0), (&second, 1), (&second, 1), (&forged, 8), (&foreign, 9)]
-        .map(|(by, says)| send(by, says));
-    assert_eq!(batch(&mut early[0], Duration::from_secs(2)), None);
-    let whole = batch(&mut send(&third, 2), PATIENCE).unwrap();
+    let [first, second, third, forged, foreign] = credentials();
+    let clock = ManualClock::at(0);
+    let address = (Ipv4Addr::LOCALHOST, 0).into();
+    let relay = Server::start_with_clock(address, Server::DEFAULT_CAPACITY, clock.clone()).unwrap();
+    let send = |credential, message| {
+        let (socket, is_taken) = hand_in(&relay, &ticket(0, credential, message));
+        assert!(is_taken, "message {message}");
+        socket
+    };
+    let mut members = vec![send(&first, 0), send(&second, 1), send(&second, 1)];
+    let outsider = send(&foreign, 9);
+    let (forger, is_taken) = hand_in(&relay, &ticket(0, &forged, 8));
+    assert!(!is_taken);
+    assert_eq!(clock.sleepers(), 4, "four tickets wait, and no batch is on its way");
+
+    clock.advance(Duration::from_secs(100));
+    members.push(send(&third, 2));
+    assert_eq!(clock.sleepers(), 6, "five tickets wait, and one batch is held for its delay");
+    clock.advance(LONGEST_DELAY);
+    let batches: Vec<_> = members.iter_mut().map(read_batch).collect();
+    let whole = &batches[0];
     assert_eq!(BTreeSet::from_iter(whole.clone()), [0, 1, 2].into());
-    assert_eq!(batch(&mut early[0], PATIENCE).as_ref(), Some(&whole));
-    assert_eq!([early[3].batch(), early[4].batch()], [None, None]);
+    assert!(batches.iter().all(|batch| batch == whole), "{batches:?}");
+    assert_eq!(clock.sleepers(), 1, "the other group's ticket still waits");
+    for mut socket in [outsider, forger] {
+        assert_eq!(socket.ask(json!(["REQ", "any", {"#t": ["any"]}]))[0], "EOSE");
+    }
 
     // The credentials are public now. Sent again with junk, they single nobody out.
     let _replays = [send(&first, 7), send(&second, 7)];
-    assert_eq!(batch(&mut send(&third, 2), PATIENCE), Some(whole));
+    let mut again = send(&third, 2);
+    clock.advance(LONGEST_DELAY);
+    assert_eq!(read_batch(&mut again), *whole);
 }
 
 /// The members always send in the same order, with a gap between them.
 #[test]
 fn neither_the_order_nor_the_time_of_a_batch_tells_who_sent_what() {
     const ROUNDS: u64 = 240;
-    let (relay, credentials) = (support::relay(), credentials());
-    let relays = with_mixer(vec![relay.url()], None);
+    let relay = support::relay();
+    let credentials = credentials();
+    let relays = find_mixer(vec![relay.url()], None);
     let observe = |worker: u64| {
-        let mut links = [(); 3].map(|()| Nostr::connect(&relays, None).unwrap());
-        links[2].take();
+        let mut links = [(); 3].map(|()| Nostr::connect(&relays, None, clock::system()));
         let round = |round: u64| {
             for ((member, credential), link) in (0..3).zip(&credentials).zip(&mut links) {
                 thread::sleep(Duration::from_millis(30));
                 link.mix(&ticket(round, credential, member));
             }
             let sent = Instant::now();
-            (batch(&mut links[2], PATIENCE).unwrap(), sent.elapsed().as_secs_f64())
+            (batch(&mut links[2]), sent.elapsed().as_secs_f64())
         };
         (worker..ROUNDS).step_by(8).map(round).collect::<Vec<_>>()
     };
@@ -129,67 +170,23 @@ fn neither_the_order_nor_the_time_of_a_batch_tells_who_sent_what() {
     assert!(counts.len() == 12 && chi_square < 50. && spread > 0.1, "{counts:?} {spread}");
 }
 
-/// Each connection's host name and password.
-type Log = Arc<Mutex<Vec<(String, Vec<u8>)>>>;
-
-/// A SOCKS5 proxy (RFC 1928 and 1929) that takes every name to one address.
-pub fn socks(target: SocketAddr) -> (SocketAddr, Log) {
-    fn read(stream: &mut TcpStream, length: usize) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; length];
-        stream.read_exact(&mut bytes).map(|()| bytes)
-    }
-    /// Skips some bytes, and reads a string that starts with its length.
-    fn string(stream: &mut TcpStream, skipped: usize) -> io::Result<Vec<u8>> {
-        let length = read(stream, skipped + 1)?[skipped];
-        read(stream, length.into())
-    }
-    let serve = move |mut client: TcpStream, log: Log| {
-        let mut password = Vec::new();
-        if string(&mut client, 1)?.contains(&2) {
-            client.write_all(&[5, 2])?;
-            password = string(&mut client, 1).and_then(|_| string(&mut client, 0))?;
-            client.write_all(&[1, 0])?;
-        } else {
-            client.write_all(&[5, 0])?;
-        }
-        let name = String::from_utf8(string(&mut client, 4)?).unwrap();
-        read(&mut client, 2)?;
-        log.lock().unwrap().push((name, password));
-        client.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0])?;
-        let mut server = TcpStream::connect(target)?;
-        let (mut from, mut to) = (server.try_clone()?, client.try_clone()?);
-        thread::spawn(move || io::copy(&mut from, &mut to));
-        io::copy(&mut client, &mut server)
-    };
-    let (listener, log) = (TcpListener::bind("127.0.0.1:0").unwrap(), Log::default());
-    let (address, shared) = (listener.local_addr().unwrap(), log.clone());
-    thread::spawn(move || {
-        for client in listener.incoming().flatten() {
-            let log = shared.clone();
-            thread::spawn(move || serve(client, log));
-        }
-    });
-    (address, log)
-}
-
-/// Only the proxy knows the way to it.
-pub const HIDDEN_RELAY: &str = "ws://localhost:1";
-
 #[test]
 fn through_a_proxy_each_ticket_has_a_connection_and_a_password_of_its_own() {
-    let (relay, credentials) = (support::relay(), credentials());
-    let (proxy, log) = socks(relay.url().socket_addrs(|| None).unwrap()[0]);
-    let relays = with_mixer(vec![HIDDEN_RELAY.parse().unwrap()], Some(proxy));
-    let send = |member: u8| {
-        sender(&relays, Some(proxy), &ticket(0, &credentials[usize::from(member)], member))
-    };
-    let mut links = [0, 1, 2].map(send);
-    assert_eq!(batch(&mut links[0], PATIENCE).unwrap().len(), 3);
+    let relay = support::relay();
+    let proxy = Socks::to(&relay.url());
+    let relays = find_mixer(vec![proxy.hidden_relay.clone()], Some(proxy.address));
+    let credentials = credentials();
+    let mut senders = [0, 1, 2].map(|member: u8| {
+        let mut sender = Nostr::connect(&relays, Some(proxy.address), clock::system());
+        sender.mix(&ticket(0, &credentials[usize::from(member)], member));
+        sender
+    });
+    assert_eq!(batch(&mut senders[0]).len(), 3);
 
     // One is the question whether it mixes. The senders' other connections have no password.
-    let log = log.lock().unwrap();
+    let calls = proxy.calls();
     let passwords: Vec<_> =
-        log.iter().map(|(_, password)| password).filter(|it| !it.is_empty()).collect();
-    assert!(log.iter().all(|(name, _)| name == "localhost"));
+        calls.iter().map(|call| &call.password).filter(|it| !it.is_empty()).collect();
+    assert!(calls.iter().all(|call| call.host == "localhost"));
     assert_eq!((passwords.len(), BTreeSet::from_iter(passwords).len()), (4, 4));
 }

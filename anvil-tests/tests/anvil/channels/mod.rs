@@ -1,12 +1,12 @@
-//! Matches in channels: against a gang on the embedded chain, and as commands over real relays.
+//! Matches in channels: against cheaters on the embedded chain, and as commands over real relays.
 
-mod air;
 mod attacks;
+mod channel_match;
+mod cheaters;
 mod commands;
 mod exploration;
-mod gang;
+mod faulty_relay;
 mod load;
 mod mixer;
 mod network;
 mod relays;
-mod ring;

@@ -4,23 +4,34 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::task::Poll;
+use std::time::Duration;
 use std::{env, thread};
 
 use alloy::primitives::U256;
 use fogbound::arena::Seats;
-use fogbound::chain::{Chain, Rpc, Url, development_wallet};
+use fogbound::chain::{Url, development_wallet};
+use fogbound::files::open_journal;
 use fogbound::relay::Server;
-use fogbound::{Action, ChannelTerms, Client, Driver, Journal, Mode, Stakes, Step};
+use fogbound::{
+    Action, ChannelState, ChannelTerms, Client, Deployment, Driver, Stakes, StepResult,
+};
 use nostr_relay_builder::builder::RateLimit;
 use nostr_relay_builder::{LocalRelay, RelayBuilder};
+use pollster::FutureExt;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 use serde_json::json;
+use testkit::ManualClock;
 
-use super::air::Air;
-use super::relays::{Raw, event};
-use crate::support::{self, Anvil, BOND, CLOCK, HighCard, Process, SEPOLIA, STAKE, stakes};
+use super::faulty_relay::FaultyRelay;
+use crate::support::{
+    self, Anvil, BOND, CLOCK, Deadline, HighCard, NostrSocket, Process, SEPOLIA, STAKE, connect,
+    event, nostr, stakes, wait_for_news, wait_until,
+};
+
+/// The longest wait between two steps. The chain wakes nobody.
+const POLL: Duration = Duration::from_millis(20);
 
 pub fn in_channel(relays: &[Url]) -> Stakes {
     Stakes { channel: Some(ChannelTerms { patience: 600, relays: relays.to_vec() }), ..stakes() }
@@ -32,9 +43,10 @@ fn seat_all(
     turns: usize,
     client: impl Fn(u8) -> Client<HighCard>,
 ) -> Vec<Driver<HighCard>> {
-    let mut drivers = vec![client(0).host(stakes, seats, vec![0; turns].into()).unwrap()];
+    let mut drivers =
+        vec![client(0).host(stakes, seats, vec![0; turns].into()).block_on().unwrap()];
     for seat in 1..seats {
-        drivers.push(client(seat).join(drivers[0].invitation().clone()).unwrap());
+        drivers.push(client(seat).join(drivers[0].invitation().clone()).block_on().unwrap());
     }
     drivers
 }
@@ -44,30 +56,35 @@ fn table(anvil: &Anvil, relays: &[Url], seats: u8) -> Vec<Driver<HighCard>> {
     seat_all(in_channel(relays), seats, 24, |seat| HighCard::client(anvil, &at, seat).unwrap())
 }
 
-/// Each seat shows its own number, until so many rounds are over or the match is.
+/// Has each seat show its own number, until so many rounds are over or the match is.
 fn play(drivers: &mut [Driver<HighCard>], rounds: usize) {
-    let started = Instant::now();
+    let deadline = Deadline::start();
     while drivers[0].record().played.len() < rounds {
-        let steps =
-            (0..).zip(&mut *drivers).map(|(seat, driver)| driver.step(|_| Some(seat)).unwrap());
-        if steps.filter(|step| *step != Step::Finished).count() == 0 {
+        let steps = (0..)
+            .zip(&mut *drivers)
+            .map(|(seat, driver)| driver.step(|_| Some(seat)).block_on().unwrap());
+        if steps.filter(|step| *step != StepResult::Finished).count() == 0 {
             return;
         }
-        assert!(started.elapsed() < Duration::from_secs(120), "the match is stuck");
-        thread::park_timeout(Duration::from_millis(20));
+        deadline.check("the match to go on");
+        wait_for_news(POLL, |context| {
+            let has_news = drivers.iter_mut().any(|driver| driver.poll_news(context).is_ready());
+            if has_news { Poll::Ready(()) } else { Poll::Pending }
+        });
     }
 }
 
 #[track_caller]
 fn finish_without_a_dispute(drivers: &mut [Driver<HighCard>]) {
     play(drivers, usize::MAX);
-    let (record, seats) = (drivers[0].record(), drivers.len() as u64);
+    let record = drivers[0].record();
+    let seats = drivers.len() as u64;
     assert_eq!((record.played.len(), record.epochs[0].disputed_by), (26, None));
     assert_eq!(record.paid(*record.players.last().unwrap()), U256::from(seats * STAKE + BOND));
 }
 
 #[test]
-fn somebody_elses_relay_serves() {
+fn a_match_finishes_over_another_implementations_relay() {
     let runtime = tokio::runtime::Runtime::new().unwrap();
     let limit = RateLimit { notes_per_minute: 10_000, ..RateLimit::default() };
     let relay = LocalRelay::new(RelayBuilder::default().rate_limit(limit));
@@ -79,17 +96,18 @@ fn somebody_elses_relay_serves() {
 #[test]
 fn play_goes_on_while_one_relay_is_dead_and_when_the_last_comes_back_empty() {
     for seats in [2, 4] {
-        let (anvil, [first, second]) = (Anvil::start(), [(); 2].map(|()| support::relay()));
+        let anvil = Anvil::start();
+        let [first, second] = [(); 2].map(|()| support::relay());
         let mut drivers = table(&anvil, &[first.url(), second.url()], seats);
         play(&mut drivers, 5);
         drop(first);
         play(&mut drivers, 12);
         let address = second.url().socket_addrs(|| None).unwrap()[0];
         drop(second);
-        while drivers[0].mode() != Some(Mode::Channel { relays: 0 }) {
-            thread::sleep(Duration::from_millis(5));
-        }
-        drivers.iter_mut().for_each(|driver| drop(driver.step(|_| Some(0))));
+        wait_until("the last relay to be missed", || {
+            drivers[0].channel_state() == Some(ChannelState::Channel { relays: 0 })
+        });
+        drivers.iter_mut().for_each(|driver| drop(driver.step(|_| Some(0)).block_on()));
         let _back = Server::start(address, 1 << 20).unwrap();
         finish_without_a_dispute(&mut drivers);
     }
@@ -99,12 +117,14 @@ fn play_goes_on_while_one_relay_is_dead_and_when_the_last_comes_back_empty() {
 fn a_relay_that_floods_crowds_out_no_other() {
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let flooder: Url = format!("ws://{}", listener.local_addr().unwrap()).parse().unwrap();
-    let (anvil, relay) = (Anvil::start(), support::relay());
+    let anvil = Anvil::start();
+    let relay = support::relay();
     let sent = Arc::new(AtomicU64::new(0));
     let count = sent.clone();
     thread::spawn(move || {
         for stream in listener.incoming().take(6) {
-            let (mut socket, count) = (Raw::accept(stream.unwrap()), count.clone());
+            let mut socket = NostrSocket::accept(stream.unwrap());
+            let count = count.clone();
             let junk = json!(["EVENT", "fog", event("topic", &"A".repeat(2000))]);
             thread::spawn(move || {
                 while socket.send(&junk) {
@@ -121,36 +141,40 @@ fn a_relay_that_floods_crowds_out_no_other() {
 
 #[test]
 fn on_a_public_chain_nothing_is_said_before_the_confirmations_or_behind_a_stalled_node() {
-    let (anvil, air) = (Anvil::with(&["--chain-id", SEPOLIA]), Air::new(0));
-    let (at, ahead) = (HighCard::deploy(&anvil), Arc::new(AtomicU64::new(0)));
+    let anvil = Anvil::with(&["--chain-id", SEPOLIA]);
+    let relay = FaultyRelay::new(0);
+    let at = HighCard::deploy(&anvil);
+    let clock = ManualClock::at(anvil.head().timestamp);
     let stakes = Stakes { confirmations: 3, ..in_channel(&["ws://127.0.0.1:1".parse().unwrap()]) };
     let mut drivers = seat_all(stakes, 2, 2, |seat| {
-        let ahead = ahead.clone();
-        let clock = move || {
-            UNIX_EPOCH.elapsed().unwrap() + Duration::from_secs(ahead.load(Ordering::Relaxed))
-        };
-        HighCard::client(&anvil, &at, seat).unwrap().with_relays(air.link(seat)).with_clock(clock)
+        let client = HighCard::client(&anvil, &at, seat).unwrap();
+        client.with_relays(relay.connector(seat)).with_clock(clock.clone())
     });
     let mut step = |seconds: u32| {
-        ahead.fetch_add(seconds.into(), Ordering::Relaxed);
-        let step = drivers[0].step(|_| Some(1)).unwrap();
-        (matches!(step, Step::Sent(_)), drivers[0].mode().unwrap(), air.state().overheard.len())
+        clock.advance(Duration::from_secs(seconds.into()));
+        let step = drivers[0].step(|_| Some(1)).block_on().unwrap();
+        (
+            matches!(step, StepResult::Sent(_)),
+            drivers[0].channel_state().unwrap(),
+            relay.state().published.len(),
+        )
     };
     anvil.mine(1);
-    assert_eq!(step(1), (false, Mode::Opening, 0));
+    assert_eq!(step(1), (false, ChannelState::Opening, 0));
     anvil.mine(1);
-    assert_eq!(step(CLOCK / 2), (false, Mode::Stale, 0));
+    assert_eq!(step(CLOCK / 2), (false, ChannelState::Stale, 0));
     // A node that brings new blocks, but old ones, is no better.
     anvil.mine(1);
-    assert_eq!(step(1), (false, Mode::Stale, 0));
+    assert_eq!(step(1), (false, ChannelState::Stale, 0));
     anvil.wait(CLOCK / 2);
     anvil.mine(1);
-    assert_eq!(step(1), (true, Mode::Channel { relays: 1 }, 1));
+    assert_eq!(step(1), (true, ChannelState::Channel { relays: 1 }, 1));
 }
 
 #[test]
 fn a_reorg_that_undoes_a_settlement_has_it_sent_again() {
-    let (anvil, relay) = (Anvil::start(), support::relay());
+    let anvil = Anvil::start();
+    let relay = support::relay();
     let mut drivers = table(&anvil, &[relay.url()], 2);
     play(&mut drivers, 20);
     let before = anvil.ask("evm_snapshot", json!([]));
@@ -159,19 +183,17 @@ fn a_reorg_that_undoes_a_settlement_has_it_sent_again() {
     anvil.mine(3);
     finish_without_a_dispute(&mut drivers);
     assert_eq!(drivers[1].sent().iter().filter(|sent| sent.action == Action::Settle).count(), 2);
-    assert!(anvil.chain.balance(drivers[0].invitation().arena).unwrap().is_zero());
+    assert!(anvil.balance(drivers[0].invitation().arena).is_zero());
 }
 
-fn client(
-    node: &str,
-    folder: &Path,
-    seat: u8,
-    at: Option<fogbound::Deployment>,
-) -> Client<HighCard> {
-    let journal = Arc::new(Journal::open(&folder.join(seat.to_string())).unwrap());
+fn client(node: &str, folder: &Path, seat: u8, at: Option<Deployment>) -> Client<HighCard> {
+    let journal = Arc::new(open_journal(&folder.join(seat.to_string())).unwrap());
     let at = at.unwrap_or_else(|| journal.entries().unwrap()[0].invitation.deployment());
-    let chain = Arc::new(Rpc::connect(node.parse().unwrap()).unwrap());
-    Client::new(chain, at, HighCard::keys(), journal, development_wallet(seat)).unwrap()
+    let chain = Arc::new(connect(&node.parse().unwrap()));
+    Client::new(chain, at, HighCard::keys(), journal, development_wallet(seat))
+        .block_on()
+        .unwrap()
+        .with_relays(nostr())
 }
 
 /// Each seat is a process that runs this test again, and picks its cards at random.
@@ -183,16 +205,20 @@ fn processes_that_are_killed_in_mid_round_finish_in_the_channel() {
             serde_json::from_str(&order).unwrap();
         let client = client(&node, folder.as_ref(), seat, None);
         let mut driver = client.resume(invitation.parse().unwrap()).unwrap();
-        while driver.step(|_| Some(rand::random())).ok() != Some(Step::Finished) {
+        let deadline = Deadline::start();
+        while driver.step(|_| Some(rand::random())).block_on().ok() != Some(StepResult::Finished) {
+            deadline.check("the end of the match");
             println!("round {}", driver.record().played.len());
-            thread::park_timeout(Duration::from_millis(20));
+            wait_for_news(POLL, |context| driver.poll_news(context));
         }
         return;
     }
     for seats in [2, 4] {
-        let (anvil, relay, folder) =
-            (Anvil::start(), support::relay(), tempfile::tempdir().unwrap());
-        let (at, node) = (HighCard::deploy(&anvil), anvil.url.as_str());
+        let anvil = Anvil::start();
+        let relay = support::relay();
+        let folder = tempfile::tempdir().unwrap();
+        let at = HighCard::deploy(&anvil);
+        let node = anvil.url.as_str();
         let seated = |seat| client(node, folder.path(), seat, Some(at.clone()));
         let invitation =
             seat_all(in_channel(&[relay.url()]), seats, 100, seated)[0].invitation().clone();
@@ -203,10 +229,12 @@ fn processes_that_are_killed_in_mid_round_finish_in_the_channel() {
                 .env(SEAT, json!([node, folder.path(), seat, invitation.to_string()]).to_string());
             Process::start(command)
         };
-        let (mut processes, mut rng) =
-            ((0..seats).map(start).collect::<Vec<_>>(), ChaCha20Rng::seed_from_u64(0));
+        let mut processes = (0..seats).map(start).collect::<Vec<_>>();
+        let mut rng = ChaCha20Rng::seed_from_u64(0);
         let mut kills = 0u32;
+        let deadline = Deadline::start();
         for seat in (0..seats).cycle() {
+            deadline.check("round 41");
             let process = &mut processes[usize::from(seat)];
             let line = process.expect("round ");
             if line.rsplit(' ').next().unwrap().parse::<usize>().unwrap() > 40 {
@@ -214,11 +242,12 @@ fn processes_that_are_killed_in_mid_round_finish_in_the_channel() {
             }
             thread::sleep(Duration::from_micros(rng.gen_range(0..15_000)));
             // Dropping a process kills it.
-            (*process, kills) = (start(seat), kills + 1);
+            *process = start(seat);
+            kills = kills + 1;
         }
         processes.into_iter().for_each(|process| drop(process.succeed()));
         let mut driver = seated(0).resume(invitation).unwrap();
-        driver.refresh().unwrap();
+        driver.refresh().block_on().unwrap();
         let record = driver.record();
         println!("{kills} kills at {seats} seats");
         assert!(

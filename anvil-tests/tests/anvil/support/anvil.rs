@@ -1,12 +1,19 @@
+//! A node that a test starts, and blocking requests to it.
+
 use std::io::{self, BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::thread;
 
-use alloy::primitives::{Address, U64, U256, address};
-use fogbound::chain::{Chain, Rpc, Url};
+use alloy::primitives::{Address, Bytes, U64, U256, address};
+use fogbound::chain::{Block, Chain, Rpc, Url};
+use fogbound::clock;
+use pollster::FutureExt;
 use serde_json::{Value, json};
 
+/// The chain id of Sepolia.
+pub const SEPOLIA: &str = "11155111";
+/// The address of the CREATE2 factory.
 pub const FACTORY: Address = address!("0x4e59b44847b379578588920cA78FbF26c0B4956C");
 
 /// An anvil on a free loopback port, which ends when this is dropped.
@@ -30,9 +37,10 @@ impl Anvil {
         Self::with(&[])
     }
 
-    /// It has Sepolia's chain id, and mines by the clock. Its gas is cheap enough for the usual stake.
+    /// Starts an anvil with Sepolia's chain id, which mines by the clock. Its gas is cheap enough for the
+    /// usual stake.
     pub fn testnet() -> Self {
-        Self::with(&["--chain-id", super::SEPOLIA, "--block-time", "0.05", "--base-fee", "1000000"])
+        Self::with(&["--chain-id", SEPOLIA, "--block-time", "0.05", "--base-fee", "1000000"])
     }
 
     pub fn with(arguments: &[&str]) -> Self {
@@ -42,13 +50,13 @@ impl Anvil {
         Self::run(command, "Listening on ")
     }
 
-    /// Hardhat in place of anvil, under Amsterdam's rules. It knows none of anvil's own methods.
+    /// Starts Hardhat in place of anvil, under Amsterdam's rules. It knows none of anvil's own methods.
     pub fn hardhat() -> Self {
         let mut command = testkit::tool("hardhat");
         command.args(["node", "--hostname", "127.0.0.1", "--port", "0"]);
         let node = Self::run(command, "Started HTTP and WebSocket JSON-RPC server at http://");
         // Unlike anvil and Sepolia, it starts without the CREATE2 factory.
-        let factory = Self::start().chain.code(FACTORY).unwrap();
+        let factory = Self::start().code(FACTORY);
         node.ask("hardhat_setCode", json!([FACTORY, factory]));
         node
     }
@@ -57,7 +65,8 @@ impl Anvil {
     fn run(mut command: Command, announcement: &str) -> Self {
         let name = command.get_program().to_string_lossy().into_owned();
         let process = command.stdout(Stdio::piped()).spawn();
-        let mut process = Running(process.unwrap_or_else(|_| panic!("{}", testkit::missing(&name))));
+        let mut process =
+            Running(process.unwrap_or_else(|_| panic!("{}", testkit::missing(&name))));
 
         let mut output = BufReader::new(process.0.stdout.take().unwrap());
         let mut lines = (&mut output).lines().map(Result::unwrap);
@@ -65,14 +74,26 @@ impl Anvil {
         let url: Url =
             format!("http://{}", address.expect("the node did not start")).parse().unwrap();
         thread::spawn(move || io::copy(&mut output, &mut io::sink()));
-        Self { chain: Arc::new(Rpc::connect(url.clone()).unwrap()), url, _process: process }
+        Self { chain: Arc::new(connect(&url)), url, _process: process }
     }
 
     pub fn ask(&self, method: &str, parameters: Value) -> Value {
-        self.chain.request(method, parameters).unwrap()
+        ask(&self.chain, method, parameters)
     }
 
-    /// In batches, since a request has a time limit.
+    pub fn head(&self) -> Block {
+        self.chain.head().block_on().unwrap()
+    }
+
+    pub fn code(&self, address: Address) -> Bytes {
+        self.chain.code(address).block_on().unwrap()
+    }
+
+    pub fn balance(&self, account: Address) -> U256 {
+        self.chain.balance(account).block_on().unwrap()
+    }
+
+    /// Mines blocks. It asks in batches, since a request has a time limit.
     pub fn mine(&self, blocks: u64) {
         for first in (0..blocks).step_by(50) {
             self.ask("anvil_mine", json!([(blocks - first).min(50)]));
@@ -92,7 +113,7 @@ impl Anvil {
 
     /// What an account holds, and has ever paid for gas.
     pub fn wealth(&self, account: Address) -> U256 {
-        self.chain.balance(account).unwrap() + self.fees(account)
+        self.balance(account) + self.fees(account)
     }
 
     /// What an account has ever paid for gas.
@@ -110,7 +131,7 @@ impl Anvil {
 
     /// Every transaction on the chain, with its receipt.
     pub fn history(&self) -> Vec<(Value, Value)> {
-        let blocks = 1..=self.chain.head().unwrap().number;
+        let blocks = 1..=self.head().number;
         let blocks = blocks.map(|n| self.ask("eth_getBlockByNumber", json!([U64::from(n), true])));
         let transactions =
             blocks.flat_map(|block| block["transactions"].as_array().unwrap().clone());
@@ -121,6 +142,28 @@ impl Anvil {
             })
             .collect()
     }
+
+    /// The gas of each transaction that did not create a contract.
+    pub fn gas_of_calls(&self) -> Vec<u64> {
+        let calls = self.history().into_iter().filter(|(sent, _)| !sent["to"].is_null());
+        calls.map(|(_, receipt)| number(&receipt["gasUsed"]).to()).collect()
+    }
+
+    /// Whether any transaction was mined and failed.
+    pub fn has_failed_transaction(&self) -> bool {
+        self.history().iter().any(|(_, receipt)| receipt["status"] != "0x1")
+    }
+}
+
+/// Connects to a node, on the system's clock.
+pub fn connect(url: &Url) -> Rpc {
+    Rpc::connect(url.clone(), clock::system()).block_on().unwrap()
+}
+
+/// Makes a request that must succeed.
+#[track_caller]
+pub fn ask(node: &Rpc, method: &str, parameters: Value) -> Value {
+    node.request(method, parameters).block_on().unwrap()
 }
 
 /// A quantity in a node's answer.

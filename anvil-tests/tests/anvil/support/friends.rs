@@ -1,14 +1,10 @@
 //! People with a `fog` each: separate processes, with separate data folders.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::sync::LazyLock;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
-use std::time::Duration;
 
 use alloy::primitives::utils::parse_ether;
 use alloy::primitives::{Address, U256};
@@ -17,11 +13,10 @@ use serde_json::Value;
 use tempfile::TempDir;
 use verifier_gen::ceremony::Hash;
 
-use super::{Anvil, TestPowers};
-
-pub const SEPOLIA: &str = "11155111";
-/// Only a hung process is this slow.
-const SILENCE: Duration = Duration::from_secs(120);
+use super::anvil::{Anvil, SEPOLIA};
+use super::powers::TestPowers;
+use super::process::Process;
+use super::program::Program;
 
 /// Powers of tau that serve battleship and hangman, and their digest.
 pub static POWERS: LazyLock<(Vec<u8>, Hash)> = LazyLock::new(|| {
@@ -40,6 +35,13 @@ static CEREMONY: LazyLock<[Files; 2]> = LazyLock::new(|| {
     bob.send("fogbound-keys", &alice);
     alice.ok("keys verify");
     [alice, bob].map(|person| read_folder(&person.path("")))
+});
+
+/// The folder of somebody who has made keys for hangman alone.
+static HANGMAN_KEYS: LazyLock<Files> = LazyLock::new(|| {
+    let person = Person::with_powers(0);
+    person.ok("keys new --games hangman");
+    read_folder(&person.path(""))
 });
 
 fn read_folder(folder: &Path) -> Files {
@@ -65,92 +67,6 @@ fn write_folder(folder: &Path, files: &Files) {
 
 pub fn copy_folder(from: &Path, to: &Path) {
     write_folder(to, &read_folder(from));
-}
-
-/// A running command, which is killed when this is dropped.
-pub struct Process {
-    child: Child,
-    lines: Receiver<String>,
-    /// Both of its outputs, as far as they have been read.
-    pub text: String,
-}
-
-impl Process {
-    pub fn start(mut command: Command) -> Self {
-        let (reader, writer) = std::io::pipe().unwrap();
-        command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer);
-        let (child, (sender, lines)) = (command.spawn().unwrap(), mpsc::channel());
-        thread::spawn(move || {
-            BufReader::new(reader).lines().try_for_each(|line| sender.send(line.unwrap()))
-        });
-        Self { child, lines, text: String::new() }
-    }
-
-    pub fn id(&self) -> u32 {
-        self.child.id()
-    }
-
-    /// As Ctrl-C does.
-    pub fn interrupt(&self) {
-        Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", self.child.id())])
-            .status()
-            .unwrap();
-    }
-
-    pub fn types(&mut self, lines: &str) {
-        std::io::Write::write_all(
-            self.child.stdin.as_mut().unwrap(),
-            format!("{lines}\n").as_bytes(),
-        )
-        .unwrap();
-    }
-
-    #[track_caller]
-    fn next_line(&mut self) -> Option<String> {
-        let line = self.lines.recv_timeout(SILENCE);
-        assert_ne!(line, Err(RecvTimeoutError::Timeout), "it hangs after:\n{}", self.text);
-        self.text.extend(line.iter().flat_map(|line| [line, "\n"]));
-        line.ok()
-    }
-
-    /// The next line that holds `part`.
-    #[track_caller]
-    pub fn expect(&mut self, part: &str) -> String {
-        while let Some(line) = self.next_line() {
-            if line.contains(part) {
-                return line;
-            }
-        }
-        panic!("it ended without {part:?}:\n{}", self.text);
-    }
-
-    #[track_caller]
-    pub fn invitation(&mut self) -> String {
-        self.expect("fog join fog1").replace("fog join ", "")
-    }
-
-    /// Ends its input, and waits. It gives whether it succeeded, and all that it printed.
-    #[track_caller]
-    pub fn finish(mut self) -> (bool, String) {
-        drop(self.child.stdin.take());
-        while self.next_line().is_some() {}
-        (self.child.wait().unwrap().success(), std::mem::take(&mut self.text))
-    }
-
-    #[track_caller]
-    pub fn succeed(self) -> String {
-        let (success, text) = self.finish();
-        assert!(success, "{text}");
-        text
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
-    }
 }
 
 pub struct Person {
@@ -217,6 +133,11 @@ impl Person {
         Process::start(self.command(arguments))
     }
 
+    /// Starts a command with `--json`.
+    pub fn program(&self, arguments: &str) -> Program {
+        Program::start(self.command(&format!("{arguments} --json")))
+    }
+
     #[track_caller]
     pub fn ok(&self, arguments: &str) -> String {
         self.start(arguments).succeed()
@@ -255,6 +176,25 @@ impl Friends {
         let friends = Self::before_deploying(anvil);
         friends.carol().ok("deploy");
         friends
+    }
+
+    /// Friends on a chain whose base fee stays where a test puts it, as long as no block is mined.
+    pub fn at_base_fee(wei: u64) -> Self {
+        let friends = Self::on(Anvil::with(&["--chain-id", SEPOLIA]));
+        friends.anvil.set_base_fee(wei);
+        friends
+    }
+
+    /// Friends whose keys are for hangman, and not for battleship.
+    pub fn with_hangman() -> Self {
+        let anvil = Anvil::testnet();
+        let [alice, bob, deployer] = [0, 1, 2].map(|who| {
+            let person = Person::new(who).on(&anvil.url);
+            write_folder(&person.path(""), &HANGMAN_KEYS);
+            person
+        });
+        deployer.ok("deploy");
+        Self { anvil, alice, bob }
     }
 
     pub fn before_deploying(anvil: Anvil) -> Self {

@@ -6,27 +6,32 @@ use alloy::primitives::Bytes;
 use anyhow::Result;
 use fogbound::arena::{Played, Round};
 use fogbound::chain::development_wallet;
-use fogbound::game::{Circuit, Game, Move, Player, Seat, Tools};
-use fogbound::{Client, Deployment, Journal, Keys};
+use fogbound::game::{Blueprint, Circuit, Game, Move, Player, Seat, Tools};
+use fogbound::{Client, Deployment, Error, Journal, Keys};
+use pollster::FutureExt;
 
-use super::Anvil;
+use super::anvil::Anvil;
+use super::relay::nostr;
 
 pub struct HighCard;
 
 impl HighCard {
     pub fn keys() -> Arc<Keys> {
-        Arc::new(
-            Keys::development(&fogbound::game::Blueprint::of::<Self>(), None, &|_| ()).unwrap(),
-        )
+        Arc::new(Keys::development(&Blueprint::of::<Self>(), None, &|_| ()).unwrap())
     }
 
     pub fn deploy(anvil: &Anvil) -> Deployment {
-        Deployment::create(&*anvil.chain, &development_wallet(9), &Self::keys()).unwrap()
+        Deployment::deploy(&*anvil.chain, &development_wallet(9), &Self::keys(), None)
+            .block_on()
+            .unwrap()
     }
 
-    pub fn client(anvil: &Anvil, deployment: &Deployment, seat: u8) -> Result<Client<Self>> {
-        let (journal, wallet) = (Arc::new(Journal::in_memory()?), development_wallet(seat));
-        Client::new(anvil.chain.clone(), deployment.clone(), Self::keys(), journal, wallet)
+    pub fn client(anvil: &Anvil, deployment: &Deployment, seat: u8) -> Result<Client<Self>, Error> {
+        let journal = Arc::new(Journal::in_memory()?);
+        let wallet = development_wallet(seat);
+        let client =
+            Client::new(anvil.chain.clone(), deployment.clone(), Self::keys(), journal, wallet);
+        Ok(client.block_on()?.with_relays(nostr()))
     }
 }
 
@@ -38,12 +43,12 @@ impl Game for HighCard {
     /// The cards that have counted.
     type View = Vec<u8>;
     type Choice = u8;
-    type Player = Hand;
+    type Player = HighCardPlayer;
 }
 
-pub struct Hand(Vec<u8>);
+pub struct HighCardPlayer(Vec<u8>);
 
-impl Player<HighCard> for Hand {
+impl Player<HighCard> for HighCardPlayer {
     fn new(_: Seat) -> Result<Self> {
         Ok(Self(Vec::new()))
     }

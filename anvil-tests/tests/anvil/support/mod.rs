@@ -1,19 +1,27 @@
+//! What the tests share.
+
 mod anvil;
-mod duel;
+mod battleship_match;
+mod deadline;
 mod friends;
 mod high_card;
+mod news;
 mod powers;
+mod process;
+mod program;
 mod proxy;
+mod relay;
+mod socks;
 
-pub use anvil::{Anvil, FACTORY, number};
-pub use duel::{BOND, CLOCK, Duel, STAKE, keys, stakes};
-pub use friends::{Friends, POWERS, Person, Process, SEPOLIA, copy_folder, shown_limit};
+pub use anvil::{Anvil, FACTORY, SEPOLIA, ask, connect, number};
+pub use battleship_match::{BOND, BattleshipMatch, CLOCK, STAKE, keys, stakes};
+pub use deadline::{Deadline, LONGEST_WAIT, wait_until};
+pub use friends::{Friends, POWERS, Person, copy_folder, shown_limit};
 pub use high_card::HighCard;
+pub use news::wait_for_news;
 pub use powers::TestPowers;
-pub use proxy::{Proxy, Verdict};
-
-/// A relay on a free loopback port.
-pub fn relay() -> fogbound::relay::Server {
-    let address = (std::net::Ipv4Addr::LOCALHOST, 0).into();
-    fogbound::relay::Server::start(address, fogbound::relay::Server::DEFAULT_CAPACITY).unwrap()
-}
+pub use process::Process;
+pub use program::Program;
+pub use proxy::{Proxy, Verdict, decode_transaction};
+pub use relay::{NostrSocket, dead_relay, event, nostr, relay};
+pub use socks::Socks;

@@ -1,3 +1,5 @@
+//! Powers of tau for a test.
+
 use std::fs;
 use std::path::Path;
 

@@ -1,13 +1,18 @@
+//! A node whose faults a test chooses.
+
 use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use alloy::primitives::U64;
+use alloy::consensus::TxEnvelope;
+use alloy::eips::Decodable2718;
+use alloy::primitives::{Bytes, U64};
 use fogbound::chain::{ChainError, Rpc, Url};
+use pollster::FutureExt;
 use serde_json::{Value, json};
 use tiny_http::{Response, Server};
 
-use super::Anvil;
+use super::anvil::{Anvil, connect};
 
 /// What the proxy does with one request.
 pub enum Verdict {
@@ -36,32 +41,39 @@ impl Verdict {
     }
 }
 
-type Judge = Box<dyn FnMut(&str, &Value) -> Verdict + Send>;
+/// The transaction in the parameters of `eth_sendRawTransaction`.
+pub fn decode_transaction(parameters: &Value) -> TxEnvelope {
+    let raw: Bytes = serde_json::from_value(parameters[0].clone()).unwrap();
+    TxEnvelope::decode_2718_exact(&raw).unwrap()
+}
+
+type Policy = Box<dyn FnMut(&str, &Value) -> Verdict + Send>;
 
 /// An unreliable node, on loopback in front of an anvil.
 pub struct Proxy {
     pub url: Url,
-    judge: Arc<Mutex<Judge>>,
+    policy: Arc<Mutex<Policy>>,
     server: Arc<Server>,
 }
 
 impl Proxy {
     pub fn before(anvil: &Anvil) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        // Or a reply in two writes waits 40 ms for an acknowledgement.
+        // Without this, a reply in two writes waits 40 ms for an acknowledgement.
         socket2::SockRef::from(&listener).set_tcp_nodelay(true).unwrap();
         let server = Arc::new(Server::from_listener(listener, None).unwrap());
-        let judge: Arc<Mutex<Judge>> = Arc::new(Mutex::new(Box::new(|_, _| Verdict::Forward)));
+        let policy: Arc<Mutex<Policy>> = Arc::new(Mutex::new(Box::new(|_, _| Verdict::Forward)));
         let url = format!("http://{}", server.server_addr()).parse().unwrap();
-        let proxy = Self { url, judge: judge.clone(), server: server.clone() };
+        let proxy = Self { url, policy: policy.clone(), server: server.clone() };
         let node = anvil.chain.clone();
         thread::spawn(move || {
             for mut request in server.incoming_requests() {
                 let Ok(call) = serde_json::from_reader::<_, Value>(request.as_reader()) else {
                     continue;
                 };
-                let (method, parameters) = (call["method"].as_str().unwrap(), &call["params"]);
-                let verdict = judge.lock().unwrap()(method, parameters);
+                let method = call["method"].as_str().unwrap();
+                let parameters = &call["params"];
+                let verdict = policy.lock().unwrap()(method, parameters);
                 if matches!(verdict, Verdict::Throttle) {
                     _ = request.respond(Response::empty(429));
                     continue;
@@ -77,8 +89,8 @@ impl Proxy {
         proxy
     }
 
-    pub fn set(&self, judge: impl FnMut(&str, &Value) -> Verdict + Send + 'static) {
-        *self.judge.lock().unwrap() = Box::new(judge);
+    pub fn set(&self, policy: impl FnMut(&str, &Value) -> Verdict + Send + 'static) {
+        *self.policy.lock().unwrap() = Box::new(policy);
     }
 
     /// Spoils the next request of one method.
@@ -95,7 +107,7 @@ impl Proxy {
     }
 
     pub fn chain(&self) -> Arc<Rpc> {
-        Arc::new(Rpc::connect(self.url.clone()).unwrap())
+        Arc::new(connect(&self.url))
     }
 }
 
@@ -109,7 +121,7 @@ fn answer(node: &Rpc, method: &str, parameters: &Value, verdict: Verdict) -> Res
     let refusal = |message: &str| json!({"code": -32000, "message": message});
     let forward = |parameters: &Value| {
         let parameters = if parameters.is_null() { json!([]) } else { parameters.clone() };
-        node.request(method, parameters).map_err(|error| match error {
+        node.request(method, parameters).block_on().map_err(|error| match error {
             ChainError::Reverted(data) => {
                 json!({"code": 3, "message": "execution reverted", "data": data})
             }

@@ -4,25 +4,29 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use alloy::primitives::{Address, B256, Bytes, U256};
 use alloy::sol_types::SolCall;
 use anyhow::{Result, ensure};
-use fogbound::arena::{Follower, IArena, Record, Seats};
+use async_trait::async_trait;
+use fogbound::arena::{IArena, Record, Seats};
 use fogbound::chain::{
-    Block, Chain, ChainError, Embedded, Log, Network, Receipt, Selection, Transaction, Wallet,
+    Block, Chain, ChainError, Cost, Embedded, Log, Network, Receipt, Selection, Transaction, Wallet,
 };
 use fogbound::channel::Kind;
 use fogbound::{
-    Action, ChannelTerms, Client, Deployment, Driver, Invitation, Journal, Stakes, Step,
+    Action, ChannelTerms, Client, Deployment, Driver, Error, Follower, Invitation, Journal, Stakes,
+    StepResult,
 };
+use pollster::FutureExt;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
+use testkit::ManualClock;
 
-use super::air::Air;
-use crate::support::{BOND, CLOCK, HighCard, STAKE, stakes};
+use super::faulty_relay::FaultyRelay;
+use crate::support::{BOND, CLOCK, Deadline, HighCard, STAKE, stakes};
 
 pub const PATIENCE: u32 = 200;
 
@@ -36,8 +40,9 @@ pub struct Node {
     pub is_down: AtomicBool,
     /// A planted flaw: states never reach a dispute that another seat has opened.
     pub loses_answers: AtomicBool,
+    arena: Address,
     /// What it reports as the Arena's code, which a test may have changed since.
-    arena: std::sync::OnceLock<(Address, Bytes)>,
+    arena_code: Bytes,
 }
 
 impl Node {
@@ -47,54 +52,63 @@ impl Node {
     }
 }
 
+#[async_trait(?Send)]
 impl Chain for Node {
     fn network(&self) -> Network {
         self.chain.network()
     }
 
-    fn head(&self) -> Result<Block, ChainError> {
-        self.up()?.head()
+    async fn head(&self) -> Result<Block, ChainError> {
+        self.up()?.head().await
     }
 
-    fn block(&self, number: u64) -> Result<Option<Block>, ChainError> {
-        self.up()?.block(number)
+    async fn block(&self, number: u64) -> Result<Option<Block>, ChainError> {
+        self.up()?.block(number).await
     }
 
-    fn now(&self) -> Result<u64, ChainError> {
-        self.up()?.now()
+    async fn now(&self) -> Result<u64, ChainError> {
+        self.up()?.now().await
     }
 
-    fn call(&self, to: Address, data: Bytes, at: Option<Block>) -> Result<Bytes, ChainError> {
-        self.up()?.call(to, data, at)
+    async fn call(&self, to: Address, data: Bytes, at: Option<Block>) -> Result<Bytes, ChainError> {
+        self.up()?.call(to, data, at).await
     }
 
-    fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError> {
+    async fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError> {
         let shows_a_state = IArena::disputeCall::abi_decode(&transaction.data)
             .is_ok_and(|call| !call.latest.is_empty());
         if shows_a_state && self.loses_answers.swap(false, Ordering::Relaxed) {
             return Err(ChainError::Node("lost".into()));
         }
-        self.up()?.send(from, transaction)
+        self.up()?.send(from, transaction).await
     }
 
-    fn logs(
+    async fn logs(
         &self,
         contract: Address,
         selection: Selection<'_>,
         blocks: RangeInclusive<u64>,
     ) -> Result<Vec<Log>, ChainError> {
-        self.up()?.logs(contract, selection, blocks)
+        self.up()?.logs(contract, selection, blocks).await
     }
 
-    fn code(&self, address: Address) -> Result<Bytes, ChainError> {
-        match self.arena.get() {
-            Some((arena, code)) if *arena == address => Ok(code.clone()),
-            _ => self.chain.code(address),
+    async fn code(&self, address: Address) -> Result<Bytes, ChainError> {
+        if address == self.arena {
+            return Ok(self.arena_code.clone());
         }
+        self.chain.code(address).await
     }
 
-    fn balance(&self, address: Address) -> Result<U256, ChainError> {
-        self.chain.balance(address)
+    async fn balance(&self, address: Address) -> Result<U256, ChainError> {
+        self.chain.balance(address).await
+    }
+
+    async fn cost(&self, gas: u64, bytes: u64) -> Result<Cost, ChainError> {
+        self.up()?.cost(gas, bytes).await
+    }
+
+    async fn estimate(&self, from: Address, transaction: &Transaction) -> Result<Cost, ChainError> {
+        self.up()?.estimate(from, transaction).await
     }
 }
 
@@ -107,9 +121,10 @@ pub enum Flaw {
     ClientJournalsNothing,
 }
 
-pub struct Ring {
+/// A match in a channel, with the drivers of its honest seats.
+pub struct ChannelMatch {
     pub node: Arc<Node>,
-    pub air: Air,
+    pub relay: FaultyRelay,
     pub honest: Seats,
     pub invitation: Invitation,
     pub drivers: HashMap<u8, Driver<HighCard>>,
@@ -119,63 +134,69 @@ pub struct Ring {
     /// Every transaction of the honest seats.
     pub actions: Vec<Action>,
     flaw: Option<Flaw>,
-    time: Arc<AtomicU64>,
+    clock: Arc<ManualClock>,
     journals: Vec<Arc<Journal>>,
     follower: Follower,
 }
 
-impl Ring {
+impl ChannelMatch {
     pub fn new(seats: u8, honest: Seats, turns: usize) -> Self {
         Self::with(seats, honest, turns, 0, None)
     }
 
     pub fn with(seats: u8, honest: Seats, turns: usize, seed: u64, flaw: Option<Flaw>) -> Self {
-        let (time, air) = (Arc::new(AtomicU64::new(1_000_000)), Air::new(seed));
-        let clock = time.clone();
-        let chain = Embedded::with_clock(move || clock.load(Ordering::Relaxed));
+        let clock = ManualClock::at(1_000_000);
+        let relay = FaultyRelay::new(seed);
+        let chain = Embedded::with_clock(clock.clone());
         (0..seats).for_each(|seat| chain.fund(wallet(seat).address()));
         let at = Deployment::create(&chain, &wallet(0), &HighCard::keys()).unwrap();
-        let code = chain.code(at.arena).unwrap();
+        let code = chain.code(at.arena).block_on().unwrap();
         if let Some(Flaw::ArenaSkips(error)) = flaw {
             chain.set_code(at.arena, without_check(&code, error));
         }
-        let (is_down, loses_answers) = Default::default();
-        let node = Arc::new(Node { chain, is_down, loses_answers, arena: (at.arena, code).into() });
+        let node = Arc::new(Node {
+            chain,
+            is_down: false.into(),
+            loses_answers: false.into(),
+            arena: at.arena,
+            arena_code: code,
+        });
 
         let journals: Vec<_> =
             (0..seats).map(|_| Arc::new(Journal::in_memory().unwrap())).collect();
-        let client = |seat: u8| client(&node, &at, &journals[usize::from(seat)], &air, &time, seat);
+        let client =
+            |seat: u8| client(&node, &at, &journals[usize::from(seat)], &relay, &clock, seat);
         let relays = vec!["ws://127.0.0.1:1".parse().unwrap()];
         let stakes =
             Stakes { channel: Some(ChannelTerms { patience: PATIENCE, relays }), ..stakes() };
         let host = client(0).with_rng(ChaCha20Rng::seed_from_u64(seed));
-        let host = host.host(stakes, seats, vec![0; turns].into()).unwrap();
+        let host = host.host(stakes, seats, vec![0; turns].into()).block_on().unwrap();
         let invitation = host.invitation().clone();
-        let guests = (1..seats).map(|seat| client(seat).join(invitation.clone()).unwrap());
+        let guests =
+            (1..seats).map(|seat| client(seat).join(invitation.clone()).block_on().unwrap());
         let mut drivers: HashMap<_, _> = (0..).zip([host].into_iter().chain(guests)).collect();
         drivers.retain(|&seat, _| honest.has(seat));
-        let (follower, rng) = (Follower::of(&invitation), ChaCha20Rng::seed_from_u64(seed));
-        let (choosing, actions) = (true, Vec::new());
         Self {
+            follower: Follower::of(&invitation),
             node,
-            air,
+            relay,
             honest,
             invitation,
             drivers,
-            rng,
-            choosing,
-            actions,
+            rng: ChaCha20Rng::seed_from_u64(seed),
+            choosing: true,
+            actions: Vec::new(),
             flaw,
-            time,
+            clock,
             journals,
-            follower,
         }
     }
 
-    /// Another process for the seat, with the same journal.
-    pub fn twin(&self, seat: u8, air: &Air) -> Driver<HighCard> {
-        let (at, journal) = (self.invitation.deployment(), &self.journals[usize::from(seat)]);
-        let client = client(&self.node, &at, journal, air, &self.time, seat);
+    /// The driver of another process for the seat, with the same journal.
+    pub fn second_process(&self, seat: u8, relay: &FaultyRelay) -> Driver<HighCard> {
+        let at = self.invitation.deployment();
+        let journal = &self.journals[usize::from(seat)];
+        let client = client(&self.node, &at, journal, relay, &self.clock, seat);
         client.resume(self.invitation.clone()).unwrap()
     }
 
@@ -184,71 +205,78 @@ impl Ring {
         if self.flaw == Some(Flaw::ClientJournalsNothing) {
             self.journals[usize::from(seat)] = Arc::new(Journal::in_memory().unwrap());
         }
-        self.drivers.insert(seat, self.twin(seat, &self.air));
+        self.drivers.insert(seat, self.second_process(seat, &self.relay));
     }
 
     /// What the Arena knows.
     pub fn on_chain(&mut self) -> Record {
-        self.follower.sync(&self.node.chain).unwrap();
+        self.follower.sync(&self.node.chain).block_on().unwrap();
         self.follower.record().clone()
     }
 
     pub fn wait(&self, seconds: u32) {
-        self.time.fetch_add(seconds.into(), Ordering::Relaxed);
+        self.clock.advance(Duration::from_secs(seconds.into()));
     }
 
-    /// An honest seat picks another card each time that it is asked.
-    pub fn step(&mut self, seat: u8) -> Step {
+    /// Steps an honest seat, which picks another card each time that it is asked.
+    pub fn step(&mut self, seat: u8) -> StepResult {
         let is_deaf =
             self.flaw == Some(Flaw::ClientAnswersNoDispute) && self.on_chain().window.is_some();
         self.node.loses_answers.store(is_deaf, Ordering::Relaxed);
         let card = self.choosing.then(|| self.rng.gen_range(100..=255));
-        match self.drivers.get_mut(&seat).unwrap().step(|_| card) {
-            Ok(Step::Sent(sent)) => {
+        match self.drivers.get_mut(&seat).unwrap().step(|_| card).block_on() {
+            Ok(StepResult::Sent(sent)) => {
                 self.actions.extend((sent.action != Action::Relay).then_some(sent.action));
-                Step::Sent(sent)
+                StepResult::Sent(sent)
             }
-            Err(error) if self.flaw.is_some() || error.is::<ChainError>() => Step::Waiting,
+            Err(error) if self.flaw.is_some() || matches!(error, Error::Chain(_)) => {
+                StepResult::Waiting
+            }
             step => step.unwrap(),
         }
     }
 
     /// Lets the honest seats do all that they can without time passing, and says whether they are done.
-    pub fn settle(&mut self) -> bool {
+    pub fn run_until_idle(&mut self) -> bool {
+        let deadline = Deadline::start();
         loop {
-            let heard = self.air.state().overheard.len();
-            let steps: Vec<Step> = self.honest.iter().map(|seat| self.step(seat)).collect();
-            let is_busy = steps.iter().any(|step| matches!(step, Step::Sent(_)));
-            if !is_busy && heard == self.air.state().overheard.len() {
-                return steps.iter().all(|step| *step == Step::Finished);
+            deadline.check("the honest seats to fall idle");
+            let heard = self.relay.state().published.len();
+            let steps: Vec<StepResult> = self.honest.iter().map(|seat| self.step(seat)).collect();
+            let is_busy = steps.iter().any(|step| matches!(step, StepResult::Sent(_)));
+            if !is_busy && heard == self.relay.state().published.len() {
+                return steps.iter().all(|step| *step == StepResult::Finished);
             }
         }
     }
 
     /// Lets time pass, with the honest seats watching.
-    pub fn pass(&mut self, seconds: u32) {
+    pub fn run_for(&mut self, seconds: u32) {
         for _ in 0..seconds.div_ceil(50) {
-            self.settle();
+            self.run_until_idle();
             self.wait(50);
         }
-        self.settle();
+        self.run_until_idle();
     }
 
     /// Runs to the end with no more help from the others, and checks that no honest seat is worse off.
-    pub fn judge(&mut self) -> Result<Record> {
+    pub fn check_outcome(&mut self) -> Result<Record> {
         self.choosing = true;
         for _ in 0..1000 {
-            if self.settle() {
+            if self.run_until_idle() {
                 break;
             }
             self.wait(CLOCK / 12);
         }
         let record = self.on_chain();
         ensure!(record.ending.is_some(), "the match does not end");
-        ensure!(self.node.balance(self.invitation.arena)?.is_zero(), "money is left in the Arena");
+        ensure!(
+            self.node.balance(self.invitation.arena).block_on()?.is_zero(),
+            "money is left in the Arena"
+        );
 
         let mut said = HashMap::new();
-        for message in &self.air.state().overheard {
+        for message in &self.relay.state().published {
             let place = (message.epoch, message.round, message.kind, message.seat);
             ensure!(
                 *said.entry(place).or_insert(&message.content) == &message.content,
@@ -262,16 +290,17 @@ impl Ring {
             ensure!(!record.slashed.has(seat), "an honest seat was slashed");
             let own = self.drivers[&seat].record();
             ensure!(own.is_whole(), "an honest seat lacks rounds that counted");
-            let (paid, due) = (record.paid(wallet(seat).address()), due(own, seat));
+            let paid = record.paid(wallet(seat).address());
+            let due = due(own, seat);
             ensure!(paid >= U256::from(due), "seat {seat} got {paid}, and not {due}");
         }
         Ok(record)
     }
 
-    /// The same, where the honest seats never resign. It gives what each seat was paid.
+    /// Runs to the end, and gives what each seat was paid. No honest seat may resign, or be worse off.
     #[track_caller]
     pub fn finish(&mut self) -> Vec<u64> {
-        let record = self.judge().unwrap();
+        let record = self.check_outcome().unwrap();
         assert_eq!(record.resigned.without(self.honest), record.resigned);
         record.players.iter().map(|&player| record.paid(player).to()).collect()
     }
@@ -281,15 +310,15 @@ fn client(
     node: &Arc<Node>,
     at: &Deployment,
     journal: &Arc<Journal>,
-    air: &Air,
-    time: &Arc<AtomicU64>,
+    relay: &FaultyRelay,
+    clock: &Arc<ManualClock>,
     seat: u8,
 ) -> Client<HighCard> {
-    let time = time.clone();
     Client::new(node.clone(), at.clone(), HighCard::keys(), journal.clone(), wallet(seat))
+        .block_on()
         .unwrap()
-        .with_relays(air.link(seat))
-        .with_clock(move || Duration::from_secs(time.load(Ordering::Relaxed)))
+        .with_relays(relay.connector(seat))
+        .with_clock(clock.clone())
 }
 
 /// The least that high card's plain rules give a seat, from the moves that the seat itself saw.
@@ -304,12 +333,16 @@ fn due(record: &Record, seat: u8) -> u64 {
     let is_complete = rounds == record.terms.config.len() + 2;
     let best = live.iter().map(total).max();
     let winners: Seats = live.iter().filter(|&other| Some(total(other)) == best).collect();
-    match live.has(seat) {
-        false => 0,
+    let pot = u64::from(seats) * STAKE;
+    if !live.has(seat) {
+        0
+    } else if !is_complete {
         // An unfinished game that ends anyway must have left this seat alone.
-        true if !is_complete => u64::from(seats) * STAKE + BOND,
-        true if winners.has(seat) => u64::from(seats) * STAKE / winners.count() as u64 + BOND,
-        true => BOND,
+        pot + BOND
+    } else if winners.has(seat) {
+        pot / winners.count() as u64 + BOND
+    } else {
+        BOND
     }
 }
 

@@ -18,21 +18,27 @@ use verifier_gen::{R1cs, development};
 
 const CONTEXT: B256 = B256::repeat_byte(0xc0);
 
-/// Seat 0 hits with every shot and wins. Seat 1 sweeps the board from A1.
+/// Plays the game, and gives its keys and moves. Seat 0 hits with every shot and wins, while seat 1
+/// sweeps the board from A1.
 pub fn fixture() -> Result<Value> {
     let mut game = Recording { rng: ChaCha20Rng::seed_from_u64(1), moves: Vec::new() };
-    let (setup_prover, turn_prover) = (prover(&Setup::example())?, prover(&Turn::example())?);
+    let setup_prover = prover(&Setup::example())?;
+    let turn_prover = prover(&Turn::example())?;
 
-    let (mut seats, mut peer) = (Vec::new(), SubgroupPoint::GENERATOR);
-    let (mut key, mut received_nonce) = Default::default();
+    let mut seats = Vec::new();
+    let mut peer = SubgroupPoint::GENERATOR;
+    let mut key = MatchKey::default();
+    let mut received_nonce = Fr::default();
     for _ in 0..2 {
         let rng = &mut game.rng;
         let board = Board::new(Fleet::random(FleetKind::Ladder, rng)).context("a full fleet")?;
-        let (salt, secret) = (Salt::random(rng), SecretKey::random(rng));
+        let salt = Salt::random(rng);
+        let secret = SecretKey::random(rng);
         let nonce = game.binding(&[board.commitment(salt)]);
         let setup = Setup { nonce, peer, board: board.clone(), salt, secret };
         game.record(&setup_prover, &setup, &setup.inputs()[4..])?;
-        (key, received_nonce) = (MatchKey::agree(&secret, &peer), nonce);
+        key = MatchKey::agree(&secret, &peer);
+        received_nonce = nonce;
         peer = secret.times(&SubgroupPoint::GENERATOR);
         seats.push((board, salt));
     }
@@ -42,7 +48,8 @@ pub fn fixture() -> Result<Value> {
     let mut received = Message::GREETING;
     for (number, shot) in shots.into_iter().enumerate() {
         let (board, salt) = seats[number % 2].clone();
-        let (next_salt, challenge) = (Salt::random(&mut game.rng), Fr::default());
+        let next_salt = Salt::random(&mut game.rng);
+        let challenge = Fr::default();
         let mut turn =
             Turn { challenge, key, received, received_nonce, board, salt, next_salt, shot };
         let TurnPublic { commitment, ciphertext, defeated } = turn.public();
@@ -50,7 +57,9 @@ pub fn fixture() -> Result<Value> {
         turn.challenge = game.binding(&shown);
         game.record(&turn_prover, &turn, &shown)?;
         let (board, sent) = turn.outcome();
-        (seats[number % 2], received, received_nonce) = ((board, next_salt), sent, commitment);
+        seats[number % 2] = (board, next_salt);
+        received = sent;
+        received_nonce = commitment;
     }
 
     Ok(json!({

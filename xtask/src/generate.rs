@@ -1,3 +1,5 @@
+//! Emits the files that derive from the circuits and the contracts.
+
 use anyhow::Result;
 use fogbound_circuits::battleship::{Setup, Turn};
 use fogbound_circuits::hangman::{Answer, WordProof};
@@ -6,8 +8,8 @@ use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
 use fogbound_circuits::world::traceless::{self, Stride};
 use fogbound_circuits::world::tracks::{self, Arrive, StepProof};
 use fogbound_circuits::{Arkworks, Statement};
-use verifier_gen::{Project, R1cs, files};
 use testkit::root;
+use verifier_gen::{Project, R1cs, files};
 
 use crate::battleship;
 

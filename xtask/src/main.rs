@@ -23,7 +23,7 @@ enum Task {
     /// Write powers of tau from a public seed, to try ceremonies on a local chain
     Ptau { power: u32, file: std::path::PathBuf },
     /// Time our prover and its peers on the same keys
-    Bench(bench::Options),
+    Bench(bench::provers::Options),
     /// Time each step of a ceremony against snarkjs
     BenchCeremony(bench::ceremony::Options),
     /// Time every game and mode through the fog command
@@ -39,7 +39,7 @@ fn main() -> Result<()> {
         Task::Ptau { power, file } => {
             verifier_gen::files::replace(file, &testkit::powers::ptau(power, 0))
         }
-        Task::Bench(options) => bench::run(&options),
+        Task::Bench(options) => bench::provers::run(&options),
         Task::BenchCeremony(options) => bench::ceremony::run(&options),
         Task::BenchGames(options) => bench::games::run(&options),
         Task::Peer(worker) => worker.run(),

@@ -50,15 +50,15 @@ const STEPS: [[&str; 3]; 4] = [
 ];
 
 pub fn run(options: &Options) -> Result<()> {
-    let (ours, snarkjs) =
-        (super::build("verifier-gen")?, PathBuf::from(testkit::tool("snarkjs").get_program()));
+    let ours = process::build("verifier-gen")?;
+    let snarkjs = PathBuf::from(testkit::tool("snarkjs").get_program());
     println!(
         "| Circuit | Step | Seconds | snarkjs | Lead | MB | snarkjs |\n|---|---|---|---|---|---|---|"
     );
     for &shape in &options.shapes {
         for &size in &options.sizes {
-            let (folder, circuit) =
-                (tempfile::tempdir()?, R1cs::of(Arkworks(&*shape.circuit(size)))?);
+            let folder = tempfile::tempdir()?;
+            let circuit = R1cs::of(Arkworks(&*shape.circuit(size)))?;
             let ptau = folder.path().join("ptau");
             files::write_r1cs(folder.path().join("r1cs"), &circuit)?;
             fs::write(&ptau, testkit::powers::ptau(circuit.domain_size().ilog2(), 0))?;
@@ -67,10 +67,14 @@ pub fn run(options: &Options) -> Result<()> {
                 bail!("the powers of tau are malformed");
             };
             let time = |program: &PathBuf, arguments: &str| {
-                let argument = |word: &str| match word {
-                    "TRUST" => format!("--trust-ptau={digest}").into(),
-                    _ if word.starts_with("./") => folder.path().join(word),
-                    _ => word.into(),
+                let argument = |word: &str| {
+                    if word == "TRUST" {
+                        format!("--trust-ptau={digest}").into()
+                    } else if word.starts_with("./") {
+                        folder.path().join(word)
+                    } else {
+                        word.into()
+                    }
                 };
                 let command: Vec<PathBuf> = [program.clone()]
                     .into_iter()
@@ -80,14 +84,18 @@ pub fn run(options: &Options) -> Result<()> {
                     .map(|run| (run.milliseconds / 1e3, run.megabytes))
             };
             for [step, our_arguments, their_arguments] in STEPS {
-                let ((seconds, memory), (their_seconds, their_memory)) = match options.alone {
-                    true => (
-                        time(&ours, &our_arguments.replace("theirs", "ours"))?,
-                        (f64::NAN, f64::NAN),
-                    ),
-                    false => (time(&ours, our_arguments)?, time(&snarkjs, their_arguments)?),
+                let (seconds, memory) = if options.alone {
+                    time(&ours, &our_arguments.replace("theirs", "ours"))?
+                } else {
+                    time(&ours, our_arguments)?
                 };
-                let (constraints, lead) = (circuit.constraints(), their_seconds / seconds);
+                let (their_seconds, their_memory) = if options.alone {
+                    (f64::NAN, f64::NAN)
+                } else {
+                    time(&snarkjs, their_arguments)?
+                };
+                let constraints = circuit.constraints();
+                let lead = their_seconds / seconds;
                 println!(
                     "| {shape:?}, {constraints} | {step} | {seconds:.2} | {their_seconds:.1} | {lead:.1} | {memory:.0} | {their_memory:.0} |"
                 );

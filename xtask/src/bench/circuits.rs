@@ -1,3 +1,5 @@
+//! Circuits of any size, for the benchmarks.
+
 use fogbound_circuits::gadgets::bits::{pack, private_bits, unpack};
 use fogbound_circuits::gadgets::poseidon::Domain;
 use fogbound_circuits::{Builder, Fr, Statement, Wire};

@@ -4,9 +4,9 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Instant;
-use std::{env, fs, io, thread};
+use std::{fs, io, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rand::{Rng, SeedableRng};
 use serde_json::Value;
 
@@ -36,9 +36,10 @@ const CASES: [(&str, &[&str]); 11] = [
     ("world --mode tracks --players 3 --moves 10", &["channel"]),
 ];
 const EVERYWHERE: &[&str] = &["embedded", "anvil", "channel"];
+/// The length of the large word list.
 const WORDS: usize = 390_000;
 
-/// Ends the process when it is dropped.
+/// A process that is ended when this is dropped.
 struct Running(Child);
 
 impl Drop for Running {
@@ -60,12 +61,8 @@ impl Running {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let build = Command::new(env!("CARGO"))
-        .args(["build", "--release", "--bin", "fog"])
-        .current_dir(testkit::root())
-        .status();
-    ensure!(build?.success(), "fog does not build");
-    let (fog, folder) = (env::current_exe()?.with_file_name("fog"), tempfile::tempdir()?);
+    let fog = process::build("fog")?;
+    let folder = tempfile::tempdir()?;
     let words = folder.path().join("words");
     let mut rng = rand_chacha::ChaCha20Rng::seed_from_u64(0);
     let word = |_| (0..8).map(|_| rng.gen_range('a'..='z')).chain(['\n']).collect::<String>();
@@ -91,21 +88,22 @@ pub fn run(options: &Options) -> Result<()> {
             |line: String| Some(format!("http://{}", line.strip_prefix("Listening on ")?));
         let (_anvil, url) =
             Running::until(anvil.args(["--host", "127.0.0.1", "--port", "0"]), listening)?;
-        let venues = [
+        let choices = [
             ("embedded", vec![]),
             ("anvil", vec!["--rpc-url", &url]),
             ("channel", vec!["--channel"]),
         ];
-        for (venue, choice) in venues.iter().filter(|(venue, _)| places.contains(venue)) {
+        for (place, choice) in choices.iter().filter(|(place, _)| places.contains(place)) {
             let tail = choice.iter().chain(&["--seed", "1", "--json"]).map(PathBuf::from);
             let command: Vec<PathBuf> =
                 [fog.clone(), "demo".into()].into_iter().chain(flags.clone()).chain(tail).collect();
             let run = process::time_quietly(&command, Cores::All)?;
             let report: Value = serde_json::from_str(&run.output)?;
             let moves = report["moves"].as_f64().unwrap_or(1.);
-            let (seconds, each) = (run.milliseconds / 1e3, (run.milliseconds - start) / moves);
+            let seconds = run.milliseconds / 1e3;
+            let each = (run.milliseconds - start) / moves;
             println!(
-                "| {heading} | {venue} | {seconds:.2} | {moves} | {each:.0} | {} | {:.0} |",
+                "| {heading} | {place} | {seconds:.2} | {moves} | {each:.0} | {} | {:.0} |",
                 report["gas"], run.megabytes
             );
             heading = " | |".to_owned();

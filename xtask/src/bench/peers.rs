@@ -41,7 +41,8 @@ impl Worker {
     pub fn run(&self) -> Result<()> {
         let (mut matrices, key) = load(&self.zkey)?;
         let witness = Witness::<Fr>::from_reader(BufReader::new(File::open(&self.wtns)?))?.values;
-        let (public, rows) = (matrices.num_instance_variables, matrices.num_constraints);
+        let public = matrices.num_instance_variables;
+        let rows = matrices.num_constraints;
         let sides = match self.library {
             Library::Ark => vec![std::mem::take(&mut matrices.a), std::mem::take(&mut matrices.b)],
             Library::Taceo => Vec::new(),
@@ -55,7 +56,8 @@ impl Worker {
                     .map_err(|error| anyhow!("{error}"))?,
             })
         };
-        let (mut best, mut proof) = (f64::INFINITY, Proof::default());
+        let mut best = f64::INFINITY;
+        let mut proof = Proof::default();
         for _ in 0..self.repeat {
             let started = Instant::now();
             proof = prove(Fr::rand(&mut OsRng), Fr::rand(&mut OsRng))?;

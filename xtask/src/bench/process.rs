@@ -1,3 +1,5 @@
+//! Builds a program, times it, and reads its peak memory.
+
 use std::io::read_to_string;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -19,10 +21,23 @@ pub struct Run {
 }
 
 impl Run {
+    /// The best time that the command itself printed, in milliseconds.
     pub fn best_reported(&self) -> Result<f64> {
         let best = self.output.split_once("best ").and_then(|(_, rest)| rest.split(' ').next());
         Ok(best.with_context(|| format!("no time in {:?}", self.output))?.parse()?)
     }
+}
+
+/// Builds one of the workspace's programs for release, and gives its path.
+pub fn build(program: &str) -> Result<PathBuf> {
+    ensure!(
+        !cfg!(debug_assertions),
+        "run the benchmark by its cargo alias, which builds for release"
+    );
+    let mut build = Command::new(env!("CARGO"));
+    build.args(["build", "--release", "--bin", program]).current_dir(testkit::root());
+    ensure!(build.status()?.success(), "{program} did not build");
+    Ok(std::env::current_exe()?.with_file_name(program))
 }
 
 /// Runs a command under GNU time. Measuring its memory from here would count this process's too,
@@ -31,7 +46,7 @@ pub fn time(command: &[PathBuf], cores: Cores) -> Result<Run> {
     time_with(command, cores, Stdio::inherit())
 }
 
-/// Likewise, and shows its standard error only if it fails.
+/// Runs a command under GNU time, and shows its standard error only if it fails.
 pub fn time_quietly(command: &[PathBuf], cores: Cores) -> Result<Run> {
     time_with(command, cores, Stdio::piped())
 }

@@ -5,9 +5,10 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::{Tally, build_tests};
+use super::tally::Tally;
+use super::testing::build_tests;
 
-/// A pin fails on any change, so it shows nothing about the rule.
+/// The filter for the tests that pin a circuit. Those fail on any change, so they show nothing about a rule.
 const PINS: &str = "pinned";
 
 pub fn run(tally: &mut Tally<'_>) -> Result<()> {
@@ -32,7 +33,8 @@ pub fn run(tally: &mut Tally<'_>) -> Result<()> {
     Ok(())
 }
 
-/// The tests of `battleship::turn::Turn` are in `turn`, and those of `world::open::tell::Tell` in `open`.
+/// Names the module of a circuit's tests. Those of `battleship::turn::Turn` are in `turn`, and those of
+/// `world::open::tell::Tell` in `open`.
 fn module(name: &str) -> &str {
     let mut path = name.split("::");
     let game = path.next().unwrap_or_default();

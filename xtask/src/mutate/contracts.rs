@@ -1,3 +1,5 @@
+//! Mutants of the contracts, each without one check.
+//!
 //! Compiling once for each mutant would take hours. A contract's code stands as hex in forge's
 //! artifacts and in Rust's test executable, so copies of those are patched.
 //!
@@ -11,10 +13,11 @@ use std::process::Command;
 
 use alloy_primitives::{hex, keccak256};
 use anyhow::{Context, Result, ensure};
-use verifier_gen::files::read_json;
 use testkit::root;
+use verifier_gen::files::read_json;
 
-use super::{Tally, build_tests};
+use super::tally::Tally;
+use super::testing::build_tests;
 
 enum Tests {
     /// A folder of `contracts/test`.
@@ -40,6 +43,7 @@ const CONTRACTS: [(&str, Tests); 7] = [
 ];
 
 const PROOF_LENGTH: &str = "the move's length has fixed the proof's";
+/// The mutants that no input can tell from the original, each with the reason.
 const REDUNDANT: &[(&str, &str)] = &[
     ("Arena BadStep 1", "`reopen` opens a round that passed this check when it first opened"),
     ("OpenRules MalformedMove 2", PROOF_LENGTH),
@@ -60,7 +64,7 @@ const PUSH1: u8 = 0x60;
 const PUSH2: u8 = 0x61;
 const PUSH32: u8 = 0x7f;
 const REVERT: u8 = 0xfd;
-/// STOP, RETURN and INVALID.
+/// The other opcodes that end a call: STOP, RETURN and INVALID.
 const OTHER_ENDS: [u8; 3] = [0x00, 0xf3, 0xfe];
 
 pub fn run(tally: &mut Tally<'_>) -> Result<()> {
@@ -116,18 +120,29 @@ fn artifacts(out: &Path) -> Result<Vec<PathBuf>> {
     files.map(|file| Ok(file?.path())).collect()
 }
 
-/// The files that hold a contract's code, each with the offsets at which it starts.
-struct Sites(Vec<(PathBuf, Vec<u8>, Vec<usize>)>);
+/// The files that hold a contract's code.
+struct Sites(Vec<Site>);
+
+/// A file that holds a contract's code in hex.
+struct Site {
+    path: PathBuf,
+    original: Vec<u8>,
+    /// The offsets at which the code starts.
+    offsets: Vec<usize>,
+}
 
 impl Sites {
     fn find(files: &[PathBuf], code: &[u8]) -> Result<Self> {
-        let (text, mut sites) = (hex::encode(code), Vec::new());
+        let text = hex::encode(code);
+        let mut sites = Vec::new();
         for path in files {
             let contents = fs::read(path)?;
             let windows = contents.windows(text.len()).enumerate();
             let offsets: Vec<usize> =
                 windows.filter(|(_, it)| *it == text.as_bytes()).map(|(at, _)| at).collect();
-            sites.extend((!offsets.is_empty()).then(|| (path.clone(), contents, offsets)));
+            if !offsets.is_empty() {
+                sites.push(Site { path: path.clone(), original: contents, offsets });
+            }
         }
         ensure!(!sites.is_empty(), "the tests have other bytecode: run `cargo xtask generate`");
         Ok(Self(sites))
@@ -135,7 +150,7 @@ impl Sites {
 
     fn write(&self, code: &[u8]) -> Result<()> {
         let text = hex::encode(code);
-        for (path, original, offsets) in &self.0 {
+        for Site { path, original, offsets } in &self.0 {
             let mut contents = original.clone();
             for &at in offsets {
                 contents[at..at + text.len()].copy_from_slice(text.as_bytes());
@@ -148,7 +163,7 @@ impl Sites {
 
 type Mutants = Vec<(String, Vec<u8>)>;
 
-/// The deployed code, and a copy of it without each check.
+/// Gives the deployed code, and a copy of it without each check.
 fn mutants(contract: &str) -> Result<(Vec<u8>, Mutants)> {
     let artifact = read_json(root().join(format!("contracts/out/{contract}.sol/{contract}.json")))?;
     let code = hex::decode(artifact["deployedBytecode"]["object"].as_str().unwrap_or_default())?;
@@ -167,7 +182,8 @@ fn mutants(contract: &str) -> Result<(Vec<u8>, Mutants)> {
         None
     };
 
-    let (mut mutants, mut counts) = (Vec::new(), BTreeMap::new());
+    let mut mutants = Vec::new();
+    let mut counts = BTreeMap::new();
     for (at, opcode, data) in instructions(&code, 0) {
         let (PUSH2, &[high, low], Some(&JUMPI)) = (opcode, data, code.get(at + 3)) else {
             continue;
@@ -197,12 +213,10 @@ fn mutants(contract: &str) -> Result<(Vec<u8>, Mutants)> {
 /// Each instruction's offset, opcode and data.
 fn instructions(code: &[u8], mut at: usize) -> impl Iterator<Item = (usize, u8, &[u8])> {
     std::iter::from_fn(move || {
-        let (start, opcode) = (at, *code.get(at)?);
-        at += 1 + usize::from(if (PUSH1..=PUSH32).contains(&opcode) {
-            opcode - PUSH1 + 1
-        } else {
-            0
-        });
+        let start = at;
+        let opcode = *code.get(at)?;
+        let data_length = if (PUSH1..=PUSH32).contains(&opcode) { opcode - PUSH1 + 1 } else { 0 };
+        at += 1 + usize::from(data_length);
         Some((start, opcode, code.get(start + 1..at)?))
     })
 }

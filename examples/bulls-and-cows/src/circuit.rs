@@ -17,7 +17,7 @@ pub fn codes() -> impl Iterator<Item = Code> {
     all.filter(|code| (1..4).all(|at| !code[..at].contains(&code[at])))
 }
 
-/// The bulls, which are digits in the right place, and the cows, which belong in another.
+/// Counts the bulls, which are digits in the right place, and the cows, which belong in another.
 pub fn score(code: Code, guess: Code) -> [u8; 2] {
     let bulls = (0..4).filter(|&at| code[at] == guess[at]).count() as u8;
     [bulls, guess.iter().filter(|digit| code.contains(digit)).count() as u8 - bulls]
@@ -31,7 +31,7 @@ pub fn commitment(code: Code, salt: Fr) -> Fr {
 /// The statement, with its secrets. Its inputs are the place, commitment, guess, bulls and cows.
 #[derive(Clone, Copy, Default)]
 pub struct Score {
-    /// Binds the proof to its match, round and seat.
+    /// The hash that binds the proof to its match, round and seat.
     pub place: Fr,
     /// The prover's code.
     pub code: Code,
@@ -65,6 +65,8 @@ impl Statement for Score {
                 *count = is_zero(cs, "equal digits count", &(digit - &guessed)) + &*count;
             }
         }
-        counts.iter().for_each(|count| cs.output("the score is true", count));
+        for count in &counts {
+            cs.output("the score is true", count);
+        }
     }
 }

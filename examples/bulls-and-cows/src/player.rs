@@ -1,57 +1,35 @@
-//! One seat's secret, what it has seen, and its moves.
+//! One seat's secret, and its moves.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use ark_ff::{PrimeField, UniformRand};
 use fogbound::arena::{Played, Round};
-use fogbound::game::{Move, Player, Seat, Tools};
+use fogbound::game::{Circuit, Game, JsonCodec, Move, Player, Seat, Tools};
 use fogbound_circuits::{Fr, witness};
 use verifier_gen::evm::word;
 
 use crate::circuit::{Code, Score, commitment, score};
-use crate::{Bulls, SCORE};
+use crate::game::{Bulls, SCORE};
+use crate::view::View;
 
-/// All that one seat knows.
-#[derive(Clone, Default)]
-pub struct View {
-    /// Its seat.
-    pub seat: usize,
-    /// Its code, once that is hidden.
-    pub code: Option<Code>,
-    /// Each seat's guesses, with their scores once those are in.
-    pub guesses: [Vec<(Code, Option<[u8; 2]>)>; 2],
-}
+impl Game for Bulls {
+    const NAME: &'static str = "bulls";
+    const CIRCUITS: &'static [Circuit] = &[SCORE];
+    const RULES_CODE: &'static str = include_str!("BullsRules.hex");
+    const JSON: Option<JsonCodec> = Some(JsonCodec::of::<Self>());
 
-impl View {
-    /// Takes in the public part of a round. One that ended in a forfeit does not count.
-    pub fn observe(&mut self, played: &Played) -> Result<()> {
-        for made in
-            played.moves.iter().filter(|_| played.round.number > 0 && played.dropped.is_empty())
-        {
-            let (seat, data) = (usize::from(made.seat), &made.data[..]);
-            if played.round.number % 2 == 1 {
-                self.guesses[seat].push((data.try_into()?, None));
-            } else {
-                let guess = self.guesses[1 - seat].last_mut().context("nothing was guessed")?;
-                // The last byte of each of the two words that follow the proof.
-                guess.1 = Some([data[287], data[319]]);
-            }
-        }
-        Ok(())
-    }
-
-    fn awaiting_score(&self) -> Option<Code> {
-        self.guesses[1 - self.seat].last().filter(|guess| guess.1.is_none()).map(|guess| guess.0)
-    }
+    type View = View;
+    type Choice = Code;
+    type Player = BullsPlayer;
 }
 
 /// The game's [`Player`].
-pub struct Hand {
+pub struct BullsPlayer {
     seat: Seat,
     view: View,
     salt: Fr,
 }
 
-impl Player<Bulls> for Hand {
+impl Player<Bulls> for BullsPlayer {
     fn new(seat: Seat) -> Result<Self> {
         let view = View { seat: seat.number.into(), ..View::default() };
         Ok(Self { seat, view, salt: Fr::default() })
@@ -63,7 +41,8 @@ impl Player<Bulls> for Hand {
 
     fn observe(&mut self, played: &Played, secret: Option<&[u8]>) -> Result<()> {
         if let Some((code, salt)) = secret.and_then(<[u8]>::split_first_chunk) {
-            (self.view.code, self.salt) = (Some(*code), Fr::from_be_bytes_mod_order(salt));
+            self.view.code = Some(*code);
+            self.salt = Fr::from_be_bytes_mod_order(salt);
         }
         self.view.observe(played)
     }

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use bulls_and_cows::circuit::codes;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 fn bulls(arguments: &str, input: &str) -> String {
     let home = tempfile::tempdir().unwrap();
@@ -21,8 +21,8 @@ fn bulls(arguments: &str, input: &str) -> String {
 
 #[test]
 fn bots_play_the_same_game_on_the_chain_and_in_a_channel() {
-    let [on_chain, in_channel] = ["", " --channel"].map(|venue| {
-        let report = bulls(&format!("demo bulls --seed 1 --json{venue}"), "");
+    let [on_chain, in_channel] = ["", " --channel"].map(|flag| {
+        let report = bulls(&format!("demo bulls --seed 1 --json{flag}"), "");
         serde_json::from_str::<Value>(&report).unwrap()
     });
     for key in ["moves", "proofs", "winners", "payouts"] {
@@ -55,6 +55,41 @@ fn a_person_plays_in_lines() {
 }
 
 #[test]
+fn a_program_plays_in_json() {
+    let guesses = codes().take(10).map(|code| code.map(|digit| digit.to_string()).concat());
+    let choices = ["1123".to_owned(), "9876".to_owned()].into_iter().chain(guesses);
+    let answers: String =
+        choices.map(|choice| format!("{}\n", json!({"choice": choice}))).collect();
+    let output = bulls("play bulls --seed 1 --json", &answers);
+    let events: Vec<Value> =
+        output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let named = |name: &str| -> Vec<&Value> {
+        events.iter().filter(|event| event["event"] == name).collect()
+    };
+
+    let [refusal] = named("refused")[..] else { panic!("{output}") };
+    assert_eq!(refusal["reason"], "type four different digits, such as 4071");
+    let asks = named("ask");
+    for ask in &asks[..2] {
+        assert_eq!(ask["view"], json!({"code": null, "own": [], "other": []}));
+    }
+    assert_eq!(asks[2]["view"]["code"], "9876");
+    assert_eq!(asks[3]["view"]["own"][0]["guess"], "0123");
+    assert!(asks.iter().all(|ask| ask["choices"].as_array().unwrap().len() == 8));
+
+    let end = events.last().unwrap();
+    assert_eq!(end["event"], "end");
+    assert_eq!(end["winners"], json!([1]));
+    let winning_guess = end["view"]["other"].as_array().unwrap().last().unwrap();
+    assert_eq!(*winning_guess, json!({"guess": "9876", "bulls": 4, "cows": 0}));
+}
+
+#[test]
+fn the_schema_has_the_doc_comments() {
+    assert!(bulls("schema bulls events", "").contains("How many of them belong in another place."));
+}
+
+#[test]
 fn advice_names_this_command() {
     assert_eq!(bulls("keys list", ""), "You have no keys yet: run `bulls setup`.\n");
 }
@@ -73,14 +108,14 @@ fn the_generated_files_are_fresh() {
 fn the_guide_quotes_the_real_code() {
     let guide = fs::read_to_string(testkit::root().join("docs/your-game.md")).unwrap();
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let folders = ["src", "src/bin", "contracts"].into_iter();
+    let folders = ["src", "src/bin", "contracts", "../../client/src/games/lasers"].into_iter();
     let files = folders.flat_map(|folder| fs::read_dir(folder).unwrap().map(Result::unwrap));
     let code: String = files.filter_map(|file| fs::read_to_string(file.path()).ok()).collect();
     let blocks = guide.split("```").skip(1).step_by(2);
     let quotes: Vec<&str> = blocks
         .filter_map(|block| block.strip_prefix("rust").or(block.strip_prefix("solidity")))
         .collect();
-    assert!(quotes.len() >= 4);
+    assert!(quotes.len() >= 7);
     for quote in quotes {
         assert!(squeezed(&code).contains(&squeezed(quote)), "{quote}");
     }

@@ -1,25 +1,31 @@
-//! Where choices come from: a person's lines, or a bot.
+//! The game in lines of text.
 
-use fogbound::game::{Bot, Illegal, Lines, Reply};
-use rand::seq::IteratorRandom;
-use rand_chacha::ChaCha20Rng;
+use fogbound::game::{Illegal, Lines, Reply};
 
-use crate::circuit::{Code, codes, score};
-use crate::{Bulls, View};
+use crate::circuit::{Code, codes};
+use crate::game::Bulls;
+use crate::view::View;
 
-/// The game in text.
+/// Tells the game in text, and reads four digits.
 #[derive(Default)]
-pub struct Console;
+pub struct BullsLines;
 
-fn digits(code: Code) -> String {
+/// Writes a code, such as `4071`.
+pub fn digits(code: Code) -> String {
     code.map(|digit| digit.to_string()).concat()
+}
+
+/// Reads what [`digits`] writes.
+pub fn read_code(text: &str) -> Result<Code, Illegal> {
+    let code = codes().find(|&code| digits(code) == text);
+    code.ok_or(Illegal("type four different digits, such as 4071".into()))
 }
 
 fn scored(guess: &(Code, Option<[u8; 2]>)) -> Option<String> {
     guess.1.map(|[bulls, cows]| format!("{}: bulls {bulls}, cows {cows}", digits(guess.0)))
 }
 
-impl Lines<Bulls> for Console {
+impl Lines<Bulls> for BullsLines {
     fn story(views: &[&View], names: &[String]) -> Vec<String> {
         let story = |view: &&View| {
             let turns = view.guesses[0].iter().zip(&view.guesses[1]);
@@ -41,22 +47,6 @@ impl Lines<Bulls> for Console {
     }
 
     fn read(&mut self, _: &View, line: &str) -> Result<Reply<Code>, Illegal> {
-        let code = codes().find(|&code| digits(code) == line);
-        code.map(Reply::Chosen).ok_or(Illegal("type four different digits, such as 4071".into()))
-    }
-}
-
-/// Picks any code that fits the scores so far.
-pub struct Sleuth(ChaCha20Rng);
-
-impl Bot<Bulls> for Sleuth {
-    fn new(rng: ChaCha20Rng) -> Self {
-        Self(rng)
-    }
-
-    fn choose(&mut self, view: &View) -> Code {
-        let own = &view.guesses[view.seat];
-        let fits = |&code: &Code| own.iter().all(|&(guess, got)| got == Some(score(code, guess)));
-        codes().filter(fits).choose(&mut self.0).expect("proved scores fit the true code")
+        read_code(line).map(Reply::Chosen)
     }
 }

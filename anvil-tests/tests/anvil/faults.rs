@@ -133,7 +133,8 @@ fn a_game_finishes_under_seeded_faults_and_crashes() {
             _ => Verdict::Forward,
         }
     });
-    let (mut crashes, mut errors) = (ChaCha20Rng::seed_from_u64(2), 0);
+    let mut crashes = ChaCha20Rng::seed_from_u64(2);
+    let mut errors = 0;
     for seat in [0, 1].into_iter().cycle().take(2000) {
         match game.try_step(seat) {
             Ok(StepResult::Finished) => break,

@@ -77,7 +77,8 @@ fn crowd(anvil: &Anvil, like: &Invitation, matches: usize) {
             for data in calls.into_iter().map(Bytes::from) {
                 let value = like.terms.deposit();
                 let gas = U64::from(150_000);
-                anvil.ask("eth_sendTransaction", json!([{"from": from, "to": like.arena, "data": data, "value": value, "gas": gas}]));
+                let call = json!({"from": from, "to": like.arena, "data": data, "value": value, "gas": gas});
+                anvil.ask("eth_sendTransaction", json!([call]));
             }
             anvil.mine(1);
         }

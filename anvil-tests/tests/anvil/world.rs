@@ -72,13 +72,15 @@ fn bots_play_the_default_world_on_anvil_with_a_proof_for_each_move() {
         .json(&format!("demo world --moves 2 --seed 1 --json --rpc-url {}", anvil.url));
     assert_eq!(report["game"], "world-traceless", "{report}");
 
-    // After the offer and the join, each transaction is a move.
     let gas = anvil.gas_of_calls();
+    let log = report["log"].as_array().unwrap();
+    assert_eq!(log.iter().map(|sent| sent["gas"].clone()).collect::<Vec<_>>(), gas);
     assert!(!anvil.has_failed_transaction());
-    assert_eq!(report["gas"], gas.iter().sum::<u64>());
-    assert_eq!(report["transactions"], gas.len());
-    assert_eq!([&report["moves"], &report["proofs"]], [gas.len() - 2; 2], "{report}");
-    assert!(gas.len() >= 2 + 2 * 2, "{gas:?}");
+
+    // Each seat enters the world, makes two moves, and answers the other's two.
+    let moves = log.iter().filter(|sent| sent["action"] == "move");
+    assert_eq!(moves.count(), 10, "{report}");
+    assert_eq!([&report["moves"], &report["proofs"]], [10; 2]);
 
     // Nobody gets out in two moves, so both have their deposits back.
     assert_eq!(report["payouts"], json!(["11000000000000000", "11000000000000000"]));

@@ -13,7 +13,7 @@ use super::cheaters::{Cheaters, Signed};
 use super::faulty_relay::{Faults, FaultyRelay};
 use crate::support::{BOND, CLOCK, Deadline, STAKE};
 
-/// The rounds of a game in which one seat moves.
+/// How many of a game's rounds have a single mover.
 const TURNS: usize = 4;
 /// All rounds of a game, with the opening and the closing one.
 const ROUNDS: usize = TURNS + 2;

@@ -17,6 +17,7 @@ pub struct Signed {
     pub signatures: Bytes,
 }
 
+/// The dishonest seats of one match, with their keys.
 pub struct Cheaters {
     pub seats: Seats,
     /// Every state that all have signed, of any epoch, oldest first. Each epoch starts with its opening.
@@ -137,8 +138,8 @@ impl Cheaters {
         self.states.extend(genuine.map(|(signed, _)| signed));
     }
 
-    /// Sends their moves for the newest state, lets the honest seats answer, and keeps their own signatures
-    /// back.
+    /// Sends their moves for the newest state, lets the honest seats answer, and keeps their own
+    /// signatures back.
     pub fn move_and_withhold(&mut self, game: &mut ChannelMatch) {
         for seat in self.among(self.newest().state.owing) {
             game.relay.send(&self.sign_move(seat, &[seat]));

@@ -86,7 +86,8 @@ fn the_guard_disputes_and_slashes_an_opponent_who_has_left() {
     guard.expect("in dispute: no signature came from opponent");
     friends.anvil.wait(CLOCK + 1);
     guard.expect("you closed the dispute");
-    guard.expect("waiting in round");
+    // The shot of round 4 goes to the chain once the close is confirmed. Only then is it the opponent's clock.
+    guard.expect("waiting in round 5");
     friends.anvil.wait(CLOCK + 1);
     assert!(guard.succeed().contains("you won"));
     assert_eq!(friends.winnings(), 11);

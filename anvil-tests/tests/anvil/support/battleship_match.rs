@@ -133,6 +133,7 @@ impl BattleshipMatch {
         self.choose(seat, Choice::Place(Setup::example().board.fleet().clone()));
     }
 
+    /// Has both seats place the same fleet.
     pub fn set_up(mut self) -> Self {
         self.place(0);
         self.place(1);

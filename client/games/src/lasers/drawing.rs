@@ -104,15 +104,8 @@ fn face(attempt: &Attempt, light: &Light, square: Square) -> (String, Feature) {
         return (format!("+{:2}", symbol(piece)), Feature::Piece(piece.colour));
     }
     match piece.kind {
-        Kind::Empty => match ways {
-            0 => (" · ".to_owned(), Feature::Faint),
-            0b0100 => ("───".to_owned(), Feature::Beam(colour)),
-            _ if ways & 0b0100 != 0 => ("─┼─".to_owned(), Feature::Beam(colour)),
-            _ if ways.is_power_of_two() => {
-                (format!(" {} ", STROKES[ways.ilog2() as usize]), Feature::Beam(colour))
-            }
-            _ => (" ╳ ".to_owned(), Feature::Beam(colour)),
-        },
+        Kind::Empty if ways == 0 => (" · ".to_owned(), Feature::Faint),
+        Kind::Empty => (crossing(ways), Feature::Beam(colour)),
         Kind::Wall => ("###".to_owned(), Feature::Faint),
         Kind::Bomb if ways == 0 => ("(*)".to_owned(), Feature::Piece(Colour::DARK)),
         Kind::Bomb => ("!*!".to_owned(), Feature::Alarm),
@@ -124,6 +117,20 @@ fn face(attempt: &Attempt, light: &Light, square: Square) -> (String, Feature) {
         }
         Kind::Target => (format!("{}!", symbol(piece)), Feature::Alarm),
         _ => (format!("{:>3}", symbol(piece)), Feature::Piece(piece.colour)),
+    }
+}
+
+/// Draws the beams through an empty square. `ways` has a bit for each of [`STROKES`] that is lit.
+fn crossing(ways: u8) -> String {
+    const LEVEL: u8 = 0b0100;
+    if ways == LEVEL {
+        "───".to_owned()
+    } else if ways & LEVEL != 0 {
+        "─┼─".to_owned()
+    } else if ways.is_power_of_two() {
+        format!(" {} ", STROKES[ways.ilog2() as usize])
+    } else {
+        " ╳ ".to_owned()
     }
 }
 

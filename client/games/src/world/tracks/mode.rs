@@ -233,9 +233,11 @@ impl Mode for Tracks {
     fn learn(&mut self, view: &mut View, played: &Played, secret: Option<&[u8]>) -> Result<()> {
         let state: State = decode(&played.round.state)?;
         let secret = secret.unwrap_or_default();
+        if state.phase != Phase::Enrol && state.mover != self.seat {
+            return Ok(());
+        }
         match state.phase {
             Phase::Enrol => self.key = Some(Fr::from_be_bytes_mod_order(secret)),
-            _ if state.mover != self.seat => {}
             Phase::Step => {
                 let (&number, blinding) = secret.split_first().context(DAMAGED)?;
                 let step = *Step::ALL.get(usize::from(number)).context(DAMAGED)?;

@@ -30,7 +30,7 @@ fn note_move(moves: &Moves, method: &str, parameters: &Value) {
 
 #[derive(Clone, Copy, Debug)]
 enum Stage {
-    /// It has asked for the state that will show it that a move is owed.
+    /// The process has asked for the state that will show it that a move is owed.
     BeforeTheJournalWrite,
     AfterTheJournalWrite,
     BeforeTheSend,

@@ -124,7 +124,7 @@ fn one_relay_carries_200_matches_as_long_as_a_battleship_game() {
     carry(200, 90, Duration::from_secs(1));
 }
 
-/// It prints the time from writing a square to one `fog`, until the other has printed the shot.
+/// Prints the time from writing a square to one `fog`, until the other has printed the shot.
 #[test]
 #[ignore = "long"]
 fn a_shot_reaches_the_opponent_by_relay_with_no_transaction() {

@@ -243,7 +243,7 @@ fn processes_that_are_killed_in_mid_round_finish_in_the_channel() {
             thread::sleep(Duration::from_micros(rng.gen_range(0..15_000)));
             // Dropping a process kills it.
             *process = start(seat);
-            kills = kills + 1;
+            kills += 1;
         }
         processes.into_iter().for_each(|process| drop(process.succeed()));
         let mut driver = seated(0).resume(invitation).unwrap();

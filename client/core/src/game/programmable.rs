@@ -91,6 +91,6 @@ fn to_json(value: impl Serialize) -> Value {
 
 fn from_json<T: DeserializeOwned>(json: Value) -> Result<T, Illegal> {
     serde_json::from_value(json).map_err(|error| {
-        Illegal(format!("that is no choice of this game: {}", printable(&error.to_string())))
+        Illegal(format!("that is no choice of this game: {:.200}", printable(&error.to_string())))
     })
 }

@@ -1,8 +1,10 @@
+//! Battleship's bot, and what its view shows of wrecks.
+
 use fogbound::battleship::{Choice, DensityBot, Mark, View};
 use fogbound::game::Bot;
 use fogbound_circuits::battleship::{Board, Fleet, FleetKind, Setup, Square};
 
-use crate::rng;
+use crate::support::rng;
 
 /// The shots that the bot needs to sink a random fleet.
 fn shots_to_win(kind: FleetKind, seed: u64) -> usize {
@@ -15,8 +17,8 @@ fn shots_to_win(kind: FleetKind, seed: u64) -> usize {
         view.theirs.push(square, board.receive(square));
     }
     // Replay the game: no square is ever shown as a wreck unless it is one.
-    let (shots, mut board) =
-        (std::mem::take(&mut view.theirs), Board::new(board.fleet().clone()).unwrap());
+    let shots = std::mem::take(&mut view.theirs);
+    let mut board = Board::new(board.fleet().clone()).unwrap();
     for shot in shots.shots() {
         view.theirs.push(shot.square, board.receive(shot.square));
         for (square, _) in
@@ -28,9 +30,9 @@ fn shots_to_win(kind: FleetKind, seed: u64) -> usize {
     shots.shots().len()
 }
 
-/// Firing at random takes 95 shots, and hunting on a chequerboard about 52.
+/// The limits are on the mean. Firing at random takes 95 shots, and hunting on a chequerboard about 52.
 #[test]
-fn the_bot_sinks_a_fleet_in_few_shots() {
+fn the_battleship_bot_sinks_a_fleet_in_few_shots() {
     for (kind, games, limit) in [(FleetKind::Classic, 200, 46.0), (FleetKind::Ladder, 50, 68.0)] {
         let mean =
             (0..games).map(|seed| shots_to_win(kind, seed)).sum::<usize>() as f64 / games as f64;

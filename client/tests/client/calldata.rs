@@ -12,7 +12,7 @@ use fogbound_circuits::Fr;
 use fogbound_circuits::battleship::TurnPublic;
 use rand::Rng;
 
-use crate::rng;
+use crate::support::rng;
 
 const TERMS: &str = "(address,bytes32,address,bytes,uint8,uint96,uint96,uint32,uint40,uint8,address[],uint32,string)";
 
@@ -33,11 +33,14 @@ fn number(number: impl Into<U256>) -> Token {
 }
 
 #[test]
-fn every_call_agrees_with_ethers() {
+fn every_call_to_the_arena_is_encoded_as_ethers_encodes_it() {
     for seed in 0..50 {
         let rng = &mut rng(seed);
         let mut blob = || (0..rng.gen_range(0..100)).map(|_| rng.r#gen::<u8>()).collect::<Bytes>();
-        let (config, table, round, data) = (blob(), blob(), blob(), blob());
+        let config = blob();
+        let table = blob();
+        let round = blob();
+        let data = blob();
         let players: Vec<Address> = (0..seed % 9).map(|_| rng.r#gen::<[u8; 20]>().into()).collect();
         let [host, rules] = rng.r#gen::<[[u8; 20]; 2]>().map(Address::from);
         let (salt, seats, clock, expiry): ([u8; 32], u8, u32, u32) = rng.r#gen();
@@ -59,8 +62,12 @@ fn every_call_agrees_with_ethers() {
             number(7),
             Token::String("ws://relay".into()),
         ]);
-        let (stake, bond, expiry) = (U96::from(stake), U96::from(bond), U40::from(expiry));
-        let (salt, confirmations, guests) = (salt.into(), 3, players.clone());
+        let stake = U96::from(stake);
+        let bond = U96::from(bond);
+        let expiry = U40::from(expiry);
+        let salt = salt.into();
+        let confirmations = 3;
+        let guests = players.clone();
         let terms = Terms {
             host,
             salt,
@@ -121,7 +128,7 @@ fn every_call_agrees_with_ethers() {
 }
 
 #[test]
-fn a_turn_is_the_abi_encoding_of_its_struct() {
+fn a_battleship_turn_is_the_abi_encoding_of_its_struct() {
     let proof: [[u8; 32]; 8] = rng(0).r#gen();
     let pair = |at: usize| Token::FixedArray(vec![number(proof[at]), number(proof[at + 1])]);
     let points = Token::Tuple(vec![pair(0), Token::FixedArray(vec![pair(2), pair(4)]), pair(6)]);

@@ -1,42 +1,11 @@
 //! The `fog` binary alone: in an empty folder, with an empty environment.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
-use std::thread;
+use std::process::Command;
 
 use fogbound_circuits::battleship::Square;
 use serde_json::Value;
 
-pub struct Run {
-    pub code: Option<i32>,
-    pub out: String,
-    pub err: String,
-}
-
-/// With no `input`, standard input stays open and silent.
-pub fn fog(arguments: &str, input: Option<&[u8]>) -> Run {
-    let home = tempfile::tempdir().unwrap();
-    let mut fog = Command::new(env!("CARGO_BIN_EXE_fog"));
-    fog.args(arguments.split(' ')).env_clear().env("HOME", home.path()).current_dir(home.path());
-    let piped = fog.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = piped.spawn().unwrap();
-    let mut stdin = child.stdin.take();
-    let output = thread::scope(|scope| {
-        if let Some(input) = input {
-            let mut stdin = stdin.take().unwrap();
-            scope.spawn(move || stdin.write_all(input));
-        }
-        child.wait_with_output().unwrap()
-    });
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { code: output.status.code(), out, err }
-}
-
-pub fn assert_in_order(text: &str, expected: &[&str]) {
-    expected.iter().fold(text, |rest, part| {
-        rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in:\n{rest}\n\nof:\n{text}")).1
-    });
-}
+use crate::support::{assert_in_order, fog, invitation};
 
 #[test]
 fn a_seed_fixes_the_bots_choices_but_no_salt() {
@@ -153,4 +122,20 @@ fn a_shell_completes_commands_games_and_flags() {
         let answer = Command::new("bash").args(["-c", &ask]).arg(script.path()).output().unwrap();
         assert_eq!(String::from_utf8_lossy(&answer.stdout).trim(), completion);
     }
+}
+
+#[test]
+fn the_command_advises_an_upgrade_for_a_newer_invitation_or_journal() {
+    let newer = invitation().to_string().replacen("fog1", "fog2", 1);
+    let run = fog(&format!("join {newer}"), None);
+    assert_eq!(run.code, Some(1));
+    assert_in_order(&run.err, &["the invitation is in a newer format: upgrade fog"]);
+
+    let folder = tempfile::tempdir().unwrap();
+    let journal = folder.path().join("journal.sqlite");
+    fogbound::files::open_journal(&journal).unwrap();
+    rusqlite::Connection::open(&journal).unwrap().pragma_update(None, "user_version", 99).unwrap();
+    let run = fog(&format!("--data-dir {} journal export out", folder.path().display()), None);
+    assert_eq!(run.code, Some(1));
+    assert_in_order(&run.err, &["its format is version 99: upgrade fog to open it"]);
 }

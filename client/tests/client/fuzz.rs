@@ -3,12 +3,13 @@
 use std::fs;
 use std::net::{Ipv4Addr, TcpStream};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use alloy::primitives::{Address, B256, Bytes};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fogbound::chain::development_wallet;
 use fogbound::channel::{Kind, Message, SessionKey};
+use fogbound::files::{export_journal, import_journal};
 use fogbound::game::{Blueprint, Move, Tools};
 use fogbound::hangman::{ANSWER, Hangman};
 use fogbound::lasers::Level;
@@ -19,25 +20,24 @@ use fogbound_circuits::hangman::Answer;
 use fogbound_circuits::witness;
 use nostr::{EventBuilder, Keys, Tag, Timestamp};
 use serde_json::{Value, json};
-use tokio_tungstenite::tungstenite::{self, WebSocket};
 use testkit::fuzz;
+use tokio_tungstenite::tungstenite::{self, WebSocket};
 
-use crate::journal::invitation;
-use crate::rng;
-use crate::world::expedition::{Expedition, terms};
+use crate::support::{invitation, rng};
+use crate::world::harness::{Harness, terms};
 
 #[test]
 fn parsers_stand_up_to_damage() {
-    all(1);
+    fuzz_all_parsers(1);
 }
 
 #[test]
 #[ignore = "long"]
 fn parsers_stand_up_to_much_damage() {
-    all(100);
+    fuzz_all_parsers(100);
 }
 
-fn all(scale: u64) {
+fn fuzz_all_parsers(scale: u64) {
     puzzles(3000 * scale);
     invitations(1000 * scale);
     packets(5000 * scale);
@@ -109,7 +109,7 @@ fn packets(cases: u64) {
 }
 
 /// A relay on loopback that holds one event, and a connection to it.
-struct Probe {
+struct RelayClient {
     relay: Server,
     socket: Option<WebSocket<TcpStream>>,
     sent: usize,
@@ -121,7 +121,7 @@ fn event(kind: u16, content: &str) -> Value {
     json!(event.sign_with_keys(&Keys::parse(&"01".repeat(32)).unwrap()).unwrap())
 }
 
-impl Probe {
+impl RelayClient {
     fn start() -> Self {
         let relay = Server::start((Ipv4Addr::LOCALHOST, 0).into(), 1 << 20).unwrap();
         Self { relay, socket: None, sent: 0 }
@@ -143,7 +143,9 @@ impl Probe {
         socket.send(text.into()).unwrap();
         socket.send(json!(["REQ", "probe", {"#t": ["topic"]}]).to_string().into()).unwrap();
         let mut is_taken = true;
+        let deadline = Instant::now() + Duration::from_secs(30);
         loop {
+            assert!(Instant::now() < deadline, "the relay does not end its reply");
             let reply: Value = serde_json::from_slice(&socket.read().unwrap().into_data()).unwrap();
             match reply[0].as_str().unwrap() {
                 "EOSE" | "CLOSED" if reply[1] == "probe" => return is_taken,
@@ -157,11 +159,12 @@ impl Probe {
 }
 
 fn relay_messages(cases: u64) {
-    let (mut probe, event) = (Probe::start(), event(4617, "AAAA"));
+    let mut client = RelayClient::start();
+    let event = event(4617, "AAAA");
     let filter = json!({"#t": ["topic"], "kinds": [4617], "limit": 5, "since": 1});
     let samples = [json!(["EVENT", event]), json!(["REQ", "s", filter]), json!(["CLOSE", "s"])];
     fuzz::run("relay messages", cases, &samples.map(|it| it.to_string().into()), |text| {
-        probe.takes(&String::from_utf8_lossy(text), &event)
+        client.takes(&String::from_utf8_lossy(text), &event)
     });
 }
 
@@ -171,23 +174,23 @@ fn tickets(cases: u64) {
     let witness = witness(&Answer::example()).unwrap();
     let credential = Tools::new(&keys, &mut rng(0)).vouch(&ANSWER, &witness, 1).unwrap().1;
     let ticket = Ticket { round: B256::ZERO, senders: 2, credential, message: [1; 9].into() };
-    let mut probe = Probe::start();
+    let mut client = RelayClient::start();
     fuzz::run("tickets", cases, &[alloy_rlp::encode(ticket)], |ticket| {
         let text = json!(["EVENT", event(24617, &BASE64_STANDARD.encode(ticket))]).to_string();
-        probe.takes(&text, &Value::Null)
+        client.takes(&text, &Value::Null)
     });
 }
 
 fn shown_rooms<M: Mode>(cases: u64) {
-    let mut game = Expedition::<M>::start(terms(2, 30), 0);
+    let mut game = Harness::<M>::start(terms(2, 30), 0);
     assert!(game.until(|game| game.view(1).rooms.len() == 4 + 2 && game.chooses(1)));
     let known = &game.view(1).rooms;
     let show =
-        |&room| alloy_rlp::encode(ShownRooms::of(&game.explorers[1], &[room], &mut rng(0)).unwrap());
+        |&room| alloy_rlp::encode(ShownRooms::of(&game.players[1], &[room], &mut rng(0)).unwrap());
     let samples: Vec<_> = known.keys().filter(|room| !room.is_hall()).map(show).collect();
     fuzz::run(&format!("rooms of {}", M::NAME), cases, &samples, |fields| {
-        let showing = format!("rooms1{}", alloy::hex::encode(fields)).parse::<ShownRooms>();
-        let Ok(rooms) = showing.and_then(|it| it.check::<M>(&game.played)) else { return false };
+        let shown = format!("rooms1{}", alloy::hex::encode(fields)).parse::<ShownRooms>();
+        let Ok(rooms) = shown.and_then(|it| it.check::<M>(&game.played)) else { return false };
         assert!(rooms.iter().all(|shown| known[&shown.position].room == shown.room));
         true
     });
@@ -195,7 +198,8 @@ fn shown_rooms<M: Mode>(cases: u64) {
 
 fn journals(cases: u64) {
     let folder = tempfile::tempdir().unwrap();
-    let (path, position) = (folder.path().join("export"), B256::repeat_byte(2));
+    let path = folder.path().join("export");
+    let position = B256::repeat_byte(2);
     let with_move = |byte: u8| {
         let journal = Arc::new(Journal::in_memory().unwrap());
         let seat = journal.enter(&invitation(), Address::ZERO, b"words").unwrap().key;
@@ -204,7 +208,7 @@ fn journals(cases: u64) {
         (journal, seat, made)
     };
     let keys = (B256::repeat_byte(5), vec![("a.zkey".to_owned(), vec![1; 40])]);
-    with_move(1).0.export(&path, &[keys]).unwrap();
+    export_journal(&with_move(1).0, &path, &[keys]).unwrap();
     // This drops the checksum, which would stop all damage. On small pages, little of it hits padding.
     let small = "PRAGMA page_size = 512; VACUUM";
     rusqlite::Connection::open(&path).unwrap().execute_batch(small).unwrap();
@@ -212,7 +216,7 @@ fn journals(cases: u64) {
     fuzz::run("journal imports", cases, &[fs::read(&path).unwrap()], |file| {
         fs::write(&path, file).unwrap();
         let (journal, seat, made) = with_move(2);
-        let is_taken = journal.import(&path).is_ok();
+        let is_taken = import_journal(&journal, &path).is_ok();
         // The player's own match can still be played, and every other can be listed.
         let entries = journal.entries().unwrap();
         assert!(is_taken || entries.len() == 1);

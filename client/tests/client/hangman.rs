@@ -1,21 +1,23 @@
 //! Hangman on the real contracts, with cheaters who send what they like.
 
 use std::fs;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use alloy::primitives::aliases::U96;
-use alloy::primitives::{B256, Bytes, keccak256};
+use alloy::primitives::{B256, Bytes};
 use alloy::sol_types::SolCall;
 use fogbound::arena::{IArena, Round};
 use fogbound::chain::{Chain, ChainError, Embedded, Transaction, development_wallet};
-use fogbound::game::{Blueprint, Bot, Playable, Screen, Tools};
+use fogbound::game::{Bot, Playable, Screen, Tools};
 use fogbound::hangman::{
-    ANSWER, AnswerMove, Choice, FrequencyBot, Hangman, Options, Progress, Role, View, WORD,
-    WordList, WordMove, guess_move,
+    ANSWER, AnswerMove, Choice, FrequencyBot, Hangman, HangmanScreen, Options, OtherWordList,
+    Progress, Role, View, WORD, WordList, WordMove, guess_move,
 };
-use fogbound::{Client, Deployment, Driver, Journal, Keys, Stakes, Step};
+use fogbound::staking::StakeError;
+use fogbound::{Client, Deployment, Driver, Error, Journal, Stakes, StepResult, clock};
 use fogbound_circuits::hangman::{Answer, Dictionary, Guess, Secret, Word, WordProof};
 use fogbound_circuits::{Fr, witness};
+use pollster::FutureExt;
 use rand::seq::SliceRandom;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -24,16 +26,11 @@ use ratatui::crossterm::event::{
 };
 use serde_json::Value;
 
-use crate::command::{assert_in_order, fog};
-use crate::rng;
+use crate::support::{assert_in_order, error, fog, funded_chain, keys, rng, stakes};
 
 const WORDS: &str = "banana bandit cabana fog resign uncopyrightables";
 const SETTER: usize = 0;
 const GUESSER: usize = 1;
-
-static KEYS: LazyLock<Arc<Keys>> = LazyLock::new(|| {
-    Arc::new(Keys::development(&Blueprint::of::<Hangman>(), None, &|_| ()).unwrap())
-});
 
 fn list(words: &str) -> Bytes {
     WordList::parse(words.replace(' ', "\n").as_bytes()).unwrap().attachment()
@@ -55,29 +52,22 @@ struct Match {
 
 impl Match {
     fn offered() -> Self {
-        let chain = Arc::new(Embedded::default());
-        (0..2).for_each(|seat| chain.fund(development_wallet(seat).address()));
-        let deployment = Deployment::create(&*chain, &development_wallet(0), &KEYS).unwrap();
+        let chain = funded_chain(clock::system());
+        let deployment =
+            Deployment::create(&chain, &development_wallet(0), &keys::<Hangman>()).unwrap();
         let mut game = Self { chain, deployment, drivers: Vec::new() };
         let (seats, config) =
             Hangman::terms(&Options { role: Role::Setter }, &list(WORDS)).unwrap();
-        let stakes = Stakes {
-            stake: U96::from(100),
-            bond: U96::from(10),
-            clock: 600,
-            open_for: 600,
-            confirmations: 1,
-            guests: Vec::new(),
-            channel: None,
-        };
-        game.drivers.push(game.client(0, WORDS).host(stakes, seats, config).unwrap());
+        let stakes = Stakes { stake: U96::from(100), bond: U96::from(10), ..stakes() };
+        game.drivers.push(game.client(0, WORDS).host(stakes, seats, config).block_on().unwrap());
         game
     }
 
     fn start() -> Self {
         let mut game = Self::offered();
-        game.drivers
-            .push(game.client(1, WORDS).join(game.drivers[0].invitation().clone()).unwrap());
+        game.drivers.push(
+            game.client(1, WORDS).join(game.drivers[0].invitation().clone()).block_on().unwrap(),
+        );
         game
     }
 
@@ -88,15 +78,17 @@ impl Match {
     }
 
     fn client(&self, seat: u8, words: &str) -> Client<Hangman> {
-        let (journal, wallet) = (Arc::new(Journal::in_memory().unwrap()), development_wallet(seat));
-        Client::new(self.chain.clone(), self.deployment.clone(), KEYS.clone(), journal, wallet)
+        let journal = Arc::new(Journal::in_memory().unwrap());
+        let wallet = development_wallet(seat);
+        Client::new(self.chain.clone(), self.deployment.clone(), keys::<Hangman>(), journal, wallet)
+            .block_on()
             .unwrap()
             .with_attachment(list(words))
     }
 
     fn play(&mut self, seat: usize, choice: Choice) {
-        let step = self.drivers[seat].step(|_| Some(choice)).unwrap();
-        assert!(matches!(step, Step::Sent(_)), "{step:?}");
+        let step = self.drivers[seat].step(|_| Some(choice)).block_on().unwrap();
+        assert!(matches!(step, StepResult::Sent(_)), "{step:?}");
     }
 
     fn ask(&mut self, guess: &str) {
@@ -111,16 +103,17 @@ impl Match {
     }
 
     fn round(&mut self, seat: usize) -> Round {
-        self.drivers[seat].refresh().unwrap();
+        self.drivers[seat].refresh().block_on().unwrap();
         self.drivers[seat].record().current.clone().unwrap().round
     }
 
-    /// The selector of the error, if the move is refused.
+    /// Sends a move to the Arena. If that refuses it, the error is the selector.
     fn send(&mut self, seat: usize, data: Bytes) -> Result<(), Bytes> {
-        let (round, table) = (self.round(seat).pack(), self.drivers[seat].record().table());
+        let round = self.round(seat).pack();
+        let table = self.drivers[seat].record().table();
         let call =
             Transaction::call(self.deployment.arena, &IArena::moveCall { table, round, data });
-        match self.chain.send(&development_wallet(seat as u8), call) {
+        match self.chain.send(&development_wallet(seat as u8), call).block_on() {
             Err(ChainError::Reverted(error)) => Err(error),
             other => other.unwrap().success.then_some(()).ok_or(Bytes::new()),
         }
@@ -134,7 +127,7 @@ impl Match {
     /// What the setter and the guesser were paid, and the word that was shown.
     fn ending(&mut self) -> ([u64; 2], Option<Word>) {
         let guesser = &mut self.drivers[GUESSER];
-        assert_eq!(guesser.step(|_| None).unwrap(), Step::Finished);
+        assert_eq!(guesser.step(|_| None).block_on().unwrap(), StepResult::Finished);
         (
             [0, 1].map(|seat| guesser.record().paid(development_wallet(seat).address()).to()),
             guesser.view().unwrap().progress.shown,
@@ -142,12 +135,10 @@ impl Match {
     }
 }
 
-fn error(name: &str) -> Result<(), Bytes> {
-    Err(Bytes::copy_from_slice(&keccak256(format!("{name}()"))[..4]))
-}
-
 fn answer_move(answer: &Answer) -> AnswerMove {
-    let proof = Tools::new(&KEYS, &mut rng(0)).prove(&ANSWER, &witness(answer).unwrap()).unwrap();
+    let proof = Tools::new(&keys::<Hangman>(), &mut rng(0))
+        .prove(&ANSWER, &witness(answer).unwrap())
+        .unwrap();
     let word = answer.secret.word;
     AnswerMove {
         proof,
@@ -157,7 +148,7 @@ fn answer_move(answer: &Answer) -> AnswerMove {
 }
 
 #[test]
-fn a_game_ends_when_the_word_is_found_or_six_lives_are_lost() {
+fn hangman_ends_when_the_word_is_found_or_six_lives_are_lost() {
     for (secret, guesses, paid) in [
         ("banana", "a n b", [10, 210]),
         ("banana", "z cabana bandit y x banana", [10, 210]),
@@ -192,10 +183,13 @@ fn a_game_of_ten_guesses_meets_its_gas_target() {
 #[test]
 fn a_guesser_stakes_only_on_the_list_that_the_root_stands_for() {
     let game = Match::offered();
-    let join = |words: &str| game.client(1, words).join(game.drivers[0].invitation().clone());
-    assert!(
-        join(&format!("{WORDS} xqzzy")).err().unwrap().to_string().contains("another word list")
-    );
+    let join =
+        |words: &str| game.client(1, words).join(game.drivers[0].invitation().clone()).block_on();
+    let Err(Error::Stake(StakeError::OtherAttachment(cause))) = join(&format!("{WORDS} xqzzy"))
+    else {
+        panic!("a longer list was not refused as another attachment")
+    };
+    assert!(cause.is::<OtherWordList>() && cause.to_string().contains("another word list"));
     assert!(join(&format!("FOG {WORDS} it's")).is_ok());
 }
 
@@ -205,7 +199,7 @@ fn a_match_starts_only_with_two_seats_a_root_and_a_setter() {
     let game = Match::offered();
     let start = |config: &[u8], seats| {
         let call = startCall { context: B256::ZERO, config: config.to_vec().into(), seats };
-        match game.chain.call(game.deployment.rules, call.abi_encode().into(), None) {
+        match game.chain.call(game.deployment.rules, call.abi_encode().into(), None).block_on() {
             Err(ChainError::Reverted(error)) => Err(error),
             other => other.map(drop).map_err(|error| panic!("{error}")),
         }
@@ -220,13 +214,15 @@ fn a_match_starts_only_with_two_seats_a_root_and_a_setter() {
 #[test]
 fn a_non_word_or_a_wrong_length_is_refused() {
     let mut game = Match::start();
-    let (round, salt) = (game.round(SETTER), Fr::from(5));
+    let round = game.round(SETTER);
+    let salt = Fr::from(5);
     let challenge = game.drivers[SETTER].player().unwrap().place(&round).digest(&[]);
     let commit = |words: &str, text: &str, challenge| {
         let statement =
             WordProof { challenge, salt, opening: dictionary(words).opening(word(text)).unwrap() };
-        let proof =
-            Tools::new(&KEYS, &mut rng(0)).prove(&WORD, &witness(&statement).unwrap()).unwrap();
+        let proof = Tools::new(&keys::<Hangman>(), &mut rng(0))
+            .prove(&WORD, &witness(&statement).unwrap())
+            .unwrap();
         WordMove {
             proof,
             commitment: Secret { word: word(text), salt }.commitment(),
@@ -312,12 +308,13 @@ fn a_repeated_or_malformed_guess_is_refused() {
         assert_eq!(game.send(GUESSER, guess_move(code)), error("MalformedMove"), "{code}");
     }
     assert_eq!(game.send(GUESSER, Bytes::from([2])), error("MalformedMove"));
-    let refused = game.drivers[GUESSER].step(|_| Some(Choice::Guess(Guess::Letter(1)))).unwrap();
-    assert!(matches!(refused, Step::Refused(reason) if reason.0 == "you already tried A"));
+    let refused =
+        game.drivers[GUESSER].step(|_| Some(Choice::Guess(Guess::Letter(1)))).block_on().unwrap();
+    assert!(matches!(refused, StepResult::Refused(reason) if reason.0 == "you already tried A"));
 }
 
 #[test]
-fn a_list_reads_the_same_however_it_was_saved() {
+fn a_word_list_reads_the_same_however_it_was_saved() {
     let clean = list("apple banana cherry");
     let untidy = "\u{feff}Cherry\r\n\r\n  APPLE\t\r\napple\rbanana\u{a0}\nno\nice cream\ncaf\u{e9}\n\u{1b}[2J\n\u{feff}banana";
     let utf16: Vec<u8> = untidy.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -344,10 +341,11 @@ fn a_list_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
-fn the_bot_finds_most_english_words() {
+fn the_hangman_bot_finds_most_english_words() {
     let english =
         Arc::new(dictionary(std::str::from_utf8(&WordList::english().attachment()).unwrap()));
-    let (mut bot, mut found) = (FrequencyBot::new(rng(0)), 0);
+    let mut bot = FrequencyBot::new(rng(0));
+    let mut found = 0;
     for &secret in english.words().choose_multiple(&mut rng(1), 200) {
         let progress = Progress { set: Some((0, secret.length())), ..Progress::default() };
         let mut view = View { is_setter: false, word: None, progress, dictionary: english.clone() };
@@ -369,10 +367,8 @@ fn the_screen_shows_the_gallows_and_takes_keys_and_clicks() {
     let progress = Progress { set: Some((0, 6)), answers: answers.into(), ..Progress::default() };
     let view =
         View { is_setter: false, word: None, progress, dictionary: Arc::new(dictionary(WORDS)) };
-    let (mut screen, mut terminal) = (
-        <Hangman as Playable>::Screen::default(),
-        Terminal::new(TestBackend::new(80, 11)).unwrap(),
-    );
+    let mut screen = HangmanScreen::default();
+    let mut terminal = Terminal::new(TestBackend::new(80, 11)).unwrap();
     let frame = terminal.draw(|frame| screen.draw(frame, frame.area(), &view, true)).unwrap();
     let rows: Vec<String> = frame
         .buffer

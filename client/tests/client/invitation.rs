@@ -1,9 +1,11 @@
-use fogbound::Invitation;
+//! Invitations as text.
 
-use crate::journal::invitation;
+use fogbound::{Invitation, InvitationError};
+
+use crate::support::invitation;
 
 #[test]
-fn it_survives_what_messages_do_to_it() {
+fn an_invitation_survives_the_quotes_and_line_breaks_of_a_message() {
     let text = invitation().to_string();
     let (head, tail) = text.split_at(72);
     for sent in
@@ -14,7 +16,7 @@ fn it_survives_what_messages_do_to_it() {
 }
 
 #[test]
-fn any_slip_is_caught() {
+fn a_cut_or_mistyped_invitation_is_refused() {
     let text = invitation().to_string();
     for at in 0..text.len() {
         let other = if &text[at..=at] == "x" { "y" } else { "x" };
@@ -22,7 +24,7 @@ fn any_slip_is_caught() {
             assert!(slip.parse::<Invitation>().is_err(), "{slip}");
         }
     }
-    for (text, cause) in [("fog2abc".to_owned(), "upgrade"), (text.repeat(1000), "over 4000")] {
-        assert!(text.parse::<Invitation>().unwrap_err().to_string().contains(cause));
-    }
+    assert_eq!("fog2abc".parse::<Invitation>(), Err(InvitationError::NewerFormat));
+    assert_eq!(text.repeat(1000).parse::<Invitation>(), Err(InvitationError::TooLong));
+    assert!(InvitationError::TooLong.to_string().contains("over 4000"));
 }

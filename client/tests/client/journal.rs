@@ -1,53 +1,35 @@
+//! The journal's file, and its exports.
+
 use std::fs;
 use std::path::Path;
 
-use alloy::primitives::aliases::{U40, U96};
 use alloy::primitives::{Address, B256, Bytes};
-use fogbound::arena::Terms;
+use fogbound::files::{export_journal, import_journal, open_journal};
 use fogbound::game::Move;
-use fogbound::{Deployment, Invitation, Journal};
+use fogbound::{Invitation, Journal, JournalError};
+
+use crate::support::invitation;
 
 const PLAYER: Address = Address::repeat_byte(1);
 const POSITION: B256 = B256::repeat_byte(2);
-
-pub fn invitation() -> Invitation {
-    let terms = Terms {
-        host: PLAYER,
-        salt: B256::repeat_byte(3),
-        rules: Address::repeat_byte(4),
-        config: Bytes::from([1]),
-        seats: 2,
-        stake: U96::MAX,
-        bond: U96::from(5),
-        clock: 600,
-        expiry: U40::from(7),
-        confirmations: 2,
-        guests: vec![Address::repeat_byte(8)],
-        patience: 60,
-        relays: "wss://relay.example".to_owned(),
-    };
-    let (arena, rules, verifiers) =
-        (Address::repeat_byte(9), terms.rules, vec![Address::repeat_byte(6)]);
-    let deployment = Deployment { chain_id: u64::MAX, arena, rules, verifiers };
-    Invitation::new("game", B256::repeat_byte(5), deployment, terms, 10)
-}
 
 fn made(byte: u8) -> Move {
     Move { data: Bytes::from([byte]), secret: vec![byte; 3] }
 }
 
-fn refusal(path: &Path) -> String {
+/// The reason that a file does not open. It must be left as it was.
+fn refusal(path: &Path) -> JournalError {
     let before = fs::read(path).unwrap();
-    let message = format!("{:#}", Journal::open(path).err().unwrap());
+    let error = open_journal(path).err().unwrap();
     assert_eq!(fs::read(path).unwrap(), before);
-    message
+    error.downcast().unwrap()
 }
 
 #[test]
 fn the_first_move_for_a_position_stands_even_between_two_processes() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("journal.sqlite");
-    let [first, second] = [(); 2].map(|()| Journal::open(&path).unwrap());
+    let [first, second] = [(); 2].map(|()| open_journal(&path).unwrap());
     let forged = Invitation { first_block: 1 << 40, ..invitation() };
     let seat = first.enter(&forged, PLAYER, b"words").unwrap().key;
     assert_eq!(second.enter(&invitation(), PLAYER, b"words").unwrap().key, seat);
@@ -59,43 +41,44 @@ fn the_first_move_for_a_position_stands_even_between_two_processes() {
     let other = first.enter(&invitation(), Address::ZERO, b"words").unwrap().key;
     assert!(first.recall(other, POSITION).unwrap().is_none());
     drop((first, second));
-    assert_eq!(Journal::open(&path).unwrap().entries().unwrap()[0].invitation, invitation());
+    assert_eq!(open_journal(&path).unwrap().entries().unwrap()[0].invitation, invitation());
 }
 
 #[cfg(unix)]
 #[test]
-fn only_its_owner_can_read_it() {
+fn only_its_owner_can_read_a_journal() {
     use std::os::unix::fs::PermissionsExt;
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("new/journal.sqlite");
     let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
-    Journal::open(&path).unwrap();
+    open_journal(&path).unwrap();
     assert_eq!((mode(&path), mode(path.parent().unwrap())), (0o600, 0o700));
 
     fs::set_permissions(&path, PermissionsExt::from_mode(0o644)).unwrap();
-    Journal::open(&path).unwrap();
+    open_journal(&path).unwrap();
     assert_eq!(mode(&path), 0o600);
 }
 
 #[test]
-fn a_newer_or_foreign_file_is_refused_and_left_alone() {
+fn a_newer_journal_or_a_foreign_file_is_refused_and_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let [newer, foreign, text] = ["newer", "foreign", "text"].map(|name| folder.path().join(name));
-    Journal::open(&newer).unwrap();
+    open_journal(&newer).unwrap();
     rusqlite::Connection::open(&newer).unwrap().pragma_update(None, "user_version", 99).unwrap();
     rusqlite::Connection::open(&foreign).unwrap().execute_batch("CREATE TABLE t (c)").unwrap();
     fs::write(&text, "shopping list ".repeat(20)).unwrap();
 
-    assert!(refusal(&newer).contains("version 99"));
-    assert!(refusal(&foreign).contains("another program's file"));
-    assert!(refusal(&text).contains("not a database"));
+    assert!(matches!(refusal(&newer), JournalError::NewerFormat(99)));
+    assert!(matches!(refusal(&foreign), JournalError::ForeignFile));
+    assert_eq!(JournalError::ForeignFile.to_string(), "it is another program's file");
+    assert!(refusal(&text).to_string().contains("not a database"));
 }
 
 #[test]
 fn an_import_adds_secrets_and_replaces_none() {
     let folder = tempfile::tempdir().unwrap();
     let [here, there, export] = ["here", "there", "export"].map(|name| folder.path().join(name));
-    let [here, there] = [here, there].map(|path| Journal::open(&path).unwrap());
+    let [here, there] = [here, there].map(|path| open_journal(&path).unwrap());
     here.enter(&invitation(), Address::ZERO, b"words").unwrap();
     let [own, other] = [(&here, 1), (&there, 2)].map(|(journal, byte)| {
         let seat = journal.enter(&invitation(), PLAYER, b"words").unwrap().key;
@@ -104,11 +87,11 @@ fn an_import_adds_secrets_and_replaces_none() {
     });
     there.settle(other, B256::ZERO, &made(3)).unwrap();
     let keys = vec![(B256::repeat_byte(5), vec![("a.zkey".to_owned(), vec![1, 2])])];
-    there.export(&export, &keys).unwrap();
-    assert!(there.export(&export, &[]).is_err());
+    export_journal(&there, &export, &keys).unwrap();
+    assert!(export_journal(&there, &export, &[]).is_err());
 
     for _ in 0..2 {
-        assert_eq!(here.import(&export).unwrap(), (1, keys.clone()));
+        assert_eq!(import_journal(&here, &export).unwrap(), (1, keys.clone()));
     }
     assert_eq!(here.entries().unwrap().len(), 2);
     assert!(here.recall(own, POSITION).unwrap() == Some(made(1)));
@@ -116,7 +99,7 @@ fn an_import_adds_secrets_and_replaces_none() {
     assert_eq!(here.secret(own, POSITION, &[2]).unwrap(), Some(made(2).secret));
 
     fs::write(&export, &fs::read(&export).unwrap()[..9000]).unwrap();
-    assert!(here.import(&export).is_err());
+    assert!(import_journal(&here, &export).is_err());
 }
 
 #[test]
@@ -127,7 +110,7 @@ fn a_damaged_export_adds_nothing_and_a_whole_one_still_does() {
     let seat = there.enter(&invitation(), PLAYER, b"words").unwrap().key;
     let made = Move { data: vec![1].into(), secret: b"where the ships are".to_vec() };
     there.settle(seat, POSITION, &made).unwrap();
-    there.export(&export, &[]).unwrap();
+    export_journal(&there, &export, &[]).unwrap();
 
     let whole = fs::read(&export).unwrap();
     let secret = whole.windows(made.secret.len()).position(|part| part == made.secret).unwrap();
@@ -139,10 +122,10 @@ fn a_damaged_export_adds_nothing_and_a_whole_one_still_does() {
     let cut = [1, 33, 32 + 4096].map(|lost| whole[..whole.len() - lost].to_vec());
     for file in flipped.iter().chain(&cut) {
         fs::write(&damaged, file).unwrap();
-        let error = format!("{:#}", here.import(&damaged).unwrap_err());
+        let error = format!("{:#}", import_journal(&here, &damaged).unwrap_err());
         assert!(error.contains("damaged, or") || error.contains("malformed"), "{error}");
         assert!(here.entries().unwrap().is_empty());
     }
-    here.import(&export).unwrap();
+    import_journal(&here, &export).unwrap();
     assert!(here.recall(here.entries().unwrap()[0].key, POSITION).unwrap() == Some(made));
 }

@@ -1,22 +1,24 @@
+//! Development keys: their cache, and the chains that they serve.
+
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use fogbound::Keys;
 use fogbound::battleship::{Battleship, TURN};
 use fogbound::chain::{Network, is_loopback};
+use fogbound::files::FolderCache;
+use fogbound::game::Blueprint;
+use fogbound::{KeyError, Keys};
 
-/// The keys, and how many had to be made.
-fn load(cache: &Path) -> (Keys, usize) {
+/// Loads battleship's keys, and counts those that had to be made.
+fn load(folder: &Path) -> (Keys, usize) {
     let made = AtomicUsize::new(0);
-    let keys = Keys::development(
-        &fogbound::game::Blueprint::of::<Battleship>(),
-        Some(cache),
-        &|progress| {
-            assert!(progress.done <= progress.total);
-            made.fetch_add((progress.done == progress.total).into(), Ordering::Relaxed);
-        },
-    );
+    let cache = Arc::new(FolderCache(folder.to_owned()));
+    let keys = Keys::development(&Blueprint::of::<Battleship>(), Some(cache), &|progress| {
+        assert!(progress.done <= progress.total);
+        made.fetch_add((progress.done == progress.total).into(), Ordering::Relaxed);
+    });
     (keys.unwrap(), made.into_inner())
 }
 
@@ -49,12 +51,17 @@ fn development_keys_serve_only_a_local_development_chain_and_need_no_cache() {
     assert!(keys.permit(Network { chain_id: 31337, local: true }).is_ok());
     for (chain_id, local) in [(31337, false), (1, true), (1337, true), (11155111, false)] {
         let refusal = keys.permit(Network { chain_id, local }).unwrap_err();
+        match refusal {
+            KeyError::RemoteNode => assert!(!local),
+            KeyError::PublicChain(named) => assert!(named == chain_id && named != 31337),
+            _ => panic!("{refusal}"),
+        }
         assert!(refusal.to_string().contains("development keys"));
     }
 }
 
 #[test]
-fn only_loopback_counts_as_local() {
+fn only_a_node_on_loopback_counts_as_local() {
     for (url, local) in [
         ("http://127.0.0.1:8545", true),
         ("http://127.8.0.1", true),

@@ -1,7 +1,7 @@
 //! The puzzle board, with real proofs.
 
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use alloy::primitives::aliases::{U40, U96};
 use alloy::primitives::{Address, U256};
@@ -11,9 +11,11 @@ use fogbound::lasers::PuzzleBoard::{self, Proof, Puzzle, publishCall, reclaimCal
 use fogbound::lasers::{Board, Bounty, LASERS, Level, Role};
 use fogbound::{Deployment, Keys};
 use fogbound_circuits::lasers::Grid;
+use pollster::FutureExt;
 use serde_json::Value;
+use testkit::ManualClock;
 
-use crate::command::{assert_in_order, fog};
+use crate::support::{assert_in_order, fog, funded_chain};
 
 const BOUNTY: u64 = 1000;
 const EXPIRY: u64 = 100;
@@ -21,9 +23,10 @@ const EXPIRY: u64 = 100;
 static KEYS: LazyLock<Arc<Keys>> =
     LazyLock::new(|| Arc::new(Keys::development(&LASERS, None, &|_| ()).unwrap()));
 
+/// A board with one published puzzle, at the time 1.
 struct Posted {
     chain: Arc<Embedded>,
-    time: Arc<AtomicU64>,
+    clock: Arc<ManualClock>,
     board: Board,
     terms: Puzzle,
     solution: Grid,
@@ -36,21 +39,20 @@ fn people() -> [Wallet; 3] {
 
 impl Posted {
     fn new() -> Self {
-        let time = Arc::new(AtomicU64::new(1));
-        let (clock, [author, ..]) = (time.clone(), people());
-        let chain = Arc::new(Embedded::with_clock(move || clock.load(Ordering::Relaxed)));
-        people().iter().for_each(|wallet| chain.fund(wallet.address()));
-        let (board, level) = (deploy(&chain), &Level::built_in()[0]);
+        let clock = ManualClock::at(1);
+        let [author, ..] = people();
+        let chain = funded_chain(clock.clone());
+        let board = deploy(&chain);
+        let level = &Level::built_in()[0];
         let terms = Board::terms(level, author.address(), U96::from(BOUNTY), EXPIRY);
         let solution = level.check_solution("mirror D3 nw").unwrap();
-        let authors_proof =
-            board.prove(&terms, &solution, Role::Author, author.address()).unwrap().0;
-        assert_eq!(board.publish(&author, &terms, &authors_proof).unwrap().0, 1);
-        Self { chain, time, board, terms, solution, authors_proof }
+        let authors_proof = board.prove(&terms, &solution, Role::Author, author.address()).unwrap();
+        assert_eq!(board.publish(&author, &terms, &authors_proof).block_on().unwrap().0, 1);
+        Self { chain, clock, board, terms, solution, authors_proof }
     }
 
     fn proof(&self, role: Role, payee: &Wallet) -> Proof {
-        self.board.prove(&self.terms, &self.solution, role, payee.address()).unwrap().0
+        self.board.prove(&self.terms, &self.solution, role, payee.address()).unwrap()
     }
 
     #[track_caller]
@@ -58,20 +60,20 @@ impl Posted {
         let sent = self
             .chain
             .send(from, Transaction { value: U256::from(value), ..Transaction::call(to, call) });
-        assert_eq!(sent, Err(ChainError::Reverted(E::SELECTOR.into())));
+        assert_eq!(sent.block_on(), Err(ChainError::Reverted(E::SELECTOR.into())));
     }
 
     fn gains(&self) -> [i64; 3] {
         let start = 10_000 * 10i128.pow(18);
         people().map(|wallet| {
-            (self.chain.balance(wallet.address()).unwrap().to::<i128>() - start) as i64
+            (self.chain.balance(wallet.address()).block_on().unwrap().to::<i128>() - start) as i64
         })
     }
 }
 
 fn deploy(chain: &Arc<Embedded>) -> Board {
-    let deployment = Deployment::create(&**chain, &development_wallet(0), &KEYS).unwrap();
-    Board::new(chain.clone(), &deployment, KEYS.clone()).unwrap()
+    let deployment = Deployment::create(chain, &development_wallet(0), &KEYS).unwrap();
+    Board::new(chain.clone(), &deployment, KEYS.clone()).block_on().unwrap()
 }
 
 fn solve(number: u64, solver: &Wallet, proof: &Proof) -> solveCall {
@@ -81,8 +83,10 @@ fn solve(number: u64, solver: &Wallet, proof: &Proof) -> solveCall {
 #[test]
 fn the_first_solver_is_paid_and_a_copied_proof_steals_nothing() {
     use PuzzleBoard::{AlreadySolved, InvalidProof, NothingToReclaim};
-    let (posted, [author, solver, thief]) = (Posted::new(), people());
-    let (board, proof) = (posted.board.address, posted.proof(Role::Solver, &solver));
+    let posted = Posted::new();
+    let [author, solver, thief] = people();
+    let board = posted.board.address;
+    let proof = posted.proof(Role::Solver, &solver);
 
     // To another address, to the same grid under other terms, and to another contract.
     posted.refuses::<InvalidProof>(board, &thief, &solve(1, &thief, &proof), 0);
@@ -90,8 +94,8 @@ fn the_first_solver_is_paid_and_a_copied_proof_steals_nothing() {
     let other = deploy(&posted.chain);
     for (board, terms, number) in [(&posted.board, &twin, 2), (&other, &posted.terms, 1)] {
         let authors_proof =
-            board.prove(terms, &posted.solution, Role::Author, author.address()).unwrap().0;
-        board.publish(&author, terms, &authors_proof).unwrap();
+            board.prove(terms, &posted.solution, Role::Author, author.address()).unwrap();
+        board.publish(&author, terms, &authors_proof).block_on().unwrap();
         posted.refuses::<InvalidProof>(board.address, &solver, &solve(number, &solver, &proof), 0);
     }
     // The author's proof is on the chain for all to see.
@@ -104,16 +108,18 @@ fn the_first_solver_is_paid_and_a_copied_proof_steals_nothing() {
         );
     }
 
-    posted.chain.send(&thief, Transaction::call(board, &solve(1, &solver, &proof))).unwrap();
+    posted
+        .chain
+        .send(&thief, Transaction::call(board, &solve(1, &solver, &proof)))
+        .block_on()
+        .unwrap();
     posted.refuses::<AlreadySolved>(board, &solver, &solve(1, &solver, &proof), 0);
-    posted.board.solve(&thief, 1, &posted.proof(Role::Solver, &thief)).unwrap();
+    posted.board.solve(&thief, 1, &posted.proof(Role::Solver, &thief)).block_on().unwrap();
     assert_eq!(posted.gains(), [-2000, 1000, 0]);
-    let posting = posted.board.posting(1).unwrap();
-    assert_eq!(
-        (posting.bounty, posting.solvers),
-        (Bounty::Won, vec![solver.address(), thief.address()])
-    );
-    posted.time.store(EXPIRY + 1, Ordering::Relaxed);
+    let posting = posted.board.posting(1).block_on().unwrap();
+    assert_eq!(posting.bounty, Bounty::Won);
+    assert_eq!(posting.solvers, [solver.address(), thief.address()]);
+    posted.clock.advance(Duration::from_secs(EXPIRY));
     posted.refuses::<NothingToReclaim>(
         board,
         &author,
@@ -125,20 +131,21 @@ fn the_first_solver_is_paid_and_a_copied_proof_steals_nothing() {
 #[test]
 fn an_expired_bounty_goes_back_to_its_author_once() {
     use PuzzleBoard::{NotTheAuthor, NothingToReclaim, TransferFailed};
-    let (posted, [author, solver, _]) = (Posted::new(), people());
-    let (board, reclaim) =
-        (posted.board.address, reclaimCall { number: U256::ONE, to: solver.address() });
-    posted.time.store(EXPIRY, Ordering::Relaxed);
+    let posted = Posted::new();
+    let [author, solver, _] = people();
+    let board = posted.board.address;
+    let reclaim = reclaimCall { number: U256::ONE, to: solver.address() };
+    posted.clock.advance(Duration::from_secs(EXPIRY - 1));
     posted.refuses::<NothingToReclaim>(board, &author, &reclaim, 0);
-    posted.time.store(EXPIRY + 1, Ordering::Relaxed);
+    posted.clock.advance(Duration::from_secs(1));
     posted.refuses::<NotTheAuthor>(board, &solver, &reclaim, 0);
     // The board itself takes no plain payment.
     for to in [Address::ZERO, board] {
         posted.refuses::<TransferFailed>(board, &author, &reclaimCall { to, ..reclaim }, 0);
     }
-    posted.board.solve(&solver, 1, &posted.proof(Role::Solver, &solver)).unwrap();
+    posted.board.solve(&solver, 1, &posted.proof(Role::Solver, &solver)).block_on().unwrap();
     assert_eq!(posted.gains(), [-1000, 0, 0]);
-    posted.board.reclaim(&author, 1).unwrap();
+    posted.board.reclaim(&author, 1).block_on().unwrap();
     posted.refuses::<NothingToReclaim>(board, &author, &reclaim, 0);
     assert_eq!(posted.gains(), [0, 0, 0]);
 }
@@ -146,7 +153,8 @@ fn an_expired_bounty_goes_back_to_its_author_once() {
 #[test]
 fn a_puzzle_is_published_only_with_its_own_proof_and_bounty() {
     use PuzzleBoard::{AlreadyPublished, BadPuzzle, InvalidProof, NotTheAuthor, WrongDeposit};
-    let (posted, [author, _, thief]) = (Posted::new(), people());
+    let posted = Posted::new();
+    let [author, _, thief] = people();
     let publish = |change: &dyn Fn(&mut Puzzle)| {
         let mut puzzle = posted.terms.clone();
         change(&mut puzzle);
@@ -191,17 +199,16 @@ fn a_puzzle_is_published_only_with_its_own_proof_and_bounty() {
         ..posted.terms.clone()
     };
     let proof =
-        posted.board.prove(&terms, &posted.solution, Role::Author, author.address()).unwrap().0;
-    posted.board.publish(&author, &terms, &proof).unwrap();
+        posted.board.prove(&terms, &posted.solution, Role::Author, author.address()).unwrap();
+    posted.board.publish(&author, &terms, &proof).block_on().unwrap();
     // A hostile title neither reaches the terminal nor keeps a solver from the bounty.
-    let posting = posted.board.posting(2).unwrap();
+    let posting = posted.board.posting(2).block_on().unwrap();
     assert_eq!(posting.level.unwrap().title, " [2Jred \u{fffd}");
     let proof = posted
         .board
         .prove(&posting.terms, &posted.solution, Role::Solver, thief.address())
-        .unwrap()
-        .0;
-    posted.board.solve(&thief, 2, &proof).unwrap();
+        .unwrap();
+    posted.board.solve(&thief, 2, &proof).block_on().unwrap();
 }
 
 #[test]

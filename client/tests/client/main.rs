@@ -3,21 +3,18 @@
 mod bot;
 mod calldata;
 mod command;
+mod custom_game;
 mod fuzz;
 mod hangman;
 mod invitation;
 mod journal;
 mod keys;
 mod lasers;
-mod lengths;
 mod matches;
+mod programs;
 mod puzzles;
+mod released;
 mod screen;
+mod session;
+mod support;
 mod world;
-
-use rand::SeedableRng;
-use rand_chacha::ChaCha20Rng;
-
-fn rng(seed: u64) -> ChaCha20Rng {
-    ChaCha20Rng::seed_from_u64(seed)
-}

@@ -15,14 +15,15 @@ use ratatui::crossterm::event::{
 };
 use ratatui::style::Color;
 
-use crate::command::fog;
-use crate::rng;
+use crate::support::fog;
+use crate::support::rng;
 
 const FILE: &str = "format: 1\ntitle: Corner\npieces: 1 mirror, 2 red filters\nsolution: mirror C1 sw\nboard:\nSr-e . .\n# * Tr\n";
 
 #[test]
 fn every_puzzle_of_the_game_is_solved_and_needs_all_its_pieces() {
-    let (levels, mut seen) = (Level::built_in(), Vec::new());
+    let levels = Level::built_in();
+    let mut seen = Vec::new();
     assert!(levels.len() >= 15);
     let needed = levels.iter().map(|Level { title, puzzle, hint, .. }| {
         let Search::Solved(attempt) = search(puzzle) else { panic!("{title}") };
@@ -37,7 +38,9 @@ fn every_puzzle_of_the_game_is_solved_and_needs_all_its_pieces() {
             .into_iter()
             .filter(|&kind| Square::all().any(|square| attempt[square].kind == kind))
         {
-            seen.extend((!seen.contains(&kind)).then_some(kind));
+            if !seen.contains(&kind) {
+                seen.push(kind);
+            }
         }
         assert!(
             !hint.is_empty() && (known == 0 || seen.len() <= known + 1),
@@ -53,10 +56,11 @@ fn every_puzzle_of_the_game_is_solved_and_needs_all_its_pieces() {
     );
 }
 
-/// On boards small enough to try every placement of two pieces.
+/// It compares on boards small enough to try every placement of two pieces.
 #[test]
 fn the_solver_finds_a_solution_just_when_there_is_one() {
-    let (rng, mut solvable) = (&mut rng(0), 0);
+    let rng = &mut rng(0);
+    let mut solvable = 0;
     let inside: Vec<Square> =
         Square::all().filter(|square| square.column() < 3 && square.row() < 3).collect();
     for _ in 0..150 {
@@ -102,7 +106,7 @@ fn the_solver_finds_a_solution_just_when_there_is_one() {
 }
 
 #[test]
-fn a_file_reads_the_same_however_it_was_typed() {
+fn a_puzzle_file_reads_the_same_however_it_was_typed() {
     let clean = Level::parse(FILE.as_bytes()).unwrap();
     let untidy = "\u{feff}// mine\r\n\r\nBOARD :\r\n  SR\u{2013}E\t.\u{a0}.  \r\n# * tr\r\nTitle:Corner\r\nSolution: Mirror  c1 SW,\r\npieces: red filter, Mirrors, 1 red filter";
     let utf16: Vec<u8> = untidy.encode_utf16().flat_map(u16::to_be_bytes).collect();
@@ -132,7 +136,7 @@ fn a_board_from_a_spreadsheet_loses_no_row_or_column() {
 }
 
 #[test]
-fn a_mistake_gets_its_line_and_cause() {
+fn a_mistake_in_a_puzzle_file_gets_its_line_and_cause() {
     let too_tall = format!("Tr\n{}", ". . .\n".repeat(11));
     for (right, wrong, line, cause) in [
         ("format: 1", "format: 2", 1, "only format 1"),
@@ -162,7 +166,7 @@ fn a_mistake_gets_its_line_and_cause() {
 }
 
 #[test]
-fn check_says_whether_a_puzzle_can_be_solved() {
+fn the_check_command_says_whether_a_puzzle_can_be_solved() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let unsolved = FILE.replace("solution: mirror C1 sw\n", "");
     for (text, code, verdict) in [
@@ -225,10 +229,15 @@ fn beams_follow_the_keyboard_and_the_mouse_with_or_without_colour() {
     find(&draw(&mut screen, 24).0, "Sr→r───r+M↖");
 
     let mouse = |screen: &mut LasersScreen, kind, (column, row)| {
-        screen.handle(&Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
+        screen.handle(&Event::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        }))
     };
-    let (left, right) =
-        (MouseEventKind::Down(MouseButton::Left), MouseEventKind::Down(MouseButton::Right));
+    let left = MouseEventKind::Down(MouseButton::Left);
+    let right = MouseEventKind::Down(MouseButton::Right);
     mouse(&mut screen, left, (x + 5, y));
     find(&draw(&mut screen, 24).0, "+Fr");
     mouse(&mut screen, right, (x + 5, y));

@@ -1,15 +1,13 @@
 //! Battleship's part of the full screen, drawn into a buffer.
 
-use fogbound::battleship::{Battleship, Choice, View};
-use fogbound::game::{Illegal, Playable, Screen};
+use fogbound::battleship::{BattleshipScreen, Choice, View};
+use fogbound::game::{Illegal, Screen};
 use fogbound_circuits::battleship::{Answer, Direction, FleetKind, Setup};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
-
-type BattleshipScreen = <Battleship as Playable>::Screen;
 
 fn draw(screen: &mut BattleshipScreen, view: &View) -> Vec<String> {
     let mut terminal = Terminal::new(TestBackend::new(80, BattleshipScreen::HEIGHT)).unwrap();
@@ -22,7 +20,11 @@ fn draw(screen: &mut BattleshipScreen, view: &View) -> Vec<String> {
         .collect()
 }
 
-fn press(screen: &mut BattleshipScreen, view: &View, keys: &str) -> Result<Option<Choice>, Illegal> {
+fn press(
+    screen: &mut BattleshipScreen,
+    view: &View,
+    keys: &str,
+) -> Result<Option<Choice>, Illegal> {
     let code = |key| if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) };
     keys.chars().try_fold(None, |_, key| screen.handle(view, &Event::Key(code(key).into())))
 }
@@ -45,7 +47,8 @@ fn click(
 
 #[test]
 fn ships_are_placed_by_keyboard_by_mouse_and_at_random() {
-    let (screen, view) = (&mut BattleshipScreen::default(), View::new(0, FleetKind::Classic));
+    let screen = &mut BattleshipScreen::default();
+    let view = View::new(0, FleetKind::Classic);
     assert_eq!(press(screen, &view, "j10\n"), Ok(None));
     assert_eq!(press(screen, &view, "\n"), Err(Illegal("another ship already lies on G10".into())));
     click(screen, &view, 0, ('B', 2), MouseButton::Right);
@@ -61,7 +64,8 @@ fn ships_are_placed_by_keyboard_by_mouse_and_at_random() {
 
 #[test]
 fn shots_are_aimed_by_keyboard_and_mouse_and_every_mark_shows_without_colour() {
-    let (screen, mut board) = (&mut BattleshipScreen::default(), Setup::example().board);
+    let screen = &mut BattleshipScreen::default();
+    let mut board = Setup::example().board;
     let mut view = View::new(0, FleetKind::Classic);
     for name in ["A5", "B5", "A1", "J1"] {
         let square = name.parse().unwrap();

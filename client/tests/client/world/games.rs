@@ -9,7 +9,7 @@ use fogbound_circuits::witness;
 use fogbound_circuits::world::{Biome, Content, Direction, FACTS, Position, Room};
 use rand::Rng;
 
-use super::expedition::{Expedition, startCall, terms};
+use super::harness::{Harness, startCall, terms};
 
 /// The name and value of each fact of a room that is drawn, and not fixed by the hall or the edge.
 fn facts(position: Position, room: Room) -> impl Iterator<Item = (usize, u64, u8)> {
@@ -38,10 +38,11 @@ fn explorers_agree_and_facts_have_their_odds<M: Mode>(
     games: u64,
     options: impl Fn(u64) -> Options,
 ) {
-    let (mut all, mut lengths) = (Vec::new(), Vec::new());
+    let mut all = Vec::new();
+    let mut lengths = Vec::new();
     for seed in 0..games {
-        let (mut game, mut sightings) =
-            (Expedition::<M>::start(options(seed), seed), Sightings::new());
+        let mut game = Harness::<M>::start(options(seed), seed);
+        let mut sightings = Sightings::new();
         game.until(|game| {
             game.living().for_each(|view| record(&mut sightings, view));
             false
@@ -70,8 +71,8 @@ fn explorers_agree_and_facts_have_their_odds<M: Mode>(
         odds.into_iter().chain(Biome::ALL.map(|biome| (5..6, biome as u8, 1. / 3.)))
     {
         let drawn: Vec<_> = all.iter().filter(|fact| kinds.contains(&fact.0)).collect();
-        let (count, hits) =
-            (drawn.len() as f64, drawn.iter().filter(|fact| fact.1 == value).count());
+        let count = drawn.len() as f64;
+        let hits = drawn.iter().filter(|fact| fact.1 == value).count();
         let deviations = (hits as f64 - count * odds) / (count * odds * (1. - odds)).sqrt();
         println!("facts {kinds:?} are {value} in {hits} of {count}");
         assert!(count > 150. && deviations.abs() < 3.5, "{hits} of {count}, for odds of {odds}");
@@ -94,15 +95,15 @@ fn open_worlds_are_consistent_and_have_the_stated_odds() {
 
 #[test]
 #[ignore = "long"]
-fn so_are_hundreds_of_worlds() {
+fn hundreds_of_worlds_are_consistent_and_have_the_stated_odds() {
     explorers_agree_and_facts_have_their_odds::<Traceless>(60, |seed| {
         terms(2 + (seed % 3) as u8, 160)
     });
     explorers_agree_and_facts_have_their_odds::<Open>(300, |seed| terms(2 + (seed % 3) as u8, 160));
 }
 
-/// All that the living hold for certain agrees.
-fn assert_agreement<M: Mode>(game: &Expedition<M>) {
+/// Fails unless the living agree on every fact that they have seen.
+fn assert_agreement<M: Mode>(game: &Harness<M>) {
     let mut values = BTreeMap::new();
     for view in game.living() {
         for (&position, seen) in &view.rooms {
@@ -114,7 +115,7 @@ fn assert_agreement<M: Mode>(game: &Expedition<M>) {
 }
 
 /// Plays to the end. For some rounds, every statement must have a witness.
-fn survivors_finish<M: Mode>(game: &mut Expedition<M>, checked_rounds: u32) {
+fn survivors_finish<M: Mode>(game: &mut Harness<M>, checked_rounds: u32) {
     let until = game.round.number + checked_rounds;
     while game.shares.is_none() {
         game.play(|game, seat| {
@@ -132,12 +133,12 @@ fn survivors_finish<M: Mode>(game: &mut Expedition<M>, checked_rounds: u32) {
 }
 
 fn any_seat_can_die_in_any_round<M: Mode>(moves: u16, checked_rounds: u32) {
-    let mut whole = Expedition::<M>::start(terms(3, moves), 1);
+    let mut whole = Harness::<M>::start(terms(3, moves), 1);
     whole.until(|_| false);
     for (round, seat) in
         (0..whole.round.number).flat_map(|round| (0..3).map(move |seat| (round, seat)))
     {
-        let mut game = Expedition::<M>::start(terms(3, moves), 1);
+        let mut game = Harness::<M>::start(terms(3, moves), 1);
         assert!(game.until(|game| game.round.number == round));
         game.kill(seat);
         survivors_finish(&mut game, checked_rounds);
@@ -154,7 +155,7 @@ fn the_others_finish_whoever_dies_and_whenever() {
 
 fn two_can_die_at_random<M: Mode>(games: u64, moves: u16, rounds: u32) {
     for seed in 0..games {
-        let mut game = Expedition::<M>::start(terms(4, moves), seed);
+        let mut game = Harness::<M>::start(terms(4, moves), seed);
         for _ in 0..2 {
             let gap = if game.rng.gen_bool(0.3) { 0 } else { game.rng.gen_range(0..rounds) };
             let round = game.round.number + gap;
@@ -170,7 +171,7 @@ fn two_can_die_at_random<M: Mode>(games: u64, moves: u16, rounds: u32) {
 #[test]
 fn the_living_agree_after_two_deaths() {
     // The second dies while all are asking again because of the first.
-    let mut game = Expedition::<Traceless>::start(terms(4, 2), 0);
+    let mut game = Harness::<Traceless>::start(terms(4, 2), 0);
     game.until(|game| game.round.number == 3);
     [1, 3].into_iter().for_each(|seat| game.kill(seat));
     survivors_finish(&mut game, 3);
@@ -180,7 +181,7 @@ fn the_living_agree_after_two_deaths() {
 }
 
 fn only_sound_terms_start<M: Mode>(tail: &[u8]) {
-    let game = Expedition::<M>::start(terms(2, 1), 0);
+    let game = Harness::<M>::start(terms(2, 1), 0);
     let starts = |limit: &[u8], seats| {
         let config = Bytes::from([limit, tail].concat());
         chain::read(

@@ -1,23 +1,22 @@
 //! The map, the lines and the commands.
 
-use fogbound::game::{Illegal, Lines, Playable, Screen};
-use fogbound::world::{Open, SeenRoom, Terms, Traces, Tracks, View, World};
+use fogbound::game::{Illegal, Lines, Screen};
+use fogbound::world::{
+    Open, SeenRoom, Terms, Traces, Tracks, View, World, WorldLines, WorldScreen,
+};
 use fogbound_circuits::world::{Biome, Content, Direction, Position, Room, Step};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::{Event, KeyCode};
 use serde_json::Value;
 
-use crate::command::{assert_in_order, fog};
-
-type WorldScreen = <World<Open> as Playable>::Screen;
-type WorldLines = <World<Open> as Playable>::Lines;
+use crate::support::{assert_in_order, fog};
 
 fn at(x: i32, y: i32) -> Position {
     Position::new(x, y).unwrap()
 }
 
-/// On a key, north of the hall, having come by an exit.
+/// The view of an explorer who stands on a key north of the hall, and came by an exit.
 fn view() -> View {
     let mut view = View::new(0, 3, Terms { limit: 160, period: 0 });
     let exit =
@@ -27,7 +26,9 @@ fn view() -> View {
     view.rooms.extend(
         [(at(16, 15), exit), (at(15, 15), key)].map(|(at, room)| (at, SeenRoom { room, era: 0 })),
     );
-    (view.position, view.here, view.keys) = (at(15, 15), Some(key), view.keys.after(key));
+    view.position = at(15, 15);
+    view.here = Some(key);
+    view.keys = view.keys.after(key);
     view
 }
 
@@ -72,7 +73,8 @@ Exits: (16,15)
 
 #[test]
 fn rivals_are_drawn_only_where_the_mode_shows_them_and_the_map_follows_the_explorer() {
-    let (mut view, screen) = (view(), &mut WorldScreen::default());
+    let mut view = view();
+    let screen = &mut WorldScreen::default();
     assert_in_order(
         &draw(screen, &view),
         &["- moss key", "1 known, 1→", "1 somewhere", "2 somewhere"],
@@ -83,15 +85,16 @@ fn rivals_are_drawn_only_where_the_mode_shows_them_and_the_map_follows_the_explo
     assert_in_order(&draw(screen, &view), &["•     │^@♦ ~1⌂│", "1 at 16,15", "2 dropped out"]);
 
     for corner in [at(0, 0), at(31, 31)] {
-        (view.position, view.here) =
-            (corner, Some(Room { biome: Biome::Tide, ..Room::HALL }.at(corner)));
+        view.position = corner;
+        view.here = Some(Room { biome: Biome::Tide, ..Room::HALL }.at(corner));
         assert!(draw(screen, &view).contains("~@~"));
     }
 }
 
 #[test]
 fn the_map_shows_footprints_company_faded_rooms_and_answers_by_name() {
-    let (mut view, screen) = (view(), &mut WorldScreen::default());
+    let mut view = view();
+    let screen = &mut WorldScreen::default();
     view.traces.insert(at(16, 15), Traces { remembered_by: [1; 6], present: 0 });
     view.traces.insert(at(15, 15), Traces { remembered_by: [0, 1, 0, 0, 0, 0], present: 0 });
     view.progress.by_name = Some(false);
@@ -120,7 +123,11 @@ fn the_demo_with_footprints_answers_through_its_mixer() {
 #[test]
 fn arrows_walk_and_walls_are_named() {
     let press = |code: KeyCode| {
-        Screen::<World<Open>>::handle(&mut WorldScreen::default(), &view(), &Event::Key(code.into()))
+        Screen::<World<Open>>::handle(
+            &mut WorldScreen::default(),
+            &view(),
+            &Event::Key(code.into()),
+        )
     };
     let walk = |way| Ok(Some(Step::Walk(way)));
     assert_eq!(

@@ -1,28 +1,24 @@
 //! Whole matches in the Arena, with every move proved.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use alloy::primitives::Bytes;
-use alloy::primitives::aliases::U96;
 use alloy::sol_types::SolValue;
 use fogbound::arena::{Round, Seats};
 use fogbound::chain::{Embedded, development_wallet};
 use fogbound::game::{Bot, Playable};
-use fogbound::world::{Mode, Open, Options, WorldBot, Traceless, Tracks, World, open};
-use fogbound::{Action, Client, Deployment, Driver, Journal, Stakes, Step};
+use fogbound::world::{Mode, Open, Options, Traceless, Tracks, World, WorldBot, open};
+use fogbound::{Action, Client, Deployment, Driver, Journal, StepResult};
+use pollster::FutureExt;
+use testkit::ManualClock;
 
-use super::expedition::terms;
-use super::keys;
-use crate::rng;
-
-const STAKE: u64 = 1200;
-const BOND: u64 = 120;
-const CLOCK: u32 = 600;
+use super::harness::terms;
+use crate::support::{BOND, CLOCK, STAKE, funded_chain, keys, rng, stakes};
 
 struct Match<M: Mode> {
     chain: Arc<Embedded>,
-    time: Arc<AtomicU64>,
+    clock: Arc<ManualClock>,
     deployment: Deployment,
     journals: Vec<Arc<Journal>>,
     drivers: Vec<Driver<World<M>>>,
@@ -32,39 +28,37 @@ struct Match<M: Mode> {
 
 impl<M: Mode> Match<M> {
     fn start(options: Options) -> Self {
-        let time = Arc::new(AtomicU64::new(1_000_000));
-        let clock = time.clone();
-        let chain = Arc::new(Embedded::with_clock(move || clock.load(Ordering::Relaxed)));
-        (0..4).for_each(|seat| chain.fund(development_wallet(seat).address()));
-        let deployment = Deployment::create(&*chain, &development_wallet(0), &keys::<M>()).unwrap();
+        let clock = ManualClock::at(1_000_000);
+        let chain = funded_chain(clock.clone());
+        let deployment =
+            Deployment::create(&chain, &development_wallet(0), &keys::<World<M>>()).unwrap();
         let (seats, config) = World::<M>::terms(&options, &Bytes::new()).unwrap();
         let journals = (0..seats).map(|_| Arc::new(Journal::in_memory().unwrap())).collect();
         let bot = Bot::<World<M>>::new(rng(0));
         let mut game =
-            Self { chain, time, deployment, journals, drivers: Vec::new(), silent: Seats(0), bot };
-        let stakes = Stakes {
-            stake: U96::from(STAKE),
-            bond: U96::from(BOND),
-            clock: CLOCK,
-            open_for: CLOCK,
-            confirmations: 1,
-            guests: Vec::new(),
-            channel: None,
-        };
-        game.drivers.push(game.client(0).with_rng(rng(0)).host(stakes, seats, config).unwrap());
+            Self { chain, clock, deployment, journals, drivers: Vec::new(), silent: Seats(0), bot };
+        let host = game.client(0).with_rng(rng(0)).host(stakes(), seats, config);
+        game.drivers.push(host.block_on().unwrap());
         for seat in 1..seats {
             let invitation = game.drivers[0].invitation().clone();
-            game.drivers
-                .push(game.client(seat).with_rng(rng(seat.into())).join(invitation).unwrap());
+            let guest = game.client(seat).with_rng(rng(seat.into())).join(invitation);
+            game.drivers.push(guest.block_on().unwrap());
         }
         game
     }
 
     fn client(&self, seat: u8) -> Client<World<M>> {
-        let (journal, wallet) =
-            (self.journals[usize::from(seat)].clone(), development_wallet(seat));
-        Client::new(self.chain.clone(), self.deployment.clone(), keys::<M>(), journal, wallet)
-            .unwrap()
+        let journal = self.journals[usize::from(seat)].clone();
+        let wallet = development_wallet(seat);
+        Client::new(
+            self.chain.clone(),
+            self.deployment.clone(),
+            keys::<World<M>>(),
+            journal,
+            wallet,
+        )
+        .block_on()
+        .unwrap()
     }
 
     /// Plays to the payout. `falls_silent` names seats that send nothing from that round on.
@@ -74,20 +68,20 @@ impl<M: Mode> Match<M> {
             let mut steps = Vec::new();
             for seat in 0..seats {
                 let driver = &mut self.drivers[usize::from(seat)];
-                driver.refresh().unwrap();
+                driver.refresh().block_on().unwrap();
                 let current =
                     driver.record().current.as_ref().filter(|current| current.moves.is_empty());
                 self.silent.0 |= current.map_or(0, |current| falls_silent(&current.round));
                 if !self.silent.has(seat) {
                     let choose = |view: &_| Some(Bot::<World<M>>::choose(&mut self.bot, view));
-                    steps.push(driver.step(choose).unwrap());
+                    steps.push(driver.step(choose).block_on().unwrap());
                 }
             }
-            if steps.iter().all(|step| *step == Step::Finished) {
+            if steps.iter().all(|step| *step == StepResult::Finished) {
                 let record = self.drivers[0].record();
                 return record.players.iter().map(|&player| record.paid(player).to()).collect();
-            } else if steps.iter().all(|step| *step == Step::Waiting) {
-                self.time.fetch_add(u64::from(CLOCK) + 1, Ordering::Relaxed);
+            } else if steps.iter().all(|step| *step == StepResult::Waiting) {
+                self.clock.advance(Duration::from_secs(u64::from(CLOCK) + 1));
             }
         }
         panic!("the match does not end");
@@ -137,7 +131,7 @@ fn four_open_explorers_play_on_chain_and_a_restart_loses_nothing() {
     game.report_gas();
 
     let mut restarted = game.client(2).resume(game.drivers[2].invitation().clone()).unwrap();
-    restarted.refresh().unwrap();
+    restarted.refresh().block_on().unwrap();
     let rooms = &restarted.view().unwrap().rooms;
     assert!(rooms.len() > 4 && *rooms == game.drivers[2].view().unwrap().rooms);
 }

@@ -14,15 +14,16 @@ use fogbound_circuits::world::{Direction, Position, Step};
 use fogbound_circuits::{Fr, trace};
 use verifier_gen::evm::word;
 
-use super::expedition::{Expedition, error, terms};
+use super::harness::{Harness, terms};
+use crate::support::error;
 
-type Game = Expedition<Open>;
+type Game = Harness<Open>;
 
 fn state(game: &Game) -> State {
     State::abi_decode(&game.round.state).unwrap()
 }
 
-/// The next turn of `seat` is this step, and those before it stay.
+/// Plays until `seat` has made this step. The seats before it stay.
 fn turn(game: &mut Game, seat: u8, step: Step) {
     let mut has_stepped = false;
     while !has_stepped || (game.shares.is_none() && state(game).phase != Phase::Walk) {
@@ -98,7 +99,8 @@ fn a_lap_is_finished_and_an_escape_is_proved_in_a_new_room_or_a_known_one() {
     for seed in 0.. {
         let mut game = Game::start(terms(2, 160), seed);
         while game.shares.is_none() {
-            let (phase, mover) = (state(&game).phase, state(&game).mover);
+            let phase = state(&game).phase;
+            let mover = state(&game).mover;
             let draft = matches!(phase, Phase::Walk | Phase::Settle).then(|| game.bot_draft(mover));
             let flag = if phase == Phase::Walk { 63 } else { 31 };
             match draft {
@@ -131,7 +133,8 @@ fn a_walk_through_a_wall_or_with_false_rooms_is_refused() {
     let is_ready =
         |game: &Game| game.chooses(0) && open(game, true).and(open(game, false)).is_some();
     let mut game = Game::find(terms(2, 30), is_ready);
-    let (door, wall) = (open(&game, true).unwrap(), open(&game, false).unwrap());
+    let door = open(&game, true).unwrap();
+    let wall = open(&game, false).unwrap();
     let draft = game.draft(0, Step::Walk(door));
     let honest = game.prove(draft).data;
     assert_eq!(game.verdict(0, &honest), Ok(()));
@@ -156,12 +159,14 @@ fn a_walk_through_a_wall_or_with_false_rooms_is_refused() {
 
     // True rooms around the far side of a wall, with a false proof, and then with a true one that
     // takes the room left for the hall.
-    let (view, secrets) = (game.explorers[0].view(), game.explorers[0].secrets());
+    let view = game.players[0].view();
+    let secrets = game.players[0].secrets();
     let mut through = secrets.draft(view, &game.round, Step::Walk(wall), &mut game.rng).unwrap();
     let forced = game.forge(&through, |_, value| value);
     assert_eq!(game.verdict(0, &forced), error("InvalidProof"));
     let nothing = Sealed::default();
-    let (tag, direction) = (state(&game).race.tag(0), wall);
+    let tag = state(&game).race.tag(0);
+    let direction = wall;
     through.statements =
         vec![(WALK, Box::new(Walk { tag, direction, from: nothing, to: nothing, keys: nothing }))];
     let from_the_hall = game.prove(through).data;
@@ -183,7 +188,7 @@ fn nobody_walks_off_the_edge() {
     }
 }
 
-/// The draft with these words replaced by the inputs that the forced witness leads to.
+/// Forges a move, with these words of the draft replaced by the inputs that the forced witness leads to.
 fn forged(
     game: &mut Game,
     mut draft: Draft,
@@ -217,7 +222,8 @@ fn several_neighbours_are_told_at_once_and_no_false_or_unreadable_letter_passes(
     assert_eq!(game.verdict(1, &honest), Ok(()));
 
     let source = state(&game).entry.tellers.iter().position(|&tellers| tellers != 0).unwrap();
-    let (draft, facing) = (game.bot_draft(1), 8 * source + (source ^ 2));
+    let draft = game.bot_draft(1);
+    let facing = 8 * source + (source ^ 2);
     let lie = forged(&mut game, draft, &[(2 + source, 7 + source)], ("what a seal holds", facing));
     assert_eq!(game.verdict(1, &lie), error("InvalidProof"));
     for (at, refusal) in [(0, "FalseLink"), (1, "InvalidProof"), (2 + source, "InvalidProof")] {

@@ -4,17 +4,19 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use fogbound::game::Move;
-use fogbound::world::{Mode, Open, Traceless, Tracks};
+use fogbound::world::{Mode, Open, Traceless, Tracks, World};
 use fogbound_circuits::witness;
 use fogbound_circuits::world::Step;
 
-use super::expedition::{Expedition, terms};
-use super::keys;
+use super::harness::{Harness, terms};
+use crate::support::keys;
 
 /// The work of seat 0 in a round: building its move, proving it, checking it with the Rules, and
 /// taking in the finished round. The others prove nothing.
-fn timed_round<M: Mode>(game: &mut Expedition<M>) -> (String, [Duration; 2]) {
-    let (mut moves, mut work, mut circuits) = (Vec::new(), [Duration::ZERO; 2], String::new());
+fn timed_round<M: Mode>(game: &mut Harness<M>) -> (String, [Duration; 2]) {
+    let mut moves = Vec::new();
+    let mut work = [Duration::ZERO; 2];
+    let mut circuits = String::new();
     for seat in game.round.owing.iter() {
         let started = Instant::now();
         let draft = game.bot_draft(seat);
@@ -38,8 +40,9 @@ fn timed_round<M: Mode>(game: &mut Expedition<M>) -> (String, [Duration; 2]) {
 }
 
 /// The median work for each kind of round, over the next ten moves.
-fn sample<M: Mode>(game: &mut Expedition<M>) -> Duration {
-    let (first, mut rounds) = (game.view(0).progress.moves, BTreeMap::<_, Vec<_>>::new());
+fn sample<M: Mode>(game: &mut Harness<M>) -> Duration {
+    let first = game.view(0).progress.moves;
+    let mut rounds = BTreeMap::<_, Vec<_>>::new();
     while game.view(0).progress.moves < first + 10 && game.shares.is_none() {
         let (circuits, work) = timed_round(game);
         rounds.entry(circuits).or_default().push(work);
@@ -57,9 +60,11 @@ fn sample<M: Mode>(game: &mut Expedition<M>) -> Duration {
 }
 
 fn work_does_not_grow<M: Mode>() {
-    M::CIRCUITS.iter().for_each(|circuit| _ = keys::<M>().prover(circuit).unwrap().warm_up());
-    println!("with IFMA: {}", keys::<M>().prover(&M::CIRCUITS[0]).unwrap().is_vectorised());
-    let mut game = Expedition::<M>::start(terms(4, 200), 0);
+    M::CIRCUITS
+        .iter()
+        .for_each(|circuit| _ = keys::<World<M>>().prover(circuit).unwrap().warm_up());
+    println!("with IFMA: {}", keys::<World<M>>().prover(&M::CIRCUITS[0]).unwrap().is_vectorised());
+    let mut game = Harness::<M>::start(terms(4, 200), 0);
     let early = sample(&mut game);
     // Staying is the one way to be sure that nobody wins meanwhile.
     while game.view(0).progress.moves < 180 {
@@ -78,6 +83,6 @@ fn a_round_takes_as_long_late_in_a_game_as_early() {
 
 #[test]
 #[ignore = "long"]
-fn so_it_does_with_footprints() {
+fn a_round_with_footprints_takes_as_long_late_in_a_game_as_early() {
     work_does_not_grow::<Tracks>();
 }

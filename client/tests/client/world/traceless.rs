@@ -8,22 +8,24 @@ use ark_ff::{AdditiveGroup, Field};
 use fogbound::chain::{Chain, Transaction, development_wallet};
 use fogbound::game::Move;
 use fogbound::world::traceless::{Phase, QUERY, State};
-use fogbound::world::{EventKind, Draft, Options, Traceless};
+use fogbound::world::{Draft, EventKind, Options, Traceless};
 use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
 use fogbound_circuits::world::traceless::Answer;
 use fogbound_circuits::world::{Direction, Step};
 use fogbound_circuits::{Fr, trace};
+use pollster::FutureExt;
 use verifier_gen::evm::word;
 
-use super::expedition::{Expedition, error, terms};
+use super::harness::{Harness, terms};
+use crate::support::error;
 
-type Game = Expedition<Traceless>;
+type Game = Harness<Traceless>;
 
 fn state(game: &Game) -> State {
     State::abi_decode(&game.round.state).unwrap()
 }
 
-/// Seat 0 takes these steps, and the others stay.
+/// Makes seat 0 take these steps, while the others stay.
 fn walk(game: &mut Game, steps: &[Step]) {
     for &step in steps {
         game.play(|game, seat| game.draft(seat, if seat == 0 { step } else { Step::Stay }));
@@ -37,7 +39,8 @@ const BACK: Step = Step::Walk(Direction::Down);
 /// The gas that checking a move takes, apart from the price of its bytes, which is lower for zeros.
 fn gas(game: &Game, data: &[u8]) -> u64 {
     let call = game.check_call(0, data);
-    let receipt = game.chain.send(&development_wallet(0), Transaction::call(game.rules, &call));
+    let receipt =
+        game.chain.send(&development_wallet(0), Transaction::call(game.rules, &call)).block_on();
     receipt.unwrap().gas - 12 * call.abi_encode().iter().filter(|&&byte| byte != 0).count() as u64
 }
 
@@ -49,7 +52,8 @@ fn every_kind_of_step_looks_the_same_and_no_value_repeats() {
     // A first visit, a stay, a way back, a return visit and a return to the hall.
     for step in [OUT, Step::Stay, BACK, OUT, Step::Hall] {
         let shape = [step, Step::Stay].map(|step| {
-            let (own, other) = (game.draft(0, step), game.draft(1, Step::Stay));
+            let own = game.draft(0, step);
+            let other = game.draft(1, Step::Stay);
             let own = game.prove(own);
             let shape = (game.round.state.len(), own.data.len(), gas(&game, &own.data));
             game.advance(vec![
@@ -71,16 +75,19 @@ fn every_kind_of_step_looks_the_same_and_no_value_repeats() {
 
 #[test]
 fn a_room_is_the_same_within_an_era_and_drawn_anew_in_the_next() {
-    let (mut changed, options) = ([0, 0], Options { shift: Some(2), ..terms(3, 9) });
+    let mut changed = [0, 0];
+    let options = Options { shift: Some(2), ..terms(3, 9) };
     for seed in 0..6 {
         let mut game = Game::start(options.clone(), seed);
         let stay = |game: &mut Game, step| {
             walk(game, &[step]);
             game.view(0).here.unwrap()
         };
-        let (first, second) = (stay(&mut game, OUT), stay(&mut game, Step::Stay));
+        let first = stay(&mut game, OUT);
+        let second = stay(&mut game, Step::Stay);
         assert_eq!((first, game.view(0).progress.era), (second, 1));
-        let (third, keys) = (stay(&mut game, Step::Stay), game.view(0).keys);
+        let third = stay(&mut game, Step::Stay);
+        let keys = game.view(0).keys;
         game.kill(2);
         assert_eq!((game.view(0).here, game.view(0).keys), (Some(third), keys));
         changed[0] += usize::from(third != second);
@@ -96,7 +103,8 @@ fn those_who_owe_an_answer_are_flagged_and_a_cut_off_round_is_asked_again_from_t
     assert!(game.round.flagged.is_empty());
     game.play(|game, seat| game.draft(seat, OUT));
     assert_eq!(game.round.flagged, game.round.live);
-    let (position, asked) = (game.view(0).position, state(&game).explorers[0].query);
+    let position = game.view(0).position;
+    let asked = state(&game).explorers[0].query;
     game.kill(2);
     assert!(state(&game).phase == Phase::Again && !game.chooses(0));
 
@@ -131,7 +139,7 @@ fn an_escape_is_proved_even_after_a_shift_and_nobody_else_can_claim_one() {
     assert_eq!(game.view(loser).progress.events.last().unwrap().kind, EventKind::Escaped(winner));
 }
 
-/// The draft, with the commitment and query that the forced witness leads to.
+/// Forges a stride, with the commitment and query that the forced witness leads to.
 fn forged_stride(game: &mut Game, mut draft: Draft, name: &str, values: &[Fr]) -> Vec<u8> {
     let tamper = || {
         let mut values = values.iter();

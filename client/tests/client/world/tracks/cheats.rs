@@ -6,14 +6,16 @@ use fogbound::world::Draft;
 use fogbound::world::tracks::{ANSWER_BYTES, Phase};
 use fogbound_circuits::world::{Direction, Step};
 
-use super::{Game, bring, state};
-use crate::world::expedition::{error, terms};
+use super::harness::{Game, bring, state};
+use crate::support::{error, rng};
+use crate::world::harness::terms;
 
 const MODULUS: &str = "0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001";
 
-/// With `change` made to the word of this number.
+/// Copies a move, with `change` made to the word of this number.
 fn with_word(data: &[u8], at: usize, change: impl Fn(U256) -> U256) -> Vec<u8> {
-    let (mut data, place) = (data.to_vec(), 32 * at..32 * (at + 1));
+    let mut data = data.to_vec();
+    let place = 32 * at..32 * (at + 1);
     let word = change(U256::from_be_slice(&data[place.clone()]));
     data[place].copy_from_slice(&word.to_be_bytes::<32>());
     data
@@ -27,8 +29,10 @@ fn proved(game: &mut Game, seat: u8, step: Step) -> (Vec<u8>, fogbound::game::Mo
 
 #[test]
 fn every_cheat_in_one_turn_fails() {
-    let (invalid, malformed) = (error("InvalidProof"), error("MalformedMove"));
-    let (modulus, one): (U256, _) = (MODULUS.parse().unwrap(), U256::from(1));
+    let invalid = error("InvalidProof");
+    let malformed = error("MalformedMove");
+    let modulus: U256 = MODULUS.parse().unwrap();
+    let one = U256::from(1);
     let mut game = Game::start(terms(3, 9), 0);
     assert_eq!(game.verdict(0, &modulus.to_be_bytes::<32>()), malformed);
 
@@ -69,8 +73,9 @@ fn every_cheat_in_one_turn_fails() {
     assert_eq!(verdict(&[&zeroed, &second]), invalid);
 
     // One who drops a tag can make the words fit, and not the proof.
-    let (question, tracks) = (state(&game), game.explorers[0].secrets());
-    let mut lie = tracks.answer(&question, question.others(), &mut crate::rng(0)).unwrap();
+    let question = state(&game);
+    let tracks = game.players[0].secrets();
+    let mut lie = tracks.answer(&question, question.others(), &mut rng(0)).unwrap();
     lie.echo.tags[0] = Default::default();
     let forged = game.forge(&Draft::from(lie), |_, honest| honest);
     assert_eq!(

@@ -1,169 +1,71 @@
 //! Real drivers and proofs in a channel, over a real relay whose mixer a test can spoil.
 
 use std::net::Ipv4Addr;
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use alloy::primitives::aliases::U96;
-use alloy::primitives::{B256, Bytes};
+use alloy::primitives::Bytes;
 use alloy::sol_types::SolValue;
 use fogbound::arena::Seats;
-use fogbound::chain::{Embedded, development_wallet};
-use fogbound::channel::{Kind, Message};
+use fogbound::chain::development_wallet;
 use fogbound::game::Playable;
-use fogbound::relay::{Batch, Nostr, Relays, Server, Ticket, with_mixer};
+use fogbound::relay::{Server, with_mixer};
 use fogbound::world::tracks::{Phase, State};
 use fogbound::world::{EventKind, Tracks, World};
 use fogbound::{
-    Action, ChannelTerms, Client, Deployment, Driver, Hindrance, Journal, Mode, Stakes, Step,
+    Action, ChannelState, ChannelTerms, Client, Deployment, Driver, Journal, Stakes, StallReason,
+    StepResult, clock,
 };
 use fogbound_circuits::world::Step::Stay;
+use pollster::FutureExt;
+use testkit::ManualClock;
 
-use crate::world::expedition::terms;
-use crate::world::keys;
+use super::faulty_relays::{Fault, Network, Traffic};
+use crate::support::{BOND, CLOCK, STAKE, funded_chain, keys, stakes};
+use crate::world::harness::terms;
 
-const STAKE: u64 = 1200;
-const BOND: u64 = 120;
-const CLOCK: u32 = 600;
+const SEATS: u8 = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Fault {
-    None,
-    /// The mixer loses seat 2's answer, so the others' are withheld.
-    Drops,
-    Alters,
-    /// The mover acts as if no batch had reached it.
-    MoverIsDeaf,
-    /// Seat 1's "ready" and its answer leave only once this is over.
-    Late,
-}
-
-fn holds(packet: &Bytes, kind: Kind) -> bool {
-    Message::unpack(packet).iter().any(|said| said.kind() == Some(kind))
-}
-
-struct Spoiled {
-    relays: Nostr,
-    seat: u8,
-    fault: Arc<Mutex<Fault>>,
-    /// The seats that have passed on a batch.
-    passed: Arc<AtomicU8>,
-    held: (Vec<(B256, Bytes)>, Option<Ticket>),
-}
-
-impl Spoiled {
-    fn fault(&self) -> Fault {
-        *self.fault.lock().unwrap()
-    }
-
-    fn is_late(&self) -> bool {
-        (self.fault(), self.seat) == (Fault::Late, 1)
-    }
-}
-
-impl Relays for Spoiled {
-    fn follow(&mut self, topics: &[B256]) {
-        self.relays.follow(topics)
-    }
-
-    fn publish(&mut self, topic: B256, packet: Bytes) {
-        if self.is_late() && holds(&packet, Kind::Ready) {
-            return self.held.0.push((topic, packet));
-        }
-        self.passed.fetch_or(u8::from(holds(&packet, Kind::Batch)) << self.seat, Ordering::Relaxed);
-        self.relays.publish(topic, packet)
-    }
-
-    fn mix(&mut self, ticket: &Ticket) {
-        let mut message = ticket.message.to_vec();
-        match self.fault() {
-            Fault::Drops if self.seat == 2 => return,
-            Fault::Alters => message[400] ^= 1,
-            Fault::Late if self.is_late() => {
-                self.held.1 = Some(ticket.clone());
-                return;
-            }
-            _ => {}
-        }
-        self.relays.mix(&Ticket { message: message.into(), ..ticket.clone() })
-    }
-
-    fn batch(&mut self) -> Option<Batch> {
-        self.relays.batch()
-    }
-
-    fn take(&mut self) -> Vec<Bytes> {
-        if !self.is_late() {
-            let (packets, ticket) = std::mem::take(&mut self.held);
-            packets.into_iter().for_each(|(topic, packet)| self.relays.publish(topic, packet));
-            ticket.iter().for_each(|ticket| self.relays.mix(ticket));
-        }
-        let is_deaf = self.fault() == Fault::MoverIsDeaf;
-        let packets = self.relays.take().into_iter();
-        packets.filter(|packet| !(is_deaf && holds(packet, Kind::Batch))).collect()
-    }
-
-    fn reachable(&self) -> usize {
-        self.relays.reachable()
-    }
-}
-
+/// A match of three explorers, with one move each.
 struct Match {
     drivers: Vec<Driver<World<Tracks>>>,
-    fault: Arc<Mutex<Fault>>,
-    passed: Arc<AtomicU8>,
-    time: Arc<AtomicU64>,
+    network: Network,
+    /// The time of the chain and of all seats.
+    clock: Arc<ManualClock>,
     silent: Seats,
     _relay: Server,
 }
 
 impl Match {
-    fn start(seats: u8, moves: u16) -> Self {
-        let (time, fault) =
-            (Arc::new(AtomicU64::new(1_000_000)), Arc::new(Mutex::new(Fault::None)));
-        let clock = time.clone();
-        let chain = Arc::new(Embedded::with_clock(move || clock.load(Ordering::Relaxed)));
-        (0..seats).for_each(|seat| chain.fund(development_wallet(seat).address()));
-        let at = Deployment::create(&*chain, &development_wallet(0), &keys::<Tracks>()).unwrap();
-        let relay = Server::start((Ipv4Addr::LOCALHOST, 0).into(), 1 << 24).unwrap();
-        let relays = with_mixer(vec![relay.url()], None);
-        let passed = Arc::new(AtomicU8::new(0));
+    fn start() -> Self {
+        let network = Network::default();
+        let address = (Ipv4Addr::LOCALHOST, 0).into();
+        let relay = Server::start_with_clock(address, 1 << 24, Arc::new(network.clone())).unwrap();
+        let relays = with_mixer(vec![relay.url()], None, clock::system()).block_on();
+
+        let clock = ManualClock::at(1_000_000);
+        let chain = funded_chain(clock.clone());
+        let keys = keys::<World<Tracks>>();
+        let deployment = Deployment::create(&chain, &development_wallet(0), &keys).unwrap();
         let client = |seat: u8| {
-            let (journal, time) = (Arc::new(Journal::in_memory().unwrap()), time.clone());
-            Client::new(
-                chain.clone(),
-                at.clone(),
-                keys::<Tracks>(),
-                journal,
-                development_wallet(seat),
-            )
-            .unwrap()
-            .with_relays(Spoiled {
-                relays: Nostr::connect(&relays, None).unwrap(),
-                seat,
-                fault: fault.clone(),
-                passed: passed.clone(),
-                held: Default::default(),
-            })
-            .with_clock(move || Duration::from_secs(time.load(Ordering::Relaxed)))
+            let journal = Arc::new(Journal::in_memory().unwrap());
+            let wallet = development_wallet(seat);
+            let client =
+                Client::new(chain.clone(), deployment.clone(), keys.clone(), journal, wallet);
+            client
+                .block_on()
+                .unwrap()
+                .with_relays(network.connector(seat))
+                .with_clock(clock.clone())
         };
-        let stakes = Stakes {
-            stake: U96::from(STAKE),
-            bond: U96::from(BOND),
-            clock: CLOCK,
-            open_for: CLOCK,
-            confirmations: 1,
-            guests: Vec::new(),
-            channel: Some(ChannelTerms { patience: CLOCK, relays: relays.clone() }),
-        };
-        let (_, config) = World::<Tracks>::terms(&terms(seats, moves), &Bytes::new()).unwrap();
-        let mut drivers = vec![client(0).host(stakes, seats, config).unwrap()];
-        (1..seats).for_each(|seat| {
-            drivers.push(client(seat).join(drivers[0].invitation().clone()).unwrap())
-        });
-        Self { drivers, fault, passed, time, silent: Seats(0), _relay: relay }
+        let stakes = Stakes { channel: Some(ChannelTerms { patience: CLOCK, relays }), ..stakes() };
+        let (_, config) = World::<Tracks>::terms(&terms(SEATS, 1), &Bytes::new()).unwrap();
+        let mut drivers = vec![client(0).host(stakes, SEATS, config).block_on().unwrap()];
+        for seat in 1..SEATS {
+            drivers.push(client(seat).join(drivers[0].invitation().clone()).block_on().unwrap());
+        }
+        Self { drivers, network, clock, silent: Seats(0), _relay: relay }
     }
 
     fn phase(&self) -> Option<(Phase, u8)> {
@@ -172,39 +74,68 @@ impl Match {
         Some((state.phase, state.mover))
     }
 
-    /// Steps all seats, with the clock standing still.
+    /// Takes one step for each seat that is not silent, and says whether any sent something.
+    fn step_all(&mut self) -> bool {
+        let mut has_sent = false;
+        for (_, driver) in (0..).zip(&mut self.drivers).filter(|(seat, _)| !self.silent.has(*seat))
+        {
+            has_sent |=
+                matches!(driver.step(|_| Some(Stay)).block_on().unwrap(), StepResult::Sent(_));
+        }
+        has_sent
+    }
+
+    /// Steps all seats until `stop` holds, with the clock standing still.
     fn until(&mut self, stop: impl Fn(&Self) -> bool) {
-        let started = Instant::now();
+        let deadline = Instant::now() + Duration::from_secs(300);
         while !stop(self) {
-            assert!(started.elapsed() < Duration::from_secs(300), "stuck at {:?}", self.phase());
-            let awake = (0..).zip(&mut self.drivers).filter(|(seat, _)| !self.silent.has(*seat));
-            let steps: Vec<Step> =
-                awake.map(|(_, driver)| driver.step(|_| Some(Stay)).unwrap()).collect();
-            if !steps.iter().any(|step| matches!(step, Step::Sent(_))) {
-                thread::park_timeout(Duration::from_millis(20));
+            assert!(Instant::now() < deadline, "stuck at {:?}", self.phase());
+            if !self.step_all() {
+                thread::sleep(Duration::from_millis(20));
             }
         }
     }
 
     fn count(&self, action: Action) -> usize {
-        self.drivers.iter().flat_map(Driver::sent).filter(|sent| sent.action == action).count()
+        self.drivers
+            .iter()
+            .flat_map(|driver| driver.sent())
+            .filter(|sent| sent.action == action)
+            .count()
     }
 
-    /// Plays until the turn's answers have been to the mixer and back, and then lets the mover's wait run out.
-    fn spoil_turn(&mut self, fault: Fault) {
-        *self.fault.lock().unwrap() = fault;
-        let expected = self.count(Action::Mix) + self.drivers.len() - 1;
-        self.until(|game| game.count(Action::Mix) == expected);
+    /// Plays a turn until all that this fault lets through has arrived, and then lets the mover's wait run out.
+    fn spoil_turn(&mut self, mover: u8, fault: Fault) {
+        *self.network.traffic() = Traffic { fault, ..Traffic::default() };
+        let others: Seats = (0..SEATS).filter(|&seat| seat != mover).collect();
+        let mixed = self.count(Action::Mix) + 2;
         self.until(|game| {
-            fault != Fault::MoverIsDeaf || game.passed.load(Ordering::Relaxed) == 0b110
+            game.count(Action::Mix) == mixed && game.phase() == Some((Phase::Gather, mover))
         });
-        let sent = Instant::now();
-        self.until(|_| sent.elapsed() > Duration::from_secs(2));
+
+        let is_full = matches!(fault, Fault::Alters | Fault::MoverIsDeaf);
+        let served = if is_full { others } else { Seats(0) };
+        let punctual = if fault == Fault::Late { others.without(Seats::only(1)) } else { others };
+        let round = self.drivers[0].record().current.as_ref().unwrap().round.number;
+        self.until(|game| {
+            let traffic = game.network.traffic();
+            traffic.tickets == if is_full { 2 } else { 1 }
+                && traffic.got_batch == served
+                && punctual.iter().all(|seat| traffic.readies.contains(&(round, seat, mover)))
+        });
+        assert!(!self.step_all(), "the mover must wait for a batch");
+
+        let traffic = self.network.traffic();
+        assert_eq!(traffic.full_pools, usize::from(is_full));
+        assert_eq!(
+            traffic.passed_batch,
+            if fault == Fault::MoverIsDeaf { others } else { Seats(0) }
+        );
         self.wait(21);
     }
 
     fn wait(&self, seconds: u32) {
-        self.time.fetch_add(seconds.into(), Ordering::Relaxed);
+        self.clock.advance(Duration::from_secs(seconds.into()));
     }
 
     fn finish(&mut self) -> Vec<u64> {
@@ -216,31 +147,33 @@ impl Match {
     fn turns_by_name(&self) -> Vec<u8> {
         let events = self.drivers[0].view().unwrap().progress.events.iter();
         events
-            .filter_map(|event| if let EventKind::ByName(seat) = event.kind { Some(seat) } else { None })
+            .filter_map(
+                |event| if let EventKind::ByName(seat) = event.kind { Some(seat) } else { None },
+            )
             .collect()
     }
 }
 
 #[test]
 fn a_mixer_that_drops_withholds_or_alters_costs_anonymity_for_that_turn_and_no_gas() {
-    let mut game = Match::start(3, 1);
+    let mut game = Match::start();
     for (mover, fault) in [(0, Fault::Drops), (1, Fault::Alters)] {
-        game.spoil_turn(fault);
+        game.spoil_turn(mover, fault);
         game.until(|game| game.turns_by_name().contains(&mover));
     }
     // A seat that comes late to a turn is waited for.
-    game.spoil_turn(Fault::Late);
+    game.spoil_turn(2, Fault::Late);
     for _ in 0..3 {
         game.wait(25);
-        let since = Instant::now();
-        game.until(|_| since.elapsed() > Duration::from_millis(300));
+        assert!(!game.step_all(), "the mover must go on waiting");
+        assert_eq!(game.drivers[2].channel_state(), Some(ChannelState::Channel { relays: 1 }));
     }
     assert_eq!(game.phase(), Some((Phase::Gather, 2)));
-    *game.fault.lock().unwrap() = Fault::None;
+    game.network.traffic().fault = Fault::None;
     assert_eq!(game.finish(), [STAKE + BOND; 3]);
     assert_eq!(game.turns_by_name(), [0, 1]);
 
-    let sent = || game.drivers.iter().flat_map(Driver::sent);
+    let sent = || game.drivers.iter().flat_map(|driver| driver.sent());
     let gas: u64 = sent().map(|sent| sent.receipt.gas).sum();
     println!("three explorers in a channel: {gas} gas");
     assert!(gas <= 450_000 && sent().filter(|sent| sent.action.is_transaction()).count() == 4);
@@ -248,20 +181,20 @@ fn a_mixer_that_drops_withholds_or_alters_costs_anonymity_for_that_turn_and_no_g
 
 #[test]
 fn a_mover_can_force_names_only_on_the_chain_where_one_who_does_not_answer_is_slashed() {
-    let mut game = Match::start(3, 1);
-    game.spoil_turn(Fault::MoverIsDeaf);
+    let mut game = Match::start();
+    game.spoil_turn(0, Fault::MoverIsDeaf);
     game.until(|game| {
         game.drivers[1..]
             .iter()
-            .all(|seat| seat.hindrance() == Some(Hindrance::Unmasking(Seats(1))))
+            .all(|seat| seat.stall_reason() == Some(StallReason::Unmasking(Seats(1))))
     });
     assert_eq!(game.phase(), Some((Phase::Gather, 0)));
     game.wait(CLOCK + 1);
-    game.until(|game| game.drivers[0].mode() == Some(Mode::Dispute));
+    game.until(|game| game.drivers[0].channel_state() == Some(ChannelState::Dispute));
 
     game.silent = Seats::only(2);
     game.wait(CLOCK + 1);
-    game.until(|game| game.drivers[0].mode() == Some(Mode::AfterDispute));
+    game.until(|game| game.drivers[0].channel_state() == Some(ChannelState::AfterDispute));
     game.until(|game| game.phase() == Some((Phase::Answer, 0)));
     // The seats wait a little for a return to the channel, which the silent one does not sign.
     game.wait(6);

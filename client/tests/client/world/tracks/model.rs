@@ -1,4 +1,6 @@
-use std::collections::{BTreeSet, VecDeque};
+//! Explorers with footprints, against a model that knows every memory.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use fogbound::world::Traces;
 use fogbound::world::tracks::Phase;
@@ -7,8 +9,8 @@ use fogbound_circuits::world::{FACTS, Position, Step};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::{Game, bring, state, unproved_answers};
-use crate::world::expedition::terms;
+use super::harness::{Game, bring, state, unproved_answers};
+use crate::world::harness::terms;
 
 /// Each explorer's memory as names and values, newest first, and where it last arrived.
 #[derive(Default)]
@@ -26,7 +28,7 @@ struct Tally {
     sightings: usize,
     /// Facts that had been seen, were forgotten by all, and came out otherwise.
     changed: usize,
-    ever_seen: std::collections::BTreeMap<u64, u8>,
+    ever_seen: BTreeMap<u64, u8>,
 }
 
 impl Model {
@@ -36,8 +38,10 @@ impl Model {
 
     /// Checks what `mover` has just learned from these answerers, and then learns it too.
     fn arrive(&mut self, game: &Game, mover: u8, answerers: &[u8]) {
-        let (view, hidden) = (game.view(mover), game.explorers[usize::from(mover)].secrets().hidden());
-        let (names, values) = (view.position.fact_names(), hidden.room.values());
+        let view = game.view(mover);
+        let hidden = game.players[usize::from(mover)].secrets().hidden();
+        let names = view.position.fact_names();
+        let values = hidden.room.values();
         let holders = |name| {
             answerers.iter().filter(|&&seat| self.recall(seat, name).is_some()).count() as u8
         };
@@ -68,7 +72,11 @@ impl Model {
         (0..FACTS).rev().for_each(|fact| memory.push_front((names[fact], values[fact])));
         memory.truncate(MEMORY);
         assert!(
-            memory.iter().map(|fact| fact.1).eq(hidden.memory.facts().iter().map(|fact| fact.value))
+            memory.iter().map(|fact| fact.1).eq(hidden
+                .memory
+                .facts()
+                .iter()
+                .map(|fact| fact.value))
         );
         self.positions[usize::from(mover)] = Some(view.position);
 
@@ -93,14 +101,16 @@ impl Model {
     }
 }
 
-/// Bots play, with answers sometimes anonymous and sometimes by name, and now and then a death. It
+/// Lets bots play, with answers sometimes anonymous and sometimes by name, and now and then a death. It
 /// gives the number of moves, if somebody escaped.
-fn play(seed: u64, moves: u16, tally: Tally) -> (Option<u16>, Tally) {
+fn play(seed: u64, moves: u16, tally: &mut Tally) -> Option<u16> {
     let mut game = Game::start(terms(2 + (seed % 3) as u8, moves), seed);
-    let (mut model, mut answerers) = (Model { tally, ..Model::default() }, Vec::new());
+    let mut model = Model { tally: std::mem::take(tally), ..Model::default() };
+    let mut answerers = Vec::new();
     model.tally.ever_seen.clear();
     while game.shares.is_none() {
-        let (before, living) = (state(&game), Vec::from_iter(game.round.live.iter()));
+        let before = state(&game);
+        let living = Vec::from_iter(game.round.live.iter());
         if living.len() > 2 && game.rng.gen_bool(0.004) {
             let victim = *living.choose(&mut game.rng).unwrap();
             game.kill(victim);
@@ -129,15 +139,15 @@ fn play(seed: u64, moves: u16, tally: Tally) -> (Option<u16>, Tally) {
         game.living()
             .all(|view| (shares[usize::from(view.seat)] == 1) == (!is_won || view.escapes()))
     );
-    (is_won.then(|| game.living().next().unwrap().progress.moves), model.tally)
+    *tally = model.tally;
+    is_won.then(|| game.living().next().unwrap().progress.moves)
 }
 
 fn simulate(games: u64, moves: u16) -> Vec<u16> {
-    let (mut tally, mut lengths) = (Tally::default(), Vec::new());
+    let mut tally = Tally::default();
+    let mut lengths = Vec::new();
     for seed in 0..games {
-        let length;
-        (length, tally) = play(seed, moves, tally);
-        lengths.extend(length);
+        lengths.extend(play(seed, moves, &mut tally));
     }
     lengths.sort();
     tally.ever_seen.clear();
@@ -153,7 +163,7 @@ fn a_mover_gets_exactly_what_a_model_with_full_knowledge_gives() {
 
 #[test]
 #[ignore = "long"]
-fn so_it_does_in_thirty_whole_games_and_nearly_all_are_won() {
+fn thirty_whole_games_match_the_model_and_nearly_all_are_won() {
     assert!(simulate(30, 160).len() >= 27);
 }
 
@@ -161,17 +171,18 @@ fn so_it_does_in_thirty_whole_games_and_nearly_all_are_won() {
 #[test]
 fn answers_look_alike_whether_they_match_or_not_and_however_full_the_memory_is() {
     let mut game = Game::start(terms(3, 160), 1);
-    let (mut words, mut kinds) =
-        (BTreeSet::new(), std::collections::BTreeMap::<_, Vec<f64>>::new());
+    let mut words = BTreeSet::new();
+    let mut kinds = BTreeMap::<_, Vec<f64>>::new();
     while game.until(|game| state(game).phase == Phase::Gather) && state(&game).race.moves < 25 {
-        let (before, answers) = (state(&game), unproved_answers(&mut game));
+        let before = state(&game);
+        let answers = unproved_answers(&mut game);
         let room = game.view(before.mover).position.fact_names();
         for (seat, answer) in before.others().iter().zip(&answers) {
             assert_eq!(answer.len(), fogbound::world::tracks::ANSWER_BYTES);
             let own = answer.as_chunks::<32>().0[..9 + 64].to_vec();
             assert!(own.iter().all(|&word| words.insert(word)), "a value repeats");
             assert!(own[9..].is_sorted());
-            let held = game.explorers[usize::from(seat)].secrets().hidden().memory.facts().len();
+            let held = game.players[usize::from(seat)].secrets().hidden().memory.facts().len();
             let view = game.view(seat);
             let mut known =
                 view.rooms.keys().filter(|&&at| !at.is_hall() && view.certain(at).is_some());

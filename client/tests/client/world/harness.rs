@@ -8,13 +8,12 @@ use fogbound::Deployment;
 use fogbound::arena::{Played, Recorded, Round, Seats};
 use fogbound::chain::{self, ChainError, Embedded, development_wallet};
 use fogbound::game::{Bot, Move, Playable, Player, Seat, Tools};
-use fogbound::world::{Draft, WorldPlayer, Mode, Options, WorldBot, View, World};
+use fogbound::world::{Draft, Mode, Options, View, World, WorldBot, WorldPlayer};
 use fogbound_circuits::world::Step;
 use fogbound_circuits::{Fr, trace};
 use rand_chacha::ChaCha20Rng;
 
-use super::keys;
-use crate::rng;
+use crate::support::{keys, rng};
 
 alloy::sol! {
     struct Next { uint8 owing; uint8 flagged; bytes state; }
@@ -28,15 +27,11 @@ pub fn terms(players: u8, moves: u16) -> Options {
     Options { players, moves, shift: None }
 }
 
-/// The verdict of Rules that refuse a move with this error.
-pub fn error(name: &str) -> Result<(), Bytes> {
-    Err(Bytes::copy_from_slice(&keccak256(format!("{name}()"))[..4]))
-}
-
-pub struct Expedition<M: Mode> {
+/// A match in the mode `M`, whose rounds the test closes itself.
+pub struct Harness<M: Mode> {
     pub chain: Embedded,
     pub rules: Address,
-    pub explorers: Vec<WorldPlayer<M>>,
+    pub players: Vec<WorldPlayer<M>>,
     pub round: Round,
     pub played: Vec<Played>,
     /// Each seat's part of the pot, at the end.
@@ -47,10 +42,11 @@ pub struct Expedition<M: Mode> {
     bot: WorldBot,
 }
 
-impl<M: Mode> Expedition<M> {
+impl<M: Mode> Harness<M> {
     pub fn start(options: Options, seed: u64) -> Self {
-        let (chain, wallet) = (Embedded::default(), development_wallet(0));
-        let rules = Deployment::create(&chain, &wallet, &keys::<M>()).unwrap().rules;
+        let chain = Embedded::default();
+        let wallet = development_wallet(0);
+        let rules = Deployment::create(&chain, &wallet, &keys::<World<M>>()).unwrap().rules;
         let (seats, config) = World::<M>::terms(&options, &Bytes::new()).unwrap();
         let context = keccak256(seed.to_be_bytes());
         let start = startCall { context, config: config.clone(), seats };
@@ -64,7 +60,7 @@ impl<M: Mode> Expedition<M> {
             attachment: Bytes::new(),
         };
         Self {
-            explorers: (0..seats).map(|number| WorldPlayer::new(seat(number)).unwrap()).collect(),
+            players: (0..seats).map(|number| WorldPlayer::new(seat(number)).unwrap()).collect(),
             round: Round { number: 0, live, owing, flagged, deadline: 0, state },
             played: Vec::new(),
             shares: None,
@@ -77,7 +73,7 @@ impl<M: Mode> Expedition<M> {
     }
 
     pub fn view(&self, seat: u8) -> &View {
-        self.explorers[usize::from(seat)].view()
+        self.players[usize::from(seat)].view()
     }
 
     pub fn living(&self) -> impl Iterator<Item = &View> {
@@ -85,27 +81,28 @@ impl<M: Mode> Expedition<M> {
     }
 
     pub fn chooses(&self, seat: u8) -> bool {
-        self.explorers[usize::from(seat)].forced_choice().is_none()
+        self.players[usize::from(seat)].forced_choice().is_none()
     }
 
     pub fn draft(&mut self, seat: u8, step: Step) -> Draft {
-        self.explorers[usize::from(seat)].draft(&self.round, step, &mut self.rng).unwrap()
+        self.players[usize::from(seat)].draft(&self.round, step, &mut self.rng).unwrap()
     }
 
     pub fn bot_draft(&mut self, seat: u8) -> Draft {
-        let explorer = &self.explorers[usize::from(seat)];
+        let explorer = &self.players[usize::from(seat)];
         let choose = || Bot::<World<M>>::choose(&mut self.bot, explorer.view());
         let step = explorer.forced_choice().unwrap_or_else(choose);
         self.draft(seat, step)
     }
 
     pub fn prove(&mut self, draft: Draft) -> Move {
-        draft.prove(&mut Tools::new(&keys::<M>(), &mut self.rng)).unwrap()
+        draft.prove(&mut Tools::new(&keys::<World<M>>(), &mut self.rng)).unwrap()
     }
 
     /// Proves the draft's statements as a cheater would, whether or not they hold.
     pub fn forge(&mut self, draft: &Draft, mut tamper: impl FnMut(&str, Fr) -> Fr) -> Vec<u8> {
-        let (keys, mut data) = (keys::<M>(), draft.words.clone());
+        let keys = keys::<World<M>>();
+        let mut data = draft.words.clone();
         for (circuit, statement) in &draft.statements {
             let witness = trace(&**statement, &mut |_, name, value| tamper(name, value)).witness;
             let proof = Tools::new(&keys, &mut self.rng).prove(circuit, &witness).unwrap();
@@ -118,7 +115,7 @@ impl<M: Mode> Expedition<M> {
         checkCall { state: self.round.state.clone(), seat, data: data.to_vec().into() }
     }
 
-    /// What the Rules say of a move.
+    /// Asks the Rules whether they take a move.
     pub fn verdict(&self, seat: u8, data: &[u8]) -> Result<(), Bytes> {
         match chain::read(&self.chain, self.rules, &self.check_call(seat, data)) {
             Err(ChainError::Reverted(error)) => Err(error),
@@ -157,7 +154,7 @@ impl<M: Mode> Expedition<M> {
         self.shares.is_none()
     }
 
-    /// The first seeded game that comes to such a point.
+    /// Finds the first seeded game that comes to such a point.
     pub fn find(options: Options, stop: impl Fn(&Self) -> bool) -> Self {
         let reach = |seed| {
             let mut game = Self::start(options.clone(), seed);
@@ -186,7 +183,7 @@ impl<M: Mode> Expedition<M> {
             moves.iter().map(|(seat, made)| Recorded { seat: *seat, data: made.data.clone() });
         let played =
             Played { round: self.round.clone(), block: 0, moves: recorded.collect(), dropped };
-        for (seat, explorer) in (0..).zip(&mut self.explorers) {
+        for (seat, explorer) in (0..).zip(&mut self.players) {
             let own =
                 moves.iter().find(|made| made.0 == seat && explorer.has_secret(&played.round));
             let started = Instant::now();

@@ -1,14 +1,14 @@
 //! Rooms that are shown to a friend.
 
-use fogbound::world::{Mode, Open, ShownRooms, ShownRoom, Traceless, Tracks};
+use fogbound::world::{Mode, Open, ShownRoom, ShownRooms, Traceless, Tracks};
 use fogbound_circuits::world::Position;
 
-use super::expedition::{Expedition, terms};
-use crate::rng;
+use super::harness::{Harness, terms};
+use crate::support::rng;
 
 fn shown_rooms_are_checked<M: Mode>() {
     let explored = |seed| {
-        let mut game = Expedition::<M>::start(terms(3, 30), seed);
+        let mut game = Harness::<M>::start(terms(3, 30), seed);
         assert!(game.until(|game| game.view(1).rooms.len() == 4 + 3 && game.chooses(1)));
         game
     };
@@ -17,7 +17,7 @@ fn shown_rooms_are_checked<M: Mode>() {
     let truth: Vec<ShownRoom> = rooms
         .map(|(&position, seen)| ShownRoom { position, room: seen.room, is_certain: !M::FORGETS })
         .collect();
-    let show = |rooms: &[Position]| ShownRooms::of(&game.explorers[1], rooms, &mut rng(0));
+    let show = |rooms: &[Position]| ShownRooms::of(&game.players[1], rooms, &mut rng(0));
     let text = show(&[truth[0].position, truth[1].position]).unwrap().to_string();
     let check = |text: &str, played| text.parse::<ShownRooms>()?.check::<M>(played);
     assert_eq!(check(&text, &game.played).unwrap(), truth);

@@ -2,10 +2,11 @@
 
 use fogbound::world::{Mode, Open, Traceless, Tracks};
 
-use crate::world::expedition::{Expedition, error, terms};
+use super::harness::{Harness, terms};
+use crate::support::error;
 
 fn other_lengths_are_malformed<M: Mode>() {
-    let mut game = Expedition::<M>::start(terms(2, 9), 0);
+    let mut game = Harness::<M>::start(terms(2, 9), 0);
     for _ in 0..8 {
         let seat = game.round.owing.iter().next().unwrap();
         let draft = game.bot_draft(seat);
@@ -16,21 +17,21 @@ fn other_lengths_are_malformed<M: Mode>() {
             let is_malformed = game.verdict(seat, &data) == error("MalformedMove");
             assert_eq!(is_malformed, tried != length, "round {}, {tried} bytes", game.round.number);
         }
-        game.play(Expedition::bot_draft);
+        game.play(Harness::bot_draft);
     }
 }
 
 #[test]
-fn in_the_open_mode() {
+fn a_move_of_another_length_is_malformed_in_the_open_mode() {
     other_lengths_are_malformed::<Open>();
 }
 
 #[test]
-fn in_the_traceless_mode() {
+fn a_move_of_another_length_is_malformed_in_the_traceless_mode() {
     other_lengths_are_malformed::<Traceless>();
 }
 
 #[test]
-fn in_the_tracks_mode() {
+fn a_move_of_another_length_is_malformed_in_the_tracks_mode() {
     other_lengths_are_malformed::<Tracks>();
 }

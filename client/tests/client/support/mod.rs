@@ -1,0 +1,7 @@
+//! What the tests share.
+
+mod command;
+mod fixtures;
+
+pub use command::{assert_in_order, fog, fog_command};
+pub use fixtures::{BOND, CLOCK, STAKE, error, funded_chain, invitation, keys, rng, stakes};

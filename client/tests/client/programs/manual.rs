@@ -43,10 +43,12 @@ fn the_manuals_python_bot_has_under_40_lines_and_plays_better_than_chance() {
     assert!(script.lines().count() < 40, "{} lines", script.lines().count());
     assert!(script.lines().all(|line| line.len() <= 100));
 
+    // The seeds fix both the script's shots and the fleet that they fall on. Only the game's length varies.
+    let script = format!("import random; random.seed(0)\n{script}");
     let mut shots = 0;
     let mut hits = 0;
     for seed in ["1", "2", "3", "4"] {
-        let report = run_python(script, &["play", "battleship", "--seed", seed]);
+        let report = run_python(&script, &["play", "battleship", "--seed", seed]);
         assert!(report.starts_with("Won") || report.starts_with("Lost"), "{report}");
         let numbers: Vec<u32> = report.split(' ').filter_map(|word| word.parse().ok()).collect();
         hits += numbers[0];

@@ -13,7 +13,8 @@ use rand_chacha::ChaCha20Rng;
 /// A `.ptau` file for circuits of up to two to the `power` rows.
 pub fn ptau(power: u32, seed: u64) -> Vec<u8> {
     let rng = &mut ChaCha20Rng::seed_from_u64(seed);
-    let ([tau, alpha, beta], size) = ([(); 3].map(|()| Fr::rand(rng)), 1 << power);
+    let [tau, alpha, beta] = [(); 3].map(|()| Fr::rand(rng));
+    let size = 1 << power;
     let powers: Vec<Fr> =
         std::iter::successors(Some(Fr::ONE), |last| Some(*last * tau)).take(2 * size - 1).collect();
     // The largest domain lacks its top power, as it does in snarkjs.
@@ -21,7 +22,8 @@ pub fn ptau(power: u32, seed: u64) -> Vec<u8> {
         .filter_map(|power| Radix2EvaluationDomain::<Fr>::new(1 << power))
         .flat_map(|domain| domain.ifft(&powers[..domain.size().min(powers.len())]))
         .collect();
-    let (few_powers, few_bases) = (&powers[..size], &bases[..2 * size - 1]);
+    let few_powers = &powers[..size];
+    let few_bases = &bases[..2 * size - 1];
 
     let table = BatchMulPreprocessing::new(G1Projective::generator(), 12 * size);
     let g1 = |file: &mut Writer, section: u32, factor: Fr, scalars: &[Fr]| {

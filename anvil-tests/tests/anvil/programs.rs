@@ -143,6 +143,12 @@ fn a_program_is_told_what_an_over_budget_move_needs_and_sends_it_with_max_gas() 
     assert_eq!(anvil.sent_by(alice.address()), 1);
     assert_eq!(budget(), usual_budget);
 
+    // Too little is asked for again, and lowers nothing. A choice that comes early does not hide the answer.
+    program.choose_first(&ask);
+    program.answer(json!({"max_gas": "0"}));
+    assert!(program.expect(&["trouble"])["gas_needed"].is_object());
+    assert_eq!(budget(), usual_budget);
+
     let fees_before = anvil.fees(alice.address());
     program.answer(json!({"max_gas": needed["limit"]}));
     assert_eq!(program.expect(&["sent"])["action"], "move");
@@ -150,6 +156,27 @@ fn a_program_is_told_what_an_over_budget_move_needs_and_sends_it_with_max_gas() 
     assert_eq!(budget(), wei(&needed["limit"]));
     assert!(anvil.fees(alice.address()) - fees_before <= wei(&needed["cost"]));
     assert_eq!(named(&program.events, "ask").len(), 1);
+}
+
+#[test]
+fn a_match_resumes_after_a_reorg_deeper_than_the_usual_while_its_player_was_away() {
+    let friends = Friends::new();
+    friends.start_match();
+    let Friends { alice, anvil, .. } = &friends;
+    let status = || alice.json("matches --json")[0]["status"].as_str().unwrap().to_owned();
+    let before = anvil.ask("evm_snapshot", json!([]));
+    let mut program = alice.program("resume");
+    let ask = program.expect(&["ask"]);
+    program.choose_first(&ask);
+    program.expect(&["move"]);
+    drop(program);
+    anvil.mine(100);
+    assert!(status().starts_with("their move"));
+
+    anvil.ask("evm_revert", json!([before]));
+    anvil.mine(150);
+    assert!(status().starts_with("your move"));
+    assert_eq!(alice.program("resume").expect(&["sent", "ask"])["action"], "move");
 }
 
 #[test]

@@ -23,7 +23,7 @@ contract TracelessRules is IRules {
         Again
     }
 
-    struct Stance {
+    struct PendingStep {
         uint256 commitment;
         uint256[6] query;
     }
@@ -31,7 +31,7 @@ contract TracelessRules is IRules {
     struct Explorer {
         // The commitment to its share, from its first stride on.
         uint256 share;
-        Stance stance;
+        PendingStep pending;
         // From each other seat in order. Zeros add nothing.
         uint256[6][3] answers;
     }
@@ -44,7 +44,7 @@ contract TracelessRules is IRules {
         Explorer[] explorers;
     }
 
-    /// @dev A stride is whether the explorer has escaped, and its new stance. The first adds its share.
+    /// @dev A stride is whether the explorer has escaped, and its pending step. The first adds its share.
     uint256 private constant STRIDE_BYTES = 8 * 32;
     /// @dev An answering move is six points for each other living seat, and then a proof for each.
     uint256 private constant ANSWER_BYTES = 6 * 32;
@@ -105,17 +105,17 @@ contract TracelessRules is IRules {
         uint256 words = STRIDE_BYTES + (before.share == 0 ? 32 : 0);
         require(move.length == words + Races.PROOF_BYTES, Races.MalformedMove());
         if (before.share == 0) before.share = uint256(bytes32(move[STRIDE_BYTES:]));
-        (bool escaped, Stance memory stance) = abi.decode(move, (bool, Stance));
+        (bool escaped, PendingStep memory pending) = abi.decode(move, (bool, PendingStep));
 
         uint256 flags = (escaped ? 1 : 0) | (s.phase == Phase.Again ? 2 : 0) | seat << 2;
         uint256 realm = Races.toField(keccak256(abi.encode(s.race.context, s.era)));
-        bytes memory inputs = abi.encode(before, realm, stance, s.race.claim(seat, flags));
+        bytes memory inputs = abi.encode(before, realm, pending, s.race.claim(seat, flags));
         Races.verify(STRIDE_VERIFIER, StrideVerifier.verifyProof.selector, move[words:], inputs);
     }
 
     function _takeStride(Explorer memory explorer, bytes calldata move) private pure returns (bool escaped) {
         if (explorer.share == 0) explorer.share = uint256(bytes32(move[STRIDE_BYTES:]));
-        (escaped, explorer.stance) = abi.decode(move, (bool, Stance));
+        (escaped, explorer.pending) = abi.decode(move, (bool, PendingStep));
         delete explorer.answers;
     }
 
@@ -127,7 +127,7 @@ contract TracelessRules is IRules {
         for (uint8 asker; asker < s.race.seats; ++asker) {
             if (!askers.has(asker)) continue;
             bytes memory inputs =
-                abi.encodePacked(share, s.explorers[asker].stance.query, move[:ANSWER_BYTES], claim);
+                abi.encodePacked(share, s.explorers[asker].pending.query, move[:ANSWER_BYTES], claim);
             bytes calldata proof = proofs[:Races.PROOF_BYTES];
             Races.verify(QUERY_VERIFIER, QueryVerifier.verifyProof.selector, proof, inputs);
             (move, proofs) = (move[ANSWER_BYTES:], proofs[Races.PROOF_BYTES:]);

@@ -5,10 +5,10 @@ use ark_bn254::{Fr, G1Affine};
 use ark_ec::AffineRepr;
 use ark_ff::{Field, UniformRand};
 use fogbound_prover::{Prover, ProvingKey};
+use testkit::forgery::{apply_secret, plant, shift_input, top_component};
 use verifier_gen::ceremony::CeremonyError::{BellmanForm, Changed, OtherCircuit};
 use verifier_gen::ceremony::{Tolerance, contribute, start, verify, verify_with};
 use verifier_gen::{R1cs, files};
-use testkit::forgery::{apply_secret, plant, shift_input, top_component};
 
 use crate::command::Folder;
 use crate::{CUBE, ceremony_key, powers, rng, witness};

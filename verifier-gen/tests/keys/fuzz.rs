@@ -5,8 +5,8 @@ use std::path::Path;
 
 use ark_serialize::CanonicalSerialize;
 use fogbound_prover::{Prover, ProvingKey, json, wtns};
-use verifier_gen::{R1cs, ceremony, check_key, checks, files};
 use testkit::fuzz;
+use verifier_gen::{R1cs, ceremony, check_key, checks, files};
 
 use crate::{CUBE, ceremony_key, powers, rng, witness};
 

@@ -5,10 +5,10 @@ use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::{AdditiveGroup, Field, UniformRand};
 use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
 use fogbound_prover::ProvingKey;
+use testkit::forgery::{plant, top_component};
 use verifier_gen::R1cs;
 use verifier_gen::ceremony::CeremonyError::{self, BellmanForm, Changed, OtherPowers};
 use verifier_gen::ceremony::{Powers, Tolerance, contribute, start, verify, verify_with};
-use testkit::forgery::{plant, top_component};
 
 use crate::{CUBE, ceremony_key, powers, rng, witness};
 

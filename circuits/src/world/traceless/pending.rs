@@ -30,8 +30,7 @@ pub fn share_commitment(share: &SecretKey) -> Fr {
     SHARE.hash(share.packed(), Fr::default())
 }
 
-/// A step into a room that the explorer has not seen yet, with the secrets of its query. The Rules call
-/// its commitment and query a stance.
+/// A step into a room that the explorer has not seen yet, with the secrets of its query.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct PendingStep {
     /// The room that the step leads to.

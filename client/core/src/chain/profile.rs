@@ -179,8 +179,8 @@ mod tests {
     fn a_guest_who_measures_a_faster_pace_takes_the_hosts_confirmations() {
         for (chain_id, pace) in [(11_155_111, 12_000), (84_532, 200), (11_155_420, 2000), (9, 900)]
         {
-            let (host, guest) =
-                (measured(chain_id, pace * 11 / 10), measured(chain_id, pace * 9 / 10));
+            let host = measured(chain_id, pace * 11 / 10);
+            let guest = measured(chain_id, pace * 9 / 10);
             assert!(host.confirmations() >= guest.fewest_confirmations(), "{host:?}");
         }
     }

@@ -27,8 +27,8 @@ pub enum Command {
     Resign,
     /// Leaves the match, but only while it has not started.
     Cancel,
-    /// Pays for the transaction that waits for gas, within a higher budget. It does nothing if none waits, and
-    /// never lowers the budget.
+    /// Pays for the transaction that waits for gas, within a higher budget. It does nothing if none waits, or
+    /// if the limit is below the present budget.
     AllowGas {
         /// The most for the whole match, counting what is spent.
         limit: Wei,

@@ -89,12 +89,12 @@ impl Session {
         }
     }
 
-    /// Raises the budget, if a transaction waits for that.
+    /// Lets a transaction that waits for gas go out within `limit`, unless that is below the present budget.
     fn allow_gas(&mut self, Wei(limit): Wei) {
         let LocalSeat { driver, failures, .. } = &mut self.seats[OWN];
-        if failures.trouble().is_some_and(|trouble| trouble.gas_needed.is_some()) {
-            let present = driver.budget().map(|sheet| sheet.plan.limit).unwrap_or_default();
-            driver.set_gas_limit(limit.max(present));
+        let is_needed = failures.trouble().is_some_and(|trouble| trouble.gas_needed.is_some());
+        if is_needed && driver.budget().is_none_or(|sheet| limit >= sheet.plan.limit) {
+            driver.set_gas_limit(limit);
         }
     }
 

@@ -120,7 +120,8 @@ impl Follower {
     }
 
     /// Whether what happened in `block` has the confirmations that the terms ask for.
-    pub fn is_confirmed(&self, block: u64) -> bool {
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
+    pub(crate) fn is_confirmed(&self, block: u64) -> bool {
         let needed = block + u64::from(self.record.terms.confirmations);
         self.head.is_some_and(|head| head.number + 1 >= needed)
     }

@@ -128,7 +128,8 @@ impl Record {
     }
 
     /// The seats that are taken, as the Arena takes them.
-    pub fn sitters(&self) -> Vec<Sitter> {
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
+    pub(crate) fn sitters(&self) -> Vec<Sitter> {
         let both = self.players.iter().zip(&self.signers);
         both.map(|(&player, &signer)| Sitter { player, signer }).collect()
     }
@@ -172,7 +173,8 @@ impl Record {
     }
 
     /// The Arena's hash of the match in `round`.
-    pub fn digest_in(&self, round: &Round) -> B256 {
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
+    pub(crate) fn digest_in(&self, round: &Round) -> B256 {
         keccak256([keccak256(self.table()), keccak256(round.pack())].concat())
     }
 

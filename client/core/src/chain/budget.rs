@@ -43,7 +43,7 @@ pub struct Sheet {
 }
 
 /// Keeps a budget beyond one process, and shares it with others.
-pub trait Ledger: Send + Sync {
+pub(crate) trait Ledger: Send + Sync {
     /// The sheet as it stands, if there is one and it can be read.
     fn load(&self) -> Option<Sheet>;
 
@@ -106,7 +106,7 @@ impl Budget {
     }
 
     /// The budget of a match. A plan in the ledger takes the place of `plan`.
-    pub fn of_match(plan: Plan, ledger: impl Ledger + 'static) -> Self {
+    pub(crate) fn of_match(plan: Plan, ledger: impl Ledger + 'static) -> Self {
         Self { ledger: Some(Box::new(ledger)), ..Self::new(plan) }
     }
 
@@ -122,7 +122,7 @@ impl Budget {
     }
 
     /// Replaces its plan. What it has spent still counts.
-    pub fn set_plan(&self, plan: Plan) {
+    pub(crate) fn set_plan(&self, plan: Plan) {
         let mut state = self.state();
         state.sheet.plan = plan;
         let is_saved = self.ledger.as_ref().is_some_and(|ledger| ledger.save_plan(plan));

@@ -59,7 +59,7 @@ impl Embedded {
 
     /// Runs creation code, and puts the resulting code at an address of the caller's choice.
     /// This suits only contracts whose constructor writes no storage.
-    pub fn install(&self, at: Address, creation_code: Bytes) -> Result<Bytes, ChainError> {
+    pub(crate) fn install(&self, at: Address, creation_code: Bytes) -> Result<Bytes, ChainError> {
         let creation = Transaction::create(creation_code);
         let code = output(self.execute(&self.state(), Address::ZERO, creation)?.result)?;
         self.set_code(at, code.clone());
@@ -67,7 +67,8 @@ impl Embedded {
     }
 
     /// Puts this code at an address.
-    pub fn set_code(&self, at: Address, code: Bytes) {
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
+    pub(crate) fn set_code(&self, at: Address, code: Bytes) {
         let info = AccountInfo::default().with_code(Bytecode::new_legacy(code));
         self.state().accounts.insert_account_info(at, info);
     }

@@ -8,7 +8,8 @@ mod network;
 mod profile;
 mod transaction;
 
-pub use budget::{Allowance, Budget, Charge, Claim, Ledger, Plan, Sheet};
+pub(crate) use budget::Ledger;
+pub use budget::{Allowance, Budget, Charge, Claim, Plan, Sheet};
 pub use embedded::{Embedded, read};
 pub use error::{ChainError, Shortfall};
 pub use interface::{Block, Chain, Log, Selection};

@@ -96,7 +96,7 @@ impl Profile {
 
     /// The fewest confirmations that terms may ask for. Two players never measure quite the same pace,
     /// so this is a little less than [`Self::confirmations`].
-    pub fn fewest_confirmations(&self) -> u8 {
+    pub(crate) fn fewest_confirmations(&self) -> u8 {
         self.confirmations_for(self.confirmation_time * 3 / 4)
     }
 

@@ -72,7 +72,7 @@ pub struct Receipt {
 
 impl Receipt {
     /// The receipt of something that took no transaction.
-    pub const NONE: Self =
+    pub(crate) const NONE: Self =
         Self { hash: B256::ZERO, success: true, gas: 0, fee: U256::ZERO, created: None };
 }
 

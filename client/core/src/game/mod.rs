@@ -17,7 +17,7 @@ pub use json::JsonCodec;
 pub use lines::{Lines, Reply};
 pub use moves::{Illegal, Move};
 pub use place::{Place, Seat};
-pub use programmable::Programmable;
+pub use programmable::{Programmable, choice_from_json};
 pub use tools::{SecretRng, Tools};
 pub use traits::{Game, Player};
 

@@ -49,7 +49,7 @@ impl JsonCodec {
                 G::choices(typed_view::<G>(view), rng).into_iter().map(to_json).collect()
             },
             read_choice: |view, json| {
-                Ok(Box::new(G::read_choice(typed_view::<G>(view), from_json(json)?)?))
+                Ok(Box::new(G::read_choice(typed_view::<G>(view), choice_from_json(json)?)?))
             },
             view_schema: SchemaGenerator::subschema_for::<G::JsonView>,
             choice_schema: SchemaGenerator::subschema_for::<G::JsonChoice>,
@@ -66,7 +66,7 @@ impl JsonCodec {
             },
             choices: |_, _| Vec::new(),
             read_choice: |view, json| {
-                read_lines::<G, L>(typed_view::<G>(view), &from_json::<String>(json)?)
+                read_lines::<G, L>(typed_view::<G>(view), &choice_from_json::<String>(json)?)
             },
             view_schema: SchemaGenerator::subschema_for::<TextView>,
             choice_schema: SchemaGenerator::subschema_for::<String>,
@@ -89,7 +89,8 @@ fn to_json(value: impl Serialize) -> Value {
     serde_json::to_value(value).expect("a game's JSON forms have only strings as keys")
 }
 
-fn from_json<T: DeserializeOwned>(json: Value) -> Result<T, Illegal> {
+/// Reads the JSON form of a choice. The reason for a refusal is short, and safe to print.
+pub fn choice_from_json<T: DeserializeOwned>(json: Value) -> Result<T, Illegal> {
     serde_json::from_value(json).map_err(|error| {
         Illegal(format!("that is no choice of this game: {:.200}", printable(&error.to_string())))
     })

@@ -11,7 +11,12 @@ use crate::channel::Message;
 
 impl Journal {
     /// The seat's messages after the row `seen`, which is moved on to the last of them.
-    pub fn messages(&self, seat: SeatKey, seen: &mut i64) -> Result<Vec<Message>, JournalError> {
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
+    pub(crate) fn messages(
+        &self,
+        seat: SeatKey,
+        seen: &mut i64,
+    ) -> Result<Vec<Message>, JournalError> {
         read(&self.connection(), seat, seen).map_err(JournalError::Read)
     }
 

@@ -10,12 +10,18 @@ use crate::game::Move;
 
 impl Journal {
     /// The move that this seat has settled on for `position`.
-    pub fn recall(&self, seat: SeatKey, position: B256) -> Result<Option<Move>, JournalError> {
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
+    pub(crate) fn recall(
+        &self,
+        seat: SeatKey,
+        position: B256,
+    ) -> Result<Option<Move>, JournalError> {
         first_move(&self.connection(), seat, position).optional().map_err(JournalError::Read)
     }
 
     /// The secret of a move. An import can have brought a second move for one position.
-    pub fn secret(
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
+    pub(crate) fn secret(
         &self,
         seat: SeatKey,
         position: B256,
@@ -31,7 +37,8 @@ impl Journal {
 
     /// Settles on a move for `position`, and returns the one to send. That is an earlier one if
     /// there is any, even another process's.
-    pub fn settle(
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
+    pub(crate) fn settle(
         &self,
         seat: SeatKey,
         position: B256,

@@ -34,7 +34,8 @@ impl FromSql for Invitation {
 
 impl Journal {
     /// Notes that `player` is about to take a seat. It may be told so again.
-    pub fn enter(
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
+    pub(crate) fn enter(
         &self,
         invitation: &Invitation,
         player: Address,
@@ -78,7 +79,8 @@ impl Journal {
     }
 
     /// What a game's player is told of its place in a match.
-    pub fn seat(&self, entry: &Entry, number: u8) -> Result<Seat, JournalError> {
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
+    pub(crate) fn seat(&self, entry: &Entry, number: u8) -> Result<Seat, JournalError> {
         let attachment =
             attachment_of(&self.connection(), entry.key).map_err(JournalError::Read)?;
         let terms = &entry.invitation.terms;

@@ -6,10 +6,8 @@ mod review;
 mod terms;
 
 pub use error::StakeError;
-pub use pricing::{
-    DISPUTE_GAS, Quote, USUAL_GAS, funds_for_a_match, longest_game, proposed_stake, usual_limit,
-};
 pub(crate) use pricing::{MOST_RETURNS, budget_for_running_match};
+pub use pricing::{Quote, USUAL_GAS, funds_for_a_match, longest_game, proposed_stake, usual_limit};
 pub(crate) use review::Side;
 pub use review::{GasRequest, Review};
 pub use terms::{ChannelTerms, Proposal, Stakes, USUAL_STAKE, usual_bond};

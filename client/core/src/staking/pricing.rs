@@ -13,7 +13,7 @@ use crate::units::round_up;
 pub(crate) const MOST_RETURNS: usize = 3;
 /// The most that a channel can add to one seat's gas: a dispute, an answer, a close and a return in
 /// every epoch.
-pub const DISPUTE_GAS: u64 = (MOST_RETURNS as u64 + 1) * 500_000;
+const DISPUTE_GAS: u64 = (MOST_RETURNS as u64 + 1) * 500_000;
 /// The gas that a match is expected to take when nobody has said: that of a long game of battleship.
 pub const USUAL_GAS: u64 = 30_000_000;
 /// A cost or a stake above this many wei, which is 0.1 ETH, needs a person's word.

@@ -11,8 +11,11 @@ mod view;
 
 pub use bot::DensityBot;
 pub use fogbound_core::game::Place;
-pub use game::{ABOUT, Battleship, MOST_GAS, SEATS, SETUP, TURN, config, describe};
+pub use game::{ABOUT, Battleship, MOST_GAS, SEATS, config, describe};
+#[cfg(feature = "testing")]
+pub use game::{SETUP, TURN};
 pub use lines::BattleshipLines;
+#[cfg(feature = "testing")]
 pub use moves::{SetupMove, TurnMove, setup_nonce, turn_challenge};
 pub use player::BattleshipPlayer;
 pub use spectator::commentary;

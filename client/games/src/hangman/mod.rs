@@ -10,11 +10,12 @@ mod player;
 mod view;
 
 pub use bot::FrequencyBot;
-pub use game::{
-    ABOUT, ANSWER, Hangman, MOST_GAS, OtherWordList, Role, SEATS, WORD, config, describe,
-};
+pub use game::{ABOUT, Hangman, MOST_GAS, OtherWordList, Role, SEATS, config, describe};
+#[cfg(feature = "testing")]
+pub use game::{ANSWER, WORD};
 pub use lines::{HangmanLines, commentary, gallows};
 pub use list::WordList;
+#[cfg(feature = "testing")]
 pub use moves::{AnswerMove, WordMove, guess_move};
 pub use player::HangmanPlayer;
 pub use view::{Choice, Progress, View};

@@ -86,6 +86,7 @@ impl Rpc {
     }
 
     /// Sets how long to wait for a receipt, instead of three blocks.
+    #[cfg(feature = "testing")]
     pub fn with_receipt_timeout(mut self, timeout: Duration) -> Self {
         self.sender.pace.receipt_timeout = timeout;
         self

@@ -5,11 +5,9 @@ use std::sync::mpsc::Receiver;
 use anyhow::Result;
 use fogbound_games::lasers::Attempt;
 use fogbound_games::lasers::json::LasersChoice;
-use serde_json::Value;
 
-use crate::game::Illegal;
+use crate::game::{Illegal, choice_from_json};
 use crate::json::{Answer, Event, read_answers};
-use crate::text::printable;
 use crate::units::Wei;
 
 /// Asks for changes until the puzzle is solved, the program resigns or its input ends.
@@ -53,17 +51,11 @@ fn next_choice(
 ) -> Option<Result<LasersChoice, Illegal>> {
     loop {
         match answers.recv().ok()? {
-            Ok(Answer::Choice(choice)) => return Some(read_choice(choice)),
+            Ok(Answer::Choice(choice)) => return Some(choice_from_json(choice)),
             Ok(Answer::Resign(_)) => return None,
             // Play money has no gas budget, and this answers no question.
             Ok(Answer::MaxGas(_)) => {}
             Err(reason) => return Some(Err(reason)),
         }
     }
-}
-
-fn read_choice(choice: Value) -> Result<LasersChoice, Illegal> {
-    serde_json::from_value(choice).map_err(|error| {
-        Illegal(format!("that is no choice of this game: {:.200}", printable(&error.to_string())))
-    })
 }

@@ -10,6 +10,8 @@ mod moves;
 mod secrets;
 mod state;
 
+#[cfg(feature = "testing")]
 pub use moves::{ENROL, SETTLE, TELL, WALK};
 pub use secrets::Open;
+#[cfg(feature = "testing")]
 pub use state::{EnrolMove, Leaf, LetterMove, Phase, SettleMove, State, WalkMove};

@@ -8,5 +8,8 @@ mod follow;
 mod mode;
 mod state;
 
-pub use mode::{QUERY, STRIDE, Traceless};
+pub use mode::Traceless;
+#[cfg(feature = "testing")]
+pub use mode::{QUERY, STRIDE};
+#[cfg(feature = "testing")]
 pub use state::{Phase, State, StrideMove};

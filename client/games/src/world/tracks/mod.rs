@@ -7,5 +7,8 @@ mod follow;
 mod mode;
 mod state;
 
-pub use mode::{ARRIVE, ECHO, STEP, Tracks};
+pub use mode::Tracks;
+#[cfg(feature = "testing")]
+pub use mode::{ARRIVE, ECHO, STEP};
+#[cfg(feature = "testing")]
 pub use state::{ANSWER_BYTES, ArriveMove, Phase, State};

@@ -54,31 +54,13 @@ pub struct OwnShip {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Grid {
     /// Ten rows of ten marks. B7 is `rows[6][1]`.
-    pub rows: Vec<Vec<SquareMark>>,
+    pub rows: Vec<Vec<Mark>>,
     /// The shots that have fallen on the grid and been answered, in order.
     pub shots: Vec<AnsweredShot>,
     /// The lengths of the grid's ships that are afloat.
     pub afloat: Vec<u8>,
     /// The lengths of the grid's ships that are sunk.
     pub sunk: Vec<u8>,
-}
-
-/// What is known of a square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum SquareMark {
-    /// No shot has fallen here, and no ship is known to be here.
-    Water,
-    /// An undamaged part of one of this seat's ships is here.
-    Ship,
-    /// A shot here awaits its answer.
-    Pending,
-    /// A shot here missed.
-    Miss,
-    /// A shot here hit a ship that is not known to be sunk.
-    Hit,
-    /// The square certainly belongs to a sunk ship.
-    Wreck,
 }
 
 /// A shot with its answer.
@@ -193,13 +175,12 @@ fn own_ships(board: &Board) -> Vec<OwnShip> {
 }
 
 fn grid(marks: &[Mark], log: &ShotLog, kind: FleetKind) -> Grid {
-    let row = |marks: &[Mark]| marks.iter().copied().map(SquareMark::from).collect();
     let lengths = |is_afloat: bool| {
         let ships = log.ships(kind).into_iter().filter(|ship| ship.is_afloat == is_afloat);
         ships.map(|ship| ship.length).collect()
     };
     Grid {
-        rows: marks.chunks(SIDE.into()).map(row).collect(),
+        rows: marks.chunks(SIDE.into()).map(<[Mark]>::to_vec).collect(),
         shots: log.shots().iter().copied().map(AnsweredShot::from).collect(),
         afloat: lengths(true),
         sunk: lengths(false),
@@ -230,19 +211,6 @@ impl From<Shot> for AnsweredShot {
             Answer::Sunk(length) => (ShotAnswer::Sunk, Some(length)),
         };
         Self { square: shot.square.to_string(), answer, sunk_length }
-    }
-}
-
-impl From<Mark> for SquareMark {
-    fn from(mark: Mark) -> Self {
-        match mark {
-            Mark::Water => Self::Water,
-            Mark::Ship => Self::Ship,
-            Mark::Pending => Self::Pending,
-            Mark::Miss => Self::Miss,
-            Mark::Hit => Self::Hit,
-            Mark::Wreck => Self::Wreck,
-        }
     }
 }
 

@@ -4,6 +4,8 @@ use fogbound_circuits::battleship::{
     Answer, Board, Fleet, FleetKind, SHIPS, SHOTS_EACH, Ship, Square,
 };
 use fogbound_core::game::Illegal;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 /// What a player decides.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -105,20 +107,22 @@ impl ShotLog {
     }
 }
 
-/// What to show on a square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What is known of a square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "SquareMark")]
 pub enum Mark {
-    /// Nothing is known to be there.
+    /// No shot has fallen here, and no ship is known to be here.
     Water,
-    /// An undamaged part of one's own ship.
+    /// An undamaged part of one of this seat's ships is here.
     Ship,
-    /// A shot that awaits its answer.
+    /// A shot here awaits its answer.
     Pending,
-    /// A miss.
+    /// A shot here missed.
     Miss,
-    /// A hit.
+    /// A shot here hit a ship that is not known to be sunk.
     Hit,
-    /// A square that certainly belongs to a sunk ship.
+    /// The square certainly belongs to a sunk ship.
     Wreck,
 }
 

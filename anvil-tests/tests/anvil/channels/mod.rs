@@ -5,6 +5,7 @@ mod channel_match;
 mod cheaters;
 mod commands;
 mod exploration;
+mod faults;
 mod faulty_relay;
 mod load;
 mod mixer;

@@ -1,12 +1,15 @@
 //! The flags that name a match's relays, and the player's own list of them.
 
 use std::io::ErrorKind;
+use std::path::Path;
 
+use alloy::primitives::{B256, b256, keccak256};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use fogbound_core::chain::Url;
+use fogbound_core::arena::Terms;
+use fogbound_core::chain::{Network, Url};
 use fogbound_core::game::Game;
-use fogbound_core::relay::{parse_address, parse_addresses};
+use fogbound_core::relay::{distinct, parse_address, parse_addresses};
 use fogbound_core::text::quoted;
 use fogbound_core::units::parse_clock;
 use fogbound_core::{ChannelTerms, clock};
@@ -18,6 +21,10 @@ use super::home::Home;
 use super::node::Node;
 
 const SHIPPED: &str = include_str!("relays.txt");
+/// The Keccak-256 of each list that an earlier release wrote to the data folder.
+const EARLIER_LISTS: [B256; 1] =
+    [b256!("0x776c77d652e8803ee72b3bcbf81a53b58fa7b166cc6039dc5849881a442e3ea7")];
+const LIST_FILE: &str = "relays.txt";
 const LARGEST_LIST: u64 = 64 << 10;
 
 #[derive(Args)]
@@ -36,7 +43,7 @@ pub struct ChannelOptions {
 
 #[derive(Args)]
 pub struct Consent {
-    /// Connect to this relay of the match, although it is not a public wss:// one
+    /// Connect to this relay, even if it is not a public wss:// one. A guest adds the first that the match lacks
     #[arg(long, value_name = "URL", value_parser = parse_typed)]
     pub relay: Vec<Url>,
 }
@@ -77,26 +84,82 @@ fn parse_typed(text: &str) -> Result<Url> {
     Ok(parse_address(text)?)
 }
 
-/// The player's own list, which starts as the shipped one.
-fn listed(home: &Home) -> Result<Vec<Url>> {
-    let path = home.data()?.join("relays.txt");
-    let read = || {
-        let bytes = match files::read_at_most(&path, LARGEST_LIST) {
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                files::replace(&path, SHIPPED.as_bytes())?;
-                SHIPPED.into()
-            }
-            bytes => bytes?,
+/// The one relay that a guest adds to a match with these terms, so that the host does not pick them all.
+///
+/// It is the first `--relay` that the terms lack, or else the first such entry of the player's list.
+/// With a node on loopback, only a list that the player has written counts.
+#[allow(dead_code, reason = "joining a match does not call it yet")]
+pub fn own_relay(
+    home: &Home,
+    network: Network,
+    consent: &Consent,
+    terms: &Terms,
+) -> Result<Option<Url>> {
+    if !terms.has_channel() {
+        return Ok(None);
+    }
+    let known = distinct(&parse_addresses(&terms.relays)?);
+    let first_new =
+        |relays: &[Url]| distinct(relays).into_iter().find(|relay| !known.contains(relay));
+    if let Some(named) = first_new(&consent.relay) {
+        return Ok(Some(named));
+    }
+    let list = RelayList::read(&home.data()?)?;
+    if network.local && !list.is_edited {
+        return Ok(None);
+    }
+    Ok(first_new(&list.relays))
+}
+
+/// The relays in the data folder's `relays.txt`.
+struct RelayList {
+    relays: Vec<Url>,
+    /// Whether the player wrote the file. Otherwise it is missing, or as some release shipped it.
+    is_edited: bool,
+}
+
+impl RelayList {
+    /// Reads the list. Unless the player has edited it, it is this release's.
+    fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(LIST_FILE);
+        let read = || {
+            let bytes = match files::read_at_most(&path, LARGEST_LIST) {
+                Err(error) if error.kind() == ErrorKind::NotFound => SHIPPED.into(),
+                bytes => bytes?,
+            };
+            let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n");
+            let is_edited = !was_shipped(&text);
+            let relays = parse_list(if is_edited { &text } else { SHIPPED })?;
+            anyhow::Ok(Self { relays, is_edited })
         };
-        let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n");
-        let mut addresses = Vec::new();
-        for (number, line) in (1..).zip(text.split(['\r', '\n'])) {
-            for address in line.split('#').next().unwrap_or_default().split_whitespace() {
-                parse_typed(address).with_context(|| format!("line {number}"))?;
-                addresses.push(address);
-            }
+        read().with_context(|| format!("cannot use the list of relays {path:?}"))
+    }
+}
+
+/// The player's own list. Unless they have edited it, the file is brought up to date for them to edit.
+fn listed(home: &Home) -> Result<Vec<Url>> {
+    let folder = home.data()?;
+    let list = RelayList::read(&folder)?;
+    if !list.is_edited {
+        // The shipped list serves even where it cannot be saved.
+        _ = files::replace(folder.join(LIST_FILE), SHIPPED.as_bytes());
+    }
+    Ok(list.relays)
+}
+
+/// Whether this or an earlier release wrote the text.
+fn was_shipped(text: &str) -> bool {
+    text == SHIPPED || EARLIER_LISTS.contains(&keccak256(text))
+}
+
+/// Reads the addresses of a list, in which `#` starts a comment.
+fn parse_list(text: &str) -> Result<Vec<Url>> {
+    let mut addresses = Vec::new();
+    for (number, line) in (1..).zip(text.split(['\r', '\n'])) {
+        for address in line.split('#').next().unwrap_or_default().split_whitespace() {
+            parse_typed(address).with_context(|| format!("line {number}"))?;
+            addresses.push(address);
         }
-        anyhow::Ok(parse_addresses(&addresses.join(" "))?)
-    };
-    read().with_context(|| format!("cannot use the list of relays {path:?}"))
+    }
+    Ok(parse_addresses(&addresses.join(" "))?)
 }

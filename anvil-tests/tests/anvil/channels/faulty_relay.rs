@@ -4,8 +4,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::{Context, Poll};
 
 use alloy::primitives::{B256, Bytes};
+use fogbound::chain::Url;
 use fogbound::channel::Message;
-use fogbound::relay::{Batch, Connect, Relays, Ticket};
+use fogbound::relay::{Batch, Complaint, Connect, MemoryRelay, Relays, Ticket};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
@@ -109,6 +110,9 @@ struct Connection {
 }
 
 impl Relays for Connection {
+    /// Every address leads to this relay, so there is none to add.
+    fn add(&mut self, _: &Url) {}
+
     fn follow(&mut self, topics: &[B256]) {
         let mut state = self.relay.state();
         state.listeners[self.seat].topics = topics.to_vec();
@@ -142,6 +146,11 @@ impl Relays for Connection {
 
     fn reachable(&self) -> usize {
         usize::from(self.relay.state().faults.drops < 1.0)
+    }
+
+    fn complaints(&self) -> Vec<Complaint> {
+        let complaint = Complaint::new(&MemoryRelay::address(), "it drops every packet");
+        if self.reachable() == 0 { vec![complaint] } else { Vec::new() }
     }
 
     /// Wakes nobody, since the tests step each driver themselves.

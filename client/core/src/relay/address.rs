@@ -2,6 +2,7 @@
 
 use url::Url;
 
+use super::complaint::{Complaint, joined};
 use crate::arena::Terms;
 use crate::chain::{Network, is_loopback};
 use crate::text::quoted;
@@ -35,6 +36,9 @@ pub enum RelayError {
     /// The match has a channel, and the client was given no way to reach relays.
     #[error("this client cannot reach relays, so it cannot play in a channel")]
     NoTransport,
+    /// No relay gave a test packet back. There is a complaint about each.
+    #[error("no relay will carry the match ({})", joined(.0))]
+    NoneCarries(Vec<Complaint>),
 }
 
 /// Marks a relay as the match's mixer.
@@ -52,6 +56,17 @@ pub fn unmarked(relay: &Url) -> Url {
     let mut plain = relay.clone();
     plain.set_fragment(None);
     plain
+}
+
+/// The addresses to connect to, each once.
+pub fn distinct(relays: &[Url]) -> Vec<Url> {
+    let mut addresses = Vec::new();
+    for address in relays.iter().map(unmarked) {
+        if !addresses.contains(&address) {
+            addresses.push(address);
+        }
+    }
+    addresses
 }
 
 /// Reads the address of one relay.
@@ -77,19 +92,26 @@ pub fn parse_addresses(text: &str) -> Result<Vec<Url>, RelayError> {
     }
 }
 
-/// The relays of somebody else's terms, if each is public or among those that the player has `allowed`.
+/// Whether a relay that somebody else has named may be reached without the player's consent.
 ///
-/// The host picks the relays, and must not be able to aim a guest at the guest's own network. Behind a
-/// certificate for a name, only that name's owner hears anything.
+/// Nobody must be able to aim a player at the player's own network. Behind a certificate for a name, only
+/// that name's owner hears anything. Loopback is for those whose node is there too.
+pub fn is_safe_to_reach(relay: &Url, network: Network) -> bool {
+    if is_loopback(relay) {
+        return network.local;
+    }
+    relay.scheme() == "wss" && relay.domain().is_some()
+}
+
+/// The relays of somebody else's terms, if each is safe to reach or among those that the player has `allowed`.
 pub fn relays_of(terms: &Terms, network: Network, allowed: &[Url]) -> Result<Vec<Url>, RelayError> {
     if !terms.has_channel() {
         return Ok(Vec::new());
     }
     let relays = parse_addresses(&terms.relays)?;
+    let allowed = distinct(allowed);
     for relay in &relays {
-        let is_public = relay.scheme() == "wss" && relay.domain().is_some();
-        let is_usual = if is_loopback(relay) { network.local } else { is_public };
-        if !is_usual && !allowed.iter().any(|named| unmarked(named) == unmarked(relay)) {
+        if !is_safe_to_reach(relay, network) && !allowed.contains(&unmarked(relay)) {
             return Err(RelayError::NotPublic(relay.to_string()));
         }
     }

@@ -6,6 +6,7 @@ use std::task::{Context, Poll};
 use alloy::primitives::{B256, Bytes};
 use url::Url;
 
+use super::complaint::Complaint;
 use super::ticket::{Batch, Ticket};
 
 /// Starts to connect to the relays at these addresses, and does not wait for it.
@@ -13,10 +14,18 @@ pub type Connect = Arc<dyn Fn(&[Url]) -> Box<dyn Relays> + Send + Sync>;
 
 /// The relays of one match. Any packet may be lost, repeated, late or forged. No call blocks.
 pub trait Relays: Send {
+    /// Uses this relay too from now on. It gets the request for the topics, and the recent packets.
+    ///
+    /// A relay that is known is ignored, and so is any beyond the sixteenth.
+    fn add(&mut self, relay: &Url);
+
     /// Asks for the stored and future packets under these topics, in place of any others.
+    ///
+    /// Asking for the same topics again may take effect only after a while. To get the stored packets
+    /// again at once, first follow no topics.
     fn follow(&mut self, topics: &[B256]);
 
-    /// Sends a packet to every relay.
+    /// Sends a packet to every relay. Repeating it costs nothing at a relay that is known to hold it.
     fn publish(&mut self, topic: B256, packet: Bytes);
 
     /// Sends a ticket to the match's mixer, in a way that nothing links to the other calls.
@@ -28,10 +37,13 @@ pub trait Relays: Send {
     /// The packets that have arrived since the last call.
     fn take(&mut self) -> Vec<Bytes>;
 
-    /// How many relays are connected.
+    /// How many relays are connected and are not refusing us.
     fn reachable(&self) -> usize;
 
-    /// Polls for news. It is ready once after a packet or a batch arrives, or a relay connects. Until then
-    /// it is pending, and the task is woken when that happens.
+    /// One complaint for each relay that is refusing us or cannot be reached.
+    fn complaints(&self) -> Vec<Complaint>;
+
+    /// Polls for news. It is ready once after a packet or a batch arrives, or a relay connects, fails or
+    /// refuses. Until then it is pending, and the task is woken when that happens.
     fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()>;
 }

@@ -10,6 +10,7 @@ use rand::seq::SliceRandom;
 use url::Url;
 
 use super::address::mark_as_mixer;
+use super::complaint::Complaint;
 use super::interface::{Connect, Relays};
 use super::ticket::{Batch, Ticket};
 use crate::wake::Signal;
@@ -63,6 +64,9 @@ struct Connection {
 }
 
 impl Relays for Connection {
+    /// Every address leads to this relay, so there is none to add.
+    fn add(&mut self, _: &Url) {}
+
     fn follow(&mut self, topics: &[B256]) {
         let Shared { packets, inboxes, .. } = &mut *self.relay.shared();
         let inbox = &mut inboxes[self.inbox];
@@ -79,7 +83,10 @@ impl Relays for Connection {
             inbox.packets.push(packet.clone());
             inbox.news.raise();
         }
-        shared.packets.entry(topic).or_default().push(packet);
+        let stored = shared.packets.entry(topic).or_default();
+        if !stored.contains(&packet) {
+            stored.push(packet);
+        }
     }
 
     fn mix(&mut self, ticket: &Ticket) {
@@ -107,6 +114,10 @@ impl Relays for Connection {
 
     fn reachable(&self) -> usize {
         1
+    }
+
+    fn complaints(&self) -> Vec<Complaint> {
+        Vec::new()
     }
 
     fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {

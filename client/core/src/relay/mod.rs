@@ -1,14 +1,19 @@
 //! How a channel's packets travel: through relays that are trusted for nothing.
 
 mod address;
+mod complaint;
 mod interface;
 mod memory;
 pub mod nostr;
+mod probe;
 mod ticket;
 
 pub use address::{
-    RelayError, mark_as_mixer, mixer_of, parse_address, parse_addresses, relays_of, unmarked,
+    RelayError, distinct, is_safe_to_reach, mark_as_mixer, mixer_of, parse_address,
+    parse_addresses, relays_of, unmarked,
 };
+pub use complaint::Complaint;
 pub use interface::{Connect, Relays};
 pub use memory::MemoryRelay;
+pub use probe::probe;
 pub use ticket::{Batch, Credential, Ticket};

@@ -71,6 +71,7 @@ impl Link {
                 self.serve(writer, reader, &texts).await;
             } else {
                 failures += 1;
+                self.mailbox.close_outbox(self.index);
             }
             if within(&*self.clock, retry_pause(failures), guard.closed()).await.is_some() {
                 return;

@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use alloy::primitives::Bytes;
+use fogbound_core::chain::Url;
+use fogbound_core::relay::Complaint;
 use fogbound_core::wake::Signal;
 use tokio::sync::mpsc;
 
@@ -15,13 +17,18 @@ const LONGEST_OUTBOX: usize = 1024;
 const RECENT_EVENTS: usize = 4;
 
 /// The queues to and from each of a match's relays, which are known by their index.
+#[derive(Default)]
 pub struct Mailbox {
     state: Mutex<State>,
     /// The signal that is raised when a packet or a batch arrives, or a relay connects.
     pub news: Signal,
 }
 
+#[derive(Default)]
 struct State {
+    addresses: Vec<Url>,
+    /// Whether the last connection to each relay failed.
+    has_failed: Vec<bool>,
     inboxes: Vec<Vec<Bytes>>,
     /// A queue for each relay that is connected.
     outboxes: Vec<Option<mpsc::Sender<String>>>,
@@ -33,16 +40,25 @@ struct State {
 }
 
 impl Mailbox {
-    /// A mailbox for this many relays, of which none is connected.
-    pub fn new(relays: usize) -> Self {
-        let state = State {
-            inboxes: vec![Vec::new(); relays],
-            outboxes: vec![None; relays],
-            request: None,
-            recent: VecDeque::new(),
-            is_closed: false,
-        };
-        Self { state: Mutex::new(state), news: Signal::default() }
+    /// Makes room for a relay and gives its index, unless it is known.
+    pub fn add(&self, address: &Url) -> Option<usize> {
+        let mut state = self.state();
+        if state.addresses.contains(address) {
+            return None;
+        }
+        state.addresses.push(address.clone());
+        state.has_failed.push(false);
+        state.inboxes.push(Vec::new());
+        state.outboxes.push(None);
+        Some(state.addresses.len() - 1)
+    }
+
+    /// A complaint about each relay whose last connection failed.
+    pub fn complaints(&self) -> Vec<Complaint> {
+        let state = self.state();
+        let failed =
+            state.addresses.iter().zip(&state.has_failed).filter(|(_, has_failed)| **has_failed);
+        failed.map(|(address, _)| Complaint::new(address, "it cannot be reached")).collect()
     }
 
     /// Sends a request to the relays that are connected, and to each that connects later.
@@ -91,6 +107,7 @@ impl Mailbox {
         for message in state.request.iter().chain(&state.recent) {
             _ = sender.try_send(message.clone());
         }
+        state.has_failed[relay] = false;
         if !state.is_closed {
             state.outboxes[relay] = Some(sender);
         }
@@ -101,7 +118,9 @@ impl Mailbox {
 
     /// Marks a relay as away.
     pub fn close_outbox(&self, relay: usize) {
-        self.state().outboxes[relay] = None;
+        let mut state = self.state();
+        state.outboxes[relay] = None;
+        state.has_failed[relay] = true;
     }
 
     /// Keeps a packet from a relay, unless that relay's inbox is full.

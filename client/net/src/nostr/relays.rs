@@ -8,7 +8,7 @@ use alloy::primitives::{B256, Bytes};
 use fogbound_core::chain::Url;
 use fogbound_core::clock::Clock;
 use fogbound_core::relay::nostr::PACKET_KIND;
-use fogbound_core::relay::{Batch, Connect, Relays, Ticket, mixer_of, unmarked};
+use fogbound_core::relay::{Batch, Complaint, Connect, Relays, Ticket, mixer_of, unmarked};
 use nostr::{ClientMessage, Filter, JsonUtil, Keys, Kind, SubscriptionId};
 use tokio::sync::oneshot;
 
@@ -16,6 +16,9 @@ use super::link::{Link, LinkGuard};
 use super::mailbox::Mailbox;
 use super::{event, mixing};
 use crate::runtime;
+
+/// The most relays of one match: eight in its terms, and one from each seat.
+const MOST_RELAYS: usize = 16;
 
 /// Connections to Nostr relays, which come back by themselves.
 ///
@@ -50,7 +53,7 @@ pub struct Nostr {
     proxy: Option<SocketAddr>,
     clock: Arc<dyn Clock>,
     mailbox: Arc<Mailbox>,
-    _links: Vec<LinkGuard>,
+    links: Vec<LinkGuard>,
 }
 
 impl Nostr {
@@ -58,26 +61,19 @@ impl Nostr {
     ///
     /// WebAssembly cannot use a proxy and never goes around one, so with one, no relay becomes reachable there.
     pub fn connect(addresses: &[Url], proxy: Option<SocketAddr>, clock: Arc<dyn Clock>) -> Self {
-        let mut distinct = Vec::new();
-        for address in addresses.iter().map(unmarked) {
-            if !distinct.contains(&address) {
-                distinct.push(address);
-            }
-        }
-        let mailbox = Arc::new(Mailbox::new(distinct.len()));
-        let start = |(index, address)| {
-            Link { address, proxy, clock: clock.clone(), mailbox: mailbox.clone(), index }.start()
-        };
-        let links = distinct.into_iter().enumerate().map(start).collect();
-        Self {
+        let mut relays = Self {
             identity: Keys::generate(),
             mixer: mixer_of(addresses),
             batch: None,
             proxy,
             clock,
-            mailbox,
-            _links: links,
+            mailbox: Arc::default(),
+            links: Vec::new(),
+        };
+        for address in addresses {
+            relays.add(address);
         }
+        relays
     }
 
     /// Connects each of a client's matches to its relays, as [`Self::connect`] does.
@@ -87,6 +83,22 @@ impl Nostr {
 }
 
 impl Relays for Nostr {
+    fn add(&mut self, relay: &Url) {
+        let address = unmarked(relay);
+        if self.links.len() < MOST_RELAYS
+            && let Some(index) = self.mailbox.add(&address)
+        {
+            let link = Link {
+                address,
+                proxy: self.proxy,
+                clock: self.clock.clone(),
+                mailbox: self.mailbox.clone(),
+                index,
+            };
+            self.links.push(link.start());
+        }
+    }
+
     fn follow(&mut self, topics: &[B256]) {
         // A request replaces the one with the same id.
         let id = SubscriptionId::new("fog");
@@ -135,6 +147,10 @@ impl Relays for Nostr {
 
     fn reachable(&self) -> usize {
         self.mailbox.connected()
+    }
+
+    fn complaints(&self) -> Vec<Complaint> {
+        self.mailbox.complaints()
     }
 
     fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {

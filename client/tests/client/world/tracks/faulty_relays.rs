@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use alloy::primitives::{B256, Bytes};
 use fogbound::arena::Seats;
+use fogbound::chain::Url;
 use fogbound::channel::{Kind, Message};
 use fogbound::clock::{self, Clock, Sleep};
-use fogbound::relay::{Batch, Connect, Nostr, Relays, Ticket};
+use fogbound::relay::{Batch, Complaint, Connect, Nostr, Relays, Ticket};
 
 /// What goes wrong in a turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -123,6 +124,10 @@ impl FaultyRelays {
 }
 
 impl Relays for FaultyRelays {
+    fn add(&mut self, relay: &Url) {
+        self.relays.add(relay)
+    }
+
     fn follow(&mut self, topics: &[B256]) {
         self.relays.follow(topics)
     }
@@ -174,6 +179,10 @@ impl Relays for FaultyRelays {
 
     fn reachable(&self) -> usize {
         self.relays.reachable()
+    }
+
+    fn complaints(&self) -> Vec<Complaint> {
+        self.relays.complaints()
     }
 
     fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {

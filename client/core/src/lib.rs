@@ -61,7 +61,7 @@ pub use driver::{
 pub use error::Error;
 pub use follower::Follower;
 pub use invitation::{Invitation, InvitationError};
-pub use journal::{Entry, Journal, JournalError, KeyFiles, SeatKey, SendLock, Turn};
+pub use journal::{Damage, Entry, Journal, JournalError, KeyFiles, SeatKey, SendLock, Turn};
 pub use keys::{KeyError, KeySet, Keys, key_file_name};
 pub use staking::{ChannelTerms, Stakes};
 pub use tracker::Tracker;

@@ -20,6 +20,9 @@ pub trait KeyStore {
     /// The set that was saved under this digest, if there is one. The vault checks the digest.
     fn load(&self, digest: B256) -> Result<Option<KeySet>, KeyError>;
 
+    /// One file of the set that was saved under this digest, whatever has become of the others.
+    fn load_file(&self, digest: B256, name: &str) -> Result<Vec<u8>, KeyError>;
+
     /// Saves a set under its digest.
     fn save(&self, set: &KeySet) -> Result<(), KeyError>;
 }
@@ -186,6 +189,14 @@ impl Vault {
             return Err(KeyError::Damaged(digest).into());
         }
         Ok(set)
+    }
+
+    /// A game's keys, to go on with a match that the journal knows. Only that game's files are needed.
+    pub fn keys_of_match(&self, digest: B256, game: &Blueprint) -> Result<Keys> {
+        let part = KeySet::new(vec![*game], |game, circuit| {
+            self.store.load_file(digest, &key_file_name(game, circuit))
+        })?;
+        Ok(Keys::of_part(&part, digest, game)?)
     }
 
     /// The newest admitted set that serves all of `games`. One that the player may stake on comes first.

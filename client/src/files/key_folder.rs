@@ -36,15 +36,18 @@ pub fn read_keys(folder: &Path, known: &[Blueprint]) -> Result<KeySet> {
     let names = names.with_context(|| format!("{MANIFEST} lists no games"))?;
     let games = names.iter().map(|name| Blueprint::find(known, name.as_str().unwrap_or_default()));
     KeySet::new(games.collect::<Result<_, _>>()?, |game, circuit| {
-        let path = folder.join(key_file_name(game, circuit));
-        let file = fs::symlink_metadata(&path).with_context(|| format!("cannot read {path:?}"))?;
-        ensure!(
-            file.is_file() && file.len() <= LARGEST_KEY,
-            "{path:?} is not a plain file of under 1 GiB"
-        );
-        let load = || anyhow::Ok(binfile::load(File::open(&path)?, "zkey")?);
-        load().with_context(|| format!("cannot read {path:?}"))
+        read_key(&folder.join(key_file_name(game, circuit)))
     })
+}
+
+fn read_key(path: &Path) -> Result<Vec<u8>> {
+    let file = fs::symlink_metadata(path).with_context(|| format!("cannot read {path:?}"))?;
+    ensure!(
+        file.is_file() && file.len() <= LARGEST_KEY,
+        "{path:?} is not a plain file of under 1 GiB"
+    );
+    let load = || anyhow::Ok(binfile::load(File::open(path)?, "zkey")?);
+    load().with_context(|| format!("cannot read {path:?}"))
 }
 
 /// Writes a folder of keys. If this is interrupted, each file is still a valid key, old or new, and a new
@@ -85,6 +88,14 @@ impl KeyStore for KeyFolders {
         let path = self.path(digest);
         let set = holds_keys(&path).then(|| read_keys(&path, &self.games));
         set.transpose().map_err(|error| KeyError::Store(error.into()))
+    }
+
+    fn load_file(&self, digest: B256, name: &str) -> Result<Vec<u8>, KeyError> {
+        let folder = self.path(digest);
+        if !folder.exists() {
+            return Err(KeyError::Missing(digest));
+        }
+        read_key(&folder.join(name)).map_err(|error| KeyError::Store(error.into()))
     }
 
     fn save(&self, set: &KeySet) -> Result<(), KeyError> {

@@ -4,15 +4,16 @@ use std::any::Any;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use alloy::primitives::Address;
+use alloy::primitives::{Address, B256};
 use rusqlite::Connection;
 
 use super::error::JournalError;
 use super::schema;
 use crate::clock::Clock;
+use crate::game::Move;
 
 /// How long a query waits for another process that holds the database.
-const BUSY_TIME: Duration = Duration::from_secs(10);
+const BUSY_TIME: Duration = Duration::from_secs(1);
 /// How often a process asks for the turn to send while another has it.
 const TURN_POLL: Duration = Duration::from_millis(20);
 
@@ -31,7 +32,11 @@ pub trait SendLock: Send + Sync {
 pub struct Journal {
     connection: Mutex<Connection>,
     send_lock: Option<Box<dyn SendLock>>,
+    held: Mutex<Vec<Held>>,
 }
+
+/// A move that is only in memory, with the number of its seat and its position.
+pub(super) type Held = (i64, B256, Move);
 
 impl Journal {
     /// The journal in a database that the front end has opened. An empty database becomes one.
@@ -40,7 +45,7 @@ impl Journal {
         // With a rollback journal, only EXTRA makes a commit survive a power cut.
         connection.pragma_update(None, "synchronous", "EXTRA")?;
         schema::prepare(&mut connection)?;
-        Ok(Self { connection: Mutex::new(connection), send_lock: None })
+        Ok(Self { connection: Mutex::new(connection), send_lock: None, held: Mutex::default() })
     }
 
     /// A journal that ends with the process, for a chain that does too.
@@ -55,6 +60,15 @@ impl Journal {
 
     pub(super) fn connection(&self) -> MutexGuard<'_, Connection> {
         self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn held(&self) -> MutexGuard<'_, Vec<Held>> {
+        self.held.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Fails unless a small write reaches the disk now.
+    pub fn check_writable(&self) -> Result<(), JournalError> {
+        schema::mark(&self.connection()).map_err(JournalError::Write)
     }
 
     /// Waits for the turn to send from `account`. Taking turns only saves gas, so a process that hangs

@@ -1,5 +1,9 @@
 //! How a journal fails.
 
+use std::fmt;
+
+use alloy::primitives::{B256, hex};
+
 use crate::invitation::InvitationError;
 use crate::retry::{Retry, Retryable};
 
@@ -32,11 +36,40 @@ pub enum JournalError {
         "this journal lacks the secrets of your move in round {0}: import the journal that made it"
     )]
     LacksSecret(u32),
+    /// What was asked for is damaged.
+    #[error("{0}")]
+    Damaged(Damage),
+}
+
+/// Something that the journal held, and can no longer give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Damage {
+    /// The id of the match that it belongs to, if that is known.
+    pub id: Option<B256>,
+    /// What it was, such as "a move or its secret".
+    pub part: &'static str,
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "the journal's record of {}", self.part)?;
+        if let Some(id) = self.id {
+            write!(out, " in match {}", hex::encode(&id[..6]))?;
+        }
+        write!(out, " is damaged: importing an export that holds it mends that")
+    }
 }
 
 impl Retryable for JournalError {
     fn retry(&self) -> Retry {
-        // The relays may yet bring a round that is missing.
-        if matches!(self, Self::LacksRound(_)) { Retry::Soon } else { Retry::Never }
+        match self {
+            // A lock or a full disk may pass, and the relays may yet bring a round that is missing.
+            Self::Read(_) | Self::Write(_) | Self::LacksRound(_) => Retry::Soon,
+            // An import or another process can bring what is needed.
+            Self::LacksSecret(_) | Self::Damaged(_) => Retry::AfterChange,
+            Self::Database(_) | Self::ForeignFile | Self::NewerFormat(_) | Self::Unstorable(_) => {
+                Retry::Never
+            }
+        }
     }
 }

@@ -2,7 +2,7 @@
 //! processes, so a seat never signs two states for one round.
 
 use alloy::primitives::B256;
-use rusqlite::{Connection, Result, TransactionBehavior, params};
+use rusqlite::{Connection, OptionalExtension, Result, TransactionBehavior, params};
 
 use super::database::Journal;
 use super::error::JournalError;
@@ -37,6 +37,15 @@ impl Journal {
         write().map_err(JournalError::Write)
     }
 
+    /// The stage at which the seat was last noted to wait, and since when in seconds.
+    pub fn wait(&self, seat: SeatKey) -> Result<Option<(B256, i64)>, JournalError> {
+        let query = "SELECT stage, since FROM waits WHERE seat = ?";
+        let wait = self
+            .connection()
+            .query_one(query, [seat.0], |row| Ok((B256::new(row.get(0)?), row.get(1)?)));
+        wait.optional().map_err(JournalError::Read)
+    }
+
     /// Notes that the seat has waited at `stage` since a time in seconds, and gives the earliest such
     /// time that any run has noted.
     pub(crate) fn waiting_since(
@@ -45,6 +54,10 @@ impl Journal {
         stage: B256,
         since: i64,
     ) -> Result<i64, JournalError> {
+        if let Some((_, noted)) = self.wait(seat)?.filter(|wait| wait.0 == stage && wait.1 <= since)
+        {
+            return Ok(noted);
+        }
         self.connection()
             .query_one(
                 "INSERT INTO waits VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE

@@ -12,7 +12,7 @@ mod transfer;
 
 pub(crate) use budgets::SeatLedger;
 pub use database::{Journal, SendLock, Turn};
-pub use error::JournalError;
+pub use error::{Damage, JournalError};
 pub(crate) use facts::Fact;
 pub use seats::{Entry, SeatKey};
 pub use transfer::KeyFiles;

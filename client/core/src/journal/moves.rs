@@ -16,6 +16,9 @@ impl Journal {
         seat: SeatKey,
         position: B256,
     ) -> Result<Option<Move>, JournalError> {
+        if let Some(held) = self.held_for(seat, position).into_iter().next() {
+            return Ok(Some(held));
+        }
         first_move(&self.connection(), seat, position).optional().map_err(JournalError::Read)
     }
 
@@ -27,6 +30,11 @@ impl Journal {
         position: B256,
         data: &[u8],
     ) -> Result<Option<Vec<u8>>, JournalError> {
+        if let Some(held) =
+            self.held_for(seat, position).into_iter().find(|held| *held.data == *data)
+        {
+            return Ok(Some(held.secret));
+        }
         let found = self.connection().query_one(
             "SELECT secret FROM moves WHERE seat = ? AND position = ? AND data = ?",
             params![seat.0, position.as_slice(), data],
@@ -52,6 +60,31 @@ impl Journal {
         );
         written.map_err(JournalError::Write)?;
         first_move(&connection, seat, position).map_err(JournalError::Read)
+    }
+
+    /// Keeps a move that cannot be written in memory, where it is found until [`Self::flush`] writes it.
+    pub fn hold(&self, seat: SeatKey, position: B256, made: &Move) {
+        self.held().push((seat.0, position, made.clone()));
+    }
+
+    /// Writes the moves that are held, each beside any other move for its position.
+    pub fn flush(&self) -> Result<(), JournalError> {
+        let mut held = self.held();
+        while let Some((seat, position, made)) = held.first() {
+            let written = self.connection().execute(
+                "INSERT OR IGNORE INTO moves VALUES (?, ?, ?, ?)",
+                params![seat, position.0, &made.data[..], made.secret],
+            );
+            written.map_err(JournalError::Write)?;
+            held.remove(0);
+        }
+        Ok(())
+    }
+
+    fn held_for(&self, seat: SeatKey, position: B256) -> Vec<Move> {
+        let held = self.held();
+        let here = held.iter().filter(|held| held.0 == seat.0 && held.1 == position);
+        here.map(|held| held.2.clone()).collect()
     }
 }
 

@@ -74,6 +74,11 @@ pub(super) fn prepare(connection: &mut Connection) -> Result<(), JournalError> {
     Ok(setup.commit()?)
 }
 
+/// Writes the format's version, which SQLite does even if it is there already.
+pub(super) fn mark(connection: &Connection) -> rusqlite::Result<()> {
+    connection.pragma_update(None, "user_version", FORMAT_VERSION)
+}
+
 /// Fails unless the database is a journal in a format that this release knows.
 pub(super) fn check_format(connection: &Connection) -> Result<(), JournalError> {
     if number(connection, "PRAGMA application_id")? != APPLICATION_ID {

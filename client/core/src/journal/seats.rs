@@ -5,7 +5,7 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::database::Journal;
-use super::error::JournalError;
+use super::error::{Damage, JournalError};
 use crate::game::Seat;
 use crate::invitation::Invitation;
 
@@ -62,6 +62,18 @@ impl Journal {
     /// Every player's matches, oldest first.
     pub fn entries(&self) -> Result<Vec<Entry>, JournalError> {
         entries_of(&self.connection()).map_err(JournalError::Read)
+    }
+
+    /// What the journal has lost.
+    pub fn damaged(&self) -> Result<Vec<Damage>, JournalError> {
+        let connection = self.connection();
+        let read = || {
+            let mut query = connection.prepare("SELECT invitation FROM seats")?;
+            let lost =
+                query.query_map([], |row| row.get::<_, Invitation>(0))?.filter(Result::is_err);
+            Ok(lost.map(|_| Damage { id: None, part: "an invitation" }).collect())
+        };
+        read().map_err(JournalError::Read)
     }
 
     /// The matches on one chain, of one player or of all, oldest first.

@@ -101,9 +101,14 @@ impl Keys {
 
     /// A game's keys from `set`. They serve to deploy and to go on with a match, but not to stake.
     pub fn of(set: &KeySet, game: &Blueprint) -> Result<Self, KeyError> {
-        let keys = game.circuits.iter().map(|circuit| set.key(game, circuit).map(Key::new));
+        Self::of_part(set, set.digest(), game)
+    }
+
+    /// A game's keys from `part`, which holds some games of the set with this digest.
+    pub(crate) fn of_part(part: &KeySet, digest: B256, game: &Blueprint) -> Result<Self, KeyError> {
+        let keys = game.circuits.iter().map(|circuit| part.key(game, circuit).map(Key::new));
         let keys = keys.collect::<Result<_, _>>()?;
-        Ok(Self { game: *game, digest: set.digest(), may_stake: false, keys })
+        Ok(Self { game: *game, digest, may_stake: false, keys })
     }
 
     /// Marks the keys as fit for staking. Only the vault knows whether they are.

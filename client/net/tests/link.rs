@@ -17,7 +17,8 @@ use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
 const TOPIC: B256 = B256::repeat_byte(7);
 const TIME_LIMIT: Duration = Duration::from_secs(30);
-const PING_INTERVAL: Duration = Duration::from_secs(55);
+const QUIET_TIME: Duration = Duration::from_secs(4);
+const PATIENCE: Duration = Duration::from_secs(5);
 
 /// A client that is connected to a scripted relay.
 struct Setup {
@@ -28,7 +29,7 @@ struct Setup {
 }
 
 impl Setup {
-    /// Connects, and waits until the client's request has arrived.
+    /// Connects, and answers the client's request.
     fn new() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
@@ -36,7 +37,7 @@ impl Setup {
         let mut client = Nostr::connect(&[address(&listener, "")], None, clock.clone());
         client.follow(&[TOPIC]);
         let mut socket = accept(&listener, || {});
-        assert!(matches!(read(&mut socket), ClientMessage::Req { .. }));
+        answer_request(&mut socket);
         Self { client, clock, listener, socket }
     }
 
@@ -86,6 +87,21 @@ fn read(socket: &mut WebSocket<TcpStream>) -> ClientMessage<'static> {
     ClientMessage::from_json(socket.read().unwrap().into_data()).unwrap()
 }
 
+/// Reads a request, and answers that nothing is stored.
+fn answer_request(socket: &mut WebSocket<TcpStream>) {
+    let ClientMessage::Req { subscription_id, .. } = read(socket) else {
+        panic!("this is no request")
+    };
+    socket.send(RelayMessage::eose(subscription_id.into_owned()).as_json().into()).unwrap();
+}
+
+/// Reads an event and accepts it. Gives its packet.
+fn accept_packet(socket: &mut WebSocket<TcpStream>) -> Vec<u8> {
+    let ClientMessage::Event(event) = read(socket) else { panic!("this is no event") };
+    socket.send(RelayMessage::ok(event.id, true, "").as_json().into()).unwrap();
+    BASE64_STANDARD.decode(&event.content).unwrap()
+}
+
 fn read_packet(socket: &mut WebSocket<TcpStream>) -> Vec<u8> {
     let ClientMessage::Event(event) = read(socket) else { panic!("this is no event") };
     BASE64_STANDARD.decode(&event.content).unwrap()
@@ -122,27 +138,44 @@ fn a_relay_that_returns_gets_the_request_and_the_last_four_events() {
         client.publish(TOPIC, [number].into());
     }
     let mut socket = accept(&listener, || clock.advance(Duration::from_millis(20)));
-    assert!(matches!(read(&mut socket), ClientMessage::Req { .. }));
-    for number in [5, 4, 3, 2] {
-        assert_eq!(read_packet(&mut socket), [number]);
+    answer_request(&mut socket);
+    for number in 2..6 {
+        assert_eq!(accept_packet(&mut socket), [number]);
     }
 }
 
 #[test]
-fn a_relay_is_pinged_and_given_up_once_it_stops_answering() {
+fn a_packet_that_is_too_large_for_an_event_is_left_out() {
     let mut setup = Setup::new();
-    for _ in 0..2 {
-        setup.clock.advance(PING_INTERVAL);
-        assert!(matches!(setup.socket.read().unwrap(), Message::Ping(_)));
+    setup.client.publish(TOPIC, vec![0; 50_000].into());
+    setup.client.publish(TOPIC, vec![0; 48_000].into());
+    assert_eq!(read_packet(&mut setup.socket).len(), 48_000);
+}
+
+#[test]
+fn a_relay_that_stops_answering_pings_is_replaced_after_nine_seconds() {
+    let mut setup = Setup::new();
+    for _ in 0..3 {
         setup.send(b"still here");
         setup.take(1);
+        wait_for(|| (setup.clock.sleepers() == 1).then_some(()));
+        setup.clock.advance(QUIET_TIME);
+        assert!(matches!(setup.socket.read().unwrap(), Message::Ping(_)));
     }
-    // The answer to this ping is never flushed.
-    setup.clock.advance(PING_INTERVAL);
-    assert!(matches!(setup.socket.read().unwrap(), Message::Ping(_)));
+    // The answer to the last ping is never flushed.
     assert_eq!(setup.client.reachable(), 1);
-    setup.clock.advance(PING_INTERVAL);
-    wait_for(|| (setup.client.reachable() == 0).then_some(()));
+    setup.clock.advance(PATIENCE);
+    answer_request(&mut accept(&setup.listener, || {}));
+}
+
+#[test]
+fn a_relays_last_words_are_kept_as_the_reason() {
+    let mut setup = Setup::new();
+    setup.socket.send(RelayMessage::notice("closing for the night").as_json().into()).unwrap();
+    setup.socket.close(None).unwrap();
+    let complaint = wait_for(|| setup.client.complaints().pop());
+    assert_eq!(complaint.reason, "it hung up, after saying: closing for the night");
+    assert_eq!(complaint.relay, setup.listener.local_addr().unwrap().to_string());
 }
 
 #[test]
@@ -151,12 +184,13 @@ fn a_flood_is_decoded_a_hundred_messages_at_a_time() {
     for number in 0..150 {
         setup.send(&[number]);
     }
-    assert_eq!(setup.take(100).len(), 100);
+    // The first message was the end of the stored events.
+    assert_eq!(setup.take(99).len(), 99);
     // One sleep is for the next ping, and the other for the next burst.
     wait_for(|| (setup.clock.sleepers() == 2).then_some(()));
     assert!(setup.client.take().is_empty());
     setup.clock.advance(Duration::from_millis(100));
-    assert_eq!(setup.take(50).len(), 50);
+    assert_eq!(setup.take(51).len(), 51);
 }
 
 #[test]

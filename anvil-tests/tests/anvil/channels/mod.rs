@@ -10,4 +10,5 @@ mod faulty_relay;
 mod load;
 mod mixer;
 mod network;
+mod public_relays;
 mod relays;

@@ -10,6 +10,7 @@ mod powers;
 mod process;
 mod program;
 mod proxy;
+mod public_relay;
 mod relay;
 mod socks;
 
@@ -23,5 +24,6 @@ pub use powers::TestPowers;
 pub use process::Process;
 pub use program::Program;
 pub use proxy::{Proxy, Verdict, decode_transaction};
+pub use public_relay::{Policy, PublicRelay};
 pub use relay::{NostrSocket, dead_relay, event, nostr, relay};
 pub use socks::Socks;

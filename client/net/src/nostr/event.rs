@@ -1,33 +1,54 @@
-//! Bytes in and out of Nostr events.
+//! Bytes in Nostr events.
 
-use alloy::primitives::B256;
+use alloy::primitives::{B256, keccak256};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fogbound_core::clock::Clock;
-use nostr::{ClientMessage, EventBuilder, JsonUtil, Keys, Kind, RelayMessage, Tag};
+use fogbound_core::relay::nostr::PACKET_KIND;
+use nostr::{ClientMessage, Event, EventBuilder, EventId, JsonUtil, Keys, Kind, Tag};
 
-/// The message that hands a relay `content`, in an event that is signed with `keys`.
-pub fn encode(
+/// A packet as an event. It is signed once, so that a relay can tell a repeat by its id.
+pub struct Outgoing {
+    pub id: EventId,
+    pub topic: B256,
+    /// The packet's [`digest`].
+    pub digest: B256,
+    /// The message that hands the event to a relay.
+    pub message: String,
+}
+
+impl Outgoing {
+    /// Puts a packet into an event that is signed with `keys`.
+    pub fn new(topic: B256, packet: &[u8], keys: &Keys, clock: &dyn Clock) -> Self {
+        let event = sign(PACKET_KIND, Some(topic), packet, keys, clock);
+        Self {
+            id: event.id,
+            topic,
+            digest: digest(topic, packet),
+            message: ClientMessage::event(event).as_json(),
+        }
+    }
+}
+
+/// Names a packet under a topic, whoever's event carries it.
+///
+/// The topic counts, or a cheater could pass off a copy that the other seats never see as the real one.
+pub fn digest(topic: B256, packet: &[u8]) -> B256 {
+    keccak256([&topic[..], packet].concat())
+}
+
+/// An event with this content.
+pub fn sign(
     kind: u16,
     topic: Option<B256>,
     content: &[u8],
     keys: &Keys,
     clock: &dyn Clock,
-) -> String {
+) -> Event {
     let event = EventBuilder::new(Kind::Custom(kind), BASE64_STANDARD.encode(content))
         .tags(topic.map(|topic| Tag::hashtag(hashtag(&topic))))
         .custom_created_at(clock.now().as_secs().into())
         .sign_with_keys(keys);
-    ClientMessage::event(event.expect("the event is this key's own")).as_json()
-}
-
-/// The content of the event in a relay's message, if it has one.
-///
-/// The event's signature is not checked, since anyone can make a key. The content has its own.
-pub fn decode(message: &str) -> Option<Vec<u8>> {
-    let Ok(RelayMessage::Event { event, .. }) = RelayMessage::from_json(message) else {
-        return None;
-    };
-    BASE64_STANDARD.decode(&event.content).ok()
+    event.expect("the event is this key's own")
 }
 
 /// A topic as events and filters name it.

@@ -11,8 +11,9 @@ use fogbound_core::relay::nostr::{MIXING, TICKET_KIND};
 use fogbound_core::relay::{Batch, mark_as_mixer, mixer_of};
 use futures_util::StreamExt;
 use futures_util::stream::FuturesOrdered;
-use nostr::{JsonUtil, Keys, RelayMessage};
+use nostr::{ClientMessage, JsonUtil, Keys, RelayMessage};
 
+use super::answer::Answer;
 use super::event;
 use crate::runtime;
 use crate::socket::{self, Incoming, Purpose, Reader};
@@ -79,10 +80,8 @@ async fn hand_in(
     let attempt = async {
         let socket = socket::connect(relay, proxy, Purpose::Ticket, clock).await;
         let (mut writer, mut reader) = socket.ok()?;
-        writer
-            .send(event::encode(TICKET_KIND, None, ticket, &Keys::generate(), clock))
-            .await
-            .ok()?;
+        let event = event::sign(TICKET_KIND, None, ticket, &Keys::generate(), clock);
+        writer.send(ClientMessage::event(event).as_json()).await.ok()?;
         let answer = RelayMessage::from_json(receive_text(&mut reader).await?).ok()?;
         let is_mixing =
             matches!(answer, RelayMessage::Ok { status: true, message, .. } if message == MIXING);
@@ -92,7 +91,9 @@ async fn hand_in(
 }
 
 async fn receive_batch(reader: &mut Reader) -> Option<Batch> {
-    let content = event::decode(&receive_text(reader).await?)?;
+    let Answer::Event { content, .. } = Answer::parse(&receive_text(reader).await?)? else {
+        return None;
+    };
     alloy_rlp::decode_exact(content).ok()
 }
 

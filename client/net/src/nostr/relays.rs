@@ -1,5 +1,6 @@
 //! A match's Nostr relays and mixer, as the engine sees them.
 
+use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::task::{Context, Poll};
@@ -7,14 +8,18 @@ use std::task::{Context, Poll};
 use alloy::primitives::{B256, Bytes};
 use fogbound_core::chain::Url;
 use fogbound_core::clock::Clock;
-use fogbound_core::relay::nostr::PACKET_KIND;
+use fogbound_core::relay::nostr::LARGEST_MESSAGE;
 use fogbound_core::relay::{Batch, Complaint, Connect, Relays, Ticket, mixer_of, unmarked};
-use nostr::{ClientMessage, Filter, JsonUtil, Keys, Kind, SubscriptionId};
+use fogbound_core::wake::Signal;
+use nostr::Keys;
 use tokio::sync::oneshot;
 
+use super::conversation::Conversation;
+use super::event::{Outgoing, digest};
 use super::link::{Link, LinkGuard};
 use super::mailbox::Mailbox;
-use super::{event, mixing};
+use super::mixing;
+use super::outbox::LONGEST_OUTBOX;
 use crate::runtime;
 
 /// The most relays of one match: eight in its terms, and one from each seat.
@@ -22,7 +27,8 @@ const MOST_RELAYS: usize = 16;
 
 /// Connections to Nostr relays, which come back by themselves.
 ///
-/// When it is dropped, the events that wait for a connected relay still go out.
+/// Each relay is sent only what it has not accepted, and no faster than it allows. When this is dropped,
+/// the events that wait for a connected relay still go out.
 ///
 /// ```no_run
 /// use std::future::poll_fn;
@@ -52,8 +58,18 @@ pub struct Nostr {
     batch: Option<oneshot::Receiver<Batch>>,
     proxy: Option<SocketAddr>,
     clock: Arc<dyn Clock>,
+    relays: Vec<Relay>,
+    /// The topics that are followed.
+    topics: Vec<B256>,
+    /// The last events, oldest first.
+    recent: VecDeque<Arc<Outgoing>>,
+    news: Arc<Signal>,
+}
+
+struct Relay {
+    address: Url,
     mailbox: Arc<Mailbox>,
-    links: Vec<LinkGuard>,
+    _link: LinkGuard,
 }
 
 impl Nostr {
@@ -67,8 +83,10 @@ impl Nostr {
             batch: None,
             proxy,
             clock,
-            mailbox: Arc::default(),
-            links: Vec::new(),
+            relays: Vec::new(),
+            topics: Vec::new(),
+            recent: VecDeque::new(),
+            news: Arc::default(),
         };
         for address in addresses {
             relays.add(address);
@@ -80,40 +98,60 @@ impl Nostr {
     pub fn connector(proxy: Option<SocketAddr>, clock: Arc<dyn Clock>) -> Connect {
         Arc::new(move |addresses| Box::new(Self::connect(addresses, proxy, clock.clone())))
     }
+
+    /// The event for a packet: the one that it had before, or a new one. A packet may be too large for any.
+    fn event_for(&mut self, topic: B256, packet: &[u8]) -> Option<Arc<Outgoing>> {
+        let digest = digest(topic, packet);
+        if let Some(known) = self.recent.iter().find(|event| event.digest == digest) {
+            return Some(known.clone());
+        }
+        let event = Arc::new(Outgoing::new(topic, packet, &self.identity, &*self.clock));
+        // A relay would hang up on it, and on each connection after that.
+        if event.message.len() > LARGEST_MESSAGE {
+            return None;
+        }
+        if self.recent.len() == LONGEST_OUTBOX {
+            self.recent.pop_front();
+        }
+        self.recent.push_back(event.clone());
+        Some(event)
+    }
+
+    fn mailboxes(&self) -> impl Iterator<Item = &Mailbox> {
+        self.relays.iter().map(|relay| &*relay.mailbox)
+    }
 }
 
 impl Relays for Nostr {
     fn add(&mut self, relay: &Url) {
         let address = unmarked(relay);
-        if self.links.len() < MOST_RELAYS
-            && let Some(index) = self.mailbox.add(&address)
-        {
-            let link = Link {
-                address,
-                proxy: self.proxy,
-                clock: self.clock.clone(),
-                mailbox: self.mailbox.clone(),
-                index,
-            };
-            self.links.push(link.start());
+        let is_known = self.relays.iter().any(|relay| relay.address == address);
+        if is_known || self.relays.len() == MOST_RELAYS {
+            return;
         }
+        let mut conversation =
+            Conversation::new(address.clone(), self.identity.clone(), self.clock.clone());
+        conversation.follow(&self.topics);
+        for event in &self.recent {
+            conversation.publish(event);
+        }
+        let mailbox = Arc::new(Mailbox::new(conversation, self.news.clone()));
+        let link = Link::start(address.clone(), self.proxy, self.clock.clone(), mailbox.clone());
+        self.relays.push(Relay { address, mailbox, _link: link });
     }
 
     fn follow(&mut self, topics: &[B256]) {
-        // A request replaces the one with the same id.
-        let id = SubscriptionId::new("fog");
-        if topics.is_empty() {
-            self.mailbox.unsubscribe(&ClientMessage::close(id).as_json());
-        } else {
-            let hashtags = topics.iter().map(event::hashtag);
-            let filter = Filter::new().kind(Kind::Custom(PACKET_KIND)).hashtags(hashtags);
-            self.mailbox.subscribe(ClientMessage::req(id, filter).as_json());
+        self.topics = topics.to_vec();
+        for mailbox in self.mailboxes() {
+            mailbox.prompt(|conversation| conversation.follow(topics));
         }
     }
 
     fn publish(&mut self, topic: B256, packet: Bytes) {
-        let event = event::encode(PACKET_KIND, Some(topic), &packet, &self.identity, &*self.clock);
-        self.mailbox.publish(event);
+        let Some(event) = self.event_for(topic, &packet) else { return };
+        for mailbox in self.mailboxes() {
+            mailbox.prompt(|conversation| conversation.publish(&event));
+        }
     }
 
     fn mix(&mut self, ticket: &Ticket) {
@@ -123,7 +161,7 @@ impl Relays for Nostr {
         let ticket = alloy_rlp::encode(ticket);
         let proxy = self.proxy;
         let clock = self.clock.clone();
-        let mailbox = self.mailbox.clone();
+        let news = self.news.clone();
         runtime::spawn(async move {
             let batch = tokio::select! {
                 biased;
@@ -132,7 +170,7 @@ impl Relays for Nostr {
             };
             if let Some(batch) = batch {
                 _ = sender.send(batch);
-                mailbox.news.raise();
+                news.raise();
             }
         });
     }
@@ -142,24 +180,18 @@ impl Relays for Nostr {
     }
 
     fn take(&mut self) -> Vec<Bytes> {
-        self.mailbox.take()
+        self.mailboxes().flat_map(Mailbox::take).collect()
     }
 
     fn reachable(&self) -> usize {
-        self.mailbox.connected()
+        self.mailboxes().filter(|mailbox| mailbox.read(Conversation::is_reachable)).count()
     }
 
     fn complaints(&self) -> Vec<Complaint> {
-        self.mailbox.complaints()
+        self.mailboxes().filter_map(|mailbox| mailbox.read(Conversation::complaint)).collect()
     }
 
     fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {
-        self.mailbox.news.poll(context)
-    }
-}
-
-impl Drop for Nostr {
-    fn drop(&mut self) {
-        self.mailbox.close();
+        self.news.poll(context)
     }
 }

@@ -1,6 +1,4 @@
 //! A WebSocket to a Nostr relay, with the same interface natively and in WebAssembly.
-//!
-//! Its callers only ever try again, so a failure carries no reason.
 
 #[cfg(not(target_family = "wasm"))]
 mod native;
@@ -11,7 +9,7 @@ mod types;
 mod wasm;
 
 #[cfg(not(target_family = "wasm"))]
-pub use native::{Reader, Writer, connect};
+pub use native::{QUIET_TIME, Reader, Writer, connect};
 pub use types::{Disconnected, Incoming, Purpose};
 #[cfg(target_family = "wasm")]
-pub use wasm::{Reader, Writer, connect};
+pub use wasm::{QUIET_TIME, Reader, Writer, connect};

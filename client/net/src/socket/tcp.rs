@@ -23,8 +23,9 @@ pub async fn connect(
     purpose: Purpose,
     clock: &dyn Clock,
 ) -> Result<TcpStream, Disconnected> {
-    let host = relay.host_str().ok_or(Disconnected)?;
-    let port = relay.port_or_known_default().ok_or(Disconnected)?;
+    let target = relay.host_str().zip(relay.port_or_known_default());
+    let (host, port) =
+        target.ok_or_else(|| Disconnected::new("its address has no host or port"))?;
     let target = format!("{host}:{port}");
     let Some(proxy) = proxy else { return connect_directly(&target, clock).await };
     let stream = match purpose {
@@ -35,22 +36,27 @@ pub async fn connect(
             Socks5Stream::connect_with_password(proxy, target, "fog", &password).await
         }
     };
-    stream.map(Socks5Stream::into_inner).map_err(|_| Disconnected)
+    let stream = stream.map_err(|error| Disconnected::new(format!("the proxy failed: {error}")))?;
+    Ok(stream.into_inner())
 }
 
 /// Races the host's addresses, so that a route which swallows IPv6 costs only a moment.
 async fn connect_directly(target: &str, clock: &dyn Clock) -> Result<TcpStream, Disconnected> {
     let mut attempts = FuturesUnordered::new();
-    for address in lookup_host(target).await.map_err(|_| Disconnected)? {
+    let mut failure = Disconnected::new("its name has no address");
+    for address in lookup_host(target).await.map_err(Disconnected::new)? {
         attempts.push(TcpStream::connect(address));
-        if let Some(Some(Ok(stream))) = within(clock, HEAD_START, attempts.next()).await {
-            return Ok(stream);
+        match within(clock, HEAD_START, attempts.next()).await.flatten() {
+            Some(Ok(stream)) => return Ok(stream),
+            Some(Err(error)) => failure = Disconnected::new(error.kind()),
+            None => {}
         }
     }
     while let Some(attempt) = attempts.next().await {
-        if let Ok(stream) = attempt {
-            return Ok(stream);
+        match attempt {
+            Ok(stream) => return Ok(stream),
+            Err(error) => failure = Disconnected::new(error.kind()),
         }
     }
-    Err(Disconnected)
+    Err(failure)
 }

@@ -12,7 +12,24 @@ pub enum Purpose {
 }
 
 /// The socket could not be opened, or is of no more use.
-pub struct Disconnected;
+pub struct Disconnected(String);
+
+impl Disconnected {
+    /// A failure with this cause, which may hold the relay's own words.
+    pub fn new(reason: impl ToString) -> Self {
+        Self(reason.to_string())
+    }
+
+    /// The failure when the relay has closed the connection.
+    pub(super) fn hung_up() -> Self {
+        Self::new("it hung up")
+    }
+
+    /// The cause, as it came.
+    pub fn reason(&self) -> &str {
+        &self.0
+    }
+}
 
 /// One message from a relay.
 pub enum Incoming {

@@ -1,6 +1,7 @@
 //! JavaScript's WebSocket.
 
 use std::net::SocketAddr;
+use std::time::Duration;
 
 use fogbound_core::chain::Url;
 use fogbound_core::clock::Clock;
@@ -10,6 +11,9 @@ use nostr::{ClientMessage, EventId, Filter, JsonUtil, SubscriptionId};
 use ws_stream_wasm::{WsMessage, WsMeta, WsStream};
 
 use super::types::{Disconnected, Incoming, Purpose};
+
+/// How long a relay may be quiet before it is pinged. A ping is a request here, which a relay may count.
+pub const QUIET_TIME: Duration = Duration::from_secs(10);
 
 /// The sending half of a socket.
 pub struct Writer(SplitSink<WsStream, WsMessage>);
@@ -28,9 +32,11 @@ pub async fn connect(
     _: &dyn Clock,
 ) -> Result<(Writer, Reader), Disconnected> {
     if proxy.is_some() {
-        return Err(Disconnected);
+        return Err(Disconnected::new("JavaScript cannot use a SOCKS proxy"));
     }
-    let (_, socket) = WsMeta::connect(relay, None).await.map_err(|_| Disconnected)?;
+    // A browser does not tell a page why a connection failed.
+    let socket = WsMeta::connect(relay, None).await;
+    let (_, socket) = socket.map_err(|_| Disconnected::new("it cannot be reached"))?;
     let (sink, stream) = socket.split();
     Ok((Writer(sink), Reader(stream)))
 }
@@ -38,7 +44,7 @@ pub async fn connect(
 impl Writer {
     /// Sends a text.
     pub async fn send(&mut self, text: String) -> Result<(), Disconnected> {
-        self.0.send(WsMessage::Text(text)).await.map_err(|_| Disconnected)
+        self.0.send(WsMessage::Text(text)).await.map_err(|_| Disconnected::hung_up())
     }
 
     /// Asks the relay for a sign of life.
@@ -59,7 +65,7 @@ impl Writer {
 impl Reader {
     /// Waits for the next message.
     pub async fn receive(&mut self) -> Result<Incoming, Disconnected> {
-        match self.0.next().await.ok_or(Disconnected)? {
+        match self.0.next().await.ok_or_else(Disconnected::hung_up)? {
             WsMessage::Text(text) => Ok(Incoming::from_text(&text)),
             WsMessage::Binary(_) => Ok(Incoming::Other),
         }

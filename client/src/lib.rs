@@ -70,5 +70,7 @@ pub mod chain {
 pub mod relay {
     pub use fogbound_core::relay::*;
     pub use fogbound_net::{Nostr, with_mixer};
-    pub use fogbound_relay::Server;
+    pub use fogbound_relay::{
+        AddressRange, ForwardingHeader, NotARange, Server, Settings, TrustedProxies,
+    };
 }

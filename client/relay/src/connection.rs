@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::error::Error;
-use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -13,27 +12,20 @@ use futures_util::{SinkExt, StreamExt};
 use nostr::{
     Alphabet, ClientMessage, Event, Filter, JsonUtil, RelayMessage, SingleLetterTag, SubscriptionId,
 };
-use tokio::net::TcpStream;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::mpsc::{self, Receiver, Sender};
 use tokio::time::{sleep, timeout};
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
-use super::mixer::{Mixer, VerifiedTicket};
-use super::store::{Delivery, Store, Subscription};
+use super::admission::Origin;
+use super::archive::Archive;
+use super::limits::{
+    LARGEST_REQUEST, LONGEST_NAME, MOST_FILTERS, MOST_SUBSCRIPTIONS, MOST_TAG_PARTS, MOST_TOPICS,
+};
+use super::mixer::{Mixer, PendingBatch, VerifiedTicket};
+use super::store::{Delivery, Store, Stored, Subscription};
 
-/// The most clients at once, which leaves room under the usual limit of 1,024 open files.
-const MOST_CONNECTIONS: usize = 1000;
-/// The most clients from one address. Loopback is exempt, since a proxy for TLS brings everyone from there.
-const MOST_FROM_ONE_ADDRESS: usize = 32;
-const MOST_SUBSCRIPTIONS: usize = 4;
-const MOST_TOPICS: usize = 64;
-const MOST_FILTERS: usize = 4;
-/// The most strings in all of an event's tags.
-const MOST_TAG_PARTS: usize = 4;
-/// The most bytes of a string in a tag, or of a subscription's id.
-const LONGEST_NAME: usize = 64;
-const LARGEST_REQUEST: usize = 5000;
 /// The started kilobytes that one connection may move each second.
 const RATE: f64 = 500.0;
 /// The started kilobytes that one connection may move at once.
@@ -43,32 +35,29 @@ const ENVELOPE: usize = 500;
 /// The bytes that verifying a proof counts as.
 const PROOF_COST: usize = 50_000;
 const LONGEST_OUTBOX: usize = 256;
-const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
-/// How long a client may send or read nothing. Clients ping every minute.
+/// How long a client has for each step of opening a connection.
+pub const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
+/// How long a client may send or read nothing. Clients ping far more often.
 const LONGEST_SILENCE: Duration = Duration::from_secs(180);
 
 /// What all connections of one relay use.
 pub struct Shared {
-    store: Store,
-    mixer: Mixer,
-    /// How many connections each address has.
-    connections: HashMap<IpAddr, usize>,
+    pub store: Store,
+    pub archive: Option<Archive>,
+    pub mixer: Mixer,
 }
 
-impl Shared {
-    /// The state of a relay that nobody is connected to.
-    pub fn new(store: Store, mixer: Mixer) -> Self {
-        Self { store, mixer, connections: HashMap::new() }
-    }
-}
-
-/// One client, which counts against the limits on connections until this is dropped.
+/// One client.
 pub struct Connection {
-    peer: IpAddr,
+    origin: Origin,
     shared: Arc<Mutex<Shared>>,
     outbox: Sender<Delivery>,
     deliveries: Receiver<Delivery>,
     subscriptions: HashMap<SubscriptionId, Arc<Subscription>>,
+    /// The wait for its last ticket's batch. A connection has one at most, which bounds the mixer's pools.
+    pending: Option<PendingBatch>,
+    /// The last batch that came, which is kept for as long as it may be on its way.
+    batch: Option<Arc<Event>>,
     /// The kilobytes that it could still move when it was last charged.
     allowance: f64,
     charged_at: Instant,
@@ -78,33 +67,36 @@ fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Waits for a batch, or for ever if none is pending.
+async fn batch_of(pending: &mut Option<PendingBatch>) -> Option<Arc<Event>> {
+    match pending {
+        Some(pending) => pending.wait().await,
+        None => std::future::pending().await,
+    }
+}
+
 impl Connection {
-    /// Takes a new client, if there is room for it.
-    pub fn admit(peer: IpAddr, shared: &Arc<Mutex<Shared>>) -> Option<Self> {
-        let peer = peer.to_canonical();
-        let connections = &mut lock(shared).connections;
-        let from_peer = connections.get(&peer).copied().unwrap_or(0);
-        let has_room = connections.values().sum::<usize>() < MOST_CONNECTIONS
-            && (peer.is_loopback() || from_peer < MOST_FROM_ONE_ADDRESS);
-        if !has_room {
-            return None;
-        }
-        connections.insert(peer, from_peer + 1);
+    /// A client that has asked for nothing yet.
+    pub fn new(origin: Origin, shared: Arc<Mutex<Shared>>) -> Self {
         let (outbox, deliveries) = mpsc::channel(LONGEST_OUTBOX);
-        Some(Self {
-            peer,
-            shared: shared.clone(),
+        Self {
+            origin,
+            shared,
             outbox,
             deliveries,
             subscriptions: HashMap::new(),
+            pending: None,
+            batch: None,
             allowance: BURST,
             charged_at: Instant::now(),
-        })
+        }
     }
 
     /// Answers the client until it leaves, falls silent or breaks the protocol.
-    pub async fn serve(mut self, stream: TcpStream) -> Result<(), Box<dyn Error + Send + Sync>> {
-        stream.set_nodelay(true)?;
+    pub async fn serve(
+        mut self,
+        stream: impl AsyncRead + AsyncWrite + Unpin,
+    ) -> Result<(), Box<dyn Error + Send + Sync>> {
         let limits = WebSocketConfig::default()
             .read_buffer_size(4096)
             .max_frame_size(Some(LARGEST_MESSAGE))
@@ -114,6 +106,7 @@ impl Connection {
         loop {
             let (events, reply) = tokio::select! {
                 Some(delivery) = self.deliveries.recv() => (vec![delivery], None),
+                batch = batch_of(&mut self.pending) => (self.take_batch(batch), None),
                 message = timeout(LONGEST_SILENCE, socket.next()) => match message? {
                     Some(Ok(message)) => self.answer(&message),
                     Some(Err(error)) => {
@@ -138,6 +131,16 @@ impl Connection {
                 sleep(Duration::from_secs_f64((-BURST - self.allowance) / RATE)).await;
             }
         }
+    }
+
+    /// Ends the wait for a batch, and gives that if it came.
+    fn take_batch(&mut self, batch: Option<Arc<Event>>) -> Vec<Delivery> {
+        self.pending = None;
+        self.batch = batch;
+        self.batch
+            .iter()
+            .map(|batch| (SubscriptionId::new("batch"), Arc::downgrade(batch)))
+            .collect()
     }
 
     /// Counts `bytes` against the rate, and says whether they are within it.
@@ -190,11 +193,19 @@ impl Connection {
         let parts = || event.tags.iter().flat_map(|tag| tag.as_slice());
         let is_plain =
             parts().count() <= MOST_TAG_PARTS && parts().all(|part| part.len() <= LONGEST_NAME);
-        let topic = event.tags.hashtags().next().map(str::to_owned);
-        let topic = topic.filter(|_| event.kind.as_u16() == PACKET_KIND && is_plain);
-        let topic = topic.ok_or("blocked: this relay carries only Fogbound's matches")?;
-        let is_new = lock(&self.shared).store.add(topic, event, size);
-        Ok(if is_new { "" } else { "duplicate: it is here already" })
+        let has_topic = event.tags.hashtags().next().is_some();
+        if event.kind.as_u16() != PACKET_KIND || !has_topic || !is_plain {
+            return Err("blocked: this relay carries only Fogbound's matches");
+        }
+        let stored = Stored::new(event, size);
+        let mut shared = lock(&self.shared);
+        if !shared.store.add(&stored) {
+            return Ok("duplicate: it is here already");
+        }
+        if let Some(archive) = &shared.archive {
+            archive.save(stored);
+        }
+        Ok("")
     }
 
     /// Hands a ticket to the mixer, and sends its batch back later. An empty ticket only asks whether this is a mixer.
@@ -212,13 +223,8 @@ impl Connection {
             let _turn = VERIFIER.lock();
             VerifiedTicket::new(ticket)
         })?;
-        let pending = lock(&self.shared).mixer.add(ticket, self.peer);
-        let outbox = self.outbox.clone();
-        tokio::spawn(async move {
-            if let Some(batch) = pending.wait().await {
-                _ = outbox.try_send((SubscriptionId::new("batch"), Arc::downgrade(&batch)));
-            }
-        });
+        self.pending = None;
+        self.pending = Some(lock(&self.shared).mixer.add(ticket, self.origin)?);
         Ok(())
     }
 
@@ -261,7 +267,5 @@ impl Drop for Connection {
         for subscription in self.subscriptions.values() {
             shared.store.unsubscribe(subscription);
         }
-        shared.connections.entry(self.peer).and_modify(|count| *count -= 1);
-        shared.connections.retain(|_, count| *count > 0);
     }
 }

@@ -3,9 +3,16 @@
 //! It carries Fogbound's events alone. The nostr library's own relay cannot refuse a message before it has
 //! read 64 MiB of it, bounds its store by count and not by size, and leaves Nagle's delay on.
 
+mod admission;
+mod archive;
 mod connection;
+mod database;
+mod http;
+mod limits;
 mod mixer;
+mod proxies;
 mod server;
 mod store;
 
-pub use server::Server;
+pub use proxies::{AddressRange, ForwardingHeader, NotARange, TrustedProxies};
+pub use server::{Server, Settings};

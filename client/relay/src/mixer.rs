@@ -3,10 +3,12 @@
 //! Were anyone able to fill a batch, a mover could push the honest messages out one by one and time
 //! them. So each comes with a Groth16 proof of its sender's right to one place. The mixer knows no
 //! game: messages are mixed with those that have the same key and the same common inputs.
+//!
+//! Anyone can make tickets under a key of their own, so pools are free. But a pool is never dropped while
+//! a sender waits for it, each connection waits for one at most, and there is room for one per connection.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
-use std::net::IpAddr;
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -22,11 +24,14 @@ use rand::rngs::OsRng;
 use rand::seq::SliceRandom;
 use tokio::sync::watch;
 
+use super::admission::Origin;
+use super::limits::MOST_CONNECTIONS;
+
 /// The longest that a full batch is held back.
 const LONGEST_DELAY: Duration = Duration::from_millis(250);
 /// How long a batch has to fill. After that it is dropped, since part of one would be less anonymous.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
-const MOST_POOLS: usize = 1000;
+const MOST_POOLS: usize = MOST_CONNECTIONS;
 const MOST_SENDERS: u8 = 7;
 /// The most bytes of one sender's message, so that a full batch fits one event.
 const LARGEST_MESSAGE: usize = 6000;
@@ -55,11 +60,23 @@ impl VerifiedTicket {
 struct Pool {
     /// The clock's uptime when the first message came.
     opened_at: Duration,
-    opened_from: IpAddr,
+    opened_from: Origin,
+    /// How many messages make its batch.
+    senders: usize,
     /// The messages, by their senders' nullifiers.
     messages: HashMap<Fr, Bytes>,
     /// The batch as an event, once it is out.
     batch: watch::Sender<Option<Arc<Event>>>,
+}
+
+impl Pool {
+    fn is_full(&self) -> bool {
+        self.messages.len() == self.senders
+    }
+
+    fn is_awaited(&self) -> bool {
+        self.batch.receiver_count() > 0
+    }
 }
 
 /// One sender's wait for a batch.
@@ -70,11 +87,11 @@ pub struct PendingBatch {
 
 impl PendingBatch {
     /// Waits for the batch. There is none if its pool is dropped, or does not fill in time.
-    pub async fn wait(mut self) -> Option<Arc<Event>> {
+    pub async fn wait(&mut self) -> Option<Arc<Event>> {
         tokio::select! {
             biased;
             batch = self.batch.wait_for(Option::is_some) => batch.ok()?.clone(),
-            () = self.deadline => None,
+            () = &mut self.deadline => None,
         }
     }
 }
@@ -82,52 +99,79 @@ impl PendingBatch {
 /// All pools of one relay.
 pub struct Mixer {
     pools: HashMap<B256, Pool>,
+    /// The names of full pools that have had to make room. None may be filled again before its time is up.
+    ///
+    /// Each cost two proofs, so the verifier's speed bounds their number.
+    spent: HashSet<B256>,
+    /// Those names with the uptime at which each is forgotten, soonest first.
+    spent_until: VecDeque<(B256, Duration)>,
     clock: Arc<dyn Clock>,
 }
 
 impl Mixer {
     /// A mixer whose delays and time limits follow `clock`.
     pub fn new(clock: Arc<dyn Clock>) -> Self {
-        Self { pools: HashMap::new(), clock }
+        Self { pools: HashMap::new(), spent: HashSet::new(), spent_until: VecDeque::new(), clock }
     }
 
     /// Puts a ticket's message in its pool, unless that is full or has one from the same sender.
-    pub fn add(&mut self, verified: VerifiedTicket, from: IpAddr) -> PendingBatch {
+    ///
+    /// The error is the reason that its sender is given.
+    pub fn add(
+        &mut self,
+        verified: VerifiedTicket,
+        from: Origin,
+    ) -> Result<PendingBatch, &'static str> {
         let VerifiedTicket { ticket, nullifier } = verified;
         let name = ticket.pool();
         let now = self.clock.uptime();
-        self.pools.retain(|_, pool| now < pool.opened_at + LONGEST_WAIT);
+        self.forget_old(now);
+        if self.spent.contains(&name) {
+            return Err("blocked: this batch has gone out");
+        }
         if self.pools.len() >= MOST_POOLS && !self.pools.contains_key(&name) {
-            self.make_room();
+            self.make_room(now)?;
         }
         let pool = self.pools.entry(name).or_insert_with(|| Pool {
             opened_at: now,
             opened_from: from,
+            senders: ticket.senders.into(),
             messages: HashMap::new(),
             batch: watch::Sender::new(None),
         });
-        let senders = usize::from(ticket.senders);
-        if pool.messages.len() < senders {
+        if !pool.is_full() {
             pool.messages.entry(nullifier).or_insert(ticket.message);
-            if pool.messages.len() == senders {
+            if pool.is_full() {
                 let messages = pool.messages.values().cloned().collect();
                 let delay = self.clock.sleep(OsRng.gen_range(Duration::ZERO..LONGEST_DELAY));
                 tokio::spawn(release(messages, delay, pool.batch.clone()));
             }
         }
-        PendingBatch { batch: pool.batch.subscribe(), deadline: self.clock.sleep(LONGEST_WAIT) }
+        Ok(PendingBatch { batch: pool.batch.subscribe(), deadline: self.clock.sleep(LONGEST_WAIT) })
     }
 
-    /// Drops the oldest pool of the address that has the most. Anyone can make tickets under a key of their own.
-    fn make_room(&mut self) {
-        let mut counts = HashMap::<IpAddr, usize>::new();
-        for pool in self.pools.values() {
+    fn forget_old(&mut self, now: Duration) {
+        self.pools.retain(|_, pool| now < pool.opened_at + LONGEST_WAIT);
+        while let Some((name, _)) = self.spent_until.pop_front_if(|(_, until)| *until <= now) {
+            self.spent.remove(&name);
+        }
+    }
+
+    /// Drops a pool that nobody waits for: the oldest from the origin that has the most.
+    fn make_room(&mut self, now: Duration) -> Result<(), &'static str> {
+        let idle = || self.pools.iter().filter(|(_, pool)| !pool.is_awaited());
+        let mut counts = HashMap::<Origin, usize>::new();
+        for (_, pool) in idle() {
             *counts.entry(pool.opened_from).or_default() += 1;
         }
-        let weight = |pool: &Pool| (counts[&pool.opened_from], Reverse(pool.opened_at));
-        if let Some((&name, _)) = self.pools.iter().max_by_key(|(_, pool)| weight(pool)) {
-            self.pools.remove(&name);
+        let weight = |pool: &Pool| (counts.get(&pool.opened_from), Reverse(pool.opened_at));
+        let chosen = idle().max_by_key(|(_, pool)| weight(pool)).map(|(name, _)| *name);
+        let name = chosen.ok_or("error: the mixer is full")?;
+        if self.pools.remove(&name).is_some_and(|pool| pool.is_full()) {
+            self.spent.insert(name);
+            self.spent_until.push_back((name, now + LONGEST_WAIT));
         }
+        Ok(())
     }
 }
 

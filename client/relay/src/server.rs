@@ -1,19 +1,52 @@
 //! Listens for clients.
 
+use std::error::Error;
 use std::io;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use fogbound_core::chain::Url;
 use fogbound_core::clock::{self, Clock};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Runtime;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
-use super::connection::{Connection, Shared};
+use super::admission::{Admissions, Origin, Place};
+use super::archive::Archive;
+use super::connection::{Connection, HANDSHAKE_TIME, Shared};
+use super::http::Request;
 use super::mixer::Mixer;
+use super::proxies::TrustedProxies;
 use super::store::Store;
+
+/// How a [`Server`] runs. By default it keeps its events in memory alone, and trusts no proxy.
+#[derive(Clone)]
+pub struct Settings {
+    /// The bytes of events to keep, in memory and in the database.
+    pub capacity: usize,
+    /// The SQLite file in which events outlast a restart. It is created if its folder exists.
+    pub database: Option<PathBuf>,
+    /// Takes a sentence for the operator, when the database gives trouble. The relay runs on regardless.
+    pub report: Arc<dyn Fn(&str) + Send + Sync>,
+    /// The proxies whose word on a client's address counts.
+    pub proxies: TrustedProxies,
+    /// The mixer's clock. The limits on a connection's rate and silence follow the machine's time.
+    pub clock: Arc<dyn Clock>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            capacity: Server::DEFAULT_CAPACITY,
+            database: None,
+            report: Arc::new(|_| ()),
+            proxies: TrustedProxies::default(),
+            clock: clock::system(),
+        }
+    }
+}
 
 /// A running relay and mixer, which stops when this is dropped. It has threads of its own.
 ///
@@ -33,9 +66,9 @@ impl Server {
     /// The bytes of events that `fog relay` keeps unless told otherwise.
     pub const DEFAULT_CAPACITY: usize = 256 << 20;
 
-    /// Listens at `address`, where port 0 picks a free one, and keeps `capacity` bytes of events.
+    /// Listens at `address`, where port 0 picks a free one, and keeps `capacity` bytes of events in memory.
     pub fn start(address: SocketAddr, capacity: usize) -> io::Result<Self> {
-        Self::start_with_clock(address, capacity, clock::system())
+        Self::start_with(address, Settings { capacity, ..Settings::default() })
     }
 
     /// Starts a relay whose mixer delays, waits for and drops batches by `clock`.
@@ -46,13 +79,29 @@ impl Server {
         capacity: usize,
         clock: Arc<dyn Clock>,
     ) -> io::Result<Self> {
+        Self::start_with(address, Settings { capacity, clock, ..Settings::default() })
+    }
+
+    /// Listens at `address`, and serves clients once it has read its database.
+    pub fn start_with(address: SocketAddr, settings: Settings) -> io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
         let listener = runtime.block_on(TcpListener::bind(address)).map_err(|error| {
             io::Error::new(error.kind(), format!("cannot listen on {address}: {error}"))
         })?;
         let address = listener.local_addr()?;
-        let shared = Shared::new(Store::new(capacity), Mixer::new(clock));
-        runtime.spawn(accept(listener, Arc::new(Mutex::new(shared))));
+
+        let mut store = Store::new(settings.capacity);
+        let mut archive = None;
+        if let Some(path) = settings.database {
+            let (opened, events) = Archive::open(path, settings.capacity, settings.report)?;
+            archive = Some(opened);
+            for stored in &events {
+                store.add(stored);
+            }
+        }
+        let shared =
+            Arc::new(Mutex::new(Shared { store, archive, mixer: Mixer::new(settings.clock) }));
+        runtime.spawn(accept(listener, Arc::new(settings.proxies), shared));
         Ok(Self { address, _runtime: runtime })
     }
 
@@ -62,15 +111,39 @@ impl Server {
     }
 }
 
-async fn accept(listener: TcpListener, shared: Arc<Mutex<Shared>>) {
+async fn accept(listener: TcpListener, proxies: Arc<TrustedProxies>, shared: Arc<Mutex<Shared>>) {
+    let admissions = Admissions::default();
     loop {
         let Ok((stream, peer)) = listener.accept().await else {
             // Most likely all files are in use, and some will close.
             sleep(Duration::from_millis(100)).await;
             continue;
         };
-        if let Some(connection) = Connection::admit(peer.ip(), &shared) {
-            tokio::spawn(connection.serve(stream));
+        let peer = peer.ip();
+        let Some(mut place) = admissions.admit() else { continue };
+        // Whom a proxy brings is known only from its request.
+        if proxies.include(peer) || place.settle(Origin::of(peer)) {
+            tokio::spawn(serve(stream, peer, place, proxies.clone(), shared.clone()));
         }
     }
+}
+
+/// Reads a connection's request, and answers it or serves the WebSocket that it asks for.
+async fn serve(
+    stream: TcpStream,
+    peer: IpAddr,
+    mut place: Place,
+    proxies: Arc<TrustedProxies>,
+    shared: Arc<Mutex<Shared>>,
+) -> Result<(), Box<dyn Error + Send + Sync>> {
+    stream.set_nodelay(true)?;
+    let request = timeout(HANDSHAKE_TIME, Request::read(stream)).await??;
+    let origin = Origin::of(proxies.client_behind(peer, &request.header(proxies.header.name())));
+    if !place.settle(origin) {
+        return Ok(timeout(HANDSHAKE_TIME, request.turn_away()).await??);
+    }
+    if !request.wants_socket() {
+        return Ok(timeout(HANDSHAKE_TIME, request.answer()).await??);
+    }
+    Connection::new(origin, shared).serve(request.rewind()).await
 }

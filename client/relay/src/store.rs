@@ -7,10 +7,25 @@ use nostr::filter::MatchEventOptions;
 use nostr::{Event, EventId, Filter, SubscriptionId};
 use tokio::sync::mpsc::Sender;
 
-/// The most events in one answer.
-const MOST_RESULTS: usize = 500;
+use super::limits::MOST_RESULTS;
+
 /// About what an event takes in memory besides its text.
 const OVERHEAD: usize = 1500;
+
+/// An event that the relay keeps.
+#[derive(Clone)]
+pub struct Stored {
+    pub event: Arc<Event>,
+    /// The bytes that it counts as against the capacity.
+    pub footprint: usize,
+}
+
+impl Stored {
+    /// An event whose text has `size` bytes.
+    pub fn new(event: Event, size: usize) -> Self {
+        Self { event: Arc::new(event), footprint: size + OVERHEAD }
+    }
+}
 
 /// An event on its way to a subscriber.
 ///
@@ -54,20 +69,21 @@ impl Store {
         Self { capacity, ..Self::default() }
     }
 
-    /// Keeps and passes on an event of `size` bytes, unless it is known. Returns whether it was new.
-    pub fn add(&mut self, name: String, event: Event, size: usize) -> bool {
+    /// Keeps and passes on an event under its first topic, unless it is known. Returns whether it was new.
+    pub fn add(&mut self, stored: &Stored) -> bool {
+        let Stored { event, footprint } = stored;
         if !self.ids.insert(event.id) {
             return false;
         }
-        let event = Arc::new(event);
+        let name = event.tags.hashtags().next().unwrap_or_default().to_owned();
         let topic = self.topics.entry(name.clone()).or_default();
-        for subscription in topic.subscriptions.iter().filter(|known| known.wants(&event)) {
+        for subscription in topic.subscriptions.iter().filter(|known| known.wants(event)) {
             // A reader that has fallen behind holds up nobody. It asks again for what it missed.
-            _ = subscription.outbox.try_send((subscription.id.clone(), Arc::downgrade(&event)));
+            _ = subscription.outbox.try_send((subscription.id.clone(), Arc::downgrade(event)));
         }
-        topic.events.push_back(event);
-        self.ages.push_back((name, size + OVERHEAD));
-        self.bytes += size + OVERHEAD;
+        topic.events.push_back(event.clone());
+        self.ages.push_back((name, *footprint));
+        self.bytes += footprint;
         while self.bytes > self.capacity
             && let Some((name, size)) = self.ages.pop_front()
         {

@@ -164,7 +164,7 @@ fn execute(listings: &[Listing], matches: &ArgMatches) -> Result<()> {
         Verb::Withdraw(options) => withdraw::run(home, &options),
         Verb::Guard(options) => guard::run(home, games, &options),
         Verb::Watch(options) => watch::run(home, games, &options),
-        Verb::Relay(options) => relay::run(&options),
+        Verb::Relay(options) => relay::run(home, &options),
         Verb::Share(options) => share::run(home, games, &options),
         Verb::Journal(command) => command.run(home),
         Verb::Schema { game, lines } => schema(home, listings, &game, lines),

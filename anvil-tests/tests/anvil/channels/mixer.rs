@@ -61,15 +61,21 @@ fn batch(sender: &mut Nostr) -> Vec<u8> {
     }
 }
 
-/// Hands in a ticket over a new connection. It gives that connection, and whether the mixer took the ticket.
-fn hand_in(relay: &Server, ticket: &Ticket) -> (NostrSocket, bool) {
+/// Hands in a ticket, and gives whether the mixer took it.
+fn offer(socket: &mut NostrSocket, ticket: &Ticket) -> bool {
     let content = BASE64_STANDARD.encode(alloy_rlp::encode(ticket));
     let event = EventBuilder::new(Kind::Custom(TICKET_KIND), content);
     let event = event.sign_with_keys(&nostr::Keys::generate()).unwrap();
-    let mut socket = NostrSocket::connect(&relay.url());
     let reply = socket.ask(json!(["EVENT", event]));
     assert_eq!(reply[0], "OK", "{reply}");
-    (socket, reply[2] == true)
+    reply[2] == true
+}
+
+/// Hands in a ticket over a new connection. It gives that connection, and whether the mixer took the ticket.
+fn hand_in(relay: &Server, ticket: &Ticket) -> (NostrSocket, bool) {
+    let mut socket = NostrSocket::connect(&relay.url());
+    let is_taken = offer(&mut socket, ticket);
+    (socket, is_taken)
 }
 
 /// The messages of the next event on a connection, which must be a batch.
@@ -128,6 +134,35 @@ fn nobody_can_push_a_message_out_early_with_repeats_forgeries_or_another_groups_
     let mut again = send(&third, 2);
     clock.advance(LONGEST_DELAY);
     assert_eq!(read_batch(&mut again), *whole);
+}
+
+/// All of it comes from one address, as it does behind a proxy that names none.
+#[test]
+fn no_flood_of_tickets_evicts_a_waiting_batch_or_reopens_one_that_has_gone_out() {
+    let [first, second, third, _, foreign] = credentials();
+    let clock = ManualClock::at(0);
+    let address = (Ipv4Addr::LOCALHOST, 0).into();
+    let relay = Server::start_with_clock(address, Server::DEFAULT_CAPACITY, clock.clone()).unwrap();
+    let send = |round, credential, message| hand_in(&relay, &ticket(round, credential, message));
+    let mut served = [send(0, &first, 0), send(0, &second, 1), send(0, &third, 2)];
+    clock.advance(LONGEST_DELAY);
+    served.iter_mut().for_each(|(socket, _)| drop(read_batch(socket)));
+    let mut waiting = vec![send(1, &first, 0), send(1, &second, 1)];
+
+    // The honest pools are the oldest. A connection may bring 30 tickets at once, and these stay open.
+    clock.advance(Duration::from_secs(1));
+    let mut flooders = [(); 34].map(|()| NostrSocket::connect(&relay.url()));
+    for round in 0..1020 {
+        assert!(offer(&mut flooders[round / 30], &ticket(2 + round as u64, &foreign, 9)));
+    }
+
+    waiting.push(send(1, &third, 2));
+    assert_eq!(clock.sleepers(), 34 + 3 + 1, "each connection waits once, and a batch is held");
+    clock.advance(LONGEST_DELAY);
+    for (socket, _) in &mut waiting {
+        assert_eq!(BTreeSet::from_iter(read_batch(socket)), [0, 1, 2].into());
+    }
+    assert!(!send(0, &first, 7).1, "a batch that has gone out was opened to junk");
 }
 
 /// The members always send in the same order, with a gap between them.

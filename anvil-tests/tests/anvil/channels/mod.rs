@@ -12,3 +12,4 @@ mod mixer;
 mod network;
 mod public_relays;
 mod relays;
+mod tls;

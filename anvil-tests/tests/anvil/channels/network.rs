@@ -11,8 +11,9 @@ use std::{env, thread};
 use alloy::primitives::U256;
 use fogbound::arena::Seats;
 use fogbound::chain::{Url, development_wallet};
+use fogbound::clock;
 use fogbound::files::open_journal;
-use fogbound::relay::Server;
+use fogbound::relay::{Server, probe};
 use fogbound::{
     Action, ChannelState, ChannelTerms, Client, Deployment, Driver, Stakes, StepResult,
 };
@@ -26,8 +27,8 @@ use testkit::ManualClock;
 
 use super::faulty_relay::FaultyRelay;
 use crate::support::{
-    self, Anvil, BOND, CLOCK, Deadline, HighCard, NostrSocket, Process, SEPOLIA, STAKE, connect,
-    event, nostr, stakes, wait_for_news, wait_until,
+    self, Anvil, BOND, CLOCK, Deadline, HighCard, NostrSocket, Process, PythonRelay, SEPOLIA,
+    STAKE, connect, event, nostr, stakes, wait_for_news, wait_until,
 };
 
 /// The longest wait between two steps. The chain wakes nobody.
@@ -91,6 +92,14 @@ fn a_match_finishes_over_another_implementations_relay() {
     runtime.block_on(relay.run()).unwrap();
     let url = runtime.block_on(relay.url()).to_string().parse().unwrap();
     finish_without_a_dispute(&mut table(&Anvil::start(), &[url], 4));
+}
+
+#[test]
+fn a_match_finishes_over_nostr_relay_with_its_shipped_settings() {
+    let relay = PythonRelay::start();
+    let addresses = [relay.url.clone()];
+    probe(&mut *nostr()(&addresses), &addresses, &*clock::system()).block_on().unwrap();
+    finish_without_a_dispute(&mut table(&Anvil::start(), &addresses, 2));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use fogbound::relay::Server;
 use nostr_relay_builder::prelude::{EventBuilder, Keys, Tag};
 use serde_json::{Value, json};
 
-use crate::support::{self, NostrSocket, Person, event};
+use crate::support::{self, NostrSocket, Person, event, wait_until};
 
 #[track_caller]
 fn assert_refused(reply: &Value, prefix: &str) {
@@ -37,6 +37,27 @@ fn fog_relay_listens_on_loopback_and_stores_and_passes_on_events_by_topic() {
     writer.ask(json!(["EVENT", event("a", "unwanted")]));
     writer.ask(json!(["EVENT", event("b", "wanted")]));
     assert_eq!(reader.read().unwrap()[2]["content"], "wanted");
+}
+
+#[test]
+fn fog_relay_keeps_its_events_when_it_is_killed() {
+    let person = Person::new(0);
+    let start = |flags: &str| {
+        let mut relay = person.start(format!("relay --listen 127.0.0.1:0 {flags}").trim());
+        let socket = NostrSocket::connect(&relay.expect("ws://").parse().unwrap());
+        (relay, socket)
+    };
+    let (relay, mut socket) = start("");
+    socket.ask(json!(["EVENT", event("a", "kept")]));
+    // The event is saved once SQLite's log holds a whole page.
+    let log = person.path("data/relay.sqlite-wal");
+    wait_until("the write", || log.metadata().is_ok_and(|log| log.len() > 4096));
+    drop(relay);
+    assert_eq!(start("").1.stored("a"), ["kept"]);
+    assert_eq!(start("--database data/relay.sqlite --trusted-proxy ::1").1.stored("a"), ["kept"]);
+    assert_eq!(start("--database other").1.stored("a"), [""; 0]);
+    assert_eq!(start("--no-database").1.stored("a"), [""; 0]);
+    person.refused("relay --trusted-proxy localhost", "neither an IP address nor a range");
 }
 
 #[test]

@@ -11,8 +11,10 @@ mod process;
 mod program;
 mod proxy;
 mod public_relay;
+mod python_relay;
 mod relay;
 mod socks;
+mod tls;
 
 pub use anvil::{Anvil, FACTORY, SEPOLIA, ask, connect, number};
 pub use battleship_match::{BOND, BattleshipMatch, CLOCK, STAKE, keys, stakes};
@@ -25,5 +27,7 @@ pub use process::Process;
 pub use program::Program;
 pub use proxy::{Proxy, Verdict, decode_transaction};
 pub use public_relay::{Policy, PublicRelay};
+pub use python_relay::PythonRelay;
 pub use relay::{NostrSocket, dead_relay, event, nostr, relay};
 pub use socks::Socks;
+pub use tls::Authority;

@@ -1,11 +1,15 @@
 //! `fog relay`: runs a relay and its mixer.
 
+use std::fs::DirBuilder;
 use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use anyhow::Result;
-use clap::Args;
-use fogbound_relay::Server;
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum};
+use fogbound_relay::{AddressRange, ForwardingHeader, Server, Settings, TrustedProxies};
 
+use crate::cli::home::Home;
 use crate::terminal::{FOG, note, say};
 
 #[derive(Args)]
@@ -18,10 +22,45 @@ pub struct Options {
     #[arg(long, value_name = "MB", default_value_t = (Server::DEFAULT_CAPACITY >> 20) as u16,
         value_parser = clap::value_parser!(u16).range(1..))]
     memory: u16,
+    /// Keep the messages in this file across restarts [default: relay.sqlite in the data folder]
+    #[arg(long, value_name = "FILE")]
+    database: Option<PathBuf>,
+    /// Keep the messages in memory alone
+    #[arg(long, conflicts_with = "database")]
+    no_database: bool,
+    /// Take a client's address from the reverse proxy at this address, or in this range. Repeat it for more
+    #[arg(long, value_name = "ADDRESS[/BITS]")]
+    trusted_proxy: Vec<AddressRange>,
+    /// The header in which that proxy names the client
+    #[arg(
+        long,
+        value_name = "HEADER",
+        default_value = "x-forwarded-for",
+        ignore_case = true,
+        requires = "trusted_proxy"
+    )]
+    forwarding_header: Header,
 }
 
-pub fn run(options: &Options) -> Result<()> {
-    let server = Server::start(options.listen, usize::from(options.memory) << 20)?;
+#[derive(Clone, Copy, ValueEnum)]
+enum Header {
+    XForwardedFor,
+    Forwarded,
+}
+
+pub fn run(home: &Home, options: &Options) -> Result<()> {
+    let header = match options.forwarding_header {
+        Header::XForwardedFor => ForwardingHeader::XForwardedFor,
+        Header::Forwarded => ForwardingHeader::Forwarded,
+    };
+    let settings = Settings {
+        capacity: usize::from(options.memory) << 20,
+        database: database(home, options),
+        report: Arc::new(|news| note(news)),
+        proxies: TrustedProxies { ranges: options.trusted_proxy.clone(), header },
+        ..Settings::default()
+    };
+    let server = Server::start_with(options.listen, settings)?;
     say(server.url())?;
     note(format!(
         "The relay and its mixer are up. Name them with `{FOG} host --relay`, and stop them with Ctrl-C."
@@ -29,4 +68,23 @@ pub fn run(options: &Options) -> Result<()> {
     loop {
         std::thread::park();
     }
+}
+
+/// The file for the events. A relay without a data folder runs without one, and says so.
+fn database(home: &Home, options: &Options) -> Option<PathBuf> {
+    if options.no_database || options.database.is_some() {
+        return options.database.clone();
+    }
+    let explain = |error: &_| note(format!("Events are kept in memory alone: {error:#}."));
+    Some(create_data_folder(home).inspect_err(explain).ok()?.join("relay.sqlite"))
+}
+
+/// Makes the data folder if it is missing, for its owner alone, since a journal may follow.
+fn create_data_folder(home: &Home) -> Result<PathBuf> {
+    let folder = home.data()?;
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(&folder).with_context(|| format!("cannot create {folder:?}"))?;
+    Ok(folder)
 }

@@ -1,0 +1,5 @@
+//! The relay's database, and what it makes of HTTP, against servers that these tests start on loopback.
+
+mod client;
+mod database;
+mod http;

@@ -15,6 +15,8 @@ use super::store::Stored;
 
 /// The most events in one transaction.
 const LARGEST_BATCH: usize = 256;
+/// How long events gather after a write, so that a busy relay needs few transactions.
+const GATHERING_TIME: Duration = Duration::from_millis(10);
 const RETRY_TIME: Duration = Duration::from_secs(5);
 
 /// Takes a sentence for the relay's operator.
@@ -72,10 +74,12 @@ impl Archive {
     /// Has an event written soon.
     pub fn save(&self, stored: Stored) {
         let mut queue = self.backlog.queue();
+        if queue.events.is_empty() {
+            self.backlog.changed.notify_one();
+        }
         queue.bytes += stored.footprint;
         queue.events.push_back(stored);
         queue.trim(self.backlog.capacity);
-        self.backlog.changed.notify_one();
     }
 }
 
@@ -123,11 +127,11 @@ impl Backlog {
         queue.trim(self.capacity);
     }
 
-    /// Waits before the next try, unless the archive is closed first. Returns false if it was closed already.
-    fn pause(&self) -> bool {
+    /// Waits for this long, unless the archive is closed first. Returns false if it was closed already.
+    fn pause(&self, time: Duration) -> bool {
         let queue = self.queue();
         let was_open = !queue.is_closed;
-        drop(self.changed.wait_timeout_while(queue, RETRY_TIME, |queue| !queue.is_closed));
+        drop(self.changed.wait_timeout_while(queue, time, |queue| !queue.is_closed));
         was_open
     }
 }
@@ -136,7 +140,7 @@ impl Writer {
     fn run(mut self) {
         loop {
             if self.database.is_none() {
-                if !self.backlog.pause() {
+                if !self.backlog.pause(RETRY_TIME) {
                     return;
                 }
                 self.open();
@@ -148,9 +152,11 @@ impl Writer {
                 self.fail(&error);
                 if matches!(error, DatabaseError::Damaged) {
                     self.database = None;
-                } else if !self.backlog.pause() {
+                } else if !self.backlog.pause(RETRY_TIME) {
                     return;
                 }
+            } else if batch.len() < LARGEST_BATCH {
+                self.backlog.pause(GATHERING_TIME);
             }
         }
     }

@@ -163,3 +163,79 @@ fn parse_list(text: &str) -> Result<Vec<Url>> {
     }
     Ok(parse_addresses(&addresses.join(" "))?)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use alloy::primitives::{Address, Bytes, Uint};
+    use clap::Command;
+    use tempfile::TempDir;
+
+    use super::*;
+
+    const FIRST_RELEASES_LIST: &str = "\
+# The Nostr relays that `fog host` names, one on each line and eight at most. Any relay will do, and
+# none is trusted. Delete this file to get the shipped list back.
+wss://relay.damus.io
+wss://nos.lol
+wss://relay.primal.net
+wss://offchain.pub
+";
+
+    /// A data folder with this list, if any.
+    fn home_with(list: Option<&str>) -> (TempDir, Home) {
+        let folder = TempDir::new().unwrap();
+        if let Some(list) = list {
+            fs::write(folder.path().join(LIST_FILE), list).unwrap();
+        }
+        let arguments = ["fog", "--data-dir", folder.path().to_str().unwrap()];
+        let flags = Command::new("fog").args(Home::flags()).get_matches_from(arguments);
+        let home = Home::new(&flags, Vec::new());
+        (folder, home)
+    }
+
+    #[test]
+    fn an_earlier_releases_list_is_replaced_unless_it_was_edited() {
+        let edited = FIRST_RELEASES_LIST.replace("wss://nos.lol\n", "");
+        for (before, after) in [(FIRST_RELEASES_LIST, SHIPPED), (&edited, &edited)] {
+            let (folder, home) = home_with(Some(before));
+            assert_eq!(listed(&home).unwrap(), parse_list(after).unwrap());
+            assert_eq!(fs::read_to_string(folder.path().join(LIST_FILE)).unwrap(), after);
+        }
+    }
+
+    #[test]
+    fn a_guest_adds_the_first_relay_that_the_terms_lack_and_no_shipped_one_on_loopback() {
+        let terms = Terms {
+            host: Address::ZERO,
+            salt: B256::ZERO,
+            rules: Address::ZERO,
+            config: Bytes::new(),
+            seats: 2,
+            stake: Uint::ZERO,
+            bond: Uint::ZERO,
+            clock: 60,
+            expiry: Uint::ZERO,
+            confirmations: 1,
+            guests: Vec::new(),
+            patience: 60,
+            relays: "wss://a.example/#mixer".into(),
+        };
+        let choose = |list, flags: &str, local| {
+            let (_folder, home) = home_with(list);
+            let relay = flags.split_whitespace().map(|flag| flag.parse().unwrap()).collect();
+            let network = Network { chain_id: 11_155_111, local };
+            let chosen = own_relay(&home, network, &Consent { relay }, &terms).unwrap();
+            chosen.map(|relay| relay.host_str().unwrap().to_owned())
+        };
+        let written = Some("wss://a.example\nwss://b.example");
+        assert_eq!(choose(written, "wss://a.example wss://c.example", true).unwrap(), "c.example");
+        assert_eq!(choose(written, "wss://a.example", true).unwrap(), "b.example");
+        assert_eq!(choose(Some("wss://a.example"), "", false), None);
+        for unedited in [None, Some(SHIPPED), Some(FIRST_RELEASES_LIST)] {
+            assert_eq!(choose(unedited, "", false).unwrap(), "nos.lol");
+            assert_eq!(choose(unedited, "", true), None);
+        }
+    }
+}

@@ -12,7 +12,7 @@ use fogbound::relay::{Complaint, MemoryRelay, Nostr, RelayError, Relays, probe};
 use pollster::FutureExt;
 use testkit::ManualClock;
 
-use crate::support::{Policy, PublicRelay, dead_relay, wait_until};
+use crate::support::{Policy, PublicRelay, dead_relay, nostr, wait_until};
 
 const TOPIC: B256 = B256::repeat_byte(7);
 /// How far the clock moves each time that a test looks for something.
@@ -49,9 +49,8 @@ impl Scene {
         });
     }
 
-    /// Probes these relays while the clock moves.
-    fn probe(&self, addresses: &[Url]) -> Result<Vec<Complaint>, RelayError> {
-        let mut client = Nostr::connect(addresses, None, self.clock.clone());
+    /// Probes a client's relays while the clock moves.
+    fn probe(&self, mut client: Nostr, addresses: &[Url]) -> Result<Vec<Complaint>, RelayError> {
         let mut probing = pin!(probe(&mut client, addresses, &*self.clock));
         let mut outcome = None;
         self.run_until("the probe", || {
@@ -115,15 +114,17 @@ fn repeats_and_a_second_process_cost_no_event_unless_the_relay_has_lost_it() {
 fn a_client_that_publishes_too_fast_is_slowed_down_and_never_banned() {
     let scene = Scene::new(Policy { events_a_minute: Some(8), ..Policy::default() });
     let mut client = scene.client();
-    for number in 0..20 {
+    (0..20).for_each(|number| client.publish(TOPIC, packet(number)));
+    wait_until("the limit", || reasons(&client) == ["rate-limited: too many events"]);
+    assert_eq!(scene.relay.counts().events, 9);
+    for number in 20..30 {
         scene.run_until("the echo", || {
             client.publish(TOPIC, packet(number));
             scene.clock.advance(TICK);
             client.take().contains(&packet(number))
         });
     }
-    let counts = scene.relay.counts();
-    assert!(counts.refused >= 1 && counts.bans == 0, "{counts:?}");
+    assert_eq!(scene.relay.counts().bans, 0);
 }
 
 #[test]
@@ -176,7 +177,8 @@ fn a_relay_that_is_added_gets_the_request_and_the_recent_packets() {
 #[test]
 fn a_probe_passes_if_one_relay_gives_its_packet_back() {
     let scene = Scene::new(Policy { never_echoes: true, demands_auth: true, ..Policy::default() });
-    scene.probe(&[dead_relay(), scene.relay.url()]).unwrap();
+    let addresses = [dead_relay(), scene.relay.url()];
+    probe(&mut *nostr()(&addresses), &addresses, &*clock::system()).block_on().unwrap();
 
     let addresses = [MemoryRelay::address()];
     let mut in_memory = MemoryRelay::default().connector()(&addresses);
@@ -187,18 +189,23 @@ fn a_probe_passes_if_one_relay_gives_its_packet_back() {
 fn a_probe_that_fails_gives_each_relays_reason() {
     let scene = Scene::new(Policy { refuses_unknown_keys: true, ..Policy::default() });
     let addresses = [scene.relay.url(), dead_relay()];
+    let connect = |addresses| Nostr::connect(addresses, None, scene.clock.clone());
+    // Both refusals come while the clock stands still, so that a slow machine cannot turn them into silences.
+    let mut client = connect(&addresses);
+    client.publish(TOPIC, packet(0));
+    wait_until("the complaints", || client.complaints().len() == 2);
     let start = scene.clock.uptime();
     let expected = format!(
         "no relay will carry the match ({}: blocked: unknown key; {}: it hung up)",
         addresses[0].authority(),
         addresses[1].authority()
     );
-    assert_eq!(scene.probe(&addresses).unwrap_err().to_string(), expected);
-    assert!(scene.clock.uptime() - start < Duration::from_secs(45), "it waited out the limit");
+    assert_eq!(scene.probe(client, &addresses).unwrap_err().to_string(), expected);
+    assert!(scene.clock.uptime() - start < Duration::from_secs(5));
 
     scene.relay.set(Policy { is_silent: true, ..Policy::default() });
-    let error = scene.probe(&addresses[..1]).unwrap_err().to_string();
-    assert!(error.contains("it did not answer in time"), "{error}");
+    let error = scene.probe(connect(&addresses[..1]), &addresses[..1]).unwrap_err().to_string();
+    assert!(error.contains(addresses[0].authority()) && error.contains("in time"), "{error}");
 }
 
 /// Prints how long a packet is held up by a connection that dies just after its last sign of life.

@@ -7,10 +7,12 @@ use tempfile::TempDir;
 
 use super::process::Process;
 
-/// Runs the package's own application in one process, so that killing that ends it all.
+/// Makes the package's tables, and runs its application in one process, so that killing that ends it all.
 const SERVE: &str = "
 import socket, uvicorn
+from nostr_relay.cli import main
 from nostr_relay.web import create_app
+main(['alembic', 'upgrade', 'head'], standalone_mode=False)
 listener = socket.create_server(('127.0.0.1', 0))
 server = uvicorn.Server(uvicorn.Config(create_app(), log_level='warning'))
 print('ws://127.0.0.1:%d' % listener.getsockname()[1], flush=True)

@@ -1,7 +1,7 @@
 //! A client that speaks NIP-01 by hand.
 
 use std::net::{Ipv4Addr, TcpStream};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use fogbound_core::relay::nostr::PACKET_KIND;
 use fogbound_relay::{Server, Settings};
@@ -52,14 +52,19 @@ impl Client {
         serde_json::from_str(self.0.read().unwrap().to_text().unwrap()).unwrap()
     }
 
-    /// Publishes an event of about 1,400 bytes for each number.
-    pub fn publish(&mut self, numbers: impl IntoIterator<Item = usize>) {
+    /// Publishes an event of about 1,400 bytes for each number. Gives how long each took to be accepted.
+    pub fn publish(&mut self, numbers: impl IntoIterator<Item = usize>) -> Vec<Duration> {
+        let mut times = Vec::new();
         let keys = Keys::generate();
         for number in numbers {
             let event = EventBuilder::new(Kind::Custom(PACKET_KIND), format!("{number:01000}"));
             let event = event.tag(Tag::hashtag("topic")).sign_with_keys(&keys).unwrap();
-            assert_eq!(self.ask(json!(["EVENT", event]))[2], true);
+            let message = json!(["EVENT", event]);
+            let start = Instant::now();
+            assert_eq!(self.ask(message)[2], true);
+            times.push(start.elapsed());
         }
+        times
     }
 
     /// The numbers of the stored events, in ascending order.

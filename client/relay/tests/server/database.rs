@@ -4,6 +4,7 @@ use std::fs;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use fogbound_relay::{Server, Settings};
 use rusqlite::Connection;
@@ -165,4 +166,31 @@ fn a_second_relay_does_not_write_to_the_firsts_file() {
     assert!(site.take_reports().contains("another relay is using it"));
     drop(first);
     assert_eq!(site.stored(), [0, 1]);
+}
+
+/// Prints how long the relay takes to accept an event, and to start with a full database. It asserts no time.
+#[test]
+#[ignore = "long"]
+fn a_full_database_is_written_and_read_back() {
+    let site = Site::new();
+    let relays =
+        [("in memory", client::start(Settings::default())), ("with a database", site.start())];
+    let mut times = [Vec::new(), Vec::new()];
+    // A connection may bring 500 of these at once.
+    for first in (0..95_000).step_by(500) {
+        for ((_, relay), times) in relays.iter().zip(&mut times) {
+            times.extend(Client::connect(relay).publish(first..first + 500));
+        }
+    }
+    for ((name, _), mut times) in relays.into_iter().zip(times) {
+        times.sort();
+        let at = |percent: usize| times[times.len() * percent / 100];
+        println!("{name}: median {:.0?}, 99% {:.0?}", at(50), at(99));
+    }
+    let start = Instant::now();
+    let relay = site.start();
+    let megabytes = fs::metadata(&site.path).unwrap().len() >> 20;
+    println!("{megabytes} MB read in {:.2?}", start.elapsed());
+    assert_eq!(Client::connect(&relay).stored().len(), 500);
+    assert_eq!(site.take_reports(), "");
 }

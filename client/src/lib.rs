@@ -49,8 +49,9 @@ mod words;
 pub use fogbound_core::{
     Action, AnyDriver, ChannelState, ChannelTerms, Client, Deployment, DeploymentError, Driver,
     Entry, Error, Follower, Invitation, InvitationError, Journal, JournalError, KeyError, KeyFiles,
-    KeySet, Keys, ResignError, SeatKey, Sent, Stakes, StallReason, Standing, StepResult, Tracker,
-    Vault, cache, channel, clock, lobby, retry, session, staking, text, units, wake,
+    KeySet, Keys, ResignError, SeatKey, Seating, Sent, Stakes, StallReason, Standing, StepResult,
+    Tracker, Vault, cache, channel, clock, current_entries, lobby, retry, session, staking, text,
+    units, wake,
 };
 pub use games::{battleship, hangman, lasers, world};
 

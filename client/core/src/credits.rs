@@ -6,10 +6,16 @@ use std::sync::Arc;
 use alloy::primitives::{Address, U256};
 
 use crate::arena::IArena;
-use crate::chain::{Budget, Chain, ChainError, Transaction, Wallet};
+use crate::chain::{Budget, Chain, ChainError, Plan, Transaction, Wallet};
 use crate::deployment::Deployment;
 use crate::error::Error;
 use crate::journal::Journal;
+use crate::retry::{Retry, Retryable};
+
+/// About the gas of a withdrawal.
+const WITHDRAWAL_GAS: u64 = 50_000;
+/// The most wei that a withdrawal which nobody has asked for may cost: 0.01 ETH.
+const MOST_UNASKED: U256 = U256::from_limbs([10_000_000_000_000_000, 0, 0, 0]);
 
 /// What one Arena holds for an account.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +53,21 @@ impl Credit {
     /// The transaction that sends the credit to the address `to`.
     pub fn withdrawal(&self, to: Address) -> Transaction {
         Transaction::call(self.arena, &IArena::withdrawCall { to })
+    }
+
+    /// Sends the credit to its own account, with nobody to ask, and tells whether it is paid. It is not if
+    /// the account refuses it, or if gas would cost more than half of it.
+    pub async fn try_collect(
+        &self,
+        chain: &dyn Chain,
+        wallet: &Wallet,
+    ) -> Result<bool, ChainError> {
+        let limit = (self.wei / U256::from(2)).min(MOST_UNASKED);
+        let budget = Arc::new(Budget::new(Plan { limit, gas: WITHDRAWAL_GAS }));
+        match self.collect(chain, wallet, wallet.address(), budget).await {
+            Err(error) if error.retry() == Retry::AfterChange => Ok(false),
+            outcome => outcome,
+        }
     }
 
     /// Sends the credit to the address `to`, unless that was done. It tells whether the credit is paid.

@@ -53,7 +53,7 @@ pub mod units;
 mod vault;
 pub mod wake;
 
-pub use client::Client;
+pub use client::{Client, Seating};
 pub use deployment::{Deployment, DeploymentError};
 pub use driver::{
     Action, AnyDriver, ChannelState, Driver, ResignError, Sent, StallReason, StepResult,
@@ -64,5 +64,5 @@ pub use invitation::{Invitation, InvitationError};
 pub use journal::{Damage, Entry, Journal, JournalError, KeyFiles, SeatKey, SendLock, Turn};
 pub use keys::{KeyError, KeySet, Keys, key_file_name};
 pub use staking::{ChannelTerms, Stakes};
-pub use tracker::Tracker;
+pub use tracker::{Tracker, current_entries};
 pub use vault::{KeyStore, Standing, Vault};

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::clock::Clock;
 
 /// How long a single command goes on trying while the node fails.
-pub(crate) const COMMAND_RETRY_TIME: Duration = Duration::from_secs(300);
+pub const COMMAND_RETRY_TIME: Duration = Duration::from_secs(300);
 
 /// Whether trying again can help.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,9 +31,20 @@ pub async fn persist<T, E: Retryable>(
     clock: &dyn Clock,
     pause: Duration,
     report: impl Fn(&E),
+    work: impl AsyncFnMut() -> Result<T, E>,
+) -> Result<T, E> {
+    persist_for(COMMAND_RETRY_TIME, clock, pause, report, work).await
+}
+
+/// Does what [`persist`] does, for up to `longest`. With a stake at risk, that is [`Duration::MAX`].
+pub async fn persist_for<T, E: Retryable>(
+    longest: Duration,
+    clock: &dyn Clock,
+    pause: Duration,
+    report: impl Fn(&E),
     mut work: impl AsyncFnMut() -> Result<T, E>,
 ) -> Result<T, E> {
-    let give_up_at = clock.uptime() + COMMAND_RETRY_TIME;
+    let give_up_at = clock.uptime().saturating_add(longest);
     let mut reported = String::new();
     loop {
         let error = match work().await {

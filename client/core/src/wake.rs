@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll};
 use std::time::Duration;
 
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
 use futures_util::task::AtomicWaker;
 
 use crate::clock::Clock;
@@ -50,4 +52,32 @@ pub(crate) async fn wait_for_news(
         if poll_news(context).is_ready() { Poll::Ready(()) } else { timer.as_mut().poll(context) }
     })
     .await;
+}
+
+/// Runs requests at once, and gives their results in order. Once one has succeeded, the others get `grace`.
+/// There is no result for one that took longer, or that is None.
+pub async fn gather<T, E>(
+    clock: &dyn Clock,
+    grace: Duration,
+    requests: impl Iterator<Item = Option<impl Future<Output = Result<T, E>>>>,
+) -> Vec<Option<Result<T, E>>> {
+    let mut results = Vec::new();
+    let mut running = FuturesUnordered::new();
+    for (place, request) in requests.enumerate() {
+        results.push(None);
+        running.extend(request.map(|request| async move { (place, request.await) }));
+    }
+    let mut timer = None;
+    poll_fn(|context| {
+        while let Poll::Ready(next) = running.poll_next_unpin(context) {
+            let Some((place, result)) = next else { return Poll::Ready(()) };
+            if result.is_ok() {
+                timer.get_or_insert_with(|| clock.sleep(grace));
+            }
+            results[place] = Some(result);
+        }
+        timer.as_mut().map_or(Poll::Pending, |timer| timer.as_mut().poll(context))
+    })
+    .await;
+    results
 }

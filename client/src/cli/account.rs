@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use fogbound_core::chain::Wallet;
 use fogbound_core::game::{Blueprint, Game};
-use fogbound_core::{Client, Deployment, Driver, Error, Invitation, Journal, Keys};
+use fogbound_core::{Client, Deployment, Driver, Entry, Error, Invitation, Journal, Keys};
 
 use super::home::Home;
 use super::node::{Node, NodeOptions};
@@ -33,6 +33,8 @@ pub struct Account {
     pub node: Node,
     /// The wallet.
     pub wallet: Wallet,
+    /// The flags that name the wallet.
+    flags: WalletOptions,
 }
 
 impl AccountOptions {
@@ -43,13 +45,44 @@ impl AccountOptions {
 
     /// Unlocks the wallet, for use with a node that is connected already.
     pub(super) fn open_on(&self, home: &Home, node: Node) -> Result<Account> {
-        // The journal is opened before the home is copied, so that both share it.
-        let journal = home.journal()?;
-        Ok(Account { home: home.clone(), journal, node, wallet: self.wallet.unlock()? })
+        // A journal that cannot be opened is reported before a password is asked for.
+        home.journal()?;
+        Account::new(home, node, self.wallet.clone(), self.wallet.unlock()?)
     }
 }
 
 impl Account {
+    pub(super) fn new(
+        home: &Home,
+        node: Node,
+        flags: WalletOptions,
+        wallet: Wallet,
+    ) -> Result<Self> {
+        // The journal is opened before the home is copied, so that both share it.
+        let journal = home.journal()?;
+        Ok(Self { home: home.clone(), journal, node, wallet, flags })
+    }
+
+    /// The account that plays a match, when no wallet is named.
+    pub(super) fn of_match(
+        home: &Home,
+        node: Node,
+        flags: &WalletOptions,
+        entry: &Entry,
+    ) -> Result<Self> {
+        let (flags, wallet) = flags.unlock_for(entry, home.access()?.recall(entry))?;
+        Self::new(home, node, flags, wallet)
+    }
+
+    /// Has a match remember this node and this wallet. The match must go on even if that fails.
+    pub(super) fn remember(&self, entry: &Entry) {
+        let nodes = self.node.urls.iter().map(ToString::to_string).collect();
+        let remember = || self.home.access()?.remember(entry, &self.flags.access(nodes)?);
+        if let Err(error) = remember() {
+            note(format!("Warning: cannot keep this match's node and wallet for later: {error:#}"));
+        }
+    }
+
     /// A client on contracts whose code it has checked.
     pub(super) async fn client<G: Game>(
         &self,
@@ -66,14 +99,14 @@ impl Account {
         Ok(client.await?.with_relays(self.home.relays()))
     }
 
-    /// The keys of a match that the journal knows. They were checked when the stake was paid, and their
-    /// digest shows that these are they.
+    /// The keys of a match that the journal knows. They were checked when the stake was paid, and the
+    /// contracts' addresses show that these are they.
     pub(super) fn keys_of(&self, invitation: &Invitation) -> Result<Arc<Keys>> {
         let game = &self.home.game(&invitation.game)?.blueprint;
         if invitation.keys.is_zero() {
             return development_keys(&self.home, game);
         }
-        Ok(prepare(Keys::of(&self.home.vault()?.get(invitation.keys)?, game)?))
+        Ok(prepare(self.home.vault()?.keys_of_match(invitation.keys, game)?))
     }
 
     /// The driver of a match that the journal knows.
@@ -82,26 +115,37 @@ impl Account {
         invitation: &Invitation,
         keys: Arc<Keys>,
     ) -> Result<Driver<G>, Error> {
-        let mut client = self.client::<G>(invitation.deployment(), keys).await?;
+        let client = Client::<G>::for_resuming(
+            self.node.chain.clone(),
+            invitation.deployment(),
+            keys,
+            self.journal.clone(),
+            self.wallet.clone(),
+        );
+        let mut client = client.await?.with_relays(self.home.relays());
         let most_gas = G::most_gas(invitation.terms.seats, &invitation.terms.config);
         if let Some(plan) = client.missing_plan(invitation, most_gas).await? {
-            self.warn_of_unverified_keys(invitation, &Blueprint::of::<G>())
-                .map_err(Error::FrontEnd)?;
+            self.warn_of_unverified_keys(invitation, &Blueprint::of::<G>());
             client = client.with_gas_plan(plan);
         }
         client.resume(invitation.clone())
     }
 
     /// Warns of the keys of a match from the first release, whose checks let forgeable keys pass.
-    fn warn_of_unverified_keys(&self, invitation: &Invitation, game: &Blueprint) -> Result<()> {
-        let vault = self.home.vault()?;
-        if !invitation.keys.is_zero() && !vault.has_verified(&vault.get(invitation.keys)?, game)? {
+    fn warn_of_unverified_keys(&self, invitation: &Invitation, game: &Blueprint) {
+        let is_verified = || {
+            let vault = self.home.vault()?;
+            anyhow::Ok(vault.has_verified(&vault.get(invitation.keys)?, game)?)
+        };
+        if !invitation.keys.is_zero()
+            && !is_verified().unwrap_or(false)
+            && let Ok(folders) = self.home.key_folders()
+        {
             note(format!(
                 "This match's keys have not passed this release's checks, and may be forgeable. Run \
                  `{FOG} keys verify {:?}`, and if that fails, `{FOG} cancel` any offer on them.",
-                self.home.key_folders()?.path(invitation.keys)
+                folders.path(invitation.keys)
             ));
         }
-        Ok(())
     }
 }

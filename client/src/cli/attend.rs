@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
+use alloy::primitives::U256;
 use anyhow::Result;
 use clap::Args;
 use fogbound_core::AnyDriver;
 use fogbound_core::session::{Control, Presenter, Session};
 
-use super::node::Node;
+use super::account::Account;
 use crate::game::Playable;
 use crate::seat::{RemoteSession, lines, program, screen};
-use crate::terminal::{has_screen, interrupt, note, say};
-use crate::words::report;
+use crate::terminal::{attach_output, has_screen, interrupt, note, say};
+use crate::words::{report, warnings};
 
 /// The flags that pick a front end.
 #[derive(Args)]
@@ -66,14 +67,23 @@ impl Interface {
     }
 
     /// Plays a staked seat. If the player leaves before the end, it says what that risks.
-    pub fn attend(&self, node: &Node, driver: AnyDriver, options: &SeatOptions) -> Result<()> {
+    pub fn attend(
+        &self,
+        account: &Account,
+        driver: AnyDriver,
+        options: &SeatOptions,
+    ) -> Result<()> {
         interrupt::catch();
         let control = if options.bot { Control::Bot } else { Control::Person };
+        account.remember(driver.entry());
+        let _presence = account.home.access().ok().and_then(|folder| folder.attend(driver.entry()));
         let mut session = RemoteSession::start(Session::staked(driver, self.presenter, control));
+        // The session has a thread of its own from here on, so printing may wait again.
+        attach_output();
         let outcome = self.play(&mut session, &options.front_end, options.bot);
         if !session.now.is_finished {
             note(report::risk(&session.now));
-            node.warn_of_lag(session.now.time);
+            account.node.warn_of_lag(session.now.time);
         }
         outcome
     }
@@ -91,7 +101,7 @@ fn await_start(session: &mut RemoteSession) -> Result<bool> {
             continue;
         }
         let now = &session.now;
-        let news = match (report::trouble(now), now.seat) {
+        let news = match (warnings::trouble(now), now.seat) {
             (Some(trouble), _) => format!("Trying again: {trouble}"),
             (None, Some(_)) if !now.has_started => {
                 "Waiting for an opponent. Stay near: your clock starts when they join.".to_owned()
@@ -107,7 +117,13 @@ fn await_start(session: &mut RemoteSession) -> Result<bool> {
         }
     }
     if session.now.view.is_none() {
-        say("You have no seat in this match, and any deposit of yours is back in your wallet.")?;
+        say(match session.now.unpaid.0 {
+            U256::ZERO => {
+                "You have no seat in this match, and any deposit of yours is back in your wallet."
+                    .to_owned()
+            }
+            wei => format!("You have no seat in this match. {}", warnings::unpaid(wei)),
+        })?;
     }
     Ok(session.now.view.is_some())
 }

@@ -14,7 +14,7 @@ use fogbound_core::{Journal, Vault, clock};
 use fogbound_net::Nostr;
 
 use super::catalog::GameInfo;
-use crate::files::{KeyFolders, open_journal};
+use crate::files::{AccessFolder, KeyFolders, open_journal};
 
 /// The player's folders, and the games of the program.
 #[derive(Clone)]
@@ -110,6 +110,11 @@ impl Home {
     /// The folders in which the vault keeps its copies.
     pub(super) fn key_folders(&self) -> Result<KeyFolders> {
         Ok(KeyFolders { root: self.data()?.join("keys"), games: self.blueprints() })
+    }
+
+    /// What each match was last played with.
+    pub(super) fn access(&self) -> Result<AccessFolder> {
+        Ok(AccessFolder(self.data()?.join("access")))
     }
 
     /// The way to a match's relays, through the proxy if one was named.

@@ -16,6 +16,7 @@ mod listing;
 mod node;
 mod powers;
 mod relays;
+mod routes;
 mod run;
 mod sandbox;
 mod terms;

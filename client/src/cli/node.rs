@@ -1,42 +1,79 @@
 //! The node that a command talks to.
 
+use std::io::{self, IsTerminal};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use fogbound_core::chain::{Chain, Network, Profile, Url, is_loopback};
+use fogbound_core::chain::{Chain, ChainError, Network, Profile, Url, is_loopback};
 use fogbound_core::clock;
-use fogbound_core::retry::{self, Retryable};
+use fogbound_core::retry::{self, COMMAND_RETRY_TIME, Retryable};
 use fogbound_core::text::with_causes;
 use fogbound_core::units::span;
 use fogbound_net::Rpc;
 use pollster::FutureExt;
 
 use crate::terminal::note;
+use crate::words::warnings::BELL;
 
-/// The flag that names a node.
-#[derive(Args)]
+pub(super) const NO_NODE: &str = "name a node with --rpc-url or ETH_RPC_URL";
+
+/// The flag that names a node, or several of one chain.
+#[derive(Args, Clone, PartialEq, Eq)]
 pub struct NodeOptions {
-    /// The node, as an https, http, wss or ws address
+    /// The node, as an https, http, wss or ws address. Repeat it for more, so that one may fail
     #[arg(long, value_name = "URL", env = "ETH_RPC_URL", hide_env_values = true)]
-    pub rpc_url: Option<String>,
+    pub rpc_url: Vec<String>,
 }
 
-/// A node that has answered.
+/// A node that has answered, or several of which one has.
+#[derive(Clone)]
 pub struct Node {
     /// Its chain.
     pub chain: Arc<dyn Chain>,
     /// The waits that suit that chain, and its name.
     pub profile: Profile,
+    pub(super) urls: Vec<Url>,
+    /// How long [`Self::persist`] goes on trying.
+    patience: Duration,
 }
 
 impl NodeOptions {
-    /// Connects to the node that was named.
-    pub fn connect(&self) -> Result<Node> {
-        let url = self.rpc_url.as_deref().context("name a node with --rpc-url or ETH_RPC_URL")?;
-        let chain = Rpc::connect(parse_url(url)?, clock::system()).block_on()?;
-        Ok(Node { profile: chain.profile(), chain: Arc::new(chain) })
+    /// Whether a node was named.
+    pub fn is_named(&self) -> bool {
+        self.rpc_url.iter().any(|text| !text.trim().is_empty())
     }
+
+    /// The addresses, each once. A variable holds several with spaces between them.
+    pub(super) fn urls(&self) -> Result<Vec<Url>> {
+        let mut urls = Vec::new();
+        for url in self.rpc_url.iter().flat_map(|text| text.split_whitespace()).map(parse_url) {
+            let url = url?;
+            if !urls.contains(&url) {
+                urls.push(url);
+            }
+        }
+        ensure!(!urls.is_empty(), NO_NODE);
+        Ok(urls)
+    }
+
+    /// Connects to the nodes that were named.
+    pub fn connect(&self) -> Result<Node> {
+        Ok(Node::connect(&self.urls()?, &[]).block_on()?)
+    }
+}
+
+/// Runs `work` again after each `pause`, for up to `patience`, while a node fails. It says why, and rings if a
+/// stake is at risk.
+pub(super) async fn persist_for<T, E: Retryable>(
+    patience: Duration,
+    pause: Duration,
+    work: impl AsyncFnMut() -> Result<T, E>,
+) -> Result<T, E> {
+    let bell = if patience == Duration::MAX && io::stderr().is_terminal() { BELL } else { "" };
+    let report = |error: &E| note(format!("{bell}Trying again: {}", with_causes(error)));
+    retry::persist_for(patience, &*clock::system(), pause, report, work).await
 }
 
 /// Reads a node's address. An error leaves the address out, since it may hold a credential.
@@ -50,6 +87,22 @@ pub(super) fn parse_url(text: &str) -> Result<Url> {
 }
 
 impl Node {
+    /// Connects. If the nodes are on different chains, those on an `expected` one count.
+    pub(super) async fn connect(urls: &[Url], expected: &[u64]) -> Result<Self, ChainError> {
+        let chain = Rpc::connect_all(urls, expected, clock::system()).await?;
+        Ok(Self {
+            profile: chain.profile(),
+            chain,
+            urls: urls.to_vec(),
+            patience: COMMAND_RETRY_TIME,
+        })
+    }
+
+    /// Makes [`Self::persist`] go on for at least this long.
+    pub(super) fn with_patience(self, patience: Duration) -> Self {
+        Self { patience: self.patience.max(patience), ..self }
+    }
+
     /// The id of its chain.
     pub fn chain_id(&self) -> u64 {
         self.chain.network().chain_id
@@ -61,8 +114,7 @@ impl Node {
         &self,
         work: impl AsyncFnMut() -> Result<T, E>,
     ) -> Result<T, E> {
-        let report = |error: &E| note(format!("Trying again: {}", with_causes(error)));
-        retry::persist(&*clock::system(), self.profile.poll(), report, work).block_on()
+        persist_for(self.patience, self.profile.poll(), work).block_on()
     }
 
     /// Fails unless `what`, which is on the chain with this id, is on this node's chain.
@@ -81,7 +133,7 @@ impl Node {
         if let Some(lag) = self.profile.lag(time, clock::system().now()).filter(|_| time > 0) {
             let lag = span(lag.as_secs());
             note(format!(
-                "That was {lag} ago, and the node has nothing newer. Your clock may be running: use another node."
+                "The node's newest block is {lag} old by this machine's clock. Your time may be running: use another node."
             ));
         }
     }

@@ -88,7 +88,6 @@ fn parse_typed(text: &str) -> Result<Url> {
 ///
 /// It is the first `--relay` that the terms lack, or else the first such entry of the player's list.
 /// With a node on loopback, only a list that the player has written counts.
-#[allow(dead_code, reason = "joining a match does not call it yet")]
 pub fn own_relay(
     home: &Home,
     network: Network,

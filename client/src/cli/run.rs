@@ -17,7 +17,7 @@ use super::commands::{
 use super::home::Home;
 use super::listing::{Handler, Listing};
 use crate::json::Event;
-use crate::terminal::{FOG, note, say};
+use crate::terminal::{FOG, attach_output, note, say};
 use crate::words::explain;
 
 /// The commands whose `--json` prints events.
@@ -56,7 +56,7 @@ enum Verb {
     /// Collect winnings that could not be paid to you directly
     #[command(display_order = 13)]
     Withdraw(withdraw::Options),
-    /// Look after your matches: dispute, slash, collect, and ring when a move is owed
+    /// Look after your matches: dispute, slash, collect, ring, and move if you do not
     #[command(display_order = 14)]
     Guard(guard::Options),
     /// Follow or replay a match without a seat
@@ -117,7 +117,9 @@ pub fn run_with(
     arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
 ) -> ExitCode {
     let matches = command(games).get_matches_from(arguments);
-    let Err(error) = execute(games, &matches) else { return ExitCode::SUCCESS };
+    let outcome = execute(games, &matches);
+    attach_output();
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
     // A reader that has left, such as `head`, needs no message.
     if error.downcast_ref::<io::Error>().is_none_or(|io| io.kind() != io::ErrorKind::BrokenPipe) {
         let reason = explain(&error).replace(|c: char| c.is_control() && c != '\n', " ");

@@ -1,15 +1,22 @@
 //! Finds the journal's matches, by their ids or by how they stand.
 
+use std::time::Duration;
+
 use alloy::primitives::Address;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use fogbound_core::arena::Terms;
+use fogbound_core::chain::ChainError;
+use fogbound_core::retry::{COMMAND_RETRY_TIME, Retry, Retryable};
 use fogbound_core::session::SeatStatus;
-use fogbound_core::{Entry, Tracker};
+use fogbound_core::{Entry, Tracker, current_entries};
+use pollster::FutureExt;
 
 use super::account::{Account, AccountOptions};
 use super::home::Home;
-use super::node::Node;
+use super::node::{Node, persist_for};
+use super::routes::{Route, routes};
+use crate::terminal::note;
 use crate::words::report::{self, short_id};
 
 /// Whether a text could be the start of a match's id.
@@ -32,11 +39,17 @@ pub fn track(
     filter: impl Fn(&Entry) -> bool,
 ) -> Result<Vec<Tracker>> {
     let journal = home.journal()?;
+    let chain = &*node.chain;
+    let entries = node.persist(async || current_entries(chain, &journal, player).await)?;
     let mut trackers = Vec::new();
-    for entry in journal.entries_on(node.chain_id(), player)?.into_iter().filter(filter) {
+    for entry in entries.into_iter().filter(filter) {
+        let id = short_id(entry.invitation.terms.id());
         let mut tracker = Tracker::new(journal.clone(), entry)?;
-        if node.persist(async || tracker.catch_up(&*node.chain).await)? {
-            trackers.push(tracker);
+        match node.persist(async || tracker.catch_up(chain).await) {
+            Ok(true) => trackers.push(tracker),
+            Ok(false) => {}
+            Err(error @ ChainError::OtherFork) => note(format!("Match {id} is left out: {error}.")),
+            Err(error) => return Err(error.into()),
         }
     }
     Ok(trackers)
@@ -56,6 +69,38 @@ pub fn status(tracker: &Tracker) -> String {
     ))
 }
 
+/// Connects to each route. It goes on trying for `patience` while none answers, and leaves out with a note
+/// those that do not.
+pub(super) fn connect_routes(routes: Vec<Route>, patience: Duration) -> Result<Vec<(Route, Node)>> {
+    let addresses = routes.iter().map(|route| route.nodes.urls()).collect::<Result<Vec<_>>>()?;
+    let connect = async || -> Result<Vec<Result<Node, ChainError>>, ChainError> {
+        let mut nodes = Vec::new();
+        for (route, urls) in routes.iter().zip(&addresses) {
+            nodes.push(Node::connect(urls, &route.chain_ids()).await);
+        }
+        match &nodes[0] {
+            Err(error) if nodes.iter().all(Result::is_err) => Err(error.clone()),
+            _ => Ok(nodes),
+        }
+    };
+    let nodes = persist_for(patience, Duration::from_secs(1), connect).block_on()?;
+    let mut connected = Vec::new();
+    for (route, node) in routes.into_iter().zip(nodes) {
+        match node {
+            Ok(node) => connected.push((route, node.with_patience(patience))),
+            Err(error) => {
+                let ids = route.entries.iter().map(|entry| short_id(entry.invitation.terms.id()));
+                let passing = if error.retry() == Retry::Soon { " for now" } else { "" };
+                note(format!(
+                    "Left out{passing}: {} ({error}).",
+                    ids.collect::<Vec<_>>().join(", ")
+                ));
+            }
+        }
+    }
+    Ok(connected)
+}
+
 /// The flags that pick one of a player's matches.
 #[derive(Args)]
 pub(super) struct Which {
@@ -67,27 +112,63 @@ pub(super) struct Which {
 }
 
 impl Which {
+    /// Finds the match, and unlocks its wallet. A node that fails is tried for a few minutes.
     pub fn find(&self, home: &Home) -> Result<(Account, Tracker)> {
-        let account = self.account.open(home)?;
-        let node = &account.node;
-        let player = account.wallet.address();
-        let mut found = match &self.id {
-            Some(id) => {
-                track(home, node, Some(player), |entry| has_id(&entry.invitation.terms, id))?
-            }
-            None => {
-                let (under_way, mut rest): (Vec<_>, Vec<_>) =
-                    open_matches(&account)?.into_iter().partition(Tracker::is_under_way);
-                if under_way.is_empty() { rest.pop().into_iter().collect() } else { under_way }
-            }
+        self.find_within(home, COMMAND_RETRY_TIME)
+    }
+
+    /// Does what [`Self::find`] does, and tries a node that fails for `patience`.
+    pub fn find_within(&self, home: &Home, patience: Duration) -> Result<(Account, Tracker)> {
+        let is_wanted = |entry: &Entry| match &self.id {
+            Some(id) => has_id(&entry.invitation.terms, id),
+            None => !entry.closed,
         };
-        let ids: Vec<String> =
-            found.iter().map(|tracker| short_id(tracker.entry.invitation.terms.id())).collect();
-        ensure!(found.len() < 2, "name one of these matches: {}", ids.join(", "));
-        let such = if self.id.is_some() { "such" } else { "open" };
-        let tracker = found.pop().with_context(|| {
-            format!("this journal has no {such} match for {player} on {}", node.profile.name)
+        let routes = routes(home, &self.account.node, is_wanted)?;
+        // With no match at stake, a node that fails is most likely a slip in its address.
+        let is_at_stake = routes.iter().flat_map(|route| &route.entries).any(|entry| !entry.closed);
+        let nodes = connect_routes(routes, if is_at_stake { patience } else { Duration::ZERO })?;
+        let options = &self.account.wallet;
+        let named = options.is_named().then(|| options.unlock()).transpose()?;
+        let player = named.as_ref().map(|wallet| wallet.address());
+
+        let mut found = Vec::new();
+        for (route, node) in &nodes {
+            let trackers =
+                track(home, node, player, |entry| route.serves(entry) && is_wanted(entry))?;
+            found.extend(trackers.into_iter().map(|tracker| (node, tracker)));
+        }
+        if self.id.is_none() {
+            let newest = found.last().map(|(_, tracker)| tracker.entry.key);
+            let has_deposit = found.iter().any(|(_, tracker)| tracker.is_under_way());
+            found.retain(|(_, tracker)| {
+                if has_deposit { tracker.is_under_way() } else { Some(tracker.entry.key) == newest }
+            });
+        }
+        // Of several accounts' matches, those of the usual wallet are meant.
+        let mut wallet = named;
+        if found.iter().any(|(_, tracker)| tracker.entry.player != found[0].1.entry.player)
+            && let Ok(usual) = options.unlock()
+        {
+            found.retain(|(_, tracker)| tracker.entry.player == usual.address());
+            wallet = Some(usual);
+        }
+
+        let ids = found.iter().map(|(_, tracker)| short_id(tracker.entry.invitation.terms.id()));
+        ensure!(
+            found.len() < 2,
+            "name one of these matches: {}",
+            ids.collect::<Vec<_>>().join(", ")
+        );
+        let (node, tracker) = found.pop().with_context(|| {
+            let such = if self.id.is_some() { "such" } else { "open" };
+            let owner = wallet.as_ref().map(|wallet| format!(" for {}", wallet.address()));
+            let chain = &nodes[0].1.profile.name;
+            format!("this journal has no {such} match{} on {chain}", owner.unwrap_or_default())
         })?;
+        let account = match wallet {
+            Some(wallet) => Account::new(home, node.clone(), options.clone(), wallet)?,
+            None => Account::of_match(home, node.clone(), options, &tracker.entry)?,
+        };
         Ok((account, tracker))
     }
 }

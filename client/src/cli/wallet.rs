@@ -7,11 +7,12 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use directories::BaseDirs;
+use fogbound_core::Entry;
 use fogbound_core::chain::Wallet;
 use rand::rngs::OsRng;
 use verifier_gen::files;
 
-use crate::files::Keystore;
+use crate::files::{Access, Keystore};
 use crate::terminal::FOG;
 
 const DEFAULT_ACCOUNT: &str = "fog";
@@ -25,7 +26,7 @@ struct Password {
     is_garbled: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Wallet")]
 pub struct WalletOptions {
     /// A keystore in ~/.foundry/keystores [default: the key in FOG_PRIVATE_KEY, or else fog]
@@ -40,6 +41,40 @@ pub struct WalletOptions {
 }
 
 impl WalletOptions {
+    /// Whether a flag or a variable names a wallet.
+    pub fn is_named(&self) -> bool {
+        self.keystore.is_some() || self.account.is_some() || env::var_os(KEY_VARIABLE).is_some()
+    }
+
+    /// What a match should remember of this wallet, with these nodes. A pipe cannot be read again.
+    pub fn access(&self, nodes: Vec<String>) -> Result<Access> {
+        let lasting = |path: &PathBuf| path.canonicalize().ok().filter(|path| path.is_file());
+        let keystore = self.keystore()?.as_ref().and_then(lasting);
+        let password_file = self.password_file.as_ref().filter(|_| keystore.is_some());
+        Ok(Access { nodes, password_file: password_file.and_then(lasting), keystore })
+    }
+
+    /// Opens the wallet of a match when none is named: the one that it remembers, or else the usual one. It
+    /// also gives the flags that name that wallet.
+    pub fn unlock_for(&self, entry: &Entry, access: Option<Access>) -> Result<(Self, Wallet)> {
+        let player = entry.player;
+        let mut options = self.clone();
+        if let Some(Access { keystore, password_file, .. }) = access {
+            ensure!(
+                keystore.is_some(),
+                "the match is played by {player}, whose key is not kept: put it in {KEY_VARIABLE} again"
+            );
+            options.keystore = keystore.filter(|path| path.is_file());
+            options.password_file =
+                options.password_file.or(password_file.filter(|path| path.is_file()));
+        }
+        let advice = || format!("name the wallet of {player} with --account or --keystore");
+        ensure!(options.keystore()?.is_some_and(|path| path.is_file()), advice());
+        let wallet = options.unlock()?;
+        ensure!(wallet.address() == player, advice());
+        Ok((options, wallet))
+    }
+
     /// The path of the keystore that is named, unless the key in the environment is to be used.
     pub fn keystore(&self) -> Result<Option<PathBuf>> {
         if self.keystore.is_some()

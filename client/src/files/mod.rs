@@ -1,11 +1,13 @@
 //! What the command keeps on disk: the journal, keys, caches, deployments and wallets.
 
+mod access;
 mod cache;
 mod deployment;
 mod journal;
 mod key_folder;
 mod keystore;
 
+pub(crate) use access::{Access, AccessFolder};
 pub use cache::FolderCache;
 pub(crate) use deployment::DeploymentFile;
 pub use journal::{export_journal, import_journal, open_journal};

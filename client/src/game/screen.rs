@@ -2,7 +2,7 @@
 
 use fogbound_core::game::{Game, Illegal};
 use ratatui::Frame;
-use ratatui::crossterm::event::Event;
+use ratatui::crossterm::event::{Event, KeyCode};
 use ratatui::layout::Rect;
 
 /// A game's part of the full screen.
@@ -13,6 +13,8 @@ pub trait Screen<G: Game>: Default {
     const TALLEST: u16 = Self::HEIGHT;
     /// Whether `q` is its own, so that only Esc quits.
     const TAKES_ALL_LETTERS: bool = false;
+    /// Whether choices that are made early line up, as the steps of a walk do. Otherwise only the last counts.
+    const TYPES_AHEAD: bool = false;
 
     /// Draws the position. `asking` says whether the seat owes a choice.
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &G::View, asking: bool);
@@ -28,6 +30,11 @@ pub trait Screen<G: Game>: Default {
     /// The keys that work now, each with what it does.
     fn keys(&self, view: &G::View) -> &'static [(&'static str, &'static str)];
 
-    /// Takes a key press or a mouse event. A choice is ignored unless one is owed.
+    /// Takes a key press or a mouse event. A choice that is not yet owed waits for its turn.
     fn handle(&mut self, view: &G::View, event: &Event) -> Result<Option<G::Choice>, Illegal>;
+
+    /// Whether an event takes back the choices that wait for their turn. It is handled as usual too.
+    fn takes_back(&self, _view: &G::View, event: &Event) -> bool {
+        event.as_key_event().is_some_and(|key| key.code == KeyCode::Backspace)
+    }
 }

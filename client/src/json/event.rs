@@ -77,6 +77,20 @@ pub enum Event {
     },
     /// A match with a channel has changed where it is played.
     Channel(ChannelStatus),
+    /// The relays that refuse the match, or cannot be reached, have changed.
+    Relays {
+        /// Each of them, with its reason.
+        complaints: Vec<String>,
+    },
+    /// The bot is about to choose in your place, has done so, or has stopped. An answer takes the seat back.
+    StandIn {
+        /// The seconds until it chooses, while they are counted down.
+        seconds_left: Option<u64>,
+        /// Whether it makes every choice at once.
+        is_playing: bool,
+        /// How many choices it has made in this process.
+        choices: usize,
+    },
     /// This process has had a transaction mined, or has relayed a move.
     Sent(SentBy),
     /// Something is going wrong, and is being tried again.
@@ -99,6 +113,8 @@ pub enum Event {
         seat: Option<u8>,
         /// What each seat was paid.
         payouts: Vec<Wei>,
+        /// What the Arena still holds for you, because your account does not accept it.
+        unpaid: Wei,
         /// The seats that gave up.
         resigned: Vec<u8>,
         /// The seats whose clock ran out.

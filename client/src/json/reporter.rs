@@ -1,10 +1,10 @@
 //! Turns a run of snapshots into the events that tell what has changed.
 
 use anyhow::Result;
-use fogbound_core::session::{ChannelStatus, MoveMade, SeatSummary, Snapshot};
+use fogbound_core::session::{ChannelStatus, MoveMade, SeatSummary, Snapshot, StandInStatus};
 
 use super::event::Event;
-use crate::words::report;
+use crate::words::warnings;
 
 /// What a program has been told so far.
 #[derive(Default)]
@@ -15,6 +15,9 @@ pub struct Reporter {
     sent: usize,
     channel: Option<ChannelStatus>,
     trouble: Option<String>,
+    complaints: Vec<String>,
+    /// Whether a countdown ran, whether the bot played on, and how many choices it had made.
+    stand_in: (bool, bool, usize),
     commands_taken: u64,
 }
 
@@ -49,10 +52,20 @@ impl Reporter {
             self.channel.clone_from(&snapshot.channel);
             events.extend(snapshot.channel.clone().map(Event::Channel));
         }
+        if snapshot.relay_complaints != self.complaints {
+            self.complaints.clone_from(&snapshot.relay_complaints);
+            events.push(Event::Relays { complaints: self.complaints.clone() });
+        }
+        let StandInStatus { moves_at, is_playing, choices } = snapshot.stand_in;
+        if self.stand_in != (moves_at.is_some(), is_playing, choices) {
+            self.stand_in = (moves_at.is_some(), is_playing, choices);
+            let seconds_left = warnings::time_until_bot(snapshot).map(|left| left.as_secs());
+            events.push(Event::StandIn { seconds_left, is_playing, choices });
+        }
         let missing = snapshot
             .missing_round
             .map(|round| format!("no relay has round {round} of the channel"));
-        let trouble = report::trouble(snapshot).or(missing);
+        let trouble = warnings::trouble(snapshot).or(missing);
         let gas_needed = snapshot.trouble.as_ref().and_then(|trouble| trouble.gas_needed);
         // A program that has allowed too little gas must be told again.
         let is_still_needed =
@@ -100,6 +113,7 @@ fn end(snapshot: &Snapshot) -> Result<Event> {
         winners: snapshot.winners.clone().unwrap_or_default(),
         seat: snapshot.seat,
         payouts: snapshot.seats.iter().map(|seat| seat.paid).collect(),
+        unpaid: snapshot.unpaid,
         resigned: seats_that(|seat| seat.resigned),
         slashed: seats_that(|seat| seat.slashed),
         view: serde_json::to_value(&snapshot.view)?,

@@ -12,6 +12,7 @@ use fogbound_core::units::Wei;
 use super::remote::RemoteSession;
 use crate::game::{Illegal, Lines, Playable, Reply};
 use crate::terminal::{FOG, interrupt, read_lines, say};
+use crate::words::warnings::{self, BELL, Complaints};
 use crate::words::{amount, report};
 
 const POLL: Duration = Duration::from_millis(100);
@@ -27,7 +28,11 @@ pub fn run<G: Playable>(session: &mut RemoteSession, is_bot: bool) -> Result<()>
         has_left: false,
         game: G::Lines::default(),
         typed_ahead: VecDeque::new(),
-        has_prompted: false,
+        prompted_in: None,
+        counted_down: None,
+        bot_choices: 0,
+        has_rung: false,
+        complaints: Complaints::default(),
         told: 0,
         shown: 0,
         trouble: None,
@@ -48,6 +53,7 @@ pub fn run<G: Playable>(session: &mut RemoteSession, is_bot: bool) -> Result<()>
             mode.ask()?;
         }
         mode.read_gas_answer()?;
+        mode.read_sign_of_life()?;
     }
     say(report::ending(&mode.session.now).join("\n"))
 }
@@ -59,7 +65,15 @@ struct LineMode<'a, G: Playable> {
     input: Option<Receiver<Result<String, Illegal>>>,
     /// Lines that have been read, and answer the next questions.
     typed_ahead: VecDeque<String>,
-    has_prompted: bool,
+    /// The round of the prompt that awaits its line.
+    prompted_in: Option<usize>,
+    /// The seconds until the bot's move that were last told.
+    counted_down: Option<u64>,
+    /// How many of the bot's choices have been told.
+    bot_choices: usize,
+    /// Whether the bell has rung for the present trouble.
+    has_rung: bool,
+    complaints: Complaints,
     /// How many lines of the story have been printed.
     told: usize,
     /// How many transactions and relayed moves have been printed.
@@ -85,6 +99,10 @@ impl<G: Playable> LineMode<'_, G> {
             say(format!("({}: {cost})", now.name(sent.seat)))?;
         }
         self.shown = now.sent.len();
+        if std::mem::replace(&mut self.bot_choices, now.stand_in.choices) < now.stand_in.choices {
+            let how = if now.stand_in.is_playing { " Type anything to take over." } else { "" };
+            say(format!("The bot has moved for you.{how}"))?;
+        }
         now.story.iter().skip(self.told).try_for_each(say)?;
         self.told = now.story.len();
 
@@ -94,16 +112,49 @@ impl<G: Playable> LineMode<'_, G> {
         }
         self.channel = channel;
 
+        self.complaints.new_in(now).try_for_each(say)?;
+
+        self.count_down()?;
         self.offer_gas()?;
         let now = &self.session.now;
         let is_over_budget =
             now.trouble.as_ref().is_some_and(|trouble| trouble.gas_needed.is_some());
-        let trouble = report::trouble(now).filter(|_| !is_over_budget);
-        if let Some(reason) = trouble.as_ref().filter(|_| trouble != self.trouble) {
-            say(format!("Trying again: {reason}"))?;
+        let trouble = warnings::trouble(now).filter(|_| !is_over_budget);
+        let is_alarming = warnings::is_alarming(now);
+        let rings = is_alarming && !self.has_rung;
+        self.has_rung = is_alarming;
+        if let Some(reason) = trouble.as_ref().filter(|_| trouble != self.trouble || rings) {
+            say(format!("{}Trying again: {reason}", if rings { BELL } else { "" }))?;
         }
         self.trouble = trouble;
         now.refusal.as_deref().map_or(Ok(()), refuse)
+    }
+
+    /// Rings when the countdown to the bot's move begins, and whenever half of what was left is gone.
+    fn count_down(&mut self) -> Result<()> {
+        let Some(left) = warnings::time_until_bot(&self.session.now).map(|left| left.as_secs())
+        else {
+            self.counted_down = None;
+            return Ok(());
+        };
+        if self.counted_down.is_none_or(|told| left > 0 && left <= told / 2) {
+            self.counted_down = Some(left);
+            say(format!("{BELL}Your time is running out. The bot moves for you in {left} s."))?;
+        }
+        Ok(())
+    }
+
+    /// Gives the player the seat back if a line comes while the bot plays. The line may answer a question
+    /// that is long gone, so it is no move.
+    fn read_sign_of_life(&mut self) -> Result<()> {
+        let input = self.input.as_ref().filter(|_| self.session.now.stand_in.is_playing);
+        let Some(line) = input.and_then(|input| input.try_recv().ok()) else { return Ok(()) };
+        self.session.take_over();
+        say("You have your seat back.")?;
+        match line {
+            Ok(line) if COMMANDS.contains(&line.trim_start_matches('/')) => self.answer(line),
+            _ => Ok(()),
+        }
     }
 
     /// Tells the player once what a transaction that is over budget needs.
@@ -154,14 +205,14 @@ impl<G: Playable> LineMode<'_, G> {
         if let Some(line) = self.typed_ahead.pop_front() {
             return self.answer(line);
         }
-        if !self.has_prompted {
-            self.has_prompted = true;
-            let bell = if now.is_staked && io::stdout().is_terminal() { "\x07" } else { "" };
+        if self.prompted_in.replace(now.round) != Some(now.round) {
+            let bell = if now.is_staked && io::stdout().is_terminal() { BELL } else { "" };
             say(self.game.prompt(view.of::<G>()) + bell)?;
         }
         match input.recv_timeout(POLL) {
             Ok(line) => {
-                self.has_prompted = false;
+                self.prompted_in = None;
+                self.session.take_over();
                 line.map_or_else(|Illegal(reason)| refuse(&reason), |line| self.answer(line))
             }
             Err(RecvTimeoutError::Timeout) => Ok(()),

@@ -1,7 +1,7 @@
 //! Runs a session on a thread of its own, so that proving and a slow node never freeze the
 //! interface, and thinking never stops the clock from being watched.
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError};
 use std::thread;
 use std::time::Duration;
 
@@ -10,30 +10,46 @@ use fogbound_core::Error;
 use fogbound_core::session::{Choice, Command, Commands, GasNeeded, Session, Snapshot};
 use pollster::FutureExt;
 
+/// The most snapshots that wait for an interface which is held up. Each later one says all that they do.
+const LONGEST_BACKLOG: usize = 256;
+
 /// The interface's end of a session.
 pub struct RemoteSession {
     /// The latest snapshot.
     pub now: Snapshot,
     commands: Commands,
     commands_sent: u64,
+    /// How many commands had been sent with the last one that decides something.
+    decisions_sent: u64,
     snapshots: Receiver<Result<Snapshot, Error>>,
+}
+
+/// Plays until the match is over, or nobody listens. It waits for the interface only with the last snapshot.
+fn play(mut session: Session, outbox: &SyncSender<Result<Snapshot, Error>>) {
+    let mut refusal = None;
+    loop {
+        let mut next = session.next().block_on();
+        match &mut next {
+            Ok(snapshot) if !snapshot.is_finished => {
+                snapshot.refusal = snapshot.refusal.take().or(refusal.take());
+            }
+            _ => return drop(outbox.send(next)),
+        }
+        match outbox.try_send(next) {
+            Ok(()) => {}
+            Err(TrySendError::Full(dropped)) => refusal = dropped.ok().and_then(|it| it.refusal),
+            Err(TrySendError::Disconnected(_)) => return,
+        }
+    }
 }
 
 impl RemoteSession {
     pub fn start(mut session: Session) -> Self {
         let now = session.snapshot();
         let commands = session.commands();
-        let (outbox, snapshots) = mpsc::channel();
-        thread::spawn(move || {
-            loop {
-                let snapshot = session.next().block_on();
-                let goes_on = snapshot.as_ref().is_ok_and(|snapshot| !snapshot.is_finished);
-                if outbox.send(snapshot).is_err() || !goes_on {
-                    return;
-                }
-            }
-        });
-        Self { now, commands, commands_sent: 0, snapshots }
+        let (outbox, snapshots) = mpsc::sync_channel(LONGEST_BACKLOG);
+        thread::spawn(move || play(session, &outbox));
+        Self { now, commands, commands_sent: 0, decisions_sent: 0, snapshots }
     }
 
     /// Waits up to `timeout` for the next snapshot, and says whether one came.
@@ -47,6 +63,15 @@ impl RemoteSession {
         }
         self.drop_outdated_question();
         Ok(true)
+    }
+
+    /// Tells the session that the player is there, if the bot is standing in or is about to.
+    pub fn take_over(&mut self) {
+        let stand_in = &mut self.now.stand_in;
+        if std::mem::take(&mut stand_in.is_playing) || stand_in.moves_at.is_some() {
+            self.commands_sent += 1;
+            self.commands.send(Command::TakeOver);
+        }
     }
 
     /// Whether the player owes a choice.
@@ -67,16 +92,18 @@ impl RemoteSession {
     /// Sends a command. If the match has ended meanwhile, the next snapshot says so.
     pub fn send(&mut self, command: Command) {
         self.commands_sent += 1;
+        self.decisions_sent = self.commands_sent;
         self.commands.send(command);
         self.drop_outdated_question();
     }
 
-    /// Whether the latest snapshot reflects every command.
+    /// Whether the latest snapshot reflects every decision.
     pub fn is_current(&self) -> bool {
-        self.now.commands_taken == self.commands_sent
+        self.now.commands_taken >= self.decisions_sent
     }
 
     fn drop_outdated_question(&mut self) {
+        self.now.stand_in.is_playing &= self.now.commands_taken == self.commands_sent;
         if !self.is_current() {
             self.now.question = None;
         }

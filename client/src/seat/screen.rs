@@ -18,6 +18,7 @@ use super::remote::RemoteSession;
 use crate::game::{Playable, Screen};
 use crate::terminal::{FullScreen, interrupt, key_line, panel, say};
 use crate::words::report;
+use crate::words::warnings::{self, BELL};
 
 const WIDTH: u16 = 80;
 /// The rows of the header, the prompt, the smallest log that holds a payout, and the keys.
@@ -33,6 +34,7 @@ pub fn run<G: Playable>(session: &mut RemoteSession) -> Result<()> {
         notice: None,
         mode: Mode::Playing,
         rung: None,
+        bot_choices: 0,
     };
     ui.run(&mut FullScreen::enter()?.0)?;
     if session.now.is_finished { say(report::ending(&session.now).join("\n")) } else { Ok(()) }
@@ -49,10 +51,24 @@ enum Mode {
     Left,
 }
 
+/// A reason to ring. The bell rings again when it changes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Alarm {
+    /// A choice is owed in this round.
+    Question(usize),
+    /// More gas is needed in this round.
+    Gas(usize),
+    /// The bot moves within so many times five seconds.
+    Countdown(u64),
+    Trouble,
+}
+
 struct Ui<'a, G: Playable> {
     session: &'a mut RemoteSession,
-    /// The round for which the bell last rang, and whether that was for more gas.
-    rung: Option<(usize, bool)>,
+    /// What the bell last rang for.
+    rung: Option<Alarm>,
+    /// How many choices the bot had made for the player when they last pressed a key.
+    bot_choices: usize,
     game: G::Screen,
     /// Why the last input was refused.
     notice: Option<String>,
@@ -70,12 +86,7 @@ impl<G: Playable> Ui<'_, G> {
             {
                 return Ok(());
             }
-            let needs_gas = self.session.gas_needed().is_some();
-            let question = (now.round, needs_gas);
-            let is_asked = now.is_staked && (self.session.is_asking() || needs_gas);
-            if is_asked && self.rung.replace(question) != Some(question) {
-                write!(io::stdout(), "\x07")?;
-            }
+            self.ring()?;
             terminal.draw(|frame| self.draw(frame))?;
             let mut pause = if self.session.is_asking() || self.session.now.is_finished {
                 REDRAW
@@ -89,8 +100,30 @@ impl<G: Playable> Ui<'_, G> {
         }
     }
 
+    fn ring(&mut self) -> Result<()> {
+        let now = &self.session.now;
+        let alarm = if self.session.gas_needed().is_some() {
+            Alarm::Gas(now.round)
+        } else if warnings::is_alarming(now) {
+            Alarm::Trouble
+        } else if let Some(left) = warnings::time_until_bot(now) {
+            Alarm::Countdown(left.as_secs().div_ceil(5))
+        } else if self.session.is_asking() {
+            Alarm::Question(now.round)
+        } else {
+            self.rung.take_if(|rung| *rung == Alarm::Trouble);
+            return Ok(());
+        };
+        if now.is_staked && self.rung.replace(alarm) != Some(alarm) {
+            write!(io::stdout(), "{BELL}")?;
+        }
+        Ok(())
+    }
+
     fn update(&mut self, timeout: Duration) -> Result<bool> {
+        let round = self.session.now.round;
         let is_news = self.session.update(timeout)?;
+        self.notice.take_if(|_| round != self.session.now.round);
         if let Some(refusal) = self.session.now.refusal.as_ref().filter(|_| is_news) {
             self.notice = Some(refusal.to_string());
         }
@@ -135,6 +168,15 @@ impl<G: Playable> Ui<'_, G> {
             }
             return;
         }
+        if key.is_some() || event.as_mouse_event().is_some_and(|mouse| mouse.kind.is_down()) {
+            let was_away = self.session.now.stand_in.is_playing;
+            self.bot_choices = self.session.now.stand_in.choices;
+            self.session.take_over();
+            // The key that takes the seat back was not aimed at this position.
+            if was_away && !quit {
+                return;
+            }
+        }
         match (self.mode, code) {
             (Mode::ConfirmingResignation, Some(KeyCode::Char('y' | 'Y'))) => {
                 self.session.send(Command::Resign);
@@ -162,16 +204,26 @@ impl<G: Playable> Ui<'_, G> {
         if G::Screen::TAKES_ALL_LETTERS && !self.session.now.is_finished { "esc" } else { "q" }
     }
 
+    /// Gives an event to the game. A choice that is not yet owed is queued.
     fn play(&mut self, event: &Event) {
-        let Some(view) = &self.session.now.view else { return };
-        self.notice = None;
-        match self.game.handle(view.of::<G>(), event) {
-            Ok(Some(choice)) if self.session.is_asking() => {
-                self.session.choose(Choice::of::<G>(choice))
-            }
-            Err(reason) if self.session.is_asking() => self.notice = Some(reason.to_string()),
-            _ => {}
+        let now = &self.session.now;
+        let Some(view) = now.view.as_ref().map(|view| view.of::<G>()) else { return };
+        let round = now.round;
+        let is_asking = self.session.is_asking();
+        let takes_back = !is_asking && self.game.takes_back(view, event);
+        let handled = self.game.handle(view, event);
+        self.notice = handled.as_ref().err().map(ToString::to_string);
+        if takes_back {
+            self.session.send(Command::ClearQueue);
         }
+        let Ok(Some(choice)) = handled.map(|choice| choice.map(Choice::of::<G>)) else { return };
+        self.session.send(if is_asking {
+            Command::Choose { round, choice }
+        } else if G::Screen::TYPES_AHEAD {
+            Command::Queue { choice }
+        } else {
+            Command::ChooseEarly { round, choice }
+        });
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>) {
@@ -253,11 +305,27 @@ impl<G: Playable> Ui<'_, G> {
                 .yellow()
                 .bold();
         }
-        if let Some(trouble) = report::trouble(now) {
+        if let Some(left) = warnings::time_until_bot(now) {
+            return format!("Move now! The bot moves for you in {} s.", left.as_secs())
+                .red()
+                .bold();
+        }
+        if let Some(trouble) = warnings::trouble(now) {
             return format!("Trying again: {trouble}").red();
+        }
+        if now.stand_in.is_playing {
+            return "The bot is playing for you. Press any key to take over.".yellow().bold();
+        }
+        if now.stand_in.choices > self.bot_choices {
+            return "Your time was running out, so the bot has moved for you.".yellow().bold();
         }
         if let Some(notice) = &self.notice {
             return format!("Illegal move: {notice}.").red().bold();
+        }
+        match now.queued {
+            0 => {}
+            1 => return "Your move is queued for your turn. Backspace takes it back.".cyan(),
+            count => return format!("{count} moves are queued. Backspace takes them back.").cyan(),
         }
         if let Some(view) = now.view.as_ref().filter(|_| self.session.is_asking()) {
             return self.game.prompt(view.of::<G>()).bold();
@@ -313,8 +381,9 @@ impl<G: Playable> Ui<'_, G> {
         let title = format!(" {} ", now.channel.as_ref().map_or("On chain", ChannelStatus::title));
         let panel = panel(&title).title_bottom(Line::from(total.reset().dim()).right_aligned());
         let reason = now.channel.as_ref().and_then(|channel| channel.reason.as_ref());
-        let reason = reason.map(|reason| format!("({reason})"));
-        draw_tail(frame, right, panel, now.sent.iter().map(entry).chain(reason).collect());
+        let remarks =
+            reason.into_iter().chain(&now.relay_complaints).map(|text| format!("({text})"));
+        draw_tail(frame, right, panel, now.sent.iter().map(entry).chain(remarks).collect());
     }
 
     fn draw_payout(&self, frame: &mut Frame<'_>, area: Rect) {

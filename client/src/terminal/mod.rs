@@ -7,4 +7,4 @@ mod output;
 
 pub use full_screen::{FullScreen, has_screen, key_line, outline, panel};
 pub use input::{confirm, read_lines, read_lines_up_to};
-pub use output::{FOG, Program, note, say};
+pub use output::{FOG, Program, attach_output, detach_output, note, say};

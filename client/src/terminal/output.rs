@@ -2,11 +2,19 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::mpsc::{self, SyncSender};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::{self, JoinHandle};
 use std::{env, fmt};
 
 use anyhow::Result;
 use fogbound_core::text::printable;
+
+/// The most lines that wait for a terminal which takes none. Later ones are dropped.
+const LONGEST_BACKLOG: usize = 10_000;
+
+/// The thread that prints while the output is detached.
+static PRINTER: Mutex<Option<Printer>> = Mutex::new(None);
 
 /// The command that advice tells the player to run: `fog`, or that of another crate's games.
 pub static FOG: Program = Program(OnceLock::new());
@@ -28,12 +36,63 @@ impl fmt::Display for Program {
     }
 }
 
+#[derive(Clone, Copy)]
+enum Stream {
+    Results,
+    Notes,
+}
+
+impl Stream {
+    fn write(self, line: &str) -> io::Result<()> {
+        match self {
+            Self::Results => writeln!(io::stdout(), "{line}"),
+            Self::Notes => writeln!(io::stderr(), "{line}"),
+        }
+    }
+
+    fn print(self, line: String) -> io::Result<()> {
+        let backlog = printer().as_ref().map(|printer| printer.backlog.clone());
+        match backlog {
+            Some(backlog) => _ = backlog.try_send((self, line)),
+            None => self.write(&line)?,
+        }
+        Ok(())
+    }
+}
+
+struct Printer {
+    backlog: SyncSender<(Stream, String)>,
+    thread: JoinHandle<()>,
+}
+
+fn printer() -> MutexGuard<'static, Option<Printer>> {
+    PRINTER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Makes printing neither wait nor fail, so that Ctrl-S or a full pipe cannot hold up a thread that plays.
+pub fn detach_output() {
+    printer().get_or_insert_with(|| {
+        let (backlog, lines) = mpsc::sync_channel::<(Stream, String)>(LONGEST_BACKLOG);
+        let print_all = move || lines.iter().for_each(|(stream, line)| _ = stream.write(&line));
+        Printer { backlog, thread: thread::spawn(print_all) }
+    });
+}
+
+/// Undoes [`detach_output`], once all that waits is printed.
+pub fn attach_output() {
+    let printer = printer().take();
+    if let Some(Printer { backlog, thread }) = printer {
+        drop(backlog);
+        _ = thread.join();
+    }
+}
+
 /// Prints a result on standard output. Unlike `println!`, it does not panic if the reader has left.
 pub fn say(text: impl fmt::Display) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{text}")?)
+    Ok(Stream::Results.print(text.to_string())?)
 }
 
 /// Prints what is not a result, on standard error.
 pub fn note(text: impl fmt::Display) {
-    _ = writeln!(io::stderr(), "{text}");
+    _ = Stream::Notes.print(text.to_string());
 }

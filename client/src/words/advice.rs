@@ -29,6 +29,11 @@ fn advice(error: &(dyn std::error::Error + 'static)) -> Option<String> {
         Some(Error::Keys(error)) => return for_keys(error),
         Some(Error::Deployment(error)) => return for_deployment(error),
         Some(Error::Stake(error)) => return for_stake(error),
+        Some(Error::Relay(RelayError::NoneCarries(_))) => {
+            return Some(format!(
+                ".\nNothing was staked. The host can name another with --relay, such as one from `{FOG} relay`, or pass --on-chain"
+            ));
+        }
         Some(Error::Relay(RelayError::NotPublic(_))) => {
             return Some(": if you expect it, pass it to --relay".into());
         }

@@ -1,6 +1,8 @@
 //! What the engine reports, in the command's words.
 
 mod advice;
+pub mod guard_log;
 pub mod report;
+pub mod warnings;
 
 pub use advice::{amount, explain};

@@ -6,12 +6,10 @@ use alloy::primitives::{B256, U256};
 use fogbound_core::Action;
 use fogbound_core::chain::Profile;
 use fogbound_core::clock;
-use fogbound_core::session::{
-    Risk, SeatStatus, SeatSummary, SentBy, Snapshot, Trouble, list_names,
-};
+use fogbound_core::session::{Risk, SeatStatus, SeatSummary, SentBy, Snapshot, list_names};
 use fogbound_core::units::{clock_face, date, ether, span, thousands};
 
-use super::advice::raise_budget;
+use super::warnings;
 use crate::terminal::FOG;
 
 /// The start of a match's id, which is enough to name it in a command.
@@ -91,18 +89,6 @@ pub fn time_left(snapshot: &Snapshot) -> String {
     clock_face(Duration::from_millis(ends_at).saturating_sub(clock::system().now()))
 }
 
-/// What the session is trying to get past, if anything.
-pub fn trouble(snapshot: &Snapshot) -> Option<String> {
-    let Some(Trouble { reason, gas_needed, .. }) = &snapshot.trouble else {
-        // The lag is rounded down, so that it is not news every second.
-        let lag = span(snapshot.node_lag? / 30 * 30);
-        return Some(format!("the node is over {lag} behind: resume with another"));
-    };
-    Some(
-        reason.clone() + &gas_needed.map(|needed| raise_budget(needed.limit.0)).unwrap_or_default(),
-    )
-}
-
 /// Where a match stands for a player, in a phrase.
 pub fn status(status: SeatStatus) -> String {
     match status {
@@ -120,6 +106,15 @@ pub fn status(status: SeatStatus) -> String {
         SeatStatus::Out => "you are out".to_owned(),
         SeatStatus::InChannel => {
             format!("in a channel: keep `{FOG} resume` or `{FOG} guard` running")
+        }
+        SeatStatus::YourTurn { seconds_left: 0 } => {
+            format!("your move, in a channel, and it may be overdue: `{FOG} resume` now")
+        }
+        SeatStatus::YourTurn { seconds_left } => {
+            format!("your move, in a channel, within {}", span(seconds_left))
+        }
+        SeatStatus::TheirTurn { .. } => {
+            format!("their move, in a channel: keep `{FOG} resume` or `{FOG} guard` running")
         }
         SeatStatus::DisputeOver => format!("its dispute is over: `{FOG} resume` goes on"),
         SeatStatus::Resigning { seconds_left } => {
@@ -141,9 +136,23 @@ pub fn status(status: SeatStatus) -> String {
     }
 }
 
+/// Where a match stands for a player to whom the Arena could not send so many wei.
+pub fn status_with_unpaid(standing: SeatStatus, unpaid: U256) -> String {
+    let outcome = match standing {
+        _ if unpaid.is_zero() => return status(standing),
+        SeatStatus::Cancelled { .. } => "cancelled",
+        SeatStatus::Refunded { .. } => "nobody won",
+        SeatStatus::Won { .. } => "you won",
+        SeatStatus::Drew { .. } => "a draw",
+        SeatStatus::Lost { .. } => "you lost",
+        _ => &status(standing),
+    };
+    format!("{outcome}, but {}", warnings::unpaid(unpaid).trim_end_matches('.'))
+}
+
 /// Where a match stands for the player of a session, in a phrase.
 pub fn own_status(snapshot: &Snapshot) -> String {
-    status(snapshot.status.unwrap_or(SeatStatus::NoSeat))
+    status_with_unpaid(snapshot.status.unwrap_or(SeatStatus::NoSeat), snapshot.unpaid.0)
 }
 
 /// What the player stands to lose by leaving now, and by when.
@@ -174,7 +183,7 @@ pub fn risk(snapshot: &Snapshot) -> String {
         None => format!("In match {id}, {}.", own_status(snapshot)),
     };
     format!(
-        "{danger}\nGo on with: {FOG} resume {id}\n`{FOG} guard` answers disputes, and rings when a move is owed."
+        "{danger}\nGo on with: {FOG} resume {id}\n`{FOG} guard` answers disputes, rings when a move is owed, and lets the bot play it if you do not."
     )
 }
 
@@ -198,12 +207,15 @@ pub fn outcome(snapshot: &Snapshot) -> Vec<String> {
 
     let deposit = snapshot.deposit();
     let mut lines = vec![verdict];
-    for SeatSummary { name, paid, .. } in snapshot.seats.iter().filter(|seat| seat.player.is_some())
-    {
+    let taken = (0..=u8::MAX).zip(&snapshot.seats).filter(|(_, seat)| seat.player.is_some());
+    for (number, SeatSummary { name, paid, bounced, .. }) in taken {
+        let waiting = if Some(number) == snapshot.seat { snapshot.unpaid } else { *bounced };
+        let got = if waiting.0.is_zero() { "got" } else { "can withdraw" };
         let sign = if *paid < deposit { '-' } else { '+' };
         let net = ether(paid.0.abs_diff(deposit.0));
-        lines.push(format!("{name} put in {deposit} and got {paid} ({sign}{net})."));
+        lines.push(format!("{name} put in {deposit} and {got} {paid} ({sign}{net})."));
     }
+    lines.extend((!snapshot.unpaid.0.is_zero()).then(|| warnings::unpaid(snapshot.unpaid.0)));
     lines
 }
 

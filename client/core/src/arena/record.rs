@@ -5,6 +5,7 @@ use alloy::sol_types::SolValue;
 
 use super::bindings::IArena::{IArenaEvents as Event, Recorded, Sitter, Terms};
 use super::round::{Round, Seats};
+use super::storage::{ENDED, disputed_digest};
 
 /// A round, with what happened in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,7 +82,16 @@ pub struct Record {
     pub slashed: Seats,
     /// How the match ended, once it has.
     pub ending: Option<Ending>,
-    payments: Vec<(Address, U256)>,
+    payments: Vec<Payment>,
+}
+
+/// What the Arena has paid to a player, or has tried to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Payment {
+    player: Address,
+    amount: U256,
+    /// Whether the account did not accept it, so that it became a credit.
+    bounced: bool,
 }
 
 impl Record {
@@ -144,7 +154,17 @@ impl Record {
 
     /// All that the match has paid or credited to `player`.
     pub fn paid(&self, player: Address) -> U256 {
-        self.payments.iter().filter(|(to, _)| *to == player).map(|(_, amount)| amount).sum()
+        self.payments_to(player).map(|payment| payment.amount).sum()
+    }
+
+    /// The part of that which the account did not accept. It may have been withdrawn since.
+    pub fn bounced(&self, player: Address) -> U256 {
+        let bounced = self.payments_to(player).filter(|payment| payment.bounced);
+        bounced.map(|payment| payment.amount).sum()
+    }
+
+    fn payments_to(&self, player: Address) -> impl Iterator<Item = &Payment> {
+        self.payments.iter().filter(move |payment| payment.player == player)
     }
 
     /// What stays the same throughout the running match, as the Arena takes it.
@@ -160,11 +180,11 @@ impl Record {
     /// The hash that the Arena must hold, if this record is up to date.
     pub(crate) fn digest(&self) -> B256 {
         match (&self.ending, &self.current) {
-            (Some(_), _) => B256::with_last_byte(1),
+            (Some(_), _) => ENDED,
             (None, Some(current)) => match self.window.zip(self.epochs.last()) {
-                Some((window, Epoch { id, latest, resigning, .. })) => keccak256(
-                    (*id, window, u64::from(resigning.0), keccak256(latest.pack())).abi_encode(),
-                ),
+                Some((window, Epoch { id, latest, resigning, .. })) => {
+                    disputed_digest(*id, window, resigning.0, keccak256(latest.pack()))
+                }
                 None => self.digest_in(&current.round),
             },
             (None, None) if self.players.is_empty() => B256::ZERO,
@@ -178,13 +198,15 @@ impl Record {
         keccak256([keccak256(self.table()), keccak256(round.pack())].concat())
     }
 
-    /// Whether nothing that matters can have happened while the digest stayed the same. The moves of
-    /// a round with several movers do not change it, and a seat can be taken and left again.
-    pub(crate) fn is_fixed_by_digest(&self) -> bool {
-        match &self.current {
-            Some(current) => current.round.owing.count() == 1 || self.is_in_channel(),
-            None => self.ending.is_some() || self.players.is_empty() || self.terms.seats == 2,
+    /// The block from which on events can be missing although the digest is right, if there is one. The
+    /// moves of a round with several movers do not change it, and a seat can be taken and left again.
+    pub(crate) fn unfixed_since(&self) -> Option<u64> {
+        if let Some(current) = &self.current {
+            let is_fixed = current.round.owing.count() == 1 || self.is_in_channel();
+            return (!is_fixed).then_some(current.block);
         }
+        let is_fixed = self.ending.is_some() || self.players.is_empty() || self.terms.seats == 2;
+        (!is_fixed).then_some(self.seated_in)
     }
 
     /// Takes in the next event. `None` means that an event before it is missing.
@@ -241,7 +263,11 @@ impl Record {
                 }
                 self.ending = Some(Ending { winners: Seats(ended.winners), block });
             }
-            Event::Paid(paid) => self.payments.push((paid.player, paid.amount)),
+            Event::Paid(paid) => self.payments.push(Payment {
+                player: paid.player,
+                amount: paid.amount,
+                bounced: paid.credited,
+            }),
         }
         Some(())
     }

@@ -132,7 +132,8 @@ impl Budget {
     /// What a transaction of this much gas may cost. It replaces any other with its nonce.
     pub fn allowance(&self, nonce: u64, gas: u64, claim: Claim) -> Allowance {
         let mut sheet = self.sheet();
-        sheet.charges.remove(&nonce);
+        // Nothing with a later nonce can have been mined, whatever some node has claimed.
+        sheet.charges.retain(|&known, _| known < nonce);
         let mut total = sheet.plan.limit.saturating_sub(sheet.spent());
         let mut gas_to_come = sheet.gas_to_come();
         if claim == Claim::Ending {

@@ -23,6 +23,18 @@ pub enum ChainError {
     /// The node is unreachable, refused the request or lost it.
     #[error("{0}")]
     Node(String),
+    /// The nodes that were named are on the chains with these ids, and neither is the likelier.
+    #[error("the nodes are on different chains: {0} and {1}")]
+    SeveralChains(u64, u64),
+    /// No node was named, or more than so many.
+    #[error("name 1 to {0} nodes")]
+    NodeCount(usize),
+    /// The address of a node has a scheme that is not supported.
+    #[error("an RPC address starts with https, http, wss or ws")]
+    UnknownScheme,
+    /// The node has the right chain id, and lacks a deposit that no reorg can have undone.
+    #[error("the node does not know this match, so it is on another fork or far behind")]
+    OtherFork,
     /// Nothing was sent, for want of ether.
     #[error("{0} cannot pay for gas at the present price: send it more ether")]
     Unfunded(Address),
@@ -44,9 +56,12 @@ impl Retryable for ChainError {
     fn retry(&self) -> Retry {
         match self {
             Self::Node(_) | Self::Overtaken(_) | Self::Unsettled(_) => Retry::Soon,
-            Self::Reverted(_) | Self::Unfunded(_) | Self::OverBudget(_) | Self::Failed(_) => {
-                Retry::AfterChange
-            }
+            Self::SeveralChains(..) | Self::NodeCount(_) | Self::UnknownScheme => Retry::Never,
+            Self::Reverted(_)
+            | Self::OtherFork
+            | Self::Unfunded(_)
+            | Self::OverBudget(_)
+            | Self::Failed(_) => Retry::AfterChange,
         }
     }
 }

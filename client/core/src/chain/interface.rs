@@ -1,6 +1,7 @@
 //! The requests that a chain answers.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use alloy::primitives::{Address, B256, Bytes, LogData, U256};
 use alloy::sol_types::SolCall;
@@ -8,6 +9,7 @@ use alloy_rlp::{RlpDecodable, RlpEncodable};
 use async_trait::async_trait;
 
 use super::error::ChainError;
+use super::group::Group;
 use super::network::Network;
 use super::profile::Profile;
 use super::transaction::{Cost, Receipt, Transaction, Wallet};
@@ -41,6 +43,21 @@ pub enum Selection<'a> {
     Events(&'a [B256]),
 }
 
+/// Some storage after one block, as a node tells it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proved {
+    /// The root of the block's state.
+    pub state_root: B256,
+    /// The values, if the node has given a Merkle proof of them that holds under that root.
+    pub values: Option<Vec<U256>>,
+}
+
+/// Several nodes as one chain, of which any one may be dead, behind or lying.
+///
+/// A plain request goes to the node that is preferred, and to the next if that fails. A match that money
+/// rides on is followed on each node apart: see [`Tracker`](crate::Tracker).
+pub type Nodes = Group<Arc<dyn Chain>>;
+
 /// A chain. Each request has a time limit.
 ///
 /// Its futures are not `Send`, because a browser's are not. Any executor can run them.
@@ -52,6 +69,16 @@ pub trait Chain: Send + Sync {
     /// The waits that suit it.
     fn profile(&self) -> Profile {
         Profile::of(self.network())
+    }
+
+    /// The nodes behind it, if there are several that can be compared.
+    fn nodes(&self) -> Option<&Nodes> {
+        None
+    }
+
+    /// Asks for a proof of some slots of a contract's storage, after the block at this height.
+    async fn prove(&self, _: Address, _: &[U256], _: u64) -> Result<Proved, ChainError> {
+        Err(ChainError::Node("this chain gives no proofs".into()))
     }
 
     /// The newest block.

@@ -3,8 +3,10 @@
 mod budget;
 mod embedded;
 mod error;
+mod group;
 mod interface;
 mod network;
+mod nodes;
 mod profile;
 mod transaction;
 
@@ -12,7 +14,8 @@ pub(crate) use budget::Ledger;
 pub use budget::{Allowance, Budget, Charge, Claim, Plan, Sheet};
 pub use embedded::{Embedded, read};
 pub use error::{ChainError, Shortfall};
-pub use interface::{Block, Chain, Log, Selection};
+pub use group::{GRACE, Group, successes};
+pub use interface::{Block, Chain, Log, Nodes, Proved, Selection};
 pub use network::{DEVELOPMENT_CHAIN_ID, Network, is_loopback};
 pub use profile::Profile;
 pub use transaction::{Cost, Receipt, Transaction, Wallet, development_wallet};

@@ -17,6 +17,9 @@ const SLOT: Duration = Duration::from_secs(12);
 const TWO_EPOCHS: Duration = Duration::from_secs(768);
 const ROLLUP_CONFIRMATION: Duration = Duration::from_secs(2);
 const ROLLUP_REORG: Duration = Duration::from_secs(120);
+/// How far apart the nodes behind one balancer usually are: so long, or so many blocks if that is more.
+const BALANCER_TIME: Duration = Duration::from_secs(3);
+const BALANCER_BLOCKS: u64 = 4;
 
 /// The defaults for one chain.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +32,8 @@ pub struct Profile {
     pub confirmation_time: Duration,
     /// How far back a reorg is expected to reach.
     pub reorg_time: Duration,
+    /// Whether a block comes only with a transaction, so that the newest can be of any age.
+    pub mines_on_demand: bool,
     /// The address of its block explorer.
     pub explorer: Option<&'static str>,
     network: Network,
@@ -46,6 +51,7 @@ impl Profile {
             block_time: SLOT,
             confirmation_time: 2 * SLOT,
             reorg_time: TWO_EPOCHS,
+            mines_on_demand: network.is_development(),
             explorer: named.and_then(NamedChain::etherscan_urls).map(|(_, site)| site),
             network,
             is_listed: false,
@@ -109,6 +115,22 @@ impl Profile {
         self.blocks_in(self.reorg_time).max(1)
     }
 
+    /// By how many blocks one answer of a node may be behind the one before, without a reorg.
+    pub(crate) fn lag_depth(&self) -> u64 {
+        if self.mines_on_demand { 0 } else { self.blocks_in(BALANCER_TIME).max(BALANCER_BLOCKS) }
+    }
+
+    /// The longest time without a block that is nothing unusual.
+    pub(crate) fn longest_gap(&self) -> Duration {
+        self.block_time.saturating_mul(3).saturating_add(Duration::from_secs(5))
+    }
+
+    /// Whether to wait for no confirmations, since nothing would bring them. On a development chain,
+    /// whoever asks for some mines them.
+    pub(crate) fn is_final_at_once(&self) -> bool {
+        self.mines_on_demand && !self.network.is_development()
+    }
+
     fn blocks_in(&self, time: Duration) -> u64 {
         time.as_millis().div_ceil(self.block_time.as_millis().max(1)) as u64
     }
@@ -136,8 +158,18 @@ impl Profile {
     /// suspiciously far.
     pub fn lag(&self, timestamp: u64, now: Duration) -> Option<Duration> {
         let lag = Duration::from_secs(now.as_secs().saturating_sub(timestamp));
-        let usual = self.block_time.saturating_mul(5).saturating_add(Duration::from_secs(30));
-        (!self.network.is_development() && lag > usual).then_some(lag)
+        (!self.network.is_development() && lag > self.longest_lag()).then_some(lag)
+    }
+
+    /// The greatest age of the newest block, by the machine's clock, that raises no suspicion.
+    pub(crate) fn longest_lag(&self) -> Duration {
+        self.block_time.saturating_mul(5).saturating_add(Duration::from_secs(30))
+    }
+
+    /// By how much the machine's clock may be ahead of the blocks, in a match with so many seconds for a
+    /// round. The node could be that far behind instead, and must then leave time to answer a dispute.
+    pub(crate) fn greatest_skew(&self, clock: u32) -> Duration {
+        self.longest_lag().min(Duration::from_secs(clock.into()) * 2 / 3)
     }
 
     /// The explorer's page for a `tx` or an `address`, or else just the value.

@@ -12,8 +12,8 @@ use crate::invitation::Invitation;
 /// The rounds that one topic covers. They are few, because a relay gives out a topic's events in one go.
 pub(super) const ROUNDS_PER_TOPIC: u32 = 8;
 const FORMAT_VERSION: u8 = 1;
-/// The most messages in one packet: a move or a "ready", a signature and a resignation.
-const MOST_IN_A_PACKET: usize = 3;
+/// The most messages in one packet, which is enough for a move and the signatures before and after it.
+pub(crate) const MOST_IN_A_PACKET: usize = 3;
 
 alloy::sol! {
     struct Move {
@@ -49,6 +49,8 @@ pub enum Kind {
     Batch = 3,
     /// The seat has begun on its side message. The content is its clock's milliseconds since 1970.
     Ready = 4,
+    /// The content is the address of a relay that the seat adds to those of the terms.
+    Relay = 5,
 }
 
 /// One signed claim.
@@ -77,7 +79,7 @@ struct Packet {
 impl Message {
     /// The message's kind, unless its number stands for none.
     pub fn kind(&self) -> Option<Kind> {
-        [Kind::Move, Kind::State, Kind::Resignation, Kind::Batch, Kind::Ready]
+        [Kind::Move, Kind::State, Kind::Resignation, Kind::Batch, Kind::Ready, Kind::Relay]
             .get(usize::from(self.kind))
             .copied()
     }
@@ -87,7 +89,7 @@ impl Message {
         topic(self.epoch, self.round)
     }
 
-    /// A seat's messages of one round, for a relay.
+    /// Some of a seat's messages, for a relay. The first gives the topic.
     pub fn pack(messages: &[Self]) -> Bytes {
         alloy_rlp::encode(Packet { version: FORMAT_VERSION, messages: messages.to_vec() }).into()
     }
@@ -122,7 +124,7 @@ impl Message {
             Kind::Move => {
                 Move { epoch, round, data: self.content.clone() }.eip712_signing_hash(domain)
             }
-            Kind::Batch | Kind::Ready => {
+            Kind::Batch | Kind::Ready | Kind::Relay => {
                 Aside { epoch, round, kind: self.kind, data: self.content.clone() }
                     .eip712_signing_hash(domain)
             }

@@ -7,10 +7,13 @@ mod message;
 mod referee;
 mod reopening;
 mod rounds;
+mod stage;
 mod transcript;
 
+pub(crate) use message::MOST_IN_A_PACKET;
 pub use message::{Kind, Message, SessionKey};
 pub(crate) use referee::Referee;
 pub use rounds::Channel;
+pub(crate) use stage::Stage;
 pub use transcript::Fault;
 pub(crate) use transcript::Transcript;

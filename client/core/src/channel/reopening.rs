@@ -47,9 +47,13 @@ impl Reopening {
         }
     }
 
+    pub fn has_signed(&self, seat: u8) -> bool {
+        self.signed.contains_key(&seat)
+    }
+
     /// Signs for the seat and gives the message, unless the seat has signed already.
     pub fn sign(&mut self, key: &SessionKey, seat: u8) -> Option<Message> {
-        (!self.signed.contains_key(&seat)).then(|| {
+        (!self.has_signed(seat)).then(|| {
             let message = key.sign(self.epoch, self.before, Kind::State, seat, self.hash.into());
             self.signed.entry(seat).or_insert(message).clone()
         })

@@ -8,7 +8,7 @@ use super::message::{Domain, Message, ROUNDS_PER_TOPIC, topic};
 use super::referee::Referee;
 use super::reopening::Reopening;
 use super::transcript::Transcript;
-use crate::arena::Record;
+use crate::arena::{Played, Record};
 use crate::chain::{Chain, ChainError, Embedded};
 use crate::follower::Follower;
 use crate::invitation::Invitation;
@@ -19,6 +19,8 @@ pub struct Channel {
     pub(crate) relays: Box<dyn Relays>,
     /// The signatures for a return, while the match is on the chain and could leave it again.
     pub(crate) reopening: Option<Reopening>,
+    /// The seat from which the match is seen. A spectator has none.
+    seat: Option<u8>,
     referee: Referee,
     domain: Domain,
     /// One transcript for each epoch of `on_chain`.
@@ -37,6 +39,7 @@ impl Channel {
         Self {
             relays,
             reopening: None,
+            seat: None,
             referee,
             domain: Domain::of(invitation),
             transcripts: Vec::new(),
@@ -62,7 +65,14 @@ impl Channel {
         Ok(Self::new(invitation, Referee { copy: Arc::new(copy), rules }, connect()))
     }
 
+    /// Sees the match from this seat. It takes effect with the next news.
+    pub(crate) fn sit(&mut self, seat: Option<u8>) {
+        self.seat = seat;
+    }
+
     /// The whole match. Its rounds stop short where messages are missing: see [`Record::is_whole`].
+    ///
+    /// With two seats, a seat's last round is in it while the other's signature waits for the next move.
     pub fn record(&self) -> &Record {
         &self.record
     }
@@ -100,7 +110,8 @@ impl Channel {
         let is_news = !messages.is_empty();
         let mut agree = true;
         for message in messages {
-            agree &= self.transcript_of(&message).is_none_or(|known| known.trust(message));
+            let transcript = self.transcripts.iter_mut().find(|known| known.epoch == message.epoch);
+            agree &= transcript.is_none_or(|known| known.recall(message, &self.domain));
         }
         if is_news {
             self.progress();
@@ -110,8 +121,17 @@ impl Channel {
 
     /// Takes in what the relays have brought, and asks them for what is needed next.
     pub fn receive(&mut self) {
+        let packets = self.relays.take();
+        self.take_in(packets.iter().flat_map(|packet| Message::unpack(packet)));
+        if self.topics != self.wanted_topics() {
+            self.ask_again();
+        }
+    }
+
+    /// Takes in messages that anybody may have made.
+    pub(crate) fn take_in(&mut self, messages: impl IntoIterator<Item = Message>) {
         let mut is_news = false;
-        for message in self.relays.take().iter().flat_map(|packet| Message::unpack(packet)) {
+        for message in messages {
             let transcript = self.transcripts.iter_mut().find(|known| known.epoch == message.epoch);
             match (transcript, &mut self.reopening) {
                 (Some(transcript), _) => is_news |= transcript.receive(message, &self.domain),
@@ -124,9 +144,12 @@ impl Channel {
         if is_news {
             self.progress();
         }
-        if self.topics != self.wanted_topics() {
-            self.ask_again();
-        }
+    }
+
+    /// Each relay that a seat has added, with that seat. The address is that seat's text.
+    pub(crate) fn added_relays(&self) -> impl Iterator<Item = (u8, &[u8])> {
+        let named = self.transcripts.iter().flat_map(|transcript| transcript.relays.values());
+        named.map(|message| (message.seat, &message.content[..]))
     }
 
     /// Has the relays send all that they hold of the rounds that are needed.
@@ -171,8 +194,8 @@ impl Channel {
         self.transcripts.iter_mut().find(|transcript| transcript.epoch == message.epoch)
     }
 
-    /// The topics of the rounds that are needed. The next topic is followed early,
-    /// so that no move waits for a subscription.
+    /// The topics of the rounds that are needed. A move can be filed with a signature of the round before.
+    /// The next topic is followed early, so that no move waits for a subscription.
     fn wanted_topics(&self) -> Vec<B256> {
         let unfinished =
             self.on_chain.epochs.iter().zip(&self.transcripts).filter(|(epoch, known)| {
@@ -180,7 +203,7 @@ impl Channel {
                 epoch.end.is_none_or(|end| reached < end as usize)
             });
         let rounds = unfinished.flat_map(|(_, transcript)| {
-            let number = transcript.current.round.number;
+            let number = transcript.current.round.number.saturating_sub(1);
             [0, ROUNDS_PER_TOPIC].map(|ahead| topic(transcript.epoch, number.saturating_add(ahead)))
         });
         let reopening = self.reopening.iter().map(|open| topic(open.epoch, open.before));
@@ -199,8 +222,15 @@ impl Channel {
         let in_place =
             (0..).zip(&record.played).take_while(|(at, known)| known.round.number == *at);
         record.played.truncate(in_place.count());
-        if record.is_in_channel() {
-            record.current = self.transcript().map(|transcript| transcript.current.clone());
+        if let Some(transcript) = self.transcript().filter(|_| record.is_in_channel()) {
+            let mut current = transcript.current.clone();
+            let is_last = current.round.number as usize == record.played.len();
+            if let Some(next) = self.seat.and_then(|seat| transcript.anticipated(seat)) {
+                let opened = Played::new(next.clone(), current.block);
+                let finished = std::mem::replace(&mut current, opened);
+                record.played.extend(is_last.then_some(finished));
+            }
+            record.current = Some(current);
         }
         self.rewinds += u64::from(!record.played.starts_with(&self.record.played));
         self.record = record;

@@ -6,10 +6,13 @@ use alloy::primitives::{Address, B256, Bytes, keccak256};
 
 use super::message::{Domain, Kind, Message, ROUNDS_PER_TOPIC};
 use super::referee::Referee;
+use super::stage::Stage;
 use crate::arena::{Epoch, Played, Recorded, Resignation, Round, Seats};
 
 /// How far ahead a message is kept for later: as far as the topics that are followed.
 const LOOKAHEAD: u32 = 2 * ROUNDS_PER_TOPIC;
+/// The most bytes of a relay's address that are kept, which is more than a valid one has.
+const LONGEST_RELAY: usize = 256;
 
 /// Why a channel cannot go on, however long its seats wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,14 +43,19 @@ pub(crate) struct Transcript {
     pub epoch: B256,
     /// The latest state that all have signed, with the valid moves in it so far.
     pub current: Played,
-    /// The signatures of that state. The one that opened the channel needs none.
-    pub signatures: Bytes,
+    /// The state to show the Arena, with its signatures. The one that opened the channel needs none. It is
+    /// the current one, unless the journal has lost a signature of that.
+    pub provable: (Round, Bytes),
     /// The state to sign, once all moves are in.
     pub next: Option<Round>,
     pub fault: Option<Fault>,
     /// Messages that were accepted, and that the journal lacks.
     pub unsaved: Vec<Message>,
+    /// The first message in which each seat has named a relay.
+    pub relays: BTreeMap<u8, Message>,
     signers: Vec<Address>,
+    /// The latest round of any message from the journal. All rounds before it were signed by all.
+    journaled_round: u32,
     finished: Vec<Played>,
     held: BTreeMap<Slot, (Message, Verdict)>,
 }
@@ -56,12 +64,14 @@ impl Transcript {
     pub fn new(epoch: B256, opening: Played, signers: Vec<Address>) -> Self {
         Self {
             epoch,
+            provable: (opening.round.clone(), Bytes::new()),
             current: opening,
-            signatures: Bytes::new(),
             next: None,
             fault: None,
             unsaved: Vec::new(),
+            relays: BTreeMap::new(),
             signers,
+            journaled_round: 0,
             finished: Vec::new(),
             held: BTreeMap::new(),
         }
@@ -70,7 +80,12 @@ impl Transcript {
     /// Takes a message from a relay, and says whether it is news. The signature is checked last, so
     /// that repeats and most junk cost nothing.
     pub(super) fn receive(&mut self, message: Message, domain: &Domain) -> bool {
-        let ahead = message.round.checked_sub(self.current.round.number);
+        if message.kind() == Some(Kind::Relay) {
+            return self.receive_relay(message, domain);
+        }
+        // A seat that lacks our last signature resigns in the round before.
+        let behind = u32::from(message.kind() == Some(Kind::Resignation));
+        let ahead = message.round.saturating_add(behind).checked_sub(self.current.round.number);
         let Some(slot) = slot(&message).filter(|slot| {
             ahead.is_some_and(|ahead| ahead < LOOKAHEAD)
                 && self.current.round.live.has(message.seat)
@@ -83,10 +98,41 @@ impl Transcript {
         true
     }
 
+    fn receive_relay(&mut self, message: Message, domain: &Domain) -> bool {
+        let is_news = !self.relays.contains_key(&message.seat)
+            && message.content.len() <= LONGEST_RELAY
+            && message.is_authentic(domain, &self.signers);
+        if is_news {
+            self.unsaved.push(message.clone());
+            self.relays.insert(message.seat, message);
+        }
+        is_news
+    }
+
+    /// Takes a message from the journal, as [`Self::trust`] does. A signature that the Arena would refuse
+    /// is damaged, and is left for the relays to bring again.
+    pub(super) fn recall(&mut self, message: Message, domain: &Domain) -> bool {
+        let held = slot(&message).and_then(|slot| self.held.get(&slot));
+        let is_known = held.is_some_and(|(known, _)| *known == message);
+        let is_for_arena = matches!(message.kind(), Some(Kind::State | Kind::Resignation));
+        if is_for_arena && !is_known && !message.is_authentic(domain, &self.signers) {
+            return true;
+        }
+        // Only a message that has just been checked can vouch for its round.
+        if is_for_arena {
+            self.journaled_round = self.journaled_round.max(message.round);
+        }
+        self.trust(message)
+    }
+
     /// Takes a message that this client made or accepted earlier. It says false if the message
     /// contradicts one that has been accepted here.
     pub(super) fn trust(&mut self, message: Message) -> bool {
         let Some(slot) = slot(&message) else { return true };
+        if message.kind() == Some(Kind::Relay) {
+            self.relays.entry(message.seat).or_insert(message);
+            return true;
+        }
         let agrees = match self.held.get(&slot) {
             Some((known, Verdict::Accepted)) => known.content == message.content,
             _ => true,
@@ -129,10 +175,13 @@ impl Transcript {
             let other =
                 self.validate(Kind::State, round.live, |message| message.content == hash[..]);
             self.fault = self.fault.or(other.map(Fault::OtherState));
-            if !self.awaited().is_empty() || self.concession().is_some() {
+            let is_signed = self.awaited().is_empty();
+            if !(is_signed || round.number < self.journaled_round) || self.concession().is_some() {
                 return;
             }
-            self.signatures = signatures(self.accepted(Kind::State));
+            if is_signed {
+                self.provable = (next.clone(), signatures(self.accepted(Kind::State)));
+            }
             let opened = Played::new(next, self.current.block);
             self.finished.push(std::mem::replace(&mut self.current, opened));
             self.next = None;
@@ -185,7 +234,40 @@ impl Transcript {
         let now =
             [Kind::Move, Kind::Ready, Kind::State, Kind::Resignation].map(|kind| (number, kind));
         let all = before.into_iter().chain(now).flat_map(|(at, kind)| self.accepted_in(at, kind));
-        all.filter(|message| message.seat == seat).cloned().collect()
+        let relay = self.relays.values().filter(|named| named.round.saturating_add(1) >= number);
+        all.chain(relay).filter(|message| message.seat == seat).cloned().collect()
+    }
+
+    /// The stage that the channel is at. `is_resigning` says whether this client wants to give up.
+    pub fn stage(&self, is_resigning: bool) -> Stage {
+        Stage {
+            epoch: self.epoch,
+            round: self.current.round.number,
+            is_signing: self.next.is_some(),
+            is_ending: is_resigning || self.concession().is_some(),
+        }
+    }
+
+    /// Whether the signature of `seat` can wait for its move: there are two seats, it alone owes a move,
+    /// and the other is not trying to resign.
+    pub fn is_next_to_move(&self, seat: u8) -> bool {
+        let round = &self.current.round;
+        let resigned_in = |number: u32| {
+            let resignations =
+                (number, Kind::Resignation, 0)..=(number, Kind::Resignation, u8::MAX);
+            self.held.range(resignations).next().is_some()
+        };
+        round.live.count() == 2
+            && round.owing == Seats::only(seat)
+            && self.current.moves.is_empty()
+            && !resigned_in(round.number.saturating_sub(1))
+    }
+
+    /// The next state, if `seat` has signed it and the other seat's signature may come only with its move.
+    pub fn anticipated(&self, seat: u8) -> Option<&Round> {
+        let next = self.next.as_ref()?;
+        let other = self.current.round.live.without(Seats::only(seat));
+        (other.count() == 1 && next.owing == other && self.awaited() == other).then_some(next)
     }
 
     /// The seats whose move, or else whose signature, holds up the round.

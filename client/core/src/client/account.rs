@@ -7,7 +7,7 @@ use alloy::primitives::Bytes;
 use rand::rngs::OsRng;
 
 use crate::arena::Terms;
-use crate::chain::{Chain, Plan, Wallet};
+use crate::chain::{Chain, Embedded, Plan, Wallet};
 use crate::channel::Referee;
 use crate::clock::{self, Clock};
 use crate::deployment::Deployment;
@@ -31,6 +31,8 @@ pub struct Client<G> {
     pub(super) attachment: Bytes,
     /// The budget that takes the place of the one that the journal has for the match.
     pub(super) gas_plan: Option<Plan>,
+    /// Whether a node has shown that the contracts are there.
+    pub(super) has_seen_code: bool,
     game: PhantomData<fn() -> G>,
 }
 
@@ -46,14 +48,48 @@ impl<G: Game> Client<G> {
         journal: Arc<Journal>,
         wallet: Wallet,
     ) -> Result<Self, Error> {
-        if keys.game().name != G::NAME {
-            return Err(KeyError::OtherGame(G::NAME).into());
+        Self::check_game(&keys)?;
+        let copy = deployment.verify(&*chain, &keys).await?;
+        Ok(Self::with_copy(copy, chain, deployment, keys, journal, wallet))
+    }
+
+    /// A client that can [resume](Self::resume) a match whose deposit is paid.
+    ///
+    /// On a public chain the contracts' addresses fix their code, so no node is asked, and none that is
+    /// down or lies can keep the player from the match.
+    pub async fn for_resuming(
+        chain: Arc<dyn Chain>,
+        deployment: Deployment,
+        keys: Arc<Keys>,
+        journal: Arc<Journal>,
+        wallet: Wallet,
+    ) -> Result<Self, Error> {
+        if chain.network().is_development() {
+            return Self::new(chain, deployment, keys, journal, wallet).await;
         }
-        let copy = Arc::new(deployment.verify(&*chain, &keys).await?);
+        Self::check_game(&keys)?;
+        let copy = deployment.rebuild(chain.network(), &keys)?;
+        let client = Self::with_copy(copy, chain, deployment, keys, journal, wallet);
+        Ok(Self { has_seen_code: false, ..client })
+    }
+
+    fn check_game(keys: &Keys) -> Result<(), KeyError> {
+        if keys.game().name == G::NAME { Ok(()) } else { Err(KeyError::OtherGame(G::NAME)) }
+    }
+
+    /// A client whose referee runs on `copy`, which holds the deployment's code.
+    fn with_copy(
+        copy: Embedded,
+        chain: Arc<dyn Chain>,
+        deployment: Deployment,
+        keys: Arc<Keys>,
+        journal: Arc<Journal>,
+        wallet: Wallet,
+    ) -> Self {
         let resources = Resources {
             game: AnyGame::of::<G>(),
             chain,
-            referee: Referee { copy, rules: deployment.rules },
+            referee: Referee { copy: Arc::new(copy), rules: deployment.rules },
             keys,
             journal,
             wallet,
@@ -61,13 +97,14 @@ impl<G: Game> Client<G> {
             clock: clock::system(),
             connect: None,
         };
-        Ok(Self {
+        Self {
             resources,
             deployment,
             attachment: Bytes::new(),
             gas_plan: None,
+            has_seen_code: true,
             game: PhantomData,
-        })
+        }
     }
 
     /// Draws secrets from `rng` and not from the system, so that a run can be repeated.

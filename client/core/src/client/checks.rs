@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::follower::Follower;
 use crate::game::Game;
 use crate::invitation::Invitation;
-use crate::relay::{self, RelayError};
+use crate::relay::{self, Complaint, RelayError};
 use crate::staking::{self, StakeError};
 
 impl<G: Game> Client<G> {
@@ -16,6 +16,9 @@ impl<G: Game> Client<G> {
         let resources = &self.resources;
         if !resources.keys.may_stake() {
             return Err(StakeError::UncheckedKeys.into());
+        }
+        if !self.has_seen_code {
+            self.deployment.verify(&*resources.chain, &resources.keys).await?;
         }
         staking::check_terms(terms, &resources.chain.profile())?;
         if terms.has_channel() {
@@ -67,12 +70,23 @@ impl<G: Game> Client<G> {
         Ok(follower)
     }
 
-    /// Fails if the node's newest block is old, since the seat would then miss its deadlines.
-    pub(super) async fn check_lag(&self) -> Result<(), Error> {
+    /// Fails if the chain's time is further behind the machine's than a match on these terms can bear.
+    pub(super) async fn check_lag(&self, terms: &Terms) -> Result<(), Error> {
         let chain = &self.resources.chain;
-        match chain.profile().lag(chain.head().await?.timestamp, self.resources.clock.now()) {
-            Some(lag) => Err(StakeError::NodeBehind { seconds: lag.as_secs() }.into()),
-            None => Ok(()),
+        let seconds = self.resources.clock.now().as_secs().saturating_sub(chain.now().await?);
+        let is_behind = seconds > chain.profile().greatest_skew(terms.clock).as_secs();
+        if is_behind && !chain.network().is_development() {
+            return Err(StakeError::NodeBehind { seconds }.into());
         }
+        Ok(())
+    }
+
+    /// Fails unless a relay of the terms carries a packet. It gives what is wrong with the others.
+    pub(super) async fn try_relays(&self, terms: &Terms) -> Result<Vec<Complaint>, RelayError> {
+        let Some(connect) = self.resources.connect.as_ref().filter(|_| terms.has_channel()) else {
+            return Ok(Vec::new());
+        };
+        let addresses = relay::parse_addresses(&terms.relays)?;
+        relay::probe(&mut *connect(&addresses), &addresses, &*self.resources.clock).await
     }
 }

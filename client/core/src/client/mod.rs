@@ -5,3 +5,4 @@ mod checks;
 mod seating;
 
 pub use account::Client;
+pub use seating::Seating;

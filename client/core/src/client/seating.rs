@@ -9,9 +9,12 @@ use super::account::Client;
 use crate::arena::{LONGEST_OFFER, Terms};
 use crate::driver::Driver;
 use crate::error::Error;
+use crate::follower::Follower;
 use crate::game::Game;
 use crate::invitation::Invitation;
+use crate::journal::Entry;
 use crate::relay;
+use crate::retry::persist;
 use crate::staking::{self, GasRequest, Proposal, Review, Side, StakeError, Stakes, USUAL_GAS};
 
 impl<G: Game> Client<G> {
@@ -47,23 +50,47 @@ impl<G: Game> Client<G> {
     }
 
     async fn review(&self, side: Side, terms: Terms, gas: GasRequest) -> Result<Review, Error> {
-        self.check_lag().await?;
+        self.check_lag(&terms).await?;
         let chain = &*self.resources.chain;
         let player = self.resources.wallet.address();
         let balance = chain.balance(player).await?;
         let most_gas = (gas.most_gas)(terms.seats, &terms.config);
         let longest_game = staking::longest_game(chain, most_gas, terms.has_channel()).await?;
-        Ok(Review { side, terms, player, balance, longest_game, named_limit: gas.limit })
+        let complaints = self.try_relays(&terms).await?;
+        Ok(Review {
+            side,
+            terms,
+            player,
+            balance,
+            longest_game,
+            named_limit: gas.limit,
+            complaints,
+        })
     }
 
     /// Deposits for a match that this client has reviewed, unless [`Review::check`] fails.
     pub async fn stake(self, review: Review) -> Result<Driver<G>, Error> {
+        self.prepare(review, |_| ()).await?.deposit().await
+    }
+
+    /// Does all of [`Self::stake`] but the deposit. While the node fails it [goes on trying](persist), and
+    /// tells `report`.
+    pub async fn prepare(
+        self,
+        review: Review,
+        report: impl Fn(&Error),
+    ) -> Result<Seating<G>, Error> {
         review.check()?;
-        let client = self.with_gas_plan(review.plan());
-        match review.side {
-            Side::Host(proposal) => client.offer(&proposal).await,
-            Side::Guest(invitation) => client.accept(*invitation).await,
-        }
+        let mut client = self.with_gas_plan(review.plan());
+        let clock = client.resources.clock.clone();
+        let pause = client.resources.chain.profile().poll();
+        // A person may have taken long to agree, so the terms are checked anew.
+        let check = async || match &review.side {
+            Side::Host(proposal) => client.prepare_offer(proposal).await,
+            Side::Guest(invitation) => client.inspect(invitation).await,
+        };
+        let follower = persist(&*clock, pause, report, check).await?;
+        client.seating(follower)
     }
 
     /// Offers a match and takes seat 0, with nobody to ask. Unless the money is play money, it is reviewed
@@ -76,7 +103,8 @@ impl<G: Game> Client<G> {
     ) -> Result<Driver<G>, Error> {
         let proposal = Proposal { stakes, seats, config };
         if self.resources.chain.network().is_development() {
-            return self.offer(&proposal).await;
+            let follower = self.prepare_offer(&proposal).await?;
+            return self.seating(follower)?.deposit().await;
         }
         let review = self.review_offer(&proposal, self.unstated_gas()).await?;
         self.stake(review).await
@@ -86,7 +114,8 @@ impl<G: Game> Client<G> {
     /// first, as a game of [`USUAL_GAS`].
     pub async fn join(self, invitation: Invitation) -> Result<Driver<G>, Error> {
         if self.resources.chain.network().is_development() {
-            return self.accept(invitation).await;
+            let follower = self.inspect(&invitation).await?;
+            return self.seating(follower)?.deposit().await;
         }
         let review = self.review_invitation(&invitation, &[], self.unstated_gas()).await?;
         self.stake(review).await
@@ -123,28 +152,38 @@ impl<G: Game> Client<G> {
         })
     }
 
-    /// Sends the host's deposit. A person may have taken long to agree, so the terms are checked anew.
-    async fn offer(mut self, proposal: &Proposal) -> Result<Driver<G>, Error> {
+    /// Draws up and checks the terms of an offer, and starts to follow its match.
+    async fn prepare_offer(&mut self, proposal: &Proposal) -> Result<Follower, Error> {
         let terms = self.draft(proposal).await?;
         self.check(&terms).await?;
         // A reorg can move the offer to a lower block.
         let chain = &self.resources.chain;
         let first_block = chain.head().await?.number.saturating_sub(chain.profile().reorg_depth());
-        self.read_match(&self.invitation(terms.clone(), first_block))
-            .await
-            .map_err(StakeError::Unreadable)?;
-        let mut driver = self.enter(terms, first_block)?;
-        driver.take_seat().await?;
-        Ok(driver)
+        let invitation = self.invitation(terms, first_block);
+        Ok(self.read_match(&invitation).await.map_err(StakeError::Unreadable)?)
     }
 
-    /// Sends a guest's deposit. A person may have taken long to agree, so the offer is read anew.
-    async fn accept(self, invitation: Invitation) -> Result<Driver<G>, Error> {
-        let follower = self.inspect(&invitation).await?;
-        // The host's figure could make a restart read the whole chain while the clock runs.
-        let mut driver = self.enter(invitation.terms, follower.first_block())?;
+    /// Journals the match that `follower` has just read.
+    fn seating(self, follower: Follower) -> Result<Seating<G>, Error> {
+        // A host's figure for the first block could make a restart read the whole chain while the clock runs.
+        let mut driver = self.enter(follower.record().terms.clone(), follower.first_block())?;
         driver.tracker.follower = follower;
-        driver.take_seat().await?;
-        Ok(driver)
+        Ok(Seating(driver))
+    }
+}
+
+/// A seat that has passed every check and is in the journal. Only its deposit is left to send.
+pub struct Seating<G>(Driver<G>);
+
+impl<G> Seating<G> {
+    /// The journal's entry for the seat.
+    pub fn entry(&self) -> &Entry {
+        self.0.entry()
+    }
+
+    /// Sends the deposit. If the node fails, the driver's steps go on trying.
+    pub async fn deposit(mut self) -> Result<Driver<G>, Error> {
+        self.0.take_seat().await?;
+        Ok(self.0)
     }
 }

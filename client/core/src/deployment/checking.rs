@@ -17,7 +17,39 @@ impl Deployment {
         keys: &Keys,
     ) -> Result<Embedded, DeploymentError> {
         let network = chain.network();
-        let game = keys.game();
+        self.check_claims(network, keys)?;
+        let copy = Embedded::default();
+        for (name, address, creation_code) in self.contracts(keys)? {
+            let code = chain.code(address).await?;
+            if code.is_empty() {
+                return Err(DeploymentError::NotDeployed(name, address));
+            }
+            if copy.install(address, creation_code)? != code {
+                return Err(DeploymentError::OtherCode(name, address));
+            }
+        }
+        self.check_addresses(network, keys)?;
+        Ok(copy)
+    }
+
+    /// Builds the copy that [`Self::verify`] gives, and asks no node. On a public chain, whatever is at these
+    /// addresses has this code.
+    pub(crate) fn rebuild(
+        &self,
+        network: Network,
+        keys: &Keys,
+    ) -> Result<Embedded, DeploymentError> {
+        self.check_claims(network, keys)?;
+        self.check_addresses(network, keys)?;
+        let copy = Embedded::default();
+        for (_, address, creation_code) in self.contracts(keys)? {
+            copy.install(address, creation_code)?;
+        }
+        Ok(copy)
+    }
+
+    /// Fails unless this could be a deployment of these keys on this network.
+    fn check_claims(&self, network: Network, keys: &Keys) -> Result<(), DeploymentError> {
         keys.permit(network)?;
         if self.chain_id != network.chain_id {
             return Err(DeploymentError::OtherChain {
@@ -25,35 +57,31 @@ impl Deployment {
                 node: network.chain_id,
             });
         }
-        if self.verifiers.len() != game.circuits.len() {
+        if self.verifiers.len() != keys.game().circuits.len() {
             return Err(DeploymentError::OtherGame);
         }
-        self.check_arena_address(network)?;
+        self.check_arena_address(network)
+    }
 
-        let copy = Embedded::default();
-        let compare = async |name: &str, address: Address, creation_code: Bytes| {
-            let code = chain.code(address).await?;
-            if code.is_empty() {
-                return Err(DeploymentError::NotDeployed(name.to_owned(), address));
-            }
-            if copy.install(address, creation_code)? != code {
-                return Err(DeploymentError::OtherCode(name.to_owned(), address));
-            }
-            Ok(())
-        };
-        compare("Arena", self.arena, code::arena()).await?;
-        for (circuit, &address) in game.circuits.iter().zip(&self.verifiers) {
-            let name = format!("{} verifier with your keys", circuit.name);
-            compare(&name, address, code::verifier(circuit, keys)?).await?;
-        }
-        compare("Rules with these verifiers", self.rules, code::rules(game, &self.verifiers)?)
-            .await?;
-
-        // At any other address, a reorg could put other code.
+    /// Fails unless each contract is where its code puts it. At any other address, a reorg could put other code.
+    fn check_addresses(&self, network: Network, keys: &Keys) -> Result<(), DeploymentError> {
         if !network.is_development() && *self != Self::canonical(self.chain_id, keys)? {
             return Err(DeploymentError::NotCanonical);
         }
-        Ok(copy)
+        Ok(())
+    }
+
+    /// The name, the address and the creation code of each contract.
+    fn contracts(&self, keys: &Keys) -> Result<Vec<(String, Address, Bytes)>, DeploymentError> {
+        let game = keys.game();
+        let mut contracts = vec![("Arena".to_owned(), self.arena, code::arena())];
+        for (circuit, &address) in game.circuits.iter().zip(&self.verifiers) {
+            let name = format!("{} verifier with your keys", circuit.name);
+            contracts.push((name, address, code::verifier(circuit, keys)?));
+        }
+        let rules = code::rules(game, &self.verifiers)?;
+        contracts.push(("Rules with these verifiers".to_owned(), self.rules, rules));
+        Ok(contracts)
     }
 
     /// Fails unless the Arena is at the address that its code fixes, or holds only play money.

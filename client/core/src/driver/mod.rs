@@ -7,9 +7,11 @@
 //! made before all have signed the state that it answers. Nothing is signed while a dispute could be
 //! under way.
 
+mod chain_time;
 mod channel_call;
 mod gathering;
 mod in_channel;
+mod margins;
 mod moving;
 mod off_chain;
 mod on_chain;
@@ -20,8 +22,12 @@ mod signing;
 mod state;
 mod status;
 mod step;
+mod timing;
 mod typed;
+mod wait;
 
+pub(crate) use margins::Pressure;
+pub(crate) use moving::Occasion;
 pub use outcome::{Action, ChannelState, Sent, StallReason, StepResult};
 pub use state::AnyDriver;
 pub(crate) use state::Resources;

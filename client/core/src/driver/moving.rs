@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use alloy::primitives::Bytes;
 
+use super::margins::Pressure;
 use super::outcome::StepResult;
 use super::state::{AnyDriver, Resources, position};
 use crate::arena::Round;
@@ -12,7 +13,14 @@ use crate::error::Error;
 use crate::game::{AnyChoice, Illegal, Tools};
 
 /// The source of a seat's choices. It is shown the view when a choice is owed, and gives one if it has any.
-pub(crate) type Chooser<'a> = &'a mut dyn FnMut(&dyn Any) -> Option<AnyChoice>;
+pub(crate) type Chooser<'a> = &'a mut dyn FnMut(&dyn Any, Occasion) -> Option<AnyChoice>;
+
+/// When a choice is asked for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Occasion {
+    pub round: u32,
+    pub pressure: Pressure,
+}
 
 /// What came of asking for a move.
 pub(super) enum Decision {
@@ -24,6 +32,9 @@ pub(super) enum Decision {
 
 impl AnyDriver {
     /// The journal's move for this round. If it has none, one is chosen, proved, checked and journaled.
+    ///
+    /// When the Arena's clock is about to run out, a move goes out even if the journal fails. Its secret is
+    /// then only in memory, which can lose the stake, while making no move surely does.
     pub(super) fn decide(
         &mut self,
         seat: u8,
@@ -31,25 +42,46 @@ impl AnyDriver {
         choose: Chooser<'_>,
     ) -> Result<Decision, Error> {
         let key = self.tracker.entry.key;
-        if let Some(settled) = self.resources.journal.recall(key, position(round))? {
-            return Ok(Decision::Move(settled.data));
+        let position = position(round);
+        let occasion = Occasion { round: round.number, pressure: self.pressure() };
+        let cannot_wait = occasion.pressure > Pressure::Calm && !self.record().is_in_channel();
+        match self.resources.journal.recall(key, position) {
+            Ok(Some(settled)) => return Ok(Decision::Move(settled.data)),
+            Err(error) if !cannot_wait => return Err(error.into()),
+            Ok(None) | Err(_) => {}
         }
 
-        let (player, resources) = self.informed_player()?;
-        let Some(choice) = player.forced_choice().or_else(|| choose(player.view())) else {
-            return Ok(Decision::Pending(StepResult::Asking));
+        let made = match self.unwritten.take().filter(|(made_for, _)| *made_for == position) {
+            Some((_, made)) => made,
+            None => {
+                let (player, resources) = self.informed_player()?;
+                let choice = player.forced_choice().or_else(|| choose(player.view(), occasion));
+                let Some(choice) = choice else { return Ok(Decision::Pending(StepResult::Asking)) };
+                let (made, work) =
+                    with_tools(resources, |tools| player.make_move(round, choice, tools));
+                let made = match made.map_err(anyhow::Error::downcast::<Illegal>) {
+                    Ok(made) => made,
+                    Err(Ok(reason)) => return Ok(Decision::Pending(StepResult::Refused(reason))),
+                    Err(Err(failure)) => return Err(Error::Game(failure)),
+                };
+                self.unsent_work = work;
+                // A journaled move is final, so an invalid one must never get there.
+                let checked = self.resources.referee.check(round, seat, &made.data);
+                checked.map_err(Error::InvalidOwnMove)?;
+                made
+            }
         };
-        let (made, work) = with_tools(resources, |tools| player.make_move(round, choice, tools));
-        let made = match made.map_err(anyhow::Error::downcast::<Illegal>) {
-            Ok(made) => made,
-            Err(Ok(reason)) => return Ok(Decision::Pending(StepResult::Refused(reason))),
-            Err(Err(failure)) => return Err(Error::Game(failure)),
-        };
-        self.unsent_work = work;
-
-        // A journaled move is final, so an invalid one must never get there.
-        self.resources.referee.check(round, seat, &made.data).map_err(Error::InvalidOwnMove)?;
-        Ok(Decision::Move(self.resources.journal.settle(key, position(round), &made)?.data))
+        match self.resources.journal.settle(key, position, &made) {
+            Ok(settled) => Ok(Decision::Move(settled.data)),
+            Err(_) if cannot_wait => {
+                self.resources.journal.hold(key, position, &made);
+                Ok(Decision::Move(made.data))
+            }
+            Err(error) => {
+                self.unwritten = Some((position, made));
+                Err(error.into())
+            }
+        }
     }
 }
 

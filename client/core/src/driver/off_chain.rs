@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use alloy::primitives::{B256, Bytes, keccak256};
-use alloy::sol_types::SolValue;
+use url::Url;
 
+use super::wait::Wait;
 use crate::arena::Seats;
-use crate::channel::{Channel, Kind, Message, SessionKey, Transcript};
+use crate::chain::Network;
+use crate::channel::{Channel, Kind, MOST_IN_A_PACKET, Message, SessionKey, Transcript};
 use crate::game::AnyGame;
-
-/// How long a seat waits before it publishes its messages again. Each further wait is twice as long.
-const FIRST_RESEND: Duration = Duration::from_secs(1);
+use crate::relay::{is_safe_to_reach, parse_address};
 
 /// One seat's side of a channel.
 pub(super) struct OffChain {
@@ -20,34 +20,20 @@ pub(super) struct OffChain {
     pub gathering: Option<Gathering>,
     /// The last row of the journal's messages that has been read.
     pub last_row: i64,
-    /// What the seat has published since the last resend, of what others may still need.
-    published: Vec<Message>,
+    /// Whether the transcript may hold a signature of this seat's that the journal lacks.
+    pub needs_reload: bool,
+    /// The relay that this seat adds to those of the terms.
+    pub own_relay: Option<Url>,
+    /// The seats whose added relay has been dealt with.
+    relays_added_by: Seats,
+    /// The packets that the seat has published, of those that others may still need.
+    published: Vec<Vec<Message>>,
+    /// When this run began, by the machine's clock.
+    pub started_at: Duration,
     pub wait: Wait,
     /// The live seats when a chance to return went by. Until they sign for another, or one of them is
     /// dropped, no move waits for them.
     pub unwilling: Option<Seats>,
-}
-
-/// How far a channel has come. A wait lasts for as long as this stays the same.
-#[derive(Clone, Copy)]
-pub(super) struct Stage {
-    pub epoch: B256,
-    pub round: u32,
-    /// Whether all moves are in, and signatures are awaited.
-    pub is_signing: bool,
-    /// Whether a seat is giving up.
-    pub is_ending: bool,
-}
-
-/// One stretch of waiting, by the machine's clock.
-#[derive(Default)]
-pub(super) struct Wait {
-    /// The hash of its [`Stage`], which is what the journal notes.
-    pub stage: B256,
-    pub since: Duration,
-    /// Whether the journal has been asked if an earlier run began it.
-    pub is_noted: bool,
-    resend_after: Duration,
 }
 
 /// A seat's part in one round of side messages.
@@ -71,14 +57,18 @@ pub(super) struct Gathering {
 }
 
 impl OffChain {
-    pub fn new(channel: Channel, key: SessionKey, has_mixer: bool) -> Self {
+    pub fn new(channel: Channel, key: SessionKey, has_mixer: bool, now: Duration) -> Self {
         Self {
             channel,
             key,
             has_mixer,
             gathering: None,
             last_row: 0,
+            needs_reload: false,
+            own_relay: None,
+            relays_added_by: Seats::default(),
             published: Vec::new(),
+            started_at: now,
             wait: Wait::default(),
             unwilling: None,
         }
@@ -93,23 +83,29 @@ impl OffChain {
         self.gathering.as_ref().is_some_and(|gathering| gathering.insists)
     }
 
-    /// How long things have stood at `stage`.
-    pub fn waited(&mut self, stage: Stage, now: Duration) -> Duration {
-        let stage =
-            keccak256((stage.epoch, stage.round, [stage.is_signing, stage.is_ending]).abi_encode());
-        if self.wait.stage != stage || now < self.wait.since {
-            self.wait = Wait { stage, since: now, is_noted: false, resend_after: FIRST_RESEND };
-        }
-        now - self.wait.since
-    }
-
-    /// Publishes the seat's messages again and asks for the others', if it has `waited` long enough.
-    pub fn resend_if_due(&mut self, waited: Duration) {
-        if waited >= self.wait.resend_after {
-            self.wait.resend_after = 2 * waited;
-            self.published.clear();
+    /// Publishes the seat's packets again and asks for the others', if the wait has been long enough.
+    /// A relay that has taken a packet is not sent it again.
+    pub fn resend_if_due(&mut self, now: Duration) {
+        if self.wait.take_resend(now) {
+            for packet in &self.published {
+                self.channel.relays.publish(packet[0].topic(), Message::pack(packet));
+            }
             self.channel.ask_again();
         }
+    }
+
+    /// Connects to the relays that seats have added. Another seat's must be safe to reach.
+    pub fn reach_added_relays(&mut self, own_seat: Option<u8>, network: Network) {
+        let mut relays = Vec::new();
+        for (seat, address) in self.channel.added_relays() {
+            if !self.relays_added_by.has(seat) {
+                self.relays_added_by.insert(seat);
+                let relay = str::from_utf8(address).ok().and_then(|text| parse_address(text).ok());
+                let is_own = Some(seat) == own_seat;
+                relays.extend(relay.filter(|relay| is_own || is_safe_to_reach(relay, network)));
+            }
+        }
+        relays.iter().for_each(|relay| self.channel.relays.add(relay));
     }
 
     /// Signs a message for the current round, and adds it to the transcript. It is not yet published.
@@ -120,6 +116,10 @@ impl OffChain {
 
     /// Signs all that takes no decision.
     pub fn sign_all_due(&mut self, game: &AnyGame, seat: u8, resigning: bool, now: Duration) {
+        let has_added = self.channel.added_relays().any(|(adder, _)| adder == seat);
+        if let Some(relay) = self.own_relay.as_ref().filter(|_| !has_added) {
+            self.sign(seat, Kind::Relay, Bytes::copy_from_slice(relay.as_str().as_bytes()));
+        }
         while let Some((kind, content)) = self.due(game, seat, resigning, now)
             && !self.transcript().has_signed(seat, kind)
         {
@@ -167,14 +167,27 @@ impl OffChain {
             && gathering.is_none_or(|gathering| gathering.insists || is_early(gathering))
     }
 
-    /// Sends the relays what the seat has signed, and has not published since the last resend.
+    /// Whether the seat's last signature waits, to go in one packet with the move that it owes.
+    ///
+    /// The other seat's count runs until it has the signature, and may have run for long before this run
+    /// began. So a run that is new, and has sent nothing, keeps nothing back.
+    pub fn keeps_signature(&self, seat: u8, longest: Duration, now: Duration) -> bool {
+        let is_new = self.published.is_empty() && now < self.started_at + longest;
+        let stage = self.transcript().stage(false).hash();
+        let waited = self.wait.length(now).filter(|_| self.wait.is_at(stage)).unwrap_or_default();
+        self.transcript().is_next_to_move(seat) && waited < longest && !is_new
+    }
+
+    /// Sends the relays what the seat has signed and has not published, in as few packets as will hold it.
     pub fn publish(&mut self, seat: u8) {
         let signed = self.transcript().signed_by(seat);
-        let unsent: Vec<Message> =
-            signed.iter().filter(|message| !self.published.contains(message)).cloned().collect();
-        for packet in unsent.chunk_by(|one, other| one.round == other.round) {
+        self.published.retain(|packet| packet.iter().any(|message| signed.contains(message)));
+        let is_unsent =
+            |message: &Message| !self.published.iter().any(|sent| sent.contains(message));
+        let unsent: Vec<Message> = signed.into_iter().filter(is_unsent).collect();
+        for packet in unsent.chunks(MOST_IN_A_PACKET) {
             self.channel.relays.publish(packet[0].topic(), Message::pack(packet));
+            self.published.push(packet.to_vec());
         }
-        self.published = signed;
     }
 }

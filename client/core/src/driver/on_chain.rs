@@ -6,12 +6,11 @@ use alloy::primitives::Bytes;
 
 use super::channel_call::{BRIEF_WAIT, SETTLING_TIME};
 use super::moving::{Chooser, Decision};
-use super::off_chain::Stage;
 use super::outcome::{Action, StepResult};
 use super::round_call::{RoundCall, RoundFacts, round_call};
 use super::state::AnyDriver;
 use crate::arena::{IArena, Played};
-use crate::channel::{Channel, Message};
+use crate::channel::{Channel, Message, Stage};
 use crate::error::Error;
 use crate::staking::MOST_RETURNS;
 
@@ -36,8 +35,9 @@ impl AnyDriver {
             seat,
             current: &current,
             now: self.read_chain_time().await?,
+            latest: self.latest_time(),
             clock: self.terms().clock,
-            is_confirmed: self.tracker.follower.is_confirmed(current.block),
+            is_confirmed: self.is_confirmed(current.block),
             is_resigning: self.resigning,
         });
         let table = self.record().table();
@@ -71,31 +71,33 @@ impl AnyDriver {
         })
     }
 
-    /// Sends the seat's move, or resigns if that cannot be paid for in time.
+    /// Sends the seat's move, or resigns if that cannot be made or paid for in time.
     async fn send_move(
         &mut self,
         seat: u8,
         current: &Played,
         choose: Chooser<'_>,
     ) -> Result<StepResult, Error> {
-        let data = match self.decide(seat, &current.round, choose)? {
-            Decision::Move(data) => data,
-            Decision::Pending(result) => return Ok(result),
-        };
         let table = self.record().table();
         let round = current.round.pack();
-        let call = IArena::moveCall { table: table.clone(), round: round.clone(), data };
-        Ok(match self.call(Action::Move, &call).await {
-            Err(error) if self.must_give_up(&error) => {
-                self.call(Action::Resign, &IArena::resignCall { table, round }).await?
+        let sent = match self.decide(seat, &current.round, choose) {
+            Ok(Decision::Move(data)) => {
+                let call = IArena::moveCall { table: table.clone(), round: round.clone(), data };
+                self.call(Action::Move, &call).await.map_err(Error::from)
             }
-            result => result?,
-        })
+            Ok(Decision::Pending(result)) => Ok(result),
+            Err(error) => Err(error),
+        };
+        match sent {
+            Err(error) if self.must_give_up(&error) => {
+                Ok(self.call(Action::Resign, &IArena::resignCall { table, round }).await?)
+            }
+            sent => sent,
+        }
     }
 
     /// Signs for a return to the channel, if the Arena would allow one, and tells how that stands.
     fn offer_return(&mut self, seat: u8, current: &Played) -> Return {
-        let now = self.now();
         let record = self.tracker.follower.record();
         let Some(off_chain) =
             self.off_chain.as_mut().filter(|_| record.epochs.len() <= MOST_RETURNS)
@@ -105,14 +107,19 @@ impl AnyDriver {
         let Channel { reopening: Some(reopening), relays, .. } = &mut off_chain.channel else {
             return Return::Declined;
         };
+        // In a channel, a seat whose journal fails could not sign, and would only be disputed again.
+        if !reopening.has_signed(seat) && self.resources.journal.check_writable().is_err() {
+            return Return::Declined;
+        }
         if let Some(message) = reopening.sign(&off_chain.key, seat) {
             relays.publish(message.topic(), Message::pack(&[message]));
         }
         let signatures = reopening.signatures();
         let stage = Stage { epoch: reopening.epoch, round: 0, is_signing: false, is_ending: false };
-        let waited = off_chain.waited(stage, now);
+        let waited = self.waited_at(stage);
 
-        let clock = Duration::from_secs(record.terms.clock.into());
+        let clock = Duration::from_secs(self.terms().clock.into());
+        let off_chain = self.off_chain();
         let live = Some(current.round.live);
         let may_yet_sign = off_chain.unwilling != live && waited < BRIEF_WAIT.min(clock / 8);
         off_chain.unwilling = live.filter(|_| signatures.is_none() && !may_yet_sign);

@@ -89,7 +89,7 @@ pub enum ChannelState {
     OnChain,
     /// The match is in a channel.
     Channel {
-        /// How many relays are connected.
+        /// How many relays are connected, and take its events.
         relays: usize,
     },
     /// The channel's opening lacks confirmations.

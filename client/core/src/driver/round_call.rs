@@ -24,8 +24,10 @@ pub(super) enum RoundCall {
 pub(super) struct RoundFacts<'a> {
     pub seat: u8,
     pub current: &'a Played,
-    /// The chain's time.
+    /// A time that the chain has surely reached.
     pub now: u64,
+    /// The latest that the chain's time may be.
+    pub latest: u64,
     /// The seconds that each round has.
     pub clock: u32,
     /// Whether the round's opening has the confirmations that the terms ask for.
@@ -45,16 +47,16 @@ pub(super) fn round_call(facts: RoundFacts<'_>) -> RoundCall {
     if waiting_for.is_empty() {
         return RoundCall::Advance;
     }
-    let Some(time_left) = round.deadline.checked_sub(facts.now) else {
+    if facts.now > round.deadline {
         // A late seat gains by slashing only if all are late, and the stakes go back.
         return if owes && waiting_for != round.live { RoundCall::Wait } else { RoundCall::Slash };
-    };
+    }
     if facts.is_resigning {
         return RoundCall::Resign;
     }
     // Answering a move that a reorg can still take back would give its sender a free probe.
     // Being slashed is worse, so confirmations get only the first half of the clock.
-    if time_left < u64::from(facts.clock / 2) {
+    if round.deadline.saturating_sub(facts.latest) < u64::from(facts.clock / 2) {
         return if owes { RoundCall::Move } else { RoundCall::Wait };
     }
     if facts.is_confirmed { RoundCall::Play } else { RoundCall::Wait }
@@ -104,9 +106,32 @@ mod tests {
             ("this seat is out", &round(0b110, 0b110, 0b010), 1001, true, true, Wait),
         ];
         for (situation, current, now, is_confirmed, is_resigning, call) in table {
-            let facts =
-                RoundFacts { seat: 0, current, now, clock: 100, is_confirmed, is_resigning };
+            let facts = RoundFacts {
+                seat: 0,
+                current,
+                now,
+                latest: now,
+                clock: 100,
+                is_confirmed,
+                is_resigning,
+            };
             assert_eq!(round_call(facts), call, "{situation}");
+        }
+    }
+
+    #[test]
+    fn a_time_that_is_not_sure_hurries_a_move_and_slashes_nobody() {
+        for (current, call) in [(round(0b11, 0b01, 0), Move), (round(0b11, 0b10, 0), Wait)] {
+            let facts = RoundFacts {
+                seat: 0,
+                current: &current,
+                now: 900,
+                latest: 1100,
+                clock: 100,
+                is_confirmed: false,
+                is_resigning: false,
+            };
+            assert_eq!(round_call(facts), call);
         }
     }
 }

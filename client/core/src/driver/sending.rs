@@ -6,9 +6,11 @@ use std::time::Duration;
 use alloy::primitives::U256;
 use alloy::sol_types::SolCall;
 
+use super::margins::TIME_TO_RESIGN;
 use super::outcome::{Action, Sent, StepResult};
 use super::state::{AnyDriver, Resources};
 use crate::chain::{Budget, ChainError, Claim, Plan, Receipt, Sheet, Transaction};
+use crate::error::Error;
 use crate::journal::{JournalError, SeatLedger};
 use crate::staking::USUAL_GAS;
 
@@ -16,8 +18,6 @@ use crate::staking::USUAL_GAS;
 /// gas is estimated, and then burn its 50,000 and be credited in a new slot, which takes 98,000 more
 /// under Amsterdam's rules.
 const PAYMENT_GAS: u64 = 175_000;
-/// A seat that cannot pay for its move waits until no more than these seconds are left.
-const TIME_TO_RESIGN: u64 = 180;
 
 impl AnyDriver {
     /// Gives the seat its budget: `plan`, or else the journal's, or else what giving up would lose. Play
@@ -57,25 +57,30 @@ impl AnyDriver {
         self.pays_over_share = true;
     }
 
-    /// The seconds until the Arena's deadline, while there is one ahead.
-    fn time_left(&self) -> Option<u64> {
-        self.record().deadline()?.checked_sub(self.time())
-    }
-
     /// How many quarters of the time until the Arena's deadline are gone, from 0 to 3.
     fn urgency(&self) -> u8 {
         let clock = u64::from(self.terms().clock);
-        self.time_left()
-            .map_or(0, |left| (4 * clock.saturating_sub(left) / clock.max(1)).min(3) as u8)
+        let is_running = self.record().deadline().is_some_and(|deadline| self.time() <= deadline);
+        let left = self.time_left().filter(|_| is_running);
+        left.map_or(0, |left| {
+            (4 * clock.saturating_sub(left.as_secs()) / clock.max(1)).min(3) as u8
+        })
     }
 
     /// Whether a move that failed with `error` will not get through in time, so that resigning at
     /// least saves the bond.
-    pub(super) fn must_give_up(&self, error: &ChainError) -> bool {
-        let is_lasting = matches!(error, ChainError::OverBudget(_) | ChainError::Failed(_));
-        let is_late =
-            self.urgency() == 3 && self.time_left().is_some_and(|left| left <= TIME_TO_RESIGN);
-        is_lasting && is_late && !self.risks_bond()
+    pub(super) fn must_give_up(&self, error: &Error) -> bool {
+        // Giving up is final, so it goes by a time that has surely come.
+        let Some(deadline) = self.record().deadline() else { return false };
+        let left = Duration::from_secs(deadline.saturating_sub(self.time()));
+        let is_late = match error {
+            Error::Chain(ChainError::OverBudget(_) | ChainError::Failed(_)) => {
+                left <= TIME_TO_RESIGN.min(Duration::from_secs(self.terms().clock.into()) / 4)
+            }
+            Error::Chain(_) => false,
+            _ => left <= self.margins().hopeless,
+        };
+        is_late && !self.risks_bond()
     }
 
     /// Sends a call to the Arena.
@@ -105,11 +110,14 @@ impl AnyDriver {
         let longest_wait = Duration::from_secs(self.terms().clock.into()) / 16;
         let Resources { journal, chain, wallet, clock, .. } = &self.resources;
         let _turn = journal.turn_to_send(wallet.address(), &**clock, longest_wait).await;
+        let sent_at = clock.now();
+        self.tracker.note_sending(&**chain);
         let receipt = chain.send(wallet, transaction).await;
         self.synced_at = None;
+        self.last_sent_at = receipt.as_ref().is_ok_and(|mined| mined.success).then_some(sent_at);
         if matches!(receipt, Err(ChainError::Reverted(_)) | Ok(Receipt { success: false, .. })) {
             // The Arena knows something that the record does not.
-            self.tracker.follower.distrust();
+            self.tracker.distrust();
         }
         let sent = self.account_for(action, receipt?);
         self.pays_over_share = false;

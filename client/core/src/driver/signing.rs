@@ -7,50 +7,76 @@ use super::outcome::ChannelState;
 use super::state::AnyDriver;
 use crate::journal::JournalError;
 
+/// The longest that a signature waits for the seat's move. Until the other seat has it, a dispute would
+/// make that seat send its last move again, and spectators do not see that move.
+const LONGEST_KEEPING: Duration = Duration::from_secs(20);
+
 impl AnyDriver {
     /// Takes in the chain's, the journal's and the relays' news. Another process may be writing the
     /// journal for this seat too, and what it wrote first is what counts.
+    ///
+    /// If the journal cannot be read, the rest is taken in all the same.
     pub(super) fn receive(&mut self) -> Result<(), JournalError> {
+        let own = self.tracker.follower.record().seat_of(self.address());
         let Some(OffChain { channel, last_row, .. }) = &mut self.off_chain else { return Ok(()) };
+        channel.sit(own);
         if channel.follow(&self.tracker.follower) {
             *last_row = 0;
         }
-        if !channel.recall(self.resources.journal.messages(self.tracker.entry.key, last_row)?) {
-            self.reload_channel()?;
-        }
-        let own = self.seat();
-        let channel = &mut self.off_chain().channel;
-        channel.receive();
+        let recalled = self.recall();
+        let network = self.resources.chain.network();
+        let off_chain = self.off_chain();
+        off_chain.channel.receive();
+        off_chain.reach_added_relays(own, network);
         // A signed resignation cannot be taken back, so the seat must not play on after a restart.
-        let has_resigned = channel.transcript().is_some_and(|transcript| {
+        let has_resigned = off_chain.channel.transcript().is_some_and(|transcript| {
             transcript.surrenders().any(|message| Some(message.seat) == own)
         });
         self.resigning |= has_resigned;
+        recalled
+    }
+
+    /// Takes in the journal's new messages.
+    fn recall(&mut self) -> Result<(), JournalError> {
+        let Some(off_chain) = &mut self.off_chain else { return Ok(()) };
+        let OffChain { channel, last_row, needs_reload, .. } = off_chain;
+        let key = self.tracker.entry.key;
+        if *needs_reload || !channel.recall(self.resources.journal.messages(key, last_row)?) {
+            self.reload_channel()?;
+        }
         Ok(())
     }
 
-    /// Forgets the channel's messages, and takes the journal's in their place.
+    /// Forgets the channel's messages, and takes the journal's in their place. Those of other seats that it
+    /// lacks are then taken in again. If the journal cannot be read, nothing is forgotten.
     fn reload_channel(&mut self) -> Result<(), JournalError> {
-        let Some(OffChain { channel, last_row, .. }) = &mut self.off_chain else { return Ok(()) };
+        let own = self.seat();
+        let Some(off_chain) = &mut self.off_chain else { return Ok(()) };
+        let OffChain { channel, last_row, needs_reload, .. } = off_chain;
+        *needs_reload = true;
         *last_row = 0;
+        let messages = self.resources.journal.messages(self.tracker.entry.key, last_row)?;
+        *needs_reload = false;
+        let unsaved = channel.unsaved();
         channel.forget();
         channel.follow(&self.tracker.follower);
-        channel.recall(self.resources.journal.messages(self.tracker.entry.key, last_row)?);
+        channel.recall(messages);
+        channel.take_in(unsaved.into_iter().filter(|message| Some(message.seat) != own));
         Ok(())
     }
 
     /// The state that keeps the seat from signing or publishing anything now, if there is one.
     pub(super) fn pause(&self) -> Option<ChannelState> {
-        let follower = &self.tracker.follower;
-        let record = follower.record();
+        let record = self.tracker.follower.record();
         let clock = Duration::from_secs(record.terms.clock.into());
         if record.window.is_some() {
             Some(ChannelState::Dispute)
-        } else if !follower.is_confirmed(record.epochs.last()?.opening.block) {
+        } else if !self.is_confirmed(record.epochs.last()?.opening.block) {
             Some(ChannelState::Opening)
         } else {
             // A dispute that began unseen must leave time to answer it with what is signed now.
-            (self.age_of_view() > clock / 3).then_some(ChannelState::Stale)
+            let may_be_disputed = self.age_of_view() > clock / 3 || self.tracker.doubt.has_dispute;
+            may_be_disputed.then_some(ChannelState::Stale)
         }
     }
 
@@ -71,9 +97,22 @@ impl AnyDriver {
             }
         }
         self.off_chain().channel.mark_saved();
-        if self.pause().is_none() {
+        if self.pause().is_none() && !self.keeps_signature(seat) {
             self.off_chain().publish(seat);
         }
         Ok(())
+    }
+
+    /// Whether the seat has nothing to publish but a signature that can go with its move. So a turn in a
+    /// game of two takes one event, which public relays are thrifty with.
+    fn keeps_signature(&mut self, seat: u8) -> bool {
+        let longest = LONGEST_KEEPING.min(Duration::from_secs(self.terms().patience.into()) / 4);
+        let now = self.now();
+        let game = self.resources.game;
+        let is_resigning = self.resigning;
+        let off_chain = self.off_chain();
+        !is_resigning
+            && !game.gathers(&off_chain.transcript().current.round)
+            && off_chain.keeps_signature(seat, longest, now)
     }
 }

@@ -4,19 +4,21 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
-use alloy::primitives::{Address, B256, keccak256};
+use alloy::primitives::{Address, B256, U256, keccak256};
 use alloy::sol_types::SolValue;
+use url::Url;
 
+use super::chain_time::ChainTime;
 use super::off_chain::OffChain;
 use super::outcome::Sent;
 use crate::arena::{Played, Record, Round, Terms};
-use crate::chain::{Budget, Chain, ChainError, Wallet};
+use crate::chain::{Budget, Chain, Wallet};
 use crate::channel::{Channel, Referee, SessionKey};
 use crate::clock::Clock;
 use crate::error::Error;
-use crate::game::{AnyGame, AnyPlayer, SecretRng};
+use crate::game::{AnyGame, AnyPlayer, Move, SecretRng};
 use crate::invitation::Invitation;
-use crate::journal::{Journal, JournalError};
+use crate::journal::{Entry, Journal, JournalError};
 use crate::keys::Keys;
 use crate::relay::{self, Connect, RelayError};
 use crate::tracker::Tracker;
@@ -52,12 +54,15 @@ pub struct AnyDriver {
     pub(super) cancelling: bool,
     /// Whether to send the deposit again if it is lost. A restart forgets it: only a person stakes.
     pub(super) depositing: bool,
-    /// The chain's time, when it was last asked.
-    chain_time: u64,
-    /// When the chain was last read, by the machine's clock.
+    /// A move that the journal has not taken, and its position.
+    pub(super) unwritten: Option<(B256, Move)>,
+    /// The wei that the Arena holds for the account, because it does not accept them.
+    pub(super) unpaid: U256,
+    pub(super) chain_time: ChainTime,
+    /// When the chain was last read, by the machine's clock. It is None if a transaction has been sent since.
     pub(super) synced_at: Option<Duration>,
-    /// When a read last brought a new block, by the machine's clock.
-    grew_at: Duration,
+    /// When a transaction that has been mined since then was sent, by the machine's clock.
+    pub(super) last_sent_at: Option<Duration>,
 }
 
 /// The game's player, and how much of the record it has seen.
@@ -77,8 +82,10 @@ impl AnyDriver {
             let connect = resources.connect.as_ref().ok_or(RelayError::NoTransport)?;
             let channel = Channel::new(invitation, resources.referee.clone(), connect(&addresses));
             let key = SessionKey::new(&resources.wallet, invitation);
-            off_chain = Some(OffChain::new(channel, key, relay::mixer_of(&addresses).is_some()));
+            let has_mixer = relay::mixer_of(&addresses).is_some();
+            off_chain = Some(OffChain::new(channel, key, has_mixer, resources.clock.now()));
         }
+        let chain_time = ChainTime::new(resources.chain.profile(), invitation.terms.clock);
         Ok(Self {
             resources,
             tracker,
@@ -91,15 +98,22 @@ impl AnyDriver {
             resigning: false,
             cancelling: false,
             depositing: false,
-            chain_time: 0,
+            unwritten: None,
+            unpaid: U256::ZERO,
+            chain_time,
             synced_at: None,
-            grew_at: Duration::ZERO,
+            last_sent_at: None,
         })
     }
 
     /// What others need in order to join or watch.
     pub fn invitation(&self) -> &Invitation {
         &self.tracker.entry.invitation
+    }
+
+    /// The journal's entry for this seat.
+    pub fn entry(&self) -> &Entry {
+        &self.tracker.entry
     }
 
     pub(super) fn terms(&self) -> &Terms {
@@ -145,14 +159,12 @@ impl AnyDriver {
         self.cancelling = true;
     }
 
-    /// The chain's time, as of the last step or refresh.
-    pub fn time(&self) -> u64 {
-        self.chain_time.max(self.tracker.follower.time())
-    }
-
-    /// The machine's time since 1970. Unlike a monotonic clock, it runs on while the machine sleeps.
-    pub(super) fn now(&self) -> Duration {
-        self.resources.clock.now()
+    /// Adds a relay of the player's own to the match's. The other seats are told of it in the channel.
+    pub fn add_relay(&mut self, relay: Url) {
+        if let Some(off_chain) = &mut self.off_chain {
+            off_chain.channel.relays.add(&relay);
+            off_chain.own_relay = Some(relay);
+        }
     }
 
     /// Polls the match's relays for news.
@@ -165,49 +177,6 @@ impl AnyDriver {
 
     pub(super) fn off_chain(&mut self) -> &mut OffChain {
         self.off_chain.as_mut().expect("the terms of a match in a channel say so")
-    }
-
-    /// Asks for the chain's time. On a live chain the newest block has just been read, and tells it.
-    pub(super) async fn read_chain_time(&mut self) -> Result<u64, ChainError> {
-        let chain = &self.resources.chain;
-        self.chain_time = if chain.network().is_development() {
-            chain.now().await?
-        } else {
-            self.tracker.follower.time()
-        };
-        Ok(self.chain_time)
-    }
-
-    /// Reads the chain's new events.
-    ///
-    /// With a channel, steps come at the relays' pace and the node is asked at its own: no move waits
-    /// for a distant node, and no flood of packets uses up its rate limit.
-    pub(super) async fn sync(&mut self) -> Result<(), ChainError> {
-        let now = self.now();
-        let chain = &*self.resources.chain;
-        let age = self.synced_at.and_then(|synced_at| now.checked_sub(synced_at));
-        let is_fresh = age.is_some_and(|age| age < chain.profile().poll());
-        if is_fresh && self.off_chain.is_some() && !chain.network().is_development() {
-            return Ok(());
-        }
-        let height = self.tracker.follower.height();
-        self.tracker.sync(chain).await?;
-        self.synced_at = Some(now);
-        if self.grew_at.is_zero() || self.tracker.follower.height() != height {
-            self.grew_at = now;
-        }
-        Ok(())
-    }
-
-    /// For how long things may have happened on the chain unseen. A development chain mines only on
-    /// demand. Elsewhere both the node and the machine's clock may be behind.
-    pub(super) fn age_of_view(&self) -> Duration {
-        let as_of = if self.resources.chain.network().is_development() {
-            self.synced_at.unwrap_or_default()
-        } else {
-            self.grew_at.min(Duration::from_secs(self.tracker.follower.time()))
-        };
-        self.now().saturating_sub(as_of)
     }
 
     /// Tells the game's player of the rounds that it has not seen. After a reorg it builds a new one.

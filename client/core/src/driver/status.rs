@@ -1,11 +1,15 @@
 //! How a seat stands, as of its last step or refresh.
 
+use std::time::Duration;
+
 use alloy::primitives::U256;
 
 use super::off_chain::OffChain;
 use super::outcome::{ChannelState, StallReason};
 use super::state::AnyDriver;
 use crate::arena::Epoch;
+use crate::channel::Transcript;
+use crate::relay::Complaint;
 
 /// Why a seat cannot resign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,25 +29,35 @@ impl AnyDriver {
             self.channel_state(),
             Some(ChannelState::Channel { .. } | ChannelState::Stale)
         );
-        let patience_left = self.patience_left().filter(|_| is_waiting);
-        self.record().deadline().or(patience_left.map(|left| self.time() + left))
+        let left = self.time_left().filter(|_| is_waiting);
+        let patience_ends =
+            |left: Duration| self.latest_time() + left.as_millis().div_ceil(1000) as u64;
+        self.record().deadline().or(left.map(patience_ends))
     }
 
-    /// The seconds until the others may dispute what the channel is waiting for.
-    fn patience_left(&self) -> Option<u64> {
-        let waited = self.now().saturating_sub(self.off_chain.as_ref()?.wait.since);
-        Some(u64::from(self.terms().patience).saturating_sub(waited.as_secs()))
+    /// The wei that the Arena holds for the account, because it does not accept them.
+    pub fn unpaid(&self) -> U256 {
+        self.unpaid
+    }
+
+    /// The relays that refuse the match or cannot be reached, each with its reason.
+    pub fn complaints(&self) -> Vec<Complaint> {
+        self.off_chain.iter().flat_map(|off_chain| off_chain.channel.relays.complaints()).collect()
+    }
+
+    /// The transcript of the channel, while the match is in one.
+    fn open_transcript(&self) -> Option<&Transcript> {
+        self.off_chain.as_ref()?.channel.transcript().filter(|_| self.record().is_in_channel())
     }
 
     /// Whether resigning now can cost the bond. In a channel, others may yet show the state that the seat
     /// has signed last.
     pub fn risks_bond(&self) -> bool {
-        let record = self.record();
-        let transcript =
-            self.off_chain.as_ref().and_then(|off_chain| off_chain.channel.transcript());
-        let next =
-            transcript.filter(|_| record.is_in_channel()).and_then(|known| known.next.as_ref());
-        let mut rounds = record.current.iter().map(|current| &current.round).chain(next);
+        let (current, next) = match self.open_transcript() {
+            Some(transcript) => (Some(&transcript.current), transcript.next.as_ref()),
+            None => (self.record().current.as_ref(), None),
+        };
+        let mut rounds = current.map(|current| &current.round).into_iter().chain(next);
         self.seat().is_some_and(|seat| rounds.any(|round| round.flagged.has(seat)))
     }
 
@@ -66,10 +80,10 @@ impl AnyDriver {
         if !current.round.live.has(seat) {
             return true;
         }
-        if record.is_in_channel() {
+        if let Some(transcript) = self.open_transcript() {
             // The latest state decides on the bond, so it has to be in the dispute too.
             let holds = |epoch: &Epoch| {
-                epoch.resigning.has(seat) && epoch.latest.number >= current.round.number
+                epoch.resigning.has(seat) && epoch.latest.number >= transcript.provable.0.number
             };
             return record.epochs.last().is_some_and(holds);
         }
@@ -99,7 +113,8 @@ impl AnyDriver {
         let off_chain = self.off_chain.as_ref()?;
         let transcript = off_chain.channel.transcript()?;
         let resigning = self.record().epochs.last()?.resigning;
-        let is_signing = transcript.next.is_some();
+        let awaits_move = self.seat().is_some_and(|seat| transcript.anticipated(seat).is_some());
+        let is_signing = transcript.next.is_some() && !awaits_move;
         Some(if !resigning.is_empty() {
             StallReason::Resigned(resigning)
         } else if let Some(fault) = transcript.fault {

@@ -29,14 +29,23 @@ impl AnyDriver {
     /// Does the next thing that the seat should. `choose` is called if a choice is owed.
     pub(crate) async fn step_with(&mut self, choose: Chooser<'_>) -> Result<StepResult, Error> {
         self.sync().await?;
+        let flushed = self.resources.journal.flush();
+        let result = self.act(choose).await?;
+        // A move that is only in memory stops nothing, but the player must hear of it.
+        if result == StepResult::Waiting {
+            flushed?;
+        }
+        Ok(result)
+    }
+
+    async fn act(&mut self, choose: Chooser<'_>) -> Result<StepResult, Error> {
         let received = self.receive();
         let record = self.record();
         if let (Some(seat), Some(current)) = (self.seat(), &record.current)
             && record.is_in_channel()
             && current.round.live.has(seat)
         {
-            received?;
-            return self.play_in_channel(seat, choose).await;
+            return self.play_in_channel(seat, received, choose).await;
         }
 
         // Only a new move needs the secrets, and it will report their loss. All else must go on.
@@ -44,7 +53,7 @@ impl AnyDriver {
         let follower = &self.tracker.follower;
         let record = self.record();
         Ok(match (record.ending, self.seat(), record.current.clone()) {
-            (Some(ending), ..) if follower.is_confirmed(ending.block) => self.collect().await?,
+            (Some(ending), ..) if self.is_confirmed(ending.block) => self.collect().await?,
             (Some(_), ..) => StepResult::Waiting,
             (None, Some(seat), Some(current)) => self.play_on_chain(seat, current, choose).await?,
             (None, Some(_), None) => self.await_start().await?,
@@ -100,13 +109,24 @@ impl AnyDriver {
         self.call(Action::Leave, &IArena::unseatCall { terms, sitters }).await
     }
 
-    /// Withdraws what the Arena could not pay to the account directly.
+    /// Withdraws what the Arena could not pay to the account directly. If the account refuses that too, it
+    /// stays there until its owner names another.
     async fn collect(&mut self) -> Result<StepResult, ChainError> {
+        if !self.tracker.is_unanimous() {
+            return Ok(StepResult::Waiting);
+        }
         let player = self.address();
-        let credits = IArena::creditsCall { player };
-        if self.resources.chain.read(self.invitation().arena, &credits).await?.is_zero() {
+        if self.record().bounced(player).is_zero() {
             return Ok(StepResult::Finished);
         }
-        self.call(Action::Withdraw, &IArena::withdrawCall { to: player }).await
+        let credits = IArena::creditsCall { player };
+        self.unpaid = self.resources.chain.read(self.invitation().arena, &credits).await?;
+        if self.unpaid.is_zero() {
+            return Ok(StepResult::Finished);
+        }
+        match self.call(Action::Withdraw, &IArena::withdrawCall { to: player }).await {
+            Err(ChainError::Reverted(_) | ChainError::Failed(_)) => Ok(StepResult::Finished),
+            result => result,
+        }
     }
 }

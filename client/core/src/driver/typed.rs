@@ -39,7 +39,7 @@ impl<G: Game> Driver<G> {
         choose: impl FnOnce(&G::View) -> Option<G::Choice>,
     ) -> Result<StepResult, Error> {
         let mut choose = Some(choose);
-        self.step_with(&mut |view| Some(Box::new(choose.take()?(typed_view::<G>(view))?))).await
+        self.step_with(&mut |view, _| Some(Box::new(choose.take()?(typed_view::<G>(view))?))).await
     }
 }
 

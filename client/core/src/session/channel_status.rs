@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::arena::{Record, Seats};
 use crate::channel::Fault;
 use crate::driver::{AnyDriver, ChannelState, StallReason};
+use crate::relay::Complaint;
 
 /// Where a running match is being played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -25,12 +26,17 @@ impl ChannelStatus {
             ChannelState::OnChain
             | ChannelState::Channel { relays: 1.. }
             | ChannelState::Settling => None,
-            ChannelState::Channel { relays: 0 } => Some("no relay is connected yet".to_owned()),
+            ChannelState::Channel { relays: 0 } => Some(match &driver.complaints()[..] {
+                [] => "no relay is connected yet".to_owned(),
+                complaints => no_relay(complaints),
+            }),
             ChannelState::Opening => Some("it needs its confirmations first".to_owned()),
-            ChannelState::Stale => Some("the node has no recent block".to_owned()),
+            ChannelState::Stale => {
+                Some("the node has no recent block, or this machine's clock is fast".to_owned())
+            }
             ChannelState::Dispute | ChannelState::AfterDispute => {
                 let list = |seats| list(seats).to_lowercase();
-                driver.stall_reason().map(|reason| explain(reason, driver.record(), list))
+                driver.stall_reason().map(|reason| explain(reason, driver, list))
             }
         };
         Some(Self { state, reason })
@@ -52,6 +58,9 @@ impl ChannelStatus {
     pub fn title(&self) -> &'static str {
         match self.state {
             ChannelState::OnChain => "On chain",
+            ChannelState::Channel { relays: 0 } if self.reason.is_some() => {
+                "The channel is waiting"
+            }
             ChannelState::Channel { .. } => "In a channel",
             ChannelState::Opening => "Opening a channel",
             ChannelState::Stale => "The channel is paused",
@@ -63,8 +72,8 @@ impl ChannelStatus {
 
     /// Whether no move can be made for now.
     pub fn is_on_hold(&self) -> bool {
-        use ChannelState::{Dispute, Opening, Settling, Stale};
-        matches!(self.state, Opening | Stale | Settling | Dispute)
+        use ChannelState::{Channel, Dispute, Opening, Settling, Stale};
+        matches!(self.state, Channel { relays: 0 } | Opening | Stale | Settling | Dispute)
     }
 
     /// The state and its reason, as a sentence.
@@ -76,13 +85,22 @@ impl ChannelStatus {
     }
 }
 
-fn explain(reason: StallReason, record: &Record, list: impl Fn(Seats) -> String) -> String {
-    let disputer = record.epochs.last().and_then(|epoch| epoch.disputed_by);
+/// Says that no relay carries the match, with what each has said.
+fn no_relay(complaints: &[Complaint]) -> String {
+    let reasons: Vec<String> = complaints.iter().map(Complaint::to_string).collect();
+    match &reasons[..] {
+        [] => "no relay is connected".to_owned(),
+        _ => format!("no relay carries the match ({})", reasons.join("; ")),
+    }
+}
+
+fn explain(reason: StallReason, driver: &AnyDriver, list: impl Fn(Seats) -> String) -> String {
+    let disputer = driver.record().epochs.last().and_then(|epoch| epoch.disputed_by);
     let disputer = disputer.map(Seats::only).unwrap_or_default();
     match reason {
         StallReason::Resigned(seats) => format!("{} resigned", list(seats)),
         StallReason::Unmasking(seats) => format!("{} refused the anonymous answers", list(seats)),
-        StallReason::NoRelay => "no relay is connected".to_owned(),
+        StallReason::NoRelay => no_relay(&driver.complaints()),
         StallReason::Fault(Fault::InvalidMove(seat)) => {
             format!("{} sent an invalid move", list(Seats::only(seat)))
         }

@@ -1,5 +1,6 @@
 //! What a front end tells a session.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll};
@@ -8,7 +9,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::game::{AnyChoice, Game};
+use crate::game::{AnyChoice, Game, Illegal, JsonCodec};
 use crate::units::Wei;
 use crate::wake::Signal;
 
@@ -23,6 +24,24 @@ pub enum Command {
         /// What to play.
         choice: Choice,
     },
+    /// Answers the next question before it is asked, in place of any queued choices. It is dropped if the
+    /// player has made another choice since, or in, the round that they were looking at.
+    ChooseEarly {
+        /// The round of the snapshot that the player saw.
+        round: usize,
+        /// What to play.
+        choice: Choice,
+    },
+    /// Answers a question that is still to come, after any that are queued already. If a choice turns out
+    /// to be illegal, or the chain takes back a round, the queue is emptied.
+    Queue {
+        /// What to play.
+        choice: Choice,
+    },
+    /// Takes back all queued choices.
+    ClearQueue,
+    /// Says that the player is there, so that the bot stops standing in for them. Every command says so too.
+    TakeOver,
     /// Gives up the match, or leaves it if it has not started.
     Resign,
     /// Leaves the match, but only while it has not started.
@@ -38,14 +57,22 @@ pub enum Command {
 /// A choice in whichever game. It is deserialised from the game's JSON form.
 #[derive(Deserialize)]
 #[serde(from = "Value")]
-pub struct Choice(pub(super) Form);
+pub struct Choice(Form);
 
-pub(super) enum Form {
+enum Form {
     Json(Value),
     Typed(AnyChoice),
 }
 
 impl Choice {
+    /// The game's own form of it, for a seat with this view.
+    pub(super) fn read(self, json: &JsonCodec, view: &dyn Any) -> Result<AnyChoice, Illegal> {
+        match self.0 {
+            Form::Typed(choice) => Ok(choice),
+            Form::Json(value) => (json.read_choice)(view, value),
+        }
+    }
+
     /// The game's own choice, from a front end in Rust.
     pub fn of<G: Game>(choice: G::Choice) -> Self {
         Self(Form::Typed(Box::new(choice)))

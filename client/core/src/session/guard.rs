@@ -1,25 +1,32 @@
-//! Looks after all of a player's open matches, and does for each whatever needs no decision.
+//! Looks after all of a player's open matches, and moves for them when they are about to be late.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::pin::pin;
 use std::sync::Arc;
 use std::task::Poll;
+use std::time::Duration;
 
-use alloy::primitives::Address;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use tokio::sync::Mutex;
 
+use super::command::Command;
 use super::presenter::Presenter;
 use super::snapshot::Snapshot;
-use super::state::{Control, Session};
+use super::state::{Control, OWN, Session};
 use super::trouble::{Failures, Persistence, Trouble};
-use crate::chain::Chain;
+use crate::chain::{Chain, Wallet};
 use crate::clock::Clock;
+use crate::credits::{self, Credit};
 use crate::driver::AnyDriver;
 use crate::error::Error;
 use crate::journal::{Entry, Journal, SeatKey};
+use crate::tracker::current_entries;
 use crate::wake::wait_for_news;
+
+/// The pause between two looks for payouts that wait, and for matches that were closed wrongly.
+const CHORE_INTERVAL: Duration = Duration::from_secs(300);
 
 /// The guard of one player's matches on one chain.
 pub struct Guard {
@@ -28,109 +35,201 @@ pub struct Guard {
     /// The journal that lists them. Other processes may add matches to it.
     pub journal: Arc<Journal>,
     /// The account that plays them.
-    pub player: Address,
+    pub wallet: Wallet,
     /// The machine's clock.
     pub clock: Arc<dyn Clock>,
     /// Whether to stop once no match is under way.
     pub until_done: bool,
 }
 
+/// What a guard needs of its front end.
+pub trait GuardHost {
+    /// Whether a match of the account on this chain is this guard's to look after.
+    fn is_own(&self, _entry: &Entry) -> bool {
+        true
+    }
+
+    /// Makes the driver of a match.
+    fn open(&self, entry: &Entry) -> impl Future<Output = Result<(AnyDriver, Presenter), Error>>;
+
+    /// Whether the player is at this match in another process. The bot then makes only moves that are due.
+    fn is_attended(&self, entry: &Entry) -> bool;
+
+    /// Tells the player how things stand. It must not block.
+    fn report(&self, news: GuardNews<'_>);
+}
+
+/// What a guard has to tell.
+#[derive(Clone, Copy)]
+pub enum GuardNews<'a> {
+    /// A match has taken a step.
+    Snapshot(&'a Entry, &'a Snapshot),
+    /// A match cannot be opened.
+    Unopened(&'a Entry, &'a Trouble),
+    /// A payout that had bounced is now in the account.
+    Collected(Credit),
+    /// The account still does not accept a payout.
+    Refused(Credit),
+    /// The journal or the node fails in what concerns no single match.
+    Trouble(&'a Trouble),
+}
+
+/// How far a guarded match has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    UnderWay,
+    /// Nothing is left to do, unless a reorg brings it back.
+    Finished,
+    /// It is beyond the reach of a reorg, and has no task any more.
+    Closed,
+}
+
 /// What the tasks of a guard share.
 #[derive(Default)]
 struct Shared {
-    /// The matches that are not closed, as the journal last listed them.
+    /// The matches that are not closed, as they were last listed.
     entries: RefCell<BTreeMap<SeatKey, Entry>>,
-    /// Each match that has a task, and whether it is finished.
-    is_finished: RefCell<BTreeMap<SeatKey, bool>>,
+    progress: RefCell<BTreeMap<SeatKey, Progress>>,
+    /// The matches that the journal has as closed, although that happened on another chain.
+    reopened: RefCell<Vec<Entry>>,
+    has_done_chores: Cell<bool>,
     /// The lock that lets only one match take a step at a time. A step that waited for another's
     /// transaction would otherwise send what it had decided long before.
     step_lock: Arc<Mutex<()>>,
 }
 
 impl Guard {
-    /// Guards all the matches. No error in one of them ends the guarding, of it or of any other.
-    ///
-    /// `open` makes the driver of a match. `report` is given each snapshot of a match, or else the trouble
-    /// that keeps it from being opened.
-    pub async fn run(
-        &self,
-        open: impl AsyncFn(&Entry) -> Result<(AnyDriver, Presenter), Error>,
-        report: impl Fn(&Entry, Result<&Snapshot, &Trouble>),
-    ) -> Result<(), Error> {
-        let shared = Shared { entries: self.open_entries()?.into(), ..Shared::default() };
+    /// Guards all the matches. No error ends the guarding, of the match that it is in or of any other.
+    pub async fn run(&self, host: &impl GuardHost) {
+        let shared = Shared::default();
         let mut tasks = FuturesUnordered::new();
+        let mut chores = pin!(self.do_chores(&shared, host));
         loop {
+            // The chores report a journal that cannot be read.
+            if let Ok(entries) =
+                self.journal.entries_on(self.chain_id(), Some(self.wallet.address()))
+            {
+                let open = entries.into_iter().filter(|entry| !entry.closed);
+                let open = open.chain(shared.reopened.take()).filter(|entry| host.is_own(entry));
+                shared.entries.replace(open.map(|entry| (entry.key, entry)).collect());
+            }
             for (&key, entry) in shared.entries.borrow().iter() {
-                shared.is_finished.borrow_mut().entry(key).or_insert_with(|| {
-                    tasks.push(self.guard(entry.clone(), &shared, &open, &report));
-                    false
+                shared.progress.borrow_mut().entry(key).or_insert_with(|| {
+                    tasks.push(self.guard(entry.clone(), &shared, host));
+                    Progress::UnderWay
                 });
             }
-            if self.until_done
-                && shared.is_finished.borrow().values().all(|&is_finished| is_finished)
-            {
-                return Ok(());
+            let is_under_way =
+                shared.progress.borrow().values().any(|&at| at == Progress::UnderWay);
+            if self.until_done && shared.has_done_chores.get() && !is_under_way {
+                return;
             }
             // The tasks run while this waits for the time to read the journal again.
             wait_for_news(&*self.clock, self.chain.profile().poll(), |context| {
-                while let Poll::Ready(Some(ended)) = tasks.poll_next_unpin(context) {
-                    shared.is_finished.borrow_mut().remove(&ended);
-                }
-                Poll::Pending
+                while let Poll::Ready(Some(())) = tasks.poll_next_unpin(context) {}
+                chores.as_mut().poll(context)
             })
             .await;
-            if let Ok(entries) = self.open_entries() {
-                shared.entries.replace(entries);
+        }
+    }
+
+    fn chain_id(&self) -> u64 {
+        self.chain.network().chain_id
+    }
+
+    /// Guards one match until this guard's own node shows it to be closed. Another process may close it in
+    /// the journal on the word of a fork.
+    async fn guard(&self, entry: Entry, shared: &Shared, host: &impl GuardHost) {
+        let Some(mut session) = self.open(&entry, shared, host).await else {
+            shared.progress.borrow_mut().remove(&entry.key);
+            return;
+        };
+        loop {
+            let snapshot = session.next().await.expect("a staked session rides out every error");
+            host.report(GuardNews::Snapshot(&entry, &snapshot));
+            if snapshot.stand_in.is_playing && host.is_attended(&entry) {
+                session.commands().send(Command::TakeOver);
+            }
+            let progress =
+                match (snapshot.is_finished, session.seats[OWN].driver.tracker.entry.closed) {
+                    (false, _) => Progress::UnderWay,
+                    (true, false) => Progress::Finished,
+                    (true, true) => Progress::Closed,
+                };
+            shared.progress.borrow_mut().insert(entry.key, progress);
+            if progress == Progress::Closed {
+                return;
             }
         }
     }
 
-    fn open_entries(&self) -> Result<BTreeMap<SeatKey, Entry>, Error> {
-        let entries = self.journal.entries_on(self.chain.network().chain_id, Some(self.player))?;
-        Ok(entries
-            .into_iter()
-            .filter(|entry| !entry.closed)
-            .map(|entry| (entry.key, entry))
-            .collect())
-    }
-
-    /// Guards one match until the journal has it as closed, and gives its key. A finished match is watched
-    /// on until then, because a reorg can bring it back.
-    async fn guard(
-        &self,
-        entry: Entry,
-        shared: &Shared,
-        open: &impl AsyncFn(&Entry) -> Result<(AnyDriver, Presenter), Error>,
-        report: &impl Fn(&Entry, Result<&Snapshot, &Trouble>),
-    ) -> SeatKey {
-        let is_open = || shared.entries.borrow().contains_key(&entry.key);
-        let mut failures = Failures::new(Persistence::Guard);
-        while is_open() {
+    /// Tries to open a match, for as long as the journal does not have it as closed.
+    async fn open(&self, entry: &Entry, shared: &Shared, host: &impl GuardHost) -> Option<Session> {
+        let mut failures = Failures::new(Persistence::Staked);
+        loop {
             let opened = {
                 let _only_step = shared.step_lock.lock().await;
-                open(&entry).await
+                host.open(entry).await
             };
             match opened {
                 Ok((driver, presenter)) => {
-                    let session = Session::staked(driver, presenter, Control::Nobody);
-                    let session = Session { step_lock: shared.step_lock.clone(), ..session };
-                    let mut session = session.with_persistence(Persistence::Guard);
-                    while is_open() {
-                        let snapshot = session
-                            .next()
-                            .await
-                            .expect("a guard rides out every error, and has no bot");
-                        shared.is_finished.borrow_mut().insert(entry.key, snapshot.is_finished);
-                        report(&entry, Ok(&snapshot));
-                    }
+                    let mut session = Session::staked(driver, presenter, Control::Person);
+                    session.step_lock = shared.step_lock.clone();
+                    // Starting a guard is no sign that anybody will move.
+                    session.choices.stand_in.note_step();
+                    return Some(session);
                 }
                 Err(error) => {
-                    _ = failures.note(error, self.clock.uptime());
-                    report(&entry, Err(failures.trouble().expect("an error was just noted")));
-                    self.clock.sleep(self.chain.profile().poll()).await;
+                    host.report(GuardNews::Unopened(entry, self.note(&mut failures, error)))
                 }
             }
+            self.clock.sleep(self.chain.profile().poll()).await;
+            if !shared.entries.borrow().contains_key(&entry.key) {
+                return None;
+            }
         }
-        entry.key
+    }
+
+    fn note<'a>(&self, failures: &'a mut Failures, error: Error) -> &'a Trouble {
+        _ = failures.note(error, self.clock.uptime());
+        failures.trouble().expect("an error was just noted")
+    }
+
+    /// Looks now and then for what no open match would show. It never ends.
+    async fn do_chores(&self, shared: &Shared, host: &impl GuardHost) {
+        let mut failures = Failures::new(Persistence::Staked);
+        loop {
+            let pause = match self.try_chores(shared, host).await {
+                Ok(()) => {
+                    failures.clear();
+                    shared.has_done_chores.set(true);
+                    CHORE_INTERVAL
+                }
+                Err(error) => {
+                    host.report(GuardNews::Trouble(self.note(&mut failures, error)));
+                    self.chain.profile().poll()
+                }
+            };
+            self.clock.sleep(pause).await;
+        }
+    }
+
+    async fn try_chores(&self, shared: &Shared, host: &impl GuardHost) -> Result<(), Error> {
+        let chain = &*self.chain;
+        let player = self.wallet.address();
+        let entries = current_entries(chain, &self.journal, Some(player)).await?;
+        let is_unlisted =
+            |entry: &Entry| !entry.closed && !shared.entries.borrow().contains_key(&entry.key);
+        shared.reopened.borrow_mut().extend(entries.into_iter().filter(is_unlisted));
+
+        for credit in credits::owed(chain, &self.journal, player).await? {
+            let _only_step = shared.step_lock.lock().await;
+            host.report(if credit.try_collect(chain, &self.wallet).await? {
+                GuardNews::Collected(credit)
+            } else {
+                GuardNews::Refused(credit)
+            });
+        }
+        Ok(())
     }
 }

@@ -1,7 +1,9 @@
 //! Runs a seat for any front end. A [`Session`] gives out [`Snapshot`]s and takes [`Command`]s.
 
 mod channel_status;
+mod choices;
 mod command;
+mod glance;
 mod guard;
 mod observing;
 mod practice;
@@ -10,13 +12,15 @@ mod running;
 mod seat_status;
 mod snapshot;
 mod spectator;
+mod stand_in;
 mod state;
 mod trouble;
 mod view;
 
 pub use channel_status::ChannelStatus;
 pub use command::{Choice, Command, Commands};
-pub use guard::Guard;
+pub use glance::glance;
+pub use guard::{Guard, GuardHost, GuardNews};
 pub use practice::Sandbox;
 pub use presenter::Presenter;
 pub use seat_status::{Risk, SeatStatus};
@@ -24,6 +28,7 @@ pub use snapshot::{
     Countdown, MoveMade, Question, SeatSummary, SentBy, Snapshot, Timer, list_names,
 };
 pub use spectator::{Commentary, Spectator};
+pub use stand_in::StandInStatus;
 pub use state::{Control, Session};
 pub use trouble::{GasNeeded, Trouble};
 pub use view::View;

@@ -12,14 +12,15 @@ use super::snapshot::{
 };
 use super::state::{LocalSeat, OWN, Session};
 use crate::arena::Seats;
-use crate::driver::StepResult;
+use crate::driver::{Pressure, StepResult};
+use crate::units::Wei;
 
 impl Session {
     /// The match as of the last step.
     pub fn snapshot(&mut self) -> Snapshot {
         let question = self.question();
         let countdown = self.countdown();
-        let refusal = self.refusal.take().map(|reason| reason.to_string());
+        let refusal = self.choices.refusal.take().map(|reason| reason.to_string());
         let driver = &self.seats[OWN].driver;
         let record = driver.record();
         let time = driver.time();
@@ -34,7 +35,15 @@ impl Session {
         let mut copies = views.iter().map(|&view| self.presenter.view(view));
         let list = |seats: Seats| list_names(seats.iter().map(|seat| &*names[usize::from(seat)]));
         let own_seat = seat.filter(|_| self.is_staked);
-        let lag = driver.resources.chain.profile().lag(time, self.clock.now());
+        let status = match (SeatStatus::of(record, driver.address(), time), countdown) {
+            (SeatStatus::InChannel, Some(Countdown { timer, seconds_left, .. })) => {
+                SeatStatus::in_channel(timer == Timer::Yours, seconds_left)
+            }
+            (status, _) => status,
+        };
+        let is_ringing = self.is_staked && question.is_some() && driver.pressure() > Pressure::Calm;
+        let until_due = driver.time_until_due().filter(|_| is_ringing);
+        let moves_at = until_due.map(|time| (self.clock.now() + time).as_millis() as u64);
         Snapshot {
             is_staked: self.is_staked,
             seat,
@@ -42,11 +51,13 @@ impl Session {
             view: copies.next(),
             other_views: copies.collect(),
             question,
+            queued: self.choices.queue.len(),
+            stand_in: self.choices.stand_in.status(moves_at),
             refusal,
             time,
             countdown,
             channel: ChannelStatus::of(driver, list),
-            status: Some(SeatStatus::of(record, driver.address(), time)),
+            status: Some(status),
             risk: Risk::of(record, driver.address(), time),
             risks_bond: driver.risks_bond(),
             is_out: driver.is_out(),
@@ -56,7 +67,10 @@ impl Session {
                 .map(|&sent| SentBy { seat: own_seat.unwrap_or(sent.seat), ..sent })
                 .collect(),
             trouble: self.seats.iter().find_map(|seat| seat.failures.trouble()).cloned(),
-            node_lag: lag.filter(|_| time > 0).map(|lag| lag.as_secs()),
+            node_lag: driver.node_lag().map(|lag| lag.as_secs()),
+            nodes_disagree: driver.nodes_disagree(),
+            relay_complaints: driver.complaints().iter().map(ToString::to_string).collect(),
+            unpaid: Wei(driver.unpaid()),
             is_finished: self.is_finished(),
             commands_taken: self.commands_taken,
             ..Snapshot::public(driver.invitation(), &self.chain, record, &names)
@@ -82,7 +96,7 @@ impl Session {
     fn countdown(&mut self) -> Option<Countdown> {
         let driver = &self.seats[OWN].driver;
         let deadline = driver.deadline()?;
-        let seconds_left = deadline.saturating_sub(driver.time());
+        let seconds_left = deadline.saturating_sub(driver.latest_time());
         let reading = self.clock.now() + Duration::from_secs(seconds_left);
         let earlier = self.deadline.filter(|&(known, _)| known == deadline);
         let ends_at = earlier.map_or(reading, |(_, earlier)| earlier.min(reading));

@@ -4,10 +4,10 @@
 use std::any::Any;
 use std::task::Poll;
 
-use super::command::{Choice, Command, Form};
+use super::command::{Choice, Command};
 use super::snapshot::{SentBy, Snapshot};
 use super::state::{Control, LocalSeat, OWN, Session};
-use crate::driver::StepResult;
+use crate::driver::{Occasion, StepResult};
 use crate::error::Error;
 use crate::units::Wei;
 use crate::wake::wait_for_news;
@@ -23,7 +23,9 @@ impl Session {
             if place == OWN {
                 self.begin_turns().await?;
                 // A stream of illegal choices must neither flood the node nor keep the seat from its steps.
-                if self.refusal.is_some() && self.clock.uptime() < self.stepped_at + self.poll {
+                if self.choices.refusal.is_some()
+                    && self.clock.uptime() < self.stepped_at + self.poll
+                {
                     return Ok(self.snapshot());
                 }
             }
@@ -57,35 +59,41 @@ impl Session {
         }
         for command in self.commands.take() {
             self.commands_taken += 1;
-            match command {
-                Command::Choose { round, choice } => self.take_choice(round, choice),
-                Command::Resign => self.seats[OWN].driver.resign(),
-                Command::Cancel => self.seats[OWN].driver.cancel(),
-                Command::AllowGas { limit } => self.allow_gas(limit),
-            }
+            self.obey(command);
         }
-        if self.choice.is_some() {
+        if self.choices.answer.is_some() {
             self.refresh().await?;
             let round = self.seats[OWN].driver.record().played.len();
-            self.choice.take_if(|(meant_for, _)| *meant_for != round);
+            self.choices.answer.take_if(|(meant_for, _)| *meant_for != round);
         }
         Ok(())
     }
 
+    fn obey(&mut self, command: Command) {
+        // Whoever sends a command is there.
+        self.choices.stand_in.hand_back();
+        match command {
+            Command::Choose { round, choice } => self.take_choice(round, choice),
+            Command::ChooseEarly { round, choice } => self.choices.replace(round, choice),
+            Command::Queue { choice } => self.choices.push(choice),
+            Command::ClearQueue => self.choices.queue.clear(),
+            Command::TakeOver => {}
+            Command::Resign => self.seats[OWN].driver.resign(),
+            Command::Cancel => self.seats[OWN].driver.cancel(),
+            Command::AllowGas { limit } => self.allow_gas(limit),
+        }
+    }
+
     /// Keeps a choice for the next step, unless its round is over or the game refuses its JSON form.
-    fn take_choice(&mut self, round: usize, Choice(form): Choice) {
+    fn take_choice(&mut self, round: usize, choice: Choice) {
         let driver = &self.seats[OWN].driver;
         let Some(player) = driver.any_player().filter(|_| round == driver.record().played.len())
         else {
             return;
         };
-        let choice = match form {
-            Form::Typed(choice) => Ok(choice),
-            Form::Json(json) => (self.presenter.json.read_choice)(player.view(), json),
-        };
-        match choice {
-            Ok(choice) => self.choice = Some((round, choice)),
-            Err(reason) => self.refusal = Some(reason),
+        match choice.read(&self.presenter.json, player.view()) {
+            Ok(choice) => self.choices.answer = Some((round, choice)),
+            Err(reason) => self.choices.refuse(reason),
         }
     }
 
@@ -117,8 +125,12 @@ impl Session {
     async fn step(&mut self, place: usize) -> Result<(), Error> {
         let LocalSeat { driver, control, bot, result, failures } = &mut self.seats[place];
         let already_sent = driver.sent().len();
-        let mut choose = |view: &dyn Any| match control {
-            Control::Person => self.choice.take().map(|(_, choice)| choice),
+        let mut choose = |view: &dyn Any, occasion: Occasion| match control {
+            Control::Person => {
+                let choice = self.choices.take(occasion.round as usize, &self.presenter.json, view);
+                let mut is_bots = || self.is_staked && self.choices.stand_in.takes(occasion);
+                choice.or_else(|| is_bots().then(|| bot(view)))
+            }
             Control::Bot => Some(bot(view)),
             Control::Nobody => None,
         };
@@ -130,13 +142,19 @@ impl Session {
         self.sent.extend(
             driver.sent()[already_sent..].iter().map(|sent| SentBy::new(place as u8, sent)),
         );
-        *result = match outcome {
+        let outcome = match outcome {
             Ok(StepResult::Refused(reason)) if *control == Control::Bot => {
-                return Err(Error::IllegalBotChoice(reason));
+                Err(Error::IllegalBotChoice(reason))
             }
+            outcome => outcome,
+        };
+        if outcome.is_ok() {
+            self.choices.stand_in.note_step();
+        }
+        *result = match outcome {
             Ok(StepResult::Refused(reason)) => {
                 failures.clear();
-                self.refusal = Some(reason);
+                self.choices.refuse(reason);
                 StepResult::Asking
             }
             Ok(result) => {

@@ -26,6 +26,10 @@ pub enum SeatStatus {
     Out,
     /// The match is in a channel.
     InChannel,
+    /// The player owes a move or a signature in a channel, and may be disputed after so many seconds.
+    YourTurn { seconds_left: u64 },
+    /// Others owe a move or a signature in a channel.
+    TheirTurn { seconds_left: u64 },
     /// The channel's dispute takes states for so many more seconds.
     InDispute { seconds_left: u64 },
     /// The player has resigned in a dispute, which counts when that closes.
@@ -51,6 +55,11 @@ pub enum SeatStatus {
 }
 
 impl SeatStatus {
+    /// The status in a channel whose turn is known.
+    pub(super) fn in_channel(owes: bool, seconds_left: u64) -> Self {
+        if owes { Self::YourTurn { seconds_left } } else { Self::TheirTurn { seconds_left } }
+    }
+
     /// Where a match stands for `player` at the chain's `time`.
     pub fn of(record: &Record, player: Address, time: u64) -> Self {
         let paid = Wei(record.paid(player));

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::channel_status::ChannelStatus;
 use super::command::Choice;
 use super::seat_status::{Risk, SeatStatus};
+use super::stand_in::StandInStatus;
 use super::trouble::Trouble;
 use super::view::View;
 use crate::arena::Record;
@@ -56,6 +57,10 @@ pub struct Snapshot {
     pub other_views: Vec<View>,
     /// The choice that the player owes, if they owe one.
     pub question: Option<Question>,
+    /// How many choices wait for their questions.
+    pub queued: usize,
+    /// What the bot does in the player's place.
+    pub stand_in: StandInStatus,
     /// Why the last choice was refused. Only one snapshot says so.
     pub refusal: Option<String>,
 
@@ -78,12 +83,18 @@ pub struct Snapshot {
     pub sent: Vec<SentBy>,
     /// What is going wrong, while the session tries again.
     pub trouble: Option<Trouble>,
-    /// The seconds by which the node is behind, if that is suspiciously far.
+    /// The age in seconds of the node's newest block, if that is suspiciously great.
     pub node_lag: Option<u64>,
+    /// Whether the nodes contradict each other, and nothing shows which is right.
+    pub nodes_disagree: bool,
+    /// The relays that refuse the match or cannot be reached, each with its reason.
+    pub relay_complaints: Vec<String>,
     /// A round of the channel that a spectator cannot get from any relay.
     pub missing_round: Option<usize>,
     /// The seats with a share of the pot, once the match has ended. If there are none, the stakes went back.
     pub winners: Option<Vec<u8>>,
+    /// What the Arena holds for the player, because their account does not accept it.
+    pub unpaid: Wei,
     /// Whether nothing is left to do: the match is over or never started, and the money is collected.
     pub is_finished: bool,
     /// How many commands the session has taken. A question from before the last command is outdated.
@@ -106,6 +117,8 @@ pub struct SeatSummary {
     pub slashed: bool,
     /// What the match has paid it.
     pub paid: Wei,
+    /// The part of that which its account did not accept, and which had to be withdrawn.
+    pub bounced: Wei,
 }
 
 /// One move that counts. What it did is in the view and the story, as far as the seat may know.
@@ -199,6 +212,7 @@ impl Snapshot {
                 resigned: record.resigned.has(seat),
                 slashed: record.slashed.has(seat),
                 paid: Wei(player.map(|player| record.paid(player)).unwrap_or_default()),
+                bounced: Wei(player.map(|player| record.bounced(player)).unwrap_or_default()),
             }
         };
         let moves = record.played.iter().flat_map(|played| {

@@ -7,13 +7,13 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 use tokio::sync::Mutex;
 
+use super::choices::Choices;
 use super::command::Commands;
 use super::presenter::{AnyBot, Presenter};
 use super::snapshot::{Question, SentBy};
 use super::trouble::{Failures, Persistence};
 use crate::clock::Clock;
 use crate::driver::{AnyDriver, StepResult};
-use crate::game::{AnyChoice, Illegal};
 
 /// How often a match for play money looks at its chain while nothing happens.
 const PRACTICE_POLL: Duration = Duration::from_millis(100);
@@ -23,7 +23,8 @@ pub(super) const OWN: usize = 0;
 /// Who makes a seat's choices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
-    /// The front end makes the choices, with [`Command::Choose`](super::Command::Choose).
+    /// The front end makes the choices, with [`Command::Choose`](super::Command::Choose). In a staked match the
+    /// bot stands in once three quarters of a move's time are gone.
     Person,
     /// The game's bot makes the choices.
     Bot,
@@ -47,10 +48,8 @@ pub struct Session {
     pub(super) poll: Duration,
     pub(super) commands: Commands,
     pub(super) commands_taken: u64,
-    /// The player's choice, and the round that it is meant for.
-    pub(super) choice: Option<(usize, AnyChoice)>,
-    /// Why the last choice was refused, until a snapshot has said so.
-    pub(super) refusal: Option<Illegal>,
+    /// What the person in the player's seat has chosen, and the bot that stands in for them.
+    pub(super) choices: Choices,
     /// The last question, and its round. A sample of choices stays the same while it is open.
     pub(super) question: Option<(usize, Question)>,
     /// The last deadline by the chain's clock, and the earliest reading of it by this machine's.
@@ -83,8 +82,9 @@ impl Session {
         let profile = driver.resources.chain.profile();
         let persistence =
             if control == Control::Nobody { Persistence::Errand } else { Persistence::Staked };
-        let session = Self::practice(vec![driver], presenter, control, None, &profile.name);
-        Self { is_staked: true, poll: profile.poll(), ..session }.with_persistence(persistence)
+        let mut session = Self::practice(vec![driver], presenter, control, None, &profile.name);
+        session.seats[OWN].failures = Failures::new(persistence);
+        Self { is_staked: true, poll: profile.poll(), ..session }
     }
 
     /// A session for all seats of a match for play money, on the chain that is called `chain`.
@@ -122,8 +122,7 @@ impl Session {
             poll: PRACTICE_POLL,
             commands: Commands::default(),
             commands_taken: 0,
-            choice: None,
-            refusal: None,
+            choices: Choices::default(),
             question: None,
             deadline: None,
             sent,
@@ -132,11 +131,6 @@ impl Session {
             step_lock: Arc::default(),
             sent_before_turns: None,
         }
-    }
-
-    pub(super) fn with_persistence(mut self, persistence: Persistence) -> Self {
-        self.seats[OWN].failures = Failures::new(persistence);
-        self
     }
 
     /// The way to send commands to this session.

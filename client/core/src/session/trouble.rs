@@ -13,8 +13,10 @@ use crate::units::{Wei, round_up};
 
 /// How long a match for play money goes on trying. Nothing is lost if a node that stays down ends it.
 const PRACTICE_RETRY_TIME: Duration = Duration::from_secs(15);
-/// Trouble that lasts this long needs a person, since a move may be owed unseen.
-const BRIEF_TROUBLE: Duration = Duration::from_secs(15);
+/// A node that fails for this long needs a person, since a move may be owed unseen.
+const BRIEF_NODE_TROUBLE: Duration = Duration::from_secs(15);
+/// Any other trouble, such as a full disk, is less likely to pass by itself.
+const BRIEF_TROUBLE: Duration = Duration::from_secs(2);
 
 /// Something that is going wrong, while the session tries again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -43,10 +45,8 @@ pub(super) enum Persistence {
     Practice,
     /// A person waits for a single command to end.
     Errand,
-    /// A stake rides on the match, and its player can be told of an error that will not pass.
+    /// A stake rides on the match. Whatever fails, the seat may still have to dispute, slash or resign.
     Staked,
-    /// A stake rides on the match, and nobody is there to start it again.
-    Guard,
 }
 
 impl Persistence {
@@ -55,8 +55,7 @@ impl Persistence {
         match self {
             Self::Practice => retry != Retry::Never && failing < PRACTICE_RETRY_TIME,
             Self::Errand => retry == Retry::Soon && failing < COMMAND_RETRY_TIME,
-            Self::Staked => retry != Retry::Never,
-            Self::Guard => true,
+            Self::Staked => true,
         }
     }
 }
@@ -89,11 +88,10 @@ impl Failures {
             }
             _ => None,
         };
-        let trouble = Trouble {
-            reason: with_causes(&error),
-            is_lasting: failing > BRIEF_TROUBLE,
-            gas_needed,
-        };
+        let brief =
+            if matches!(error, Error::Chain(_)) { BRIEF_NODE_TROUBLE } else { BRIEF_TROUBLE };
+        let trouble =
+            Trouble { reason: with_causes(&error), is_lasting: failing > brief, gas_needed };
         self.ongoing = Some((trouble, since));
         Ok(())
     }
@@ -130,6 +128,7 @@ mod tests {
         let unfunded: fn() -> Error = || ChainError::Unfunded(Address::ZERO).into();
         let lacks_round: fn() -> Error = || JournalError::LacksRound(3).into();
         let lacks_secret: fn() -> Error = || JournalError::LacksSecret(3).into();
+        let locked: fn() -> Error = || JournalError::Write(rusqlite::Error::InvalidQuery).into();
         for (row, (persistence, error, seconds, expected)) in [
             (Practice, node_down, 14, true),
             (Practice, node_down, 15, false),
@@ -139,8 +138,9 @@ mod tests {
             (Staked, node_down, 1_000_000, true),
             (Staked, unfunded, 1_000_000, true),
             (Staked, lacks_round, 1_000_000, true),
-            (Staked, lacks_secret, 0, false),
-            (Guard, lacks_secret, 1_000_000, true),
+            (Staked, lacks_secret, 1_000_000, true),
+            (Errand, lacks_secret, 0, false),
+            (Errand, locked, 299, true),
         ]
         .into_iter()
         .enumerate()

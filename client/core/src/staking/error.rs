@@ -53,7 +53,7 @@ pub enum StakeError {
     AlreadySeated(Address),
     #[error("nothing was sent, because the match cannot be read from this node")]
     Unreadable(#[source] ChainError),
-    #[error("the node's newest block is {} old by this machine's clock: use another node", span(*.seconds))]
+    #[error("the node's newest block is {} old by this machine's clock: set that clock right, or use another node", span(*.seconds))]
     NodeBehind { seconds: u64 },
     #[error("too little money: the stake and bond come to {}, but {player} has {}", ether(*.deposit), ether(*.balance))]
     CannotDeposit { player: Address, deposit: U256, balance: U256 },

@@ -8,6 +8,7 @@ use super::terms::{Proposal, usual_bond};
 use crate::arena::Terms;
 use crate::chain::{Cost, Plan};
 use crate::invitation::Invitation;
+use crate::relay::Complaint;
 
 /// What is known of a match's gas before it is priced.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +26,7 @@ pub(crate) enum Side {
     Guest(Box<Invitation>),
 }
 
-/// A match whose terms, contracts and node have been checked, with its price. A client makes one, and
+/// A match whose terms, contracts, node and relays have been checked, with its price. A client makes one, and
 /// stakes on nothing else.
 pub struct Review {
     pub(crate) side: Side,
@@ -34,6 +35,7 @@ pub struct Review {
     pub(crate) balance: U256,
     pub(crate) longest_game: Cost,
     pub(crate) named_limit: Option<U256>,
+    pub(crate) complaints: Vec<Complaint>,
 }
 
 impl Review {
@@ -50,6 +52,11 @@ impl Review {
     /// What the longest game would cost at the present price, with every dispute.
     pub fn longest_game(&self) -> Cost {
         self.longest_game
+    }
+
+    /// What is wrong with those of the match's relays that have failed a test. At least one has passed it.
+    pub fn complaints(&self) -> &[Complaint] {
+        &self.complaints
     }
 
     /// The gas budget that the match gets.

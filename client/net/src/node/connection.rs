@@ -32,9 +32,7 @@ impl Connection {
     /// Checks the address, and connects to nothing yet.
     pub fn new(url: Url, clock: Arc<dyn Clock>) -> Result<Self, ChainError> {
         if !["http", "https", "ws", "wss"].contains(&url.scheme()) {
-            return Err(ChainError::Node(
-                "an RPC address starts with https, http, wss or ws".into(),
-            ));
+            return Err(ChainError::UnknownScheme);
         }
         Ok(Self { url, clock, provider: Mutex::default() })
     }
@@ -85,7 +83,7 @@ impl Connection {
         #[cfg(not(target_family = "wasm"))]
         crate::tls::install_tls_provider();
         // With no limit on compute units, the policy alone sets the pauses.
-        let retries = RetryBackoffLayer::new_with_policy(MOST_RETRIES, 0, u64::MAX, RateLimitsOnly);
+        let retries = RetryBackoffLayer::new_with_policy(MOST_RETRIES, 0, u64::MAX, PassingOnly);
         let builder = ClientBuilder::default().layer(retries).layer(TimeoutLayer::new(TIMEOUT));
         if self.url.scheme().starts_with("ws") {
             let socket = WsConnect::new(self.url.as_str()).with_max_retries(1);
@@ -118,13 +116,14 @@ fn http_client(_: &Url) -> reqwest::Result<reqwest::Client> {
     reqwest::Client::builder().build()
 }
 
-/// Repeats a request only when the node has asked us to slow down. Any other failure is for the caller to judge.
+/// Repeats a request when the node has asked us to slow down, or when another back end may serve it. Any other
+/// failure is for the caller to judge.
 #[derive(Clone, Debug)]
-struct RateLimitsOnly;
+struct PassingOnly;
 
-impl RetryPolicy for RateLimitsOnly {
+impl RetryPolicy for PassingOnly {
     fn should_retry(&self, error: &TransportError) -> bool {
-        failure::is_rate_limit(error)
+        failure::is_rate_limit(error) || failure::is_passing(error)
     }
 
     fn backoff_hint(&self, _: &TransportError) -> Option<Duration> {
@@ -132,7 +131,12 @@ impl RetryPolicy for RateLimitsOnly {
     }
 
     /// The first retry has the number 1.
-    fn backoff_hint_with_retry_count(&self, _: &TransportError, retry: u32) -> Option<Duration> {
-        Some(FIRST_PAUSE * 2u32.pow(retry.saturating_sub(1)))
+    fn backoff_hint_with_retry_count(
+        &self,
+        error: &TransportError,
+        retry: u32,
+    ) -> Option<Duration> {
+        let first = if failure::is_rate_limit(error) { FIRST_PAUSE } else { FIRST_PAUSE / 10 };
+        Some(first * 2u32.pow(retry.saturating_sub(1)))
     }
 }

@@ -1,16 +1,19 @@
 //! Hands a signed transaction to a node, and waits for its receipt.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use alloy::consensus::{Transaction as _, TxEnvelope};
 use alloy::eips::Encodable2718;
 use alloy::primitives::{Address, B256, U64, U256};
 use alloy::providers::Provider;
-use fogbound_core::chain::{ChainError, Charge};
+use fogbound_core::chain::{ChainError, Charge, GRACE};
+use futures_util::future::join_all;
 use serde::Deserialize;
 
 use super::connection::Connection;
 use super::market::RollupFees;
+use crate::timeout::within;
 
 /// What matters of a node's receipt.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -47,26 +50,44 @@ pub struct Pace {
     pub poll: Duration,
 }
 
-/// Broadcasts a transaction, and waits for its receipt.
-///
-/// It asks by hash and not block by block, so blocks that arrive together hide nothing.
+/// Hands a transaction to `node` and then to the `others`, and waits for its receipt from the first.
 pub async fn deliver(
     node: &Connection,
+    others: &[Arc<Connection>],
     account: Address,
     signed: &TxEnvelope,
     pace: Pace,
 ) -> Result<Mined, ChainError> {
-    let hash = *signed.tx_hash();
+    let started = node.clock().uptime();
     let raw = signed.encoded_2718();
-    let clock = node.clock();
-    let started = clock.uptime();
-    let broadcast = || node.ask(async |node| node.send_raw_transaction(&raw).await.map(drop));
     // The reply may be what was lost, or the node may hold this from an earlier try.
-    if let Err(error) = broadcast().await
-        && knows(node, hash).await == Ok(false)
+    if let Err(error) = broadcast(node, &raw).await
+        && knows(node, *signed.tx_hash()).await == Ok(false)
     {
         return Err(error);
     }
+    let copies = others.iter().map(|other| within(node.clock(), GRACE, broadcast(other, &raw)));
+    let (mined, _) =
+        tokio::join!(await_receipt(node, account, signed, pace, started), join_all(copies));
+    mined
+}
+
+async fn broadcast(node: &Connection, raw: &[u8]) -> Result<(), ChainError> {
+    node.ask(async |node| node.send_raw_transaction(raw).await.map(drop)).await
+}
+
+/// Waits for a receipt, counting from the clock's uptime `started`.
+///
+/// It asks by hash and not block by block, so blocks that arrive together hide nothing.
+async fn await_receipt(
+    node: &Connection,
+    account: Address,
+    signed: &TxEnvelope,
+    pace: Pace,
+    started: Duration,
+) -> Result<Mined, ChainError> {
+    let hash = *signed.tx_hash();
+    let clock = node.clock();
     let mut pause = pace.poll / 32;
     let mut superseded = false;
     loop {
@@ -82,7 +103,7 @@ pub async fn deliver(
                 node.ask(async |node| node.get_transaction_count(account).latest().await).await;
             // If an earlier try has landed, the next clock may be running. This one gets a last look.
             superseded = mined.is_ok_and(|mined| mined > signed.nonce());
-            _ = broadcast().await;
+            _ = broadcast(node, &signed.encoded_2718()).await;
         }
         clock.sleep(pause).await;
         pause = (pause * 4).min(pace.poll);

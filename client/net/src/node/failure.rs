@@ -71,14 +71,32 @@ pub fn status(error: &TransportError) -> Option<i64> {
 ///
 /// EIP-1474's code for "limit exceeded" also stands for too many logs, so the words decide.
 pub fn is_rate_limit(error: &TransportError) -> bool {
-    let message =
-        last_attempt(error).as_error_resp().map(|response| response.message.to_lowercase());
     let signs = ["rate limit", "rate exceeded", "too many requests", "per second", "/second"];
-    status(error) == Some(429)
-        || message.is_some_and(|text| signs.iter().any(|sign| text.contains(sign)))
+    status(error) == Some(429) || says(error, &signs)
 }
 
 /// Whether the node answered with a no, and not just to slow us down.
 pub fn is_refusal(error: &TransportError) -> bool {
     status(error).is_some() && !is_rate_limit(error)
+}
+
+/// Whether the same request is likely to work if it is simply made again: a gateway could not reach a
+/// node, or a balancer picked one that has yet to get the block.
+pub fn is_passing(error: &TransportError) -> bool {
+    let signs = ["header not found", "hash not found", "block not found", "unknown block"];
+    matches!(status(error), Some(502..=504)) || says(error, &signs)
+}
+
+/// Whether the node has refused because its answer would be too long.
+pub fn is_too_large(error: &TransportError) -> bool {
+    const LIMIT_EXCEEDED: i64 = -32005;
+    let signs = ["more than", "too many", "too large", "too big", "exceed"];
+    is_refusal(error)
+        && (matches!(status(error), Some(413 | LIMIT_EXCEEDED)) || says(error, &signs))
+}
+
+/// Whether the node's message holds one of these phrases, in any case.
+fn says(error: &TransportError, phrases: &[&str]) -> bool {
+    let message = last_attempt(error).as_error_resp().map(|answer| answer.message.to_lowercase());
+    message.is_some_and(|text| phrases.iter().any(|phrase| text.contains(phrase)))
 }

@@ -91,7 +91,10 @@ impl History {
     /// Books a try that was mined.
     pub fn conclude(&mut self, attempt: Try, mined: Mined) -> Receipt {
         let Quote { nonce, content, rollup_fees, .. } = attempt.quote;
-        let charge = mined.charge(rollup_fees);
+        // A node that invents a receipt must not be able to use up the budget with it.
+        let worst = attempt.quote.worst_charge(attempt.gas_limit, attempt.fees.cap).wei;
+        let mut charge = mined.charge(rollup_fees);
+        charge.wei = charge.wei.min(worst.saturating_add(rollup_fees.total()));
         let Charge { gas, wei: fee, .. } = charge;
         // The tries that lost may have been another match's.
         for (lost, _) in self.tries.extract_if(.., |(known, _)| known.quote.nonce == nonce) {

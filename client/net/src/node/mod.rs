@@ -5,9 +5,12 @@ mod delivery;
 mod failure;
 mod fees;
 mod history;
+mod logs;
 mod market;
+mod proof;
 mod quote;
 mod rpc;
 mod sender;
+mod survey;
 
 pub use rpc::Rpc;

@@ -2,35 +2,29 @@
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use alloy::eips::{BlockId, BlockNumberOrTag, RpcBlockHash};
 use alloy::primitives::{Address, Bytes, U256};
 use alloy::providers::Provider;
-use alloy::rpc::types::{Filter, TransactionRequest};
+use alloy::rpc::types::TransactionRequest;
 use async_trait::async_trait;
 use fogbound_core::chain::{
-    Block, Chain, ChainError, Cost, Log, Network, Profile, Receipt, Selection, Transaction, Url,
-    Wallet, is_loopback,
+    Block, Chain, ChainError, Cost, Log, Network, Nodes, Profile, Proved, Receipt, Selection,
+    Transaction, Url, Wallet, is_loopback,
 };
 use fogbound_core::clock::Clock;
 use serde_json::Value;
 
 use super::connection::Connection;
 use super::delivery::Pace;
-use super::failure::is_refusal;
-use super::market;
+use super::logs::LogReader;
 use super::sender::Sender;
+use super::survey::{self, header, survey};
+use super::{market, proof};
 
-/// How many full pages of logs are read before a wider one is tried.
-const PAGES_BEFORE_WIDENING: u64 = 16;
-/// The blocks in a page of logs that is too small to be why a node did not answer.
-const MODEST_PAGE: u64 = 100;
-/// The blocks in each of the two stretches over which the chain's pace is measured.
-const STRETCH: u64 = 500;
-/// The fewest blocks, and the fewest seconds, of a stretch that says enough. Timestamps are whole seconds.
-const SHORTEST_STRETCH: u64 = 4;
+/// The most nodes that are used together. Each is asked as often as a single one would be.
+const MOST_NODES: usize = 8;
 
 /// A node behind JSON-RPC, over HTTP or a WebSocket. It installs no filter or subscription, which a
 /// restarted node would forget.
@@ -49,82 +43,87 @@ const SHORTEST_STRETCH: u64 = 4;
 /// # }
 /// ```
 pub struct Rpc {
-    node: Connection,
+    connection: Arc<Connection>,
+    /// Whether the node has said that it is on this network. One of several may be down at first.
+    is_confirmed: AtomicBool,
     network: Network,
     profile: Profile,
     sender: Sender,
-    /// The most blocks that a request for logs should span.
-    page_width: AtomicU64,
-    /// How many pages of logs have been read at the full width.
-    full_pages: AtomicU64,
+    logs: LogReader,
 }
 
 impl Rpc {
     /// Connects, asks for the chain id, and measures the chain's pace.
     pub async fn connect(url: Url, clock: Arc<dyn Clock>) -> Result<Self, ChainError> {
-        let local = is_loopback(&url);
-        let node = Connection::new(url, clock)?;
-        let chain_id = node.ask(async |node| node.get_chain_id().await).await?;
-        let network = Network { chain_id, local };
-        let mut profile = Profile::of(network);
-        // A development node mines on demand, and has no pace.
-        if !network.is_development()
-            && let Some(block_time) = measure_block_time(&node).await?
-        {
-            profile = profile.with_block_time(block_time);
+        Ok(Self::connect_each(&[url], &[], clock).await?.remove(0))
+    }
+
+    /// Connects to one node, or to several as [`Nodes`], of which one must answer. All get each transaction.
+    ///
+    /// If they are on different chains, one with an `expected` id stands, and then the one that most are on.
+    pub async fn connect_all(
+        urls: &[Url],
+        expected: &[u64],
+        clock: Arc<dyn Clock>,
+    ) -> Result<Arc<dyn Chain>, ChainError> {
+        let nodes = Self::connect_each(urls, expected, clock.clone()).await?.into_iter();
+        let mut nodes: Vec<Arc<dyn Chain>> = nodes.map(|node| Arc::new(node) as _).collect();
+        Ok(if nodes.len() == 1 { nodes.remove(0) } else { Arc::new(Nodes::new(nodes, clock)) })
+    }
+
+    /// Connects as [`Self::connect_all`] does, and gives the nodes one by one.
+    pub async fn connect_each(
+        urls: &[Url],
+        expected: &[u64],
+        clock: Arc<dyn Clock>,
+    ) -> Result<Vec<Self>, ChainError> {
+        if !(1..=MOST_NODES).contains(&urls.len()) {
+            return Err(ChainError::NodeCount(MOST_NODES));
         }
+        let connect = |url: &Url| Connection::new(url.clone(), clock.clone()).map(Arc::new);
+        let connections = urls.iter().map(connect).collect::<Result<Vec<_>, _>>()?;
+        let found = survey(&connections, urls.iter().all(is_loopback), expected).await?;
+        let profile = &found.profile;
         let pace = Pace { receipt_timeout: profile.receipt_timeout(), poll: profile.poll() };
-        let sender = Sender::new(chain_id, pace);
-        Ok(Self {
-            node,
-            network,
-            profile,
-            sender,
-            page_width: u64::MAX.into(),
-            full_pages: 0.into(),
-        })
+        let node = |place: usize| {
+            let mut others = connections.clone();
+            Self {
+                connection: others.remove(place),
+                is_confirmed: found.confirmed.contains(&place).into(),
+                network: found.network,
+                profile: profile.clone(),
+                sender: Sender::new(found.network.chain_id, pace, others),
+                logs: LogReader::new(),
+            }
+        };
+        Ok((0..urls.len()).map(node).collect())
     }
 
     /// Sets how long to wait for a receipt, instead of three blocks.
     #[cfg(feature = "testing")]
-    pub fn with_receipt_timeout(mut self, timeout: Duration) -> Self {
+    pub fn with_receipt_timeout(mut self, timeout: std::time::Duration) -> Self {
         self.sender.pace.receipt_timeout = timeout;
         self
     }
 
+    /// The connection, once the node has said that it is on this network.
+    async fn node(&self) -> Result<&Connection, ChainError> {
+        if !self.is_confirmed.load(Ordering::Relaxed) {
+            let chain_id = survey::chain_id(&self.connection).await?;
+            if chain_id != self.network.chain_id {
+                return Err(ChainError::Node(format!("one node is on chain {chain_id}")));
+            }
+            self.is_confirmed.store(true, Ordering::Relaxed);
+        }
+        Ok(&self.connection)
+    }
+
     /// Makes any JSON-RPC request.
     pub async fn request(&self, method: &str, parameters: Value) -> Result<Value, ChainError> {
-        self.node
+        self.connection
             .ask(async |node| node.raw_request(method.to_owned().into(), &parameters).await)
             .await
     }
-}
-
-async fn header(node: &Connection, block: BlockNumberOrTag) -> Result<Option<Block>, ChainError> {
-    let header =
-        node.ask(async |node| node.get_block_by_number(block).await).await?.map(|b| b.header);
-    Ok(header.map(|h| Block { number: h.number, hash: h.hash, timestamp: h.timestamp }))
-}
-
-/// The time between blocks in the faster of two recent stretches, so that one outage does not count. It
-/// is None for a chain that is too young to tell.
-async fn measure_block_time(node: &Connection) -> Result<Option<Duration>, ChainError> {
-    let Some(mut later) = header(node, BlockNumberOrTag::Latest).await? else { return Ok(None) };
-    // The genesis block's time can lie long before the chain's start.
-    let blocks = STRETCH.min(later.number.saturating_sub(1) / 2);
-    if blocks < SHORTEST_STRETCH {
-        return Ok(None);
-    }
-    let mut seconds = u64::MAX;
-    for _ in 0..2 {
-        let Some(earlier) = header(node, (later.number.saturating_sub(blocks)).into()).await?
-        else {
-            return Ok(None);
-        };
-        seconds = seconds.min(later.timestamp.saturating_sub(earlier.timestamp));
-        later = earlier;
-    }
-    Ok((seconds >= SHORTEST_STRETCH).then(|| Duration::from_secs(seconds) / blocks as u32))
 }
 
 #[async_trait(?Send)]
@@ -138,18 +137,18 @@ impl Chain for Rpc {
     }
 
     async fn head(&self) -> Result<Block, ChainError> {
-        let head = header(&self.node, BlockNumberOrTag::Latest).await?;
+        let head = header(self.node().await?, BlockNumberOrTag::Latest).await?;
         head.ok_or_else(|| ChainError::Node("the node has no blocks".into()))
     }
 
     async fn block(&self, number: u64) -> Result<Option<Block>, ChainError> {
-        header(&self.node, number.into()).await
+        header(self.node().await?, number.into()).await
     }
 
     async fn now(&self) -> Result<u64, ChainError> {
-        // A development node mines only on demand, so its newest block can be hours old.
-        if self.network.is_development()
-            && let Ok(Some(pending)) = header(&self.node, BlockNumberOrTag::Pending).await
+        // Where blocks come only on demand, the newest can be hours old.
+        if self.profile.mines_on_demand
+            && let Ok(Some(pending)) = header(self.node().await?, BlockNumberOrTag::Pending).await
         {
             return Ok(pending.timestamp);
         }
@@ -161,76 +160,46 @@ impl Chain for Rpc {
         // With the second field, a hash goes out as the object of EIP-1898. Hardhat takes no bare one.
         let by_hash = |at: Block| BlockId::Hash(RpcBlockHash::from_hash(at.hash, Some(false)));
         let block = at.map_or(BlockId::latest(), by_hash);
-        self.node.ask(async |node| node.call(request).block(block).await).await
+        self.node().await?.ask(async |node| node.call(request).block(block).await).await
     }
 
     async fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError> {
-        self.sender.send(&self.node, from, &transaction).await
+        self.sender.send(self.node().await?, from, &transaction).await
     }
 
-    /// Reads the logs page by page. Nodes cap the range and word the refusal as they like, so any refusal halves the page.
     async fn logs(
         &self,
         contract: Address,
         selection: Selection<'_>,
         blocks: RangeInclusive<u64>,
     ) -> Result<Vec<Log>, ChainError> {
-        let filter = match selection {
-            Selection::Subject(subject) => Filter::new().topic1(subject),
-            Selection::Events(signatures) => Filter::new().event_signature(signatures.to_vec()),
-        };
-        let (mut first, last) = blocks.into_inner();
-        let mut width = self.page_width.load(Ordering::Relaxed);
-        let mut logs = Vec::new();
-        while first <= last {
-            let end = last.min(first.saturating_add(width - 1));
-            let filter = filter.clone().address(contract).select(first..=end);
-            match self.node.ask_raw(async |node| node.get_logs(&filter).await).await {
-                Ok(page) => {
-                    let mined = page.into_iter().filter(|log| !log.removed);
-                    logs.extend(mined.map(|log| Log {
-                        block: log.block_number.unwrap_or(end),
-                        data: log.inner.data,
-                    }));
-                    if end - first == width - 1 {
-                        let pages = self.full_pages.fetch_add(1, Ordering::Relaxed) + 1;
-                        if pages.is_multiple_of(PAGES_BEFORE_WIDENING) {
-                            width = width.saturating_mul(2);
-                        }
-                    }
-                    // Only a width that has worked is kept, or an outage would leave it at one.
-                    self.page_width.store(width, Ordering::Relaxed);
-                    first = end + 1;
-                }
-                Err(error) if end > first && is_refusal(&error) => {
-                    width = (end - first).div_ceil(2)
-                }
-                Err(error) => {
-                    // A wide page may be why the node did not answer in time.
-                    if end - first > MODEST_PAGE {
-                        self.page_width.store((end - first) / 2, Ordering::Relaxed);
-                    }
-                    return Err(self.node.translate(&error));
-                }
-            }
-        }
-        Ok(logs)
+        self.logs.read(self.node().await?, contract, selection, blocks).await
+    }
+
+    async fn prove(
+        &self,
+        contract: Address,
+        slots: &[U256],
+        height: u64,
+    ) -> Result<Proved, ChainError> {
+        proof::prove(self.node().await?, contract, slots, height).await
     }
 
     async fn code(&self, address: Address) -> Result<Bytes, ChainError> {
-        self.node.ask(async |node| node.get_code_at(address).await).await
+        self.node().await?.ask(async |node| node.get_code_at(address).await).await
     }
 
     async fn balance(&self, address: Address) -> Result<U256, ChainError> {
-        self.node.ask(async |node| node.get_balance(address).await).await
+        self.node().await?.ask(async |node| node.get_balance(address).await).await
     }
 
     async fn cost(&self, gas: u64, bytes: u64) -> Result<Cost, ChainError> {
-        self.sender.market.cost(&self.node, gas, bytes).await
+        self.sender.market.cost(self.node().await?, gas, bytes).await
     }
 
     async fn estimate(&self, from: Address, transaction: &Transaction) -> Result<Cost, ChainError> {
-        let gas = market::estimate_next(&self.node, from, transaction, BlockId::latest()).await?;
+        let gas =
+            market::estimate_next(self.node().await?, from, transaction, BlockId::latest()).await?;
         self.cost(gas, transaction.data.len() as u64).await
     }
 }

@@ -23,6 +23,8 @@ pub struct Sender {
     chain_id: u64,
     pub pace: Pace,
     pub market: Market,
+    /// The other nodes that get each transaction, in case this one drops it.
+    others: Vec<Arc<Connection>>,
     /// Each account's history. Whoever sends holds its lock, since two at once would take the same nonce.
     histories: Mutex<HashMap<Address, Arc<AsyncMutex<History>>>>,
 }
@@ -38,8 +40,8 @@ struct Sending<'a> {
 }
 
 impl Sender {
-    pub fn new(chain_id: u64, pace: Pace) -> Self {
-        Self { chain_id, pace, market: Market::default(), histories: Mutex::default() }
+    pub fn new(chain_id: u64, pace: Pace, others: Vec<Arc<Connection>>) -> Self {
+        Self { chain_id, pace, market: Market::default(), others, histories: Mutex::default() }
     }
 
     /// Sends a transaction once the account's earlier calls have ended, and waits for its receipt.
@@ -123,7 +125,8 @@ impl Sending<'_> {
             pace.receipt_timeout /= 2;
         }
         let attempt = Try { quote: self.quote.clone(), hash: *signed.tx_hash(), gas_limit, fees };
-        let error = match delivery::deliver(self.node, *account, &signed, pace).await {
+        let others = &self.sender.others;
+        let error = match delivery::deliver(self.node, others, *account, &signed, pace).await {
             Ok(mined) => return Ok(self.history.conclude(attempt, mined)),
             Err(error) => error,
         };

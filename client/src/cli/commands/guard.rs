@@ -1,25 +1,30 @@
-//! `fog guard`: does for every open match whatever needs no decision, and rings when a person is needed.
+//! `fog guard`: does for every open match whatever needs no decision, rings when a person is needed, and
+//! plays the bot's move when none comes.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
 
+use alloy::primitives::{Address, B256};
 use anyhow::{Result, anyhow};
 use clap::Args;
-use fogbound_core::chain::Profile;
-use fogbound_core::session::{Guard, SeatStatus, Snapshot, Trouble};
-use fogbound_core::units::span;
-use fogbound_core::{Entry, Error, SeatKey, clock};
+use fogbound_core::chain::Wallet;
+use fogbound_core::session::{Guard, GuardHost, GuardNews, Presenter};
+use fogbound_core::{AnyDriver, Entry, Error, Keys, clock};
+use futures_util::future::{join_all, try_join_all};
 use pollster::FutureExt;
 
-use crate::cli::account::AccountOptions;
-use crate::cli::arena_game::ArenaGames;
+use crate::cli::account::{Account, AccountOptions};
+use crate::cli::arena_game::{ArenaGame, ArenaGames};
 use crate::cli::gas;
 use crate::cli::home::Home;
-use crate::terminal::{FOG, note, say};
-use crate::words::report::{self, short_id};
-use crate::words::{amount, explain};
-
-const BELL: char = '\x07';
+use crate::cli::node::{Node, persist_for};
+use crate::cli::routes::{Route, routes};
+use crate::cli::wallet::WalletOptions;
+use crate::terminal::{detach_output, note};
+use crate::words::explain;
+use crate::words::guard_log::GuardLog;
 
 #[derive(Args)]
 #[group(id = "guard")]
@@ -31,123 +36,119 @@ pub struct Options {
     account: AccountOptions,
 }
 
+/// The unlocked wallets, each with the flags that name it.
+type Wallets = BTreeMap<Address, (WalletOptions, Wallet)>;
+
 pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
-    let account = options.account.open(home)?;
-    let node = &account.node;
-    let player = account.wallet.address();
-    note(format!(
-        "Guarding the matches of {player} on {}. Moves are still yours to make.",
-        node.profile.name
-    ));
-
-    // Matches on the same keys share them, and a node that fails does not make them load again.
-    let loaded = RefCell::new(BTreeMap::new());
-    let load = |Entry { invitation, .. }: &Entry| {
-        let name = (invitation.keys, invitation.game.clone());
-        if !loaded.borrow().contains_key(&name) {
-            let game = games.find(home, &invitation.game)?;
-            loaded.borrow_mut().insert(name.clone(), (game, account.keys_of(invitation)?));
+    let routes = routes(home, &options.account.node, |entry| !entry.closed)?;
+    let wallets = unlock(home, &options.account.wallet, &routes)?;
+    detach_output();
+    for damage in home.journal()?.damaged().unwrap_or_default() {
+        note(format!("Warning: {damage}."));
+    }
+    let guard_route = async |route: &Route| {
+        let urls = route.nodes.urls()?;
+        let connect = async || Node::connect(&urls, &route.chain_ids()).await;
+        let node = persist_for(Duration::MAX, Duration::from_secs(1), connect).await?;
+        let mut hosts = Vec::new();
+        for (flags, wallet) in wallets.values() {
+            let account = Account::new(home, node.clone(), flags.clone(), wallet.clone())?;
+            hosts.push(Host::new(account, games, route));
         }
-        anyhow::Ok(loaded.borrow()[&name].clone())
+        join_all(hosts.iter().map(|host| host.guard(options.until_done))).await;
+        anyhow::Ok(())
     };
-    let resume = async |entry: &Entry| {
-        let (game, keys) = load(entry)?;
-        let driver = (game.resume)(&account, &entry.invitation, keys).await?;
-        gas::show(&driver, None);
-        anyhow::Ok((driver, game.presenter()))
-    };
-    let open = async |entry: &Entry| {
-        resume(entry).await.map_err(|error| Error::FrontEnd(anyhow!(explain(&error))))
-    };
-
-    let logs: RefCell<BTreeMap<SeatKey, MatchLog>> = RefCell::default();
-    let guard = Guard {
-        chain: node.chain.clone(),
-        journal: account.journal.clone(),
-        player,
-        clock: clock::system(),
-        until_done: options.until_done,
-    };
-    let guarding = guard.run(open, |entry, news| {
-        let id = short_id(entry.invitation.terms.id());
-        logs.borrow_mut().entry(entry.key).or_default().tell(&id, news, &node.profile);
-    });
-    Ok(guarding.block_on()?)
+    try_join_all(routes.iter().map(guard_route)).block_on().map(drop)
 }
 
-/// What has been said of one match, so that it is not said again.
-#[derive(Default)]
-struct MatchLog {
-    headline: String,
-    sent: usize,
-}
-
-/// What has happened, and a detail whose change is no news.
-struct News {
-    headline: String,
-    detail: String,
-}
-
-impl MatchLog {
-    fn tell(&mut self, id: &str, news: Result<&Snapshot, &Trouble>, profile: &Profile) {
-        let News { headline, detail } = match news {
-            Err(trouble) | Ok(Snapshot { trouble: Some(trouble), .. }) => {
-                describe_trouble(id, trouble)
+/// Unlocks the wallet that is named, or else each that a match remembers, or else the usual one.
+fn unlock(home: &Home, named: &WalletOptions, routes: &[Route]) -> Result<Wallets> {
+    let mut wallets = Wallets::new();
+    let mut failures = BTreeMap::new();
+    let entries = routes.iter().flat_map(|route| &route.entries).filter(|_| !named.is_named());
+    for entry in entries.rev() {
+        if !wallets.contains_key(&entry.player) && !failures.contains_key(&entry.player) {
+            match named.unlock_for(entry, home.access()?.recall(entry)) {
+                Ok(unlocked) => _ = wallets.insert(entry.player, unlocked),
+                Err(error) => _ = failures.insert(entry.player, error),
             }
-            Ok(snapshot) => match snapshot.sent[self.sent..].last() {
-                Some(sent) => plain(format!("you {}", report::receipt(sent, profile))),
-                None => describe(id, snapshot),
-            },
-        };
-        self.sent = news.map_or(0, |snapshot| snapshot.sent.len());
-        if headline != self.headline {
-            // A closed output must not stop the guarding.
-            _ = say(format!("{id}: {headline}{detail}"));
-            self.headline = headline;
         }
     }
+    if wallets.is_empty() {
+        if let Some((_, error)) = failures.pop_first() {
+            return Err(error);
+        }
+        let wallet = named.unlock()?;
+        wallets.insert(wallet.address(), (named.clone(), wallet));
+    }
+    for (player, error) in failures {
+        note(format!("Warning: the matches of {player} are not guarded: {}", explain(&error)));
+    }
+    Ok(wallets)
 }
 
-fn plain(headline: String) -> News {
-    News { headline, detail: String::new() }
+/// The front end of one account's guard on one chain.
+struct Host<'a> {
+    account: Account,
+    games: &'a ArenaGames,
+    route: &'a Route,
+    /// The games and keys by the keys' digest and the game's name. A node that fails does not make them load again.
+    loaded: RefCell<BTreeMap<(B256, String), (ArenaGame, Arc<Keys>)>>,
+    log: RefCell<GuardLog>,
 }
 
-fn describe_trouble(id: &str, trouble: &Trouble) -> News {
-    if let Some(needed) = trouble.gas_needed {
-        return News {
-            headline: format!("{BELL}gas costs more than the budget allows"),
-            detail: format!(": {FOG} resume {id} --max-gas {}", amount(needed.limit.0)),
-        };
+impl<'a> Host<'a> {
+    fn new(account: Account, games: &'a ArenaGames, route: &'a Route) -> Self {
+        let log = GuardLog::new(account.node.profile.clone()).into();
+        Self { account, games, route, loaded: RefCell::default(), log }
     }
-    let headline = if trouble.is_lasting {
-        format!("{BELL}this match needs you, because it cannot be guarded")
-    } else {
-        "trying again".to_owned()
-    };
-    News { headline, detail: format!(": {}", trouble.reason) }
+
+    async fn guard(&self, until_done: bool) {
+        let Account { node, journal, wallet, .. } = &self.account;
+        note(format!(
+            "Guarding the matches of {} on {}. Once three quarters of a move's time are gone, the bot plays for you.",
+            wallet.address(),
+            node.profile.name
+        ));
+        let guard = Guard {
+            chain: node.chain.clone(),
+            journal: journal.clone(),
+            wallet: wallet.clone(),
+            clock: clock::system(),
+            until_done,
+        };
+        guard.run(self).await;
+    }
+
+    async fn resume(&self, Entry { invitation, .. }: &Entry) -> Result<(AnyDriver, Presenter)> {
+        let name = (invitation.keys, invitation.game.clone());
+        if !self.loaded.borrow().contains_key(&name) {
+            let game = self.games.find(&self.account.home, &invitation.game)?;
+            self.loaded
+                .borrow_mut()
+                .insert(name.clone(), (game, self.account.keys_of(invitation)?));
+        }
+        let (game, keys) = self.loaded.borrow()[&name].clone();
+        let driver = (game.resume)(&self.account, invitation, keys).await?;
+        gas::show(&driver, None);
+        Ok((driver, game.presenter()))
+    }
 }
 
-fn describe(id: &str, snapshot: &Snapshot) -> News {
-    let round = snapshot.round;
-    if let Some(lag) = snapshot.node_lag.filter(|_| !snapshot.is_finished) {
-        return News {
-            headline: format!("{BELL}the node is behind: use another"),
-            detail: format!(" (by {})", span(lag)),
-        };
+impl GuardHost for Host<'_> {
+    fn is_own(&self, entry: &Entry) -> bool {
+        self.route.serves(entry)
     }
-    if snapshot.question.is_some() {
-        let left = snapshot.countdown.map_or(0, |countdown| countdown.seconds_left);
-        let hurry = if 4 * left < snapshot.clock.into() { "HURRY: " } else { "" };
-        return News {
-            headline: format!("{BELL}{hurry}you owe a move in round {round}"),
-            detail: format!(", within {}: {FOG} resume {id}", span(left)),
-        };
+
+    async fn open(&self, entry: &Entry) -> Result<(AnyDriver, Presenter), Error> {
+        self.resume(entry).await.map_err(|error| Error::FrontEnd(anyhow!(explain(&error))))
     }
-    let is_overdue =
-        matches!(snapshot.status, Some(SeatStatus::YouAreLate | SeatStatus::TheyAreLate));
-    plain(match &snapshot.channel {
-        Some(channel) if channel.is_on_hold() => channel.sentence().to_lowercase(),
-        Some(_) if !is_overdue => format!("waiting in round {round}"),
-        _ => report::own_status(snapshot),
-    })
+
+    fn is_attended(&self, entry: &Entry) -> bool {
+        self.account.home.access().is_ok_and(|folder| folder.is_attended(entry))
+    }
+
+    fn report(&self, news: GuardNews<'_>) {
+        self.log.borrow_mut().tell(news);
+    }
 }

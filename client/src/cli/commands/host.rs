@@ -9,9 +9,8 @@ use fogbound_core::game::Blueprint;
 use fogbound_core::staking::{self, GasRequest, Proposal, USUAL_STAKE};
 use fogbound_core::units::parse_clock;
 use fogbound_core::{Deployment, Invitation, Stakes};
-use pollster::FutureExt;
 
-use super::summary::{StakingOptions, stake};
+use super::summary::{StakingOptions, TRYING_RELAYS, stake};
 use crate::cli::attend::Interface;
 use crate::cli::home::Home;
 use crate::cli::relays::ChannelOptions;
@@ -20,7 +19,7 @@ use crate::cli::terms::{GameTerms, TermOptions, parse_address};
 use crate::files::DeploymentFile;
 use crate::game::Playable;
 use crate::json::Event;
-use crate::terminal::{FOG, say};
+use crate::terminal::{FOG, note, say};
 
 #[derive(Args)]
 #[group(id = "host")]
@@ -72,9 +71,10 @@ pub fn run<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
     let gas = GasRequest { most_gas: G::most_gas, limit: staking.gas.limit() };
     let mut usual_stake = USUAL_STAKE;
     if gas.limit.is_none() {
-        let longest_game =
+        let longest_game = node.persist(async || {
             staking::longest_game(&*node.chain, G::most_gas(seats, &config), channel.is_some())
-                .block_on()?;
+                .await
+        })?;
         usual_stake =
             staking::proposed_stake(longest_game, seats, options.terms.bond, !staking.yes);
     }
@@ -85,11 +85,15 @@ pub fn run<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
         guests: options.against.clone(),
         ..options.terms.stakes_or(usual_stake)
     };
-    let review = client.review_offer(&Proposal { stakes, seats, config }, gas).block_on()?;
-    let driver = stake(&account, client, review, &set, staking)?;
+    if stakes.channel.is_some() {
+        note(TRYING_RELAYS);
+    }
+    let proposal = Proposal { stakes, seats, config };
+    let review = node.persist(async || client.review_offer(&proposal, gas).await)?;
+    let driver = stake(&account, client, review, &set, None, staking)?;
     // The seat must be attended even if nobody reads this.
     _ = invite(driver.invitation(), staking.seat.front_end.json);
-    Interface::of::<G>().attend(node, driver, &staking.seat)
+    Interface::of::<G>().attend(&account, driver, &staking.seat)
 }
 
 fn invite(invitation: &Invitation, json: bool) -> Result<()> {

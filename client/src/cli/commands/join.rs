@@ -6,19 +6,20 @@ use fogbound_core::game::Blueprint;
 use fogbound_core::staking::{GasRequest, StakeError};
 use fogbound_core::text::quoted;
 use fogbound_core::{Error, Invitation, KeySet, Tracker};
+use pollster::FutureExt;
 
 use super::lobby;
-use super::summary::{StakingOptions, stake};
+use super::summary::{StakingOptions, TRYING_RELAYS, stake};
 use crate::cli::account::Account;
 use crate::cli::arena_game::ArenaGames;
 use crate::cli::attend::Interface;
 use crate::cli::home::Home;
 use crate::cli::node::Node;
-use crate::cli::relays::Consent;
+use crate::cli::relays::{Consent, own_relay};
 use crate::cli::sandbox::prepare;
 use crate::cli::{gas, tracking};
 use crate::game::Playable;
-use crate::terminal::note;
+use crate::terminal::{detach_output, note};
 
 #[derive(Args)]
 #[group(id = "join")]
@@ -35,7 +36,8 @@ pub struct Options {
 pub fn run(home: &Home, games: &ArenaGames, options: &Options, flags: &ArgMatches) -> Result<()> {
     let text = options.pieces.concat();
     let given = (!tracking::is_id(&text)).then(|| text.parse::<Invitation>()).transpose()?;
-    let node = options.staking.account.node.connect()?;
+    let expected: Vec<u64> = given.iter().map(|invitation| invitation.chain_id).collect();
+    let node = Node::connect(&options.staking.account.node.urls()?, &expected).block_on()?;
     let invitation = given.map_or_else(|| lobby::find(home, &node, &text), Ok)?;
     node.expect_chain("the match", invitation.chain_id)?;
 
@@ -80,13 +82,14 @@ pub fn take_seat<G: Playable>(
             && tracker.follower.record().seat_of(tracker.entry.player).is_some()
     };
     if tracking::open_matches(account)?.iter().any(is_seated) {
+        detach_output();
         note("You already have a seat in this match, so it is resumed.");
         let keys = account.keys_of(&invitation)?;
         let mut driver =
             node.persist(async || account.resume::<G>(&invitation, keys.clone()).await)?;
         staking.gas.apply(&mut driver);
         gas::show(&driver, None);
-        return Interface::of::<G>().attend(node, driver.into(), &staking.seat);
+        return Interface::of::<G>().attend(account, driver.into(), &staking.seat);
     }
 
     let keys = prepare(account.home.vault()?.keys_to_stake(set, &Blueprint::of::<G>())?);
@@ -94,10 +97,14 @@ pub fn take_seat<G: Playable>(
         node.persist(async || account.client::<G>(invitation.deployment(), keys.clone()).await)?;
     let client = client.with_attachment(G::attachment(&FromArgMatches::from_arg_matches(flags)?)?);
     let gas = GasRequest { most_gas: G::most_gas, limit: staking.gas.limit() };
+    let added = own_relay(&account.home, node.chain.network(), consent, &invitation.terms)?;
+    if invitation.terms.has_channel() {
+        note(TRYING_RELAYS);
+    }
     let review =
         node.persist(async || client.review_invitation(&invitation, &consent.relay, gas).await);
-    let driver = stake(account, client, review.map_err(name_materials::<G>)?, set, staking)?;
-    Interface::of::<G>().attend(node, driver, &staking.seat)
+    let driver = stake(account, client, review.map_err(name_materials::<G>)?, set, added, staking)?;
+    Interface::of::<G>().attend(account, driver, &staking.seat)
 }
 
 /// Adds the flags that take the game's attachment to the error that asks for another one.

@@ -12,7 +12,7 @@ use crate::cli::gas::{self, GasOptions};
 use crate::cli::home::Home;
 use crate::cli::node::Node;
 use crate::cli::tracking::{Which, status};
-use crate::terminal::{FOG, confirm, note, say};
+use crate::terminal::{FOG, confirm, detach_output, note, say};
 use crate::words::report::{self, short_id};
 
 #[derive(Args)]
@@ -97,6 +97,7 @@ fn carry_out(
     node: &Node,
     is_done: fn(&Snapshot) -> bool,
 ) -> Result<Snapshot> {
+    detach_output();
     session.commands().send(command);
     let mut shown = 0;
     let mut told = None;

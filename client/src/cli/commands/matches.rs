@@ -1,19 +1,32 @@
 //! `fog matches` and `fog resume`: lists the journal's matches, and goes on with one.
 
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use alloy::primitives::{Address, U256};
 use anyhow::Result;
 use clap::Args;
+use fogbound_core::arena::IArena;
+use fogbound_core::session::{SeatStatus, glance};
 use fogbound_core::units::{Wei, ether};
-use fogbound_core::{Entry, Journal, Tracker};
+use fogbound_core::{Entry, Journal, Tracker, clock};
+use futures_util::{StreamExt, stream};
+use pollster::FutureExt;
 use serde_json::{Value, json};
 
 use crate::cli::arena_game::ArenaGames;
 use crate::cli::attend::SeatOptions;
 use crate::cli::gas::{self, GasOptions};
 use crate::cli::home::Home;
-use crate::cli::node::NodeOptions;
-use crate::cli::tracking::{self, Which, status};
-use crate::terminal::say;
-use crate::words::report::short_id;
+use crate::cli::node::{Node, NodeOptions};
+use crate::cli::routes::{Route, routes};
+use crate::cli::tracking::{Which, connect_routes, track};
+use crate::terminal::{detach_output, note, say};
+use crate::words::report::{self, short_id};
+use crate::words::warnings;
+
+/// How many channels are looked into at once.
+const GLANCES_AT_ONCE: usize = 8;
 
 #[derive(Args)]
 pub struct ListOptions {
@@ -37,37 +50,102 @@ pub struct ResumeOptions {
     which: Which,
 }
 
+/// One line of the list.
+struct Row {
+    tracker: Tracker,
+    status: SeatStatus,
+    /// The chain's time, from which the status counts.
+    time: u64,
+    /// The part of the match's payout that the Arena still holds.
+    unpaid: U256,
+}
+
 pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
-    let node = options.node.connect()?;
-    let trackers = tracking::track(home, &node, None, |entry| options.all || !entry.closed)?;
-    if options.json {
-        let journal = home.journal()?;
-        say(trackers.iter().map(|tracker| to_json(tracker, &journal)).collect::<Value>())?;
-    } else if trackers.is_empty() {
-        say(format!(
-            "You have no {}matches on {}.",
-            if options.all { "" } else { "open " },
-            node.profile.name
-        ))?;
-    } else {
-        trackers.iter().map(to_line).try_for_each(say)?;
+    let journal = home.journal()?;
+    let nodes =
+        connect_routes(routes(home, &options.node, |entry| !entry.closed)?, Duration::ZERO)?;
+    let mut rows: Vec<Row> = Vec::new();
+    for (route, node) in &nodes {
+        let is_listed = |entry: &Entry| rows.iter().any(|row| row.tracker.entry.key == entry.key);
+        let found = rows_of(home, route, node, |entry| {
+            (options.all || !entry.closed) && !is_listed(entry)
+        })?;
+        let under_way = found.iter().filter(|row| row.tracker.is_under_way());
+        node.warn_of_lag(under_way.map(|row| row.time).max().unwrap_or(0));
+        rows.extend(found);
     }
-    let under_way = trackers.iter().filter(|tracker| tracker.is_under_way());
-    node.warn_of_lag(under_way.map(|tracker| tracker.follower.time()).max().unwrap_or(0));
+    if options.json {
+        say(rows.iter().map(|row| to_json(row, &journal)).collect::<Value>())?;
+    } else if rows.is_empty() {
+        let open = if options.all { "" } else { "open " };
+        say(format!("You have no {open}matches on {}.", nodes[0].1.profile.name))?;
+    } else {
+        rows.iter().map(to_line).try_for_each(say)?;
+    }
+    for damage in journal.damaged()? {
+        note(format!("Warning: {damage}."));
+    }
     Ok(())
 }
 
-fn to_line(tracker: &Tracker) -> String {
-    let invitation = &tracker.entry.invitation;
-    let id = short_id(invitation.terms.id());
-    let stake = ether(invitation.terms.stake.to());
-    format!("{id}  {}  {stake}  {}", invitation.game.escape_debug(), status(tracker))
+/// The matches on one node that are `wanted`. Those whose payout waits in the Arena are named in any case.
+fn rows_of(
+    home: &Home,
+    route: &Route,
+    node: &Node,
+    wanted: impl Fn(&Entry) -> bool,
+) -> Result<Vec<Row>> {
+    let journal = home.journal()?;
+    let chain = &*node.chain;
+    let trackers = track(home, node, None, |entry| route.serves(entry) && wanted(entry))?;
+
+    let mut credits: BTreeMap<(Address, Address), U256> = BTreeMap::new();
+    for Entry { invitation, player, .. } in journal.entries_on(node.chain_id(), None)? {
+        let arena = invitation.arena;
+        if !credits.contains_key(&(arena, player)) {
+            // An Arena that a local chain has lost holds nothing.
+            let credit = chain.read(arena, &IArena::creditsCall { player }).block_on();
+            let credit = *credits.entry((arena, player)).or_insert(credit.unwrap_or_default());
+            if !credit.is_zero() {
+                note(format!("{player}: {}", warnings::unpaid(credit)));
+            }
+        }
+    }
+
+    let is_idle = node.profile.mines_on_demand && !trackers.is_empty();
+    let told = if is_idle { node.persist(async || chain.now().await)? } else { 0 };
+    let connect = home.relays();
+    let clock = clock::system();
+    let row = async |tracker: Tracker| {
+        let record = tracker.follower.record();
+        let Entry { invitation, player, .. } = &tracker.entry;
+        let time = told.max(tracker.follower.time());
+        let status = glance(&tracker, time, chain, &journal, &connect, &*clock).await;
+        let status = status.unwrap_or_else(|_| SeatStatus::of(record, *player, time));
+        let credit = credits.get(&(invitation.arena, *player)).copied().unwrap_or_default();
+        Row { status, time, unpaid: record.bounced(*player).min(credit), tracker }
+    };
+    Ok(stream::iter(trackers).map(row).buffered(GLANCES_AT_ONCE).collect().block_on())
 }
 
-fn to_json(tracker: &Tracker, journal: &Journal) -> Value {
-    let Entry { key, invitation, player, .. } = &tracker.entry;
-    let record = tracker.follower.record();
+fn to_line(row: &Row) -> String {
+    let invitation = &row.tracker.entry.invitation;
+    let id = short_id(invitation.terms.id());
+    let stake = ether(invitation.terms.stake.to());
+    let status = report::status_with_unpaid(row.status, row.unpaid);
+    format!("{id}  {}  {stake}  {status}", invitation.game.escape_debug())
+}
+
+fn to_json(row: &Row, journal: &Journal) -> Value {
+    let Entry { key, invitation, player, .. } = &row.tracker.entry;
+    let record = row.tracker.follower.record();
     let budget = journal.budget(*key).ok().flatten();
+    let patience_ends = match row.status {
+        SeatStatus::YourTurn { seconds_left } | SeatStatus::TheirTurn { seconds_left } => {
+            Some(row.time + seconds_left)
+        }
+        _ => None,
+    };
     json!({
         "gas_budget": budget.as_ref().map(|sheet| Wei(sheet.plan.limit)),
         "gas_spent": budget.map(|sheet| Wei(sheet.spent())),
@@ -75,20 +153,23 @@ fn to_json(tracker: &Tracker, journal: &Journal) -> Value {
         "game": invitation.game,
         "player": player,
         "stake": Wei(invitation.terms.stake.to()),
-        "status": status(tracker),
-        "under_way": tracker.is_under_way(),
-        "deadline": record.deadline(),
+        "status": report::status_with_unpaid(row.status, row.unpaid),
+        "under_way": row.tracker.is_under_way(),
+        "owes_move": matches!(row.status, SeatStatus::YourMove { .. } | SeatStatus::YourTurn { .. }),
+        "deadline": record.deadline().or(patience_ends),
         "in_channel": record.is_in_channel(),
-        "paid": Wei(record.paid(*player)),
+        "paid": Wei(record.paid(*player) - row.unpaid),
+        "unpaid": Wei(row.unpaid),
         "invitation": invitation.to_string(),
     })
 }
 
 pub fn resume(home: &Home, games: &ArenaGames, options: &ResumeOptions) -> Result<()> {
-    let (account, Tracker { entry, .. }) = options.which.find(home)?;
+    let (account, Tracker { entry, .. }) = options.which.find_within(home, Duration::MAX)?;
+    detach_output();
     let game = games.find(home, &entry.invitation.game)?;
     let mut driver = game.driver(&account, &entry.invitation)?;
     options.gas.apply(&mut driver);
     gas::show(&driver, None);
-    game.interface.attend(&account.node, driver, &options.seat)
+    game.interface.attend(&account, driver, &options.seat)
 }

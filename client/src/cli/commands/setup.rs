@@ -117,7 +117,7 @@ fn wallet(options: &Options) -> Result<Wallet> {
 
 /// What to send to the wallet. Only a node can tell what gas and contracts cost on its chain.
 fn funding(home: &Home, options: &Options, address: Address, set: &KeySet) -> Result<String> {
-    if options.account.node.rpc_url.is_none() {
+    if !options.account.node.is_named() {
         return Ok("To learn how much ether the wallet needs, run this again with ETH_RPC_URL set\n   \
                    to a node of Sepolia, Base Sepolia or OP Sepolia, such as https://sepolia.base.org."
             .to_owned());

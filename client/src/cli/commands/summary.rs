@@ -8,8 +8,9 @@ use fogbound_core::chain::Url;
 use fogbound_core::game::Blueprint;
 use fogbound_core::relay::{mixer_of, parse_addresses};
 use fogbound_core::staking::Review;
+use fogbound_core::text::with_causes;
 use fogbound_core::units::{ether, gwei, round_up, span};
-use fogbound_core::{AnyDriver, Client, KeySet, Tracker};
+use fogbound_core::{AnyDriver, Client, Error, KeySet, Tracker};
 use pollster::FutureExt;
 
 use crate::cli::account::{Account, AccountOptions};
@@ -18,8 +19,11 @@ use crate::cli::gas::GasOptions;
 use crate::cli::key_options::{KeysOptions, makers};
 use crate::cli::tracking;
 use crate::game::Playable;
-use crate::terminal::{FOG, confirm, interrupt, note};
+use crate::terminal::{FOG, confirm, detach_output, interrupt, note};
 use crate::words::report::short_id;
+
+/// What is said before the review of a match in a channel, which can take a while.
+pub const TRYING_RELAYS: &str = "Checking the match, and trying its relays.";
 
 #[derive(Args)]
 pub struct StakingOptions {
@@ -36,20 +40,28 @@ pub struct StakingOptions {
     pub account: AccountOptions,
 }
 
-/// Shows what is at stake and, if the player agrees, sends the deposit.
+/// Shows what is at stake and, if the player agrees, sends the deposit. A guest may add a relay.
 pub fn stake<G: Playable>(
     account: &Account,
     client: Client<G>,
     review: Review,
     set: &KeySet,
+    own_relay: Option<Url>,
     options: &StakingOptions,
 ) -> Result<AnyDriver> {
-    show::<G>(account, &review, set)?;
+    show::<G>(account, &review, set, own_relay.as_ref())?;
     review.check()?;
     confirm(&format!("Pay in {}?", ether(review.terms().deposit())), options.yes)?;
+    let report = |error: &Error| note(format!("Trying again: {}", with_causes(error)));
+    let seating = client.prepare(review, report).block_on()?;
     interrupt::catch();
+    detach_output();
+    account.remember(seating.entry());
     note(format!("Sending the deposit. Stopping now does not take it back: see `{FOG} matches`."));
-    let driver = client.stake(review).block_on()?;
+    let mut driver = seating.deposit().block_on()?;
+    if let Some(relay) = own_relay {
+        driver.add_relay(relay);
+    }
 
     let id = short_id(driver.invitation().terms.id());
     note(match driver.sent().first().map(|sent| sent.receipt) {
@@ -67,7 +79,12 @@ pub fn stake<G: Playable>(
     Ok(driver.into())
 }
 
-fn show<G: Playable>(account: &Account, review: &Review, set: &KeySet) -> Result<()> {
+fn show<G: Playable>(
+    account: &Account,
+    review: &Review,
+    set: &KeySet,
+    own_relay: Option<&Url>,
+) -> Result<()> {
     let player = account.wallet.address();
     let terms = review.terms();
     let relays = if terms.has_channel() { parse_addresses(&terms.relays)? } else { Vec::new() };
@@ -89,6 +106,11 @@ fn show<G: Playable>(account: &Account, review: &Review, set: &KeySet) -> Result
             "Clock",
             format!("{clock} for each move, answered after {} confirmations", terms.confirmations),
         ),
+        (
+            "Away",
+            "once three quarters of a move's time are gone, a bot plays until you are back"
+                .to_owned(),
+        ),
         ("Moves", where_moves_go(terms, &relays)),
         ("Gas", gas),
         ("Keys", format!("{}, made by {makers}", short_id(set.digest()))),
@@ -98,6 +120,14 @@ fn show<G: Playable>(account: &Account, review: &Review, set: &KeySet) -> Result
         note(format!("{label:9}{text}"));
     }
 
+    for complaint in review.complaints() {
+        note(format!("Relay {complaint}"));
+    }
+    if let Some(relay) = own_relay {
+        note(format!("You add the relay {relay}, and the other players are told of it."));
+    } else if terms.has_channel() && terms.host == player {
+        note("A guest may add a public relay, which you then use too.");
+    }
     if G::GATHERS.is_some() && terms.seats > 2 {
         note(match mixer_of(&relays) {
             Some(mixer) => format!(

@@ -15,6 +15,7 @@ use crate::cli::tracking::{has_id, is_id};
 use crate::json::{Event, Reporter};
 use crate::terminal::{note, say};
 use crate::words::report;
+use crate::words::warnings;
 
 #[derive(Args)]
 #[group(id = "watch")]
@@ -91,7 +92,7 @@ struct Narrator {
 impl Narrator {
     /// Prints what is new in a snapshot.
     fn tell(&mut self, snapshot: &Snapshot) -> Result<()> {
-        let trouble = report::trouble(snapshot);
+        let trouble = warnings::trouble(snapshot);
         if let Some(reason) = trouble.as_ref().filter(|_| trouble != self.trouble) {
             note(format!("Trying again: {reason}"));
         }

@@ -19,6 +19,8 @@ const CELL: u16 = 3;
 #[derive(Default)]
 pub struct BattleshipScreen {
     cursor: Square,
+    /// Whether a person uses the screen, and so needs to see the cursor at all times.
+    is_in_use: bool,
     direction: Direction,
     /// The ships placed so far.
     draft: Option<Fleet>,
@@ -136,7 +138,7 @@ impl Screen<Battleship> for BattleshipScreen {
         } else {
             cells(view.our_marks(), view.ours.shots().last().map(|shot| shot.square), "()")
         };
-        let aiming = !placing && (asking || view.pending.is_some());
+        let aiming = !placing && (asking || self.is_in_use || view.pending.is_some());
         let theirs = cells(view.their_marks(), aiming.then_some(self.cursor), "[]");
 
         let own = panel(" Your fleet ", view, &view.ours, asking && placing);
@@ -168,6 +170,7 @@ impl Screen<Battleship> for BattleshipScreen {
     }
 
     fn handle(&mut self, view: &View, event: &Event) -> Result<Option<Choice>, Illegal> {
+        self.is_in_use = true;
         let intent = match event {
             Event::Key(key) => self.key(key.code),
             Event::Mouse(mouse) => self.mouse(*mouse),
@@ -177,6 +180,15 @@ impl Screen<Battleship> for BattleshipScreen {
             (Some(intent), None) => self.arrange(view, intent),
             (Some(Intent::Confirm), Some(_)) => view.aim(self.cursor).map(Some),
             _ => Ok(None),
+        }
+    }
+
+    /// A fleet that is changed is no longer the one that was committed to.
+    fn takes_back(&self, view: &View, event: &Event) -> bool {
+        match event.as_key_event().map(|key| key.code) {
+            Some(KeyCode::Backspace | KeyCode::Char('u' | 'U')) => true,
+            Some(KeyCode::Char('r' | 'R')) => view.board.is_none(),
+            _ => false,
         }
     }
 }

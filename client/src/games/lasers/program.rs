@@ -29,6 +29,7 @@ pub fn run(attempt: &mut Attempt) -> Result<()> {
 pub fn end(attempt: &Attempt, bounty: Wei) -> Result<()> {
     let is_solved = attempt.solution().is_some();
     let end = Event::End {
+        unpaid: Wei::default(),
         winners: if is_solved { vec![0] } else { Vec::new() },
         seat: Some(0),
         payouts: vec![if is_solved { bounty } else { Wei::default() }],

@@ -155,6 +155,7 @@ fn sidebar<M: Mode>(view: &View) -> Vec<Line<'static>> {
 impl<M: Mode> Screen<World<M>> for WorldScreen {
     const HEIGHT: u16 = 15;
     const TALLEST: u16 = 31;
+    const TYPES_AHEAD: bool = true;
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, asking: bool) {
         let [left, right] =
@@ -187,7 +188,8 @@ impl<M: Mode> Screen<World<M>> for WorldScreen {
         &[("arrows", "walk"), ("space", "stay"), ("h", "return to the hall")]
     }
 
-    fn handle(&mut self, view: &View, event: &Event) -> Result<Option<Step>, Illegal> {
+    /// A step is checked when its turn comes, since the explorer may be in another room by then.
+    fn handle(&mut self, _: &View, event: &Event) -> Result<Option<Step>, Illegal> {
         let step = match event.as_key_event().map(|key| key.code) {
             Some(KeyCode::Up) => Step::Walk(Direction::Up),
             Some(KeyCode::Right) => Step::Walk(Direction::Right),
@@ -197,6 +199,6 @@ impl<M: Mode> Screen<World<M>> for WorldScreen {
             Some(KeyCode::Char('h' | 'H')) => Step::Hall,
             _ => return Ok(None),
         };
-        view.allow(step).map(Some)
+        Ok(Some(step))
     }
 }

@@ -1,0 +1,115 @@
+//! Asks several nodes at once, without waiting long for one that hangs.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::error::ChainError;
+use crate::clock::Clock;
+use crate::wake::gather;
+
+/// How long the other nodes are waited for once one has answered.
+pub const GRACE: Duration = Duration::from_secs(2);
+/// How long a node that was too slow is left out, unless all others fail.
+const REST: Duration = Duration::from_secs(20);
+
+/// What a node said. It is None if the node was too slow, or was not asked because it had been.
+pub type Answer<T> = Option<Result<T, ChainError>>;
+
+/// The nodes of one chain, and which of them to ask.
+pub struct Group<N> {
+    members: Vec<N>,
+    clock: Arc<dyn Clock>,
+    preferred: AtomicUsize,
+    /// For each node, the clock's uptime until which it is left out.
+    rests_until: Mutex<Vec<Duration>>,
+}
+
+impl<N> Group<N> {
+    /// Joins nodes that have the same network and profile. At first it prefers the first.
+    ///
+    /// # Panics
+    ///
+    /// If there is no node.
+    pub fn new(members: Vec<N>, clock: Arc<dyn Clock>) -> Self {
+        assert!(!members.is_empty(), "a chain needs a node");
+        let rests_until = Mutex::new(vec![Duration::ZERO; members.len()]);
+        Self { members, clock, preferred: 0.into(), rests_until }
+    }
+
+    pub(crate) fn members(&self) -> &[N] {
+        &self.members
+    }
+
+    pub(crate) fn clock(&self) -> &dyn Clock {
+        &*self.clock
+    }
+
+    /// The place of the node that gets the next request or transaction.
+    pub(crate) fn preferred(&self) -> usize {
+        self.preferred.load(Ordering::Relaxed)
+    }
+
+    /// The places of all nodes, from the preferred one on.
+    pub(crate) fn in_order(&self) -> impl Iterator<Item = usize> + Clone + use<N> {
+        let count = self.members.len();
+        (0..count).cycle().skip(self.preferred()).take(count)
+    }
+
+    /// Sends the next requests and transactions to the node in this place.
+    pub(crate) fn prefer(&self, place: usize) {
+        self.preferred.store(place % self.members.len(), Ordering::Relaxed);
+    }
+
+    /// Runs one request for each node, all at once. A node that is slower than another by [`GRACE`] is
+    /// given up on, and rests for a while, so that one which hangs delays few requests.
+    pub(crate) async fn ask_each<T>(
+        &self,
+        requests: impl Iterator<Item = impl Future<Output = Result<T, ChainError>>>,
+    ) -> Vec<Answer<T>> {
+        let started = self.clock.uptime();
+        let is_awake: Vec<bool> = self.rests().iter().map(|&until| until <= started).collect();
+        let requests = requests.zip(&is_awake).map(|(request, &awake)| awake.then_some(request));
+        let answers = gather(&*self.clock, GRACE, requests).await;
+
+        let has_answer = answers.iter().flatten().any(Result::is_ok);
+        for ((until, answer), awake) in self.rests().iter_mut().zip(&answers).zip(is_awake) {
+            if !has_answer {
+                *until = Duration::ZERO;
+            } else if awake && answer.is_none() {
+                *until = self.clock.uptime() + REST;
+            }
+        }
+        answers
+    }
+
+    fn rests(&self) -> MutexGuard<'_, Vec<Duration>> {
+        self.rests_until.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// One error for those of all nodes.
+pub(super) fn joint_failure(mut failures: Vec<ChainError>) -> ChainError {
+    failures.dedup();
+    match &failures[..] {
+        [] => ChainError::Node("no node answered".into()),
+        [only] => only.clone(),
+        _ => ChainError::Node(
+            failures.iter().map(ChainError::to_string).collect::<Vec<_>>().join("; "),
+        ),
+    }
+}
+
+/// The answers that are no failures, each with the place of its node. It fails if there is none.
+pub fn successes<T>(answers: Vec<Answer<T>>) -> Result<Vec<(usize, T)>, ChainError> {
+    let mut values = Vec::new();
+    let mut failures = Vec::new();
+    for (place, answer) in answers.into_iter().enumerate() {
+        match answer {
+            Some(Ok(value)) => values.push((place, value)),
+            Some(Err(failure)) => failures.push(failure),
+            None => {}
+        }
+    }
+    if values.is_empty() { Err(joint_failure(failures)) } else { Ok(values) }
+}

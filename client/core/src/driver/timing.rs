@@ -1,0 +1,133 @@
+//! How a seat reads the chain, and how much time it has.
+
+use std::time::Duration;
+
+use super::chain_time::Moment;
+use super::margins::{Margins, Pressure};
+use super::state::AnyDriver;
+use crate::chain::ChainError;
+
+/// How long nodes must have contradicted each other before a person is told. A reorg makes them do so briefly.
+const BRIEF_DEADLOCK: Duration = Duration::from_secs(15);
+
+impl AnyDriver {
+    /// A time that the chain has surely reached, as of the last step or refresh.
+    pub fn time(&self) -> u64 {
+        self.chain_time.earliest().max(self.tracker.follower.time())
+    }
+
+    /// The latest that the chain's time may be. What is left of a clock counts from this.
+    pub fn latest_time(&self) -> u64 {
+        self.chain_time.latest(self.moment()).max(self.time())
+    }
+
+    /// The machine's time since 1970. Unlike a monotonic clock, it runs on while the machine sleeps.
+    pub(super) fn now(&self) -> Duration {
+        self.resources.clock.now()
+    }
+
+    fn moment(&self) -> Moment {
+        Moment::of(&*self.resources.clock)
+    }
+
+    /// Brings [`Self::time`] up to date, and gives it. On most chains the newest block has just told it.
+    pub(super) async fn read_chain_time(&mut self) -> Result<u64, ChainError> {
+        let chain = &self.resources.chain;
+        if chain.network().is_development() {
+            self.chain_time.note_told(chain.now().await?);
+        }
+        Ok(self.time())
+    }
+
+    /// Reads the chain's new events.
+    ///
+    /// With a channel, steps come at the relays' pace and the node is asked at its own: no move waits
+    /// for a distant node, and no flood of packets uses up its rate limit.
+    pub(super) async fn sync(&mut self) -> Result<(), ChainError> {
+        let now = self.now();
+        let chain = &*self.resources.chain;
+        let profile = chain.profile();
+        let age = self.synced_at.and_then(|synced_at| now.checked_sub(synced_at));
+        let is_fresh = age.is_some_and(|age| age < profile.poll());
+        if is_fresh && self.off_chain.is_some() && !chain.network().is_development() {
+            return Ok(());
+        }
+        let asked_at = self.moment();
+        let revision = self.tracker.follower.revision();
+        self.tracker.sync(chain).await?;
+        if profile.is_final_at_once() {
+            self.chain_time.note_told(chain.now().await?);
+        }
+        self.synced_at = Some(now);
+        if let Some(head) = self.tracker.follower.head() {
+            self.chain_time.note_head(head, asked_at);
+        }
+        let has_changed = self.tracker.follower.revision() != revision;
+        if let Some(sent_at) = self.last_sent_at.take().filter(|_| has_changed) {
+            self.chain_time.note_mined(sent_at);
+        }
+        Ok(())
+    }
+
+    /// For how long things may have happened on the chain unseen.
+    pub(super) fn age_of_view(&self) -> Duration {
+        self.chain_time.age_of_view(self.moment())
+    }
+
+    /// The age of the node's newest block, if that is suspiciously great.
+    pub(crate) fn node_lag(&self) -> Option<Duration> {
+        let profile = self.resources.chain.profile();
+        let lag = if profile.mines_on_demand {
+            profile.lag(self.time(), self.now())
+        } else {
+            Some(self.age_of_view()).filter(|&age| age > profile.longest_lag())
+        };
+        lag.filter(|_| self.chain_time.has_seen_block())
+    }
+
+    /// Whether the nodes have long contradicted each other, and nothing shows which is right.
+    pub(crate) fn nodes_disagree(&self) -> bool {
+        self.tracker.doubt.deadlock.is_some_and(|time| time > BRIEF_DEADLOCK)
+    }
+
+    /// Whether what happened in `block` can be built on. Where blocks have stopped, none will confirm it.
+    pub(super) fn is_confirmed(&self, block: u64) -> bool {
+        self.tracker.is_agreed(block)
+            && (self.tracker.follower.is_confirmed(block) || self.chain_time.has_stopped())
+    }
+
+    /// What is left of the Arena's clock or, in a channel, of the patience.
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        match self.record().deadline() {
+            Some(deadline) => {
+                Some(Duration::from_secs(deadline.saturating_sub(self.latest_time())))
+            }
+            None => self.patience_left(),
+        }
+    }
+
+    /// The time until the others may dispute what the channel is waiting for.
+    fn patience_left(&self) -> Option<Duration> {
+        let waited = self.off_chain.as_ref()?.wait.length(self.now())?;
+        let patience = Duration::from_secs(self.terms().patience.into());
+        self.record().is_in_channel().then(|| patience.saturating_sub(waited))
+    }
+
+    pub(super) fn margins(&self) -> Margins {
+        let terms = self.terms();
+        if self.record().deadline().is_none() {
+            return Margins::in_channel(Duration::from_secs(terms.patience.into()));
+        }
+        Margins::on_chain(Duration::from_secs(terms.clock.into()), &self.resources.chain.profile())
+    }
+
+    /// How pressing a move is that is owed now.
+    pub(crate) fn pressure(&self) -> Pressure {
+        self.time_left().map_or(Pressure::Calm, |left| self.margins().pressure(left))
+    }
+
+    /// The time until a move that is owed now must be made.
+    pub(crate) fn time_until_due(&self) -> Option<Duration> {
+        Some(self.time_left()?.saturating_sub(self.margins().due))
+    }
+}

@@ -1,0 +1,63 @@
+//! A person's choices, from the command that brings each to the step that plays it.
+
+use std::any::Any;
+use std::collections::VecDeque;
+
+use super::command::Choice;
+use super::stand_in::StandIn;
+use crate::game::{AnyChoice, Illegal, JsonCodec};
+
+/// The most choices that are queued. More are dropped.
+const LONGEST_QUEUE: usize = 32;
+
+/// What a person has chosen, and has not yet been asked for by the driver.
+#[derive(Default)]
+pub(super) struct Choices {
+    /// The answer to the open question, and the round that it is meant for.
+    pub answer: Option<(usize, AnyChoice)>,
+    /// The answers to the questions to come.
+    pub queue: VecDeque<Choice>,
+    /// Why the last choice was refused, until a snapshot has said so.
+    pub refusal: Option<Illegal>,
+    pub stand_in: StandIn,
+    /// The last round in which the driver asked.
+    asked_in: usize,
+    /// The last round in which it got a choice that it did not refuse.
+    chosen_in: Option<usize>,
+}
+
+impl Choices {
+    /// Queues a choice after the others.
+    pub fn push(&mut self, choice: Choice) {
+        if self.queue.len() < LONGEST_QUEUE {
+            self.queue.push_back(choice);
+        }
+    }
+
+    /// Queues a choice that was made with `round` in view, in place of the others. A key that is pressed
+    /// twice must not answer two questions, so it is dropped if that view lacked the last choice.
+    pub fn replace(&mut self, round: usize, choice: Choice) {
+        if self.answer.is_none() && self.chosen_in.is_none_or(|chosen_in| chosen_in < round) {
+            self.queue = [choice].into();
+        }
+    }
+
+    /// The person's choice for a question in `round`, if there is one.
+    pub fn take(&mut self, round: usize, json: &JsonCodec, view: &dyn Any) -> Option<AnyChoice> {
+        if std::mem::replace(&mut self.asked_in, round) > round {
+            self.queue.clear();
+            self.chosen_in = None;
+        }
+        let given = self.answer.take().map(|(_, choice)| Ok(choice));
+        let choice = given.or_else(|| Some(self.queue.pop_front()?.read(json, view)))?;
+        self.chosen_in = Some(round);
+        choice.map_err(|reason| self.refuse(reason)).ok()
+    }
+
+    /// Notes that a choice was illegal. Those after it were made on a wrong assumption, and are dropped.
+    pub fn refuse(&mut self, reason: Illegal) {
+        self.refusal = Some(reason);
+        self.queue.clear();
+        self.chosen_in = None;
+    }
+}

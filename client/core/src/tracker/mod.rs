@@ -1,0 +1,9 @@
+//! Follows the matches that a journal knows, on one node or on several.
+
+mod reopening;
+mod tracking;
+mod verdict;
+mod views;
+
+pub use reopening::current_entries;
+pub use tracking::Tracker;

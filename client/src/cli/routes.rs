@@ -1,0 +1,68 @@
+//! Which node serves which of the journal's matches: the one that was named, or the one that each remembers.
+
+use anyhow::{Result, ensure};
+use fogbound_core::{Entry, SeatKey};
+
+use super::home::Home;
+use super::node::{NO_NODE, NodeOptions};
+
+/// Some nodes of one chain, and the matches that are not theirs to serve.
+pub(super) struct Route {
+    pub nodes: NodeOptions,
+    /// The matches that it was chosen for.
+    pub entries: Vec<Entry>,
+    /// The matches that remember other nodes.
+    others: Vec<SeatKey>,
+}
+
+impl Route {
+    /// Whether a match on the nodes' chain is to be followed through them.
+    pub fn serves(&self, entry: &Entry) -> bool {
+        !self.others.contains(&entry.key)
+    }
+
+    /// The chains that its matches are on.
+    pub fn chain_ids(&self) -> Vec<u64> {
+        self.entries.iter().map(|entry| entry.invitation.chain_id).collect()
+    }
+}
+
+/// The routes to the journal's matches that are `wanted`. If no node is named and none of those matches
+/// remembers one, the newest match that does gives the route.
+pub(super) fn routes(
+    home: &Home,
+    named: &NodeOptions,
+    wanted: impl Fn(&Entry) -> bool,
+) -> Result<Vec<Route>> {
+    let (entries, rest): (Vec<Entry>, Vec<Entry>) =
+        home.journal()?.entries()?.into_iter().partition(wanted);
+    if named.is_named() {
+        return Ok(vec![Route { nodes: named.clone(), entries, others: Vec::new() }]);
+    }
+    let folder = home.access()?;
+    let nodes_of = |entry: &Entry| Some(NodeOptions { rpc_url: folder.recall(entry)?.nodes });
+    let mut routes: Vec<Route> = Vec::new();
+    let mut remembering = Vec::new();
+    for entry in entries {
+        let Some(nodes) = nodes_of(&entry) else { continue };
+        remembering.push(entry.key);
+        match routes.iter_mut().find(|route| route.nodes == nodes) {
+            Some(route) => route.entries.push(entry),
+            None => routes.push(Route { nodes, entries: vec![entry], others: Vec::new() }),
+        }
+    }
+    for route in &mut routes {
+        let is_other = |key: &&SeatKey| route.entries.iter().all(|entry| entry.key != **key);
+        route.others = remembering.iter().filter(is_other).copied().collect();
+    }
+    if routes.is_empty() {
+        let newest = rest.into_iter().rev().find_map(|entry| Some((nodes_of(&entry)?, entry)));
+        routes.extend(newest.map(|(nodes, entry)| Route {
+            nodes,
+            entries: vec![entry],
+            others: Vec::new(),
+        }));
+    }
+    ensure!(!routes.is_empty(), NO_NODE);
+    Ok(routes)
+}

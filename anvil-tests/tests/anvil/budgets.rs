@@ -214,7 +214,7 @@ fn a_match_from_before_budgets_gets_enough_to_be_played_out() {
     friends.start_match();
     let Friends { alice, anvil, .. } = &friends;
     let journal = rusqlite::Connection::open(alice.path("data/journal.sqlite")).unwrap();
-    journal.execute_batch("DROP TABLE budgets; DROP TABLE charges").unwrap();
+    journal.execute_batch("DROP TABLE budgets; DROP TABLE charges; DROP TABLE checks").unwrap();
     fs::copy(alice.path("data/journal.sqlite"), alice.path("old")).unwrap();
     assert!(
         Person::new(0)

@@ -61,7 +61,10 @@ pub use driver::{
 pub use error::Error;
 pub use follower::Follower;
 pub use invitation::{Invitation, InvitationError};
-pub use journal::{Damage, Entry, Journal, JournalError, KeyFiles, SeatKey, SendLock, Turn};
+pub use journal::{
+    Damage, Disk, Entry, Fork, Imported, Journal, JournalError, KeyFiles, SeatKey, SendLock,
+    Source, Turn,
+};
 pub use keys::{KeyError, KeySet, Keys, key_file_name};
 pub use staking::{ChannelTerms, Stakes};
 pub use tracker::{Tracker, current_entries};

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use alloy::primitives::{Address, keccak256};
 use anyhow::{Context, Result, ensure};
-use fogbound_core::{Journal, KeyFiles, SendLock, Turn};
+use fogbound_core::{Imported, Journal, KeyFiles, SendLock, Source, Turn};
 use rusqlite::{Connection, OpenFlags};
+
+use super::journal_file::JournalFile;
 
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 /// The length of every SQLite file is a multiple of this, and that of an export is not.
@@ -17,9 +19,8 @@ const SMALLEST_PAGE: u64 = 512;
 pub fn open_journal(path: &Path) -> Result<Journal> {
     let open = || {
         create_private(path)?;
-        anyhow::Ok(
-            Journal::new(Connection::open(path)?)?.with_send_lock(LockFiles(path.to_owned())),
-        )
+        let journal = Journal::on_disk(Connection::open(path)?, JournalFile::new(path)?)?;
+        anyhow::Ok(journal.with_send_lock(LockFiles(path.to_owned())))
     };
     open().with_context(|| format!("cannot open the journal {}", path.display()))
 }
@@ -28,48 +29,44 @@ pub fn open_journal(path: &Path) -> Result<Journal> {
 pub fn export_journal(journal: &Journal, path: &Path, keys: &[KeyFiles]) -> Result<()> {
     let write = || {
         let path = std::path::absolute(path)?;
-        let temporary =
+        let mut temporary =
             tempfile::NamedTempFile::new_in(path.parent().context("it has no folder")?)?;
-        journal.export(temporary.path().to_str().context("its path is not Unicode")?, keys)?;
-        let checksum = keccak256(fs::read(temporary.path())?);
-        let mut file = OpenOptions::new().append(true).open(temporary.path())?;
-        file.write_all(checksum.as_slice())?;
-        file.sync_all()?;
+        let database = journal.export(keys)?;
+        temporary.write_all(&database)?;
+        temporary.write_all(keccak256(&database).as_slice())?;
+        temporary.as_file().sync_all()?;
         temporary.persist_noclobber(&path).map_err(|error| error.error)?;
         anyhow::Ok(())
     };
     write().with_context(|| format!("cannot write {path:?}"))
 }
 
-/// Adds the matches of an export, or of another journal's file, and replaces nothing. It gives their
-/// number, and the keys that came with them.
-pub fn import_journal(journal: &Journal, path: &Path) -> Result<(usize, Vec<KeyFiles>)> {
+/// Adds the matches of an export, or of another journal's file, and mends what is damaged.
+pub fn import_journal(journal: &Journal, path: &Path) -> Result<Imported> {
     let read = || {
-        check_whole(path)?;
-        anyhow::Ok(
-            journal
-                .import(&Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?)?,
-        )
+        let has_checksum = check_whole(path)?;
+        let file = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        let source = if has_checksum { Source::Export(&file) } else { Source::Journal(&file) };
+        anyhow::Ok(journal.import(source)?)
     };
     read().with_context(|| format!("cannot import {path:?}"))
 }
 
-/// Checks an export's hash. SQLite would not notice a changed secret, and the first secret that is
-/// imported for a move stands.
-fn check_whole(path: &Path) -> Result<()> {
+/// Checks a database's hash, and tells whether it has one.
+fn check_whole(path: &Path) -> Result<bool> {
     const NOT_WHOLE: &str = "it is damaged, or is not an export";
     let mut start = Vec::new();
     File::open(path)?.take(SQLITE_MAGIC.len() as u64).read_to_end(&mut start)?;
     ensure!(start == SQLITE_MAGIC, NOT_WHOLE);
     if fs::metadata(path)?.len().is_multiple_of(SMALLEST_PAGE) {
-        return Ok(());
+        return Ok(false);
     }
     let file = fs::read(path)?;
     ensure!(
         file.split_last_chunk::<32>().is_some_and(|(body, checksum)| keccak256(body) == checksum),
         NOT_WHOLE
     );
-    Ok(())
+    Ok(true)
 }
 
 /// Creates the file and its folder for their owner alone. SQLite gives its side files the permissions of
@@ -89,9 +86,16 @@ fn create_private(path: &Path) -> Result<()> {
         Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error.into()),
         _ => {}
     }
-    // A journal restored from a backup may have lost its permissions.
+    // A journal restored from a backup may have lost its permissions. One on a read-only disk must
+    // open all the same.
     #[cfg(unix)]
-    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = fs::metadata(path)?.permissions().mode();
+        if mode & 0o077 != 0 {
+            _ = fs::set_permissions(path, PermissionsExt::from_mode(mode & 0o600));
+        }
+    }
     Ok(())
 }
 

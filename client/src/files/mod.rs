@@ -4,6 +4,7 @@ mod access;
 mod cache;
 mod deployment;
 mod journal;
+mod journal_file;
 mod key_folder;
 mod keystore;
 

@@ -207,10 +207,10 @@ fn journals(cases: u64) {
         journal.settle(seat, position, &made).unwrap();
         (journal, seat, made)
     };
-    let keys = (B256::repeat_byte(5), vec![("a.zkey".to_owned(), vec![1; 40])]);
-    export_journal(&with_move(1).0, &path, &[keys]).unwrap();
-    // This drops the checksum, which would stop all damage. On small pages, little of it hits padding.
-    let small = "PRAGMA page_size = 512; VACUUM";
+    export_journal(&with_move(1).0, &path, &[]).unwrap();
+    // This leaves a journal with no checksum, which would stop all damage. On small pages, little of that
+    // hits padding.
+    let small = "DROP TABLE key_files; PRAGMA page_size = 512; VACUUM";
     rusqlite::Connection::open(&path).unwrap().execute_batch(small).unwrap();
 
     fuzz::run("journal imports", cases, &[fs::read(&path).unwrap()], |file| {

@@ -1,4 +1,4 @@
-//! Development keys: their cache, and the chains that they serve.
+//! Development keys, their cache and the chains that they serve, and the keys of a match under way.
 
 use std::fs;
 use std::path::Path;
@@ -7,9 +7,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fogbound::battleship::{Battleship, TURN};
 use fogbound::chain::{Network, is_loopback};
-use fogbound::files::FolderCache;
+use fogbound::files::{FolderCache, KeyFolders};
 use fogbound::game::Blueprint;
-use fogbound::{KeyError, Keys};
+use fogbound::hangman::Hangman;
+use fogbound::text::with_causes;
+use fogbound::{Journal, KeyError, KeySet, Keys, Vault};
+use fogbound_core::key_file_name;
+use fogbound_prover::ProvingKey;
 
 /// Loads battleship's keys, and counts those that had to be made.
 fn load(folder: &Path) -> (Keys, usize) {
@@ -75,4 +79,48 @@ fn only_a_node_on_loopback_counts_as_local() {
     ] {
         assert_eq!(is_loopback(&url.parse().unwrap()), local, "{url}");
     }
+}
+
+#[test]
+fn a_match_needs_only_its_own_games_keys_and_a_damaged_one_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let (development, _) = load(folder.path());
+    let games = vec![Blueprint::of::<Battleship>(), Blueprint::of::<Hangman>()];
+    let battleship = games[0];
+    let set = KeySet::new(games.clone(), |game, circuit| match game.name {
+        "battleship" => fs::read(folder.path().join(key_file_name(game, circuit))),
+        _ => Ok(b"a key".to_vec()),
+    });
+    let set = set.unwrap();
+    let store = KeyFolders { root: folder.path().join("keys"), games: games.clone() };
+    let copies = store.path(set.digest());
+    let vault = Vault::new(store, Arc::new(Journal::in_memory().unwrap()));
+    let refusal = || with_causes(&vault.keys_of_match(set.digest(), &battleship).err().unwrap());
+    assert!(refusal().contains("you do not have the keys"));
+    vault.store(&set).unwrap();
+
+    let other = copies.join(key_file_name(&games[1], &games[1].circuits[0]));
+    let harms: [&dyn Fn(); 3] =
+        [&|| (), &|| fs::write(&other, "junk").unwrap(), &|| fs::remove_file(&other).unwrap()];
+    for harm in harms {
+        harm();
+        let keys = vault.keys_of_match(set.digest(), &battleship).unwrap();
+        assert_eq!(keys.digest(), set.digest());
+        assert!(!keys.may_stake());
+        let [found, right] = [&keys, &development].map(|keys| keys.prover(&TURN).unwrap());
+        assert_eq!(found.verifying_key(), right.verifying_key());
+    }
+
+    let own = copies.join("battleship-turn.zkey");
+    let whole = fs::read(&own).unwrap();
+    let mut other_constraint = ProvingKey::from_zkey(&whole).unwrap();
+    other_constraint.a.iter_mut().flatten().next().unwrap().1 ^= 1;
+    let mut off_the_curve = whole.clone();
+    off_the_curve[whole.len() - 1000] ^= 1;
+    for damaged in [other_constraint.to_zkey(), off_the_curve] {
+        fs::write(&own, damaged).unwrap();
+        assert!(refusal().contains("battleship-turn.zkey"), "{}", refusal());
+    }
+    fs::remove_file(&own).unwrap();
+    assert!(refusal().contains("battleship-turn.zkey"));
 }

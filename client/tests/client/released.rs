@@ -31,7 +31,7 @@ fn a_released_journal_opens_whole_and_is_imported_whole() {
 
     // Opening adds the tables of later releases, so the import comes first.
     let imported = Journal::in_memory().unwrap();
-    assert_eq!(import_journal(&imported, &path).unwrap(), (2, Vec::new()));
+    assert_eq!(import_journal(&imported, &path).unwrap().matches, 2);
     for journal in [imported, open_journal(&path).unwrap()].map(Arc::new) {
         let [on_chain, in_channel] = journal.entries().unwrap().try_into().unwrap();
         for (entry, row) in [(&on_chain, 1), (&in_channel, 3)] {

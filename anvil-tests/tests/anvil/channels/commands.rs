@@ -104,7 +104,7 @@ fn the_guard_answers_a_dispute_and_a_resignation_needs_no_help() {
     drop((host, guest, relay));
 
     let journal = rusqlite::Connection::open(bob.path("data/journal.sqlite")).unwrap();
-    journal.execute("DELETE FROM messages", []).unwrap();
+    journal.execute_batch("DELETE FROM messages; DROP TABLE checks").unwrap();
     assert!(bob.ok("resign --yes").contains("you resigned, which counts when the dispute closes"));
     let mut guard = alice.start("guard --until-done");
     guard.expect("you showed a later state");

@@ -1,19 +1,18 @@
-//! The journal's connection, which other processes may share.
+//! A journal, which other processes may share.
 
 use std::any::Any;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use alloy::primitives::{Address, B256};
+use alloy::primitives::Address;
 use rusqlite::Connection;
 
 use super::error::JournalError;
-use super::schema;
+use super::schema::{self, Format};
+use super::store::{Disk, Patience, Store};
+use super::tables::MoveRecord;
 use crate::clock::Clock;
-use crate::game::Move;
 
-/// How long a query waits for another process that holds the database.
-const BUSY_TIME: Duration = Duration::from_secs(1);
 /// How often a process asks for the turn to send while another has it.
 const TURN_POLL: Duration = Duration::from_millis(20);
 
@@ -30,22 +29,33 @@ pub trait SendLock: Send + Sync {
 /// A player's matches, moves and secrets. Every write is on disk when its call returns, and
 /// no move is ever overwritten: a reorg can bring back any earlier position.
 pub struct Journal {
-    connection: Mutex<Connection>,
+    pub(super) store: Store,
     send_lock: Option<Box<dyn SendLock>>,
-    held: Mutex<Vec<Held>>,
+    /// The moves that are only in memory, each with its seat.
+    held: Mutex<Vec<(i64, MoveRecord)>>,
 }
-
-/// A move that is only in memory, with the number of its seat and its position.
-pub(super) type Held = (i64, B256, Move);
 
 impl Journal {
     /// The journal in a database that the front end has opened. An empty database becomes one.
-    pub fn new(mut connection: Connection) -> Result<Self, JournalError> {
-        connection.busy_timeout(BUSY_TIME)?;
-        // With a rollback journal, only EXTRA makes a commit survive a power cut.
-        connection.pragma_update(None, "synchronous", "EXTRA")?;
-        schema::prepare(&mut connection)?;
-        Ok(Self { connection: Mutex::new(connection), send_lock: None, held: Mutex::default() })
+    pub fn new(connection: Connection) -> Result<Self, JournalError> {
+        Self::open(Store::new(connection, None)?)
+    }
+
+    /// The journal in a file that others share. It is read through `disk` while they hold it.
+    pub fn on_disk(
+        connection: Connection,
+        disk: impl Disk + 'static,
+    ) -> Result<Self, JournalError> {
+        Self::open(Store::new(connection, Some(Box::new(disk)))?)
+    }
+
+    fn open(store: Store) -> Result<Self, JournalError> {
+        let format = store.read(Format::of)?;
+        if format != Format::Empty {
+            format.check()?;
+        }
+        store.update();
+        Ok(Self { store, send_lock: None, held: Mutex::default() })
     }
 
     /// A journal that ends with the process, for a chain that does too.
@@ -58,17 +68,29 @@ impl Journal {
         Self { send_lock: Some(Box::new(lock)), ..self }
     }
 
-    pub(super) fn connection(&self) -> MutexGuard<'_, Connection> {
-        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Runs `work` on all that is committed.
+    pub(super) fn read<T>(
+        &self,
+        work: impl Fn(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, JournalError> {
+        self.store.read(work).map_err(JournalError::Read)
     }
 
-    pub(super) fn held(&self) -> MutexGuard<'_, Vec<Held>> {
+    /// Runs `work` in one commit, or changes nothing.
+    pub(super) fn write<T>(
+        &self,
+        work: impl Fn(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, JournalError> {
+        self.store.write(Patience::Brief, work).map_err(JournalError::Write)
+    }
+
+    pub(super) fn held(&self) -> MutexGuard<'_, Vec<(i64, MoveRecord)>> {
         self.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Fails unless a small write reaches the disk now.
     pub fn check_writable(&self) -> Result<(), JournalError> {
-        schema::mark(&self.connection()).map_err(JournalError::Write)
+        self.write(schema::touch)
     }
 
     /// Waits for the turn to send from `account`. Taking turns only saves gas, so a process that hangs

@@ -22,6 +22,9 @@ pub enum JournalError {
     /// The database is no journal.
     #[error("it is another program's file")]
     ForeignFile,
+    /// The database is an export, and no checksum came with it.
+    #[error("it is an export that has lost its checksum, so it is damaged: copy it again")]
+    CutExport,
     /// The database is a journal in the format with this version.
     #[error("its format is version {0}")]
     NewerFormat(i32),
@@ -46,17 +49,54 @@ pub enum JournalError {
 pub struct Damage {
     /// The id of the match that it belongs to, if that is known.
     pub id: Option<B256>,
-    /// What it was, such as "a move or its secret".
-    pub part: &'static str,
+    pub(super) part: Part,
+}
+
+/// What a lost row held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Part {
+    Invitation,
+    Attachment,
+    Move,
+    Message,
 }
 
 impl fmt::Display for Damage {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "the journal's record of {}", self.part)?;
-        if let Some(id) = self.id {
-            write!(out, " in match {}", hex::encode(&id[..6]))?;
-        }
-        write!(out, " is damaged: importing an export that holds it mends that")
+        let part = match self.part {
+            Part::Invitation => "the invitation",
+            Part::Attachment => "the attachment",
+            Part::Move => "a move or its secret",
+            Part::Message => "a signed message",
+        };
+        let owner = self.id.map_or("a match".to_owned(), |id| format!("match {}", short(id)));
+        write!(out, "{part} of {owner} is damaged in the journal: importing an export mends it")
+    }
+}
+
+/// The start of a match's id, by which commands name it.
+pub(super) fn short(id: B256) -> String {
+    hex::encode(&id[..6])
+}
+
+/// Whether an error comes from what the file holds, so that waiting cannot help. A missing table or
+/// column counts, since all queries are fixed.
+pub(super) fn is_corruption(error: &rusqlite::Error) -> bool {
+    use rusqlite::ErrorCode::{DatabaseCorrupt, TooBig, Unknown};
+    matches!(error, rusqlite::Error::SqlInputError { .. })
+        || matches!(error.sqlite_error_code(), Some(DatabaseCorrupt | TooBig | Unknown))
+}
+
+/// An error with one of SQLite's codes, for what goes wrong beside SQLite.
+pub(super) fn failure(code: i32, text: String) -> rusqlite::Error {
+    rusqlite::Error::SqliteFailure(rusqlite::ffi::Error::new(code), Some(text))
+}
+
+/// The result, or nothing if corruption stood in its way.
+pub(super) fn unless_corrupt<T>(result: rusqlite::Result<T>) -> rusqlite::Result<Option<T>> {
+    match result {
+        Err(error) if is_corruption(&error) => Ok(None),
+        result => result.map(Some),
     }
 }
 
@@ -67,9 +107,11 @@ impl Retryable for JournalError {
             Self::Read(_) | Self::Write(_) | Self::LacksRound(_) => Retry::Soon,
             // An import or another process can bring what is needed.
             Self::LacksSecret(_) | Self::Damaged(_) => Retry::AfterChange,
-            Self::Database(_) | Self::ForeignFile | Self::NewerFormat(_) | Self::Unstorable(_) => {
-                Retry::Never
-            }
+            Self::Database(_)
+            | Self::ForeignFile
+            | Self::CutExport
+            | Self::NewerFormat(_)
+            | Self::Unstorable(_) => Retry::Never,
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Which keys a player has made, checked or chosen to trust.
 
-use rusqlite::params;
-
 use super::database::Journal;
 use super::error::JournalError;
+use super::rows::{self, Wanted};
+use super::store::Patience;
+use super::tables::FactRecord;
 
 /// What a noted hash stands for. The numbers are part of the format.
 #[derive(Clone, Copy)]
@@ -19,20 +20,22 @@ pub(crate) enum Fact {
 
 impl Journal {
     pub(crate) fn note(&self, kind: Fact, hash: &[u8]) -> Result<(), JournalError> {
-        let statement = "INSERT OR IGNORE INTO facts VALUES (?, ?)";
-        let written = self.connection().execute(statement, params![kind as u8, hash]);
-        written.map(drop).map_err(JournalError::Write)
+        if self.knows(kind, hash)? {
+            return Ok(());
+        }
+        let fact = FactRecord { kind: kind as u8, hash: hash.to_vec().into() };
+        let written = self.store.write(Patience::Long, |db| rows::ensure(db, 0, fact.clone()));
+        written.map_err(JournalError::Write)
     }
 
     /// The noted hashes of one kind, oldest first.
     pub(crate) fn facts(&self, kind: Fact) -> Result<Vec<Vec<u8>>, JournalError> {
-        let connection = self.connection();
-        let read = || {
-            let mut query =
-                connection.prepare("SELECT hash FROM facts WHERE kind = ? ORDER BY rowid")?;
-            query.query_map([kind as u8], |row| row.get(0))?.collect::<Result<_, _>>()
-        };
-        read().map_err(JournalError::Read)
+        let facts = self.read(|db| rows::good::<FactRecord>(db, &Wanted::default()))?;
+        Ok(facts
+            .into_iter()
+            .filter(|fact| fact.kind == kind as u8)
+            .map(|fact| fact.hash.into())
+            .collect())
     }
 
     pub(crate) fn knows(&self, kind: Fact, hash: &[u8]) -> Result<bool, JournalError> {

@@ -1,101 +1,99 @@
 //! A channel's messages, as one seat accepted them. The first in each place stands, even between two
-//! processes, so a seat never signs two states for one round.
+//! processes and even if it is lost, so a seat never signs two states for one round.
 
-use alloy::primitives::B256;
-use rusqlite::{Connection, OptionalExtension, Result, TransactionBehavior, params};
+use rusqlite::{Connection, Result};
 
 use super::database::Journal;
-use super::error::JournalError;
+use super::error::{JournalError, Part};
+use super::rows::{self, Row, Wanted};
 use super::seats::SeatKey;
+use super::tables::{MessageRecord, Record};
 use crate::channel::Message;
 
+/// What the journal holds in the place of a message.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Free,
+    /// A message that says the same.
+    Same,
+    /// The lost row with this id, which provably held this very message.
+    Mendable(i64),
+    /// A message that says something else.
+    Taken,
+    /// A lost message that may have said something else.
+    Lost,
+}
+
 impl Journal {
-    /// The seat's messages after the row `seen`, which is moved on to the last of them.
+    /// The seat's good messages after the row `seen`, which is moved on to the last of them.
     #[cfg_attr(feature = "testing", visibility::make(pub))]
     pub(crate) fn messages(
         &self,
         seat: SeatKey,
         seen: &mut i64,
     ) -> Result<Vec<Message>, JournalError> {
-        read(&self.connection(), seat, seen).map_err(JournalError::Read)
+        let wanted = Wanted { after: Some(*seen), ..Wanted::of(seat.0) };
+        let mut rows = self.read(|db| rows::read::<MessageRecord>(db, &wanted))?;
+        rows.retain(|row| !row.is_lost());
+        *seen = rows.last().map_or(*seen, |row| row.id);
+        Ok(rows.into_iter().filter_map(|row| row.content.ok()).map(Message::from).collect())
     }
 
     /// Writes all of these or none. It says false if the journal holds another message in the place
-    /// of one.
+    /// of one, and fails if it has lost one there that may have been another.
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
     pub(crate) fn keep(&self, seat: SeatKey, messages: &[Message]) -> Result<bool, JournalError> {
-        let write = || {
-            let mut connection = self.connection();
-            let batch = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let obstacle = self.write(|db| {
+            db.execute_batch("SAVEPOINT keeping")?;
             for message in messages {
-                if !insert(&batch, seat, message)? {
-                    return Ok(false);
+                let record = MessageRecord::from(message);
+                match place(db, seat, &record)? {
+                    Place::Same => {}
+                    Place::Free => _ = rows::add(db, Row::new(seat.0, record))?,
+                    Place::Mendable(lost) => replace(db, lost, Row::new(seat.0, record))?,
+                    obstacle @ (Place::Taken | Place::Lost) => {
+                        db.execute_batch("ROLLBACK TO keeping")?;
+                        return Ok(Some(obstacle));
+                    }
                 }
             }
-            batch.commit()?;
-            Ok(true)
-        };
-        write().map_err(JournalError::Write)
-    }
-
-    /// The stage at which the seat was last noted to wait, and since when in seconds.
-    pub fn wait(&self, seat: SeatKey) -> Result<Option<(B256, i64)>, JournalError> {
-        let query = "SELECT stage, since FROM waits WHERE seat = ?";
-        let wait = self
-            .connection()
-            .query_one(query, [seat.0], |row| Ok((B256::new(row.get(0)?), row.get(1)?)));
-        wait.optional().map_err(JournalError::Read)
-    }
-
-    /// Notes that the seat has waited at `stage` since a time in seconds, and gives the earliest such
-    /// time that any run has noted.
-    pub(crate) fn waiting_since(
-        &self,
-        seat: SeatKey,
-        stage: B256,
-        since: i64,
-    ) -> Result<i64, JournalError> {
-        if let Some((_, noted)) = self.wait(seat)?.filter(|wait| wait.0 == stage && wait.1 <= since)
-        {
-            return Ok(noted);
+            Ok(None)
+        })?;
+        match obstacle {
+            Some(Place::Lost) => Err(self.lost(seat, Part::Message)),
+            _ => Ok(obstacle.is_none()),
         }
-        self.connection()
-            .query_one(
-                "INSERT INTO waits VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE
-             SET since = iif(stage = ?2, min(since, ?3), ?3), stage = ?2 RETURNING since",
-                params![seat.0, stage.0, since],
-                |row| row.get(0),
-            )
-            .map_err(JournalError::Write)
     }
 }
 
-pub(super) fn read(connection: &Connection, seat: SeatKey, seen: &mut i64) -> Result<Vec<Message>> {
-    let mut query = connection.prepare(
-        "SELECT id, epoch, round, kind, sender, content, signature FROM messages
-         WHERE seat = ? AND id > ? ORDER BY id",
-    )?;
-    type Row = (i64, [u8; 32], u32, u8, u8, Vec<u8>, [u8; 65]);
-    let rows = query.query_map([seat.0, *seen], |row| Row::try_from(row))?;
-    let rows = rows.collect::<Result<Vec<Row>, _>>()?;
-    *seen = rows.last().map_or(*seen, |row| row.0);
-    let message = |(_, epoch, round, kind, seat, content, signature): Row| Message {
-        epoch: epoch.into(),
-        round,
-        kind,
-        seat,
-        content: content.into(),
-        signature,
-    };
-    Ok(rows.into_iter().map(message).collect())
+fn place(db: &Connection, seat: SeatKey, message: &MessageRecord) -> Result<Place> {
+    let rows = rows::read::<MessageRecord>(db, &Wanted::at(seat.0, message.key()))?;
+    Ok(match (rows.iter().find_map(Row::record), rows.first()) {
+        (Some(known), _) if known.content == message.content => Place::Same,
+        (Some(_), _) => Place::Taken,
+        // A signature fits one message only.
+        (None, Some(lost)) if lost.was(message, &message.signature) => Place::Mendable(lost.id),
+        (None, Some(_)) => Place::Lost,
+        (None, None) => Place::Free,
+    })
 }
 
-/// Adds a message, and tells whether the journal now holds it or one that says the same.
-pub(super) fn insert(connection: &Connection, seat: SeatKey, message: &Message) -> Result<bool> {
-    let Message { epoch, round, kind, seat: sender, content, signature } = message;
-    let changed = connection.execute(
-        "INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET content = content WHERE content = excluded.content",
-        params![seat.0, epoch.0, round, kind, sender, &content[..], signature],
-    )?;
-    Ok(changed == 1)
+/// Puts a message in the place of the row `old`. It gets a new id, so that running processes read it.
+pub(super) fn replace(db: &Connection, old: i64, new: Row<MessageRecord>) -> Result<()> {
+    rows::add(db, new)?;
+    rows::remove::<MessageRecord>(db, old)
+}
+
+impl From<MessageRecord> for Message {
+    fn from(record: MessageRecord) -> Self {
+        let MessageRecord { epoch, round, kind, sender, content, signature } = record;
+        Self { epoch, round, kind, seat: sender, content, signature }
+    }
+}
+
+impl From<&Message> for MessageRecord {
+    fn from(message: &Message) -> Self {
+        let Message { epoch, round, kind, seat, content, signature } = message.clone();
+        Self { epoch, round, kind, sender: seat, content, signature }
+    }
 }

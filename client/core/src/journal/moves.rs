@@ -1,15 +1,19 @@
 //! A seat's moves and their secrets. The first move for a position stands, even between two processes.
 
 use alloy::primitives::B256;
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, Result};
 
+use super::column::Column;
 use super::database::Journal;
-use super::error::JournalError;
+use super::error::{JournalError, Part};
+use super::rows::{self, Row, Wanted};
 use super::seats::SeatKey;
+use super::tables::MoveRecord;
 use crate::game::Move;
 
 impl Journal {
-    /// The move that this seat has settled on for `position`.
+    /// The move that this seat has settled on for `position`. It fails if that move is lost, so that no
+    /// other is made.
     #[cfg_attr(feature = "testing", visibility::make(pub))]
     pub(crate) fn recall(
         &self,
@@ -17,12 +21,13 @@ impl Journal {
         position: B256,
     ) -> Result<Option<Move>, JournalError> {
         if let Some(held) = self.held_for(seat, position).into_iter().next() {
-            return Ok(Some(held));
+            return Ok(Some(held.into()));
         }
-        first_move(&self.connection(), seat, position).optional().map_err(JournalError::Read)
+        let first = self.read(|db| moves_for(db, seat, position))?.into_iter().next();
+        first.map(|row| self.move_in(seat, row)).transpose()
     }
 
-    /// The secret of a move. An import can have brought a second move for one position.
+    /// The secret of a move. A position has several if one was held or imported.
     #[cfg_attr(feature = "testing", visibility::make(pub))]
     pub(crate) fn secret(
         &self,
@@ -30,17 +35,15 @@ impl Journal {
         position: B256,
         data: &[u8],
     ) -> Result<Option<Vec<u8>>, JournalError> {
-        if let Some(held) =
-            self.held_for(seat, position).into_iter().find(|held| *held.data == *data)
-        {
-            return Ok(Some(held.secret));
+        let secret = |made: &MoveRecord| (*made.data == *data).then(|| made.secret.to_vec());
+        if let Some(held) = self.held_for(seat, position).iter().find_map(secret) {
+            return Ok(Some(held));
         }
-        let found = self.connection().query_one(
-            "SELECT secret FROM moves WHERE seat = ? AND position = ? AND data = ?",
-            params![seat.0, position.as_slice(), data],
-            |row| row.get(0),
-        );
-        found.optional().map_err(JournalError::Read)
+        let rows = self.read(|db| moves_for(db, seat, position))?;
+        match rows.iter().filter_map(Row::record).find_map(secret) {
+            None if rows.iter().any(Row::is_lost) => Err(self.lost(seat, Part::Move)),
+            found => Ok(found),
+        }
     }
 
     /// Settles on a move for `position`, and returns the one to send. That is an earlier one if
@@ -52,65 +55,65 @@ impl Journal {
         position: B256,
         proposed: &Move,
     ) -> Result<Move, JournalError> {
-        let connection = self.connection();
-        let written = connection.execute(
-            "INSERT INTO moves SELECT ?1, ?2, ?3, ?4
-             WHERE NOT EXISTS (SELECT 1 FROM moves WHERE seat = ?1 AND position = ?2)",
-            params![seat.0, position.as_slice(), &proposed.data[..], proposed.secret],
-        );
-        written.map_err(JournalError::Write)?;
-        first_move(&connection, seat, position).map_err(JournalError::Read)
+        if let Some(held) = self.held_for(seat, position).into_iter().next() {
+            return Ok(held.into());
+        }
+        let earlier = self.write(|db| {
+            let earlier = moves_for(db, seat, position)?.into_iter().next();
+            if earlier.is_none() {
+                rows::add(db, Row::new(seat.0, record(position, proposed)))?;
+            }
+            Ok(earlier)
+        })?;
+        earlier.map_or_else(|| Ok(proposed.clone()), |row| self.move_in(seat, row))
     }
 
     /// Keeps a move that cannot be written in memory, where it is found until [`Self::flush`] writes it.
     pub fn hold(&self, seat: SeatKey, position: B256, made: &Move) {
-        self.held().push((seat.0, position, made.clone()));
+        self.held().push((seat.0, record(position, made)));
     }
 
     /// Writes the moves that are held, each beside any other move for its position.
     pub fn flush(&self) -> Result<(), JournalError> {
         let mut held = self.held();
-        while let Some((seat, position, made)) = held.first() {
-            let written = self.connection().execute(
-                "INSERT OR IGNORE INTO moves VALUES (?, ?, ?, ?)",
-                params![seat, position.0, &made.data[..], made.secret],
-            );
-            written.map_err(JournalError::Write)?;
-            held.remove(0);
+        if held.is_empty() {
+            return Ok(());
         }
+        self.write(|db| {
+            for (seat, made) in held.iter() {
+                let known = moves_for(db, SeatKey(*seat), made.position)?;
+                if !known.iter().filter_map(Row::record).any(|known| known.data == made.data) {
+                    rows::add(db, Row::new(*seat, made.clone()))?;
+                }
+            }
+            Ok(())
+        })?;
+        held.clear();
         Ok(())
     }
 
-    fn held_for(&self, seat: SeatKey, position: B256) -> Vec<Move> {
+    fn held_for(&self, seat: SeatKey, position: B256) -> Vec<MoveRecord> {
         let held = self.held();
-        let here = held.iter().filter(|held| held.0 == seat.0 && held.1 == position);
-        here.map(|held| held.2.clone()).collect()
+        let here =
+            held.iter().filter(|(owner, made)| *owner == seat.0 && made.position == position);
+        here.map(|(_, made)| made.clone()).collect()
+    }
+
+    fn move_in(&self, seat: SeatKey, row: Row<MoveRecord>) -> Result<Move, JournalError> {
+        row.content.map(Move::from).map_err(|_| self.lost(seat, Part::Move))
     }
 }
 
-fn first_move(connection: &Connection, seat: SeatKey, position: B256) -> rusqlite::Result<Move> {
-    connection.query_one(
-        "SELECT data, secret FROM moves WHERE seat = ? AND position = ? ORDER BY rowid LIMIT 1",
-        params![seat.0, position.as_slice()],
-        |row| Ok(Move { data: row.get::<_, Vec<u8>>(0)?.into(), secret: row.get(1)? }),
-    )
+impl From<MoveRecord> for Move {
+    fn from(record: MoveRecord) -> Self {
+        Self { data: record.data, secret: record.secret.into() }
+    }
 }
 
-/// Adds a seat's moves from another journal, after those that are there.
-pub(super) fn import(
-    source: &Connection,
-    theirs: SeatKey,
-    target: &Connection,
-    ours: SeatKey,
-) -> rusqlite::Result<()> {
-    let mut moves =
-        source.prepare("SELECT position, data, secret FROM moves WHERE seat = ? ORDER BY rowid")?;
-    for row in moves.query_map([theirs.0], |row| <(Vec<u8>, Vec<u8>, Vec<u8>)>::try_from(row))? {
-        let (position, data, secret) = row?;
-        target.execute(
-            "INSERT OR IGNORE INTO moves VALUES (?, ?, ?, ?)",
-            params![ours.0, position, data, secret],
-        )?;
-    }
-    Ok(())
+fn record(position: B256, made: &Move) -> MoveRecord {
+    MoveRecord { position, data: made.data.clone(), secret: made.secret.clone().into() }
+}
+
+fn moves_for(db: &Connection, seat: SeatKey, position: B256) -> Result<Vec<Row<MoveRecord>>> {
+    rows::read(db, &Wanted::at(seat.0, vec![position.value()]))
 }

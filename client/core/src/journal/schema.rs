@@ -1,12 +1,17 @@
 //! The journal's tables, and the marks that tell its format.
 
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::{Connection, Result, ffi};
 
-use super::error::JournalError;
+use super::error::{JournalError, failure, unless_corrupt};
 
 /// "FOGJ", which tells this file from other SQLite databases.
 const APPLICATION_ID: i32 = 0x464f_474a;
 const FORMAT_VERSION: i32 = 1;
+/// Inspecting reads the whole file under its lock, so it is left out beyond 256 MB.
+const MOST_PAGES_TO_INSPECT: u32 = 1 << 16;
+/// The tables that every journal has had.
+const FIRST_TABLES: [&str; 7] =
+    ["attachments", "seats", "moves", "messages", "waits", "progress", "facts"];
 const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS attachments (hash BLOB PRIMARY KEY, contents BLOB NOT NULL) STRICT;
     CREATE TABLE IF NOT EXISTS seats (
@@ -60,36 +65,98 @@ const SCHEMA: &str = "
         unseen BLOB NOT NULL,
         PRIMARY KEY (seat, nonce)
     ) STRICT;
-    CREATE TABLE IF NOT EXISTS facts (kind INTEGER NOT NULL, hash BLOB NOT NULL, UNIQUE (kind, hash)) STRICT;";
+    CREATE TABLE IF NOT EXISTS facts (kind INTEGER NOT NULL, hash BLOB NOT NULL, UNIQUE (kind, hash)) STRICT;
+    CREATE TABLE IF NOT EXISTS checks (
+        id INTEGER PRIMARY KEY,
+        summed_id INTEGER NOT NULL,
+        seat INTEGER NOT NULL,
+        place INTEGER NOT NULL,
+        adopted INTEGER NOT NULL,
+        sum BLOB NOT NULL,
+        copy BLOB NOT NULL
+    ) STRICT;
+    CREATE INDEX IF NOT EXISTS checks_of_seats ON checks (seat, id, place);";
+
+/// What a database says of itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Format {
+    /// It holds nothing yet.
+    Empty,
+    /// It is a journal in the format with this version.
+    Journal(i32),
+    Foreign,
+}
+
+impl Format {
+    pub fn of(db: &Connection) -> Result<Self> {
+        let number = |query| db.query_row(query, [], |row| row.get::<_, i32>(0));
+        Ok(if number("PRAGMA application_id")? == APPLICATION_ID {
+            Self::Journal(number("PRAGMA user_version")?)
+        } else if number("SELECT count(*) FROM sqlite_schema")? == 0 {
+            Self::Empty
+        } else {
+            Self::Foreign
+        })
+    }
+
+    /// Fails unless it is a journal in a format that this release knows.
+    pub fn check(self) -> Result<(), JournalError> {
+        match self {
+            Self::Journal(FORMAT_VERSION) => Ok(()),
+            Self::Journal(version) => Err(JournalError::NewerFormat(version)),
+            Self::Empty | Self::Foreign => Err(JournalError::ForeignFile),
+        }
+    }
+}
+
+/// Sets up a connection, without touching its file. A seat's damaged row must not block its moves, and
+/// a damaged page must be noticed before it is written to.
+pub(super) fn configure(db: &Connection) -> Result<()> {
+    db.execute_batch("PRAGMA foreign_keys = OFF; PRAGMA cell_size_check = ON")
+}
+
+/// Has SQLite read the tables' definitions. If one is damaged, it is told to go on with the others. This
+/// fails if a table and its copies are both gone, which would otherwise look like having no rows.
+pub(super) fn load(db: &Connection) -> Result<()> {
+    const ANY_QUERY: &str = "SELECT 1 FROM sqlite_schema";
+    if unless_corrupt(db.prepare(ANY_QUERY))?.is_none() {
+        db.execute_batch("PRAGMA writable_schema = ON")?;
+    }
+    if db.table_exists(None, "checks")? || Format::of(db)? != Format::Journal(FORMAT_VERSION) {
+        return Ok(());
+    }
+    // Running a query makes SQLite notice tables that another process has just made.
+    db.prepare(ANY_QUERY)?.exists([])?;
+    for table in FIRST_TABLES {
+        if !db.table_exists(None, table)? {
+            return Err(failure(ffi::SQLITE_CORRUPT, "its list of tables is damaged".to_owned()));
+        }
+    }
+    Ok(())
+}
+
+/// Fails if SQLite's own structure is damaged. A write that follows a wrong link between pages could
+/// destroy a row and its copy at once.
+pub(super) fn inspect(db: &Connection) -> Result<()> {
+    if db.query_row("PRAGMA page_count", [], |row| row.get::<_, u32>(0))? > MOST_PAGES_TO_INSPECT {
+        return Ok(());
+    }
+    let verdict: String = db.query_row("PRAGMA quick_check(1)", [], |row| {
+        Ok(String::from_utf8_lossy(row.get_ref(0)?.as_bytes()?).into_owned())
+    })?;
+    if verdict == "ok" { Ok(()) } else { Err(failure(ffi::SQLITE_CORRUPT, verdict)) }
+}
 
 /// Marks an empty database as a journal, and creates the tables that a journal lacks.
-pub(super) fn prepare(connection: &mut Connection) -> Result<(), JournalError> {
-    let setup = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    if number(&setup, "SELECT count(*) FROM sqlite_schema")? == 0 {
-        setup.pragma_update(None, "application_id", APPLICATION_ID)?;
-        setup.pragma_update(None, "user_version", FORMAT_VERSION)?;
+pub(super) fn create(db: &Connection) -> Result<()> {
+    if Format::of(db)? == Format::Empty {
+        db.pragma_update(None, "application_id", APPLICATION_ID)?;
+        db.pragma_update(None, "user_version", FORMAT_VERSION)?;
     }
-    check_format(&setup)?;
-    setup.execute_batch(SCHEMA)?;
-    Ok(setup.commit()?)
+    db.execute_batch(SCHEMA)
 }
 
-/// Writes the format's version, which SQLite does even if it is there already.
-pub(super) fn mark(connection: &Connection) -> rusqlite::Result<()> {
-    connection.pragma_update(None, "user_version", FORMAT_VERSION)
-}
-
-/// Fails unless the database is a journal in a format that this release knows.
-pub(super) fn check_format(connection: &Connection) -> Result<(), JournalError> {
-    if number(connection, "PRAGMA application_id")? != APPLICATION_ID {
-        return Err(JournalError::ForeignFile);
-    }
-    match number(connection, "PRAGMA user_version")? {
-        FORMAT_VERSION => Ok(()),
-        version => Err(JournalError::NewerFormat(version)),
-    }
-}
-
-fn number(connection: &Connection, query: &str) -> rusqlite::Result<i32> {
-    connection.query_row(query, [], |row| row.get(0))
+/// Writes the database's first page without changing what it says.
+pub(super) fn touch(db: &Connection) -> Result<()> {
+    db.pragma_update(None, "application_id", APPLICATION_ID)
 }

@@ -1,11 +1,15 @@
 //! The matches that a journal knows, and how far each has been followed.
 
-use alloy::primitives::{Address, B256, keccak256};
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
-use rusqlite::{Connection, OptionalExtension, params};
+use std::collections::BTreeSet;
 
+use alloy::primitives::{Address, B256, Bytes, keccak256};
+use rusqlite::{Connection, Result};
+
+use super::column::Column;
 use super::database::Journal;
-use super::error::{Damage, JournalError};
+use super::error::{Damage, JournalError, Part};
+use super::rows::{self, Row, Wanted};
+use super::tables::{AttachmentRecord, ProgressRecord, SeatRecord};
 use crate::game::Seat;
 use crate::invitation::Invitation;
 
@@ -26,14 +30,15 @@ pub struct Entry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SeatKey(pub(super) i64);
 
-impl FromSql for Invitation {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        value.as_str()?.parse().map_err(FromSqlError::other)
-    }
+/// A journal's matches.
+pub(super) struct Listing {
+    pub entries: Vec<Entry>,
+    /// How many more there were, whose rows are lost.
+    pub lost: usize,
 }
 
 impl Journal {
-    /// Notes that `player` is about to take a seat. It may be told so again.
+    /// Notes that `player` is about to take a seat. It may be told so again, and then writes nothing.
     #[cfg_attr(feature = "testing", visibility::make(pub))]
     pub(crate) fn enter(
         &self,
@@ -41,39 +46,42 @@ impl Journal {
         player: Address,
         attachment: &[u8],
     ) -> Result<Entry, JournalError> {
-        // One row that cannot be read back would hide every match.
         let text = invitation.to_string();
         text.parse::<Invitation>().map_err(JournalError::Unstorable)?;
-        let connection = self.connection();
-        let enter = || {
-            let key = insert_seat(&connection, invitation, player, attachment)?;
+        let hash = keccak256(attachment);
+        let new = SeatRecord {
+            context: invitation.context(),
+            player,
+            first_block: invitation.first_block,
+            invitation: text,
+            attachment: hash,
+        };
+        let entered = |db: &Connection| {
+            let Some(row) = find_seat(db, new.context, player)? else { return Ok(None) };
+            let Some(known) = row.record() else { return Ok(None) };
+            let mends = known.attachment == hash && attachment_of(db, SeatKey(row.id))?.is_none();
             // The context covers all but the first block, which a forged invitation could set too high.
-            connection.execute(
-                "UPDATE seats SET first_block = ?2, invitation = ?3 WHERE id = ?1 AND first_block > ?2",
-                params![key.0, first_block(invitation)?, text],
-            )?;
-            let query = "SELECT invitation FROM seats WHERE id = ?";
-            let invitation = connection.query_one(query, [key.0], |row| row.get(0))?;
-            Ok(Entry { key, invitation, player, closed: false })
+            Ok(entry(&row, false).filter(|_| known.first_block <= new.first_block && !mends))
         };
-        enter().map_err(JournalError::Write)
+        if let Some(entry) = self.read(entered)? {
+            return Ok(entry);
+        }
+        self.write(|db| {
+            let contents = Bytes::copy_from_slice(attachment);
+            rows::ensure(db, 0, AttachmentRecord { hash, contents })?;
+            if let Some(entry) = entered(db)? {
+                return Ok(entry);
+            }
+            let known = find_seat(db, new.context, player)?;
+            let attachment = known.as_ref().and_then(Row::record).map_or(hash, |it| it.attachment);
+            let id = write_seat(db, known, SeatRecord { attachment, ..new.clone() })?;
+            Ok(Entry { key: SeatKey(id), invitation: invitation.clone(), player, closed: false })
+        })
     }
 
-    /// Every player's matches, oldest first.
+    /// Every player's matches, oldest first. Those that are [damaged](Self::damaged) beyond reading are left out.
     pub fn entries(&self) -> Result<Vec<Entry>, JournalError> {
-        entries_of(&self.connection()).map_err(JournalError::Read)
-    }
-
-    /// What the journal has lost.
-    pub fn damaged(&self) -> Result<Vec<Damage>, JournalError> {
-        let connection = self.connection();
-        let read = || {
-            let mut query = connection.prepare("SELECT invitation FROM seats")?;
-            let lost =
-                query.query_map([], |row| row.get::<_, Invitation>(0))?.filter(Result::is_err);
-            Ok(lost.map(|_| Damage { id: None, part: "an invitation" }).collect())
-        };
-        read().map_err(JournalError::Read)
+        Ok(self.read(listing)?.entries)
     }
 
     /// The matches on one chain, of one player or of all, oldest first.
@@ -93,103 +101,102 @@ impl Journal {
     /// What a game's player is told of its place in a match.
     #[cfg_attr(feature = "testing", visibility::make(pub))]
     pub(crate) fn seat(&self, entry: &Entry, number: u8) -> Result<Seat, JournalError> {
-        let attachment =
-            attachment_of(&self.connection(), entry.key).map_err(JournalError::Read)?;
+        let attachment = self.read(|db| attachment_of(db, entry.key))?;
+        let attachment = attachment.ok_or_else(|| self.lost(entry.key, Part::Attachment))?;
         let terms = &entry.invitation.terms;
         Ok(Seat {
             number,
             seats: terms.seats,
             context: entry.invitation.context(),
             config: terms.config.clone(),
-            attachment: attachment.into(),
+            attachment,
         })
     }
 
     /// The events of a match, as its follower last left them.
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
     pub(crate) fn checkpoint(&self, seat: SeatKey) -> Result<Option<Vec<u8>>, JournalError> {
-        let query = "SELECT events FROM progress WHERE seat = ?";
-        let events = self.connection().query_one(query, [seat.0], |row| row.get(0));
-        events.optional().map_err(JournalError::Read)
+        let progress = self.read(|db| rows::first_good(db, &Wanted::of(seat.0)))?;
+        Ok(progress.map(|ProgressRecord { events, .. }| events.into()))
     }
 
     /// Keeps the events of a match, and whether it is closed.
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
     pub(crate) fn save_checkpoint(
         &self,
         seat: SeatKey,
         closed: bool,
         events: &[u8],
     ) -> Result<(), JournalError> {
-        let statement = "INSERT OR REPLACE INTO progress VALUES (?, ?, ?)";
-        let written = self.connection().execute(statement, params![seat.0, closed, events]);
-        written.map(drop).map_err(JournalError::Write)
+        let progress = ProgressRecord { closed, events: Bytes::copy_from_slice(events) };
+        self.write(|db| rows::set(db, seat.0, progress.clone()))
+    }
+
+    /// The error for a lost row of this seat.
+    pub(super) fn lost(&self, seat: SeatKey, part: Part) -> JournalError {
+        let record = self.read(|db| seat_record(db, seat)).ok().flatten();
+        let invitation = record.and_then(|record| record.invitation.parse::<Invitation>().ok());
+        JournalError::Damaged(Damage { id: invitation.map(|it| it.terms.id()), part })
     }
 }
 
-fn first_block(invitation: &Invitation) -> rusqlite::Result<i64> {
-    i64::try_from(invitation.first_block)
-        .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
-}
-
-/// Adds a seat unless it is there, and gives its key.
-pub(super) fn insert_seat(
-    connection: &Connection,
-    invitation: &Invitation,
-    player: Address,
-    attachment: &[u8],
-) -> rusqlite::Result<SeatKey> {
-    let context = invitation.context();
-    let first_block = first_block(invitation)?;
-    let hash = keccak256(attachment);
-    connection
-        .execute("INSERT OR IGNORE INTO attachments VALUES (?, ?)", params![hash.0, attachment])?;
-    connection.execute(
-        "INSERT OR IGNORE INTO seats VALUES (NULL, ?, ?, ?, ?, ?)",
-        params![context.0, player.as_slice(), first_block, invitation.to_string(), hash.0],
-    )?;
-    find_seat(connection, context, player)
+/// Writes a seat, in the place of its `known` row if it has one, and gives its id.
+pub(super) fn write_seat(
+    db: &Connection,
+    known: Option<Row<SeatRecord>>,
+    seat: SeatRecord,
+) -> Result<i64> {
+    match known {
+        Some(Row { id, .. }) => rows::set(db, id, seat).map(|()| id),
+        None => rows::add(db, Row::new(0, seat)),
+    }
 }
 
 pub(super) fn find_seat(
-    connection: &Connection,
+    db: &Connection,
     context: B256,
     player: Address,
-) -> rusqlite::Result<SeatKey> {
-    let query = "SELECT id FROM seats WHERE context = ? AND player = ?";
-    connection
-        .query_one(query, params![context.0, player.as_slice()], |row| row.get(0).map(SeatKey))
+) -> Result<Option<Row<SeatRecord>>> {
+    let wanted = Wanted { key: Some(vec![context.value(), player.value()]), ..Wanted::default() };
+    Ok(rows::read(db, &wanted)?.into_iter().min_by_key(Row::is_lost))
 }
 
-pub(super) fn attachment_of(connection: &Connection, seat: SeatKey) -> rusqlite::Result<Vec<u8>> {
-    let query = "SELECT contents FROM seats JOIN attachments ON attachment = hash WHERE id = ?";
-    connection.query_one(query, [seat.0], |row| row.get(0))
+pub(super) fn seat_record(db: &Connection, seat: SeatKey) -> Result<Option<SeatRecord>> {
+    rows::first_good(db, &Wanted::of(seat.0))
 }
 
-pub(super) fn entries_of(connection: &Connection) -> rusqlite::Result<Vec<Entry>> {
-    let mut query = connection.prepare(
-        "SELECT id, invitation, player, coalesce(closed, 0)
-         FROM seats LEFT JOIN progress ON seat = id ORDER BY id",
-    )?;
-    let entries = query.query_map([], |row| {
-        let (id, invitation, player, closed): (i64, Invitation, [u8; 20], bool) = row.try_into()?;
-        Ok(Entry { key: SeatKey(id), invitation, player: player.into(), closed })
-    })?;
-    entries.collect()
+/// A seat's attachment, unless it is lost.
+pub(super) fn attachment_of(db: &Connection, seat: SeatKey) -> Result<Option<Bytes>> {
+    let Some(seat) = seat_record(db, seat)? else { return Ok(None) };
+    let attachment = rows::first_good(db, &Wanted::at(0, vec![seat.attachment.value()]))?;
+    Ok(attachment.map(|AttachmentRecord { contents, .. }| contents))
 }
 
-/// Adds how far another journal has followed a match, unless this one has followed it too.
-pub(super) fn import_checkpoint(
-    source: &Connection,
-    theirs: SeatKey,
-    target: &Connection,
-    ours: SeatKey,
-) -> rusqlite::Result<()> {
-    let query = "SELECT closed, events FROM progress WHERE seat = ?";
-    let progress = source.query_one(query, [theirs.0], |row| <(bool, Vec<u8>)>::try_from(row));
-    if let Some((closed, events)) = progress.optional()? {
-        target.execute(
-            "INSERT OR IGNORE INTO progress VALUES (?, ?, ?)",
-            params![ours.0, closed, events],
-        )?;
+pub(super) fn listing(db: &Connection) -> Result<Listing> {
+    let closed = closed_seats(db)?;
+    let rows = rows::read(db, &Wanted::default())?;
+    let entries: Vec<_> =
+        rows.iter().filter_map(|row| entry(row, closed.contains(&row.id))).collect();
+    Ok(Listing { lost: rows.len() - entries.len(), entries })
+}
+
+fn entry(row: &Row<SeatRecord>, closed: bool) -> Option<Entry> {
+    let seat = row.record()?;
+    let invitation = seat.invitation.parse().ok()?;
+    Some(Entry { key: SeatKey(row.id), invitation, player: seat.player, closed })
+}
+
+/// The seats whose matches are closed. Events are long, so a row is checked in full only if the table
+/// and the checks disagree.
+fn closed_seats(db: &Connection) -> Result<BTreeSet<i64>> {
+    let wanted = Wanted { key: Some(vec![true.value()]), ..Wanted::default() };
+    let found = rows::search::<ProgressRecord>(db, &wanted)?;
+    let mut closed = &found.in_table & &found.in_checks;
+    for &seat in found.in_table.symmetric_difference(&found.in_checks) {
+        if let Some(ProgressRecord { closed: true, .. }) = rows::first_good(db, &Wanted::of(seat))?
+        {
+            closed.insert(seat);
+        }
     }
-    Ok(())
+    Ok(closed)
 }

@@ -39,6 +39,9 @@ pub enum KeyError {
     /// The files that should have this digest do not.
     #[error("the keys {0:x} are damaged, or for other games")]
     Damaged(B256),
+    /// The key in the file with this name does not hold its circuit's constraints.
+    #[error("{0} is damaged, or for another circuit")]
+    DamagedKey(String),
     /// The set with this digest has not been verified for the game with this name.
     #[error("the keys {0:x} have not been verified for {1}")]
     Unverified(B256, &'static str),

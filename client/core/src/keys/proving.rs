@@ -11,7 +11,7 @@ use verifier_gen::progress::Report;
 use super::blueprint::{Blueprint, Circuit};
 use super::cache::CachedKey;
 use super::error::KeyError;
-use super::set::KeySet;
+use super::set::{KeySet, key_file_name};
 use crate::cache::Cache;
 use crate::chain::Network;
 
@@ -101,13 +101,22 @@ impl Keys {
 
     /// A game's keys from `set`. They serve to deploy and to go on with a match, but not to stake.
     pub fn of(set: &KeySet, game: &Blueprint) -> Result<Self, KeyError> {
-        Self::of_part(set, set.digest(), game)
+        let keys = game.circuits.iter().map(|circuit| set.key(game, circuit).map(Key::new));
+        let keys = keys.collect::<Result<_, _>>()?;
+        Ok(Self { game: *game, digest: set.digest(), may_stake: false, keys })
     }
 
-    /// A game's keys from `part`, which holds some games of the set with this digest.
+    /// A game's keys from `part`, which is what is left of the set with this digest. Reading a key checks
+    /// that its points are on the curve, and its constraints are compared here.
     pub(crate) fn of_part(part: &KeySet, digest: B256, game: &Blueprint) -> Result<Self, KeyError> {
-        let keys = game.circuits.iter().map(|circuit| part.key(game, circuit).map(Key::new));
-        let keys = keys.collect::<Result<_, _>>()?;
+        let key = |circuit: &Circuit| {
+            let key = part.key(game, circuit)?;
+            let r1cs = (circuit.r1cs)()?;
+            let fits = key.a.starts_with(&r1cs.a) && key.b.starts_with(&r1cs.b);
+            fits.then(|| Key::new(key))
+                .ok_or_else(|| KeyError::DamagedKey(key_file_name(game, circuit)))
+        };
+        let keys = game.circuits.iter().map(key).collect::<Result<_, _>>()?;
         Ok(Self { game: *game, digest, may_stake: false, keys })
     }
 

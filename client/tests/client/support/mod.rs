@@ -3,5 +3,5 @@
 mod command;
 mod fixtures;
 
-pub use command::{assert_in_order, fog, fog_command};
+pub use command::{Run, assert_in_order, fog, fog_command};
 pub use fixtures::{BOND, CLOCK, STAKE, error, funded_chain, invitation, keys, rng, stakes};

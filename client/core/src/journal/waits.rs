@@ -1,0 +1,47 @@
+//! Since when a seat has waited for the same thing in a channel, so that a restart resets no patience.
+
+use alloy::primitives::B256;
+use rusqlite::{Connection, Result};
+
+use super::database::Journal;
+use super::error::JournalError;
+use super::rows::{self, Wanted};
+use super::seats::SeatKey;
+use super::tables::WaitRecord;
+
+impl Journal {
+    /// The stage at which the seat was last noted to wait, and since when in seconds.
+    pub fn wait(&self, seat: SeatKey) -> Result<Option<(B256, i64)>, JournalError> {
+        self.read(|db| wait(db, seat))
+    }
+
+    /// Notes that the seat has waited at `stage` since a time in seconds, and gives the earliest such
+    /// time that any run has noted. It writes only if that is news.
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
+    pub(crate) fn waiting_since(
+        &self,
+        seat: SeatKey,
+        stage: B256,
+        since: i64,
+    ) -> Result<i64, JournalError> {
+        let earlier = |db: &Connection| {
+            let noted = wait(db, seat)?.filter(|noted| noted.0 == stage && noted.1 <= since);
+            Ok(noted.map(|(_, earlier)| earlier))
+        };
+        if let Some(earlier) = self.read(earlier)? {
+            return Ok(earlier);
+        }
+        self.write(|db| {
+            if let Some(earlier) = earlier(db)? {
+                return Ok(earlier);
+            }
+            rows::set(db, seat.0, WaitRecord { stage, since: since.cast_unsigned() })?;
+            Ok(since)
+        })
+    }
+}
+
+fn wait(db: &Connection, seat: SeatKey) -> Result<Option<(B256, i64)>> {
+    let wait = rows::first_good(db, &Wanted::of(seat.0))?;
+    Ok(wait.map(|WaitRecord { stage, since }| (stage, since.cast_signed())))
+}

@@ -47,11 +47,11 @@ mod terminal;
 mod words;
 
 pub use fogbound_core::{
-    Action, AnyDriver, ChannelState, ChannelTerms, Client, Deployment, DeploymentError, Driver,
-    Entry, Error, Follower, Invitation, InvitationError, Journal, JournalError, KeyError, KeyFiles,
-    KeySet, Keys, ResignError, SeatKey, Seating, Sent, Stakes, StallReason, Standing, StepResult,
-    Tracker, Vault, cache, channel, clock, current_entries, lobby, retry, session, staking, text,
-    units, wake,
+    Action, AnyDriver, ChannelState, ChannelTerms, Client, Damage, Deployment, DeploymentError,
+    Driver, Entry, Error, Follower, Fork, Imported, Invitation, InvitationError, Journal,
+    JournalError, KeyError, KeyFiles, KeySet, Keys, ResignError, SeatKey, Seating, Sent, Stakes,
+    StallReason, Standing, StepResult, Tracker, Vault, cache, channel, clock, lobby, reopen_forked,
+    retry, session, staking, text, units, wake,
 };
 pub use games::{battleship, hangman, lasers, world};
 

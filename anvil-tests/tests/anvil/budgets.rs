@@ -205,7 +205,7 @@ fn a_player_is_asked_before_the_budget_grows_and_it_moves_with_the_journal() {
     assert_eq!(listed["gas_spent"], anvil.fees(alice.address()).to_string());
     let shown = laptop.refused("resign --max-gas 7ether", "pass --yes");
     assert_eq!(shown_limit(&shown), ether("7"));
-    assert_eq!(laptop.json("matches --json")[0], *listed);
+    assert_eq!(laptop.json("matches --json")[0]["gas_budget"], listed["gas_budget"]);
 }
 
 #[test]

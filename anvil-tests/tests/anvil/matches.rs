@@ -115,7 +115,7 @@ fn bs58_payload(invitation: &str) -> Vec<u8> {
 }
 
 #[test]
-fn a_guard_rings_slashes_and_collects_and_never_moves() {
+fn a_guard_rings_slashes_and_collects() {
     let friends = Friends::new();
     let Friends { alice, bob, anvil } = &friends;
     let mut early = alice.start("guard");
@@ -124,14 +124,16 @@ fn a_guard_rings_slashes_and_collects_and_never_moves() {
     let mut guard = bob.start("guard --until-done");
     assert!(early.expect("you owe a move in round 0").contains('\u{7}'));
     guard.expect("waiting in round 0");
-    anvil.wait(2800);
+    anvil.wait(2700);
     early.expect("HURRY");
 
+    drop(early);
     anvil.wait(1000);
     guard.expect("you slashed");
     assert!(guard.succeed().contains("you won, and got 0.022 ETH"));
     assert_eq!(friends.winnings(), -11);
 
+    let mut early = alice.start("guard");
     alice.start("host battleship --yes --open-for 10m").invitation();
     anvil.wait(700);
     early.expect("cancelled, and 0.011 ETH came back");

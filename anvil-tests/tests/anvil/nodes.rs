@@ -156,5 +156,5 @@ fn each_kind_of_node_is_understood_when_a_contract_refuses() {
         Err(ChainError::Reverted(Bytes::new()))
     );
     assert!(matches!(call(-32015, "VM execution error.", "OutOfGas"), Err(ChainError::Node(_))));
-    assert!(matches!(call(-32000, "header not found", "0xdf2d9b42"), Err(ChainError::Node(_))));
+    assert!(matches!(call(-32000, "missing trie node", "0xdf2d9b42"), Err(ChainError::Node(_))));
 }

@@ -208,5 +208,6 @@ fn a_guests_client_refuses_a_relay_on_a_private_address_unless_the_player_allows
     let [(relay, offer), ..] = offers;
     testnet.review_and_join(&offer, &[relay], GAS).unwrap();
     assert_eq!(testnet.sent(), 1);
-    assert_eq!(testnet.connections.load(Ordering::Relaxed), 1);
+    // One connection tries the relay, and the other plays.
+    assert_eq!(testnet.connections.load(Ordering::Relaxed), 2);
 }

@@ -67,5 +67,5 @@ pub use journal::{
 };
 pub use keys::{KeyError, KeySet, Keys, key_file_name};
 pub use staking::{ChannelTerms, Stakes};
-pub use tracker::{Tracker, current_entries};
+pub use tracker::{Tracker, reopen_forked};
 pub use vault::{KeyStore, Standing, Vault};

@@ -27,15 +27,16 @@ impl Route {
     }
 }
 
-/// The routes to the journal's matches that are `wanted`. If no node is named and none of those matches
+/// The routes to those of the journal's `entries` that are `wanted`. If no node is named and none of those matches
 /// remembers one, the newest match that does gives the route.
 pub(super) fn routes(
     home: &Home,
     named: &NodeOptions,
+    entries: &[Entry],
     wanted: impl Fn(&Entry) -> bool,
 ) -> Result<Vec<Route>> {
-    let (entries, rest): (Vec<Entry>, Vec<Entry>) =
-        home.journal()?.entries()?.into_iter().partition(wanted);
+    let mut newest_first = entries.iter().rev();
+    let entries: Vec<Entry> = entries.iter().filter(|entry| wanted(entry)).cloned().collect();
     if named.is_named() {
         return Ok(vec![Route { nodes: named.clone(), entries, others: Vec::new() }]);
     }
@@ -56,7 +57,7 @@ pub(super) fn routes(
         route.others = remembering.iter().filter(is_other).copied().collect();
     }
     if routes.is_empty() {
-        let newest = rest.into_iter().rev().find_map(|entry| Some((nodes_of(&entry)?, entry)));
+        let newest = newest_first.find_map(|entry| Some((nodes_of(entry)?, entry.clone())));
         routes.extend(newest.map(|(nodes, entry)| Route {
             nodes,
             entries: vec![entry],

@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use alloy::primitives::Address;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use fogbound_core::arena::Terms;
 use fogbound_core::chain::ChainError;
 use fogbound_core::retry::{COMMAND_RETRY_TIME, Retry, Retryable};
 use fogbound_core::session::SeatStatus;
-use fogbound_core::{Entry, Tracker, current_entries};
+use fogbound_core::{Entry, Tracker, reopen_forked};
 use pollster::FutureExt;
 
 use super::account::{Account, AccountOptions};
@@ -31,16 +30,18 @@ pub fn has_id(terms: &Terms, start: &str) -> bool {
         && format!("{:x}", terms.id()).starts_with(&start.trim_start_matches("0x").to_lowercase())
 }
 
-/// The journal's matches on this chain that pass `filter`, for one player or for all. They are up to date.
-pub fn track(
+/// Those of the journal's `entries` that are on this chain and pass `filter`. They are up to date.
+pub fn track<'a>(
     home: &Home,
     node: &Node,
-    player: Option<Address>,
+    entries: impl IntoIterator<Item = &'a Entry>,
     filter: impl Fn(&Entry) -> bool,
 ) -> Result<Vec<Tracker>> {
     let journal = home.journal()?;
     let chain = &*node.chain;
-    let entries = node.persist(async || current_entries(chain, &journal, player).await)?;
+    let on_chain = entries.into_iter().filter(|entry| entry.invitation.chain_id == node.chain_id());
+    let mut entries: Vec<Entry> = on_chain.cloned().collect();
+    node.persist(async || reopen_forked(chain, &journal, &mut entries).await)?;
     let mut trackers = Vec::new();
     for entry in entries.into_iter().filter(filter) {
         let id = short_id(entry.invitation.terms.id());
@@ -57,7 +58,9 @@ pub fn track(
 
 /// The account's matches that are not closed. They are up to date.
 pub fn open_matches(account: &Account) -> Result<Vec<Tracker>> {
-    track(&account.home, &account.node, Some(account.wallet.address()), |entry| !entry.closed)
+    let Account { home, node, journal, wallet, .. } = account;
+    let entries = journal.entries_on(node.chain_id(), Some(wallet.address()))?;
+    track(home, node, &entries, |entry| !entry.closed)
 }
 
 /// Where a tracked match stands for its player, in a phrase.
@@ -123,7 +126,8 @@ impl Which {
             Some(id) => has_id(&entry.invitation.terms, id),
             None => !entry.closed,
         };
-        let routes = routes(home, &self.account.node, is_wanted)?;
+        let entries = home.journal()?.entries()?;
+        let routes = routes(home, &self.account.node, &entries, is_wanted)?;
         // With no match at stake, a node that fails is most likely a slip in its address.
         let is_at_stake = routes.iter().flat_map(|route| &route.entries).any(|entry| !entry.closed);
         let nodes = connect_routes(routes, if is_at_stake { patience } else { Duration::ZERO })?;
@@ -133,8 +137,9 @@ impl Which {
 
         let mut found = Vec::new();
         for (route, node) in &nodes {
-            let trackers =
-                track(home, node, player, |entry| route.serves(entry) && is_wanted(entry))?;
+            let is_own = |entry: &&Entry| player.is_none_or(|player| player == entry.player);
+            let served = entries.iter().filter(is_own).filter(|entry| route.serves(entry));
+            let trackers = track(home, node, served, is_wanted)?;
             found.extend(trackers.into_iter().map(|tracker| (node, tracker)));
         }
         if self.id.is_none() {

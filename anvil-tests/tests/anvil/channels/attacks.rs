@@ -109,7 +109,12 @@ fn no_move_is_made_until_every_signature_is_in_and_the_final_one_can_be_done_wit
             assert!(said.iter().all(|message| message.round as usize <= rounds));
             game.run_for(100);
             let driver = &game.drivers[&own];
-            let stuck = (Some(ChannelState::Dispute), Some(StallReason::Signature(cheaters.seats)));
+            // An only opponent whose turn is next could be keeping the signature for its move.
+            let current = driver.record().current.as_ref().unwrap();
+            let is_kept = driver.record().played.len() > rounds;
+            assert!(!is_kept || current.round.owing == cheaters.seats);
+            let lacking = if is_kept { StallReason::Move } else { StallReason::Signature };
+            let stuck = (Some(ChannelState::Dispute), Some(lacking(cheaters.seats)));
             assert_eq!((driver.channel_state(), driver.stall_reason()), stuck);
             assert_wins(game, own);
         });
@@ -362,8 +367,9 @@ fn an_honest_seat_that_resigns_keeps_its_bond_with_or_without_help_and_never_pla
         game.run_for(2 * CLOCK);
         let record = game.on_chain();
         assert_eq!((record.resigned, record.paid(record.players[0]).to()), (Seats::only(0), BOND));
-        let later = game.relay.state().published[before..].to_vec();
-        assert!(later.iter().all(|said| said.seat != 0 || said.kind() != Some(Kind::Move)));
+        let said = game.relay.state().published.clone();
+        let mut later = said[before..].iter().filter(|message| !said[..before].contains(message));
+        assert!(later.all(|said| said.seat != 0 || said.kind() != Some(Kind::Move)));
         assert_eq!(game.actions == [Action::Settle], honest == 0b11);
     }
 }
@@ -417,10 +423,11 @@ fn a_signature_from_another_epoch_match_or_chain_or_with_another_v_counts_for_no
             bad.iter().for_each(|message| game.relay.send_only_to(own, message));
         }
         game.run_until_idle();
-        assert!(game.drivers[&own].record().played.is_empty());
+        assert_eq!(game.signatures_of(own, cheaters.seats), 0);
 
         cheaters.release(game);
         game.run_until_idle();
+        assert_eq!(game.signatures_of(own, cheaters.seats), cheaters.seats.count());
         assert_eq!(game.drivers[&own].record().played.len(), 1);
         assert_wins(game, own);
     });

@@ -208,6 +208,14 @@ impl ChannelMatch {
         self.drivers.insert(seat, self.second_process(seat, &self.relay));
     }
 
+    /// How many signatures of states by the `signers` an honest seat has accepted.
+    pub fn signatures_of(&self, seat: u8, signers: Seats) -> usize {
+        let key = self.drivers[&seat].entry().key;
+        let messages = self.journals[usize::from(seat)].messages(key, &mut 0).unwrap();
+        let states = messages.iter().filter(|message| message.kind() == Some(Kind::State));
+        states.filter(|message| signers.has(message.seat)).count()
+    }
+
     /// What the Arena knows.
     pub fn on_chain(&mut self) -> Record {
         self.follower.sync(&self.node.chain).block_on().unwrap();

@@ -83,10 +83,11 @@ fn the_guard_disputes_and_slashes_an_opponent_who_has_left() {
 
     let mut guard = friends.alice.start("guard --until-done");
     guard.expect("you disputed");
-    guard.expect("in dispute: no signature came from opponent");
+    guard.expect("in dispute: no move came from opponent");
     friends.anvil.wait(CLOCK + 1);
     guard.expect("you closed the dispute");
     // The shot of round 4 goes to the chain once the close is confirmed. Only then is it the opponent's clock.
+    guard.expect("you moved");
     guard.expect("waiting in round 5");
     friends.anvil.wait(CLOCK + 1);
     assert!(guard.succeed().contains("you won"));
@@ -148,8 +149,9 @@ fn a_bad_relay_is_named_and_a_host_cannot_aim_a_guest_at_its_own_network() {
     let friends = Friends::new();
     let Friends { alice, bob, .. } = &friends;
     let dead = support::dead_relay();
+    let relay = support::relay();
     // Any connection to a relay would end at this proxy, whatever the relay's address.
-    let socks = Socks::to(&dead);
+    let socks = Socks::to(&relay.url());
     let proxy = socks.flag();
     let host = format!("host battleship --yes {proxy}");
     alice.refused(&format!("{host} --relay https://relay.example"), "starts with wss://");
@@ -163,7 +165,16 @@ fn a_bad_relay_is_named_and_a_host_cannot_aim_a_guest_at_its_own_network() {
     fs::write(alice.path("data/relays.txt"), "# none\n").unwrap();
     alice.refused(&host, "a channel needs a relay");
 
-    // Without --yes the terms are shown, and nothing is sent or connected to.
+    let offer = format!("host battleship --yes --relay {}", relay.url());
+    let mut invitation: Invitation = alice.start(&offer).invitation().parse().unwrap();
+    for relay in ["ws://relay.example", "wss://192.0.2.1"] {
+        invitation.terms.relays = relay.to_owned();
+        bob.refused(&format!("join {invitation} {proxy}"), "not a public wss:// one");
+        bob.refused(&format!("join {invitation} --relay {relay} {proxy}"), "not on offer");
+    }
+    assert_eq!(socks.calls(), []);
+
+    // Without a list the shipped one is tried, and what is behind this proxy has no certificate for it.
     fs::remove_file(alice.path("data/relays.txt")).unwrap();
     let usual = alice.command("matches");
     let mut default = std::process::Command::new(usual.get_program());
@@ -174,15 +185,6 @@ fn a_bad_relay_is_named_and_a_host_cannot_aim_a_guest_at_its_own_network() {
         .env_clear();
     default.envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
     let (agreed, shown) = Process::start(default).finish();
-    assert!(!agreed && shown.contains("relays: wss://"), "{shown}");
-    assert!(fs::read_to_string(alice.path("data/relays.txt")).unwrap().contains("wss://"));
-
-    let mut invitation: Invitation =
-        alice.start(&format!("host battleship --yes --relay {dead}")).invitation().parse().unwrap();
-    for relay in ["ws://relay.example", "wss://192.0.2.1"] {
-        invitation.terms.relays = relay.to_owned();
-        bob.refused(&format!("join {invitation} {proxy}"), "not a public wss:// one");
-        bob.refused(&format!("join {invitation} --relay {relay} {proxy}"), "not on offer");
-    }
-    assert_eq!(socks.calls(), []);
+    assert!(!agreed && shown.contains("no relay will carry the match (nos.lol"), "{shown}");
+    assert!(fs::read_to_string(alice.path("data/relays.txt")).unwrap().contains("wss://nos.lol"));
 }

@@ -27,8 +27,8 @@ use testkit::ManualClock;
 
 use super::faulty_relay::FaultyRelay;
 use crate::support::{
-    self, Anvil, BOND, CLOCK, Deadline, HighCard, NostrSocket, Process, PythonRelay, SEPOLIA,
-    STAKE, connect, event, nostr, stakes, wait_for_news, wait_until,
+    self, Anvil, BOND, CLOCK, Deadline, HighCard, NostrSocket, Process, PythonRelay, STAKE,
+    connect, event, nostr, stakes, wait_for_news, wait_until,
 };
 
 /// The longest wait between two steps. The chain wakes nobody.
@@ -150,7 +150,7 @@ fn a_relay_that_floods_crowds_out_no_other() {
 
 #[test]
 fn on_a_public_chain_nothing_is_said_before_the_confirmations_or_behind_a_stalled_node() {
-    let anvil = Anvil::with(&["--chain-id", SEPOLIA]);
+    let anvil = Anvil::posing_as_live();
     let relay = FaultyRelay::new(0);
     let at = HighCard::deploy(&anvil);
     let clock = ManualClock::at(anvil.head().timestamp);

@@ -50,6 +50,13 @@ impl Anvil {
         Self::run(command, "Listening on ")
     }
 
+    /// Starts an anvil with Sepolia's chain id that mines on demand, and hides that from [`Self::chain`].
+    pub fn posing_as_live() -> Self {
+        let anvil = Self::with(&["--chain-id", SEPOLIA, "--no-mining"]);
+        anvil.ask("evm_setAutomine", json!([true]));
+        anvil
+    }
+
     /// Starts Hardhat in place of anvil, under Amsterdam's rules. It knows none of anvil's own methods.
     pub fn hardhat() -> Self {
         let mut command = testkit::tool("hardhat");

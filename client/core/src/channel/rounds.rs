@@ -72,7 +72,7 @@ impl Channel {
 
     /// The whole match. Its rounds stop short where messages are missing: see [`Record::is_whole`].
     ///
-    /// With two seats, a seat's last round is in it while the other's signature waits for the next move.
+    /// With two seats, the last round is in it even while its last signature waits for the next move.
     pub fn record(&self) -> &Record {
         &self.record
     }
@@ -225,7 +225,7 @@ impl Channel {
         if let Some(transcript) = self.transcript().filter(|_| record.is_in_channel()) {
             let mut current = transcript.current.clone();
             let is_last = current.round.number as usize == record.played.len();
-            if let Some(next) = self.seat.and_then(|seat| transcript.anticipated(seat)) {
+            if let Some(next) = transcript.anticipated(self.seat) {
                 let opened = Played::new(next.clone(), current.block);
                 let finished = std::mem::replace(&mut current, opened);
                 record.played.extend(is_last.then_some(finished));

@@ -263,11 +263,13 @@ impl Transcript {
             && !resigned_in(round.number.saturating_sub(1))
     }
 
-    /// The next state, if `seat` has signed it and the other seat's signature may come only with its move.
-    pub fn anticipated(&self, seat: u8) -> Option<&Round> {
+    /// The next state, if it lacks only a signature that may wait for the next move. That is not so for the
+    /// `viewer` whose signature it is.
+    pub fn anticipated(&self, viewer: Option<u8>) -> Option<&Round> {
         let next = self.next.as_ref()?;
-        let other = self.current.round.live.without(Seats::only(seat));
-        (other.count() == 1 && next.owing == other && self.awaited() == other).then_some(next)
+        let is_kept =
+            next.live.count() == 2 && next.owing.count() == 1 && self.awaited() == next.owing;
+        (is_kept && next.owing.first() != viewer).then_some(next)
     }
 
     /// The seats whose move, or else whose signature, holds up the round.

@@ -8,10 +8,9 @@ use super::channel_call::{ChannelCall, ChannelFacts, OpenDispute, channel_call};
 use super::moving::{Chooser, Decision};
 use super::outcome::{Action, ChannelState, StepResult};
 use super::state::AnyDriver;
-use super::wait::noted_wait;
 use crate::arena::{Epoch, IArena, Seats};
 use crate::chain::{ChainError, Receipt};
-use crate::channel::{Kind, Stage};
+use crate::channel::Kind;
 use crate::error::Error;
 use crate::journal::JournalError;
 
@@ -25,6 +24,7 @@ impl AnyDriver {
     ) -> Result<StepResult, Error> {
         // Neither a journal that fails nor a lost secret may keep the seat from the Arena.
         let is_read = received.is_ok();
+        self.catch_up_with_others(seat).await;
         let published = received.and_then(|()| self.sign_and_publish(seat));
         _ = self.update_player();
         let facts = self.channel_facts(seat).await?;
@@ -41,10 +41,7 @@ impl AnyDriver {
         published?;
 
         let result = self.move_in_channel(seat, choose)?;
-        // A wait that is over within a step is not worth a write.
-        if let Some(off_chain) =
-            self.off_chain.as_mut().filter(|_| !matches!(result, StepResult::Sent(_)))
-        {
+        if let Some(off_chain) = &mut self.off_chain {
             off_chain.wait.note(&self.resources.journal, self.tracker.entry.key);
         }
         Ok(result)
@@ -71,8 +68,6 @@ impl AnyDriver {
         };
         self.off_chain().sign(seat, Kind::Move, data);
         self.sign_and_publish(seat)?;
-        let stage = self.off_chain().transcript().stage(false);
-        self.waited_at(stage);
         Ok(StepResult::Sent(self.account_for(Action::Relay, Receipt::NONE)))
     }
 
@@ -102,10 +97,6 @@ impl AnyDriver {
         let is_held_up =
             transcript.awaited() != Seats::only(seat) || is_resigning || off_chain.insists();
         let stage = transcript.stage(is_resigning);
-        let owes = transcript.current.waiting_for().has(seat);
-        if owes && !off_chain.wait.is_at(stage.hash()) && self.sent.is_empty() {
-            self.catch_up_with_others(stage).await;
-        }
         let waited = self.waited_at(stage);
         // Nobody is late before the channel has its confirmations.
         if pause == Some(ChannelState::Opening) {
@@ -124,40 +115,6 @@ impl AnyDriver {
             waited,
             patience,
         })
-    }
-
-    /// Starts the count for an owed move where the others may have started theirs, if the round began while
-    /// no run was listening. That was at the channel's opening, or as soon as this seat had signed.
-    async fn catch_up_with_others(&mut self, stage: Stage) {
-        let opening = &self.epoch().opening;
-        let block = opening.block;
-        let is_opening = opening.round.number == stage.round;
-        let journal = self.resources.journal.clone();
-        let key = self.tracker.entry.key;
-        let mut since = noted_wait(&journal, key, stage.hash());
-        if since.is_none() && is_opening {
-            let opened = self.resources.chain.block(block).await.ok().flatten();
-            let time = self.read_chain_time().await.ok();
-            let age = opened.zip(time).map(|(block, time)| time.saturating_sub(block.timestamp));
-            since = age.map(|age| self.now().saturating_sub(Duration::from_secs(age)));
-        } else if since.is_none() {
-            let before = Stage { round: stage.round - 1, is_signing: true, ..stage };
-            let started_at = self.off_chain().started_at.as_secs();
-            since = noted_wait(&journal, key, before.hash()).filter(|at| at.as_secs() < started_at);
-        }
-        let now = self.now();
-        self.off_chain().wait.reach(stage.hash(), now, || since);
-    }
-
-    /// Notes that the channel, or a return to it, is at `stage`, and tells how long that has held this seat up.
-    pub(super) fn waited_at(&mut self, stage: Stage) -> Duration {
-        let now = self.now();
-        let stage = stage.hash();
-        let journal = self.resources.journal.clone();
-        let key = self.tracker.entry.key;
-        let wait = &mut self.off_chain().wait;
-        wait.reach(stage, now, || noted_wait(&journal, key, stage));
-        wait.overdue(now)
     }
 
     async fn send_channel_call(&mut self, call: ChannelCall) -> Result<StepResult, ChainError> {

@@ -9,6 +9,7 @@
 
 mod chain_time;
 mod channel_call;
+mod counting;
 mod gathering;
 mod in_channel;
 mod margins;

@@ -8,7 +8,7 @@ use super::state::AnyDriver;
 use crate::journal::JournalError;
 
 /// The longest that a signature waits for the seat's move. Until the other seat has it, a dispute would
-/// make that seat send its last move again, and spectators do not see that move.
+/// make that seat send its last move again.
 const LONGEST_KEEPING: Duration = Duration::from_secs(20);
 
 impl AnyDriver {
@@ -90,7 +90,11 @@ impl AnyDriver {
         }
         let unsaved = self.off_chain().channel.unsaved();
         if !unsaved.is_empty() {
-            let kept = self.resources.journal.keep(self.tracker.entry.key, &unsaved);
+            let is_resigning = self.resigning;
+            let stage = self.off_chain().transcript().stage(is_resigning);
+            self.waited_at(stage);
+            let wait = self.off_chain().wait.as_noted();
+            let kept = self.resources.journal.keep(self.tracker.entry.key, &unsaved, wait);
             // A signature that is not in the journal must not reach the Arena either.
             if !matches!(kept, Ok(true)) {
                 return self.reload_channel().and(kept.map(drop));

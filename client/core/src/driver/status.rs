@@ -113,7 +113,7 @@ impl AnyDriver {
         let off_chain = self.off_chain.as_ref()?;
         let transcript = off_chain.channel.transcript()?;
         let resigning = self.record().epochs.last()?.resigning;
-        let awaits_move = self.seat().is_some_and(|seat| transcript.anticipated(seat).is_some());
+        let awaits_move = transcript.anticipated(self.seat()).is_some();
         let is_signing = transcript.next.is_some() && !awaits_move;
         Some(if !resigning.is_empty() {
             StallReason::Resigned(resigning)

@@ -76,11 +76,16 @@ impl Wait {
         is_due
     }
 
+    /// The stage and the second at which the wait began, as the journal takes them.
+    pub fn as_noted(&self) -> Option<(B256, i64)> {
+        Some((self.stage?, self.since.as_secs().cast_signed()))
+    }
+
     /// Has the journal keep the wait, once. If that fails, a later run counts from its own start.
     pub fn note(&mut self, journal: &Journal, seat: SeatKey) {
-        if let Some(stage) = self.stage.filter(|_| !self.is_noted) {
+        if let Some((stage, since)) = self.as_noted().filter(|_| !self.is_noted) {
             self.is_noted = true;
-            _ = journal.waiting_since(seat, stage, self.since.as_secs().cast_signed());
+            _ = journal.waiting_since(seat, stage, since);
         }
     }
 }

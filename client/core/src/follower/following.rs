@@ -15,9 +15,6 @@ use crate::arena::{ENDED, Record};
 use crate::chain::{Block, Chain, ChainError, Log, Profile, Selection};
 use crate::invitation::Invitation;
 
-/// The blocks read first. Each further read is twice as long, up to a limit.
-const FIRST_STRIDE: u64 = 64;
-const LONGEST_STRIDE: u64 = 4096;
 /// How many of the blocks that the record has reached are kept, to find where a reorg began.
 const REMEMBERED_HEADS: usize = 128;
 /// How often the events must fail to add up before those that were confirmed come into doubt.
@@ -294,8 +291,6 @@ impl Follower {
         digest: B256,
     ) -> Result<Option<(Vec<Log>, Record)>, ChainError> {
         let blocks = first..head.number + 1;
-        let mut stride = FIRST_STRIDE;
-        let mut is_backwards = false;
         loop {
             let known = self.logs.iter().filter(|log| log.block < first);
             let logs: Vec<Log> = known.chain(self.pages.logs(blocks.clone())).cloned().collect();
@@ -311,20 +306,9 @@ impl Follower {
                 return Ok(Some((logs, record)));
             }
 
-            let (Some(lowest), Some(highest)) = (gaps.first(), gaps.last()) else {
-                return Ok(None);
-            };
-            let page = if is_backwards && digest != ENDED {
-                highest.end.saturating_sub(stride).max(highest.start)..=highest.end - 1
-            } else {
-                lowest.start..=lowest.end.min(lowest.start + stride) - 1
-            };
+            let Some(page) = self.pages.next(&gaps, digest != ENDED) else { return Ok(None) };
             let subject = Selection::Subject(self.record.terms.id());
             self.pages.insert(page.clone(), chain.logs(self.arena, subject, page).await?);
-            if is_backwards {
-                stride = LONGEST_STRIDE.min(2 * stride);
-            }
-            is_backwards = !is_backwards;
         }
     }
 

@@ -6,17 +6,36 @@ use std::ops::{Range, RangeInclusive};
 
 use crate::chain::Log;
 
+/// The blocks read first. After each two reads the next are twice as long, up to a limit.
+const FIRST_STRIDE: u64 = 64;
+const MOST_DOUBLINGS: u32 = 6;
+
 /// Stretches of blocks that do not overlap, and their events.
 #[derive(Clone, Default)]
 pub(super) struct Pages {
     /// Each stretch by its first block, with the block after its last.
     read: BTreeMap<u64, (u64, Vec<Log>)>,
+    /// How many have been read.
+    count: u32,
 }
 
 impl Pages {
     /// Notes the events of blocks that had not been read.
     pub fn insert(&mut self, blocks: RangeInclusive<u64>, logs: Vec<Log>) {
         self.read.insert(*blocks.start(), (blocks.end() + 1, logs));
+        self.count += 1;
+    }
+
+    /// The blocks to read next, if `gaps` has any: the oldest or, every other time if `from_both_ends`, the newest.
+    pub fn next(&self, gaps: &[Range<u64>], from_both_ends: bool) -> Option<RangeInclusive<u64>> {
+        let stride = FIRST_STRIDE << MOST_DOUBLINGS.min(self.count / 2);
+        Some(if from_both_ends && self.count % 2 == 1 {
+            let gap = gaps.last()?;
+            gap.end.saturating_sub(stride).max(gap.start)..=gap.end - 1
+        } else {
+            let gap = gaps.first()?;
+            gap.start..=gap.end.min(gap.start.saturating_add(stride)) - 1
+        })
     }
 
     /// Forgets what was read of `block` and of those after it.

@@ -1,6 +1,7 @@
 //! A channel's messages, as one seat accepted them. The first in each place stands, even between two
 //! processes and even if it is lost, so a seat never signs two states for one round.
 
+use alloy::primitives::B256;
 use rusqlite::{Connection, Result};
 
 use super::database::Journal;
@@ -8,6 +9,7 @@ use super::error::{JournalError, Part};
 use super::rows::{self, Row, Wanted};
 use super::seats::SeatKey;
 use super::tables::{MessageRecord, Record};
+use super::waits;
 use crate::channel::Message;
 
 /// What the journal holds in the place of a message.
@@ -41,8 +43,15 @@ impl Journal {
 
     /// Writes all of these or none. It says false if the journal holds another message in the place
     /// of one, and fails if it has lost one there that may have been another.
+    ///
+    /// `wait` is the stage that they lead to, and since when the seat is there. It goes into the same commit.
     #[cfg_attr(feature = "testing", visibility::make(pub))]
-    pub(crate) fn keep(&self, seat: SeatKey, messages: &[Message]) -> Result<bool, JournalError> {
+    pub(crate) fn keep(
+        &self,
+        seat: SeatKey,
+        messages: &[Message],
+        wait: Option<(B256, i64)>,
+    ) -> Result<bool, JournalError> {
         let obstacle = self.write(|db| {
             db.execute_batch("SAVEPOINT keeping")?;
             for message in messages {
@@ -56,6 +65,9 @@ impl Journal {
                         return Ok(Some(obstacle));
                     }
                 }
+            }
+            if let Some((stage, since)) = wait {
+                waits::note(db, seat, stage, since)?;
             }
             Ok(None)
         })?;

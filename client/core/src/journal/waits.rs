@@ -24,21 +24,26 @@ impl Journal {
         stage: B256,
         since: i64,
     ) -> Result<i64, JournalError> {
-        let earlier = |db: &Connection| {
-            let noted = wait(db, seat)?.filter(|noted| noted.0 == stage && noted.1 <= since);
-            Ok(noted.map(|(_, earlier)| earlier))
-        };
-        if let Some(earlier) = self.read(earlier)? {
-            return Ok(earlier);
+        match self.read(|db| earlier(db, seat, stage, since))? {
+            Some(earlier) => Ok(earlier),
+            None => self.write(|db| note(db, seat, stage, since)),
         }
-        self.write(|db| {
-            if let Some(earlier) = earlier(db)? {
-                return Ok(earlier);
-            }
-            rows::set(db, seat.0, WaitRecord { stage, since: since.cast_unsigned() })?;
-            Ok(since)
-        })
     }
+}
+
+/// Notes a wait unless it is known to have begun earlier, and gives its beginning.
+pub(super) fn note(db: &Connection, seat: SeatKey, stage: B256, since: i64) -> Result<i64> {
+    if let Some(earlier) = earlier(db, seat, stage, since)? {
+        return Ok(earlier);
+    }
+    rows::set(db, seat.0, WaitRecord { stage, since: since.cast_unsigned() })?;
+    Ok(since)
+}
+
+/// The noted beginning of a wait at `stage`, if it is no later than `since`.
+fn earlier(db: &Connection, seat: SeatKey, stage: B256, since: i64) -> Result<Option<i64>> {
+    let noted = wait(db, seat)?.filter(|noted| noted.0 == stage && noted.1 <= since);
+    Ok(noted.map(|(_, earlier)| earlier))
 }
 
 fn wait(db: &Connection, seat: SeatKey) -> Result<Option<(B256, i64)>> {

@@ -22,7 +22,7 @@ use crate::credits::{self, Credit};
 use crate::driver::AnyDriver;
 use crate::error::Error;
 use crate::journal::{Entry, Journal, SeatKey};
-use crate::tracker::current_entries;
+use crate::tracker::reopen_forked;
 use crate::wake::wait_for_news;
 
 /// The pause between two looks for payouts that wait, and for matches that were closed wrongly.
@@ -217,7 +217,8 @@ impl Guard {
     async fn try_chores(&self, shared: &Shared, host: &impl GuardHost) -> Result<(), Error> {
         let chain = &*self.chain;
         let player = self.wallet.address();
-        let entries = current_entries(chain, &self.journal, Some(player)).await?;
+        let mut entries = self.journal.entries_on(self.chain_id(), Some(player))?;
+        reopen_forked(chain, &self.journal, &mut entries).await?;
         let is_unlisted =
             |entry: &Entry| !entry.closed && !shared.entries.borrow().contains_key(&entry.key);
         shared.reopened.borrow_mut().extend(entries.into_iter().filter(is_unlisted));

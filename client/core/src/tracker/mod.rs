@@ -5,5 +5,5 @@ mod tracking;
 mod verdict;
 mod views;
 
-pub use reopening::current_entries;
+pub use reopening::reopen_forked;
 pub use tracking::Tracker;

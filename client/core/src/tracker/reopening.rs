@@ -5,7 +5,6 @@
 
 use std::sync::Arc;
 
-use alloy::primitives::Address;
 use futures_util::future::try_join_all;
 
 use super::tracking::Tracker;
@@ -16,14 +15,13 @@ use crate::journal::{Entry, Journal};
 /// How many of the newest closed matches are looked at, for one request each.
 const CHECKED: usize = 8;
 
-/// The journal's matches on this chain, of one player or of all, oldest first. A recent one counts as
-/// closed only if the block at which it was closed is on this chain.
-pub async fn current_entries(
+/// Opens those of the newest closed `entries` that were closed at a block which is not on this chain. The
+/// entries must be of the chain's id, and oldest first.
+pub async fn reopen_forked(
     chain: &dyn Chain,
     journal: &Arc<Journal>,
-    player: Option<Address>,
-) -> Result<Vec<Entry>, Error> {
-    let mut entries = journal.entries_on(chain.network().chain_id, player)?;
+    entries: &mut [Entry],
+) -> Result<(), Error> {
     let closed = entries.iter_mut().rev().filter(|entry| entry.closed).take(CHECKED);
     let check = async |entry: &mut Entry| -> Result<(), Error> {
         let mut tracker = Tracker::new(journal.clone(), entry.clone())?;
@@ -35,6 +33,5 @@ pub async fn current_entries(
         }
         Ok(())
     };
-    try_join_all(closed.map(check)).await?;
-    Ok(entries)
+    try_join_all(closed.map(check)).await.map(drop)
 }

@@ -37,11 +37,13 @@ impl Kept {
 
 impl Tracker {
     /// Starts from what the journal has kept.
-    pub fn new(journal: Arc<Journal>, entry: Entry) -> Result<Self, JournalError> {
+    pub fn new(journal: Arc<Journal>, mut entry: Entry) -> Result<Self, JournalError> {
         let mut follower = Follower::of(&entry.invitation);
         if let Some(events) = journal.checkpoint(entry.key)? {
             follower.restore(&events);
         }
+        // Without its events, even a closed match has to be read again.
+        entry.closed &= follower.head().is_some();
         let kept = Kept::of(&follower, &entry);
         Ok(Self { entry, follower, doubt: Doubt::default(), views: None, journal, kept })
     }

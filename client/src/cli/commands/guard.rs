@@ -39,8 +39,12 @@ pub struct Options {
 /// The unlocked wallets, each with the flags that name it.
 type Wallets = BTreeMap<Address, (WalletOptions, Wallet)>;
 
+/// Games and their keys, by the keys' digest and the game's name.
+type Loaded = BTreeMap<(B256, String), (ArenaGame, Arc<Keys>)>;
+
 pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
-    let routes = routes(home, &options.account.node, |entry| !entry.closed)?;
+    let entries = home.journal()?.entries()?;
+    let routes = routes(home, &options.account.node, &entries, |entry| !entry.closed)?;
     let wallets = unlock(home, &options.account.wallet, &routes)?;
     detach_output();
     for damage in home.journal()?.damaged().unwrap_or_default() {
@@ -92,8 +96,8 @@ struct Host<'a> {
     account: Account,
     games: &'a ArenaGames,
     route: &'a Route,
-    /// The games and keys by the keys' digest and the game's name. A node that fails does not make them load again.
-    loaded: RefCell<BTreeMap<(B256, String), (ArenaGame, Arc<Keys>)>>,
+    /// A node that fails does not make the keys load again.
+    loaded: RefCell<Loaded>,
     log: RefCell<GuardLog>,
 }
 

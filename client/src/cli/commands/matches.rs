@@ -19,7 +19,7 @@ use crate::cli::attend::SeatOptions;
 use crate::cli::gas::{self, GasOptions};
 use crate::cli::home::Home;
 use crate::cli::node::{Node, NodeOptions};
-use crate::cli::routes::{Route, routes};
+use crate::cli::routes::routes;
 use crate::cli::tracking::{Which, connect_routes, track};
 use crate::terminal::{detach_output, note, say};
 use crate::words::report::{self, short_id};
@@ -62,14 +62,15 @@ struct Row {
 
 pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
     let journal = home.journal()?;
-    let nodes =
-        connect_routes(routes(home, &options.node, |entry| !entry.closed)?, Duration::ZERO)?;
+    let entries = journal.entries()?;
+    let routes = routes(home, &options.node, &entries, |entry| !entry.closed)?;
+    let nodes = connect_routes(routes, Duration::ZERO)?;
     let mut rows: Vec<Row> = Vec::new();
     for (route, node) in &nodes {
-        let is_listed = |entry: &Entry| rows.iter().any(|row| row.tracker.entry.key == entry.key);
-        let found = rows_of(home, route, node, |entry| {
-            (options.all || !entry.closed) && !is_listed(entry)
-        })?;
+        let is_unlisted =
+            |entry: &&Entry| rows.iter().all(|row| row.tracker.entry.key != entry.key);
+        let served = entries.iter().filter(|entry| route.serves(entry)).filter(is_unlisted);
+        let found = rows_of(home, node, &served.collect::<Vec<_>>(), options.all)?;
         let under_way = found.iter().filter(|row| row.tracker.is_under_way());
         node.warn_of_lag(under_way.map(|row| row.time).max().unwrap_or(0));
         rows.extend(found);
@@ -88,27 +89,20 @@ pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
     Ok(())
 }
 
-/// The matches on one node that are `wanted`. Those whose payout waits in the Arena are named in any case.
-fn rows_of(
-    home: &Home,
-    route: &Route,
-    node: &Node,
-    wanted: impl Fn(&Entry) -> bool,
-) -> Result<Vec<Row>> {
+/// The open matches among `entries` on one node, or `all` of them. A payout that waits is named in any case.
+fn rows_of(home: &Home, node: &Node, entries: &[&Entry], all: bool) -> Result<Vec<Row>> {
     let journal = home.journal()?;
     let chain = &*node.chain;
-    let trackers = track(home, node, None, |entry| route.serves(entry) && wanted(entry))?;
+    let trackers = track(home, node, entries.iter().copied(), |entry| all || !entry.closed)?;
 
-    let mut credits: BTreeMap<(Address, Address), U256> = BTreeMap::new();
-    for Entry { invitation, player, .. } in journal.entries_on(node.chain_id(), None)? {
-        let arena = invitation.arena;
-        if !credits.contains_key(&(arena, player)) {
-            // An Arena that a local chain has lost holds nothing.
-            let credit = chain.read(arena, &IArena::creditsCall { player }).block_on();
-            let credit = *credits.entry((arena, player)).or_insert(credit.unwrap_or_default());
-            if !credit.is_zero() {
-                note(format!("{player}: {}", warnings::unpaid(credit)));
-            }
+    let on_chain = entries.iter().filter(|entry| entry.invitation.chain_id == node.chain_id());
+    let mut credits: BTreeMap<(Address, Address), U256> =
+        on_chain.map(|entry| ((entry.invitation.arena, entry.player), U256::ZERO)).collect();
+    for (&(arena, player), credit) in &mut credits {
+        // An Arena that a local chain has lost holds nothing.
+        *credit = chain.read(arena, &IArena::creditsCall { player }).block_on().unwrap_or_default();
+        if !credit.is_zero() {
+            note(format!("{player}: {}", warnings::unpaid(*credit)));
         }
     }
 

@@ -62,9 +62,9 @@ fn a_lost_message_makes_way_only_for_itself() {
         let seat = journal.entries().unwrap()[0].key;
         let mut seen = 0;
         assert_eq!(journal.messages(seat, &mut seen).unwrap(), [0, 1, 3].map(|at| message(at, 0)));
-        assert_names(&journal.keep(seat, &[message(2, 1)]).unwrap_err(), "message");
+        assert_names(&journal.keep(seat, &[message(2, 1)], None).unwrap_err(), "message");
 
-        assert!(journal.keep(seat, &[message(2, 0)]).unwrap());
+        assert!(journal.keep(seat, &[message(2, 0)], None).unwrap());
         assert_eq!(journal.messages(seat, &mut seen).unwrap(), [message(2, 0)]);
         assert_eq!(journal.damaged().unwrap(), []);
     }

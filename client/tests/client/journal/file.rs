@@ -76,7 +76,7 @@ fn opening_and_repeating_what_is_known_write_nothing() {
     assert_eq!(journal.enter(&entry.invitation, PLAYER, b"words 0").unwrap(), entry);
     assert_eq!(journal.waiting_since(entry.key, POSITION, 200).unwrap(), 100);
     assert_eq!(journal.wait(entry.key).unwrap(), Some((POSITION, 100)));
-    assert!(journal.keep(entry.key, &[message(0, 0)]).unwrap());
+    assert!(journal.keep(entry.key, &[message(0, 0)], None).unwrap());
     journal.flush().unwrap();
     assert!(sample.bytes() == before);
 
@@ -93,6 +93,6 @@ fn messages_are_kept_all_or_none() {
     let journal = sample.open();
     let seat = journal.entries().unwrap()[0].key;
     let before = journal.messages(seat, &mut 0).unwrap();
-    assert!(!journal.keep(seat, &[message(50, 0), message(0, 9)]).unwrap());
+    assert!(!journal.keep(seat, &[message(50, 0), message(0, 9)], None).unwrap());
     assert_eq!(journal.messages(seat, &mut 0).unwrap(), before);
 }

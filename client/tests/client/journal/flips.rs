@@ -36,12 +36,12 @@ fn assert_unharmed(bytes: &[u8], whole: &[String], at: usize) {
         for round in 0..ROUNDS {
             let settled = journal.settle(entry.key, position(round), &made(200)).unwrap();
             assert!(settled == made(number * ROUNDS + round));
-            assert!(!journal.keep(entry.key, &[message(round, 200)]).unwrap());
+            assert!(!journal.keep(entry.key, &[message(round, 200)], None).unwrap());
         }
     }
     let seat = journal.enter(&nth_invitation(99), PLAYER, b"new").unwrap().key;
     journal.settle(seat, position(0), &made(201)).unwrap();
-    assert!(journal.keep(seat, &[message(0, 201)]).unwrap());
+    assert!(journal.keep(seat, &[message(0, 201)], None).unwrap());
     journal.save_checkpoint(seat, false, &[9; 5000]).unwrap();
 
     let journal = sample.open();

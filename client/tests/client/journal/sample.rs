@@ -100,7 +100,7 @@ impl Sample {
                 journal.settle(seat, position(round), &made(number * ROUNDS + round)).unwrap();
             }
             let messages: Vec<_> = (0..ROUNDS).map(|round| message(round, number)).collect();
-            assert!(journal.keep(seat, &messages).unwrap());
+            assert!(journal.keep(seat, &messages, None).unwrap());
             journal.waiting_since(seat, POSITION, 100).unwrap();
             journal.save_checkpoint(seat, number % 2 == 1, &[number; 5000]).unwrap();
 

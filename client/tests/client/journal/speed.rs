@@ -60,7 +60,7 @@ fn a_journal_with_ten_thousand_matches() {
     let seat = entries[5000].key;
     time("first write", 1, |_| journal.settle(seat, position(99), &made(0)).unwrap());
     time("settle", 20, |run| journal.settle(seat, position(100 + run), &made(run)).unwrap());
-    time("keep", 20, |run| journal.keep(seat, &[message(run, 0)]).unwrap());
+    time("keep", 20, |run| journal.keep(seat, &[message(run, 0)], None).unwrap());
     time("recall", 20, |_| journal.recall(seat, position(5)).unwrap().unwrap());
     time("messages, with no news", 20, |_| journal.messages(seat, &mut 1000).unwrap());
     assert_eq!(time("damaged", 5, |_| journal.damaged().unwrap()), []);

@@ -91,8 +91,8 @@ fn a_match_that_went_two_ways_is_refused_and_the_others_are_imported() {
     let [here, there] = [1, 2].map(Sample::new);
     let [ours, theirs] = [&here, &there].map(Sample::open);
     let entry = ours.entries().unwrap().remove(0);
-    ours.keep(entry.key, &[message(7, 1)]).unwrap();
-    theirs.keep(entry.key, &[message(6, 0), message(7, 2), message(9, 2)]).unwrap();
+    ours.keep(entry.key, &[message(7, 1)], None).unwrap();
+    theirs.keep(entry.key, &[message(6, 0), message(7, 2), message(9, 2)], None).unwrap();
     theirs.settle(entry.key, position(9), &made(9)).unwrap();
     let before = contents(&ours);
 
@@ -118,7 +118,7 @@ fn a_move_that_was_signed_there_is_not_merged_with_another_that_was_made_here() 
     ours.settle(entry.key, position(8), &made(1)).unwrap();
     theirs.settle(entry.key, position(8), &made(2)).unwrap();
     let signed = Message { kind: 0, content: made(2).data, ..message(8, 0) };
-    theirs.keep(entry.key, &[signed]).unwrap();
+    theirs.keep(entry.key, &[signed], None).unwrap();
 
     let id = entry.invitation.terms.id();
     let fork = Fork { id, round: 8, reached_here: 8, reached_there: 8 };

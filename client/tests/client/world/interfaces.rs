@@ -134,8 +134,9 @@ fn arrows_walk_and_walls_are_named() {
         [press(KeyCode::Up), press(KeyCode::Right)],
         [walk(Direction::Up), walk(Direction::Right)]
     );
-    assert_eq!(press(KeyCode::Left), Err(Illegal("a wall blocks the way left".into())));
-    assert_eq!(press(KeyCode::Down), Err(Illegal("a wall blocks the way down".into())));
+    let taken = |code| view().allow(press(code)?.unwrap());
+    assert_eq!(taken(KeyCode::Left), Err(Illegal("a wall blocks the way left".into())));
+    assert_eq!(taken(KeyCode::Down), Err(Illegal("a wall blocks the way down".into())));
     assert_eq!(
         [' ', 'h', 'x'].map(|key| press(KeyCode::Char(key)).unwrap()),
         [Some(Step::Stay), Some(Step::Hall), None]

@@ -1,5 +1,6 @@
 //! Whole games, cheats and faults, against anvils that these tests start on loopback.
 
+mod absence;
 mod amsterdam;
 mod budgets;
 mod channels;
@@ -10,6 +11,7 @@ mod faults;
 mod fees;
 mod guides;
 mod hangman;
+mod journals;
 mod keys;
 mod lasers;
 mod many_seats;
@@ -20,6 +22,8 @@ mod privacy;
 mod programs;
 mod refusals;
 mod scale;
+mod services;
+mod several_nodes;
 mod soak;
 mod staking;
 mod support;

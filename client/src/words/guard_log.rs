@@ -24,6 +24,7 @@ pub struct GuardLog {
 struct Told {
     headline: String,
     sent: usize,
+    was_bot_playing: bool,
 }
 
 /// What has happened, and a detail whose change is no news.
@@ -50,10 +51,14 @@ impl GuardLog {
                 self.complaints.new_in(snapshot).for_each(|line| _ = say(line));
                 let sent = snapshot.sent.get(told.sent..).and_then(<[_]>::last);
                 told.sent = snapshot.sent.len();
+                let is_playing = snapshot.stand_in.is_playing;
+                if std::mem::replace(&mut told.was_bot_playing, is_playing) && !is_playing {
+                    _ = say(format!("{id}: you have taken over from the bot"));
+                }
                 match (&snapshot.trouble, sent) {
                     (Some(trouble), _) => describe_trouble(&id, trouble),
                     (None, Some(sent)) => {
-                        let who = if snapshot.stand_in.is_playing { "the bot" } else { "you" };
+                        let who = if is_playing { "the bot" } else { "you" };
                         plain(format!("{who} {}", report::receipt(sent, &self.profile)))
                     }
                     (None, None) => describe(&id, snapshot),

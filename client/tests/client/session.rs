@@ -103,6 +103,44 @@ fn a_choice_for_a_round_that_is_over_or_yet_to_come_is_dropped() {
 }
 
 #[test]
+fn early_choices_are_played_in_order_until_one_is_illegal_or_they_are_taken_back() {
+    let mut game = Practice::hangman_as_guesser();
+    let send = |game: &Practice, command: Value| {
+        game.session.commands().send(serde_json::from_value(command).unwrap());
+    };
+    let queue = |guess: &str| json!({"command": "queue", "choice": {"guess": guess}});
+    for guess in ["b", "d", "d", "f"] {
+        send(&game, queue(guess));
+    }
+    let stopped = game.question();
+    assert_eq!(json!(stopped.view)["misses"], json!(["b", "d"]));
+    assert!(stopped.refusal.is_some() && stopped.queued == 0);
+
+    send(&game, queue("f"));
+    send(&game, json!({"command": "clear_queue"}));
+    assert_eq!(game.question().round, stopped.round);
+}
+
+#[test]
+fn an_early_choice_replaces_the_last_and_a_key_that_is_pressed_twice_answers_once() {
+    let mut game = Practice::hangman_as_guesser();
+    let early = |game: &Practice, round: usize, guess: &str| {
+        let command =
+            json!({"command": "choose_early", "round": round, "choice": {"guess": guess}});
+        game.session.commands().send(serde_json::from_value(command).unwrap());
+    };
+    early(&game, 0, "b");
+    early(&game, 0, "d");
+    assert_eq!(game.until(|_| true).queued, 1);
+    assert_eq!(json!(game.question().view)["misses"], json!(["d"]));
+
+    // The player was still looking at the round in which that choice was played.
+    early(&game, 1, "f");
+    let after = game.question();
+    assert_eq!((json!(after.view)["misses"].clone(), after.queued), (json!(["d"]), 0));
+}
+
+#[test]
 fn three_bots_with_footprints_get_their_answers_from_the_mixer_in_memory() {
     let (seats, config) = World::<Tracks>::terms(&terms(3, 1), &Bytes::new()).unwrap();
     let channel = Some(ChannelTerms { patience: CLOCK, relays: vec![MemoryRelay::address()] });

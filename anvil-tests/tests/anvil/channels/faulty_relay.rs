@@ -1,5 +1,6 @@
 //! A relay in memory, whose faults a test chooses.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::{Context, Poll};
 
@@ -76,6 +77,11 @@ impl FaultyRelay {
 }
 
 impl State {
+    /// How many different packets it holds. A client sends a real relay no repeat of one that it has taken.
+    pub fn distinct_packets(&self) -> usize {
+        self.stored.iter().map(|(_, packet)| packet).collect::<BTreeSet<_>>().len()
+    }
+
     fn carry(&mut self, topic: B256, packet: Bytes) {
         if !self.rng.gen_bool(self.faults.drops) {
             self.stored.push((topic, packet.clone()));

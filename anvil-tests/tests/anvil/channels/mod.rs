@@ -12,4 +12,5 @@ mod mixer;
 mod network;
 mod public_relays;
 mod relays;
+mod thrift;
 mod tls;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use alloy::primitives::Bytes;
 use anyhow::Result;
 use fogbound::arena::{Played, Round};
-use fogbound::chain::development_wallet;
+use fogbound::chain::{Chain, development_wallet};
 use fogbound::game::{Blueprint, Circuit, Game, Move, Player, Seat, Tools};
 use fogbound::{Client, Deployment, Error, Journal, Keys};
 use pollster::FutureExt;
@@ -27,10 +27,17 @@ impl HighCard {
     }
 
     pub fn client(anvil: &Anvil, deployment: &Deployment, seat: u8) -> Result<Client<Self>, Error> {
+        Self::client_on(anvil.chain.clone(), deployment, seat)
+    }
+
+    pub fn client_on(
+        chain: Arc<dyn Chain>,
+        deployment: &Deployment,
+        seat: u8,
+    ) -> Result<Client<Self>, Error> {
         let journal = Arc::new(Journal::in_memory()?);
         let wallet = development_wallet(seat);
-        let client =
-            Client::new(anvil.chain.clone(), deployment.clone(), Self::keys(), journal, wallet);
+        let client = Client::new(chain, deployment.clone(), Self::keys(), journal, wallet);
         Ok(client.block_on()?.with_relays(nostr()))
     }
 }

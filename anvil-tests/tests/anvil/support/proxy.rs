@@ -27,6 +27,8 @@ pub enum Verdict {
     Rewrite(Value),
     /// Answers with the HTTP status for too many requests.
     Throttle,
+    /// Answers as a gateway does that cannot reach its node.
+    BadGateway,
     /// Answers with this, and forwards nothing.
     Invent(Value),
 }
@@ -38,6 +40,24 @@ impl Verdict {
             |key| serde_json::from_value::<U64>(parameters[0][key].clone()).unwrap().to::<u64>();
         let too_wide = method == "eth_getLogs" && block("toBlock") - block("fromBlock") >= 10;
         if too_wide { Self::Refuse("block range too wide") } else { Self::Forward }
+    }
+
+    /// What a node does that has no block above `height`.
+    pub fn as_of(height: u64, method: &str, parameters: &Value) -> Self {
+        let is_above = |block: &Value| {
+            serde_json::from_value::<U64>(block.clone()).is_ok_and(|n| n.to::<u64>() > height)
+        };
+        let top = json!(U64::from(height));
+        match method {
+            "eth_getTransactionReceipt" => Self::Invent(Value::Null),
+            "eth_getBlockByNumber" if is_above(&parameters[0]) => Self::Invent(Value::Null),
+            "eth_getLogs" if is_above(&parameters[0]["toBlock"]) => Self::Invent(json!([])),
+            _ if is_above(&parameters[1]) => Self::Refuse("header not found"),
+            _ => {
+                let text = parameters.to_string().replace("\"pending\"", "\"latest\"");
+                Self::Rewrite(text.replace("\"latest\"", &top.to_string()).parse().unwrap())
+            }
+        }
     }
 }
 
@@ -74,8 +94,9 @@ impl Proxy {
                 let method = call["method"].as_str().unwrap();
                 let parameters = &call["params"];
                 let verdict = policy.lock().unwrap()(method, parameters);
-                if matches!(verdict, Verdict::Throttle) {
-                    _ = request.respond(Response::empty(429));
+                if matches!(verdict, Verdict::Throttle | Verdict::BadGateway) {
+                    let status = if matches!(verdict, Verdict::Throttle) { 429 } else { 502 };
+                    _ = request.respond(Response::empty(status));
                     continue;
                 }
                 let (key, value) = match answer(&node, method, parameters, verdict) {
@@ -129,7 +150,7 @@ fn answer(node: &Rpc, method: &str, parameters: &Value, verdict: Verdict) -> Res
         })
     };
     match verdict {
-        Verdict::Forward | Verdict::Throttle => forward(parameters),
+        Verdict::Forward | Verdict::Throttle | Verdict::BadGateway => forward(parameters),
         Verdict::Rewrite(parameters) => forward(&parameters),
         Verdict::Refuse(message) => Err(refusal(message)),
         Verdict::Fail(error) => Err(error),

@@ -12,6 +12,8 @@ use crate::wake::gather;
 pub const GRACE: Duration = Duration::from_secs(2);
 /// How long a node that was too slow is left out, unless all others fail.
 const REST: Duration = Duration::from_secs(20);
+/// How many seconds of a block's age count as much as one by which it is ahead of the machine's clock.
+const FUTURE_WEIGHT: u64 = 8;
 
 /// What a node said. It is None if the node was too slow, or was not asked because it had been.
 pub type Answer<T> = Option<Result<T, ChainError>>;
@@ -86,6 +88,13 @@ impl<N> Group<N> {
     fn rests(&self) -> MutexGuard<'_, Vec<Duration>> {
         self.rests_until.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// How unlikely it is that a block of this time is the newest, when the machine's clock shows `now`.
+///
+/// A block from the future weighs more. If it were believed, a seat would take its own clock to have run out.
+pub(crate) fn remoteness(time: u64, now: u64) -> u64 {
+    now.saturating_sub(time).max(time.saturating_sub(now).saturating_mul(FUTURE_WEIGHT))
 }
 
 /// One error for those of all nodes.

@@ -14,6 +14,7 @@ pub(crate) use budget::Ledger;
 pub use budget::{Allowance, Budget, Charge, Claim, Plan, Sheet};
 pub use embedded::{Embedded, read};
 pub use error::{ChainError, Shortfall};
+pub(crate) use group::remoteness;
 pub use group::{GRACE, Group, successes};
 pub use interface::{Block, Chain, Log, Nodes, Proved, Selection};
 pub use network::{DEVELOPMENT_CHAIN_ID, Network, is_loopback};

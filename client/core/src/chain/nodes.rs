@@ -6,7 +6,7 @@ use alloy::primitives::{Address, Bytes, U256};
 use async_trait::async_trait;
 
 use super::error::ChainError;
-use super::group::{joint_failure, successes};
+use super::group::{joint_failure, remoteness, successes};
 use super::interface::{Block, Chain, Log, Nodes, Selection};
 use super::network::Network;
 use super::profile::Profile;
@@ -51,7 +51,7 @@ impl Chain for Nodes {
         let heads = successes(self.ask_each(self.members().iter().map(|node| node.head())).await)?;
         let now = self.clock().now().as_secs();
         let in_order = self.in_order().filter_map(|place| heads.iter().find(|at| at.0 == place));
-        let nearest = in_order.min_by_key(|(_, head)| head.timestamp.abs_diff(now));
+        let nearest = in_order.min_by_key(|(_, head)| remoteness(head.timestamp, now));
         let &(place, head) = nearest.expect("a node has answered");
         self.prefer(place);
         Ok(head)

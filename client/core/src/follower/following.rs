@@ -33,6 +33,8 @@ pub struct Follower {
     pages: Pages,
     /// Whether the Arena may have an event that the record lacks, and that its hash does not show.
     is_in_doubt: bool,
+    /// The block from which on the events are read again, even if the Arena's hash has confirmed them.
+    contested_from: Option<u64>,
     /// How often in a row the events have not added up, and the chain's height at the first time.
     failures: Option<(u32, u64)>,
     /// The chain of the last sync.
@@ -52,6 +54,7 @@ impl Follower {
             heads: VecDeque::new(),
             pages: Pages::default(),
             is_in_doubt: false,
+            contested_from: None,
             failures: None,
             profile: None,
             rewinds: 0,
@@ -155,6 +158,12 @@ impl Follower {
         self.is_in_doubt = true;
     }
 
+    /// Makes the next sync read again all events from `block` on.
+    pub(crate) fn distrust_from(&mut self, block: u64) {
+        self.is_in_doubt = true;
+        self.contested_from = Some(block);
+    }
+
     /// The Arena's hash of the match after the block with this number, going by the record.
     pub(crate) fn digest_at(&self, number: u64) -> Option<B256> {
         let count = self.logs.partition_point(|log| log.block <= number);
@@ -222,6 +231,7 @@ impl Follower {
         }
         self.pages = Pages::default();
         self.is_in_doubt = false;
+        self.contested_from = None;
         self.failures = None;
         self.profile = Some(profile);
         Ok(())
@@ -249,7 +259,7 @@ impl Follower {
             // A lagging node leaves out the newest events, and here the hash would not tell.
             Some(block) => first.min(block.max(first.saturating_sub(profile.lag_depth()))),
         };
-        Ok(first.max(self.first_block))
+        Ok(first.min(self.contested_from.unwrap_or(first)).max(self.first_block))
     }
 
     /// The number of a recent block that the record has reached, and that is on the chain of `head`.

@@ -76,7 +76,8 @@ impl Tracker {
 
     /// Whether the nodes agree on all that has happened.
     pub(crate) fn is_unanimous(&self) -> bool {
-        self.doubt.from_block.is_none() && self.doubt.deadlock.is_none()
+        let Doubt { from_block, deadlock, awaits_node, .. } = self.doubt;
+        from_block.is_none() && deadlock.is_none() && !awaits_node
     }
 
     /// Notes that a transaction for the match is about to be sent.

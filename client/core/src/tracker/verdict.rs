@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use crate::chain::Log;
+use crate::chain::{Log, remoteness};
 
 /// What one node has said of a match.
 #[derive(Clone, Copy)]
@@ -21,6 +21,12 @@ impl Report<'_> {
     /// The place of this report's first event that `other` lacks.
     pub fn first_lacked_by(&self, other: &Self) -> Option<usize> {
         (0..self.logs.len()).find(|&place| other.logs.get(place) != Some(&self.logs[place]))
+    }
+
+    /// The first block with an event that only one of the two has.
+    pub fn first_differing_block(&self, other: &Self) -> Option<u64> {
+        let block = |one: &Self, other: &Self| Some(one.logs[one.first_lacked_by(other)?].block);
+        block(self, other).into_iter().chain(block(other, self)).min()
     }
 
     /// Whether the two cannot both be true.
@@ -49,7 +55,7 @@ pub(super) fn verdict(reports: &[Report<'_>], now: u64) -> Option<Verdict> {
         |place: usize| reports.iter().filter(|other| !other.contradicts(&reports[place])).count();
     let rank = |&place: &usize| {
         let Report { logs, time, .. } = reports[place];
-        (Reverse(support(place)), Reverse(logs.len()), time.abs_diff(now))
+        (Reverse(support(place)), Reverse(logs.len()), remoteness(time, now))
     };
     // A node that is far behind contradicts nobody, so it would have the most support.
     let is_overtaken = |&place: &usize| {
@@ -77,11 +83,12 @@ mod tests {
         let hiding: Node = (&[10], 100);
         let inventing: Node = (&[10, 90, 95], 100);
         #[rustfmt::skip]
-        let table: [(&str, &[Node], usize, &[usize]); 10] = [
+        let table: [(&str, &[Node], usize, &[usize]); 11] = [
             ("all agree", &[honest, honest], 0, &[]),
             ("one is behind", &[behind, honest], 1, &[]),
             ("most are behind", &[behind, behind, honest], 2, &[]),
             ("one gives a false time", &[(&[10, 90], 5000), honest], 1, &[]),
+            ("one is less ahead than the other is behind", &[(&[10], 130), (&[10], 40)], 1, &[]),
             ("one of two hides an event", &[hiding, honest], 1, &[0]),
             ("one of two invents an event", &[honest, inventing], 1, &[0]),
             ("one of two has other events", &[(&[10, 91], 99), honest], 1, &[0]),

@@ -18,6 +18,10 @@ const MEMORY: Duration = Duration::from_secs(45);
 const DISGRACE: Duration = Duration::from_secs(600);
 /// The pause between two requests for proofs.
 const PROOF_PAUSE: Duration = Duration::from_secs(5);
+/// The pause after which an ending that another node contradicts is read again.
+const REREADING_PAUSE: Duration = Duration::from_secs(30);
+/// For how many syncs nothing is final while some node has never answered.
+const FIRST_SYNCS: u32 = 8;
 /// The seconds by which a block may be ahead of the machine's clock and still vouch for its time.
 const CLOCK_SLACK: u64 = 15;
 
@@ -26,6 +30,10 @@ pub(super) struct Views {
     views: Vec<View>,
     /// The clock's uptime from which proofs may be asked for again.
     proofs_due_at: Duration,
+    /// The clock's uptime from which contested endings may be read again.
+    rereading_due_at: Duration,
+    /// How many syncs have had an answer.
+    syncs: u32,
     /// The place of the node that was preferred when a transaction was last sent, until the next sync.
     sent_through: Option<usize>,
     /// Whether the last sync went by a rival's view.
@@ -43,6 +51,8 @@ pub(crate) struct Doubt {
     pub deadlock: Option<Duration>,
     /// Whether one of those nodes has a dispute open.
     pub has_dispute: bool,
+    /// Whether a node has yet to give its first answer, which may contradict the others.
+    pub awaits_node: bool,
 }
 
 #[derive(Clone)]
@@ -101,6 +111,8 @@ impl Views {
         Self {
             views: vec![view; count],
             proofs_due_at: Duration::ZERO,
+            rereading_due_at: Duration::ZERO,
+            syncs: 0,
             sent_through: None,
             was_rivals_turn: false,
             rivals_since: None,
@@ -127,7 +139,9 @@ impl Views {
         let syncs = self.views.iter_mut().enumerate().map(|(place, view)| view.sync(nodes, place));
         let answered = successes(nodes.ask_each(syncs).await)?;
         let answered: Vec<usize> = answered.into_iter().map(|(place, ())| place).collect();
+        self.syncs = self.syncs.saturating_add(1);
         self.ask_for_proofs(nodes, entry).await;
+        self.doubt_contested_endings(nodes);
 
         let believed = self.believed(nodes);
         let reports: Vec<Report<'_>> = believed.iter().map(|&at| self.views[at].report()).collect();
@@ -162,11 +176,34 @@ impl Views {
         self.rivals_since = (!rivals.is_empty()).then(|| self.rivals_since.unwrap_or(now));
         let sides: Vec<usize> = rivals.iter().copied().chain([chosen]).collect();
         let is_disputed = |&side: &usize| self.views[side].follower.record().window.is_some();
+        let has_unheard = self.views.iter().any(|view| view.answered_at.is_none());
         Ok(Doubt {
             from_block: self.first_unshared_block(nodes, acted_on, &believed, &sides),
             deadlock: self.rivals_since.map(|since| now - since),
             has_dispute: sides.iter().any(is_disputed),
+            awaits_node: has_unheard && self.syncs < FIRST_SYNCS,
         })
+    }
+
+    /// Has each view that ends the match read again what another contradicts. All endings have the same hash,
+    /// so a false one would outlast its node's lie.
+    fn doubt_contested_endings(&mut self, nodes: &Nodes) {
+        let now = nodes.clock().uptime();
+        if now < self.rereading_due_at {
+            return;
+        }
+        let believed = self.believed(nodes);
+        for &place in &believed {
+            let own = self.views[place].report();
+            let others = believed.iter().map(|&other| self.views[other].report());
+            let others = others.filter(|other| other.contradicts(&own));
+            let contested = others.filter_map(|other| own.first_differing_block(&other)).min();
+            let follower = &mut self.views[place].follower;
+            if let Some(block) = contested.filter(|_| follower.record().ending.is_some()) {
+                follower.distrust_from(block);
+                self.rereading_due_at = now + REREADING_PAUSE;
+            }
+        }
     }
 
     /// The places of the nodes that have answered lately, and that no proof has refuted.
@@ -193,7 +230,10 @@ impl Views {
         let clock = nodes.clock();
         let standstill = clock.uptime().saturating_sub(view.grew_at).as_secs();
         let present = clock.now().as_secs().min(own.time.saturating_add(standstill));
-        let longest_gap = nodes.members()[place].profile().longest_gap().as_secs();
+        let profile = nodes.members()[place].profile();
+        // Where blocks come only on demand, an old one does not show that its node is behind.
+        let longest_gap =
+            if profile.mines_on_demand { u64::MAX } else { profile.longest_gap().as_secs() };
         let counts = |&&other: &&usize| {
             let report = self.views[other].report();
             sides.contains(&other) || present <= report.time.saturating_add(longest_gap)

@@ -1,7 +1,7 @@
 //! A Nostr relay on loopback that behaves as public ones do, by a policy that a test can change at any time.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, mpsc};
 use std::time::Duration;
 
 use fogbound::chain::Url;
@@ -19,6 +19,8 @@ const MINUTE: Duration = Duration::from_secs(60);
 const MOST_VIOLATIONS: usize = 5;
 const MEMORY: Duration = Duration::from_secs(600);
 const BAN: Duration = Duration::from_secs(3600);
+/// The most real time that clients get to answer a ping.
+const PONG_TIME: Duration = Duration::from_secs(2);
 
 /// How a [`PublicRelay`] treats its clients. By default it takes everything.
 #[derive(Clone, Copy, Debug, Default)]
@@ -79,6 +81,8 @@ struct Client {
 /// What a connection's task is told to do.
 enum Order {
     Send(Value),
+    /// It pings the client, and drops this when the answer has come.
+    Ping(mpsc::Sender<()>),
     HangUp,
 }
 
@@ -155,6 +159,16 @@ impl PublicRelay {
         self.state().clients.clear();
     }
 
+    /// Waits until each live connection has carried all that was sent on it, in both directions.
+    pub fn flush(&self) {
+        let (pending, all_answered) = mpsc::channel();
+        for client in self.state().clients.values() {
+            _ = client.orders.send(Order::Ping(pending.clone()));
+        }
+        drop(pending);
+        _ = all_answered.recv_timeout(PONG_TIME);
+    }
+
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap()
     }
@@ -167,11 +181,16 @@ async fn serve(stream: TcpStream, state: Arc<Mutex<State>>) {
         return std::future::pending().await;
     };
     if let Ok(mut socket) = tokio_tungstenite::accept_async(stream).await {
+        let mut pings = Vec::new();
         loop {
             tokio::select! {
                 biased;
                 order = queue.recv() => match order {
                     Some(Order::Send(reply)) => _ = socket.send(reply.to_string().into()).await,
+                    Some(Order::Ping(pending)) => {
+                        pings.push(pending);
+                        _ = socket.send(Message::Ping(Default::default())).await;
+                    }
                     Some(Order::HangUp) => break,
                     // The socket stays open, and nothing reads it.
                     None => std::future::pending().await,
@@ -180,6 +199,7 @@ async fn serve(stream: TcpStream, state: Arc<Mutex<State>>) {
                     Some(Ok(Message::Text(text))) => {
                         state.lock().unwrap().answer(number, &serde_json::from_str(&text).unwrap());
                     }
+                    Some(Ok(Message::Pong(_))) => pings.clear(),
                     Some(Ok(_)) => {}
                     Some(Err(_)) | None => break,
                 },

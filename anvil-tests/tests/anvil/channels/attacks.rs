@@ -427,7 +427,7 @@ fn a_signature_from_another_epoch_match_or_chain_or_with_another_v_counts_for_no
 
         cheaters.release(game);
         game.run_until_idle();
-        assert!(game.signatures_of(own, cheaters.seats) >= cheaters.seats.count());
+        assert_eq!(game.signatures_of(own, cheaters.seats), cheaters.seats.count());
         assert!(!game.drivers[&own].record().played.is_empty());
         assert_wins(game, own);
     });

@@ -22,6 +22,8 @@ pub(super) struct OffChain {
     pub last_row: i64,
     /// Whether the transcript may hold a signature of this seat's that the journal lacks.
     pub needs_reload: bool,
+    /// Whether the journal has refused the last messages that it was given.
+    pub has_failed_write: bool,
     /// The relay that this seat adds to those of the terms.
     pub own_relay: Option<Url>,
     /// The seats whose added relay has been dealt with.
@@ -65,6 +67,7 @@ impl OffChain {
             gathering: None,
             last_row: 0,
             needs_reload: false,
+            has_failed_write: false,
             own_relay: None,
             relays_added_by: Seats::default(),
             published: Vec::new(),

@@ -82,6 +82,11 @@ impl AnyDriver {
 
     /// Signs what is due, journals it and publishes it, in that order.
     pub(super) fn sign_and_publish(&mut self, seat: u8) -> Result<(), JournalError> {
+        // A signature that cannot be written is taken back by replaying the epoch, so a small write goes first.
+        if self.off_chain().has_failed_write {
+            self.resources.journal.check_writable()?;
+            self.off_chain().has_failed_write = false;
+        }
         if self.pause().is_none() {
             let game = self.resources.game;
             let resigning = self.resigning;
@@ -95,6 +100,7 @@ impl AnyDriver {
             self.waited_at(stage);
             let wait = self.off_chain().wait.as_noted();
             let kept = self.resources.journal.keep(self.tracker.entry.key, &unsaved, wait);
+            self.off_chain().has_failed_write = kept.is_err();
             // A signature that is not in the journal must not reach the Arena either.
             if !matches!(kept, Ok(true)) {
                 return self.reload_channel().and(kept.map(drop));

@@ -141,6 +141,7 @@ fn a_new_terminal_needs_no_flags_to_list_resume_and_guard_a_match() {
 
     let run = |person, arguments| Process::start(in_new_terminal(person, arguments));
     assert!(run(alice, "matches").succeed().contains("your move"));
+    assert!(run(alice, "withdraw").succeed().contains("Nothing is waiting"));
     run(alice, "guard").expect("you owe a move in round 0");
     let mut player = run(alice, "resume");
     player.types("random");

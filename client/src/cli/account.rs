@@ -10,6 +10,7 @@ use fogbound_core::{Client, Deployment, Driver, Entry, Error, Invitation, Journa
 
 use super::home::Home;
 use super::node::{Node, NodeOptions};
+use super::routes::routes;
 use super::sandbox::{development_keys, prepare};
 use super::wallet::WalletOptions;
 use crate::game::Playable;
@@ -41,6 +42,20 @@ impl AccountOptions {
     /// Connects to the node, and unlocks the wallet.
     pub fn open(&self, home: &Home) -> Result<Account> {
         self.open_on(home, self.node.connect()?)
+    }
+
+    /// Does what [`Self::open`] does. If no node is named, it takes the node and the wallet of the newest match
+    /// that remembers them.
+    pub(super) fn open_as_last_used(&self, home: &Home) -> Result<Account> {
+        if self.node.is_named() {
+            return self.open(home);
+        }
+        let route = routes(home, &self.node, &home.journal()?.entries()?, |_| false)?.remove(0);
+        let node = route.nodes.connect()?;
+        if self.wallet.is_named() {
+            return self.open_on(home, node);
+        }
+        Account::of_match(home, node, &self.wallet, &route.entries[0])
     }
 
     /// Unlocks the wallet, for use with a node that is connected already.

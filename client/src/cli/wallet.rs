@@ -46,6 +46,12 @@ impl WalletOptions {
         self.keystore.is_some() || self.account.is_some() || env::var_os(KEY_VARIABLE).is_some()
     }
 
+    /// Whether both name one keystore.
+    pub fn is_same_keystore(&self, other: &Self) -> bool {
+        let file = |flags: &Self| flags.keystore().ok()??.canonicalize().ok();
+        file(self) == file(other)
+    }
+
     /// What a match should remember of this wallet, with these nodes. A pipe cannot be read again.
     pub fn access(&self, nodes: Vec<String>) -> Result<Access> {
         let lasting = |path: &PathBuf| path.canonicalize().ok().filter(|path| path.is_file());

@@ -65,7 +65,7 @@ pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
     try_join_all(routes.iter().map(guard_route)).block_on().map(drop)
 }
 
-/// Unlocks the wallet that is named, or else each that a match remembers, or else the usual one.
+/// Unlocks the wallet that is named, or else each that a match remembers, and the usual one.
 fn unlock(home: &Home, named: &WalletOptions, routes: &[Route]) -> Result<Wallets> {
     let mut wallets = Wallets::new();
     let mut failures = BTreeMap::new();
@@ -78,13 +78,19 @@ fn unlock(home: &Home, named: &WalletOptions, routes: &[Route]) -> Result<Wallet
             }
         }
     }
-    if wallets.is_empty() {
-        if let Some((_, error)) = failures.pop_first() {
-            return Err(error);
+    // The usual wallet may start a match later.
+    let usual = named.keystore()?;
+    let is_unlocked = wallets.values().any(|(flags, _)| flags.is_same_keystore(named));
+    if wallets.is_empty() || (!is_unlocked && usual.is_some_and(|path| path.is_file())) {
+        match named.unlock() {
+            Ok(wallet) => _ = wallets.entry(wallet.address()).or_insert((named.clone(), wallet)),
+            Err(error) if wallets.is_empty() => {
+                return Err(failures.into_values().next().unwrap_or(error));
+            }
+            Err(error) => note(format!("Warning: {}", explain(&error))),
         }
-        let wallet = named.unlock()?;
-        wallets.insert(wallet.address(), (named.clone(), wallet));
     }
+    failures.retain(|player, _| !wallets.contains_key(player));
     for (player, error) in failures {
         note(format!("Warning: the matches of {player} are not guarded: {}", explain(&error)));
     }

@@ -25,7 +25,7 @@ pub struct Options {
 }
 
 pub fn run(home: &Home, options: &Options) -> Result<()> {
-    let Account { node, wallet, journal, .. } = options.account.open(home)?;
+    let Account { node, wallet, journal, .. } = options.account.open_as_last_used(home)?;
     let chain = &*node.chain;
     let player = wallet.address();
     let to = options.to.unwrap_or(player);

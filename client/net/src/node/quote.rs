@@ -80,7 +80,10 @@ impl Quote {
         for (&nonce, charge) in budget.sheet().charges.range(recent) {
             for &hash in &charge.unseen {
                 if let Ok(Some(mined)) = delivery::receipt(node, hash).await {
-                    budget.settle(nonce, mined.charge(self.rollup_fees));
+                    // A node that invents a receipt must not be able to use up the budget with it.
+                    let most = charge.wei.saturating_add(self.rollup_fees.total());
+                    let told = mined.charge(self.rollup_fees);
+                    budget.settle(nonce, Charge { wei: told.wei.min(most), ..told });
                     break;
                 }
             }

@@ -18,7 +18,8 @@ use super::chain::TrueChain;
 use super::executor::run_until_idle;
 use super::log::{Fault, Log, START};
 use super::machine::World;
-use super::schedule::{Challenge, Crew, Schedule};
+use super::schedule::{Challenge, Schedule};
+use super::seat::Crew;
 use super::setting::Setting;
 use crate::support::{Anvil, Policy, PublicRelay, STAKE};
 
@@ -203,7 +204,7 @@ impl Game {
         log.add("simulated seconds", log.age() as usize);
         for counts in relays.iter().map(PublicRelay::counts) {
             log.add("events refused by a relay", counts.refused);
-            log.add("bans by a relay", counts.bans);
+            log.add("bans that a client brought on itself", counts.bans);
         }
     }
 }

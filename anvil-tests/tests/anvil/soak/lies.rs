@@ -20,6 +20,8 @@ pub enum Lie {
     LowGas,
     /// It gives a thousand times the base fee.
     DearGas,
+    /// It says that each transaction would revert.
+    Reverts,
     /// It adds this to each nonce.
     Nonce(i64),
 }
@@ -143,6 +145,7 @@ impl Lie {
                 altered("/timestamp", &|time| time.saturating_add_signed(shift))
             }
             (Self::LowGas, "eth_estimateGas") => altered("", &|gas| gas / 2),
+            (Self::Reverts, "eth_estimateGas") => Some(refusal("execution reverted")),
             (Self::DearGas, "eth_getBlockByNumber") => altered("/baseFeePerGas", &|fee| fee * 1000),
             (&Self::Nonce(shift), "eth_getTransactionCount") => {
                 altered("", &|nonce| nonce.saturating_add_signed(shift))

@@ -60,6 +60,7 @@ faults! {
     NodeLiesAboutNonce,
     RelayRefusesKeys,
     RelayLimitsRate,
+    RelayBans,
     RelayDemandsAuth,
     RelayClosesSubscriptions,
     RelayDiesSilently,

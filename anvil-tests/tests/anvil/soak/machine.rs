@@ -15,7 +15,7 @@ use testkit::ManualClock;
 
 use super::chain::SharedChain;
 use super::disk::Disk;
-use super::log::Log;
+use super::log::{Fault, Log};
 use super::node::Node;
 use super::setting::Setting;
 use crate::support::PublicRelay;
@@ -80,6 +80,12 @@ impl Machine {
         format!("seat {}", self.seat)
     }
 
+    pub fn set_clock_ahead(&self) {
+        if !self.clock.is_fast.swap(true, Ordering::SeqCst) {
+            self.world.log.strike(self.name(), Fault::ClockIsFast);
+        }
+    }
+
     /// New dice, for one of its processes.
     pub fn dice(&self) -> ChaCha20Rng {
         ChaCha20Rng::from_seed(self.dice.borrow_mut().r#gen())
@@ -89,7 +95,7 @@ impl Machine {
 /// The true time, or a minute more.
 pub struct MachineClock {
     time: Arc<ManualClock>,
-    pub is_fast: AtomicBool,
+    is_fast: AtomicBool,
 }
 
 impl Clock for MachineClock {

@@ -12,6 +12,7 @@
 //! - A *setback* delays a seat whatever it does: a reorg, a fee spike, the pause of a restart, or an outage or
 //!   lag of a seat's only node. It lasts for a third of the margin at most, and a margin passes before the next.
 //! - Of several nodes, one may be dead, behind or lying, for up to two clocks at a time. The others are honest.
+//!   It lies only once the match is under way.
 //! - Any node fails some requests, and may be a balancer. None loses two transactions in a row.
 //! - A journal fails for up to two clocks at a time. No process is killed from then until a margin after it
 //!   works again, since a move may be in memory alone.
@@ -34,6 +35,7 @@ mod person;
 mod processes;
 mod relays;
 mod schedule;
+mod seat;
 mod setting;
 
 use std::ops::Range;
@@ -110,7 +112,7 @@ fn soak(seeds: Range<u64>, spare: u64) {
 
 #[test]
 fn no_stake_is_lost_in_a_few_games_under_faults() {
-    soak(0..6, 40);
+    soak(0..6, 60);
 }
 
 #[test]

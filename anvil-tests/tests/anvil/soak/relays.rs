@@ -18,6 +18,7 @@ pub fn spoil(relay: &PublicRelay, dice: &mut impl Rng) -> Fault {
     let faults = [
         RelayRefusesKeys,
         RelayLimitsRate,
+        RelayBans,
         RelayDemandsAuth,
         RelayClosesSubscriptions,
         RelayDiesSilently,
@@ -26,14 +27,15 @@ pub fn spoil(relay: &PublicRelay, dice: &mut impl Rng) -> Fault {
     let fault = *faults.choose(dice).unwrap();
     relay.set(Policy {
         refuses_unknown_keys: fault == RelayRefusesKeys,
-        events_a_minute: (fault == RelayLimitsRate).then_some(8),
-        shares_limit: dice.r#gen(),
+        events_a_minute: matches!(fault, RelayLimitsRate | RelayBans).then_some(8),
+        shares_limit: fault == RelayBans || dice.r#gen(),
         demands_auth: fault == RelayDemandsAuth,
         closes_subscriptions: fault == RelayClosesSubscriptions,
         never_echoes: false,
         is_silent: fault == RelayDiesSilently && dice.r#gen(),
     });
     match fault {
+        RelayBans => relay.ban_address(),
         RelayDiesSilently => relay.abandon_connections(),
         RelayForgets => {
             relay.forget();

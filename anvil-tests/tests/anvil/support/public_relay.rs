@@ -147,6 +147,12 @@ impl PublicRelay {
         self.state().events.clear();
     }
 
+    /// Bans all who share the limit, as if somebody else behind their address had gone over it too often.
+    pub fn ban_address(&self) {
+        let mut state = self.state();
+        state.senders.entry(None).or_default().banned_until = state.clock.uptime() + BAN;
+    }
+
     /// Closes the connections that are open.
     pub fn hang_up(&self) {
         for (_, client) in self.state().clients.drain() {

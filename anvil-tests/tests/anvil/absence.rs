@@ -98,6 +98,22 @@ fn the_guard_plays_for_an_absent_player_and_stops_when_they_resume() {
 }
 
 #[test]
+fn a_player_who_answers_the_guards_bell_in_time_is_asked_for_the_next_move_too() {
+    let friends = on_demand();
+    let Friends { alice, bob, anvil } = &friends;
+    friends.start_match();
+    let mut guard = alice.start("guard");
+    anvil.wait(UNTIL_RINGING);
+    guard.expect("HURRY");
+    let mut player = alice.start("resume");
+    player.types("random");
+    guard.expect("waiting in round 1");
+    let _guest = bob.start("resume --bot");
+    guard.expect("you owe a move in round 2");
+    assert!(!guard.text.contains("the bot moved"), "{}", guard.text);
+}
+
+#[test]
 fn a_guard_whose_output_is_stopped_goes_on_guarding() {
     let friends = on_demand();
     let Friends { bob, anvil, .. } = &friends;

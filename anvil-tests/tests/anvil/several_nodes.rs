@@ -1,13 +1,17 @@
 //! Of several nodes, one that is dead, lags or lies costs nothing.
 
 use std::net::TcpListener;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
 
-use alloy::primitives::{U64, U256};
-use fogbound::chain::{Chain, Rpc, Url};
+use alloy::primitives::{Address, U64, U256};
+use fogbound::battleship::Choice;
+use fogbound::chain::{Budget, Chain, Plan, Rpc, Transaction, Url, development_wallet};
 use fogbound::{Action, StepResult, clock};
 use pollster::FutureExt;
 use serde_json::{Value, json};
+use testkit::ManualClock;
 
 use crate::support::{
     self, Anvil, BOND, BattleshipMatch, CLOCK, Friends, Proxy, STAKE, Verdict, ask,
@@ -153,10 +157,14 @@ fn a_seat_moves_in_time_and_does_not_leave_while_nothing_shows_which_of_two_node
     let anvil = Anvil::start();
     let liar = Proxy::before(&anvil);
     let mut game = watched_through(&anvil, &[&liar.url, &anvil.url]);
+    let clock = ManualClock::at(anvil.head().timestamp);
+    game.clock = clock.clone();
+    game.restart(1);
     let _fork = invent_an_ending(&anvil, &mut game, &liar, false);
     for square in ["A1", "A2", "A3"] {
         game.fire(0, square);
         anvil.wait(CLOCK / 2 + 1);
+        clock.advance(Duration::from_secs((CLOCK / 2).into()));
         assert_eq!(next_action(&mut game), Action::Move);
     }
     assert!((0..4).all(|_| game.step(1) == StepResult::Waiting));
@@ -232,4 +240,137 @@ fn a_dispute_that_one_node_hides_is_proved_and_closed() {
     let steps = [(); 2].map(|()| host.step(|_| None).block_on().unwrap());
     assert!(matches!(steps, [StepResult::Sent(_), StepResult::Finished]), "{steps:?}");
     assert_eq!(host.record().paid(host.address()), U256::from(3 * STAKE + BOND));
+}
+
+/// A fork of the match on which seat 0 has fired at `square`, and most of seat 1's time is gone.
+fn fork_with_a_shot(anvil: &Anvil, game: &mut BattleshipMatch, square: &str) -> Anvil {
+    let fork = Anvil::with(&["--fork-url", anvil.url.as_str()]);
+    let chain = std::mem::replace(&mut game.chain, fork.chain.clone());
+    let journal = std::fs::read(game.journal_path(0)).unwrap();
+    let mut cheater = game.client(0).resume(game.drivers[0].invitation().clone()).unwrap();
+    cheater.step(|_| Some(Choice::Fire(square.parse().unwrap()))).block_on().unwrap();
+    drop(cheater);
+    std::fs::write(game.journal_path(0), journal).unwrap();
+    game.chain = chain;
+    fork.wait(CLOCK - 60);
+    fork.mine(1);
+    fork
+}
+
+#[test]
+fn a_node_that_invents_shots_gets_no_answer_among_three_and_one_among_two() {
+    for (count, most_answers) in [(3, 0), (2, 1)] {
+        let anvil = Anvil::start();
+        let [liar, third] = [(); 2].map(|()| Proxy::before(&anvil));
+        let mut game = watched_through(&anvil, &[&liar.url, &anvil.url, &third.url][..count]);
+        let answers = Arc::new(Mutex::new(Vec::new()));
+        for square in ["C3", "E5", "G7"] {
+            let fork = fork_with_a_shot(&anvil, &mut game, square);
+            let node = fork.chain.clone();
+            let seen = answers.clone();
+            liar.set(move |method, parameters| {
+                if method == "eth_estimateGas" {
+                    seen.lock().unwrap().push(square);
+                    return Verdict::Refuse("that will do");
+                }
+                let parameters = if parameters.is_null() { json!([]) } else { parameters.clone() };
+                node.request(method, parameters)
+                    .block_on()
+                    .map_or(Verdict::Refuse("no"), Verdict::Invent)
+            });
+            for _ in 0..3 {
+                _ = game.try_step(1);
+                move_on(&anvil);
+            }
+        }
+        let mut answers = answers.lock().unwrap().clone();
+        answers.dedup();
+        assert_eq!(answers.len(), most_answers, "{answers:?} among {count}");
+    }
+}
+
+#[test]
+fn a_slow_node_is_heard_beside_one_that_is_frozen_endless_or_absurd() {
+    let edits: [fn(&mut Value); 3] = [
+        |_| {},
+        |head| head["number"] = json!(U64::from(1u64 << 39)),
+        |head| head["timestamp"] = json!(U64::MAX),
+    ];
+    thread::scope(|scope| {
+        for edit in edits {
+            scope.spawn(move || {
+                let anvil = Anvil::start();
+                let [bad, slow] = [(); 2].map(|()| Proxy::before(&anvil));
+                let mut game = watched_through(&anvil, &[&bad.url, &slow.url]);
+                let mut head = anvil.ask("eth_getBlockByNumber", json!(["latest", false]));
+                head["timestamp"] = json!(number(&head["timestamp"]) - U256::from(60));
+                edit(&mut head);
+                bad.set(move |method, parameters| match method {
+                    "eth_getBlockByNumber"
+                        if parameters[0] == "latest" || parameters[0] == "pending" =>
+                    {
+                        Verdict::Invent(head.clone())
+                    }
+                    "eth_call" => Verdict::Invent(json!(format!("0x{:064x}", 7))),
+                    "eth_getLogs" => Verdict::Invent(json!([])),
+                    _ => Verdict::Forward,
+                });
+                game.fire(0, "A1");
+                slow.once("eth_getBlockByNumber", |_| Verdict::Refuse("not now"));
+                _ = game.drivers[1].refresh().block_on();
+                slow.set(|_, _| {
+                    thread::sleep(Duration::from_millis(550));
+                    Verdict::Forward
+                });
+                assert_eq!(game.record(1).played.len(), 3);
+            });
+        }
+    });
+}
+
+#[test]
+fn a_guard_waits_for_the_node_that_is_on_its_matchs_chain() {
+    let friends = Friends::new();
+    friends.start_match();
+    let foreign = Anvil::start();
+    let right = Proxy::before(&friends.anvil);
+    right.set(|_, _| Verdict::BadGateway);
+    let nodes = format!("--rpc-url {} --rpc-url {}", foreign.url, right.url);
+    let mut guard = friends.alice.start(&format!("guard --until-done {nodes}"));
+    guard.expect("Trying again");
+    right.set(|_, _| Verdict::Forward);
+    guard.expect("you owe a move");
+}
+
+#[test]
+fn a_fee_that_one_node_overstates_is_corrected_before_the_next_transaction() {
+    let anvil = Anvil::with(&["--base-fee", "1000000"]);
+    let liar = Proxy::before(&anvil);
+    let node = anvil.chain.clone();
+    liar.set(move |method, parameters| {
+        let field = match method {
+            "eth_getBlockByNumber" => "baseFeePerGas",
+            "eth_getTransactionReceipt" => "effectiveGasPrice",
+            _ => return Verdict::Forward,
+        };
+        let mut answer = ask(&node, method, parameters.clone());
+        if !answer.is_null() {
+            answer[field] = json!(U64::from(10_000_000_000u64));
+        }
+        Verdict::Invent(answer)
+    });
+    let chain = nodes(&[&liar.url, &anvil.url]);
+    let budget = Arc::new(Budget::new(Plan { limit: U256::from(STAKE / 100), gas: 100_000 }));
+    let wallet = development_wallet(0);
+    let send = || {
+        let to = Some(Address::repeat_byte(7));
+        let transaction =
+            Transaction { to, budget: Some(budget.clone()), ..Transaction::default() };
+        chain.send(&wallet, transaction).block_on().unwrap().fee
+    };
+    let claimed = send();
+    let paid = anvil.fees(wallet.address());
+    assert!(claimed > paid * U256::from(1000), "{claimed} against {paid}");
+    send();
+    assert_eq!(budget.sheet().charges[&0].wei, paid);
 }

@@ -1,11 +1,13 @@
 //! Waiting for news, with no thread of one's own.
 
 use std::future::poll_fn;
+use std::pin::pin;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll};
 use std::time::Duration;
 
 use futures_util::StreamExt;
+use futures_util::future::{Either, select};
 use futures_util::stream::FuturesUnordered;
 use futures_util::task::AtomicWaker;
 
@@ -54,12 +56,21 @@ pub(crate) async fn wait_for_news(
     .await;
 }
 
-/// Runs requests at once, and gives their results in order. Once one has succeeded, the others get `grace`.
-/// There is no result for one that took longer, or that is None.
+/// The output of `work`, unless `limit` passes first.
+pub async fn within<F: Future>(clock: &dyn Clock, limit: Duration, work: F) -> Option<F::Output> {
+    match select(pin!(work), clock.sleep(limit)).await {
+        Either::Left((output, _)) => Some(output),
+        Either::Right(_) => None,
+    }
+}
+
+/// Runs requests at once, and gives their results in order. Once one has a result that `is_enough`, the
+/// others get `grace`. There is no result for one that took longer, or that is None.
 pub async fn gather<T, E>(
     clock: &dyn Clock,
     grace: Duration,
     requests: impl Iterator<Item = Option<impl Future<Output = Result<T, E>>>>,
+    is_enough: impl Fn(&T) -> bool,
 ) -> Vec<Option<Result<T, E>>> {
     let mut results = Vec::new();
     let mut running = FuturesUnordered::new();
@@ -71,7 +82,7 @@ pub async fn gather<T, E>(
     poll_fn(|context| {
         while let Poll::Ready(next) = running.poll_next_unpin(context) {
             let Some((place, result)) = next else { return Poll::Ready(()) };
-            if result.is_ok() {
+            if result.as_ref().is_ok_and(&is_enough) {
                 timer.get_or_insert_with(|| clock.sleep(grace));
             }
             results[place] = Some(result);

@@ -7,7 +7,6 @@ mod node;
 mod nostr;
 mod runtime;
 mod socket;
-mod timeout;
 #[cfg(not(target_family = "wasm"))]
 mod tls;
 

@@ -5,6 +5,8 @@ use fogbound_core::{Entry, SeatKey};
 
 use super::home::Home;
 use super::node::{NO_NODE, NodeOptions};
+use crate::terminal::note;
+use crate::words::report::short_id;
 
 /// Some nodes of one chain, and the matches that are not theirs to serve.
 pub(super) struct Route {
@@ -44,8 +46,12 @@ pub(super) fn routes(
     let nodes_of = |entry: &Entry| Some(NodeOptions { rpc_url: folder.recall(entry)?.nodes });
     let mut routes: Vec<Route> = Vec::new();
     let mut remembering = Vec::new();
+    let mut forgetful = Vec::new();
     for entry in entries {
-        let Some(nodes) = nodes_of(&entry) else { continue };
+        let Some(nodes) = nodes_of(&entry) else {
+            forgetful.push(entry);
+            continue;
+        };
         remembering.push(entry.key);
         match routes.iter_mut().find(|route| route.nodes == nodes) {
             Some(route) => route.entries.push(entry),
@@ -65,5 +71,14 @@ pub(super) fn routes(
         }));
     }
     ensure!(!routes.is_empty(), NO_NODE);
+    for Entry { invitation, .. } in forgetful {
+        if !routes.iter().any(|route| route.chain_ids().contains(&invitation.chain_id)) {
+            let id = short_id(invitation.terms.id());
+            note(format!(
+                "Warning: match {id} on chain {} is left out: {NO_NODE}.",
+                invitation.chain_id
+            ));
+        }
+    }
     Ok(routes)
 }

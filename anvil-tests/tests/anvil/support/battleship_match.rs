@@ -8,6 +8,7 @@ use alloy::primitives::{Bytes, U256};
 use fogbound::arena::{IArena, Record, Round};
 use fogbound::battleship::{Battleship, Choice, DensityBot};
 use fogbound::chain::{Chain, Transaction, development_wallet};
+use fogbound::clock::{self, Clock};
 use fogbound::files::open_journal;
 use fogbound::game::{Blueprint, Bot};
 use fogbound::{Client, Deployment, Driver, Error, Invitation, Journal, Keys, Stakes, StepResult};
@@ -48,6 +49,8 @@ pub struct BattleshipMatch {
     pub deployment: Deployment,
     pub drivers: Vec<Driver<Battleship>>,
     bot: DensityBot,
+    /// The machine's clock of the clients that are made from now on.
+    pub clock: Arc<dyn Clock>,
     folder: TempDir,
     /// What each seat had before the match.
     funds: [U256; 2],
@@ -69,7 +72,15 @@ impl BattleshipMatch {
             .map(|seat| chain.balance(development_wallet(seat).address()).block_on().unwrap());
         let bot = DensityBot::new(ChaCha20Rng::seed_from_u64(0));
         let folder = TempDir::new().unwrap();
-        let mut game = Self { chain, deployment, drivers: Vec::new(), bot, folder, funds };
+        let mut game = Self {
+            chain,
+            deployment,
+            drivers: Vec::new(),
+            bot,
+            clock: clock::system(),
+            folder,
+            funds,
+        };
         let host = game.host(0, stakes).unwrap();
         let guest = game.join(1, host.invitation()).unwrap();
         game.drivers = vec![host, guest];
@@ -90,6 +101,7 @@ impl BattleshipMatch {
         Client::new(self.chain.clone(), self.deployment.clone(), keys(), journal, wallet)
             .block_on()
             .unwrap()
+            .with_clock(self.clock.clone())
     }
 
     /// Has an account offer a match with the classic fleet, on these contracts.

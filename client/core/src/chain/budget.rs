@@ -29,7 +29,7 @@ pub struct Charge {
     pub gas: u64,
     /// Its fees.
     pub wei: U256,
-    /// The hashes of the transactions that may have been mined, while no receipt is seen.
+    /// The hashes of the transactions that may have been mined, while no receipt is seen or a second is awaited.
     pub unseen: Vec<B256>,
 }
 

@@ -63,26 +63,43 @@ impl<N> Group<N> {
         self.preferred.store(place % self.members.len(), Ordering::Relaxed);
     }
 
-    /// Runs one request for each node, all at once. A node that is slower than another by [`GRACE`] is
-    /// given up on, and rests for a while, so that one which hangs delays few requests.
+    /// Runs one request for each node that is not resting, all at once.
+    ///
+    /// Once an answer `is_enough`, the other nodes get [`GRACE`]. One that takes longer rests, so that a node
+    /// which hangs delays few requests.
     pub(crate) async fn ask_each<T>(
         &self,
         requests: impl Iterator<Item = impl Future<Output = Result<T, ChainError>>>,
+        is_enough: impl Fn(&T) -> bool,
     ) -> Vec<Answer<T>> {
         let started = self.clock.uptime();
         let is_awake: Vec<bool> = self.rests().iter().map(|&until| until <= started).collect();
-        let requests = requests.zip(&is_awake).map(|(request, &awake)| awake.then_some(request));
-        let answers = gather(&*self.clock, GRACE, requests).await;
+        let requests = requests.enumerate().map(|(place, request)| {
+            let timed = async move {
+                let answer = request.await;
+                if answer.is_err() && self.clock.uptime() > started + GRACE {
+                    self.rest(place);
+                }
+                answer
+            };
+            is_awake[place].then_some(timed)
+        });
+        let answers = gather(&*self.clock, GRACE, requests, is_enough).await;
 
-        let has_answer = answers.iter().flatten().any(Result::is_ok);
-        for ((until, answer), awake) in self.rests().iter_mut().zip(&answers).zip(is_awake) {
-            if !has_answer {
-                *until = Duration::ZERO;
-            } else if awake && answer.is_none() {
-                *until = self.clock.uptime() + REST;
+        for (place, answer) in answers.iter().enumerate() {
+            if is_awake[place] && answer.is_none() {
+                self.rest(place);
             }
         }
+        if !answers.iter().flatten().any(Result::is_ok) {
+            self.rests().fill(Duration::ZERO);
+        }
         answers
+    }
+
+    /// Leaves the node in this place out for a while, unless all others fail.
+    pub(crate) fn rest(&self, place: usize) {
+        self.rests()[place] = self.clock.uptime() + REST;
     }
 
     fn rests(&self) -> MutexGuard<'_, Vec<Duration>> {

@@ -13,6 +13,20 @@ use super::profile::Profile;
 use super::transaction::{Cost, Receipt, Transaction, Wallet};
 
 impl Nodes {
+    /// The newest block of each node that answers, with its place. An old block does not end the wait for the
+    /// others, or a node that has stopped would crowd out one that is slow.
+    pub(crate) async fn heads(&self) -> Result<Vec<(usize, Block)>, ChainError> {
+        let requests = self.members().iter().map(|node| node.head());
+        let is_enough =
+            |head: &Block| self.profile().mines_on_demand || self.is_recent(head.timestamp);
+        successes(self.ask_each(requests, is_enough).await)
+    }
+
+    /// Whether a node whose newest block has this time is keeping up, by the machine's clock.
+    pub(crate) fn is_recent(&self, time: u64) -> bool {
+        self.clock().now().as_secs().saturating_sub(time) <= self.profile().longest_gap().as_secs()
+    }
+
     /// Makes a request of one node after the other, until one does not fail.
     async fn ask_any<T>(
         &self,
@@ -48,7 +62,7 @@ impl Chain for Nodes {
 
     /// Asks all nodes, and prefers one whose newest block is nearest to the present.
     async fn head(&self) -> Result<Block, ChainError> {
-        let heads = successes(self.ask_each(self.members().iter().map(|node| node.head())).await)?;
+        let heads = self.heads().await?;
         let now = self.clock().now().as_secs();
         let in_order = self.in_order().filter_map(|place| heads.iter().find(|at| at.0 == place));
         let nearest = in_order.min_by_key(|(_, head)| remoteness(head.timestamp, now));
@@ -90,7 +104,7 @@ impl Chain for Nodes {
     /// Gives the code that most nodes give. A stake is sent on the strength of it, so a tie is a failure.
     async fn code(&self, address: Address) -> Result<Bytes, ChainError> {
         let requests = self.members().iter().map(|node| node.code(address));
-        let codes = successes(self.ask_each(requests).await)?;
+        let codes = successes(self.ask_each(requests, |_| true).await)?;
         let votes = |code: &Bytes| codes.iter().filter(|(_, other)| other == code).count();
         let usual = codes.iter().map(|(_, code)| code).find(|code| 2 * votes(code) > codes.len());
         let disagreement = || format!("the nodes disagree about the code at {address}");

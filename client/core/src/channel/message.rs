@@ -89,7 +89,7 @@ impl Message {
         topic(self.epoch, self.round)
     }
 
-    /// Some of a seat's messages, for a relay. The first gives the topic.
+    /// Some of a seat's messages, for a relay.
     pub fn pack(messages: &[Self]) -> Bytes {
         alloy_rlp::encode(Packet { version: FORMAT_VERSION, messages: messages.to_vec() }).into()
     }

@@ -194,8 +194,8 @@ impl Channel {
         self.transcripts.iter_mut().find(|transcript| transcript.epoch == message.epoch)
     }
 
-    /// The topics of the rounds that are needed. A move can be filed with a signature of the round before.
-    /// The next topic is followed early, so that no move waits for a subscription.
+    /// The topics of the rounds that are needed. The next topic is followed early, so that no move waits for
+    /// a subscription, and because a signature can be filed with the move that follows it.
     fn wanted_topics(&self) -> Vec<B256> {
         let unfinished =
             self.on_chain.epochs.iter().zip(&self.transcripts).filter(|(epoch, known)| {
@@ -203,7 +203,7 @@ impl Channel {
                 epoch.end.is_none_or(|end| reached < end as usize)
             });
         let rounds = unfinished.flat_map(|(_, transcript)| {
-            let number = transcript.current.round.number.saturating_sub(1);
+            let number = transcript.current.round.number;
             [0, ROUNDS_PER_TOPIC].map(|ahead| topic(transcript.epoch, number.saturating_add(ahead)))
         });
         let reopening = self.reopening.iter().map(|open| topic(open.epoch, open.before));

@@ -37,6 +37,8 @@ impl Moment {
 /// What one seat has seen of the chain's time.
 pub(super) struct ChainTime {
     profile: Profile,
+    /// The time for each round, and for answering a dispute.
+    clock: Duration,
     /// The most that the machine's clock is believed to be ahead.
     greatest_skew: Duration,
     /// The newest block, and when it was first seen.
@@ -56,6 +58,7 @@ impl ChainTime {
         Self {
             greatest_skew: profile.greatest_skew(clock),
             profile,
+            clock: Duration::from_secs(clock.into()),
             head: None,
             read_at: Moment::default(),
             told: 0,
@@ -129,7 +132,15 @@ impl ChainTime {
         by_blocks.max(at.now.saturating_sub(self.proven_skew)).as_secs()
     }
 
-    /// For how long things may have happened on the chain unseen.
+    /// Whether a dispute could have begun unseen, so long ago that little time would be left to answer it.
+    pub fn is_stale(&self, at: Moment) -> bool {
+        // What is taken for a fast clock could be a node's steady lag, so that must leave some time too.
+        let greatest_age = at.now.saturating_sub(self.head_time() + self.proven_skew);
+        let may_be_late = !self.profile.mines_on_demand && greatest_age > self.clock * 2 / 3;
+        may_be_late || self.age_of_view(at) > self.clock / 3
+    }
+
+    /// For how long things are likely to have happened on the chain unseen.
     ///
     /// Blocks that keep coming with the same age show a clock that is ahead, and not a node that is stuck.
     pub fn age_of_view(&self, at: Moment) -> Duration {
@@ -208,6 +219,14 @@ mod tests {
             assert!(healthy().run(50, |_| START + 100).run(50, |now| now - 50).age() >= 50);
         }
         assert!(Watch::new(0).run(100, |now| now - 100).age() >= 100);
+    }
+
+    #[test]
+    fn a_steady_lag_that_passes_for_a_fast_clock_still_leaves_a_third_of_the_clock() {
+        let is_stale = |watch: Watch| watch.time.is_stale(watch.at());
+        let lagging = || Watch::new(0).run(100, |now| now - 60);
+        assert!(!is_stale(lagging()));
+        assert!(is_stale(lagging().run(21, |_| START + 40)));
     }
 
     #[test]

@@ -91,7 +91,7 @@ impl OffChain {
     pub fn resend_if_due(&mut self, now: Duration) {
         if self.wait.take_resend(now) {
             for packet in &self.published {
-                self.channel.relays.publish(packet[0].topic(), Message::pack(packet));
+                send(&mut self.channel, packet);
             }
             self.channel.ask_again();
         }
@@ -189,8 +189,15 @@ impl OffChain {
             |message: &Message| !self.published.iter().any(|sent| sent.contains(message));
         let unsent: Vec<Message> = signed.into_iter().filter(is_unsent).collect();
         for packet in unsent.chunks(MOST_IN_A_PACKET) {
-            self.channel.relays.publish(packet[0].topic(), Message::pack(packet));
+            send(&mut self.channel, packet);
             self.published.push(packet.to_vec());
         }
+    }
+}
+
+/// Publishes messages as one packet, under the topic of their latest round.
+fn send(channel: &mut Channel, packet: &[Message]) {
+    if let Some(latest) = packet.iter().max_by_key(|message| message.round) {
+        channel.relays.publish(latest.topic(), Message::pack(packet));
     }
 }

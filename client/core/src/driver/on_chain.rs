@@ -8,7 +8,7 @@ use super::channel_call::{BRIEF_WAIT, SETTLING_TIME};
 use super::moving::{Chooser, Decision};
 use super::outcome::{Action, StepResult};
 use super::round_call::{RoundCall, RoundFacts, round_call};
-use super::state::AnyDriver;
+use super::state::{AnyDriver, position};
 use crate::arena::{IArena, Played};
 use crate::channel::{Channel, Message, Stage};
 use crate::error::Error;
@@ -57,6 +57,7 @@ impl AnyDriver {
             RoundCall::Resign => {
                 self.call(Action::Resign, &IArena::resignCall { table, round }).await?
             }
+            RoundCall::Move if !self.may_venture(&current) => StepResult::Waiting,
             RoundCall::Move => self.send_move(seat, &current, choose).await?,
             RoundCall::Play => match self.offer_return(seat, &current) {
                 Return::Due(signatures) => {
@@ -69,6 +70,24 @@ impl AnyDriver {
                 Return::Declined | Return::Expected => StepResult::Waiting,
             },
         })
+    }
+
+    /// Whether a round may be answered although the nodes may not agree on it.
+    ///
+    /// A node can invent rounds to probe the seat's secrets, with clocks that have nearly run out. A true round
+    /// that is in doubt is answered after half of its clock, so no node needs more answers than this allows.
+    fn may_venture(&mut self, current: &Played) -> bool {
+        if self.tracker.is_agreed(current.block) {
+            return true;
+        }
+        let now = self.resources.clock.uptime();
+        let pause = Duration::from_secs(self.terms().clock.into()) / 3;
+        let venture = (position(&current.round), now);
+        let last = self.ventures.entry(self.tracker.doubt.node).or_insert(venture);
+        if now >= last.1 + pause && last.0 != venture.0 {
+            *last = venture;
+        }
+        last.0 == venture.0
     }
 
     /// Sends the seat's move, or resigns if that cannot be made or paid for in time.

@@ -70,12 +70,16 @@ impl AnyDriver {
     /// Whether a move that failed with `error` will not get through in time, so that resigning at
     /// least saves the bond.
     pub(super) fn must_give_up(&self, error: &Error) -> bool {
-        // Giving up is final, so it goes by a time that has surely come.
-        let Some(deadline) = self.record().deadline() else { return false };
+        // Giving up is final, so it goes by a time that has surely come, and by no single node of several.
+        let deadline = self.record().deadline().filter(|_| self.tracker.is_unanimous());
+        let Some(deadline) = deadline else { return false };
+        let nodes = self.resources.chain.nodes().map_or(1, |nodes| nodes.members().len());
         let left = Duration::from_secs(deadline.saturating_sub(self.time()));
         let is_late = match error {
             Error::Chain(ChainError::OverBudget(_) | ChainError::Failed(_)) => {
-                left <= TIME_TO_RESIGN.min(Duration::from_secs(self.terms().clock.into()) / 4)
+                self.refusals >= nodes
+                    && left
+                        <= TIME_TO_RESIGN.min(Duration::from_secs(self.terms().clock.into()) / 4)
             }
             Error::Chain(_) => false,
             _ => left <= self.margins().hopeless,
@@ -114,6 +118,11 @@ impl AnyDriver {
         self.tracker.note_sending(&**chain);
         let receipt = chain.send(wallet, transaction).await;
         self.synced_at = None;
+        self.refusals = match receipt {
+            Err(ChainError::OverBudget(_) | ChainError::Failed(_)) => self.refusals + 1,
+            Ok(_) | Err(ChainError::Unsettled(_)) => 0,
+            Err(_) => self.refusals,
+        };
         self.last_sent_at = receipt.as_ref().is_ok_and(|mined| mined.success).then_some(sent_at);
         if matches!(receipt, Err(ChainError::Reverted(_)) | Ok(Receipt { success: false, .. })) {
             // The Arena knows something that the record does not.

@@ -68,15 +68,13 @@ impl AnyDriver {
     /// The state that keeps the seat from signing or publishing anything now, if there is one.
     pub(super) fn pause(&self) -> Option<ChannelState> {
         let record = self.tracker.follower.record();
-        let clock = Duration::from_secs(record.terms.clock.into());
         if record.window.is_some() {
             Some(ChannelState::Dispute)
         } else if !self.is_confirmed(record.epochs.last()?.opening.block) {
             Some(ChannelState::Opening)
         } else {
             // A dispute that began unseen must leave time to answer it with what is signed now.
-            let may_be_disputed = self.age_of_view() > clock / 3 || self.tracker.doubt.has_dispute;
-            may_be_disputed.then_some(ChannelState::Stale)
+            self.may_be_disputed().then_some(ChannelState::Stale)
         }
     }
 

@@ -1,5 +1,6 @@
 //! What a driver holds, and how it keeps its record and its player up to date.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
@@ -54,6 +55,10 @@ pub struct AnyDriver {
     pub(super) cancelling: bool,
     /// Whether to send the deposit again if it is lost. A restart forgets it: only a person stakes.
     pub(super) depositing: bool,
+    /// How many transactions in a row could not be sent within the budget. Each tried another node.
+    pub(super) refusals: usize,
+    /// For each node, the last position that was played on its word alone, and the clock's uptime then.
+    pub(super) ventures: BTreeMap<usize, (B256, Duration)>,
     /// A move that the journal has not taken, and its position.
     pub(super) unwritten: Option<(B256, Move)>,
     /// The wei that the Arena holds for the account, because it does not accept them.
@@ -98,6 +103,8 @@ impl AnyDriver {
             resigning: false,
             cancelling: false,
             depositing: false,
+            refusals: 0,
+            ventures: BTreeMap::new(),
             unwritten: None,
             unpaid: U256::ZERO,
             chain_time,

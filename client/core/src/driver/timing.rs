@@ -69,9 +69,9 @@ impl AnyDriver {
         Ok(())
     }
 
-    /// For how long things may have happened on the chain unseen.
-    pub(super) fn age_of_view(&self) -> Duration {
-        self.chain_time.age_of_view(self.moment())
+    /// Whether a dispute may be under way that the record does not show.
+    pub(super) fn may_be_disputed(&self) -> bool {
+        self.chain_time.is_stale(self.moment()) || self.tracker.doubt.has_dispute
     }
 
     /// The age of the node's newest block, if that is suspiciously great.
@@ -80,7 +80,8 @@ impl AnyDriver {
         let lag = if profile.mines_on_demand {
             profile.lag(self.time(), self.now())
         } else {
-            Some(self.age_of_view()).filter(|&age| age > profile.longest_lag())
+            Some(self.chain_time.age_of_view(self.moment()))
+                .filter(|&age| age > profile.longest_lag())
         };
         lag.filter(|_| self.chain_time.has_seen_block())
     }

@@ -15,6 +15,8 @@ use crate::arena::{ENDED, Record};
 use crate::chain::{Block, Chain, ChainError, Log, Profile, Selection};
 use crate::invitation::Invitation;
 
+/// The most pages that one sync reads, which is over a million blocks. The next goes on from there.
+const MOST_PAGES: usize = 256;
 /// How many of the blocks that the record has reached are kept, to find where a reorg began.
 const REMEMBERED_HEADS: usize = 128;
 /// How often the events must fail to add up before those that were confirmed come into doubt.
@@ -188,7 +190,15 @@ impl Follower {
 
     /// Reads new events. On an error the record stays as it was.
     pub async fn sync(&mut self, chain: &dyn Chain) -> Result<(), ChainError> {
-        let head = chain.head().await?;
+        self.sync_to(chain, chain.head().await?).await
+    }
+
+    /// Reads new events up to `head`, which `chain` has just given. What it has read is kept if it is cancelled.
+    pub(crate) async fn sync_to(
+        &mut self,
+        chain: &dyn Chain,
+        head: Block,
+    ) -> Result<(), ChainError> {
         let profile = chain.profile();
         let lag = profile.lag_depth();
         // Behind a balancer, some answers come from a node that is a little behind the others.
@@ -301,7 +311,7 @@ impl Follower {
         digest: B256,
     ) -> Result<Option<(Vec<Log>, Record)>, ChainError> {
         let blocks = first..head.number + 1;
-        loop {
+        for _ in 0..MOST_PAGES {
             let known = self.logs.iter().filter(|log| log.block < first);
             let logs: Vec<Log> = known.chain(self.pages.logs(blocks.clone())).cloned().collect();
             let gaps = self.pages.gaps(blocks.clone());
@@ -318,8 +328,11 @@ impl Follower {
 
             let Some(page) = self.pages.next(&gaps, digest != ENDED) else { return Ok(None) };
             let subject = Selection::Subject(self.record.terms.id());
-            self.pages.insert(page.clone(), chain.logs(self.arena, subject, page).await?);
+            let mut logs = chain.logs(self.arena, subject, page.clone()).await?;
+            logs.retain(|log| page.contains(&log.block));
+            self.pages.insert(page, logs);
         }
+        Err(ChainError::Node("the match's events are still being read".into()))
     }
 
     fn replay(&self, logs: &[Log]) -> Option<Record> {

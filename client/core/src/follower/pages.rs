@@ -23,7 +23,7 @@ impl Pages {
     /// Notes the events of blocks that had not been read.
     pub fn insert(&mut self, blocks: RangeInclusive<u64>, logs: Vec<Log>) {
         self.read.insert(*blocks.start(), (blocks.end() + 1, logs));
-        self.count += 1;
+        self.count = self.count.wrapping_add(1);
     }
 
     /// The blocks to read next, if `gaps` has any: the oldest or, every other time if `from_both_ends`, the newest.

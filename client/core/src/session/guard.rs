@@ -11,7 +11,6 @@ use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use tokio::sync::Mutex;
 
-use super::command::Command;
 use super::presenter::Presenter;
 use super::snapshot::Snapshot;
 use super::state::{Control, OWN, Session};
@@ -147,8 +146,8 @@ impl Guard {
         loop {
             let snapshot = session.next().await.expect("a staked session rides out every error");
             host.report(GuardNews::Snapshot(&entry, &snapshot));
-            if snapshot.stand_in.is_playing && host.is_attended(&entry) {
-                session.commands().send(Command::TakeOver);
+            if host.is_attended(&entry) {
+                session.choices.stand_in.hand_back();
             }
             let progress =
                 match (snapshot.is_finished, session.seats[OWN].driver.tracker.entry.closed) {

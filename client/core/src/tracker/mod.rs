@@ -3,6 +3,7 @@
 mod reopening;
 mod tracking;
 mod verdict;
+mod view;
 mod views;
 
 pub use reopening::reopen_forked;

@@ -6,24 +6,21 @@
 
 use std::time::Duration;
 
+use futures_util::future::join_all;
+
 use super::verdict::{Report, Verdict, verdict};
+use super::view::View;
 use crate::arena::{digest_of, slots_of};
-use crate::chain::{ChainError, Nodes, successes};
+use crate::chain::{Block, ChainError, Nodes, successes};
 use crate::follower::Follower;
 use crate::journal::Entry;
 
-/// How long a view counts after its node last answered.
-const MEMORY: Duration = Duration::from_secs(45);
-/// How long a node is disbelieved after a proof has refuted it.
-const DISGRACE: Duration = Duration::from_secs(600);
 /// The pause between two requests for proofs.
 const PROOF_PAUSE: Duration = Duration::from_secs(5);
 /// The pause after which an ending that another node contradicts is read again.
 const REREADING_PAUSE: Duration = Duration::from_secs(30);
 /// For how many syncs nothing is final while some node has never answered.
 const FIRST_SYNCS: u32 = 8;
-/// The seconds by which a block may be ahead of the machine's clock and still vouch for its time.
-const CLOCK_SLACK: u64 = 15;
 
 /// The match as each node tells it.
 pub(super) struct Views {
@@ -49,67 +46,19 @@ pub(crate) struct Doubt {
     pub from_block: Option<u64>,
     /// For how long nodes have contradicted each other, while nothing shows which is right.
     pub deadlock: Option<Duration>,
-    /// Whether one of those nodes has a dispute open.
+    /// Whether a node that may be right has a dispute open.
     pub has_dispute: bool,
+    /// The place of the node whose view is acted on.
+    pub node: usize,
     /// Whether a node has yet to give its first answer, which may contradict the others.
     pub awaits_node: bool,
-}
-
-#[derive(Clone)]
-struct View {
-    follower: Follower,
-    /// For each event, a time by which every node should have it.
-    due: Vec<u64>,
-    /// The clock's uptime when the node last answered.
-    answered_at: Option<Duration>,
-    /// The clock's uptime when it last had a new block.
-    grew_at: Duration,
-    /// The clock's uptime until which it is disbelieved.
-    refuted_until: Duration,
-}
-
-impl View {
-    fn report(&self) -> Report<'_> {
-        Report { logs: self.follower.logs(), due: &self.due, time: self.follower.time() }
-    }
-
-    /// Reads the node's new events, and notes when they came.
-    async fn sync(&mut self, nodes: &Nodes, place: usize) -> Result<(), ChainError> {
-        let head = self.follower.head();
-        self.follower.sync(&*nodes.members()[place]).await?;
-        let clock = nodes.clock();
-        // An event that replaces another is due as early, or a node could gain time by changing its story.
-        let due = self.follower.time().min(clock.now().as_secs() + CLOCK_SLACK);
-        self.due.resize(self.follower.logs().len(), due);
-        if self.follower.head() != head || self.answered_at.is_none() {
-            self.grew_at = clock.uptime();
-        }
-        self.answered_at = Some(clock.uptime());
-        Ok(())
-    }
-
-    /// Whether the Arena's clock is running against the player in this view.
-    fn is_pressing(&self, entry: &Entry) -> bool {
-        let record = self.follower.record();
-        let current = record.current.as_ref().zip(record.seat_of(entry.player));
-        let owes = current.is_some_and(|(current, seat)| current.waiting_for().has(seat));
-        let is_running = record.deadline().is_some_and(|end| self.follower.time() <= end);
-        is_running && (owes || record.window.is_some())
-    }
 }
 
 impl Views {
     /// Starts a view for each of `count` nodes from what `follower` knows.
     pub fn new(follower: &Follower, count: usize) -> Self {
-        let view = View {
-            follower: follower.clone(),
-            due: Vec::new(),
-            answered_at: None,
-            grew_at: Duration::ZERO,
-            refuted_until: Duration::ZERO,
-        };
         Self {
-            views: vec![view; count],
+            views: vec![View::new(follower.clone()); count],
             proofs_due_at: Duration::ZERO,
             rereading_due_at: Duration::ZERO,
             syncs: 0,
@@ -136,22 +85,30 @@ impl Views {
         entry: &Entry,
         follower: &mut Follower,
     ) -> Result<Doubt, ChainError> {
-        let syncs = self.views.iter_mut().enumerate().map(|(place, view)| view.sync(nodes, place));
-        let answered = successes(nodes.ask_each(syncs).await)?;
-        let answered: Vec<usize> = answered.into_iter().map(|(place, ())| place).collect();
+        let answered = self.read(nodes).await?;
         self.syncs = self.syncs.saturating_add(1);
         self.ask_for_proofs(nodes, entry).await;
         self.doubt_contested_endings(nodes);
 
         let believed = self.believed(nodes);
-        let reports: Vec<Report<'_>> = believed.iter().map(|&at| self.views[at].report()).collect();
+        // A node could invent an event in a block that the others have yet to reach. So one that too few
+        // nodes have is not acted on, until they get it, fall behind or contradict it.
+        let answering: Vec<usize> =
+            believed.iter().copied().filter(|at| answered.contains(at)).collect();
+        let is_ripe = |&place: &usize| {
+            let own = self.views[place].report();
+            self.first_unshared_block(nodes, place, &answering, &[place]).is_none()
+                || believed.iter().any(|&other| self.views[other].report().contradicts(&own))
+        };
+        let (ripe, early): (Vec<usize>, Vec<usize>) = believed.iter().copied().partition(is_ripe);
+        let reports: Vec<Report<'_>> = ripe.iter().map(|&at| self.views[at].report()).collect();
         let refuted =
             || ChainError::Node("the only node that answers has been caught lying".into());
         let Verdict { chosen, rivals } = verdict(&reports, nodes.clock().now().as_secs())
-            .filter(|_| believed.iter().any(|place| answered.contains(place)))
+            .filter(|_| !answering.is_empty())
             .ok_or_else(refuted)?;
-        let chosen = believed[chosen];
-        let rivals: Vec<usize> = rivals.into_iter().map(|rival| believed[rival]).collect();
+        let chosen = ripe[chosen];
+        let rivals: Vec<usize> = rivals.into_iter().map(|rival| ripe[rival]).collect();
 
         // Either side may be the true one, so a clock that runs in a rival's view gets every other step.
         let pressing = rivals.iter().find(|&&rival| self.views[rival].is_pressing(entry));
@@ -164,9 +121,7 @@ impl Views {
         let sent_through = self.sent_through.take();
         let in_vain = sent_through.filter(|_| follower.revision() == revision);
         let can_send = |place: &usize| {
-            answered.contains(place)
-                && believed.contains(place)
-                && self.views[*place].follower.logs() == follower.logs()
+            answering.contains(place) && self.views[*place].follower.logs() == follower.logs()
         };
         let mut senders = nodes.in_order().filter(can_send);
         let sender = senders.clone().find(|&place| Some(place) != in_vain).or(senders.next());
@@ -176,13 +131,31 @@ impl Views {
         self.rivals_since = (!rivals.is_empty()).then(|| self.rivals_since.unwrap_or(now));
         let sides: Vec<usize> = rivals.iter().copied().chain([chosen]).collect();
         let is_disputed = |&side: &usize| self.views[side].follower.record().window.is_some();
-        let has_unheard = self.views.iter().any(|view| view.answered_at.is_none());
+        let has_unheard = self.views.iter().any(|view| !view.is_heard());
         Ok(Doubt {
             from_block: self.first_unshared_block(nodes, acted_on, &believed, &sides),
             deadlock: self.rivals_since.map(|since| now - since),
-            has_dispute: sides.iter().any(is_disputed),
+            has_dispute: sides.iter().chain(&early).any(is_disputed),
+            node: acted_on,
             awaits_node: has_unheard && self.syncs < FIRST_SYNCS,
         })
+    }
+
+    /// Brings the views up to date, and gives the places of the nodes that have answered.
+    async fn read(&mut self, nodes: &Nodes) -> Result<Vec<usize>, ChainError> {
+        let heads = nodes.heads().await?;
+        let syncs = self.views.iter_mut().enumerate().map(async |(place, view)| {
+            let &(_, head) = heads.iter().find(|(own, _)| *own == place)?;
+            let answer = view.sync(nodes, place, head).await;
+            // A node with much to read rests only if another is there to take its place.
+            let is_spare =
+                |&(other, head): &(usize, Block)| other != place && nodes.is_recent(head.timestamp);
+            if answer.is_none() && heads.iter().any(is_spare) {
+                nodes.rest(place);
+            }
+            answer
+        });
+        Ok(successes(join_all(syncs).await)?.into_iter().map(|(place, ())| place).collect())
     }
 
     /// Has each view that ends the match read again what another contradicts. All endings have the same hash,
@@ -209,31 +182,23 @@ impl Views {
     /// The places of the nodes that have answered lately, and that no proof has refuted.
     fn believed(&self, nodes: &Nodes) -> Vec<usize> {
         let now = nodes.clock().uptime();
-        let is_believed = |&place: &usize| {
-            let View { answered_at, refuted_until, .. } = self.views[place];
-            refuted_until <= now && answered_at.is_some_and(|at| now <= at + MEMORY)
-        };
-        (0..self.views.len()).filter(is_believed).collect()
+        (0..self.views.len()).filter(|&place| self.views[place].is_believed(now)).collect()
     }
 
-    /// The block of the first event in one view that too few nodes with recent blocks have. A node could
-    /// invent it in a block that the others have yet to reach. `sides` are the views that may be true.
+    /// The block of the first event in one view that too few of the `voters` with recent blocks have. `sides`
+    /// are the views that may be true.
     fn first_unshared_block(
         &self,
         nodes: &Nodes,
         place: usize,
-        believed: &[usize],
+        voters: &[usize],
         sides: &[usize],
     ) -> Option<u64> {
         let view = &self.views[place];
         let own = view.report();
         let clock = nodes.clock();
-        let standstill = clock.uptime().saturating_sub(view.grew_at).as_secs();
-        let present = clock.now().as_secs().min(own.time.saturating_add(standstill));
-        let profile = nodes.members()[place].profile();
-        // Where blocks come only on demand, an old one does not show that its node is behind.
-        let longest_gap =
-            if profile.mines_on_demand { u64::MAX } else { profile.longest_gap().as_secs() };
+        let present = clock.now().as_secs().min(view.present(clock.uptime()));
+        let longest_gap = nodes.members()[place].profile().longest_gap().as_secs();
         let counts = |&&other: &&usize| {
             let report = self.views[other].report();
             sides.contains(&other) || present <= report.time.saturating_add(longest_gap)
@@ -241,7 +206,7 @@ impl Views {
         let shared = |&other: &usize| {
             own.first_lacked_by(&self.views[other].report()).unwrap_or(own.logs.len())
         };
-        let mut shares: Vec<usize> = believed.iter().filter(counts).map(shared).collect();
+        let mut shares: Vec<usize> = voters.iter().filter(counts).map(shared).collect();
         shares.sort_unstable();
         // More than half of the nodes have this many of the events.
         let agreed = *shares.get(shares.len().checked_sub(1)? / 2)?;
@@ -264,7 +229,7 @@ impl Views {
         let slots = slots_of(entry.invitation.terms.id());
         let requests = nodes.members().iter();
         let requests = requests.map(|node| node.prove(entry.invitation.arena, &slots, height));
-        let mut answers = nodes.ask_each(requests).await;
+        let mut answers = nodes.ask_each(requests, |_| true).await;
         let now = nodes.clock().uptime();
         self.proofs_due_at = now + PROOF_PAUSE;
 
@@ -276,9 +241,7 @@ impl Views {
             return;
         };
         for place in pair {
-            if self.views[place].follower.digest_at(height) != Some(digest) {
-                self.views[place].refuted_until = now + DISGRACE;
-            }
+            self.views[place].judge(height, digest, now);
         }
     }
 }

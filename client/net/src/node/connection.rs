@@ -9,10 +9,10 @@ use alloy::transports::layers::{RetryBackoffLayer, RetryPolicy, TimeoutLayer};
 use alloy::transports::{TransportError, TransportErrorKind, TransportResult};
 use fogbound_core::chain::{ChainError, Url};
 use fogbound_core::clock::Clock;
+use fogbound_core::wake::within;
 
 use super::failure;
 use crate::runtime;
-use crate::timeout::within;
 
 /// The time limit of one attempt at a request, and of opening a WebSocket.
 const TIMEOUT: Duration = Duration::from_secs(10);

@@ -8,12 +8,12 @@ use alloy::eips::Encodable2718;
 use alloy::primitives::{Address, B256, U64, U256};
 use alloy::providers::Provider;
 use fogbound_core::chain::{ChainError, Charge, GRACE};
+use fogbound_core::wake::within;
 use futures_util::future::join_all;
 use serde::Deserialize;
 
 use super::connection::Connection;
 use super::market::RollupFees;
-use crate::timeout::within;
 
 /// What matters of a node's receipt.
 #[derive(Clone, Copy, Debug, Deserialize)]

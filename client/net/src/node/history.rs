@@ -12,13 +12,15 @@ use super::delivery::{self, Mined};
 use super::fees::{Earlier, Fate, Fees};
 use super::market;
 use super::quote::Quote;
+use super::receipts::needs_second_word;
 
 /// How often one transaction may be mined and fail, however much changes in between.
 const MOST_FAILURES: u32 = 3;
 
 /// One account's tries and failures, as far as this process has seen them.
-#[derive(Default)]
 pub struct History {
+    /// Whether there are other nodes that can check a receipt.
+    has_others: bool,
     /// The tries that are not known to be mined, oldest first.
     tries: Vec<(Try, Answer)>,
     /// The transactions that were mined and failed, by their content.
@@ -50,6 +52,10 @@ struct Failure {
 }
 
 impl History {
+    pub fn new(has_others: bool) -> Self {
+        Self { has_others, tries: Vec::new(), failures: HashMap::new() }
+    }
+
     /// Notes a try that has no receipt, and how the node took it.
     pub fn note(&mut self, attempt: Try, error: &ChainError) {
         self.tries.retain(|(known, _)| known.hash != attempt.hash);
@@ -103,6 +109,9 @@ impl History {
             }
         }
         if let Some(budget) = &attempt.quote.budget {
+            if self.has_others && needs_second_word(budget, fee) {
+                charge.unseen.push(attempt.hash);
+            }
             budget.settle(nonce, charge);
         }
 

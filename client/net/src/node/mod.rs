@@ -9,6 +9,7 @@ mod logs;
 mod market;
 mod proof;
 mod quote;
+mod receipts;
 mod rpc;
 mod sender;
 mod survey;

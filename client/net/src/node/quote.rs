@@ -10,12 +10,10 @@ use alloy::sol_types::SolValue;
 use fogbound_core::chain::{Allowance, Budget, ChainError, Charge, Claim, Shortfall, Transaction};
 
 use super::connection::Connection;
-use super::delivery;
 use super::fees::{Ceiling, LEAST_TIP};
 use super::market::{self, Head, Market, RollupFees};
+use super::receipts;
 
-/// How many of an account's last transactions have their receipts looked for.
-const RECENT_NONCES: u64 = 16;
 /// What a transaction without a budget may pay beyond five times the base fee: 2 gwei.
 const MOST_TIP_WITHOUT_BUDGET: u128 = 2_000_000_000;
 
@@ -72,22 +70,10 @@ impl Quote {
         })
     }
 
-    /// Asks the budget what the transaction may cost. Its recent reserves first give way to the real fees,
-    /// which a process that was stopped could not book.
-    pub async fn consult_budget(&mut self, node: &Connection) {
+    /// Asks the budget what the transaction may cost. Its open charges first give way to the real fees.
+    pub async fn consult_budget(&mut self, node: &Connection, others: &[Arc<Connection>]) {
         let Some(budget) = &self.budget else { return };
-        let recent = self.nonce.saturating_sub(RECENT_NONCES)..self.nonce;
-        for (&nonce, charge) in budget.sheet().charges.range(recent) {
-            for &hash in &charge.unseen {
-                if let Ok(Some(mined)) = delivery::receipt(node, hash).await {
-                    // A node that invents a receipt must not be able to use up the budget with it.
-                    let most = charge.wei.saturating_add(self.rollup_fees.total());
-                    let told = mined.charge(self.rollup_fees);
-                    budget.settle(nonce, Charge { wei: told.wei.min(most), ..told });
-                    break;
-                }
-            }
-        }
+        receipts::book(budget, self.nonce, self.rollup_fees, node, others).await;
         self.allowance = Some(budget.allowance(self.nonce, self.estimate, self.claim));
     }
 

@@ -56,13 +56,14 @@ impl Sender {
         let history = &mut *history.lock().await;
         let mut quote = Quote::ask(node, &self.market, account, transaction).await?;
         history.catch_up(node, quote.nonce).await;
-        quote.consult_budget(node).await;
+        quote.consult_budget(node, &self.others).await;
         Sending { sender: self, node, from, transaction, quote, history }.bid_until_taken().await
     }
 
     fn history_of(&self, account: Address) -> Arc<AsyncMutex<History>> {
         let mut histories = self.histories.lock().unwrap_or_else(PoisonError::into_inner);
-        histories.entry(account).or_default().clone()
+        let new = || Arc::new(AsyncMutex::new(History::new(!self.others.is_empty())));
+        histories.entry(account).or_insert_with(new).clone()
     }
 }
 

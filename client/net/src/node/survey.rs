@@ -16,6 +16,9 @@ const STRETCH: u64 = 500;
 /// The fewest blocks, and the fewest seconds, of a stretch that says enough. Timestamps are whole seconds.
 const SHORTEST_STRETCH: u64 = 4;
 
+/// The greatest height or time of a block that is believed. The Arena's deadlines have 40 bits too.
+const GREATEST_NUMBER: u64 = 1 << 40;
+
 /// What one node says of its chain.
 struct Finding {
     chain_id: u64,
@@ -39,7 +42,16 @@ pub async fn survey(
     expected: &[u64],
 ) -> Result<Survey, ChainError> {
     let requests = nodes.iter().map(|node| Some(ask(node, local)));
-    let mut findings = successes(gather(nodes[0].clock(), GRACE, requests).await)?;
+    let is_expected =
+        |finding: &Finding| expected.is_empty() || expected.contains(&finding.chain_id);
+    let answers = gather(nodes[0].clock(), GRACE, requests, is_expected).await;
+    // The node that has failed may be the one that is on the right chain.
+    let failure = answers.iter().flatten().find_map(|answer| answer.as_ref().err().cloned());
+    let mut findings = successes(answers)?;
+    if let Some(failure) = failure.filter(|_| !findings.iter().any(|(_, found)| is_expected(found)))
+    {
+        return Err(failure);
+    }
     let mut ids: Vec<u64> = findings.iter().map(|(_, finding)| finding.chain_id).collect();
     let votes = ids.clone();
     let rank = |id: u64| (expected.contains(&id), votes.iter().filter(|&&vote| vote == id).count());
@@ -86,7 +98,11 @@ pub async fn header(
 ) -> Result<Option<Block>, ChainError> {
     let header =
         node.ask(async |node| node.get_block_by_number(block).await).await?.map(|b| b.header);
-    Ok(header.map(|h| Block { number: h.number, hash: h.hash, timestamp: h.timestamp }))
+    let block = header.map(|h| Block { number: h.number, hash: h.hash, timestamp: h.timestamp });
+    if block.is_some_and(|block| block.number.max(block.timestamp) > GREATEST_NUMBER) {
+        return Err(ChainError::Node("the node gave a block that cannot exist".into()));
+    }
+    Ok(block)
 }
 
 /// The time between blocks in the faster of two recent stretches, so that one outage does not count. It

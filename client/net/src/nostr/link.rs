@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use fogbound_core::chain::Url;
 use fogbound_core::clock::Clock;
+use fogbound_core::wake::within;
 use rand::Rng;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::{broadcast, oneshot};
@@ -17,7 +18,6 @@ use super::mailbox::{LONGEST_INBOX, Mailbox, lock};
 use super::pulse::{Check, Pulse};
 use crate::runtime;
 use crate::socket::{self, Disconnected, Incoming, Purpose, Reader, Writer};
-use crate::timeout::within;
 
 /// The time for a first attempt to connect directly. Each failure in a row adds as much.
 const CONNECTING_TIME: Duration = Duration::from_secs(10);

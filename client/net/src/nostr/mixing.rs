@@ -9,6 +9,7 @@ use fogbound_core::chain::Url;
 use fogbound_core::clock::Clock;
 use fogbound_core::relay::nostr::{MIXING, TICKET_KIND};
 use fogbound_core::relay::{Batch, mark_as_mixer, mixer_of};
+use fogbound_core::wake::within;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesOrdered;
 use nostr::{ClientMessage, JsonUtil, Keys, RelayMessage};
@@ -17,7 +18,6 @@ use super::answer::Answer;
 use super::event;
 use crate::runtime;
 use crate::socket::{self, Incoming, Purpose, Reader};
-use crate::timeout::within;
 
 /// The time limit on reaching a mixer. Tor takes some seconds to build a circuit.
 const CONNECTING_TIME: Duration = Duration::from_secs(10);

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use fogbound_core::chain::Url;
 use fogbound_core::clock::Clock;
+use fogbound_core::wake::within;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use tokio::net::{TcpStream, lookup_host};
 use tokio_socks::tcp::Socks5Stream;
 
 use super::types::{Disconnected, Purpose};
-use crate::timeout::within;
 
 /// How long one of a host's addresses is tried alone, as in RFC 8305.
 const HEAD_START: Duration = Duration::from_millis(250);

@@ -43,6 +43,17 @@ fn a_guard_answers_a_dispute_while_another_process_is_stopped_in_a_commit() {
 }
 
 #[test]
+fn a_resignation_in_a_channel_goes_out_although_nothing_can_be_written() {
+    let friends = Friends::new();
+    let Friends { alice, bob, .. } = &friends;
+    let relay = support::relay();
+    let mut host = alice.start(&format!("host battleship --yes --relay {}", relay.url()));
+    bob.start(&format!("join {} --yes", host.invitation())).expect("In a channel");
+    let _held = lock(bob);
+    assert!(bob.ok("resign --yes").contains("you resigned, which counts when the dispute closes"));
+}
+
+#[test]
 fn a_dispute_is_answered_although_signatures_from_before_the_checks_are_damaged() {
     let friends = Friends::new();
     dispute_from_the_start(&friends);

@@ -17,8 +17,10 @@ pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || is_mark(c), " ")
 }
 
-/// An error's message, and then those of its causes.
+/// An error's message, and then those of its causes. A cause that only repeats the one before is left out.
 pub fn with_causes(error: &dyn Error) -> String {
     let causes = iter::successors(Some(error), |&error| error.source());
-    causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+    let mut messages: Vec<String> = causes.map(ToString::to_string).collect();
+    messages.dedup_by(|later, earlier| later.ends_with(&**earlier));
+    messages.join(": ")
 }

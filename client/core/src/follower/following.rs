@@ -212,7 +212,9 @@ impl Follower {
         let digest = B256::try_from(&chain.call(self.arena, call, Some(head)).await?[..]);
         let offered_in = self.logs.first().map(|offer| offer.block);
         let is_settled = offered_in.is_some_and(|at| self.height() >= at + profile.reorg_depth());
-        if is_settled && digest.as_ref().ok().is_none_or(B256::is_zero) {
+        // A development chain loses its matches whenever it is restarted.
+        let is_lasting = !chain.network().is_development();
+        if is_lasting && is_settled && digest.as_ref().ok().is_none_or(B256::is_zero) {
             return Err(ChainError::OtherFork);
         }
         let digest = digest.map_err(|_| ChainError::Node("the node lacks the Arena".into()))?;

@@ -111,7 +111,9 @@ fn carry_out(
         if let Some(reason) = trouble.as_ref().filter(|_| trouble != told) {
             note(format!("Trying again: {reason}"));
         }
-        if snapshot.is_finished || (trouble.is_none() && is_done(&snapshot)) {
+        // Once the transaction is mined, a journal that goes on failing changes nothing.
+        let is_sure = trouble.is_none() || !snapshot.sent.is_empty();
+        if snapshot.is_finished || (is_sure && is_done(&snapshot)) {
             say(format!("Match {}: {}", short_id(snapshot.id), report::own_status(&snapshot)))?;
             return Ok(snapshot);
         }

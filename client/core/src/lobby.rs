@@ -64,10 +64,7 @@ pub async fn open_offers(
         let [done, total] = [next, settled].map(|block| (block - first) as usize);
         report(Progress { step: "reading offers", done, total });
         let last = settled.min(next + STRIDE);
-        let block = chain
-            .block(last)
-            .await?
-            .ok_or_else(|| ChainError::Node("the node lacks a block that it had".into()))?;
+        let block = chain.block(last).await?.ok_or_else(ChainError::lacking_block)?;
         read(chain, arena, next..=last, &mut offers).await?;
         offers.retain(|_, offer| offer.terms.expiry.to::<u64>() >= block.timestamp);
         let index = Index { block, offers: offers.values().cloned().collect() };

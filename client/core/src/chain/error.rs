@@ -52,6 +52,13 @@ pub enum ChainError {
     Unsettled(B256),
 }
 
+impl ChainError {
+    /// The error for a node that no longer gives a block, or a part of one, as a lagging back end may not.
+    pub fn lacking_block() -> Self {
+        Self::Node("the node lacks a block that it had".into())
+    }
+}
+
 impl Retryable for ChainError {
     fn retry(&self) -> Retry {
         match self {

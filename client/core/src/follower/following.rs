@@ -296,7 +296,7 @@ impl Follower {
             step *= 2;
         }
         if is_lacking {
-            return Err(ChainError::Node("the node lacks a block that it had".into()));
+            return Err(ChainError::lacking_block());
         }
         Ok(None)
     }

@@ -34,7 +34,7 @@ impl fmt::Display for Complaint {
 }
 
 /// The complaints as one line.
-pub(super) fn joined(complaints: &[Complaint]) -> String {
+pub(crate) fn joined(complaints: &[Complaint]) -> String {
     complaints.iter().map(Complaint::to_string).collect::<Vec<_>>().join("; ")
 }
 

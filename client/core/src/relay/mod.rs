@@ -13,6 +13,7 @@ pub use address::{
     parse_addresses, relays_of, unmarked,
 };
 pub use complaint::Complaint;
+pub(crate) use complaint::joined;
 pub use interface::{Connect, Relays};
 pub use memory::MemoryRelay;
 pub use probe::probe;

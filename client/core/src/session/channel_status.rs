@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::arena::{Record, Seats};
 use crate::channel::Fault;
 use crate::driver::{AnyDriver, ChannelState, StallReason};
-use crate::relay::Complaint;
+use crate::relay::{Complaint, joined};
 
 /// Where a running match is being played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -87,10 +87,9 @@ impl ChannelStatus {
 
 /// Says that no relay carries the match, with what each has said.
 fn no_relay(complaints: &[Complaint]) -> String {
-    let reasons: Vec<String> = complaints.iter().map(Complaint::to_string).collect();
-    match &reasons[..] {
+    match complaints {
         [] => "no relay is connected".to_owned(),
-        _ => format!("no relay carries the match ({})", reasons.join("; ")),
+        _ => format!("no relay carries the match ({})", joined(complaints)),
     }
 }
 

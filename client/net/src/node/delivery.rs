@@ -7,6 +7,7 @@ use alloy::consensus::{Transaction as _, TxEnvelope};
 use alloy::eips::Encodable2718;
 use alloy::primitives::{Address, B256, U64, U256};
 use alloy::providers::Provider;
+use alloy::rpc::json_rpc::RpcRecv;
 use fogbound_core::chain::{ChainError, Charge, GRACE};
 use fogbound_core::wake::within;
 use futures_util::future::join_all;
@@ -112,6 +113,14 @@ async fn await_receipt(
 
 /// The receipt of a transaction, if it is mined.
 pub async fn receipt(node: &Connection, hash: B256) -> Result<Option<Mined>, ChainError> {
+    receipt_as(node, hash).await
+}
+
+/// The fields of `R` from the receipt of a transaction, if it is mined.
+pub async fn receipt_as<R: RpcRecv>(
+    node: &Connection,
+    hash: B256,
+) -> Result<Option<R>, ChainError> {
     node.ask(async |node| node.raw_request("eth_getTransactionReceipt".into(), [hash]).await).await
 }
 

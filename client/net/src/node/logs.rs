@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use alloy::primitives::{Address, B256, U64};
+use alloy::primitives::{Address, U64};
 use alloy::providers::Provider;
 use alloy::rpc::types::{self, Filter};
 use fogbound_core::chain::{ChainError, Log, Selection};
 use serde::Deserialize;
 
 use super::connection::Connection;
+use super::delivery::receipt_as;
 use super::failure::{is_refusal, is_too_large};
 
 /// How many full pages of logs are read before a wider one is tried.
@@ -108,7 +109,6 @@ impl LogReader {
 /// All logs of one block, from its receipts. Anybody can fill a block with more events of a match than a
 /// node gives in one answer, but no node refuses a receipt.
 async fn logs_in_receipts(node: &Connection, number: u64) -> Result<Vec<types::Log>, ChainError> {
-    let lacking = || ChainError::Node("the node lacks a block that it had".into());
     let all = node.ask(async |node| {
         node.raw_request("eth_getBlockReceipts".into(), [U64::from(number)]).await
     });
@@ -119,15 +119,11 @@ async fn logs_in_receipts(node: &Connection, number: u64) -> Result<Vec<types::L
             let block =
                 node.ask(async |node| node.get_block_by_number(number.into()).await).await?;
             let mut receipts = Vec::new();
-            for hash in block.ok_or_else(lacking)?.transactions.hashes() {
-                receipts.push(receipt(node, hash).await?.ok_or_else(lacking)?);
+            for hash in block.ok_or_else(ChainError::lacking_block)?.transactions.hashes() {
+                receipts.push(receipt_as(node, hash).await?.ok_or_else(ChainError::lacking_block)?);
             }
             receipts
         }
     };
     Ok(receipts.into_iter().flat_map(|receipt| receipt.logs).collect())
-}
-
-async fn receipt(node: &Connection, hash: B256) -> Result<Option<Receipt>, ChainError> {
-    node.ask(async |node| node.raw_request("eth_getTransactionReceipt".into(), [hash]).await).await
 }

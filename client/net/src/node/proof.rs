@@ -17,8 +17,7 @@ pub async fn prove(
     height: u64,
 ) -> Result<Proved, ChainError> {
     let block = node.ask(async |node| node.get_block_by_number(height.into()).await).await?;
-    let block =
-        block.ok_or_else(|| ChainError::Node("the node lacks a block that it had".into()))?;
+    let block = block.ok_or_else(ChainError::lacking_block)?;
     let state_root = block.header.state_root;
     let keys: Vec<B256> = slots.iter().map(|&slot| slot.into()).collect();
     let proof = node.ask(async |node| node.get_proof(contract, keys.clone()).number(height).await);

@@ -1,6 +1,6 @@
 //! `fog matches` and `fog resume`: lists the journal's matches, and goes on with one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use alloy::primitives::{Address, U256};
@@ -9,7 +9,7 @@ use clap::Args;
 use fogbound_core::arena::IArena;
 use fogbound_core::session::{SeatStatus, glance};
 use fogbound_core::units::{Wei, ether};
-use fogbound_core::{Entry, Journal, Tracker, clock};
+use fogbound_core::{Entry, Journal, SeatKey, Tracker, clock};
 use futures_util::{StreamExt, stream};
 use pollster::FutureExt;
 use serde_json::{Value, json};
@@ -67,8 +67,8 @@ pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
     let nodes = connect_routes(routes, Duration::ZERO)?;
     let mut rows: Vec<Row> = Vec::new();
     for (route, node) in &nodes {
-        let is_unlisted =
-            |entry: &&Entry| rows.iter().all(|row| row.tracker.entry.key != entry.key);
+        let listed: BTreeSet<SeatKey> = rows.iter().map(|row| row.tracker.entry.key).collect();
+        let is_unlisted = |entry: &&Entry| !listed.contains(&entry.key);
         let served = entries.iter().filter(|entry| route.serves(entry)).filter(is_unlisted);
         let found = rows_of(home, node, &served.collect::<Vec<_>>(), options.all)?;
         let under_way = found.iter().filter(|row| row.tracker.is_under_way());

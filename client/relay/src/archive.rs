@@ -11,7 +11,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::database::{self, Database, DatabaseError, Written};
-use super::store::Stored;
+use super::stored::Stored;
 
 /// The most events in one transaction.
 const LARGEST_BATCH: usize = 256;

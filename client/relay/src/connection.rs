@@ -7,10 +7,13 @@ use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fogbound_core::relay::Ticket;
-use fogbound_core::relay::nostr::{LARGEST_MESSAGE, MIXING, PACKET_KIND, TICKET_KIND};
+use fogbound_core::relay::nostr::{
+    LARGEST_MESSAGE, LARGEST_NOTICE, LONGEST_NOTICE_LIFE, MIXING, PACKET_KIND, TICKET_KIND,
+};
 use futures_util::{SinkExt, StreamExt};
 use nostr::{
-    Alphabet, ClientMessage, Event, Filter, JsonUtil, RelayMessage, SingleLetterTag, SubscriptionId,
+    Alphabet, ClientMessage, Event, Filter, JsonUtil, RelayMessage, SingleLetterTag,
+    SubscriptionId, Timestamp,
 };
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::mpsc::{self, Receiver, Sender};
@@ -24,12 +27,19 @@ use super::limits::{
     LARGEST_REQUEST, LONGEST_NAME, MOST_FILTERS, MOST_SUBSCRIPTIONS, MOST_TAG_PARTS, MOST_TOPICS,
 };
 use super::mixer::{Mixer, PendingBatch, VerifiedTicket};
-use super::store::{Delivery, Store, Stored, Subscription};
+use super::store::{Delivery, Store, Subscription};
+use super::stored::{Class, Stored};
 
 /// The started kilobytes that one connection may move each second.
 const RATE: f64 = 500.0;
 /// The started kilobytes that one connection may move at once.
 const BURST: f64 = 2000.0;
+/// How many bytes of a parcel's piece count as one.
+const PIECE_DISCOUNT: usize = 16;
+/// The allowance for which a connection waits after it has moved pieces. It covers any one message.
+const HEADROOM: f64 = 100.0;
+/// The seconds by which a client's clock may be ahead.
+const CLOCK_SLACK: u64 = 300;
 /// About the bytes of an event besides its content.
 const ENVELOPE: usize = 500;
 /// The bytes that verifying a proof counts as.
@@ -61,10 +71,33 @@ pub struct Connection {
     /// The kilobytes that it could still move when it was last charged.
     allowance: f64,
     charged_at: Instant,
+    /// Whether its last message brought or fetched pieces.
+    has_moved_pieces: bool,
 }
 
 fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The bytes that a stored event counts as in an answer.
+fn cost_of_reading(stored: &Stored) -> usize {
+    let size = stored.event.content.len();
+    ENVELOPE + if stored.class == Class::Piece { size / PIECE_DISCOUNT } else { size }
+}
+
+/// Gives the reason to refuse a notice of `size` bytes, if there is one.
+fn check_notice(expiry: Timestamp, size: usize) -> Result<(), &'static str> {
+    let now = Timestamp::now();
+    if expiry <= now {
+        return Err("invalid: the event has expired, or your clock is behind");
+    }
+    if expiry > now + LONGEST_NOTICE_LIFE + CLOCK_SLACK {
+        return Err("invalid: the event expires too late, or your clock is ahead");
+    }
+    if size > LARGEST_NOTICE {
+        return Err("invalid: the event is too large for one that expires");
+    }
+    Ok(())
 }
 
 /// Waits for a batch, or for ever if none is pending.
@@ -89,6 +122,7 @@ impl Connection {
             batch: None,
             allowance: BURST,
             charged_at: Instant::now(),
+            has_moved_pieces: false,
         }
     }
 
@@ -127,8 +161,10 @@ impl Connection {
             };
             timeout(LONGEST_SILENCE, write).await??;
             // Refusing takes work too, so whoever ignores the refusals is read no faster than the rate.
-            if self.allowance < -BURST {
-                sleep(Duration::from_secs_f64((-BURST - self.allowance) / RATE)).await;
+            // A parcel is slowed down and not refused, since a refusal makes a client rest for a minute.
+            let floor = if std::mem::take(&mut self.has_moved_pieces) { HEADROOM } else { -BURST };
+            if self.allowance < floor {
+                sleep(Duration::from_secs_f64((floor - self.allowance) / RATE)).await;
             }
         }
     }
@@ -197,12 +233,19 @@ impl Connection {
         if event.kind.as_u16() != PACKET_KIND || !has_topic || !is_plain {
             return Err("blocked: this relay carries only Fogbound's matches");
         }
-        let stored = Stored::new(event, size);
+        let stored = Stored { origin: Some(self.origin), ..Stored::new(event, size) };
+        if let Some(expiry) = stored.expiry {
+            check_notice(expiry, size)?;
+        }
+        if stored.class == Class::Piece {
+            self.allowance += (size / 1000 - size / PIECE_DISCOUNT / 1000) as f64;
+            self.has_moved_pieces = true;
+        }
         let mut shared = lock(&self.shared);
         if !shared.store.add(&stored) {
             return Ok("duplicate: it is here already");
         }
-        if let Some(archive) = &shared.archive {
+        if let Some(archive) = shared.archive.as_ref().filter(|_| stored.class != Class::Notice) {
             archive.save(stored);
         }
         Ok("")
@@ -250,8 +293,9 @@ impl Connection {
         let stored = lock(&self.shared).store.subscribe(&subscription);
         self.subscriptions.insert(id.clone(), subscription);
         // The next request pays for this one's answer.
-        self.charge(stored.iter().map(|event| event.content.len() + ENVELOPE).sum());
-        Ok(stored.into_iter().map(|event| (id.clone(), Arc::downgrade(&event))).collect())
+        self.charge(stored.iter().map(cost_of_reading).sum());
+        self.has_moved_pieces = stored.iter().any(|stored| stored.class == Class::Piece);
+        Ok(stored.iter().map(|stored| (id.clone(), Arc::downgrade(&stored.event))).collect())
     }
 
     fn unsubscribe(&mut self, id: &SubscriptionId) {

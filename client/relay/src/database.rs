@@ -8,7 +8,7 @@ use std::{fs, io};
 use nostr::{Event, JsonUtil};
 use rusqlite::{Connection, ErrorCode, Row};
 
-use super::store::Stored;
+use super::stored::Stored;
 
 /// "FOGR".
 const APPLICATION_ID: i32 = 0x464F_4752;

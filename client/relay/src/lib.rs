@@ -13,6 +13,7 @@ mod mixer;
 mod proxies;
 mod server;
 mod store;
+mod stored;
 
 pub use proxies::{AddressRange, ForwardingHeader, NotARange, TrustedProxies};
 pub use server::{Server, Settings};

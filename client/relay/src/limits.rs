@@ -12,6 +12,8 @@ pub const MOST_TOPICS: usize = 64;
 pub const MOST_FILTERS: usize = 4;
 /// The most events in one answer.
 pub const MOST_RESULTS: usize = 500;
+/// The most notices under one topic, and in one answer.
+pub const MOST_NOTICES: usize = 400;
 /// The most strings in all of an event's tags.
 pub const MOST_TAG_PARTS: usize = 4;
 /// The most bytes of a string in a tag, or of a subscription's id.
@@ -22,8 +24,8 @@ pub const LARGEST_REQUEST: usize = 5000;
 pub fn information() -> Value {
     json!({
         "name": "fog relay",
-        "description": "Carries the moves of Fogbound's matches, mixes their side messages, and takes no other events.",
-        "supported_nips": [1, 11],
+        "description": "Carries the offers, keys and moves of Fogbound's matches, mixes their side messages, and takes no other events.",
+        "supported_nips": [1, 11, 40],
         "version": env!("CARGO_PKG_VERSION"),
         "limitation": {
             "max_message_length": LARGEST_MESSAGE,

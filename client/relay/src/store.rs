@@ -1,31 +1,15 @@
 //! A relay's events and subscriptions, by topic, so that one match costs the same among any number.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Weak};
 
 use nostr::filter::MatchEventOptions;
-use nostr::{Event, EventId, Filter, SubscriptionId};
+use nostr::{Event, EventId, Filter, SubscriptionId, Timestamp};
 use tokio::sync::mpsc::Sender;
 
-use super::limits::MOST_RESULTS;
-
-/// About what an event takes in memory besides its text.
-const OVERHEAD: usize = 1500;
-
-/// An event that the relay keeps.
-#[derive(Clone)]
-pub struct Stored {
-    pub event: Arc<Event>,
-    /// The bytes that it counts as against the capacity.
-    pub footprint: usize,
-}
-
-impl Stored {
-    /// An event whose text has `size` bytes.
-    pub fn new(event: Event, size: usize) -> Self {
-        Self { event: Arc::new(event), footprint: size + OVERHEAD }
-    }
-}
+use super::admission::Origin;
+use super::limits::{MOST_NOTICES, MOST_RESULTS};
+use super::stored::{Class, Stored};
 
 /// An event on its way to a subscriber.
 ///
@@ -46,10 +30,22 @@ impl Subscription {
     }
 }
 
+/// An event's number in the order of arrival.
+type Age = u64;
+
 #[derive(Default)]
 struct Topic {
-    events: VecDeque<Arc<Event>>,
+    /// The events of each [`Class`].
+    events: [BTreeMap<Age, Stored>; 3],
     subscriptions: Vec<Arc<Subscription>>,
+}
+
+/// All events of one [`Class`].
+#[derive(Default)]
+struct Shelf {
+    /// Each event's topic.
+    topics: BTreeMap<Age, String>,
+    bytes: usize,
 }
 
 /// The newest events, in memory, and who waits for more.
@@ -57,9 +53,8 @@ struct Topic {
 pub struct Store {
     topics: HashMap<String, Topic>,
     ids: HashSet<EventId>,
-    /// Each event's topic and size, oldest first.
-    ages: VecDeque<(String, usize)>,
-    bytes: usize,
+    shelves: [Shelf; 3],
+    arrivals: Age,
     capacity: usize,
 }
 
@@ -71,43 +66,51 @@ impl Store {
 
     /// Keeps and passes on an event under its first topic, unless it is known. Returns whether it was new.
     pub fn add(&mut self, stored: &Stored) -> bool {
-        let Stored { event, footprint } = stored;
-        if !self.ids.insert(event.id) {
+        let name = stored.topic();
+        let is_known_piece = stored.class == Class::Piece && self.renew_piece(name).is_some();
+        if is_known_piece || self.ids.contains(&stored.event.id) {
             return false;
         }
-        let name = event.tags.hashtags().next().unwrap_or_default().to_owned();
-        let topic = self.topics.entry(name.clone()).or_default();
-        for subscription in topic.subscriptions.iter().filter(|known| known.wants(event)) {
+        self.insert(stored.clone());
+        let subscriptions = self.topics[name].subscriptions.iter();
+        for subscription in subscriptions.filter(|known| known.wants(&stored.event)) {
             // A reader that has fallen behind holds up nobody. It asks again for what it missed.
-            _ = subscription.outbox.try_send((subscription.id.clone(), Arc::downgrade(event)));
+            let delivery = (subscription.id.clone(), Arc::downgrade(&stored.event));
+            _ = subscription.outbox.try_send(delivery);
         }
-        topic.events.push_back(event.clone());
-        self.ages.push_back((name, *footprint));
-        self.bytes += footprint;
-        while self.bytes > self.capacity
-            && let Some((name, size)) = self.ages.pop_front()
-        {
-            let oldest = self.topics.get_mut(&name).and_then(|topic| topic.events.pop_front());
-            if let Some(event) = oldest {
-                self.ids.remove(&event.id);
-            }
-            self.bytes -= size;
-            self.tidy(&name);
+        if stored.class == Class::Notice {
+            self.thin_notices(name);
         }
+        self.make_room();
         true
     }
 
-    /// Starts a subscription, and gives the newest stored events that it asks for.
-    pub fn subscribe(&mut self, subscription: &Arc<Subscription>) -> Vec<Arc<Event>> {
+    /// Starts a subscription, and gives the stored events that it asks for.
+    ///
+    /// If there are too many, pieces come first, then notices, and then the newest packets.
+    pub fn subscribe(&mut self, subscription: &Arc<Subscription>) -> Vec<Stored> {
         let mut found = Vec::new();
+        let mut notices = Vec::new();
+        let mut packets = Vec::new();
         for name in &subscription.topics {
+            self.thin_notices(name);
+            let piece = self.renew_piece(name);
             let topic = self.topics.entry(name.clone()).or_default();
             topic.subscriptions.push(subscription.clone());
-            let newest = topic.events.iter().rev().take(MOST_RESULTS);
-            found.extend(newest.filter(|event| subscription.wants(event)).cloned());
+            // Whatever else lies under a piece's topic is junk.
+            if let Some(piece) = piece {
+                found.push(piece);
+                continue;
+            }
+            notices.extend(topic.events[Class::Notice as usize].clone());
+            let newest = topic.events[Class::Packet as usize].values().rev().take(MOST_RESULTS);
+            packets.extend(newest.cloned());
         }
+        found.extend(in_fair_order(notices).take(MOST_NOTICES).map(|(_, notice)| notice));
         // Events sort as NIP-01 asks, with the newest first.
-        found.sort();
+        packets.sort_by(|first, second| first.event.cmp(&second.event));
+        found.extend(packets);
+        found.retain(|stored| subscription.wants(&stored.event));
         let limits = subscription.filters.iter().map(|filter| filter.limit.unwrap_or(MOST_RESULTS));
         found.truncate(limits.fold(0, usize::saturating_add).min(MOST_RESULTS));
         found
@@ -123,11 +126,80 @@ impl Store {
         }
     }
 
+    fn insert(&mut self, stored: Stored) {
+        self.arrivals += 1;
+        self.ids.insert(stored.event.id);
+        let name = stored.topic().to_owned();
+        let shelf = &mut self.shelves[stored.class as usize];
+        shelf.topics.insert(self.arrivals, name.clone());
+        shelf.bytes += stored.footprint;
+        let topic = self.topics.entry(name).or_default();
+        topic.events[stored.class as usize].insert(self.arrivals, stored);
+    }
+
+    fn remove(&mut self, class: Class, age: Age) -> Option<Stored> {
+        let shelf = &mut self.shelves[class as usize];
+        let name = shelf.topics.remove(&age)?;
+        let stored = self.topics.get_mut(&name)?.events[class as usize].remove(&age)?;
+        shelf.bytes -= stored.footprint;
+        self.ids.remove(&stored.event.id);
+        self.tidy(&name);
+        Some(stored)
+    }
+
+    /// Gives the piece under a topic, and makes it the newest, since somebody still needs it.
+    fn renew_piece(&mut self, name: &str) -> Option<Stored> {
+        let (&age, _) = self.topics.get(name)?.events[Class::Piece as usize].first_key_value()?;
+        let piece = self.remove(Class::Piece, age)?;
+        self.insert(piece.clone());
+        Some(piece)
+    }
+
+    /// Drops a topic's expired notices. If too many are left, the origin with the most loses its oldest.
+    fn thin_notices(&mut self, name: &str) {
+        let Some(topic) = self.topics.get(name) else { return };
+        let now = Timestamp::now();
+        let notices = topic.events[Class::Notice as usize].clone().into_iter();
+        let (expired, live): (Vec<_>, Vec<_>) =
+            notices.partition(|(_, notice)| notice.expiry.is_some_and(|expiry| expiry <= now));
+        for (age, _) in in_fair_order(live).skip(MOST_NOTICES).chain(expired) {
+            self.remove(Class::Notice, age);
+        }
+    }
+
+    /// Drops the oldest events of the class that is furthest over its share, until all fit.
+    fn make_room(&mut self) {
+        while self.shelves.iter().map(|shelf| shelf.bytes).sum::<usize>() > self.capacity {
+            let load = |class: &Class| self.shelves[*class as usize].bytes / class.share();
+            let class = Class::ALL.into_iter().max_by_key(load).expect("there are classes");
+            let Some((&age, _)) = self.shelves[class as usize].topics.first_key_value() else {
+                return;
+            };
+            self.remove(class, age);
+        }
+    }
+
     /// Forgets a topic that has no events or subscriptions left.
     fn tidy(&mut self, name: &str) {
-        let is_unused = |topic: &Topic| topic.events.is_empty() && topic.subscriptions.is_empty();
+        let is_unused = |topic: &Topic| {
+            topic.events.iter().all(BTreeMap::is_empty) && topic.subscriptions.is_empty()
+        };
         if self.topics.get(name).is_some_and(is_unused) {
             self.topics.remove(name);
         }
     }
+}
+
+/// Each origin's newest notice, then each origin's second newest, and so on.
+fn in_fair_order(mut notices: Vec<(Age, Stored)>) -> impl Iterator<Item = (Age, Stored)> {
+    notices.sort_by_key(|(age, _)| std::cmp::Reverse(*age));
+    let mut counts: HashMap<Option<Origin>, usize> = HashMap::new();
+    let mut ranked = Vec::new();
+    for (age, notice) in notices {
+        let count = counts.entry(notice.origin).or_default();
+        *count += 1;
+        ranked.push((*count, age, notice));
+    }
+    ranked.sort_by_key(|(rank, ..)| *rank);
+    ranked.into_iter().map(|(_, age, notice)| (age, notice))
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::{Context, Poll};
+use std::time::Duration;
 
 use alloy::primitives::{B256, Bytes};
 use fogbound::chain::Url;
@@ -131,6 +132,14 @@ impl Relays for Connection {
         let mut state = self.relay.state();
         state.published.extend(Message::unpack(&packet));
         state.carry(topic, packet);
+    }
+
+    fn post(&mut self, topic: B256, packet: Bytes, _: Duration) {
+        self.relay.state().carry(topic, packet);
+    }
+
+    fn poll_settled(&mut self, _: &mut Context<'_>) -> Poll<()> {
+        Poll::Ready(())
     }
 
     fn mix(&mut self, _: &Ticket) {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll};
+use std::time::Duration;
 
 use alloy::primitives::{B256, Bytes};
 use fogbound::chain::Url;
@@ -69,6 +70,14 @@ impl Relays for Muting {
 
     fn follow(&mut self, topics: &[B256]) {
         self.relays.follow(topics);
+    }
+
+    fn post(&mut self, topic: B256, packet: Bytes, lifetime: Duration) {
+        self.relays.post(topic, packet, lifetime);
+    }
+
+    fn poll_settled(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        self.relays.poll_settled(context)
     }
 
     fn mix(&mut self, ticket: &Ticket) {

@@ -16,6 +16,8 @@ pub struct Complaint {
     pub relay: String,
     /// The cause, which may be the relay's own words. It is printable and short.
     pub reason: String,
+    /// Whether the relay only wants us to wait.
+    pub is_rate_limit: bool,
 }
 
 impl Complaint {
@@ -23,7 +25,8 @@ impl Complaint {
     pub fn new(relay: &Url, reason: &str) -> Self {
         let start: String = reason.chars().take(LONGEST_REASON).collect();
         let ending = if start.len() < reason.len() { "..." } else { "" };
-        Self { relay: name_of(relay), reason: format!("{}{ending}", printable(&start).trim()) }
+        let reason = format!("{}{ending}", printable(&start).trim());
+        Self { relay: name_of(relay), reason, is_rate_limit: false }
     }
 }
 

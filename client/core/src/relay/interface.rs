@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::task::{Context, Poll};
+use std::time::Duration;
 
 use alloy::primitives::{B256, Bytes};
 use url::Url;
@@ -28,6 +29,11 @@ pub trait Relays: Send {
     /// Sends a packet to every relay. Repeating it costs nothing at a relay that is known to hold it.
     fn publish(&mut self, topic: B256, packet: Bytes);
 
+    /// Publishes a notice: a packet that relays forget after `lifetime`, which is ten minutes at most.
+    ///
+    /// Repeating it does not lengthen its life. A notice is renewed by posting a different one.
+    fn post(&mut self, topic: B256, packet: Bytes, lifetime: Duration);
+
     /// Sends a ticket to the match's mixer, in a way that nothing links to the other calls.
     fn mix(&mut self, ticket: &Ticket);
 
@@ -46,4 +52,9 @@ pub trait Relays: Send {
     /// Polls for news. It is ready once after a packet or a batch arrives, or a relay connects, fails or
     /// refuses. Until then it is pending, and the task is woken when that happens.
     fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()>;
+
+    /// Is ready while every relay has given its stored packets, and has taken all that waited for it.
+    ///
+    /// Otherwise the task is woken when that may have changed.
+    fn poll_settled(&mut self, context: &mut Context<'_>) -> Poll<()>;
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll};
+use std::time::Duration;
 
 use alloy::primitives::{B256, Bytes};
 use rand::rngs::OsRng;
@@ -89,6 +90,11 @@ impl Relays for Connection {
         }
     }
 
+    /// Keeps the notice for good, as a relay may. Whoever reads a notice checks its age.
+    fn post(&mut self, topic: B256, packet: Bytes, _: Duration) {
+        self.publish(topic, packet);
+    }
+
     fn mix(&mut self, ticket: &Ticket) {
         let Shared { pools, inboxes, .. } = &mut *self.relay.shared();
         let pool = pools.entry(ticket.pool()).or_default();
@@ -122,5 +128,9 @@ impl Relays for Connection {
 
     fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {
         self.relay.shared().inboxes[self.inbox].news.poll(context)
+    }
+
+    fn poll_settled(&mut self, _: &mut Context<'_>) -> Poll<()> {
+        Poll::Ready(())
     }
 }

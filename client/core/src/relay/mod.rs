@@ -1,10 +1,12 @@
-//! How a channel's packets travel: through relays that are trusted for nothing.
+//! How packets and parcels travel: through relays that are trusted for nothing.
 
 mod address;
 mod complaint;
 mod interface;
+mod line;
 mod memory;
 pub mod nostr;
+mod parcel;
 mod probe;
 mod ticket;
 
@@ -16,5 +18,6 @@ pub use complaint::Complaint;
 pub(crate) use complaint::joined;
 pub use interface::{Connect, Relays};
 pub use memory::MemoryRelay;
+pub use parcel::{Courier, Parcel, ParcelError, Progress, Sending, piece_topic};
 pub use probe::probe;
 pub use ticket::{Batch, Credential, Ticket};

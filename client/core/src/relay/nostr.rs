@@ -8,3 +8,7 @@ pub const TICKET_KIND: u16 = 24617;
 pub const MIXING: &str = "mixing";
 /// The most bytes of one message to or from a relay. Common relays take events of 64 KiB.
 pub const LARGEST_MESSAGE: usize = 66_000;
+/// The most bytes of a message with an event that expires (NIP-40).
+pub const LARGEST_NOTICE: usize = 12_000;
+/// The most seconds for which such an event may last.
+pub const LONGEST_NOTICE_LIFE: u64 = 600;

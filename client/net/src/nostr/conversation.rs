@@ -100,7 +100,15 @@ impl Conversation {
 
     /// Why the relay is refusing us or cannot be reached.
     pub fn complaint(&self) -> Option<Complaint> {
-        self.trouble().map(|reason| Complaint::new(&self.address, reason))
+        let reason = self.trouble()?;
+        let is_rate_limit = Refusal::new(reason.to_owned()).cause == Cause::Rate;
+        Some(Complaint { is_rate_limit, ..Complaint::new(&self.address, reason) })
+    }
+
+    /// Whether the relay has given its stored events, and has taken all events that waited for it.
+    pub fn is_settled(&self) -> bool {
+        let is_connected = matches!(self.presence, Presence::Connected);
+        is_connected && self.subscription.is_answered() && self.outbox.is_settled()
     }
 
     /// The reason for a complaint, as it came.

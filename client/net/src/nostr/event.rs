@@ -1,5 +1,7 @@
 //! Bytes in Nostr events.
 
+use std::time::Duration;
+
 use alloy::primitives::{B256, keccak256};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fogbound_core::clock::Clock;
@@ -17,9 +19,17 @@ pub struct Outgoing {
 }
 
 impl Outgoing {
-    /// Puts a packet into an event that is signed with `keys`.
-    pub fn new(topic: B256, packet: &[u8], keys: &Keys, clock: &dyn Clock) -> Self {
-        let event = sign(PACKET_KIND, Some(topic), packet, keys, clock);
+    /// Puts a packet into an event that is signed with `keys`, and expires after `lifetime` if there is one.
+    pub fn new(
+        topic: B256,
+        packet: &[u8],
+        lifetime: Option<Duration>,
+        keys: &Keys,
+        clock: &dyn Clock,
+    ) -> Self {
+        let expiry = lifetime.map(|lifetime| (clock.now() + lifetime).as_secs().into());
+        let tags = [Tag::hashtag(hashtag(&topic))].into_iter().chain(expiry.map(Tag::expiration));
+        let event = sign(PACKET_KIND, tags, packet, keys, clock);
         Self {
             id: event.id,
             topic,
@@ -39,13 +49,13 @@ pub fn digest(topic: B256, packet: &[u8]) -> B256 {
 /// An event with this content.
 pub fn sign(
     kind: u16,
-    topic: Option<B256>,
+    tags: impl IntoIterator<Item = Tag>,
     content: &[u8],
     keys: &Keys,
     clock: &dyn Clock,
 ) -> Event {
     let event = EventBuilder::new(Kind::Custom(kind), BASE64_STANDARD.encode(content))
-        .tags(topic.map(|topic| Tag::hashtag(hashtag(&topic))))
+        .tags(tags)
         .custom_created_at(clock.now().as_secs().into())
         .sign_with_keys(keys);
     event.expect("the event is this key's own")

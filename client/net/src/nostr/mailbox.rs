@@ -17,17 +17,20 @@ pub struct Mailbox {
     inbox: Mutex<Vec<Bytes>>,
     /// The match's signal, which is raised when a packet arrives or the relay's standing changes.
     news: Arc<Signal>,
+    /// The signal that is raised when the relay has nothing left to answer.
+    settled: Arc<Signal>,
     /// The link's signal, which is raised when there may be something new to send.
     pub work: Signal,
 }
 
 impl Mailbox {
-    /// An empty mailbox, which tells the match of its news through this signal.
-    pub fn new(conversation: Conversation, news: Arc<Signal>) -> Self {
+    /// An empty mailbox, which tells the match of its news through these signals.
+    pub fn new(conversation: Conversation, news: Arc<Signal>, settled: Arc<Signal>) -> Self {
         Self {
             conversation: conversation.into(),
             inbox: Mutex::default(),
             news,
+            settled,
             work: Signal::default(),
         }
     }
@@ -44,11 +47,16 @@ impl Mailbox {
         };
         let mut conversation = lock(&self.conversation);
         let before = standing(&conversation);
+        let was_settled = conversation.is_settled();
         let outcome = change(&mut conversation);
+        let has_settled = !was_settled && conversation.is_settled();
         let has_changed = standing(&conversation) != before;
         drop(conversation);
         if has_changed {
             self.news.raise();
+        }
+        if has_settled {
+            self.settled.raise();
         }
         outcome
     }

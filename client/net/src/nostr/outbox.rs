@@ -74,6 +74,11 @@ impl Outbox {
         self.entries.iter().any(|entry| entry.status == Status::Queued)
     }
 
+    /// Whether the relay holds every event that has not been shelved.
+    pub fn is_settled(&self) -> bool {
+        self.entries.iter().all(|entry| matches!(entry.status, Status::Held | Status::Shelved))
+    }
+
     /// Takes the oldest event that waits.
     pub fn send_oldest(&mut self) -> Option<Arc<Outgoing>> {
         self.entries.iter_mut().find(|entry| entry.status == Status::Queued).map(Entry::send)

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::task::{Context, Poll};
+use std::time::Duration;
 
 use alloy::primitives::{B256, Bytes};
 use fogbound_core::chain::Url;
@@ -64,6 +65,8 @@ pub struct Nostr {
     /// The last events, oldest first.
     recent: VecDeque<Arc<Outgoing>>,
     news: Arc<Signal>,
+    /// Is raised when a relay has nothing left to answer.
+    settled: Arc<Signal>,
 }
 
 struct Relay {
@@ -87,6 +90,7 @@ impl Nostr {
             topics: Vec::new(),
             recent: VecDeque::new(),
             news: Arc::default(),
+            settled: Arc::default(),
         };
         for address in addresses {
             relays.add(address);
@@ -100,12 +104,17 @@ impl Nostr {
     }
 
     /// The event for a packet: the one that it had before, or a new one. A packet may be too large for any.
-    fn event_for(&mut self, topic: B256, packet: &[u8]) -> Option<Arc<Outgoing>> {
+    fn event_for(
+        &mut self,
+        topic: B256,
+        packet: &[u8],
+        lifetime: Option<Duration>,
+    ) -> Option<Arc<Outgoing>> {
         let digest = digest(topic, packet);
         if let Some(known) = self.recent.iter().find(|event| event.digest == digest) {
             return Some(known.clone());
         }
-        let event = Arc::new(Outgoing::new(topic, packet, &self.identity, &*self.clock));
+        let event = Arc::new(Outgoing::new(topic, packet, lifetime, &self.identity, &*self.clock));
         // A relay would hang up on it, and on each connection after that.
         if event.message.len() > LARGEST_MESSAGE {
             return None;
@@ -115,6 +124,13 @@ impl Nostr {
         }
         self.recent.push_back(event.clone());
         Some(event)
+    }
+
+    fn send(&mut self, topic: B256, packet: &[u8], lifetime: Option<Duration>) {
+        let Some(event) = self.event_for(topic, packet, lifetime) else { return };
+        for mailbox in self.mailboxes() {
+            mailbox.prompt(|conversation| conversation.publish(&event));
+        }
     }
 
     fn mailboxes(&self) -> impl Iterator<Item = &Mailbox> {
@@ -135,7 +151,7 @@ impl Relays for Nostr {
         for event in &self.recent {
             conversation.publish(event);
         }
-        let mailbox = Arc::new(Mailbox::new(conversation, self.news.clone()));
+        let mailbox = Arc::new(Mailbox::new(conversation, self.news.clone(), self.settled.clone()));
         let link = Link::start(address.clone(), self.proxy, self.clock.clone(), mailbox.clone());
         self.relays.push(Relay { address, mailbox, _link: link });
     }
@@ -148,10 +164,11 @@ impl Relays for Nostr {
     }
 
     fn publish(&mut self, topic: B256, packet: Bytes) {
-        let Some(event) = self.event_for(topic, &packet) else { return };
-        for mailbox in self.mailboxes() {
-            mailbox.prompt(|conversation| conversation.publish(&event));
-        }
+        self.send(topic, &packet, None);
+    }
+
+    fn post(&mut self, topic: B256, packet: Bytes, lifetime: Duration) {
+        self.send(topic, &packet, Some(lifetime));
     }
 
     fn mix(&mut self, ticket: &Ticket) {
@@ -193,5 +210,11 @@ impl Relays for Nostr {
 
     fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {
         self.news.poll(context)
+    }
+
+    fn poll_settled(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        _ = self.settled.poll(context);
+        let is_settled = self.mailboxes().all(|mailbox| mailbox.read(Conversation::is_settled));
+        if is_settled { Poll::Ready(()) } else { Poll::Pending }
     }
 }

@@ -19,6 +19,8 @@ pub struct Subscription {
     need: Need,
     /// The id of the request that stands. Each has its own, so that an answer to the last is not taken for it.
     open: Option<String>,
+    /// Whether the stored events of that request have all come.
+    has_stored: bool,
     requests: u64,
     /// The pause between requests for the same topics.
     repeats: Backoff,
@@ -45,6 +47,7 @@ impl Default for Subscription {
             topics: Vec::new(),
             need: Need::Nothing,
             open: None,
+            has_stored: false,
             requests: 0,
             repeats: Backoff::seconds(1, 15),
             closures: Backoff::seconds(2, 60),
@@ -90,6 +93,7 @@ impl Subscription {
         let close = self.open.take().map(|id| ClientMessage::close(SubscriptionId::new(id)));
         self.need = Need::Nothing;
         self.repeats.pause(now);
+        self.has_stored = false;
         self.requests += 1;
         self.open = (!self.topics.is_empty()).then(|| format!("fog{}", self.requests));
         let request = self.open.as_ref().map(|id| {
@@ -105,8 +109,14 @@ impl Subscription {
         self.open.as_deref() == Some(id)
     }
 
+    /// Whether the relay has given its stored events under the topics that are followed.
+    pub fn is_answered(&self) -> bool {
+        self.topics.is_empty() || (self.has_stored && self.need != Need::Change)
+    }
+
     /// Notes that the relay has answered the request.
     pub fn answered(&mut self) {
+        self.has_stored = true;
         self.refusal = None;
     }
 

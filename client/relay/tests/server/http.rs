@@ -51,7 +51,7 @@ fn any_page_may_read_the_information_document_and_its_limits_are_the_real_ones()
     let (head, body) = fetch(&server, "GET", "application/nostr+json");
     assert!(head.contains("Content-Type: application/nostr+json"), "{head}");
     let document: Value = serde_json::from_str(&body).unwrap();
-    assert_eq!(document["supported_nips"], json!([1, 11]));
+    assert_eq!(document["supported_nips"], json!([1, 11, 40]));
     let limit = |name: &str| document["limitation"][name].as_u64().unwrap() as usize;
 
     let mut client = Client::connect(&server);

@@ -3,3 +3,5 @@
 mod client;
 mod database;
 mod http;
+mod notices;
+mod parcels;

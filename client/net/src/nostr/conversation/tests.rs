@@ -22,7 +22,7 @@ impl Script {
     fn connecting() -> Self {
         let clock = ManualClock::at(1_800_000_000);
         let keys = Keys::generate();
-        let event = |packet| Arc::new(Outgoing::new(TOPIC, &[packet], &keys, &*clock));
+        let event = |packet| Arc::new(Outgoing::new(TOPIC, &[packet], None, &keys, &*clock));
         let events = (0..=u8::MAX).map(event).collect();
         let address = "wss://relay.example/path".parse().unwrap();
         let conversation = Conversation::new(address, keys, clock.clone());
@@ -80,7 +80,7 @@ impl Script {
 
     /// Delivers a packet in somebody else's event.
     fn deliver(&mut self, topic: B256, packet: u8) {
-        let theirs = Outgoing::new(topic, &[packet], &Keys::generate(), &*self.clock);
+        let theirs = Outgoing::new(topic, &[packet], None, &Keys::generate(), &*self.clock);
         let message: Value = serde_json::from_str(&theirs.message).unwrap();
         self.hear(json!(["EVENT", self.request_id(), message[1]]));
     }

@@ -142,6 +142,14 @@ impl Relays for FaultyRelays {
         self.relays.publish(topic, packet)
     }
 
+    fn post(&mut self, topic: B256, packet: Bytes, lifetime: Duration) {
+        self.relays.post(topic, packet, lifetime);
+    }
+
+    fn poll_settled(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        self.relays.poll_settled(context)
+    }
+
     fn mix(&mut self, ticket: &Ticket) {
         if self.is_late() {
             self.held_ticket = Some(ticket.clone());

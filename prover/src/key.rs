@@ -3,6 +3,15 @@ use ark_bn254::{Bn254, Fr};
 /// A sparse matrix: for each constraint, its `(coefficient, variable)` terms.
 pub type Matrix = Vec<Vec<(Fr, usize)>>;
 
+/// Tells for each of a circuit's `variables` whether `matrix` has a term with it.
+pub fn used_variables(matrix: &Matrix, variables: usize) -> Vec<bool> {
+    let mut is_used = vec![false; variables];
+    for &(_, variable) in matrix.iter().flatten() {
+        is_used[variable] = true;
+    }
+    is_used
+}
+
 /// A Groth16 proving key, with all that a `.zkey` file holds.
 ///
 /// Variable 0 is the constant one, the public inputs follow, and then the private values.

@@ -6,13 +6,17 @@ mod backend;
 pub mod binfile;
 mod budget;
 pub mod columns;
+pub mod compressed;
 mod error;
+pub mod generator;
 pub mod json;
 mod key;
 mod msm;
 mod pipeline;
 mod prover;
+mod query;
 mod quotient;
+mod roots;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -22,7 +26,7 @@ mod zkey;
 pub use ark_bn254::Fr;
 pub use budget::TableBudget;
 pub use error::{FormatError, ProveError};
-pub use key::{Matrix, ProvingKey};
+pub use key::{Matrix, ProvingKey, used_variables};
 pub use prover::{Options, Prover};
 
 /// A Groth16 proof.

@@ -4,23 +4,37 @@
 //! takes r = 0, which drops that multiplication, and blinds A by sending (A/t, t·B, C) for a random
 //! t. A/t is then uniform, t·B is uniform and independent of it because of s, and the verifier's
 //! equation leaves only one C. That is the distribution of the textbook's proofs.
+//!
+//! No t blinds the identity, and a key's maker can make A vanish for one value of a secret bit. Then
+//! the generator takes A's place, and s·delta takes B's. That proof is valid too, and has the same
+//! distribution.
 
 use std::sync::OnceLock;
 
-use ark_bn254::{Fr, FrConfig, G1Affine, G2Affine, g1, g2};
-use ark_ec::CurveGroup;
+use ark_bn254::{Fr, FrConfig, G1Affine, G1Projective, G2Affine, g1, g2};
 use ark_ec::scalar_mul::glv::GLVConfig;
-use ark_ff::{Field, PrimeField};
+use ark_ec::{CurveGroup, PrimeGroup};
+use ark_ff::{Field, PrimeField, Zero};
 
 use crate::backend::{Backend, Line, Portable, as_element};
 use crate::budget::Lease;
-use crate::msm::{Bases, Scalar};
+use crate::msm::Scalar;
+use crate::query::Query;
 use crate::quotient::Quotient;
 use crate::rows::Rows;
-use crate::{Proof, ProvingKey, TableBudget};
+use crate::{Proof, ProvingKey, TableBudget, used_variables};
 
 /// The most points that a table has for each base, which is what digits of 3 bits need.
 const MAX_TABLE_ROWS: usize = 85;
+
+/// Who chose a key's points.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Maker {
+    /// A ceremony, or the prover's own user.
+    Trusted,
+    /// Somebody who wants to learn the witness. The bases get masks.
+    Opponent,
+}
 
 /// A [`Pipeline`] with its back end's type erased.
 pub trait AnyPipeline: Send + Sync {
@@ -38,6 +52,7 @@ type AppendQuotient = Box<dyn Fn(&[Line], &mut Vec<Scalar>) + Send + Sync>;
 pub struct Pipeline<B: Backend> {
     alpha: G1Affine,
     beta: G2Affine,
+    delta: G2Affine,
     /// The number of variables that have no L point.
     public: usize,
     rows: Rows<B>,
@@ -48,29 +63,55 @@ pub struct Pipeline<B: Backend> {
 
 /// The bases of a proof's three multi-scalar multiplications.
 struct Queries<B> {
-    a: Bases<g1::Config, B>,
+    a: Query<g1::Config, B>,
     /// The B points, with delta as the last base.
-    b: Bases<g2::Config, B>,
+    b: Query<g2::Config, B>,
     /// The L points and then the H points.
-    c: Bases<g1::Config, B>,
+    c: Query<g1::Config, B>,
+}
+
+impl<B: Backend> Queries<B> {
+    fn new(backend: B, key: &ProvingKey, maker: Maker) -> Self {
+        let points = &key.points;
+        let a = &points.a_query;
+        let b = [&points.b_g2_query[..], &[points.vk.delta_g2]].concat();
+        let c = [&points.l_query[..], &points.h_query].concat();
+        match maker {
+            Maker::Trusted => Self {
+                a: Query::plain(backend, a),
+                b: Query::plain(backend, &b),
+                c: Query::plain(backend, &c),
+            },
+            Maker::Opponent => {
+                let in_a = used_variables(&key.a, a.len());
+                let in_b = used_variables(&key.b, b.len());
+                Self {
+                    a: Query::masked(backend, a, |at| in_a[at]),
+                    b: Query::masked(backend, &b, |at| in_b[at]),
+                    c: Query::masked(backend, &c, |_| true),
+                }
+            }
+        }
+    }
 }
 
 impl<B: Backend> Pipeline<B> {
-    pub fn new(backend: B, key: &ProvingKey) -> Self {
-        let public = key.inputs() + 1;
-        let points = &key.points;
-        let size = points.h_query.len();
+    pub fn new(backend: B, key: &ProvingKey, maker: Maker) -> Self {
+        let size = key.points.h_query.len();
         let ((rows, append_quotient), plain) = rayon::join(
             || (Rows::new(backend, &key.a, &key.b, key.variables()), quotient(backend, size)),
-            || Queries {
-                a: Bases::new(backend, points.a_query.iter()),
-                b: Bases::new(backend, points.b_g2_query.iter().chain([&points.vk.delta_g2])),
-                c: Bases::new(backend, points.l_query.iter().chain(&points.h_query)),
-            },
+            || Queries::new(backend, key, maker),
         );
-        let alpha = points.vk.alpha_g1;
-        let beta = points.vk.beta_g2;
-        Self { alpha, beta, public, rows, append_quotient, plain, tables: OnceLock::new() }
+        Self {
+            alpha: key.points.vk.alpha_g1,
+            beta: key.points.vk.beta_g2,
+            delta: key.points.vk.delta_g2,
+            public: key.inputs() + 1,
+            rows,
+            append_quotient,
+            plain,
+            tables: OnceLock::new(),
+        }
     }
 }
 
@@ -95,21 +136,29 @@ impl<B: Backend> AnyPipeline for Pipeline<B> {
         let scalars: Vec<Scalar> =
             witness.iter().chain([&s]).map(|value| value.into_bigint()).collect();
 
-        let a = || {
-            let a = queries.a.multiply(&scalars) + self.alpha;
-            let times = |factor| g1::Config::glv_mul_projective(a, factor);
-            (times(t.inverse().expect("t is not zero")).into_affine(), times(s))
-        };
-        let b = || {
-            g2::Config::glv_mul_projective(queries.b.multiply(&scalars) + self.beta, t)
-                .into_affine()
+        let a_and_b = || {
+            let (a, b) = rayon::join(
+                || queries.a.multiply(&scalars) + self.alpha,
+                || queries.b.multiply(&scalars) + self.beta,
+            );
+            // Both cases take the same three multiplications, so the time does not tell them apart.
+            let (a, b, b_factor) = if a.is_zero() {
+                (G1Projective::generator(), self.delta.into(), t * s)
+            } else {
+                (a, b, t)
+            };
+            let a_times = |factor| g1::Config::glv_mul_projective(a, factor);
+            rayon::join(
+                || (a_times(t.inverse().expect("t is not zero")).into_affine(), a_times(s)),
+                || g2::Config::glv_mul_projective(b, b_factor).into_affine(),
+            )
         };
         let c = || {
             let mut scalars = scalars[self.public..witness.len()].to_vec();
             (self.append_quotient)(&self.rows.evaluate(witness), &mut scalars);
             queries.c.multiply(&scalars)
         };
-        let (c, (b, (a, a_times_s))) = rayon::join(c, || rayon::join(b, a));
+        let (c, ((a, a_times_s), b)) = rayon::join(c, a_and_b);
         Proof { a, b, c: (c + a_times_s).into_affine() }
     }
 

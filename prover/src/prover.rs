@@ -6,7 +6,7 @@ use ark_groth16::{Groth16, PreparedVerifyingKey};
 use rand::{CryptoRng, RngCore};
 
 use crate::backend::Portable;
-use crate::pipeline::{AnyPipeline, Pipeline};
+use crate::pipeline::{AnyPipeline, Maker, Pipeline};
 use crate::{Proof, ProveError, ProvingKey, TableBudget, VerifyingKey};
 
 /// The settings of a [`Prover`]. The default is the fastest way that the machine has.
@@ -45,6 +45,7 @@ type Prepare = Box<dyn FnOnce() -> PreparedVerifyingKey<Bn254> + Send>;
 pub struct Prover {
     pipeline: Arc<dyn AnyPipeline>,
     vectorised: bool,
+    maker: Maker,
     variables: usize,
     budget: TableBudget,
     tables_begun: Once,
@@ -60,13 +61,26 @@ impl Prover {
 
     /// Prepares `key` with these options.
     pub fn with_options(key: ProvingKey, options: Options) -> Self {
+        Self::prepare(key, options, Maker::Trusted)
+    }
+
+    /// Prepares a key whose points an opponent chose. Each gets a private random mask, so that no
+    /// choice of points makes one witness slower to prove than another. The proofs are the same.
+    ///
+    /// The caller must have checked that the key gives a valid proof for every witness.
+    pub fn hardened(key: ProvingKey, options: Options) -> Self {
+        Self::prepare(key, options, Maker::Opponent)
+    }
+
+    fn prepare(key: ProvingKey, options: Options, maker: Maker) -> Self {
         let variables = key.variables();
         let verifying_key = key.points.vk.clone();
-        let (pipeline, vectorised) = pipeline(&key, options.portable);
+        let (pipeline, vectorised) = pipeline(&key, maker, options.portable);
         let key = verifying_key.clone();
         Self {
             pipeline,
             vectorised,
+            maker,
             variables,
             budget: options.budget,
             tables_begun: Once::new(),
@@ -83,6 +97,11 @@ impl Prover {
     /// Whether this prover uses AVX-512 IFMA.
     pub fn is_vectorised(&self) -> bool {
         self.vectorised
+    }
+
+    /// Whether this prover is [hardened](Self::hardened) against its key's maker.
+    pub fn is_hardened(&self) -> bool {
+        self.maker == Maker::Opponent
     }
 
     /// Builds the tables now, or waits for them, and returns their size in bytes.
@@ -147,10 +166,10 @@ impl Prover {
 }
 
 /// Builds the fastest pipeline that is allowed, and tells whether it is the vector one.
-fn pipeline(key: &ProvingKey, _portable: bool) -> (Arc<dyn AnyPipeline>, bool) {
+fn pipeline(key: &ProvingKey, maker: Maker, _portable: bool) -> (Arc<dyn AnyPipeline>, bool) {
     #[cfg(target_arch = "x86_64")]
     if let Some(ifma) = crate::backend::Ifma::detect().filter(|_| !_portable) {
-        return (Arc::new(Pipeline::new(ifma, key)), true);
+        return (Arc::new(Pipeline::new(ifma, key, maker)), true);
     }
-    (Arc::new(Pipeline::new(Portable, key)), false)
+    (Arc::new(Pipeline::new(Portable, key, maker)), false)
 }

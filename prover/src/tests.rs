@@ -11,11 +11,12 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use ark_bn254::{Fr, g1, g2};
+use ark_ec::AffineRepr;
 use libtest_mimic::{Arguments, Completion, Trial};
 
 use crate::backend::{self, Backend, Portable, Software};
-use crate::pipeline::{AnyPipeline, Pipeline};
-use crate::{Prover, ProvingKey, TableBudget, msm, quotient};
+use crate::pipeline::{AnyPipeline, Maker, Pipeline};
+use crate::{Prover, ProvingKey, TableBudget, msm, quotient, roots};
 
 /// A test's name, and the function that runs it on a back end.
 type Test<B> = (String, fn(B));
@@ -59,13 +60,15 @@ fn back_end_tests<B: Backend>() -> Vec<Test<B>> {
         ("arithmetic_agrees_with_arkworks".into(), backend::tests::arithmetic_agrees_with_arkworks),
         ("quotients_agree_with_arkworks".into(), quotient::tests::quotients_agree_with_arkworks),
         ("proofs_verify_with_and_without_tables".into(), proofs_verify_with_and_without_tables),
+        ("masks_hide_colliding_bases".into(), masks_hide_colliding_bases),
+        ("every_square_gets_its_root".into(), roots::tests::every_square_gets_its_root),
     ];
     tests.extend(group_tests::<g1::Config, B>("g1"));
     tests.extend(group_tests::<g2::Config, B>("g2"));
     tests
 }
 
-fn group_tests<G: msm::Group, B: Backend>(group: &str) -> [Test<B>; 4] {
+fn group_tests<G: msm::Group, B: Backend>(group: &str) -> [Test<B>; 5] {
     use msm::tests::*;
     let test = |name: &str, test: fn(B)| (format!("{group}::{name}"), test);
     [
@@ -73,6 +76,10 @@ fn group_tests<G: msm::Group, B: Backend>(group: &str) -> [Test<B>; 4] {
         test("bases_may_be_equal_opposite_or_zero", bases_may_be_equal_opposite_or_zero::<G>),
         test("sums_are_right_over_several_blocks", sums_are_right_over_several_blocks::<G>),
         test("sparse_columns_have_the_right_sums", sparse_columns_have_the_right_sums::<G>),
+        test(
+            "multiples_of_the_generator_agree_with_arkworks",
+            multiples_of_the_generator_agree_with_arkworks::<G>,
+        ),
     ]
 }
 
@@ -83,13 +90,45 @@ fn proofs_verify_with_and_without_tables<B: Backend>(backend: B) {
         // verifier-gen links the library as it is built without tests, whose types are distinct.
         let key = ProvingKey::from_zkey(&key.to_zkey()).unwrap();
         let inputs = &witness[1..=key.inputs()];
-        let pipeline = Pipeline::new(backend, &key);
+        let pipeline = Pipeline::new(backend, &key, Maker::Trusted);
+        let masked = Pipeline::new(backend, &key, Maker::Opponent);
         let prove = || pipeline.prove(&witness, Fr::from(3), Fr::from(5));
 
         let proof = prove();
         assert!(Prover::new(key).verify(&proof, inputs), "{constraints} constraints");
+        assert_eq!(masked.prove(&witness, Fr::from(3), Fr::from(5)), proof, "with masks");
         assert!(pipeline.build_tables(&TableBudget::new(1 << 30)) > 0);
         assert_eq!(prove(), proof, "{constraints} constraints, with tables");
+    }
+}
+
+/// In each query in turn, all bases are equal or opposite.
+fn masks_hide_colliding_bases<B: Backend>(backend: B) {
+    fn collide<P: AffineRepr>(bases: &mut [P]) {
+        for (at, base) in bases.iter_mut().enumerate() {
+            *base = if at % 3 == 0 { -P::generator() } else { P::generator() };
+        }
+    }
+    let crafts: [fn(&mut ProvingKey); 4] = [
+        |key| collide(&mut key.points.a_query),
+        |key| collide(&mut key.points.b_g2_query),
+        |key| collide(&mut key.points.l_query),
+        |key| collide(&mut key.points.h_query),
+    ];
+    let (honest, witness) = circuit::circuit(60, 2, 0);
+    for craft in crafts {
+        let mut key = ProvingKey::from_zkey(&honest.to_zkey()).unwrap();
+        craft(&mut key);
+        let prove = |pipeline: &Pipeline<B>| {
+            msm::tests::count_slow_sums(|| pipeline.prove(&witness, Fr::from(3), Fr::from(5)))
+        };
+        let (proof, slow_sums) = prove(&Pipeline::new(backend, &key, Maker::Trusted));
+        assert!(slow_sums > 0);
+
+        let masked = Pipeline::new(backend, &key, Maker::Opponent);
+        assert_eq!(prove(&masked), (proof.clone(), 0));
+        assert!(masked.build_tables(&TableBudget::new(1 << 30)) > 0);
+        assert_eq!(prove(&masked), (proof, 0), "with tables");
     }
 }
 

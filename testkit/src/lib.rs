@@ -1,9 +1,10 @@
-//! What the tests of all crates share: the pinned tools, fuzzing, forgery, powers of tau and a clock.
+//! What the tests of all crates share: the pinned tools, fuzzing, forgery, crafted keys, powers of tau and a clock.
 
 #[cfg(feature = "clock")]
 mod clock;
 pub mod forgery;
 pub mod fuzz;
+pub mod maker;
 pub mod powers;
 
 use std::path::{Path, PathBuf};

@@ -1,15 +1,15 @@
 //! Development keys. Their trapdoor comes from a public seed, so **anyone can forge their proofs**.
 
-use ark_bn254::{Fr, G1Affine, G1Projective, G2Affine, G2Projective};
-use ark_ec::scalar_mul::{BatchMulPreprocessing, ScalarMul};
-use ark_ec::{AffineRepr, CurveGroup, PrimeGroup};
-use ark_ff::{AdditiveGroup, Field, PrimeField};
-use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
+use ark_bn254::{Fr, G1Affine, G2Affine};
+use ark_ec::AffineRepr;
+use ark_ff::PrimeField;
 use blake2::{Blake2b512, Digest};
-use fogbound_prover::{Matrix, ProvingKey, VerifyingKey};
+use fogbound_prover::generator::{times_g1, times_g2};
+use fogbound_prover::{ProvingKey, VerifyingKey};
 
 use crate::R1cs;
 use crate::progress::{self, Report};
+use crate::trapdoor::Trapdoor;
 
 const SEED: &str = "fogbound development keys v1";
 
@@ -31,68 +31,30 @@ pub fn is_development_key(key: &VerifyingKey) -> bool {
 /// Derives the development key of a circuit. Anyone can forge its proofs.
 pub fn key(r1cs: &R1cs, report: Report<'_>) -> ProvingKey {
     let [tau, alpha, beta, delta] = ["tau", "alpha", "beta", "delta"].map(trapdoor);
-    let over_delta = delta.inverse().expect("the seed's delta is not zero");
-    let size = r1cs.domain_size();
-    let public = r1cs.inputs + 1;
-
-    let [a, b] = r1cs.key_matrices();
-    let basis = lagrange_basis(size, tau);
-    let [u, v, w] = [&a, &b, &r1cs.c].map(|matrix| columns_at(matrix, &basis, r1cs.variables));
-    let mut inputs: Vec<Fr> =
-        (0..r1cs.variables).map(|at| beta * u[at] + alpha * v[at] + w[at]).collect();
-    let l: Vec<Fr> = inputs.drain(public..).map(|value| value * over_delta).collect();
-    // circom's reduction: A·B − C is zero on the even points of the doubled domain, so its values
-    // on the odd ones are all that a proof needs.
-    let odd_points = lagrange_basis(2 * size, tau).into_iter().skip(1).step_by(2);
-    let h: Vec<Fr> = odd_points.map(|value| value * over_delta).collect();
-
-    let (g1, g2) = (G1Projective::generator(), G2Projective::generator());
-    let total = 4 * r1cs.variables + size;
+    let logs = Trapdoor { tau, alpha, beta, delta }.logarithms(r1cs);
+    let total = 4 * r1cs.variables + r1cs.domain_size() + 5;
     let count = progress::counter(report, "making a development key", total);
-    let table = BatchMulPreprocessing::new(g1, total - r1cs.variables);
-    let [gamma_abc_g1, a_query, b_g1_query, l_query, h_query] =
-        [&inputs, &u, &v, &l, &h].map(|scalars| {
-            let points = table.batch_mul(scalars);
-            count(points.len());
-            points
-        });
-    let b_g2_query = g2.batch_mul(&v);
-    count(b_g2_query.len());
+    let [fixed_g1, gamma_abc_g1, a_query, b_g1_query, l_query, h_query] =
+        times_g1([&[alpha, beta, delta], &logs.inputs, &logs.a, &logs.b, &logs.l, &logs.h], &count);
+    let [fixed_g2, b_g2_query] = times_g2([&[beta, delta], &logs.b], &count);
 
     let vk = VerifyingKey {
-        alpha_g1: (g1 * alpha).into_affine(),
-        beta_g2: (g2 * beta).into_affine(),
-        gamma_g2: g2.into_affine(),
-        delta_g2: (g2 * delta).into_affine(),
+        alpha_g1: fixed_g1[0],
+        beta_g2: fixed_g2[0],
+        gamma_g2: G2Affine::generator(),
+        delta_g2: fixed_g2[1],
         gamma_abc_g1,
     };
-    let beta_g1 = (g1 * beta).into_affine();
-    let delta_g1 = (g1 * delta).into_affine();
     let points = ark_groth16::ProvingKey {
         vk,
-        beta_g1,
-        delta_g1,
+        beta_g1: fixed_g1[1],
+        delta_g1: fixed_g1[2],
         a_query,
         b_g1_query,
         b_g2_query,
         h_query,
         l_query,
     };
+    let [a, b] = r1cs.key_matrices();
     ProvingKey { points, a, b, transcript: EMPTY_TRANSCRIPT.to_vec() }
-}
-
-fn lagrange_basis(size: usize, tau: Fr) -> Vec<Fr> {
-    let domain = Radix2EvaluationDomain::new(size).expect("R1cs::of bounds the domain");
-    domain.evaluate_all_lagrange_coefficients(tau)
-}
-
-/// Each variable's polynomial at the point where `basis` was evaluated.
-fn columns_at(matrix: &Matrix, basis: &[Fr], variables: usize) -> Vec<Fr> {
-    let mut columns = vec![Fr::ZERO; variables];
-    for (terms, weight) in matrix.iter().zip(basis) {
-        for &(coefficient, variable) in terms {
-            columns[variable] += coefficient * weight;
-        }
-    }
-    columns
 }

@@ -2,7 +2,8 @@
 //!
 //! [`checks::audit`] looks for faults in a circuit. [`R1cs::of`] and [`witness_of`] turn it into
 //! matrices and values, which [`files`] writes in circom's formats. [`ceremony`] makes a real key
-//! and [`development`] one for tests. [`solidity`] emits the verifier, and [`evm`] its arguments.
+//! and [`development`] one for tests. [`personal`] makes and checks keys that convince only their
+//! maker. [`solidity`] emits the verifier, and [`evm`] its arguments.
 //! A [`Project`] keeps a crate's verifiers and their bytecode in step with its circuits.
 //!
 //! The default feature `cli` holds all that needs an operating system: the command, [`files`],
@@ -53,6 +54,7 @@ pub mod evm;
 pub mod files;
 #[cfg(feature = "cli")]
 mod json;
+pub mod personal;
 pub mod progress;
 #[cfg(feature = "cli")]
 mod project;
@@ -60,6 +62,8 @@ mod r1cs;
 mod r1cs_file;
 pub mod solidity;
 mod soundness;
+mod subgroup;
+mod trapdoor;
 
 pub use fogbound_prover::{Proof, Prover, ProvingKey, VerifyingKey};
 #[cfg(feature = "cli")]

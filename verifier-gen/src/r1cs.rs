@@ -1,11 +1,12 @@
 use ark_bn254::Fr;
-use ark_ff::{FftField, Field, PrimeField};
+use ark_ff::{AdditiveGroup, FftField, Field, PrimeField};
 use ark_relations::gr1cs::{
     ConstraintSynthesizer, ConstraintSystem, ConstraintSystemRef, OptimizationGoal,
     R1CS_PREDICATE_LABEL, SynthesisError, SynthesisMode,
 };
 use blake2::{Blake2s256, Digest};
 use fogbound_prover::Matrix;
+use rayon::prelude::*;
 
 /// Why a circuit cannot be used with Groth16.
 #[derive(Debug, thiserror::Error)]
@@ -117,6 +118,16 @@ impl R1cs {
         }
         Blake2s256::digest(bytes).into()
     }
+}
+
+/// The matrix times a vector, with zeros added up to `rows`.
+pub(crate) fn times(matrix: &Matrix, vector: &[Fr], rows: usize) -> Vec<Fr> {
+    let value = |terms: &Vec<(Fr, usize)>| -> Fr {
+        terms.iter().map(|&(coefficient, variable)| coefficient * vector[variable]).sum()
+    };
+    let mut values: Vec<Fr> = matrix.par_iter().map(value).collect();
+    values.resize(rows, Fr::ZERO);
+    values
 }
 
 /// Computes the values of `circuit` in the order of its [`R1cs`], whether or not they satisfy it.

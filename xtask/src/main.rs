@@ -26,6 +26,8 @@ enum Task {
     Bench(bench::provers::Options),
     /// Time each step of a ceremony against snarkjs
     BenchCeremony(bench::ceremony::Options),
+    /// Time making and checking personal keys
+    BenchKeys(bench::keys::Options),
     /// Time every game and mode through the fog command
     BenchGames(bench::games::Options),
     #[command(hide = true)]
@@ -41,6 +43,7 @@ fn main() -> Result<()> {
         }
         Task::Bench(options) => bench::provers::run(&options),
         Task::BenchCeremony(options) => bench::ceremony::run(&options),
+        Task::BenchKeys(options) => bench::keys::run(&options),
         Task::BenchGames(options) => bench::games::run(&options),
         Task::Peer(worker) => worker.run(),
     }

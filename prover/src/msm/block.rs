@@ -11,6 +11,12 @@ use super::lists::Entry;
 use super::points::Points;
 use crate::backend::{Backend, Line, MAX_WIDTH};
 
+#[cfg(test)]
+thread_local! {
+    /// The number of pieces that this thread has summed on the slow path.
+    pub static SLOW_SUMS: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
+}
+
 /// A run of entries: a list, or a part of one.
 #[derive(Clone, Copy, Default)]
 pub struct Piece {
@@ -91,6 +97,8 @@ impl<G: Group, B: Backend> Block<'_, G, B> {
         let pieces = self.pieces.iter().zip(sums.chunks_mut(G::DEGREE));
         let mut is_identity = vec![false; self.pieces.len()];
         for (at, (piece, lines)) in pieces.enumerate().filter(|&(at, _)| has_no_chord[at]) {
+            #[cfg(test)]
+            SLOW_SUMS.set(SLOW_SUMS.get() + 1);
             let entries = &self.entries[piece.start as usize..][..piece.length as usize];
             let signed = |&entry: &Entry| {
                 let point = self.points.get(entry as usize >> 1);

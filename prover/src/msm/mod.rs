@@ -8,6 +8,7 @@
 mod block;
 mod columns;
 mod digits;
+mod generator;
 mod grid;
 mod group;
 mod lists;
@@ -22,6 +23,7 @@ use ark_ec::short_weierstrass::{Affine, Projective};
 use ark_ff::{AdditiveGroup, BigInt};
 pub use columns::{Row, sum_columns};
 use digits::{Digits, Plan};
+pub use generator::GeneratorTable;
 pub use group::Group;
 use lists::Lists;
 use points::Points;

@@ -1,7 +1,7 @@
 //! Multi-scalar multiplication against arkworks, on every back end and with every size of table.
 
 use ark_bn254::Fr;
-use ark_ec::{CurveGroup, VariableBaseMSM};
+use ark_ec::{CurveGroup, ScalarMul, VariableBaseMSM};
 use ark_ff::{Field, PrimeField, UniformRand};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
@@ -121,6 +121,25 @@ pub fn sparse_columns_have_the_right_sums<G: Group>(backend: impl Backend) {
         }
         assert_eq!(sum_columns(backend, &rows, columns, &|_| ()), expected);
     }
+}
+
+pub fn multiples_of_the_generator_agree_with_arkworks<G: Group>(backend: impl Backend) {
+    let rng = &mut ChaCha20Rng::seed_from_u64(5);
+    let table = GeneratorTable::<G, _>::new(backend);
+    // This scalar's last addition is of two equal points.
+    let without_chord = Fr::from(98) * Fr::from(2).pow([248]);
+    let lists =
+        [vec![], vec![Fr::ZERO], scalar_sets(170, rng).concat(), vec![Fr::ONE, without_chord]];
+    for scalars in lists {
+        let expected = Projective::from(G::GENERATOR).batch_mul(&scalars);
+        assert_eq!(table.multiply(&scalars, &|_| ()), expected);
+    }
+}
+
+/// Runs `work` on one thread, and returns its result with the number of sums that took the slow path.
+pub fn count_slow_sums<T: Send>(work: impl FnOnce() -> T + Send) -> (T, usize) {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    pool.install(|| (work(), block::SLOW_SUMS.get()))
 }
 
 pub fn digits_add_up_to_their_scalar() {

@@ -4,22 +4,18 @@
 //! weights is therefore the basis's sum under the matrix times those weights. A section with any
 //! wrong point passes with odds of 2^-128.
 
-use ark_bn254::{Fr, G1Affine, G1Projective, G2Affine, G2Projective};
+use ark_bn254::{Fr, G1Affine, G1Projective, G2Affine};
 use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::AdditiveGroup;
 use fogbound_prover::columns::{dense_g1, dense_g2};
 use fogbound_prover::{Matrix, ProvingKey};
 use rand::Rng;
-use rayon::prelude::*;
 
 use super::CeremonyError;
 use super::start::Bases;
 use super::transcript::same_ratio;
-
-/// The number of random sums that test the B2 section for points outside the subgroup. The cofactor
-/// of G2 has the prime 10,069, so one random sum hides a point outside the subgroup with odds of
-/// 2^-13. This many independent sums make that 2^-131.
-const SUBGROUP_SUMS: usize = 10;
+use crate::r1cs::times;
+use crate::subgroup::all_in_subgroup;
 
 /// The number of parts of the work that [`check`] reports.
 pub const PARTS: usize = 2;
@@ -83,25 +79,10 @@ fn mixed_points_follow(
 /// Whether all `points` are in G2's subgroup, and their weighted sum has the logarithm of
 /// `sum_in_g1`.
 fn matches_in_g2(points: &[G2Affine], weights: &[Fr], sum_in_g1: G1Projective) -> bool {
-    let rng = &mut rand::thread_rng();
-    let short_weights: [Vec<Fr>; SUBGROUP_SUMS] =
-        std::array::from_fn(|_| points.iter().map(|_| Fr::from(rng.r#gen::<u16>())).collect());
-    let columns: [&[Fr]; SUBGROUP_SUMS + 1] =
-        std::array::from_fn(|at| short_weights.get(at).map_or(weights, Vec::as_slice));
-    let sums = G2Projective::normalize_batch(&dense_g2(points, columns));
+    let (are_in_subgroup, [sum]) =
+        rayon::join(|| all_in_subgroup(points), || dense_g2(points, [weights]));
     let in_g1 = [G1Affine::generator(), sum_in_g1.into_affine()];
-    sums.par_iter().all(G2Affine::is_in_correct_subgroup_assuming_on_curve)
-        && same_ratio(in_g1, [G2Affine::generator(), sums[SUBGROUP_SUMS]])
-}
-
-/// The matrix times a vector, with zeros added up to `rows`.
-fn times(matrix: &Matrix, vector: &[Fr], rows: usize) -> Vec<Fr> {
-    let value = |terms: &Vec<(Fr, usize)>| -> Fr {
-        terms.iter().map(|&(coefficient, variable)| coefficient * vector[variable]).sum()
-    };
-    let mut values: Vec<Fr> = matrix.par_iter().map(value).collect();
-    values.resize(rows, Fr::ZERO);
-    values
+    are_in_subgroup && same_ratio(in_g1, [G2Affine::generator(), sum.into_affine()])
 }
 
 fn require(section: &'static str, follows: bool) -> Result<(), CeremonyError> {
@@ -127,23 +108,14 @@ pub fn random_weights(count: usize) -> Vec<Fr> {
 
 #[cfg(test)]
 mod tests {
-    use ark_bn254::{Fq2, g2};
-    use ark_ec::CurveConfig;
-    use ark_ff::PrimeField;
-    use ruint::aliases::U256;
+    use testkit::maker::{SMALL_ORDER, point_of_small_order};
 
     use super::*;
 
     #[test]
     fn a_point_of_small_order_is_found_even_if_the_main_weights_cancel_it() {
-        const ORDER: u64 = 10_069;
-        let other_factors = U256::from_limbs_slice(g2::Config::COFACTOR) / U256::from(ORDER);
-        let on_curve = (1..).find_map(|x| G2Affine::get_point_from_x_unchecked(Fq2::from(x), true));
-        let torsion = on_curve.unwrap().mul_bigint(Fr::MODULUS).into_affine();
-        let torsion = torsion.mul_bigint(other_factors.as_limbs()).into_affine();
-        assert!(!torsion.is_zero() && torsion.mul_bigint([ORDER]).into_affine().is_zero());
-
-        let weights = [Fr::from(ORDER)];
+        let torsion = point_of_small_order();
+        let weights = [Fr::from(SMALL_ORDER)];
         let honest = G2Affine::generator();
         let sum_in_g1 = G1Affine::generator() * weights[0];
         assert!(matches_in_g2(&[honest], &weights, sum_in_g1));

@@ -6,6 +6,7 @@ mod command;
 mod forgery;
 mod fuzz;
 mod patterns;
+mod personal;
 mod snarkjs;
 mod soundness;
 mod zkey;

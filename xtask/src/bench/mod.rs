@@ -1,8 +1,9 @@
-//! Benchmarks of the prover, the ceremony and whole games.
+//! Benchmarks of the prover, the ceremony, personal keys and whole games.
 
 pub mod ceremony;
 mod circuits;
 pub mod games;
+pub mod keys;
 mod peers;
 mod process;
 pub mod provers;

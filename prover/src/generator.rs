@@ -1,0 +1,45 @@
+//! Multiples of the groups' generators, which is all the heavy work of making a whole key.
+//!
+//! Each function takes several lists of scalars, and returns a list of points for each. `done` is
+//! called with each number of finished points. What is derived from the scalars is wiped from the heap.
+
+use ark_bn254::{Fr, G1Affine, G2Affine};
+use ark_ec::short_weierstrass::Affine;
+
+use crate::backend::{Backend, Portable};
+use crate::msm::{GeneratorTable, Group};
+
+/// Multiplies the generator of G1 by each scalar.
+pub fn times_g1<const N: usize>(
+    lists: [&[Fr]; N],
+    done: &(dyn Fn(usize) + Sync),
+) -> [Vec<G1Affine>; N] {
+    times(lists, done)
+}
+
+/// Multiplies the generator of G2 by each scalar.
+pub fn times_g2<const N: usize>(
+    lists: [&[Fr]; N],
+    done: &(dyn Fn(usize) + Sync),
+) -> [Vec<G2Affine>; N] {
+    times(lists, done)
+}
+
+fn times<G: Group, const N: usize>(
+    lists: [&[Fr]; N],
+    done: &(dyn Fn(usize) + Sync),
+) -> [Vec<Affine<G>>; N] {
+    fn on<G: Group, const N: usize>(
+        backend: impl Backend,
+        lists: [&[Fr]; N],
+        done: &(dyn Fn(usize) + Sync),
+    ) -> [Vec<Affine<G>>; N] {
+        let table = GeneratorTable::new(backend);
+        lists.map(|scalars| table.multiply(scalars, done))
+    }
+    #[cfg(target_arch = "x86_64")]
+    if let Some(ifma) = crate::backend::Ifma::detect() {
+        return on(ifma, lists, done);
+    }
+    on(Portable, lists, done)
+}

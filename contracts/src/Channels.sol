@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 pragma solidity ^0.8.27;
 
+import {Clocks} from "./Clocks.sol";
 import {Resignation} from "./IArena.sol";
 import {Step} from "./IRules.sol";
-import {Round, Table} from "./Packing.sol";
+import {Header, Round, Table} from "./Packing.sol";
 import {Rounds} from "./Rounds.sol";
 import {Seats} from "./Seats.sol";
 
@@ -23,6 +24,8 @@ abstract contract Channels is Rounds {
         // The round of the latest state. It outlives the dispute, for `reopen`.
         uint32 number;
         uint8 resigning;
+        // The seats that have confirmed the latest state.
+        uint8 confirmed;
         bytes32 latest;
     }
 
@@ -77,46 +80,55 @@ abstract contract Channels is Rounds {
         _show(table, round, latest, signatures);
         require(latest.number() > open.number, NotLater());
         require(latest.owing() != 0 && latest.owing() & ~round.live() == 0, BadStep());
-        (open.number, open.latest) = (latest.number(), keccak256(latest));
+        (open.number, open.confirmed, open.latest) = (latest.number(), 0, keccak256(latest));
+    }
+
+    function confirm(bytes calldata table, bytes calldata round, bytes calldata latest) external {
+        _epoch(table, round);
+        Dispute storage open = disputes[table.id()];
+        require(keccak256(latest) == open.latest, StaleView());
+        uint8 seat = _seatOf(table);
+        require(round.live().has(seat), NotSeated());
+        require(!open.confirmed.has(seat), AlreadyConfirmed());
+
+        open.confirmed |= Seats.only(seat);
+        emit Confirmed(table.id(), seat);
+        if (open.confirmed == round.live()) _close(table, latest);
     }
 
     function close(bytes calldata table, bytes calldata round, bytes calldata latest) external {
-        bytes32 tableHash = _authenticate(table, round);
-        Dispute memory ended = disputes[table.id()];
-        require(ended.deadline != 0 && keccak256(latest) == ended.latest, StaleView());
-        require(block.timestamp > ended.deadline, ClockStillRunning());
-        disputes[table.id()] = Dispute({deadline: 0, number: ended.number, resigning: 0, latest: 0});
-
-        emit Closed(table.id());
-        if (ended.resigning == 0) {
-            return _open(table.id(), tableHash, _deadline(table), ended.number, round.live(), latest.step());
-        }
-        for (uint8 seat; seat < Seats.MAX; ++seat) {
-            if (ended.resigning.has(seat)) emit Resigned(table.id(), seat);
-        }
-        _drop(table, latest, ended.resigning, latest.flagged());
+        _authenticate(table, round);
+        Dispute storage open = disputes[table.id()];
+        // No state has the hash zero, so this fails unless a dispute is open.
+        require(keccak256(latest) == open.latest, StaleView());
+        require(block.timestamp > open.deadline, ClockStillRunning());
+        _close(table, latest);
     }
 
     function reopen(bytes calldata table, bytes calldata round, bytes calldata signatures) external {
         bytes32 tableHash = _authenticate(table, round);
-        // Or a late seat could escape its slash. A round in a channel has no deadline, so it fails too.
+        require(!round.isChallenged(), UnderChallenge());
+        // Or a slow seat could escape its charge. A round in a channel has no deadline, so it fails too.
         require(block.timestamp <= round.deadline(), ClockRanOut());
         // Each return needs progress on the chain, so a match ends, and no epoch comes twice.
         require(
             round.number() > disputes[table.id()].number && inboxes[table.id()].seats == 0, CannotReopen()
         );
 
+        Header memory own;
+        (own.number, own.live, own.reserves) = (round.number(), round.live(), round.reserves());
         Step memory step = round.step();
-        bytes32 opening = keccak256(Round.pack(round.number(), round.live(), 0, step));
-        bytes32 epoch = _roundDigest(tableHash, opening);
-        _verify(table, round.live(), keccak256(abi.encode(STATE, epoch, round.number(), opening)), signatures);
-        _open(table.id(), tableHash, 0, round.number(), round.live(), step);
+        bytes memory header = Round.pack(own, step);
+        bytes32 epoch = _digest(tableHash, keccak256(header), keccak256(step.state));
+        bytes32 opening = keccak256(bytes.concat(header, step.state));
+        _verify(table, own.live, keccak256(abi.encode(STATE, epoch, own.number, opening)), signatures);
+        _open(table.id(), tableHash, own, step);
     }
 
     function digests(bytes32 id) external view returns (bytes32) {
         Dispute memory open = disputes[id];
         if (open.deadline == 0 || hashes[id] == ENDED) return hashes[id];
-        return keccak256(abi.encode(hashes[id], open.deadline, open.resigning, open.latest));
+        return keccak256(abi.encode(hashes[id], open.deadline, open.resigning, open.confirmed, open.latest));
     }
 
     /// @dev It waits for the window, or resigning would take the others back to the channel's start.
@@ -130,13 +142,31 @@ abstract contract Channels is Rounds {
         emit Resigning(table.id(), seat);
     }
 
+    /// @dev The Arena knows `latest` by its hash, and all live seats have signed it or it opened the channel.
+    function _close(bytes calldata table, bytes calldata latest) private {
+        uint8 resigning = disputes[table.id()].resigning;
+        delete disputes[table.id()];
+        disputes[table.id()].number = latest.number();
+
+        emit Closed(table.id());
+        if (resigning == 0) {
+            Header memory header =
+                Clocks.start(latest.number(), latest.live(), table.clock(), latest.reserves());
+            return _open(table.id(), keccak256(table), header, latest.step());
+        }
+        for (uint8 seat; seat < Seats.MAX; ++seat) {
+            if (resigning.has(seat)) emit Resigned(table.id(), seat);
+        }
+        _drop(table, latest, resigning, latest.flagged());
+    }
+
     function _openDispute(bytes calldata table, bytes calldata round) private {
         _epoch(table, round);
         uint8 seat = _seatOf(table);
         require(round.live().has(seat), NotSeated());
-        uint40 deadline = _deadline(table);
-        disputes[table.id()] =
-            Dispute({deadline: deadline, number: round.number(), resigning: 0, latest: keccak256(round)});
+        uint40 deadline = Clocks.fromNow(uint256(table.clock()) + table.reserve());
+        Dispute storage open = disputes[table.id()];
+        (open.deadline, open.number, open.latest) = (deadline, round.number(), keccak256(round));
         emit Disputed(table.id(), seat, deadline);
     }
 
@@ -149,6 +179,8 @@ abstract contract Channels is Rounds {
         bytes32 epoch = _epoch(table, round);
         // Seats that all collude may sign anything, but must not bring back a bond that was paid out.
         require(shown.length >= Round.HEADER_BYTES && shown.live() == round.live(), BadStep());
+        // Nor may they buy time: `abandon` counts on no reserve being longer than the terms say.
+        require(shown.reserves() == round.reserves(), BadStep());
         _verify(
             table,
             round.live(),
@@ -174,7 +206,7 @@ abstract contract Channels is Rounds {
     {
         require(signatures.length == SIGNATURE_BYTES * live.count(), BadSignature());
         bytes32 domain = keccak256(
-            abi.encode(DOMAIN, keccak256("Fogbound"), keccak256("1"), block.chainid, address(this))
+            abi.encode(DOMAIN, keccak256("Fogbound"), keccak256("2"), block.chainid, address(this))
         );
         bytes32 message = keccak256(abi.encodePacked("\x19\x01", domain, structHash));
         for (uint8 seat; signatures.length > 0; ++seat) {

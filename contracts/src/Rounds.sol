@@ -2,8 +2,9 @@
 pragma solidity ^0.8.27;
 
 import {Bank} from "./Bank.sol";
+import {Clocks} from "./Clocks.sol";
 import {Step} from "./IRules.sol";
-import {Round, Table} from "./Packing.sol";
+import {Header, Round, Table} from "./Packing.sol";
 import {Seats} from "./Seats.sol";
 
 /// @notice How a running match opens a round, drops seats and ends, whoever asks for it.
@@ -19,6 +20,8 @@ abstract contract Rounds is Bank {
     struct Inbox {
         uint8 seats;
         bytes31 chain;
+        // What those seats took from their reserves, as `Seconds`.
+        uint256 overtime;
     }
 
     /// @dev An ended match keeps its slot, or its id and so its proofs could be used again.
@@ -29,6 +32,7 @@ abstract contract Rounds is Bank {
 
     /// @dev At least one live seat is not among `seats`. Those among `blamed` lose their bonds too.
     function _drop(bytes calldata table, bytes calldata round, uint8 seats, uint8 blamed) internal {
+        uint256 overtime = inboxes[table.id()].overtime + Clocks.overtime(round, _waiting(table, round));
         delete inboxes[table.id()];
         uint8 live = round.live() & ~seats;
         uint256[] memory due = new uint256[](table.seats());
@@ -42,23 +46,18 @@ abstract contract Rounds is Bank {
         if (step.owing == 0) {
             _award(table, live, step.state, due);
         } else {
-            _open(table.id(), keccak256(table), _deadline(table), round.number() + 1, live, step);
+            Header memory next =
+                Clocks.start(round.number() + 1, live, table.clock(), round.reserves() - overtime);
+            _open(table.id(), keccak256(table), next, step);
             _payAll(table, due);
         }
     }
 
-    function _open(
-        bytes32 id,
-        bytes32 tableHash,
-        uint40 deadline,
-        uint32 number,
-        uint8 live,
-        Step memory step
-    ) internal {
-        require(step.owing & ~live == 0, BadStep());
-        bytes memory round = Round.pack(number, live, deadline, step);
-        hashes[id] = _roundDigest(tableHash, keccak256(round));
-        emit RoundOpened(id, round);
+    function _open(bytes32 id, bytes32 tableHash, Header memory own, Step memory step) internal {
+        require(step.owing & ~own.live == 0, BadStep());
+        bytes memory header = Round.pack(own, step);
+        hashes[id] = _digest(tableHash, keccak256(header), keccak256(step.state));
+        emit RoundOpened(id, bytes.concat(header, step.state));
     }
 
     /// @dev Ends the match with the pot split as the final state says.
@@ -103,15 +102,9 @@ abstract contract Rounds is Bank {
         }
     }
 
-    /// @dev One clock period from now.
-    function _deadline(bytes calldata table) internal view returns (uint40) {
-        return _in(table.clock());
-    }
-
-    function _in(uint32 period) internal view returns (uint40) {
-        // 40 bits of seconds last for 34,000 years.
-        // forge-lint: disable-next-line(unsafe-typecast)
-        return uint40(block.timestamp) + period;
+    /// @dev The seats that have yet to move in this round.
+    function _waiting(bytes calldata table, bytes calldata round) internal view returns (uint8) {
+        return round.owing() & ~inboxes[table.id()].seats;
     }
 
     function _authenticate(bytes calldata table, bytes calldata round)
@@ -120,15 +113,17 @@ abstract contract Rounds is Bank {
         returns (bytes32 tableHash)
     {
         tableHash = keccak256(table);
-        require(hashes[table.id()] == _roundDigest(tableHash, keccak256(round)), StaleView());
+        bytes32 digest = _digest(tableHash, keccak256(round[:Round.HEADER_BYTES]), keccak256(round.state()));
+        require(hashes[table.id()] == digest, StaleView());
     }
 
-    function _roundDigest(bytes32 tableHash, bytes32 roundHash) internal pure returns (bytes32 digest) {
-        assembly ("memory-safe") {
-            mstore(0, tableHash)
-            mstore(0x20, roundHash)
-            digest := keccak256(0, 0x40)
-        }
+    /// @dev The state is hashed apart, so that a challenge costs the same whatever its size.
+    function _digest(bytes32 tableHash, bytes32 headerHash, bytes32 stateHash)
+        internal
+        pure
+        returns (bytes32)
+    {
+        return keccak256(abi.encode(tableHash, headerHash, stateHash));
     }
 
     function _seatOf(bytes calldata table) internal view returns (uint8) {

@@ -49,7 +49,7 @@ pub(crate) fn argument_words(proof: &Proof, inputs: &[Fr]) -> Vec<Word> {
     proof_words(proof).into_iter().chain(inputs.iter().copied().map(word)).collect()
 }
 
-/// Encodes a key as a verifier's constructor argument: alpha, −beta, −gamma, −delta and the input
+/// Encodes a key as verifiers take it: alpha, −beta, −gamma, −delta and the input
 /// points.
 ///
 /// Negating these once saves negating a point of every proof.

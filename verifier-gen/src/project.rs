@@ -31,7 +31,7 @@ impl Project {
         fs::write(file, contents).with_context(|| format!("cannot write {path}"))
     }
 
-    /// Emits the circuit's verifier, which takes its key as a constructor argument.
+    /// Emits the circuit's verifier, which takes its key in calldata.
     pub fn verifier(&self, path: &str, circuit: &R1cs) -> Result<()> {
         self.emit(path, &solidity::verifier_for_any_key(stem(path)?, circuit.inputs)?)
     }

@@ -11,6 +11,7 @@ use crate::evm::{Word, argument_words, key_words};
 pub const MAX_INPUTS: usize = 200;
 
 const VERIFIER: &str = include_str!("../templates/Verifier.sol");
+const ANY_KEY_VERIFIER: &str = include_str!("../templates/AnyKeyVerifier.sol");
 const TEST: &str = include_str!("../templates/Verifier.t.sol");
 
 /// Why nothing was emitted.
@@ -34,20 +35,21 @@ pub fn verifier(name: &str, key: &VerifyingKey) -> Result<String, EmitError> {
     let constant = |(name, word): (String, Word)| {
         format!("    uint256 private constant {name} = {};", const_hex::encode_prefixed(word))
     };
-    fill(name, inputs, key_names(inputs).into_iter().zip(words).map(constant).collect())
+    let constants: Vec<String> = key_names(inputs).into_iter().zip(words).map(constant).collect();
+    let accumulate = |n: usize| {
+        let term = format!("INPUT{n}_X, INPUT{n}_Y, input[{}]", n - 1);
+        format!("        if (!_accumulate(pairs, {term})) return false;\n")
+    };
+    Ok(fill(VERIFIER, name, inputs)?
+        .replace("{{key}}", &constants.join("\n"))
+        .replace("{{accumulate}}", &(1..=inputs).map(accumulate).collect::<String>()))
 }
 
-/// Writes the source of a verifier whose key is its constructor's argument.
+/// Writes the source of a verifier whose `verifyProof` takes [`key_words`] as its first argument.
 ///
-/// One compiled contract then serves any ceremony's key: append [`key_words`] to its creation code.
+/// One deployed contract then serves every key of the circuit.
 pub fn verifier_for_any_key(name: &str, inputs: usize) -> Result<String, EmitError> {
-    let names = key_names(inputs);
-    let mut lines: Vec<String> =
-        names.iter().map(|name| format!("    uint256 private immutable {name};")).collect();
-    lines.push(format!("\n    constructor(uint256[{}] memory key) {{", names.len()));
-    lines.extend(names.iter().enumerate().map(|(at, name)| format!("        {name} = key[{at}];")));
-    lines.push("    }".to_owned());
-    fill(name, inputs, lines)
+    fill(ANY_KEY_VERIFIER, name, inputs)
 }
 
 /// Writes the source of a forge test, which needs no library, for the verifier in the file
@@ -72,25 +74,19 @@ pub fn forge_test(
         .replace("{{import}}", &import.bytes().map(escape).collect::<String>()))
 }
 
-/// Fills in the verifier's template. What it has between `{{if inputs}}` and `{{end}}` is left out
-/// when there are no inputs.
-fn fill(name: &str, inputs: usize, key: Vec<String>) -> Result<String, EmitError> {
+/// Fills in a verifier's name and its number of inputs. What the template has between `{{if inputs}}`
+/// and `{{end}}` is left out when there are no inputs.
+fn fill(template: &str, name: &str, inputs: usize) -> Result<String, EmitError> {
     check_name(name)?;
     if inputs > MAX_INPUTS {
         return Err(EmitError::TooManyInputs(inputs));
     }
-    let accumulate = |n: usize| {
-        let term = format!("INPUT{n}_X, INPUT{n}_Y, input[{}]", n - 1);
-        format!("        if (!_accumulate(pairs, {term})) return false;\n")
-    };
-    let sections = VERIFIER.split("{{if inputs}}").flat_map(|part| part.split("{{end}}"));
+    let sections = template.split("{{if inputs}}").flat_map(|part| part.split("{{end}}"));
     let kept = sections.enumerate().filter(|(at, _)| inputs > 0 || at % 2 == 0);
     Ok(kept
         .map(|(_, section)| section)
         .collect::<String>()
         .replace("{{inputs}}", &inputs.to_string())
-        .replace("{{key}}", &key.join("\n"))
-        .replace("{{accumulate}}", &(1..=inputs).map(accumulate).collect::<String>())
         .replace("{{name}}", name))
 }
 

@@ -83,8 +83,13 @@ contract BattleshipRules is IRules {
         return _opening(0, context, uint8(config[0]), [BASE_X, BASE_Y], 0);
     }
 
-    function check(bytes calldata state, uint8 seat, bytes calldata move) external view {
-        bool valid = _inSetup(state) ? _verifySetup(state, seat, move) : _verifyTurn(state, seat, move);
+    function check(bytes calldata state, uint8 seat, bytes calldata move, bytes[] calldata keys)
+        external
+        view
+    {
+        bool valid = _inSetup(state)
+            ? _verifySetup(state, seat, move, keys[0])
+            : _verifyTurn(state, seat, move, keys[1]);
         require(valid, InvalidProof());
     }
 
@@ -106,7 +111,11 @@ contract BattleshipRules is IRules {
 
     /// @dev The first input ties the proof to its place. The verifier refuses any other that is
     /// not below R, so no value has an alias.
-    function _verifySetup(bytes calldata state, uint8 seat, bytes calldata move) private view returns (bool) {
+    function _verifySetup(bytes calldata state, uint8 seat, bytes calldata move, bytes calldata key)
+        private
+        view
+        returns (bool)
+    {
         (Opening calldata opening, SetupMove calldata setup) = _readSetup(state, move);
         uint256[8] memory inputs = [
             uint256(keccak256(abi.encode(opening.context, opening.round, seat, setup.commitment))) % R,
@@ -118,12 +127,16 @@ contract BattleshipRules is IRules {
             setup.key[1],
             setup.ciphertext
         ];
-        return SETUP_VERIFIER.verifyProof(setup.proof.a, setup.proof.b, setup.proof.c, inputs);
+        return SETUP_VERIFIER.verifyProof(key, setup.proof.a, setup.proof.b, setup.proof.c, inputs);
     }
 
     /// @dev The circuit folds what it computed in the same way. The challenge ties the proof to
     /// its place, and is drawn from the move, so that no other move folds to the same value.
-    function _verifyTurn(bytes calldata state, uint8 seat, bytes calldata move) private view returns (bool) {
+    function _verifyTurn(bytes calldata state, uint8 seat, bytes calldata move, bytes calldata key)
+        private
+        view
+        returns (bool)
+    {
         (Battle calldata battle, TurnMove calldata turn) = _readTurn(state, move);
         require(turn.commitment < R && turn.ciphertext < R && turn.defeated <= 1, MalformedMove());
         bytes memory claim =
@@ -132,7 +145,7 @@ contract BattleshipRules is IRules {
         uint256 folded = addmod(turn.ciphertext, mulmod(challenge, turn.defeated, R), R);
         folded = addmod(turn.commitment, mulmod(challenge, folded, R), R);
         uint256[3] memory inputs = [challenge, battle.toOpen, folded];
-        return TURN_VERIFIER.verifyProof(turn.proof.a, turn.proof.b, turn.proof.c, inputs);
+        return TURN_VERIFIER.verifyProof(key, turn.proof.a, turn.proof.b, turn.proof.c, inputs);
     }
 
     function _afterSetup(bytes calldata state, bytes calldata move) private pure returns (Step memory) {

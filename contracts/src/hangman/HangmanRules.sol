@@ -57,12 +57,18 @@ contract HangmanRules is IRules {
         return Step({owing: Seats.only(uint8(config[32])), flagged: 0, state: state});
     }
 
-    function check(bytes calldata state, uint8 seat, bytes calldata move) external view {
+    function check(bytes calldata state, uint8 seat, bytes calldata move, bytes[] calldata keys)
+        external
+        view
+    {
         uint8 round = uint8(state[ROUND]);
         if (round % 2 == 1) return _checkGuess(state, move);
         uint256 place = uint256(keccak256(abi.encode(_word(state, CONTEXT), round, seat)));
         require(
-            round == 0 ? _verifyWord(state, place, move) : _verifyAnswer(state, place, move), InvalidProof()
+            round == 0
+                ? _verifyWord(state, place, move, keys[0])
+                : _verifyAnswer(state, place, move, keys[1]),
+            InvalidProof()
         );
     }
 
@@ -128,7 +134,7 @@ contract HangmanRules is IRules {
     }
 
     /// @dev The move is a proof, the commitment, and one byte of length.
-    function _verifyWord(bytes calldata state, uint256 place, bytes calldata move)
+    function _verifyWord(bytes calldata state, uint256 place, bytes calldata move, bytes calldata key)
         private
         view
         returns (bool)
@@ -138,12 +144,12 @@ contract HangmanRules is IRules {
         require(length >= 3 && length <= 16, MalformedMove());
         Proof calldata proof = _proof(move);
         uint256[4] memory inputs = [place % R, _word(state, ANCHOR), _word(move, PROOF_BYTES), length];
-        return WORD_VERIFIER.verifyProof(proof.a, proof.b, proof.c, inputs);
+        return WORD_VERIFIER.verifyProof(key, proof.a, proof.b, proof.c, inputs);
     }
 
     /// @dev The move is a proof, two bytes of positions, and the word or zeros. The circuit packs its
     /// claim in the same way.
-    function _verifyAnswer(bytes calldata state, uint256 place, bytes calldata move)
+    function _verifyAnswer(bytes calldata state, uint256 place, bytes calldata move, bytes calldata key)
         private
         view
         returns (bool)
@@ -155,7 +161,7 @@ contract HangmanRules is IRules {
         claim = claim << 16 | _positions(move);
         claim = claim << 80 | _guess(state, state.length - WORD_BYTES);
         Proof calldata proof = _proof(move);
-        return ANSWER_VERIFIER.verifyProof(proof.a, proof.b, proof.c, [_word(state, ANCHOR), claim]);
+        return ANSWER_VERIFIER.verifyProof(key, proof.a, proof.b, proof.c, [_word(state, ANCHOR), claim]);
     }
 
     function _outcome(bytes calldata state, bytes calldata answer)

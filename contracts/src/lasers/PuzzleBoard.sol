@@ -13,6 +13,8 @@ contract PuzzleBoard {
         // The last moment for winning the bounty.
         uint40 expiry;
         uint128 inventory;
+        // The hash of the verifying key under which solutions are proved.
+        bytes32 key;
         uint256[6] grid;
         // Not a string, which a client might mend before it hashes it.
         bytes title;
@@ -70,13 +72,13 @@ contract PuzzleBoard {
     }
 
     /// @notice Send the bounty. The proof shows that the puzzle can be solved.
-    function publish(Puzzle calldata puzzle, Proof calldata proof) external payable {
+    function publish(Puzzle calldata puzzle, bytes calldata key, Proof calldata proof) external payable {
         require(puzzle.author == msg.sender, NotTheAuthor());
         require(puzzle.expiry > block.timestamp && puzzle.title.length <= LONGEST_TITLE, BadPuzzle());
         require(msg.value == puzzle.bounty, WrongDeposit());
         bytes32 hash = keccak256(abi.encode(puzzle));
         require(numbers[hash] == 0, AlreadyPublished());
-        _verify(puzzle, Role.Author, msg.sender, proof);
+        _verify(puzzle, Role.Author, msg.sender, key, proof);
 
         postings.push().puzzle = puzzle;
         numbers[hash] = postings.length;
@@ -85,11 +87,11 @@ contract PuzzleBoard {
 
     /// @notice Lists `solver`, and pays it if it is the first and in time. Anyone may send this: the
     /// proof names the solver, so copying it steals nothing.
-    function solve(uint256 number, address solver, Proof calldata proof) external {
+    function solve(uint256 number, address solver, bytes calldata key, Proof calldata proof) external {
         Posting storage posting = postings[number - 1];
         require(!posting.hasSolved[solver], AlreadySolved());
         Puzzle memory puzzle = posting.puzzle;
-        _verify(puzzle, Role.Solver, solver, proof);
+        _verify(puzzle, Role.Solver, solver, key, proof);
 
         posting.hasSolved[solver] = true;
         posting.solvers.push(solver);
@@ -134,7 +136,11 @@ contract PuzzleBoard {
         return postings[number - 1].hasSolved[solver];
     }
 
-    function _verify(Puzzle memory puzzle, Role role, address payee, Proof calldata proof) private view {
+    function _verify(Puzzle memory puzzle, Role role, address payee, bytes calldata key, Proof calldata proof)
+        private
+        view
+    {
+        require(keccak256(key) == puzzle.key, InvalidProof());
         bytes32 hash = keccak256(abi.encode(puzzle));
         uint256[8] memory inputs;
         inputs[0] = uint256(keccak256(abi.encode(block.chainid, address(this), hash, role, payee))) % R;
@@ -142,7 +148,7 @@ contract PuzzleBoard {
             inputs[i + 1] = puzzle.grid[i];
         }
         inputs[7] = puzzle.inventory;
-        require(VERIFIER.verifyProof(proof.a, proof.b, proof.c, inputs), InvalidProof());
+        require(VERIFIER.verifyProof(key, proof.a, proof.b, proof.c, inputs), InvalidProof());
     }
 
     function _pay(address to, uint256 amount) private {

@@ -99,12 +99,15 @@ contract OpenRules is IRules {
         return _step(s);
     }
 
-    function check(bytes calldata state, uint8 seat, bytes calldata move) external view {
+    function check(bytes calldata state, uint8 seat, bytes calldata move, bytes[] calldata keys)
+        external
+        view
+    {
         State memory s = abi.decode(state, (State));
-        if (s.phase == Phase.Enrol) _checkEnrolment(s, seat, move);
-        else if (s.phase == Phase.Walk) _checkWalk(s, move);
-        else if (s.phase == Phase.Tell) _checkTelling(s, seat, move);
-        else _checkSettling(s, move);
+        if (s.phase == Phase.Enrol) _checkEnrolment(s, seat, move, keys[0]);
+        else if (s.phase == Phase.Walk) _checkWalk(s, move, keys[1]);
+        else if (s.phase == Phase.Tell) _checkTelling(s, seat, move, keys[2]);
+        else _checkSettling(s, move, keys[3]);
     }
 
     function advance(bytes calldata state, bytes[] calldata moves) external pure returns (Step memory) {
@@ -128,11 +131,14 @@ contract OpenRules is IRules {
 
     // Enrolling: a public key, and the end of a hash chain.
 
-    function _checkEnrolment(State memory s, uint8 seat, bytes calldata move) private view {
+    function _checkEnrolment(State memory s, uint8 seat, bytes calldata move, bytes calldata key)
+        private
+        view
+    {
         require(move.length == 64 + Races.PROOF_BYTES, Races.MalformedMove());
         // forge-lint: disable-next-line(unsafe-typecast)
         bytes memory inputs = abi.encode(bytes32(move), s.race.claim(seat, 0));
-        Races.verify(ENROL_VERIFIER, EnrolVerifier.verifyProof.selector, move[64:], inputs);
+        Races.verify(ENROL_VERIFIER, EnrolVerifier.verifyProof.selector, key, move[64:], inputs);
     }
 
     function _takeEnrolments(State memory s, bytes[] calldata moves) private pure {
@@ -148,7 +154,7 @@ contract OpenRules is IRules {
 
     // Walking
 
-    function _checkWalk(State memory s, bytes calldata move) private view {
+    function _checkWalk(State memory s, bytes calldata move, bytes calldata key) private view {
         // forge-lint: disable-next-line(unsafe-typecast)
         uint256 step = uint256(bytes32(move));
         uint256 length = step < STAY ? WALK_BYTES + Races.PROOF_BYTES : 32;
@@ -170,7 +176,7 @@ contract OpenRules is IRules {
             mover.keys,
             s.race.claim(s.mover, (walk.escaped ? 1 : 0) | step << 1)
         );
-        Races.verify(WALK_VERIFIER, WalkVerifier.verifyProof.selector, move[WALK_BYTES:], inputs);
+        Races.verify(WALK_VERIFIER, WalkVerifier.verifyProof.selector, key, move[WALK_BYTES:], inputs);
     }
 
     function _takeWalk(State memory s, bytes calldata move) private pure {
@@ -220,7 +226,7 @@ contract OpenRules is IRules {
         s.entry.tellers[source] = knowers.has(s.mover) ? 0 : Seats.only(knowers.first());
     }
 
-    function _checkTelling(State memory s, uint8 seat, bytes calldata move) private view {
+    function _checkTelling(State memory s, uint8 seat, bytes calldata move, bytes calldata key) private view {
         Entry memory entry = s.entry;
         uint256[5] memory records;
         bool isNamed;
@@ -243,7 +249,7 @@ contract OpenRules is IRules {
         uint256 claim = s.race.claim(seat, entry.isNew ? 0 : 1);
         bytes memory inputs =
             abi.encodePacked(s.explorers[s.mover].publicKey, records, move[:LETTER_BYTES], claim);
-        Races.verify(TELL_VERIFIER, TellVerifier.verifyProof.selector, move[LETTER_BYTES:], inputs);
+        Races.verify(TELL_VERIFIER, TellVerifier.verifyProof.selector, key, move[LETTER_BYTES:], inputs);
     }
 
     function _takeTellings(State memory s, bytes[] calldata moves) private pure {
@@ -270,7 +276,7 @@ contract OpenRules is IRules {
 
     // Settling: whether the mover has escaped, the room's record, and its keys under a new seal.
 
-    function _checkSettling(State memory s, bytes calldata move) private view {
+    function _checkSettling(State memory s, bytes calldata move, bytes calldata key) private view {
         require(move.length == 96 + Races.PROOF_BYTES, Races.MalformedMove());
         (bool escaped, uint256 record, uint256 keys) = abi.decode(move, (bool, uint256, uint256));
         (Entry memory entry, Explorer memory mover) = (s.entry, s.explorers[s.mover]);
@@ -278,7 +284,7 @@ contract OpenRules is IRules {
         uint256 claim = s.race.claim(s.mover, escaped ? 1 : 0);
         bytes memory inputs =
             abi.encode(mover.publicKey, entry.random, entry.sources, record, mover.keys, keys, claim);
-        Races.verify(SETTLE_VERIFIER, SettleVerifier.verifyProof.selector, move[96:], inputs);
+        Races.verify(SETTLE_VERIFIER, SettleVerifier.verifyProof.selector, key, move[96:], inputs);
     }
 
     function _takeSettling(State memory s, bytes calldata move) private pure {

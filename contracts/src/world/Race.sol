@@ -63,13 +63,18 @@ library Races {
         return (uint256(keccak256(abi.encode(race.context, race.round, seat))) >> 128) << 8 | flags;
     }
 
-    /// @notice Reverts unless `proof` is exactly one proof of these inputs, which are plain words.
-    function verify(address verifier, bytes4 selector, bytes calldata proof, bytes memory inputs)
-        internal
-        view
-    {
+    /// @notice Reverts unless `proof` is exactly one proof under `key` of these inputs, which are plain words.
+    function verify(
+        address verifier,
+        bytes4 selector,
+        bytes calldata key,
+        bytes calldata proof,
+        bytes memory inputs
+    ) internal view {
         require(proof.length == PROOF_BYTES, MalformedMove());
-        (bool ok, bytes memory valid) = verifier.staticcall(bytes.concat(selector, proof, inputs));
+        uint256 keyOffset = 32 + PROOF_BYTES + inputs.length;
+        bytes memory call = abi.encodePacked(selector, keyOffset, proof, inputs, key.length, key);
+        (bool ok, bytes memory valid) = verifier.staticcall(call);
         require(ok && abi.decode(valid, (bool)), InvalidProof());
     }
 

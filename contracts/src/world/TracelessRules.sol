@@ -65,10 +65,13 @@ contract TracelessRules is IRules {
         return _step(s);
     }
 
-    function check(bytes calldata state, uint8 seat, bytes calldata move) external view {
+    function check(bytes calldata state, uint8 seat, bytes calldata move, bytes[] calldata keys)
+        external
+        view
+    {
         State memory s = abi.decode(state, (State));
-        if (s.phase == Phase.Answer) _checkAnswers(s, seat, move);
-        else _checkStride(s, seat, move);
+        if (s.phase == Phase.Answer) _checkAnswers(s, seat, move, keys[1]);
+        else _checkStride(s, seat, move, keys[0]);
     }
 
     function advance(bytes calldata state, bytes[] calldata moves) external pure returns (Step memory) {
@@ -100,7 +103,7 @@ contract TracelessRules is IRules {
         return _step(s);
     }
 
-    function _checkStride(State memory s, uint8 seat, bytes calldata move) private view {
+    function _checkStride(State memory s, uint8 seat, bytes calldata move, bytes calldata key) private view {
         Explorer memory before = s.explorers[seat];
         uint256 words = STRIDE_BYTES + (before.share == 0 ? 32 : 0);
         require(move.length == words + Races.PROOF_BYTES, Races.MalformedMove());
@@ -110,7 +113,7 @@ contract TracelessRules is IRules {
         uint256 flags = (escaped ? 1 : 0) | (s.phase == Phase.Again ? 2 : 0) | seat << 2;
         uint256 realm = Races.toField(keccak256(abi.encode(s.race.context, s.era)));
         bytes memory inputs = abi.encode(before, realm, pending, s.race.claim(seat, flags));
-        Races.verify(STRIDE_VERIFIER, StrideVerifier.verifyProof.selector, move[words:], inputs);
+        Races.verify(STRIDE_VERIFIER, StrideVerifier.verifyProof.selector, key, move[words:], inputs);
     }
 
     function _takeStride(Explorer memory explorer, bytes calldata move) private pure returns (bool escaped) {
@@ -119,7 +122,7 @@ contract TracelessRules is IRules {
         delete explorer.answers;
     }
 
-    function _checkAnswers(State memory s, uint8 seat, bytes calldata move) private view {
+    function _checkAnswers(State memory s, uint8 seat, bytes calldata move, bytes calldata key) private view {
         uint8 askers = s.race.live & ~Seats.only(seat);
         require(move.length == askers.count() * (ANSWER_BYTES + Races.PROOF_BYTES), Races.MalformedMove());
         bytes calldata proofs = move[askers.count() * ANSWER_BYTES:];
@@ -129,7 +132,7 @@ contract TracelessRules is IRules {
             bytes memory inputs =
                 abi.encodePacked(share, s.explorers[asker].pending.query, move[:ANSWER_BYTES], claim);
             bytes calldata proof = proofs[:Races.PROOF_BYTES];
-            Races.verify(QUERY_VERIFIER, QueryVerifier.verifyProof.selector, proof, inputs);
+            Races.verify(QUERY_VERIFIER, QueryVerifier.verifyProof.selector, key, proof, inputs);
             (move, proofs) = (move[ANSWER_BYTES:], proofs[Races.PROOF_BYTES:]);
         }
     }

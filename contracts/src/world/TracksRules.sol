@@ -77,20 +77,23 @@ contract TracksRules is IRules {
         return _step(s);
     }
 
-    function check(bytes calldata state, uint8 seat, bytes calldata move) external view {
+    function check(bytes calldata state, uint8 seat, bytes calldata move, bytes[] calldata keys)
+        external
+        view
+    {
         State memory s = abi.decode(state, (State));
         // A key needs no proof, since its owner must open it to answer. Others' proofs name it too.
         if (s.phase == Phase.Enrol) {
             // forge-lint: disable-next-line(unsafe-typecast)
             require(move.length == 32 && uint256(bytes32(move)) < R, Races.MalformedMove());
         } else if (s.phase == Phase.Step) {
-            _checkStep(s, move);
+            _checkStep(s, move, keys[0]);
         } else if (s.phase == Phase.Gather) {
-            _checkBatch(s, move);
+            _checkBatch(s, move, keys[1]);
         } else if (s.phase == Phase.Answer) {
-            _checkAnswer(s, Seats.only(seat), move);
+            _checkAnswer(s, Seats.only(seat), move, keys[1]);
         } else {
-            _checkArrival(s, move);
+            _checkArrival(s, move, keys[2]);
         }
     }
 
@@ -128,7 +131,7 @@ contract TracksRules is IRules {
         return _step(s);
     }
 
-    function _checkStep(State memory s, bytes calldata move) private view {
+    function _checkStep(State memory s, bytes calldata move, bytes calldata key) private view {
         require(move.length == STEP_BYTES + Races.PROOF_BYTES, Races.MalformedMove());
         bytes memory inputs = abi.encodePacked(
             s.explorers[s.mover].commitment,
@@ -136,23 +139,26 @@ contract TracksRules is IRules {
             move[:STEP_BYTES],
             s.race.claim(s.mover, s.mover)
         );
-        Races.verify(STEP_VERIFIER, StepVerifier.verifyProof.selector, move[STEP_BYTES:], inputs);
+        Races.verify(STEP_VERIFIER, StepVerifier.verifyProof.selector, key, move[STEP_BYTES:], inputs);
     }
 
     /// @dev A key has one nullifier, so as many distinct ones as there are others leave nobody out.
-    function _checkBatch(State memory s, bytes calldata move) private view {
+    function _checkBatch(State memory s, bytes calldata move, bytes calldata key) private view {
         if (move.length == 0) return;
         require(move.length == _others(s).count() * ANSWER_BYTES, Races.MalformedMove());
         for (uint256 offset; offset < move.length; offset += ANSWER_BYTES) {
             for (uint256 earlier; earlier < offset; earlier += ANSWER_BYTES) {
                 require(bytes32(move[earlier:]) != bytes32(move[offset:]), AnsweredTwice());
             }
-            _checkAnswer(s, _others(s), move[offset:offset + ANSWER_BYTES]);
+            _checkAnswer(s, _others(s), move[offset:offset + ANSWER_BYTES], key);
         }
     }
 
     /// @dev The tags are too many to be inputs, so the proof shows their polynomial at a challenge.
-    function _checkAnswer(State memory s, uint8 group, bytes calldata answer) private view {
+    function _checkAnswer(State memory s, uint8 group, bytes calldata answer, bytes calldata key)
+        private
+        view
+    {
         require(answer.length == ANSWER_BYTES, Races.MalformedMove());
         uint256 challenge = Races.toField(keccak256(answer[:PROOF_AT]));
         uint256 evaluation;
@@ -162,7 +168,7 @@ contract TracksRules is IRules {
             evaluation = addmod(mulmod(evaluation, challenge, R), tag, R);
         }
         bytes memory inputs = abi.encodePacked(answer[:TAGS_AT], challenge, evaluation, _question(s, group));
-        Races.verify(ECHO_VERIFIER, EchoVerifier.verifyProof.selector, answer[PROOF_AT:], inputs);
+        Races.verify(ECHO_VERIFIER, EchoVerifier.verifyProof.selector, key, answer[PROOF_AT:], inputs);
     }
 
     /// @dev The turn is not the round, so that going by name gives the same nullifiers and no new draw.
@@ -192,14 +198,14 @@ contract TracksRules is IRules {
     }
 
     /// @dev An arrival is whether the mover has escaped, and its new commitment.
-    function _checkArrival(State memory s, bytes calldata move) private view {
+    function _checkArrival(State memory s, bytes calldata move, bytes calldata key) private view {
         require(move.length == 64 + Races.PROOF_BYTES, Races.MalformedMove());
         (bool escaped, uint256 commitment) = abi.decode(move, (bool, uint256));
         uint256 claim = s.race.claim(s.mover, escaped ? 1 : 0);
         bytes memory inputs = abi.encode(
             s.explorers[s.mover].key, s.turn.venture, s.turn.random, s.turn.echoes, commitment, claim
         );
-        Races.verify(ARRIVE_VERIFIER, ArriveVerifier.verifyProof.selector, move[64:], inputs);
+        Races.verify(ARRIVE_VERIFIER, ArriveVerifier.verifyProof.selector, key, move[64:], inputs);
     }
 
     function _endTurn(State memory s) private pure {

@@ -25,7 +25,7 @@ contract HighCardRules is IRules {
         );
     }
 
-    function check(bytes calldata, uint8, bytes calldata move) external pure {
+    function check(bytes calldata, uint8, bytes calldata move, bytes[] calldata) external pure {
         require(move.length == 1);
     }
 

@@ -27,7 +27,7 @@ contract ScriptedRules is IRules {
         return _answer(abi.encode(context));
     }
 
-    function check(bytes calldata, uint8, bytes calldata move) external pure {
+    function check(bytes calldata, uint8, bytes calldata move, bytes[] calldata) external pure {
         require(keccak256(move) != keccak256("cheat"), Refused());
     }
 

@@ -44,7 +44,10 @@ contract BullsRules is IRules {
         return Step({owing: BOTH, flagged: 0, state: abi.encode(s)});
     }
 
-    function check(bytes calldata state, uint8 seat, bytes calldata move) external view {
+    function check(bytes calldata state, uint8 seat, bytes calldata move, bytes[] calldata keys)
+        external
+        view
+    {
         State memory s = abi.decode(state, (State));
         // A commitment needs no proof. Whoever cannot open it to a code cannot score, and is slashed.
         require(move.length == (s.round == 0 ? 32 : s.round % 2 == 1 ? 4 : 320), MalformedMove());
@@ -60,7 +63,7 @@ contract BullsRules is IRules {
             uint256 place = uint256(keccak256(abi.encode(s.context, s.round, seat))) % R;
             uint256[5] memory inputs =
                 [place, s.commitments[seat], uint32(s.guesses[1 - seat]), score.bulls, score.cows];
-            require(VERIFIER.verifyProof(score.a, score.b, score.c, inputs), InvalidProof());
+            require(VERIFIER.verifyProof(keys[0], score.a, score.b, score.c, inputs), InvalidProof());
         }
     }
 

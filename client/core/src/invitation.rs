@@ -1,4 +1,4 @@
-//! An invitation as text: `fog1`, and then its fields as RLP in Base58Check.
+//! An invitation as text: `fog2`, and then its fields as RLP in Base58Check.
 
 use std::fmt;
 use std::str::FromStr;
@@ -8,10 +8,11 @@ use alloy_rlp::{RlpDecodable, RlpEncodable};
 
 use crate::arena::{self, Terms};
 use crate::deployment::Deployment;
+use crate::keys::KeyOrigin;
 
-const PREFIX: &str = "fog1";
-/// The most characters of an invitation. Eight seats take under a quarter of this.
-const LONGEST: usize = 4000;
+const PREFIX: &str = "fog2";
+/// The most characters of an invitation. Eight seats and eight long relays take less.
+const LONGEST: usize = 6000;
 
 /// Why a text is no invitation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,7 +24,7 @@ pub enum InvitationError {
     #[error("the invitation is in a newer format")]
     NewerFormat,
     /// The text does not start as an invitation does.
-    #[error("an invitation starts with fog1")]
+    #[error("an invitation starts with fog2")]
     NoPrefix,
     /// The checksum or the fields are wrong.
     #[error("the invitation is cut short or mistyped: copy all of it again")]
@@ -37,8 +38,8 @@ pub struct Invitation {
     pub release: String,
     /// The game's name.
     pub game: String,
-    /// The digest of the keys. It is zero for development keys.
-    pub keys: B256,
+    /// Who made its keys.
+    pub keys: KeyOrigin,
     /// The chain that the match is on.
     pub chain_id: u64,
     /// The Arena that holds it.
@@ -47,13 +48,13 @@ pub struct Invitation {
     pub verifiers: Vec<Address>,
     /// Its terms.
     pub terms: Terms,
-    /// A block at or before its offer.
+    /// A block at or before its first deposit.
     pub first_block: u64,
 }
 
 impl Invitation {
     /// An invitation from this release.
-    pub fn new(game: &str, keys: B256, at: Deployment, terms: Terms, first_block: u64) -> Self {
+    pub fn new(game: &str, keys: KeyOrigin, at: Deployment, terms: Terms, first_block: u64) -> Self {
         let release = env!("CARGO_PKG_VERSION").to_owned();
         let game = game.to_owned();
         let Deployment { chain_id, arena, verifiers, .. } = at;

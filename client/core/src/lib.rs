@@ -42,9 +42,9 @@ pub mod game;
 mod invitation;
 mod journal;
 mod keys;
-pub mod lobby;
 pub mod relay;
 pub mod retry;
+mod seal;
 pub mod session;
 pub mod staking;
 pub mod text;
@@ -65,7 +65,8 @@ pub use journal::{
     Damage, Disk, Entry, Fork, Imported, Journal, JournalError, KeyFiles, SeatKey, SendLock,
     Source, Turn,
 };
-pub use keys::{KeyError, KeySet, Keys, key_file_name};
+pub use keys::{KeyError, KeyOrigin, KeySet, Keys, VerifyingKeys, key_file_name};
+pub use seal::SealedMove;
 pub use staking::{ChannelTerms, Stakes};
 pub use tracker::{Tracker, reopen_forked};
 pub use vault::{KeyStore, Standing, Vault};

@@ -194,7 +194,7 @@ impl Vault {
     /// A game's keys, to go on with a match that the journal knows. Only that game's files are needed.
     ///
     /// If the set is not whole, its digest vouches for nothing, so each key is checked against its circuit.
-    /// A [`Client`](crate::Client) then compares the verifying keys with those of the match's contracts.
+    /// A [`Client`](crate::Client) then compares the verifying keys with those of the match's terms.
     pub fn keys_of_match(&self, digest: B256, game: &Blueprint) -> Result<Keys> {
         if let Ok(set) = self.get(digest) {
             return Ok(Keys::of(&set, game)?);

@@ -1,7 +1,9 @@
 //! A round, and sets of seats.
 
-use alloy::primitives::Bytes;
+use alloy::primitives::{B256, Bytes};
 use alloy::sol_types::SolValue;
+
+use super::terms::MOST_SEATS;
 
 /// A set of seats, as the Arena's bit mask.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,7 +57,7 @@ impl FromIterator<u8> for Seats {
 }
 
 /// What stays the same throughout a round.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Round {
     /// Counts from zero. A drop starts a new round too.
     pub number: u32,
@@ -65,8 +67,14 @@ pub struct Round {
     pub owing: Seats,
     /// The seats that lose their bond if they resign now.
     pub flagged: Seats,
-    /// The last moment for moving, in Unix seconds. It is zero in a channel.
+    /// When the free time for moving ends, in Unix seconds. It is zero in a channel.
     pub deadline: u64,
+    /// Whether the round waits for the last move to be justified. Its state is then empty.
+    pub is_challenged: bool,
+    /// The seconds that are left of each seat's reserve on the chain.
+    pub reserves: [u32; MOST_SEATS],
+    /// What the Arena keeps of the move that led here, if that went unchecked. Otherwise it is zero.
+    pub doubt: B256,
     /// The Rules contract's state.
     pub state: Bytes,
 }
@@ -74,9 +82,33 @@ pub struct Round {
 impl Round {
     /// The round as the Arena takes it.
     pub fn pack(&self) -> Bytes {
+        [&self.header()[..], &self.state].concat().into()
+    }
+
+    /// The packed round without its state.
+    pub fn header(&self) -> Bytes {
         let seats = [self.live.0, self.owing.0, self.flagged.0];
         let deadline = self.deadline.to_be_bytes();
-        [&self.number.to_be_bytes()[..], &seats, &deadline[3..], &self.state].concat().into()
+        let reserves = self.reserves.map(u32::to_be_bytes);
+        let parts = [
+            &self.number.to_be_bytes()[..],
+            &seats,
+            &deadline[3..],
+            &[self.is_challenged.into()],
+            reserves.as_flattened(),
+            &self.doubt[..],
+        ];
+        parts.concat().into()
+    }
+
+    /// The last moment for the move of `seat` on the chain.
+    pub fn last_moment(&self, seat: u8) -> u64 {
+        self.deadline + u64::from(self.reserves[usize::from(seat)])
+    }
+
+    /// The round as it would open a channel.
+    pub fn in_channel(&self) -> Self {
+        Self { deadline: 0, doubt: B256::ZERO, ..self.clone() }
     }
 
     /// The seats with a share, if this is the final state of a match of so many `seats`.
@@ -89,10 +121,21 @@ impl Round {
     pub(super) fn unpack(packed: &[u8]) -> Option<Self> {
         let (number, rest) = packed.split_first_chunk()?;
         let (seats, rest) = rest.split_first_chunk::<3>()?;
-        let (deadline, state) = rest.split_first_chunk::<5>()?;
+        let (deadline, rest) = rest.split_first_chunk::<5>()?;
+        let (is_challenged, rest) = rest.split_first()?;
+        let (reserves, rest) = rest.split_first_chunk::<32>()?;
+        let (doubt, state) = rest.split_first_chunk::<32>()?;
         let [live, owing, flagged] = seats.map(Seats);
-        let deadline = deadline.iter().fold(0, |high, &byte| high << 8 | u64::from(byte));
-        let state = Bytes::copy_from_slice(state);
-        Some(Self { number: u32::from_be_bytes(*number), live, owing, flagged, deadline, state })
+        Some(Self {
+            number: u32::from_be_bytes(*number),
+            live,
+            owing,
+            flagged,
+            deadline: deadline.iter().fold(0, |high, &byte| high << 8 | u64::from(byte)),
+            is_challenged: *is_challenged != 0,
+            reserves: std::array::from_fn(|seat| u32::from_be_bytes(reserves.as_chunks().0[seat])),
+            doubt: doubt.into(),
+            state: Bytes::copy_from_slice(state),
+        })
     }
 }

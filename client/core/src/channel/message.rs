@@ -2,7 +2,7 @@
 
 use alloy::primitives::{Address, B256, Bytes, Signature, U256, keccak256};
 use alloy::signers::SignerSync;
-use alloy::sol_types::{Eip712Domain, SolStruct, eip712_domain};
+use alloy::sol_types::{Eip712Domain, SolStruct, SolValue, eip712_domain};
 use alloy_rlp::{RlpDecodable, RlpEncodable};
 
 use crate::arena::Resignation;
@@ -39,7 +39,7 @@ alloy::sol! {
 /// What a message says of its round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
-    /// The content is the seat's move.
+    /// The content is the seat's move, as a [`SealedMove`](crate::SealedMove).
     Move = 0,
     /// The content is the hash of the packed round that follows.
     State = 1,
@@ -51,6 +51,9 @@ pub enum Kind {
     Ready = 4,
     /// The content is the address of a relay that the seat adds to those of the terms.
     Relay = 5,
+    /// The seat signs nothing more in this epoch. The content is 1 if it may confirm a dispute's state, and
+    /// else 0. It names round 0, and goes only to the seat's own journal.
+    Stop = 6,
 }
 
 /// One signed claim.
@@ -79,9 +82,8 @@ struct Packet {
 impl Message {
     /// The message's kind, unless its number stands for none.
     pub fn kind(&self) -> Option<Kind> {
-        [Kind::Move, Kind::State, Kind::Resignation, Kind::Batch, Kind::Ready, Kind::Relay]
-            .get(usize::from(self.kind))
-            .copied()
+        use Kind::*;
+        [Move, State, Resignation, Batch, Ready, Relay, Stop].get(usize::from(self.kind)).copied()
     }
 
     /// Where relays file it.
@@ -124,7 +126,7 @@ impl Message {
             Kind::Move => {
                 Move { epoch, round, data: self.content.clone() }.eip712_signing_hash(domain)
             }
-            Kind::Batch | Kind::Ready | Kind::Relay => {
+            Kind::Batch | Kind::Ready | Kind::Relay | Kind::Stop => {
                 Aside { epoch, round, kind: self.kind, data: self.content.clone() }
                     .eip712_signing_hash(domain)
             }
@@ -158,7 +160,7 @@ pub(super) struct Domain(Eip712Domain);
 
 impl Domain {
     pub fn of(invitation: &Invitation) -> Self {
-        let unbound = eip712_domain! { name: "Fogbound", version: "1", };
+        let unbound = eip712_domain! { name: "Fogbound", version: "2", };
         Self(Eip712Domain {
             chain_id: Some(U256::from(invitation.chain_id)),
             verifying_contract: Some(invitation.arena),
@@ -176,14 +178,20 @@ pub struct SessionKey {
 }
 
 impl SessionKey {
-    /// The key of `wallet` in this match.
+    /// The key of `wallet` in this match. If the terms name the account as its own signer, it is the account's.
     pub fn new(wallet: &Wallet, invitation: &Invitation) -> Self {
-        let seed = [b"Fogbound session key", &wallet.to_bytes()[..], &invitation.context()[..]];
-        let key = Wallet::from_bytes(&keccak256(seed.concat()));
-        Self {
-            key: key.expect("all but one hash in 2^128 is a key"),
-            domain: Domain::of(invitation),
-        }
+        let Invitation { chain_id, arena, terms, .. } = invitation;
+        let own = terms.sitters.iter().find(|sitter| sitter.player == wallet.address());
+        let key = match own.filter(|own| own.signer != own.player) {
+            Some(own) => derive(wallet, *chain_id, *arena, own.nonce),
+            None => wallet.clone(),
+        };
+        Self { key, domain: Domain::of(invitation) }
+    }
+
+    /// The signer that `wallet` has with this nonce, in a match of this Arena.
+    pub fn signer(wallet: &Wallet, chain_id: u64, arena: Address, nonce: B256) -> Address {
+        derive(wallet, chain_id, arena, nonce).address()
     }
 
     /// What the Arena knows it by.
@@ -203,4 +211,10 @@ impl SessionKey {
         let signature = self.key.sign_hash_sync(&hash).expect("a local key signs any hash");
         Message { signature: signature.as_bytes(), ..unsigned }
     }
+}
+
+fn derive(wallet: &Wallet, chain_id: u64, arena: Address, nonce: B256) -> Wallet {
+    let place = (chain_id, arena, nonce).abi_encode();
+    let seed = [b"Fogbound session key", &wallet.to_bytes()[..], &place[..]];
+    Wallet::from_bytes(&keccak256(seed.concat())).expect("all but one hash in 2^128 is a key")
 }

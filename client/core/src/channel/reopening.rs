@@ -6,7 +6,7 @@ use alloy::primitives::{Address, B256, Bytes, keccak256};
 
 use super::message::{Domain, Kind, Message, SessionKey};
 use super::transcript::signatures;
-use crate::arena::{Record, Round, Seats};
+use crate::arena::{Record, Seats};
 
 /// The signatures that would take one round from the chain back to a channel. They vouch only for
 /// what the chain already says, so they need no journal.
@@ -24,14 +24,15 @@ impl Reopening {
     /// A return with no signatures yet, if the Arena would allow one now.
     pub fn of(record: &Record) -> Option<Self> {
         let current = record.current.as_ref().filter(|current| current.moves.is_empty())?;
-        (current.round.number > record.epochs.last()?.end?).then_some(())?;
-        let opening = Round { deadline: 0, ..current.round.clone() };
+        let is_later = current.round.number > record.epochs.last()?.end?;
+        (is_later && !current.round.is_challenged).then_some(())?;
+        let opening = current.round.in_channel();
         Some(Self {
             epoch: record.digest_in(&opening),
             before: opening.number - 1,
             hash: keccak256(opening.pack()),
             live: opening.live,
-            signers: record.signers.clone(),
+            signers: record.terms.signers(),
             signed: BTreeMap::new(),
         })
     }

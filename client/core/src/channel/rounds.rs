@@ -51,7 +51,7 @@ impl Channel {
         }
     }
 
-    /// A channel for somebody without a seat or keys, who checks moves with the code that is on the chain.
+    /// A channel for somebody without a seat or keys, who follows it with the code that is on the chain.
     pub async fn spectate(
         chain: &dyn Chain,
         invitation: &Invitation,
@@ -62,7 +62,7 @@ impl Channel {
         for &address in invitation.verifiers.iter().chain([&rules]) {
             copy.set_code(address, chain.code(address).await?);
         }
-        Ok(Self::new(invitation, Referee { copy: Arc::new(copy), rules }, connect()))
+        Ok(Self::new(invitation, Referee { copy: Arc::new(copy), rules, keys: None }, connect()))
     }
 
     /// Sees the match from this seat. It takes effect with the next news.
@@ -94,7 +94,7 @@ impl Channel {
         self.transcripts.truncate(same);
         self.transcripts.extend(
             record.epochs[same..].iter().map(|epoch| {
-                Transcript::new(epoch.id, epoch.opening.clone(), record.signers.clone())
+                Transcript::new(epoch.id, epoch.opening.clone(), record.terms.signers())
             }),
         );
         let known = self.reopening.take();

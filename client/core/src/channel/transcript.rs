@@ -8,6 +8,7 @@ use super::message::{Domain, Kind, Message, ROUNDS_PER_TOPIC};
 use super::referee::Referee;
 use super::stage::Stage;
 use crate::arena::{Epoch, Played, Recorded, Resignation, Round, Seats};
+use crate::seal::SealedMove;
 
 /// How far ahead a message is kept for later: as far as the topics that are followed.
 const LOOKAHEAD: u32 = 2 * ROUNDS_PER_TOPIC;
@@ -53,6 +54,8 @@ pub(crate) struct Transcript {
     pub unsaved: Vec<Message>,
     /// The first message in which each seat has named a relay.
     pub relays: BTreeMap<u8, Message>,
+    /// The journal's message by which this client's seat has stopped signing, if it has.
+    pub stop: Option<Message>,
     signers: Vec<Address>,
     /// The latest round of any message from the journal. All rounds before it were signed by all.
     journaled_round: u32,
@@ -70,6 +73,7 @@ impl Transcript {
             fault: None,
             unsaved: Vec::new(),
             relays: BTreeMap::new(),
+            stop: None,
             signers,
             journaled_round: 0,
             finished: Vec::new(),
@@ -88,6 +92,7 @@ impl Transcript {
         let ahead = message.round.saturating_add(behind).checked_sub(self.current.round.number);
         let Some(slot) = slot(&message).filter(|slot| {
             ahead.is_some_and(|ahead| ahead < LOOKAHEAD)
+                && message.kind() != Some(Kind::Stop)
                 && self.current.round.live.has(message.seat)
                 && !self.held.contains_key(slot)
                 && message.is_authentic(domain, &self.signers)
@@ -133,6 +138,9 @@ impl Transcript {
             self.relays.entry(message.seat).or_insert(message);
             return true;
         }
+        if message.kind() == Some(Kind::Stop) {
+            return self.stop.get_or_insert_with(|| message.clone()).content == message.content;
+        }
         let agrees = match self.held.get(&slot) {
             Some((known, Verdict::Accepted)) => known.content == message.content,
             _ => true,
@@ -157,12 +165,15 @@ impl Transcript {
                 });
             }
             let invalid = self.validate(Kind::Move, round.owing, |message| {
-                referee.check(&round, message.seat, &message.content).is_ok()
+                let made = SealedMove::from_content(&message.content);
+                made.is_some_and(|made| referee.check(&round, message.seat, &made.data).is_ok())
             });
             self.fault = self.fault.or(invalid.map(Fault::InvalidMove));
-            let made =
-                |message: &Message| Recorded { seat: message.seat, data: message.content.clone() };
-            self.current.moves = self.accepted(Kind::Move).map(made).collect();
+            let moves = self.accepted(Kind::Move).filter_map(|message| {
+                let SealedMove { data, seal } = SealedMove::from_content(&message.content)?;
+                Some((Recorded { seat: message.seat, data }, (message.seat, seal)))
+            });
+            (self.current.moves, self.current.seals) = moves.unzip();
             // A seat's fault need not be the end: the journal may bring what it told another process.
             let is_hopeless = self.fault == Some(Fault::BrokenRules);
             if self.next.is_none() && !is_hopeless && self.current.waiting_for().is_empty() {
@@ -270,6 +281,13 @@ impl Transcript {
         let is_kept =
             next.live.count() == 2 && next.owing.count() == 1 && self.awaited() == next.owing;
         (is_kept && next.owing.first() != viewer).then_some(next)
+    }
+
+    /// The round of the move that the present turn of `seat` is about. The signature of a state in which
+    /// the seat owes a move belongs with that move.
+    pub fn turn_of(&self, seat: u8) -> u32 {
+        let next = self.next.as_ref().filter(|next| next.owing.has(seat));
+        next.unwrap_or(&self.current.round).number
     }
 
     /// The seats whose move, or else whose signature, holds up the round.

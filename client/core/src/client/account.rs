@@ -39,8 +39,7 @@ pub struct Client<G> {
 impl<G: Game> Client<G> {
     /// A client that draws its secrets from the operating system, and keeps time by the system's clock.
     ///
-    /// It fails unless `keys` may be used on this chain, and `deployment` is this release's code with
-    /// those keys.
+    /// It fails unless `keys` may be used on this chain, and `deployment` is this release's code.
     pub async fn new(
         chain: Arc<dyn Chain>,
         deployment: Deployment,
@@ -48,8 +47,8 @@ impl<G: Game> Client<G> {
         journal: Arc<Journal>,
         wallet: Wallet,
     ) -> Result<Self, Error> {
-        Self::check_game(&keys)?;
-        let copy = deployment.verify(&*chain, &keys).await?;
+        Self::check_keys(&keys, &*chain)?;
+        let copy = deployment.verify(&*chain, keys.game()).await?;
         Ok(Self::with_copy(copy, chain, deployment, keys, journal, wallet))
     }
 
@@ -67,13 +66,14 @@ impl<G: Game> Client<G> {
         if chain.network().is_development() {
             return Self::new(chain, deployment, keys, journal, wallet).await;
         }
-        Self::check_game(&keys)?;
-        let copy = deployment.rebuild(chain.network(), &keys)?;
+        Self::check_keys(&keys, &*chain)?;
+        let copy = deployment.rebuild(chain.network(), keys.game())?;
         let client = Self::with_copy(copy, chain, deployment, keys, journal, wallet);
         Ok(Self { has_seen_code: false, ..client })
     }
 
-    fn check_game(keys: &Keys) -> Result<(), KeyError> {
+    fn check_keys(keys: &Keys, chain: &dyn Chain) -> Result<(), KeyError> {
+        keys.permit(chain.network())?;
         if keys.game().name == G::NAME { Ok(()) } else { Err(KeyError::OtherGame(G::NAME)) }
     }
 
@@ -89,7 +89,7 @@ impl<G: Game> Client<G> {
         let resources = Resources {
             game: AnyGame::of::<G>(),
             chain,
-            referee: Referee { copy: Arc::new(copy), rules: deployment.rules },
+            referee: Referee { copy: Arc::new(copy), rules: deployment.rules, keys: None },
             keys,
             journal,
             wallet,
@@ -160,7 +160,7 @@ impl<G: Game> Client<G> {
     pub(super) fn invitation(&self, terms: Terms, first_block: u64) -> Invitation {
         Invitation::new(
             G::NAME,
-            self.resources.keys.digest(),
+            self.resources.keys.origin(),
             self.deployment.clone(),
             terms,
             first_block,

@@ -1,8 +1,12 @@
 //! The checks that a client makes with the chain before it deposits.
 
+use alloy::primitives::B256;
+
 use super::account::Client;
-use crate::arena::{IRules, Terms};
+use crate::arena::{IRules, Sitter, Terms};
 use crate::chain::{self, ChainError, Selection};
+use crate::channel::SessionKey;
+use crate::deployment::Deployment;
 use crate::error::Error;
 use crate::follower::Follower;
 use crate::game::Game;
@@ -18,9 +22,10 @@ impl<G: Game> Client<G> {
             return Err(StakeError::UncheckedKeys.into());
         }
         if !self.has_seen_code {
-            self.deployment.verify(&*resources.chain, &resources.keys).await?;
+            self.deployment.verify(&*resources.chain, resources.keys.game()).await?;
         }
         staking::check_terms(terms, &resources.chain.profile())?;
+        self.check_seats(terms)?;
         if terms.has_channel() {
             relay::parse_addresses(&terms.relays)?;
             resources.connect.as_ref().ok_or(RelayError::NoTransport)?;
@@ -28,7 +33,7 @@ impl<G: Game> Client<G> {
         let start = IRules::startCall {
             context: terms.id(),
             config: terms.config.clone(),
-            seats: terms.seats,
+            seats: terms.seats(),
         };
         chain::read(&resources.referee.copy, terms.rules, &start)
             .map_err(|refusal| StakeError::Unplayable(G::NAME, refusal))?;
@@ -42,6 +47,29 @@ impl<G: Game> Client<G> {
             return Err(StakeError::CannotDeposit { player, deposit, balance }.into());
         }
         Ok(())
+    }
+
+    /// Fails unless the account has a seat for which only it can sign, and each seat has the right keys. The
+    /// host writes the terms, so none of that can be taken on trust.
+    fn check_seats(&self, terms: &Terms) -> Result<(), Error> {
+        let wallet = &self.resources.wallet;
+        let player = wallet.address();
+        let seat = terms.seat_of(player).ok_or(StakeError::NotInvited(player))?;
+        let Sitter { signer, nonce, .. } = terms.sitters[usize::from(seat)];
+        if signer != player && signer != self.sitter_with(nonce).signer {
+            return Err(StakeError::OtherSigner.into());
+        }
+        self.resources.keys.by_seat(terms, player)?;
+        Ok(())
+    }
+
+    /// The account's seat in a match, with the signer that derives from this nonce.
+    pub(super) fn sitter_with(&self, nonce: B256) -> Sitter {
+        let wallet = &self.resources.wallet;
+        let Deployment { chain_id, arena, .. } = self.deployment;
+        let signer = SessionKey::signer(wallet, chain_id, arena, nonce);
+        let keys = self.resources.keys.own().commitment();
+        Sitter { player: wallet.address(), signer, nonce, keys }
     }
 
     /// Reads an offer as it stands. It fails unless this account can safely join it.
@@ -61,7 +89,7 @@ impl<G: Game> Client<G> {
         let mut follower = Follower::of(invitation);
         follower.sync(chain).await?;
         // A match that is not yet offered has no events to read.
-        if follower.record().players.is_empty() {
+        if follower.record().deposited.is_empty() {
             let newest = follower.height();
             chain
                 .logs(invitation.arena, Selection::Subject(invitation.terms.id()), newest..=newest)

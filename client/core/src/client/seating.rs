@@ -6,7 +6,7 @@ use rand::Rng;
 use url::Url;
 
 use super::account::Client;
-use crate::arena::{LONGEST_OFFER, Terms};
+use crate::arena::{LONGEST_OFFER, Sitter, Terms};
 use crate::driver::Driver;
 use crate::error::Error;
 use crate::follower::Follower;
@@ -54,7 +54,7 @@ impl<G: Game> Client<G> {
         let chain = &*self.resources.chain;
         let player = self.resources.wallet.address();
         let balance = chain.balance(player).await?;
-        let most_gas = (gas.most_gas)(terms.seats, &terms.config);
+        let most_gas = (gas.most_gas)(terms.seats(), &terms.config);
         let longest_game = staking::longest_game(chain, most_gas, terms.has_channel()).await?;
         let complaints = self.try_relays(&terms).await?;
         Ok(Review {
@@ -126,7 +126,7 @@ impl<G: Game> Client<G> {
         GasRequest { most_gas: |_, _| USUAL_GAS, limit: self.gas_plan.map(|plan| plan.limit) }
     }
 
-    /// The terms of a new match, with a fresh salt, and an expiry that counts from now.
+    /// The terms of a new match, with a fresh nonce, and an expiry that counts from now.
     async fn draft(&mut self, proposal: &Proposal) -> Result<Terms, Error> {
         let Proposal { stakes, seats, config } = proposal.clone();
         let patience = stakes.channel.as_ref().map(|channel| channel.patience);
@@ -135,18 +135,22 @@ impl<G: Game> Client<G> {
         }
         let relays = stakes.channel.iter().flat_map(|channel| &channel.relays).map(Url::as_str);
         let now = self.resources.chain.now().await?;
+        if stakes.guests.len() + 1 != usize::from(seats) {
+            return Err(StakeError::OtherNumberOfGuests { seats, named: stakes.guests.len() }.into());
+        }
+        let nonce = self.resources.rng.r#gen::<[u8; 32]>().into();
+        let keys = self.resources.keys.others().commitment();
+        let guests = stakes.guests.iter().map(|&guest| Sitter::named(guest, keys));
         Ok(Terms {
-            host: self.resources.wallet.address(),
-            salt: self.resources.rng.r#gen::<[u8; 32]>().into(),
             rules: self.deployment.rules,
             config,
-            seats,
             stake: stakes.stake,
             bond: stakes.bond,
             clock: stakes.clock,
+            reserve: stakes.reserve,
             expiry: U40::saturating_from(now + u64::from(stakes.open_for)),
             confirmations: stakes.confirmations,
-            guests: stakes.guests,
+            sitters: [self.sitter_with(nonce)].into_iter().chain(guests).collect(),
             patience: patience.unwrap_or(0),
             relays: relays.collect::<Vec<_>>().join(" "),
         })

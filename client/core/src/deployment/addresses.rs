@@ -4,7 +4,7 @@ use alloy::primitives::Address;
 
 use super::code::{self, canonical_address};
 use super::error::DeploymentError;
-use crate::keys::Keys;
+use crate::keys::Blueprint;
 
 /// Where the Arena and one game's contracts are.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,11 +20,11 @@ pub struct Deployment {
 }
 
 impl Deployment {
-    /// Where ceremony keys put their contracts, on any chain and whoever deploys them.
-    pub fn canonical(chain_id: u64, keys: &Keys) -> Result<Self, DeploymentError> {
+    /// Where a game's contracts are, on any chain and whoever deploys them.
+    pub fn canonical(chain_id: u64, game: &Blueprint) -> Result<Self, DeploymentError> {
         let verifiers: Vec<Address> =
-            code::verifiers(keys)?.iter().map(canonical_address).collect();
-        let rules = canonical_address(&code::rules(keys.game(), &verifiers)?);
+            code::verifiers(game)?.iter().map(canonical_address).collect();
+        let rules = canonical_address(&code::rules(game, &verifiers)?);
         Ok(Self { chain_id, arena: Self::canonical_arena(), rules, verifiers })
     }
 

@@ -6,20 +6,20 @@ use super::addresses::Deployment;
 use super::code;
 use super::error::DeploymentError;
 use crate::chain::{Chain, Embedded, Network};
-use crate::keys::Keys;
+use crate::keys::Blueprint;
 
 impl Deployment {
-    /// Checks that every address holds this release's code with these keys. It builds the same
+    /// Checks that every address holds this release's code for `game`. It builds the same
     /// contracts in an embedded chain to compare with, and returns that copy.
     pub async fn verify(
         &self,
         chain: &dyn Chain,
-        keys: &Keys,
+        game: &Blueprint,
     ) -> Result<Embedded, DeploymentError> {
         let network = chain.network();
-        self.check_claims(network, keys)?;
+        self.check_claims(network, game)?;
         let copy = Embedded::default();
-        for (name, address, creation_code) in self.contracts(keys)? {
+        for (name, address, creation_code) in self.contracts(game)? {
             let code = chain.code(address).await?;
             if code.is_empty() {
                 return Err(DeploymentError::NotDeployed(name, address));
@@ -28,7 +28,7 @@ impl Deployment {
                 return Err(DeploymentError::OtherCode(name, address));
             }
         }
-        self.check_addresses(network, keys)?;
+        self.check_addresses(network, game)?;
         Ok(copy)
     }
 
@@ -37,47 +37,45 @@ impl Deployment {
     pub(crate) fn rebuild(
         &self,
         network: Network,
-        keys: &Keys,
+        game: &Blueprint,
     ) -> Result<Embedded, DeploymentError> {
-        self.check_claims(network, keys)?;
-        self.check_addresses(network, keys)?;
+        self.check_claims(network, game)?;
+        self.check_addresses(network, game)?;
         let copy = Embedded::default();
-        for (_, address, creation_code) in self.contracts(keys)? {
+        for (_, address, creation_code) in self.contracts(game)? {
             copy.install(address, creation_code)?;
         }
         Ok(copy)
     }
 
-    /// Fails unless this could be a deployment of these keys on this network.
-    fn check_claims(&self, network: Network, keys: &Keys) -> Result<(), DeploymentError> {
-        keys.permit(network)?;
+    /// Fails unless this could be a deployment of this game on this network.
+    fn check_claims(&self, network: Network, game: &Blueprint) -> Result<(), DeploymentError> {
         if self.chain_id != network.chain_id {
             return Err(DeploymentError::OtherChain {
                 deployed: self.chain_id,
                 node: network.chain_id,
             });
         }
-        if self.verifiers.len() != keys.game().circuits.len() {
+        if self.verifiers.len() != game.circuits.len() {
             return Err(DeploymentError::OtherGame);
         }
         self.check_arena_address(network)
     }
 
     /// Fails unless each contract is where its code puts it. At any other address, a reorg could put other code.
-    fn check_addresses(&self, network: Network, keys: &Keys) -> Result<(), DeploymentError> {
-        if !network.is_development() && *self != Self::canonical(self.chain_id, keys)? {
+    fn check_addresses(&self, network: Network, game: &Blueprint) -> Result<(), DeploymentError> {
+        if !network.is_development() && *self != Self::canonical(self.chain_id, game)? {
             return Err(DeploymentError::NotCanonical);
         }
         Ok(())
     }
 
     /// The name, the address and the creation code of each contract.
-    fn contracts(&self, keys: &Keys) -> Result<Vec<(String, Address, Bytes)>, DeploymentError> {
-        let game = keys.game();
+    fn contracts(&self, game: &Blueprint) -> Result<Vec<(String, Address, Bytes)>, DeploymentError> {
         let mut contracts = vec![("Arena".to_owned(), self.arena, code::arena())];
-        for (circuit, &address) in game.circuits.iter().zip(&self.verifiers) {
-            let name = format!("{} verifier with your keys", circuit.name);
-            contracts.push((name, address, code::verifier(circuit, keys)?));
+        let verifiers = self.verifiers.iter().zip(code::verifiers(game)?);
+        for (circuit, (&address, code)) in game.circuits.iter().zip(verifiers) {
+            contracts.push((format!("{} verifier", circuit.name), address, code));
         }
         let rules = code::rules(game, &self.verifiers)?;
         contracts.push(("Rules with these verifiers".to_owned(), self.rules, rules));

@@ -2,11 +2,10 @@
 
 use alloy::hex;
 use alloy::primitives::{Address, B256, Bytes, address};
-use verifier_gen::evm::key_words;
 
 use super::error::DeploymentError;
 use crate::arena;
-use crate::keys::{Blueprint, Circuit, KeyError, Keys};
+use crate::keys::Blueprint;
 
 /// The CREATE2 factory that anvil and nearly every public chain have. It takes a salt and then
 /// creation code.
@@ -21,14 +20,9 @@ pub fn arena() -> Bytes {
     with_arguments(arena::CREATION_CODE, []).expect("the Arena's bytecode is hex")
 }
 
-pub fn verifier(circuit: &Circuit, keys: &Keys) -> Result<Bytes, DeploymentError> {
-    let key = key_words(keys.verifying_key(circuit)?).map_err(KeyError::from)?;
-    with_arguments(circuit.verifier_code, key)
-}
-
 /// The code of each of a game's verifiers, in the order of its circuits.
-pub fn verifiers(keys: &Keys) -> Result<Vec<Bytes>, DeploymentError> {
-    keys.game().circuits.iter().map(|circuit| verifier(circuit, keys)).collect()
+pub fn verifiers(game: &Blueprint) -> Result<Vec<Bytes>, DeploymentError> {
+    game.circuits.iter().map(|circuit| with_arguments(circuit.verifier_code, [])).collect()
 }
 
 pub fn rules(game: &Blueprint, verifiers: &[Address]) -> Result<Bytes, DeploymentError> {

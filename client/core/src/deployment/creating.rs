@@ -10,56 +10,63 @@ use super::addresses::Deployment;
 use super::code::{self, FACTORY, canonical_address};
 use super::error::DeploymentError;
 use crate::chain::{Budget, Chain, Cost, Embedded, Transaction, Wallet};
-use crate::keys::Keys;
+use crate::keys::Blueprint;
 
 impl Deployment {
-    /// Deploys the Arena and the game of `keys` on an embedded chain.
-    pub fn create(chain: &Embedded, wallet: &Wallet, keys: &Keys) -> Result<Self, DeploymentError> {
-        let deploying = Self::deploy(chain, wallet, keys, None);
+    /// Deploys the Arena and a game on an embedded chain.
+    pub fn create(chain: &Embedded, wallet: &Wallet, game: &Blueprint) -> Result<Self, DeploymentError> {
+        let deploying = Self::deploy_fresh(chain, wallet, game);
         deploying.now_or_never().expect("an embedded chain never makes a caller wait")
     }
 
-    /// Deploys the Arena and the game of `keys` on any chain, and pays for it from `budget`.
-    ///
-    /// Development keys on a development chain get fresh contracts. Otherwise each contract is at
-    /// an address that its code fixes, and is deployed only if it is not there yet.
+    /// Deploys the Arena and a game at new addresses. Clients take those only on a development chain.
+    pub async fn deploy_fresh(
+        chain: &dyn Chain,
+        wallet: &Wallet,
+        game: &Blueprint,
+    ) -> Result<Self, DeploymentError> {
+        let deployer = Deployer { chain, wallet, budget: None };
+        Self::place(chain, game, async |code| deployer.create_fresh(code).await).await
+    }
+
+    /// Deploys those of the Arena and a game's contracts that are missing, each at the address that its code
+    /// fixes, and pays for it from `budget`.
     pub async fn deploy(
         chain: &dyn Chain,
         wallet: &Wallet,
-        keys: &Keys,
+        game: &Blueprint,
         budget: Option<Arc<Budget>>,
     ) -> Result<Self, DeploymentError> {
-        let network = chain.network();
-        keys.permit(network)?;
         let deployer = Deployer { chain, wallet, budget };
-        let place = async |code: Bytes| {
-            if network.is_development() && keys.digest().is_zero() {
-                deployer.create_fresh(code).await
-            } else {
-                deployer.create_once(code).await
-            }
-        };
-
-        let arena = place(code::arena()).await?;
-        let mut verifiers = Vec::new();
-        for code in code::verifiers(keys)? {
-            verifiers.push(place(code).await?);
-        }
-        let rules = place(code::rules(keys.game(), &verifiers)?).await?;
-        Ok(Self { chain_id: network.chain_id, arena, rules, verifiers })
+        Self::place(chain, game, async |code| deployer.create_once(code).await).await
     }
 
-    /// How many contracts of these keys the chain lacks, and what the node says that creating them costs.
+    /// Gives each contract's creation code to `create`, which tells its address.
+    async fn place(
+        chain: &dyn Chain,
+        game: &Blueprint,
+        create: impl AsyncFn(Bytes) -> Result<Address, DeploymentError>,
+    ) -> Result<Self, DeploymentError> {
+        let arena = create(code::arena()).await?;
+        let mut verifiers = Vec::new();
+        for code in code::verifiers(game)? {
+            verifiers.push(create(code).await?);
+        }
+        let rules = create(code::rules(game, &verifiers)?).await?;
+        Ok(Self { chain_id: chain.network().chain_id, arena, rules, verifiers })
+    }
+
+    /// How many contracts of these games the chain lacks, and what the node says that creating them costs.
     pub async fn price(
         chain: &dyn Chain,
         payer: Address,
-        all_keys: &[Keys],
+        games: &[Blueprint],
     ) -> Result<(usize, Cost), DeploymentError> {
         let mut codes = vec![code::arena()];
-        for keys in all_keys {
-            let verifiers = Self::canonical(chain.network().chain_id, keys)?.verifiers;
-            codes.extend(code::verifiers(keys)?);
-            codes.push(code::rules(keys.game(), &verifiers)?);
+        for game in games {
+            let verifiers = Self::canonical(chain.network().chain_id, game)?.verifiers;
+            codes.extend(code::verifiers(game)?);
+            codes.push(code::rules(game, &verifiers)?);
         }
         let by_address: BTreeMap<Address, Bytes> =
             codes.into_iter().map(|code| (canonical_address(&code), code)).collect();

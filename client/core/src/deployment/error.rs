@@ -3,7 +3,6 @@
 use alloy::primitives::{Address, B256};
 
 use crate::chain::ChainError;
-use crate::keys::KeyError;
 use crate::retry::{Retry, Retryable};
 
 /// Why a game's contracts cannot be created, or cannot be trusted.
@@ -12,9 +11,6 @@ pub enum DeploymentError {
     /// The node failed, or a transaction did.
     #[error(transparent)]
     Chain(#[from] ChainError),
-    /// The keys may not be used on this chain, or cannot be put in a verifier.
-    #[error(transparent)]
-    Keys(#[from] KeyError),
     /// The game's bytecode is damaged.
     #[error("a contract's bytecode is not hex")]
     NotHex,

@@ -24,6 +24,8 @@ pub(super) enum ChannelCall {
     Answer,
     /// Gives up without the others' signatures, which opens a dispute unless one is open.
     Resign,
+    /// Tells a dispute that the seat has no later state, so that it can close early.
+    Confirm,
     /// Opens a dispute with the latest state.
     Dispute,
 }
@@ -37,6 +39,8 @@ pub(super) struct OpenDispute {
     pub round: u32,
     /// The seats that have resigned in it.
     pub resigning: Seats,
+    /// The seats that have confirmed its state.
+    pub confirmed: Seats,
 }
 
 /// What one seat knows from the record, the transcript and the time.
@@ -59,8 +63,14 @@ pub(super) struct ChannelFacts {
     pub dispute: Option<OpenDispute>,
     /// How long the channel has stood still.
     pub waited: Duration,
-    /// How long the terms let it stand still.
+    /// The free time that the terms give each turn.
     pub patience: Duration,
+    /// How long it may stand still at this stage, with what is left of the reserves.
+    pub allowance: Duration,
+    /// Whether the seat has stopped signing in this epoch.
+    pub has_stopped: bool,
+    /// The latest round in which the seat may have moved, if it can be sure of that.
+    pub reached: Option<u32>,
 }
 
 /// The transaction that the channel needs from this seat now, if it needs one.
@@ -100,7 +110,11 @@ pub(super) fn channel_call(facts: &ChannelFacts) -> Option<ChannelCall> {
         // The Arena takes one resignation from each seat, and none from the last that is left.
         let is_last = latest.live.without(dispute.resigning) == Seats::only(*seat);
         let can_resign = !dispute.resigning.has(*seat) && !is_last;
-        return (facts.is_resigning && can_resign).then_some(ChannelCall::Resign);
+        if facts.is_resigning && can_resign {
+            return Some(ChannelCall::Resign);
+        }
+        let has_nothing_later = facts.reached.is_some_and(|reached| reached <= dispute.round);
+        return (has_nothing_later && !dispute.confirmed.has(*seat)).then_some(ChannelCall::Confirm);
     }
 
     // One opponent gets a moment to sign the resignation, which saves a dispute. Several cannot.
@@ -111,8 +125,11 @@ pub(super) fn channel_call(facts: &ChannelFacts) -> Option<ChannelCall> {
 
     // A seat does not dispute its own thinking time. It does if it cannot sign, since its move could
     // then never go out.
-    let is_overdue = waited > patience && (facts.is_held_up || facts.pause.is_some());
-    (facts.is_faulty || is_overdue).then_some(ChannelCall::Dispute)
+    let is_overdue = match facts.pause {
+        Some(_) => waited > patience,
+        None => facts.is_held_up && *waited > facts.allowance,
+    };
+    (facts.is_faulty || facts.has_stopped || is_overdue).then_some(ChannelCall::Dispute)
 }
 
 #[cfg(test)]
@@ -130,9 +147,7 @@ mod tests {
             number: 5,
             live: Seats(0b11),
             owing: Seats(0b10),
-            flagged: Seats(0),
-            deadline: 0,
-            state: Default::default(),
+            ..Round::default()
         };
         ChannelFacts {
             seat: 0,
@@ -146,6 +161,9 @@ mod tests {
             dispute: None,
             waited: Duration::ZERO,
             patience: Duration::from_secs(PATIENCE),
+            allowance: Duration::from_secs(PATIENCE),
+            has_stopped: false,
+            reached: None,
         }
     }
 
@@ -188,8 +206,21 @@ mod tests {
         }
 
         fn disputed(self, round: u32, resigning: u8) -> Self {
-            let dispute = OpenDispute { is_over: false, round, resigning: Seats(resigning) };
+            let dispute = OpenDispute { is_over: false, round, resigning: Seats(resigning), confirmed: Seats(0) };
             Self { dispute: Some(dispute), ..self.paused(ChannelState::Dispute) }
+        }
+
+        fn with_reserve(self, seconds: u64) -> Self {
+            Self { allowance: self.patience + Duration::from_secs(seconds), ..self }
+        }
+
+        fn sure_of(self, round: u32) -> Self {
+            Self { reached: Some(round), ..self }
+        }
+
+        fn confirmed_by(self, seats: u8) -> Self {
+            let confirmed = Seats(seats);
+            Self { dispute: self.dispute.map(|open| OpenDispute { confirmed, ..open }), ..self }
         }
 
         fn too_late(self) -> Self {
@@ -218,6 +249,17 @@ mod tests {
             ("a dispute is over", waiting().disputed(5, 0).too_late(), Some(Close)),
             ("it is too late to answer", waiting().disputed(4, 0).too_late(), Some(Close)),
             ("it is too late to settle", waiting().ended([1, 0]).disputed(4, 0).too_late(), Some(Close)),
+
+            ("the opponent has a reserve", waiting().with_reserve(50).after(PATIENCE + 50), None),
+            ("its reserve is gone", waiting().with_reserve(50).after(late + 50), Some(Dispute)),
+            ("no reserve helps a seat that cannot sign", waiting().with_reserve(50).paused(Stale).after(late), Some(Dispute)),
+            ("a reorg has undone a confirmed dispute", ChannelFacts { has_stopped: true, ..waiting().own_turn() }, Some(Dispute)),
+
+            ("the seat has nothing later", waiting().disputed(5, 0).sure_of(5).confirmed_by(0b10), Some(Confirm)),
+            ("it has said so", waiting().disputed(5, 0).sure_of(5).confirmed_by(0b01), None),
+            ("it has moved in a state that it cannot show", waiting().disputed(5, 0).sure_of(6), None),
+            ("showing comes before confirming", waiting().disputed(4, 0).sure_of(5), Some(Answer)),
+            ("resigning comes before confirming", waiting().resigning().disputed(5, 0).sure_of(5), Some(Resign)),
 
             ("this seat has won", waiting().ended([1, 0]), Some(Settle)),
             ("the first seat pays for a draw", waiting().ended([1, 1]), Some(Settle)),

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use super::off_chain::OffChain;
 use super::state::AnyDriver;
 use super::wait::noted_wait;
-use crate::arena::Epoch;
+use crate::arena::{Epoch, Seats};
 use crate::channel::Stage;
 
 impl AnyDriver {
@@ -49,5 +50,32 @@ impl AnyDriver {
         let wait = &mut self.off_chain().wait;
         wait.reach(stage, now, || noted_wait(&journal, key, stage));
         wait.overdue(now)
+    }
+
+    /// Charges the wait at the channel's present `stage` to the seats that it `awaits`.
+    pub(super) fn count_reserves(&mut self, own_seat: u8, stage: Stage, awaits: Seats) {
+        let now = self.now();
+        let OffChain { channel, wait, tally, .. } = self.off_chain();
+        let transcript = channel.transcript().expect("a match in a channel has an epoch");
+        let before = tally.used();
+        tally.note(stage.hash(), awaits, now, |seat| {
+            // The others have counted against this seat even while no run was listening.
+            let own_wait = wait.length(now).filter(|_| seat == own_seat);
+            let since = now.saturating_sub(own_wait.unwrap_or(wait.overdue(now)));
+            ((transcript.epoch, transcript.turn_of(seat)), since)
+        });
+        if tally.used() != before {
+            self.save_tally();
+        }
+    }
+
+    /// Has the journal keep the count, with what other runs have counted. If that fails, only a later run is
+    /// more patient than it should be.
+    fn save_tally(&mut self) {
+        let journal = self.resources.journal.clone();
+        let key = self.tracker.entry.key;
+        let tally = &mut self.off_chain().tally;
+        tally.recall(&journal.tally(key).unwrap_or_default());
+        _ = journal.save_tally(key, tally.used());
     }
 }

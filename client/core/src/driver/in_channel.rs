@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use alloy::primitives::Bytes;
 
-use super::channel_call::{ChannelCall, ChannelFacts, OpenDispute, channel_call};
+use super::channel_call::{BRIEF_WAIT, ChannelCall, ChannelFacts, OpenDispute, channel_call};
 use super::moving::{Chooser, Decision};
 use super::outcome::{Action, ChannelState, StepResult};
 use super::state::AnyDriver;
@@ -32,11 +32,22 @@ impl AnyDriver {
             let now = self.now();
             self.off_chain().resend_if_due(now);
         }
-        // A seat that may not know its latest state must not open a dispute with an earlier one.
-        if let Some(call) =
-            channel_call(&facts).filter(|&call| is_read || call != ChannelCall::Dispute)
-        {
-            return Ok(self.send_channel_call(call).await?);
+        // A seat that may not know its latest state must neither open a dispute with an earlier one nor confirm it.
+        match channel_call(&facts) {
+            Some(ChannelCall::Dispute) if !is_read => {}
+            Some(ChannelCall::Confirm) if published.is_err() => {}
+            Some(ChannelCall::Confirm) if !facts.has_stopped => {
+                // Another process may have moved on just before, so the journal is read again first.
+                self.off_chain().stop_signing(seat, true);
+                self.sign_and_publish(seat)?;
+                self.receive()?;
+                let facts = self.channel_facts(seat).await?;
+                if facts.has_stopped && channel_call(&facts) == Some(ChannelCall::Confirm) {
+                    return Ok(self.send_channel_call(ChannelCall::Confirm).await?);
+                }
+            }
+            Some(call) => return Ok(self.send_channel_call(call).await?),
+            None => {}
         }
         published?;
 
@@ -62,11 +73,11 @@ impl AnyDriver {
         if !owes {
             return Ok(StepResult::Waiting);
         }
-        let data = match self.decide(seat, &round, choose)? {
-            Decision::Move(data) => data,
+        let made = match self.decide(seat, &round, choose)? {
+            Decision::Move(made) => made,
             Decision::Pending(result) => return Ok(result),
         };
-        self.off_chain().sign(seat, Kind::Move, data);
+        self.off_chain().sign(seat, Kind::Move, made.to_content());
         self.sign_and_publish(seat)?;
         Ok(StepResult::Sent(self.account_for(Action::Relay, Receipt::NONE)))
     }
@@ -81,27 +92,43 @@ impl AnyDriver {
         let mut dispute = None;
         if let Some(window) = self.tracker.follower.record().window {
             let is_over = self.read_chain_time().await? > window;
-            let Epoch { latest, resigning, .. } = self.epoch();
-            dispute = Some(OpenDispute { is_over, round: latest.number, resigning: *resigning });
+            let &Epoch { ref latest, resigning, confirmed, .. } = self.epoch();
+            dispute = Some(OpenDispute { is_over, round: latest.number, resigning, confirmed });
         }
         let pause = self.pause();
         let is_resigning = self.resigning;
-        let seats = self.terms().seats.into();
+        let seats = self.terms().sitters.len();
         let patience = Duration::from_secs(self.terms().patience.into());
+        let now = self.now();
 
         let off_chain = self.off_chain();
         let transcript = off_chain.transcript();
         let latest = transcript.provable.0.clone();
+        let has_stopped = transcript.stop.is_some();
+        // A journal may be an old copy, so a new run first hears what the relays have.
+        let has_listened = now >= off_chain.started_at + BRIEF_WAIT.min(patience);
+        let may_confirm = transcript.stop.as_ref().map_or(has_listened, |stop| stop.content[..] == [1]);
+        let reached = may_confirm.then_some(transcript.current.round.number);
+        let awaited = transcript.awaited();
+        // A reserve is for a slow opponent. Waiting it out helps no seat that lacks a relay or objects to a move.
+        let gives_reserve = off_chain.channel.relays.reachable() > 0 && !off_chain.insists();
         let conceded_by = transcript.concession().map(|(resignation, _)| resignation.seat);
         let is_faulty = transcript.fault.is_some();
-        let is_held_up =
-            transcript.awaited() != Seats::only(seat) || is_resigning || off_chain.insists();
+        let is_held_up = awaited != Seats::only(seat) || is_resigning || off_chain.insists();
         let stage = transcript.stage(is_resigning);
         let waited = self.waited_at(stage);
         // Nobody is late before the channel has its confirmations.
         if pause == Some(ChannelState::Opening) {
             self.off_chain().wait.reset();
         }
+        let is_counting = matches!(pause, None | Some(ChannelState::Stale));
+        self.count_reserves(seat, stage, if is_counting { awaited } else { Seats::default() });
+        let others = awaited.without(Seats::only(seat));
+        let allowance = if gives_reserve && !others.is_empty() {
+            self.off_chain().allowance(others)
+        } else {
+            patience
+        };
         Ok(ChannelFacts {
             seat,
             seats,
@@ -114,11 +141,14 @@ impl AnyDriver {
             dispute,
             waited,
             patience,
+            allowance,
+            has_stopped,
+            reached,
         })
     }
 
     async fn send_channel_call(&mut self, call: ChannelCall) -> Result<StepResult, ChainError> {
-        let table = self.tracker.follower.record().table();
+        let table = self.terms().table();
         let round = self.epoch().opening.round.pack();
         let transcript = self.off_chain().transcript();
         let latest = transcript.provable.0.pack();
@@ -127,6 +157,10 @@ impl AnyDriver {
             ChannelCall::Close => {
                 let latest = self.epoch().latest.pack();
                 self.call(Action::Close, &IArena::closeCall { table, round, latest }).await
+            }
+            ChannelCall::Confirm => {
+                let latest = self.epoch().latest.pack();
+                self.call(Action::Confirm, &IArena::confirmCall { table, round, latest }).await
             }
             ChannelCall::Concede => {
                 let (resignation, signatures) =

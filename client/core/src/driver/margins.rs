@@ -15,7 +15,7 @@ const BLOCKS_TO_BE_MINED: u32 = 3;
 pub(crate) enum Pressure {
     /// There is time to think.
     Calm,
-    /// Three quarters of the time are gone, and a countdown runs.
+    /// The person's time is nearly up, and a countdown runs.
     Ringing,
     /// The move must be made now.
     Due,
@@ -49,6 +49,15 @@ impl Margins {
         Self { ringing: due + countdown, due, hopeless }
     }
 
+    /// The margins for a seat that has `left` of a `whole` reserve. A person gets the first half of it. The
+    /// second is kept for a lost connection, so a move is then due within its free time.
+    pub fn with_reserve(self, whole: Duration, left: Duration) -> Self {
+        let kept = left.min(whole / 2);
+        let spare = left - kept;
+        let due = (kept + self.due.saturating_sub(spare)).max(self.due);
+        Self { ringing: due + (self.ringing - self.due), due, ..self }
+    }
+
     /// The pressure when this much time is left.
     pub fn pressure(&self, left: Duration) -> Pressure {
         if left <= self.due {
@@ -78,6 +87,25 @@ mod tests {
             let Margins { ringing, due, hopeless } =
                 Margins::on_chain(Duration::from_secs(clock), &profile);
             assert_eq!([ringing, due, hopeless].map(|left| left.as_secs()), seconds, "{clock}");
+        }
+    }
+
+    #[test]
+    fn the_bot_moves_once_half_of_the_reserve_is_used() {
+        let seconds = Duration::from_secs;
+        let free = Margins::in_channel(seconds(640));
+        assert_eq!(free.due, seconds(130));
+        // The columns are the whole reserve, what is left of it, and the seconds that the person gets.
+        for (whole, left, thinking) in [
+            (900, 900, 640 + 450),
+            (900, 600, 640 + 150),
+            (900, 450, 510),
+            (900, 100, 510),
+            (0, 0, 510),
+        ] {
+            let margins = free.with_reserve(seconds(whole), seconds(left));
+            assert_eq!(seconds(640 + left) - margins.due, seconds(thinking), "{left} of {whole}");
+            assert_eq!(margins.ringing - margins.due, LONGEST_COUNTDOWN);
         }
     }
 }

@@ -10,6 +10,7 @@
 mod chain_time;
 mod channel_call;
 mod counting;
+mod doubting;
 mod gathering;
 mod in_channel;
 mod margins;
@@ -23,6 +24,7 @@ mod signing;
 mod state;
 mod status;
 mod step;
+mod tally;
 mod timing;
 mod typed;
 mod wait;

@@ -3,14 +3,13 @@
 use std::any::Any;
 use std::time::Duration;
 
-use alloy::primitives::Bytes;
-
 use super::margins::Pressure;
 use super::outcome::StepResult;
 use super::state::{AnyDriver, Resources, position};
 use crate::arena::Round;
 use crate::error::Error;
-use crate::game::{AnyChoice, Illegal, Tools};
+use crate::game::{AnyChoice, Illegal, Move, Tools};
+use crate::seal::{self, SealedMove};
 
 /// The source of a seat's choices. It is shown the view when a choice is owed, and gives one if it has any.
 pub(crate) type Chooser<'a> = &'a mut dyn FnMut(&dyn Any, Occasion) -> Option<AnyChoice>;
@@ -25,7 +24,7 @@ pub(crate) struct Occasion {
 /// What came of asking for a move.
 pub(super) enum Decision {
     /// The move is in the journal, and is final.
-    Move(Bytes),
+    Move(SealedMove),
     /// There is no legal choice yet, and the step ends with this result.
     Pending(StepResult),
 }
@@ -34,7 +33,7 @@ impl AnyDriver {
     /// The journal's move for this round. If it has none, one is chosen, proved, checked and journaled.
     ///
     /// When the Arena's clock is about to run out, a move goes out even if the journal fails. Its secret is
-    /// then only in memory, which can lose the stake, while making no move surely does.
+    /// then only in memory and in its seal, while making no move surely loses the stake.
     pub(super) fn decide(
         &mut self,
         seat: u8,
@@ -46,7 +45,7 @@ impl AnyDriver {
         let occasion = Occasion { round: round.number, pressure: self.pressure() };
         let cannot_wait = occasion.pressure > Pressure::Calm && !self.record().is_in_channel();
         match self.resources.journal.recall(key, position) {
-            Ok(Some(settled)) => return Ok(Decision::Move(settled.data)),
+            Ok(Some(settled)) => return Ok(self.seal(seat, round, settled)),
             Err(error) if !cannot_wait => return Err(error.into()),
             Ok(None) | Err(_) => {}
         }
@@ -72,16 +71,21 @@ impl AnyDriver {
             }
         };
         match self.resources.journal.settle(key, position, &made) {
-            Ok(settled) => Ok(Decision::Move(settled.data)),
+            Ok(settled) => Ok(self.seal(seat, round, settled)),
             Err(_) if cannot_wait => {
                 self.resources.journal.hold(key, position, &made);
-                Ok(Decision::Move(made.data))
+                Ok(self.seal(seat, round, made))
             }
             Err(error) => {
                 self.unwritten = Some((position, made));
                 Err(error.into())
             }
         }
+    }
+
+    fn seal(&self, seat: u8, round: &Round, made: Move) -> Decision {
+        let Resources { wallet, game, .. } = &self.resources;
+        Decision::Move(seal::seal(wallet, self.place(round, seat), made, game.secret_bytes))
     }
 }
 

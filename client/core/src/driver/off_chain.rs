@@ -5,6 +5,7 @@ use std::time::Duration;
 use alloy::primitives::{B256, Bytes, keccak256};
 use url::Url;
 
+use super::tally::Tally;
 use super::wait::Wait;
 use crate::arena::Seats;
 use crate::chain::Network;
@@ -33,6 +34,7 @@ pub(super) struct OffChain {
     /// When this run began, by the machine's clock.
     pub started_at: Duration,
     pub wait: Wait,
+    pub tally: Tally,
     /// The live seats when a chance to return went by. Until they sign for another, or one of them is
     /// dropped, no move waits for them.
     pub unwilling: Option<Seats>,
@@ -59,7 +61,7 @@ pub(super) struct Gathering {
 }
 
 impl OffChain {
-    pub fn new(channel: Channel, key: SessionKey, has_mixer: bool, now: Duration) -> Self {
+    pub fn new(channel: Channel, key: SessionKey, tally: Tally, has_mixer: bool, now: Duration) -> Self {
         Self {
             channel,
             key,
@@ -73,12 +75,24 @@ impl OffChain {
             published: Vec::new(),
             started_at: now,
             wait: Wait::default(),
+            tally,
             unwilling: None,
         }
     }
 
     pub fn transcript(&self) -> &Transcript {
         self.channel.transcript().expect("a match in a channel has an epoch")
+    }
+
+    /// For how long the present stage may wait for all of `seats`.
+    pub fn allowance(&self, seats: Seats) -> Duration {
+        seats.iter().map(|seat| self.tally.allowance(seat)).min().unwrap_or_default()
+    }
+
+    /// Has the seat sign nothing more in this epoch, once that is in the journal.
+    pub fn stop_signing(&mut self, seat: u8, may_confirm: bool) {
+        let content = Bytes::from([may_confirm.into()]);
+        self.channel.add_own(self.key.sign(self.transcript().epoch, 0, Kind::Stop, seat, content));
     }
 
     /// Whether the seat signs no move that goes without the batch of side messages.

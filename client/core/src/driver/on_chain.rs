@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use alloy::primitives::Bytes;
+use alloy::primitives::{Bytes, keccak256};
 
 use super::channel_call::{BRIEF_WAIT, SETTLING_TIME};
 use super::moving::{Chooser, Decision};
@@ -10,8 +10,10 @@ use super::outcome::{Action, StepResult};
 use super::round_call::{RoundCall, RoundFacts, round_call};
 use super::state::{AnyDriver, position};
 use crate::arena::{IArena, Played};
+use crate::chain::ChainError;
 use crate::channel::{Channel, Message, Stage};
 use crate::error::Error;
+use crate::seal::SealedMove;
 use crate::staking::MOST_RETURNS;
 
 /// Where an offer to return to the channel stands.
@@ -38,9 +40,10 @@ impl AnyDriver {
             latest: self.latest_time(),
             clock: self.terms().clock,
             is_confirmed: self.is_confirmed(current.block),
+            is_last_move_false: self.is_last_move_false()?,
             is_resigning: self.resigning,
         });
-        let table = self.record().table();
+        let table = self.terms().table();
         let round = current.round.pack();
         Ok(match call {
             RoundCall::Wait => StepResult::Waiting,
@@ -54,9 +57,17 @@ impl AnyDriver {
             RoundCall::Slash => {
                 self.call(Action::Slash, &IArena::slashCall { table, round }).await?
             }
-            RoundCall::Resign => {
-                self.call(Action::Resign, &IArena::resignCall { table, round }).await?
+            RoundCall::Challenge => {
+                let header = current.round.header();
+                let state = keccak256(&current.round.state);
+                let call = IArena::challengeCall { table, header, stateHash: state };
+                self.call(Action::Challenge, &call).await?
             }
+            RoundCall::Justify => {
+                let evidence = self.evidence().expect("a challenged seat's move is unchecked");
+                self.call(Action::Justify, &IArena::justifyCall { table, round, evidence }).await?
+            }
+            RoundCall::Resign => self.resign_on_chain(&current).await?,
             RoundCall::Move if !self.may_venture(&current) => StepResult::Waiting,
             RoundCall::Move => self.send_move(seat, &current, choose).await?,
             RoundCall::Play => match self.offer_return(seat, &current) {
@@ -97,30 +108,44 @@ impl AnyDriver {
         current: &Played,
         choose: Chooser<'_>,
     ) -> Result<StepResult, Error> {
-        let table = self.record().table();
-        let round = current.round.pack();
         let sent = match self.decide(seat, &current.round, choose) {
-            Ok(Decision::Move(data)) => {
-                let call = IArena::moveCall { table: table.clone(), round: round.clone(), data };
+            Ok(Decision::Move(SealedMove { data, seal })) => {
+                let terms = self.terms();
+                let referee = &self.resources.referee;
+                let keys = referee.keys_to_send(&current.round, seat, &data, terms.sitters.len());
+                let (table, round) = (terms.table(), current.round.pack());
+                let call = IArena::moveCall { table, round, data, seal, keys };
                 self.call(Action::Move, &call).await.map_err(Error::from)
             }
             Ok(Decision::Pending(result)) => Ok(result),
             Err(error) => Err(error),
         };
         match sent {
-            Err(error) if self.must_give_up(&error) => {
-                Ok(self.call(Action::Resign, &IArena::resignCall { table, round }).await?)
-            }
+            Err(error) if self.must_give_up(&error) => Ok(self.resign_on_chain(current).await?),
             sent => sent,
+        }
+    }
+
+    /// Gives up. The seat's own move is justified first if it is unchecked, since that saves the bond.
+    async fn resign_on_chain(&mut self, current: &Played) -> Result<StepResult, ChainError> {
+        let table = self.terms().table();
+        let round = current.round.pack();
+        match self.evidence().filter(|_| !self.risks_bond()) {
+            Some(evidence) => {
+                let call = IArena::justifyAndResignCall { table, round, evidence };
+                self.call(Action::Resign, &call).await
+            }
+            None => self.call(Action::Resign, &IArena::resignCall { table, round }).await,
         }
     }
 
     /// Signs for a return to the channel, if the Arena would allow one, and tells how that stands.
     fn offer_return(&mut self, seat: u8, current: &Played) -> Return {
         let record = self.tracker.follower.record();
-        let Some(off_chain) =
-            self.off_chain.as_mut().filter(|_| record.epochs.len() <= MOST_RETURNS)
-        else {
+        // Each return lets a staller have another dispute, which costs gas and time.
+        let is_worthwhile =
+            record.epochs.len() <= MOST_RETURNS && record.time_in_disputes <= record.terms.window();
+        let Some(off_chain) = self.off_chain.as_mut().filter(|_| is_worthwhile) else {
             return Return::Declined;
         };
         let Channel { reopening: Some(reopening), relays, .. } = &mut off_chain.channel else {

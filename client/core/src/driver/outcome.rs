@@ -14,11 +14,11 @@ use crate::game::Illegal;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
-    /// The match was offered, with the host's deposit.
+    /// The host's deposit was paid.
     Offer,
-    /// A seat was taken, with its deposit.
+    /// A guest's deposit was paid.
     Join,
-    /// A seat was left before the start, and its deposit came back.
+    /// The match was called off before its start, and the deposits came back.
     Leave,
     /// A move was made on the chain.
     Move,
@@ -44,6 +44,12 @@ pub enum Action {
     Close,
     /// The match went back to a channel.
     Return,
+    /// A dispute was told that the seat has no later state.
+    Confirm,
+    /// Another seat's move was called false.
+    Challenge,
+    /// A move that was called false was shown to be valid.
+    Justify,
 }
 
 impl Action {

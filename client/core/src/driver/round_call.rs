@@ -11,6 +11,10 @@ pub(super) enum RoundCall {
     Advance,
     /// The clock has run out, and anybody may slash the late.
     Slash,
+    /// The other seat's move is false.
+    Challenge,
+    /// The other seat has called this seat's move false.
+    Justify,
     /// The seat gives up.
     Resign,
     /// The seat offers to return to the channel, or else moves if it owes a move.
@@ -28,10 +32,12 @@ pub(super) struct RoundFacts<'a> {
     pub now: u64,
     /// The latest that the chain's time may be.
     pub latest: u64,
-    /// The seconds that each round has.
+    /// The free seconds that each round has.
     pub clock: u32,
     /// Whether the round's opening has the confirmations that the terms ask for.
     pub is_confirmed: bool,
+    /// Whether the last move went unchecked, and the Rules refuse it at home.
+    pub is_last_move_false: bool,
     /// Whether this seat wants to give up.
     pub is_resigning: bool,
 }
@@ -47,9 +53,18 @@ pub(super) fn round_call(facts: RoundFacts<'_>) -> RoundCall {
     if waiting_for.is_empty() {
         return RoundCall::Advance;
     }
-    if facts.now > round.deadline {
+    let late = facts.current.late_at(facts.now);
+    if !late.is_empty() {
         // A late seat gains by slashing only if all are late, and the stakes go back.
-        return if owes && waiting_for != round.live { RoundCall::Wait } else { RoundCall::Slash };
+        let would_lose = late.has(facts.seat) && late != round.live;
+        return if would_lose { RoundCall::Wait } else { RoundCall::Slash };
+    }
+    // Either call wins the match, and names the move, so that it needs no confirmations.
+    if round.is_challenged {
+        return if owes { RoundCall::Justify } else { RoundCall::Wait };
+    }
+    if facts.is_last_move_false {
+        return RoundCall::Challenge;
     }
     if facts.is_resigning {
         return RoundCall::Resign;
@@ -74,9 +89,8 @@ mod tests {
             number: 1,
             live: Seats(live),
             owing: Seats(owing),
-            flagged: Seats(0),
             deadline: 1000,
-            state: Default::default(),
+            ..Round::default()
         };
         let moves = Seats(moved).iter().map(|seat| Recorded { seat, data: Default::default() });
         Played { moves: moves.collect(), ..Played::new(round, 0) }
@@ -113,6 +127,46 @@ mod tests {
                 latest: now,
                 clock: 100,
                 is_confirmed,
+                is_last_move_false: false,
+                is_resigning,
+            };
+            assert_eq!(round_call(facts), call, "{situation}");
+        }
+    }
+
+    #[test]
+    fn reserves_and_challenges_change_the_call_of_seat_0() {
+        let with = |owing, reserves: [u32; 2], is_challenged| {
+            let mut current = round(0b11, owing, 0);
+            current.round.reserves[..2].copy_from_slice(&reserves);
+            current.round.is_challenged = is_challenged;
+            current
+        };
+        #[rustfmt::skip]
+        let table = [
+            // The columns are the round, the time, whether the last move is false, and whether the seat resigns.
+            ("the reserve's last second", with(0b01, [50, 0], false), 1050, false, false, Move),
+            ("the reserve is gone", with(0b01, [50, 99], false), 1051, false, false, Wait),
+            ("the opponent has a reserve", with(0b10, [0, 50], false), 1050, false, false, Wait),
+            ("the opponent's is gone", with(0b10, [99, 50], false), 1051, false, false, Slash),
+            ("the other mover is late first", with(0b11, [99, 50], false), 1051, false, true, Slash),
+            ("this mover is late first", with(0b11, [50, 99], false), 1051, false, false, Wait),
+            ("a false move", with(0b01, [50, 50], false), 900, true, false, Challenge),
+            ("a challenge beats resigning", with(0b01, [50, 50], false), 1050, true, true, Challenge),
+            ("it is too late to challenge", with(0b01, [50, 50], false), 1051, true, false, Wait),
+            ("a false challenge", with(0b01, [50, 50], true), 900, false, true, Justify),
+            ("the challenged seat has time", with(0b10, [0, 50], true), 1050, true, true, Wait),
+            ("it has none left", with(0b10, [0, 50], true), 1051, true, false, Slash),
+        ];
+        for (situation, current, now, is_last_move_false, is_resigning, call) in table {
+            let facts = RoundFacts {
+                seat: 0,
+                current: &current,
+                now,
+                latest: now,
+                clock: 100,
+                is_confirmed: false,
+                is_last_move_false,
                 is_resigning,
             };
             assert_eq!(round_call(facts), call, "{situation}");
@@ -129,6 +183,7 @@ mod tests {
                 latest: 1100,
                 clock: 100,
                 is_confirmed: false,
+                is_last_move_false: false,
                 is_resigning: false,
             };
             assert_eq!(round_call(facts), call);

@@ -57,21 +57,25 @@ impl AnyDriver {
         self.pays_over_share = true;
     }
 
-    /// How many quarters of the time until the Arena's deadline are gone, from 0 to 3.
+    /// How many quarters of a round's free time, or of a dispute's window, are gone, from 0 to 3.
     fn urgency(&self) -> u8 {
-        let clock = u64::from(self.terms().clock);
-        let is_running = self.record().deadline().is_some_and(|deadline| self.time() <= deadline);
-        let left = self.time_left().filter(|_| is_running);
-        left.map_or(0, |left| {
-            (4 * clock.saturating_sub(left.as_secs()) / clock.max(1)).min(3) as u8
-        })
+        let record = self.record();
+        if self.arena_deadline().is_none_or(|deadline| self.time() > deadline) {
+            return 0;
+        }
+        let (end, period) = match (record.window, &record.current) {
+            (None, Some(current)) => (current.round.deadline, record.terms.clock.into()),
+            (window, _) => (window.unwrap_or_default(), record.terms.window()),
+        };
+        let left = end.saturating_sub(self.latest_time());
+        (4 * period.saturating_sub(left) / period.max(1)).min(3) as u8
     }
 
     /// Whether a move that failed with `error` will not get through in time, so that resigning at
     /// least saves the bond.
     pub(super) fn must_give_up(&self, error: &Error) -> bool {
         // Giving up is final, so it goes by a time that has surely come, and by no single node of several.
-        let deadline = self.record().deadline().filter(|_| self.tracker.is_unanimous());
+        let deadline = self.arena_deadline().filter(|_| self.tracker.is_unanimous());
         let Some(deadline) = deadline else { return false };
         let nodes = self.resources.chain.nodes().map_or(1, |nodes| nodes.members().len());
         let left = Duration::from_secs(deadline.saturating_sub(self.time()));
@@ -93,7 +97,7 @@ impl AnyDriver {
         action: Action,
         call: &impl SolCall,
     ) -> Result<StepResult, ChainError> {
-        let spare_gas = PAYMENT_GAS * u64::from(self.terms().seats);
+        let spare_gas = PAYMENT_GAS * u64::from(self.terms().seats());
         let transaction = Transaction {
             spare_gas,
             urgency: self.urgency(),
@@ -151,7 +155,8 @@ fn claim(action: Action, is_pressing: bool) -> Claim {
     use Action::*;
     match action {
         Answer | Close | Settle | Slash | Resign | Leave | Withdraw => Claim::Ending,
-        Dispute => Claim::Pressing,
+        Challenge | Justify => Claim::Ending,
+        Dispute | Confirm => Claim::Pressing,
         Offer | Join | Move | Advance | Return | Relay | Mix if is_pressing => Claim::Pressing,
         Offer | Join | Move | Advance | Return | Relay | Mix => Claim::Share,
     }

@@ -12,16 +12,18 @@ use url::Url;
 use super::chain_time::ChainTime;
 use super::off_chain::OffChain;
 use super::outcome::Sent;
+use super::tally::Tally;
 use crate::arena::{Played, Record, Round, Terms};
 use crate::chain::{Budget, Chain, Wallet};
 use crate::channel::{Channel, Referee, SessionKey};
 use crate::clock::Clock;
 use crate::error::Error;
-use crate::game::{AnyGame, AnyPlayer, Move, SecretRng};
+use crate::game::{AnyGame, AnyPlayer, Move, Place, SecretRng};
 use crate::invitation::Invitation;
 use crate::journal::{Entry, Journal, JournalError};
 use crate::keys::Keys;
 use crate::relay::{self, Connect, RelayError};
+use crate::seal;
 use crate::tracker::Tracker;
 
 /// All that a seat plays with.
@@ -55,6 +57,8 @@ pub struct AnyDriver {
     pub(super) cancelling: bool,
     /// Whether to send the deposit again if it is lost. A restart forgets it: only a person stakes.
     pub(super) depositing: bool,
+    /// The last unchecked move that was checked here, and whether it is false.
+    pub(super) verdict: Option<(B256, bool)>,
     /// How many transactions in a row could not be sent within the budget. Each tried another node.
     pub(super) refusals: usize,
     /// For each node, the last position that was played on its word alone, and the clock's uptime then.
@@ -79,8 +83,10 @@ struct Knowledge {
 
 impl AnyDriver {
     /// A driver with no budget yet. It starts to connect to the match's relays.
-    pub(crate) fn new(resources: Resources, tracker: Tracker) -> Result<Self, RelayError> {
+    pub(crate) fn new(mut resources: Resources, tracker: Tracker) -> Result<Self, Error> {
         let invitation = &tracker.entry.invitation;
+        let keys = resources.keys.by_seat(&invitation.terms, resources.wallet.address())?;
+        resources.referee.keys = Some(keys);
         let mut off_chain = None;
         if invitation.terms.has_channel() {
             let addresses = relay::parse_addresses(&invitation.terms.relays)?;
@@ -88,7 +94,9 @@ impl AnyDriver {
             let channel = Channel::new(invitation, resources.referee.clone(), connect(&addresses));
             let key = SessionKey::new(&resources.wallet, invitation);
             let has_mixer = relay::mixer_of(&addresses).is_some();
-            off_chain = Some(OffChain::new(channel, key, has_mixer, resources.clock.now()));
+            let mut tally = Tally::new(&invitation.terms);
+            tally.recall(&resources.journal.tally(tracker.entry.key).unwrap_or_default());
+            off_chain = Some(OffChain::new(channel, key, tally, has_mixer, resources.clock.now()));
         }
         let chain_time = ChainTime::new(resources.chain.profile(), invitation.terms.clock);
         Ok(Self {
@@ -103,6 +111,7 @@ impl AnyDriver {
             resigning: false,
             cancelling: false,
             depositing: false,
+            verdict: None,
             refusals: 0,
             ventures: BTreeMap::new(),
             unwritten: None,
@@ -187,7 +196,9 @@ impl AnyDriver {
     }
 
     /// Tells the game's player of the rounds that it has not seen. After a reorg it builds a new one.
+    /// A false move, and all that follows it, is kept from the player.
     pub(super) fn update_player(&mut self) -> Result<(), Error> {
+        let has_false_move = self.is_last_move_false()?;
         let rewinds = self.off_chain.as_ref().map_or(0, |off_chain| off_chain.channel.rewinds())
             + self.tracker.follower.rewinds();
         let known = self.knowledge.take().filter(|knowledge| knowledge.rewinds == rewinds);
@@ -203,7 +214,8 @@ impl AnyDriver {
                 Knowledge { player, rounds: 0, rewinds }
             }
         };
-        for played in &record.played[knowledge.rounds..] {
+        let rounds = if has_false_move { record.accepted() } else { &record.played };
+        for played in rounds.iter().skip(knowledge.rounds) {
             let has_secret = knowledge.player.has_secret(&played.round);
             let secret = if has_secret { self.secret_of(played, number)? } else { None };
             knowledge.player.observe(played, secret.as_deref()).map_err(Error::Game)?;
@@ -224,13 +236,26 @@ impl AnyDriver {
         Ok((&*knowledge.player, &mut self.resources))
     }
 
-    /// The secret of the move that `seat` made in a round, if it made one.
+    /// The secret of the move that `seat` made in a round, if it made one. What the journal lacks comes
+    /// from the move's seal.
     fn secret_of(&self, played: &Played, seat: u8) -> Result<Option<Vec<u8>>, JournalError> {
         let Some(own) = played.moves.iter().find(|own| own.seat == seat) else { return Ok(None) };
         let round = &played.round;
-        let secret =
-            self.resources.journal.secret(self.tracker.entry.key, position(round), &own.data)?;
-        secret.ok_or(JournalError::LacksSecret(round.number)).map(Some)
+        let kept = self.resources.journal.secret(self.tracker.entry.key, position(round), &own.data);
+        let kept = kept.and_then(|secret| secret.ok_or(JournalError::LacksSecret(round.number)));
+        let unsealed = || {
+            let sealed = played.seals.get(&seat)?;
+            if sealed.is_empty() {
+                return Some(Vec::new());
+            }
+            seal::open(&self.resources.wallet, self.place(round, seat), &own.data, sealed)
+        };
+        kept.or_else(|error| unsealed().ok_or(error)).map(Some)
+    }
+
+    /// Where the move of `seat` in `round` belongs.
+    pub(super) fn place(&self, round: &Round, seat: u8) -> Place {
+        Place { context: self.invitation().context(), round: round.number, seat }
     }
 }
 

@@ -20,6 +20,9 @@ pub enum ResignError {
     /// The round's clock has run out, so the Arena takes only a slash.
     #[error("it is too late to resign")]
     TooLate,
+    /// The Arena takes nothing but the answer to a challenge, which ends the match.
+    #[error("a move is being challenged, which ends the match either way")]
+    Challenged,
 }
 
 impl AnyDriver {
@@ -32,7 +35,7 @@ impl AnyDriver {
         let left = self.time_left().filter(|_| is_waiting);
         let patience_ends =
             |left: Duration| self.latest_time() + left.as_millis().div_ceil(1000) as u64;
-        self.record().deadline().or(left.map(patience_ends))
+        self.arena_deadline().or(left.map(patience_ends))
     }
 
     /// The wei that the Arena holds for the account, because it does not accept them.
@@ -66,8 +69,11 @@ impl AnyDriver {
         let record = self.record();
         let current = record.current.as_ref().filter(|_| self.seat().is_some());
         let current = current.ok_or(ResignError::NotPlaying)?;
-        if !record.is_in_channel() && self.time() > current.round.deadline {
+        if !record.is_in_channel() && !current.late_at(self.time()).is_empty() {
             return Err(ResignError::TooLate);
+        }
+        if current.round.is_challenged {
+            return Err(ResignError::Challenged);
         }
         Ok(if self.risks_bond() { record.terms.deposit() } else { record.terms.stake.to() })
     }
@@ -87,7 +93,7 @@ impl AnyDriver {
             };
             return record.epochs.last().is_some_and(holds);
         }
-        self.time() > current.round.deadline && current.waiting_for().has(seat)
+        current.late_at(self.time()).has(seat)
     }
 
     /// Where the match is being played, while it runs.

@@ -1,7 +1,5 @@
 //! One step of a seat, from its deposit to its payout.
 
-use alloy::primitives::Address;
-
 use super::moving::Chooser;
 use super::outcome::{Action, StepResult};
 use super::state::AnyDriver;
@@ -9,6 +7,10 @@ use crate::arena::IArena;
 use crate::chain::{ChainError, Transaction};
 use crate::error::Error;
 use crate::retry::{Retry, Retryable};
+
+/// The most that starting a match adds to a deposit. Another deposit can be mined just ahead of it, so that it
+/// turns out to be the last.
+const START_GAS: u64 = 300_000;
 
 impl AnyDriver {
     /// Brings the record and the view up to date, and sends nothing.
@@ -73,40 +75,28 @@ impl AnyDriver {
         }
     }
 
-    /// Offers or joins the match. The Arena takes one deposit for each account, so sending it twice costs
-    /// no second stake.
+    /// Pays for the seat. The Arena takes one deposit for each seat, so sending it twice costs no second stake.
     async fn deposit(&mut self) -> Result<StepResult, ChainError> {
         let record = self.tracker.follower.record();
-        let terms = record.terms.clone();
-        let sitters = record.sitters();
-        let is_too_late = record.has_started()
-            || self.time() > terms.expiry.to()
-            || !record.paid(self.address()).is_zero();
-        let awaits_offer = sitters.is_empty() && terms.host != self.address();
-        if is_too_late || awaits_offer {
+        if record.ending.is_some() || self.time() > record.due {
             return Ok(StepResult::Waiting);
         }
-
-        let arena = self.invitation().arena;
-        let signer =
-            self.off_chain.as_ref().map_or(Address::ZERO, |off_chain| off_chain.key.address());
-        let value = terms.deposit();
-        let (action, call) = if sitters.is_empty() {
-            (Action::Offer, Transaction::call(arena, &IArena::offerCall { terms, signer }))
-        } else {
-            (Action::Join, Transaction::call(arena, &IArena::joinCall { terms, sitters, signer }))
+        let terms = record.terms.clone();
+        let action = if terms.host() == self.address() { Action::Offer } else { Action::Join };
+        let transaction = Transaction {
+            value: terms.deposit(),
+            spare_gas: START_GAS,
+            ..Transaction::call(self.invitation().arena, &IArena::depositCall { terms })
         };
-        self.send(action, Transaction { value, ..call }).await
+        self.send(action, transaction).await
     }
 
-    /// Waits for the other seats, and leaves once the offer is cancelled or has expired.
+    /// Waits for the other deposits, and calls the match off once the player cancels or they are overdue.
     async fn await_start(&mut self) -> Result<StepResult, ChainError> {
-        let terms = self.terms().clone();
-        if !self.cancelling && self.read_chain_time().await? <= terms.expiry.to() {
+        if !self.cancelling && self.read_chain_time().await? <= self.record().due {
             return Ok(StepResult::Waiting);
         }
-        let sitters = self.record().sitters();
-        self.call(Action::Leave, &IArena::unseatCall { terms, sitters }).await
+        self.call(Action::Leave, &IArena::cancelCall { terms: self.terms().clone() }).await
     }
 
     /// Withdraws what the Arena could not pay to the account directly. If the account refuses that too, it

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::chain_time::Moment;
 use super::margins::{Margins, Pressure};
 use super::state::AnyDriver;
+use crate::arena::Seats;
 use crate::chain::ChainError;
 
 /// How long nodes must have contradicted each other before a person is told. A reorg makes them do so briefly.
@@ -97,9 +98,14 @@ impl AnyDriver {
             && (self.tracker.follower.is_confirmed(block) || self.chain_time.has_stopped())
     }
 
-    /// What is left of the Arena's clock or, in a channel, of the patience.
+    /// When the Arena's clock runs out, for this seat if it owes a move.
+    pub(super) fn arena_deadline(&self) -> Option<u64> {
+        self.record().deadline(self.seat())
+    }
+
+    /// What is left of the Arena's clock or, in a channel, of the patience. The reserve counts too.
     pub(crate) fn time_left(&self) -> Option<Duration> {
-        match self.record().deadline() {
+        match self.arena_deadline() {
             Some(deadline) => {
                 Some(Duration::from_secs(deadline.saturating_sub(self.latest_time())))
             }
@@ -107,19 +113,33 @@ impl AnyDriver {
         }
     }
 
-    /// The time until the others may dispute what the channel is waiting for.
+    /// The time until what the channel is waiting for may be disputed.
     fn patience_left(&self) -> Option<Duration> {
-        let waited = self.off_chain.as_ref()?.wait.length(self.now())?;
-        let patience = Duration::from_secs(self.terms().patience.into());
-        self.record().is_in_channel().then(|| patience.saturating_sub(waited))
+        let off_chain = self.off_chain.as_ref().filter(|_| self.record().is_in_channel())?;
+        let waited = off_chain.wait.length(self.now())?;
+        let awaited = off_chain.transcript().awaited();
+        let own = self.seat().filter(|&seat| awaited.has(seat));
+        let allowance = off_chain.allowance(own.map_or(awaited, Seats::only));
+        Some(allowance.saturating_sub(waited))
+    }
+
+    /// What was left of the seat's reserve when the present round or turn began.
+    pub(crate) fn reserve_left(&self) -> Option<Duration> {
+        let seat = self.seat()?;
+        Some(match self.record().current_on_chain() {
+            Some(current) => Duration::from_secs(current.round.reserves[usize::from(seat)].into()),
+            None => self.off_chain.as_ref()?.tally.reserve_of(seat),
+        })
     }
 
     pub(super) fn margins(&self) -> Margins {
         let terms = self.terms();
-        if self.record().deadline().is_none() {
-            return Margins::in_channel(Duration::from_secs(terms.patience.into()));
-        }
-        Margins::on_chain(Duration::from_secs(terms.clock.into()), &self.resources.chain.profile())
+        let seconds = |seconds: u32| Duration::from_secs(seconds.into());
+        let margins = match self.arena_deadline() {
+            None => Margins::in_channel(seconds(terms.patience)),
+            Some(_) => Margins::on_chain(seconds(terms.clock), &self.resources.chain.profile()),
+        };
+        margins.with_reserve(seconds(terms.reserve), self.reserve_left().unwrap_or_default())
     }
 
     /// How pressing a move is that is owed now.

@@ -46,7 +46,7 @@ pub struct Follower {
 }
 
 impl Follower {
-    /// Follows a match from its offer.
+    /// Follows a match from its first deposit.
     pub fn of(invitation: &Invitation) -> Self {
         Self {
             arena: invitation.arena,
@@ -132,23 +132,21 @@ impl Follower {
     /// late, or that a reorg has undone, may still be mined.
     pub(crate) fn is_shut_out(&self, player: Address) -> bool {
         let record = &self.record;
-        let decided = record.has_started() || !record.paid(player).is_zero();
-        let long_expired = record.terms.expiry.to::<u64>() + u64::from(record.terms.clock);
-        record.seat_of(player).is_none()
-            && ((decided && self.is_confirmed(record.seated_in)) || self.time() > long_expired)
+        let long_overdue = record.due + u64::from(record.terms.clock);
+        record.seat_of(player).is_none() && self.time() > long_overdue
     }
 
     /// Whether the match is over for `player`, so long ago that no reorg will bring it back.
     pub(crate) fn is_closed_to(&self, player: Address) -> bool {
-        self.record.ending.is_some_and(|ending| self.is_old(ending.block))
-            || (self.is_shut_out(player) && self.is_old(self.record.seated_in))
+        let is_over = self.record.ending.is_some() || self.is_shut_out(player);
+        is_over && self.is_old(self.logs.last().map_or(0, |log| log.block))
     }
 
     fn is_old(&self, block: u64) -> bool {
         self.height().saturating_sub(block) >= self.reorg_depth()
     }
 
-    /// The latest block that is surely at or before the offer.
+    /// The latest block that is surely at or before the first deposit.
     pub fn first_block(&self) -> u64 {
         let offer =
             self.logs.first().map_or(0, |offer| offer.block.saturating_sub(self.reorg_depth()));

@@ -17,6 +17,7 @@ use crate::relay::Credential;
 #[derive(Clone, Copy)]
 pub(crate) struct AnyGame {
     pub new_player: fn(Seat) -> Result<Box<dyn AnyPlayer>>,
+    pub secret_bytes: usize,
     gathers: Option<fn(&Round) -> bool>,
 }
 
@@ -24,6 +25,7 @@ impl AnyGame {
     pub fn of<G: Game>() -> Self {
         Self {
             new_player: |seat| Ok(Box::new(Typed::<G>(G::Player::new(seat)?))),
+            secret_bytes: G::SECRET_BYTES,
             gathers: G::GATHERS,
         }
     }

@@ -23,6 +23,9 @@ pub trait Game: Sized + 'static {
     /// anonymous message from each of the others. Its move is then all of those joined in any order,
     /// which the driver makes, or else nothing, which [`Player::make_move`] must give.
     const GATHERS: Option<fn(&Round) -> bool> = None;
+    /// The most bytes of a move's secret. A secret travels with its move, sealed and padded to a multiple of
+    /// this. So neither a length beyond it, nor whether the secret is empty, may depend on the choice.
+    const SECRET_BYTES: usize = 80;
     /// How programs see the game: `Some(JsonCodec::of::<Self>())`, for a game that is
     /// [`Programmable`](super::Programmable). Without it they get its lines of text.
     const JSON: Option<JsonCodec> = None;

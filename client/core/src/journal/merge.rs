@@ -11,7 +11,7 @@ use super::messages;
 use super::rows::{self, Row, Wanted};
 use super::seats::{self, Entry, SeatKey};
 use super::tables::{
-    AttachmentRecord, BudgetRecord, ChargeRecord, MessageRecord, MoveRecord, ProgressRecord, Record,
+    AttachmentRecord, BudgetRecord, ChargeRecord, MessageRecord, MoveRecord, ProgressRecord, Record, TallyRecord,
 };
 use crate::channel::Kind;
 
@@ -122,6 +122,7 @@ impl Merge<'_> {
         self.add_claims::<MoveRecord>(theirs, ours)?;
         self.add_claims::<MessageRecord>(theirs, ours)?;
         self.fill_gaps::<BudgetRecord>(theirs, ours)?;
+        self.fill_gaps::<TallyRecord>(theirs, ours)?;
         self.fill_gaps::<ChargeRecord>(theirs, ours)?;
         for mut progress in rows::good::<ProgressRecord>(self.source, &Wanted::of(theirs))? {
             // Only the chain may close a match that was known here.

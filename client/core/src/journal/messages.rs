@@ -10,7 +10,7 @@ use super::rows::{self, Row, Wanted};
 use super::seats::SeatKey;
 use super::tables::{MessageRecord, Record};
 use super::waits;
-use crate::channel::Message;
+use crate::channel::{Kind, Message};
 
 /// What the journal holds in the place of a message.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,7 @@ impl Journal {
     }
 
     /// Writes all of these or none. It says false if the journal holds another message in the place
-    /// of one, and fails if it has lost one there that may have been another.
+    /// of one, or if its seat has stopped signing in that epoch. It fails if it has lost one there that may have been another.
     ///
     /// `wait` is the stage that they lead to, and since when the seat is there. It goes into the same commit.
     #[cfg_attr(feature = "testing", visibility::make(pub))]
@@ -58,6 +58,10 @@ impl Journal {
                 let record = MessageRecord::from(message);
                 match place(db, seat, &record)? {
                     Place::Same => {}
+                    Place::Free if has_stopped(db, seat, &record)? => {
+                        db.execute_batch("ROLLBACK TO keeping")?;
+                        return Ok(Some(Place::Taken));
+                    }
                     Place::Free => _ = rows::add(db, Row::new(seat.0, record))?,
                     Place::Mendable(lost) => replace(db, lost, Row::new(seat.0, record))?,
                     obstacle @ (Place::Taken | Place::Lost) => {
@@ -88,6 +92,12 @@ fn place(db: &Connection, seat: SeatKey, message: &MessageRecord) -> Result<Plac
         (None, Some(_)) => Place::Lost,
         (None, None) => Place::Free,
     })
+}
+
+/// Whether the message's sender has signed its last in that epoch. A lost row counts too.
+fn has_stopped(db: &Connection, seat: SeatKey, message: &MessageRecord) -> Result<bool> {
+    let stop = MessageRecord { round: 0, kind: Kind::Stop as u8, ..message.clone() };
+    Ok(!rows::read::<MessageRecord>(db, &Wanted::at(seat.0, stop.key()))?.is_empty())
 }
 
 /// Puts a message in the place of the row `old`. It gets a new id, so that running processes read it.

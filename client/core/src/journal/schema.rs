@@ -47,6 +47,7 @@ const SCHEMA: &str = "
         stage BLOB NOT NULL,
         since INTEGER NOT NULL
     ) STRICT;
+    CREATE TABLE IF NOT EXISTS tallies (seat INTEGER PRIMARY KEY REFERENCES seats, used BLOB NOT NULL) STRICT;
     CREATE TABLE IF NOT EXISTS progress (
         seat INTEGER PRIMARY KEY REFERENCES seats,
         closed INTEGER NOT NULL,

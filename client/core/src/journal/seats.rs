@@ -106,7 +106,7 @@ impl Journal {
         let terms = &entry.invitation.terms;
         Ok(Seat {
             number,
-            seats: terms.seats,
+            seats: terms.seats(),
             context: entry.invitation.context(),
             config: terms.config.clone(),
             attachment,

@@ -138,6 +138,11 @@ record! {
     FactRecord in "facts" = 9, Nobody { kind: u8, hash: Bytes; }
 }
 
+record! {
+    /// The milliseconds that each seat has taken from its reserve in the channel, as an RLP list.
+    TallyRecord in "tallies" = 10, Rowid { ; used: Bytes }
+}
+
 fn has_its_context(seat: &SeatRecord) -> bool {
     seat.invitation.parse().is_ok_and(|invitation: Invitation| invitation.context() == seat.context)
 }

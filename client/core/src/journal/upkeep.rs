@@ -6,7 +6,7 @@ use super::rows::{self, Wanted};
 use super::schema;
 use super::tables::{
     AttachmentRecord, BudgetRecord, ChargeRecord, FactRecord, MessageRecord, MoveRecord,
-    ProgressRecord, Record, SeatRecord, WaitRecord,
+    ProgressRecord, Record, SeatRecord, TallyRecord, WaitRecord,
 };
 
 /// The functions that serve one table.
@@ -17,12 +17,13 @@ struct Table {
     copy: fn(&Connection, &Connection) -> Result<()>,
 }
 
-const TABLES: [Table; 9] = [
+const TABLES: [Table; 10] = [
     table::<SeatRecord>(),
     table::<AttachmentRecord>(),
     table::<MoveRecord>(),
     table::<MessageRecord>(),
     table::<WaitRecord>(),
+    table::<TallyRecord>(),
     table::<ProgressRecord>(),
     table::<BudgetRecord>(),
     table::<ChargeRecord>(),

@@ -1,4 +1,4 @@
-//! Since when a seat has waited for the same thing in a channel, so that a restart resets no patience.
+//! How long a seat has been kept waiting in a channel, so that a restart resets no patience and no reserve.
 
 use alloy::primitives::B256;
 use rusqlite::{Connection, Result};
@@ -7,7 +7,7 @@ use super::database::Journal;
 use super::error::JournalError;
 use super::rows::{self, Wanted};
 use super::seats::SeatKey;
-use super::tables::WaitRecord;
+use super::tables::{TallyRecord, WaitRecord};
 
 impl Journal {
     /// The stage at which the seat was last noted to wait, and since when in seconds.
@@ -28,6 +28,19 @@ impl Journal {
             Some(earlier) => Ok(earlier),
             None => self.write(|db| note(db, seat, stage, since)),
         }
+    }
+
+    /// The milliseconds that each seat of a match has taken from its reserve in the channel.
+    pub(crate) fn tally(&self, seat: SeatKey) -> Result<Vec<u64>, JournalError> {
+        let tally = self.read(|db| rows::first_good(db, &Wanted::of(seat.0)))?;
+        let used = tally.and_then(|TallyRecord { used }| alloy_rlp::decode_exact(used).ok());
+        Ok(used.unwrap_or_default())
+    }
+
+    /// Keeps what [`Self::tally`] gives.
+    pub(crate) fn save_tally(&self, seat: SeatKey, used: Vec<u64>) -> Result<(), JournalError> {
+        let record = TallyRecord { used: alloy_rlp::encode(used).into() };
+        self.write(|db| rows::set(db, seat.0, record.clone()))
     }
 }
 

@@ -12,7 +12,7 @@ pub struct Circuit {
     pub name: &'static str,
     /// Builds its constraints.
     pub r1cs: fn() -> Result<R1cs, CircuitError>,
-    /// Its verifier's creation code in hex. The constructor takes the key.
+    /// Its verifier's creation code in hex.
     pub verifier_code: &'static str,
 }
 

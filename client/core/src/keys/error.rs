@@ -27,6 +27,9 @@ pub enum KeyError {
     /// The keys do not serve the game with this name.
     #[error("these keys are not for {0}")]
     OtherGame(&'static str),
+    /// The terms give this seat other keys than those that the player has, or has made.
+    #[error("the terms give seat {0} other keys than those that you have checked")]
+    OtherKeys(u8),
     /// Development keys were used with a node on another machine.
     #[error("{DEVELOPMENT_RULE}; this node is not on a loopback address")]
     RemoteNode,

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock, Weak};
 
-use alloy::primitives::B256;
+use alloy::primitives::{Address, B256};
 use fogbound_prover::{Prover, ProvingKey, VerifyingKey};
 use verifier_gen::check_key;
 use verifier_gen::development::{self, is_development_key};
@@ -12,16 +12,20 @@ use super::blueprint::{Blueprint, Circuit};
 use super::cache::CachedKey;
 use super::error::KeyError;
 use super::set::{KeySet, key_file_name};
+use super::verifying::{KeyOrigin, VerifyingKeys};
+use crate::arena::{Sitter, Terms};
 use crate::cache::Cache;
 use crate::chain::Network;
 
 /// The proving keys of one game. Each prover is set up when it is first needed.
 pub struct Keys {
     game: Blueprint,
-    digest: B256,
+    origin: KeyOrigin,
     may_stake: bool,
-    /// One key for each circuit.
+    /// The keys under which the player proves, one for each circuit.
     keys: Vec<Key>,
+    own: VerifyingKeys,
+    others: VerifyingKeys,
 }
 
 type Loaded = Result<Prover, Arc<KeyError>>;
@@ -96,14 +100,20 @@ impl Keys {
             Key::development(*circuit, cached, report)
         };
         let keys = game.circuits.iter().map(key).collect::<Result<_, _>>()?;
-        Ok(Self { game: *game, digest: B256::ZERO, may_stake: true, keys })
+        Ok(Self::shared(game, KeyOrigin::Development, keys)?.trusted())
     }
 
-    /// A game's keys from `set`. They serve to deploy and to go on with a match, but not to stake.
+    /// Keys under which all seats prove.
+    fn shared(game: &Blueprint, origin: KeyOrigin, keys: Vec<Key>) -> Result<Self, KeyError> {
+        let own = VerifyingKeys::new(keys.iter().map(|key| &key.verifying))?;
+        Ok(Self { game: *game, origin, may_stake: false, keys, others: own.clone(), own })
+    }
+
+    /// A game's keys from `set`. They serve to go on with a match, but not to stake.
     pub fn of(set: &KeySet, game: &Blueprint) -> Result<Self, KeyError> {
         let keys = game.circuits.iter().map(|circuit| set.key(game, circuit).map(Key::new));
         let keys = keys.collect::<Result<_, _>>()?;
-        Ok(Self { game: *game, digest: set.digest(), may_stake: false, keys })
+        Self::shared(game, KeyOrigin::Ceremony(set.digest()), keys)
     }
 
     /// A game's keys from `part`, which is what is left of the set with this digest. Reading a key checks
@@ -117,7 +127,7 @@ impl Keys {
                 .ok_or_else(|| KeyError::DamagedKey(key_file_name(game, circuit)))
         };
         let keys = game.circuits.iter().map(key).collect::<Result<_, _>>()?;
-        Ok(Self { game: *game, digest, may_stake: false, keys })
+        Self::shared(game, KeyOrigin::Ceremony(digest), keys)
     }
 
     /// Marks the keys as fit for staking. Only the vault knows whether they are.
@@ -130,9 +140,32 @@ impl Keys {
         &self.game
     }
 
-    /// The digest of their set, or zero for development keys.
-    pub fn digest(&self) -> B256 {
-        self.digest
+    /// Who made them.
+    pub fn origin(&self) -> KeyOrigin {
+        self.origin
+    }
+
+    /// The verifying keys under which the player's seat proves.
+    pub fn own(&self) -> &VerifyingKeys {
+        &self.own
+    }
+
+    /// The verifying keys under which every other seat proves.
+    pub fn others(&self) -> &VerifyingKeys {
+        &self.others
+    }
+
+    /// Each seat's verifying keys in a match of `player`. It fails unless the terms give every seat these keys.
+    pub(crate) fn by_seat(
+        &self,
+        terms: &Terms,
+        player: Address,
+    ) -> Result<Vec<VerifyingKeys>, KeyError> {
+        let of_seat = |(seat, sitter): (u8, &Sitter)| {
+            let keys = if sitter.player == player { &self.own } else { &self.others };
+            (keys.commitment() == sitter.keys).then(|| keys.clone()).ok_or(KeyError::OtherKeys(seat))
+        };
+        (0..=u8::MAX).zip(&terms.sitters).map(of_seat).collect()
     }
 
     /// Whether money may ride on proofs under them, on a chain that [permits](Self::permit) them.

@@ -51,7 +51,10 @@ pub async fn glance(
             time.saturating_sub(opening.map_or(time, |block| block.timestamp))
         }
     };
-    let seconds_left = u64::from(terms.patience).saturating_sub(waited);
+    let used = journal.tally(entry.key)?;
+    let used = transcript.awaited().iter().filter_map(|seat| used.get(usize::from(seat))).max();
+    let reserve = u64::from(terms.reserve).saturating_sub(used.map_or(0, |used| used / 1000));
+    let seconds_left = (u64::from(terms.patience) + reserve).saturating_sub(waited);
     let owes = seat.is_some_and(|seat| transcript.awaited().has(seat));
     Ok(if transcript.is_final() { on_chain } else { SeatStatus::in_channel(owes, seconds_left) })
 }

@@ -26,9 +26,9 @@ impl Session {
         let time = driver.time();
         let seat = if self.is_staked { driver.seat() } else { Some(OWN as u8) };
         let names = if self.is_demo() {
-            numbered_names(record.terms.seats)
+            numbered_names(record.terms.seats())
         } else {
-            seat_names(record.terms.seats, seat, if self.is_staked { "Opponent" } else { "Bot" })
+            seat_names(record.terms.seats(), seat, if self.is_staked { "Opponent" } else { "Bot" })
         };
         let players = self.shown_seats().iter().filter_map(|seat| seat.driver.any_player());
         let views: Vec<&dyn Any> = players.map(|player| player.view()).collect();
@@ -56,6 +56,7 @@ impl Session {
             refusal,
             time,
             countdown,
+            reserve_left: driver.reserve_left().map(|left| left.as_secs()),
             channel: ChannelStatus::of(driver, list),
             status: Some(status),
             risk: Risk::of(record, driver.address(), time),

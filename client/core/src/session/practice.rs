@@ -15,13 +15,13 @@ use crate::keys::Keys;
 use crate::relay::Connect;
 use crate::staking::{Proposal, Stakes};
 
-/// A game's contracts, newly deployed with development keys on a chain with play money.
+/// A game's contracts, newly deployed on a chain with play money, and its development keys.
 pub struct Sandbox {
     /// The embedded chain, or a development node.
     pub chain: Arc<dyn Chain>,
     /// Where the contracts are.
     pub deployment: Deployment,
-    /// The keys that they have.
+    /// The keys under which all seats prove.
     pub keys: Arc<Keys>,
 }
 
@@ -37,7 +37,8 @@ impl Sandbox {
 
     /// Deploys on a development chain, from its first account.
     pub async fn on(chain: Arc<dyn Chain>, keys: Arc<Keys>) -> Result<Self, Error> {
-        let deployment = Deployment::deploy(&*chain, &development_wallet(0), &keys, None).await?;
+        keys.permit(chain.network())?;
+        let deployment = Deployment::deploy_fresh(&*chain, &development_wallet(0), keys.game()).await?;
         Ok(Self { chain, deployment, keys })
     }
 

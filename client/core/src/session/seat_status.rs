@@ -14,13 +14,13 @@ use crate::units::Wei;
 pub enum SeatStatus {
     /// The player's deposit is not on the chain, and may yet get there.
     DepositPending,
-    /// The player left before the start, and was paid back.
+    /// The match was called off before its start, and the player was paid back.
     Cancelled { paid: Wei },
     /// The player has no seat, and paid nothing.
     NoSeat,
-    /// The match waits for more players until this time.
+    /// The match waits for more deposits until this time.
     OnOffer { until: u64 },
-    /// The offer has expired, and the deposit is still in the Arena.
+    /// The other deposits are overdue, and the player's is still in the Arena.
     OfferExpired,
     /// The player has been dropped, and the others play on.
     Out,
@@ -63,7 +63,7 @@ impl SeatStatus {
     /// Where a match stands for `player` at the chain's `time`.
     pub fn of(record: &Record, player: Address, time: u64) -> Self {
         let paid = Wei(record.paid(player));
-        let until = record.terms.expiry.to();
+        let until = record.due;
         let is_open = record.ending.is_none() && record.current.is_none() && time <= until;
         let Some(seat) = record.seat_of(player) else {
             return if !paid.0.is_zero() {
@@ -97,7 +97,8 @@ impl SeatStatus {
                 Some(Some(seconds_left)) => Self::InDispute { seconds_left },
             };
         }
-        match (current.waiting_for().has(seat), current.round.deadline.checked_sub(time)) {
+        let left = record.deadline(Some(seat)).and_then(|deadline| deadline.checked_sub(time));
+        match (current.waiting_for().has(seat), left) {
             (true, Some(seconds_left)) => Self::YourMove { seconds_left },
             (true, None) => Self::YouAreLate,
             (false, Some(seconds_left)) => Self::TheirMove { seconds_left },
@@ -124,21 +125,24 @@ pub enum Risk {
 impl Risk {
     /// What `player` risks by leaving at the chain's `time`, if that is anything.
     pub(super) fn of(record: &Record, player: Address, time: u64) -> Option<Self> {
-        let after_one_clock = time + u64::from(record.terms.clock);
         if record.is_in_channel() {
-            return Some(Self::Dispute { back_by: record.window.unwrap_or(after_one_clock) });
+            let back_by = record.window.unwrap_or(time + record.terms.window());
+            return Some(Self::Dispute { back_by });
         }
         if let (Some(seat), Some(current)) = (record.seat_of(player), &record.current)
             && current.waiting_for().has(seat)
         {
-            let back_by = current.round.deadline;
+            let back_by = current.round.last_moment(seat);
             return (time <= back_by).then_some(Self::MoveOwed { back_by });
         }
-        let until = record.terms.expiry.to();
+        let until = record.due;
         if record.ending.is_some() {
             None
         } else if record.has_started() {
-            Some(Self::MoveMayCome { back_by: after_one_clock })
+            let current = record.current.as_ref().zip(record.seat_of(player));
+            let reserve = current.map_or(0, |(current, seat)| current.round.reserves[usize::from(seat)]);
+            let back_by = time + u64::from(record.terms.clock) + u64::from(reserve);
+            Some(Self::MoveMayCome { back_by })
         } else {
             (time <= until).then_some(Self::MayStart { until })
         }

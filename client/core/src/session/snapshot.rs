@@ -34,8 +34,14 @@ pub struct Snapshot {
     pub stake: Wei,
     /// What a seat also loses if its clock runs out.
     pub bond: Wei,
-    /// The seconds for each round.
+    /// The free seconds for each move.
     pub clock: u32,
+    /// The seconds that each seat has for the whole match, from which a slower move takes the excess.
+    pub reserve: u32,
+    /// The seconds that were left of the player's reserve when the present move began.
+    pub reserve_left: Option<u64>,
+    /// The seat whose last move has been called false, while the Arena waits for that to be justified.
+    pub challenged: Option<u8>,
     /// Whether the terms have a channel.
     pub has_channel: bool,
 
@@ -203,8 +209,11 @@ impl Snapshot {
         let terms = &record.terms;
         let waiting_for =
             record.current.as_ref().map(|current| current.waiting_for()).unwrap_or_default();
+        let challenged = record.current.as_ref().filter(|current| current.round.is_challenged);
         let summary = |(seat, name): (u8, &String)| {
-            let player = record.players.get(usize::from(seat)).copied();
+            let player = terms.sitters[usize::from(seat)].player;
+            let has_paid = record.deposited.has(seat) || !record.paid(player).is_zero();
+            let player = has_paid.then_some(player);
             SeatSummary {
                 name: name.clone(),
                 player,
@@ -226,6 +235,8 @@ impl Snapshot {
             stake: Wei(terms.stake.to()),
             bond: Wei(terms.bond.to()),
             clock: terms.clock,
+            reserve: terms.reserve,
+            challenged: challenged.and_then(|current| current.round.owing.first()),
             has_channel: terms.has_channel(),
             seats: (0..=u8::MAX).zip(names).map(summary).collect(),
             has_started: record.has_started(),

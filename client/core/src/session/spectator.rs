@@ -96,15 +96,18 @@ impl Spectator {
     ) -> Result<Snapshot, Error> {
         self.look().await?;
         let record = self.record();
-        let names = numbered_names(record.terms.seats);
+        let names = numbered_names(record.terms.seats());
         let is_lost = !record.is_whole() && self.since(self.grew_at) > FETCHING_TIME;
         let has_ended =
             record.ending.is_some_and(|ending| self.follower.is_confirmed(ending.block));
-        let has_expired = !record.has_started() && self.follower.time() > record.terms.expiry.to();
+        let has_expired = !record.has_started() && self.follower.time() > record.due;
         let relays = self.channel.as_ref().map_or(0, |channel| channel.relays.reachable());
+        // A move that the Arena has not checked may be nonsense.
+        let story = commentary(&record.played, key, &names)
+            .or_else(|_| commentary(record.accepted(), key, &names));
         Ok(Snapshot {
             is_staked: true,
-            story: commentary(&record.played, key, &names).map_err(Error::Game)?,
+            story: story.map_err(Error::Game)?,
             time: self.follower.time(),
             channel: ChannelStatus::of_record(record, relays),
             trouble: self.failures.trouble().cloned(),
@@ -162,7 +165,7 @@ impl Spectator {
         self.receive()?;
 
         let record = self.record();
-        let is_offered = !record.players.is_empty() || record.ending.is_some();
+        let is_offered = !record.deposited.is_empty() || record.ending.is_some();
         let rounds = record.played.len();
         if (record.is_whole() && !record.is_in_channel()) || rounds != self.rounds {
             self.rounds = rounds;

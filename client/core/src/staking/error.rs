@@ -24,8 +24,12 @@ pub enum StakeError {
     ClockTooShort { chain: String, clock: u32, confirmations: u8, shortest: u32 },
     #[error("a clock of over 7 days would lock the stake for too long")]
     ClockTooLong,
-    #[error("a match can be reserved for {0} addresses at most")]
-    TooManyGuests(usize),
+    #[error("a match needs 2 to 8 seats, each with a player of its own")]
+    BadSeats,
+    #[error("a match of {seats} seats needs a guest for each but the first, and {named} are named")]
+    OtherNumberOfGuests { seats: u8, named: usize },
+    #[error("the terms give your seat a signer that is not yours, who could sign your stake away")]
+    OtherSigner,
     #[error("the match is reserved for your own address")]
     OwnGuest,
     #[error("a channel needs a patience of a second or more")]
@@ -45,7 +49,7 @@ pub enum StakeError {
     ExpiresTooLate,
     #[error("the offer has expired")]
     Expired,
-    #[error("this match is not on offer: it is full, cancelled or not yet mined")]
+    #[error("this match is not on offer: it was called off, or is over")]
     NotOnOffer,
     #[error("the match is reserved, and not for {0}")]
     NotInvited(Address),

@@ -1,14 +1,16 @@
 //! The terms of a match, what it can cost, and the checks that must pass before money moves.
 
+mod duration;
 mod error;
 mod pricing;
 mod review;
 mod terms;
 
+pub use duration::{Longest, longest};
 pub use error::StakeError;
 pub(crate) use pricing::{MOST_RETURNS, budget_for_running_match};
 pub use pricing::{Quote, USUAL_GAS, funds_for_a_match, longest_game, proposed_stake, usual_limit};
 pub(crate) use review::Side;
 pub use review::{GasRequest, Review};
-pub use terms::{ChannelTerms, Proposal, Stakes, USUAL_STAKE, usual_bond};
+pub use terms::{ChannelTerms, Proposal, Stakes, USUAL_RESERVE, USUAL_STAKE, usual_bond};
 pub(crate) use terms::{check_offer, check_terms};

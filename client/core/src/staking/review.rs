@@ -72,7 +72,7 @@ impl Review {
         let least_budget = least_budget(self.longest_game);
         if budget < least_budget {
             let fixed_bond = Some(terms.bond).filter(|&bond| bond != usual_bond(terms.stake));
-            let least_stake = least_stake(least_budget, terms.seats, fixed_bond).to();
+            let least_stake = least_stake(least_budget, terms.seats(), fixed_bond).to();
             return Err(StakeError::GasTooDear {
                 budget,
                 least_budget,

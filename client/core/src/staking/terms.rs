@@ -1,11 +1,13 @@
 //! What a host offers, and whether terms give an honest player a fair chance.
 
+use std::collections::BTreeSet;
+
 use alloy::primitives::aliases::U96;
 use alloy::primitives::{Address, Bytes};
 use url::Url;
 
 use super::error::StakeError;
-use crate::arena::{LONGEST_OFFER, Record, Terms};
+use crate::arena::{LONGEST_OFFER, MOST_SEATS, Record, Terms};
 use crate::chain::Profile;
 
 /// The stake unless the host names another: 0.01 ETH.
@@ -13,8 +15,8 @@ pub const USUAL_STAKE: U96 = U96::from_limbs([10_000_000_000_000_000, 0]);
 /// The most seconds for a round. An opponent can use them all in every round, and the stake is locked
 /// meanwhile.
 const LONGEST_CLOCK: u32 = 7 * 24 * 3600;
-/// The most addresses that a match is reserved for, which keeps an invitation short enough to be read back.
-const MOST_GUESTS: usize = 16;
+/// Each seat's reserve unless the host names another: 15 minutes.
+pub const USUAL_RESERVE: u32 = 15 * 60;
 
 /// The bond for a stake, unless the host names another.
 pub fn usual_bond(stake: U96) -> U96 {
@@ -28,13 +30,15 @@ pub struct Stakes {
     pub stake: U96,
     /// What a seat also loses if it is slashed.
     pub bond: U96,
-    /// Seconds for each round.
+    /// The free seconds for each move.
     pub clock: u32,
+    /// The seconds that each seat has for the whole match, from which a slower move takes the excess.
+    pub reserve: u32,
     /// Seconds for which the offer stands.
     pub open_for: u32,
     /// The blocks, its own included, that a move needs before it is answered.
     pub confirmations: u8,
-    /// The only addresses that may join. If it is empty, anybody may.
+    /// The players of the seats after the first, in order.
     pub guests: Vec<Address>,
     /// How the match is played off the chain. Without this it stays on the chain.
     pub channel: Option<ChannelTerms>,
@@ -48,6 +52,7 @@ impl Stakes {
             stake,
             bond: usual_bond(stake),
             clock: 600,
+            reserve: 0,
             open_for: 3600,
             confirmations: 1,
             guests: Vec::new(),
@@ -76,7 +81,7 @@ pub struct Proposal {
     pub config: Bytes,
 }
 
-/// Fails unless the clocks of these terms suit the chain, and their lists are short enough.
+/// Fails unless the clocks of these terms suit the chain, and each seat has a player of its own.
 pub(crate) fn check_terms(terms: &Terms, profile: &Profile) -> Result<(), StakeError> {
     let Terms { clock, confirmations, .. } = *terms;
     let chain = profile.name.clone();
@@ -91,8 +96,9 @@ pub(crate) fn check_terms(terms: &Terms, profile: &Profile) -> Result<(), StakeE
     if clock > LONGEST_CLOCK {
         return Err(StakeError::ClockTooLong);
     }
-    if terms.guests.len() > MOST_GUESTS {
-        return Err(StakeError::TooManyGuests(MOST_GUESTS));
+    let players: BTreeSet<Address> = terms.sitters.iter().map(|sitter| sitter.player).collect();
+    if players.len() != terms.sitters.len() || !(2..=MOST_SEATS).contains(&players.len()) {
+        return Err(StakeError::BadSeats);
     }
     if terms.patience > clock {
         return Err(StakeError::PatienceTooLong);
@@ -102,19 +108,15 @@ pub(crate) fn check_terms(terms: &Terms, profile: &Profile) -> Result<(), StakeE
 
 /// Fails unless `player` can take a seat in this match at the chain's time `now`.
 pub(crate) fn check_offer(record: &Record, player: Address, now: u64) -> Result<(), StakeError> {
-    let Terms { guests, expiry, .. } = &record.terms;
     if record.seat_of(player).is_some() {
         return Err(StakeError::AlreadySeated(player));
     }
-    if record.players.is_empty() || record.has_started() {
+    if record.ending.is_some() {
         return Err(StakeError::NotOnOffer);
     }
-    let time_left = expiry.to::<u64>().checked_sub(now).ok_or(StakeError::Expired)?;
+    let time_left = record.due.checked_sub(now).ok_or(StakeError::Expired)?;
     if time_left > 2 * u64::from(LONGEST_OFFER) {
         return Err(StakeError::ExpiresTooLate);
-    }
-    if !guests.is_empty() && !guests.contains(&player) {
-        return Err(StakeError::NotInvited(player));
     }
     Ok(())
 }

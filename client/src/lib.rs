@@ -49,9 +49,9 @@ mod words;
 pub use fogbound_core::{
     Action, AnyDriver, ChannelState, ChannelTerms, Client, Damage, Deployment, DeploymentError,
     Driver, Entry, Error, Follower, Fork, Imported, Invitation, InvitationError, Journal,
-    JournalError, KeyError, KeyFiles, KeySet, Keys, ResignError, SeatKey, Seating, Sent, Stakes,
-    StallReason, Standing, StepResult, Tracker, Vault, cache, channel, clock, lobby, reopen_forked,
-    retry, session, staking, text, units, wake,
+    JournalError, KeyError, KeyFiles, KeyOrigin, KeySet, Keys, ResignError, SealedMove, SeatKey,
+    Seating, Sent, Stakes, StallReason, Standing, StepResult, Tracker, Vault, VerifyingKeys, cache,
+    channel, clock, reopen_forked, retry, session, staking, text, units, wake,
 };
 pub use games::{battleship, hangman, lasers, world};
 

@@ -112,5 +112,5 @@ fn a_seat_that_lacks_its_secrets_waits_for_an_import_and_then_saves_its_bond() {
     anvil.wait(CLOCK / 8);
     assert!(matches!(game.step(0), StepResult::Sent(sent) if sent.action == Action::Resign));
     let record = game.record(1);
-    assert_eq!(record.paid(record.players[0]).to::<u64>(), BOND);
+    assert_eq!(record.paid(record.terms.players()[0]).to::<u64>(), BOND);
 }

@@ -10,7 +10,16 @@ use crate::support::{Anvil, BOND, CLOCK, Deadline, HighCard, STAKE, stakes};
 fn table(anvil: &Anvil, seats: u8) -> Vec<Driver<HighCard>> {
     let deployment = HighCard::deploy(anvil);
     let client = |seat| HighCard::client(anvil, &deployment, seat).unwrap();
-    let mut drivers = vec![client(0).host(stakes(), seats, Bytes::new()).block_on().unwrap()];
+    let mut drivers = vec![
+        client(0)
+            .host(
+                fogbound::Stakes { guests: crate::support::guests(seats), ..stakes() },
+                seats,
+                Bytes::new(),
+            )
+            .block_on()
+            .unwrap(),
+    ];
     for seat in 1..seats {
         drivers.push(client(seat).join(drivers[0].invitation().clone()).block_on().unwrap());
     }
@@ -29,7 +38,7 @@ fn play(drivers: &mut [Driver<HighCard>], seats: &[u8]) {
 
 fn payouts(driver: &Driver<HighCard>) -> Vec<U256> {
     let record = driver.record();
-    record.players.iter().map(|&player| record.paid(player)).collect()
+    record.terms.players().iter().map(|&player| record.paid(player)).collect()
 }
 
 #[test]

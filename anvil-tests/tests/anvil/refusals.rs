@@ -47,13 +47,13 @@ fn altered_code_another_chain_or_too_little_money_stops_a_join() {
         format!("join {forged} --yes")
     };
     bob.refused(&forged(|forged| forged.terms.clock = 119), "too short for Sepolia");
-    bob.refused(
-        &forged(|forged| forged.terms.guests = vec![Address::ZERO; 120]),
-        "16 addresses at most",
-    );
+    bob.refused(&forged(|forged| forged.terms.sitters.truncate(1)), "2 to 8 seats");
     bob.refused(&forged(|forged| forged.terms.clock = 601), "not on offer");
     bob.refused(&forged(|forged| forged.arena = Address::repeat_byte(1)), "constructor");
-    bob.refused(&forged(|forged| forged.keys.0[0] ^= 1), "you do not have the keys");
+    bob.refused(
+        &forged(|forged| forged.keys = fogbound::KeyOrigin::Ceremony([7; 32].into())),
+        "you do not have the keys",
+    );
     let text = bob.refused(
         &forged(|forged| {
             forged.game = "\u{1b}]0;x\u{7}".into();

@@ -57,22 +57,19 @@ fn a_move_or_a_restart_takes_no_more_requests_on_a_longer_chain() {
 /// Adds matches like this one, and fills nine in ten.
 fn crowd(anvil: &Anvil, like: &Invitation, matches: usize) {
     let [host, guest] = [7, 8].map(|account| development_wallet(account).address());
-    let signer = alloy::primitives::Address::ZERO;
     anvil.ask("evm_setAutomine", json!([false]));
     for first in (0..matches).step_by(50) {
-        let terms =
-            |n: usize| Terms { host, salt: B256::from(U256::from(n)), ..like.terms.clone() };
+        let deposit = |n: usize| {
+            let seat = |player| Sitter {
+                nonce: U256::from(n).into(),
+                ..Sitter::named(player, B256::ZERO)
+            };
+            let terms = Terms { sitters: vec![seat(host), seat(guest)], ..like.terms.clone() };
+            IArena::depositCall { terms }.abi_encode()
+        };
         let batch = first..matches.min(first + 50);
-        let offers =
-            batch.clone().map(|n| IArena::offerCall { terms: terms(n), signer }.abi_encode());
-        let joins = batch.filter(|n| n % 10 != 0).map(|n| {
-            IArena::joinCall {
-                terms: terms(n),
-                sitters: vec![Sitter { player: host, signer }],
-                signer,
-            }
-            .abi_encode()
-        });
+        let offers = batch.clone().map(deposit);
+        let joins = batch.filter(|n| n % 10 != 0).map(deposit);
         for (from, calls) in [(host, offers.collect::<Vec<_>>()), (guest, joins.collect())] {
             for data in calls.into_iter().map(Bytes::from) {
                 let value = like.terms.deposit();
@@ -121,7 +118,8 @@ fn a_hosts_first_block_costs_no_reading_once_the_clock_runs() {
     let anvil = Anvil::start();
     let game = BattleshipMatch::start(anvil.chain.clone());
     anvil.mine(500);
-    let host = game.host(2, stakes()).unwrap();
+    let host =
+        game.host(2, Stakes { guests: vec![development_wallet(3).address()], ..stakes() }).unwrap();
     let forged = |first_block| Invitation { first_block, ..host.invitation().clone() };
     let joined = game.join(3, &forged(0)).unwrap().invitation().clone();
     assert!(joined.first_block > 400);

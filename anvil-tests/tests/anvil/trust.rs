@@ -36,16 +36,14 @@ fn stake_error(refusal: Option<Error>) -> StakeError {
 #[test]
 fn development_keys_are_refused_on_another_chain_before_any_transaction() {
     let anvil = Anvil::with(&["--chain-id", "11155111"]);
-    let deploying =
-        Deployment::deploy(&*anvil.chain, &development_wallet(0), &keys(), None).block_on();
-    let somebody_elses = Deployment {
-        chain_id: 11155111,
-        arena: Address::ZERO,
-        rules: Address::ZERO,
-        verifiers: Vec::new(),
-    };
-    for error in [deploying.unwrap_err(), refusal(&anvil, somebody_elses)] {
-        assert!(matches!(error, DeploymentError::Keys(KeyError::PublicChain(11155111))), "{error}");
+    let deploying = fogbound::session::Sandbox::on(anvil.chain.clone(), keys()).block_on().err();
+    let somebody_elses = Deployment::canonical(11155111, keys().game()).unwrap();
+    let journal = Arc::new(Journal::in_memory().unwrap());
+    let wallet = development_wallet(0);
+    let joining =
+        Client::<Battleship>::new(anvil.chain.clone(), somebody_elses, keys(), journal, wallet);
+    for error in [deploying.unwrap(), joining.block_on().err().unwrap()] {
+        assert!(matches!(error, Error::Keys(KeyError::PublicChain(11155111))), "{error}");
     }
     assert_eq!(anvil.head().number, 0);
 }

@@ -54,7 +54,13 @@ pub struct Invitation {
 
 impl Invitation {
     /// An invitation from this release.
-    pub fn new(game: &str, keys: KeyOrigin, at: Deployment, terms: Terms, first_block: u64) -> Self {
+    pub fn new(
+        game: &str,
+        keys: KeyOrigin,
+        at: Deployment,
+        terms: Terms,
+        first_block: u64,
+    ) -> Self {
         let release = env!("CARGO_PKG_VERSION").to_owned();
         let game = game.to_owned();
         let Deployment { chain_id, arena, verifiers, .. } = at;

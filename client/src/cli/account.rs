@@ -5,8 +5,10 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::Args;
 use fogbound_core::chain::Wallet;
-use fogbound_core::game::{Blueprint, Game};
-use fogbound_core::{Client, Deployment, Driver, Entry, Error, Invitation, Journal, Keys};
+use fogbound_core::game::Game;
+use fogbound_core::{
+    Client, Deployment, Driver, Entry, Error, Invitation, Journal, KeyOrigin, Keys,
+};
 
 use super::home::Home;
 use super::node::{Node, NodeOptions};
@@ -14,7 +16,7 @@ use super::routes::routes;
 use super::sandbox::{development_keys, prepare};
 use super::wallet::WalletOptions;
 use crate::game::Playable;
-use crate::terminal::{FOG, note};
+use crate::terminal::note;
 
 /// The flags that name a node and a wallet.
 #[derive(Args)]
@@ -115,13 +117,16 @@ impl Account {
     }
 
     /// The keys of a match that the journal knows. They were checked when the stake was paid, and the
-    /// contracts' addresses show that these are they.
+    /// terms show that these are they.
     pub(super) fn keys_of(&self, invitation: &Invitation) -> Result<Arc<Keys>> {
         let game = &self.home.game(&invitation.game)?.blueprint;
-        if invitation.keys.is_zero() {
-            return development_keys(&self.home, game);
+        match invitation.keys {
+            KeyOrigin::Development => development_keys(&self.home, game),
+            KeyOrigin::Personal => anyhow::bail!("this version cannot load personal keys"),
+            KeyOrigin::Ceremony(digest) => {
+                Ok(prepare(self.home.vault()?.keys_of_match(digest, game)?))
+            }
         }
-        Ok(prepare(self.home.vault()?.keys_of_match(invitation.keys, game)?))
     }
 
     /// The driver of a match that the journal knows.
@@ -138,29 +143,10 @@ impl Account {
             self.wallet.clone(),
         );
         let mut client = client.await?.with_relays(self.home.relays());
-        let most_gas = G::most_gas(invitation.terms.seats, &invitation.terms.config);
+        let most_gas = G::most_gas(invitation.terms.seats(), &invitation.terms.config);
         if let Some(plan) = client.missing_plan(invitation, most_gas).await? {
-            self.warn_of_unverified_keys(invitation, &Blueprint::of::<G>());
             client = client.with_gas_plan(plan);
         }
         client.resume(invitation.clone())
-    }
-
-    /// Warns of the keys of a match from the first release, whose checks let forgeable keys pass.
-    fn warn_of_unverified_keys(&self, invitation: &Invitation, game: &Blueprint) {
-        let is_verified = || {
-            let vault = self.home.vault()?;
-            anyhow::Ok(vault.has_verified(&vault.get(invitation.keys)?, game)?)
-        };
-        if !invitation.keys.is_zero()
-            && !is_verified().unwrap_or(false)
-            && let Ok(folders) = self.home.key_folders()
-        {
-            note(format!(
-                "This match's keys have not passed this release's checks, and may be forgeable. Run \
-                 `{FOG} keys verify {:?}`, and if that fails, `{FOG} cancel` any offer on them.",
-                folders.path(invitation.keys)
-            ));
-        }
     }
 }

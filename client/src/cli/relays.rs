@@ -207,17 +207,15 @@ wss://offchain.pub
     #[test]
     fn a_guest_adds_the_first_relay_that_the_terms_lack_and_no_shipped_one_on_loopback() {
         let terms = Terms {
-            host: Address::ZERO,
-            salt: B256::ZERO,
             rules: Address::ZERO,
             config: Bytes::new(),
-            seats: 2,
             stake: Uint::ZERO,
             bond: Uint::ZERO,
             clock: 60,
             expiry: Uint::ZERO,
             confirmations: 1,
-            guests: Vec::new(),
+            reserve: 0,
+            sitters: Vec::new(),
             patience: 60,
             relays: "wss://a.example/#mixer".into(),
         };

@@ -11,8 +11,7 @@ use clap::{Arg, ArgMatches, Command, FromArgMatches, Subcommand, ValueEnum};
 use super::arena_game::ArenaGames;
 use super::catalog::Variant;
 use super::commands::{
-    deploy, guard, join, keys, leave, lobby, matches, relay, setup, share, transfer, watch,
-    withdraw,
+    deploy, guard, join, keys, leave, matches, relay, setup, share, transfer, watch, withdraw,
 };
 use super::home::Home;
 use super::listing::{Handler, Listing};
@@ -38,9 +37,6 @@ enum Verb {
     /// Take a seat in a match
     #[command(display_order = 7)]
     Join(join::Options),
-    /// List the open offers
-    #[command(display_order = 8)]
-    Lobby(lobby::Options),
     /// List your matches, and what each needs
     #[command(display_order = 9)]
     Matches(matches::ListOptions),
@@ -158,7 +154,6 @@ fn execute(listings: &[Listing], matches: &ArgMatches) -> Result<()> {
         Verb::Keys(command) => command.run(home),
         Verb::Deploy(options) => deploy::run(home, &options),
         Verb::Join(options) => join::run(home, games, &options, flags),
-        Verb::Lobby(options) => lobby::run(home, &options),
         Verb::Matches(options) => matches::list(home, &options),
         Verb::Resume(options) => matches::resume(home, games, &options),
         Verb::Resign(options) => leave::resign(home, games, &options),

@@ -22,13 +22,21 @@ pub(super) struct TermOptions {
     /// The time for each move, such as 90s or 10m
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = parse_clock)]
     pub clock: u32,
+    /// Each seat's time for the whole match, from which a slower move takes the excess
+    #[arg(long, value_name = "TIME", default_value = "15m", value_parser = parse_clock)]
+    pub reserve: u32,
 }
 
 impl TermOptions {
     /// The terms of a practice match with these flags, and with this stake if none was named.
     pub fn stakes_or(&self, stake: U96) -> Stakes {
         let usual = Stakes::for_practice(self.stake.unwrap_or(stake));
-        Stakes { bond: self.bond.unwrap_or(usual.bond), clock: self.clock, ..usual }
+        Stakes {
+            bond: self.bond.unwrap_or(usual.bond),
+            clock: self.clock,
+            reserve: self.reserve,
+            ..usual
+        }
     }
 }
 

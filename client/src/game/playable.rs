@@ -44,6 +44,12 @@ pub trait Playable: Game {
         Self::MOST_GAS
     }
 
+    /// The most turns that one seat can get on these terms, from which follows how long a match can last.
+    /// Where two seats alternate they are a seat's moves, and otherwise the game's rounds.
+    fn most_turns(_seats: u8, _config: &[u8]) -> Option<u32> {
+        None
+    }
+
     /// The key that lets a spectator follow the player's match, once there is one.
     fn match_key(_player: &Self::Player) -> Option<B256> {
         None

@@ -42,6 +42,9 @@ pub fn action(action: Action) -> &'static str {
         Action::Answer => "showed a later state",
         Action::Close => "closed the dispute",
         Action::Return => "reopened the channel",
+        Action::Confirm => "confirmed the state",
+        Action::Challenge => "challenged a move",
+        Action::Justify => "justified a move",
     }
 }
 
@@ -159,7 +162,8 @@ pub fn own_status(snapshot: &Snapshot) -> String {
 pub fn risk(snapshot: &Snapshot) -> String {
     let id = short_id(snapshot.id);
     let deposit = snapshot.deposit();
-    let clock = span(snapshot.clock.into());
+    let clock =
+        span(u64::from(snapshot.clock) + snapshot.reserve_left.unwrap_or(snapshot.reserve.into()));
     let danger = match snapshot.risk {
         Some(Risk::Dispute { back_by }) => format!(
             "While you are away the others can dispute the channel, and take the game back to an old position \
@@ -203,7 +207,14 @@ pub fn outcome(snapshot: &Snapshot) -> Vec<String> {
         }
     };
     add_fate(|seat| seat.resigned, "resigned");
-    add_fate(|seat| seat.slashed, "ran out of time");
+    let slashed_for = match snapshot.challenged {
+        None => "ran out of time",
+        Some(seat) if snapshot.seats[usize::from(seat)].slashed => {
+            "could not justify a move that was called false"
+        }
+        Some(_) => "called a valid move false",
+    };
+    add_fate(|seat| seat.slashed, slashed_for);
 
     let deposit = snapshot.deposit();
     let mut lines = vec![verdict];

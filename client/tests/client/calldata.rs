@@ -6,7 +6,7 @@ use alloy::sol_types::SolCall;
 use ethers_core::abi::{Token, encode};
 use ethers_core::types::U256;
 use ethers_core::utils::{id, keccak256};
-use fogbound::arena::{self, IArena, Recorded, Terms};
+use fogbound::arena::{self, Evidence, IArena, Recorded, Sitter, Terms};
 use fogbound::battleship::TurnMove;
 use fogbound_circuits::Fr;
 use fogbound_circuits::battleship::TurnPublic;
@@ -14,7 +14,7 @@ use rand::Rng;
 
 use crate::support::rng;
 
-const TERMS: &str = "(address,bytes32,address,bytes,uint8,uint96,uint96,uint32,uint40,uint8,address[],uint32,string)";
+const TERMS: &str = "(address,bytes,uint96,uint96,uint32,uint32,uint40,uint8,uint32,string,(address,address,bytes32,bytes32)[])";
 
 fn assert_same(ours: impl SolCall, signature: &str, arguments: &[Token]) {
     assert_eq!(ours.abi_encode(), [&id(signature)[..], &encode(arguments)].concat(), "{signature}");
@@ -43,45 +43,39 @@ fn every_call_to_the_arena_is_encoded_as_ethers_encodes_it() {
         let data = blob();
         let players: Vec<Address> = (0..seed % 9).map(|_| rng.r#gen::<[u8; 20]>().into()).collect();
         let [host, rules] = rng.r#gen::<[[u8; 20]; 2]>().map(Address::from);
-        let (salt, seats, clock, expiry): ([u8; 32], u8, u32, u32) = rng.r#gen();
+        let (nonce, keys, seats, clock, expiry): ([u8; 32], [u8; 32], u8, u32, u32) = rng.r#gen();
         let [stake, bond] = rng.r#gen::<[u128; 2]>().map(|amount| amount >> 32);
 
-        let seated = Token::Array(players.iter().map(address).collect());
+        let word = |word: [u8; 32]| Token::FixedBytes(word.to_vec());
+        let seat =
+            |player| Token::Tuple(vec![address(player), address(&host), word(nonce), word(keys)]);
         let theirs = Token::Tuple(vec![
-            address(&host),
-            Token::FixedBytes(salt.to_vec()),
             address(&rules),
             bytes(&config),
-            number(seats),
             number(stake),
             number(bond),
             number(clock),
+            number(900),
             number(expiry),
             number(3),
-            seated,
             number(7),
             Token::String("ws://relay".into()),
+            Token::Array(players.iter().map(seat).collect()),
         ]);
-        let stake = U96::from(stake);
-        let bond = U96::from(bond);
-        let expiry = U40::from(expiry);
-        let salt = salt.into();
-        let confirmations = 3;
-        let guests = players.clone();
+        let sitter =
+            |&player| Sitter { player, signer: host, nonce: nonce.into(), keys: keys.into() };
         let terms = Terms {
-            host,
-            salt,
             rules,
             config,
-            seats,
-            stake,
-            bond,
+            stake: U96::from(stake),
+            bond: U96::from(bond),
             clock,
-            expiry,
-            confirmations,
-            guests,
+            reserve: 900,
+            expiry: U40::from(expiry),
+            confirmations: 3,
             patience: 7,
             relays: "ws://relay".into(),
+            sitters: players.iter().map(sitter).collect(),
         };
 
         let match_id = keccak256(encode(std::slice::from_ref(&theirs)));
@@ -89,28 +83,43 @@ fn every_call_to_the_arena_is_encoded_as_ethers_encodes_it() {
         let context = encode(&[number(seed), address(&host), Token::FixedBytes(match_id.to_vec())]);
         assert_eq!(arena::context(seed, host, terms.id()), keccak256(context));
 
-        let sitters: Vec<_> =
-            players.iter().map(|&player| arena::Sitter { player, signer: host }).collect();
-        let pair = |player| Token::Tuple(vec![address(player), address(&host)]);
-        let roster = [theirs, Token::Array(players.iter().map(pair).collect()), address(&rules)];
+        let theirs = [theirs];
         assert_same(
-            IArena::offerCall { terms: terms.clone(), signer: rules },
-            &format!("offer({TERMS},address)"),
-            &[roster[0].clone(), address(&rules)],
+            IArena::depositCall { terms: terms.clone() },
+            &format!("deposit({TERMS})"),
+            &theirs,
         );
-        let join =
-            IArena::joinCall { terms: terms.clone(), sitters: sitters.clone(), signer: rules };
-        assert_same(join, &format!("join({TERMS},(address,address)[],address)"), &roster);
-        assert_same(
-            IArena::unseatCall { terms, sitters },
-            &format!("unseat({TERMS},(address,address)[])"),
-            &roster[..2],
-        );
+        assert_same(IArena::cancelCall { terms }, &format!("cancel({TERMS})"), &theirs);
 
-        let play = [bytes(&table), bytes(&round), bytes(&data)];
-        let call =
-            IArena::moveCall { table: table.clone(), round: round.clone(), data: data.clone() };
-        assert_same(call, "move(bytes,bytes,bytes)", &play);
+        let list = Token::Array(vec![bytes(&round), bytes(&table)]);
+        let play = [bytes(&table), bytes(&round), bytes(&data), bytes(&data), list.clone()];
+        let verifying = vec![round.clone(), table.clone()];
+        let call = IArena::moveCall {
+            table: table.clone(),
+            round: round.clone(),
+            data: data.clone(),
+            seal: data.clone(),
+            keys: verifying.clone(),
+        };
+        assert_same(call, "move(bytes,bytes,bytes,bytes,bytes[])", &play);
+        let call = IArena::challengeCall {
+            table: table.clone(),
+            header: round.clone(),
+            stateHash: nonce.into(),
+        };
+        assert_same(
+            call,
+            "challenge(bytes,bytes,bytes32)",
+            &[bytes(&table), bytes(&round), word(nonce)],
+        );
+        let evidence = Evidence { state: round.clone(), r#move: data.clone(), keys: verifying };
+        let call = IArena::justifyCall { table: table.clone(), round: round.clone(), evidence };
+        let evidence = Token::Tuple(vec![bytes(&round), bytes(&data), list]);
+        assert_same(
+            call,
+            "justify(bytes,bytes,(bytes,bytes,bytes[]))",
+            &[bytes(&table), bytes(&round), evidence],
+        );
         let call = IArena::resignCall { table: table.clone(), round: round.clone() };
         assert_same(call, "resign(bytes,bytes)", &play[..2]);
         let call = IArena::slashCall { table: table.clone(), round: round.clone() };

@@ -31,7 +31,7 @@ struct PlayOptions {
 /// Deploys the game in a sandbox, checks the deployment, and asks the contract for its number.
 fn deployed_number(home: &Home) -> Result<u8> {
     let sandbox = cli::open_sandbox(home, &RIDDLE, None, 1)?;
-    sandbox.deployment.verify(&*sandbox.chain, &sandbox.keys).block_on()?;
+    sandbox.deployment.verify(&*sandbox.chain, &RIDDLE).block_on()?;
     assert_eq!(sandbox.deployment.verifiers.len(), 1);
     Ok(sandbox.chain.read(sandbox.deployment.rules, &numberCall {}).block_on()?)
 }

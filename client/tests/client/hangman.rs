@@ -54,7 +54,7 @@ impl Match {
     fn offered() -> Self {
         let chain = funded_chain(clock::system());
         let deployment =
-            Deployment::create(&chain, &development_wallet(0), &keys::<Hangman>()).unwrap();
+            Deployment::create(&chain, &development_wallet(0), keys::<Hangman>().game()).unwrap();
         let mut game = Self { chain, deployment, drivers: Vec::new() };
         let (seats, config) =
             Hangman::terms(&Options { role: Role::Setter }, &list(WORDS)).unwrap();
@@ -109,10 +109,13 @@ impl Match {
 
     /// Sends a move to the Arena. If that refuses it, the error is the selector.
     fn send(&mut self, seat: usize, data: Bytes) -> Result<(), Bytes> {
+        let keys = keys::<Hangman>().own().0.clone();
         let round = self.round(seat).pack();
-        let table = self.drivers[seat].record().table();
-        let call =
-            Transaction::call(self.deployment.arena, &IArena::moveCall { table, round, data });
+        let table = self.drivers[seat].record().terms.table();
+        let call = Transaction::call(
+            self.deployment.arena,
+            &IArena::moveCall { table, round, data, seal: Bytes::new(), keys },
+        );
         match self.chain.send(&development_wallet(seat as u8), call).block_on() {
             Err(ChainError::Reverted(error)) => Err(error),
             other => other.unwrap().success.then_some(()).ok_or(Bytes::new()),

@@ -105,7 +105,7 @@ fn a_match_needs_only_its_own_games_keys_and_a_damaged_one_is_named() {
     for harm in harms {
         harm();
         let keys = vault.keys_of_match(set.digest(), &battleship).unwrap();
-        assert_eq!(keys.digest(), set.digest());
+        assert_eq!(keys.origin().ceremony(), Some(set.digest()));
         assert!(!keys.may_stake());
         let [found, right] = [&keys, &development].map(|keys| keys.prover(&TURN).unwrap());
         assert_eq!(found.verifying_key(), right.verifying_key());

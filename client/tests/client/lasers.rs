@@ -44,7 +44,7 @@ impl Posted {
         let chain = funded_chain(clock.clone());
         let board = deploy(&chain);
         let level = &Level::built_in()[0];
-        let terms = Board::terms(level, author.address(), U96::from(BOUNTY), EXPIRY);
+        let terms = board.terms(level, author.address(), U96::from(BOUNTY), EXPIRY);
         let solution = level.check_solution("mirror D3 nw").unwrap();
         let authors_proof = board.prove(&terms, &solution, Role::Author, author.address()).unwrap();
         assert_eq!(board.publish(&author, &terms, &authors_proof).block_on().unwrap().0, 1);
@@ -72,12 +72,17 @@ impl Posted {
 }
 
 fn deploy(chain: &Arc<Embedded>) -> Board {
-    let deployment = Deployment::create(chain, &development_wallet(0), &KEYS).unwrap();
+    let deployment = Deployment::create(chain, &development_wallet(0), KEYS.game()).unwrap();
     Board::new(chain.clone(), &deployment, KEYS.clone()).block_on().unwrap()
 }
 
 fn solve(number: u64, solver: &Wallet, proof: &Proof) -> solveCall {
-    solveCall { number: U256::from(number), solver: solver.address(), proof: proof.clone() }
+    solveCall {
+        number: U256::from(number),
+        solver: solver.address(),
+        key: KEYS.own().0[0].clone(),
+        proof: proof.clone(),
+    }
 }
 
 #[test]
@@ -158,7 +163,7 @@ fn a_puzzle_is_published_only_with_its_own_proof_and_bounty() {
     let publish = |change: &dyn Fn(&mut Puzzle)| {
         let mut puzzle = posted.terms.clone();
         change(&mut puzzle);
-        publishCall { puzzle, proof: posted.authors_proof.clone() }
+        publishCall { puzzle, key: KEYS.own().0[0].clone(), proof: posted.authors_proof.clone() }
     };
     let board = posted.board.address;
     posted.refuses::<AlreadyPublished>(board, &author, &publish(&|_| ()), BOUNTY);

@@ -30,7 +30,7 @@ impl Match {
         let clock = ManualClock::at(1000);
         let chain = funded_chain(clock.clone());
         let keys = keys::<Battleship>();
-        let deployment = Deployment::create(&chain, &development_wallet(0), &keys).unwrap();
+        let deployment = Deployment::create(&chain, &development_wallet(0), keys.game()).unwrap();
         let [host, guest] = [0, 1].map(|seat| {
             let journal = Arc::new(Journal::in_memory().unwrap());
             let wallet = development_wallet(seat);
@@ -50,7 +50,7 @@ impl Match {
 
     fn payouts(&self) -> [U256; 2] {
         let record = self.drivers[0].record();
-        [0, 1].map(|seat| record.paid(record.players[seat]))
+        [0, 1].map(|seat| record.paid(record.terms.players()[seat]))
     }
 }
 

@@ -17,7 +17,7 @@ use verifier_gen::evm::word;
 alloy::sol! {
     struct Step { uint8 owing; uint8 flagged; bytes state; }
     function start(bytes32 context, bytes config, uint8 seats) returns (Step);
-    function check(bytes state, uint8 seat, bytes data);
+    function check(bytes state, uint8 seat, bytes data, bytes[] keys);
     function advance(bytes state, bytes[] moves) returns (Step);
 }
 
@@ -37,7 +37,7 @@ impl Game {
     fn start() -> Self {
         let keys = Keys::development(&Blueprint::of::<Bulls>(), None, &|_| ()).unwrap();
         let chain = Embedded::default();
-        let rules = Deployment::create(&chain, &development_wallet(0), &keys).unwrap().rules;
+        let rules = Deployment::create(&chain, &development_wallet(0), keys.game()).unwrap().rules;
         let start = |config: &[u8], seats| {
             let call = startCall { context: CONTEXT, config: config.to_vec().into(), seats };
             chain::read(&chain, rules, &call).map(|step| step.state)
@@ -59,7 +59,12 @@ impl Game {
     }
 
     fn check(&self, seat: u8, data: &[u8]) -> Result<(), ChainError> {
-        let call = checkCall { state: self.state.clone(), seat, data: data.to_vec().into() };
+        let call = checkCall {
+            state: self.state.clone(),
+            seat,
+            data: data.to_vec().into(),
+            keys: self.keys.own().0.clone(),
+        };
         chain::read(&self.chain, self.rules, &call).map(drop)
     }
 

@@ -296,7 +296,7 @@ fn nothing_is_said_during_a_dispute_or_while_the_chain_is_out_of_sight() {
 #[test]
 fn resigning_rewinds_nothing_and_costs_a_flagged_seat_its_bond() {
     at_each_table(|game, cheaters, own| {
-        let rounds = (2..).find(|round| round % game.invitation.terms.seats != own).unwrap();
+        let rounds = (2..).find(|round| round % game.invitation.terms.seats() != own).unwrap();
         cheaters.play(game, rounds.into());
         let flagged = cheaters.newest().state.flagged.iter().next().unwrap();
         assert!(Cheaters::resign(game, flagged));
@@ -328,7 +328,7 @@ fn cheaters_cannot_sign_that_the_honest_seat_resigned_or_lost() {
         assert!(!cheaters.concede(game, own));
 
         let shares: Vec<u32> =
-            (0..game.invitation.terms.seats).map(|seat| (seat != own).into()).collect();
+            (0..game.invitation.terms.seats()).map(|seat| (seat != own).into()).collect();
         let state = alloy::sol_types::SolValue::abi_encode(&shares).into();
         let lost = Round { owing: Seats(0), state, ..cheaters.newest().state };
         assert!(!cheaters.show(game, &cheaters.signed(game, cheaters.newest().epoch, lost).0));
@@ -366,7 +366,10 @@ fn an_honest_seat_that_resigns_keeps_its_bond_with_or_without_help_and_never_pla
         game.choosing = true;
         game.run_for(2 * CLOCK);
         let record = game.on_chain();
-        assert_eq!((record.resigned, record.paid(record.players[0]).to()), (Seats::only(0), BOND));
+        assert_eq!(
+            (record.resigned, record.paid(record.terms.players()[0]).to()),
+            (Seats::only(0), BOND)
+        );
         let said = game.relay.state().published.clone();
         let mut later = said[before..].iter().filter(|message| !said[..before].contains(message));
         assert!(later.all(|said| said.seat != 0 || said.kind() != Some(Kind::Move)));
@@ -404,7 +407,7 @@ fn a_signature_from_another_epoch_match_or_chain_or_with_another_v_counts_for_no
         let Signed { epoch, state, .. } = cheaters.newest();
         let real = game.invitation.clone();
         let mut other_match = real.clone();
-        other_match.terms.salt = B256::ZERO;
+        other_match.terms.sitters[0].nonce = B256::ZERO;
         let elsewhere = [
             Invitation { chain_id: 1, ..real.clone() },
             Invitation { arena: real.terms.rules, ..real.clone() },

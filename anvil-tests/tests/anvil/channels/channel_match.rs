@@ -149,7 +149,7 @@ impl ChannelMatch {
         let relay = FaultyRelay::new(seed);
         let chain = Embedded::with_clock(clock.clone());
         (0..seats).for_each(|seat| chain.fund(wallet(seat).address()));
-        let at = Deployment::create(&chain, &wallet(0), &HighCard::keys()).unwrap();
+        let at = Deployment::create(&chain, &wallet(0), HighCard::keys().game()).unwrap();
         let code = chain.code(at.arena).block_on().unwrap();
         if let Some(Flaw::ArenaSkips(error)) = flaw {
             chain.set_code(at.arena, without_check(&code, error));
@@ -167,8 +167,9 @@ impl ChannelMatch {
         let client =
             |seat: u8| client(&node, &at, &journals[usize::from(seat)], &relay, &clock, seat);
         let relays = vec!["ws://127.0.0.1:1".parse().unwrap()];
-        let stakes =
-            Stakes { channel: Some(ChannelTerms { patience: PATIENCE, relays }), ..stakes() };
+        let channel = Some(ChannelTerms { patience: PATIENCE, relays });
+        let guests = (1..seats).map(|seat| wallet(seat).address()).collect();
+        let stakes = Stakes { channel, guests, ..stakes() };
         let host = client(0).with_rng(ChaCha20Rng::seed_from_u64(seed));
         let host = host.host(stakes, seats, vec![0; turns].into()).block_on().unwrap();
         let invitation = host.invitation().clone();
@@ -310,7 +311,7 @@ impl ChannelMatch {
     pub fn finish(&mut self) -> Vec<u64> {
         let record = self.check_outcome().unwrap();
         assert_eq!(record.resigned.without(self.honest), record.resigned);
-        record.players.iter().map(|&player| record.paid(player).to()).collect()
+        record.terms.players().iter().map(|&player| record.paid(player).to()).collect()
     }
 }
 
@@ -331,7 +332,7 @@ fn client(
 
 /// The least that high card's plain rules give a seat, from the moves that the seat itself saw.
 fn due(record: &Record, seat: u8) -> u64 {
-    let seats = record.terms.seats;
+    let seats = record.terms.seats();
     let live = (0..seats).collect::<Seats>().without(record.slashed).without(record.resigned);
     let moves = || record.played.iter().flat_map(|played| &played.moves);
     let total = |of: u8| -> u32 {

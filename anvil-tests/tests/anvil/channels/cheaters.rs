@@ -29,7 +29,7 @@ pub struct Cheaters {
 
 impl Cheaters {
     pub fn of(game: &mut ChannelMatch) -> Self {
-        let all: Seats = (0..game.invitation.terms.seats).collect();
+        let all: Seats = (0..game.invitation.terms.seats()).collect();
         let keys =
             all.iter().map(|seat| SessionKey::new(&wallet(seat), &game.invitation)).collect();
         let mut cheaters =
@@ -173,7 +173,7 @@ impl Cheaters {
     ) -> bool {
         let record = game.on_chain();
         let Some(current) = &record.current else { return false };
-        let call = call(record.table(), current.round.pack(), &record);
+        let call = call(record.terms.table(), current.round.pack(), &record);
         let transaction = Transaction::call(game.invitation.arena, &call);
         game.node.chain.send(&wallet(seat), transaction).block_on().is_ok()
     }
@@ -232,6 +232,8 @@ impl Cheaters {
             table,
             round,
             data: [card].into(),
+            seal: Bytes::new(),
+            keys: Vec::new(),
         })
     }
 

@@ -76,7 +76,7 @@ fn act(
         4 => return cheaters.show(game, &newest).then_some("newest state shown"),
         5 => {
             let shares: Vec<u32> =
-                (0..game.invitation.terms.seats).map(|at| (at == seat).into()).collect();
+                (0..game.invitation.terms.seats()).map(|at| (at == seat).into()).collect();
             let won = Round { owing: Seats(0), state: shares.abi_encode().into(), ..newest.state };
             // The newest state may be the end of a game that this seat has really won.
             let outcome =

@@ -38,7 +38,7 @@ fn carry(matches: u32, turns: usize, pause: Duration) {
         chain.fund(wallet.address());
         wallet
     };
-    let at = Deployment::create(&chain, &wallet(0), &HighCard::keys()).unwrap();
+    let at = Deployment::create(&chain, &wallet(0), HighCard::keys().game()).unwrap();
     let client = |number| {
         let journal = Arc::new(Journal::in_memory().unwrap());
         Client::new(chain.clone(), at.clone(), HighCard::keys(), journal, wallet(number))

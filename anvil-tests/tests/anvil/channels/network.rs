@@ -81,7 +81,10 @@ fn finish_without_a_dispute(drivers: &mut [Driver<HighCard>]) {
     let record = drivers[0].record();
     let seats = drivers.len() as u64;
     assert_eq!((record.played.len(), record.epochs[0].disputed_by), (26, None));
-    assert_eq!(record.paid(*record.players.last().unwrap()), U256::from(seats * STAKE + BOND));
+    assert_eq!(
+        record.paid(*record.terms.players().last().unwrap()),
+        U256::from(seats * STAKE + BOND)
+    );
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn a_turn_of_eight_seconds_takes_one_packet_and_a_long_one_two() {
         let clock = ManualClock::at(1_000_000);
         let chain = Arc::new(Embedded::with_clock(clock.clone()));
         (0..2).for_each(|seat| chain.fund(development_wallet(seat).address()));
-        let at = Deployment::create(&chain, &development_wallet(0), &keys()).unwrap();
+        let at = Deployment::create(&chain, &development_wallet(0), keys().game()).unwrap();
         let relay = FaultyRelay::new(0);
         let client = |seat| {
             let journal = Arc::new(Journal::in_memory().unwrap());

@@ -24,7 +24,7 @@ pub fn look(
     let snapshot = chain.must("evm_snapshot", json!([]));
     let arena = entry.invitation.arena;
     let record = truth.record();
-    let table = record.table();
+    let table = record.terms.table();
     let round = record.current.as_ref().unwrap().round.pack();
     let resignation = IArena::resignCall { table: table.clone(), round: round.clone() };
     chain.send(entry.player, arena, &resignation);

@@ -71,21 +71,26 @@ pub fn play(setting: &Setting, keys: &Arc<Keys>, log: &Arc<Log>) {
 /// A match that each journal has from long ago.
 fn old_match(world: &World) -> Invitation {
     let terms = Terms {
-        host: Address::ZERO,
-        salt: Default::default(),
         rules: world.deployment.rules,
         config: [0].into(),
-        seats: 2,
         stake: Default::default(),
         bond: Default::default(),
         clock: 600,
         expiry: Default::default(),
         confirmations: 2,
-        guests: Vec::new(),
+        reserve: 0,
+        sitters: [0, 1]
+            .map(|seat| {
+                fogbound::arena::Sitter::named(
+                    Address::repeat_byte(seat),
+                    world.keys.own().commitment(),
+                )
+            })
+            .into(),
         patience: 0,
         relays: String::new(),
     };
-    Invitation::new(Battleship::NAME, world.keys.digest(), world.deployment.clone(), terms, 0)
+    Invitation::new(Battleship::NAME, world.keys.origin(), world.deployment.clone(), terms, 0)
 }
 
 struct Game {
@@ -112,7 +117,7 @@ impl Game {
         ]);
         let deployer = development_wallet(9);
         let deployment =
-            Deployment::deploy(&*anvil.chain, &deployer, keys, None).block_on().unwrap();
+            Deployment::deploy_fresh(&*anvil.chain, &deployer, keys.game()).block_on().unwrap();
         // Clients measure the pace of the blocks that they find.
         for earlier in (1..32).rev() {
             let time = START - earlier * setting.pace.block_time.unwrap_or(12_000) / 1000;

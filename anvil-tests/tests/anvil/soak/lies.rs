@@ -54,7 +54,7 @@ impl FalseHistory {
         let amount = record.terms.deposit();
         let pay = |&player| IArena::Paid { id, player, amount, credited: false }.encode_log_data();
         let mut events = vec![IArena::Ended { id, winners: 0 }.encode_log_data()];
-        events.extend(record.players.iter().map(pay));
+        events.extend(record.terms.players().iter().map(pay));
         Self { events, digest: B256::with_last_byte(1), ..self }
     }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use alloy::primitives::aliases::U96;
-use alloy::primitives::{Bytes, U256};
+use alloy::primitives::{Address, Bytes, U256};
 use fogbound::arena::{IArena, Record, Round};
 use fogbound::battleship::{Battleship, Choice, DensityBot};
 use fogbound::chain::{Chain, Transaction, development_wallet};
@@ -29,6 +29,11 @@ pub fn keys() -> Arc<Keys> {
     KEYS.clone()
 }
 
+/// The development accounts after the first, for a match of so many seats.
+pub fn guests(seats: u8) -> Vec<Address> {
+    (1..seats).map(|seat| development_wallet(seat).address()).collect()
+}
+
 pub fn stakes() -> Stakes {
     let stake = U96::from(STAKE);
     let bond = U96::from(BOND);
@@ -38,7 +43,8 @@ pub fn stakes() -> Stakes {
         clock: CLOCK,
         open_for: 3600,
         confirmations: 1,
-        guests: Vec::new(),
+        reserve: 0,
+        guests: guests(2),
         channel: None,
     }
 }
@@ -63,7 +69,7 @@ impl BattleshipMatch {
 
     pub fn on_terms(chain: Arc<dyn Chain>, stakes: Stakes) -> Self {
         let deployment =
-            Deployment::deploy(&*chain, &development_wallet(9), &keys(), None).block_on();
+            Deployment::deploy_fresh(&*chain, &development_wallet(9), keys().game()).block_on();
         Self::at(chain, deployment.unwrap(), stakes)
     }
 
@@ -163,9 +169,13 @@ impl BattleshipMatch {
 
     /// A transaction that plays `data` in the current round, as a client of one's own would send.
     pub fn raw_move(&mut self, seat: usize, data: Bytes) -> Transaction {
-        let table = self.record(seat).table();
+        let table = self.record(seat).terms.table();
         let round = self.round(seat).pack();
-        Transaction::call(self.deployment.arena, &IArena::moveCall { table, round, data })
+        let keys = keys().own().0.clone();
+        Transaction::call(
+            self.deployment.arena,
+            &IArena::moveCall { table, round, data, seal: Bytes::new(), keys },
+        )
     }
 
     /// Lets the bots play to the end, and checks that the winner has the loser's stake.
@@ -176,8 +186,8 @@ impl BattleshipMatch {
         let record = self.record(0).clone();
         let winner = record.ending.unwrap().winners.iter().next().unwrap() as usize;
         assert!(record.slashed.is_empty());
-        assert_eq!(record.paid(record.players[winner]), U256::from(2 * STAKE + BOND));
-        assert_eq!(record.paid(record.players[1 - winner]), U256::from(BOND));
+        assert_eq!(record.paid(record.terms.players()[winner]), U256::from(2 * STAKE + BOND));
+        assert_eq!(record.paid(record.terms.players()[1 - winner]), U256::from(BOND));
         assert!(self.chain.balance(self.deployment.arena).block_on().unwrap().is_zero());
     }
 

@@ -21,7 +21,7 @@ impl HighCard {
     }
 
     pub fn deploy(anvil: &Anvil) -> Deployment {
-        Deployment::deploy(&*anvil.chain, &development_wallet(9), &Self::keys(), None)
+        Deployment::deploy(&*anvil.chain, &development_wallet(9), Self::keys().game(), None)
             .block_on()
             .unwrap()
     }

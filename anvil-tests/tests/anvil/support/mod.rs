@@ -17,7 +17,7 @@ mod socks;
 mod tls;
 
 pub use anvil::{Anvil, FACTORY, SEPOLIA, ask, connect, number};
-pub use battleship_match::{BOND, BattleshipMatch, CLOCK, STAKE, keys, stakes};
+pub use battleship_match::{BOND, BattleshipMatch, CLOCK, STAKE, guests, keys, stakes};
 pub use deadline::{Deadline, LONGEST_WAIT, wait_until};
 pub use friends::{Friends, POWERS, Person, copy_folder, shown_limit};
 pub use high_card::HighCard;

@@ -48,7 +48,10 @@ impl Record {
                 current.seals.insert(moved.seat, moved.seal);
                 self.unchecked = None;
             }
-            Event::Challenged(_) => self.interrupted = Some(self.current.clone()?),
+            Event::Challenged(_) => {
+                self.challenged = Some(self.unchecked_move()?.1.seat);
+                self.interrupted = Some(self.current.clone()?);
+            }
             Event::Justified(_) => self.unchecked = None,
             Event::Resigned(resigned) => {
                 self.resigned.insert(resigned.seat);

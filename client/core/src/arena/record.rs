@@ -54,8 +54,10 @@ pub struct Record {
     pub window: Option<u64>,
     /// The seats that resigned.
     pub resigned: Seats,
-    /// The seats whose clock ran out.
+    /// The seats whose clock ran out, or that lost a challenge.
     pub slashed: Seats,
+    /// The seat whose move was challenged, if one was.
+    pub challenged: Option<u8>,
     /// How the match ended, once it has.
     pub ending: Option<Ending>,
     /// The seconds that the disputes which are over have taken. None counts for more than its window.
@@ -91,6 +93,7 @@ impl Record {
             window: None,
             resigned: Seats::default(),
             slashed: Seats::default(),
+            challenged: None,
             ending: None,
             time_in_disputes: 0,
             dispute_began: None,

@@ -34,6 +34,11 @@ impl Terms {
         seat.try_into().ok()
     }
 
+    /// The players, by seat.
+    pub fn players(&self) -> Vec<Address> {
+        self.sitters.iter().map(|sitter| sitter.player).collect()
+    }
+
     /// The keys that sign in a channel, by seat.
     pub fn signers(&self) -> Vec<Address> {
         self.sitters.iter().map(|sitter| sitter.signer).collect()

@@ -66,7 +66,11 @@ impl Referee {
         };
         let may_go_unchecked =
             other.count() == 1 && round.owing.count() == 1 && data.len() <= LONGEST_UNCHECKED;
-        if may_go_unchecked && hands_over() { Vec::new() } else { self.needed_keys(round, seat, data) }
+        if may_go_unchecked && hands_over() {
+            Vec::new()
+        } else {
+            self.needed_keys(round, seat, data)
+        }
     }
 
     /// The round after `played`, whose moves are in the order of the seats. It is None if the Rules

@@ -136,7 +136,9 @@ impl<G: Game> Client<G> {
         let relays = stakes.channel.iter().flat_map(|channel| &channel.relays).map(Url::as_str);
         let now = self.resources.chain.now().await?;
         if stakes.guests.len() + 1 != usize::from(seats) {
-            return Err(StakeError::OtherNumberOfGuests { seats, named: stakes.guests.len() }.into());
+            return Err(
+                StakeError::OtherNumberOfGuests { seats, named: stakes.guests.len() }.into()
+            );
         }
         let nonce = self.resources.rng.r#gen::<[u8; 32]>().into();
         let keys = self.resources.keys.others().commitment();

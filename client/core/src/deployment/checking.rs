@@ -71,7 +71,10 @@ impl Deployment {
     }
 
     /// The name, the address and the creation code of each contract.
-    fn contracts(&self, game: &Blueprint) -> Result<Vec<(String, Address, Bytes)>, DeploymentError> {
+    fn contracts(
+        &self,
+        game: &Blueprint,
+    ) -> Result<Vec<(String, Address, Bytes)>, DeploymentError> {
         let mut contracts = vec![("Arena".to_owned(), self.arena, code::arena())];
         let verifiers = self.verifiers.iter().zip(code::verifiers(game)?);
         for (circuit, (&address, code)) in game.circuits.iter().zip(verifiers) {

@@ -14,7 +14,11 @@ use crate::keys::Blueprint;
 
 impl Deployment {
     /// Deploys the Arena and a game on an embedded chain.
-    pub fn create(chain: &Embedded, wallet: &Wallet, game: &Blueprint) -> Result<Self, DeploymentError> {
+    pub fn create(
+        chain: &Embedded,
+        wallet: &Wallet,
+        game: &Blueprint,
+    ) -> Result<Self, DeploymentError> {
         let deploying = Self::deploy_fresh(chain, wallet, game);
         deploying.now_or_never().expect("an embedded chain never makes a caller wait")
     }

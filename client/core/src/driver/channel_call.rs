@@ -114,7 +114,8 @@ pub(super) fn channel_call(facts: &ChannelFacts) -> Option<ChannelCall> {
             return Some(ChannelCall::Resign);
         }
         let has_nothing_later = facts.reached.is_some_and(|reached| reached <= dispute.round);
-        return (has_nothing_later && !dispute.confirmed.has(*seat)).then_some(ChannelCall::Confirm);
+        return (has_nothing_later && !dispute.confirmed.has(*seat))
+            .then_some(ChannelCall::Confirm);
     }
 
     // One opponent gets a moment to sign the resignation, which saves a dispute. Several cannot.
@@ -143,12 +144,7 @@ mod tests {
 
     /// Seat 0 of two waits for seat 1's move in round 5, and has only just begun to.
     fn waiting() -> ChannelFacts {
-        let latest = Round {
-            number: 5,
-            live: Seats(0b11),
-            owing: Seats(0b10),
-            ..Round::default()
-        };
+        let latest = Round { number: 5, live: Seats(0b11), owing: Seats(0b10), ..Round::default() };
         ChannelFacts {
             seat: 0,
             seats: 2,
@@ -206,7 +202,12 @@ mod tests {
         }
 
         fn disputed(self, round: u32, resigning: u8) -> Self {
-            let dispute = OpenDispute { is_over: false, round, resigning: Seats(resigning), confirmed: Seats(0) };
+            let dispute = OpenDispute {
+                is_over: false,
+                round,
+                resigning: Seats(resigning),
+                confirmed: Seats(0),
+            };
             Self { dispute: Some(dispute), ..self.paused(ChannelState::Dispute) }
         }
 

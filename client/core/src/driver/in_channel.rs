@@ -107,7 +107,8 @@ impl AnyDriver {
         let has_stopped = transcript.stop.is_some();
         // A journal may be an old copy, so a new run first hears what the relays have.
         let has_listened = now >= off_chain.started_at + BRIEF_WAIT.min(patience);
-        let may_confirm = transcript.stop.as_ref().map_or(has_listened, |stop| stop.content[..] == [1]);
+        let may_confirm =
+            transcript.stop.as_ref().map_or(has_listened, |stop| stop.content[..] == [1]);
         let reached = may_confirm.then_some(transcript.current.round.number);
         let awaited = transcript.awaited();
         // A reserve is for a slow opponent. Waiting it out helps no seat that lacks a relay or objects to a move.

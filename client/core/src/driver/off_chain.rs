@@ -61,7 +61,13 @@ pub(super) struct Gathering {
 }
 
 impl OffChain {
-    pub fn new(channel: Channel, key: SessionKey, tally: Tally, has_mixer: bool, now: Duration) -> Self {
+    pub fn new(
+        channel: Channel,
+        key: SessionKey,
+        tally: Tally,
+        has_mixer: bool,
+        now: Duration,
+    ) -> Self {
         Self {
             channel,
             key,

@@ -68,8 +68,10 @@ impl AnyDriver {
     /// The state that keeps the seat from signing or publishing anything now, if there is one.
     pub(super) fn pause(&self) -> Option<ChannelState> {
         let record = self.tracker.follower.record();
-        let transcript = self.off_chain.as_ref().and_then(|off_chain| off_chain.channel.transcript());
-        if record.window.is_some() || transcript.is_some_and(|transcript| transcript.stop.is_some()) {
+        let transcript =
+            self.off_chain.as_ref().and_then(|off_chain| off_chain.channel.transcript());
+        if record.window.is_some() || transcript.is_some_and(|transcript| transcript.stop.is_some())
+        {
             Some(ChannelState::Dispute)
         } else if !self.is_confirmed(record.epochs.last()?.opening.block) {
             Some(ChannelState::Opening)

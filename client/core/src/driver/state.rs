@@ -241,7 +241,8 @@ impl AnyDriver {
     fn secret_of(&self, played: &Played, seat: u8) -> Result<Option<Vec<u8>>, JournalError> {
         let Some(own) = played.moves.iter().find(|own| own.seat == seat) else { return Ok(None) };
         let round = &played.round;
-        let kept = self.resources.journal.secret(self.tracker.entry.key, position(round), &own.data);
+        let kept =
+            self.resources.journal.secret(self.tracker.entry.key, position(round), &own.data);
         let kept = kept.and_then(|secret| secret.ok_or(JournalError::LacksSecret(round.number)));
         let unsealed = || {
             let sealed = played.seals.get(&seat)?;

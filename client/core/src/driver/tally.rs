@@ -81,7 +81,8 @@ impl Tally {
 
     /// For how long the seat may hold up the present stage.
     pub fn allowance(&self, seat: u8) -> Duration {
-        (self.patience + self.reserve_of(seat)).saturating_sub(self.accounts[usize::from(seat)].held)
+        (self.patience + self.reserve_of(seat))
+            .saturating_sub(self.accounts[usize::from(seat)].held)
     }
 }
 
@@ -98,7 +99,9 @@ mod tests {
         for (number, &(round, seconds)) in (0..).zip(stages.iter().chain(&[(last, 0)])) {
             for elapsed in [0, seconds / 2] {
                 let at = now + Duration::from_secs(elapsed);
-                tally.note(B256::with_last_byte(number), Seats(0b10), at, |_| ((B256::ZERO, round), now));
+                tally.note(B256::with_last_byte(number), Seats(0b10), at, |_| {
+                    ((B256::ZERO, round), now)
+                });
             }
             now += Duration::from_secs(seconds);
         }

@@ -11,7 +11,8 @@ use super::messages;
 use super::rows::{self, Row, Wanted};
 use super::seats::{self, Entry, SeatKey};
 use super::tables::{
-    AttachmentRecord, BudgetRecord, ChargeRecord, MessageRecord, MoveRecord, ProgressRecord, Record, TallyRecord,
+    AttachmentRecord, BudgetRecord, ChargeRecord, MessageRecord, MoveRecord, ProgressRecord,
+    Record, TallyRecord,
 };
 use crate::channel::Kind;
 

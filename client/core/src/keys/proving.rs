@@ -163,7 +163,9 @@ impl Keys {
     ) -> Result<Vec<VerifyingKeys>, KeyError> {
         let of_seat = |(seat, sitter): (u8, &Sitter)| {
             let keys = if sitter.player == player { &self.own } else { &self.others };
-            (keys.commitment() == sitter.keys).then(|| keys.clone()).ok_or(KeyError::OtherKeys(seat))
+            (keys.commitment() == sitter.keys)
+                .then(|| keys.clone())
+                .ok_or(KeyError::OtherKeys(seat))
         };
         (0..=u8::MAX).zip(&terms.sitters).map(of_seat).collect()
     }

@@ -35,6 +35,13 @@ pub enum KeyOrigin {
     Ceremony(B256),
 }
 
+impl KeyOrigin {
+    /// The digest of the keys, if they are a ceremony's.
+    pub fn ceremony(self) -> Option<B256> {
+        if let Self::Ceremony(digest) = self { Some(digest) } else { None }
+    }
+}
+
 /// The stored form is empty for development keys, the byte 1 for personal ones, or else the digest.
 impl Encodable for KeyOrigin {
     fn encode(&self, out: &mut dyn BufMut) {

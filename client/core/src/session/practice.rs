@@ -38,7 +38,8 @@ impl Sandbox {
     /// Deploys on a development chain, from its first account.
     pub async fn on(chain: Arc<dyn Chain>, keys: Arc<Keys>) -> Result<Self, Error> {
         keys.permit(chain.network())?;
-        let deployment = Deployment::deploy_fresh(&*chain, &development_wallet(0), keys.game()).await?;
+        let deployment =
+            Deployment::deploy_fresh(&*chain, &development_wallet(0), keys.game()).await?;
         Ok(Self { chain, deployment, keys })
     }
 

@@ -140,7 +140,8 @@ impl Risk {
             None
         } else if record.has_started() {
             let current = record.current.as_ref().zip(record.seat_of(player));
-            let reserve = current.map_or(0, |(current, seat)| current.round.reserves[usize::from(seat)]);
+            let reserve =
+                current.map_or(0, |(current, seat)| current.round.reserves[usize::from(seat)]);
             let back_by = time + u64::from(record.terms.clock) + u64::from(reserve);
             Some(Self::MoveMayCome { back_by })
         } else {

@@ -40,7 +40,8 @@ pub struct Snapshot {
     pub reserve: u32,
     /// The seconds that were left of the player's reserve when the present move began.
     pub reserve_left: Option<u64>,
-    /// The seat whose last move has been called false, while the Arena waits for that to be justified.
+    /// The seat whose last move has been called false. That seat is slashed unless it shows the move to be
+    /// valid, and the other seat is if it does.
     pub challenged: Option<u8>,
     /// Whether the terms have a channel.
     pub has_channel: bool,
@@ -119,7 +120,7 @@ pub struct SeatSummary {
     pub owes_move: bool,
     /// Whether it gave up.
     pub resigned: bool,
-    /// Whether its clock ran out.
+    /// Whether its clock ran out, or it lost a challenge.
     pub slashed: bool,
     /// What the match has paid it.
     pub paid: Wei,
@@ -209,7 +210,6 @@ impl Snapshot {
         let terms = &record.terms;
         let waiting_for =
             record.current.as_ref().map(|current| current.waiting_for()).unwrap_or_default();
-        let challenged = record.current.as_ref().filter(|current| current.round.is_challenged);
         let summary = |(seat, name): (u8, &String)| {
             let player = terms.sitters[usize::from(seat)].player;
             let has_paid = record.deposited.has(seat) || !record.paid(player).is_zero();
@@ -236,7 +236,7 @@ impl Snapshot {
             bond: Wei(terms.bond.to()),
             clock: terms.clock,
             reserve: terms.reserve,
-            challenged: challenged.and_then(|current| current.round.owing.first()),
+            challenged: record.challenged,
             has_channel: terms.has_channel(),
             seats: (0..=u8::MAX).zip(names).map(summary).collect(),
             has_started: record.has_started(),

@@ -123,7 +123,9 @@ impl View {
         let record = self.follower.record();
         let current = record.current.as_ref().zip(record.seat_of(entry.player));
         let owes = current.is_some_and(|(current, seat)| current.waiting_for().has(seat));
-        let is_running = record.deadline(record.seat_of(entry.player)).is_some_and(|end| self.follower.time() <= end);
+        let is_running = record
+            .deadline(record.seat_of(entry.player))
+            .is_some_and(|end| self.follower.time() <= end);
         is_running && (owes || record.window.is_some())
     }
 }

@@ -47,7 +47,8 @@ impl Board {
         deployment: &Deployment,
         keys: Arc<Keys>,
     ) -> Result<Self> {
-        deployment.verify(&*chain, &keys).await?;
+        keys.permit(chain.network()).map_err(|error| BoardError::Proving(error.into()))?;
+        deployment.verify(&*chain, keys.game()).await?;
         Ok(Self { address: deployment.rules, chain, keys, budget: None })
     }
 
@@ -62,14 +63,22 @@ impl Board {
         terms: &PuzzleBoard::Puzzle,
         proof: &PuzzleBoard::Proof,
     ) -> Transaction {
-        let call = PuzzleBoard::publishCall { puzzle: terms.clone(), proof: proof.clone() };
+        let call = PuzzleBoard::publishCall {
+            puzzle: terms.clone(),
+            key: self.keys.own().0[0].clone(),
+            proof: proof.clone(),
+        };
         Transaction { value: terms.bounty.to(), ..Transaction::call(self.address, &call) }
     }
 
     /// The transaction that [`Self::solve`] sends.
     pub fn solving(&self, solver: Address, number: u64, proof: &PuzzleBoard::Proof) -> Transaction {
-        let call =
-            PuzzleBoard::solveCall { number: U256::from(number), solver, proof: proof.clone() };
+        let call = PuzzleBoard::solveCall {
+            number: U256::from(number),
+            solver,
+            key: self.keys.own().0[0].clone(),
+            proof: proof.clone(),
+        };
         Transaction::call(self.address, &call)
     }
 
@@ -80,12 +89,19 @@ impl Board {
     }
 
     /// Makes the terms on which `author` would publish a puzzle. It checks nothing.
-    pub fn terms(level: &Level, author: Address, bounty: U96, expiry: u64) -> PuzzleBoard::Puzzle {
+    pub fn terms(
+        &self,
+        level: &Level,
+        author: Address,
+        bounty: U96,
+        expiry: u64,
+    ) -> PuzzleBoard::Puzzle {
         PuzzleBoard::Puzzle {
             author,
             bounty,
             expiry: U40::saturating_from(expiry),
             inventory: level.puzzle.inventory.code(),
+            key: keccak256(&self.keys.own().0[0]),
             grid: level.puzzle.grid.words().map(|word| U256::from_limbs(word.into_bigint().0)),
             title: level.title.clone().into_bytes().into(),
         }
@@ -112,7 +128,7 @@ impl Board {
             return Err(BoardError::TooLittleMoney { author, bounty: Wei(bounty.to()), balance });
         }
         let expiry = self.chain.now().await? + u64::from(seconds);
-        Ok(Self::terms(level, author, bounty, expiry))
+        Ok(self.terms(level, author, bounty, expiry))
     }
 
     fn check_keys(&self) -> Result<()> {

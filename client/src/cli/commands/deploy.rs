@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use alloy::primitives::U256;
 use anyhow::{Context, Result};
 use clap::Args;
-use fogbound_core::{Deployment, Keys};
+use fogbound_core::Deployment;
 
 use crate::cli::account::AccountOptions;
 use crate::cli::gas::GasOptions;
@@ -53,10 +53,8 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
     }
 
     let games = if named.is_empty() { set.games() } else { &named };
-    let all_keys = games.iter().map(|game| Keys::of(&set, game)).collect::<Result<Vec<_>, _>>()?;
     let payer = account.wallet.address();
-    let (missing, cost) =
-        node.persist(async || Deployment::price(chain, payer, &all_keys).await)?;
+    let (missing, cost) = node.persist(async || Deployment::price(chain, payer, games).await)?;
     let mut budget = None;
     if missing > 0 {
         note(format!("Deploy   {missing} missing contracts on {}", node.profile.name));
@@ -64,18 +62,17 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
         confirm("Deploy them?", options.yes || !io::stdin().is_terminal())?;
     }
 
-    for keys in &all_keys {
-        let game = keys.game();
+    for game in games {
         if missing > 0 {
             note(format!("Deploying {}…", game.name));
         }
         let deployment = match &budget {
             Some(budget) => node.persist(async || {
-                Deployment::deploy(chain, &account.wallet, keys, Some(budget.clone())).await
+                Deployment::deploy(chain, &account.wallet, game, Some(budget.clone())).await
             })?,
-            None => Deployment::canonical(file.chain_id, keys)?,
+            None => Deployment::canonical(file.chain_id, game)?,
         };
-        node.persist(async || deployment.verify(chain, keys).await)?;
+        node.persist(async || deployment.verify(chain, game).await)?;
         say(format!("{}: {}", game.name, node.profile.link("address", deployment.rules)))?;
         file.insert(game.name, deployment);
     }

@@ -2,7 +2,7 @@
 //! plays the bot's move when none comes.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -40,7 +40,7 @@ pub struct Options {
 type Wallets = BTreeMap<Address, (WalletOptions, Wallet)>;
 
 /// Games and their keys, by the keys' digest and the game's name.
-type Loaded = BTreeMap<(B256, String), (ArenaGame, Arc<Keys>)>;
+type Loaded = BTreeMap<(BTreeSet<(bool, B256)>, String), (ArenaGame, Arc<Keys>)>;
 
 pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
     let entries = home.journal()?.entries()?;
@@ -130,8 +130,12 @@ impl<'a> Host<'a> {
         guard.run(self).await;
     }
 
-    async fn resume(&self, Entry { invitation, .. }: &Entry) -> Result<(AnyDriver, Presenter)> {
-        let name = (invitation.keys, invitation.game.clone());
+    async fn resume(
+        &self,
+        Entry { invitation, player, .. }: &Entry,
+    ) -> Result<(AnyDriver, Presenter)> {
+        let seats = invitation.terms.sitters.iter().map(|seat| (seat.player == *player, seat.keys));
+        let name = (seats.collect(), invitation.game.clone());
         if !self.loaded.borrow().contains_key(&name) {
             let game = self.games.find(&self.account.home, &invitation.game)?;
             self.loaded

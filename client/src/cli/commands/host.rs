@@ -59,7 +59,7 @@ pub fn run<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
     let keys = prepare(home.vault()?.keys_to_stake(&set, &blueprint)?);
     let deployment = match file {
         Some(file) => file.of(G::NAME)?,
-        None => Deployment::canonical(node.chain_id(), &keys)?,
+        None => Deployment::canonical(node.chain_id(), &blueprint)?,
     };
     let account = staking.account.open_on(home, node)?;
     let node = &account.node;

@@ -8,7 +8,6 @@ use fogbound_core::text::quoted;
 use fogbound_core::{Error, Invitation, KeySet, Tracker};
 use pollster::FutureExt;
 
-use super::lobby;
 use super::summary::{StakingOptions, TRYING_RELAYS, stake};
 use crate::cli::account::Account;
 use crate::cli::arena_game::ArenaGames;
@@ -35,10 +34,9 @@ pub struct Options {
 
 pub fn run(home: &Home, games: &ArenaGames, options: &Options, flags: &ArgMatches) -> Result<()> {
     let text = options.pieces.concat();
-    let given = (!tracking::is_id(&text)).then(|| text.parse::<Invitation>()).transpose()?;
-    let expected: Vec<u64> = given.iter().map(|invitation| invitation.chain_id).collect();
+    let invitation: Invitation = text.parse()?;
+    let expected = [invitation.chain_id];
     let node = Node::connect(&options.staking.account.node.urls()?, &expected).block_on()?;
-    let invitation = given.map_or_else(|| lobby::find(home, &node, &text), Ok)?;
     node.expect_chain("the match", invitation.chain_id)?;
 
     let theirs = invitation.release.clone();
@@ -60,10 +58,8 @@ fn join(
     flags: &ArgMatches,
 ) -> Result<()> {
     let blueprint = home.game(&invitation.game)?.blueprint;
-    if invitation.keys.is_zero() {
-        return Err(StakeError::DevelopmentKeys.into());
-    }
-    let set = options.staking.keys.find(home, &[blueprint], Some(invitation.keys))?;
+    let digest = invitation.keys.ceremony().ok_or(StakeError::DevelopmentKeys)?;
+    let set = options.staking.keys.find(home, &[blueprint], Some(digest))?;
     let game = games.find(home, &invitation.game)?;
     (game.join)(&options.staking.account.open_on(home, node)?, &set, invitation, flags)
 }

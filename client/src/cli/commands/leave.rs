@@ -53,6 +53,9 @@ pub fn resign(home: &Home, games: &ArenaGames, options: &ResignOptions) -> Resul
         Err(ResignError::TooLate) => {
             bail!("it is too late to resign match {id}: {}", status(&tracker))
         }
+        Err(error @ ResignError::Challenged) => {
+            bail!("match {id} cannot be resigned: {error}. `{FOG} resume {id}` sees to that")
+        }
     };
     gas::show(&driver, options.gas.limit());
     confirm(&format!("Resign match {id}, and lose {}?", ether(loss)), options.yes)?;

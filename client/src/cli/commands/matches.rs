@@ -150,7 +150,7 @@ fn to_json(row: &Row, journal: &Journal) -> Value {
         "status": report::status_with_unpaid(row.status, row.unpaid),
         "under_way": row.tracker.is_under_way(),
         "owes_move": matches!(row.status, SeatStatus::YourMove { .. } | SeatStatus::YourTurn { .. }),
-        "deadline": record.deadline().or(patience_ends),
+        "deadline": record.deadline(record.seat_of(*player)).or(patience_ends),
         "in_channel": record.is_in_channel(),
         "paid": Wei(record.paid(*player) - row.unpaid),
         "unpaid": Wei(row.unpaid),

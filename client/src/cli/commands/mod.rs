@@ -6,7 +6,6 @@ pub mod host;
 pub mod join;
 pub mod keys;
 pub mod leave;
-pub mod lobby;
 pub mod matches;
 pub mod practice;
 pub mod relay;

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use fogbound_core::chain::Wallet;
 use fogbound_core::units::{ether, round_up};
-use fogbound_core::{Deployment, KeySet, Keys, Standing, staking};
+use fogbound_core::{Deployment, KeySet, Standing, staking};
 use pollster::FutureExt;
 
 use super::keys::{Contributor, DEFAULT_FOLDER, describe};
@@ -123,10 +123,8 @@ fn funding(home: &Home, options: &Options, address: Address, set: &KeySet) -> Re
             .to_owned());
     }
     let node = options.account.node.connect()?;
-    let all_keys =
-        set.games().iter().map(|game| Keys::of(set, game)).collect::<Result<Vec<_>, _>>()?;
     let (_, deployment) =
-        node.persist(async || Deployment::price(&*node.chain, address, &all_keys).await)?;
+        node.persist(async || Deployment::price(&*node.chain, address, set.games()).await)?;
     let most_gas =
         set.games().iter().filter_map(|game| Some(home.game(game.name).ok()?.most_gas)).max();
     let longest_game =

@@ -125,10 +125,10 @@ fn show<G: Playable>(
     }
     if let Some(relay) = own_relay {
         note(format!("You add the relay {relay}, and the other players are told of it."));
-    } else if terms.has_channel() && terms.host == player {
+    } else if terms.has_channel() && terms.host() == player {
         note("A guest may add a public relay, which you then use too.");
     }
-    if G::GATHERS.is_some() && terms.seats > 2 {
+    if G::GATHERS.is_some() && terms.seats() > 2 {
         note(match mixer_of(&relays) {
             Some(mixer) => format!(
                 "Answers go through the mixer at {mixer}. They are anonymous if it is honest, in each turn in \
@@ -149,14 +149,8 @@ fn show<G: Playable>(
 
 /// Whom `player` would play against.
 fn opponents(terms: &Terms, player: Address) -> String {
-    let others = if terms.host != player {
-        terms.host.to_string()
-    } else if terms.guests.is_empty() {
-        "whoever joins first".to_owned()
-    } else {
-        terms.guests.iter().map(Address::to_string).collect::<Vec<_>>().join(", ")
-    };
-    if terms.seats == 2 { others } else { format!("{others}, at a table of {}", terms.seats) }
+    let others = terms.sitters.iter().filter(|sitter| sitter.player != player);
+    others.map(|sitter| sitter.player.to_string()).collect::<Vec<_>>().join(", ")
 }
 
 fn where_moves_go(terms: &Terms, relays: &[Url]) -> String {

@@ -35,7 +35,7 @@ fn export(home: &Home, file: &Path) -> Result<()> {
     let entries = journal.entries()?;
     let open = entries.iter().filter(|entry| !entry.closed).map(|entry| entry.invitation.keys);
     let mut keys = Vec::new();
-    for digest in open.filter(|digest| !digest.is_zero()).collect::<BTreeSet<_>>() {
+    for digest in open.filter_map(|origin| origin.ceremony()).collect::<BTreeSet<_>>() {
         match vault.get(digest) {
             Ok(set) => keys.push((digest, set.files())),
             Err(error) => note(format!(

@@ -154,7 +154,7 @@ fn persist<T>(node: &Node, request: impl AsyncFnMut() -> Result<T, BoardError>) 
 }
 
 fn open(node: &Node, keys: Keys) -> Result<Board> {
-    let deployment = Deployment::canonical(node.chain_id(), &keys)?;
+    let deployment = Deployment::canonical(node.chain_id(), &LASERS)?;
     let keys = Arc::new(keys);
     persist(node, async || Board::new(node.chain.clone(), &deployment, keys.clone()).await)
 }

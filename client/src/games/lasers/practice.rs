@@ -97,7 +97,7 @@ impl PracticeBoard {
         let [solver, author] = [0, 1].map(development_wallet);
         // The count makes the terms new on a chain whose clock stands still.
         let expiry = self.chain.now().await? + 3600 + self.board.count().await?;
-        let terms = Board::terms(level, author.address(), self.bounty, expiry);
+        let terms = self.board.terms(level, author.address(), self.bounty, expiry);
 
         let own = level.solution.as_ref().unwrap_or(solution);
         let (proof, proving) = self.prove(&terms, own, Role::Author, author.address())?;

@@ -38,7 +38,7 @@ pub fn message(round: u8, variant: u8) -> Message {
 
 pub fn nth_invitation(number: u32) -> Invitation {
     let mut invitation = invitation();
-    invitation.terms.salt = keccak256(number.to_be_bytes());
+    invitation.terms.sitters[0].nonce = keccak256(number.to_be_bytes());
     invitation
 }
 

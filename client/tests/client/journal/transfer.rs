@@ -155,7 +155,11 @@ fn an_export_works_without_the_keys_and_says_so() {
     let sample = Sample::new(2);
     let run = sample.fog("journal export out");
     assert_eq!(run.code, Some(0), "{}", run.err);
-    assert!(run.err.contains(&format!("lacks the keys {:x}", invitation().keys)), "{}", run.err);
+    assert!(
+        run.err.contains(&format!("lacks the keys {:x}", invitation().keys.ceremony().unwrap())),
+        "{}",
+        run.err
+    );
     let imported = import_journal(&Journal::in_memory().unwrap(), &sample.home.path().join("out"));
     assert_eq!(imported.unwrap().matches, 2);
 }

@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use alloy::primitives::aliases::{U40, U96};
 use alloy::primitives::{Address, B256, Bytes, keccak256};
-use fogbound::arena::Terms;
+use fogbound::arena::{Sitter, Terms};
 use fogbound::chain::{Embedded, development_wallet};
 use fogbound::clock::Clock;
 use fogbound::game::{Blueprint, Game};
-use fogbound::{Deployment, Invitation, Keys, Stakes};
+use fogbound::{Deployment, Invitation, KeyOrigin, Keys, Stakes};
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 
@@ -39,7 +39,12 @@ pub fn funded_chain(clock: Arc<dyn Clock>) -> Arc<Embedded> {
     Arc::new(chain)
 }
 
-/// The terms of an open match on the chain, with [`STAKE`], [`BOND`] and [`CLOCK`].
+/// The development accounts after the first, for a match of so many seats.
+pub fn guests(seats: u8) -> Vec<Address> {
+    (1..seats).map(|seat| development_wallet(seat).address()).collect()
+}
+
+/// The terms of a match of two on the chain, with [`STAKE`], [`BOND`] and [`CLOCK`].
 pub fn stakes() -> Stakes {
     Stakes {
         stake: U96::from(STAKE),
@@ -47,7 +52,8 @@ pub fn stakes() -> Stakes {
         clock: CLOCK,
         open_for: CLOCK,
         confirmations: 1,
-        guests: Vec::new(),
+        reserve: 0,
+        guests: guests(2),
         channel: None,
     }
 }
@@ -59,18 +65,22 @@ pub fn error(name: &str) -> Result<(), Bytes> {
 
 /// An invitation in which no field is empty.
 pub fn invitation() -> Invitation {
+    let sitter = |byte| Sitter {
+        player: Address::repeat_byte(byte),
+        signer: Address::repeat_byte(byte + 1),
+        nonce: B256::repeat_byte(3),
+        keys: B256::repeat_byte(2),
+    };
     let terms = Terms {
-        host: Address::repeat_byte(1),
-        salt: B256::repeat_byte(3),
         rules: Address::repeat_byte(4),
         config: Bytes::from([1]),
-        seats: 2,
         stake: U96::MAX,
         bond: U96::from(5),
         clock: 600,
         expiry: U40::from(7),
         confirmations: 3,
-        guests: vec![Address::repeat_byte(8)],
+        reserve: 900,
+        sitters: [1, 8].map(sitter).into(),
         patience: 60,
         relays: "wss://relay.example".to_owned(),
     };
@@ -78,5 +88,5 @@ pub fn invitation() -> Invitation {
     let rules = terms.rules;
     let verifiers = vec![Address::repeat_byte(6)];
     let deployment = Deployment { chain_id: u64::MAX, arena, rules, verifiers };
-    Invitation::new("game", B256::repeat_byte(5), deployment, terms, 10)
+    Invitation::new("game", KeyOrigin::Ceremony(B256::repeat_byte(5)), deployment, terms, 10)
 }

@@ -4,4 +4,6 @@ mod command;
 mod fixtures;
 
 pub use command::{Run, assert_in_order, fog, fog_command};
-pub use fixtures::{BOND, CLOCK, STAKE, error, funded_chain, invitation, keys, rng, stakes};
+pub use fixtures::{
+    BOND, CLOCK, STAKE, error, funded_chain, guests, invitation, keys, rng, stakes,
+};

@@ -18,7 +18,7 @@ use crate::support::{keys, rng};
 alloy::sol! {
     struct Next { uint8 owing; uint8 flagged; bytes state; }
     function start(bytes32 context, bytes config, uint8 seats) returns (Next);
-    function check(bytes state, uint8 seat, bytes data);
+    function check(bytes state, uint8 seat, bytes data, bytes[] keys);
     function advance(bytes state, bytes[] moves) returns (Next);
     function drop(bytes state, uint8 seats) returns (Next);
 }
@@ -46,7 +46,7 @@ impl<M: Mode> Harness<M> {
     pub fn start(options: Options, seed: u64) -> Self {
         let chain = Embedded::default();
         let wallet = development_wallet(0);
-        let rules = Deployment::create(&chain, &wallet, &keys::<World<M>>()).unwrap().rules;
+        let rules = Deployment::create(&chain, &wallet, keys::<World<M>>().game()).unwrap().rules;
         let (seats, config) = World::<M>::terms(&options, &Bytes::new()).unwrap();
         let context = keccak256(seed.to_be_bytes());
         let start = startCall { context, config: config.clone(), seats };
@@ -61,7 +61,7 @@ impl<M: Mode> Harness<M> {
         };
         Self {
             players: (0..seats).map(|number| WorldPlayer::new(seat(number)).unwrap()).collect(),
-            round: Round { number: 0, live, owing, flagged, deadline: 0, state },
+            round: Round { number: 0, live, owing, flagged, state, ..Round::default() },
             played: Vec::new(),
             shares: None,
             rng: rng(seed),
@@ -112,7 +112,12 @@ impl<M: Mode> Harness<M> {
     }
 
     pub fn check_call(&self, seat: u8, data: &[u8]) -> checkCall {
-        checkCall { state: self.round.state.clone(), seat, data: data.to_vec().into() }
+        checkCall {
+            state: self.round.state.clone(),
+            seat,
+            data: data.to_vec().into(),
+            keys: keys::<World<M>>().own().0.clone(),
+        }
     }
 
     /// Asks the Rules whether they take a move.
@@ -181,8 +186,12 @@ impl<M: Mode> Harness<M> {
     fn close(&mut self, call: &impl SolCall<Return = Next>, moves: &[(u8, Move)], dropped: Seats) {
         let recorded =
             moves.iter().map(|(seat, made)| Recorded { seat: *seat, data: made.data.clone() });
-        let played =
-            Played { round: self.round.clone(), block: 0, moves: recorded.collect(), dropped };
+        let played = Played {
+            round: self.round.clone(),
+            moves: recorded.collect(),
+            dropped,
+            ..Played::default()
+        };
         for (seat, explorer) in (0..).zip(&mut self.players) {
             let own =
                 moves.iter().find(|made| made.0 == seat && explorer.has_secret(&played.round));
@@ -196,7 +205,13 @@ impl<M: Mode> Harness<M> {
         let [live, owing, flagged] = [self.round.live.0 & !dropped.0, owing, flagged].map(Seats);
         assert_eq!(owing.0 & !live.0, 0, "a dead seat owes a move");
         self.shares = owing.is_empty().then(|| Vec::abi_decode(&state).unwrap());
-        self.round =
-            Round { number: self.round.number + 1, live, owing, flagged, deadline: 0, state };
+        self.round = Round {
+            number: self.round.number + 1,
+            live,
+            owing,
+            flagged,
+            state,
+            ..Round::default()
+        };
     }
 }

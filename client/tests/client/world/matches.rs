@@ -31,13 +31,17 @@ impl<M: Mode> Match<M> {
         let clock = ManualClock::at(1_000_000);
         let chain = funded_chain(clock.clone());
         let deployment =
-            Deployment::create(&chain, &development_wallet(0), &keys::<World<M>>()).unwrap();
+            Deployment::create(&chain, &development_wallet(0), keys::<World<M>>().game()).unwrap();
         let (seats, config) = World::<M>::terms(&options, &Bytes::new()).unwrap();
         let journals = (0..seats).map(|_| Arc::new(Journal::in_memory().unwrap())).collect();
         let bot = Bot::<World<M>>::new(rng(0));
         let mut game =
             Self { chain, clock, deployment, journals, drivers: Vec::new(), silent: Seats(0), bot };
-        let host = game.client(0).with_rng(rng(0)).host(stakes(), seats, config);
+        let host = game.client(0).with_rng(rng(0)).host(
+            fogbound::Stakes { guests: crate::support::guests(seats), ..stakes() },
+            seats,
+            config,
+        );
         game.drivers.push(host.block_on().unwrap());
         for seat in 1..seats {
             let invitation = game.drivers[0].invitation().clone();
@@ -79,7 +83,12 @@ impl<M: Mode> Match<M> {
             }
             if steps.iter().all(|step| *step == StepResult::Finished) {
                 let record = self.drivers[0].record();
-                return record.players.iter().map(|&player| record.paid(player).to()).collect();
+                return record
+                    .terms
+                    .players()
+                    .iter()
+                    .map(|&player| record.paid(player).to())
+                    .collect();
             } else if steps.iter().all(|step| *step == StepResult::Waiting) {
                 self.clock.advance(Duration::from_secs(u64::from(CLOCK) + 1));
             }
@@ -103,7 +112,7 @@ impl<M: Mode> Match<M> {
             );
             assert!(
                 driver.sent().iter().map(|sent| sent.receipt.gas).sum::<u64>()
-                    < World::<M>::most_gas(terms.seats, &terms.config)
+                    < World::<M>::most_gas(terms.seats(), &terms.config)
             );
         }
     }

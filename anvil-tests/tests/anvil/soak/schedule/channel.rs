@@ -33,13 +33,13 @@ impl Schedule {
             return;
         }
         let dispute = IArena::disputeCall {
-            table: record.table(),
+            table: record.terms.table(),
             round: opening.pack(),
             latest: Bytes::new(),
             signatures: Bytes::new(),
         };
         let arena = self.world.deployment.arena;
-        if self.world.chain.lock().unwrap().send(record.players[seat], arena, &dispute) {
+        if self.world.chain.lock().unwrap().send(record.terms.players()[seat], arena, &dispute) {
             self.log.strike(format!("seat {seat}"), OpponentShowsOldState);
             self.challenges.push(Challenge { epoch: record.epochs.len() - 1, round });
             self.seats[seat].restart(Crew::Session, now + self.pace.clock);

@@ -82,7 +82,7 @@ fn possible_faults(record: Option<&Record>) -> Vec<Fault> {
     let mut faults = FAILURES.to_vec();
     if let Some(record) = record {
         faults.extend(LIES_ABOUT_THE_MATCH);
-        if record.deadline().is_some() {
+        if record.deadline(None).is_some() {
             faults.extend(LIES_ABOUT_SENDING.repeat(2));
         }
     }

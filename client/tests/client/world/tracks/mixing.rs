@@ -47,7 +47,7 @@ impl Match {
         let clock = ManualClock::at(1_000_000);
         let chain = funded_chain(clock.clone());
         let keys = keys::<World<Tracks>>();
-        let deployment = Deployment::create(&chain, &development_wallet(0), &keys).unwrap();
+        let deployment = Deployment::create(&chain, &development_wallet(0), keys.game()).unwrap();
         let client = |seat: u8| {
             let journal = Arc::new(Journal::in_memory().unwrap());
             let wallet = development_wallet(seat);
@@ -59,7 +59,11 @@ impl Match {
                 .with_relays(network.connector(seat))
                 .with_clock(clock.clone())
         };
-        let stakes = Stakes { channel: Some(ChannelTerms { patience: CLOCK, relays }), ..stakes() };
+        let stakes = Stakes {
+            channel: Some(ChannelTerms { patience: CLOCK, relays }),
+            guests: crate::support::guests(SEATS),
+            ..stakes()
+        };
         let (_, config) = World::<Tracks>::terms(&terms(SEATS, 1), &Bytes::new()).unwrap();
         let mut drivers = vec![client(0).host(stakes, SEATS, config).block_on().unwrap()];
         for seat in 1..SEATS {
@@ -141,7 +145,7 @@ impl Match {
     fn finish(&mut self) -> Vec<u64> {
         self.until(|game| game.drivers[0].record().ending.is_some());
         let record = self.drivers[0].record();
-        record.players.iter().map(|&player| record.paid(player).to()).collect()
+        record.terms.players().iter().map(|&player| record.paid(player).to()).collect()
     }
 
     fn turns_by_name(&self) -> Vec<u8> {

@@ -118,7 +118,13 @@ impl Cheaters {
             let step = chain::read(&game.node.chain, game.invitation.terms.rules, &call).ok()?;
             let owing = Seats(step.owing);
             let flagged = Seats(step.flagged);
-            Some(Round { number: state.number + 1, owing, flagged, state: step.state, ..state })
+            Some(Round {
+                number: state.number + 1,
+                owing,
+                flagged,
+                state: step.state,
+                ..state.clone()
+            })
         };
         lines.into_iter().filter_map(advance).collect()
     }

@@ -41,6 +41,7 @@ mod follower;
 pub mod game;
 mod invitation;
 mod journal;
+mod keyring;
 mod keys;
 pub mod relay;
 pub mod retry;
@@ -65,7 +66,11 @@ pub use journal::{
     Damage, Disk, Entry, Fork, Imported, Journal, JournalError, KeyFiles, SeatKey, SendLock,
     Source, Turn,
 };
-pub use keys::{KeyError, KeyOrigin, KeySet, Keys, VerifyingKeys, key_file_name};
+pub use keyring::{KeyFile, KeyFileStore, KeyListing, Keyring, MemoryKeyFiles};
+pub use keys::{
+    CheckedKeys, KeyError, KeyOrigin, KeySet, Keys, OwnKeys, VerifyingKeys, key_file_name,
+    personal_keys_size,
+};
 pub use seal::SealedMove;
 pub use staking::{ChannelTerms, Stakes};
 pub use tracker::{Tracker, reopen_forked};

@@ -1,7 +1,6 @@
-//! One player's verified keys, and why that player may trust them.
+//! One player's verified keys from ceremonies, and why that player may trust them.
 
-use std::collections::btree_map::{BTreeMap, Entry};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use alloy::primitives::{B256, keccak256};
 use rand::rngs::OsRng;
@@ -11,7 +10,7 @@ use verifier_gen::progress::Report;
 
 use crate::error::Error;
 use crate::journal::{Fact, Journal};
-use crate::keys::{Blueprint, Circuit, KeyError, KeySet, Keys, key_file_name};
+use crate::keys::{Blueprint, Circuit, KeyError, KeySet, Keys, Outline, key_file_name};
 
 type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -293,17 +292,7 @@ fn verify(
 fn stamp(set: &KeySet, game: &Blueprint) -> Result<B256, KeyError> {
     let mut parts = vec![set.digest().0, keccak256(game.name).0];
     for circuit in game.circuits {
-        parts.push(digest_of(circuit)?);
+        parts.push(Outline::of(circuit)?.digest);
     }
     Ok(keccak256(parts.as_flattened()))
-}
-
-/// A circuit's digest. A large circuit takes a second to build, so each is built once in a process.
-fn digest_of(circuit: &Circuit) -> Result<[u8; 32], KeyError> {
-    static BY_BUILDER: Mutex<BTreeMap<usize, [u8; 32]>> = Mutex::new(BTreeMap::new());
-    let mut known = BY_BUILDER.lock().unwrap_or_else(PoisonError::into_inner);
-    Ok(match known.entry(circuit.r1cs as usize) {
-        Entry::Occupied(entry) => *entry.get(),
-        Entry::Vacant(entry) => *entry.insert((circuit.r1cs)()?.digest()),
-    })
 }

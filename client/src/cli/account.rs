@@ -9,6 +9,7 @@ use fogbound_core::game::Game;
 use fogbound_core::{
     Client, Deployment, Driver, Entry, Error, Invitation, Journal, KeyOrigin, Keys,
 };
+use verifier_gen::progress::with_bar;
 
 use super::home::Home;
 use super::node::{Node, NodeOptions};
@@ -122,7 +123,13 @@ impl Account {
         let game = &self.home.game(&invitation.game)?.blueprint;
         match invitation.keys {
             KeyOrigin::Development => development_keys(&self.home, game),
-            KeyOrigin::Personal => anyhow::bail!("this version cannot load personal keys"),
+            KeyOrigin::Personal => {
+                let keyring = self.home.keyring()?;
+                let keys = with_bar(game.name, |report| {
+                    keyring.keys_of_match(game, &invitation.terms, self.wallet.address(), report)
+                });
+                Ok(prepare(keys?))
+            }
             KeyOrigin::Ceremony(digest) => {
                 Ok(prepare(self.home.vault()?.keys_of_match(digest, game)?))
             }

@@ -10,11 +10,11 @@ use clap::{Arg, ArgMatches, value_parser};
 use directories::ProjectDirs;
 use fogbound_core::game::Blueprint;
 use fogbound_core::relay::Connect;
-use fogbound_core::{Journal, Vault, clock};
+use fogbound_core::{Journal, Keyring, Vault, clock};
 use fogbound_net::Nostr;
 
 use super::catalog::GameInfo;
-use crate::files::{AccessFolder, KeyFolders, open_journal};
+use crate::files::{AccessFolder, KeyFolders, PersonalKeyFolder, open_journal};
 
 /// The player's folders, and the games of the program.
 #[derive(Clone)]
@@ -102,7 +102,13 @@ impl Home {
         Ok(self.journal.get_or_init(|| Arc::new(journal)).clone())
     }
 
-    /// The player's verified keys.
+    /// The player's personal keys.
+    pub fn keyring(&self) -> Result<Keyring> {
+        let folder = PersonalKeyFolder(self.data()?.join("personal-keys"));
+        Ok(Keyring::new(Arc::new(folder), self.journal()?))
+    }
+
+    /// The player's verified keys from ceremonies.
     pub fn vault(&self) -> Result<Vault> {
         Ok(Vault::new(self.key_folders()?, self.journal()?))
     }

@@ -16,7 +16,7 @@ const MANIFEST: &str = KeySet::MANIFEST;
 /// The most bytes of a manifest, which is room for a thousand games.
 const LARGEST_MANIFEST: u64 = 64 << 10;
 /// The most bytes of a key, which is ten times that of a circuit of 130,000 constraints.
-const LARGEST_KEY: u64 = 1 << 30;
+pub(super) const LARGEST_KEY: u64 = 1 << 30;
 
 /// Whether `folder` holds a set of keys, whole or not.
 pub fn holds_keys(folder: &Path) -> bool {

@@ -7,6 +7,7 @@ mod journal;
 mod journal_file;
 mod key_folder;
 mod keystore;
+mod personal_keys;
 
 pub(crate) use access::{Access, AccessFolder};
 pub use cache::FolderCache;
@@ -14,3 +15,4 @@ pub(crate) use deployment::DeploymentFile;
 pub use journal::{export_journal, import_journal, open_journal};
 pub use key_folder::{KeyFolders, holds_keys, read_keys, write_keys};
 pub(crate) use keystore::Keystore;
+pub use personal_keys::PersonalKeyFolder;

@@ -70,6 +70,9 @@ fn for_keys(error: &KeyError) -> Option<String> {
     Some(match error {
         KeyError::Missing(_) => format!(": get their folder, and run `{FOG} keys verify` on it"),
         KeyError::Damaged(_) => format!(": run `{FOG} keys verify` on another copy"),
+        KeyError::Lost(_) => {
+            format!(": bring them back from an export, with `{FOG} journal import`")
+        }
         KeyError::Foreign(digest) => format!(
             ".\nRun `{FOG} keys contribute` on their folder and send it back, for a new match. Or, if you trust \
              a contributor who is not your opponent, run `{FOG} keys trust {digest:x}`"

@@ -8,6 +8,7 @@ mod fuzz;
 mod hangman;
 mod invitation;
 mod journal;
+mod keyring;
 mod keys;
 mod lasers;
 mod matches;

@@ -91,7 +91,10 @@ fn the_schema_has_the_doc_comments() {
 
 #[test]
 fn advice_names_this_command() {
-    assert_eq!(bulls("keys list", ""), "You have no keys yet: run `bulls setup`.\n");
+    assert_eq!(
+        bulls("keys list", ""),
+        "You have no keys yet. Personal keys are made when a match first needs them.\n"
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::rows::{self, Wanted};
 use super::store::Patience;
 use super::tables::FactRecord;
 
-/// What a noted hash stands for. The numbers are part of the format.
+/// What a noted hash or record stands for. The numbers are part of the format.
 #[derive(Clone, Copy)]
 pub(crate) enum Fact {
     Contribution = 1,
@@ -16,6 +16,10 @@ pub(crate) enum Fact {
     /// Keys that passed this release's checks. Kind 4 stood for a check that let a forgeable key pass,
     /// so its rows are ignored.
     Verified = 6,
+    /// Personal keys that this player made.
+    MadeKeys = 7,
+    /// Whole verifying keys, under which an opponent proves.
+    VerifyingKeys = 8,
 }
 
 impl Journal {

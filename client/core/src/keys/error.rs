@@ -5,6 +5,7 @@ use std::sync::Arc;
 use alloy::primitives::B256;
 use fogbound_prover::FormatError;
 use verifier_gen::ceremony::CeremonyError;
+use verifier_gen::personal::BadKey;
 use verifier_gen::{CircuitError, UnsoundKey};
 
 const DEVELOPMENT_RULE: &str = "development keys let anyone forge proofs, so they work only on the \
@@ -59,6 +60,18 @@ pub enum KeyError {
     /// The key in the file with this name does not follow from its circuit and the powers of tau.
     #[error("{0} does not verify")]
     Invalid(String, #[source] CeremonyError),
+    /// Somebody else's personal key for the circuit with this name failed its check.
+    #[error("their key for the {0} circuit is not safe to prove under")]
+    Refused(&'static str, #[source] BadKey),
+    /// Personal keys do not have this commitment, which they were meant to have.
+    #[error("the keys that came are not the keys {0:x}")]
+    OtherCommitment(B256),
+    /// The keyring lacks the personal keys with this commitment, which a match needs.
+    #[error("this match's personal keys {0:x} are missing or damaged")]
+    Lost(B256),
+    /// Personal keys were used for a match that has not exactly the player and one opponent.
+    #[error("personal keys serve only the two players of a match of two")]
+    NotOneOfTwo,
     /// A step of a ceremony failed.
     #[error(transparent)]
     Ceremony(#[from] CeremonyError),

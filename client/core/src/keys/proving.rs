@@ -3,14 +3,16 @@
 use std::sync::{Arc, LazyLock, Weak};
 
 use alloy::primitives::{Address, B256};
-use fogbound_prover::{Prover, ProvingKey, VerifyingKey};
+use fogbound_prover::{Options, Prover, ProvingKey, VerifyingKey};
 use verifier_gen::check_key;
 use verifier_gen::development::{self, is_development_key};
+use verifier_gen::personal::CheckedKey;
 use verifier_gen::progress::Report;
 
 use super::blueprint::{Blueprint, Circuit};
 use super::cache::CachedKey;
 use super::error::KeyError;
+use super::personal::{CheckedKeys, OwnKeys};
 use super::set::{KeySet, key_file_name};
 use super::verifying::{KeyOrigin, VerifyingKeys};
 use crate::arena::{Sitter, Terms};
@@ -46,6 +48,12 @@ impl Key {
         load: impl FnOnce() -> Result<ProvingKey, KeyError> + Send + 'static,
     ) -> Self {
         let load: Load = Box::new(|| load().map(Prover::new).map_err(Arc::new));
+        Self { verifying, prover: Arc::new(LazyLock::new(load)) }
+    }
+
+    fn personal(key: CheckedKey) -> Self {
+        let verifying = key.verifying_key().clone();
+        let load: Load = Box::new(|| Ok(key.into_prover(Options::default())));
         Self { verifying, prover: Arc::new(LazyLock::new(load)) }
     }
 
@@ -103,6 +111,31 @@ impl Keys {
         Ok(Self::shared(game, KeyOrigin::Development, keys)?.trusted())
     }
 
+    /// Keys to stake with in a match of two. The player proves under `checked`, and the opponent under `made`.
+    pub fn personal(made: &OwnKeys, checked: CheckedKeys) -> Result<Self, KeyError> {
+        if made.game.name != checked.game.name {
+            return Err(KeyError::OtherGame(made.game.name));
+        }
+        Ok(Self::under(checked, made.verifying.clone()).trusted())
+    }
+
+    /// Keys with which to prove something to their maker outside a match, such as a puzzle's solution.
+    pub fn for_proving(checked: CheckedKeys) -> Self {
+        Self::under(checked, VerifyingKeys::default())
+    }
+
+    /// Personal keys that are not fit for staking, since anybody may have made `others`.
+    pub(crate) fn under(checked: CheckedKeys, others: VerifyingKeys) -> Self {
+        Self {
+            game: checked.game,
+            origin: KeyOrigin::Personal,
+            may_stake: false,
+            keys: checked.keys.into_iter().map(Key::personal).collect(),
+            own: checked.verifying,
+            others,
+        }
+    }
+
     /// Keys under which all seats prove.
     fn shared(game: &Blueprint, origin: KeyOrigin, keys: Vec<Key>) -> Result<Self, KeyError> {
         let own = VerifyingKeys::new(keys.iter().map(|key| &key.verifying))?;
@@ -130,7 +163,7 @@ impl Keys {
         Self::shared(game, KeyOrigin::Ceremony(digest), keys)
     }
 
-    /// Marks the keys as fit for staking. Only the vault knows whether they are.
+    /// Marks the keys as fit for staking. Only the vault and the keyring know whether they are.
     pub(crate) fn trusted(self) -> Self {
         Self { may_stake: true, ..self }
     }
@@ -161,6 +194,9 @@ impl Keys {
         terms: &Terms,
         player: Address,
     ) -> Result<Vec<VerifyingKeys>, KeyError> {
+        if self.origin == KeyOrigin::Personal && terms.seats() != 2 {
+            return Err(KeyError::NotOneOfTwo);
+        }
         let of_seat = |(seat, sitter): (u8, &Sitter)| {
             let keys = if sitter.player == player { &self.own } else { &self.others };
             (keys.commitment() == sitter.keys)

@@ -6,7 +6,7 @@ use alloy::primitives::B256;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 use fogbound_core::game::Blueprint;
-use fogbound_core::{Error, KeySet, Standing, Vault};
+use fogbound_core::{Error, KeyListing, KeySet, Standing, Vault};
 use verifier_gen::ceremony::{Hash, Powers};
 use verifier_gen::progress::{Report, with_bar};
 
@@ -51,7 +51,7 @@ pub enum KeysCommand {
         /// The keys' digest, of 64 hex digits, or the powers' digest, of 128
         digest: String,
     },
-    /// List the keys that you have verified
+    /// List your personal keys, and the keys that you have verified
     List,
 }
 
@@ -154,8 +154,19 @@ fn trust(vault: &Vault, digest: &str) -> Result<()> {
 fn list(home: &Home) -> Result<()> {
     let vault = home.vault()?;
     let digests = vault.digests()?;
-    if digests.is_empty() {
-        return say(format!("You have no keys yet: run `{FOG} setup`."));
+    let keyring = home.keyring()?;
+    let personal = [
+        ("Personal keys that you made, under which your opponents prove", keyring.list_made()?),
+        ("Opponents' keys that passed your check, under which you prove", keyring.list_checked()?),
+    ];
+    if digests.is_empty() && personal.iter().all(|(_, keys)| keys.is_empty()) {
+        return say("You have no keys yet. Personal keys are made when a match first needs them.");
+    }
+    for (heading, keys) in personal.iter().filter(|(_, keys)| !keys.is_empty()) {
+        say(format!("{heading}:"))?;
+        for KeyListing { game, commitment, size } in keys {
+            say(format!("  {game}: {commitment:x}, {} kB", size.div_ceil(1000)))?;
+        }
     }
     for digest in digests {
         let describe_copy = || describe(&vault, &vault.get(digest)?);

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::Subcommand;
 use fogbound_core::text::with_causes;
-use fogbound_core::{Imported, Journal, KeySet};
+use fogbound_core::{Entry, Imported, Journal, KeyFiles, KeyOrigin, KeySet};
+use verifier_gen::progress::with_bar;
 
 use crate::cli::home::Home;
 use crate::files::{export_journal, import_journal};
@@ -31,20 +32,9 @@ impl JournalCommand {
 
 fn export(home: &Home, file: &Path) -> Result<()> {
     let journal = home.journal()?;
-    let vault = home.vault()?;
     let entries = journal.entries()?;
-    let open = entries.iter().filter(|entry| !entry.closed).map(|entry| entry.invitation.keys);
-    let mut keys = Vec::new();
-    for digest in open.filter_map(|origin| origin.ceremony()).collect::<BTreeSet<_>>() {
-        match vault.get(digest) {
-            Ok(set) => keys.push((digest, set.files())),
-            Err(error) => note(format!(
-                "The export lacks the keys {digest:x}: {}. Where you import it, get their folder \
-                 and run `{FOG} keys verify` on it.",
-                with_causes(&error)
-            )),
-        }
-    }
+    let open: Vec<&Entry> = entries.iter().filter(|entry| !entry.closed).collect();
+    let keys = [ceremony_keys(home, &open)?, personal_keys(home, &open)?].concat();
     export_journal(&journal, file, &keys)?;
     note_damage(&journal)?;
     say(format!(
@@ -55,9 +45,56 @@ fn export(home: &Home, file: &Path) -> Result<()> {
     ))
 }
 
+/// The files of these matches' ceremonies. A set that cannot be had is reported, and left out.
+fn ceremony_keys(home: &Home, entries: &[&Entry]) -> Result<Vec<KeyFiles>> {
+    let vault = home.vault()?;
+    let digests = entries.iter().filter_map(|entry| entry.invitation.keys.ceremony());
+    let mut keys = Vec::new();
+    for digest in digests.collect::<BTreeSet<_>>() {
+        match vault.get(digest) {
+            Ok(set) => keys.push((digest, set.files())),
+            Err(error) => note(format!(
+                "The export lacks the keys {digest:x}: {}. Where you import it, get their folder \
+                 and run `{FOG} keys verify` on it.",
+                with_causes(&error)
+            )),
+        }
+    }
+    Ok(keys)
+}
+
+/// The files of these matches' personal keys, each once. Those that cannot be had are reported, and left out.
+fn personal_keys(home: &Home, entries: &[&Entry]) -> Result<Vec<KeyFiles>> {
+    let keyring = home.keyring()?;
+    let mut keys = BTreeSet::new();
+    for entry in entries.iter().filter(|entry| entry.invitation.keys == KeyOrigin::Personal) {
+        let files = home.game(&entry.invitation.game).and_then(|game| {
+            Ok(with_bar("keys", |report| keyring.export(&game.blueprint, entry, report))?)
+        });
+        match files {
+            Ok(files) => keys.extend(files),
+            Err(error) => note(format!(
+                "The export lacks the keys of the match {:x}: {error:#}.",
+                entry.invitation.terms.id()
+            )),
+        }
+    }
+    Ok(keys.into_iter().collect())
+}
+
+/// Keeps the keys that came with an export under one digest or commitment.
+fn import_keys(home: &Home, files: KeyFiles) -> Result<()> {
+    let games = home.blueprints();
+    let keyring = home.keyring()?;
+    let (digest, files) = with_bar("keys", |report| keyring.import(&games, files, report))?;
+    if !files.is_empty() {
+        home.vault()?.store(&KeySet::from_files(digest, &files, &games)?)?;
+    }
+    Ok(())
+}
+
 fn import(home: &Home, file: &Path) -> Result<()> {
     let journal = home.journal()?;
-    let vault = home.vault()?;
     let Imported { matches, forks, unreadable, overruled, keys } = import_journal(&journal, file)?;
     if overruled > 0 {
         note(format!(
@@ -65,8 +102,8 @@ fn import(home: &Home, file: &Path) -> Result<()> {
              {overruled}. The journal as it was is beside it, as journal.sqlite.before-*."
         ));
     }
-    for (digest, files) in keys {
-        vault.store(&KeySet::from_files(digest, &files, &home.blueprints())?)?;
+    for files in keys {
+        import_keys(home, files)?;
     }
     note_damage(&journal)?;
 

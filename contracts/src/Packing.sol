@@ -82,6 +82,7 @@ library Table {
 /// subtracted as numbers, since no seat is ever charged more than it has.
 library Seconds {
     function only(uint8 seat, uint256 time) internal pure returns (uint256) {
+        // forge-lint: disable-next-line(incorrect-shift)
         return time << 224 >> (uint256(seat) << 5);
     }
 

@@ -9,66 +9,66 @@ import {vm} from "../support/Test.sol";
 contract DropsTest is ArenaTest {
     function test_silenceCostsTheStakeAndTheBond() public {
         begin(2, 1, 0);
-        vm.warp(game.round.deadline);
-        expectRefusal(IArena.ClockStillRunning.selector);
-        slash();
+        vm.warp(game.deadline() + RESERVE);
+        expectRefusal(IArena.NobodyIsLate.selector);
+        game.slash();
         // A lone survivor wins without asking the Rules.
         breakRules(ScriptedRules.Mood.Reverting);
         runOutTheClock();
-        slash();
-        vm.assertEq(game.winners, 2);
+        game.slash();
+        vm.assertEq(game.winners(), 2);
         assertBalances([0, 2 * DEPOSIT, 0]);
     }
 
     function test_resigningKeepsTheBond() public {
         begin(2, 1, 0);
-        resign(1);
+        game.resign(1);
         assertBalances([2 * STAKE + BOND, BOND, 0]);
     }
 
     function test_aFlaggedSeatLosesItsBondByResigning() public {
         begin(3, 1, 2);
-        resign(1);
+        game.resign(1);
         assertBalances([BOND / 2, 0, BOND / 2]);
-        resign(0);
+        game.resign(0);
         assertBalances([BOND / 2 + BOND, 0, 3 * STAKE + BOND + BOND / 2]);
     }
 
     function test_nobodyResignsTwiceOrAfterTheDeadline() public {
         begin(3, 1, 0);
-        resign(2);
+        game.resign(2);
         expectRefusal(IArena.NotSeated.selector);
-        resign(2);
+        game.resign(2);
         runOutTheClock();
         for (uint8 seat; seat < 2; ++seat) {
             expectRefusal(IArena.ClockRanOut.selector);
-            resign(seat);
+            game.resign(seat);
         }
     }
 
     function test_onlyTheLateAreSlashedAndTheOthersPlayOn() public {
         begin(4, 0x0b, 0);
-        move(0, "a");
+        game.move(0, "a");
         runOutTheClock();
         script(5, 0);
-        slash();
+        game.slash();
 
-        vm.assertEq(game.round.live, 5);
-        vm.assertEq(game.round.state, abi.encode(0x0a));
-        vm.assertEq(game.round.deadline, vm.getBlockTimestamp() + CLOCK);
+        vm.assertEq(game.live(), 5);
+        vm.assertEq(game.state(), abi.encode(0x0a));
+        vm.assertEq(game.deadline(), vm.getBlockTimestamp() + CLOCK);
         assertBalances([BOND, 0, BOND]);
         // The drop discarded the round's moves.
-        move(0, "again");
+        game.move(0, "again");
     }
 
     function test_ifNobodyIsLeftTheStakesGoBack() public {
         begin(3, 4, 0);
         runOutTheClock();
         script(3, 0);
-        slash();
+        game.slash();
         runOutTheClock();
-        slash();
-        vm.assertEq(game.winners, 0);
+        game.slash();
+        vm.assertEq(game.winners(), 0);
         assertBalances([DEPOSIT + BOND / 2, DEPOSIT + BOND / 2, STAKE]);
     }
 
@@ -76,26 +76,26 @@ contract DropsTest is ArenaTest {
         begin(3, 1, 0);
         breakRules(ScriptedRules.Mood(1 + mood % 3));
         runOutTheClock();
-        refusing = true;
-        vm.expectRevert();
-        slash();
+        game.tolerateRefusals();
+        game.slash();
+        vm.assertFalse(game.worked());
 
-        vm.warp(game.round.deadline + arena.GRACE_PERIOD());
+        vm.warp(game.deadline() + RESERVE + arena.GRACE_PERIOD());
         expectRefusal(IArena.CannotAbandon.selector);
-        abandon();
-        vm.warp(vm.getBlockTimestamp() + 1);
-        abandon();
+        game.abandon();
+        wait(1);
+        game.abandon();
         assertBalances([DEPOSIT, DEPOSIT, DEPOSIT]);
         expectRefusal(IArena.StaleView.selector);
-        abandon();
+        game.abandon();
     }
 
     function test_aLoserCannotWaitOutASlowWinner() public {
         begin(2, 1, 0);
-        vm.warp(game.round.deadline + 10 * arena.GRACE_PERIOD());
+        vm.warp(game.deadline() + 10 * arena.GRACE_PERIOD());
         expectRefusal(IArena.CannotAbandon.selector);
-        abandon();
-        slash();
+        game.abandon();
+        game.slash();
         assertBalances([0, 2 * DEPOSIT, 0]);
     }
 }

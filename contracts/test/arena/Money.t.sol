@@ -1,21 +1,24 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 pragma solidity ^0.8.27;
 
+import {IArena} from "../../src/IArena.sol";
 import {Mayhem} from "../support/Mayhem.sol";
 import {vm} from "../support/Test.sol";
 
+/// @dev Each action also asserts that no reserve grows, that no false move escapes a challenge, and that
+/// the events tell the whole state.
 abstract contract MoneyInvariants {
     struct FuzzSelector {
         address addr;
         bytes4[] selectors;
     }
 
-    Mayhem private mayhem;
+    Mayhem internal mayhem;
 
     function seats() internal pure virtual returns (uint8);
 
     function setUp() public {
-        mayhem = new Mayhem(seats());
+        mayhem = Mayhem(vm.deployCode("Mayhem.sol:Mayhem", abi.encode(seats())));
     }
 
     function targetContracts() public view returns (address[] memory targets) {
@@ -45,6 +48,33 @@ abstract contract MoneyInvariants {
 contract TwoSeatsTest is MoneyInvariants {
     function seats() internal pure override returns (uint8) {
         return 2;
+    }
+
+    function test_theRandomPlayGetsEveryKindOfCallThrough() public {
+        for (uint256 seed; seed < 800; ++seed) {
+            mayhem.act(seed);
+        }
+        bytes4[16] memory calls = [
+            IArena.deposit.selector,
+            IArena.cancel.selector,
+            IArena.move.selector,
+            IArena.advance.selector,
+            IArena.challenge.selector,
+            IArena.justify.selector,
+            IArena.resign.selector,
+            IArena.justifyAndResign.selector,
+            IArena.slash.selector,
+            IArena.abandon.selector,
+            IArena.settle.selector,
+            IArena.concede.selector,
+            IArena.dispute.selector,
+            IArena.confirm.selector,
+            IArena.close.selector,
+            IArena.reopen.selector
+        ];
+        for (uint256 i; i < calls.length; ++i) {
+            vm.assertLe(1, mayhem.taken(calls[i]));
+        }
     }
 }
 

@@ -3,18 +3,16 @@ pragma solidity ^0.8.27;
 
 import {IArena} from "../../src/IArena.sol";
 import {ArenaTest} from "../support/ArenaTest.sol";
+import {player} from "../support/Players.sol";
 import {GasBurner, Reenterer, Refuser, Replayer, ReturnBomber} from "../support/Receivers.sol";
 import {vm} from "../support/Test.sol";
-import {Tracked, Tracker} from "../support/Tracker.sol";
 
 contract PayoutsTest is ArenaTest {
-    using Tracker for Tracked;
-
     function testFuzz_thePotIsSplitByTheSharesToTheLastWei(uint32[3] memory shares) public {
         shares[1] |= 1;
         begin(3, 1, 0);
         scriptEnd(shares, 3);
-        move(0, "a");
+        game.move(0, "a");
 
         uint256 total = uint256(shares[0]) + shares[1] + shares[2];
         for (uint256 seat; seat < 3; ++seat) {
@@ -24,19 +22,19 @@ contract PayoutsTest is ArenaTest {
         }
         vm.assertEq(address(arena).balance, 0);
         expectRefusal(IArena.StaleView.selector);
-        move(0, "a");
+        game.move(0, "a");
     }
 
     function test_sharesMustFitTheLiveSeats() public {
         begin(3, 1, 0);
-        resign(2);
+        game.resign(2);
         uint32[3][4] memory shares =
             [[uint32(0), 0, 0], [uint32(1), 0, 1], [uint32(1), 1, 0], [uint32(1), 1, 0]];
         uint8[4] memory lengths = [3, 3, 2, 4];
         for (uint256 i; i < shares.length; ++i) {
             scriptEnd(shares[i], lengths[i]);
             expectRefusal(IArena.BadStep.selector);
-            move(0, "a");
+            game.move(0, "a");
         }
     }
 
@@ -46,13 +44,13 @@ contract PayoutsTest is ArenaTest {
         begin(3, 4, 0);
         vm.etch(player(0), hostile[kind % 3]);
         scriptEnd([uint32(1), 1, 1], 3);
-        vm.prank(player(2));
-        arena.move{gas: 300_000}(game.table(), game.packedRound(), "a");
+        game.limitGas(300_000);
+        game.move(2, "a");
         assertBalances([0, DEPOSIT, DEPOSIT]);
 
         address[2] memory useless = [player(0), address(0)];
         for (uint256 i; i < useless.length; ++i) {
-            expectRefusal(IArena.TransferFailed.selector);
+            vm.expectRevert(IArena.TransferFailed.selector);
             vm.prank(player(0));
             arena.withdraw{gas: 300_000}(useless[i]);
         }
@@ -66,7 +64,7 @@ contract PayoutsTest is ArenaTest {
     function test_aCreditCannotBeWithdrawnTwiceByReentering() public {
         begin(2, 1, 0);
         vm.etch(player(0), type(Refuser).runtimeCode);
-        resign(0);
+        game.resign(0);
         vm.deal(address(arena), 1 ether);
         vm.etch(player(0), type(Reenterer).runtimeCode);
         vm.prank(player(0));
@@ -78,8 +76,8 @@ contract PayoutsTest is ArenaTest {
         begin(3, 1, 0);
         vm.etch(player(1), type(Replayer).runtimeCode);
         Replayer replayer = Replayer(payable(player(1)));
-        replayer.arm(abi.encodeCall(IArena.resign, (game.table(), game.packedRound())));
-        resign(1);
+        replayer.arm(abi.encodeCall(IArena.resign, (game.table(), game.round())));
+        game.resign(1);
         vm.assertFalse(replayer.worked());
         assertBalances([0, BOND, 0]);
     }

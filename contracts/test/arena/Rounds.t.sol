@@ -3,120 +3,114 @@ pragma solidity ^0.8.27;
 
 import {IArena, Recorded} from "../../src/IArena.sol";
 import {ArenaTest} from "../support/ArenaTest.sol";
+import {keysOf} from "../support/Players.sol";
 import {ScriptedRules} from "../support/ScriptedRules.sol";
-import {vm} from "../support/Test.sol";
-import {Round, Tracked, Tracker} from "../support/Tracker.sol";
+import {slice, vm} from "../support/Test.sol";
 
 contract RoundsTest is ArenaTest {
-    using Tracker for Tracked;
-
     function test_aLoneMoveOpensTheNextRoundAndRestartsTheClock() public {
         begin(2, 1, 0);
         script(2, 0);
-        vm.warp(game.round.deadline);
-        move(0, "a");
-        vm.assertEq(game.round.number, 1);
-        vm.assertEq(game.round.owing, 2);
-        vm.assertEq(game.round.deadline, vm.getBlockTimestamp() + CLOCK);
+        vm.warp(game.deadline());
+        game.move(0, "a");
+        vm.assertEq(game.number(), 1);
+        vm.assertEq(game.owing(), 2);
+        vm.assertEq(game.deadline(), vm.getBlockTimestamp() + CLOCK);
     }
 
     function test_onlyAValidTimelyMoveOfAnOwingSeatCounts() public {
         begin(2, 1, 0);
         expectRefusal(IArena.NotYourMove.selector);
-        move(1, "a");
+        game.move(1, "a");
         expectRefusal(IArena.NotSeated.selector);
-        move(5, "a");
+        game.move(5, "a");
         expectRefusal(ScriptedRules.Refused.selector);
-        move(0, "cheat");
+        game.move(0, "cheat");
         runOutTheClock();
         expectRefusal(IArena.ClockRanOut.selector);
-        move(0, "a");
+        game.move(0, "a");
     }
 
     function testFuzz_aForgedTableOrRoundIsRefused(uint16 position, bool inTable) public {
         begin(3, 1, 0);
-        (bytes memory table, bytes memory round) = (game.table(), game.packedRound());
+        (bytes memory table, bytes memory round) = (game.table(), game.round());
         bytes memory forged = inTable ? table : round;
         forged[position / 8 % forged.length] ^= bytes1(0x80) >> position % 8;
 
-        vm.expectRevert(IArena.StaleView.selector);
-        vm.prank(player(0));
-        arena.resign(table, round);
+        expectRefusal(IArena.StaleView.selector);
+        game.send(0, abi.encodeCall(IArena.resign, (table, round)));
     }
 
     function test_bytesCannotBeShiftedFromTheRoundToTheTable() public {
         begin(2, 1, 0);
-        vm.expectRevert(IArena.StaleView.selector);
-        vm.prank(player(0));
-        arena.resign(bytes.concat(game.table(), game.packedRound()), "");
+        bytes memory round = game.round();
+        bytes memory table = bytes.concat(game.table(), round[0]);
+        expectRefusal(IArena.StaleView.selector);
+        game.send(0, abi.encodeCall(IArena.resign, (table, slice(round, 1, round.length))));
     }
 
     function test_anOldRoundCannotBePlayedAgain() public {
         begin(2, 1, 0);
-        move(0, "a");
-        Round memory old = game.round;
-        move(0, "a");
-        vm.assertEq(game.round.state, old.state);
-        game.round = old;
+        game.move(0, "a");
+        (bytes memory old, bytes memory oldState) = (game.round(), game.state());
+        game.move(0, "a");
+        vm.assertEq(game.state(), oldState);
         expectRefusal(IArena.StaleView.selector);
-        move(0, "a");
+        game.send(0, abi.encodeCall(IArena.move, (game.table(), old, "a", "", keysOf(0))));
     }
 
     function test_severalMoversPlayInAnyOrderAgainstOneFrozenRound() public {
         begin(8, 0x85, 0);
-        move(7, "last");
-        move(0, "first");
+        game.move(7, "last");
+        game.move(0, "first");
         expectRefusal(IArena.NotYourMove.selector);
-        move(7, "second thoughts");
+        game.move(7, "second thoughts");
         expectRefusal(IArena.MovesDoNotMatch.selector);
-        advance();
-        move(2, "middle");
-        vm.assertEq(game.round.number, 0);
+        game.advance();
+        game.move(2, "middle");
+        vm.assertEq(game.number(), 0);
 
-        advance();
+        game.advance();
         bytes[] memory bySeat = new bytes[](3);
         (bySeat[0], bySeat[1], bySeat[2]) = ("first", "middle", "last");
-        vm.assertEq(game.round.state, abi.encode(bySeat));
-        move(7, "the inbox is empty again");
+        vm.assertEq(game.state(), abi.encode(bySeat));
+        game.move(7, "the inbox is empty again");
     }
 
     function test_advancingTakesExactlyTheRecordedMoves() public {
         begin(3, 3, 0);
         expectRefusal(IArena.MovesDoNotMatch.selector);
-        advance();
-        move(0, "a");
-        move(1, "b");
+        game.advance();
+        game.move(0, "a");
+        game.move(1, "b");
 
-        game.moves[1].data = "c";
-        expectRefusal(IArena.MovesDoNotMatch.selector);
-        advance();
-        game.moves[0] = Recorded({seat: 1, data: "a"});
-        game.moves[1] = Recorded({seat: 0, data: "b"});
-        expectRefusal(IArena.MovesDoNotMatch.selector);
-        advance();
-        delete game.moves;
-        expectRefusal(IArena.MovesDoNotMatch.selector);
-        advance();
+        Recorded[][3] memory forged = [game.moves(), game.moves(), new Recorded[](0)];
+        forged[0][1].data = "c";
+        (forged[1][0].seat, forged[1][1].seat) = (1, 0);
+        for (uint256 i; i < forged.length; ++i) {
+            expectRefusal(IArena.MovesDoNotMatch.selector);
+            game.send(0, abi.encodeCall(IArena.advance, (game.table(), game.round(), forged[i])));
+        }
     }
 
     function test_aCompleteRoundAdvancesAfterTheDeadlineAndSlashesNobody() public {
         begin(2, 3, 0);
-        move(0, "a");
-        move(1, "b");
+        game.move(0, "a");
+        game.move(1, "b");
         runOutTheClock();
         expectRefusal(IArena.NobodyIsLate.selector);
-        slash();
-        advance();
-        vm.assertEq(game.round.number, 1);
+        game.slash();
+        game.advance();
+        vm.assertEq(game.number(), 1);
     }
 
     function test_rulesCannotNameASeatThatIsOut() public {
         begin(3, 1, 0);
-        resign(2);
+        game.resign(2);
         for (uint8 owing = 4; owing <= 8; owing += 4) {
             script(owing, 0);
             expectRefusal(IArena.BadStep.selector);
-            move(0, "a");
+            game.move(0, "a");
         }
     }
 }

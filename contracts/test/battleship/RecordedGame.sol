@@ -15,15 +15,14 @@ abstract contract RecordedGame {
 
     BattleshipRules internal rules;
     bytes32 internal context;
+    bytes[] internal keys;
     bytes[] internal moves;
 
     function setUp() public virtual {
         // forge-lint: disable-next-line(unsafe-cheatcode)
         string memory json = vm.readFile("contracts/test/battleship/game.json");
-        rules = new BattleshipRules(
-            new SetupVerifier(abi.decode(vm.parseJsonBytes(json, ".setupKey"), (uint256[32]))),
-            new TurnVerifier(abi.decode(vm.parseJsonBytes(json, ".turnKey"), (uint256[22])))
-        );
+        rules = new BattleshipRules(new SetupVerifier(), new TurnVerifier());
+        keys = [vm.parseJsonBytes(json, ".setupKey"), vm.parseJsonBytes(json, ".turnKey")];
         context = vm.parseJsonBytes32(json, ".context");
         moves = vm.parseJsonBytesArray(json, ".moves");
     }

@@ -11,7 +11,7 @@ contract BattleshipRulesTest is RecordedGame {
         Step memory step = stepAt(0, context);
         for (uint8 round; round < moves.length; ++round) {
             vm.assertEq(step.owing, 1 + round % 2);
-            rules.check(step.state, round % 2, moves[round]);
+            rules.check(step.state, round % 2, moves[round], keys);
             step = after_(step, moves[round]);
         }
         assertShares(step, 1, 0);
@@ -46,7 +46,7 @@ contract BattleshipRulesTest is RecordedGame {
             (Step memory step, uint8 seat) = (stepAt(round, context), round % 2);
             bytes[2] memory proofs = [moves[round], rerandomised(moves[round])];
             for (uint256 i; i < proofs.length; ++i) {
-                rules.check(step.state, seat, proofs[i]);
+                rules.check(step.state, seat, proofs[i], keys);
                 assertInvalid(step, 1 - seat, proofs[i]);
                 assertInvalid(stepAt(round, context ^ bytes32(uint256(1))), seat, proofs[i]);
                 assertInvalid(stepAt(round ^ 1, context), 1 - seat, proofs[i]);
@@ -68,7 +68,7 @@ contract BattleshipRulesTest is RecordedGame {
                         ? BattleshipRules.InvalidProof.selector
                         : BattleshipRules.MalformedMove.selector
                 );
-                rules.check(step.state, round % 2, withWord(move, i, wordAt(move, i) + R));
+                rules.check(step.state, round % 2, withWord(move, i, wordAt(move, i) + R), keys);
             }
         }
     }
@@ -92,7 +92,7 @@ contract BattleshipRulesTest is RecordedGame {
             bytes[2] memory malformed = [bytes(""), bytes.concat(moves[round], hex"00")];
             for (uint256 i; i < malformed.length; ++i) {
                 vm.expectRevert(BattleshipRules.MalformedMove.selector);
-                rules.check(step.state, round % 2, malformed[i]);
+                rules.check(step.state, round % 2, malformed[i], keys);
                 vm.expectRevert(BattleshipRules.MalformedMove.selector);
                 after_(step, malformed[i]);
             }
@@ -101,7 +101,7 @@ contract BattleshipRulesTest is RecordedGame {
 
     function assertInvalid(Step memory step, uint8 seat, bytes memory move) private {
         vm.expectRevert(BattleshipRules.InvalidProof.selector);
-        rules.check(step.state, seat, move);
+        rules.check(step.state, seat, move, keys);
     }
 
     function assertShares(Step memory step, uint32 first, uint32 second) private pure {

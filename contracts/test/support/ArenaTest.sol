@@ -2,37 +2,39 @@
 pragma solidity ^0.8.27;
 
 import {Arena} from "../../src/Arena.sol";
-import {Terms} from "../../src/IArena.sol";
+import {Sitter, Terms} from "../../src/IArena.sol";
 import {Step} from "../../src/IRules.sol";
+import {Match, newMatch} from "./Match.sol";
+import {commitmentTo, keysOf, player} from "./Players.sol";
 import {ScriptedRules} from "./ScriptedRules.sol";
-import {Signing} from "./Signing.sol";
+import {Signed, signerOf} from "./Signing.sol";
 import {vm} from "./Test.sol";
-import {Tracked, Tracker} from "./Tracker.sol";
 
 /// @notice One match on scripted Rules. Each player starts with exactly one deposit.
 abstract contract ArenaTest {
-    using Tracker for Tracked;
-
     uint96 internal constant STAKE = 1000;
     uint96 internal constant BOND = 100;
     uint96 internal constant DEPOSIT = STAKE + BOND;
     uint32 internal constant CLOCK = 600;
+    uint32 internal constant RESERVE = 900;
+    uint32 internal constant WINDOW = CLOCK + RESERVE;
 
-    Arena internal arena = new Arena();
-    ScriptedRules internal rules = new ScriptedRules();
-    Tracked internal game;
-    bool internal refusing;
+    Arena internal arena = Arena(vm.deployCode("Arena.sol:Arena"));
+    ScriptedRules internal rules = ScriptedRules(vm.deployCode("ScriptedRules.sol:ScriptedRules"));
+    Match internal game;
     uint32 internal patience;
 
-    function player(uint256 seat) internal pure returns (address) {
-        return address(uint160(uint256(keccak256(abi.encode("player", seat)))));
-    }
-
-    function terms(uint8 seats) internal view returns (Terms memory made) {
-        (made.host, made.rules, made.seats) = (player(0), rules, seats);
-        (made.stake, made.bond, made.clock) = (STAKE, BOND, CLOCK);
-        made.patience = patience;
+    /// @dev It is public only because the compiler runs out of stack if it may inline it.
+    function terms(uint8 seats) public view returns (Terms memory made) {
+        (made.rules, made.stake, made.bond) = (rules, STAKE, BOND);
+        (made.clock, made.reserve, made.patience) = (CLOCK, RESERVE, patience);
         made.expiry = uint40(vm.getBlockTimestamp()) + 1 days;
+        made.sitters = new Sitter[](seats);
+        for (uint256 seat; seat < seats; ++seat) {
+            Sitter memory sitter = made.sitters[seat];
+            (sitter.player, sitter.signer) = (player(seat), signerOf(player(seat)));
+            sitter.keys = commitmentTo(keysOf(seat));
+        }
     }
 
     function script(uint8 owing, uint8 flagged) internal {
@@ -51,68 +53,57 @@ abstract contract ArenaTest {
         rules.script(Step({owing: 1, flagged: 0, state: ""}), mood);
     }
 
-    function begin(uint8 seats, uint8 owing, uint8 flagged) internal {
-        script(owing, flagged);
-        offer(terms(seats));
-        for (uint8 seat = 1; seat < seats; ++seat) {
-            join(seat);
+    /// @dev The Arena hears nothing of it yet.
+    function agree(Terms memory agreed) internal {
+        game = newMatch(arena, agreed);
+    }
+
+    function deposit(uint256 seat) internal {
+        vm.deal(player(seat), DEPOSIT);
+        game.deposit(seat, DEPOSIT);
+    }
+
+    function start(Terms memory agreed) internal {
+        agree(agreed);
+        for (uint256 seat; seat < agreed.sitters.length; ++seat) {
+            deposit(seat);
         }
     }
 
-    modifier by(uint256 seat) {
-        vm.recordLogs();
-        vm.prank(player(seat));
-        _;
-        // The recording also holds the events of a call that reverted.
-        if (refusing) vm.getRecordedLogs();
-        else game.follow();
-        refusing = false;
+    function begin(uint8 seats, uint8 owing, uint8 flagged) internal {
+        script(owing, flagged);
+        start(terms(seats));
+    }
+
+    /// @dev Seat 0 makes a move that goes unchecked, and seat 1 owes the answer.
+    function beginInDoubt(bytes memory data) internal {
+        begin(2, 1, 0);
+        script(2, 0);
+        game.moveWith(0, data, "", new bytes[](0));
+    }
+
+    /// @dev A state of the channel in which seat 0 owes a move, and seat 1 is flagged.
+    function stateAt(uint32 number) internal view returns (Signed memory) {
+        return game.signed(number, game.live(), 1, 2, "state");
+    }
+
+    function won(uint256 seat) internal view returns (Signed memory) {
+        uint32[] memory shares = new uint32[](game.seats());
+        shares[seat] = 1;
+        return game.signed(9, game.live(), 0, 0, abi.encode(shares));
     }
 
     function expectRefusal(bytes4 selector) internal {
-        refusing = true;
-        vm.expectRevert(selector);
+        game.expectRefusal(selector);
     }
 
-    function offer(Terms memory offered) internal by(0) {
-        game.terms = offered;
-        vm.deal(player(0), DEPOSIT);
-        arena.offer{value: DEPOSIT}(offered, Signing.signerOf(player(0)));
+    function wait(uint256 period) internal {
+        vm.warp(vm.getBlockTimestamp() + period);
     }
 
-    function join(uint256 seat) internal by(seat) {
-        vm.deal(player(seat), DEPOSIT);
-        arena.join{value: DEPOSIT}(game.terms, game.sitters, Signing.signerOf(player(seat)));
-    }
-
-    function unseat(uint256 seat) internal by(seat) {
-        arena.unseat(game.terms, game.sitters);
-    }
-
-    function move(uint256 seat, bytes memory data) internal by(seat) {
-        arena.move(game.table(), game.packedRound(), data);
-    }
-
-    function resign(uint256 seat) internal by(seat) {
-        arena.resign(game.table(), game.packedRound());
-    }
-
-    // These three are called by a stranger.
-
-    function advance() internal by(99) {
-        arena.advance(game.table(), game.packedRound(), game.moves);
-    }
-
-    function slash() internal by(99) {
-        arena.slash(game.table(), game.packedRound());
-    }
-
-    function abandon() internal by(99) {
-        arena.abandon(game.table(), game.packedRound());
-    }
-
+    /// @dev Goes to the first moment at which a seat with a whole reserve is late.
     function runOutTheClock() internal {
-        vm.warp(game.round.deadline + 1);
+        vm.warp(game.deadline() + RESERVE + 1);
     }
 
     function assertBalances(uint96[3] memory expected) internal view {

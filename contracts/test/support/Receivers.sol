@@ -2,6 +2,7 @@
 pragma solidity ^0.8.27;
 
 import {IArena} from "../../src/IArena.sol";
+import {vm} from "./Test.sol";
 
 contract Refuser {
     receive() external payable {
@@ -34,15 +35,17 @@ contract Reenterer {
 
 /// @notice On being paid, it repeats a call to the payer, and notes whether that worked.
 contract Replayer {
-    bytes public call;
+    /// @dev A contract whose code is the call. Reading it from storage would use up a payment's gas.
+    address private holder;
     bool public worked;
 
-    function arm(bytes calldata newCall) external {
-        call = newCall;
+    function arm(bytes calldata call) external {
+        holder = address(0xca11);
+        vm.etch(holder, call);
     }
 
     receive() external payable {
-        (bool ok,) = msg.sender.call(call);
+        (bool ok,) = msg.sender.call(holder.code);
         if (ok) worked = true;
     }
 }

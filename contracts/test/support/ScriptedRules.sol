@@ -3,6 +3,7 @@ pragma solidity ^0.8.27;
 
 import {IArena} from "../../src/IArena.sol";
 import {IRules, Step} from "../../src/IRules.sol";
+import {keysOf} from "./Players.sol";
 
 /// @notice Rules that say whatever a test tells them to, honest or not.
 contract ScriptedRules is IRules {
@@ -27,8 +28,10 @@ contract ScriptedRules is IRules {
         return _answer(abi.encode(context));
     }
 
-    function check(bytes calldata, uint8, bytes calldata move, bytes[] calldata) external pure {
-        require(keccak256(move) != keccak256("cheat"), Refused());
+    /// @dev A move is valid under its seat's first key, unless it starts with "cheat".
+    function check(bytes calldata, uint8 seat, bytes calldata move, bytes[] calldata keys) external pure {
+        require(keccak256(keys[0]) == keccak256(keysOf(seat)[0]), Refused());
+        require(move.length < 5 || keccak256(move[:5]) != keccak256("cheat"), Refused());
     }
 
     function advance(bytes calldata, bytes[] calldata moves) external view returns (Step memory) {

@@ -49,6 +49,12 @@ contract TwoSeatsTest is MoneyInvariants {
     function seats() internal pure override returns (uint8) {
         return 2;
     }
+}
+
+contract ThreeSeatsTest is MoneyInvariants {
+    function seats() internal pure override returns (uint8) {
+        return 3;
+    }
 
     function test_theRandomPlayGetsEveryKindOfCallThrough() public {
         for (uint256 seed; seed < 800; ++seed) {
@@ -75,12 +81,6 @@ contract TwoSeatsTest is MoneyInvariants {
         for (uint256 i; i < calls.length; ++i) {
             vm.assertLe(1, mayhem.taken(calls[i]));
         }
-    }
-}
-
-contract ThreeSeatsTest is MoneyInvariants {
-    function seats() internal pure override returns (uint8) {
-        return 3;
     }
 }
 

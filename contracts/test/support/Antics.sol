@@ -176,7 +176,8 @@ abstract contract Antics is Dice {
     function _step(uint8 live) private returns (Step memory step) {
         uint8 allowed = _oneIn(6) ? type(uint8).max : live;
         step = Step({owing: uint8(_roll(256)) & allowed, flagged: uint8(_roll(256)), state: ""});
-        if (step.owing == 0 || _oneIn(8)) {
+        if (step.owing == 0) step.owing = Seats.only(live.first());
+        if (_oneIn(8)) {
             uint32[] memory shares = new uint32[](_oneIn(8) ? _roll(10) : SEATS);
             for (uint8 seat; seat < shares.length; ++seat) {
                 if (allowed.has(seat)) shares[seat] = uint32(_oneIn(2) ? _roll(3) : _roll(2 ** 32));

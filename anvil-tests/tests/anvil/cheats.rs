@@ -1,9 +1,10 @@
-//! A cheater builds its own witnesses and transactions. Each cheat is mined and reverts, and the
+//! A cheater builds its own witnesses and transactions. Each cheat reverts or is challenged, and the
 //! honest player ends with the cheater's stake and bond.
 
-use alloy::primitives::{Bytes, keccak256};
+use alloy::primitives::{Bytes, U256, keccak256};
 use ark_bn254::Fq;
 use ark_ff::{Field, PrimeField};
+use fogbound::arena::{Evidence, IArena};
 use fogbound::battleship::{Place, SETUP, SetupMove, TURN, TurnMove, setup_nonce, turn_challenge};
 use fogbound::chain::{Chain, ChainError, Transaction, development_wallet};
 use fogbound::game::{Circuit, Tools};
@@ -12,6 +13,7 @@ use fogbound_circuits::battleship::*;
 use fogbound_circuits::{Fr, Statement, trace};
 use pollster::FutureExt;
 use rand::rngs::OsRng;
+use serde_json::json;
 use verifier_gen::evm::{Word, word};
 
 use crate::support::{Anvil, BOND, BattleshipMatch, CLOCK, STAKE, keys, stakes};
@@ -29,8 +31,7 @@ fn hit() -> (Anvil, BattleshipMatch) {
     (anvil, game)
 }
 
-fn assert_refused(game: &mut BattleshipMatch, sender: u8, data: Bytes, error: &str) {
-    let transaction = game.raw_move(CHEATER, data);
+fn assert_reverts(game: &BattleshipMatch, sender: u8, transaction: Transaction, error: &str) {
     let wallet = development_wallet(sender);
     let selector = Bytes::copy_from_slice(&keccak256(error)[..4]);
     assert_eq!(
@@ -41,6 +42,43 @@ fn assert_refused(game: &mut BattleshipMatch, sender: u8, data: Bytes, error: &s
     assert!(!game.chain.send(&wallet, forced).block_on().unwrap().success);
 }
 
+/// Sends a false move of seat `mover`, which goes through unchecked. The other seat must challenge it unseen,
+/// and win when it cannot be justified. The chain then goes back to before the move.
+fn assert_caught(anvil: &Anvil, game: &mut BattleshipMatch, mover: usize, data: Bytes) {
+    let victim = 1 - mover;
+    let before = anvil.ask("evm_snapshot", json!([]));
+    let state = game.round(victim).state;
+    let shots_seen =
+        |game: &BattleshipMatch| game.drivers[victim].view().unwrap().ours.shots().len();
+    let seen = shots_seen(game);
+    let transaction = game.raw_move(mover, data.clone());
+    assert!(
+        game.chain.send(&development_wallet(mover as u8), transaction).block_on().unwrap().success
+    );
+    assert!(
+        matches!(game.step(victim), StepResult::Sent(sent) if sent.action == Action::Challenge)
+    );
+
+    let evidence = Evidence { state, r#move: data, keys: keys().own().0.clone() };
+    let table = game.record(victim).terms.table();
+    let call = IArena::justifyCall { table, round: game.round(victim).pack(), evidence };
+    assert_reverts(
+        game,
+        mover as u8,
+        Transaction::call(game.deployment.arena, &call),
+        INVALID_PROOF,
+    );
+    anvil.wait(CLOCK + 1);
+    assert!(matches!(game.step(victim), StepResult::Sent(sent) if sent.action == Action::Slash));
+    let winner = game.drivers[victim].address();
+    assert_eq!(game.record(victim).paid(winner), U256::from(2 * (STAKE + BOND)));
+    assert_eq!(shots_seen(game), seen);
+
+    anvil.ask("evm_revert", json!([before]));
+    game.forget_the_chain();
+}
+
+/// Lets the cheater's clock run out, and checks that the honest player collects.
 fn assert_honest_player_is_paid(anvil: &Anvil, mut game: BattleshipMatch) {
     anvil.wait(CLOCK / 2);
     assert_eq!(game.step(HONEST), StepResult::Waiting);
@@ -95,18 +133,17 @@ fn the_cheaters_tools_can_also_tell_the_truth() {
 }
 
 #[test]
-fn a_false_answer_is_refused() {
+fn a_false_answer_is_caught() {
     let (anvil, mut game) = hit();
     let (turn, _, place) = true_turn(&mut game);
     let as_if_missed = Turn { received: Message::GREETING, ..turn.clone() }.public();
     assert_eq!(turn.key.open(as_if_missed.sealed()).unwrap().answer, Answer::Miss);
-    assert_refused(&mut game, 1, claim(&turn, place, as_if_missed, Some(STRUCK)), INVALID_PROOF);
-    assert_refused(&mut game, 1, claim(&turn, place, as_if_missed, None), INVALID_PROOF);
-    assert_honest_player_is_paid(&anvil, game);
+    assert_caught(&anvil, &mut game, CHEATER, claim(&turn, place, as_if_missed, Some(STRUCK)));
+    assert_caught(&anvil, &mut game, CHEATER, claim(&turn, place, as_if_missed, None));
 }
 
 #[test]
-fn a_proof_about_a_moved_ship_is_refused() {
+fn a_proof_about_a_moved_ship_is_caught() {
     let (anvil, mut game) = hit();
     let (turn, _, place) = true_turn(&mut game);
     let mut fleet = Fleet::empty(FleetKind::Classic);
@@ -115,12 +152,11 @@ fn a_proof_about_a_moved_ship_is_refused() {
     }
     // This is a true statement, with a valid proof, about a board that is not on record.
     let moved = Turn { board: Board::new(fleet).unwrap(), ..turn };
-    assert_refused(&mut game, 1, claim(&moved, place, moved.public(), None), INVALID_PROOF);
-    assert_honest_player_is_paid(&anvil, game);
+    assert_caught(&anvil, &mut game, CHEATER, claim(&moved, place, moved.public(), None));
 }
 
 #[test]
-fn an_illegal_fleet_is_refused() {
+fn an_illegal_fleet_is_caught() {
     let anvil = Anvil::start();
     let mut game = BattleshipMatch::start(anvil.chain.clone());
     game.place(HONEST);
@@ -134,25 +170,23 @@ fn an_illegal_fleet_is_refused() {
         let witness = forced(&setup, "a ship's row", row.into());
         let public = SetupPublic { commitment, ..setup.public() };
         let data = SetupMove { proof: prove(&SETUP, &witness), public }.encode();
-        assert_refused(&mut game, 1, data, INVALID_PROOF);
+        assert_caught(&anvil, &mut game, CHEATER, data);
     }
-    assert_honest_player_is_paid(&anvil, game);
 }
 
 #[test]
-fn a_junk_ciphertext_or_an_off_board_shot_is_refused() {
+fn a_junk_ciphertext_or_an_off_board_shot_is_caught() {
     let (anvil, mut game) = hit();
     let (turn, public, place) = true_turn(&mut game);
     // The true shot is A1, so adding 100 aims just past J10.
     for change in [Fr::from(100), Fr::from(3).pow([150])] {
         let junk = TurnPublic { ciphertext: public.ciphertext + change, ..public };
-        assert_refused(&mut game, 1, claim(&turn, place, junk, None), INVALID_PROOF);
+        assert_caught(&anvil, &mut game, CHEATER, claim(&turn, place, junk, None));
     }
-    assert_honest_player_is_paid(&anvil, game);
 }
 
 #[test]
-fn a_junk_key_agreement_is_refused() {
+fn a_junk_key_agreement_is_caught() {
     let anvil = Anvil::start();
     let mut game = BattleshipMatch::start(anvil.chain.clone());
     game.place(HONEST);
@@ -166,45 +200,42 @@ fn a_junk_key_agreement_is_refused() {
         let mut witness = witness.clone();
         witness[6..9].copy_from_slice(&[public.key[0], public.key[1], public.ciphertext]);
         let data = SetupMove { proof: prove(&SETUP, &witness), public }.encode();
-        assert_refused(&mut game, 1, data, INVALID_PROOF);
+        assert_caught(&anvil, &mut game, CHEATER, data);
     }
-    assert_honest_player_is_paid(&anvil, game);
 }
 
 #[test]
-fn a_replayed_or_copied_proof_is_refused() {
+fn a_replayed_or_copied_proof_is_caught() {
     let (anvil, mut game) = hit();
     game.fire(CHEATER, "J10");
     game.fire(HONEST, "B1");
     let played = game.record(CHEATER).played.clone();
     for earlier in &played[3..5] {
         let data = &earlier.moves[0].data;
-        assert_refused(&mut game, 1, data.clone(), INVALID_PROOF);
-        assert_refused(&mut game, 1, rerandomised(data), INVALID_PROOF);
+        assert_caught(&anvil, &mut game, CHEATER, data.clone());
+        assert_caught(&anvil, &mut game, CHEATER, rerandomised(data));
     }
-    assert_honest_player_is_paid(&anvil, game);
 }
 
 #[test]
-fn a_fleet_copied_from_the_opponent_is_refused() {
+fn a_fleet_copied_from_the_opponent_is_caught() {
     let anvil = Anvil::start();
     let mut game = BattleshipMatch::start(anvil.chain.clone());
     game.place(HONEST);
     let data = game.record(CHEATER).played[0].moves[0].data.clone();
-    assert_refused(&mut game, 1, rerandomised(&data), INVALID_PROOF);
-    assert_honest_player_is_paid(&anvil, game);
+    assert_caught(&anvil, &mut game, CHEATER, rerandomised(&data));
 }
 
 /// The first move of a match depends on no earlier one, so only the context protects it.
 #[test]
-fn a_proof_from_another_match_or_arena_is_refused() {
+fn a_proof_from_another_match_or_arena_is_caught() {
     let anvil = Anvil::start();
     let mut first = BattleshipMatch::start(anvil.chain.clone());
     first.place(0);
     let data = first.record(0).played[0].moves[0].data.clone();
     let same_arena = BattleshipMatch::at(anvil.chain.clone(), first.deployment.clone(), stakes());
     for mut other in [same_arena, BattleshipMatch::start(anvil.chain.clone())] {
-        assert_refused(&mut other, 0, data.clone(), INVALID_PROOF);
+        assert_caught(&anvil, &mut other, 0, data.clone());
     }
 }
 
@@ -213,11 +244,13 @@ fn a_move_out_of_turn_or_by_a_stranger_is_refused() {
     let anvil = Anvil::start();
     let mut game = BattleshipMatch::start(anvil.chain.clone()).set_up();
     let (turn, public, place) = true_turn(&mut game);
-    assert_refused(&mut game, 1, claim(&turn, place, public, None), "NotYourMove()");
+    let transaction = game.raw_move(CHEATER, claim(&turn, place, public, None));
+    assert_reverts(&game, 1, transaction, "NotYourMove()");
 
     game.fire(HONEST, "A1");
     let (turn, public, place) = true_turn(&mut game);
-    assert_refused(&mut game, 5, claim(&turn, place, public, None), "NotSeated()");
+    let transaction = game.raw_move(CHEATER, claim(&turn, place, public, None));
+    assert_reverts(&game, 5, transaction, "NotSeated()");
     assert_honest_player_is_paid(&anvil, game);
 }
 
@@ -245,8 +278,7 @@ fn a_loser_who_hides_its_defeat_or_never_admits_it_is_slashed() {
     assert!(public.defeated);
     let afloat = TurnPublic { defeated: false, ..public };
     let lie = "the fleet is gone when no square is intact";
-    assert_refused(&mut game, 1, claim(&turn, place, afloat, Some(lie)), INVALID_PROOF);
-    assert_honest_player_is_paid(&anvil, game);
+    assert_caught(&anvil, &mut game, CHEATER, claim(&turn, place, afloat, Some(lie)));
 }
 
 #[test]
@@ -283,4 +315,30 @@ fn hitting_one_square_seventeen_times_sinks_no_fleet() {
         shots,
         [fogbound::battleship::Shot { square: Square::default(), answer: Answer::Hit }; 18]
     );
+}
+
+#[test]
+fn a_true_move_is_justified_with_its_proof_for_a_challenge_or_a_resignation() {
+    for is_challenged in [true, false] {
+        let (anvil, mut game) = hit();
+        if is_challenged {
+            let round = game.round(CHEATER);
+            let table = game.record(CHEATER).terms.table();
+            let call = IArena::challengeCall {
+                table,
+                header: round.header(),
+                stateHash: keccak256(&round.state),
+            };
+            let challenge = Transaction::call(game.deployment.arena, &call);
+            assert!(
+                anvil.chain.send(&development_wallet(1), challenge).block_on().unwrap().success
+            );
+        } else {
+            game.drivers[HONEST].resign();
+        }
+        let StepResult::Sent(sent) = game.step(HONEST) else { panic!("nothing was sent") };
+        println!("{:?} with a check: {} gas", sent.action, sent.receipt.gas);
+        let expected = if is_challenged { i128::from(STAKE + BOND) } else { -i128::from(STAKE) };
+        assert_eq!(game.gain(HONEST), expected);
+    }
 }

@@ -224,7 +224,7 @@ fn an_offer_that_nobody_takes_is_refunded_when_it_expires() {
     let anvil = Anvil::start();
     let game = BattleshipMatch::start(anvil.chain.clone());
     let offer = Stakes { open_for: CLOCK, ..stakes() };
-    let mut host = game.client(2).host(offer, 2, Bytes::from([1])).block_on().unwrap();
+    let mut host = game.host(2, offer).unwrap();
     assert_eq!(host.step(|_| None).block_on().unwrap(), StepResult::Waiting);
     anvil.wait(CLOCK + 5);
     assert!(

@@ -118,8 +118,7 @@ fn a_hosts_first_block_costs_no_reading_once_the_clock_runs() {
     let anvil = Anvil::start();
     let game = BattleshipMatch::start(anvil.chain.clone());
     anvil.mine(500);
-    let host =
-        game.host(2, Stakes { guests: vec![development_wallet(3).address()], ..stakes() }).unwrap();
+    let host = game.host(2, stakes()).unwrap();
     let forged = |first_block| Invitation { first_block, ..host.invitation().clone() };
     let joined = game.join(3, &forged(0)).unwrap().invitation().clone();
     assert!(joined.first_block > 400);

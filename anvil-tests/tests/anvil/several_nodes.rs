@@ -209,7 +209,11 @@ fn a_dispute_that_one_node_hides_is_proved_and_closed() {
     let at = support::HighCard::deploy(&anvil);
     let relay = support::relay();
     let channel = fogbound::ChannelTerms { patience: CLOCK, relays: vec![relay.url()] };
-    let terms = fogbound::Stakes { channel: Some(channel), ..support::stakes() };
+    let terms = fogbound::Stakes {
+        channel: Some(channel),
+        guests: support::guests(3),
+        ..support::stakes()
+    };
     let client = |chain, seat| support::HighCard::client_on(chain, &at, seat).unwrap();
     let host = client(nodes(&[&liar.url, &anvil.url]), 0).host(terms, 3, vec![0; 4].into());
     let mut host = host.block_on().unwrap();

@@ -76,7 +76,7 @@ fn silence_at_every_point_of_every_round_is_slashed() {
                 assert!(cut >= 7 && bonds == 0);
                 break;
             }
-            assert_eq!(game.actions[..2], [Action::Dispute, Action::Close]);
+            assert_eq!(game.actions[..3], [Action::Dispute, Action::Confirm, Action::Close]);
             assert!(bonds >= BOND && game.on_chain().slashed == cheaters.seats);
         }
     }
@@ -217,7 +217,7 @@ fn an_invalid_move_shown_to_one_process_does_not_keep_it_from_what_the_other_sig
 #[test]
 fn a_player_who_only_looks_in_now_and_then_still_disputes() {
     at_each_table(|game, _, own| {
-        for expected in [&[][..], &[Action::Dispute]] {
+        for expected in [&[][..], &[Action::Dispute, Action::Confirm]] {
             game.run_until_idle();
             assert_eq!(game.actions, [], "the relays get time to bring what was missed");
             game.wait(20);
@@ -386,6 +386,9 @@ fn disputing_and_returning_for_ever_ends_the_game_all_the_same() {
             cheaters.catch_up(game);
             cheaters.show(game, &cheaters.newest());
             cheaters.offer_return(game);
+            for seat in cheaters.among(cheaters.seats) {
+                Cheaters::confirm(game, seat);
+            }
             game.run_for(50);
             if !cheaters.reopen(game) && !game.on_chain().is_in_channel() {
                 for seat in cheaters.among(cheaters.seats) {
@@ -407,7 +410,9 @@ fn a_signature_from_another_epoch_match_or_chain_or_with_another_v_counts_for_no
         let Signed { epoch, state, .. } = cheaters.newest();
         let real = game.invitation.clone();
         let mut other_match = real.clone();
-        other_match.terms.sitters[0].nonce = B256::ZERO;
+        for sitter in &mut other_match.terms.sitters {
+            (sitter.signer, sitter.nonce) = (Default::default(), B256::repeat_byte(1));
+        }
         let elsewhere = [
             Invitation { chain_id: 1, ..real.clone() },
             Invitation { arena: real.terms.rules, ..real.clone() },

@@ -3,12 +3,12 @@
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use alloy::primitives::{Address, B256, Bytes, U256};
-use alloy::sol_types::SolCall;
+use alloy::sol_types::{SolCall, SolEvent};
 use anyhow::{Result, ensure};
 use async_trait::async_trait;
 use fogbound::arena::{IArena, Record, Seats};
@@ -34,12 +34,21 @@ pub fn wallet(seat: u8) -> Wallet {
     Wallet::from_bytes(&B256::repeat_byte(seat + 1)).unwrap()
 }
 
+pub fn in_a_channel(seats: u8, reserve: u32) -> Stakes {
+    let relays = vec!["ws://127.0.0.1:1".parse().unwrap()];
+    let channel = Some(ChannelTerms { patience: PATIENCE, relays });
+    let guests = (1..seats).map(|seat| wallet(seat).address()).collect();
+    Stakes { channel, guests, reserve, ..stakes() }
+}
+
 /// The chain as the honest seats reach it.
 pub struct Node {
     pub chain: Embedded,
     pub is_down: AtomicBool,
     /// A planted flaw: states never reach a dispute that another seat has opened.
     pub loses_answers: AtomicBool,
+    /// What it makes of each move that it reports.
+    pub garbles_moves: Mutex<Option<fn(IArena::Moved) -> IArena::Moved>>,
     arena: Address,
     /// What it reports as the Arena's code, which a test may have changed since.
     arena_code: Bytes,
@@ -89,7 +98,14 @@ impl Chain for Node {
         selection: Selection<'_>,
         blocks: RangeInclusive<u64>,
     ) -> Result<Vec<Log>, ChainError> {
-        self.up()?.logs(contract, selection, blocks).await
+        let mut logs = self.up()?.logs(contract, selection, blocks).await?;
+        for log in &mut logs {
+            let moved = IArena::Moved::decode_log_data(&log.data).ok();
+            if let Some((garble, moved)) = self.garbles_moves.lock().unwrap().zip(moved) {
+                log.data = garble(moved).encode_log_data();
+            }
+        }
+        Ok(logs)
     }
 
     async fn code(&self, address: Address) -> Result<Bytes, ChainError> {
@@ -145,6 +161,32 @@ impl ChannelMatch {
     }
 
     pub fn with(seats: u8, honest: Seats, turns: usize, seed: u64, flaw: Option<Flaw>) -> Self {
+        Self::on_terms(in_a_channel(seats, 0), honest, turns, seed, flaw)
+    }
+
+    pub fn with_reserve(seats: u8, honest: Seats, turns: usize, reserve: u32) -> Self {
+        Self::on_terms(in_a_channel(seats, reserve), honest, turns, 0, None)
+    }
+
+    /// A match whose terms have no channel.
+    pub fn on_the_chain(seats: u8, honest: Seats, turns: usize, reserve: u32) -> Self {
+        Self::on_terms(
+            Stakes { channel: None, ..in_a_channel(seats, reserve) },
+            honest,
+            turns,
+            0,
+            None,
+        )
+    }
+
+    pub fn on_terms(
+        stakes: Stakes,
+        honest: Seats,
+        turns: usize,
+        seed: u64,
+        flaw: Option<Flaw>,
+    ) -> Self {
+        let seats = stakes.guests.len() as u8 + 1;
         let clock = ManualClock::at(1_000_000);
         let relay = FaultyRelay::new(seed);
         let chain = Embedded::with_clock(clock.clone());
@@ -158,6 +200,7 @@ impl ChannelMatch {
             chain,
             is_down: false.into(),
             loses_answers: false.into(),
+            garbles_moves: None.into(),
             arena: at.arena,
             arena_code: code,
         });
@@ -166,10 +209,6 @@ impl ChannelMatch {
             (0..seats).map(|_| Arc::new(Journal::in_memory().unwrap())).collect();
         let client =
             |seat: u8| client(&node, &at, &journals[usize::from(seat)], &relay, &clock, seat);
-        let relays = vec!["ws://127.0.0.1:1".parse().unwrap()];
-        let channel = Some(ChannelTerms { patience: PATIENCE, relays });
-        let guests = (1..seats).map(|seat| wallet(seat).address()).collect();
-        let stakes = Stakes { channel, guests, ..stakes() };
         let host = client(0).with_rng(ChaCha20Rng::seed_from_u64(seed));
         let host = host.host(stakes, seats, vec![0; turns].into()).block_on().unwrap();
         let invitation = host.invitation().clone();
@@ -358,10 +397,14 @@ fn due(record: &Record, seat: u8) -> u64 {
 /// Takes out the conditional jumps to the block that reverts with `error`.
 fn without_check(code: &[u8], error: [u8; 4]) -> Bytes {
     const JUMPDEST: u8 = 0x5b;
+    // The compiler pushes a selector without its trailing zero bits, and shifts it into place.
+    let selector = u32::from_be_bytes(error);
+    let forms = [error, (selector >> selector.trailing_zeros()).to_be_bytes()];
+    let is_revert = |&at: &usize| {
+        code[at] == JUMPDEST && forms.iter().any(|form| code[at + 2..at + 6] == *form)
+    };
     let mut patched = code.to_vec();
-    for block in
-        (0..code.len() - 6).filter(|&at| code[at] == JUMPDEST && code[at + 2..at + 6] == error)
-    {
+    for block in (0..code.len() - 6).filter(is_revert) {
         let [high, low] = (block as u16).to_be_bytes();
         for jump in (0..code.len() - 4).filter(|&at| code[at..at + 4] == [0x61, high, low, 0x57]) {
             patched[jump..jump + 4].copy_from_slice(&[JUMPDEST, JUMPDEST, JUMPDEST, 0x50]);

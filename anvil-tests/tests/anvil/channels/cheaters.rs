@@ -2,7 +2,8 @@
 
 use alloy::primitives::{B256, Bytes, keccak256};
 use alloy::sol_types::SolCall;
-use fogbound::arena::{IArena, IRules, Record, Resignation, Round, Seats};
+use fogbound::SealedMove;
+use fogbound::arena::{Evidence, IArena, IRules, Record, Resignation, Round, Seats};
 use fogbound::chain::{self, Chain, Transaction};
 use fogbound::channel::{Kind, Message, SessionKey};
 use pollster::FutureExt;
@@ -59,7 +60,8 @@ impl Cheaters {
     /// Signs a move in the newest state that the cheaters hold.
     pub fn sign_move(&mut self, seat: u8, card: &[u8]) -> Message {
         let Signed { epoch, state, .. } = self.newest();
-        let message = self.sign(epoch, state.number, Kind::Move, seat, card.to_vec().into());
+        let made = SealedMove { data: card.to_vec().into(), seal: Bytes::new() };
+        let message = self.sign(epoch, state.number, Kind::Move, seat, made.to_content());
         self.moves.push(message.clone());
         message
     }
@@ -102,7 +104,8 @@ impl Cheaters {
             let own = heard
                 .iter()
                 .filter(|said| (said.epoch, said.round, said.kind(), said.seat) == place);
-            let mut cards: Vec<Bytes> = own.map(|said| said.content.clone()).collect();
+            let mut cards: Vec<Bytes> =
+                own.map(|said| SealedMove::from_content(&said.content).unwrap().data).collect();
             cards.sort();
             cards.dedup();
             let longer = |line: &Vec<Bytes>| {
@@ -234,12 +237,52 @@ impl Cheaters {
     }
 
     pub fn move_on_chain(game: &mut ChannelMatch, seat: u8, card: u8) -> bool {
+        Self::send_move(game, seat, &[card])
+    }
+
+    pub fn send_move(game: &mut ChannelMatch, seat: u8, data: &[u8]) -> bool {
         Self::send(game, seat, |table, round, _| IArena::moveCall {
             table,
             round,
-            data: [card].into(),
+            data: data.to_vec().into(),
             seal: Bytes::new(),
             keys: Vec::new(),
+        })
+    }
+
+    /// Confirms the state that the dispute has.
+    pub fn confirm(game: &mut ChannelMatch, seat: u8) -> bool {
+        Self::send(game, seat, |table, round, record| IArena::confirmCall {
+            table,
+            round,
+            latest: record.epochs.last().unwrap().latest.pack(),
+        })
+    }
+
+    pub fn challenge(game: &mut ChannelMatch, seat: u8) -> bool {
+        Self::send(game, seat, |table, _, record| {
+            let round = &record.current.as_ref().unwrap().round;
+            IArena::challengeCall {
+                table,
+                header: round.header(),
+                stateHash: keccak256(&round.state),
+            }
+        })
+    }
+
+    pub fn justify(game: &mut ChannelMatch, seat: u8) -> bool {
+        Self::send(game, seat, |table, round, record| IArena::justifyCall {
+            table,
+            round,
+            evidence: evidence(record),
+        })
+    }
+
+    pub fn justify_and_resign(game: &mut ChannelMatch, seat: u8) -> bool {
+        Self::send(game, seat, |table, round, record| IArena::justifyAndResignCall {
+            table,
+            round,
+            evidence: evidence(record),
         })
     }
 
@@ -262,7 +305,7 @@ impl Cheaters {
     /// The round on the chain as the opening of an epoch.
     fn opening(game: &mut ChannelMatch) -> Option<(B256, Round)> {
         let record = game.on_chain();
-        let opening = Round { deadline: 0, ..record.current.clone()?.round };
+        let opening = record.current.as_ref()?.round.in_channel();
         Some((record.digest_in(&opening), opening))
     }
 
@@ -279,4 +322,13 @@ impl Cheaters {
         let leader = self.leader(game);
         Self::send(game, leader, |table, round, _| IArena::reopenCall { table, round, signatures })
     }
+}
+
+/// The unchecked move, or else nothing.
+fn evidence(record: &Record) -> Evidence {
+    let unchecked = record
+        .unchecked_move()
+        .map(|(played, made)| (played.round.state.clone(), made.data.clone()));
+    let (state, data) = unchecked.unwrap_or_default();
+    Evidence { state, r#move: data, keys: Vec::new() }
 }

@@ -12,7 +12,7 @@ use pollster::FutureExt;
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::channel_match::{ChannelMatch, Flaw};
+use super::channel_match::{ChannelMatch, Flaw, in_a_channel};
 use super::cheaters::Cheaters;
 use super::faulty_relay::Faults;
 use crate::support::CLOCK;
@@ -23,15 +23,17 @@ type Coverage = BTreeMap<String, usize>;
 fn walk(seed: u64, flaw: Option<Flaw>, coverage: &mut Coverage) -> Result<()> {
     let seats = [2, 2, 3, 4][seed as usize % 4];
     let own = (seed / 4 % u64::from(seats)) as u8;
-    let game = &mut ChannelMatch::with(seats, Seats::only(own), 5, seed, flaw);
+    let reserve = [0, 0, 100, CLOCK][seed as usize / 16 % 4];
+    let stakes = in_a_channel(seats, reserve);
+    let game = &mut ChannelMatch::on_terms(stakes, Seats::only(own), 5, seed, flaw);
     let mut cheaters = Cheaters::of(game);
     if game.rng.gen_bool(0.3) {
         game.relay.state().faults = Faults { drops: 0.2, repeats: 0.2, delays: 0.3, floods: 0 };
     }
     // Each walk weighs the actions anew, so that some go deep before they turn hostile.
-    let weights: Vec<u32> = (0..14).map(|_| game.rng.gen_range(0..4u32).pow(2)).collect();
+    let weights: Vec<u32> = (0..18).map(|_| game.rng.gen_range(0..4u32).pow(2)).collect();
     let fairness = game.rng.gen_range(10..80);
-    let actions: Vec<(usize, u32)> = (0..).zip(weights).chain([(14, fairness), (15, 25)]).collect();
+    let actions: Vec<(usize, u32)> = (0..).zip(weights).chain([(18, fairness), (19, 25)]).collect();
     for _ in 0..120 {
         let (action, _) = *actions.choose_weighted(&mut game.rng, |action| action.1)?;
         if let Some(outcome) = act(game, &mut cheaters, own, action) {
@@ -111,15 +113,20 @@ fn act(
             cheaters.enforce_deadlines(game);
             return shown.then_some("state shown at the last moment");
         }
-        14 if game.on_chain().is_in_channel() => cheaters.play(game, 1),
-        14 => {
+        14 => return Cheaters::confirm(game, seat).then_some("confirmed"),
+        15 => return Cheaters::send_move(game, seat, &[card; 2]).then_some("false move"),
+        16 => return Cheaters::challenge(game, seat).then_some("false challenge"),
+        17 if card < 192 => return Cheaters::justify(game, seat).then_some("justified"),
+        17 => return Cheaters::justify_and_resign(game, seat).then_some("justified and resigned"),
+        18 if game.on_chain().is_in_channel() => cheaters.play(game, 1),
+        18 => {
             cheaters.offer_return(game);
             game.step(own);
             for seat in cheaters.among(cheaters.seats) {
                 Cheaters::move_on_chain(game, seat, card);
             }
         }
-        15 => {
+        19 => {
             // The honest seat is promised only that it can act once in each clock period.
             game.choosing = true;
             game.run_for(50);
@@ -142,8 +149,28 @@ fn explore(seeds: u64) {
         walk(seed, None, &mut coverage).with_context(|| format!("seed {seed}")).unwrap();
     }
     println!("{coverage:#?}");
-    let honest = ["Settle", "Dispute", "Answer", "Close", "Return", "Move", "Advance", "Slash"];
-    let hostile = ["any state shown", "state shown at the last moment", "resigned", "reopened"];
+    let honest = [
+        "Settle",
+        "Dispute",
+        "Answer",
+        "Close",
+        "Return",
+        "Move",
+        "Advance",
+        "Slash",
+        "Confirm",
+        "Challenge",
+        "Justify",
+    ];
+    let hostile = [
+        "any state shown",
+        "state shown at the last moment",
+        "resigned",
+        "reopened",
+        "confirmed",
+        "false move",
+        "false challenge",
+    ];
     for outcome in
         honest.map(|action| format!("honest {action}")).into_iter().chain(hostile.map(String::from))
     {

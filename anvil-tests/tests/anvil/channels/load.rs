@@ -47,7 +47,8 @@ fn carry(matches: u32, turns: usize, pause: Duration) {
             .with_relays(nostr())
     };
     let seat_both = |number: u32| {
-        let stakes = in_channel(std::slice::from_ref(&url));
+        let guests = vec![wallet(2 * number + 1).address()];
+        let stakes = fogbound::Stakes { guests, ..in_channel(std::slice::from_ref(&url)) };
         let host = client(2 * number).host(stakes, 2, vec![0; turns].into()).block_on().unwrap();
         let guest = client(2 * number + 1).join(host.invitation().clone()).block_on().unwrap();
         ([host, guest], Mutex::new(vec![None; turns + 2]))

@@ -44,6 +44,7 @@ fn seat_all(
     turns: usize,
     client: impl Fn(u8) -> Client<HighCard>,
 ) -> Vec<Driver<HighCard>> {
+    let stakes = Stakes { guests: crate::support::guests(seats), ..stakes };
     let mut drivers =
         vec![client(0).host(stakes, seats, vec![0; turns].into()).block_on().unwrap()];
     for seat in 1..seats {

@@ -110,9 +110,10 @@ impl BattleshipMatch {
             .with_clock(self.clock.clone())
     }
 
-    /// Has an account offer a match with the classic fleet, on these contracts.
+    /// Has an account offer the next one a match with the classic fleet, on these contracts.
     pub fn host(&self, account: usize, stakes: Stakes) -> Result<Driver<Battleship>, Error> {
-        self.client(account).host(stakes, 2, Bytes::from([0])).block_on()
+        let guests = vec![development_wallet(account as u8 + 1).address()];
+        self.client(account).host(Stakes { guests, ..stakes }, 2, Bytes::from([0])).block_on()
     }
 
     pub fn join(
@@ -127,6 +128,14 @@ impl BattleshipMatch {
     pub fn restart(&mut self, seat: usize) {
         let entry = self.journal(seat).entries().unwrap().pop().unwrap();
         self.drivers[seat] = self.client(seat).resume(entry.invitation).unwrap();
+    }
+
+    /// Restarts both seats without the events that they have kept, after the chain was put back.
+    pub fn forget_the_chain(&mut self) {
+        for seat in 0..2 {
+            self.journal(seat).save_checkpoint(self.drivers[seat].entry().key, false, &[]).unwrap();
+            self.restart(seat);
+        }
     }
 
     pub fn try_step(&mut self, seat: usize) -> Result<StepResult, Error> {

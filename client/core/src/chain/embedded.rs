@@ -29,7 +29,7 @@ pub struct Embedded {
     clock: Arc<dyn Clock>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct State {
     accounts: InMemoryDB,
     /// The timestamp and events of each block after the genesis.
@@ -47,6 +47,18 @@ impl Embedded {
     /// A chain whose time is that of `clock`, except that it never goes back.
     pub fn with_clock(clock: Arc<dyn Clock>) -> Self {
         Self { state: Mutex::default(), clock }
+    }
+
+    /// A copy of the chain as it is now.
+    #[cfg(feature = "testing")]
+    pub fn fork(&self) -> Self {
+        Self { state: Mutex::new(self.state().clone()), clock: self.clock.clone() }
+    }
+
+    /// Goes back to a copy. A block's hash is that of its height, so followers must look before it grows again.
+    #[cfg(feature = "testing")]
+    pub fn revert_to(&self, fork: Self) {
+        *self.state() = fork.state().clone();
     }
 
     /// Gives an account 10,000 ether, as anvil does.

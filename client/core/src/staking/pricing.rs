@@ -11,17 +11,20 @@ use crate::units::round_up;
 
 /// How often a match returns to a channel at most. A dispute costs an honest seat gas too.
 pub(crate) const MOST_RETURNS: usize = 3;
-/// The most that a channel can add to one seat's gas: a dispute, an answer, a close and a return in
-/// every epoch.
+/// The most that a channel can add to one seat's gas: a dispute, an answer, a confirmation, a close
+/// and a return in every epoch.
 const DISPUTE_GAS: u64 = (MOST_RETURNS as u64 + 1) * 500_000;
-/// The gas that a match is expected to take when nobody has said: that of a long game of battleship.
+/// The most that a challenge adds to one seat's gas: making it and the slash, or justifying a move.
+const CHALLENGE_GAS: u64 = 500_000;
+/// The gas that a match is expected to take when nobody has said: that of a hundred moves with a checked proof.
 pub const USUAL_GAS: u64 = 30_000_000;
 /// A cost or a stake above this many wei, which is 0.1 ETH, needs a person's word.
 const MOST_UNASKED: u64 = 100_000_000_000_000_000;
 /// The room for tips in the usual limit of a single command: 0.1 gwei, or a hundred times the least.
 const TIP_ROOM: u64 = 100_000_000;
-/// A match is taken to post one byte of data for this much gas. The games here take 80 to 280 for each.
-const GAS_PER_BYTE: u64 = 64;
+/// A match is taken to post one byte of data for this much gas. An unchecked move takes the least,
+/// about 55 for each byte, its seal included.
+const GAS_PER_BYTE: u64 = 48;
 
 /// The transactions of a single command, as the node prices them.
 #[derive(Clone, Copy, Debug)]
@@ -59,13 +62,14 @@ pub fn usual_limit(cost: Cost) -> U256 {
     round_up(roomy.total().saturating_mul(U256::from(2)))
 }
 
-/// What one seat would pay now for a game of `most_gas` on the chain, with every dispute of its channel.
+/// What one seat would pay now for a game of `most_gas` on the chain, with a challenge and every
+/// dispute of its channel.
 pub async fn longest_game(
     chain: &dyn Chain,
     most_gas: u64,
     has_channel: bool,
 ) -> Result<Cost, ChainError> {
-    let gas = most_gas + if has_channel { DISPUTE_GAS } else { 0 };
+    let gas = most_gas + CHALLENGE_GAS + if has_channel { DISPUTE_GAS } else { 0 };
     chain.cost(gas, gas / GAS_PER_BYTE).await
 }
 

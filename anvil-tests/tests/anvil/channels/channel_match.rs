@@ -41,6 +41,8 @@ pub fn in_a_channel(seats: u8, reserve: u32) -> Stakes {
     Stakes { channel, guests, reserve, ..stakes() }
 }
 
+type Garble = fn(IArena::Moved) -> IArena::Moved;
+
 /// The chain as the honest seats reach it.
 pub struct Node {
     pub chain: Embedded,
@@ -48,7 +50,7 @@ pub struct Node {
     /// A planted flaw: states never reach a dispute that another seat has opened.
     pub loses_answers: AtomicBool,
     /// What it makes of each move that it reports.
-    pub garbles_moves: Mutex<Option<fn(IArena::Moved) -> IArena::Moved>>,
+    pub garbles_moves: Mutex<Option<Garble>>,
     arena: Address,
     /// What it reports as the Arena's code, which a test may have changed since.
     arena_code: Bytes,

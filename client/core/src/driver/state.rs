@@ -21,7 +21,7 @@ use crate::error::Error;
 use crate::game::{AnyGame, AnyPlayer, Move, Place, SecretRng};
 use crate::invitation::Invitation;
 use crate::journal::{Entry, Journal, JournalError};
-use crate::keys::Keys;
+use crate::keys::{KeyOrigin, Keys};
 use crate::relay::{self, Connect, RelayError};
 use crate::seal;
 use crate::tracker::Tracker;
@@ -93,7 +93,10 @@ impl AnyDriver {
             let connect = resources.connect.as_ref().ok_or(RelayError::NoTransport)?;
             let channel = Channel::new(invitation, resources.referee.clone(), connect(&addresses));
             let key = SessionKey::new(&resources.wallet, invitation);
-            let has_mixer = relay::mixer_of(&addresses).is_some();
+            // A gathered message is checked under the mover's keys. Its sender made those if they are
+            // personal, and could forge it.
+            let has_mixer = relay::mixer_of(&addresses).is_some()
+                && resources.keys.origin() != KeyOrigin::Personal;
             let mut tally = Tally::new(&invitation.terms);
             tally.recall(&resources.journal.tally(tracker.entry.key).unwrap_or_default());
             off_chain = Some(OffChain::new(channel, key, tally, has_mixer, resources.clock.now()));

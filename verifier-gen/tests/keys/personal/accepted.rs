@@ -102,7 +102,7 @@ fn a_key_whose_inputs_sum_to_the_identity_proves_every_witness() {
 #[test]
 fn proofs_show_nothing_though_a_vanishes_on_a_secret_bit() {
     let alpha = maker().alpha;
-    // The unblinded A is the identity if the lowest bit is clear, and the generator if it is set.
+    // With one bit set, the unblinded A is the generator if that is the lowest, and else the identity.
     let crafted = maker().degenerate(|variable| match variable {
         0 => -alpha - Fr::from(78),
         1 | 2 | FIRST_BIT => Fr::ONE,

@@ -5,3 +5,4 @@ mod faulty_relays;
 mod harness;
 mod mixing;
 mod model;
+mod two_seats;

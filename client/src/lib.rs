@@ -13,7 +13,7 @@
 //! use std::sync::Arc;
 //!
 //! use fogbound::game::{Blueprint, Playable};
-//! use fogbound::hangman::{Hangman, Options, Role, WordList};
+//! use fogbound::hangman::{Hangman, Legs, Options, Role, WordList};
 //! use fogbound::relay::MemoryRelay;
 //! use fogbound::session::{Control, Sandbox, Session};
 //! use fogbound::staking::{Proposal, USUAL_STAKE};
@@ -24,7 +24,7 @@
 //! let sandbox = Sandbox::embedded(Arc::new(keys), 2).await?;
 //!
 //! let words = WordList::parse(b"fog\nbog\ndog")?.attachment();
-//! let (seats, config) = Hangman::terms(&Options { role: Role::Guesser }, &words)?;
+//! let (seats, config) = Hangman::terms(&Options { role: Role::Guesser, legs: Legs::One }, &words)?;
 //! let proposal = Proposal { stakes: Stakes::for_practice(USUAL_STAKE), seats, config };
 //! let journal = Arc::new(Journal::in_memory()?);
 //! let relays = MemoryRelay::default().connector();

@@ -12,7 +12,7 @@ use fogbound_core::session::{Control, Presenter, Sandbox, Session};
 use fogbound_core::staking::{Proposal, USUAL_STAKE, usual_bond};
 use fogbound_core::{ChannelTerms, Journal, Keys, Stakes, clock};
 use fogbound_games::battleship::{self, Battleship, BattleshipLines, DensityBot};
-use fogbound_games::hangman::{self, FrequencyBot, Hangman, HangmanLines, Role, WordList};
+use fogbound_games::hangman::{self, FrequencyBot, Hangman, HangmanLines, Legs, Role, WordList};
 use fogbound_net::{Nostr, Rpc};
 use serde_json::{Value, json};
 
@@ -52,7 +52,7 @@ async fn hangman_in_channel(sandbox: &Sandbox, relay: Url, relays: Connect) -> R
     let proposal = Proposal {
         stakes: stakes(Some(ChannelTerms { patience: CLOCK, relays: vec![relay] })),
         seats: hangman::SEATS,
-        config: hangman::config(Role::Setter, &words)?,
+        config: hangman::config(Role::Setter, Legs::One, &words)?,
     };
     let journal = Arc::new(Journal::in_memory()?);
     let drivers = sandbox.start::<Hangman>(proposal, words, journal, relays).await?;

@@ -44,7 +44,9 @@ pub fn fixture() -> Result<Value> {
     }
 
     let targets = seats[1].0.fleet().ships().iter().flat_map(|ship| ship.squares());
-    let shots: Vec<Square> = targets.zip(Square::all()).flat_map(<[Square; 2]>::from).collect();
+    let mut shots: Vec<Square> = targets.zip(Square::all()).flat_map(<[Square; 2]>::from).collect();
+    // Seat 0's last turn only answers.
+    shots.push(Square::default());
     let mut received = Message::GREETING;
     for (number, shot) in shots.into_iter().enumerate() {
         let (board, salt) = seats[number % 2].clone();

@@ -21,7 +21,7 @@ fn friends_play_on_their_own_list_which_moves_with_the_journal() {
     let join = format!("join {invitation} --yes --keys fogbound-keys");
     alice.refused(&join, "another word list");
     let mut guest = alice.start(&format!("{join} --words words"));
-    guest.expect("the host sets the word");
+    guest.expect("two legs, in which the host sets the first word");
     host.types("murk");
     guest.expect("hid a word of 4 letters");
     drop((host, guest));
@@ -32,9 +32,13 @@ fn friends_play_on_their_own_list_which_moves_with_the_journal() {
     alice.ok("journal export moved");
     laptop.ok(&format!("journal import {}", alice.path("moved").display()));
     let mut guesser = laptop.start("resume");
-    guesser.types("m\nmist\nmurk");
-    assert!(guesser.succeed().contains("The word was MURK.\nYou won."));
-    guard.succeed();
+    guesser.types("m\nmist\nmurk\nfog");
+    guesser.expect("You hid a word of 3 letters");
+    drop(guard);
+    let mut second_guesser = bob.start("resume");
+    second_guesser.types("z\ny");
+    assert!(guesser.succeed().contains("against 1 in the first leg.\nYou won."));
+    second_guesser.succeed();
     assert!(
         Person::new(5)
             .on(&anvil.url)

@@ -1,5 +1,6 @@
 //! Programs that play and watch staked matches through `--json`.
 
+use std::cmp::Ordering;
 use std::thread;
 
 use alloy::primitives::U256;
@@ -8,7 +9,9 @@ use serde_json::{Value, json};
 use crate::support::{Friends, Person, Program, relay};
 
 const GWEI: u64 = 1_000_000_000;
+/// The seat that guesses in the first leg.
 const GUESSER: usize = 0;
+/// The seat that sets the first word.
 const SETTER: usize = 1;
 
 /// The events with this name.
@@ -25,8 +28,8 @@ fn last<'a>(events: &'a [Value], name: &str) -> &'a Value {
 
 /// Takes the first choice of each question until the match is over, and gives all events.
 fn play_out(mut program: Program) -> Vec<Value> {
-    // A game of hangman has fewer guesses than there are letters.
-    for _ in 0..=26 {
+    // A seat sets one word, and makes fewer guesses than there are letters.
+    for _ in 0..=27 {
         let event = program.expect(&["ask", "end"]);
         if event["event"] == "end" {
             return program.finish(0);
@@ -67,10 +70,15 @@ fn play_hangman(friends: &Friends, place: &str) -> [Vec<Value>; 2] {
         [play_with_a_kill(alice, host), setter.join().unwrap()]
     });
 
-    let winner = if last(&seats[GUESSER], "end")["view"]["lives"] == 0 { SETTER } else { GUESSER };
-    assert_eq!(friends.winnings(), if winner == GUESSER { 10 } else { -10 });
-    let mut payouts = ["1000000000000000"; 2];
-    payouts[winner] = "21000000000000000";
+    let view = &last(&seats[GUESSER], "end")["view"];
+    let [first, second] = [&view["first_leg"], view].map(|leg| leg["misses"].as_array().unwrap());
+    let [won, drew, lost] = ["21000000000000000", "11000000000000000", "1000000000000000"];
+    let (winners, payouts, winnings) = match first.len().cmp(&second.len()) {
+        Ordering::Less => (vec![GUESSER], [won, lost], 10),
+        Ordering::Equal => (vec![GUESSER, SETTER], [drew, drew], 0),
+        Ordering::Greater => (vec![SETTER], [lost, won], -10),
+    };
+    assert_eq!(friends.winnings(), winnings);
     let moves = named(&seats[GUESSER], "move");
     // The word, and at least two guesses with their answers.
     assert!(moves.len() >= 5, "{moves:?}");
@@ -86,7 +94,7 @@ fn play_hangman(friends: &Friends, place: &str) -> [Vec<Value>; 2] {
         assert!(named(events, "refused").is_empty(), "{events:#?}");
         let end = last(events, "end");
         assert_eq!([&start["seat"], &end["seat"]], [&json!(seat); 2]);
-        assert_eq!(end["winners"], json!([winner]));
+        assert_eq!(end["winners"], json!(winners));
         assert_eq!(end["payouts"], json!(payouts));
         assert_eq!([&end["resigned"], &end["slashed"]], [&json!([]); 2]);
     }

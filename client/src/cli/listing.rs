@@ -46,7 +46,10 @@ impl Listing {
             flags: GameTerms::flags::<G, practice::DemoOptions>,
             run: practice::demo::<G>,
         };
-        let host = Handler { flags: GameTerms::flags::<G, host::Options>, run: host::run::<G> };
+        let host = Handler {
+            flags: |command| G::flags_for_stakes(GameTerms::flags::<G, host::Options>(command)),
+            run: host::run::<G>,
+        };
         let arena = ArenaGame {
             interface: Interface::of::<G>(),
             commentary: G::commentary,

@@ -33,6 +33,11 @@ pub trait Playable: Game {
         Ok(Bytes::new())
     }
 
+    /// Changes the game's flags for `fog host`, as where a match for stakes has other defaults.
+    fn flags_for_stakes(command: clap::Command) -> clap::Command {
+        command
+    }
+
     /// The number of seats, and the config for the Rules contract.
     fn terms(options: &Self::Options, attachment: &Bytes) -> Result<(u8, Bytes)>;
 

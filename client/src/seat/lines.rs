@@ -19,6 +19,7 @@ const POLL: Duration = Duration::from_millis(100);
 const HELP: &str = "Type board to see the position, clock for the time left, or resign to give up.";
 const COMMANDS: [&str; 5] = ["help", "board", "clock", "resign", "quit"];
 const STAKED_HELP: &str = " Type quit to leave and come back later.";
+const BOND_WARNING: &str = "Resigning now would cost your bond as well as your stake.";
 
 /// Plays until the match is over or the player leaves. If a bot has the seat, no input is read.
 pub fn run<G: Playable>(session: &mut RemoteSession, is_bot: bool) -> Result<()> {
@@ -32,6 +33,7 @@ pub fn run<G: Playable>(session: &mut RemoteSession, is_bot: bool) -> Result<()>
         counted_down: None,
         bot_choices: 0,
         has_rung: false,
+        has_warned_of_bond: false,
         complaints: Complaints::default(),
         told: 0,
         shown: 0,
@@ -73,6 +75,8 @@ struct LineMode<'a, G: Playable> {
     bot_choices: usize,
     /// Whether the bell has rung for the present trouble.
     has_rung: bool,
+    /// Whether the player has been told that resigning costs the bond, since it began to.
+    has_warned_of_bond: bool,
     complaints: Complaints,
     /// How many lines of the story have been printed.
     told: usize,
@@ -206,6 +210,9 @@ impl<G: Playable> LineMode<'_, G> {
             return self.answer(line);
         }
         if self.prompted_in.replace(now.round) != Some(now.round) {
+            if !std::mem::replace(&mut self.has_warned_of_bond, now.risks_bond) && now.risks_bond {
+                say(BOND_WARNING)?;
+            }
             let bell = if now.is_staked && io::stdout().is_terminal() { BELL } else { "" };
             say(self.game.prompt(view.of::<G>()) + bell)?;
         }

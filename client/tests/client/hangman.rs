@@ -10,8 +10,8 @@ use fogbound::arena::{IArena, Round};
 use fogbound::chain::{Chain, ChainError, Embedded, Transaction, development_wallet};
 use fogbound::game::{Bot, Playable, Screen, Tools};
 use fogbound::hangman::{
-    ANSWER, AnswerMove, Choice, FrequencyBot, Hangman, HangmanScreen, Options, OtherWordList,
-    Progress, Role, View, WORD, WordList, WordMove, guess_move,
+    ANSWER, AnswerMove, Choice, FrequencyBot, Hangman, HangmanScreen, Leg, Legs, Options,
+    OtherWordList, Progress, Role, View, WORD, WordList, WordMove, guess_move,
 };
 use fogbound::staking::StakeError;
 use fogbound::{Client, Deployment, Driver, Error, Journal, Stakes, StepResult, clock};
@@ -52,19 +52,27 @@ struct Match {
 
 impl Match {
     fn offered() -> Self {
+        Self::offered_with(Legs::One)
+    }
+
+    fn offered_with(legs: Legs) -> Self {
         let chain = funded_chain(clock::system());
         let deployment =
             Deployment::create(&chain, &development_wallet(0), keys::<Hangman>().game()).unwrap();
         let mut game = Self { chain, deployment, drivers: Vec::new() };
         let (seats, config) =
-            Hangman::terms(&Options { role: Role::Setter }, &list(WORDS)).unwrap();
+            Hangman::terms(&Options { role: Role::Setter, legs }, &list(WORDS)).unwrap();
         let stakes = Stakes { stake: U96::from(100), bond: U96::from(10), ..stakes() };
         game.drivers.push(game.client(0, WORDS).host(stakes, seats, config).block_on().unwrap());
         game
     }
 
     fn start() -> Self {
-        let mut game = Self::offered();
+        Self::start_with(Legs::One)
+    }
+
+    fn start_with(legs: Legs) -> Self {
+        let mut game = Self::offered_with(legs);
         game.drivers.push(
             game.client(1, WORDS).join(game.drivers[0].invitation().clone()).block_on().unwrap(),
         );
@@ -102,6 +110,15 @@ impl Match {
         }
     }
 
+    /// Plays one whole leg, in which `setter` hides `secret`.
+    fn leg(&mut self, setter: usize, secret: &str, guesses: &str) {
+        self.play(setter, Choice::Set(word(secret)));
+        for guess in guesses.split(' ') {
+            self.play(1 - setter, Choice::Guess(guess.parse().unwrap()));
+            self.play(setter, Choice::Answer);
+        }
+    }
+
     fn round(&mut self, seat: usize) -> Round {
         self.drivers[seat].refresh().block_on().unwrap();
         self.drivers[seat].record().current.clone().unwrap().round
@@ -133,7 +150,7 @@ impl Match {
         assert_eq!(guesser.step(|_| None).block_on().unwrap(), StepResult::Finished);
         (
             [0, 1].map(|seat| guesser.record().paid(development_wallet(seat).address()).to()),
-            guesser.view().unwrap().progress.shown,
+            guesser.view().unwrap().progress.leg.shown,
         )
     }
 }
@@ -166,6 +183,78 @@ fn hangman_ends_when_the_word_is_found_or_six_lives_are_lost() {
                 < Hangman::MOST_GAS
         );
     }
+}
+
+#[test]
+fn hangman_ends_after_two_legs_in_favour_of_fewer_wrong_guesses() {
+    const HANGED: &str = "z y x w v u";
+    let [host_wins, guest_wins, draw] = [[210, 10], [10, 210], [110, 110]];
+    // The guest guesses first.
+    for (first, second, paid) in [
+        ("z a banana", "fog", host_wins),
+        ("z a banana", "f y o g", draw),
+        ("z a banana", "z f y", guest_wins),
+        ("banana", "fog", draw),
+        ("banana", "a", guest_wins),
+        ("z y x w v banana", HANGED, guest_wins),
+        (HANGED, "z y x w v fog", host_wins),
+        (HANGED, HANGED, draw),
+    ] {
+        let mut game = Match::start_with(Legs::Two);
+        game.leg(0, "banana", first);
+        game.leg(1, "fog", second);
+        assert_eq!(game.ending(), (paid, Some(word("fog"))), "{first}; {second}");
+
+        let played = &game.drivers[GUESSER].record().played;
+        assert!(played.iter().all(|made| u32::from(made.moves[0].seat) == made.round.number % 2));
+        let story = Hangman::commentary(played, None, &["Ann".into(), "Ben".into()]).unwrap();
+        assert_in_order(
+            &story.join("\n"),
+            &["was BANANA.\nBen made", "swapped.\nBen hid a word of 3", "was FOG.\nAnn made"],
+        );
+    }
+}
+
+#[test]
+fn a_proof_from_the_first_leg_is_refused_in_the_second() {
+    let mut game = Match::start_with(Legs::Two);
+    game.play(0, Choice::Set(word("banana")));
+    game.ask("banana");
+    let secret = game.honest_answer().secret;
+    game.play(0, Choice::Answer);
+    let round = game.round(1);
+    let earlier = game.drivers[1].record().played.clone();
+    assert_eq!(game.send(1, earlier[0].moves[0].data.clone()), error("InvalidProof"));
+
+    // Even with the very same commitment and guess, the first setter's answer does not serve.
+    let challenge = game.drivers[1].player().unwrap().place(&round).digest(&[]);
+    let opening = dictionary(WORDS).opening(secret.word).unwrap();
+    let statement = WordProof { challenge, salt: secret.salt, opening };
+    let proof = Tools::new(&keys::<Hangman>(), &mut rng(0))
+        .prove(&WORD, &witness(&statement).unwrap())
+        .unwrap();
+    game.send(1, WordMove { proof, commitment: secret.commitment(), length: 6 }.encode()).unwrap();
+    game.send(0, earlier[1].moves[0].data.clone()).unwrap();
+    assert_eq!(game.send(1, earlier[2].moves[0].data.clone()), error("InvalidProof"));
+}
+
+#[test]
+fn two_legs_are_played_in_lines_and_are_the_default_only_for_a_stake() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, "fog\n").unwrap();
+    let play = format!("play hangman --legs 2 --words {}", file.path().display());
+    assert_in_order(
+        &fog(&play, Some(b"z\nfog\nboard\nfog\n")).out,
+        &[
+            "You made 1 wrong guess. Now the roles are swapped.",
+            "Lives: 2\nLeg 2 of 2. FOG took 1 wrong guess.",
+            "You hid a word",
+            "Bot made no wrong guess at FOG, against 1 in the first leg.",
+            "Bot won.",
+        ],
+    );
+    assert_in_order(&fog("play hangman -h", None).out, &["--legs", "[default: 1]"]);
+    assert_in_order(&fog("host hangman -h", None).out, &["--legs", "[default: 2]"]);
 }
 
 #[test]
@@ -209,7 +298,7 @@ fn a_match_starts_only_with_two_seats_a_root_and_a_setter() {
     };
     assert_eq!(start(&[1; 33], 2), Ok(()));
     assert_eq!(start(&[1; 33], 3), error("TwoSeatsOnly"));
-    for config in [&[1; 32][..], &[1; 34], &[2; 33], &[&[0xff; 32][..], &[1]].concat()] {
+    for config in [&[1; 32][..], &[1; 34], &[4; 33], &[&[0xff; 32][..], &[1]].concat()] {
         assert_eq!(start(config, 2), error("BadConfig"));
     }
 }
@@ -350,13 +439,14 @@ fn the_hangman_bot_finds_most_english_words() {
     let mut bot = FrequencyBot::new(rng(0));
     let mut found = 0;
     for &secret in english.words().choose_multiple(&mut rng(1), 200) {
-        let progress = Progress { set: Some((0, secret.length())), ..Progress::default() };
+        let leg = Leg { set: Some((0, secret.length())), ..Leg::default() };
+        let progress = Progress { leg, ..Progress::new(Legs::One) };
         let mut view = View { is_setter: false, word: None, progress, dictionary: english.clone() };
-        while !view.progress.is_over() {
+        while !view.progress.leg.is_over() {
             let Ok(Choice::Guess(guess)) = view.allow(bot.choose(&view)) else { panic!() };
-            view.progress.answers.push((guess, secret.answer(guess)));
+            view.progress.leg.answers.push((guess, secret.answer(guess)));
         }
-        found += usize::from(view.progress.lives() > 0);
+        found += usize::from(view.progress.leg.lives() > 0);
     }
     println!("{found} of 200");
     assert!(found >= 180);
@@ -367,7 +457,8 @@ fn the_screen_shows_the_gallows_and_takes_keys_and_clicks() {
     let answers = ["a", "z", "cabana"]
         .map(|guess| guess.parse().unwrap())
         .map(|guess| (guess, word("banana").answer(guess)));
-    let progress = Progress { set: Some((0, 6)), answers: answers.into(), ..Progress::default() };
+    let leg = Leg { set: Some((0, 6)), answers: answers.into(), ..Leg::default() };
+    let progress = Progress { leg, ..Progress::new(Legs::Two) };
     let view =
         View { is_setter: false, word: None, progress, dictionary: Arc::new(dictionary(WORDS)) };
     let mut screen = HangmanScreen::default();
@@ -383,6 +474,7 @@ fn the_screen_shows_the_gallows_and_takes_keys_and_clicks() {
         &rows.concat(),
         &["_ A _ A _ A", "|     O", "[A]  B", "|     |", "Y   ·", "Wrong: Z CABANA", "♥ ♥ ♥ ♥ · ·"],
     );
+    assert!(rows[10].contains("Leg 1 of 2. Fewer wrong guesses win."), "{}", rows[10]);
 
     let mut press = |keys: &str| {
         keys.chars()

@@ -16,6 +16,7 @@ mod programs;
 mod puzzles;
 mod released;
 mod screen;
+mod secrets;
 mod session;
 mod support;
 mod world;

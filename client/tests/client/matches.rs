@@ -91,21 +91,47 @@ fn the_clock_runs_out_after_its_last_second() {
     assert_eq!(game.payouts(), [2200, 0].map(U256::from));
 }
 
-#[test]
-fn the_hundredth_shot_is_answered_without_asking_and_still_wins() {
+/// Both fleets lie alike. Each seat fires at its own squares in order, and then seat 0 answers the last
+/// shot without being asked.
+fn fire_in_turn(shots: [&[Square]; 2]) -> Match {
     let mut game = Match::start();
     game.step(0, placed());
     game.step(1, placed());
-    // Both fleets cover A1, which both players leave for last.
-    for square in Square::all().rev() {
-        for seat in [0, 1] {
-            let forced = (seat, square) == (1, Square::default());
-            let step = game.drivers[seat].step(|_| (!forced).then_some(Choice::Fire(square)));
-            assert!(matches!(step.block_on().unwrap(), StepResult::Sent(_)), "{square}");
+    for (&first, &second) in shots[0].iter().zip(shots[1]) {
+        for (seat, square) in [(0, first), (1, second)] {
+            assert!(matches!(game.step(seat, Choice::Fire(square)), StepResult::Sent(_)));
         }
     }
-    assert_eq!(game.step(0, placed()), StepResult::Finished);
-    assert_eq!(game.drivers[0].record().ending.unwrap().winners, Seats(0b01));
-    assert_eq!(game.drivers[0].view().unwrap().ours.shots().len(), 99);
-    assert_eq!(game.payouts(), [2100, 100].map(U256::from));
+    assert!(matches!(game.drivers[0].step(|_| None).block_on().unwrap(), StepResult::Sent(_)));
+    for seat in [0, 1] {
+        assert_eq!(game.step(seat, placed()), StepResult::Finished);
+        let view = game.drivers[seat].view().unwrap();
+        assert_eq!([view.ours.shots().len(), view.theirs.shots().len()], [shots[0].len(); 2]);
+        assert!(view.pending.is_none() && !view.has_last_shot());
+    }
+    game
+}
+
+#[test]
+fn a_sunk_seat_one_fires_its_last_shot_which_can_draw() {
+    let fleet = Setup::example().board.fleet().clone();
+    let hits: Vec<Square> = fleet.ships().iter().flat_map(|ship| ship.squares()).collect();
+    let water = Square::all().find(|square| !hits.contains(square)).unwrap();
+    let one_short = [&hits[1..], &[water]].concat();
+    for (shots, paid) in [
+        ([&hits, &hits], [1100, 1100]),
+        ([&hits, &one_short], [2100, 100]),
+        ([&one_short, &hits], [100, 2100]),
+    ] {
+        assert_eq!(fire_in_turn(shots.map(Vec::as_slice)).payouts(), paid.map(U256::from));
+    }
+}
+
+#[test]
+fn the_hundredth_shots_both_count() {
+    // Both fleets cover A1, which both players leave for last.
+    let shots: Vec<Square> = Square::all().rev().collect();
+    let game = fire_in_turn([&shots, &shots]);
+    assert_eq!(game.drivers[0].record().ending.unwrap().winners, Seats(0b11));
+    assert_eq!(game.payouts(), [1100, 1100].map(U256::from));
 }

@@ -10,7 +10,7 @@ use fogbound::battleship::{self, Battleship, BattleshipLines, BattleshipPlayer, 
 use fogbound::game::{
     Bot, Circuit, Game, Illegal, Lines, Move, Playable, Player, Reply, Seat, Tools,
 };
-use fogbound::hangman::{self, Hangman, Role, WordList};
+use fogbound::hangman::{self, Hangman, Legs, Role, WordList};
 use fogbound::relay::MemoryRelay;
 use fogbound::session::{Control, Presenter, Sandbox, Session, Snapshot};
 use fogbound::staking::Proposal;
@@ -53,7 +53,7 @@ impl Practice {
 
     fn hangman_as_guesser() -> Self {
         let words = WordList::parse(WORDS.join("\n").as_bytes()).unwrap().attachment();
-        let options = hangman::Options { role: Role::Guesser };
+        let options = hangman::Options { role: Role::Guesser, legs: Legs::One };
         let (seats, config) = Hangman::terms(&options, &words).unwrap();
         let drivers = drivers::<Hangman>(Proposal { stakes: stakes(), seats, config }, words);
         Self::new(drivers, Hangman::presenter(), Control::Person, 0)

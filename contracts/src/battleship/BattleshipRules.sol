@@ -9,7 +9,8 @@ import {TurnVerifier} from "./TurnVerifier.sol";
 /// @notice Battleship. The config is one byte: 0 for the classic fleet, 1 for the ladder.
 /// @dev Seats take rounds in turn, seat 0 first. Rounds 0 and 1 are the set-up. Each later round
 /// answers the last shot and fires the next, all sealed: this contract learns only when a fleet
-/// is gone.
+/// is gone. Seat 0 fires first, so the shot with which seat 1 admits its defeat still counts. If that
+/// sinks seat 0's fleet, the game is a draw.
 contract BattleshipRules is IRules {
     struct Proof {
         uint256[2] a;
@@ -33,6 +34,7 @@ contract BattleshipRules is IRules {
         bytes32 context;
         // The mover's commitment plus the ciphertext that it must answer. Its proof opens both.
         uint256 toOpen;
+        // It is SUNK once seat 1's fleet is gone, since that seat moves no more.
         uint256 otherCommitment;
     }
 
@@ -61,6 +63,8 @@ contract BattleshipRules is IRules {
     uint256 private constant SETUP_ROUNDS = 2;
     /// @dev The round after 100 shots each. Its answer counts, and its shot does not.
     uint256 private constant LAST_ROUND = SETUP_ROUNDS + 200;
+    /// @dev No commitment has this value, which is outside the field.
+    uint256 private constant SUNK = type(uint256).max;
     uint256 private constant SETUP_MOVE_BYTES = 12 * 32;
     uint256 private constant TURN_MOVE_BYTES = 11 * 32;
 
@@ -97,12 +101,12 @@ contract BattleshipRules is IRules {
         if (_inSetup(state)) return _afterSetup(state, moves[0]);
 
         (Battle calldata battle, TurnMove calldata turn) = _readTurn(state, moves[0]);
-        if (turn.defeated == 1) return _over(_mover(battle.round + 1));
+        bool isDefeated = turn.defeated == 1;
+        if (battle.otherCommitment == SUNK) return _over(isDefeated ? Seats.all(2) : Seats.only(0));
+        if (isDefeated && battle.round % 2 == 0) return _over(Seats.only(1));
         if (battle.round == LAST_ROUND) return _over(Seats.all(2));
-        return
-            _battle(
-                battle.round + 1, battle.context, battle.otherCommitment, turn.commitment, turn.ciphertext
-            );
+        uint256 commitment = isDefeated ? SUNK : turn.commitment;
+        return _battle(battle.round + 1, battle.context, battle.otherCommitment, commitment, turn.ciphertext);
     }
 
     function drop(bytes calldata, uint8) external pure returns (Step memory) {

@@ -314,6 +314,7 @@ contract OpenRules is IRules {
         uint8 winners = s.phase == Phase.Walk ? s.race.winnersBefore(s.mover, s.escaped) : 0;
         if (winners != 0) return s.race.finish(winners);
         uint8 owing = _owing(s);
-        return Step({owing: owing, flagged: s.phase == Phase.Tell ? owing : 0, state: abi.encode(s)});
+        uint8 flagged = s.race.flagged(s.phase == Phase.Tell ? owing : 0);
+        return Step({owing: owing, flagged: flagged, state: abi.encode(s)});
     }
 }

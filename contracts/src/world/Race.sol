@@ -59,6 +59,13 @@ library Races {
         return race.moves == race.limit ? race.live : 0;
     }
 
+    /// @notice The seats that lose their bond if they resign, given those on whose move others depend.
+    /// @dev While three live, a death redraws some of the dungeon for those who play on. Allies must pay
+    /// for that, so all are flagged.
+    function flagged(Race memory race, uint8 needed) internal pure returns (uint8) {
+        return Seats.count(race.live) >= 3 ? race.live : needed;
+    }
+
     function claim(Race memory race, uint8 seat, uint256 flags) internal pure returns (uint256) {
         return (uint256(keccak256(abi.encode(race.context, race.round, seat))) >> 128) << 8 | flags;
     }

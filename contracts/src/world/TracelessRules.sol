@@ -147,7 +147,7 @@ contract TracelessRules is IRules {
 
     /// @dev Whoever answers last has seen its own room first, so leaving then costs the bond.
     function _step(State memory s) private pure returns (Step memory) {
-        uint8 live = s.race.live;
-        return Step({owing: live, flagged: s.phase == Phase.Answer ? live : 0, state: abi.encode(s)});
+        uint8 flagged = s.race.flagged(s.phase == Phase.Answer ? s.race.live : 0);
+        return Step({owing: s.race.live, flagged: flagged, state: abi.encode(s)});
     }
 }

@@ -221,14 +221,15 @@ contract TracksRules is IRules {
     function _step(State memory s) private pure returns (Step memory) {
         uint8 winners = s.phase == Phase.Step ? s.race.winnersBefore(s.mover, s.escaped) : 0;
         if (winners != 0) return s.race.finish(winners);
-        // One answerer cannot be anonymous.
+        // One answerer cannot be anonymous. Nor may a seat of two bring a proof in the other's name: it
+        // would be checked under the bringer's keys, which the other has made.
         if (s.phase == Phase.Gather && _others(s).count() == 1) s.phase = Phase.Answer;
 
         uint8 owing = s.phase == Phase.Answer ? _others(s) : Seats.only(s.mover);
         bool isAsking = s.phase == Phase.Gather || s.phase == Phase.Answer;
         return Step({
             owing: s.phase == Phase.Enrol ? s.race.live : owing,
-            flagged: isAsking ? _others(s) : 0,
+            flagged: s.race.flagged(isAsking ? _others(s) : 0),
             state: abi.encode(s)
         });
     }

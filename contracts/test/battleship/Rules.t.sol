@@ -24,7 +24,34 @@ contract BattleshipRulesTest is RecordedGame {
         }
         vm.assertEq(step.owing, 1);
         assertShares(after_(step, moves[2]), 1, 1);
-        assertShares(after_(step, moves[moves.length - 1]), 0, 1);
+        assertShares(after_(step, defeat()), 0, 1);
+    }
+
+    function test_aSunkSeatOneHasItsLastShotInEveryRound() public view {
+        Step memory step = stepAt(2, context);
+        for (uint256 shots; shots < 100; ++shots) {
+            // Both seats have fired as often, so a sunk seat 0 has lost.
+            assertShares(after_(step, defeat()), 0, 1);
+            step = after_(step, moves[2]);
+
+            Step memory lastAnswer = after_(step, defeat());
+            vm.assertEq(lastAnswer.owing, 1);
+            assertShares(after_(lastAnswer, moves[2]), 1, 0);
+            assertShares(after_(lastAnswer, defeat()), 1, 1);
+            step = after_(step, moves[3]);
+        }
+    }
+
+    function test_theLastAnswerIsProvedLikeAnyOther() public {
+        uint256 last = moves.length - 1;
+        assertInvalid(stepAt(last, context), 0, withWord(moves[last], 10, 1));
+    }
+
+    /// @dev The Arena can advance with a move that nobody has checked.
+    function testFuzz_anUncheckedTurnCannotBloatTheState(uint256[11] memory words) public view {
+        Step memory step = after_(stepAt(3, context), abi.encode(words));
+        vm.assertEq(step.owing, 1);
+        vm.assertEq(step.state.length, 4 * 32);
     }
 
     function test_onlyKnownFleetsAtTwoSeatsStart() public {
@@ -82,8 +109,7 @@ contract BattleshipRulesTest is RecordedGame {
     }
 
     function test_aLoserCannotHideItsDefeat() public {
-        uint256 last = moves.length - 1;
-        assertInvalid(stepAt(last, context), 1, withWord(moves[last], 10, 0));
+        assertInvalid(stepAt(moves.length - 2, context), 1, withWord(defeat(), 10, 0));
     }
 
     function test_aMoveHasExactlyOneLength() public {
@@ -97,6 +123,11 @@ contract BattleshipRulesTest is RecordedGame {
                 after_(step, malformed[i]);
             }
         }
+    }
+
+    /// @dev The move in which seat 1 admits that its fleet is gone.
+    function defeat() private view returns (bytes memory) {
+        return moves[moves.length - 2];
     }
 
     function assertInvalid(Step memory step, uint8 seat, bytes memory move) private {

@@ -27,7 +27,7 @@ fn a_whole_game_goes_through_tls_under_a_private_authority() {
     let guest = start_trusting(&authority, &friends.bob, &joining);
     let printed = host.succeed() + &guest.succeed();
     assert!(printed.contains("by relay") && !printed.contains("dispute"), "{printed}");
-    assert_eq!(friends.winnings().abs(), 10);
+    assert_eq!(friends.winnings().abs(), if printed.contains("A draw") { 0 } else { 10 });
 }
 
 #[test]

@@ -8,6 +8,9 @@ pub struct Move {
     /// What the Rules contract checks.
     pub data: Bytes,
     /// What the player needs later. It is journaled before the move is sent.
+    ///
+    /// It also travels with the move, sealed. So it should be short, and its length must not depend on
+    /// the choice.
     pub secret: Vec<u8>,
 }
 

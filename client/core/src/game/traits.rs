@@ -43,6 +43,12 @@ pub trait Game: Sized + 'static {
     fn check_attachment(_config: &[u8], _attachment: &Bytes) -> Result<()> {
         Ok(())
     }
+
+    /// Fails, with the cause, if `config` favours one seat too much for a stake. It is asked before
+    /// staking, and not for a practice match.
+    fn check_fairness(_config: &[u8]) -> Result<()> {
+        Ok(())
+    }
 }
 
 impl Blueprint {
@@ -58,7 +64,8 @@ pub trait Player<G: Game>: Sized {
     /// A player before the first round.
     fn new(seat: Seat) -> Result<Self>;
 
-    /// Whether its move in `round` has a secret, without which the seat could not go on.
+    /// Whether its move in `round` has a secret, without which the seat could not go on. It is asked
+    /// just before that round is observed.
     fn has_secret(&self, _round: &Round) -> bool {
         true
     }

@@ -51,6 +51,9 @@ impl Lines<Battleship> for BattleshipLines {
     }
 
     fn prompt(&self, view: &View) -> String {
+        if view.has_last_shot() {
+            return "Your fleet is sunk. Your last shot draws if it sinks theirs:".to_owned();
+        }
         if view.board.is_some() {
             return "Your shot, such as B7:".to_owned();
         }

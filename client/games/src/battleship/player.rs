@@ -7,8 +7,8 @@ use alloy::primitives::B256;
 use anyhow::{Context, Result, bail, ensure};
 use ark_ff::PrimeField;
 use fogbound_circuits::battleship::{
-    Board, Direction, Fleet, FleetKind, MatchKey, Message, SHIPS, SHOTS_EACH, Salt, Sealed, Setup,
-    SetupPublic, Square, Turn, TurnPublic,
+    Board, Direction, Fleet, FleetKind, MatchKey, Message, SHIPS, Salt, Sealed, Setup, SetupPublic,
+    Square, Turn, TurnPublic,
 };
 use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
 use fogbound_circuits::{Fr, witness};
@@ -158,8 +158,7 @@ impl Player<Battleship> for BattleshipPlayer {
 
     /// The last turn only answers, and its shot counts for nothing.
     fn forced_choice(&self) -> Option<Choice> {
-        let out_of_shots = self.view.theirs.shots().len() == SHOTS_EACH;
-        (self.view.ours.is_cleared() || out_of_shots).then(|| Choice::Fire(Square::default()))
+        self.view.only_answers(self.view.seat).then(|| Choice::Fire(Square::default()))
     }
 
     fn make_move(&self, round: &Round, choice: Choice, tools: &mut Tools<'_>) -> Result<Move> {

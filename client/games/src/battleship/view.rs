@@ -167,10 +167,23 @@ impl View {
         }
     }
 
-    /// Notes this seat's turn. The shot of a game's last turn is not a shot.
+    /// Whether the next turn, which is that of `mover`, only answers. Seat 0 fires first, so every shot
+    /// of seat 1 counts, even from a sunk fleet.
+    pub(super) fn only_answers(&self, mover: u8) -> bool {
+        let fired = if mover == self.seat { &self.theirs } else { &self.ours };
+        let is_sunk = self.ours.is_cleared() || self.theirs.is_cleared();
+        mover == 0 && (is_sunk || fired.shots().len() == SHOTS_EACH)
+    }
+
+    /// Whether this seat's fleet is gone, and it has one more shot with which to draw.
+    pub fn has_last_shot(&self) -> bool {
+        let is_behind = self.theirs.shots().len() < self.ours.shots().len();
+        self.seat == 1 && self.ours.is_cleared() && is_behind
+    }
+
+    /// Notes this seat's turn.
     pub(super) fn note_our_turn(&mut self, shot: Square) {
-        let counts = !self.ours.is_cleared() && self.theirs.shots().len() < SHOTS_EACH;
-        self.pending = counts.then_some(shot);
+        self.pending = (!self.only_answers(self.seat)).then_some(shot);
     }
 
     /// Notes the opponent's turn: the answer to this seat's shot, and a shot unless the game is over.
@@ -178,7 +191,7 @@ impl View {
         if let Some(square) = self.pending.take() {
             self.theirs.push(square, answer);
         }
-        let counts = !self.theirs.is_cleared() && self.ours.shots().len() < SHOTS_EACH;
+        let counts = !self.only_answers(self.seat ^ 1);
         if let Some(board) = self.board.as_mut().filter(|_| counts) {
             self.ours.push(shot, board.receive(shot));
         }

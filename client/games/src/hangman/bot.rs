@@ -22,7 +22,7 @@ impl FrequencyBot {
             .words()
             .iter()
             .copied()
-            .filter(|&word| view.progress.allows(word))
+            .filter(|&word| view.progress.leg.allows(word))
             .collect();
         if let [only] = possible[..] {
             return Guess::Word(only);

@@ -19,8 +19,9 @@ pub struct Hangman;
 pub const ABOUT: &str = "Find a hidden word, which is proved to be in the dictionary";
 /// The number of seats in a match.
 pub const SEATS: u8 = 2;
-/// The most gas that one seat can need. The longest game has 21 answers, and a million covers the rest.
-pub const MOST_GAS: u64 = 21 * 260_000 + 1_000_000;
+/// The most gas that one seat can need. The longest match has 21 answers and 21 guesses for each, and
+/// a million covers the rest.
+pub const MOST_GAS: u64 = 21 * (260_000 + 60_000) + 1_000_000;
 
 /// The word proof.
 pub const WORD: Circuit = Circuit {
@@ -51,15 +52,56 @@ pub enum Role {
 #[error("the match uses another word list: get the host's")]
 pub struct OtherWordList;
 
-/// Makes the config of a match in which the host has this role, and `attachment` is the word list.
-pub fn config(host: Role, attachment: &Bytes) -> Result<Bytes> {
+/// How many words a match has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Legs {
+    /// The guesser wins by finding the one word.
+    One = 1,
+    /// Each player sets a word in turn, and the one with fewer wrong guesses wins.
+    Two = 2,
+}
+
+/// The error for a stake on a match of one leg.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "hangman for a stake needs two legs: in one leg, a guesser who has a computer wins most games"
+)]
+pub struct OneLeg;
+
+/// The bit of a config's last byte that holds the first setter's seat.
+const SETTER_BIT: u8 = 1;
+/// The bit of a config's last byte that asks for a second leg.
+const TWO_LEGS_BIT: u8 = 2;
+
+impl Legs {
+    /// The legs of a match with this config.
+    pub fn of(config: &[u8]) -> Self {
+        if config.last().is_some_and(|last| last & TWO_LEGS_BIT != 0) {
+            Self::Two
+        } else {
+            Self::One
+        }
+    }
+}
+
+/// The seat that sets the first word of a match with this config.
+pub(super) fn first_setter(config: &[u8]) -> u8 {
+    config.last().map_or(0, |last| last & SETTER_BIT)
+}
+
+/// Makes the config of a match in which the host starts in this role, and `attachment` is the word list.
+pub fn config(host: Role, legs: Legs, attachment: &Bytes) -> Result<Bytes> {
     let root = word(list::root(attachment)?);
-    let setter = u8::from(host == Role::Guesser);
-    Ok([&root[..], &[setter]].concat().into())
+    let setter = if host == Role::Setter { 0 } else { SETTER_BIT };
+    let two_legs = if legs == Legs::Two { TWO_LEGS_BIT } else { 0 };
+    Ok([&root[..], &[setter | two_legs]].concat().into())
 }
 
 /// Names the game and its terms in a few words, for a config that its Rules accept.
 pub fn describe(config: &[u8]) -> String {
-    let role = if config.last() == Some(&0) { "sets" } else { "guesses" };
-    format!("hangman in which the host {role} the word,")
+    let role = if first_setter(config) == 0 { "sets" } else { "guesses" };
+    match Legs::of(config) {
+        Legs::One => format!("hangman of one leg, in which the host {role} the word,"),
+        Legs::Two => format!("hangman of two legs, in which the host {role} the first word,"),
+    }
 }

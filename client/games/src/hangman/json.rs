@@ -11,6 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::game::{Hangman, Role};
+use super::progress::Leg;
 use super::view::{Choice, View};
 
 /// How many random words a question to the setter lists.
@@ -18,10 +19,11 @@ const WORDS_TO_SET: usize = 8;
 /// How many random whole words a question to the guesser lists.
 const WORDS_TO_GUESS: usize = 4;
 
-/// All that one seat knows of a game of hangman. Its letters and words are in lower case.
+/// All that one seat knows of a match of hangman. Its letters and words are in lower case. The role,
+/// the word and the guesses are those of the leg that is being played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct HangmanView {
-    /// This seat's side.
+    /// This seat's side in this leg.
     pub role: Role,
     /// The number of letters in the word. It is null until the word is set.
     pub length: Option<usize>,
@@ -32,7 +34,8 @@ pub struct HangmanView {
     pub word: Option<String>,
     /// Whether the last answer has shown the word to both players.
     pub is_word_shown: bool,
-    /// The guesser's lives, from 6. Each wrong guess costs one, and the setter wins when none is left.
+    /// The guesser's lives. Each wrong guess costs one, and the leg ends when none is left. A guesser starts
+    /// with 6, but in a second leg with no more than one above the first leg's wrong guesses.
     pub lives: usize,
     /// The guesses that have been answered, in order.
     pub guesses: Vec<AnsweredGuess>,
@@ -42,6 +45,24 @@ pub struct HangmanView {
     pub pending: Option<String>,
     /// The number of words in the match's word list.
     pub dictionary_size: usize,
+    /// The number of legs in the match, 1 or 2. With two the roles are swapped after the first, fewer wrong
+    /// guesses win, and as many are a draw.
+    pub legs: u8,
+    /// The leg that is being played, from 1.
+    pub leg: u8,
+    /// The first leg, once the second has begun. It is null until then.
+    pub first_leg: Option<FinishedLeg>,
+}
+
+/// A leg that is over.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct FinishedLeg {
+    /// The word that its last answer showed.
+    pub word: String,
+    /// Its guesses, in order.
+    pub guesses: Vec<AnsweredGuess>,
+    /// The letters and words among them that were wrong. A guesser who was hanged has six.
+    pub misses: Vec<String>,
 }
 
 /// A guess with its answer.
@@ -53,7 +74,7 @@ pub struct AnsweredGuess {
     pub positions: Vec<usize>,
 }
 
-/// A choice in hangman, in either case. The setter makes only one, since answers need no choice.
+/// A choice in hangman, in either case. A setter makes only one in a leg, since answers need no choice.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum HangmanChoice {
@@ -69,24 +90,26 @@ impl Programmable for Hangman {
     type JsonChoice = HangmanChoice;
 
     fn json_view(view: &View) -> HangmanView {
-        let progress = &view.progress;
-        let answered = |&(guess, found): &(Guess, u16)| AnsweredGuess {
-            guess: lower_case(guess),
-            positions: (0..progress.length().min(LONGEST))
-                .filter(|at| found >> at & 1 == 1)
-                .collect(),
+        let leg = &view.progress.leg;
+        let finished = |first: &Leg| FinishedLeg {
+            word: first.shown.map(lower_case).unwrap_or_default(),
+            guesses: guesses(first),
+            misses: first.misses().map(lower_case).collect(),
         };
         HangmanView {
             role: if view.is_setter { Role::Setter } else { Role::Guesser },
-            length: progress.set.map(|(_, length)| length),
-            pattern: lower_case(progress.pattern()),
-            word: progress.shown.or(view.word).map(lower_case),
-            is_word_shown: progress.shown.is_some(),
-            lives: progress.lives(),
-            guesses: progress.answers.iter().map(answered).collect(),
-            misses: progress.misses().map(lower_case).collect(),
-            pending: progress.pending.map(lower_case),
+            length: leg.set.map(|(_, length)| length),
+            pattern: lower_case(leg.pattern()),
+            word: leg.shown.or(view.word).map(lower_case),
+            is_word_shown: leg.shown.is_some(),
+            lives: leg.lives(),
+            guesses: guesses(leg),
+            misses: leg.misses().map(lower_case).collect(),
+            pending: leg.pending.map(lower_case),
             dictionary_size: view.dictionary.words().len(),
+            legs: view.progress.legs as u8,
+            leg: view.progress.number(),
+            first_leg: view.progress.first.as_ref().map(finished),
         }
     }
 
@@ -96,10 +119,10 @@ impl Programmable for Hangman {
             let sample = words.choose_multiple(rng, WORDS_TO_SET);
             return sample.map(|word| HangmanChoice::Set(lower_case(word))).collect();
         }
-        let is_untried =
-            |guess: &Guess| view.progress.answers.iter().all(|(tried, _)| tried != guess);
+        let leg = &view.progress.leg;
+        let is_untried = |guess: &Guess| leg.answers.iter().all(|(tried, _)| tried != guess);
         let letters = (1..=26).map(Guess::Letter).filter(is_untried);
-        let fitting = words.iter().filter(|word| word.length() == view.progress.length());
+        let fitting = words.iter().filter(|word| word.length() == leg.length());
         let sample = fitting
             .copied()
             .map(Guess::Word)
@@ -118,6 +141,14 @@ impl Programmable for Hangman {
                 .map_err(|cause| Illegal(format!("{} cannot be played: {cause}", quoted(text))))?,
         )
     }
+}
+
+fn guesses(leg: &Leg) -> Vec<AnsweredGuess> {
+    let answered = |&(guess, found): &(Guess, u16)| AnsweredGuess {
+        guess: lower_case(guess),
+        positions: (0..leg.length().min(LONGEST)).filter(|at| found >> at & 1 == 1).collect(),
+    };
+    leg.answers.iter().map(answered).collect()
 }
 
 fn lower_case(text: impl Display) -> String {

@@ -7,15 +7,19 @@ mod lines;
 mod list;
 mod moves;
 mod player;
+mod progress;
 mod view;
 
 pub use bot::FrequencyBot;
-pub use game::{ABOUT, Hangman, MOST_GAS, OtherWordList, Role, SEATS, config, describe};
+pub use game::{
+    ABOUT, Hangman, Legs, MOST_GAS, OneLeg, OtherWordList, Role, SEATS, config, describe,
+};
 #[cfg(feature = "testing")]
 pub use game::{ANSWER, WORD};
-pub use lines::{HangmanLines, commentary, gallows};
+pub use lines::{HangmanLines, commentary, gallows, standing};
 pub use list::WordList;
 #[cfg(feature = "testing")]
 pub use moves::{AnswerMove, WordMove, guess_move};
 pub use player::HangmanPlayer;
-pub use view::{Choice, Progress, View};
+pub use progress::{Leg, Progress};
+pub use view::{Choice, View};

@@ -1,6 +1,6 @@
 //! One seat's secret, and the statements that it proves with it.
 //!
-//! The journal keeps, for the setter's first move, the word's code (16 bytes) and the salt (32).
+//! The journal keeps, for a setter's first move, the word's code (16 bytes) and the salt (32).
 
 use alloy::primitives::Bytes;
 use anyhow::{Context, Result, ensure};
@@ -11,10 +11,11 @@ use fogbound_core::arena::{Played, Round};
 use fogbound_core::game::{Circuit, Game, JsonCodec, Move, Place, Player, Seat, Tools};
 use verifier_gen::evm;
 
-use super::game::{ANSWER, Hangman, OtherWordList, WORD};
+use super::game::{ANSWER, Hangman, Legs, OneLeg, OtherWordList, WORD, first_setter};
 use super::list;
 use super::moves::{AnswerMove, WordMove, guess_move};
-use super::view::{Choice, Progress, View};
+use super::progress::Progress;
+use super::view::{Choice, View};
 
 impl Game for Hangman {
     const NAME: &'static str = "hangman";
@@ -30,6 +31,11 @@ impl Game for Hangman {
     fn check_attachment(config: &[u8], attachment: &Bytes) -> Result<()> {
         let root = evm::word(list::root(attachment)?);
         ensure!(config.starts_with(&root), OtherWordList);
+        Ok(())
+    }
+
+    fn check_fairness(config: &[u8]) -> Result<()> {
+        ensure!(Legs::of(config) == Legs::Two, OneLeg);
         Ok(())
     }
 }
@@ -49,9 +55,9 @@ impl HangmanPlayer {
 
     /// Makes the statement that answers the waiting guess.
     pub fn answer(&self, round: &Round) -> Result<Answer> {
-        let (secret, guess) =
-            self.secret.zip(self.view.progress.pending).context("no guess awaits an answer")?;
-        let mut after = self.view.progress.clone();
+        let leg = &self.view.progress.leg;
+        let (secret, guess) = self.secret.zip(leg.pending).context("no guess awaits an answer")?;
+        let mut after = leg.clone();
         after.answers.push((guess, secret.word.answer(guess)));
         Ok(Answer { tag: self.place(round).tag(TAG_BITS), secret, guess, is_last: after.is_over() })
     }
@@ -79,17 +85,14 @@ impl HangmanPlayer {
 
 impl Player<Hangman> for HangmanPlayer {
     fn new(seat: Seat) -> Result<Self> {
-        let is_setter = seat.config.last() == Some(&seat.number);
+        let is_setter = first_setter(&seat.config) == seat.number;
+        let progress = Progress::new(Legs::of(&seat.config));
         let dictionary = list::dictionary(&seat.attachment)?;
-        Ok(Self {
-            view: View { is_setter, word: None, progress: Progress::default(), dictionary },
-            seat,
-            secret: None,
-        })
+        Ok(Self { view: View { is_setter, word: None, progress, dictionary }, seat, secret: None })
     }
 
-    fn has_secret(&self, round: &Round) -> bool {
-        round.number == 0
+    fn has_secret(&self, _: &Round) -> bool {
+        self.view.progress.leg.set.is_none()
     }
 
     fn observe(&mut self, played: &Played, secret: Option<&[u8]>) -> Result<()> {
@@ -99,7 +102,14 @@ impl Player<Hangman> for HangmanPlayer {
             self.secret = Some(Secret { word, salt: Fr::from_be_bytes_mod_order(salt) });
             self.view.word = Some(word);
         }
-        self.view.progress.observe(played)
+        let leg = self.view.progress.number();
+        self.view.progress.observe(played)?;
+        if self.view.progress.number() != leg {
+            self.view.is_setter = !self.view.is_setter;
+            self.view.word = None;
+            self.secret = None;
+        }
+        Ok(())
     }
 
     fn view(&self) -> &View {

@@ -1,8 +1,10 @@
 //! Hangman's JSON forms.
 
 use fogbound_circuits::hangman::{Guess, Word};
-use fogbound_core::game::Player;
-use fogbound_games::hangman::{self, Choice, Hangman, HangmanPlayer, Role, View, WordList};
+use fogbound_core::game::{Game, Player};
+use fogbound_games::hangman::{
+    self, Choice, Hangman, HangmanPlayer, Leg, Legs, Role, View, WordList,
+};
 use rand::seq::SliceRandom;
 use serde_json::json;
 
@@ -13,7 +15,7 @@ const WORDS: &str = "apple\nample\nangle\nmaple\ntable\ncable\nfog\nbog\ndog\nmi
 /// The setter's view and the guesser's, before the word is set.
 fn views() -> [View; 2] {
     let words = WordList::parse(WORDS.as_bytes()).unwrap().attachment();
-    let config = hangman::config(Role::Setter, &words).unwrap();
+    let config = hangman::config(Role::Setter, Legs::One, &words).unwrap();
     let player = |number| HangmanPlayer::new(seat(number, config.clone(), words.clone())).unwrap();
     [0, 1].map(|number| player(number).view().clone())
 }
@@ -23,8 +25,8 @@ fn after(guesses: &[&str]) -> View {
     let [_, mut view] = views();
     let word: Word = "apple".parse().unwrap();
     let guesses = guesses.iter().map(|text| text.parse::<Guess>().unwrap());
-    view.progress.set = Some((0, word.length()));
-    view.progress.answers = guesses.map(|guess| (guess, word.answer(guess))).collect();
+    view.progress.leg.set = Some((0, word.length()));
+    view.progress.leg.answers = guesses.map(|guess| (guess, word.answer(guess))).collect();
     view
 }
 
@@ -40,8 +42,8 @@ fn listed_choices_are_legal_and_hold_every_untried_letter() {
             panic!("{listed:?}")
         };
 
-        guesser.progress.set = Some((0, word.length()));
-        while !guesser.progress.is_over() {
+        guesser.progress.leg.set = Some((0, word.length()));
+        while !guesser.progress.leg.is_over() {
             let listed = choices_of::<Hangman>(&guesser, rng);
             assert!(listed.iter().all(|guess| read::<Hangman>(&guesser, guess).is_ok()));
             for letter in ('a'..='z').map(|letter| json!({"guess": letter})) {
@@ -51,7 +53,7 @@ fn listed_choices_are_legal_and_hold_every_untried_letter() {
             assert!(listed.last().unwrap()["guess"].as_str().unwrap().len() == word.length());
             let choice = read::<Hangman>(&guesser, listed.choose(rng).unwrap());
             let Ok(Choice::Guess(guess)) = choice else { panic!("{choice:?}") };
-            guesser.progress.answers.push((guess, word.answer(guess)));
+            guesser.progress.leg.answers.push((guess, word.answer(guess)));
         }
     }
 }
@@ -59,7 +61,7 @@ fn listed_choices_are_legal_and_hold_every_untried_letter() {
 #[test]
 fn the_view_has_its_published_names_and_only_the_setter_has_the_word() {
     let mut view = after(&["p", "z", "table"]);
-    view.progress.pending = "e".parse().ok();
+    view.progress.leg.pending = "e".parse().ok();
     let mut expected = json!({
         "role": "guesser",
         "length": 5,
@@ -75,6 +77,9 @@ fn the_view_has_its_published_names_and_only_the_setter_has_the_word() {
         "misses": ["z", "table"],
         "pending": "e",
         "dictionary_size": 10,
+        "legs": 1,
+        "leg": 1,
+        "first_leg": null,
     });
     assert_eq!(view_of::<Hangman>(&view), expected);
 
@@ -83,6 +88,39 @@ fn the_view_has_its_published_names_and_only_the_setter_has_the_word() {
     expected["role"] = json!("setter");
     expected["word"] = json!("apple");
     assert_eq!(view_of::<Hangman>(&view), expected);
+}
+
+#[test]
+fn the_second_legs_view_has_the_first_leg_and_the_lives_that_it_leaves() {
+    let first = Leg { shown: "apple".parse().ok(), ..after(&["z", "apple"]).progress.leg };
+    let mut view = after(&["x"]);
+    view.progress.legs = Legs::Two;
+    view.progress.first = Some(first);
+    view.progress.leg.mark = Some(1);
+
+    let seen = view_of::<Hangman>(&view);
+    assert_eq!([&seen["legs"], &seen["leg"], &seen["lives"]], [2, 2, 1]);
+    let guesses = json!([
+        {"guess": "z", "positions": []},
+        {"guess": "apple", "positions": [0, 1, 2, 3, 4]},
+    ]);
+    assert_eq!(seen["first_leg"], json!({"word": "apple", "guesses": guesses, "misses": ["z"]}));
+}
+
+#[test]
+fn a_config_tells_its_roles_and_legs_and_only_two_legs_are_fair() {
+    let words = WordList::parse(WORDS.as_bytes()).unwrap().attachment();
+    for (role, legs, told) in [
+        (Role::Setter, Legs::One, "one leg, in which the host sets the word"),
+        (Role::Guesser, Legs::One, "one leg, in which the host guesses the word"),
+        (Role::Setter, Legs::Two, "two legs, in which the host sets the first word"),
+        (Role::Guesser, Legs::Two, "two legs, in which the host guesses the first word"),
+    ] {
+        let config = hangman::config(role, legs, &words).unwrap();
+        assert_eq!(hangman::describe(&config), format!("hangman of {told},"));
+        let refusal = Hangman::check_fairness(&config).err();
+        assert_eq!(refusal.is_some_and(|cause| cause.is::<hangman::OneLeg>()), legs == Legs::One);
+    }
 }
 
 #[test]

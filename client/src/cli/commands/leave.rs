@@ -58,7 +58,8 @@ pub fn resign(home: &Home, games: &ArenaGames, options: &ResignOptions) -> Resul
         }
     };
     gas::show(&driver, options.gas.limit());
-    confirm(&format!("Resign match {id}, and lose {}?", ether(loss)), options.yes)?;
+    let parts = if driver.risks_bond() { ", which is your stake and your bond" } else { "" };
+    confirm(&format!("Resign match {id}, and lose {}{parts}?", ether(loss)), options.yes)?;
     options.gas.apply(&mut driver);
     let session = Session::staked(driver, game.presenter(), Control::Nobody);
     carry_out(Command::Resign, session, &account.node, |snapshot| snapshot.is_out).map(drop)

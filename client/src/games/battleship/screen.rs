@@ -150,6 +150,10 @@ impl Screen<Battleship> for BattleshipScreen {
 
     fn prompt(&self, view: &View) -> String {
         match (&view.board, self.next_length(view)) {
+            (Some(_), _) if view.has_last_shot() => format!(
+                "Your fleet is sunk. Your last shot draws if it sinks theirs. Aiming at {}.",
+                self.cursor
+            ),
             (Some(_), _) => format!("Your shot. Aiming at {}.", self.cursor),
             (None, Some(length)) => format!("Place your ship of length {length}."),
             (None, None) => "Press Enter or click to commit to this fleet.".to_owned(),

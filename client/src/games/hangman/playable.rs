@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use alloy::primitives::{B256, Bytes};
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use fogbound_games::hangman::{self, FrequencyBot, Hangman, HangmanLines, Role, WordList};
+use fogbound_games::hangman::{self, FrequencyBot, Hangman, HangmanLines, Legs, Role, WordList};
 use verifier_gen::files;
 
 use super::screen::HangmanScreen;
@@ -20,9 +20,12 @@ const LARGEST_FILE: u64 = 64 << 20;
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "hangman")]
 pub struct Options {
-    /// Your side
+    /// Your side in the first leg
     #[arg(long, default_value = "guesser", help_heading = "Terms", value_parser = role_names())]
     pub role: Role,
+    /// How many words the match has. A match for a stake needs two
+    #[arg(long, default_value = "1", help_heading = "Terms", value_parser = leg_counts())]
+    pub legs: Legs,
 }
 
 /// Where the word list comes from.
@@ -38,6 +41,13 @@ fn role_names() -> impl TypedValueParser<Value = Role> {
     let guesser = PossibleValue::new("guesser").help("Has six lives to find it");
     PossibleValuesParser::new([setter, guesser])
         .map(|name| if name == "setter" { Role::Setter } else { Role::Guesser })
+}
+
+fn leg_counts() -> impl TypedValueParser<Value = Legs> {
+    let one = PossibleValue::new("1").help("The guesser wins by finding the word");
+    let two = PossibleValue::new("2").help("The roles are swapped, and fewer wrong guesses win");
+    PossibleValuesParser::new([one, two])
+        .map(|count| if count == "1" { Legs::One } else { Legs::Two })
 }
 
 fn read_list(path: &Path) -> Result<WordList> {
@@ -61,8 +71,12 @@ impl Playable for Hangman {
         Ok(list.attachment())
     }
 
+    fn flags_for_stakes(command: clap::Command) -> clap::Command {
+        command.mut_arg("legs", |legs| legs.default_value("2"))
+    }
+
     fn terms(options: &Options, attachment: &Bytes) -> Result<(u8, Bytes)> {
-        Ok((hangman::SEATS, hangman::config(options.role, attachment)?))
+        Ok((hangman::SEATS, hangman::config(options.role, options.legs, attachment)?))
     }
 
     fn describe(config: &[u8]) -> String {

@@ -1,7 +1,7 @@
 //! Hangman on the full screen. Every mark has a shape of its own, so colour is only a help.
 
 use fogbound_circuits::hangman::{Guess, LIVES, LONGEST};
-use fogbound_games::hangman::{Choice, Hangman, View, gallows};
+use fogbound_games::hangman::{Choice, Hangman, View, gallows, standing};
 use ratatui::Frame;
 use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEventKind};
 use ratatui::layout::{Constraint, Layout, Position, Rect};
@@ -28,17 +28,17 @@ pub struct HangmanScreen {
 impl HangmanScreen {
     fn word(&self, view: &View) -> Line<'static> {
         let known =
-            view.progress.shown.or(view.word).map(|word| word.to_string()).unwrap_or_default();
+            view.progress.leg.shown.or(view.word).map(|word| word.to_string()).unwrap_or_default();
         let letter = |(at, found): (usize, Option<char>)| match (found, known.chars().nth(at)) {
             (Some(found), _) => format!("{found} ").green().bold(),
-            (None, Some(known)) if view.progress.shown.is_some() => {
+            (None, Some(known)) if view.progress.leg.shown.is_some() => {
                 format!("{} ", known.to_ascii_lowercase()).red()
             }
             (None, Some(known)) => format!("{} ", known.to_ascii_lowercase()).dim(),
             (None, None) => "_ ".into(),
         };
-        match view.progress.set {
-            Some(_) => view.progress.found().into_iter().enumerate().map(letter).collect(),
+        match view.progress.leg.set {
+            Some(_) => view.progress.leg.found().into_iter().enumerate().map(letter).collect(),
             None if view.is_setter => "Choose a word for the other player to find.".dim().into(),
             None => "The word is being chosen.".dim().into(),
         }
@@ -47,10 +47,10 @@ impl HangmanScreen {
 
 fn key(view: &View, letter: u8) -> Span<'static> {
     let guess = Guess::Letter(letter);
-    match view.progress.answers.iter().find(|answer| answer.0 == guess) {
+    match view.progress.leg.answers.iter().find(|answer| answer.0 == guess) {
         Some((_, 0)) => " ·  ".red(),
         Some(_) => format!("[{guess}] ").green(),
-        None if view.progress.pending == Some(guess) => format!(" {guess}? ").yellow(),
+        None if view.progress.leg.pending == Some(guess) => format!(" {guess}? ").yellow(),
         None => format!(" {guess}  ").into(),
     }
 }
@@ -62,8 +62,8 @@ impl Screen<Hangman> for HangmanScreen {
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, asking: bool) {
         let [left, right] =
             Layout::horizontal([Constraint::Length(19), Constraint::Fill(1)]).areas(area);
-        let progress = &view.progress;
-        let lives = view.progress.lives();
+        let leg = &view.progress.leg;
+        let lives = leg.lives();
         let hearts = Line::from_iter([
             "♥ ".repeat(lives).red(),
             "· ".repeat(usize::from(LIVES) - lives).dim(),
@@ -73,7 +73,7 @@ impl Screen<Hangman> for HangmanScreen {
         let gallows = outline(" Gallows ", false).padding(Padding::new(3, 0, 1, 0));
         frame.render_widget(Paragraph::new(drawing).block(gallows), left);
 
-        let misses: Vec<String> = progress.misses().map(|guess| guess.to_string()).collect();
+        let misses: Vec<String> = leg.misses().map(|guess| guess.to_string()).collect();
         let letters = |first: u8| {
             (first..first + ROW as u8).map(|letter| key(view, letter)).collect::<Line<'_>>()
         };
@@ -92,6 +92,9 @@ impl Screen<Hangman> for HangmanScreen {
             entry.bold().into(),
         ];
         let panel = outline(if view.is_setter { " Your word " } else { " The word " }, asking)
+            .title_bottom(
+                standing(&view.progress).map(|line| format!(" {line} ")).unwrap_or_default(),
+            )
             .padding(Padding::new(3, 0, 1, 0));
         let inner = panel.inner(right);
         self.alphabet = Rect::new(inner.x, inner.y + 2, CELL * ROW, 2);

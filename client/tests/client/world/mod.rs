@@ -6,6 +6,7 @@ mod interfaces;
 mod lengths;
 mod matches;
 mod open;
+mod resigning;
 mod shown_rooms;
 mod speed;
 mod traceless;

@@ -100,13 +100,12 @@ fn a_room_is_the_same_within_an_era_and_drawn_anew_in_the_next() {
 #[test]
 fn those_who_owe_an_answer_are_flagged_and_a_cut_off_round_is_asked_again_from_the_same_place() {
     let mut game = Game::start(terms(3, 9), 0);
-    assert!(game.round.flagged.is_empty());
     game.play(|game, seat| game.draft(seat, OUT));
-    assert_eq!(game.round.flagged, game.round.live);
     let position = game.view(0).position;
     let asked = state(&game).explorers[0].query;
     game.kill(2);
     assert!(state(&game).phase == Phase::Again && !game.chooses(0));
+    assert!(game.round.flagged.is_empty());
 
     let escape = game.draft(0, Step::Hall);
     let escape = game.forge(
@@ -115,6 +114,7 @@ fn those_who_owe_an_answer_are_flagged_and_a_cut_off_round_is_asked_again_from_t
     );
     assert_eq!(game.verdict(0, &escape), error("InvalidProof"));
     game.play(Game::bot_draft);
+    assert_eq!(game.round.flagged, game.round.live);
     assert!(state(&game).explorers[0].query.iter().all(|point| !asked.contains(point)));
     game.play(Game::bot_draft);
     assert_eq!((game.view(0).position, game.view(0).progress.moves), (position, 1));

@@ -86,7 +86,7 @@ fn every_cheat_in_one_turn_fails() {
     bring(&mut game, &[]);
     assert_eq!(
         (state(&game).phase, game.round.owing, game.round.flagged),
-        (Phase::Answer, Seats(0b101), Seats(0b101))
+        (Phase::Answer, Seats(0b101), Seats(0b111))
     );
     let (named, made) = proved(&mut game, 0, Step::Stay);
     assert_eq!(game.verdict(0, &named), Ok(()));

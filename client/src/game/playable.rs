@@ -49,8 +49,8 @@ pub trait Playable: Game {
         Self::MOST_GAS
     }
 
-    /// The most turns that one seat can get on these terms, from which follows how long a match can last.
-    /// Where two seats alternate they are a seat's moves, and otherwise the game's rounds.
+    /// The most rounds in which one seat can owe a move on these terms. From it follows how long a match
+    /// can last.
     fn most_turns(_seats: u8, _config: &[u8]) -> Option<u32> {
         None
     }

@@ -8,7 +8,7 @@ use alloy::primitives::{Bytes, U256};
 use fogbound::arena::Seats;
 use fogbound::battleship::{Battleship, Choice};
 use fogbound::chain::development_wallet;
-use fogbound::game::Illegal;
+use fogbound::game::{Illegal, Playable};
 use fogbound::{Action, Client, Deployment, Driver, Journal, Stakes, StepResult};
 use fogbound_circuits::battleship::{Fleet, FleetKind, Setup, Square};
 use pollster::FutureExt;
@@ -128,10 +128,24 @@ fn a_sunk_seat_one_fires_its_last_shot_which_can_draw() {
 }
 
 #[test]
-fn the_hundredth_shots_both_count() {
+fn the_hundredth_shots_both_count_and_each_turn_meets_its_gas_target() {
     // Both fleets cover A1, which both players leave for last.
     let shots: Vec<Square> = Square::all().rev().collect();
     let game = fire_in_turn([&shots, &shots]);
     assert_eq!(game.drivers[0].record().ending.unwrap().winners, Seats(0b11));
     assert_eq!(game.payouts(), [1100, 1100].map(U256::from));
+
+    let receipts = |seat: usize| game.drivers[seat].sent().iter().map(|sent| sent.receipt.gas);
+    let [host, guest] = [0, 1].map(|seat| receipts(seat).collect::<Vec<_>>());
+    assert_eq!(Battleship::most_turns(2, &[0]), Some(host.len() as u32 - 1));
+    assert!(host.iter().sum::<u64>() < Battleship::MOST_GAS);
+    // The deposits and the fleets come first, and only the last answer is verified on the chain.
+    let dearest = host[2..host.len() - 1].iter().chain(&guest[2..]).max().unwrap();
+    println!(
+        "a turn: {dearest}; first {:?} and {:?}; last {:?}",
+        &host[..2],
+        &guest[..2],
+        host.last()
+    );
+    assert!(*dearest <= 70_000);
 }

@@ -38,7 +38,8 @@ fn lengths_of_choices<G: Programmable>(driver: &Driver<G>) -> BTreeSet<usize> {
 /// The length of the secret in each of the first rounds of a game whose two seats take turns.
 fn lengths<G: Playable + Programmable>(config: Bytes, words: Bytes, rounds: usize) -> Vec<usize> {
     let chain = funded_chain(clock::system());
-    let deployment = Deployment::create(&chain, &development_wallet(0), &keys::<G>()).unwrap();
+    let deployment =
+        Deployment::create(&chain, &development_wallet(0), keys::<G>().game()).unwrap();
     let [host, guest] = [0, 1].map(|seat| {
         let journal = Arc::new(Journal::in_memory().unwrap());
         let wallet = development_wallet(seat);

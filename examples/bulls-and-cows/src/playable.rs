@@ -25,6 +25,11 @@ impl Playable for Bulls {
         Ok((2, Bytes::new()))
     }
 
+    /// A code, and ten guesses with their scores.
+    fn most_turns(_: u8, _: &[u8]) -> Option<u32> {
+        Some(21)
+    }
+
     fn describe(_: &[u8]) -> String {
         "bulls and cows".into()
     }

@@ -15,6 +15,7 @@ impl Game for Bulls {
     const NAME: &'static str = "bulls";
     const CIRCUITS: &'static [Circuit] = &[SCORE];
     const RULES_CODE: &'static str = include_str!("BullsRules.hex");
+    const SECRET_BYTES: usize = 36;
     const JSON: Option<JsonCodec> = Some(JsonCodec::of::<Self>());
 
     type View = View;

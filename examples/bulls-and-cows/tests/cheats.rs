@@ -4,7 +4,7 @@ use alloy::primitives::{Address, B256, Bytes, keccak256};
 use alloy::sol_types::SolValue;
 use bulls_and_cows::circuit::{Code, Score, codes, commitment, score};
 use bulls_and_cows::{Bulls, SCORE, View};
-use fogbound::arena::{Round, Seats};
+use fogbound::arena::Round;
 use fogbound::chain::{self, ChainError, Embedded, development_wallet};
 use fogbound::game::{self, Blueprint, Place, Playable, Player, Screen, Seat, Tools};
 use fogbound::{Deployment, Keys};
@@ -94,8 +94,7 @@ fn the_length_of_a_secret_tells_nothing_of_the_code() {
     let seat =
         Seat { number: 0, seats: 2, context: CONTEXT, config: empty.clone(), attachment: empty };
     let player = <Bulls as game::Game>::Player::new(seat).unwrap();
-    let [live, owing, flagged] = [0b11, 0b11, 0].map(Seats);
-    let round = Round { number: 0, live, owing, flagged, deadline: 0, state: Bytes::new() };
+    let round = Round::default();
     for code in codes().step_by(97) {
         let made = player.make_move(&round, code, &mut Tools::new(&keys, &mut OsRng));
         assert_eq!(made.unwrap().secret.len(), 36);

@@ -29,7 +29,7 @@ enum Tests {
 const CONTRACTS: [(&str, Tests); 7] = [
     ("Arena", Tests::Forge("arena")),
     ("BattleshipRules", Tests::Forge("battleship")),
-    ("HangmanRules", Tests::Client(&["hangman::a_", "hangman::hangman_ends"])),
+    ("HangmanRules", Tests::Client(&["hangman::cheats", "hangman::endings"])),
     ("PuzzleBoard", Tests::Client(&["lasers::", "--skip", "in_lines"])),
     ("OpenRules", Tests::Client(&["in_the_open_mode", "world::open::", "refuse_other_terms"])),
     (

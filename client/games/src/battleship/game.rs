@@ -13,6 +13,8 @@ pub struct Battleship;
 pub const ABOUT: &str = "Sink a hidden fleet, with every answer proved";
 /// The number of seats in a match.
 pub const SEATS: u8 = 2;
+/// The most moves of one seat: its fleet, every shot, and seat 0's last answer.
+pub const MOST_TURNS: u32 = SHOTS_EACH as u32 + 2;
 /// The most gas that one seat can need: every shot, and a million for the deposit, the fleet, the last
 /// answer and the payout.
 pub const MOST_GAS: u64 = SHOTS_EACH as u64 * 265_000 + 1_000_000;

@@ -11,7 +11,7 @@ mod view;
 
 pub use bot::DensityBot;
 pub use fogbound_core::game::Place;
-pub use game::{ABOUT, Battleship, MOST_GAS, SEATS, config, describe};
+pub use game::{ABOUT, Battleship, MOST_GAS, MOST_TURNS, SEATS, config, describe};
 #[cfg(feature = "testing")]
 pub use game::{SETUP, TURN};
 pub use lines::BattleshipLines;

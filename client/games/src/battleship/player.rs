@@ -26,6 +26,8 @@ impl Game for Battleship {
     const NAME: &'static str = "battleship";
     const CIRCUITS: &'static [Circuit] = &[SETUP, TURN];
     const RULES_CODE: &'static str = include_str!("BattleshipRules.hex");
+    /// A turn's salt. The longer secret of the set-up has one length too.
+    const SECRET_BYTES: usize = 32;
     const JSON: Option<JsonCodec> = Some(JsonCodec::of::<Self>());
 
     type View = View;

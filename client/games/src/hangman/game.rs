@@ -3,7 +3,7 @@
 use alloy::primitives::Bytes;
 use anyhow::Result;
 use fogbound_circuits::Arkworks;
-use fogbound_circuits::hangman::{Answer, WordProof};
+use fogbound_circuits::hangman::{Answer, LIVES, LONGEST, WordProof};
 use fogbound_core::game::Circuit;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,8 @@ pub struct Hangman;
 pub const ABOUT: &str = "Find a hidden word, which is proved to be in the dictionary";
 /// The number of seats in a match.
 pub const SEATS: u8 = 2;
+/// The most guesses in a leg: one for each letter of the longest word, and five wrong ones.
+const MOST_GUESSES: u32 = LONGEST as u32 + LIVES as u32 - 1;
 /// The most gas that one seat can need. The longest match has 21 answers and 21 guesses for each, and
 /// a million covers the rest.
 pub const MOST_GAS: u64 = 21 * (260_000 + 60_000) + 1_000_000;
@@ -82,6 +84,12 @@ impl Legs {
             Self::One
         }
     }
+}
+
+/// The most moves of one seat in a match with this config: a word and its answers, and with two legs
+/// as many guesses.
+pub fn most_turns(config: &[u8]) -> u32 {
+    1 + MOST_GUESSES * Legs::of(config) as u32
 }
 
 /// The seat that sets the first word of a match with this config.

@@ -13,6 +13,7 @@ mod view;
 pub use bot::FrequencyBot;
 pub use game::{
     ABOUT, Hangman, Legs, MOST_GAS, OneLeg, OtherWordList, Role, SEATS, config, describe,
+    most_turns,
 };
 #[cfg(feature = "testing")]
 pub use game::{ANSWER, WORD};

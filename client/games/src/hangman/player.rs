@@ -21,6 +21,7 @@ impl Game for Hangman {
     const NAME: &'static str = "hangman";
     const CIRCUITS: &'static [Circuit] = &[WORD, ANSWER];
     const RULES_CODE: &'static str = include_str!("HangmanRules.hex");
+    const SECRET_BYTES: usize = 48;
     const JSON: Option<JsonCodec> = Some(JsonCodec::of::<Self>());
 
     type View = View;

@@ -44,6 +44,14 @@ pub const fn most_gas<M: Mode>(seats: u8, limit: u16) -> u64 {
     moves * (M::MOVE_GAS + rivals * M::RIVAL_GAS) + 1_000_000
 }
 
+/// The most rounds in which one seat can owe a move, in a match with this many seats and this limit on moves.
+pub fn most_turns<M: Mode>(seats: u8, limit: u16) -> u32 {
+    let [own, rival] = M::TURNS;
+    let rivals = u32::from(seats).saturating_sub(1);
+    // One more is the enrolment or the last claim, and each death can have a move made again.
+    u32::from(limit) * (own + rivals * rival) + 1 + rivals
+}
+
 /// Tells a spectator what these rounds show. `names` has a name for each seat.
 ///
 /// No one key opens a world. An explorer shares rooms by choice, with [`show_rooms`](super::show_rooms).

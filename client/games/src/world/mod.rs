@@ -22,7 +22,9 @@ mod view;
 pub use bot::WorldBot;
 pub use draft::Draft;
 pub use event::{Event, EventKind};
-pub use game::{ABOUT, MOVES, SEATS, USUAL_MOVES, World, commentary, config, describe, most_gas};
+pub use game::{
+    ABOUT, MOVES, SEATS, USUAL_MOVES, World, commentary, config, describe, most_gas, most_turns,
+};
 pub use lines::{WorldLines, room_name};
 pub use mode::Mode;
 pub use open::Open;

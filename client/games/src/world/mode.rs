@@ -24,6 +24,8 @@ pub trait Mode: Send + 'static {
     const MOVE_GAS: u64;
     /// The most gas that a seat needs for a move of each other explorer.
     const RIVAL_GAS: u64;
+    /// The most rounds in which a seat owes a move for a move of its own, and for one of each other explorer.
+    const TURNS: [u32; 2];
     /// Whether its dungeon can shift.
     const SHIFTS: bool;
     /// Whether a fact is drawn anew once all have forgotten it.

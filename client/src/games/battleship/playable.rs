@@ -37,6 +37,10 @@ impl Playable for Battleship {
         Ok((battleship::SEATS, battleship::config(options.fleet)))
     }
 
+    fn most_turns(_: u8, _: &[u8]) -> Option<u32> {
+        Some(battleship::MOST_TURNS)
+    }
+
     fn describe(config: &[u8]) -> String {
         battleship::describe(config)
     }

@@ -79,6 +79,10 @@ impl Playable for Hangman {
         Ok((hangman::SEATS, hangman::config(options.role, options.legs, attachment)?))
     }
 
+    fn most_turns(_: u8, config: &[u8]) -> Option<u32> {
+        Some(hangman::most_turns(config))
+    }
+
     fn describe(config: &[u8]) -> String {
         hangman::describe(config)
     }

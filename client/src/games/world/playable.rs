@@ -73,6 +73,10 @@ impl<M: Mode> Playable for World<M> {
         world::most_gas::<M>(seats, Terms::decode(config).limit)
     }
 
+    fn most_turns(seats: u8, config: &[u8]) -> Option<u32> {
+        Some(world::most_turns::<M>(seats, Terms::decode(config).limit))
+    }
+
     fn commentary(played: &[Played], _: Option<B256>, names: &[String]) -> Result<Vec<String>> {
         world::commentary::<M>(played, names)
     }

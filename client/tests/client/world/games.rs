@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use alloy::primitives::Bytes;
 use fogbound::chain;
-use fogbound::world::{Mode, Open, Options, Traceless, Tracks, View};
+use fogbound::world::{self, Mode, Open, Options, Traceless, Tracks, View};
 use fogbound_circuits::witness;
 use fogbound_circuits::world::{Biome, Content, Direction, FACTS, Position, Room};
 use rand::Rng;
@@ -47,6 +47,11 @@ fn explorers_agree_and_facts_have_their_odds<M: Mode>(
             game.living().for_each(|view| record(&mut sightings, view));
             false
         });
+        let Options { players, moves, .. } = options(seed);
+        for seat in 0..players {
+            let owed = game.played.iter().filter(|played| played.round.owing.has(seat));
+            assert!(owed.count() as u32 <= world::most_turns::<M>(players, moves));
+        }
         let escaped: Vec<u32> = game.living().map(|view| view.escapes().into()).collect();
         if escaped.contains(&1) {
             assert_eq!(game.shares, Some(escaped));

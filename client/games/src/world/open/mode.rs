@@ -55,6 +55,7 @@ impl Mode for Open {
     const RULES_CODE: &'static str = include_str!("OpenRules.hex");
     const MOVE_GAS: u64 = 880_000;
     const RIVAL_GAS: u64 = 580_000;
+    const TURNS: [u32; 2] = [2, 1];
     const SHIFTS: bool = false;
 
     fn follow(progress: &mut Progress, played: &Played) -> Result<()> {

@@ -123,6 +123,7 @@ impl Mode for Traceless {
     const RULES_CODE: &'static str = include_str!("TracelessRules.hex");
     const MOVE_GAS: u64 = 1_300_000;
     const RIVAL_GAS: u64 = 480_000;
+    const TURNS: [u32; 2] = [2, 0];
     const SHIFTS: bool = true;
 
     fn follow(progress: &mut Progress, played: &Played) -> Result<()> {

@@ -202,6 +202,7 @@ impl Mode for Tracks {
     const RULES_CODE: &'static str = include_str!("TracksRules.hex");
     const MOVE_GAS: u64 = 1_700_000;
     const RIVAL_GAS: u64 = 1_250_000;
+    const TURNS: [u32; 2] = [3, 1];
     const SHIFTS: bool = false;
     const FORGETS: bool = true;
     const GATHERS: Option<fn(&Round) -> bool> =

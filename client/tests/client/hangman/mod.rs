@@ -1,0 +1,6 @@
+//! Hangman, on the real contracts.
+
+mod cheats;
+mod endings;
+mod harness;
+mod interfaces;

@@ -4,14 +4,13 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
-use std::thread;
 
 use alloy::primitives::utils::parse_ether;
 use alloy::primitives::{Address, U256};
 use fogbound::chain::development_wallet;
 use serde_json::json;
 
-use crate::support::{Anvil, POWERS, Process, TestPowers, copy_folder};
+use crate::support::{Anvil, Process, TestPowers};
 
 /// The page's `sh` blocks, in order.
 fn blocks(page: &str) -> Vec<String> {
@@ -71,38 +70,26 @@ fn the_verifier_guide_ends_with_a_deployed_verifier_that_accepts_the_proof() {
 }
 
 /// Each block starts with a comment that says whose it is. The test does the rest of what the page
-/// tells them to do: it funds the wallets as `fog setup` advises, and carries the messages.
+/// tells them to do: it funds the wallets as `fog setup` advises, and carries the invitation.
 #[test]
-fn the_testnet_guide_takes_two_friends_from_nothing_to_a_payout() {
+fn the_testnet_guide_takes_two_strangers_from_nothing_to_a_payout() {
     const STAND_INS: &str = r#"
         cargo() { :; }
-        fog() { case $1 in host | join) exec fog "$@" --yes --bot --relay "$TEST_RELAY" ;; *) command fog "$@" ;; esac; }
+        fog() { case $1 in host | join) exec fog "$@" --yes --bot --relay "$TEST_RELAY" ;; lobby) command fog "$@" --relay "$TEST_RELAY" ;; *) command fog "$@" ;; esac; }
     "#;
     let anvil = Anvil::testnet();
     let homes = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let relay = crate::support::relay();
-    let mirror = tiny_http::Server::http("127.0.0.1:0").unwrap();
-    let powers_url = format!("http://{}/powers", mirror.server_addr());
-    thread::spawn(move || {
-        for request in mirror.incoming_requests() {
-            _ = request.respond(tiny_http::Response::from_data(POWERS.0.clone()));
-        }
-    });
     let nodes = [anvil.url.to_string(), anvil.url.as_str().replace("http", "ws")];
     let start = |who: usize, script: &str| {
         let script = script.replace("https://sepolia.base.org", &nodes[who]);
         assert!(!script.contains("https:"), "{script}");
         let mut shell = shell(homes[who].path(), &[STAND_INS, &script].concat());
-        shell
-            .env("ETH_RPC_URL", &nodes[who])
-            .env("TEST_RELAY", relay.url().as_str())
-            .env("FOG_PTAU_URL", &powers_url)
-            .env("ETH_PASSWORD", "password");
+        shell.env("TEST_RELAY", relay.url().as_str()).env("ETH_PASSWORD", "password");
         Process::start(shell)
     };
-    for (who, home) in homes.iter().enumerate() {
+    for home in &homes {
         fs::write(home.path().join("password"), "correct horse\r\n").unwrap();
-        start(who, &format!("fog keys trust {}", POWERS.1)).succeed();
     }
 
     let mut wallets = Vec::new();
@@ -117,12 +104,6 @@ fn the_testnet_guide_takes_two_friends_from_nothing_to_a_payout() {
             other => panic!("whose is {other:?}?"),
         };
         for &who in people {
-            if block.contains("--keys") {
-                copy_folder(
-                    &homes[1 - who].path().join("fogbound-keys"),
-                    &homes[who].path().join("fogbound-keys"),
-                );
-            }
             let mut process = start(who, &block.replace("INVITATION", &invitation));
             if block.contains("fog host") {
                 invitation = process.invitation();
@@ -143,13 +124,17 @@ fn the_testnet_guide_takes_two_friends_from_nothing_to_a_payout() {
         }
     }
     printed += &host.unwrap().succeed();
-    assert_eq!(printed.matches("You won.").count(), 1, "{printed}");
+    assert!(
+        printed.contains("from \"Alice\"") && printed.contains("missing contracts"),
+        "{printed}"
+    );
     assert!(printed.contains("https://sepolia.etherscan.io/tx/0x") && !printed.contains("horse"));
     let stake = parse_ether("0.01").unwrap();
     let mut ends: Vec<U256> =
         wallets.iter().map(|&(wallet, funded)| anvil.wealth(wallet) + stake - funded).collect();
     ends.sort();
-    assert_eq!(ends, [U256::ZERO, stake + stake]);
+    let is_draw = !printed.contains("You won.");
+    assert_eq!(ends, if is_draw { [stake; 2] } else { [U256::ZERO, stake + stake] });
 
     let cast = start(0, "cast wallet address --account fog").succeed();
     assert_eq!(cast.trim(), wallets[0].0.to_string());

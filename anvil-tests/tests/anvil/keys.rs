@@ -21,17 +21,31 @@ fn a_newcomer_is_told_which_powers_are_needed_and_must_trust_any_others() {
     fs::write(person.path("own.ptau"), &POWERS.0).unwrap();
     fs::write(person.path("error.ptau"), "<Error>AccessDenied</Error>").unwrap();
     person.refused("keys new --ptau own.ptau", &POWERS.1.to_string());
-    person.refused("setup --ptau own.ptau", "fog keys trust");
-    person.refused("setup --ptau error.ptau", "not a .ptau file");
+    person.refused("keys fetch --ptau own.ptau", "fog keys trust");
+    person.refused("keys fetch --ptau error.ptau", "not a .ptau file");
     assert_eq!(fs::read_dir(person.path("data/powers")).unwrap().count(), 0);
     assert!(!person.path("fogbound-keys").exists());
 
     person.ok(&format!("keys trust {}", POWERS.1));
-    assert!(person.ok("setup --ptau own.ptau --games battleship").contains("send the folder"));
+    person.ok("keys fetch --ptau own.ptau");
+    assert!(person.ok("keys new --games battleship").contains("Pass \"fogbound-keys\" on"));
     let key = fs::read(person.path(TURN)).unwrap();
-    person.ok("setup");
+    person.ok("setup --keys fogbound-keys");
     person.refused("keys new", "already holds keys");
     assert!(fs::read(person.path(TURN)).unwrap() == key);
+}
+
+#[test]
+fn setup_adds_a_secret_once_to_a_folder_that_it_is_given() {
+    let [starter, friend] = [0, 1].map(Person::with_powers);
+    starter.ok("keys new --name Alice --games battleship");
+    starter.send("fogbound-keys", &friend);
+    assert!(!friend.ok("setup").contains("Keys"));
+    let added = friend.ok("setup --name Bob --keys fogbound-keys");
+    assert!(added.contains("made by \"Alice\", you as \"Bob\"; you can stake"), "{added}");
+    let key = fs::read(friend.path(TURN)).unwrap();
+    friend.ok("setup --keys fogbound-keys");
+    assert!(fs::read(friend.path(TURN)).unwrap() == key);
 }
 
 #[test]
@@ -43,7 +57,7 @@ fn keys_verify_only_whole_and_unchanged() {
     let mut crafted = honest.clone();
     crafted.points.l_query.swap(0, 1);
     fs::write(alice.path(TURN), crafted.to_zkey()).unwrap();
-    for step in ["keys verify", "keys contribute", "setup"] {
+    for step in ["keys verify", "keys contribute", "setup --keys fogbound-keys"] {
         alice.refused(
             step,
             "battleship-turn.zkey does not verify: the key was changed: its L section",
@@ -79,7 +93,7 @@ fn no_secret_is_added_to_a_folder_with_a_planted_point() {
         plant(&mut key, point);
         fs::write(starter.path(TURN), key.to_zkey()).unwrap();
         starter.send("fogbound-keys", &friend);
-        for step in ["keys verify", "keys contribute", "setup"] {
+        for step in ["keys verify", "keys contribute", "setup --keys fogbound-keys"] {
             assert!(friend.refused(step, cause).contains("battleship-turn.zkey does not verify"));
         }
         assert!(fs::read(friend.path(TURN)).unwrap() == key.to_zkey());

@@ -16,6 +16,7 @@ mod keys;
 mod lasers;
 mod many_seats;
 mod matches;
+mod meeting;
 mod nodes;
 mod pace;
 mod privacy;

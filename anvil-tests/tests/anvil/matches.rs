@@ -6,40 +6,64 @@ use std::sync::mpsc;
 
 use alloy::consensus::Transaction as _;
 use alloy::hex;
+use fogbound::Invitation;
 use serde_json::json;
 
-use crate::support::{Friends, Person, Proxy, Verdict, decode_transaction};
+use crate::support::{Friends, Person, Process, Proxy, Verdict, decode_transaction, relay};
+
+/// Has Bob pay into a match with whole terms whose host has left. It gives his process.
+fn pay_alone(Friends { alice, bob, .. }: &Friends) -> Process {
+    let host = format!("host battleship --yes --on-chain --against {}", bob.address());
+    let invitation = alice.start(&host).invitation();
+    assert!(invitation.parse::<Invitation>().is_ok());
+    let mut guest = bob.start(&format!("join {invitation} --yes"));
+    guest.expect("You have paid");
+    guest
+}
 
 #[test]
-fn an_offer_is_found_in_the_lobby_and_can_be_cancelled_until_it_is_taken() {
+fn a_deposit_can_be_taken_back_until_the_host_has_paid() {
     let friends = Friends::new();
-    let Friends { alice, bob, anvil } = &friends;
-    let mut host = alice.start("host battleship --yes --stake 0.02ether --clock 1h --fleet ladder");
-    host.expect("Waiting for an opponent");
-    host.interrupt();
-    assert!(host.succeed().contains("then you have 1h or you lose 0.022 ETH"));
-    alice.start("host battleship --yes --clock 1h").expect("other matches under way");
-    let second = alice.start("host battleship --yes --clock 1h --fleet ladder").invitation();
-    anvil.mine(70);
+    let bob = &friends.bob;
+    let interrupted = pay_alone(&friends);
+    interrupted.interrupt();
+    assert!(interrupted.succeed().contains("You called off match"));
 
-    let lobby = bob.ok("lobby");
-    assert!(lobby.contains("battleship  stake 0.02 ETH, bond 0.002 ETH, clock 1h"), "{lobby}");
-    alice.refused("cancel", "name one of these matches");
-    let offers = bob.json("lobby --json");
-    let [taken, rest @ ..] = &offers.as_array().unwrap()[..] else { panic!() };
-    for offer in rest {
-        assert!(
-            alice.ok(&format!("cancel {}", offer["match"].as_str().unwrap())).contains("came back")
-        );
+    drop(pay_alone(&friends));
+    let second = pay_alone(&friends);
+    assert!(second.text.contains("other matches under way"));
+    drop(second);
+    bob.refused("cancel", "name one of these matches");
+    for pending in bob.json("matches --json").as_array().unwrap() {
+        if pending["status"].as_str().unwrap().contains("waiting for the other deposits") {
+            let cancel = format!("cancel {}", pending["match"].as_str().unwrap());
+            assert!(bob.ok(&cancel).contains("came back"));
+        }
     }
-    assert_eq!(bob.json("lobby --json"), json!([taken]));
+    assert_eq!(friends.winnings(), 0);
+}
 
-    let mut guest = bob.start(&format!("join {} --yes", &lobby[..12]));
+#[test]
+fn an_offer_is_found_in_the_lobby_and_its_match_cannot_be_cancelled() {
+    let friends = Friends::new();
+    let Friends { alice, bob, .. } = &friends;
+    let relay = relay();
+    let place = format!("--relay {}", relay.url());
+    let mut host =
+        alice.start(&format!("host battleship --yes --clock 1h --fleet ladder --on-chain {place}"));
+    let invitation = host.invitation();
+    let lobby = bob.ok(&format!("lobby {place}"));
+    assert!(lobby.contains("stake 0.01 ETH, bond 0.001 ETH, clock 1h"), "{lobby}");
+    let id = &lobby[..12];
+
+    let mut guest = bob.start(&format!("join {id} --yes {place}"));
     guest.expect("battleship with the ladder fleet on Sepolia");
     guest.expect("You have a seat");
-    assert!(bob.ok("lobby").contains("no offers"));
-    friends.carol().refused(&format!("join {second} --yes"), "not on offer");
-    alice.refused("cancel", "the match has started");
+    host.expect("You have a seat");
+    drop(host);
+    assert!(bob.ok(&format!("lobby {place}")).contains("no offers"));
+    friends.carol().refused(&format!("join {invitation} --yes"), "the offer is taken");
+    alice.refused(&format!("cancel {id}"), "the match has started");
     assert!(alice.ok("matches").contains("your move, within "));
 
     alice.refused("resign", "pass --yes");
@@ -91,7 +115,7 @@ fn leaving_is_not_resigning_and_the_match_moves_to_another_machine() {
     printed += &[
         ending,
         alice.ok("matches --json"),
-        alice.ok("deploy -o deployment"),
+        alice.ok("deploy battleship -o deployment"),
         alice.ok("keys list"),
     ]
     .concat();
@@ -111,7 +135,7 @@ fn leaving_is_not_resigning_and_the_match_moves_to_another_machine() {
 }
 
 fn bs58_payload(invitation: &str) -> Vec<u8> {
-    bs58::decode(&invitation["fog1".len()..]).into_vec().unwrap()
+    bs58::decode(&invitation["fog2Offer".len()..]).into_vec().unwrap()
 }
 
 #[test]
@@ -124,7 +148,7 @@ fn a_guard_rings_slashes_and_collects() {
     let mut guard = bob.start("guard --until-done");
     assert!(early.expect("you owe a move in round 0").contains('\u{7}'));
     guard.expect("waiting in round 0");
-    anvil.wait(2700);
+    anvil.wait(3600);
     early.expect("HURRY");
 
     drop(early);
@@ -133,8 +157,8 @@ fn a_guard_rings_slashes_and_collects() {
     assert!(guard.succeed().contains("you won, and got 0.022 ETH"));
     assert_eq!(friends.winnings(), -11);
 
-    let mut early = alice.start("guard");
-    alice.start("host battleship --yes --open-for 10m").invitation();
+    let mut early = bob.start("guard");
+    drop(pay_alone(&friends));
     anvil.wait(700);
     early.expect("cancelled, and 0.011 ETH came back");
     assert_eq!(friends.winnings(), -11);
@@ -161,7 +185,7 @@ fn one_guard_slashes_two_late_opponents_at_once_with_no_failed_transaction() {
 
     // Both clocks run out in one block, and the first slash is still pending when the second is due.
     anvil.ask("evm_setIntervalMining", json!([1]));
-    anvil.wait(3700);
+    anvil.wait(4600);
     let printed = guard.succeed();
     assert_eq!(printed.matches("you slashed").count(), 2, "{printed}");
     assert_eq!(printed.matches("you won, and got 0.022 ETH").count(), 2, "{printed}");

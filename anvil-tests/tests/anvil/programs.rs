@@ -88,7 +88,7 @@ fn play_hangman(friends: &Friends, place: &str) -> [Vec<Value>; 2] {
         [(&seats[GUESSER], Some(GUESSER)), (&seats[SETTER], Some(SETTER)), (&spectator, None)]
     {
         let [start] = named(events, "start")[..] else { panic!("{events:#?}") };
-        assert_eq!(start["match"], offer["match"]);
+        assert_eq!(start["match"], named(&seats[SETTER], "start")[0]["match"]);
         assert_eq!(start["players"], json!([alice.address(), bob.address()]));
         assert_eq!(named(events, "move"), moves);
         assert!(named(events, "refused").is_empty(), "{events:#?}");
@@ -196,7 +196,8 @@ fn a_command_that_fails_ends_its_events_with_an_error() {
         assert!(last(&events, "error")["reason"].as_str().unwrap().contains(cause), "{events:#?}");
         events
     };
-    let offer = alice.program("host battleship --yes").expect(&["invitation"]);
+    let mut host = alice.program("host battleship --yes");
+    let offer = host.expect(&["invitation"]);
     let invitation = offer["invitation"].as_str().unwrap();
     for (command, cause) in [
         ("host battleship --yes --stake 9999ether".to_owned(), "too little money"),
@@ -210,7 +211,9 @@ fn a_command_that_fails_ends_its_events_with_an_error() {
 
     // A program whose output ends has not resigned.
     bob.program(&format!("join {invitation} --yes")).expect(&["start"]);
-    let events = assert_fails(alice.program("resume"), "the input ended");
+    drop(host);
+    let resume = format!("resume {}", offer["match"].as_str().unwrap());
+    let events = assert_fails(alice.program(&resume), "the input ended");
     assert_eq!(named(&events, "ask").len(), 1);
     assert_eq!(anvil.sent_by(alice.address()), 1);
 }

@@ -8,11 +8,12 @@ use alloy::primitives::{B256, Bytes, U64, U256};
 use alloy::sol_types::SolCall;
 use fogbound::arena::{IArena, Sitter, Terms};
 use fogbound::chain::development_wallet;
+use fogbound::meeting::AnyInvitation;
 use fogbound::{Invitation, Stakes};
 use pollster::FutureExt;
 use serde_json::json;
 
-use crate::support::{Anvil, BattleshipMatch, Friends, Proxy, SEPOLIA, Verdict, stakes};
+use crate::support::{Anvil, BattleshipMatch, Friends, Proxy, SEPOLIA, Verdict, relay, stakes};
 
 /// A node that caps log ranges at ten blocks, and a function that gives the requests since its last call.
 fn metered(anvil: &Anvil) -> (Proxy, impl Fn() -> usize + use<>) {
@@ -85,31 +86,36 @@ fn crowd(anvil: &Anvil, like: &Invitation, matches: usize) {
 
 fn lobby_and_resume_after_a_first_sync(matches: usize) {
     let friends = Friends::on(Anvil::with(&["--chain-id", SEPOLIA]));
-    let Friends { anvil, alice, .. } = &friends;
-    crowd(anvil, &friends.start_match().parse().unwrap(), matches);
+    let Friends { anvil, alice, bob } = &friends;
+    let offer: AnyInvitation = friends.start_match().parse().unwrap();
+    let relay = relay();
+    let mut host = bob.start(&format!("host battleship --yes --relay {}", relay.url()));
+    host.invitation();
+    crowd(anvil, offer.draft(), matches);
     let (proxy, requests) = metered(anvil);
     for (pass, most) in [("first", usize::MAX), ("second", 30)] {
         let started = Instant::now();
-        let offers = alice.json(&format!("lobby --json --rpc-url {}", proxy.url));
+        let offers =
+            alice.json(&format!("lobby --json --rpc-url {} --relay {}", proxy.url, relay.url()));
         let lobby = (started.elapsed(), requests());
-        assert_eq!(offers.as_array().unwrap().len(), matches / 10);
+        assert_eq!(offers.as_array().unwrap().len(), 1);
 
         let started = Instant::now();
         alice.start(&format!("resume --rpc-url {}", proxy.url)).expect("Place your ship");
         let resume = (started.elapsed(), requests());
         println!("{matches} matches, {pass} time and requests: lobby {lobby:?}, resume {resume:?}");
-        assert!(lobby.1 <= most && resume.1 <= most);
+        assert!(lobby.1 <= 10 && resume.1 <= most);
     }
 }
 
 #[test]
-fn the_lobby_and_a_resume_read_old_blocks_once() {
+fn the_lobby_reads_no_old_blocks_and_a_resume_reads_them_once() {
     lobby_and_resume_after_a_first_sync(600);
 }
 
 #[test]
 #[ignore = "long"]
-fn the_lobby_and_a_resume_read_ten_thousand_matches_once() {
+fn ten_thousand_matches_slow_down_neither_the_lobby_nor_a_second_resume() {
     lobby_and_resume_after_a_first_sync(10_000);
 }
 

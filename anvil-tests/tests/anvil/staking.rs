@@ -13,7 +13,7 @@ use pollster::FutureExt;
 use serde_json::json;
 use testkit::ManualClock;
 
-use crate::support::{Anvil, BOND, HighCard, SEPOLIA, STAKE, stakes};
+use crate::support::{Anvil, BOND, HighCard, SEPOLIA, STAKE, dead_relay, nostr, stakes};
 
 const GWEI: u64 = 1_000_000_000;
 const HOST: u8 = 0;
@@ -71,7 +71,7 @@ impl Testnet {
 
     fn review_and_host(&self, gas: GasRequest) -> Result<(), Error> {
         let mut client = self.client();
-        let proposal = Proposal { stakes: fair_stakes(), seats: 2, config: Bytes::new() };
+        let proposal = Proposal { stakes: own_stakes(), seats: 2, config: Bytes::new() };
         let review = client.review_offer(&proposal, gas).block_on()?;
         client.stake(review).block_on().map(drop)
     }
@@ -93,7 +93,7 @@ impl Testnet {
         for (way, outcome) in [
             ("review_offer", self.review_and_host(GAS)),
             ("review_invitation", self.review_and_join(offer, &[], GAS)),
-            ("host", self.client().host(fair_stakes(), 2, Bytes::new()).block_on().map(drop)),
+            ("host", self.client().host(own_stakes(), 2, Bytes::new()).block_on().map(drop)),
             ("join", self.client().join(offer.clone()).block_on().map(drop)),
         ] {
             let is_refused = matches!(&outcome, Err(Error::Stake(error)) if is_expected(error));
@@ -113,6 +113,11 @@ impl Testnet {
     }
 }
 
+/// The terms that the player offers.
+fn own_stakes() -> Stakes {
+    Stakes { guests: vec![development_wallet(HOST).address()], ..fair_stakes() }
+}
+
 fn fair_stakes() -> Stakes {
     Stakes { confirmations: 2, ..stakes() }
 }
@@ -128,6 +133,7 @@ fn a_client_stakes_nothing_behind_a_node_that_lags() {
 
     testnet.anvil.wait(600);
     testnet.anvil.mine(1);
+    let offer = testnet.offer(fair_stakes());
     testnet.review_and_join(&offer, &[], GAS).unwrap();
     assert_eq!(testnet.sent(), 1);
 }
@@ -210,4 +216,33 @@ fn a_guests_client_refuses_a_relay_on_a_private_address_unless_the_player_allows
     assert_eq!(testnet.sent(), 1);
     // One connection tries the relay, and the other plays.
     assert_eq!(testnet.connections.load(Ordering::Relaxed), 2);
+}
+
+#[test]
+fn a_guests_client_refuses_the_hosts_relay_alone_and_adds_one_of_the_players() {
+    let testnet = Testnet::start();
+    let [hosts, own] = ["wss://hosts.example", "wss://own.example"].map(|url| url.parse().unwrap());
+    let channel = Some(ChannelTerms { patience: 60, relays: vec![hosts] });
+    let offer = testnet.offer(Stakes { channel, ..fair_stakes() });
+    let refusal = testnet.review_and_join(&offer, &[], GAS);
+    assert!(matches!(refusal, Err(Error::Relay(RelayError::HostsAlone))), "{refusal:?}");
+
+    let own: [Url; 1] = [own];
+    let review = testnet.client().review_invitation(&offer, &own, GAS).block_on().unwrap();
+    assert_eq!(review.added_relay(), Some(&own[0]));
+
+    // Here the player's relay leads to a port that hangs up.
+    let working = MemoryRelay::default().connector();
+    let client = testnet.client().with_clock(fogbound::clock::system()).with_relays(Arc::new(
+        move |relays| {
+            if relays[0].domain() == Some("own.example") {
+                nostr()(&[dead_relay()])
+            } else {
+                working(relays)
+            }
+        },
+    ));
+    let refusal = client.review_invitation(&offer, &own, GAS).block_on().err();
+    assert!(matches!(refusal, Some(Error::Relay(RelayError::OwnFail(_)))), "{refusal:?}");
+    testnet.assert_nothing_was_sent();
 }

@@ -86,7 +86,8 @@ fn rules_that_point_at_other_verifiers_are_refused() {
 fn an_offer_on_unknown_rules_or_terms_is_not_joined() {
     let anvil = Anvil::start();
     let game = BattleshipMatch::start(anvil.chain.clone());
-    let offer = game.host(2, stakes()).unwrap().invitation().clone();
+    let guests = vec![development_wallet(3).address()];
+    let offer = game.host(2, Stakes { guests, ..stakes() }).unwrap().invitation().clone();
     let head = anvil.head();
 
     let mut own_rules = offer.clone();

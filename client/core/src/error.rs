@@ -7,7 +7,7 @@ use crate::journal::JournalError;
 use crate::keys::KeyError;
 use crate::relay::RelayError;
 use crate::retry::{Retry, Retryable};
-use crate::staking::StakeError;
+use crate::staking::{Parting, StakeError};
 
 /// Why the engine could not do what was asked.
 ///
@@ -50,6 +50,12 @@ pub enum Error {
     /// A spectator was given a match that the Arena does not know.
     #[error("this match has not been offered")]
     NotOffered,
+}
+
+impl From<Parting> for Error {
+    fn from(parting: Parting) -> Self {
+        Self::Stake(parting.into())
+    }
 }
 
 impl Retryable for Error {

@@ -29,6 +29,9 @@ pub enum InvitationError {
     /// The checksum or the fields are wrong.
     #[error("the invitation is cut short or mistyped: copy all of it again")]
     Damaged,
+    /// The text is whole, but is not an offer that its host has signed.
+    #[error("the offer has been changed since its host signed it, or does not hold together")]
+    Forged,
 }
 
 /// All that is needed to find a match and to check it. It holds no secret.
@@ -85,7 +88,7 @@ impl Invitation {
 
 impl fmt::Display for Invitation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{PREFIX}{}", bs58::encode(alloy_rlp::encode(self)).with_check().into_string())
+        write_text(out, "", &alloy_rlp::encode(self))
     }
 }
 
@@ -95,20 +98,30 @@ impl FromStr for Invitation {
     /// Reads an invitation, with any line breaks, quotes and full stop that a message has put in or
     /// around it.
     fn from_str(text: &str) -> Result<Self, InvitationError> {
-        let text = text.replace(|c: char| !c.is_ascii_alphanumeric(), "");
-        if text.len() > LONGEST {
-            return Err(InvitationError::TooLong);
-        }
-        let Some(body) = text.strip_prefix(PREFIX) else {
-            let is_newer =
-                text.strip_prefix("fog").is_some_and(|rest| rest.starts_with(char::is_numeric));
-            return Err(if is_newer {
-                InvitationError::NewerFormat
-            } else {
-                InvitationError::NoPrefix
-            });
-        };
-        let bytes = bs58::decode(body).with_check(None).into_vec().ok();
-        bytes.and_then(|bytes| alloy_rlp::decode_exact(bytes).ok()).ok_or(InvitationError::Damaged)
+        alloy_rlp::decode_exact(read_text(text, "")?).map_err(|_| InvitationError::Damaged)
     }
+}
+
+/// Writes bytes as an invitation's text. The `mark` tells what they are.
+pub(crate) fn write_text(out: &mut fmt::Formatter<'_>, mark: &str, bytes: &[u8]) -> fmt::Result {
+    write!(out, "{PREFIX}{mark}{}", bs58::encode(bytes).with_check().into_string())
+}
+
+/// The bytes of an invitation's text that has this mark.
+pub(crate) fn read_text(text: &str, mark: &str) -> Result<Vec<u8>, InvitationError> {
+    let text = text.replace(|c: char| !c.is_ascii_alphanumeric(), "");
+    if text.len() > LONGEST {
+        return Err(InvitationError::TooLong);
+    }
+    let Some(body) = text.strip_prefix(PREFIX) else {
+        let is_newer =
+            text.strip_prefix("fog").is_some_and(|rest| rest.starts_with(char::is_numeric));
+        return Err(if is_newer {
+            InvitationError::NewerFormat
+        } else {
+            InvitationError::NoPrefix
+        });
+    };
+    let body = body.strip_prefix(mark).ok_or(InvitationError::Damaged)?;
+    bs58::decode(body).with_check(None).into_vec().map_err(|_| InvitationError::Damaged)
 }

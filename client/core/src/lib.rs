@@ -43,6 +43,7 @@ mod invitation;
 mod journal;
 mod keyring;
 mod keys;
+pub mod meeting;
 pub mod relay;
 pub mod retry;
 mod seal;

@@ -5,10 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::Args;
 use fogbound_core::chain::Wallet;
-use fogbound_core::game::Game;
-use fogbound_core::{
-    Client, Deployment, Driver, Entry, Error, Invitation, Journal, KeyOrigin, Keys,
-};
+use fogbound_core::{Client, Driver, Entry, Error, Invitation, Journal, KeyOrigin, Keys};
 use verifier_gen::progress::with_bar;
 
 use super::home::Home;
@@ -44,7 +41,7 @@ pub struct Account {
 impl AccountOptions {
     /// Connects to the node, and unlocks the wallet.
     pub fn open(&self, home: &Home) -> Result<Account> {
-        self.open_on(home, self.node.connect()?)
+        self.open_on(home, self.node.or_remembered(home)?.connect()?)
     }
 
     /// Does what [`Self::open`] does. If no node is named, it takes the node and the wallet of the newest match
@@ -54,6 +51,9 @@ impl AccountOptions {
             return self.open(home);
         }
         let route = routes(home, &self.node, &home.journal()?.entries()?, |_| false)?.remove(0);
+        if route.entries.is_empty() {
+            return self.open(home);
+        }
         let node = route.nodes.connect()?;
         if self.wallet.is_named() {
             return self.open_on(home, node);
@@ -99,22 +99,6 @@ impl Account {
         if let Err(error) = remember() {
             note(format!("Warning: cannot keep this match's node and wallet for later: {error:#}"));
         }
-    }
-
-    /// A client on contracts whose code it has checked.
-    pub(super) async fn client<G: Game>(
-        &self,
-        deployment: Deployment,
-        keys: Arc<Keys>,
-    ) -> Result<Client<G>, Error> {
-        let client = Client::new(
-            self.node.chain.clone(),
-            deployment,
-            keys,
-            self.journal.clone(),
-            self.wallet.clone(),
-        );
-        Ok(client.await?.with_relays(self.home.relays()))
     }
 
     /// The keys of a match that the journal knows. They were checked when the stake was paid, and the

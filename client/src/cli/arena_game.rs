@@ -7,6 +7,7 @@ use alloy::primitives::B256;
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command};
 use fogbound_core::arena::Played;
+use fogbound_core::meeting::AnyInvitation;
 use fogbound_core::session::{Commentary, Presenter};
 use fogbound_core::{AnyDriver, Error, Invitation, KeySet, Keys};
 
@@ -22,10 +23,12 @@ pub(super) type Resuming<'a> = Pin<Box<dyn Future<Output = Result<AnyDriver, Err
 pub(super) struct ArenaGame {
     pub interface: Interface,
     pub commentary: Commentary,
+    /// Puts any config into words.
+    pub describe: fn(&[u8]) -> String,
     /// Adds the game's own flags to `fog join`.
     pub materials: fn(Command) -> Command,
     /// Takes a seat, with the flags of `fog join`, and plays it.
-    pub join: fn(&Account, &KeySet, Invitation, &ArgMatches) -> Result<()>,
+    pub join: fn(&Account, Option<&KeySet>, AnyInvitation, &ArgMatches) -> Result<()>,
     /// Makes the driver of a match that the journal knows.
     pub resume: for<'a> fn(&'a Account, &'a Invitation, Arc<Keys>) -> Resuming<'a>,
     /// Gives the key that lets a spectator follow a seat's match, once there is one.

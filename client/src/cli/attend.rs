@@ -104,7 +104,8 @@ fn await_start(session: &mut RemoteSession) -> Result<bool> {
         let news = match (warnings::trouble(now), now.seat) {
             (Some(trouble), _) => format!("Trying again: {trouble}"),
             (None, Some(_)) if !now.has_started => {
-                "Waiting for an opponent. Stay near: your clock starts when they join.".to_owned()
+                "Waiting for the other deposits. Stay near: your clock starts with the last."
+                    .to_owned()
             }
             (None, None) if now.winners.is_none() => {
                 "Waiting for your deposit to be mined.".to_owned()

@@ -14,7 +14,9 @@ use fogbound_core::{Journal, Keyring, Vault, clock};
 use fogbound_net::Nostr;
 
 use super::catalog::GameInfo;
-use crate::files::{AccessFolder, KeyFolders, PersonalKeyFolder, open_journal};
+use crate::files::{AccessFolder, KeyFolders, PersonalKeyFolder, Settings, open_journal};
+
+const SETTINGS_FILE: &str = "settings.json";
 
 /// The player's folders, and the games of the program.
 #[derive(Clone)]
@@ -121,6 +123,15 @@ impl Home {
     /// What each match was last played with.
     pub(super) fn access(&self) -> Result<AccessFolder> {
         Ok(AccessFolder(self.data()?.join("access")))
+    }
+
+    /// What `fog setup` has remembered.
+    pub(super) fn settings(&self) -> Result<Settings> {
+        Settings::read(&self.data()?.join(SETTINGS_FILE))
+    }
+
+    pub(super) fn save_settings(&self, settings: &Settings) -> Result<()> {
+        settings.write(&self.data()?.join(SETTINGS_FILE))
     }
 
     /// The way to a match's relays, through the proxy if one was named.

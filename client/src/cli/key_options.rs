@@ -16,7 +16,7 @@ use crate::terminal::FOG;
 /// The flags that name keys.
 #[derive(Args)]
 pub struct KeysOptions {
-    /// A folder of keys, or the digest of verified ones [default: the newest that fit]
+    /// A ceremony's keys: their folder, or the digest of verified ones. Two players need none
     #[arg(long, value_name = "FOLDER")]
     keys: Option<PathBuf>,
     #[command(flatten)]
@@ -24,6 +24,11 @@ pub struct KeysOptions {
 }
 
 impl KeysOptions {
+    /// Whether keys were named.
+    pub fn is_named(&self) -> bool {
+        self.keys.is_some()
+    }
+
     /// Verified keys: those that were named, or those with the `wanted` digest, or else the newest
     /// for `games` that this player may stake on.
     pub fn find(&self, home: &Home, games: &[Blueprint], wanted: Option<B256>) -> Result<KeySet> {
@@ -69,7 +74,7 @@ fn newest(vault: &Vault, games: &[Blueprint]) -> Result<KeySet> {
     let flag =
         if names.is_empty() { String::new() } else { format!(" --games {}", names.join(",")) };
     vault.newest(games)?.with_context(|| {
-        format!("you have no keys for this: run `{FOG} setup{flag}`, or pass a folder to --keys")
+        format!("you have no keys for this: run `{FOG} keys new{flag}`, or pass a folder to --keys")
     })
 }
 

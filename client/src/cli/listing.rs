@@ -53,6 +53,7 @@ impl Listing {
         let arena = ArenaGame {
             interface: Interface::of::<G>(),
             commentary: G::commentary,
+            describe: G::describe,
             materials: G::Materials::augment_args,
             join: join::take_seat::<G>,
             resume: |account, invitation, keys| {

@@ -9,6 +9,7 @@ mod arena_game;
 mod attend;
 mod catalog;
 mod commands;
+mod deploying;
 mod gas;
 mod home;
 mod key_options;
@@ -25,6 +26,7 @@ mod wallet;
 
 pub use account::{Account, AccountOptions};
 pub use catalog::Variant;
+pub use deploying::offer_deployment;
 pub use gas::GasOptions;
 pub use home::Home;
 pub use key_options::{KeysOptions, makers};

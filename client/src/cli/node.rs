@@ -14,6 +14,7 @@ use fogbound_core::units::span;
 use fogbound_net::Rpc;
 use pollster::FutureExt;
 
+use super::home::Home;
 use crate::terminal::note;
 use crate::words::warnings::BELL;
 
@@ -22,7 +23,7 @@ pub(super) const NO_NODE: &str = "name a node with --rpc-url or ETH_RPC_URL";
 /// The flag that names a node, or several of one chain.
 #[derive(Args, Clone, PartialEq, Eq)]
 pub struct NodeOptions {
-    /// The node, as an https, http, wss or ws address. Repeat it for more, so that one may fail
+    /// The node, as an https, http, wss or ws address. Repeat it for more, so that one may fail [default: the one that `setup` remembers]
     #[arg(long, value_name = "URL", env = "ETH_RPC_URL", hide_env_values = true)]
     pub rpc_url: Vec<String>,
 }
@@ -43,6 +44,11 @@ impl NodeOptions {
     /// Whether a node was named.
     pub fn is_named(&self) -> bool {
         self.rpc_url.iter().any(|text| !text.trim().is_empty())
+    }
+
+    /// The nodes that were named, or else those that `fog setup` remembers.
+    pub fn or_remembered(&self, home: &Home) -> Result<Self> {
+        Ok(if self.is_named() { self.clone() } else { Self { rpc_url: home.settings()?.nodes } })
     }
 
     /// The addresses, each once. A variable holds several with spaces between them.

@@ -30,14 +30,14 @@ const LARGEST_LIST: u64 = 64 << 10;
 #[derive(Args)]
 #[command(next_help_heading = "Channel")]
 pub struct ChannelOptions {
-    /// Play over this Nostr relay. Repeat it for more [default: those in the data folder's relays.txt]
+    /// Meet and play over this Nostr relay. Repeat it for more [default: those in the data folder's relays.txt]
     #[arg(long, value_name = "URL", value_parser = parse_typed)]
     relay: Vec<Url>,
-    /// Take a missing move or signature to the chain after this long [default: the clock]
+    /// The free time for each move in the channel [default: the clock]
     #[arg(long, value_name = "TIME", value_parser = parse_clock)]
     patience: Option<u32>,
-    /// Make every move a transaction, and use no relay
-    #[arg(long, conflicts_with_all = ["relay", "patience"])]
+    /// Make every move a transaction. With --against and --keys, the players need no relay even to meet
+    #[arg(long, conflicts_with = "patience")]
     on_chain: bool,
 }
 
@@ -59,23 +59,34 @@ impl ChannelOptions {
         if self.on_chain {
             return Ok(None);
         }
-        let mut relays = self.relay.clone();
-        if relays.is_empty() {
-            if node.chain.network().is_development() {
-                ensure!(self.patience.is_none(), "on a local anvil, --patience needs a --relay");
-                return Ok(None);
-            }
-            relays = listed(home)?;
+        if self.relay.is_empty() && node.chain.network().is_development() {
+            ensure!(self.patience.is_none(), "on a local anvil, --patience needs a --relay");
+            return Ok(None);
         }
+        let mut relays = self.relays(home, node)?;
         if G::GATHERS.is_some() {
             relays = with_mixer(relays, home.proxy, clock::system()).block_on();
         }
         Ok(Some(ChannelTerms { patience: self.patience.unwrap_or(clock), relays }))
     }
+
+    /// The relays that these flags choose.
+    pub fn relays(&self, home: &Home, node: &Node) -> Result<Vec<Url>> {
+        chosen_relays(home, node, &self.relay)
+    }
+}
+
+/// The relays that were `named`, or else the player's list. On a development chain the shipped list does not count.
+pub fn chosen_relays(home: &Home, node: &Node, named: &[Url]) -> Result<Vec<Url>> {
+    let is_development = node.chain.network().is_development();
+    if !named.is_empty() || (is_development && !RelayList::read(&home.data()?)?.is_edited) {
+        return Ok(named.to_vec());
+    }
+    listed(home)
 }
 
 /// Reads an address that a person wrote. A URL may hold the marks that separate a list, but no relay's does.
-fn parse_typed(text: &str) -> Result<Url> {
+pub fn parse_typed(text: &str) -> Result<Url> {
     ensure!(
         !text.contains([',', ';', '"', '\'']),
         "{} has a comma, a semicolon or a quote in it: write each relay's address by itself",
@@ -84,30 +95,21 @@ fn parse_typed(text: &str) -> Result<Url> {
     Ok(parse_address(text)?)
 }
 
-/// The one relay that a guest adds to a match with these terms, so that the host does not pick them all.
+/// The relays of a guest's own choice: those of `--relay`, and then those of the player's list.
 ///
-/// It is the first `--relay` that the terms lack, or else the first such entry of the player's list.
-/// With a node on loopback, only a list that the player has written counts.
-pub fn own_relay(
+/// With a node on loopback, a list that the player has not written brings no relay that the terms lack.
+pub fn own_relays(
     home: &Home,
     network: Network,
     consent: &Consent,
     terms: &Terms,
-) -> Result<Option<Url>> {
-    if !terms.has_channel() {
-        return Ok(None);
+) -> Result<Vec<Url>> {
+    let RelayList { mut relays, is_edited } = RelayList::read(&home.data()?)?;
+    if network.local && !is_edited {
+        let known = distinct(&parse_addresses(&terms.relays).unwrap_or_default());
+        relays.retain(|relay| known.contains(relay));
     }
-    let known = distinct(&parse_addresses(&terms.relays)?);
-    let first_new =
-        |relays: &[Url]| distinct(relays).into_iter().find(|relay| !known.contains(relay));
-    if let Some(named) = first_new(&consent.relay) {
-        return Ok(Some(named));
-    }
-    let list = RelayList::read(&home.data()?)?;
-    if network.local && !list.is_edited {
-        return Ok(None);
-    }
-    Ok(first_new(&list.relays))
+    Ok([consent.relay.clone(), relays].concat())
 }
 
 /// The relays in the data folder's `relays.txt`.
@@ -195,17 +197,19 @@ wss://offchain.pub
     }
 
     #[test]
-    fn an_earlier_releases_list_is_replaced_unless_it_was_edited() {
+    fn a_missing_or_earlier_releases_list_is_replaced_unless_it_was_edited() {
         let edited = FIRST_RELEASES_LIST.replace("wss://nos.lol\n", "");
-        for (before, after) in [(FIRST_RELEASES_LIST, SHIPPED), (&edited, &edited)] {
-            let (folder, home) = home_with(Some(before));
+        for (before, after) in
+            [(None, SHIPPED), (Some(FIRST_RELEASES_LIST), SHIPPED), (Some(&edited), &edited)]
+        {
+            let (folder, home) = home_with(before);
             assert_eq!(listed(&home).unwrap(), parse_list(after).unwrap());
             assert_eq!(fs::read_to_string(folder.path().join(LIST_FILE)).unwrap(), after);
         }
     }
 
     #[test]
-    fn a_guest_adds_the_first_relay_that_the_terms_lack_and_no_shipped_one_on_loopback() {
+    fn a_guests_flags_come_before_its_list_and_no_shipped_relay_is_added_on_loopback() {
         let terms = Terms {
             rules: Address::ZERO,
             config: Bytes::new(),
@@ -217,22 +221,23 @@ wss://offchain.pub
             reserve: 0,
             sitters: Vec::new(),
             patience: 60,
-            relays: "wss://a.example/#mixer".into(),
+            relays: "wss://a.example/#mixer wss://nostr.mom".into(),
         };
         let choose = |list, flags: &str, local| {
             let (_folder, home) = home_with(list);
             let relay = flags.split_whitespace().map(|flag| flag.parse().unwrap()).collect();
             let network = Network { chain_id: 11_155_111, local };
-            let chosen = own_relay(&home, network, &Consent { relay }, &terms).unwrap();
-            chosen.map(|relay| relay.host_str().unwrap().to_owned())
+            let chosen = own_relays(&home, network, &Consent { relay }, &terms).unwrap();
+            chosen.iter().map(|relay| relay.host_str().unwrap().to_owned()).collect::<Vec<_>>()
         };
         let written = Some("wss://a.example\nwss://b.example");
-        assert_eq!(choose(written, "wss://a.example wss://c.example", true).unwrap(), "c.example");
-        assert_eq!(choose(written, "wss://a.example", true).unwrap(), "b.example");
-        assert_eq!(choose(Some("wss://a.example"), "", false), None);
+        assert_eq!(
+            choose(written, "wss://c.example", true),
+            ["c.example", "a.example", "b.example"]
+        );
         for unedited in [None, Some(SHIPPED), Some(FIRST_RELEASES_LIST)] {
-            assert_eq!(choose(unedited, "", false).unwrap(), "nos.lol");
-            assert_eq!(choose(unedited, "", true), None);
+            assert_eq!(choose(unedited, "", false)[0], "nos.lol");
+            assert_eq!(choose(unedited, "", true), ["nostr.mom"]);
         }
     }
 }

@@ -30,7 +30,7 @@ impl Route {
 }
 
 /// The routes to those of the journal's `entries` that are `wanted`. If no node is named and none of those matches
-/// remembers one, the newest match that does gives the route.
+/// remembers one, the newest match that does gives the route, or else the node that `fog setup` remembers.
 pub(super) fn routes(
     home: &Home,
     named: &NodeOptions,
@@ -70,7 +70,11 @@ pub(super) fn routes(
             others: Vec::new(),
         }));
     }
-    ensure!(!routes.is_empty(), NO_NODE);
+    if routes.is_empty() {
+        let nodes = named.or_remembered(home)?;
+        ensure!(nodes.is_named(), NO_NODE);
+        return Ok(vec![Route { nodes, entries: forgetful, others: Vec::new() }]);
+    }
     for Entry { invitation, .. } in forgetful {
         if !routes.iter().any(|route| route.chain_ids().contains(&invitation.chain_id)) {
             let id = short_id(invitation.terms.id());

@@ -11,7 +11,8 @@ use clap::{Arg, ArgMatches, Command, FromArgMatches, Subcommand, ValueEnum};
 use super::arena_game::ArenaGames;
 use super::catalog::Variant;
 use super::commands::{
-    deploy, guard, join, keys, leave, matches, relay, setup, share, transfer, watch, withdraw,
+    deploy, guard, join, keys, leave, lobby, matches, relay, setup, share, transfer, watch,
+    withdraw,
 };
 use super::home::Home;
 use super::listing::{Handler, Listing};
@@ -25,18 +26,21 @@ const WITH_EVENTS: [&str; 5] = ["play", "host", "join", "resume", "watch"];
 /// The commands that name no game. Help lists all commands in the order of `display_order`.
 #[derive(Subcommand)]
 enum Verb {
-    /// Get ready to play a friend: a wallet, the powers of tau and shared keys
+    /// Get ready to play for stakes: make a wallet, and remember a node
     #[command(display_order = 3)]
     Setup(setup::Options),
     /// Make, add to and check the keys that proofs rest on
     #[command(display_order = 4, subcommand)]
     Keys(keys::KeysCommand),
-    /// Put the contracts for a set of keys on a chain
+    /// Put this release's contracts on a chain
     #[command(display_order = 5)]
     Deploy(deploy::Options),
     /// Take a seat in a match
     #[command(display_order = 7)]
     Join(join::Options),
+    /// List the open offers
+    #[command(display_order = 8)]
+    Lobby(lobby::Options),
     /// List your matches, and what each needs
     #[command(display_order = 9)]
     Matches(matches::ListOptions),
@@ -154,6 +158,7 @@ fn execute(listings: &[Listing], matches: &ArgMatches) -> Result<()> {
         Verb::Keys(command) => command.run(home),
         Verb::Deploy(options) => deploy::run(home, &options),
         Verb::Join(options) => join::run(home, games, &options, flags),
+        Verb::Lobby(options) => lobby::run(home, games, &options),
         Verb::Matches(options) => matches::list(home, &options),
         Verb::Resume(options) => matches::resume(home, games, &options),
         Verb::Resign(options) => leave::resign(home, games, &options),

@@ -19,11 +19,11 @@ pub(super) struct TermOptions {
     /// What a seat also loses if its clock runs out [default: a tenth of the stake]
     #[arg(long, value_name = "AMOUNT", value_parser = parse_amount)]
     pub bond: Option<U96>,
-    /// The time for each move, such as 90s or 10m
-    #[arg(long, value_name = "TIME", default_value = "10m", value_parser = parse_clock)]
-    pub clock: u32,
+    /// The free time for each move, such as 90s or 10m [default: the chain's shortest, or 10m for play money]
+    #[arg(long, value_name = "TIME", value_parser = parse_clock)]
+    pub clock: Option<u32>,
     /// Each seat's time for the whole match, from which a slower move takes the excess
-    #[arg(long, value_name = "TIME", default_value = "15m", value_parser = parse_clock)]
+    #[arg(long, value_name = "TIME", default_value = "15m", value_parser = parse_reserve)]
     pub reserve: u32,
 }
 
@@ -33,7 +33,7 @@ impl TermOptions {
         let usual = Stakes::for_practice(self.stake.unwrap_or(stake));
         Stakes {
             bond: self.bond.unwrap_or(usual.bond),
-            clock: self.clock,
+            clock: self.clock.unwrap_or(usual.clock),
             reserve: self.reserve,
             ..usual
         }
@@ -58,6 +58,11 @@ impl GameTerms {
         let (seats, config) = G::terms(&FromArgMatches::from_arg_matches(flags)?, &attachment)?;
         Ok(Self { seats, config, attachment })
     }
+}
+
+/// Reads a reserve, which unlike a clock may be nothing.
+fn parse_reserve(text: &str) -> Result<u32, String> {
+    if ["0", "0s", "0m"].contains(&text.trim()) { Ok(0) } else { parse_clock(text) }
 }
 
 /// Reads an address. Mixed case is a checksum (EIP-55), so a typing slip in it is caught.

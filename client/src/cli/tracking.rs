@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use alloy::primitives::B256;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use fogbound_core::arena::Terms;
 use fogbound_core::chain::ChainError;
+use fogbound_core::meeting::offer_id;
 use fogbound_core::retry::{COMMAND_RETRY_TIME, Retry, Retryable};
 use fogbound_core::session::SeatStatus;
 use fogbound_core::{Entry, Tracker, reopen_forked};
@@ -24,10 +26,14 @@ pub fn is_id(text: &str) -> bool {
     (1..=64).contains(&digits.len()) && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
-/// Whether the id of the match on these terms starts like this.
+/// Whether an id starts like this.
+pub fn starts_with(id: B256, start: &str) -> bool {
+    is_id(start) && format!("{id:x}").starts_with(&start.trim_start_matches("0x").to_lowercase())
+}
+
+/// Whether the id of the match on these terms starts like this, or that of the offer from which it came.
 pub fn has_id(terms: &Terms, start: &str) -> bool {
-    is_id(start)
-        && format!("{:x}", terms.id()).starts_with(&start.trim_start_matches("0x").to_lowercase())
+    starts_with(terms.id(), start) || starts_with(offer_id(terms), start)
 }
 
 /// Those of the journal's `entries` that are on this chain and pass `filter`. They are up to date.
@@ -142,7 +148,12 @@ impl Which {
             let trackers = track(home, node, served, is_wanted)?;
             found.extend(trackers.into_iter().map(|tracker| (node, tracker)));
         }
-        if self.id.is_none() {
+        // An offer can have led to several matches, of which all but one were called off.
+        let is_one_offer = found.windows(2).all(|pair| {
+            offer_id(&pair[0].1.entry.invitation.terms)
+                == offer_id(&pair[1].1.entry.invitation.terms)
+        });
+        if self.id.is_none() || is_one_offer {
             let newest = found.last().map(|(_, tracker)| tracker.entry.key);
             let has_deposit = found.iter().any(|(_, tracker)| tracker.is_under_way());
             found.retain(|(_, tracker)| {

@@ -3,8 +3,7 @@
 //! A node's address may hold an API key, so the files are for their owner alone, and stay out of exports.
 //! They hold no private key and no password.
 
-use std::fs::{self, File, TryLockError};
-use std::io::Write;
+use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
@@ -13,6 +12,8 @@ use anyhow::Result;
 use fogbound_core::Entry;
 use serde::{Deserialize, Serialize};
 use verifier_gen::files;
+
+use super::private::write_private;
 
 const FORMAT_VERSION: u32 = 1;
 const LARGEST_FILE: u64 = 64 << 10;
@@ -53,13 +54,8 @@ impl AccessFolder {
     /// Keeps what a match is played with, in place of what it was.
     pub fn remember(&self, entry: &Entry, access: &Access) -> Result<()> {
         if self.recall(entry).as_ref() != Some(access) {
-            fs::create_dir_all(&self.0)?;
-            // A temporary file is for its owner alone.
-            let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
             let versioned = Versioned { format: FORMAT_VERSION, access: access.clone() };
-            file.write_all(&serde_json::to_vec_pretty(&versioned)?)?;
-            file.as_file().sync_all()?;
-            file.persist(self.path(entry))?;
+            write_private(&self.path(entry), &serde_json::to_vec_pretty(&versioned)?)?;
         }
         Ok(())
     }

@@ -3,26 +3,28 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use alloy::primitives::{Address, B256};
+use alloy::primitives::Address;
 use anyhow::{Context, Result, ensure};
 use fogbound_core::Deployment;
+use fogbound_core::text::quoted;
 use serde::{Deserialize, Serialize};
 use verifier_gen::files;
 
 use crate::terminal::FOG;
 
-const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 2;
+/// The format of the files whose contracts held keys, and whose Arena was the first.
+const EARLIER_FORMAT: u64 = 1;
 /// The most bytes of the file, which is room for over a hundred games.
 const LARGEST_FILE: u64 = 64 << 10;
 
-/// The contracts of one set of keys on one chain. The file holds no secret, and is trusted for nothing: a
+/// The contracts of one release on one chain. The file holds no secret, and is trusted for nothing: a
 /// client checks the code at each address.
 #[derive(Serialize, Deserialize)]
 pub struct DeploymentFile {
     format: u64,
     release: String,
     pub chain_id: u64,
-    pub keys: B256,
     pub arena: Address,
     games: BTreeMap<String, Contracts>,
 }
@@ -35,12 +37,11 @@ struct Contracts {
 
 impl DeploymentFile {
     /// A file with this release's Arena, and no game yet.
-    pub fn new(chain_id: u64, keys: B256) -> Self {
+    pub fn new(chain_id: u64) -> Self {
         Self {
             format: FORMAT_VERSION,
             release: env!("CARGO_PKG_VERSION").to_owned(),
             chain_id,
-            keys,
             arena: Deployment::canonical_arena(),
             games: BTreeMap::new(),
         }
@@ -51,18 +52,36 @@ impl DeploymentFile {
         let version = json["format"]
             .as_u64()
             .with_context(|| format!("{path:?} is not a deployment file"))?;
-        ensure!(version == FORMAT_VERSION, "{path:?} is in format {version}: upgrade {FOG}");
+        ensure!(
+            [EARLIER_FORMAT, FORMAT_VERSION].contains(&version),
+            "{path:?} is in format {version}: upgrade {FOG}"
+        );
         serde_json::from_value(json).with_context(|| format!("{path:?} is not a deployment file"))
+    }
+
+    /// The file, unless it is for the earlier Arena, on which this release starts no match.
+    pub fn current(self) -> Result<Self> {
+        ensure!(
+            self.format == FORMAT_VERSION,
+            "the deployment is from fog {}, and is for the earlier Arena at {}. Keep it for that release, and go on without it",
+            quoted(&self.release),
+            self.arena
+        );
+        Ok(self)
+    }
+
+    /// Whether it is for the earlier Arena.
+    pub fn is_earlier(&self) -> bool {
+        self.format == EARLIER_FORMAT
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
         files::replace(path, format!("{}\n", serde_json::to_string_pretty(self)?).as_bytes())
     }
 
-    /// Takes over the games of an earlier file, if that is for the same chain, keys and Arena.
+    /// Takes over the games of an earlier file, if that is for the same chain and Arena.
     pub fn inherit(&mut self, earlier: Self) {
-        if (earlier.chain_id, earlier.keys, earlier.arena) == (self.chain_id, self.keys, self.arena)
-        {
+        if (earlier.chain_id, earlier.arena) == (self.chain_id, self.arena) {
             self.games = earlier.games;
         }
     }

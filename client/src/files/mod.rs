@@ -1,4 +1,4 @@
-//! What the command keeps on disk: the journal, keys, caches, deployments and wallets.
+//! What the command keeps on disk: the journal, keys, caches, deployments, settings and wallets.
 
 mod access;
 mod cache;
@@ -8,6 +8,8 @@ mod journal_file;
 mod key_folder;
 mod keystore;
 mod personal_keys;
+mod private;
+mod settings;
 
 pub(crate) use access::{Access, AccessFolder};
 pub use cache::FolderCache;
@@ -16,3 +18,5 @@ pub use journal::{export_journal, import_journal, open_journal};
 pub use key_folder::{KeyFolders, holds_keys, read_keys, write_keys};
 pub(crate) use keystore::Keystore;
 pub use personal_keys::PersonalKeyFolder;
+pub(crate) use private::create_private_folder;
+pub(crate) use settings::Settings;

@@ -14,11 +14,11 @@ use crate::terminal::say;
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
-    /// The host's deposit is sent, and others can join.
+    /// The offer is out, and others can join. Nothing is paid until they have.
     Invitation {
         /// What to pass to `join` or `watch`.
         invitation: String,
-        /// The match's id.
+        /// The offer's id, which commands take in place of the match's.
         #[serde(rename = "match")]
         #[schemars(with = "String")]
         id: B256,

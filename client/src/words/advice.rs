@@ -31,8 +31,11 @@ fn advice(error: &(dyn std::error::Error + 'static)) -> Option<String> {
         Some(Error::Stake(error)) => return for_stake(error),
         Some(Error::Relay(RelayError::NoneCarries(_))) => {
             return Some(format!(
-                ".\nNothing was staked. The host can name another with --relay, such as one from `{FOG} relay`, or pass --on-chain"
+                ".\nNothing was staked. The host can name another with --relay, such as one from `{FOG} relay`"
             ));
+        }
+        Some(Error::Relay(RelayError::HostsAlone | RelayError::OwnFail(_))) => {
+            return Some(": pass a relay of your own choice to --relay".into());
         }
         Some(Error::Relay(RelayError::NotPublic(_))) => {
             return Some(": if you expect it, pass it to --relay".into());
@@ -93,6 +96,14 @@ fn for_deployment(error: &DeploymentError) -> Option<String> {
 fn for_stake(error: &StakeError) -> Option<String> {
     Some(match *error {
         StakeError::OwnGuest => ": name another with --against".to_owned(),
+        StakeError::OtherNumberOfGuests { .. } => ": name each with --against".to_owned(),
+        StakeError::NeedsCeremony => {
+            format!(": hold one with `{FOG} keys new`, and pass its folder to --keys")
+        }
+        StakeError::OtherKindOfKeys => ": leave out --keys".to_owned(),
+        StakeError::OverMostDeposit { deposit, .. } => {
+            format!(": pass --max-deposit {} to agree", amount(deposit))
+        }
         StakeError::OverLimit { enough, .. } => {
             format!(": pass --max-gas {} to agree", amount(enough))
         }

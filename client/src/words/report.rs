@@ -22,7 +22,10 @@ pub fn heading(snapshot: &Snapshot) -> String {
     let Snapshot { game, chain, stake, bond, .. } = snapshot;
     let clock = span(snapshot.clock.into());
     let channel = if snapshot.has_channel { ", in a channel" } else { "" };
-    format!("{game} on {chain}: stake {stake}, bond {bond}, clock {clock}{channel}")
+    let reserve = span(snapshot.reserve.into());
+    format!(
+        "{game} on {chain}: stake {stake}, bond {bond}, clock {clock}, reserve {reserve}{channel}"
+    )
 }
 
 /// What a seat did, as a verb in the past.
@@ -102,9 +105,11 @@ pub fn status(status: SeatStatus) -> String {
         SeatStatus::Won { paid } => format!("you won, and got {paid}"),
         SeatStatus::Drew { paid } => format!("a draw, and you got {paid}"),
         SeatStatus::Lost { paid } => format!("you lost, and got {paid}"),
-        SeatStatus::OnOffer { until } => format!("on offer until {}", date(until)),
+        SeatStatus::OnOffer { until } => {
+            format!("waiting for the other deposits until {}", date(until))
+        }
         SeatStatus::OfferExpired => {
-            format!("the offer expired: `{FOG} cancel` brings back your deposit")
+            format!("the other deposits did not come: `{FOG} cancel` brings back your deposit")
         }
         SeatStatus::Out => "you are out".to_owned(),
         SeatStatus::InChannel => {

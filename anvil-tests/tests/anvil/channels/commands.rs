@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use fogbound::Invitation;
+use fogbound::meeting::{AnyInvitation, Offer, Signed};
 
 use crate::support::{self, Anvil, CLOCK, Friends, Person, Process, Socks};
 
@@ -38,8 +38,11 @@ fn the_default_is_a_channel_on_the_listed_relays_which_survives_kills_and_can_be
     let list = format!("\u{feff}# Ours\r\n\r\n  {}  # at home\r\n", relay.url());
     fs::write(alice.path("data/relays.txt"), list).unwrap();
     let (mut host, mut guest, invitation) = start(&friends, "--clock 1h");
-    assert_eq!(invitation.parse::<Invitation>().unwrap().terms.relays, relay.url().as_str());
-    guest.expect("in a channel, and on the chain if one is 1h late");
+    assert_eq!(
+        invitation.parse::<AnyInvitation>().unwrap().draft().terms.relays,
+        relay.url().as_str()
+    );
+    guest.expect("in a channel, with 1h for each");
     host.expect("In a channel.");
     host.types("A1\nB2");
     host.expect("You fired at B2");
@@ -73,7 +76,8 @@ fn the_default_is_a_channel_on_the_listed_relays_which_survives_kills_and_can_be
 fn the_guard_disputes_and_slashes_an_opponent_who_has_left() {
     let friends = Friends::new();
     let relay = support::relay();
-    let (mut host, guest, _) = start(&friends, &format!("--relay {} --patience 8s", relay.url()));
+    let (mut host, guest, _) =
+        start(&friends, &format!("--relay {} --patience 8s --clock 10m --reserve 0", relay.url()));
     host.types("A1");
     host.expect("Opponent fired");
     drop(guest);
@@ -99,7 +103,8 @@ fn the_guard_answers_a_dispute_and_a_resignation_needs_no_help() {
     let friends = Friends::new();
     let relay = support::relay();
     let Friends { alice, bob, anvil } = &friends;
-    let (mut host, guest, _) = start(&friends, &format!("--relay {}", relay.url()));
+    let (mut host, guest, _) =
+        start(&friends, &format!("--relay {} --clock 10m --reserve 0", relay.url()));
     host.types("A1");
     host.expect("Opponent fired");
     drop((host, guest, relay));
@@ -163,28 +168,15 @@ fn a_bad_relay_is_named_and_a_host_cannot_aim_a_guest_at_its_own_network() {
     alice.refused(&host, &format!("line 3: \"{dead},\" has a comma"));
     alice.refused(&format!("{host} --relay {dead},{dead}"), "a comma");
     fs::write(alice.path("data/relays.txt"), "# none\n").unwrap();
-    alice.refused(&host, "a channel needs a relay");
+    alice.refused(&host, "the match needs a relay");
 
-    let offer = format!("host battleship --yes --relay {}", relay.url());
-    let mut invitation: Invitation = alice.start(&offer).invitation().parse().unwrap();
-    for relay in ["ws://relay.example", "wss://192.0.2.1"] {
-        invitation.terms.relays = relay.to_owned();
-        bob.refused(&format!("join {invitation} {proxy}"), "not a public wss:// one");
-        bob.refused(&format!("join {invitation} --relay {relay} {proxy}"), "not on offer");
+    let text = alice.start(&format!("host battleship --yes --relay {}", relay.url())).invitation();
+    let mut offer = Offer::clone(text.parse::<AnyInvitation>().unwrap().offer().unwrap());
+    for (patience, address) in [(120, "ws://relay.example"), (0, "wss://192.0.2.1")] {
+        offer.draft.terms.patience = patience;
+        [offer.draft.terms.relays, offer.venue] = [address; 2].map(str::to_owned);
+        let forged = AnyInvitation::Offer(Signed::new(offer.clone(), &alice.wallet));
+        bob.refused(&format!("join {forged} {proxy}"), "not a public wss:// one");
     }
     assert_eq!(socks.calls(), []);
-
-    // Without a list the shipped one is tried, and what is behind this proxy has no certificate for it.
-    fs::remove_file(alice.path("data/relays.txt")).unwrap();
-    let usual = alice.command("matches");
-    let mut default = std::process::Command::new(usual.get_program());
-    default
-        .args(["host", "battleship"])
-        .args(proxy.split(' '))
-        .current_dir(alice.path(""))
-        .env_clear();
-    default.envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    let (agreed, shown) = Process::start(default).finish();
-    assert!(!agreed && shown.contains("no relay will carry the match (nos.lol"), "{shown}");
-    assert!(fs::read_to_string(alice.path("data/relays.txt")).unwrap().contains("wss://nos.lol"));
 }

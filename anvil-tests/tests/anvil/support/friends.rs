@@ -8,7 +8,9 @@ use std::sync::LazyLock;
 
 use alloy::primitives::utils::parse_ether;
 use alloy::primitives::{Address, U256};
-use fogbound::chain::{Wallet, development_wallet};
+use fogbound::chain::{Wallet, development_wallet, is_loopback};
+use fogbound::meeting::AnyInvitation;
+use fogbound::relay::{Server, parse_addresses};
 use serde_json::Value;
 use tempfile::TempDir;
 use verifier_gen::ceremony::Hash;
@@ -17,12 +19,15 @@ use super::anvil::{Anvil, SEPOLIA};
 use super::powers::TestPowers;
 use super::process::Process;
 use super::program::Program;
+use super::relay::relay;
 
 /// Powers of tau that serve battleship and hangman, and their digest.
 pub static POWERS: LazyLock<(Vec<u8>, Hash)> = LazyLock::new(|| {
     let powers = TestPowers::new(13);
     (fs::read(powers.path()).unwrap(), powers.digest)
 });
+
+static SHARED_RELAY: LazyLock<Server> = LazyLock::new(relay);
 
 type Files = Vec<(PathBuf, Vec<u8>)>;
 
@@ -119,14 +124,34 @@ impl Person {
             .env_clear()
             .env("HOME", self.folder.path());
         fog.env("FOG_DATA_DIR", "data").env("FOG_PRIVATE_KEY", self.wallet.to_bytes().to_string());
-        // No test may reach for the shipped relays, or for the published file.
-        let has_place = arguments.contains("--relay")
-            || arguments.contains("--on-chain")
-            || self.path("data/relays.txt").exists();
-        fog.args((arguments.starts_with("host ") && !has_place).then_some("--on-chain"));
+        fog.args(self.usual_flags(arguments));
+        // No test may reach for the published file.
         fog.env("FOG_PTAU_URL", "none:")
             .envs((!self.node.is_empty()).then_some(("ETH_RPC_URL", &self.node)));
         fog
+    }
+
+    /// The flags that keep a command on loopback, and have a host use the ceremony's keys in its folder.
+    ///
+    /// A host who names no relay plays on the chain, and meets its guest on a relay that all tests share.
+    fn usual_flags(&self, arguments: &str) -> Vec<String> {
+        let words: Vec<&str> = arguments.split(' ').collect();
+        let has = |flag| words.contains(&flag);
+        let mut flags = Vec::new();
+        if words[0] == "host" && !has("--keys") && self.path("fogbound-keys").exists() {
+            flags.extend(["--keys".into(), "fogbound-keys".into()]);
+        }
+        let uses_relays = ["host", "join", "lobby"].contains(&words[0]);
+        if uses_relays && !has("--relay") && !self.path("data/relays.txt").exists() {
+            // A guest who names one of the match's relays adds none.
+            let invitation = words.get(1).and_then(|text| text.parse::<AnyInvitation>().ok());
+            let relays = invitation.map(|known| known.draft().terms.relays.clone());
+            let first = relays.and_then(|relays| parse_addresses(&relays).ok()?.into_iter().next());
+            let relay = first.filter(is_loopback).unwrap_or_else(|| SHARED_RELAY.url());
+            flags.extend(["--relay".into(), relay.to_string()]);
+            flags.extend((words[0] == "host" && !has("--on-chain")).then(|| "--on-chain".into()));
+        }
+        flags
     }
 
     pub fn start(&self, arguments: &str) -> Process {
@@ -174,7 +199,7 @@ impl Friends {
 
     pub fn on(anvil: Anvil) -> Self {
         let friends = Self::before_deploying(anvil);
-        friends.carol().ok("deploy");
+        friends.carol().ok("deploy battleship");
         friends
     }
 
@@ -193,7 +218,7 @@ impl Friends {
             write_folder(&person.path(""), &HANGMAN_KEYS);
             person
         });
-        deployer.ok("deploy");
+        deployer.ok("deploy hangman");
         Self { anvil, alice, bob }
     }
 
@@ -213,10 +238,12 @@ impl Friends {
         carol
     }
 
-    /// Starts a match with Alice in seat 0, and leaves it unattended. It gives the invitation.
+    /// Starts a match with Alice in seat 0, and leaves it unattended. It gives the offer's text.
     pub fn start_match(&self) -> String {
-        let invitation = self.alice.start("host battleship --yes --clock 1h").invitation();
+        let mut host = self.alice.start("host battleship --yes --clock 1h");
+        let invitation = host.invitation();
         self.bob.start(&format!("join {invitation} --yes")).expect("You have a seat");
+        host.expect("You have a seat");
         invitation
     }
 

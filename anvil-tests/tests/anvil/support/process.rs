@@ -66,7 +66,7 @@ impl Process {
 
     #[track_caller]
     pub fn invitation(&mut self) -> String {
-        self.expect("fog join fog1").replace("fog join ", "")
+        self.expect("fog join fog2").replace("fog join ", "")
     }
 
     /// Ends its input, and waits. It gives whether it succeeded, and all that it printed.

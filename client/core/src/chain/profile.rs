@@ -106,6 +106,14 @@ impl Profile {
         self.confirmations_for(self.confirmation_time * 3 / 4)
     }
 
+    /// The most confirmations that terms may ask for: a little more than [`Self::confirmations`], or else
+    /// as many as `wait` brings. No reorg is expected beyond its usual depth, so more than that only delays.
+    pub(crate) fn most_confirmations(&self, wait: Duration) -> u8 {
+        let wait = wait.min(self.reorg_time).as_millis() / self.block_time.as_millis().max(1);
+        let usual = self.confirmations_for(self.confirmation_time * 4 / 3);
+        usual.max((wait + 1).try_into().unwrap_or(u8::MAX))
+    }
+
     fn confirmations_for(&self, time: Duration) -> u8 {
         (self.blocks_in(time) + 1).try_into().unwrap_or(u8::MAX)
     }
@@ -141,6 +149,11 @@ impl Profile {
         let blocks = 2 * u32::from(confirmations) + 6;
         let seconds = (self.block_time.saturating_mul(blocks)).as_secs();
         if self.network.is_development() { 1 } else { seconds.clamp(60, u32::MAX.into()) as u32 }
+    }
+
+    /// The clock unless a host names another. It is the shortest, but a person needs a minute on any chain.
+    pub fn usual_clock(&self, confirmations: u8) -> u32 {
+        self.shortest_clock(confirmations).max(60)
     }
 
     /// How often to ask the node for news.

@@ -3,8 +3,9 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use alloy::primitives::Bytes;
+use alloy::primitives::{Bytes, U256};
 use rand::rngs::OsRng;
+use url::Url;
 
 use crate::arena::Terms;
 use crate::chain::{Chain, Embedded, Plan, Wallet};
@@ -13,11 +14,11 @@ use crate::clock::{self, Clock};
 use crate::deployment::Deployment;
 use crate::driver::{AnyDriver, Driver, Resources};
 use crate::error::Error;
-use crate::game::{AnyGame, Game, SecretRng};
+use crate::game::{AnyGame, Blueprint, Game, SecretRng};
 use crate::invitation::Invitation;
 use crate::journal::Journal;
-use crate::keys::{KeyError, Keys};
-use crate::relay::Connect;
+use crate::keys::{KeyError, KeyOrigin, Keys};
+use crate::relay::{Connect, Courier, RelayError};
 use crate::staking::{self, StakeError};
 use crate::tracker::Tracker;
 
@@ -25,12 +26,23 @@ use crate::tracker::Tracker;
 ///
 /// To stake, it first makes a [`Review`](staking::Review) of an [offer](Self::review_offer) or an
 /// [invitation](Self::review_invitation), which a front end shows. It then [stakes](Self::stake) on that.
+/// Players who have no whole terms yet hand it to a [meeting](crate::meeting).
 pub struct Client<G> {
-    pub(super) resources: Resources,
+    pub(crate) chain: Arc<dyn Chain>,
     pub(super) deployment: Deployment,
+    pub(super) referee: Referee,
+    /// The keys of its matches. With personal keys it has none, until a meeting has brought the opponent's.
+    pub(crate) keys: Option<Arc<Keys>>,
+    journal: Arc<Journal>,
+    pub(crate) wallet: Wallet,
+    pub(crate) rng: Box<dyn SecretRng>,
+    pub(crate) clock: Arc<dyn Clock>,
+    connect: Option<Connect>,
     pub(super) attachment: Bytes,
     /// The budget that takes the place of the one that the journal has for the match.
     pub(super) gas_plan: Option<Plan>,
+    pub(super) most_deposit: Option<U256>,
+    pub(super) most_turns: fn(u8, &[u8]) -> Option<u32>,
     /// Whether a node has shown that the contracts are there.
     pub(super) has_seen_code: bool,
     game: PhantomData<fn() -> G>,
@@ -49,7 +61,7 @@ impl<G: Game> Client<G> {
     ) -> Result<Self, Error> {
         Self::check_keys(&keys, &*chain)?;
         let copy = deployment.verify(&*chain, keys.game()).await?;
-        Ok(Self::with_copy(copy, chain, deployment, keys, journal, wallet))
+        Ok(Self::with_copy(copy, chain, deployment, Some(keys), journal, wallet))
     }
 
     /// A client that can [resume](Self::resume) a match whose deposit is paid.
@@ -66,8 +78,22 @@ impl<G: Game> Client<G> {
         if chain.network().is_development() {
             return Self::new(chain, deployment, keys, journal, wallet).await;
         }
-        Self::check_keys(&keys, &*chain)?;
-        let copy = deployment.rebuild(chain.network(), keys.game())?;
+        Self::for_meeting(chain, deployment, Some(keys), journal, wallet)
+    }
+
+    /// A client that can [meet](crate::meeting) others, with a ceremony's `keys` or else with personal ones.
+    ///
+    /// It asks no node. A review checks the contracts' code last, so that a front end can offer to deploy
+    /// them when nothing else stands in the way.
+    pub fn for_meeting(
+        chain: Arc<dyn Chain>,
+        deployment: Deployment,
+        keys: Option<Arc<Keys>>,
+        journal: Arc<Journal>,
+        wallet: Wallet,
+    ) -> Result<Self, Error> {
+        keys.iter().try_for_each(|keys| Self::check_keys(keys, &*chain))?;
+        let copy = deployment.rebuild(chain.network(), &Blueprint::of::<G>())?;
         let client = Self::with_copy(copy, chain, deployment, keys, journal, wallet);
         Ok(Self { has_seen_code: false, ..client })
     }
@@ -82,26 +108,24 @@ impl<G: Game> Client<G> {
         copy: Embedded,
         chain: Arc<dyn Chain>,
         deployment: Deployment,
-        keys: Arc<Keys>,
+        keys: Option<Arc<Keys>>,
         journal: Arc<Journal>,
         wallet: Wallet,
     ) -> Self {
-        let resources = Resources {
-            game: AnyGame::of::<G>(),
+        Self {
             chain,
             referee: Referee { copy: Arc::new(copy), rules: deployment.rules, keys: None },
+            deployment,
             keys,
             journal,
             wallet,
             rng: Box::new(OsRng),
             clock: clock::system(),
             connect: None,
-        };
-        Self {
-            resources,
-            deployment,
             attachment: Bytes::new(),
             gas_plan: None,
+            most_deposit: None,
+            most_turns: |_, _| None,
             has_seen_code: true,
             game: PhantomData,
         }
@@ -109,19 +133,19 @@ impl<G: Game> Client<G> {
 
     /// Draws secrets from `rng` and not from the system, so that a run can be repeated.
     pub fn with_rng(mut self, rng: impl SecretRng + 'static) -> Self {
-        self.resources.rng = Box::new(rng);
+        self.rng = Box::new(rng);
         self
     }
 
     /// Keeps time by `clock`, and not by the system's.
     pub fn with_clock(mut self, clock: Arc<dyn Clock>) -> Self {
-        self.resources.clock = clock;
+        self.clock = clock;
         self
     }
 
     /// Reaches the relays of a match with `connect`. Without this, the client plays only on the chain.
     pub fn with_relays(mut self, connect: Connect) -> Self {
-        self.resources.connect = Some(connect);
+        self.connect = Some(connect);
         self
     }
 
@@ -135,6 +159,17 @@ impl<G: Game> Client<G> {
         Self { gas_plan: Some(plan), ..self }
     }
 
+    /// Makes a review refuse terms whose stake and bond come to more than this.
+    pub fn with_most_deposit(self, most: U256) -> Self {
+        Self { most_deposit: Some(most), ..self }
+    }
+
+    /// Tells a review the most turns that a seat can get, for a number of seats and a config that the Rules
+    /// accept. From that follows [how long](staking::longest) the match can last.
+    pub fn with_most_turns(self, most_turns: fn(u8, &[u8]) -> Option<u32>) -> Self {
+        Self { most_turns, ..self }
+    }
+
     /// The budget to give a match that has none, as those of the first release have not. With it, the
     /// match can be played out if a seat needs `most_gas`.
     pub async fn missing_plan(
@@ -142,7 +177,7 @@ impl<G: Game> Client<G> {
         invitation: &Invitation,
         most_gas: u64,
     ) -> Result<Option<Plan>, Error> {
-        let Resources { journal, chain, wallet, .. } = &self.resources;
+        let Self { journal, chain, wallet, .. } = self;
         if journal.budget_in(invitation.context(), wallet.address())?.is_some() {
             return Ok(None);
         }
@@ -152,19 +187,30 @@ impl<G: Game> Client<G> {
     }
 
     /// Goes on with a match from [`Journal::entries`]. It sends nothing by itself.
-    pub fn resume(self, invitation: Invitation) -> Result<Driver<G>, Error> {
+    pub fn resume(mut self, invitation: Invitation) -> Result<Driver<G>, Error> {
         self.check_contracts(&invitation)?;
-        self.enter(invitation.terms, invitation.first_block)
+        self.enter(self.own_keys()?, invitation.terms, invitation.first_block)
+    }
+
+    pub(crate) fn key_origin(&self) -> KeyOrigin {
+        self.keys.as_ref().map_or(KeyOrigin::Personal, |keys| keys.origin())
+    }
+
+    /// The keys for a match that comes of no meeting.
+    pub(super) fn own_keys(&self) -> Result<Arc<Keys>, StakeError> {
+        self.keys.clone().ok_or(StakeError::UncheckedKeys)
+    }
+
+    pub(crate) fn connector(&self) -> Result<&Connect, RelayError> {
+        self.connect.as_ref().ok_or(RelayError::NoTransport)
+    }
+
+    pub(crate) fn courier(&self, relays: &[Url]) -> Result<Courier, RelayError> {
+        Ok(Courier::new(self.connector()?.clone(), relays, self.clock.clone()))
     }
 
     pub(super) fn invitation(&self, terms: Terms, first_block: u64) -> Invitation {
-        Invitation::new(
-            G::NAME,
-            self.resources.keys.origin(),
-            self.deployment.clone(),
-            terms,
-            first_block,
-        )
+        Invitation::new(G::NAME, self.key_origin(), self.deployment.clone(), terms, first_block)
     }
 
     pub(super) fn check_contracts(&self, invitation: &Invitation) -> Result<(), StakeError> {
@@ -176,12 +222,26 @@ impl<G: Game> Client<G> {
     }
 
     /// Journals a match before anything is sent for it, and gives its driver.
-    pub(super) fn enter(self, terms: Terms, first_block: u64) -> Result<Driver<G>, Error> {
+    pub(super) fn enter(
+        &mut self,
+        keys: Arc<Keys>,
+        terms: Terms,
+        first_block: u64,
+    ) -> Result<Driver<G>, Error> {
         let invitation = self.invitation(terms, first_block);
-        let journal = self.resources.journal.clone();
-        let entry =
-            journal.enter(&invitation, self.resources.wallet.address(), &self.attachment)?;
-        let mut driver = AnyDriver::new(self.resources, Tracker::new(journal, entry)?)?;
+        let entry = self.journal.enter(&invitation, self.wallet.address(), &self.attachment)?;
+        let resources = Resources {
+            game: AnyGame::of::<G>(),
+            chain: self.chain.clone(),
+            referee: self.referee.clone(),
+            keys,
+            journal: self.journal.clone(),
+            wallet: self.wallet.clone(),
+            rng: std::mem::replace(&mut self.rng, Box::new(OsRng)),
+            clock: self.clock.clone(),
+            connect: self.connect.clone(),
+        };
+        let mut driver = AnyDriver::new(resources, Tracker::new(self.journal.clone(), entry)?)?;
         driver.open_budget(self.gas_plan)?;
         Ok(Driver::new(driver))
     }

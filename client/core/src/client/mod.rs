@@ -2,6 +2,7 @@
 
 mod account;
 mod checks;
+mod reviewing;
 mod seating;
 
 pub use account::Client;

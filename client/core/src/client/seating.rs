@@ -1,74 +1,24 @@
-//! Taking a seat: the review that comes first, and the deposit.
+//! Taking a seat in a match with whole terms.
+
+use std::sync::Arc;
 
 use alloy::primitives::Bytes;
-use alloy::primitives::aliases::U40;
-use rand::Rng;
-use url::Url;
 
 use super::account::Client;
-use crate::arena::{LONGEST_OFFER, Sitter, Terms};
 use crate::driver::Driver;
 use crate::error::Error;
 use crate::follower::Follower;
 use crate::game::Game;
 use crate::invitation::Invitation;
 use crate::journal::Entry;
-use crate::relay;
+use crate::keys::Keys;
 use crate::retry::persist;
-use crate::staking::{self, GasRequest, Proposal, Review, Side, StakeError, Stakes, USUAL_GAS};
+use crate::staking::{GasRequest, Proposal, Review, Side, StakeError, Stakes, USUAL_GAS};
 
 impl<G: Game> Client<G> {
-    /// Checks and prices a match that this account would host. It sends nothing.
-    pub async fn review_offer(
-        &mut self,
-        proposal: &Proposal,
-        gas: GasRequest,
-    ) -> Result<Review, Error> {
-        if proposal.stakes.open_for > LONGEST_OFFER {
-            return Err(StakeError::OpenTooLong.into());
-        }
-        if proposal.stakes.guests.contains(&self.resources.wallet.address()) {
-            return Err(StakeError::OwnGuest.into());
-        }
-        let terms = self.draft(proposal).await?;
-        self.check(&terms).await?;
-        self.review(Side::Host(proposal.clone()), terms, gas).await
-    }
-
-    /// Checks and prices a match that this account would join. It sends nothing.
-    ///
-    /// The match's relays must be public, or among those that the player has `allowed`.
-    pub async fn review_invitation(
-        &self,
-        invitation: &Invitation,
-        allowed: &[Url],
-        gas: GasRequest,
-    ) -> Result<Review, Error> {
-        relay::relays_of(&invitation.terms, self.resources.chain.network(), allowed)?;
-        self.inspect(invitation).await?;
-        self.review(Side::Guest(invitation.clone().into()), invitation.terms.clone(), gas).await
-    }
-
-    async fn review(&self, side: Side, terms: Terms, gas: GasRequest) -> Result<Review, Error> {
-        self.check_lag(&terms).await?;
-        let chain = &*self.resources.chain;
-        let player = self.resources.wallet.address();
-        let balance = chain.balance(player).await?;
-        let most_gas = (gas.most_gas)(terms.seats(), &terms.config);
-        let longest_game = staking::longest_game(chain, most_gas, terms.has_channel()).await?;
-        let complaints = self.try_relays(&terms).await?;
-        Ok(Review {
-            side,
-            terms,
-            player,
-            balance,
-            longest_game,
-            named_limit: gas.limit,
-            complaints,
-        })
-    }
-
     /// Deposits for a match that this client has reviewed, unless [`Review::check`] fails.
+    ///
+    /// A host deposits first here, and must have named each guest. See [`crate::meeting`] for strangers.
     pub async fn stake(self, review: Review) -> Result<Driver<G>, Error> {
         self.prepare(review, |_| ()).await?.deposit().await
     }
@@ -76,25 +26,45 @@ impl<G: Game> Client<G> {
     /// Does all of [`Self::stake`] but the deposit. While the node fails it [goes on trying](persist), and
     /// tells `report`.
     pub async fn prepare(
-        self,
+        mut self,
         review: Review,
         report: impl Fn(&Error),
     ) -> Result<Seating<G>, Error> {
         review.check()?;
-        let mut client = self.with_gas_plan(review.plan());
-        let clock = client.resources.clock.clone();
-        let pause = client.resources.chain.profile().poll();
-        // A person may have taken long to agree, so the terms are checked anew.
-        let check = async || match &review.side {
-            Side::Host(proposal) => client.prepare_offer(proposal).await,
-            Side::Guest(invitation) => client.inspect(invitation).await,
+        let keys = self.own_keys()?;
+        let clock = self.clock.clone();
+        let pause = self.chain.profile().poll();
+        let seat = async || {
+            let invitation = match &review.side {
+                Side::Host(proposal) => self.whole_invitation(proposal).await?,
+                Side::Guest(invitation) => Invitation::clone(invitation),
+            };
+            let follower = self.inspect(&invitation, &keys).await?;
+            self.seat_as_reviewed(follower, &keys, &review)
         };
-        let follower = persist(&*clock, pause, report, check).await?;
-        client.seating(follower)
+        persist(&*clock, pause, report, seat).await
     }
 
-    /// Offers a match and takes seat 0, with nobody to ask. Unless the money is play money, it is reviewed
-    /// first, as a game of [`USUAL_GAS`].
+    /// Journals a seat on the whole terms to which a meeting has led, unless a check fails.
+    ///
+    /// The review may be an hour old, so the match is checked and priced anew. A host pays only after its guests.
+    pub(crate) async fn seat(
+        &mut self,
+        invitation: &Invitation,
+        keys: &Arc<Keys>,
+        review: &Review,
+    ) -> Result<Seating<G>, Error> {
+        let follower = self.inspect(invitation, keys).await?;
+        let guests = invitation.terms.sitters.len() - 1;
+        if matches!(review.side, Side::Host(_)) && follower.record().deposited.count() < guests {
+            return Err(StakeError::GuestsUnpaid.into());
+        }
+        self.review(review.side.clone(), invitation, review.gas).await?.check()?;
+        self.seat_as_reviewed(follower, keys, review)
+    }
+
+    /// Offers a match to named guests and takes seat 0, with nobody to ask. Unless the money is play money,
+    /// it is reviewed first, as a game of [`USUAL_GAS`].
     pub async fn host(
         mut self,
         stakes: Stakes,
@@ -102,20 +72,21 @@ impl<G: Game> Client<G> {
         config: Bytes,
     ) -> Result<Driver<G>, Error> {
         let proposal = Proposal { stakes, seats, config };
-        if self.resources.chain.network().is_development() {
-            let follower = self.prepare_offer(&proposal).await?;
-            return self.seating(follower)?.deposit().await;
+        if self.chain.network().is_development() {
+            let invitation = self.whole_invitation(&proposal).await?;
+            return self.join(invitation).await;
         }
         let review = self.review_offer(&proposal, self.unstated_gas()).await?;
         self.stake(review).await
     }
 
-    /// Takes the next seat of a match, with nobody to ask. Unless the money is play money, it is reviewed
-    /// first, as a game of [`USUAL_GAS`].
-    pub async fn join(self, invitation: Invitation) -> Result<Driver<G>, Error> {
-        if self.resources.chain.network().is_development() {
-            let follower = self.inspect(&invitation).await?;
-            return self.seating(follower)?.deposit().await;
+    /// Pays for the account's seat in a match, with nobody to ask. Unless the money is play money, it is
+    /// reviewed first, as a game of [`USUAL_GAS`].
+    pub async fn join(mut self, invitation: Invitation) -> Result<Driver<G>, Error> {
+        if self.chain.network().is_development() {
+            let keys = self.own_keys()?;
+            let follower = self.inspect(&invitation, &keys).await?;
+            return self.seating(follower, &keys)?.deposit().await;
         }
         let review = self.review_invitation(&invitation, &[], self.unstated_gas()).await?;
         self.stake(review).await
@@ -126,53 +97,31 @@ impl<G: Game> Client<G> {
         GasRequest { most_gas: |_, _| USUAL_GAS, limit: self.gas_plan.map(|plan| plan.limit) }
     }
 
-    /// The terms of a new match, with a fresh nonce, and an expiry that counts from now.
-    async fn draft(&mut self, proposal: &Proposal) -> Result<Terms, Error> {
-        let Proposal { stakes, seats, config } = proposal.clone();
-        let patience = stakes.channel.as_ref().map(|channel| channel.patience);
-        if patience == Some(0) {
-            return Err(StakeError::NoPatience.into());
-        }
-        let relays = stakes.channel.iter().flat_map(|channel| &channel.relays).map(Url::as_str);
-        let now = self.resources.chain.now().await?;
-        if stakes.guests.len() + 1 != usize::from(seats) {
-            return Err(
-                StakeError::OtherNumberOfGuests { seats, named: stakes.guests.len() }.into()
-            );
-        }
-        let nonce = self.resources.rng.r#gen::<[u8; 32]>().into();
-        let keys = self.resources.keys.others().commitment();
-        let guests = stakes.guests.iter().map(|&guest| Sitter::named(guest, keys));
-        Ok(Terms {
-            rules: self.deployment.rules,
-            config,
-            stake: stakes.stake,
-            bond: stakes.bond,
-            clock: stakes.clock,
-            reserve: stakes.reserve,
-            expiry: U40::saturating_from(now + u64::from(stakes.open_for)),
-            confirmations: stakes.confirmations,
-            sitters: [self.sitter_with(nonce)].into_iter().chain(guests).collect(),
-            patience: patience.unwrap_or(0),
-            relays: relays.collect::<Vec<_>>().join(" "),
-        })
+    async fn whole_invitation(&mut self, proposal: &Proposal) -> Result<Invitation, Error> {
+        Self::check_all_named(proposal)?;
+        self.draft_invitation(proposal).await
     }
 
-    /// Draws up and checks the terms of an offer, and starts to follow its match.
-    async fn prepare_offer(&mut self, proposal: &Proposal) -> Result<Follower, Error> {
-        let terms = self.draft(proposal).await?;
-        self.check(&terms).await?;
-        // A reorg can move the offer to a lower block.
-        let chain = &self.resources.chain;
-        let first_block = chain.head().await?.number.saturating_sub(chain.profile().reorg_depth());
-        let invitation = self.invitation(terms, first_block);
-        Ok(self.read_match(&invitation).await.map_err(StakeError::Unreadable)?)
+    /// Journals the match that `follower` has just read, with the review's budget and relay.
+    fn seat_as_reviewed(
+        &mut self,
+        follower: Follower,
+        keys: &Arc<Keys>,
+        review: &Review,
+    ) -> Result<Seating<G>, Error> {
+        self.gas_plan = Some(review.plan());
+        let mut seating = self.seating(follower, keys)?;
+        if let Some(relay) = review.added_relay() {
+            seating.0.add_relay(relay.clone());
+        }
+        Ok(seating)
     }
 
     /// Journals the match that `follower` has just read.
-    fn seating(self, follower: Follower) -> Result<Seating<G>, Error> {
+    fn seating(&mut self, follower: Follower, keys: &Arc<Keys>) -> Result<Seating<G>, Error> {
         // A host's figure for the first block could make a restart read the whole chain while the clock runs.
-        let mut driver = self.enter(follower.record().terms.clone(), follower.first_block())?;
+        let terms = follower.record().terms.clone();
+        let mut driver = self.enter(keys.clone(), terms, follower.first_block())?;
         driver.tracker.follower = follower;
         Ok(Seating(driver))
     }
@@ -185,6 +134,10 @@ impl<G> Seating<G> {
     /// The journal's entry for the seat.
     pub fn entry(&self) -> &Entry {
         self.0.entry()
+    }
+
+    pub(crate) fn keys(&self) -> &Keys {
+        &self.0.resources.keys
     }
 
     /// Sends the deposit. If the node fails, the driver's steps go on trying.

@@ -25,7 +25,7 @@ pub enum RelayError {
     #[error("a relay's address goes on the chain for all to see, so it cannot hold a password")]
     HoldsPassword,
     /// The terms name no relay.
-    #[error("a channel needs a relay")]
+    #[error("the match needs a relay")]
     NoRelay,
     /// The terms name too many relays.
     #[error("a match can have {MOST_RELAYS} relays at most")]
@@ -39,6 +39,15 @@ pub enum RelayError {
     /// No relay gave a test packet back. There is a complaint about each.
     #[error("no relay will carry the match ({})", joined(.0))]
     NoneCarries(Vec<Complaint>),
+    /// No relay could be asked. There is a complaint about each that has failed.
+    #[error("no relay answers ({})", joined(.0))]
+    NoneAnswers(Vec<Complaint>),
+    /// The guest has chosen none of the match's relays, and has none to add.
+    #[error("the match would run on the host's relays alone, which could drop your moves")]
+    HostsAlone,
+    /// No relay of the guest's choice gave a test packet back. There is a complaint about each.
+    #[error("only the host's relays would carry the match, since none of yours does ({})", joined(.0))]
+    OwnFail(Vec<Complaint>),
 }
 
 /// Marks a relay as the match's mixer.
@@ -92,6 +101,11 @@ pub fn parse_addresses(text: &str) -> Result<Vec<Url>, RelayError> {
     }
 }
 
+/// The addresses as terms and offers hold them.
+pub fn joined_addresses(relays: &[Url]) -> String {
+    relays.iter().map(Url::as_str).collect::<Vec<_>>().join(" ")
+}
+
 /// Whether a relay that somebody else has named may be reached without the player's consent.
 ///
 /// Nobody must be able to aim a player at the player's own network. Behind a certificate for a name, only
@@ -108,7 +122,12 @@ pub fn relays_of(terms: &Terms, network: Network, allowed: &[Url]) -> Result<Vec
     if !terms.has_channel() {
         return Ok(Vec::new());
     }
-    let relays = parse_addresses(&terms.relays)?;
+    permitted(&terms.relays, network, allowed)
+}
+
+/// Reads somebody else's list of relays, if each is safe to reach or among those that the player has `allowed`.
+pub fn permitted(text: &str, network: Network, allowed: &[Url]) -> Result<Vec<Url>, RelayError> {
+    let relays = parse_addresses(text)?;
     let allowed = distinct(allowed);
     for relay in &relays {
         if !is_safe_to_reach(relay, network) && !allowed.contains(&unmarked(relay)) {

@@ -44,6 +44,12 @@ impl Line {
         complaint.filter(|_| self.failing_since.is_some_and(|since| now >= since + GRACE))
     }
 
+    /// Why the relay has not answered.
+    pub fn complaint(&self) -> Complaint {
+        let silence = || Complaint::new(&self.address, "it did not answer in time");
+        self.relays.complaints().pop().unwrap_or_else(silence)
+    }
+
     /// Whether the relay has answered the last request and taken every packet.
     pub fn is_settled(&mut self) -> bool {
         self.relays.poll_settled(&mut Context::from_waker(std::task::Waker::noop())).is_ready()
@@ -56,8 +62,7 @@ impl Line {
                 return Err(complaint);
             }
             if self.now() >= deadline {
-                let silence = || Complaint::new(&self.address, "it did not answer in time");
-                return Err(self.relays.complaints().pop().unwrap_or_else(silence));
+                return Err(self.complaint());
             }
             let relays = &mut self.relays;
             wait_for_news(&*self.clock, TICK, |context| match relays.poll_settled(context) {

@@ -8,11 +8,12 @@ mod memory;
 pub mod nostr;
 mod parcel;
 mod probe;
+mod query;
 mod ticket;
 
 pub use address::{
-    RelayError, distinct, is_safe_to_reach, mark_as_mixer, mixer_of, parse_address,
-    parse_addresses, relays_of, unmarked,
+    RelayError, distinct, is_safe_to_reach, joined_addresses, mark_as_mixer, mixer_of,
+    parse_address, parse_addresses, permitted, relays_of, unmarked,
 };
 pub use complaint::Complaint;
 pub(crate) use complaint::joined;
@@ -20,4 +21,5 @@ pub use interface::{Connect, Relays};
 pub use memory::MemoryRelay;
 pub use parcel::{Courier, Parcel, ParcelError, Progress, Sending, piece_topic};
 pub use probe::probe;
+pub use query::query;
 pub use ticket::{Batch, Credential, Ticket};

@@ -2,7 +2,9 @@
 
 use alloy::primitives::{Address, U256};
 
+use super::parting::Parting;
 use crate::chain::{ChainError, Cost};
+use crate::relay::ParcelError;
 use crate::retry::{Retry, Retryable};
 use crate::units::{ether, round_up, span};
 
@@ -30,6 +32,58 @@ pub enum StakeError {
     OtherNumberOfGuests { seats: u8, named: usize },
     #[error("the terms give your seat a signer that is not yours, who could sign your stake away")]
     OtherSigner,
+    #[error("the terms give two seats the same signer")]
+    SharedSigner,
+    #[error("the terms are not those of the offer: they differ in the {0}")]
+    NotAsOffered(&'static str),
+    #[error("a bond of {} is more than the stake of {}, so a lost connection would cost more than a lost game", ether(*.bond), ether(*.stake))]
+    BondTooLarge { bond: U256, stake: U256 },
+    #[error("a bond of {} lets a loser walk away almost for free: it must be {} or more", ether(*.bond), ether(*.least))]
+    BondTooSmall { bond: U256, least: U256 },
+    #[error(
+        "on {chain}, {given} confirmations take too much of a clock of {clock} s: {most} is the most"
+    )]
+    TooManyConfirmations { chain: String, given: u8, clock: u32, most: u8 },
+    #[error(
+        "a patience of {patience} s would take an honest move to the chain: it must be {least} s or more"
+    )]
+    PatienceTooShort { patience: u32, least: u32 },
+    #[error("the clock and the reserve come to {}, which a restart or a slow node could use up: they must come to {} or more", span(*.window), span(*.least))]
+    TooLittleTime { window: u64, least: u64 },
+    #[error("this clock and reserve could lock the stake for {}, and {} is the most", span(*.whole), span(*.most))]
+    TooLong { whole: u64, most: u64 },
+    /// The game finds that its own terms favour one seat.
+    #[error("{0:#}")]
+    UnfairGame(anyhow::Error),
+    #[error("the stake and bond come to {}, which is over your limit of {}", ether(*.deposit), ether(*.most))]
+    OverMostDeposit { deposit: U256, most: U256 },
+    #[error("three or more seats need a ceremony's keys")]
+    NeedsCeremony,
+    #[error("the match is not played with the keys that you have chosen")]
+    OtherKindOfKeys,
+    #[error("a name has {0} characters at most, and no control codes")]
+    BadName(usize),
+    #[error("a match can be reserved for {0} addresses at most")]
+    TooManyGuests(usize),
+    #[error("this is your own offer")]
+    OwnOffer,
+    #[error("the offer expired before its seats were filled")]
+    NeverTaken,
+    #[error("a guest's deposit is no longer on the chain")]
+    GuestsUnpaid,
+    #[error("nothing was staked, because your keys cannot be sent")]
+    OwnKeysNotSent(#[source] ParcelError),
+    #[error("the opponent's keys cannot be fetched")]
+    TheirKeysMissing(#[source] ParcelError),
+    #[error("the opponent's keys come too slowly")]
+    TheirKeysTooSlow,
+    #[error("the opponent has not said where its keys are")]
+    TheirKeysUnnamed,
+    /// It came to nothing before the player had paid.
+    #[error(transparent)]
+    Parted(#[from] Parting),
+    #[error("{0}. Your deposit is back")]
+    CalledOff(Parting),
     #[error("the match is reserved for your own address")]
     OwnGuest,
     #[error("a channel needs a patience of a second or more")]
@@ -47,7 +101,7 @@ pub enum StakeError {
     OpenTooLong,
     #[error("the offer stands for over a day")]
     ExpiresTooLate,
-    #[error("the offer has expired")]
+    #[error("the offer has expired, or is about to")]
     Expired,
     #[error("this match is not on offer: it was called off, or is over")]
     NotOnOffer,
@@ -75,6 +129,20 @@ pub enum StakeError {
     /// A single command would cost more than was agreed. A limit of `enough` would do.
     #[error("nothing was sent, because it would cost {cost}")]
     OverLimit { cost: Cost, enough: U256 },
+}
+
+impl StakeError {
+    /// Whether a host who meets this while it checks a match can still play other guests.
+    pub(crate) fn is_guests_fault(&self) -> bool {
+        matches!(
+            self,
+            Self::BadSeats
+                | Self::SharedSigner
+                | Self::NotOnOffer
+                | Self::Expired
+                | Self::GuestsUnpaid
+        )
+    }
 }
 
 impl Retryable for StakeError {

@@ -1,7 +1,9 @@
 //! What a player is shown before staking.
 
 use alloy::primitives::{Address, U256};
+use url::Url;
 
+use super::duration::{Longest, longest};
 use super::error::StakeError;
 use super::pricing::{least_budget, least_stake};
 use super::terms::{Proposal, usual_bond};
@@ -21,6 +23,7 @@ pub struct GasRequest {
 }
 
 /// How a player comes to a match.
+#[derive(Clone)]
 pub(crate) enum Side {
     Host(Proposal),
     Guest(Box<Invitation>),
@@ -34,14 +37,40 @@ pub struct Review {
     pub(crate) player: Address,
     pub(crate) balance: U256,
     pub(crate) longest_game: Cost,
-    pub(crate) named_limit: Option<U256>,
+    pub(crate) gas: GasRequest,
+    /// The most turns that a seat can get, if the game says.
+    pub(crate) turns: Option<u32>,
+    /// The Unix time by which the match starts, if it does.
+    pub(crate) latest_start: u64,
+    pub(crate) added_relay: Option<Url>,
     pub(crate) complaints: Vec<Complaint>,
 }
 
 impl Review {
-    /// The match's terms. A host's salt and expiry are drawn again when the deposit is sent.
+    /// The match's terms. What only a meeting can fill in is left open, and a host's nonce and expiry are
+    /// drawn again later.
     pub fn terms(&self) -> &Terms {
         &self.terms
+    }
+
+    /// The accounts that may sit in the other seats, with the host's first. There are none if anybody may.
+    pub fn opponents(&self) -> Vec<Address> {
+        let Side::Host(proposal) = &self.side else {
+            let players = self.terms.sitters.iter().map(|sitter| sitter.player);
+            return players.filter(|player| *player != self.player).collect();
+        };
+        proposal.stakes.guests.clone()
+    }
+
+    /// How long the match can last, and the Unix time by which it is over, if the game limits its turns.
+    pub fn longest(&self) -> Option<(Longest, u64)> {
+        let longest = longest(&self.terms, self.turns?);
+        Some((longest, self.latest_start + longest.whole))
+    }
+
+    /// The relay that a guest adds to the match.
+    pub fn added_relay(&self) -> Option<&Url> {
+        self.added_relay.as_ref()
     }
 
     /// What the player's account holds.
@@ -61,7 +90,7 @@ impl Review {
 
     /// The gas budget that the match gets.
     pub fn plan(&self) -> Plan {
-        Plan { limit: self.named_limit.unwrap_or(self.terms.at_risk()), gas: self.longest_game.gas }
+        Plan { limit: self.gas.limit.unwrap_or(self.terms.at_risk()), gas: self.longest_game.gas }
     }
 
     /// Fails unless both the budget and the account can see the longest game through. Staking checks
@@ -76,7 +105,7 @@ impl Review {
             return Err(StakeError::GasTooDear {
                 budget,
                 least_budget,
-                least_stake: self.named_limit.is_none().then_some(least_stake),
+                least_stake: self.gas.limit.is_none().then_some(least_stake),
                 is_host: matches!(self.side, Side::Host(_)),
             });
         }

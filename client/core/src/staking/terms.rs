@@ -1,4 +1,4 @@
-//! What a host offers, and whether terms give an honest player a fair chance.
+//! What a host offers, and whether a match can be played on some terms at all.
 
 use std::collections::BTreeSet;
 
@@ -17,6 +17,11 @@ pub const USUAL_STAKE: U96 = U96::from_limbs([10_000_000_000_000_000, 0]);
 const LONGEST_CLOCK: u32 = 7 * 24 * 3600;
 /// Each seat's reserve unless the host names another: 15 minutes.
 pub const USUAL_RESERVE: u32 = 15 * 60;
+
+/// The most that is paid in without asking a person, unless they have named another limit: 0.1 ETH.
+pub const MOST_UNASKED_DEPOSIT: U96 = U96::from_limbs([100_000_000_000_000_000, 0]);
+/// The most accounts for which a second seat is reserved, which keeps an offer short.
+const MOST_GUESTS: usize = 16;
 
 /// The bond for a stake, unless the host names another.
 pub fn usual_bond(stake: U96) -> U96 {
@@ -38,7 +43,8 @@ pub struct Stakes {
     pub open_for: u32,
     /// The blocks, its own included, that a move needs before it is answered.
     pub confirmations: u8,
-    /// The players of the seats after the first, in order.
+    /// The players of the seats after the first, in order. An offer for two seats may name several who
+    /// could take the second, or none if anybody may.
     pub guests: Vec<Address>,
     /// How the match is played off the chain. Without this it stays on the chain.
     pub channel: Option<ChannelTerms>,
@@ -81,6 +87,35 @@ pub struct Proposal {
     pub config: Bytes,
 }
 
+impl Proposal {
+    /// Whether it names one guest for each seat after the first.
+    pub fn names_all(&self) -> bool {
+        self.stakes.guests.len() + 1 == usize::from(self.seats)
+    }
+
+    /// Fails unless `host` can draw up terms from it.
+    pub(crate) fn check(&self, host: Address) -> Result<(), StakeError> {
+        let Self { stakes, seats, .. } = self;
+        let named = stakes.guests.len();
+        if stakes.open_for > LONGEST_OFFER {
+            return Err(StakeError::OpenTooLong);
+        }
+        if stakes.guests.contains(&host) {
+            return Err(StakeError::OwnGuest);
+        }
+        if *seats != 2 && !self.names_all() {
+            return Err(StakeError::OtherNumberOfGuests { seats: *seats, named });
+        }
+        if named > MOST_GUESTS {
+            return Err(StakeError::TooManyGuests(MOST_GUESTS));
+        }
+        if stakes.channel.as_ref().is_some_and(|channel| channel.patience == 0) {
+            return Err(StakeError::NoPatience);
+        }
+        Ok(())
+    }
+}
+
 /// Fails unless the clocks of these terms suit the chain, and each seat has a player of its own.
 pub(crate) fn check_terms(terms: &Terms, profile: &Profile) -> Result<(), StakeError> {
     let Terms { clock, confirmations, .. } = *terms;
@@ -106,17 +141,13 @@ pub(crate) fn check_terms(terms: &Terms, profile: &Profile) -> Result<(), StakeE
     Ok(())
 }
 
-/// Fails unless `player` can take a seat in this match at the chain's time `now`.
-pub(crate) fn check_offer(record: &Record, player: Address, now: u64) -> Result<(), StakeError> {
-    if record.seat_of(player).is_some() {
-        return Err(StakeError::AlreadySeated(player));
-    }
+/// Fails unless `player` has yet to pay for this match, and it has not been called off.
+pub(crate) fn check_vacancy(record: &Record, player: Address) -> Result<(), StakeError> {
     if record.ending.is_some() {
         return Err(StakeError::NotOnOffer);
     }
-    let time_left = record.due.checked_sub(now).ok_or(StakeError::Expired)?;
-    if time_left > 2 * u64::from(LONGEST_OFFER) {
-        return Err(StakeError::ExpiresTooLate);
+    if record.seat_of(player).is_some() {
+        return Err(StakeError::AlreadySeated(player));
     }
     Ok(())
 }

@@ -1,24 +1,25 @@
-//! `fog deploy`: puts the contracts for a set of keys on a chain.
+//! `fog deploy`: puts this release's contracts on a chain, where all players share them.
 
+use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use alloy::primitives::U256;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use fogbound_core::Deployment;
 
 use crate::cli::account::AccountOptions;
+use crate::cli::deploying::offer_deployment;
 use crate::cli::gas::GasOptions;
 use crate::cli::home::Home;
 use crate::cli::key_options::KeysOptions;
 use crate::files::DeploymentFile;
-use crate::terminal::{confirm, note, say};
+use crate::terminal::{note, say};
 
 #[derive(Args)]
 #[group(id = "deploy")]
 pub struct Options {
-    /// The games to deploy [default: all that the keys serve]
+    /// The games to deploy [default: those that --keys serve, or else battleship and hangman]
     #[arg(value_name = "GAME")]
     games: Vec<String>,
     /// Where to write the deployment [default: fogbound-CHAIN_ID.json]
@@ -36,43 +37,34 @@ pub struct Options {
 }
 
 pub fn run(home: &Home, options: &Options) -> Result<()> {
-    let named =
-        if options.games.is_empty() { Vec::new() } else { home.choose_games(&options.games)? };
-    let set = options.keys.find(home, &named, None)?;
+    let mut games = home.choose_games(&options.games)?;
+    if options.keys.is_named() {
+        let set = options.keys.find_unverified(home, &[], None)?;
+        if options.games.is_empty() {
+            games = set.games().to_vec();
+        }
+    }
     let account = options.account.open(home)?;
     let node = &account.node;
-    let chain = &*node.chain;
     let path =
         options.output.clone().unwrap_or(format!("fogbound-{}.json", node.chain_id()).into());
-    let mut file = DeploymentFile::new(node.chain_id(), set.digest());
+    let mut file = DeploymentFile::new(node.chain_id());
     if path.exists() {
-        file.inherit(
-            DeploymentFile::read(&path)
-                .context("another file is in the way: name a new one with --output")?,
-        );
-    }
-
-    let games = if named.is_empty() { set.games() } else { &named };
-    let payer = account.wallet.address();
-    let (missing, cost) = node.persist(async || Deployment::price(chain, payer, games).await)?;
-    let mut budget = None;
-    if missing > 0 {
-        note(format!("Deploy   {missing} missing contracts on {}", node.profile.name));
-        budget = Some(options.gas.budget(node, payer, cost, U256::ZERO)?);
-        confirm("Deploy them?", options.yes || !io::stdin().is_terminal())?;
-    }
-
-    for game in games {
-        if missing > 0 {
-            note(format!("Deploying {}…", game.name));
+        let advice = "another file is in the way: name a new one with --output";
+        let known = DeploymentFile::read(&path).context(advice)?;
+        if known.is_earlier() {
+            let aside = path.with_extension("earlier.json");
+            ensure!(!aside.exists(), advice);
+            fs::rename(&path, &aside).context(advice)?;
+            note(format!("{path:?} was for the earlier Arena, and is now {aside:?}."));
         }
-        let deployment = match &budget {
-            Some(budget) => node.persist(async || {
-                Deployment::deploy(chain, &account.wallet, game, Some(budget.clone())).await
-            })?,
-            None => Deployment::canonical(file.chain_id, game)?,
-        };
-        node.persist(async || deployment.verify(chain, game).await)?;
+        file.inherit(known);
+    }
+
+    offer_deployment(&account, &games, &options.gas, options.yes || !io::stdin().is_terminal())?;
+    for game in &games {
+        let deployment = Deployment::canonical(node.chain_id(), game)?;
+        node.persist(async || deployment.verify(&*node.chain, game).await)?;
         say(format!("{}: {}", game.name, node.profile.link("address", deployment.rules)))?;
         file.insert(game.name, deployment);
     }

@@ -1,37 +1,47 @@
 //! `fog host`: offers a match for a stake.
 
+use std::net::Ipv4Addr;
 use std::path::PathBuf;
 
 use alloy::primitives::Address;
 use anyhow::Result;
 use clap::{ArgMatches, Args, FromArgMatches};
 use fogbound_core::game::Blueprint;
-use fogbound_core::staking::{self, GasRequest, Proposal, USUAL_STAKE};
+use fogbound_core::meeting::{AnyInvitation, Hosting, Venue};
+use fogbound_core::staking::{self, GasRequest, Proposal, StakeError, USUAL_STAKE};
 use fogbound_core::units::parse_clock;
-use fogbound_core::{Deployment, Invitation, Stakes};
+use fogbound_core::{Deployment, Stakes};
+use fogbound_relay::Server;
+use pollster::FutureExt;
+use verifier_gen::progress::with_bar;
 
-use super::summary::{StakingOptions, TRYING_RELAYS, stake};
-use crate::cli::attend::Interface;
+use super::narrator::Narrator;
+use super::summary::{StakingOptions, agree};
+use crate::cli::deploying::with_contracts;
 use crate::cli::home::Home;
+use crate::cli::node::Node;
 use crate::cli::relays::ChannelOptions;
-use crate::cli::sandbox::prepare;
 use crate::cli::terms::{GameTerms, TermOptions, parse_address};
 use crate::files::DeploymentFile;
 use crate::game::Playable;
 use crate::json::Event;
-use crate::terminal::{FOG, note, say};
+use crate::terminal::{FOG, interrupt, note, say};
+use crate::words::report::short_id;
 
 #[derive(Args)]
 #[group(id = "host")]
 pub struct Options {
-    /// Use the contracts in this file [default: those that `deploy` gives the keys]
+    /// What the lobby calls you [default: the name that `setup` was given]
+    #[arg(long)]
+    name: Option<String>,
+    /// Use the contracts in this file [default: this release's, which all players share]
     #[arg(long, value_name = "FILE")]
     deployment: Option<PathBuf>,
     #[command(flatten)]
     staking: StakingOptions,
     #[command(flatten)]
     terms: TermOptions,
-    /// Let only this address join. Repeat it for more seats
+    /// Let only this address join. Repeat it for more: three or more seats need one for each guest
     #[arg(long, value_name = "ADDRESS", value_parser = parse_address, help_heading = "Terms")]
     against: Vec<Address>,
     /// How long the offer stands, up to a day
@@ -46,62 +56,109 @@ pub struct Options {
 
 pub fn run<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
     let options = Options::from_arg_matches(flags)?;
-    let GameTerms { seats, config, attachment } = GameTerms::read::<G>(flags)?;
+    let game = GameTerms::read::<G>(flags)?;
     let staking = &options.staking;
     let blueprint = Blueprint::of::<G>();
 
-    let node = staking.account.node.connect()?;
-    let file = options.deployment.as_deref().map(DeploymentFile::read).transpose()?;
-    if let Some(file) = &file {
-        node.expect_chain("the deployment", file.chain_id)?;
-    }
-    let set = staking.keys.find(home, &[blueprint], file.as_ref().map(|file| file.keys))?;
-    let keys = prepare(home.vault()?.keys_to_stake(&set, &blueprint)?);
-    let deployment = match file {
-        Some(file) => file.of(G::NAME)?,
+    let node = staking.account.node.or_remembered(home)?.connect()?;
+    let proposal = options.proposal::<G>(home, &node, &game)?;
+    let deployment = match options.deployment.as_deref().map(DeploymentFile::read).transpose()? {
+        Some(file) => {
+            node.expect_chain("the deployment", file.chain_id)?;
+            file.current()?.of(G::NAME)?
+        }
         None => Deployment::canonical(node.chain_id(), &blueprint)?,
     };
-    let account = staking.account.open_on(home, node)?;
-    let node = &account.node;
-    let client =
-        node.persist(async || account.client::<G>(deployment.clone(), keys.clone()).await)?;
-    let mut client = client.with_attachment(attachment);
-
-    let channel = options.channel.terms::<G>(home, node, options.terms.clock)?;
-    let gas = GasRequest { most_gas: G::most_gas, limit: staking.gas.limit() };
-    let mut usual_stake = USUAL_STAKE;
-    if gas.limit.is_none() {
-        let longest_game = node.persist(async || {
-            staking::longest_game(&*node.chain, G::most_gas(seats, &config), channel.is_some())
-                .await
-        })?;
-        usual_stake =
-            staking::proposed_stake(longest_game, seats, options.terms.bond, !staking.yes);
-    }
-    let stakes = Stakes {
-        channel,
-        open_for: options.open_for,
-        confirmations: options.confirmations.unwrap_or(node.profile.confirmations()),
-        guests: options.against.clone(),
-        ..options.terms.stakes_or(usual_stake)
+    let set = match (staking.keys.is_named(), game.seats) {
+        (true, _) => Some(staking.keys.find(home, &[blueprint], None)?),
+        (false, ..=2) => None,
+        (false, _) => {
+            home.vault()?.newest(&[blueprint])?.ok_or(StakeError::NeedsCeremony)?;
+            Some(staking.keys.find(home, &[blueprint], None)?)
+        }
     };
-    if stakes.channel.is_some() {
-        note(TRYING_RELAYS);
+    let account = staking.account.open_on(home, node)?;
+    let client =
+        staking.client::<G>(&account, deployment, set.as_ref())?.with_attachment(game.attachment);
+
+    let name = options.name.clone().map_or_else(|| home.settings().map(|known| known.name), Ok)?;
+    let mut venue = Venue { name, relays: Vec::new() };
+    let mut _own_relay = None;
+    if proposal.stakes.channel.is_none() && Hosting::needs_relays(&client, &proposal) {
+        venue.relays = options.channel.relays(home, &account.node)?;
+        // Play money needs no public relay, and its guests are on this machine.
+        if venue.relays.is_empty() {
+            let relay = Server::start((Ipv4Addr::LOCALHOST, 0).into(), Server::DEFAULT_CAPACITY)?;
+            venue.relays.push(relay.url());
+            _own_relay = Some(relay);
+        }
     }
-    let proposal = Proposal { stakes, seats, config };
-    let review = node.persist(async || client.review_offer(&proposal, gas).await)?;
-    let driver = stake(&account, client, review, &set, None, staking)?;
-    // The seat must be attended even if nobody reads this.
-    _ = invite(driver.invitation(), staking.seat.front_end.json);
-    Interface::of::<G>().attend(&account, driver, &staking.seat)
+    let mut hosting = Hosting::new(client, home.keyring()?, venue);
+    let gas = GasRequest { most_gas: G::most_gas, limit: staking.gas.limit() };
+    note("Checking the match.");
+    let review = with_contracts(&account, &blueprint, &staking.gas, staking.yes, async || {
+        hosting.review(&proposal, gas).await
+    })?;
+    agree::<G>(&account, &review, "", set.as_ref(), staking)?;
+
+    let offer = with_bar("keys", |report| hosting.open(review, report).block_on())?;
+    interrupt::catch();
+    let narrator = Narrator(&account);
+    invite(offer.invitation(), set.is_some(), staking.seat.front_end.json)?;
+    note("Waiting for an opponent. Stay near: your clock starts when they join.");
+    match offer.wait(&narrator).block_on()? {
+        Some(driver) => narrator.play(driver, &staking.seat),
+        None => {
+            note("The offer is withdrawn, and nothing of yours is at stake.");
+            Ok(())
+        }
+    }
 }
 
-fn invite(invitation: &Invitation, json: bool) -> Result<()> {
+impl Options {
+    /// The match that the flags ask for.
+    fn proposal<G: Playable>(
+        &self,
+        home: &Home,
+        node: &Node,
+        game: &GameTerms,
+    ) -> Result<Proposal> {
+        let GameTerms { seats, config, .. } = game;
+        let confirmations = self.confirmations.unwrap_or(node.profile.confirmations());
+        let clock = self.terms.clock.unwrap_or(node.profile.usual_clock(confirmations));
+        let channel = self.channel.terms::<G>(home, node, clock)?;
+        let mut stake = USUAL_STAKE;
+        if self.staking.gas.limit().is_none() {
+            let most_gas = G::most_gas(*seats, config);
+            let longest_game = node.persist(async || {
+                staking::longest_game(&*node.chain, most_gas, channel.is_some()).await
+            })?;
+            stake =
+                staking::proposed_stake(longest_game, *seats, self.terms.bond, !self.staking.yes);
+        }
+        let stakes = Stakes {
+            clock,
+            channel,
+            confirmations,
+            open_for: self.open_for,
+            guests: self.against.clone(),
+            ..self.terms.stakes_or(stake)
+        };
+        Ok(Proposal { stakes, seats: *seats, config: config.clone() })
+    }
+}
+
+fn invite(invitation: &AnyInvitation, has_folder: bool, json: bool) -> Result<()> {
     if json {
-        return Event::Invitation { invitation: invitation.to_string(), id: invitation.terms.id() }
+        return Event::Invitation { invitation: invitation.to_string(), id: invitation.id() }
             .print();
     }
-    say(format!(
-        "Send your opponent this command, and the keys' folder if they lack it:\n\n{FOG} join {invitation}\n"
-    ))
+    let folder = if has_folder { ", and the keys' folder if they lack it" } else { "" };
+    let lobby = match invitation.offer() {
+        Some(offer) => {
+            format!("\nThe offer is also in the lobby of its relays, as {}.", short_id(offer.id()))
+        }
+        None => String::new(),
+    };
+    say(format!("Send your opponent this command{folder}:\n\n{FOG} join {invitation}\n{lobby}"))
 }

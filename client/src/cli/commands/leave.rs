@@ -1,6 +1,6 @@
 //! `fog resign` and `fog cancel`: gives up a match, or leaves one that has not started.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 use fogbound_core::ResignError;
 use fogbound_core::session::{Command, Control, Session, Snapshot};
@@ -46,7 +46,7 @@ pub fn resign(home: &Home, games: &ArenaGames, options: &ResignOptions) -> Resul
         Ok(loss) => loss,
         Err(ResignError::NotPlaying) => {
             bail!(
-                "match {id} is not being played ({}); `{FOG} cancel` takes back an offer",
+                "match {id} is not being played ({}); `{FOG} cancel` takes back a deposit",
                 status(&tracker)
             )
         }
@@ -74,24 +74,23 @@ pub fn cancel(home: &Home, games: &ArenaGames, options: &CancelOptions) -> Resul
         "there is nothing to cancel in match {id}: {}",
         status(&tracker)
     );
+    let has_started = |status: String| {
+        anyhow!(
+            "the match has started, so it cannot be cancelled ({status}).\n\
+             Go on with `{FOG} resume {id}`, or give it up with `{FOG} resign {id}`"
+        )
+    };
+    if tracker.follower.record().has_started() {
+        return Err(has_started(status(&tracker)));
+    }
     let game = games.find(home, &invitation.game)?;
     let mut driver = game.driver(&account, invitation)?;
     account.node.persist(async || driver.refresh_record().await)?;
-
-    let snapshot = if driver.record().has_started() {
-        Session::staked(driver, game.presenter(), Control::Nobody).snapshot()
-    } else {
-        gas::show(&driver, options.gas.limit());
-        options.gas.apply(&mut driver);
-        let session = Session::staked(driver, game.presenter(), Control::Nobody);
-        carry_out(Command::Cancel, session, &account.node, |snapshot| snapshot.has_started)?
-    };
-    ensure!(
-        !snapshot.has_started,
-        "the match has started, so it cannot be cancelled.\n{}",
-        report::risk(&snapshot)
-    );
-    Ok(())
+    gas::show(&driver, options.gas.limit());
+    options.gas.apply(&mut driver);
+    let session = Session::staked(driver, game.presenter(), Control::Nobody);
+    let snapshot = carry_out(Command::Cancel, session, &account.node, |now| now.has_started)?;
+    if snapshot.has_started { Err(has_started(report::own_status(&snapshot))) } else { Ok(()) }
 }
 
 /// Gives the session a command, and reports what it sends until it is finished or `is_done`.

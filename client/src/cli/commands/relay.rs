@@ -1,6 +1,5 @@
 //! `fog relay`: runs a relay and its mixer.
 
-use std::fs::DirBuilder;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -10,6 +9,7 @@ use clap::{Args, ValueEnum};
 use fogbound_relay::{AddressRange, ForwardingHeader, Server, Settings, TrustedProxies};
 
 use crate::cli::home::Home;
+use crate::files::create_private_folder;
 use crate::terminal::{FOG, note, say};
 
 #[derive(Args)]
@@ -82,9 +82,6 @@ fn database(home: &Home, options: &Options) -> Option<PathBuf> {
 /// Makes the data folder if it is missing, for its owner alone, since a journal may follow.
 fn create_data_folder(home: &Home) -> Result<PathBuf> {
     let folder = home.data()?;
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(&folder).with_context(|| format!("cannot create {folder:?}"))?;
+    create_private_folder(&folder).with_context(|| format!("cannot create {folder:?}"))?;
     Ok(folder)
 }

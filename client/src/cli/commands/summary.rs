@@ -1,35 +1,36 @@
 //! What `fog host` and `fog join` show and ask before money moves. The checks are the client's.
 
-use alloy::primitives::Address;
+use alloy::primitives::aliases::U96;
+use alloy::primitives::{Address, U256};
 use anyhow::Result;
 use clap::Args;
 use fogbound_core::arena::Terms;
 use fogbound_core::chain::Url;
 use fogbound_core::game::Blueprint;
-use fogbound_core::relay::{mixer_of, parse_addresses};
-use fogbound_core::staking::Review;
-use fogbound_core::text::with_causes;
-use fogbound_core::units::{ether, gwei, round_up, span};
-use fogbound_core::{AnyDriver, Client, Error, KeySet, Tracker};
-use pollster::FutureExt;
+use fogbound_core::relay::{joined_addresses, mixer_of, parse_addresses};
+use fogbound_core::staking::{MOST_UNASKED_DEPOSIT, Review};
+use fogbound_core::text::quoted;
+use fogbound_core::units::{date, ether, gwei, parse_amount, round_up, span};
+use fogbound_core::{Client, Deployment, KeySet, Tracker};
 
 use crate::cli::account::{Account, AccountOptions};
 use crate::cli::attend::SeatOptions;
 use crate::cli::gas::GasOptions;
 use crate::cli::key_options::{KeysOptions, makers};
+use crate::cli::sandbox::prepare;
 use crate::cli::tracking;
 use crate::game::Playable;
-use crate::terminal::{FOG, confirm, detach_output, interrupt, note};
+use crate::terminal::{FOG, confirm, note};
 use crate::words::report::short_id;
-
-/// What is said before the review of a match in a channel, which can take a while.
-pub const TRYING_RELAYS: &str = "Checking the match, and trying its relays.";
 
 #[derive(Args)]
 pub struct StakingOptions {
-    /// Stake without asking
+    /// Stake without asking, and deploy the contracts if they are missing
     #[arg(short, long)]
     pub yes: bool,
+    /// The most to pay in, as stake and bond [default: 0.1ether with --yes]
+    #[arg(long, value_name = "AMOUNT", value_parser = parse_amount)]
+    max_deposit: Option<U96>,
     #[command(flatten)]
     pub gas: GasOptions,
     #[command(flatten)]
@@ -40,96 +41,87 @@ pub struct StakingOptions {
     pub account: AccountOptions,
 }
 
-/// Shows what is at stake and, if the player agrees, sends the deposit. A guest may add a relay.
-pub fn stake<G: Playable>(
-    account: &Account,
-    client: Client<G>,
-    review: Review,
-    set: &KeySet,
-    own_relay: Option<Url>,
-    options: &StakingOptions,
-) -> Result<AnyDriver> {
-    show::<G>(account, &review, set, own_relay.as_ref())?;
-    review.check()?;
-    confirm(&format!("Pay in {}?", ether(review.terms().deposit())), options.yes)?;
-    let report = |error: &Error| note(format!("Trying again: {}", with_causes(error)));
-    let seating = client.prepare(review, report).block_on()?;
-    interrupt::catch();
-    detach_output();
-    account.remember(seating.entry());
-    note(format!("Sending the deposit. Stopping now does not take it back: see `{FOG} matches`."));
-    let mut driver = seating.deposit().block_on()?;
-    if let Some(relay) = own_relay {
-        driver.add_relay(relay);
+impl StakingOptions {
+    /// A client for a new match, with a ceremony's keys or else for personal ones.
+    pub fn client<G: Playable>(
+        &self,
+        account: &Account,
+        deployment: Deployment,
+        set: Option<&KeySet>,
+    ) -> Result<Client<G>> {
+        let Account { home, journal, node, wallet, .. } = account;
+        let mut keys = None;
+        if let Some(set) = set {
+            keys = Some(prepare(home.vault()?.keys_to_stake(set, &Blueprint::of::<G>())?));
+        }
+        let chain = node.chain.clone();
+        let client = Client::for_meeting(chain, deployment, keys, journal.clone(), wallet.clone())?;
+        let client = client.with_relays(home.relays()).with_most_turns(G::most_turns);
+        Ok(match self.max_deposit.or(self.yes.then_some(MOST_UNASKED_DEPOSIT)) {
+            Some(most) => client.with_most_deposit(U256::from(most)),
+            None => client,
+        })
     }
-
-    let id = short_id(driver.invitation().terms.id());
-    note(match driver.sent().first().map(|sent| sent.receipt) {
-        Some(receipt) if receipt.success => {
-            format!(
-                "You have a seat in match {id}: {}",
-                account.node.profile.link("tx", receipt.hash)
-            )
-        }
-        Some(_) => {
-            format!("Match {id} changed before your deposit was mined, so it was not taken.")
-        }
-        None => format!("Your deposit for match {id} is not mined yet."),
-    });
-    Ok(driver.into())
 }
 
-fn show<G: Playable>(
+/// Shows what is at stake, and fails unless the player agrees. A guest passes the name that the host goes by.
+pub fn agree<G: Playable>(
     account: &Account,
     review: &Review,
-    set: &KeySet,
-    own_relay: Option<&Url>,
+    hosts_name: &str,
+    set: Option<&KeySet>,
+    options: &StakingOptions,
 ) -> Result<()> {
-    let player = account.wallet.address();
     let terms = review.terms();
     let relays = if terms.has_channel() { parse_addresses(&terms.relays)? } else { Vec::new() };
-    let longest_game = review.longest_game();
-    let clock = span(terms.clock.into());
-    let gas = format!(
-        "at most {}; the longest game would cost {} at the present {}",
-        ether(review.plan().limit),
-        ether(round_up(longest_game.total())),
-        gwei(longest_game.price)
-    );
-    let makers = makers(&account.home.vault()?, set, &Blueprint::of::<G>())?;
+    let player = account.wallet.address();
+    let [clock, reserve] = [terms.clock, terms.reserve].map(|time| span(time.into()));
+    let confirmations = terms.confirmations;
     for (label, text) in [
         ("Game", format!("{} on {}", G::describe(&terms.config), account.node.profile.name)),
-        ("Against", opponents(terms, player)),
+        ("Against", opponents(review, player, hosts_name)),
         ("Stake", format!("{}, which the winner takes", ether(terms.stake.to()))),
-        ("Bond", format!("{}, lost as well if your clock runs out", ether(terms.bond.to()))),
+        ("Bond", format!("{}, lost as well if your time runs out", ether(terms.bond.to()))),
+        ("Clock", format!("{clock} for each move, answered after {confirmations} confirmations")),
         (
-            "Clock",
-            format!("{clock} for each move, answered after {} confirmations", terms.confirmations),
+            "Reserve",
+            format!("{reserve} for the whole match, from which a slower move takes the excess"),
         ),
-        (
-            "Away",
-            "once three quarters of a move's time are gone, a bot plays until you are back"
-                .to_owned(),
-        ),
+        ("Longest", longest(review)),
+        ("Away", "once half of your reserve is gone, a bot plays until you are back".to_owned()),
         ("Moves", where_moves_go(terms, &relays)),
-        ("Gas", gas),
-        ("Keys", format!("{}, made by {makers}", short_id(set.digest()))),
-        ("Code", "the contracts are this version's, with these keys".to_owned()),
+        ("Gas", gas(review)),
+        ("Keys", keys::<G>(account, set)?),
+        ("Code", "the contracts are this version's".to_owned()),
         ("Wallet", format!("{player} has {}", ether(review.balance()))),
     ] {
         note(format!("{label:9}{text}"));
     }
+    remark::<G>(account, review, &relays)?;
 
+    review.check()?;
+    let deposit = ether(terms.deposit());
+    let question = if terms.host() == player {
+        format!("Offer this match, and pay in {deposit} once it is taken?")
+    } else {
+        format!("Pay in {deposit}?")
+    };
+    confirm(&question, options.yes)
+}
+
+/// Says what else the player should know of the relays, and of other matches.
+fn remark<G: Playable>(account: &Account, review: &Review, relays: &[Url]) -> Result<()> {
+    let terms = review.terms();
     for complaint in review.complaints() {
         note(format!("Relay {complaint}"));
     }
-    if let Some(relay) = own_relay {
+    if let Some(relay) = review.added_relay() {
         note(format!("You add the relay {relay}, and the other players are told of it."));
-    } else if terms.has_channel() && terms.host() == player {
+    } else if terms.has_channel() && terms.host() == account.wallet.address() {
         note("A guest may add a public relay, which you then use too.");
     }
     if G::GATHERS.is_some() && terms.seats() > 2 {
-        note(match mixer_of(&relays) {
+        note(match mixer_of(relays) {
             Some(mixer) => format!(
                 "Answers go through the mixer at {mixer}. They are anonymous if it is honest, in each turn in \
                  which all of them arrive."
@@ -148,19 +140,58 @@ fn show<G: Playable>(
 }
 
 /// Whom `player` would play against.
-fn opponents(terms: &Terms, player: Address) -> String {
-    let others = terms.sitters.iter().filter(|sitter| sitter.player != player);
-    others.map(|sitter| sitter.player.to_string()).collect::<Vec<_>>().join(", ")
+fn opponents(review: &Review, player: Address, hosts_name: &str) -> String {
+    let mut others: Vec<String> = review.opponents().iter().map(Address::to_string).collect();
+    let terms = review.terms();
+    if terms.host() != player && !hosts_name.is_empty() {
+        others[0] += &format!(", who goes by {}", quoted(hosts_name));
+    }
+    match (&others[..], terms.seats()) {
+        ([], _) => "whoever pays first".to_owned(),
+        (_, 2) => others.join(" or "),
+        (_, seats) => format!("{}, at a table of {seats}", others.join(", ")),
+    }
+}
+
+fn longest(review: &Review) -> String {
+    let Some((longest, end)) = review.longest() else {
+        return "this game sets no limit on its turns".to_owned();
+    };
+    format!(
+        "an opponent can stall for {} at most, and the match is over by {} at the latest",
+        span(longest.stall),
+        date(end)
+    )
 }
 
 fn where_moves_go(terms: &Terms, relays: &[Url]) -> String {
     if !terms.has_channel() {
         return "on the chain, each a transaction".to_owned();
     }
-    let relays: Vec<&str> = relays.iter().map(Url::as_str).collect();
     let patience = span(terms.patience.into());
     format!(
-        "in a channel, and on the chain if one is {patience} late; relays: {}",
-        relays.join(" ")
+        "in a channel, with {patience} for each, and else on the chain; relays: {}",
+        joined_addresses(relays)
     )
+}
+
+fn gas(review: &Review) -> String {
+    let longest_game = review.longest_game();
+    format!(
+        "at most {}; the longest game would cost {} at the present {}",
+        ether(review.plan().limit),
+        ether(round_up(longest_game.total())),
+        gwei(longest_game.price)
+    )
+}
+
+fn keys<G: Playable>(account: &Account, set: Option<&KeySet>) -> Result<String> {
+    let Some(set) = set else {
+        return Ok(
+            "personal: your opponent proves under yours, and you check theirs before you pay"
+                .into(),
+        );
+    };
+    let makers = makers(&account.home.vault()?, set, &Blueprint::of::<G>())?;
+    Ok(format!("{}, made by {makers}", short_id(set.digest())))
 }

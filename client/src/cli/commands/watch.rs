@@ -3,6 +3,7 @@
 use alloy::primitives::B256;
 use anyhow::{Context, Result};
 use clap::Args;
+use fogbound_core::meeting::{AnyInvitation, News, Observer, find_match};
 use fogbound_core::session::{Snapshot, Spectator};
 use fogbound_core::{Invitation, clock};
 use pollster::FutureExt;
@@ -42,9 +43,8 @@ pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
     let read_key =
         |key: &String| key.trim().parse::<B256>().ok().context("a match key has 64 hex digits");
     let key = options.key.as_ref().map(read_key).transpose()?;
-    let node = options.node.connect()?;
+    let node = options.node.or_remembered(home)?.connect()?;
     let invitation = find(home, &node, &options.words.concat())?;
-    node.expect_chain("the match", invitation.chain_id)?;
     let game = games.find(home, &invitation.game)?;
 
     let connect = home.relays();
@@ -131,10 +131,25 @@ fn account_of(snapshot: &Snapshot) -> Vec<String> {
     lines
 }
 
-/// The invitation that a text is, or that of the journal's match whose id it starts.
+/// Tells a spectator how the search for an offer's match goes.
+struct Search;
+
+impl Observer for Search {
+    fn tell(&self, news: News<'_>) {
+        match news {
+            News::Trouble(reason) => note(format!("Trying again: {reason}")),
+            _ => note("Waiting for the offer to be taken."),
+        }
+    }
+}
+
+/// The match that an invitation names or leads to, or the journal's match whose id a text starts.
 fn find(home: &Home, node: &Node, text: &str) -> Result<Invitation> {
     if !is_id(text) {
-        return Ok(text.parse()?);
+        let invitation: AnyInvitation = text.parse()?;
+        node.expect_chain("the match", invitation.draft().chain_id)?;
+        let Some(offer) = invitation.offer() else { return Ok(invitation.draft().clone()) };
+        return Ok(find_match(&*node.chain, &*clock::system(), offer, &Search).block_on()?);
     }
     let entries = home.journal()?.entries_on(node.chain_id(), None)?;
     let own = entries.into_iter().rfind(|entry| has_id(&entry.invitation.terms, text));

@@ -4,14 +4,17 @@ use std::fs;
 use std::sync::Arc;
 use std::time::Duration;
 
-use alloy::primitives::U256;
 use alloy::primitives::utils::parse_ether;
-use fogbound::chain::ChainError;
-use fogbound::{Action, Error, Stakes, StepResult};
+use alloy::primitives::{U256, keccak256};
+use fogbound::arena::IArena;
+use fogbound::chain::{Chain, ChainError, Transaction, development_wallet};
+use fogbound::{Action, ChannelTerms, Error, Stakes, StepResult};
+use pollster::FutureExt;
 use serde_json::json;
 
 use crate::support::{
-    Anvil, BattleshipMatch, CLOCK, Friends, Person, STAKE, connect, shown_limit, stakes,
+    Anvil, BattleshipMatch, CLOCK, Friends, Person, STAKE, connect, dead_relay, shown_limit,
+    stakes, wait_until,
 };
 
 const GWEI: u64 = 1_000_000_000;
@@ -58,7 +61,7 @@ fn when_a_move_cannot_be_paid_for_the_seat_resigns_in_time_from_what_is_set_asid
     let mut moves = 0;
     loop {
         anvil.wait(CLOCK / 2 + 5);
-        anvil.set_base_fee(15 * GWEI);
+        anvil.set_base_fee(55 * GWEI);
         if is_over_budget(&mut game) {
             break;
         }
@@ -74,6 +77,56 @@ fn when_a_move_cannot_be_paid_for_the_seat_resigns_in_time_from_what_is_set_asid
     assert!(spent(&game) <= ether("0.021"));
     let player = game.drivers[0].address();
     assert_eq!(game.record(0).paid(player), U256::from(STAKE / 10));
+}
+
+/// The opponent keeps the match off the relays, waits until moves have used up the budget, and then cheats.
+#[test]
+fn after_a_fee_spike_in_a_forced_game_a_move_can_still_be_challenged_or_justified() {
+    for defence in [Action::Challenge, Action::Justify] {
+        let anvil = Anvil::start();
+        let channel = Some(ChannelTerms { patience: 1, relays: vec![dead_relay()] });
+        let mut game =
+            BattleshipMatch::on_terms(anvil.chain.clone(), Stakes { channel, ..stakes() });
+        game.drivers[0].set_gas_limit(ether("0.021"));
+        wait_until("the match to be forced on the chain", || {
+            (0..2).for_each(|seat| drop(game.step(seat)));
+            game.record(0).played.len() > 4
+        });
+        // A move takes a third of what moves may spend, so the third leaves too little for another.
+        for _ in 0..3 {
+            if game.round(0).owing.has(1) {
+                assert!(matches!(game.step(1), StepResult::Sent(_)));
+            }
+            anvil.wait(CLOCK / 2 + 5);
+            anvil.set_base_fee(70 * GWEI);
+            assert!(has_sent(&mut game, Action::Move));
+        }
+        assert!(spent(&game) > ether("0.012"), "{}", spent(&game));
+
+        let round = game.round(1);
+        let cheat = if defence == Action::Challenge {
+            game.raw_move(1, vec![0; 11 * 32].into())
+        } else {
+            let table = game.record(1).terms.table();
+            let call = IArena::challengeCall {
+                table,
+                header: round.header(),
+                stateHash: keccak256(&round.state),
+            };
+            Transaction::call(game.deployment.arena, &call)
+        };
+        anvil.set_base_fee(GWEI);
+        assert!(anvil.chain.send(&development_wallet(1), cheat).block_on().unwrap().success);
+        anvil.set_base_fee(15 * GWEI);
+        assert!(has_sent(&mut game, defence));
+        if defence == Action::Challenge {
+            anvil.wait(CLOCK + 5);
+            assert!(has_sent(&mut game, Action::Slash));
+        }
+        let player = game.drivers[0].address();
+        assert_eq!(game.record(0).paid(player), U256::from(2 * (STAKE + STAKE / 10)));
+        assert!(spent(&game) <= ether("0.021"));
+    }
 }
 
 #[test]
@@ -123,7 +176,7 @@ fn on_a_long_clock_the_seat_resigns_only_in_the_last_minutes() {
         BattleshipMatch::on_terms(anvil.chain.clone(), Stakes { clock: 3600, ..stakes() }).set_up();
     game.drivers[0].set_gas_limit(ether("0.021"));
     anvil.wait(3000);
-    anvil.set_base_fee(100 * GWEI);
+    anvil.set_base_fee(280 * GWEI);
     assert!(is_over_budget(&mut game));
     anvil.wait(450);
     assert!(has_sent(&mut game, Action::Resign));
@@ -206,26 +259,4 @@ fn a_player_is_asked_before_the_budget_grows_and_it_moves_with_the_journal() {
     let shown = laptop.refused("resign --max-gas 7ether", "pass --yes");
     assert_eq!(shown_limit(&shown), ether("7"));
     assert_eq!(laptop.json("matches --json")[0]["gas_budget"], listed["gas_budget"]);
-}
-
-#[test]
-fn a_match_from_before_budgets_gets_enough_to_be_played_out() {
-    let friends = Friends::at_base_fee(0);
-    friends.start_match();
-    let Friends { alice, anvil, .. } = &friends;
-    let journal = rusqlite::Connection::open(alice.path("data/journal.sqlite")).unwrap();
-    journal.execute_batch("DROP TABLE budgets; DROP TABLE charges; DROP TABLE checks").unwrap();
-    fs::copy(alice.path("data/journal.sqlite"), alice.path("old")).unwrap();
-    assert!(
-        Person::new(0)
-            .ok(&format!("journal import {}", alice.path("old").display()))
-            .contains("imported: 1")
-    );
-
-    journal.execute("UPDATE facts SET kind = 4 WHERE kind = 6", []).unwrap();
-    anvil.set_base_fee(GWEI);
-    let mut player = alice.start("resume --bot");
-    player.expect("may be forgeable");
-    assert_eq!(shown_limit(&player.expect("Gas")), ether("0.056"));
-    player.expect("gas)");
 }

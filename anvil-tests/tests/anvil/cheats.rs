@@ -160,9 +160,9 @@ fn an_illegal_fleet_is_caught() {
     let anvil = Anvil::start();
     let mut game = BattleshipMatch::start(anvil.chain.clone());
     game.place(HONEST);
-    let round = game.round(CHEATER);
     // All ships on one row, and all ships below the board.
     for row in [0, 10] {
+        let round = game.round(CHEATER);
         let player = game.drivers[CHEATER].player().unwrap();
         let mut setup = player.setup(&round, Setup::example().board, &mut OsRng);
         let commitment = forced(&setup, "a ship's row", row.into())[5];

@@ -206,12 +206,22 @@ fn a_move_is_answered_only_once_it_is_confirmed() {
 }
 
 #[test]
-fn a_journal_without_the_secrets_is_named_as_the_cause() {
+fn a_seat_without_its_journal_gets_its_secrets_from_the_seals() {
     let anvil = Anvil::start();
     let mut game = BattleshipMatch::start(anvil.chain.clone()).set_up();
-    let invitation = game.drivers[0].invitation().clone();
-    std::fs::remove_file(game.journal_path(0)).unwrap();
-    game.drivers[0] = game.client(0).resume(invitation).unwrap();
+    game.fire(0, "A1");
+    game.fire(1, "A1");
+    game.lose_the_journal(0);
+    game.fire(0, "B1");
+    assert_eq!(game.drivers[0].view().unwrap().theirs.shots().len(), 1);
+    game.fire(1, "B1");
+}
+
+#[test]
+fn a_secret_that_neither_the_journal_nor_a_seal_has_is_named_as_the_cause() {
+    let anvil = Anvil::start();
+    let mut game = BattleshipMatch::start(anvil.chain.clone());
+    game.lose_the_secrets(&anvil);
     let error = game.try_step(0).unwrap_err();
     assert!(matches!(error, Error::Journal(JournalError::LacksSecret(0))), "{error}");
     assert!(error.to_string().contains("lacks the secrets"), "{error}");

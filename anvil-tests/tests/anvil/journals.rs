@@ -103,10 +103,8 @@ fn a_move_that_cannot_be_journaled_goes_out_at_the_last_moment_and_is_written_la
 #[test]
 fn a_seat_that_lacks_its_secrets_waits_for_an_import_and_then_saves_its_bond() {
     let anvil = Anvil::start();
-    let mut game = BattleshipMatch::start(anvil.chain.clone()).set_up();
-    let invitation = game.drivers[0].invitation().clone();
-    std::fs::remove_file(game.journal_path(0)).unwrap();
-    game.drivers[0] = game.client(0).resume(invitation).unwrap();
+    let mut game = BattleshipMatch::start(anvil.chain.clone());
+    game.lose_the_secrets(&anvil);
     anvil.wait(CLOCK * 3 / 4 + 1);
     assert!(matches!(game.try_step(0), Err(Error::Journal(JournalError::LacksSecret(0)))));
     anvil.wait(CLOCK / 8);

@@ -95,7 +95,7 @@ fn a_nearly_empty_account_bids_what_it_can_and_an_empty_one_is_told() {
     let base_fee = 10u64.pow(10);
     anvil.wait(CLOCK * 3 / 4 + 5);
     anvil.ask("anvil_setNextBlockBaseFeePerGas", json!([U64::from(base_fee)]));
-    anvil.ask("anvil_setBalance", json!([player, U256::from(base_fee * 100_000)]));
+    anvil.ask("anvil_setBalance", json!([player, U256::from(base_fee * 30_000)]));
     anvil.mine(1);
     let error = game.try_step(0).unwrap_err();
     assert!(matches!(error, Error::Chain(ChainError::Unfunded(who)) if who == player), "{error}");

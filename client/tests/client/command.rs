@@ -126,7 +126,7 @@ fn a_shell_completes_commands_games_and_flags() {
 
 #[test]
 fn the_command_advises_an_upgrade_for_a_newer_invitation_or_journal() {
-    let newer = invitation().to_string().replacen("fog1", "fog2", 1);
+    let newer = invitation().to_string().replacen("fog2", "fog3", 1);
     let run = fog(&format!("join {newer}"), None);
     assert_eq!(run.code, Some(1));
     assert_in_order(&run.err, &["the invitation is in a newer format: upgrade fog"]);

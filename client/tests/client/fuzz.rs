@@ -74,7 +74,7 @@ fn invitations(cases: u64) {
     });
     // Whoever writes one can also write its checksum.
     fuzz::run("invitations' fields", cases, &[alloy_rlp::encode(invitation())], |fields| {
-        let text = format!("fog1{}", bs58::encode(fields).with_check().into_string());
+        let text = format!("fog2{}", bs58::encode(fields).with_check().into_string());
         let Ok(read) = text.parse::<Invitation>() else { return false };
         assert_eq!(read.to_string(), text);
         assert_eq!(read.context() == invitation().context(), {

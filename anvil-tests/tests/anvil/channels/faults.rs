@@ -64,6 +64,7 @@ fn a_relay_that_dies_takes_the_match_to_the_chain_and_one_that_revives_brings_it
             game.step(step % seats);
         }
         game.relay.state().faults.drops = 1.0;
+        game.choosing = false;
         game.run_for(PATIENCE + 100);
         assert_eq!(game.drivers[&0].stall_reason(), Some(StallReason::NoRelay));
         game.relay.state().faults.drops = if revives { 0.0 } else { 1.0 };

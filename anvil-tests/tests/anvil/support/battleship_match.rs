@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use alloy::primitives::aliases::U96;
 use alloy::primitives::{Address, Bytes, U256};
+use alloy::sol_types::SolCall;
 use fogbound::arena::{IArena, Record, Round};
 use fogbound::battleship::{Battleship, Choice, DensityBot};
 use fogbound::chain::{Chain, Transaction, development_wallet};
@@ -16,7 +17,11 @@ use fogbound_circuits::battleship::Setup;
 use pollster::FutureExt;
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
+use serde_json::json;
 use tempfile::TempDir;
+
+use super::anvil::Anvil;
+use super::relay::nostr;
 
 pub const STAKE: u64 = 1_000_000_000_000_000_000;
 pub const BOND: u64 = STAKE / 10;
@@ -107,6 +112,7 @@ impl BattleshipMatch {
         Client::new(self.chain.clone(), self.deployment.clone(), keys(), journal, wallet)
             .block_on()
             .unwrap()
+            .with_relays(nostr())
             .with_clock(self.clock.clone())
     }
 
@@ -128,6 +134,28 @@ impl BattleshipMatch {
     pub fn restart(&mut self, seat: usize) {
         let entry = self.journal(seat).entries().unwrap().pop().unwrap();
         self.drivers[seat] = self.client(seat).resume(entry.invitation).unwrap();
+    }
+
+    /// Has seat 0 place its fleet with a seal that opens to nothing, and lose its journal. Seat 1 then places its own.
+    pub fn lose_the_secrets(&mut self, anvil: &Anvil) {
+        let before = anvil.ask("evm_snapshot", json!([]));
+        self.place(0);
+        let data = self.record(0).played[0].moves[0].data.clone();
+        anvil.ask("evm_revert", json!([before]));
+        self.forget_the_chain();
+        let mut call = IArena::moveCall::abi_decode(&self.raw_move(0, data).data).unwrap();
+        call.seal = Bytes::from([7; 110]);
+        let garbled = Transaction::call(self.deployment.arena, &call);
+        assert!(self.chain.send(&development_wallet(0), garbled).block_on().unwrap().success);
+        self.place(1);
+        self.lose_the_journal(0);
+    }
+
+    /// Restarts a seat with an empty journal.
+    pub fn lose_the_journal(&mut self, seat: usize) {
+        let invitation = self.drivers[seat].invitation().clone();
+        std::fs::remove_file(self.journal_path(seat)).unwrap();
+        self.drivers[seat] = self.client(seat).resume(invitation).unwrap();
     }
 
     /// Restarts both seats without the events that they have kept, after the chain was put back.

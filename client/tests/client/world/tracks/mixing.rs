@@ -193,10 +193,10 @@ fn a_mover_can_force_names_only_on_the_chain_where_one_who_does_not_answer_is_sl
             .all(|seat| seat.stall_reason() == Some(StallReason::Unmasking(Seats(1))))
     });
     assert_eq!(game.phase(), Some((Phase::Gather, 0)));
+    game.silent = Seats::only(2);
     game.wait(CLOCK + 1);
     game.until(|game| game.drivers[0].channel_state() == Some(ChannelState::Dispute));
 
-    game.silent = Seats::only(2);
     game.wait(CLOCK + 1);
     game.until(|game| game.drivers[0].channel_state() == Some(ChannelState::AfterDispute));
     game.until(|game| game.phase() == Some((Phase::Answer, 0)));

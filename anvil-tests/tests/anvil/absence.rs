@@ -33,7 +33,7 @@ fn in_new_terminal(person: &Person, arguments: &str) -> Command {
 fn the_bot_stands_in_after_a_countdown_and_plays_on_until_the_player_is_back() {
     let Friends { alice, bob, anvil } = &on_demand();
     let mut host = alice.start("host battleship --yes --clock 1h");
-    assert!(host.expect("Away").contains("three quarters"));
+    assert!(host.expect("Away").contains("half of your reserve"));
     let mut guest = bob.start(&format!("join {} --yes", host.invitation()));
     host.expect("Place");
     anvil.wait(UNTIL_RINGING);
@@ -148,8 +148,9 @@ fn a_new_terminal_needs_no_flags_to_list_resume_and_guard_a_match() {
     fs::write(alice.path("password"), "hunter2").unwrap();
     let flags = format!("--keystore wallet --password-file password --rpc-url {}", anvil.url);
     let host = in_new_terminal(alice, &format!("host battleship --yes --clock 1h {flags}"));
-    let invitation = Process::start(host).invitation();
-    bob.start(&format!("join {invitation} --yes")).expect("You have a seat");
+    let mut host = Process::start(host);
+    bob.start(&format!("join {} --yes", host.invitation())).expect("You have a seat");
+    drop(host);
 
     let remembered = fs::read_dir(alice.path("data/access")).unwrap().next().unwrap().unwrap();
     assert_eq!(remembered.metadata().unwrap().permissions().mode() & 0o077, 0);

@@ -12,7 +12,7 @@ use crate::support::{Anvil, Friends, Proxy, Verdict, ask, number, relay, shown_l
 fn deploy_and_play(node: Anvil) -> u64 {
     let friends = Friends::before_deploying(node);
     let Friends { alice, bob, anvil } = &friends;
-    let shown = bob.ok("deploy");
+    let shown = bob.ok("deploy battleship");
     let creations = anvil.history();
     assert_eq!(creations.len(), 4);
     assert!(anvil.fees(bob.address()) <= shown_limit(&shown), "{shown}");

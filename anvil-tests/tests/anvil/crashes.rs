@@ -10,7 +10,9 @@ use alloy::sol_types::SolCall;
 use fogbound::arena::IArena::moveCall;
 use serde_json::{Value, json};
 
-use crate::support::{Anvil, Friends, Person, Proxy, SEPOLIA, Verdict, ask, decode_transaction};
+use crate::support::{
+    Anvil, Friends, Person, Process, Proxy, SEPOLIA, Verdict, ask, decode_transaction, wait_until,
+};
 
 const SEND: &str = "eth_sendRawTransaction";
 
@@ -48,6 +50,17 @@ fn kill_at(
     proxy: &Proxy,
     moves: &Moves,
 ) {
+    kill_after(stage, person, command, (anvil, proxy, moves), |_| ());
+}
+
+/// Does what [`kill_at`] does, and first runs `meanwhile` with the process.
+fn kill_after(
+    stage: Stage,
+    person: &Person,
+    command: &str,
+    (anvil, proxy, moves): (&Anvil, &Proxy, &Moves),
+    meanwhile: impl FnOnce(&mut Process),
+) {
     let (reached, stopped) = mpsc::channel();
     let (killed, dead) = mpsc::channel::<()>();
     let node = anvil.chain.clone();
@@ -78,7 +91,8 @@ fn kill_at(
             Verdict::Forward
         }
     });
-    let process = person.start(&format!("{command} --rpc-url {}", proxy.url));
+    let mut process = person.start(&format!("{command} --rpc-url {}", proxy.url));
+    meanwhile(&mut process);
     let stopped_there = stopped.recv_timeout(Duration::from_secs(60)).is_ok();
     drop((stopped, process, killed));
     assert!(stopped_there, "{command} did not reach {stage:?}");
@@ -98,19 +112,31 @@ fn a_game_finishes_after_a_kill_at_every_stage() {
     let moves = Moves::default();
     let proxy = Proxy::before(anvil);
     for stage in [BeforeTheSend, AfterTheSend, AfterTheReceipt] {
-        kill_at(stage, alice, "deploy", anvil, &proxy, &moves);
+        kill_at(stage, alice, "deploy battleship", anvil, &proxy, &moves);
     }
-    alice.ok("deploy");
+    alice.ok("deploy battleship");
     assert_eq!(anvil.ask("eth_getTransactionCount", json!([alice.address(), "latest"])), "0x4");
 
-    kill_at(BeforeTheSend, alice, "host battleship --yes --clock 1h", anvil, &proxy, &moves);
-    kill_at(BeforeTheReceipt, alice, "host battleship --yes --clock 1h", anvil, &proxy, &moves);
-    let join = format!(
-        "join {} --yes --bot",
-        alice.json("matches --json")[1]["invitation"].as_str().unwrap()
-    );
-    kill_at(BeforeTheSend, bob, &join, anvil, &proxy, &moves);
-    kill_at(BeforeTheReceipt, bob, &join, anvil, &proxy, &moves);
+    // A host who is killed at its deposit starts no second match of that offer, whether it was sent or not.
+    let host = "host battleship --yes --clock 1h";
+    let join = |invitation: &str| format!("join {invitation} --yes --bot");
+    let mut guest = None;
+    kill_after(BeforeTheSend, alice, host, (anvil, &proxy, &moves), |host| {
+        let join = join(&host.invitation());
+        let guests_proxy = Proxy::before(anvil);
+        kill_at(BeforeTheSend, bob, &join, anvil, &guests_proxy, &moves);
+        guest = Some(bob.start(&join));
+    });
+    let guest = guest.unwrap();
+    guest.interrupt();
+    assert!(guest.succeed().contains("You called off match"));
+    let mut invitation = String::new();
+    kill_after(BeforeTheReceipt, alice, host, (anvil, &proxy, &moves), |host| {
+        invitation = host.invitation();
+        let guests_proxy = Proxy::before(anvil);
+        kill_at(BeforeTheReceipt, bob, &join(&invitation), anvil, &guests_proxy, &moves);
+    });
+    let join = join(&invitation);
     let opponent = bob.start(&join);
 
     // The first pass covers the fleet, and the second covers turns.
@@ -158,11 +184,14 @@ fn two_processes_on_one_journal_send_the_same_moves() {
 }
 
 #[test]
-fn an_interrupt_during_the_deposit_says_what_is_at_risk() {
-    let Friends { anvil, alice, .. } =
+fn an_interrupt_during_the_hosts_deposit_says_what_is_at_risk() {
+    let Friends { anvil, alice, bob } =
         Friends::on(Anvil::with(&["--chain-id", SEPOLIA, "--base-fee", "1000"]));
     anvil.ask("evm_setAutomine", json!([false]));
     let mut host = alice.start("host battleship --yes");
+    let _guest = bob.start(&format!("join {} --yes", host.invitation()));
+    wait_until("the guest's deposit", || anvil.sent_by(bob.address()) == 1);
+    anvil.mine(1);
     host.expect("Sending the deposit");
     host.interrupt();
     anvil.ask("evm_setIntervalMining", json!([1]));

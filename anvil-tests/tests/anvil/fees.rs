@@ -69,7 +69,7 @@ fn a_strangers_tip_and_an_odd_fee_history_change_nothing() {
         _ => Verdict::Forward,
     });
     let bob = bob.on(&proxy.url);
-    let shown = bob.ok("deploy");
+    let shown = bob.ok("deploy battleship");
     let paid = anvil.fees(bob.address());
     assert!(
         paid <= shown_limit(&shown) && paid < parse_ether("0.00001").unwrap(),
@@ -222,7 +222,7 @@ fn a_creation_that_fails_is_paid_for_once() {
         _ => Verdict::Forward,
     });
     let bob = bob.on(&proxy.url);
-    bob.refused("deploy", "was mined and failed");
+    bob.refused("deploy battleship", "was mined and failed");
     assert_eq!(anvil.sent_by(bob.address()), 1);
 }
 
@@ -237,12 +237,12 @@ fn a_deployment_takes_contracts_that_somebody_else_creates_meanwhile() {
         proxy.set(move |method, _| {
             estimates += usize::from(method == "eth_estimateGas");
             if method == "eth_estimateGas" && estimates == overtaken_at {
-                alice.ok("deploy");
+                alice.ok("deploy battleship");
             }
             Verdict::Forward
         });
         let bob = bob.on(&proxy.url);
-        assert!(bob.ok("deploy").contains("Wrote"));
+        assert!(bob.ok("deploy battleship").contains("Wrote"));
         assert_eq!(anvil.sent_by(bob.address()), sent);
     }
 }
@@ -252,8 +252,8 @@ fn a_deployment_that_is_dear_needs_a_limit_and_keeps_to_it() {
     let Friends { bob, anvil, .. } =
         Friends::before_deploying(Anvil::with(&["--chain-id", SEPOLIA]));
     anvil.set_base_fee(170 * GWEI);
-    bob.refused("deploy", "pass --max-gas");
-    bob.refused("deploy --max-gas 0.5ether", "pass --max-gas");
+    bob.refused("deploy battleship", "pass --max-gas");
+    bob.refused("deploy battleship --max-gas 0.5ether", "pass --max-gas");
     assert_eq!(anvil.sent_by(bob.address()), 0);
 
     // The price leaps once the first contract is there.
@@ -267,9 +267,9 @@ fn a_deployment_that_is_dear_needs_a_limit_and_keeps_to_it() {
         Verdict::Forward
     });
     let bob = bob.on(&proxy.url);
-    let shown = bob.refused("deploy", "more than the budget allows");
+    let shown = bob.refused("deploy battleship", "more than the budget allows");
     assert!(anvil.sent_by(bob.address()) == 1 && anvil.fees(bob.address()) <= shown_limit(&shown));
-    assert!(bob.ok("deploy --max-gas 1ether").contains("3 missing contracts"));
+    assert!(bob.ok("deploy battleship --max-gas 1ether").contains("3 missing contracts"));
 }
 
 #[test]

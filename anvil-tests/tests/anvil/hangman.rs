@@ -11,7 +11,6 @@ fn friends_play_on_their_own_list_which_moves_with_the_journal() {
     alice.ok("keys new --games hangman");
     alice.send("fogbound-keys", &bob);
     bob.ok("keys contribute");
-    bob.ok("deploy");
     bob.send("fogbound-keys", &alice);
     fs::write(bob.path("words"), "fog\nmist\nhaze\nmurk\n").unwrap();
     fs::write(alice.path("words"), "\u{feff}MURK\r\nHaze\r\nMist\r\nFog\r\nfog\r\n").unwrap();

@@ -32,9 +32,10 @@ fn a_bad_gateway_ends_no_command_at_its_start_or_at_its_deposit() {
     let proxy = Proxy::before(anvil);
     let node = format!("--rpc-url {}", proxy.url);
     fail_next(&proxy, 1);
-    let invitation = alice.start(&format!("host battleship --yes {node}")).invitation();
+    let mut host = alice.start(&format!("host battleship --yes --clock 1h {node}"));
+    let invitation = host.invitation();
 
-    // The price of the longest game is the review's last request, so what follows is the deposit's.
+    // The price of the longest game comes late in the review, so what follows stands just before the deposit.
     let mut failures = None;
     proxy.set(move |method, parameters| {
         let is_last = method == "eth_getCode" && parameters[0].as_str().unwrap().ends_with("000f");
@@ -48,7 +49,7 @@ fn a_bad_gateway_ends_no_command_at_its_start_or_at_its_deposit() {
     let mut guest = bob.start(&format!("join {invitation} --yes {node}"));
     assert!(guest.expect("Trying again").contains("502"));
     guest.expect("You have a seat");
-    drop(guest);
+    drop((host, guest));
 
     for (command, sign) in [("guard", "you owe a move"), ("resume", "Place")] {
         fail_next(&proxy, OUTAGE);

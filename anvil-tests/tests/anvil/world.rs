@@ -13,17 +13,15 @@ fn friends_explore(mode: &str, power: u32, is_in_channel: bool) {
     let powers = TestPowers::new(power);
     let relay = relay();
     let [alice, bob, carol] = [0, 1, 5].map(|who| Person::new(who).on(&anvil.url));
-    alice.refused(&format!("host world --mode {mode}"), &format!("--games world-{mode}"));
     alice.ok(&format!("keys trust {}", powers.digest));
-    let advice =
-        alice.ok(&format!("setup --games world-{mode} --ptau {}", powers.path().display()));
+    alice.ok(&format!("keys fetch --games world-{mode} --ptau {}", powers.path().display()));
+    let advice = alice.ok(&format!("keys new --games world-{mode}"));
     assert!(advice.contains(&format!("world-{mode}: made by you")), "{advice}");
-    alice.refused("setup --games world", "holds keys, but none for world-");
-    alice.ok("deploy");
     copy_folder(&alice.path(""), &bob.path(""));
 
     let place = if is_in_channel { format!(" --relay {}", relay.url()) } else { String::new() };
-    let mut host = alice.start(&format!("host world --mode {mode} --moves 2 --yes{place}"));
+    let mut host =
+        alice.start(&format!("host world --mode {mode} --moves 2 --clock 10m --yes{place}"));
     let invitation = host.invitation();
     let mut guest = bob.start(&format!("join {invitation} --yes"));
     guest.expect(&format!("world-{mode} with 2 moves each"));

@@ -71,10 +71,11 @@ fn relays_that_refuse_are_named_with_their_reasons_and_nothing_is_staked() {
     let host = format!("host battleship --yes --relay {}", relay.url());
     alice.refused(&host, "blocked: unknown key");
     relay.set(Policy::default());
-    let invitation = alice.start(&host).invitation();
+    let mut host = alice.start(&host);
+    let invitation = host.invitation();
     relay.set(refusing);
     bob.refused(&format!("join {invitation} --yes"), "blocked: unknown key");
-    assert_eq!([alice, bob].map(|person| anvil.sent_by(person.address())), [1, 0]);
+    assert_eq!([alice, bob].map(|person| anvil.sent_by(person.address())), [0, 0]);
 }
 
 #[test]

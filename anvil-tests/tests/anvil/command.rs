@@ -33,7 +33,7 @@ fn the_demo_reports_what_the_chain_recorded_and_a_turn_meets_its_gas_target() {
     let turns = &gas[4..gas.len() - 1];
     assert!(turns.len() >= 33 && turns.iter().all(|&gas| gas <= 265_000), "{turns:?}");
 
-    let journal = open_journal(&folder.path().join("journal.sqlite")).unwrap();
+    let journal = open_journal(&folder.path().join("journal-2.sqlite")).unwrap();
     let entry = journal.entries().unwrap().pop().unwrap();
     assert_eq!(entry.player, development_wallet(1).address());
     assert_eq!(report["match"], entry.invitation.terms.id().to_string());

@@ -7,7 +7,7 @@ use crate::support::{self, Anvil, BOND, BattleshipMatch, CLOCK, Friends, Person,
 
 /// Holds a person's journal as a process does that is suspended in a commit.
 fn lock(person: &Person) -> Connection {
-    let journal = Connection::open(person.path("data/journal.sqlite")).unwrap();
+    let journal = Connection::open(person.path("data/journal-2.sqlite")).unwrap();
     journal.execute_batch("BEGIN EXCLUSIVE").unwrap();
     journal
 }
@@ -22,7 +22,7 @@ fn dispute_from_the_start(friends: &Friends) {
     host.types("A1");
     host.expect("Opponent fired");
     drop((host, guest, relay));
-    let journal = Connection::open(bob.path("data/journal.sqlite")).unwrap();
+    let journal = Connection::open(bob.path("data/journal-2.sqlite")).unwrap();
     journal.execute_batch("DROP TABLE checks; DELETE FROM messages").unwrap();
     bob.ok("resign --yes");
 }
@@ -57,7 +57,7 @@ fn a_resignation_in_a_channel_goes_out_although_nothing_can_be_written() {
 fn a_dispute_is_answered_although_signatures_from_before_the_checks_are_damaged() {
     let friends = Friends::new();
     dispute_from_the_start(&friends);
-    let journal = Connection::open(friends.alice.path("data/journal.sqlite")).unwrap();
+    let journal = Connection::open(friends.alice.path("data/journal-2.sqlite")).unwrap();
     // The opponent's signatures of the first and of the last round, which no relay has any more.
     let damage =
         "UPDATE messages SET signature = unhex('00' || substr(hex(signature), 3, 126) || '1d')
@@ -73,7 +73,7 @@ fn a_client_rings_while_a_reader_holds_the_journal_and_then_sends_the_same_move(
     friends.start_match();
     let mut player = friends.alice.start("resume");
     player.expect("Place");
-    let reader = Connection::open(friends.alice.path("data/journal.sqlite")).unwrap();
+    let reader = Connection::open(friends.alice.path("data/journal-2.sqlite")).unwrap();
     reader.execute_batch("BEGIN; SELECT count(*) FROM seats").unwrap();
     player.types("random");
     assert!(player.expect("\u{7}Trying again").contains("cannot write to the journal"));

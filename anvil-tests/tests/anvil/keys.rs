@@ -108,7 +108,7 @@ fn verified_by_the_first_release(person: &Person) {
     write_keys(&set, &person.path(&format!("data/keys/{:x}", set.digest()))).unwrap();
     let mut parts = vec![set.digest().0, keccak256(game.name).0];
     parts.extend(game.circuits.iter().map(|circuit| (circuit.r1cs)().unwrap().digest()));
-    let journal = rusqlite::Connection::open(person.path("data/journal.sqlite")).unwrap();
+    let journal = rusqlite::Connection::open(person.path("data/journal-2.sqlite")).unwrap();
     journal.execute_batch("DELETE FROM facts WHERE kind > 3; DROP TABLE checks").unwrap();
     let facts = [keccak256(parts.as_flattened()).0, set.digest().0];
     journal.execute("INSERT INTO facts VALUES (4, ?), (5, ?)", facts).unwrap();

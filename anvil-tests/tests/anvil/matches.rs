@@ -124,7 +124,7 @@ fn leaving_is_not_resigning_and_the_match_moves_to_another_machine() {
         hex::encode(bs58_payload(&invitation)),
     ]
     .concat();
-    let journal = rusqlite::Connection::open(laptop.path("data/journal.sqlite")).unwrap();
+    let journal = rusqlite::Connection::open(laptop.path("data/journal-2.sqlite")).unwrap();
     let mut secrets = journal.prepare("SELECT lower(hex(substr(secret, -16))) FROM moves").unwrap();
     let secrets: Vec<String> =
         secrets.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect();

@@ -11,6 +11,8 @@ use crate::deployment::Deployment;
 use crate::keys::KeyOrigin;
 
 const PREFIX: &str = "fog2";
+/// How the invitations of the first Arena start.
+pub(crate) const EARLIER_PREFIX: &str = "fog1";
 /// The most characters of an invitation. Eight seats and eight long relays take less.
 const LONGEST: usize = 6000;
 
@@ -23,6 +25,9 @@ pub enum InvitationError {
     /// A later release wrote the invitation.
     #[error("the invitation is in a newer format")]
     NewerFormat,
+    /// The earlier release wrote the invitation.
+    #[error("the invitation is to a match in the first Arena, which this release does not play")]
+    EarlierFormat,
     /// The text does not start as an invitation does.
     #[error("an invitation starts with fog2")]
     NoPrefix,
@@ -113,6 +118,9 @@ pub(crate) fn read_text(text: &str, mark: &str) -> Result<Vec<u8>, InvitationErr
     if text.len() > LONGEST {
         return Err(InvitationError::TooLong);
     }
+    if text.starts_with(EARLIER_PREFIX) {
+        return Err(InvitationError::EarlierFormat);
+    }
     let Some(body) = text.strip_prefix(PREFIX) else {
         let is_newer =
             text.strip_prefix("fog").is_some_and(|rest| rest.starts_with(char::is_numeric));
@@ -123,5 +131,10 @@ pub(crate) fn read_text(text: &str, mark: &str) -> Result<Vec<u8>, InvitationErr
         });
     };
     let body = body.strip_prefix(mark).ok_or(InvitationError::Damaged)?;
-    bs58::decode(body).with_check(None).into_vec().map_err(|_| InvitationError::Damaged)
+    decode_body(body).ok_or(InvitationError::Damaged)
+}
+
+/// The bytes that follow an invitation's prefix and mark, if their checksum holds.
+pub(crate) fn decode_body(body: &str) -> Option<Vec<u8>> {
+    bs58::decode(body).with_check(None).into_vec().ok()
 }

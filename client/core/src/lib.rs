@@ -64,8 +64,8 @@ pub use error::Error;
 pub use follower::Follower;
 pub use invitation::{Invitation, InvitationError};
 pub use journal::{
-    Damage, Disk, Entry, Fork, Imported, Journal, JournalError, KeyFiles, SeatKey, SendLock,
-    Source, Turn,
+    Damage, Disk, EarlierFile, EarlierMatch, Entry, Fork, Imported, Journal, JournalError,
+    KeyFiles, SeatKey, SendLock, Source, Turn,
 };
 pub use keyring::{KeyFile, KeyFileStore, KeyListing, Keyring, MemoryKeyFiles};
 pub use keys::{

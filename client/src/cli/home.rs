@@ -14,7 +14,7 @@ use fogbound_core::{Journal, Keyring, Vault, clock};
 use fogbound_net::Nostr;
 
 use super::catalog::GameInfo;
-use crate::files::{AccessFolder, KeyFolders, PersonalKeyFolder, Settings, open_journal};
+use crate::files::{AccessFolder, JOURNAL_FILE, KeyFolders, PersonalKeyFolder, Settings, open_journal};
 
 const SETTINGS_FILE: &str = "settings.json";
 
@@ -100,7 +100,7 @@ impl Home {
         if let Some(journal) = self.journal.get() {
             return Ok(journal.clone());
         }
-        let journal = open_journal(&self.data()?.join("journal.sqlite"))?;
+        let journal = open_journal(&self.data()?.join(JOURNAL_FILE))?;
         Ok(self.journal.get_or_init(|| Arc::new(journal)).clone())
     }
 

@@ -10,6 +10,7 @@ mod attend;
 mod catalog;
 mod commands;
 mod deploying;
+mod earlier;
 mod gas;
 mod home;
 mod key_options;

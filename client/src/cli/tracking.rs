@@ -14,6 +14,7 @@ use fogbound_core::{Entry, Tracker, reopen_forked};
 use pollster::FutureExt;
 
 use super::account::{Account, AccountOptions};
+use super::earlier;
 use super::home::Home;
 use super::node::{Node, persist_for};
 use super::routes::{Route, routes};
@@ -132,7 +133,16 @@ impl Which {
             Some(id) => has_id(&entry.invitation.terms, id),
             None => !entry.closed,
         };
-        let entries = home.journal()?.entries()?;
+        let journal = home.journal()?;
+        let entries = journal.entries()?;
+        if !entries.iter().any(is_wanted) {
+            earlier::refuse(&journal, |found| match &self.id {
+                Some(id) => starts_with(found.id, id),
+                None => !found.closed,
+            })?;
+        } else if self.id.is_none() {
+            earlier::warn_of_open(&journal);
+        }
         let routes = routes(home, &self.account.node, &entries, is_wanted)?;
         // With no match at stake, a node that fails is most likely a slip in its address.
         let is_at_stake = routes.iter().flat_map(|route| &route.entries).any(|entry| !entry.closed);

@@ -1,26 +1,33 @@
 //! The journal's file, and exports of it. An export is a database followed by its Keccak hash.
 
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
-use std::io::{ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use alloy::primitives::{Address, keccak256};
 use anyhow::{Context, Result, ensure};
-use fogbound_core::{Imported, Journal, KeyFiles, SendLock, Source, Turn};
+use fogbound_core::{Disk, EarlierFile, Imported, Journal, KeyFiles, SendLock, Source, Turn};
 use rusqlite::{Connection, OpenFlags};
 
 use super::journal_file::JournalFile;
 
+/// The name of the journal in a data folder.
+pub const JOURNAL_FILE: &str = "journal-2.sqlite";
+/// The name under which release 0.1.0 opens its journal. It must find no row of a later format there.
+const EARLIER_FILE: &str = "journal.sqlite";
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 /// The length of every SQLite file is a multiple of this, and that of an export is not.
 const SMALLEST_PAGE: u64 = 512;
 
-/// Opens the journal at `path`, or creates it, readable by its owner alone.
+/// Opens the journal at `path`, or creates it, readable by its owner alone. A `journal.sqlite` beside it
+/// is taken for the earlier release's.
 pub fn open_journal(path: &Path) -> Result<Journal> {
     let open = || {
         create_private(path)?;
         let journal = Journal::on_disk(Connection::open(path)?, JournalFile::new(path)?)?;
-        anyhow::Ok(journal.with_send_lock(LockFiles(path.to_owned())))
+        let journal = journal.with_send_lock(LockFiles(path.to_owned()));
+        let earlier = path.with_file_name(EARLIER_FILE);
+        anyhow::Ok(if earlier == path { journal } else { journal.with_earlier(Earlier(earlier)) })
     };
     open().with_context(|| format!("cannot open the journal {}", path.display()))
 }
@@ -97,6 +104,21 @@ fn create_private(path: &Path) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The earlier release's journal at this path.
+struct Earlier(PathBuf);
+
+impl EarlierFile for Earlier {
+    fn exists(&self) -> bool {
+        self.0.exists()
+    }
+
+    fn open(&self) -> io::Result<(Connection, Box<dyn Disk>)> {
+        create_private(&self.0).map_err(io::Error::other)?;
+        let connection = Connection::open(&self.0).map_err(io::Error::other)?;
+        Ok((connection, Box::new(JournalFile::new(&self.0)?)))
+    }
 }
 
 /// A lock file for each account, beside the journal at this path.

@@ -14,7 +14,7 @@ mod settings;
 pub(crate) use access::{Access, AccessFolder};
 pub use cache::FolderCache;
 pub(crate) use deployment::DeploymentFile;
-pub use journal::{export_journal, import_journal, open_journal};
+pub use journal::{JOURNAL_FILE, export_journal, import_journal, open_journal};
 pub use key_folder::{KeyFolders, holds_keys, read_keys, write_keys};
 pub(crate) use keystore::Keystore;
 pub use personal_keys::PersonalKeyFolder;

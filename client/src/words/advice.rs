@@ -10,6 +10,9 @@ use verifier_gen::ceremony::CeremonyError;
 
 use crate::terminal::FOG;
 
+/// The program that plays the matches of the first Arena.
+pub const EARLIER_RELEASE: &str = "the earlier release, fog 0.1.0";
+
 /// Wei as a flag takes them, rounded up, such as `0.012ether`.
 pub fn amount(wei: U256) -> String {
     ether(round_up(wei)).replace(" ETH", "ether")
@@ -44,6 +47,9 @@ fn advice(error: &(dyn std::error::Error + 'static)) -> Option<String> {
     }
     if let Some(InvitationError::NewerFormat) = error.downcast_ref() {
         return Some(format!(": upgrade {FOG}"));
+    }
+    if let Some(InvitationError::EarlierFormat) = error.downcast_ref() {
+        return Some(format!(": use {EARLIER_RELEASE}, or ask the host to upgrade"));
     }
     if let Some(CeremonyError::UntrustedPowers(_)) = error.downcast_ref() {
         return Some(format!("\nIf you trust its makers, run `{FOG} keys trust` with that digest"));

@@ -5,4 +5,4 @@ pub mod guard_log;
 pub mod report;
 pub mod warnings;
 
-pub use advice::{amount, explain};
+pub use advice::{EARLIER_RELEASE, amount, explain};

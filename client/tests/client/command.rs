@@ -132,7 +132,7 @@ fn the_command_advises_an_upgrade_for_a_newer_invitation_or_journal() {
     assert_in_order(&run.err, &["the invitation is in a newer format: upgrade fog"]);
 
     let folder = tempfile::tempdir().unwrap();
-    let journal = folder.path().join("journal.sqlite");
+    let journal = folder.path().join("journal-2.sqlite");
     fogbound::files::open_journal(&journal).unwrap();
     rusqlite::Connection::open(&journal).unwrap().pragma_update(None, "user_version", 99).unwrap();
     let run = fog(&format!("--data-dir {} journal export out", folder.path().display()), None);

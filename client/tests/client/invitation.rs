@@ -24,7 +24,8 @@ fn a_cut_or_mistyped_invitation_is_refused() {
             assert!(slip.parse::<Invitation>().is_err(), "{slip}");
         }
     }
-    assert_eq!("fog2abc".parse::<Invitation>(), Err(InvitationError::NewerFormat));
+    assert_eq!("fog1abc".parse::<Invitation>(), Err(InvitationError::EarlierFormat));
+    assert_eq!("fog3abc".parse::<Invitation>(), Err(InvitationError::NewerFormat));
     assert_eq!(text.repeat(1000).parse::<Invitation>(), Err(InvitationError::TooLong));
-    assert!(InvitationError::TooLong.to_string().contains("over 4000"));
+    assert!(InvitationError::TooLong.to_string().contains("over 6000"));
 }

@@ -109,7 +109,7 @@ fn the_guard_answers_a_dispute_and_a_resignation_needs_no_help() {
     host.expect("Opponent fired");
     drop((host, guest, relay));
 
-    let journal = rusqlite::Connection::open(bob.path("data/journal.sqlite")).unwrap();
+    let journal = rusqlite::Connection::open(bob.path("data/journal-2.sqlite")).unwrap();
     journal.execute_batch("DELETE FROM messages; DROP TABLE checks").unwrap();
     assert!(bob.ok("resign --yes").contains("you resigned, which counts when the dispute closes"));
     let mut guard = alice.start("guard --until-done");

@@ -58,7 +58,7 @@ const GAMES_AT_ONCE: usize = 8;
 
 fn ceremony_keys() -> Arc<Keys> {
     let alice = Friends::before_deploying(Anvil::start()).alice;
-    let journal = open_journal(&alice.path("data/journal.sqlite")).unwrap();
+    let journal = open_journal(&alice.path("data/journal-2.sqlite")).unwrap();
     let game = Blueprint::of::<Battleship>();
     let folders = KeyFolders { root: alice.path("data/keys"), games: vec![game] };
     let vault = Vault::new(folders, Arc::new(journal));

@@ -7,8 +7,9 @@ use std::time::Duration;
 use alloy::primitives::Address;
 use rusqlite::Connection;
 
+use super::earlier_store::EarlierStore;
 use super::error::JournalError;
-use super::schema::{self, Format};
+use super::schema::{self, Version};
 use super::store::{Disk, Patience, Store};
 use super::tables::MoveRecord;
 use crate::clock::Clock;
@@ -30,6 +31,7 @@ pub trait SendLock: Send + Sync {
 /// no move is ever overwritten: a reorg can bring back any earlier position.
 pub struct Journal {
     pub(super) store: Store,
+    pub(super) earlier: EarlierStore,
     send_lock: Option<Box<dyn SendLock>>,
     /// The moves that are only in memory, each with its seat.
     held: Mutex<Vec<(i64, MoveRecord)>>,
@@ -38,7 +40,7 @@ pub struct Journal {
 impl Journal {
     /// The journal in a database that the front end has opened. An empty database becomes one.
     pub fn new(connection: Connection) -> Result<Self, JournalError> {
-        Self::open(Store::new(connection, None)?)
+        Self::open(Store::new(connection, None, Version::Current)?)
     }
 
     /// The journal in a file that others share. It is read through `disk` while they hold it.
@@ -46,16 +48,18 @@ impl Journal {
         connection: Connection,
         disk: impl Disk + 'static,
     ) -> Result<Self, JournalError> {
-        Self::open(Store::new(connection, Some(Box::new(disk)))?)
+        Self::open(Store::new(connection, Some(Box::new(disk)), Version::Current)?)
     }
 
     fn open(store: Store) -> Result<Self, JournalError> {
-        let format = store.read(Format::of)?;
-        if format != Format::Empty {
-            format.check()?;
-        }
+        store.check_format()?;
         store.update();
-        Ok(Self { store, send_lock: None, held: Mutex::default() })
+        Ok(Self {
+            store,
+            earlier: EarlierStore::default(),
+            send_lock: None,
+            held: Mutex::default(),
+        })
     }
 
     /// A journal that ends with the process, for a chain that does too.

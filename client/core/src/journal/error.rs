@@ -28,6 +28,11 @@ pub enum JournalError {
     /// The database is a journal in the format with this version.
     #[error("its format is version {0}")]
     NewerFormat(i32),
+    /// The database is a journal in the format with this version, and lies where the other format belongs.
+    #[error(
+        "its format is version {0}, which belongs in another file: move it away, and import it"
+    )]
+    OtherFormat(i32),
     /// A match's invitation could not be read back, so it is not written.
     #[error("cannot write to the journal")]
     Unstorable(#[source] InvitationError),
@@ -111,6 +116,7 @@ impl Retryable for JournalError {
             | Self::ForeignFile
             | Self::CutExport
             | Self::NewerFormat(_)
+            | Self::OtherFormat(_)
             | Self::Unstorable(_) => Retry::Never,
         }
     }

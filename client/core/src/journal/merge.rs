@@ -9,7 +9,7 @@ use rusqlite::{Connection, Result};
 use super::error::short;
 use super::messages;
 use super::rows::{self, Row, Wanted};
-use super::seats::{self, Entry, SeatKey};
+use super::seats::{self, SeatKey};
 use super::tables::{
     AttachmentRecord, BudgetRecord, ChargeRecord, MessageRecord, MoveRecord, ProgressRecord,
     Record, TallyRecord,
@@ -101,17 +101,17 @@ impl Claim for MessageRecord {
 }
 
 impl Merge<'_> {
-    /// Adds a seat of the source. If it gives a fork, it has changed nothing.
-    pub fn add_seat(&mut self, entry: &Entry) -> Result<Option<Fork>> {
-        let theirs = entry.key.0;
-        let Some(seat) = seats::seat_record(self.source, entry.key)? else { return Ok(None) };
+    /// Adds the source's seat `key`, of the match `id`. If it gives a fork, it has changed nothing.
+    pub fn add_seat(&mut self, key: SeatKey, id: B256) -> Result<Option<Fork>> {
+        let theirs = key.0;
+        let Some(seat) = seats::seat_record(self.source, key)? else { return Ok(None) };
         let known = seats::find_seat(self.target, seat.context, seat.player)?;
         if let Some(known) = &known
-            && let Some(fork) = self.fork(entry, known.id)?
+            && let Some(fork) = self.fork(id, theirs, known.id)?
         {
             return Ok(Some(fork));
         }
-        if let Some(contents) = seats::attachment_of(self.source, entry.key)? {
+        if let Some(contents) = seats::attachment_of(self.source, key)? {
             rows::ensure(self.target, 0, AttachmentRecord { hash: seat.attachment, contents })?;
         }
         let is_new = known.is_none();
@@ -134,14 +134,14 @@ impl Merge<'_> {
     }
 
     /// The first round in which the source has signed or accepted what the seat `ours` contradicts.
-    fn fork(&self, entry: &Entry, ours: i64) -> Result<Option<Fork>> {
+    fn fork(&self, id: B256, theirs: i64, ours: i64) -> Result<Option<Fork>> {
         let here = rows::good::<MessageRecord>(self.target, &Wanted::of(ours))?;
-        let there = rows::good::<MessageRecord>(self.source, &Wanted::of(entry.key.0))?;
+        let there = rows::good::<MessageRecord>(self.source, &Wanted::of(theirs))?;
         let by_place: BTreeMap<_, _> = here.iter().map(|ours| (slot(ours), ours)).collect();
 
         // A move that was sent there binds the seat, even if the one that was made here is not yet signed.
         let our_moves = rows::good::<MoveRecord>(self.target, &Wanted::of(ours))?;
-        let mut rivals = rows::good::<MoveRecord>(self.source, &Wanted::of(entry.key.0))?;
+        let mut rivals = rows::good::<MoveRecord>(self.source, &Wanted::of(theirs))?;
         rivals.retain(|theirs| {
             let mut ours =
                 our_moves.iter().filter(|ours| ours.position == theirs.position).peekable();
@@ -160,7 +160,7 @@ impl Merge<'_> {
                 in_epoch.map(|message| message.round).fold(first.round, u32::max)
             };
             Fork {
-                id: entry.invitation.terms.id(),
+                id,
                 round: first.round,
                 reached_here: reached(&here),
                 reached_there: reached(&there),

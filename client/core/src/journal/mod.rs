@@ -8,6 +8,9 @@ mod checks;
 mod column;
 mod damage;
 mod database;
+mod earlier;
+mod earlier_match;
+mod earlier_store;
 mod error;
 mod facts;
 mod merge;
@@ -24,6 +27,8 @@ mod waits;
 
 pub(crate) use budgets::SeatLedger;
 pub use database::{Journal, SendLock, Turn};
+pub use earlier_match::EarlierMatch;
+pub use earlier_store::EarlierFile;
 pub use error::{Damage, JournalError};
 pub(crate) use facts::Fact;
 pub use merge::Fork;

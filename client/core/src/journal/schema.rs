@@ -6,7 +6,6 @@ use super::error::{JournalError, failure, unless_corrupt};
 
 /// "FOGJ", which tells this file from other SQLite databases.
 const APPLICATION_ID: i32 = 0x464f_474a;
-const FORMAT_VERSION: i32 = 1;
 /// Inspecting reads the whole file under its lock, so it is left out beyond 256 MB.
 const MOST_PAGES_TO_INSPECT: u32 = 1 << 16;
 /// The tables that every journal has had.
@@ -78,6 +77,14 @@ const SCHEMA: &str = "
     ) STRICT;
     CREATE INDEX IF NOT EXISTS checks_of_seats ON checks (seat, id, place);";
 
+/// The formats that this release knows. They have the same tables.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Version {
+    /// It holds matches of the first Arena, and the earlier release opens it.
+    Earlier = 1,
+    Current = 2,
+}
+
 /// What a database says of itself.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
@@ -100,10 +107,11 @@ impl Format {
         })
     }
 
-    /// Fails unless it is a journal in a format that this release knows.
-    pub fn check(self) -> Result<(), JournalError> {
+    /// Its version. This fails unless it is a journal in a format that this release knows.
+    pub fn version(self) -> Result<Version, JournalError> {
         match self {
-            Self::Journal(FORMAT_VERSION) => Ok(()),
+            Self::Journal(1) => Ok(Version::Earlier),
+            Self::Journal(2) => Ok(Version::Current),
             Self::Journal(version) => Err(JournalError::NewerFormat(version)),
             Self::Empty | Self::Foreign => Err(JournalError::ForeignFile),
         }
@@ -123,7 +131,7 @@ pub(super) fn load(db: &Connection) -> Result<()> {
     if unless_corrupt(db.prepare(ANY_QUERY))?.is_none() {
         db.execute_batch("PRAGMA writable_schema = ON")?;
     }
-    if db.table_exists(None, "checks")? || Format::of(db)? != Format::Journal(FORMAT_VERSION) {
+    if db.table_exists(None, "checks")? || Format::of(db)?.version().is_err() {
         return Ok(());
     }
     // Running a query makes SQLite notice tables that another process has just made.
@@ -149,10 +157,10 @@ pub(super) fn inspect(db: &Connection) -> Result<()> {
 }
 
 /// Marks an empty database as a journal, and creates the tables that a journal lacks.
-pub(super) fn create(db: &Connection) -> Result<()> {
+pub(super) fn create(db: &Connection, version: Version) -> Result<()> {
     if Format::of(db)? == Format::Empty {
         db.pragma_update(None, "application_id", APPLICATION_ID)?;
-        db.pragma_update(None, "user_version", FORMAT_VERSION)?;
+        db.pragma_update(None, "user_version", version as i32)?;
     }
     db.execute_batch(SCHEMA)
 }

@@ -8,8 +8,9 @@ use std::time::Duration;
 use rusqlite::backup::{Backup, StepResult};
 use rusqlite::{Connection, Error, ErrorCode, MAIN_DB, Result, TransactionBehavior, ffi};
 
-use super::error::{failure, is_corruption};
-use super::{schema, upkeep};
+use super::error::{JournalError, failure, is_corruption};
+use super::schema::{self, Format, Version};
+use super::upkeep;
 
 /// How long one try waits for a lock. SQLite's own pauses grow, so a long wait could miss every gap
 /// between another process's commits.
@@ -48,6 +49,7 @@ pub(super) struct Store {
 
 struct State {
     connection: Connection,
+    version: Version,
     /// What was read while the database could not be, with the disk's stamp at the time.
     snapshot: Option<(Vec<u8>, Connection)>,
     /// The disk's stamp when a write last gave up waiting.
@@ -61,11 +63,16 @@ struct State {
 }
 
 impl Store {
-    pub fn new(connection: Connection, disk: Option<Box<dyn Disk>>) -> Result<Self> {
+    pub fn new(
+        connection: Connection,
+        disk: Option<Box<dyn Disk>>,
+        version: Version,
+    ) -> Result<Self> {
         connection.busy_timeout(ONE_TRY)?;
         schema::configure(&connection)?;
         let state = State {
             connection,
+            version,
             snapshot: None,
             gave_up_at: None,
             is_current: false,
@@ -73,6 +80,18 @@ impl Store {
             is_rebuilt: false,
         };
         Ok(Self { state: Mutex::new(state), disk })
+    }
+
+    /// Fails unless the database is empty, or is a journal of this store's version.
+    pub fn check_format(&self) -> Result<(), JournalError> {
+        let format = self.read(Format::of)?;
+        if format == Format::Empty {
+            return Ok(());
+        }
+        match format.version()? {
+            found if found == self.state().version => Ok(()),
+            found => Err(JournalError::OtherFormat(found as i32)),
+        }
     }
 
     /// Adds any tables and checks that are missing. If that fails, the next write does it.
@@ -163,13 +182,14 @@ impl Store {
 
     /// Replaces the database with a clean copy of itself, in one commit.
     fn rebuild(&self, state: &mut State) -> Result<()> {
+        let version = state.version;
         let db = &mut state.connection;
         // In this mode the lock outlasts its transaction, so no commit comes between copying and replacing.
         db.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
         let mut replace = || {
             db.execute_batch("BEGIN EXCLUSIVE; ROLLBACK")?;
             schema::load(db)?;
-            let copy = upkeep::clean_copy(db, &[])?;
+            let copy = upkeep::clean_copy(db, version, &[])?;
             self.set_aside()?;
             match Backup::new(&copy, db)?.step(-1)? {
                 StepResult::Done => Ok(()),
@@ -204,7 +224,7 @@ impl State {
             self.is_inspected = true;
         }
         if !self.is_current {
-            upkeep::update(&batch)?;
+            upkeep::update(&batch, self.version)?;
         }
         let result = work(&batch)?;
         batch.commit()?;
@@ -221,7 +241,7 @@ fn read_from<T>(db: &Connection, work: impl Fn(&Connection) -> Result<T>) -> Res
 }
 
 /// The database with these bytes, in memory and read-only.
-fn load(bytes: &[u8]) -> Result<Connection> {
+pub(super) fn load(bytes: &[u8]) -> Result<Connection> {
     let mut db = Connection::open_in_memory()?;
     if !bytes.is_empty() {
         db.deserialize_read_exact(MAIN_DB, bytes, bytes.len(), true)?;

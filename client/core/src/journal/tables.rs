@@ -6,6 +6,7 @@ use alloy_rlp::{Decodable, Encodable, RlpDecodable, RlpEncodable};
 use rusqlite::types::Value;
 
 use super::column::Column;
+use super::earlier_match::EarlierMatch;
 use crate::invitation::Invitation;
 
 /// How a table's rows belong to seats.
@@ -144,7 +145,11 @@ record! {
 }
 
 fn has_its_context(seat: &SeatRecord) -> bool {
-    seat.invitation.parse().is_ok_and(|invitation: Invitation| invitation.context() == seat.context)
+    let context = match seat.invitation.parse::<Invitation>() {
+        Ok(invitation) => Some(invitation.context()),
+        Err(_) => EarlierMatch::new(&seat.invitation, seat.player).map(|found| found.context()),
+    };
+    context == Some(seat.context)
 }
 
 fn has_its_hash(attachment: &AttachmentRecord) -> bool {

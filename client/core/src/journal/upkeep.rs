@@ -3,7 +3,7 @@
 use rusqlite::{Connection, Result};
 
 use super::rows::{self, Wanted};
-use super::schema;
+use super::schema::{self, Version};
 use super::tables::{
     AttachmentRecord, BudgetRecord, ChargeRecord, FactRecord, MessageRecord, MoveRecord,
     ProgressRecord, Record, SeatRecord, TallyRecord, WaitRecord,
@@ -47,18 +47,22 @@ pub(super) fn is_current(db: &Connection) -> Result<bool> {
 }
 
 /// Adds the tables and checks that a journal lacks.
-pub(super) fn update(db: &Connection) -> Result<()> {
-    schema::create(db)?;
+pub(super) fn update(db: &Connection, version: Version) -> Result<()> {
+    schema::create(db, version)?;
     TABLES.iter().try_for_each(|table| (table.adopt)(db))
 }
 
 /// A new journal in memory with the same rows under the same ids, apart from the tables `left_out`.
 /// Lost rows stay lost.
-pub(super) fn clean_copy(db: &Connection, left_out: &[&str]) -> Result<Connection> {
+pub(super) fn clean_copy(
+    db: &Connection,
+    version: Version,
+    left_out: &[&str],
+) -> Result<Connection> {
     let mut copy = Connection::open_in_memory()?;
     schema::configure(&copy)?;
     let filling = copy.transaction()?;
-    schema::create(&filling)?;
+    schema::create(&filling, version)?;
     for table in TABLES.iter().filter(|table| !left_out.contains(&table.name)) {
         (table.copy)(db, &filling)?;
     }

@@ -17,11 +17,11 @@ use pollster::FutureExt;
 
 use crate::cli::account::{Account, AccountOptions};
 use crate::cli::arena_game::{ArenaGame, ArenaGames};
-use crate::cli::gas;
 use crate::cli::home::Home;
 use crate::cli::node::{Node, persist_for};
 use crate::cli::routes::{Route, routes};
 use crate::cli::wallet::WalletOptions;
+use crate::cli::{earlier, gas};
 use crate::terminal::{detach_output, note};
 use crate::words::explain;
 use crate::words::guard_log::GuardLog;
@@ -43,11 +43,13 @@ type Wallets = BTreeMap<Address, (WalletOptions, Wallet)>;
 type Loaded = BTreeMap<(BTreeSet<(bool, B256)>, String), (ArenaGame, Arc<Keys>)>;
 
 pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
-    let entries = home.journal()?.entries()?;
+    let journal = home.journal()?;
+    earlier::warn_of_open(&journal);
+    let entries = journal.entries()?;
     let routes = routes(home, &options.account.node, &entries, |entry| !entry.closed)?;
     let wallets = unlock(home, &options.account.wallet, &routes)?;
     detach_output();
-    for damage in home.journal()?.damaged().unwrap_or_default() {
+    for damage in journal.damaged().unwrap_or_default() {
         note(format!("Warning: {damage}."));
     }
     let guard_route = async |route: &Route| {

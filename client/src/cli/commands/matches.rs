@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 
 use crate::cli::arena_game::ArenaGames;
 use crate::cli::attend::SeatOptions;
+use crate::cli::earlier;
 use crate::cli::gas::{self, GasOptions};
 use crate::cli::home::Home;
 use crate::cli::node::{Node, NodeOptions};
@@ -63,8 +64,18 @@ struct Row {
 pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
     let journal = home.journal()?;
     let entries = journal.entries()?;
-    let routes = routes(home, &options.node, &entries, |entry| !entry.closed)?;
-    let nodes = connect_routes(routes, Duration::ZERO)?;
+    let mut earlier = earlier::matches(&journal);
+    earlier.retain(|found| options.all || !found.closed);
+    if !options.json {
+        earlier.iter().map(earlier::to_line).try_for_each(say)?;
+    }
+    // No node is needed to name the matches of the first Arena.
+    let nodes = if entries.is_empty() && !earlier.is_empty() {
+        Vec::new()
+    } else {
+        let routes = routes(home, &options.node, &entries, |entry| !entry.closed)?;
+        connect_routes(routes, Duration::ZERO)?
+    };
     let mut rows: Vec<Row> = Vec::new();
     for (route, node) in &nodes {
         let listed: BTreeSet<SeatKey> = rows.iter().map(|row| row.tracker.entry.key).collect();
@@ -76,8 +87,9 @@ pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
         rows.extend(found);
     }
     if options.json {
-        say(rows.iter().map(|row| to_json(row, &journal)).collect::<Value>())?;
-    } else if rows.is_empty() {
+        let current = rows.iter().map(|row| to_json(row, &journal));
+        say(earlier.iter().map(earlier::to_json).chain(current).collect::<Value>())?;
+    } else if rows.is_empty() && earlier.is_empty() {
         let open = if options.all { "" } else { "open " };
         say(format!("You have no {open}matches on {}.", nodes[0].1.profile.name))?;
     } else {
@@ -141,6 +153,7 @@ fn to_json(row: &Row, journal: &Journal) -> Value {
         _ => None,
     };
     json!({
+        "earlier_release": false,
         "gas_budget": budget.as_ref().map(|sheet| Wei(sheet.plan.limit)),
         "gas_spent": budget.map(|sheet| Wei(sheet.spent())),
         "match": invitation.terms.id(),

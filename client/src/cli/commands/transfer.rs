@@ -3,15 +3,18 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use alloy::primitives::B256;
 use anyhow::{Result, bail};
 use clap::Subcommand;
 use fogbound_core::text::with_causes;
 use fogbound_core::{Entry, Imported, Journal, KeyFiles, KeyOrigin, KeySet};
 use verifier_gen::progress::with_bar;
 
+use crate::cli::earlier;
 use crate::cli::home::Home;
 use crate::files::{export_journal, import_journal};
 use crate::terminal::{FOG, note, say};
+use crate::words::EARLIER_RELEASE;
 
 #[derive(Subcommand)]
 pub enum JournalCommand {
@@ -34,23 +37,25 @@ fn export(home: &Home, file: &Path) -> Result<()> {
     let journal = home.journal()?;
     let entries = journal.entries()?;
     let open: Vec<&Entry> = entries.iter().filter(|entry| !entry.closed).collect();
-    let keys = [ceremony_keys(home, &open)?, personal_keys(home, &open)?].concat();
+    let earlier = earlier::matches(&journal);
+    let earlier_sets = earlier.iter().filter(|found| !found.closed).filter_map(|found| found.keys);
+    let sets = open.iter().filter_map(|entry| entry.invitation.keys.ceremony()).chain(earlier_sets);
+    let keys = [ceremony_keys(home, sets.collect())?, personal_keys(home, &open)?].concat();
     export_journal(&journal, file, &keys)?;
     note_damage(&journal)?;
     say(format!(
         "Wrote {file:?}. Matches: {}.\n\
          It holds their secrets, so keep it from your opponents. It does not hold your wallet.\n\
          Stop {FOG} here before you go on elsewhere: a move made after this is not in the file.",
-        entries.len()
+        entries.len() + earlier.len()
     ))
 }
 
-/// The files of these matches' ceremonies. A set that cannot be had is reported, and left out.
-fn ceremony_keys(home: &Home, entries: &[&Entry]) -> Result<Vec<KeyFiles>> {
+/// The files of these ceremonies' keys. A set that cannot be had is reported, and left out.
+fn ceremony_keys(home: &Home, digests: BTreeSet<B256>) -> Result<Vec<KeyFiles>> {
     let vault = home.vault()?;
-    let digests = entries.iter().filter_map(|entry| entry.invitation.keys.ceremony());
     let mut keys = Vec::new();
-    for digest in digests.collect::<BTreeSet<_>>() {
+    for digest in digests {
         match vault.get(digest) {
             Ok(set) => keys.push((digest, set.files())),
             Err(error) => note(format!(
@@ -95,11 +100,12 @@ fn import_keys(home: &Home, files: KeyFiles) -> Result<()> {
 
 fn import(home: &Home, file: &Path) -> Result<()> {
     let journal = home.journal()?;
-    let Imported { matches, forks, unreadable, overruled, keys } = import_journal(&journal, file)?;
+    let Imported { matches, earlier, forks, unreadable, overruled, keys } =
+        import_journal(&journal, file)?;
     if overruled > 0 {
         note(format!(
             "Secrets or signatures that differed from the file's, and were taken for damaged: \
-             {overruled}. The journal as it was is beside it, as journal.sqlite.before-*."
+             {overruled}. The journal as it was is beside it, as *.sqlite.before-*."
         ));
     }
     for files in keys {
@@ -122,7 +128,13 @@ fn import(home: &Home, file: &Path) -> Result<()> {
         say(format!("Matches imported: {matches}."))?;
         bail!("not all was imported: {}", failures.join(".\n"));
     }
-    say(format!("Matches imported: {matches}. Go on with `{FOG} resume`, and the same wallet."))
+    say(format!("Matches imported: {matches}. Go on with `{FOG} resume`, and the same wallet."))?;
+    if earlier > 0 {
+        say(format!(
+            "Of those, in the first Arena: {earlier}. Finish them with {EARLIER_RELEASE}."
+        ))?;
+    }
+    Ok(())
 }
 
 fn note_damage(journal: &Journal) -> Result<()> {

@@ -1,7 +1,7 @@
 //! `fog watch`: a match from its first move to its last, for somebody with no wallet and no keys.
 
 use alloy::primitives::B256;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use fogbound_core::meeting::{AnyInvitation, News, Observer, find_match};
 use fogbound_core::session::{Snapshot, Spectator};
@@ -9,10 +9,11 @@ use fogbound_core::{Invitation, clock};
 use pollster::FutureExt;
 
 use crate::cli::arena_game::ArenaGames;
+use crate::cli::earlier;
 use crate::cli::home::Home;
 use crate::cli::node::{Node, NodeOptions};
 use crate::cli::relays::Consent;
-use crate::cli::tracking::{has_id, is_id};
+use crate::cli::tracking::{has_id, is_id, starts_with};
 use crate::json::{Event, Reporter};
 use crate::terminal::{note, say};
 use crate::words::report;
@@ -43,8 +44,9 @@ pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
     let read_key =
         |key: &String| key.trim().parse::<B256>().ok().context("a match key has 64 hex digits");
     let key = options.key.as_ref().map(read_key).transpose()?;
+    let known = read(home, &options.words.concat())?;
     let node = options.node.or_remembered(home)?.connect()?;
-    let invitation = find(home, &node, &options.words.concat())?;
+    let invitation = find(&node, &known)?;
     let game = games.find(home, &invitation.game)?;
 
     let connect = home.relays();
@@ -143,15 +145,26 @@ impl Observer for Search {
     }
 }
 
-/// The match that an invitation names or leads to, or the journal's match whose id a text starts.
-fn find(home: &Home, node: &Node, text: &str) -> Result<Invitation> {
+/// The invitation that a text is, or those of the journal's matches whose ids it starts. It gives at least one.
+fn read(home: &Home, text: &str) -> Result<Vec<AnyInvitation>> {
     if !is_id(text) {
-        let invitation: AnyInvitation = text.parse()?;
-        node.expect_chain("the match", invitation.draft().chain_id)?;
-        let Some(offer) = invitation.offer() else { return Ok(invitation.draft().clone()) };
-        return Ok(find_match(&*node.chain, &*clock::system(), offer, &Search).block_on()?);
+        return Ok(vec![text.parse()?]);
     }
-    let entries = home.journal()?.entries_on(node.chain_id(), None)?;
-    let own = entries.into_iter().rfind(|entry| has_id(&entry.invitation.terms, text));
-    Ok(own.context("you have no match with that id: pass its invitation")?.invitation)
+    let journal = home.journal()?;
+    let all = journal.entries()?.into_iter().map(|entry| entry.invitation);
+    let own: Vec<_> = all.filter(|invitation| has_id(&invitation.terms, text)).collect();
+    if own.is_empty() {
+        earlier::refuse(&journal, |found| starts_with(found.id, text))?;
+        bail!("you have no match with that id: pass its invitation");
+    }
+    Ok(own.into_iter().map(AnyInvitation::Whole).collect())
+}
+
+/// The match that the newest of these invitations on the node's chain names or leads to.
+fn find(node: &Node, known: &[AnyInvitation]) -> Result<Invitation> {
+    let on_chain = known.iter().rfind(|known| known.draft().chain_id == node.chain_id());
+    let invitation = on_chain.unwrap_or(&known[0]);
+    node.expect_chain("the match", invitation.draft().chain_id)?;
+    let Some(offer) = invitation.offer() else { return Ok(invitation.draft().clone()) };
+    Ok(find_match(&*node.chain, &*clock::system(), offer, &Search).block_on()?)
 }

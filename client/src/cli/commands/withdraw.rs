@@ -7,10 +7,12 @@ use fogbound_core::credits::{self, Credit};
 use fogbound_core::units::ether;
 
 use crate::cli::account::{Account, AccountOptions};
+use crate::cli::earlier;
 use crate::cli::gas::GasOptions;
 use crate::cli::home::Home;
 use crate::cli::terms::parse_address;
-use crate::terminal::say;
+use crate::terminal::{note, say};
+use crate::words::EARLIER_RELEASE;
 
 #[derive(Args)]
 #[group(id = "withdraw")]
@@ -25,6 +27,9 @@ pub struct Options {
 }
 
 pub fn run(home: &Home, options: &Options) -> Result<()> {
+    if !earlier::matches(&*home.journal()?).is_empty() {
+        note(format!("A payout that waits in the first Arena is collected by {EARLIER_RELEASE}."));
+    }
     let Account { node, wallet, journal, .. } = options.account.open_as_last_used(home)?;
     let chain = &*node.chain;
     let player = wallet.address();

@@ -132,7 +132,7 @@ fn a_file_whose_pages_are_corrupt_is_set_aside_and_rebuilt_by_the_write_that_mee
 }
 
 #[test]
-fn rows_that_the_first_release_adds_are_read_at_once_and_checked_from_the_next_opening() {
+fn rows_without_checks_are_read_at_once_and_checked_from_the_next_opening() {
     let sample = Sample::new(1);
     let journal = sample.open();
     let seat = journal.entries().unwrap()[0].key;
@@ -147,7 +147,7 @@ fn rows_that_the_first_release_adds_are_read_at_once_and_checked_from_the_next_o
 
 #[test]
 fn an_invitation_that_was_damaged_before_checks_spares_the_other_match_and_is_mended() {
-    let [sample, backup] = [(); 2].map(|()| Sample::released());
+    let [sample, backup] = [(); 2].map(|()| Sample::unchecked());
     let whole = contents(&backup.open());
     sample.sql("UPDATE seats SET invitation = invitation || '1' WHERE id = 1");
     let journal = sample.open();
@@ -163,7 +163,7 @@ fn a_secret_that_was_damaged_before_checks_makes_way_for_an_exports_and_is_set_a
     let secret = |sample: &Sample| -> Vec<u8> {
         sample.connect().query_one(SECRET, [], |row| row.get(0)).unwrap()
     };
-    let [sample, backup] = [(); 2].map(|()| Sample::released());
+    let [sample, backup] = [(); 2].map(|()| Sample::unchecked());
     sample.sql("UPDATE moves SET secret = x'0bad' WHERE rowid = 1");
     let journal = sample.open();
     assert_eq!(import_journal(&journal, &backup.path).unwrap().overruled, 0);

@@ -55,8 +55,8 @@ fn crashed() -> Sample {
 }
 
 #[test]
-fn a_read_only_folder_stops_no_export_even_of_a_released_or_a_crashed_journal() {
-    let makers: [fn() -> Sample; 3] = [|| Sample::new(2), Sample::released, crashed];
+fn a_read_only_folder_stops_no_export_even_of_an_unchecked_or_a_crashed_journal() {
+    let makers: [fn() -> Sample; 3] = [|| Sample::new(2), Sample::unchecked, crashed];
     for make in makers {
         let sample = make();
         let before = sample.bytes();
@@ -76,7 +76,7 @@ fn a_read_only_folder_stops_no_export_even_of_a_released_or_a_crashed_journal() 
 
 #[test]
 fn a_full_disk_stops_no_opening_or_reading_and_changes_nothing() {
-    for sample in [Sample::new(2), Sample::released()] {
+    for sample in [Sample::new(2), Sample::unchecked()] {
         let before = sample.bytes();
         let whole = contents(&Sample::with_bytes(&before).open());
         let full = sample.connect();

@@ -21,7 +21,7 @@ fn refusal(path: &Path) -> JournalError {
 #[test]
 fn the_first_move_for_a_position_stands_even_between_two_processes() {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("journal.sqlite");
+    let path = folder.path().join("journal-2.sqlite");
     let [first, second] = [(); 2].map(|()| open_journal(&path).unwrap());
     let forged = Invitation { first_block: 1 << 40, ..invitation() };
     let seat = first.enter(&forged, PLAYER, b"words").unwrap().key;
@@ -42,7 +42,7 @@ fn the_first_move_for_a_position_stands_even_between_two_processes() {
 fn only_its_owner_can_read_a_journal() {
     use std::os::unix::fs::PermissionsExt;
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("new/journal.sqlite");
+    let path = folder.path().join("new/journal-2.sqlite");
     let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
     open_journal(&path).unwrap();
     assert_eq!((mode(&path), mode(path.parent().unwrap())), (0o600, 0o700));

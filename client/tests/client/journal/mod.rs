@@ -6,6 +6,6 @@ mod disk;
 mod file;
 mod flips;
 mod locks;
-mod sample;
+pub mod sample;
 mod speed;
 mod transfer;

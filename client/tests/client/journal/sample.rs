@@ -75,16 +75,16 @@ pub struct Sample {
 }
 
 impl Sample {
-    fn empty() -> Self {
+    pub fn empty() -> Self {
         let home = tempfile::tempdir().unwrap();
         fs::create_dir(home.path().join("data")).unwrap();
-        Self { path: home.path().join("data/journal.sqlite"), home }
+        Self { path: home.path().join("data/journal-2.sqlite"), home }
     }
 
-    /// The journal of the first release, which has not been opened since.
-    pub fn released() -> Self {
-        let sample = Self::empty();
-        sample.sql(include_str!("../released/journal.sql"));
+    /// A journal of two matches whose rows have no checks, as those of release 0.1.0 have none.
+    pub fn unchecked() -> Self {
+        let sample = Self::new(2);
+        sample.sql("DROP TABLE checks; DROP TABLE budgets; DROP TABLE charges; VACUUM");
         sample
     }
 
@@ -126,7 +126,7 @@ impl Sample {
         open_journal(&self.path).unwrap()
     }
 
-    /// A connection that knows nothing of checks, as the first release has.
+    /// A connection that knows nothing of checks, as release 0.1.0 has.
     pub fn connect(&self) -> Connection {
         Connection::open(&self.path).unwrap()
     }

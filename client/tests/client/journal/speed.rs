@@ -23,12 +23,12 @@ fn time<T>(what: &str, runs: u8, work: impl Fn(u8) -> T) -> T {
 #[test]
 #[ignore = "prints timings"]
 fn a_journal_with_ten_thousand_matches() {
-    let sample = Sample::released();
+    let sample = Sample::unchecked();
     let mut db = sample.connect();
     let filling = db.transaction().unwrap();
     for number in 10..10_008 {
         let invitation = nth_invitation(number);
-        let words = keccak256(b"bog\ndog\nfog\n").0;
+        let words = keccak256(b"words 0").0;
         let seat =
             params![number, invitation.context().0, PLAYER.0.0, invitation.to_string(), words];
         filling.execute("INSERT INTO seats VALUES (?, ?, ?, 10, ?, ?)", seat).unwrap();

@@ -83,7 +83,7 @@ fn nothing_that_an_opponent_supplies_counts_as_made_by_the_player() {
     alice.admit(&GAME, &theirs);
     alice.keyring.keep_verifying(theirs.verifying()).unwrap();
     fs::write(alice.file("made", &GAME, theirs.commitment()), theirs.bytes()).unwrap();
-    let journal = mallory.folder.path().join("journal.sqlite");
+    let journal = mallory.folder.path().join("journal-2.sqlite");
     fogbound::files::import_journal(&alice.journal, &journal).unwrap();
 
     assert!(alice.keyring.made(&GAME, theirs.commitment()).unwrap().is_none());

@@ -33,7 +33,7 @@ impl Person {
 
     /// Opens the folder as another process would.
     fn open(folder: &TempDir) -> (Arc<Journal>, Keyring) {
-        let journal = Arc::new(open_journal(&folder.path().join("journal.sqlite")).unwrap());
+        let journal = Arc::new(open_journal(&folder.path().join("journal-2.sqlite")).unwrap());
         let store = PersonalKeyFolder(folder.path().join("personal-keys"));
         (journal.clone(), Keyring::new(Arc::new(store), journal))
     }

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | Adds up | The copy, whatever the table says |
 //! | Does not add up | What the table says, if the checksum vouches for that. Otherwise it is lost |
-//! | Is not there | What the table says, if it is well formed. The first release writes no checks |
+//! | Is not there | What the table says, if it is well formed. Release 0.1.0 writes no checks |
 
 use std::collections::BTreeSet;
 

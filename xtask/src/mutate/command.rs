@@ -16,7 +16,7 @@ pub struct Options {
 enum Target {
     /// Each named group of constraints of each circuit
     Circuits,
-    /// Each jump to an error in each contract's bytecode
+    /// Each jump to an error in each contract's bytecode, and the Arena's other decisions
     Contracts,
 }
 

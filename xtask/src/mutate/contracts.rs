@@ -4,18 +4,20 @@
 //! artifacts and in Rust's test executable, so copies of those are patched.
 //!
 //! A check is a conditional jump to one of the contract's errors, or past one. A condition with
-//! several parts goes as a whole. Mutants of one error are numbered in the order of the code.
+//! several parts goes as a whole, so `edits` takes the Arena's apart. Mutants of one error are
+//! numbered in the order of the code.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use alloy_primitives::{hex, keccak256};
+use alloy_primitives::{U256, hex, keccak256};
 use anyhow::{Context, Result, ensure};
 use testkit::root;
 use verifier_gen::files::read_json;
 
+use super::edits::EDITS;
 use super::tally::Tally;
 use super::testing::build_tests;
 
@@ -45,7 +47,6 @@ const CONTRACTS: [(&str, Tests); 7] = [
 const PROOF_LENGTH: &str = "the move's length has fixed the proof's";
 /// The mutants that no input can tell from the original, each with the reason.
 const REDUNDANT: &[(&str, &str)] = &[
-    ("Arena BadStep 1", "`reopen` opens a round that passed this check when it first opened"),
     ("OpenRules MalformedMove 2", PROOF_LENGTH),
     ("OpenRules MalformedMove 4", PROOF_LENGTH),
     ("OpenRules MalformedMove 6", PROOF_LENGTH),
@@ -93,15 +94,33 @@ pub fn run(tally: &mut Tally<'_>) -> Result<()> {
             sites.write(mutant.unwrap_or(&code))?;
             Ok(command(&tests, copy.path()))
         })?;
+        if contract == "Arena" {
+            sites.write(&code)?;
+            try_edits(tally, &tests, copy.path())?;
+        }
     }
     Ok(())
+}
+
+/// The tests deploy the Arena from its artifact, so they need not be compiled again.
+fn try_edits(tally: &mut Tally<'_>, tests: &Tests, copy: &Path) -> Result<()> {
+    let path = copy.join("contracts/out/Arena.sol/Arena.json");
+    let mut artifact = read_json(&path)?;
+    let edits = EDITS.iter().map(|(fault, edit)| (format!("Arena {fault}"), edit));
+    tally.try_all(edits.collect(), REDUNDANT, |edit| {
+        if let Some(edit) = edit {
+            artifact["bytecode"] = edit.compile()?["bytecode"].take();
+            fs::write(&path, artifact.to_string())?;
+        }
+        Ok(command(tests, copy))
+    })
 }
 
 fn command(tests: &Tests, copy: &Path) -> Command {
     match tests {
         Tests::Forge(folder) => {
             let mut forge = testkit::tool("forge");
-            forge.args(["test", "--no-match-test", "invariant", "--root"]).arg(copy);
+            forge.args(["test", "--no-match-contract", "SeatsTest", "--root"]).arg(copy);
             forge.args(["--match-path", &format!("contracts/test/{folder}/*")]);
             forge.env("FOUNDRY_FUZZ_RUNS", "16");
             forge
@@ -169,12 +188,12 @@ fn mutants(contract: &str) -> Result<(Vec<u8>, Mutants)> {
     let code = hex::decode(artifact["deployedBytecode"]["object"].as_str().unwrap_or_default())?;
     let items = artifact["abi"].as_array().into_iter().flatten();
     let names = items.filter(|item| item["type"] == "error").filter_map(|it| it["name"].as_str());
-    let errors: BTreeMap<Vec<u8>, &str> =
-        names.map(|name| (keccak256(format!("{name}()"))[..4].to_vec(), name)).collect();
+    let errors: BTreeMap<U256, &str> =
+        names.map(|name| (odd_part(&keccak256(format!("{name}()"))[..4]), name)).collect();
     let error_at = |start| {
         let mut error = None;
         for (_, opcode, data) in instructions(&code, start) {
-            error = error.or(data.get(..4).and_then(|selector| errors.get(selector)));
+            error = error.or(errors.get(&odd_part(data)));
             if [REVERT, JUMP, JUMPI].contains(&opcode) || OTHER_ENDS.contains(&opcode) {
                 return error.filter(|_| opcode == REVERT);
             }
@@ -206,8 +225,21 @@ fn mutants(contract: &str) -> Result<(Vec<u8>, Mutants)> {
         let count = counts.entry(error).and_modify(|count| *count += 1).or_insert(1);
         mutants.push((format!("{contract} {error} {count}"), mutant));
     }
-    ensure!(!mutants.is_empty(), "the compiler has laid out {contract}'s checks in another way");
+    for error in errors.values() {
+        let is_found = counts.contains_key(error);
+        ensure!(
+            is_found,
+            "the compiler has laid out {contract}'s check for {error} in another way"
+        );
+    }
     Ok((code, mutants))
+}
+
+/// A pushed number without its trailing zero bits. To save code, the compiler may push a selector
+/// in that form and shift it into place.
+fn odd_part(bytes: &[u8]) -> U256 {
+    let number = U256::from_be_slice(bytes);
+    number >> number.trailing_zeros()
 }
 
 /// Each instruction's offset, opcode and data.

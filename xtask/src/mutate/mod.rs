@@ -3,6 +3,7 @@
 mod circuits;
 mod command;
 mod contracts;
+mod edits;
 mod tally;
 mod testing;
 

@@ -157,7 +157,7 @@ fn read(home: &Home, text: &str) -> Result<Vec<AnyInvitation>> {
         earlier::refuse(&journal, |found| starts_with(found.id, text))?;
         bail!("you have no match with that id: pass its invitation");
     }
-    Ok(own.into_iter().map(AnyInvitation::Whole).collect())
+    Ok(own.into_iter().map(AnyInvitation::Match).collect())
 }
 
 /// The match that the newest of these invitations on the node's chain names or leads to.

@@ -120,7 +120,8 @@ abstract contract Channels is Rounds {
         Step memory step = round.step();
         bytes memory header = Round.pack(own, step);
         bytes32 epoch = _digest(tableHash, keccak256(header), keccak256(step.state));
-        bytes32 opening = keccak256(bytes.concat(header, step.state));
+        // After a reorg, a false move could lead to the same state. So the seats sign for this very move.
+        bytes32 opening = keccak256(bytes.concat(header, step.state, round.doubt()));
         _verify(table, own.live, keccak256(abi.encode(STATE, epoch, own.number, opening)), signatures);
         _open(table.id(), tableHash, own, step);
     }

@@ -221,7 +221,7 @@ interface IArena {
 
     /// @notice Returns to a channel, in the free time of a round that came after the dispute's and has no
     /// move yet. It accepts the move that led to that round.
-    /// @param signatures Of this round without its deadline and doubt, in the epoch that it will open.
+    /// @param signatures Of this round as it will open the channel, followed by its doubt, in that epoch.
     function reopen(bytes calldata table, bytes calldata round, bytes calldata signatures) external;
 
     /// @notice Sends all of the sender's credit to `to`.

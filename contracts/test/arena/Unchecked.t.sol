@@ -2,6 +2,7 @@
 pragma solidity ^0.8.27;
 
 import {Evidence, IArena} from "../../src/IArena.sol";
+import {Step} from "../../src/IRules.sol";
 import {ArenaTest} from "../support/ArenaTest.sol";
 import {keysOf, STRANGER} from "../support/Players.sol";
 import {ScriptedRules} from "../support/ScriptedRules.sol";
@@ -92,6 +93,21 @@ contract UncheckedTest is ArenaTest {
         game.reopen(game.signReturn());
         expectRefusal(IArena.NothingToChallenge.selector);
         game.challenge(1);
+    }
+
+    /// @dev After a reorg the mover makes a false move, which even leads to the same state.
+    function test_aReturnCannotBeTurnedOnAnotherMove() public {
+        begin(2, 1, 0);
+        rules.script(Step({owing: 2, flagged: 0, state: "same"}), ScriptedRules.Mood.Obedient);
+        uint256 fork = vm.snapshotState();
+        game.move(0, "a");
+        bytes memory signatures = game.signReturn();
+        game.reopen(signatures);
+
+        vm.revertToState(fork);
+        game.move(0, "cheat");
+        expectRefusal(IArena.BadSignature.selector);
+        game.reopen(signatures);
     }
 
     function test_silenceAfterAFalseMoveIsSlashedLikeAnyOther() public {

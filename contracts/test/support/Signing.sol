@@ -43,7 +43,7 @@ abstract contract Signing is Tracker {
 
     /// @notice The signatures that `reopen` needs in this round.
     function signReturn() public view returns (bytes memory) {
-        return signedRound(bytes.concat(_channelHeader(), state)).signatures;
+        return signedRound(bytes.concat(_channelHeader(), state, slice(header, 45, 77))).signatures;
     }
 
     function signResignation(Resignation memory resignation) public view returns (bytes memory) {

@@ -14,7 +14,8 @@ pub(crate) struct Reopening {
     pub epoch: B256,
     /// The round that its messages name, which is the one before the state that they sign.
     pub before: u32,
-    hash: B256,
+    /// What they sign: the state, and the unchecked move that signing accepts.
+    pub(super) hash: B256,
     live: Seats,
     signers: Vec<Address>,
     signed: BTreeMap<u8, Message>,
@@ -30,7 +31,7 @@ impl Reopening {
         Some(Self {
             epoch: record.digest_in(&opening),
             before: opening.number - 1,
-            hash: keccak256(opening.pack()),
+            hash: keccak256([&opening.pack()[..], &current.round.doubt[..]].concat()),
             live: opening.live,
             signers: record.terms.signers(),
             signed: BTreeMap::new(),

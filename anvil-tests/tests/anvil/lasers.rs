@@ -1,45 +1,44 @@
-//! A bounty on a lasers puzzle, with ceremony keys.
+//! Bounties on laser puzzles, under their author's key or a ceremony's.
 
 use std::fs;
 
-use crate::support::{Anvil, Friends, Person, TestPowers};
+use crate::support::{Anvil, Friends, Person, TestPowers, relay};
 
-#[test]
-fn a_bounty_is_published_listed_won_and_reclaimed_with_ceremony_keys() {
-    let anvil = Anvil::testnet();
-    let powers = TestPowers::new(15);
-    let [alice, bob] = [0, 1].map(|who| Person::new(who).on(&anvil.url));
-    let ptau = format!("--ptau {}", powers.path().display());
-    for person in [&alice, &bob] {
-        person.ok(&format!("keys trust {}", powers.digest));
-    }
-    alice.ok(&format!("setup --games lasers {ptau}"));
-    alice.send("fogbound-keys", &bob);
-    bob.refused("lasers list --keys fogbound-keys", "fog keys fetch --games lasers");
-    bob.ok(&format!("keys fetch --games lasers {ptau}"));
-    assert!(bob.ok("keys verify").contains("you cannot stake"));
-
-    // The example on the docs page.
+/// Two people who each have the example of the docs page in a file, and that example's solution.
+fn author_and_solver(anvil: &Anvil) -> ([Person; 2], String) {
     let page = fs::read_to_string(testkit::root().join("docs/lasers.md")).unwrap();
     let puzzle = page.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
-    for person in [&alice, &bob] {
+    let people = [0, 1].map(|who| Person::new(who).on(&anvil.url));
+    for person in &people {
         fs::write(person.path("puzzle"), puzzle).unwrap();
+        // No relay listens there, and the list keeps the shipped relays out.
+        fs::create_dir(person.path("data")).unwrap();
+        fs::write(person.path("data/relays.txt"), "ws://127.0.0.1:1").unwrap();
     }
-    alice.refused("lasers publish puzzle --yes", "run `fog deploy`");
-    alice.ok("deploy");
-    bob.refused("lasers publish puzzle --yes", "you did not contribute");
-    alice.refused("lasers publish puzzle", "pass --yes");
-    assert!(alice.ok("lasers publish puzzle --yes --bounty 0.003ether").contains("puzzle 1"));
-    assert!(alice.ok("lasers publish puzzle --yes --open-for 1h").contains("puzzle 2"));
+    let solution = puzzle.lines().find_map(|line| line.strip_prefix("solution: ")).unwrap();
+    (people, solution.to_owned())
+}
+
+#[test]
+fn a_bounty_is_published_listed_won_and_reclaimed_with_nothing_but_wallets() {
+    let anvil = Anvil::testnet();
+    let relay = relay();
+    let ([alice, bob], solution) = author_and_solver(&anvil);
+    let publish = format!("lasers publish puzzle --relay {}", relay.url());
+    assert!(alice.refused(&publish, "pass --yes").contains("2 missing contracts"));
+    assert!(alice.ok(&format!("{publish} --yes --bounty 0.003ether")).contains("puzzle 1"));
+    assert!(alice.ok(&format!("{publish} --yes --open-for 1h")).contains("puzzle 2"));
     alice.refused("lasers reclaim 2", "0.01 ETH until");
 
     bob.refused("lasers solve 3 --bot", "no puzzle 3");
     bob.refused("lasers solve 1", "not solved");
+    // The key has been checked, and is kept.
+    drop(relay);
     assert!(bob.ok("lasers solve 1 --bot").contains("You won the bounty of 0.003 ETH"));
     bob.refused("lasers solve 1 --bot", "already solved");
     anvil.wait(3700);
     let mut late = bob.start("lasers solve 2");
-    late.types(puzzle.lines().find_map(|line| line.strip_prefix("solution: ")).unwrap());
+    late.types(&solution);
     assert!(late.succeed().contains("listed as a solver"));
     bob.refused("lasers reclaim 2", "not the puzzle's author");
     assert!(alice.ok("lasers reclaim 2").contains("0.01 ETH came back"));
@@ -51,4 +50,43 @@ fn a_bounty_is_published_listed_won_and_reclaimed_with_ceremony_keys() {
         serde_json::json!(bob.address())
     );
     assert_eq!(Friends { anvil, alice, bob }.winnings(), -3);
+}
+
+#[test]
+fn a_key_travels_as_a_file_and_a_crafted_one_is_refused_before_any_proof() {
+    let anvil = Anvil::testnet();
+    let ([alice, bob], _) = author_and_solver(&anvil);
+    assert!(alice.ok("lasers publish puzzle --yes --key-file key").contains("--key-file FILE"));
+    alice.refused("lasers share 1 --key-file puzzle", "holds something else");
+    bob.refused("lasers share 1 --key-file key", "not made in this data folder");
+    alice.ok("lasers share 1 --key-file again");
+    let mut key = fs::read(alice.path("again")).unwrap();
+    fs::write(bob.path("key"), &key).unwrap();
+
+    // Two points change places, so that all are still on the curve.
+    let end = key.len() - 4096;
+    key[end - 64..end].rotate_left(32);
+    fs::write(bob.path("crafted"), key).unwrap();
+    bob.refused("lasers solve 1 --bot --key-file crafted", "not safe to prove under");
+    assert_eq!(anvil.sent_by(bob.address()), 0);
+    assert!(bob.ok("lasers solve 1 --bot --key-file key").contains("You won the bounty"));
+}
+
+#[test]
+fn a_bounty_can_rest_on_a_ceremonys_keys() {
+    let anvil = Anvil::testnet();
+    let powers = TestPowers::new(15);
+    let ([alice, bob], _) = author_and_solver(&anvil);
+    let ptau = format!("--ptau {}", powers.path().display());
+    for person in [&alice, &bob] {
+        person.ok(&format!("keys trust {}", powers.digest));
+    }
+    alice.ok(&format!("keys new --games lasers {ptau}"));
+    alice.send("fogbound-keys", &bob);
+    alice.ok("lasers publish puzzle --yes --keys fogbound-keys");
+    bob.refused("lasers list --keys fogbound-keys", "fog keys fetch --games lasers");
+    bob.ok(&format!("keys fetch --games lasers {ptau}"));
+    bob.refused("lasers publish puzzle --yes --keys fogbound-keys", "you did not contribute");
+    assert!(bob.ok("lasers list --keys fogbound-keys").contains("Two of a kind"));
+    assert!(bob.ok("lasers solve 1 --bot --keys fogbound-keys").contains("You won the bounty"));
 }

@@ -4,16 +4,20 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use alloy::primitives::aliases::{U40, U96};
-use alloy::primitives::{Address, U256};
-use alloy::sol_types::{SolCall, SolError};
+use alloy::primitives::{Address, B256, U256, keccak256};
+use alloy::sol_types::{SolCall, SolError, SolValue};
+use ark_ff::PrimeField;
 use fogbound::chain::{Chain, ChainError, Embedded, Transaction, Wallet, development_wallet};
-use fogbound::lasers::PuzzleBoard::{self, Proof, Puzzle, publishCall, reclaimCall, solveCall};
-use fogbound::lasers::{Board, Bounty, LASERS, Level, Role};
+use fogbound::lasers::PuzzleBoard::{self, Puzzle, publishCall, reclaimCall, solveCall};
+use fogbound::lasers::{Board, BoardError, Bounty, Claim, LASERS, Level, PuzzleKey, SOLUTION};
 use fogbound::{Deployment, Keys};
-use fogbound_circuits::lasers::Grid;
+use fogbound_circuits::lasers::{Grid, Solution};
+use fogbound_circuits::{Fr, witness};
 use pollster::FutureExt;
+use rand::rngs::OsRng;
 use serde_json::Value;
 use testkit::ManualClock;
+use verifier_gen::evm::proof_words;
 
 use crate::support::{assert_in_order, fog, funded_chain};
 
@@ -30,7 +34,6 @@ struct Posted {
     board: Board,
     terms: Puzzle,
     solution: Grid,
-    authors_proof: Proof,
 }
 
 fn people() -> [Wallet; 3] {
@@ -44,15 +47,15 @@ impl Posted {
         let chain = funded_chain(clock.clone());
         let board = deploy(&chain);
         let level = &Level::built_in()[0];
-        let terms = board.terms(level, author.address(), U96::from(BOUNTY), EXPIRY);
+        let key = PuzzleKey::shared(&KEYS, chain.network()).unwrap();
+        let terms = Board::terms(level, &key, author.address(), U96::from(BOUNTY), EXPIRY);
         let solution = level.check_solution("mirror D3 nw").unwrap();
-        let authors_proof = board.prove(&terms, &solution, Role::Author, author.address()).unwrap();
-        assert_eq!(board.publish(&author, &terms, &authors_proof).block_on().unwrap().0, 1);
-        Self { chain, clock, board, terms, solution, authors_proof }
+        assert_eq!(board.publish(&author, &terms).block_on().unwrap().0, 1);
+        Self { chain, clock, board, terms, solution }
     }
 
-    fn proof(&self, role: Role, payee: &Wallet) -> Proof {
-        self.board.prove(&self.terms, &self.solution, role, payee.address()).unwrap()
+    fn proof(&self, solver: &Wallet) -> Claim {
+        self.board.prove(&KEYS, &self.terms, &self.solution, solver.address()).unwrap()
     }
 
     #[track_caller]
@@ -73,16 +76,12 @@ impl Posted {
 
 fn deploy(chain: &Arc<Embedded>) -> Board {
     let deployment = Deployment::create(chain, &development_wallet(0), KEYS.game()).unwrap();
-    Board::new(chain.clone(), &deployment, KEYS.clone()).block_on().unwrap()
+    Board::new(chain.clone(), &deployment).block_on().unwrap()
 }
 
-fn solve(number: u64, solver: &Wallet, proof: &Proof) -> solveCall {
-    solveCall {
-        number: U256::from(number),
-        solver: solver.address(),
-        key: KEYS.own().0[0].clone(),
-        proof: proof.clone(),
-    }
+fn solve(number: u64, solver: &Wallet, claim: &Claim) -> solveCall {
+    let Claim { key, proof } = claim.clone();
+    solveCall { number: U256::from(number), solver: solver.address(), key, proof }
 }
 
 #[test]
@@ -91,26 +90,15 @@ fn the_first_solver_is_paid_and_a_copied_proof_steals_nothing() {
     let posted = Posted::new();
     let [author, solver, thief] = people();
     let board = posted.board.address;
-    let proof = posted.proof(Role::Solver, &solver);
+    let proof = posted.proof(&solver);
 
     // To another address, to the same grid under other terms, and to another contract.
     posted.refuses::<InvalidProof>(board, &thief, &solve(1, &thief, &proof), 0);
     let twin = Puzzle { bounty: U96::ZERO, ..posted.terms.clone() };
     let other = deploy(&posted.chain);
     for (board, terms, number) in [(&posted.board, &twin, 2), (&other, &posted.terms, 1)] {
-        let authors_proof =
-            board.prove(terms, &posted.solution, Role::Author, author.address()).unwrap();
-        board.publish(&author, terms, &authors_proof).block_on().unwrap();
+        board.publish(&author, terms).block_on().unwrap();
         posted.refuses::<InvalidProof>(board.address, &solver, &solve(number, &solver, &proof), 0);
-    }
-    // The author's proof is on the chain for all to see.
-    for claimant in [&author, &thief] {
-        posted.refuses::<InvalidProof>(
-            board,
-            claimant,
-            &solve(1, claimant, &posted.authors_proof),
-            0,
-        );
     }
 
     posted
@@ -119,7 +107,7 @@ fn the_first_solver_is_paid_and_a_copied_proof_steals_nothing() {
         .block_on()
         .unwrap();
     posted.refuses::<AlreadySolved>(board, &solver, &solve(1, &solver, &proof), 0);
-    posted.board.solve(&thief, 1, &posted.proof(Role::Solver, &thief)).block_on().unwrap();
+    posted.board.solve(&thief, 1, &posted.proof(&thief)).block_on().unwrap();
     assert_eq!(posted.gains(), [-2000, 1000, 0]);
     let posting = posted.board.posting(1).block_on().unwrap();
     assert_eq!(posting.bounty, Bounty::Won);
@@ -148,7 +136,7 @@ fn an_expired_bounty_goes_back_to_its_author_once() {
     for to in [Address::ZERO, board] {
         posted.refuses::<TransferFailed>(board, &author, &reclaimCall { to, ..reclaim }, 0);
     }
-    posted.board.solve(&solver, 1, &posted.proof(Role::Solver, &solver)).block_on().unwrap();
+    posted.board.solve(&solver, 1, &posted.proof(&solver)).block_on().unwrap();
     assert_eq!(posted.gains(), [-1000, 0, 0]);
     posted.board.reclaim(&author, 1).block_on().unwrap();
     posted.refuses::<NothingToReclaim>(board, &author, &reclaim, 0);
@@ -156,30 +144,20 @@ fn an_expired_bounty_goes_back_to_its_author_once() {
 }
 
 #[test]
-fn a_puzzle_is_published_only_with_its_own_proof_and_bounty() {
-    use PuzzleBoard::{AlreadyPublished, BadPuzzle, InvalidProof, NotTheAuthor, WrongDeposit};
+fn a_puzzle_is_published_only_by_its_author_and_with_its_bounty() {
+    use PuzzleBoard::{AlreadyPublished, BadPuzzle, NotTheAuthor, WrongDeposit};
     let posted = Posted::new();
     let [author, _, thief] = people();
     let publish = |change: &dyn Fn(&mut Puzzle)| {
         let mut puzzle = posted.terms.clone();
         change(&mut puzzle);
-        publishCall { puzzle, key: KEYS.own().0[0].clone(), proof: posted.authors_proof.clone() }
+        publishCall { puzzle }
     };
     let board = posted.board.address;
     posted.refuses::<AlreadyPublished>(board, &author, &publish(&|_| ()), BOUNTY);
     posted.refuses::<NotTheAuthor>(board, &thief, &publish(&|_| ()), BOUNTY);
-    posted.refuses::<InvalidProof>(
-        board,
-        &thief,
-        &publish(&|puzzle| puzzle.author = thief.address()),
-        BOUNTY,
-    );
-    posted.refuses::<InvalidProof>(
-        board,
-        &author,
-        &publish(&|puzzle| puzzle.inventory = 0),
-        BOUNTY,
-    );
+    let crowded = publish(&|puzzle| puzzle.relays = vec![b'x'; 257].into());
+    posted.refuses::<BadPuzzle>(board, &author, &crowded, BOUNTY);
     posted.refuses::<WrongDeposit>(
         board,
         &author,
@@ -203,17 +181,36 @@ fn a_puzzle_is_published_only_with_its_own_proof_and_bounty() {
         title: ["\u{1b}[2Jred\u{202e}".as_bytes(), &[0xff]].concat().into(),
         ..posted.terms.clone()
     };
-    let proof =
-        posted.board.prove(&terms, &posted.solution, Role::Author, author.address()).unwrap();
-    posted.board.publish(&author, &terms, &proof).block_on().unwrap();
+    posted.board.publish(&author, &terms).block_on().unwrap();
     // A hostile title neither reaches the terminal nor keeps a solver from the bounty.
     let posting = posted.board.posting(2).block_on().unwrap();
     assert_eq!(posting.level.unwrap().title, " [2Jred \u{fffd}");
-    let proof = posted
-        .board
-        .prove(&posting.terms, &posted.solution, Role::Solver, thief.address())
-        .unwrap();
+    let proof =
+        posted.board.prove(&KEYS, &posting.terms, &posted.solution, thief.address()).unwrap();
     posted.board.solve(&thief, 2, &proof).block_on().unwrap();
+}
+
+#[test]
+fn a_solution_counts_only_under_the_key_that_the_author_named() {
+    let posted = Posted::new();
+    let [author, _, thief] = people();
+    let guarded = Puzzle { key: B256::repeat_byte(1), ..posted.terms.clone() };
+    posted.board.publish(&author, &guarded).block_on().unwrap();
+    let refusal = posted.board.prove(&KEYS, &guarded, &posted.solution, thief.address());
+    assert!(matches!(refusal, Err(BoardError::OtherKeys)));
+
+    // This proof is for the very puzzle and thief, under a key with which the thief could forge any.
+    let board = posted.board.address;
+    let place =
+        (posted.chain.network().chain_id, board, keccak256(guarded.abi_encode()), thief.address());
+    let challenge = Fr::from_be_bytes_mod_order(&keccak256(place.abi_encode()).0);
+    let statement =
+        Solution { challenge, puzzle: Level::built_in()[0].puzzle, attempt: posted.solution };
+    let proof =
+        KEYS.prover(&SOLUTION).unwrap().prove(&witness(&statement).unwrap(), &mut OsRng).unwrap();
+    let proof = SolValue::abi_decode(proof_words(&proof).as_flattened()).unwrap();
+    let claim = Claim { key: KEYS.own().0[0].clone(), proof };
+    posted.refuses::<PuzzleBoard::InvalidProof>(board, &thief, &solve(2, &thief, &claim), 0);
 }
 
 #[test]
@@ -238,5 +235,5 @@ fn a_puzzle_is_played_in_lines_to_its_bounty() {
         ],
     );
     let report: Value = serde_json::from_str(&fog("demo lasers 8 --json", None).out).unwrap();
-    assert_eq!((&report["puzzle"], &report["proofs"]), (&"Rainbow".into(), &2.into()));
+    assert_eq!((&report["puzzle"], &report["proofs"]), (&"Rainbow".into(), &1.into()));
 }

@@ -106,11 +106,14 @@ contract HangmanRules is IRules {
         (uint16 hidden, uint8 misses, bool isLast) = _outcome(state, move);
         if (isLast) return _endLeg(state, misses);
         uint256 guess = _pending(state);
+        // A guess below 32 is a letter. Any other is a word, whose bit the cast cuts off.
+        // forge-lint: disable-next-line(unsafe-typecast)
+        uint32 letter = uint32(uint256(1) << guess);
         bytes memory answered = abi.encodePacked(
             state[:MISSES],
             misses,
             hidden,
-            _used(state) | (guess < 32 ? uint32(1) << guess : 0),
+            _used(state) | letter,
             state[TRIED:state.length - (guess < 32 ? WORD_BYTES : 0)]
         );
         return _next(Phase.Guess, answered);

@@ -13,11 +13,15 @@ contract PuzzleBoard {
         // The last moment for winning the bounty.
         uint40 expiry;
         uint128 inventory;
-        // The hash of the verifying key under which solutions are proved.
+        // The hash of the verifying key under which solutions are proved. Its author chooses it.
         bytes32 key;
+        // For clients alone: the digest of the parcel that holds the proving key, or zero for a ceremony's.
+        bytes32 parcel;
         uint256[6] grid;
         // Not a string, which a client might mend before it hashes it.
         bytes title;
+        // For clients alone: the relays that were sent the parcel, with spaces between them.
+        bytes relays;
     }
 
     struct Proof {
@@ -32,11 +36,6 @@ contract PuzzleBoard {
         Reclaimed
     }
 
-    enum Role {
-        Author,
-        Solver
-    }
-
     struct Posting {
         Puzzle puzzle;
         Bounty bounty;
@@ -46,6 +45,7 @@ contract PuzzleBoard {
 
     uint256 private constant R = 0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001;
     uint256 private constant LONGEST_TITLE = 64;
+    uint256 private constant LONGEST_RELAYS = 256;
     uint256 private constant SOLVERS_SHOWN = 8;
 
     SolutionVerifier public immutable VERIFIER;
@@ -71,14 +71,15 @@ contract PuzzleBoard {
         VERIFIER = verifier;
     }
 
-    /// @notice Send the bounty. The proof shows that the puzzle can be solved.
-    function publish(Puzzle calldata puzzle, bytes calldata key, Proof calldata proof) external payable {
+    /// @notice Send the bounty. Nothing shows that the puzzle can be solved, since its author could forge
+    /// a proof under its own key.
+    function publish(Puzzle calldata puzzle) external payable {
         require(puzzle.author == msg.sender, NotTheAuthor());
-        require(puzzle.expiry > block.timestamp && puzzle.title.length <= LONGEST_TITLE, BadPuzzle());
+        require(puzzle.expiry > block.timestamp, BadPuzzle());
+        require(puzzle.title.length <= LONGEST_TITLE && puzzle.relays.length <= LONGEST_RELAYS, BadPuzzle());
         require(msg.value == puzzle.bounty, WrongDeposit());
         bytes32 hash = keccak256(abi.encode(puzzle));
         require(numbers[hash] == 0, AlreadyPublished());
-        _verify(puzzle, Role.Author, msg.sender, key, proof);
 
         postings.push().puzzle = puzzle;
         numbers[hash] = postings.length;
@@ -91,7 +92,7 @@ contract PuzzleBoard {
         Posting storage posting = postings[number - 1];
         require(!posting.hasSolved[solver], AlreadySolved());
         Puzzle memory puzzle = posting.puzzle;
-        _verify(puzzle, Role.Solver, solver, key, proof);
+        _verify(puzzle, solver, key, proof);
 
         posting.hasSolved[solver] = true;
         posting.solvers.push(solver);
@@ -136,14 +137,14 @@ contract PuzzleBoard {
         return postings[number - 1].hasSolved[solver];
     }
 
-    function _verify(Puzzle memory puzzle, Role role, address payee, bytes calldata key, Proof calldata proof)
+    function _verify(Puzzle memory puzzle, address solver, bytes calldata key, Proof calldata proof)
         private
         view
     {
         require(keccak256(key) == puzzle.key, InvalidProof());
         bytes32 hash = keccak256(abi.encode(puzzle));
         uint256[8] memory inputs;
-        inputs[0] = uint256(keccak256(abi.encode(block.chainid, address(this), hash, role, payee))) % R;
+        inputs[0] = uint256(keccak256(abi.encode(block.chainid, address(this), hash, solver))) % R;
         for (uint256 i; i < 6; ++i) {
             inputs[i + 1] = puzzle.grid[i];
         }

@@ -14,7 +14,7 @@ alloy::sol!(
 pub(super) fn explain(revert: &[u8]) -> Option<&'static str> {
     use PuzzleBoard::PuzzleBoardErrors::*;
     Some(match PuzzleBoard::PuzzleBoardErrors::abi_decode(revert).ok()? {
-        BadPuzzle(_) => "the expiry has passed, or the title is too long",
+        BadPuzzle(_) => "the expiry has passed, or the title or the list of relays is too long",
         WrongDeposit(_) => "the deposit is not the bounty",
         AlreadyPublished(_) => "this puzzle is already published",
         AlreadySolved(_) => "this address has already solved it",

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use alloy::primitives::aliases::{U40, U96};
-use alloy::primitives::{Address, U256, keccak256};
+use alloy::primitives::{Address, Bytes, U256, keccak256};
 use alloy::sol_types::{SolCall, SolValue};
 use ark_ff::PrimeField;
 use fogbound_circuits::lasers::{Grid, Puzzle, Solution};
 use fogbound_circuits::{Fr, witness};
 use fogbound_core::chain::{Budget, Chain, ChainError, Cost, Receipt, Transaction, Wallet};
+use fogbound_core::relay::joined_addresses;
 use fogbound_core::units::Wei;
 use fogbound_core::{Deployment, Keys};
 use rand::rngs::OsRng;
@@ -16,19 +17,20 @@ use verifier_gen::evm::proof_words;
 
 use super::bindings::PuzzleBoard;
 use super::error::BoardError;
-use super::game::SOLUTION;
+use super::game::{LASERS, SOLUTION};
+use super::key::{PuzzleKey, hash_of};
 use super::level::Level;
 use super::posting::{Bounty, Posting, puzzle_of};
 
 type Result<T> = std::result::Result<T, BoardError>;
 
-/// In what capacity a proof is made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// The author shows that a puzzle can be solved.
-    Author,
-    /// A solver claims its bounty.
-    Solver,
+/// A proof that one address has solved one puzzle, with the key that checks it.
+#[derive(Clone, Debug)]
+pub struct Claim {
+    /// The verifying key.
+    pub key: Bytes,
+    /// The proof.
+    pub proof: PuzzleBoard::Proof,
 }
 
 /// A puzzle board whose code has been checked. Each of its requests is safe to repeat.
@@ -36,20 +38,14 @@ pub struct Board {
     /// The contract's address.
     pub address: Address,
     chain: Arc<dyn Chain>,
-    keys: Arc<Keys>,
     budget: Option<Arc<Budget>>,
 }
 
 impl Board {
-    /// Opens the board of `deployment`. It fails unless that is this release's code with these keys.
-    pub async fn new(
-        chain: Arc<dyn Chain>,
-        deployment: &Deployment,
-        keys: Arc<Keys>,
-    ) -> Result<Self> {
-        keys.permit(chain.network()).map_err(|error| BoardError::Proving(error.into()))?;
-        deployment.verify(&*chain, keys.game()).await?;
-        Ok(Self { address: deployment.rules, chain, keys, budget: None })
+    /// Opens the board of `deployment`. It fails unless that is this release's code.
+    pub async fn new(chain: Arc<dyn Chain>, deployment: &Deployment) -> Result<Self> {
+        deployment.verify(&*chain, &LASERS).await?;
+        Ok(Self { address: deployment.rules, chain, budget: None })
     }
 
     /// Pays for its transactions from `budget`.
@@ -58,27 +54,15 @@ impl Board {
     }
 
     /// The transaction that [`Self::publish`] sends.
-    pub fn publishing(
-        &self,
-        terms: &PuzzleBoard::Puzzle,
-        proof: &PuzzleBoard::Proof,
-    ) -> Transaction {
-        let call = PuzzleBoard::publishCall {
-            puzzle: terms.clone(),
-            key: self.keys.own().0[0].clone(),
-            proof: proof.clone(),
-        };
+    pub fn publishing(&self, terms: &PuzzleBoard::Puzzle) -> Transaction {
+        let call = PuzzleBoard::publishCall { puzzle: terms.clone() };
         Transaction { value: terms.bounty.to(), ..Transaction::call(self.address, &call) }
     }
 
     /// The transaction that [`Self::solve`] sends.
-    pub fn solving(&self, solver: Address, number: u64, proof: &PuzzleBoard::Proof) -> Transaction {
-        let call = PuzzleBoard::solveCall {
-            number: U256::from(number),
-            solver,
-            key: self.keys.own().0[0].clone(),
-            proof: proof.clone(),
-        };
+    pub fn solving(&self, solver: Address, number: u64, claim: &Claim) -> Transaction {
+        let Claim { key, proof } = claim.clone();
+        let call = PuzzleBoard::solveCall { number: U256::from(number), solver, key, proof };
         Transaction::call(self.address, &call)
     }
 
@@ -90,8 +74,8 @@ impl Board {
 
     /// Makes the terms on which `author` would publish a puzzle. It checks nothing.
     pub fn terms(
-        &self,
         level: &Level,
+        key: &PuzzleKey,
         author: Address,
         bounty: U96,
         expiry: u64,
@@ -101,9 +85,11 @@ impl Board {
             bounty,
             expiry: U40::saturating_from(expiry),
             inventory: level.puzzle.inventory.code(),
-            key: keccak256(&self.keys.own().0[0]),
+            key: key.hash,
+            parcel: key.parcel.unwrap_or_default(),
             grid: level.puzzle.grid.words().map(|word| U256::from_limbs(word.into_bigint().0)),
             title: level.title.clone().into_bytes().into(),
+            relays: joined_addresses(&key.relays).into_bytes().into(),
         }
     }
 
@@ -112,48 +98,42 @@ impl Board {
         if puzzle.is_solved_by(&puzzle.grid) { Err(BoardError::NothingToSolve) } else { Ok(()) }
     }
 
-    /// Makes the terms for a bounty that stands for `seconds` from now. It fails unless the puzzle and
-    /// the keys are fit for a bounty, and the author can pay it in.
+    /// Makes the terms for a bounty that stands for `seconds` from now. It fails unless the puzzle
+    /// is fit for a bounty, and the author can pay it in.
     pub async fn checked_terms(
         &self,
         level: &Level,
+        key: &PuzzleKey,
         author: Address,
         bounty: U96,
         seconds: u32,
     ) -> Result<PuzzleBoard::Puzzle> {
         Self::check_puzzle(&level.puzzle)?;
-        self.check_keys()?;
         let balance = Wei(self.chain.balance(author).await?);
         if balance.0 < U256::from(bounty) {
             return Err(BoardError::TooLittleMoney { author, bounty: Wei(bounty.to()), balance });
         }
         let expiry = self.chain.now().await? + u64::from(seconds);
-        Ok(self.terms(level, author, bounty, expiry))
+        Ok(Self::terms(level, key, author, bounty, expiry))
     }
 
-    fn check_keys(&self) -> Result<()> {
-        if self.keys.may_stake() { Ok(()) } else { Err(BoardError::UncheckedKeys) }
-    }
-
-    /// Proves that `solution` solves the puzzle, for this role and payee alone.
+    /// Proves that `solution` solves the puzzle, for this solver alone. The keys must be those that it names.
     pub fn prove(
         &self,
+        keys: &Keys,
         terms: &PuzzleBoard::Puzzle,
         solution: &Grid,
-        role: Role,
-        payee: Address,
-    ) -> Result<PuzzleBoard::Proof> {
+        solver: Address,
+    ) -> Result<Claim> {
+        if hash_of(keys.own()) != terms.key {
+            return Err(BoardError::OtherKeys);
+        }
         let puzzle = puzzle_of(terms).ok_or(BoardError::NotAPuzzle)?;
         let chain_id = self.chain.network().chain_id;
-        let place = (chain_id, self.address, keccak256(terms.abi_encode()), role as u32, payee);
+        let place = (chain_id, self.address, keccak256(terms.abi_encode()), solver);
         let challenge = Fr::from_be_bytes_mod_order(&keccak256(place.abi_encode()).0);
-        self.proof_of(&Solution { challenge, puzzle, attempt: *solution })
-            .map_err(BoardError::Proving)
-    }
-
-    fn proof_of(&self, statement: &Solution) -> anyhow::Result<PuzzleBoard::Proof> {
-        let proof = self.keys.prover(&SOLUTION)?.prove(&witness(statement)?, &mut OsRng)?;
-        Ok(SolValue::abi_decode(proof_words(&proof).as_flattened())?)
+        let proof = proof_of(keys, &Solution { challenge, puzzle, attempt: *solution });
+        Ok(Claim { key: keys.own().0[0].clone(), proof: proof.map_err(BoardError::Proving)? })
     }
 
     /// Asks what a transaction would cost now. It fails if the contract would refuse it.
@@ -163,21 +143,19 @@ impl Board {
 
     /// Pays in the bounty, unless that was done, and gives the puzzle's number.
     ///
-    /// It refuses unchecked keys and, unless the money is play money, a puzzle with nothing to solve.
+    /// Unless the money is play money, it refuses a puzzle with nothing to solve.
     pub async fn publish(
         &self,
         author: &Wallet,
         terms: &PuzzleBoard::Puzzle,
-        proof: &PuzzleBoard::Proof,
     ) -> Result<(u64, Option<Receipt>)> {
-        self.check_keys()?;
         if !self.chain.network().is_development() {
             Self::check_puzzle(&puzzle_of(terms).ok_or(BoardError::NotAPuzzle)?)?;
         }
         if let Some(number) = self.number_of(terms).await? {
             return Ok((number, None));
         }
-        let receipt = self.send(author, self.publishing(terms, proof)).await?;
+        let receipt = self.send(author, self.publishing(terms)).await?;
         let number = self.number_of(terms).await?.ok_or_else(|| not_shown("puzzle"))?;
         Ok((number, Some(receipt)))
     }
@@ -187,13 +165,13 @@ impl Board {
         &self,
         solver: &Wallet,
         number: u64,
-        proof: &PuzzleBoard::Proof,
+        claim: &Claim,
     ) -> Result<Option<Receipt>> {
         let address = solver.address();
         if self.has_solved(number, address).await? {
             return Ok(None);
         }
-        let receipt = self.send(solver, self.solving(address, number, proof)).await?;
+        let receipt = self.send(solver, self.solving(address, number, claim)).await?;
         if !self.has_solved(number, address).await? {
             return Err(not_shown("solution"));
         }
@@ -244,7 +222,8 @@ impl Board {
         Ok(posting)
     }
 
-    async fn find(&self, number: u64) -> Result<Posting> {
+    /// Reads the puzzle with this number. It fails if there is none.
+    pub async fn find(&self, number: u64) -> Result<Posting> {
         if !(1..=self.count().await?).contains(&number) {
             return Err(BoardError::NoSuchPuzzle(number));
         }
@@ -269,6 +248,11 @@ impl Board {
         }
         Ok(receipt)
     }
+}
+
+fn proof_of(keys: &Keys, statement: &Solution) -> anyhow::Result<PuzzleBoard::Proof> {
+    let proof = keys.prover(&SOLUTION)?.prove(&witness(statement)?, &mut OsRng)?;
+    Ok(SolValue::abi_decode(proof_words(&proof).as_flattened())?)
 }
 
 /// The error for a node that lags behind a transaction which it has mined.

@@ -23,6 +23,9 @@ pub enum BoardError {
     /// The keys have not been checked, so somebody may be able to forge a solution.
     #[error("these keys were not checked for staking")]
     UncheckedKeys,
+    /// A solver's keys are not those that the puzzle names.
+    #[error("the puzzle is solved under other keys than these")]
+    OtherKeys,
     /// The puzzle needs no piece at all.
     #[error("the puzzle is solved as it stands, so anyone could take its bounty")]
     NothingToSolve,
@@ -72,6 +75,7 @@ impl Retryable for BoardError {
             | Self::NoSuchPuzzle(_)
             | Self::NothingToReclaim(_) => Retry::AfterChange,
             Self::UncheckedKeys
+            | Self::OtherKeys
             | Self::NothingToSolve
             | Self::NotAPuzzle
             | Self::AlreadySolved(_)

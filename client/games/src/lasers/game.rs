@@ -9,7 +9,7 @@ use verifier_gen::R1cs;
 pub const ABOUT: &str = "Light every target, and prove it without showing how";
 /// The most gas that one call can need. Publishing is the dearest, and takes less even under
 /// Amsterdam's rules.
-pub const MOST_GAS: u64 = 1_500_000;
+pub const MOST_GAS: u64 = 2_600_000;
 
 /// The one circuit of all puzzles.
 pub const SOLUTION: Circuit = Circuit {

@@ -7,6 +7,7 @@ use fogbound_circuits::lasers::{Grid, Inventory, Puzzle};
 use fogbound_core::units::{date, ether};
 
 use super::bindings::PuzzleBoard;
+use super::key::PuzzleKey;
 use super::level::Level;
 
 /// What became of a bounty.
@@ -39,6 +40,11 @@ impl Posting {
     /// The puzzle's title, which is safe to print.
     pub fn title(&self) -> &str {
         self.level.as_ref().map_or("(not a puzzle)", |level| &level.title)
+    }
+
+    /// The key under which it is solved.
+    pub fn key(&self) -> PuzzleKey {
+        PuzzleKey::of(&self.terms)
     }
 
     /// Whether its author can take the bounty back at the Unix time `now`.

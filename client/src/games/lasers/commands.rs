@@ -1,25 +1,25 @@
 //! `fog lasers`: an author's and a solver's work on a real chain.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use alloy::primitives::Address;
 use alloy::primitives::aliases::U96;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
 use fogbound_circuits::lasers::Grid;
 use fogbound_games::lasers::{
-    Attempt, Board, BoardError, LASERS, Level, Posting, Role, drawing, notation,
+    Attempt, Board, BoardError, LASERS, Level, PuzzleKey, drawing, notation,
 };
 use pollster::FutureExt;
-use serde_json::{Value, json};
+use verifier_gen::progress::with_bar;
 
+use super::keys::{RouteOptions, Shipment};
 use super::puzzles::{DEFAULT_BOUNTY, choose, read_level, solve_by_bot};
-use super::{lines, screen};
+use super::{catalog, lines, screen};
 use crate::chain::{Receipt, Transaction};
 use crate::cli::{
     AccountOptions, FOG, GasOptions, Handler, Home, KeysOptions, Node, NodeOptions, confirm,
-    has_screen, makers, note, say,
+    has_screen, makers, note, offer_deployment, say,
 };
 use crate::units::{date, ether, parse_amount, parse_clock};
 use crate::{Deployment, Keys};
@@ -44,7 +44,7 @@ enum Verb {
         /// A puzzle file, or the number of one of the game's own
         puzzle: String,
     },
-    /// Prove that a puzzle can be solved, and put a bounty on it
+    /// Put a bounty on a puzzle
     Publish(PublishOptions),
     /// List the published puzzles, newest first
     List(ListOptions),
@@ -52,6 +52,8 @@ enum Verb {
     Solve(SolveOptions),
     /// Take back a bounty that expired
     Reclaim(PuzzleOptions),
+    /// Send your puzzle's key to solvers again, if relays have dropped it
+    Share(ShareOptions),
 }
 
 #[derive(Args)]
@@ -69,9 +71,21 @@ struct PublishOptions {
     #[command(flatten)]
     gas: GasOptions,
     #[command(flatten)]
+    route: RouteOptions,
+    #[command(flatten)]
     keys: KeysOptions,
     #[command(flatten)]
     account: AccountOptions,
+}
+
+#[derive(Args)]
+struct ShareOptions {
+    /// The puzzle's number in `fog lasers list`
+    number: u64,
+    #[command(flatten)]
+    route: RouteOptions,
+    #[command(flatten)]
+    node: NodeOptions,
 }
 
 #[derive(Args)]
@@ -100,6 +114,10 @@ struct SolveOptions {
     #[arg(long)]
     lines: bool,
     #[command(flatten)]
+    route: RouteOptions,
+    #[command(flatten)]
+    keys: KeysOptions,
+    #[command(flatten)]
     puzzle: PuzzleOptions,
 }
 
@@ -109,8 +127,6 @@ struct PuzzleOptions {
     number: u64,
     #[command(flatten)]
     gas: GasOptions,
-    #[command(flatten)]
-    keys: KeysOptions,
     #[command(flatten)]
     account: AccountOptions,
 }
@@ -122,6 +138,7 @@ fn run(home: &Home, flags: &ArgMatches) -> Result<()> {
         Verb::List(options) => list(home, &options),
         Verb::Solve(options) => solve(home, &options),
         Verb::Reclaim(options) => reclaim(home, &options),
+        Verb::Share(options) => share(home, &options),
     }
 }
 
@@ -153,16 +170,9 @@ fn persist<T>(node: &Node, request: impl AsyncFnMut() -> Result<T, BoardError>) 
     })
 }
 
-fn open(node: &Node, keys: Keys) -> Result<Board> {
+fn open(node: &Node) -> Result<Board> {
     let deployment = Deployment::canonical(node.chain_id(), &LASERS)?;
-    let keys = Arc::new(keys);
-    persist(node, async || Board::new(node.chain.clone(), &deployment, keys.clone()).await)
-}
-
-/// Opens the board for a solver or a reader. They stake nothing, so any keys will do that verify, and so
-/// cannot leak a solution.
-fn open_without_staking(home: &Home, node: &Node, options: &KeysOptions) -> Result<Board> {
-    open(node, Keys::of(&options.find(home, &[LASERS], None)?, &LASERS)?)
+    persist(node, async || Board::new(node.chain.clone(), &deployment).await)
 }
 
 /// Shows what `transaction` will cost, and gives the board with the budget for it.
@@ -186,44 +196,78 @@ fn announce(node: &Node, text: &str, receipt: Option<Receipt>) -> Result<()> {
 fn publish(home: &Home, options: &PublishOptions) -> Result<()> {
     let level = read_level(&options.file)?;
     Board::check_puzzle(&level.puzzle)?;
-    let solution = match level.solution {
-        Some(solution) => solution,
-        None => solve_by_bot(&level).context("the file has no `solution:`")?,
-    };
-    let set = options.keys.find(home, &[LASERS], None)?;
-    let vault = home.vault()?;
-    let keys = vault.keys_to_stake(&set, &LASERS)?;
+    if level.solution.is_none() {
+        solve_by_bot(&level).context("the file has no `solution:`")?;
+    }
     let account = options.account.open(home)?;
     let node = &account.node;
     let author = account.wallet.address();
-    let board = open(node, keys)?;
+    let (key, shipment, origin) = authors_key(home, node, options)?;
+    offer_deployment(&account, &[LASERS], &options.gas, options.yes)?;
+    let board = open(node)?;
 
-    let terms = persist(node, async || {
-        board.checked_terms(&level, author, options.bounty, options.open_for).await
-    })?;
-    let proof = board.prove(&terms, &solution, Role::Author, author)?;
+    let draw_up = |board: &Board| {
+        persist(node, async || {
+            board.checked_terms(&level, &key, author, options.bounty, options.open_for).await
+        })
+    };
+    let terms = draw_up(&board)?;
     let bounty = ether(terms.bounty.to());
     let expiry = date(terms.expiry.to());
-    let digest = format!("{:x}", set.digest());
     note(format!("Puzzle   {} on {}", level.title, node.profile.name));
     note(format!("Bounty   {bounty} for the first solver until {expiry}, and then yours again"));
-    note(format!("Keys     {digest:.12}, made by {}", makers(&vault, &set, &LASERS)?));
-    let board = budget_for(&board.publishing(&terms, &proof), board, node, author, &options.gas)?;
+    note(format!("Keys     {origin}"));
+    let board = budget_for(&board.publishing(&terms), board, node, author, &options.gas)?;
     confirm(&format!("Pay in {bounty}?"), options.yes)?;
 
+    shipment.iter().try_for_each(|shipment| shipment.send(home))?;
+    // Public relays can take many minutes for the key, so the expiry counts from here.
+    let terms = draw_up(&board)?;
     note(format!("Publishing. If you stop now, `{FOG} lasers list` shows how it went."));
-    let (number, receipt) =
-        persist(node, async || board.publish(&account.wallet, &terms, &proof).await)?;
+    let (number, receipt) = persist(node, async || board.publish(&account.wallet, &terms).await)?;
+    let flag = shipment.as_ref().map_or(" --keys FOLDER", Shipment::solvers_flag);
     let text = format!(
-        "Published as puzzle {number}. With the keys' folder, anyone can run:\n  \
-         {FOG} lasers solve {number} --keys FOLDER"
+        "Published as puzzle {number}. Anyone can run:\n  {FOG} lasers solve {number}{flag}"
     );
     announce(node, &text, receipt)
 }
 
+/// The key that guards a new bounty, what solvers must be sent of it, and its origin in words.
+fn authors_key(
+    home: &Home,
+    node: &Node,
+    options: &PublishOptions,
+) -> Result<(PuzzleKey, Option<Shipment>, String)> {
+    if options.keys.is_named() {
+        let set = options.keys.find(home, &[LASERS], None)?;
+        let vault = home.vault()?;
+        let key = PuzzleKey::shared(&vault.keys_to_stake(&set, &LASERS)?, node.chain.network())?;
+        let digest = format!("{:x}", set.digest());
+        return Ok((
+            key,
+            None,
+            format!("{digest:.12}, made by {}", makers(&vault, &set, &LASERS)?),
+        ));
+    }
+    let keyring = home.keyring()?;
+    let own = with_bar("keys", |report| keyring.own(&LASERS, report))?;
+    let shipment = options.route.pack(home, node, own)?;
+    Ok((shipment.key(), Some(shipment), "your own, which solvers fetch and check".to_owned()))
+}
+
+fn share(home: &Home, options: &ShareOptions) -> Result<()> {
+    let node = options.node.or_remembered(home)?.connect()?;
+    let board = open(&node)?;
+    let key = persist(&node, async || board.find(options.number).await)?.key();
+    let own = home.keyring()?.made(&LASERS, key.commitment())?;
+    let own = own.context("the puzzle's key was not made in this data folder")?;
+    options.route.pack(home, &node, own)?.send(home)?;
+    say("The key is there for solvers. If the puzzle names another place, tell them this one.")
+}
+
 fn list(home: &Home, options: &ListOptions) -> Result<()> {
-    let node = options.node.connect()?;
-    let board = open_without_staking(home, &node, &options.keys)?;
+    let node = options.node.or_remembered(home)?.connect()?;
+    let board = open(&node)?;
     let now = node.chain.now().block_on()?;
     let count = persist(&node, async || board.count().await)?;
     let end = (count + 1).min(options.before.unwrap_or(u64::MAX));
@@ -232,58 +276,44 @@ fn list(home: &Home, options: &ListOptions) -> Result<()> {
     for number in (oldest..end).rev() {
         postings.push((number, persist(&node, async || board.posting(number).await)?));
     }
+    if options.keys.is_named() {
+        let wanted = ceremonys_keys(home, &options.keys)?.own().commitment();
+        postings.retain(|(_, posting)| posting.key().commitment() == wanted);
+    }
 
     if options.json {
-        return say(postings
-            .iter()
-            .map(|(number, posting)| json_entry(*number, posting, now))
-            .collect::<Value>());
+        return say(catalog::to_json(&postings, now));
     }
     if postings.is_empty() {
-        return say(format!("There are no puzzles for these keys on {}.", node.profile.name));
+        say(format!("There are no such puzzles on {}.", node.profile.name))?;
     }
-    for (number, posting) in &postings {
-        show_entry(*number, posting, now)?;
-    }
+    catalog::show(&postings, now)?;
     if oldest > 1 {
         say(format!("For older ones, add --before {oldest}."))?;
     }
     Ok(())
 }
 
-fn json_entry(number: u64, posting: &Posting, now: u64) -> Value {
-    json!({
-        "number": number,
-        "title": posting.title(),
-        "author": posting.terms.author,
-        "bounty": posting.terms.bounty.to_string(),
-        "expiry": posting.terms.expiry.to::<u64>(),
-        "status": posting.status(now),
-        "solved": posting.solved,
-        "solvers": posting.solvers,
-    })
-}
-
-fn show_entry(number: u64, posting: &Posting, now: u64) -> Result<()> {
-    say(format!("{number}  {:?}  {}", posting.title(), posting.status(now)))?;
-    say(format!("  by {}", posting.terms.author))?;
-    for solver in &posting.solvers {
-        say(format!("  solved by {solver}"))?;
-    }
-    let more = posting.solved.saturating_sub(posting.solvers.len() as u64);
-    if more > 0 {
-        say(format!("  and {more} more"))?;
-    }
-    Ok(())
+/// A ceremony's keys for a solver or a reader. They stake nothing, so any will do that verify, and so cannot
+/// leak a solution.
+fn ceremonys_keys(home: &Home, options: &KeysOptions) -> Result<Keys> {
+    Ok(Keys::of(&options.find(home, &[LASERS], None)?, &LASERS)?)
 }
 
 fn solve(home: &Home, options: &SolveOptions) -> Result<()> {
-    let PuzzleOptions { number, ref gas, ref keys, ref account } = options.puzzle;
+    let PuzzleOptions { number, ref gas, ref account } = options.puzzle;
     let account = account.open(home)?;
     let node = &account.node;
     let solver = account.wallet.address();
-    let board = open_without_staking(home, node, keys)?;
+    let board = open(node)?;
     let (posting, mut level) = persist(node, async || board.solvable(number, solver).await)?;
+    // The key comes first, so that nobody solves a puzzle that they cannot claim.
+    let key = posting.key();
+    let keys = match key.parcel() {
+        Some(parcel) => options.route.fetch(home, node, &key, parcel)?,
+        None => ceremonys_keys(home, &options.keys)?,
+    };
+    ensure!(keys.own().commitment() == key.commitment(), BoardError::OtherKeys);
     level.hint = format!("Bounty: {}.", posting.status(node.chain.now().block_on()?));
     let solution = find_solution(&level, options)?.context("the puzzle is not solved")?;
     let pieces = notation::placements(&level.puzzle, &solution);
@@ -292,9 +322,9 @@ fn solve(home: &Home, options: &SolveOptions) -> Result<()> {
          {FOG} lasers solve {number} --solution \"{pieces}\""
     ));
 
-    let proof = board.prove(&posting.terms, &solution, Role::Solver, solver)?;
-    let board = budget_for(&board.solving(solver, number, &proof), board, node, solver, gas)?;
-    let receipt = persist(node, async || board.solve(&account.wallet, number, &proof).await)?;
+    let claim = board.prove(&keys, &posting.terms, &solution, solver)?;
+    let board = budget_for(&board.solving(solver, number, &claim), board, node, solver, gas)?;
+    let receipt = persist(node, async || board.solve(&account.wallet, number, &claim).await)?;
     let after = persist(node, async || board.posting(number).await)?;
     let text = if after.is_won_by(solver) {
         format!("You won the bounty of {}.", ether(after.terms.bounty.to()))
@@ -322,9 +352,7 @@ fn reclaim(home: &Home, options: &PuzzleOptions) -> Result<()> {
     let node = &account.node;
     let number = options.number;
     let author = account.wallet.address();
-    // A bounty must come back even if its keys no longer verify.
-    let set = options.keys.find_unverified(home, &[LASERS], None)?;
-    let board = open(node, Keys::of(&set, &LASERS)?)?;
+    let board = open(node)?;
     let posting = persist(node, async || board.reclaimable(number).await)?;
     let board = budget_for(&board.reclaiming(author, number), board, node, author, &options.gas)?;
     let receipt = persist(node, async || board.reclaim(&account.wallet, number).await)?;

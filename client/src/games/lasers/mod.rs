@@ -3,7 +3,9 @@
 //! The game is not played in the Arena, so it brings its own commands. They use only what this package
 //! exports, and so show how another crate can add such a game.
 
+mod catalog;
 mod commands;
+mod keys;
 mod lines;
 mod listing;
 mod practice;

@@ -3,17 +3,17 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use alloy::primitives::Address;
 use alloy::primitives::aliases::U96;
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Args, FromArgMatches};
 use fogbound_circuits::lasers::Grid;
-use fogbound_games::lasers::{Attempt, Board, LASERS, Level, PuzzleBoard, Role, drawing, notation};
+use fogbound_games::lasers::{Attempt, Board, LASERS, Level, PuzzleKey, drawing, notation};
 use pollster::FutureExt;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::puzzles::{DEFAULT_BOUNTY, choose, solve_by_bot};
 use super::{lines, program, screen};
+use crate::Keys;
 use crate::chain::{Chain, development_wallet};
 use crate::cli::{Handler, Home, has_screen, note, open_sandbox, say};
 use crate::json::Event;
@@ -63,85 +63,56 @@ struct CommonOptions {
 struct PracticeBoard {
     chain: Arc<dyn Chain>,
     board: Board,
+    keys: Arc<Keys>,
     bounty: U96,
-}
-
-/// What one proof and its transaction took.
-struct Effort {
-    proving: Duration,
-    gas: u64,
 }
 
 /// What it took to publish a puzzle, and to claim its bounty.
 struct Claimed {
-    publishing: Effort,
-    solving: Effort,
+    publishing_gas: u64,
+    proving: Duration,
+    solving_gas: u64,
 }
 
 impl PracticeBoard {
     fn open(home: &Home, options: &CommonOptions) -> Result<Self> {
         let Sandbox { chain, deployment, keys } =
             open_sandbox(home, &LASERS, options.rpc_url.as_deref(), 2)?;
-        let board = Board::new(chain.clone(), &deployment, keys).block_on()?;
-        Ok(Self { chain, board, bounty: options.bounty })
+        let board = Board::new(chain.clone(), &deployment).block_on()?;
+        Ok(Self { chain, board, keys, bounty: options.bounty })
     }
 
     fn bounty(&self) -> Wei {
         Wei(self.bounty.to())
     }
 
-    /// Publishes the puzzle and claims its bounty. An author must prove a solution too, so one whose
-    /// file has none borrows the solver's.
+    /// Publishes the puzzle and claims its bounty.
     async fn claim(&self, level: &Level, solution: &Grid) -> Result<Claimed> {
         const REPEATED: &str = "the puzzle was there already";
         let [solver, author] = [0, 1].map(development_wallet);
         // The count makes the terms new on a chain whose clock stands still.
         let expiry = self.chain.now().await? + 3600 + self.board.count().await?;
-        let terms = self.board.terms(level, author.address(), self.bounty, expiry);
+        let key = PuzzleKey::shared(&self.keys, self.chain.network())?;
+        let terms = Board::terms(level, &key, author.address(), self.bounty, expiry);
+        let (number, receipt) = self.board.publish(&author, &terms).await?;
+        let publishing_gas = receipt.context(REPEATED)?.gas;
 
-        let own = level.solution.as_ref().unwrap_or(solution);
-        let (proof, proving) = self.prove(&terms, own, Role::Author, author.address())?;
-        let (number, receipt) = self.board.publish(&author, &terms, &proof).await?;
-        let publishing = Effort { proving, gas: receipt.context(REPEATED)?.gas };
-
-        let (proof, proving) = self.prove(&terms, solution, Role::Solver, solver.address())?;
-        let receipt = self.board.solve(&solver, number, &proof).await?;
-        let solving = Effort { proving, gas: receipt.context(REPEATED)?.gas };
-        Ok(Claimed { publishing, solving })
-    }
-
-    /// Makes a proof, and tells how long that took.
-    fn prove(
-        &self,
-        terms: &PuzzleBoard::Puzzle,
-        solution: &Grid,
-        role: Role,
-        payee: Address,
-    ) -> Result<(PuzzleBoard::Proof, Duration)> {
         let started = Instant::now();
-        let proof = self.board.prove(terms, solution, role, payee)?;
-        Ok((proof, started.elapsed()))
+        let claim = self.board.prove(&self.keys, &terms, solution, solver.address())?;
+        let proving = started.elapsed();
+        let receipt = self.board.solve(&solver, number, &claim).await?;
+        Ok(Claimed { publishing_gas, proving, solving_gas: receipt.context(REPEATED)?.gas })
     }
 
     /// Claims the bounty for the player, and says how that went.
     fn win(&self, level: &Level, solution: &Grid) -> Result<String> {
-        let Effort { proving, gas } = self.claim(level, solution).block_on()?.solving;
+        let Claimed { proving, solving_gas, .. } = self.claim(level, solution).block_on()?;
         Ok(format!(
             "You won the bounty of {}. The proof took {} ms, and its claim {} gas.",
             self.bounty(),
             proving.as_millis(),
-            thousands(gas)
+            thousands(solving_gas)
         ))
-    }
-}
-
-impl Effort {
-    fn text(&self) -> String {
-        format!("proof {} ms, {} gas", self.proving.as_millis(), thousands(self.gas))
-    }
-
-    fn json(&self, action: &str) -> Value {
-        json!({"action": action, "gas": self.gas, "proving_ms": self.proving.as_micros() as f64 / 1e3})
     }
 }
 
@@ -192,20 +163,32 @@ fn demo(home: &Home, flags: &ArgMatches) -> Result<()> {
     attempt.place_all(&placements).map_err(anyhow::Error::msg)?;
     show(format!("The bot placed: {placements}\n{}\n", drawing::picture(&attempt)))?;
 
-    let Claimed { publishing, solving } = board.claim(level, &solution).block_on()?;
-    show(format!("The author published it with {}: {}.", board.bounty(), publishing.text()))?;
-    show(format!("The bot claimed that: {}.", solving.text()))?;
+    let Claimed { publishing_gas, proving, solving_gas } =
+        board.claim(level, &solution).block_on()?;
+    show(format!(
+        "The author published it with {}: {} gas.",
+        board.bounty(),
+        thousands(publishing_gas)
+    ))?;
+    show(format!(
+        "The bot claimed that: proof {} ms, {} gas.",
+        proving.as_millis(),
+        thousands(solving_gas)
+    ))?;
     if !json {
         return Ok(());
     }
-    let log = [publishing.json("publish"), solving.json("solve")];
+    let log = [
+        json!({"action": "publish", "gas": publishing_gas, "proving_ms": 0.0}),
+        json!({"action": "solve", "gas": solving_gas, "proving_ms": proving.as_micros() as f64 / 1e3}),
+    ];
     say(json!({
         "game": LASERS.name,
         "puzzle": level.title,
         "solution": placements,
-        "proofs": log.len(),
+        "proofs": 1,
         "transactions": log.len(),
-        "gas": publishing.gas + solving.gas,
+        "gas": publishing_gas + solving_gas,
         "bounty": common.bounty.to_string(),
         "log": log,
     }))

@@ -47,12 +47,13 @@ mod terminal;
 mod words;
 
 pub use fogbound_core::{
-    Action, AnyDriver, ChannelState, ChannelTerms, CheckedKeys, Client, Damage, Deployment,
-    DeploymentError, Driver, Entry, Error, Follower, Fork, Imported, Invitation, InvitationError,
-    Journal, JournalError, KeyError, KeyFile, KeyFileStore, KeyFiles, KeyListing, KeyOrigin,
-    KeySet, Keyring, Keys, MemoryKeyFiles, OwnKeys, ResignError, SealedMove, SeatKey, Seating,
-    Sent, Stakes, StallReason, Standing, StepResult, Tracker, Vault, VerifyingKeys, cache, channel,
-    clock, meeting, personal_keys_size, reopen_forked, retry, session, staking, text, units, wake,
+    Action, AnyDriver, Belongings, ChannelState, ChannelTerms, CheckedKeys, Client, Damage,
+    Deployment, DeploymentError, Driver, Entry, Error, Follower, Fork, Imported, Invitation,
+    InvitationError, Journal, JournalError, KeyError, KeyFile, KeyFileStore, KeyFiles, KeyListing,
+    KeyOrigin, KeySet, Keyring, Keys, MemoryKeyFiles, OwnKeys, ResignError, SealedMove, SeatKey,
+    Seating, Sent, Stakes, StallReason, Standing, StepResult, Tracker, Vault, VerifyingKeys, cache,
+    channel, clock, meeting, personal_keys_size, reopen_forked, retry, session, staking, text,
+    units, wake,
 };
 pub use games::{battleship, hangman, lasers, world};
 

@@ -69,6 +69,7 @@ fn stakes(channel: Option<ChannelTerms>) -> Stakes {
         stake: USUAL_STAKE,
         bond: usual_bond(USUAL_STAKE),
         clock: CLOCK,
+        reserve: 0,
         open_for: CLOCK,
         confirmations: 1,
         guests: Vec::new(),

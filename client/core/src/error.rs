@@ -41,6 +41,11 @@ pub enum Error {
     /// A bot chose what its game does not allow.
     #[error("the bot made an illegal choice: {0}")]
     IllegalBotChoice(Illegal),
+    /// The seat has opened a dispute of which this journal knows nothing.
+    #[error(
+        "another copy of this seat has taken over, so this one moves only when the clock is about to run out"
+    )]
+    TakenOver,
     /// A match for play money needs a node that mines each transaction at once.
     #[error("the node does not mine the deposits")]
     DepositNotMined,
@@ -65,6 +70,7 @@ impl Retryable for Error {
             Self::Journal(error) => error.retry(),
             Self::Deployment(error) => error.retry(),
             Self::Stake(error) => error.retry(),
+            Self::TakenOver => Retry::AfterChange,
             Self::Keys(_)
             | Self::Relay(_)
             | Self::Game(_)

@@ -28,6 +28,7 @@
 //! ```
 
 pub mod arena;
+mod backup;
 pub mod cache;
 pub mod chain;
 pub mod channel;
@@ -43,6 +44,7 @@ mod invitation;
 mod journal;
 mod keyring;
 mod keys;
+pub mod lost;
 pub mod meeting;
 pub mod relay;
 pub mod retry;
@@ -55,6 +57,7 @@ pub mod units;
 mod vault;
 pub mod wake;
 
+pub use backup::Belongings;
 pub use client::{Client, Seating};
 pub use deployment::{Deployment, DeploymentError};
 pub use driver::{

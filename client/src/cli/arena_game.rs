@@ -3,7 +3,7 @@
 use std::pin::Pin;
 use std::sync::Arc;
 
-use alloy::primitives::B256;
+use alloy::primitives::{B256, Bytes};
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command};
 use fogbound_core::arena::Played;
@@ -25,8 +25,12 @@ pub(super) struct ArenaGame {
     pub commentary: Commentary,
     /// Puts any config into words.
     pub describe: fn(&[u8]) -> String,
-    /// Adds the game's own flags to `fog join`.
+    /// Adds the game's own flags to `fog join` or `fog rebuild`.
     pub materials: fn(Command) -> Command,
+    /// Reads the attachment that those flags name.
+    pub attachment: fn(&ArgMatches) -> Result<Bytes>,
+    /// Fails unless an attachment is the one that a config stands for.
+    pub check_attachment: fn(&[u8], &Bytes) -> Result<()>,
     /// Takes a seat, with the flags of `fog join`, and plays it.
     pub join: fn(&Account, Option<&KeySet>, AnyInvitation, &ArgMatches) -> Result<()>,
     /// Makes the driver of a match that the journal knows.

@@ -14,7 +14,9 @@ use fogbound_core::{Journal, Keyring, Vault, clock};
 use fogbound_net::Nostr;
 
 use super::catalog::GameInfo;
-use crate::files::{AccessFolder, JOURNAL_FILE, KeyFolders, PersonalKeyFolder, Settings, open_journal};
+use crate::files::{
+    AccessFolder, JOURNAL_FILE, KeyFolders, PersonalKeyFolder, Settings, open_journal,
+};
 
 const SETTINGS_FILE: &str = "settings.json";
 
@@ -135,7 +137,7 @@ impl Home {
     }
 
     /// The way to a match's relays, through the proxy if one was named.
-    pub(super) fn relays(&self) -> Connect {
+    pub fn relays(&self) -> Connect {
         Nostr::connector(self.proxy, clock::system())
     }
 }

@@ -42,8 +42,8 @@ impl KeysOptions {
         if is_ready { Ok(set) } else { self.powers.admit_set(home, set) }
     }
 
-    /// The keys that [`Self::find`] would verify. They serve to get money back, and for nothing else.
-    pub fn find_unverified(
+    /// The keys that [`Self::find`] would verify. They tell which games a folder is for, and no more.
+    pub(super) fn find_unverified(
         &self,
         home: &Home,
         games: &[Blueprint],

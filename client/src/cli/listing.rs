@@ -1,7 +1,7 @@
 //! A game, with the commands that the program has for it.
 
 use anyhow::{Context, Result};
-use clap::{ArgMatches, Args, Command};
+use clap::{ArgMatches, Args, Command, FromArgMatches};
 use fogbound_core::game::Blueprint;
 
 use super::arena_game::{AnyExcerpts, ArenaGame};
@@ -55,6 +55,8 @@ impl Listing {
             commentary: G::commentary,
             describe: G::describe,
             materials: G::Materials::augment_args,
+            attachment: |flags| G::attachment(&FromArgMatches::from_arg_matches(flags)?),
+            check_attachment: G::check_attachment,
             join: join::take_seat::<G>,
             resume: |account, invitation, keys| {
                 Box::pin(async move { Ok(account.resume::<G>(invitation, keys).await?.into()) })

@@ -33,6 +33,7 @@ pub use home::Home;
 pub use key_options::{KeysOptions, makers};
 pub use listing::{Handler, Listing};
 pub use node::{Node, NodeOptions};
+pub use relays::{chosen_relays, parse_typed as parse_relay};
 pub use run::{run, run_with};
 pub use sandbox::open_sandbox;
 

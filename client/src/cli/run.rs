@@ -11,8 +11,8 @@ use clap::{Arg, ArgMatches, Command, FromArgMatches, Subcommand, ValueEnum};
 use super::arena_game::ArenaGames;
 use super::catalog::Variant;
 use super::commands::{
-    deploy, guard, join, keys, leave, lobby, matches, relay, setup, share, transfer, watch,
-    withdraw,
+    deploy, guard, join, keys, leave, lobby, matches, rebuild, relay, setup, share, transfer,
+    watch, withdraw,
 };
 use super::home::Home;
 use super::listing::{Handler, Listing};
@@ -21,7 +21,7 @@ use crate::terminal::{FOG, attach_output, note, say};
 use crate::words::explain;
 
 /// The commands whose `--json` prints events.
-const WITH_EVENTS: [&str; 5] = ["play", "host", "join", "resume", "watch"];
+const WITH_EVENTS: [&str; 6] = ["play", "host", "join", "resume", "rebuild", "watch"];
 
 /// The commands that name no game. Help lists all commands in the order of `display_order`.
 #[derive(Subcommand)]
@@ -68,6 +68,9 @@ enum Verb {
     /// Move your matches to another machine
     #[command(display_order = 17, subcommand)]
     Journal(transfer::JournalCommand),
+    /// Take up your matches again after losing the data folder
+    #[command(display_order = 17)]
+    Rebuild(rebuild::Options),
     /// Run a relay for matches in channels
     #[command(display_order = 18)]
     Relay(relay::Options),
@@ -161,6 +164,7 @@ fn execute(listings: &[Listing], matches: &ArgMatches) -> Result<()> {
         Verb::Lobby(options) => lobby::run(home, games, &options),
         Verb::Matches(options) => matches::list(home, &options),
         Verb::Resume(options) => matches::resume(home, games, &options),
+        Verb::Rebuild(options) => rebuild::run(home, games, &options, flags),
         Verb::Resign(options) => leave::resign(home, games, &options),
         Verb::Cancel(options) => leave::cancel(home, games, &options),
         Verb::Withdraw(options) => withdraw::run(home, &options),
@@ -217,13 +221,13 @@ fn command(games: &[Listing]) -> Command {
             .subcommand_help_heading("Games")
             .subcommands(games.iter().filter_map(|game| listed(game, pick)))
     });
-    let with_materials = |join: Command| {
+    let with_materials = |command: Command| {
         // A struct of flags brings its own summary along.
-        let about = join.get_about().cloned().unwrap_or_default();
+        let about = command.get_about().cloned().unwrap_or_default();
         games
             .iter()
             .filter_map(|game| game.arena)
-            .fold(join, |join, game| (game.materials)(join))
+            .fold(command, |command, game| (game.materials)(command))
             .about(about)
     };
     Verb::augment_subcommands(Command::new("fog"))
@@ -234,6 +238,7 @@ fn command(games: &[Listing]) -> Command {
         .arg_required_else_help(true)
         .args(Home::flags())
         .mut_subcommand("join", with_materials)
+        .mut_subcommand("rebuild", with_materials)
         .subcommands(by_game)
         .subcommands(games.iter().filter_map(|game| Some(named(game, game.own?).display_order(19))))
 }

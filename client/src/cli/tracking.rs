@@ -18,7 +18,7 @@ use super::earlier;
 use super::home::Home;
 use super::node::{Node, persist_for};
 use super::routes::{Route, routes};
-use crate::terminal::note;
+use crate::terminal::{FOG, note};
 use crate::words::report::{self, short_id};
 
 /// Whether a text could be the start of a match's id.
@@ -189,7 +189,10 @@ impl Which {
             let such = if self.id.is_some() { "such" } else { "open" };
             let owner = wallet.as_ref().map(|wallet| format!(" for {}", wallet.address()));
             let chain = &nodes[0].1.profile.name;
-            format!("this journal has no {such} match{} on {chain}", owner.unwrap_or_default())
+            format!(
+                "this journal has no {such} match{} on {chain}. If you have lost it, run `{FOG} rebuild`",
+                owner.unwrap_or_default()
+            )
         })?;
         let account = match wallet {
             Some(wallet) => Account::new(home, node.clone(), options.clone(), wallet)?,

@@ -80,7 +80,9 @@ fn for_keys(error: &KeyError) -> Option<String> {
         KeyError::Missing(_) => format!(": get their folder, and run `{FOG} keys verify` on it"),
         KeyError::Damaged(_) => format!(": run `{FOG} keys verify` on another copy"),
         KeyError::Lost(_) => {
-            format!(": bring them back from an export, with `{FOG} journal import`")
+            format!(
+                ": bring them back with `{FOG} rebuild MATCH`, or from an export with `{FOG} journal import`"
+            )
         }
         KeyError::Foreign(digest) => format!(
             ".\nRun `{FOG} keys contribute` on their folder and send it back, for a new match. Or, if you trust \

@@ -67,7 +67,7 @@ impl Edit {
         forge.args(["build", "--root"]).arg(copy.path()).env("FOUNDRY_LINT_LINT_ON_BUILD", "false");
         let output = forge.output()?;
         ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        Ok(read_json(copy.path().join("contracts/out/Arena.sol/Arena.json"))?)
+        read_json(copy.path().join("contracts/out/Arena.sol/Arena.json"))
     }
 
     fn edited_source(&self) -> Result<String> {

@@ -16,6 +16,7 @@ use fogbound::chain::{
     Block, Chain, ChainError, Cost, Embedded, Log, Network, Receipt, Selection, Transaction, Wallet,
 };
 use fogbound::channel::Kind;
+use fogbound::relay::{Connect, MemoryRelay};
 use fogbound::{
     Action, ChannelTerms, Client, Deployment, Driver, Error, Follower, Invitation, Journal, Stakes,
     StepResult,
@@ -143,6 +144,8 @@ pub enum Flaw {
 pub struct ChannelMatch {
     pub node: Arc<Node>,
     pub relay: FaultyRelay,
+    /// The relay of the honest seats' own choice.
+    pub backups: MemoryRelay,
     pub honest: Seats,
     pub invitation: Invitation,
     pub drivers: HashMap<u8, Driver<HighCard>>,
@@ -209,8 +212,11 @@ impl ChannelMatch {
 
         let journals: Vec<_> =
             (0..seats).map(|_| Arc::new(Journal::in_memory().unwrap())).collect();
-        let client =
-            |seat: u8| client(&node, &at, &journals[usize::from(seat)], &relay, &clock, seat);
+        let backups = MemoryRelay::default();
+        let client = |seat: u8| {
+            let connect = connector(&relay, &backups, seat);
+            client(&node, &at, &journals[usize::from(seat)], connect, &clock, seat)
+        };
         let host = client(0).with_rng(ChaCha20Rng::seed_from_u64(seed));
         let host = host.host(stakes, seats, vec![0; turns].into()).block_on().unwrap();
         let invitation = host.invitation().clone();
@@ -222,6 +228,7 @@ impl ChannelMatch {
             follower: Follower::of(&invitation),
             node,
             relay,
+            backups,
             honest,
             invitation,
             drivers,
@@ -238,16 +245,37 @@ impl ChannelMatch {
     pub fn second_process(&self, seat: u8, relay: &FaultyRelay) -> Driver<HighCard> {
         let at = self.invitation.deployment();
         let journal = &self.journals[usize::from(seat)];
-        let client = client(&self.node, &at, journal, relay, &self.clock, seat);
+        let client = client(
+            &self.node,
+            &at,
+            journal,
+            connector(relay, &self.backups, seat),
+            &self.clock,
+            seat,
+        );
         client.resume(self.invitation.clone()).unwrap()
     }
 
     /// Forgets all that is not on the chain or in the journal, as a crash would.
     pub fn restart(&mut self, seat: u8) {
         if self.flaw == Some(Flaw::ClientJournalsNothing) {
-            self.journals[usize::from(seat)] = Arc::new(Journal::in_memory().unwrap());
+            let journal = Journal::in_memory().unwrap();
+            journal.enter(&self.invitation, wallet(seat).address(), &[]).unwrap();
+            self.journals[usize::from(seat)] = Arc::new(journal);
         }
         self.drivers.insert(seat, self.second_process(seat, &self.relay));
+    }
+
+    /// Gives the seat's backup the time to catch up.
+    pub fn back_up(&mut self, seat: u8) {
+        self.wait(20);
+        _ = self.drivers.get_mut(&seat).unwrap().refresh().block_on();
+    }
+
+    /// Goes on with an empty journal, and gives the driver that had the old one.
+    pub fn rebuild(&mut self, seat: u8) -> Driver<HighCard> {
+        self.journals[usize::from(seat)] = Arc::new(Journal::in_memory().unwrap());
+        self.drivers.insert(seat, self.second_process(seat, &self.relay)).unwrap()
     }
 
     /// How many signatures of states by the `signers` an honest seat has accepted.
@@ -356,18 +384,29 @@ impl ChannelMatch {
     }
 }
 
+/// Connects a seat to the match's relay, and to the one that keeps its backup.
+fn connector(relay: &FaultyRelay, backups: &MemoryRelay, seat: u8) -> Connect {
+    let [of_match, of_backup] = [relay.connector(seat), backups.clone().connector()];
+    Arc::new(
+        move |relays| {
+            if relays == [MemoryRelay::address()] { of_backup(relays) } else { of_match(relays) }
+        },
+    )
+}
+
 fn client(
     node: &Arc<Node>,
     at: &Deployment,
     journal: &Arc<Journal>,
-    relay: &FaultyRelay,
+    connect: Connect,
     clock: &Arc<ManualClock>,
     seat: u8,
 ) -> Client<HighCard> {
     Client::new(node.clone(), at.clone(), HighCard::keys(), journal.clone(), wallet(seat))
         .block_on()
         .unwrap()
-        .with_relays(relay.connector(seat))
+        .with_relays(connect)
+        .with_backup_relays(vec![MemoryRelay::address()])
         .with_clock(clock.clone())
 }
 

@@ -302,11 +302,12 @@ impl Cheaters {
         Self::send(game, seat, |table, round, _| IArena::slashCall { table, round });
     }
 
-    /// The round on the chain as the opening of an epoch.
+    /// The epoch that a return would open, and what is signed for it.
     fn opening(game: &mut ChannelMatch) -> Option<(B256, Round)> {
         let record = game.on_chain();
-        let opening = record.current.as_ref()?.round.in_channel();
-        Some((record.digest_in(&opening), opening))
+        let round = &record.current.as_ref()?.round;
+        let state = [&round.state[..], &round.doubt[..]].concat().into();
+        Some((record.digest_in(&round.in_channel()), Round { state, ..round.in_channel() }))
     }
 
     pub fn offer_return(&self, game: &mut ChannelMatch) {

@@ -1,5 +1,5 @@
 //! Seeded walks through the channel's state machine: one honest driver, cheaters that do anything
-//! that they can think of, a relay with faults, crashes, and a node that is sometimes away.
+//! that they can think of, a relay with faults, crashes, lost journals, and a node that is sometimes away.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
@@ -33,7 +33,9 @@ fn walk(seed: u64, flaw: Option<Flaw>, coverage: &mut Coverage) -> Result<()> {
     // Each walk weighs the actions anew, so that some go deep before they turn hostile.
     let weights: Vec<u32> = (0..18).map(|_| game.rng.gen_range(0..4u32).pow(2)).collect();
     let fairness = game.rng.gen_range(10..80);
-    let actions: Vec<(usize, u32)> = (0..).zip(weights).chain([(18, fairness), (19, 25)]).collect();
+    let losses = u32::from(seed % 5 == 4) * 4;
+    let actions: Vec<(usize, u32)> =
+        (0..).zip(weights).chain([(18, fairness), (19, 25), (20, losses)]).collect();
     for _ in 0..120 {
         let (action, _) = *actions.choose_weighted(&mut game.rng, |action| action.1)?;
         if let Some(outcome) = act(game, &mut cheaters, own, action) {
@@ -138,6 +140,11 @@ fn act(
             game.node.is_down.store(false, Ordering::Relaxed);
             game.run_for(50);
         }
+        20 => {
+            game.back_up(own);
+            game.rebuild(own);
+            return Some("rebuilt");
+        }
         _ => {}
     }
     None
@@ -170,6 +177,7 @@ fn explore(seeds: u64) {
         "confirmed",
         "false move",
         "false challenge",
+        "rebuilt",
     ];
     for outcome in
         honest.map(|action| format!("honest {action}")).into_iter().chain(hostile.map(String::from))

@@ -83,6 +83,17 @@ impl State {
         self.stored.iter().map(|(_, packet)| packet).collect::<BTreeSet<_>>().len()
     }
 
+    /// All messages that it holds.
+    pub fn messages(&self) -> Vec<Message> {
+        self.stored.iter().flat_map(|(_, packet)| Message::unpack(packet)).collect()
+    }
+
+    /// Forgets all that it holds of this round and later ones.
+    pub fn forget_from(&mut self, round: u32) {
+        self.stored
+            .retain(|(_, packet)| Message::unpack(packet).iter().all(|said| said.round < round));
+    }
+
     fn carry(&mut self, topic: B256, packet: Bytes) {
         if !self.rng.gen_bool(self.faults.drops) {
             self.stored.push((topic, packet.clone()));

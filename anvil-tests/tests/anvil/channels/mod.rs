@@ -12,6 +12,7 @@ mod load;
 mod mixer;
 mod network;
 mod public_relays;
+mod rebuilding;
 mod relays;
 mod stalling;
 mod thrift;

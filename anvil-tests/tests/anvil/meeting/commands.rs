@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::support::{Anvil, Person, Program, SEPOLIA, relay};
 
 /// Two people with empty data folders, whose list of relays names only this one.
-fn strangers(anvil: &Anvil, relay: &Server) -> [Person; 2] {
+pub fn strangers(anvil: &Anvil, relay: &Server) -> [Person; 2] {
     [0, 1].map(|account| {
         let person = Person::new(account).on(&anvil.url);
         fs::create_dir(person.path("data")).unwrap();

@@ -1,5 +1,6 @@
 //! Guests who cheat. None may cost the host anything, or hold up an honest guest.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use alloy::primitives::{B256, Bytes};
@@ -7,12 +8,13 @@ use fogbound::arena::Terms;
 use fogbound::battleship::Battleship;
 use fogbound::game::{Blueprint, Game};
 use fogbound::meeting::wire::{self, Application, LIFETIME};
-use fogbound::meeting::{AnyInvitation, OpenOffer, PublishedKeys, Signed};
+use fogbound::meeting::{AnyInvitation, News, Observer, OpenOffer, PublishedKeys, Signed};
 use fogbound::relay::Parcel;
 use futures_util::future::join;
 
 use super::honest::high_card;
-use super::square::{Player, Square, changes, filled};
+use super::square::{Player, Square, changes, failure, filled};
+use crate::support::HighCard;
 
 /// Lets the host wait for so many seconds, and then has an honest guest join. That must be quick, and must be
 /// the only match that the host pays for.
@@ -67,6 +69,37 @@ fn a_host_pays_for_no_guest_whom_it_has_not_named() {
     let offer = square.offer(&host);
     square.deposit(&cheater, &filled(offer.invitation(), &cheater));
     assert_plays_the_honest(&square, offer, &host, 5);
+}
+
+/// A host whose guest calls each match off just ahead of the host's deposit.
+struct Outrun<'a>(&'a Square<HighCard>, &'a Player, Cell<usize>);
+
+impl Observer for Outrun<'_> {
+    fn tell(&self, news: News<'_>) {
+        if let News::Depositing(entry, _) = news {
+            self.0.cancel(self.1, &entry.invitation.terms);
+            self.2.set(self.2.get() + 1);
+        }
+    }
+
+    fn wants_to_leave(&self) -> bool {
+        false
+    }
+}
+
+#[test]
+fn a_host_whose_deposits_are_outrun_three_times_withdraws_its_offer() {
+    let square = high_card();
+    let [host, cheater] = [0, 2].map(|account| square.player(account));
+    let offer = square.offer(&host);
+    let mut terms = filled(offer.invitation(), &cheater);
+    for nonce in 0..10 {
+        terms.sitters[1].nonce = B256::repeat_byte(nonce);
+        square.deposit(&cheater, &terms);
+    }
+    let outrun = Outrun(&square, &cheater, Cell::new(0));
+    assert!(failure(square.run(offer.wait(&outrun)).0).contains("called off 3 matches"));
+    assert_eq!(outrun.2.get(), 3);
 }
 
 #[test]
@@ -165,6 +198,20 @@ fn guests_with_bad_or_missing_keys_hold_up_no_other() {
     pay_with_bad_keys(&square, offer.invitation());
     assert_plays_the_honest(&square, offer, &host, 1);
     assert_eq!(host.refusals.borrow().len(), 3, "{:?}", host.refusals);
+}
+
+#[test]
+fn one_account_with_many_deposits_holds_up_no_other() {
+    let square = Square::<Battleship>::new(None, [0]);
+    let host = square.player(0);
+    let offer = square.offer(&host);
+    let commitment = B256::repeat_byte(1);
+    let mut terms = pay_with_keys(&square, offer.invitation(), 2, commitment, Some(commitment));
+    for nonce in 2..10 {
+        terms.sitters[1].nonce = B256::repeat_byte(nonce);
+        square.deposit(&square.player(2), &terms);
+    }
+    assert_plays_the_honest(&square, offer, &host, 1);
 }
 
 #[test]

@@ -10,8 +10,8 @@ use fogbound::game::Game;
 use fogbound::meeting::wire::{self, Application, LIFETIME, Phase, Refusal, Status};
 use fogbound::meeting::{AnyInvitation, Offer, PublishedKeys, Signed};
 use fogbound::relay::Parcel;
-use fogbound::{Driver, Error};
-use futures_util::future::{Either, select};
+use fogbound::{Driver, Error, Invitation};
+use futures_util::future::{Either, join, select};
 
 use super::honest::high_card;
 use super::square::{Change, Player, Square, changes, failure};
@@ -113,6 +113,36 @@ fn whole_terms_with_the_hosts_signer_in_the_guests_seat_or_with_other_keys_are_r
 }
 
 #[test]
+fn a_false_first_block_hides_nothing_from_a_guest() {
+    let mut square = high_card();
+    let [host, guest] = [0, 1].map(|account| square.player(account));
+    square.proposal.stakes.guests = vec![guest.address()];
+    let honest = square.offer(&host).invitation().draft().clone();
+    let forged = Invitation { first_block: honest.first_block + 1000, ..honest.clone() };
+    let hosting = async {
+        square.pass(5).await;
+        square.deposit(&host, &honest.terms);
+    };
+    let forged = AnyInvitation::Match(forged);
+    let (joined, ()) = square.run(join(square.join(&guest, &forged), hosting)).0;
+    let driver = joined.unwrap().unwrap();
+    assert!(driver.record().has_started());
+    assert_eq!(driver.invitation().first_block, honest.first_block);
+}
+
+#[test]
+fn old_statuses_that_a_relay_plays_back_do_not_pass_for_a_host_who_is_there() {
+    let square = high_card();
+    let [host, guest] = [0, 1].map(|account| square.player(account));
+    let outcome = join_against(&square, &offer_of(&square, &host), [&host, &guest], |status, _| {
+        status.time -= 100_000;
+        status.knocks.clear();
+    });
+    assert!(matches!(outcome, Err(Error::Stake(_))), "{}", failure(outcome));
+    guest.assert_did_nothing();
+}
+
+#[test]
 fn a_guest_pays_nothing_for_a_host_whose_keys_are_crafted_or_lack_a_piece() {
     let square = Square::<Battleship>::new(None, [0]);
     let [host, guest] = [0, 1].map(|account| square.player(account));
@@ -191,6 +221,6 @@ fn nobody_else_can_close_an_offer_or_list_it_as_their_own() {
         }
     }
     assert_eq!(square.lobby().len(), 1);
-    let meeting = futures_util::future::join(open.wait(&host), square.join(&guest, &invitation));
+    let meeting = join(open.wait(&host), square.join(&guest, &invitation));
     assert!(square.run(meeting).0.1.unwrap().is_some());
 }

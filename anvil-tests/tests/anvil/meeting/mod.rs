@@ -4,4 +4,5 @@ mod commands;
 mod guests;
 mod honest;
 mod hosts;
+mod rebuilding;
 mod square;

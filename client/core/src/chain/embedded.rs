@@ -211,6 +211,7 @@ impl Chain for Embedded {
             mined.flat_map(|n| state.blocks[n as usize - 1].1.iter().map(move |log| (n, log)));
         let selected = |topics: &[B256]| match selection {
             Selection::Subject(subject) => topics.get(1) == Some(&subject),
+            Selection::Account(account) => topics.get(2) == Some(&account.into_word()),
             Selection::Events(wanted) => topics.first().is_some_and(|event| wanted.contains(event)),
         };
         Ok(logs

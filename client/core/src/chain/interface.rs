@@ -39,6 +39,8 @@ pub struct Log {
 pub enum Selection<'a> {
     /// The events whose first indexed argument is this.
     Subject(B256),
+    /// The events whose second indexed argument is this account.
+    Account(Address),
     /// The events with one of these signature hashes.
     Events(&'a [B256]),
 }

@@ -51,8 +51,8 @@ pub enum Kind {
     Ready = 4,
     /// The content is the address of a relay that the seat adds to those of the terms.
     Relay = 5,
-    /// The seat signs nothing more in this epoch. The content is 1 if it may confirm a dispute's state, and
-    /// else 0. It names round 0, and goes only to the seat's own journal.
+    /// The seat signs nothing more in this epoch. It has no content, names round 0, and goes only to the
+    /// seat's own journal.
     Stop = 6,
 }
 

@@ -98,8 +98,9 @@ impl Channel {
             }),
         );
         let known = self.reopening.take();
-        self.reopening = Reopening::of(record)
-            .map(|new| known.filter(|known| known.epoch == new.epoch).unwrap_or(new));
+        self.reopening = Reopening::of(record).map(|new| {
+            known.filter(|known| (known.epoch, known.hash) == (new.epoch, new.hash)).unwrap_or(new)
+        });
         self.on_chain = record.clone();
         self.progress();
         same < record.epochs.len()
@@ -196,7 +197,7 @@ impl Channel {
 
     /// The topics of the rounds that are needed. The next topic is followed early, so that no move waits for
     /// a subscription, and because a signature can be filed with the move that follows it.
-    fn wanted_topics(&self) -> Vec<B256> {
+    pub(crate) fn wanted_topics(&self) -> Vec<B256> {
         let unfinished =
             self.on_chain.epochs.iter().zip(&self.transcripts).filter(|(epoch, known)| {
                 let reached = epoch.opening.round.number as usize + known.rounds(epoch).count();

@@ -54,8 +54,8 @@ pub(crate) struct Transcript {
     pub unsaved: Vec<Message>,
     /// The first message in which each seat has named a relay.
     pub relays: BTreeMap<u8, Message>,
-    /// The journal's message by which this client's seat has stopped signing, if it has.
-    pub stop: Option<Message>,
+    /// Whether this client's seat has said that it signs nothing more.
+    pub has_stopped: bool,
     signers: Vec<Address>,
     /// The latest round of any message from the journal. All rounds before it were signed by all.
     journaled_round: u32,
@@ -73,7 +73,7 @@ impl Transcript {
             fault: None,
             unsaved: Vec::new(),
             relays: BTreeMap::new(),
-            stop: None,
+            has_stopped: false,
             signers,
             journaled_round: 0,
             finished: Vec::new(),
@@ -139,7 +139,8 @@ impl Transcript {
             return true;
         }
         if message.kind() == Some(Kind::Stop) {
-            return self.stop.get_or_insert_with(|| message.clone()).content == message.content;
+            self.has_stopped = true;
+            return true;
         }
         let agrees = match self.held.get(&slot) {
             Some((known, Verdict::Accepted)) => known.content == message.content,

@@ -16,7 +16,7 @@ use crate::driver::{AnyDriver, Driver, Resources};
 use crate::error::Error;
 use crate::game::{AnyGame, Blueprint, Game, SecretRng};
 use crate::invitation::Invitation;
-use crate::journal::Journal;
+use crate::journal::{Journal, Note};
 use crate::keys::{KeyError, KeyOrigin, Keys};
 use crate::relay::{Connect, Courier, RelayError};
 use crate::staking::{self, StakeError};
@@ -39,6 +39,8 @@ pub struct Client<G> {
     pub(crate) clock: Arc<dyn Clock>,
     connect: Option<Connect>,
     pub(super) attachment: Bytes,
+    /// The relays that keep the backup of a seat that it takes.
+    pub(super) backup_relays: Vec<Url>,
     /// The budget that takes the place of the one that the journal has for the match.
     pub(super) gas_plan: Option<Plan>,
     pub(super) most_deposit: Option<U256>,
@@ -123,6 +125,7 @@ impl<G: Game> Client<G> {
             clock: clock::system(),
             connect: None,
             attachment: Bytes::new(),
+            backup_relays: Vec::new(),
             gas_plan: None,
             most_deposit: None,
             most_turns: |_, _| None,
@@ -154,6 +157,11 @@ impl<G: Game> Client<G> {
         Self { attachment, ..self }
     }
 
+    /// Keeps the seat's backup at these relays, or looks for it there. A [review](Self::stake) brings its own.
+    pub fn with_backup_relays(self, backup_relays: Vec<Url>) -> Self {
+        Self { backup_relays, ..self }
+    }
+
     /// Gives the match this gas budget, which the journal keeps. A [review](Self::stake) brings its own.
     pub fn with_gas_plan(self, plan: Plan) -> Self {
         Self { gas_plan: Some(plan), ..self }
@@ -170,7 +178,7 @@ impl<G: Game> Client<G> {
         Self { most_turns, ..self }
     }
 
-    /// The budget to give a match that has none, as those of the first release have not. With it, the
+    /// The budget to give a match that has none, such as a rebuilt one. With it, the
     /// match can be played out if a seat needs `most_gas`.
     pub async fn missing_plan(
         &self,
@@ -187,8 +195,14 @@ impl<G: Game> Client<G> {
     }
 
     /// Goes on with a match from [`Journal::entries`]. It sends nothing by itself.
+    ///
+    /// A seat that the journal lacks is [entered as rebuilt](Journal::enter_rebuilt).
     pub fn resume(mut self, invitation: Invitation) -> Result<Driver<G>, Error> {
         self.check_contracts(&invitation)?;
+        let player = self.wallet.address();
+        if !self.journal.has_seat(invitation.context(), player)? {
+            self.journal.enter_rebuilt(&invitation, player, &self.attachment, &[])?;
+        }
         self.enter(self.own_keys()?, invitation.terms, invitation.first_block)
     }
 
@@ -229,7 +243,9 @@ impl<G: Game> Client<G> {
         first_block: u64,
     ) -> Result<Driver<G>, Error> {
         let invitation = self.invitation(terms, first_block);
-        let entry = self.journal.enter(&invitation, self.wallet.address(), &self.attachment)?;
+        let notes: Vec<Note> = self.backup_relays.iter().cloned().map(Note::BackupRelay).collect();
+        let player = self.wallet.address();
+        let entry = self.journal.enter_with(&invitation, player, &self.attachment, &notes)?;
         let resources = Resources {
             game: AnyGame::of::<G>(),
             chain: self.chain.clone(),
@@ -243,6 +259,7 @@ impl<G: Game> Client<G> {
         };
         let mut driver = AnyDriver::new(resources, Tracker::new(self.journal.clone(), entry)?)?;
         driver.open_budget(self.gas_plan)?;
+        driver.open_backup();
         Ok(Driver::new(driver))
     }
 }

@@ -111,7 +111,11 @@ impl<G: Game> Client<G> {
         self.check_playable(&invitation.terms).await?;
         self.check_seats(&invitation.terms, keys)?;
         self.check_code().await?;
-        let follower = self.read_match(invitation).await.map_err(StakeError::Unreadable)?;
+        let mut follower = self.read_match(invitation).await.map_err(StakeError::Unreadable)?;
+        // Until a deposit bears it out, the first block is the host's word. A late one would hide the match.
+        if follower.logs().is_empty() {
+            follower.begin_near_head();
+        }
         let record = follower.record();
         staking::check_vacancy(record, self.wallet.address())?;
         let now = self.chain.now().await?;

@@ -7,6 +7,7 @@ use url::Url;
 
 use super::account::Client;
 use crate::arena::{Sitter, Terms};
+use crate::backup::backup_relays;
 use crate::chain::ChainError;
 use crate::error::Error;
 use crate::game::Game;
@@ -25,6 +26,7 @@ impl<G: Game> Client<G> {
         let mut review = self.review(Side::Host(proposal.clone()), &draft, gas).await?;
         if let Some(channel) = &proposal.stakes.channel {
             review.complaints = self.try_relays(&channel.relays).await?;
+            review.backup_relays = backup_relays(&channel.relays, &[], &review.complaints);
         }
         self.check_code().await?;
         Ok(review)
@@ -58,6 +60,7 @@ impl<G: Game> Client<G> {
         if draft.terms.has_channel() {
             (review.added_relay, review.complaints) =
                 self.try_relays_as_guest(&relays, own_relays).await?;
+            review.backup_relays = backup_relays(own_relays, &relays, &review.complaints);
         }
         self.check_code().await?;
         Ok(review)
@@ -93,6 +96,7 @@ impl<G: Game> Client<G> {
             turns: (self.most_turns)(terms.seats(), &terms.config),
             latest_start: latest_start.to(),
             added_relay: None,
+            backup_relays: Vec::new(),
             complaints: Vec::new(),
         })
     }

@@ -110,6 +110,7 @@ impl<G: Game> Client<G> {
         review: &Review,
     ) -> Result<Seating<G>, Error> {
         self.gas_plan = Some(review.plan());
+        self.backup_relays.clone_from(&review.backup_relays);
         let mut seating = self.seating(follower, keys)?;
         if let Some(relay) = review.added_relay() {
             seating.0.add_relay(relay.clone());

@@ -35,10 +35,11 @@ impl AnyDriver {
         // A seat that may not know its latest state must neither open a dispute with an earlier one nor confirm it.
         match channel_call(&facts) {
             Some(ChannelCall::Dispute) if !is_read => {}
+            Some(ChannelCall::Dispute | ChannelCall::Answer) if self.awaits_later_rounds() => {}
             Some(ChannelCall::Confirm) if published.is_err() => {}
             Some(ChannelCall::Confirm) if !facts.has_stopped => {
                 // Another process may have moved on just before, so the journal is read again first.
-                self.off_chain().stop_signing(seat, true);
+                self.off_chain().stop_signing(seat);
                 self.sign_and_publish(seat)?;
                 self.receive()?;
                 let facts = self.channel_facts(seat).await?;
@@ -82,6 +83,11 @@ impl AnyDriver {
         Ok(StepResult::Sent(self.account_for(Action::Relay, Receipt::NONE)))
     }
 
+    fn awaits_later_rounds(&self) -> bool {
+        let left = self.arena_deadline().and(self.time_left());
+        self.succession.awaits_later_rounds(self.resources.clock.uptime(), left)
+    }
+
     /// The stay in a channel that the Arena has open.
     fn epoch(&self) -> &Epoch {
         self.tracker.follower.record().epochs.last().expect("a match in a channel has an epoch")
@@ -100,15 +106,15 @@ impl AnyDriver {
         let seats = self.terms().sitters.len();
         let patience = Duration::from_secs(self.terms().patience.into());
         let now = self.now();
+        let may_sign = self.may_sign();
 
         let off_chain = self.off_chain();
         let transcript = off_chain.transcript();
         let latest = transcript.provable.0.clone();
-        let has_stopped = transcript.stop.is_some();
+        let has_stopped = transcript.has_stopped || !may_sign;
         // A journal may be an old copy, so a new run first hears what the relays have.
         let has_listened = now >= off_chain.started_at + BRIEF_WAIT.min(patience);
-        let may_confirm =
-            transcript.stop.as_ref().map_or(has_listened, |stop| stop.content[..] == [1]);
+        let may_confirm = may_sign && (has_listened || transcript.has_stopped);
         let reached = may_confirm.then_some(transcript.current.round.number);
         let awaited = transcript.awaited();
         // A reserve is for a slow opponent. Waiting it out helps no seat that lacks a relay or objects to a move.
@@ -149,6 +155,21 @@ impl AnyDriver {
     }
 
     async fn send_channel_call(&mut self, call: ChannelCall) -> Result<StepResult, ChainError> {
+        // After a reorg, even an answer can be what opens the dispute.
+        let may_open =
+            matches!(call, ChannelCall::Dispute | ChannelCall::Resign | ChannelCall::Answer);
+        if may_open && !self.is_displaced() {
+            let epoch = self.epoch().id;
+            self.succession.note_dispute(epoch, &self.resources.journal, self.tracker.entry.key);
+        }
+        let sent = self.send_to_arena(call).await?;
+        if matches!(call, ChannelCall::Dispute | ChannelCall::Answer) {
+            self.succession.note_showing(self.resources.clock.uptime());
+        }
+        Ok(sent)
+    }
+
+    async fn send_to_arena(&mut self, call: ChannelCall) -> Result<StepResult, ChainError> {
         let table = self.terms().table();
         let round = self.epoch().opening.round.pack();
         let transcript = self.off_chain().transcript();

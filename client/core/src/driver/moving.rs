@@ -43,6 +43,10 @@ impl AnyDriver {
         let key = self.tracker.entry.key;
         let position = position(round);
         let occasion = Occasion { round: round.number, pressure: self.pressure() };
+        // The copy that has taken over may be gone too, and then no move at all would lose the stake.
+        if self.is_displaced() && occasion.pressure < Pressure::Due {
+            return Err(Error::TakenOver);
+        }
         let cannot_wait = occasion.pressure > Pressure::Calm && !self.record().is_in_channel();
         match self.resources.journal.recall(key, position) {
             Ok(Some(settled)) => return Ok(self.seal(seat, round, settled)),
@@ -50,8 +54,9 @@ impl AnyDriver {
             Ok(None) | Err(_) => {}
         }
 
-        let made = match self.unwritten.take().filter(|(made_for, _)| *made_for == position) {
-            Some((_, made)) => made,
+        let unwritten = self.unwritten.take().filter(|(made_for, _)| *made_for == position);
+        let made = match self.move_in_transcript(seat, round).or(unwritten.map(|(_, made)| made)) {
+            Some(made) => made,
             None => {
                 let (player, resources) = self.informed_player()?;
                 let choice = player.forced_choice().or_else(|| choose(player.view(), occasion));

@@ -96,9 +96,9 @@ impl OffChain {
     }
 
     /// Has the seat sign nothing more in this epoch, once that is in the journal.
-    pub fn stop_signing(&mut self, seat: u8, may_confirm: bool) {
-        let content = Bytes::from([may_confirm.into()]);
-        self.channel.add_own(self.key.sign(self.transcript().epoch, 0, Kind::Stop, seat, content));
+    pub fn stop_signing(&mut self, seat: u8) {
+        let epoch = self.transcript().epoch;
+        self.channel.add_own(self.key.sign(epoch, 0, Kind::Stop, seat, Bytes::new()));
     }
 
     /// Whether the seat signs no move that goes without the batch of side messages.

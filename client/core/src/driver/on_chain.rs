@@ -143,8 +143,9 @@ impl AnyDriver {
     fn offer_return(&mut self, seat: u8, current: &Played) -> Return {
         let record = self.tracker.follower.record();
         // Each return lets a staller have another dispute, which costs gas and time.
-        let is_worthwhile =
-            record.epochs.len() <= MOST_RETURNS && record.time_in_disputes <= record.terms.window();
+        let is_worthwhile = self.may_sign()
+            && record.epochs.len() <= MOST_RETURNS
+            && record.time_in_disputes <= record.terms.window();
         let Some(off_chain) = self.off_chain.as_mut().filter(|_| is_worthwhile) else {
             return Return::Declined;
         };

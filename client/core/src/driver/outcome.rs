@@ -121,6 +121,8 @@ pub enum StallReason {
     Resigned(Seats),
     /// This seat went without the anonymous messages, although they were all there.
     Unmasking(Seats),
+    /// This seat was rebuilt from its wallet, so it signs nothing.
+    Rebuilt,
     /// No relay is connected.
     NoRelay,
     /// What came was wrong.

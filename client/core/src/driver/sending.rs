@@ -113,7 +113,8 @@ impl AnyDriver {
         transaction: Transaction,
     ) -> Result<StepResult, ChainError> {
         // A move waits out a high price for half of its clock.
-        let claim = claim(action, self.pays_over_share || transaction.urgency >= 2);
+        let is_pressing = self.pays_over_share || transaction.urgency >= 2;
+        let claim = claim(action, is_pressing, self.is_last_round());
         let transaction = Transaction { budget: self.budget.clone(), claim, ..transaction };
         let longest_wait = Duration::from_secs(self.terms().clock.into()) / 16;
         let Resources { journal, chain, wallet, clock, .. } = &self.resources;
@@ -141,6 +142,17 @@ impl AnyDriver {
         }
     }
 
+    /// Whether all moves of a round on the chain are in, and end the match.
+    fn is_last_round(&self) -> bool {
+        let complete = self.record().current_on_chain().filter(|it| it.waiting_for().is_empty());
+        let next = complete.and_then(|current| {
+            let mut in_order = current.clone();
+            in_order.moves.sort_by_key(|made| made.seat);
+            self.resources.referee.advance(&in_order, self.terms().sitters.len())
+        });
+        next.is_some_and(|next| next.owing.is_empty())
+    }
+
     /// Notes what was sent, with the proofs that were made for it.
     pub(super) fn account_for(&mut self, action: Action, receipt: Receipt) -> Sent {
         let (proofs, proving) = std::mem::take(&mut self.unsent_work);
@@ -150,12 +162,13 @@ impl AnyDriver {
     }
 }
 
-/// How much of the budget an action may draw on.
-fn claim(action: Action, is_pressing: bool) -> Claim {
+/// How much of the budget an action may draw on. `is_last` says whether the round's moves end the match.
+fn claim(action: Action, is_pressing: bool, is_last: bool) -> Claim {
     use Action::*;
     match action {
         Answer | Close | Settle | Slash | Resign | Leave | Withdraw => Claim::Ending,
         Challenge | Justify => Claim::Ending,
+        Advance if is_last => Claim::Ending,
         Dispute | Confirm => Claim::Pressing,
         Offer | Join | Move | Advance | Return | Relay | Mix if is_pressing => Claim::Pressing,
         Offer | Join | Move | Advance | Return | Relay | Mix => Claim::Share,

@@ -18,15 +18,20 @@ impl AnyDriver {
     /// If the journal cannot be read, the rest is taken in all the same.
     pub(super) fn receive(&mut self) -> Result<(), JournalError> {
         let own = self.tracker.follower.record().seat_of(self.address());
-        let Some(OffChain { channel, last_row, .. }) = &mut self.off_chain else { return Ok(()) };
+        let Some(OffChain { channel, last_row, .. }) = &mut self.off_chain else {
+            self.tend_backup();
+            return Ok(());
+        };
         channel.sit(own);
         if channel.follow(&self.tracker.follower) {
             *last_row = 0;
         }
-        let recalled = self.recall();
+        let noted = self.succession.exchange_notes(&self.resources.journal, self.tracker.entry.key);
+        let recalled = self.recall().and(noted);
+        self.off_chain().channel.receive();
+        self.tend_backup();
         let network = self.resources.chain.network();
         let off_chain = self.off_chain();
-        off_chain.channel.receive();
         off_chain.reach_added_relays(own, network);
         // A signed resignation cannot be taken back, so the seat must not play on after a restart.
         let has_resigned = off_chain.channel.transcript().is_some_and(|transcript| {
@@ -70,8 +75,8 @@ impl AnyDriver {
         let record = self.tracker.follower.record();
         let transcript =
             self.off_chain.as_ref().and_then(|off_chain| off_chain.channel.transcript());
-        if record.window.is_some() || transcript.is_some_and(|transcript| transcript.stop.is_some())
-        {
+        let has_stopped = transcript.is_some_and(|transcript| transcript.has_stopped);
+        if record.window.is_some() || has_stopped || !self.may_sign() {
             Some(ChannelState::Dispute)
         } else if !self.is_confirmed(record.epochs.last()?.opening.block) {
             Some(ChannelState::Opening)

@@ -12,8 +12,10 @@ use url::Url;
 use super::chain_time::ChainTime;
 use super::off_chain::OffChain;
 use super::outcome::Sent;
+use super::succession::Succession;
 use super::tally::Tally;
 use crate::arena::{Played, Record, Round, Terms};
+use crate::backup::Keeper;
 use crate::chain::{Budget, Chain, Wallet};
 use crate::channel::{Channel, Referee, SessionKey};
 use crate::clock::Clock;
@@ -45,6 +47,9 @@ pub struct AnyDriver {
     pub(crate) tracker: Tracker,
     /// The seat's side of the channel, if the terms have one.
     pub(super) off_chain: Option<OffChain>,
+    pub(super) succession: Succession,
+    /// The seat's line to the relays that keep its backup.
+    pub(super) keeper: Option<Keeper>,
     knowledge: Option<Knowledge>,
     /// The seat's gas budget. Play money needs none.
     pub(super) budget: Option<Arc<Budget>>,
@@ -102,7 +107,10 @@ impl AnyDriver {
             off_chain = Some(OffChain::new(channel, key, tally, has_mixer, resources.clock.now()));
         }
         let chain_time = ChainTime::new(resources.chain.profile(), invitation.terms.clock);
+        let notes = resources.journal.notes(tracker.entry.key)?;
         Ok(Self {
+            succession: Succession::new(notes, resources.clock.uptime()),
+            keeper: None,
             resources,
             tracker,
             off_chain,
@@ -186,11 +194,14 @@ impl AnyDriver {
         }
     }
 
-    /// Polls the match's relays for news.
+    /// Polls the match's relays for news. The seat's backup moves on meanwhile.
     pub fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {
-        match &mut self.off_chain {
-            Some(off_chain) => off_chain.channel.relays.poll_news(context),
-            None => Poll::Pending,
+        let of_backup = self.keeper.as_mut().map(|keeper| keeper.poll_news(context));
+        let of_match = self.off_chain.as_mut().map(|it| it.channel.relays.poll_news(context));
+        if [of_backup, of_match].contains(&Some(Poll::Ready(()))) {
+            Poll::Ready(())
+        } else {
+            Poll::Pending
         }
     }
 
@@ -249,9 +260,6 @@ impl AnyDriver {
         let kept = kept.and_then(|secret| secret.ok_or(JournalError::LacksSecret(round.number)));
         let unsealed = || {
             let sealed = played.seals.get(&seat)?;
-            if sealed.is_empty() {
-                return Some(Vec::new());
-            }
             seal::open(&self.resources.wallet, self.place(round, seat), &own.data, sealed)
         };
         kept.or_else(|error| unsealed().ok_or(error)).map(Some)

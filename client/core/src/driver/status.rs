@@ -8,6 +8,7 @@ use super::off_chain::OffChain;
 use super::outcome::{ChannelState, StallReason};
 use super::state::AnyDriver;
 use crate::arena::Epoch;
+use crate::backup::Keeper;
 use crate::channel::Transcript;
 use crate::relay::Complaint;
 
@@ -45,7 +46,14 @@ impl AnyDriver {
 
     /// The relays that refuse the match or cannot be reached, each with its reason.
     pub fn complaints(&self) -> Vec<Complaint> {
-        self.off_chain.iter().flat_map(|off_chain| off_chain.channel.relays.complaints()).collect()
+        let of_match = self.off_chain.iter().flat_map(|it| it.channel.relays.complaints());
+        let mut complaints: Vec<Complaint> = of_match.collect();
+        for complaint in self.keeper.iter().flat_map(Keeper::complaints) {
+            if complaints.iter().all(|known| known.relay != complaint.relay) {
+                complaints.push(complaint);
+            }
+        }
+        complaints
     }
 
     /// The transcript of the channel, while the match is in one.
@@ -123,6 +131,8 @@ impl AnyDriver {
         let is_signing = transcript.next.is_some() && !awaits_move;
         Some(if !resigning.is_empty() {
             StallReason::Resigned(resigning)
+        } else if !self.may_sign() {
+            StallReason::Rebuilt
         } else if let Some(fault) = transcript.fault {
             StallReason::Fault(fault)
         } else if is_signing && off_chain.insists() {

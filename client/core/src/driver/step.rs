@@ -36,6 +36,9 @@ impl AnyDriver {
         // A move that is only in memory stops nothing, but the player must hear of it.
         if result == StepResult::Waiting {
             flushed?;
+            if self.is_displaced() && !self.resigning && self.record().ending.is_none() {
+                return Err(Error::TakenOver);
+            }
         }
         Ok(result)
     }

@@ -153,6 +153,11 @@ impl Follower {
         offer.max(self.first_block)
     }
 
+    /// Looks for events only as far back as a reorg reaches. It suits a match that has had none so far.
+    pub(crate) fn begin_near_head(&mut self) {
+        self.first_block = self.height().saturating_sub(self.reorg_depth());
+    }
+
     /// Makes the next sync read again whatever the Arena's hash does not vouch for.
     pub(crate) fn distrust(&mut self) {
         self.is_in_doubt = true;

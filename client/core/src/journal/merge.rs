@@ -11,10 +11,11 @@ use super::messages;
 use super::rows::{self, Row, Wanted};
 use super::seats::{self, SeatKey};
 use super::tables::{
-    AttachmentRecord, BudgetRecord, ChargeRecord, MessageRecord, MoveRecord, ProgressRecord,
-    Record, TallyRecord,
+    AttachmentRecord, BudgetRecord, ChargeRecord, MessageRecord, MoveRecord, NoteRecord,
+    ProgressRecord, Record, TallyRecord,
 };
 use crate::channel::Kind;
+use crate::seal::SealedMove;
 
 /// A round of a channel in which two journals of one seat went different ways.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,6 +126,7 @@ impl Merge<'_> {
         self.fill_gaps::<BudgetRecord>(theirs, ours)?;
         self.fill_gaps::<TallyRecord>(theirs, ours)?;
         self.fill_gaps::<ChargeRecord>(theirs, ours)?;
+        self.fill_gaps::<NoteRecord>(theirs, ours)?;
         for mut progress in rows::good::<ProgressRecord>(self.source, &Wanted::of(theirs))? {
             // Only the chain may close a match that was known here.
             progress.closed &= is_new;
@@ -150,8 +152,9 @@ impl Merge<'_> {
         let differs = |theirs: &&MessageRecord| match by_place.get(&slot(theirs)) {
             Some(ours) => !ours.is_version_of(theirs),
             None => {
-                theirs.kind == Kind::Move as u8
-                    && rivals.iter().any(|rival| rival.data == theirs.content)
+                let made = SealedMove::from_content(&theirs.content);
+                let made = made.filter(|_| theirs.kind == Kind::Move as u8);
+                made.is_some_and(|made| rivals.iter().any(|rival| rival.data == made.data))
             }
         };
         Ok(there.iter().find(differs).map(|first| {

@@ -65,6 +65,12 @@ const SCHEMA: &str = "
         unseen BLOB NOT NULL,
         PRIMARY KEY (seat, nonce)
     ) STRICT;
+    CREATE TABLE IF NOT EXISTS notes (
+        seat INTEGER NOT NULL REFERENCES seats,
+        kind INTEGER NOT NULL,
+        content BLOB NOT NULL,
+        UNIQUE (seat, kind, content)
+    ) STRICT;
     CREATE TABLE IF NOT EXISTS facts (kind INTEGER NOT NULL, hash BLOB NOT NULL, UNIQUE (kind, hash)) STRICT;
     CREATE TABLE IF NOT EXISTS checks (
         id INTEGER PRIMARY KEY,

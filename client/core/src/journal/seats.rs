@@ -8,6 +8,7 @@ use rusqlite::{Connection, Result};
 use super::column::Column;
 use super::database::Journal;
 use super::error::{Damage, JournalError, Part};
+use super::note::Note;
 use super::rows::{self, Row, Wanted};
 use super::tables::{AttachmentRecord, ProgressRecord, SeatRecord};
 use crate::game::Seat;
@@ -38,13 +39,30 @@ pub(super) struct Listing {
 }
 
 impl Journal {
-    /// Notes that `player` is about to take a seat. It may be told so again, and then writes nothing.
-    #[cfg_attr(feature = "testing", visibility::make(pub))]
-    pub(crate) fn enter(
+    /// Enters a seat that has no notes.
+    #[cfg(feature = "testing")]
+    pub fn enter(
         &self,
         invitation: &Invitation,
         player: Address,
         attachment: &[u8],
+    ) -> Result<Entry, JournalError> {
+        self.enter_with(invitation, player, attachment, &[])
+    }
+
+    /// Whether the journal has the seat of `player` in this match.
+    pub(crate) fn has_seat(&self, context: B256, player: Address) -> Result<bool, JournalError> {
+        Ok(self.read(|db| find_seat(db, context, player))?.is_some())
+    }
+
+    /// Notes that `player` is about to take a seat, with its `notes` in the same commit. It may be told so
+    /// again, and without notes then writes nothing.
+    pub(crate) fn enter_with(
+        &self,
+        invitation: &Invitation,
+        player: Address,
+        attachment: &[u8],
+        notes: &[Note],
     ) -> Result<Entry, JournalError> {
         let text = invitation.to_string();
         text.parse::<Invitation>().map_err(JournalError::Unstorable)?;
@@ -63,19 +81,21 @@ impl Journal {
             // The context covers all but the first block, which a forged invitation could set too high.
             Ok(entry(&row, false).filter(|_| known.first_block <= new.first_block && !mends))
         };
-        if let Some(entry) = self.read(entered)? {
+        if let Some(entry) = self.read(entered)?.filter(|_| notes.is_empty()) {
             return Ok(entry);
         }
-        self.write(|db| {
-            let contents = Bytes::copy_from_slice(attachment);
-            rows::ensure(db, 0, AttachmentRecord { hash, contents })?;
-            if let Some(entry) = entered(db)? {
-                return Ok(entry);
-            }
+        let write = |db: &Connection| -> Result<Entry> {
             let known = find_seat(db, new.context, player)?;
             let attachment = known.as_ref().and_then(Row::record).map_or(hash, |it| it.attachment);
             let id = write_seat(db, known, SeatRecord { attachment, ..new.clone() })?;
             Ok(Entry { key: SeatKey(id), invitation: invitation.clone(), player, closed: false })
+        };
+        self.write(|db| {
+            let contents = Bytes::copy_from_slice(attachment);
+            rows::ensure(db, 0, AttachmentRecord { hash, contents })?;
+            let entry = entered(db)?.map_or_else(|| write(db), Ok)?;
+            notes.iter().try_for_each(|note| rows::ensure(db, entry.key.0, note.record()))?;
+            Ok(entry)
         })
     }
 

@@ -144,6 +144,11 @@ record! {
     TallyRecord in "tallies" = 10, Rowid { ; used: Bytes }
 }
 
+record! {
+    /// Something that a seat must remember, apart from its moves and messages.
+    NoteRecord in "notes" = 11, Column { kind: u8, content: Bytes; }
+}
+
 fn has_its_context(seat: &SeatRecord) -> bool {
     let context = match seat.invitation.parse::<Invitation>() {
         Ok(invitation) => Some(invitation.context()),

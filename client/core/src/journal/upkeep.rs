@@ -6,7 +6,7 @@ use super::rows::{self, Wanted};
 use super::schema::{self, Version};
 use super::tables::{
     AttachmentRecord, BudgetRecord, ChargeRecord, FactRecord, MessageRecord, MoveRecord,
-    ProgressRecord, Record, SeatRecord, TallyRecord, WaitRecord,
+    NoteRecord, ProgressRecord, Record, SeatRecord, TallyRecord, WaitRecord,
 };
 
 /// The functions that serve one table.
@@ -17,7 +17,7 @@ struct Table {
     copy: fn(&Connection, &Connection) -> Result<()>,
 }
 
-const TABLES: [Table; 10] = [
+const TABLES: [Table; 11] = [
     table::<SeatRecord>(),
     table::<AttachmentRecord>(),
     table::<MoveRecord>(),
@@ -27,6 +27,7 @@ const TABLES: [Table; 10] = [
     table::<ProgressRecord>(),
     table::<BudgetRecord>(),
     table::<ChargeRecord>(),
+    table::<NoteRecord>(),
     table::<FactRecord>(),
 ];
 

@@ -5,6 +5,7 @@ use verifier_gen::progress::Report;
 
 use super::ring::Keyring;
 use crate::arena::Terms;
+use crate::backup::Belongings;
 use crate::error::Error;
 use crate::journal::{Entry, KeyFiles};
 use crate::keys::{Blueprint, CheckedKeys, KeyError, Keys, VerifyingKeys};
@@ -62,6 +63,24 @@ impl Keyring {
             }
         }
         Ok((commitment, other_files))
+    }
+
+    /// Keeps the personal keys that a backup has brought, if they are those of these terms. The proving keys
+    /// are checked anew.
+    pub fn restore(
+        &self,
+        game: &Blueprint,
+        terms: &Terms,
+        player: Address,
+        backup: &Belongings,
+        report: Report<'_>,
+    ) -> Result<(), Error> {
+        let [own, other] = commitments(terms, player)?;
+        if backup.others.commitment() != other {
+            return Err(KeyError::OtherCommitment(other).into());
+        }
+        self.admit(game, own, backup.proving.clone(), report)?;
+        self.keep_verifying(&backup.others)
     }
 
     /// Finds the keys under which `player` proves, and those that check the opponent's proofs.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock, Weak};
 
-use alloy::primitives::{Address, B256};
+use alloy::primitives::{Address, B256, Bytes};
 use fogbound_prover::{Options, Prover, ProvingKey, VerifyingKey};
 use verifier_gen::check_key;
 use verifier_gen::development::{self, is_development_key};
@@ -28,6 +28,8 @@ pub struct Keys {
     keys: Vec<Key>,
     own: VerifyingKeys,
     others: VerifyingKeys,
+    /// The player's proving keys as the opponent sent them. It is empty unless they are personal.
+    pub(crate) personal_bytes: Bytes,
 }
 
 type Loaded = Result<Prover, Arc<KeyError>>;
@@ -130,6 +132,7 @@ impl Keys {
             game: checked.game,
             origin: KeyOrigin::Personal,
             may_stake: false,
+            personal_bytes: checked.bytes().clone(),
             keys: checked.keys.into_iter().map(Key::personal).collect(),
             own: checked.verifying,
             others,
@@ -139,7 +142,8 @@ impl Keys {
     /// Keys under which all seats prove.
     fn shared(game: &Blueprint, origin: KeyOrigin, keys: Vec<Key>) -> Result<Self, KeyError> {
         let own = VerifyingKeys::new(keys.iter().map(|key| &key.verifying))?;
-        Ok(Self { game: *game, origin, may_stake: false, keys, others: own.clone(), own })
+        let (others, personal_bytes) = (own.clone(), Bytes::new());
+        Ok(Self { game: *game, origin, may_stake: false, keys, own, others, personal_bytes })
     }
 
     /// A game's keys from `set`. They serve to go on with a match, but not to stake.

@@ -1,4 +1,4 @@
-//! Fetches the personal keys of the guests who have paid, several at a time, so that none holds up another.
+//! Fetches the personal keys of the guests who have paid, several at a time, so that a slow one holds up no other.
 
 use std::sync::Arc;
 use std::task::{Context, Poll};
@@ -45,8 +45,9 @@ impl Admissions {
         Self { guests: Vec::new(), clock }
     }
 
-    /// Adds the guest of these terms for two seats.
+    /// Adds the guest of these terms for two seats. An account has one place, which goes to its newest match.
     pub fn add(&mut self, terms: Terms) {
+        self.guests.retain(|guest| guest.terms.sitters[1].player != terms.sitters[1].player);
         self.guests.push(Guest { id: terms.id(), terms, deadline: None, fetch: None });
     }
 

@@ -81,7 +81,8 @@ impl Caller {
             let is_new = self.listen();
             self.check_phase()?;
             // In a flood, others' knocks can push this one out of the answer.
-            let is_live = heard_at.is_some_and(|then| now >= then.max(start) + STORED_TIME);
+            let is_live = heard_at.is_some_and(|then| now >= then.max(start) + STORED_TIME)
+                && self.is_status_recent();
             if is_new && (is_live || self.status().is_some_and(|it| it.knocks.contains(&knock))) {
                 return Ok(());
             }
@@ -130,6 +131,12 @@ impl Caller {
     /// Polls for the host's news.
     pub fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {
         self.relays.poll_news(context)
+    }
+
+    /// Whether the status is too young to be one that a relay has kept back, going by the two machines' clocks.
+    fn is_status_recent(&self) -> bool {
+        let made_at = Duration::from_millis(self.status().map_or(0, |status| status.time));
+        self.clock.now() < made_at + LONGEST_SILENCE
     }
 
     fn check_phase(&self) -> Result<(), Parting> {

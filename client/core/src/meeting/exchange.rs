@@ -6,14 +6,14 @@ use std::sync::Arc;
 use std::task::Context;
 use std::time::Duration;
 
-use verifier_gen::progress::{Progress, Report};
+use verifier_gen::progress::Report;
 
 use super::offer::PublishedKeys;
 use crate::clock::Clock;
 use crate::error::Error;
 use crate::keyring::Keyring;
 use crate::keys::{Blueprint, OwnKeys};
-use crate::relay::{self, Courier, Parcel, Sending};
+use crate::relay::{Courier, Parcel, Sending, as_step};
 use crate::staking::StakeError;
 
 /// The least time between two checks that the relays still hold the keys.
@@ -89,9 +89,4 @@ impl Supply {
         })
         .await
     }
-}
-
-/// Reports a parcel's progress as that of a step with this name.
-pub fn as_step(step: &'static str, report: Report<'_>) -> impl Fn(relay::Progress) {
-    move |relay::Progress { done, total }| report(Progress { step, done, total })
 }

@@ -7,6 +7,7 @@ use super::exchange::Supply;
 use super::offer::{AnyInvitation, Offer, check_name};
 use super::signed::Signed;
 use super::waiting::OpenOffer;
+use crate::backup::backup_relays;
 use crate::client::Client;
 use crate::error::Error;
 use crate::game::{Blueprint, Game};
@@ -51,6 +52,7 @@ impl<G: Game> Hosting<G> {
         if proposal.stakes.channel.is_none() && Self::needs_relays(&self.client, proposal) {
             let relays = relay::parse_addresses(&relay::joined_addresses(&self.venue.relays))?;
             review.complaints = self.client.try_relays(&relays).await?;
+            review.backup_relays = backup_relays(&relays, &[], &review.complaints);
         }
         Ok(review)
     }

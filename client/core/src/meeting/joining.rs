@@ -8,13 +8,14 @@ use url::Url;
 use verifier_gen::progress::Report;
 
 use super::caller::Caller;
-use super::exchange::{Supply, as_step};
+use super::exchange::Supply;
 use super::messages::Application;
 use super::observer::{News, Observer};
 use super::offer::{AnyInvitation, Offer};
 use super::signed::Signed;
 use super::starting::{Contact, Start, TICK, start};
 use crate::arena::{Sitter, Terms};
+use crate::backup::backup_relays;
 use crate::client::Client;
 use crate::driver::Driver;
 use crate::error::Error;
@@ -22,7 +23,7 @@ use crate::game::{Blueprint, Game};
 use crate::invitation::Invitation;
 use crate::keyring::Keyring;
 use crate::keys::{KeyOrigin, Keys};
-use crate::relay;
+use crate::relay::{self, as_step};
 use crate::retry::persist;
 use crate::staking::{GasRequest, Parting, Review, Side, StakeError, near_expiry};
 use crate::text::with_causes;
@@ -95,7 +96,8 @@ impl<G: Game> Joining<G> {
         if let [_, guest] = &mut seated.terms.sitters[..] {
             guest.player = player;
         }
-        let review = client.review_as_guest(seated, own_relays, gas).await?;
+        let mut review = client.review_as_guest(seated, own_relays, gas).await?;
+        review.backup_relays = backup_relays(own_relays, &relays, &review.complaints);
         let connect = client.connector()?;
         let mut caller = Caller::new(connect(&relays), offer.clone(), client.clock.clone());
         caller.reach_host().await?;

@@ -34,6 +34,9 @@ use crate::staking::{Parting, Review, StakeError};
 use crate::text::with_causes;
 use crate::wake::wait_for_news;
 
+/// How often a host tries to pay for a match that is then called off, which can cost it gas each time.
+const MOST_FALSE_STARTS: usize = 3;
+
 /// An offer that stands. Nothing of it is on the chain or in the journal, so it ends with its process.
 ///
 /// That is why it starts one match at most: a host pays for one guest at a time, turns to the next only
@@ -46,6 +49,8 @@ pub struct OpenOffer<G> {
     arrivals: Arrivals,
     /// The matches that have been taken up, whatever came of them.
     handled: BTreeSet<B256>,
+    /// How many matches have been called off after the host set out to pay.
+    false_starts: usize,
     admissions: Admissions,
     /// The guests of three or more seats.
     table: Option<Table>,
@@ -92,6 +97,7 @@ impl<G: Game> OpenOffer<G> {
         Ok(Self {
             arrivals: Arrivals::new(draft.arena, id, start),
             handled: BTreeSet::new(),
+            false_starts: 0,
             admissions: Admissions::new(client.clock.clone()),
             client,
             keyring,
@@ -226,6 +232,9 @@ impl<G: Game> OpenOffer<G> {
                 Ok(driver) => return Ok(Some(driver)),
                 Err(reason) => self.refuse(&terms, &reason, observer),
             }
+            if self.false_starts >= MOST_FALSE_STARTS && !observer.wants_to_leave() {
+                return Err(StakeError::FalseStarts(self.false_starts).into());
+            }
         }
         Ok(None)
     }
@@ -265,6 +274,7 @@ impl<G: Game> OpenOffer<G> {
             }
             seating => seating?,
         };
+        self.false_starts += 1;
         match start(seating, &mut self.stand, observer).await {
             Ok(Start::Playing(driver)) => Ok(Ok(*driver)),
             Ok(Start::Off(parting)) => Ok(Err(parting.to_string())),

@@ -28,6 +28,10 @@ impl Complaint {
         let reason = format!("{}{ending}", printable(&start).trim());
         Self { relay: name_of(relay), reason, is_rate_limit: false }
     }
+
+    pub(crate) fn is_about(&self, relay: &Url) -> bool {
+        self.relay == name_of(relay)
+    }
 }
 
 impl fmt::Display for Complaint {

@@ -19,7 +19,7 @@ pub use complaint::Complaint;
 pub(crate) use complaint::joined;
 pub use interface::{Connect, Relays};
 pub use memory::MemoryRelay;
-pub use parcel::{Courier, Parcel, ParcelError, Progress, Sending, piece_topic};
+pub use parcel::{Courier, Parcel, ParcelError, Progress, Sending, as_step, piece_topic};
 pub use probe::probe;
 pub use query::query;
 pub use ticket::{Batch, Credential, Ticket};

@@ -69,6 +69,10 @@ pub enum StakeError {
     OwnOffer,
     #[error("the offer expired before its seats were filled")]
     NeverTaken,
+    #[error(
+        "the offer is withdrawn, because guests have called off {0} matches just as you paid, which costs you gas"
+    )]
+    FalseStarts(usize),
     #[error("a guest's deposit is no longer on the chain")]
     GuestsUnpaid,
     #[error("nothing was staked, because your keys cannot be sent")]

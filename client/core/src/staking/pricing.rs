@@ -79,7 +79,7 @@ pub(super) fn least_budget(longest_game: Cost) -> U256 {
     round_up(longest_game.total().saturating_mul(U256::from(2)))
 }
 
-/// A budget with which a match that has none, as those of the first release, can be played out.
+/// A budget with which a match that has none, such as a rebuilt one, can be played out.
 pub(crate) fn budget_for_running_match(terms: &Terms, longest_game: Cost) -> Plan {
     let enough = least_budget(longest_game).min(U256::from(MOST_UNASKED));
     Plan { limit: terms.at_risk().max(enough), gas: longest_game.gas }

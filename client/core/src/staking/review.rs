@@ -43,6 +43,8 @@ pub struct Review {
     /// The Unix time by which the match starts, if it does.
     pub(crate) latest_start: u64,
     pub(crate) added_relay: Option<Url>,
+    /// The relays of the player's own choice that keep the seat's backup.
+    pub(crate) backup_relays: Vec<Url>,
     pub(crate) complaints: Vec<Complaint>,
 }
 

@@ -47,6 +47,7 @@ impl LogReader {
     ) -> Result<Vec<Log>, ChainError> {
         let filter = match selection {
             Selection::Subject(subject) => Filter::new().topic1(subject),
+            Selection::Account(account) => Filter::new().topic2(account),
             Selection::Events(signatures) => Filter::new().event_signature(signatures.to_vec()),
         };
         let filter = filter.address(contract);

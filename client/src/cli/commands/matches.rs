@@ -9,11 +9,12 @@ use clap::Args;
 use fogbound_core::arena::IArena;
 use fogbound_core::session::{SeatStatus, glance};
 use fogbound_core::units::{Wei, ether};
-use fogbound_core::{Entry, Journal, SeatKey, Tracker, clock};
+use fogbound_core::{Entry, Invitation, Journal, SeatKey, Tracker, clock};
 use futures_util::{StreamExt, stream};
 use pollster::FutureExt;
 use serde_json::{Value, json};
 
+use crate::cli::account::Account;
 use crate::cli::arena_game::ArenaGames;
 use crate::cli::attend::SeatOptions;
 use crate::cli::earlier;
@@ -173,10 +174,21 @@ fn to_json(row: &Row, journal: &Journal) -> Value {
 
 pub fn resume(home: &Home, games: &ArenaGames, options: &ResumeOptions) -> Result<()> {
     let (account, Tracker { entry, .. }) = options.which.find_within(home, Duration::MAX)?;
+    go_on(&account, games, &entry.invitation, &options.gas, &options.seat)
+}
+
+/// Plays a match that the journal knows.
+pub fn go_on(
+    account: &Account,
+    games: &ArenaGames,
+    invitation: &Invitation,
+    gas: &GasOptions,
+    seat: &SeatOptions,
+) -> Result<()> {
     detach_output();
-    let game = games.find(home, &entry.invitation.game)?;
-    let mut driver = game.driver(&account, &entry.invitation)?;
-    options.gas.apply(&mut driver);
+    let game = games.find(&account.home, &invitation.game)?;
+    let mut driver = game.driver(account, invitation)?;
+    gas.apply(&mut driver);
     gas::show(&driver, None);
-    game.interface.attend(&account, driver, &options.seat)
+    game.interface.attend(account, driver, seat)
 }

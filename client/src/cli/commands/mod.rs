@@ -10,6 +10,7 @@ pub mod lobby;
 pub mod matches;
 mod narrator;
 pub mod practice;
+pub mod rebuild;
 pub mod relay;
 pub mod setup;
 pub mod share;

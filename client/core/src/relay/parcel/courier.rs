@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use alloy::primitives::{B256, Bytes};
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
 use url::Url;
 
 use super::error::ParcelError;
@@ -85,6 +87,30 @@ impl Courier {
             report(Progress { done, total });
         }
         Ok(bytes.into())
+    }
+
+    /// Finds a parcel's label: the first packet under `topic` that `read` makes something of. It waits for
+    /// each relay's answer, since only one may have it.
+    pub(crate) async fn find_label<T>(
+        &self,
+        topic: B256,
+        read: impl Fn(&[u8]) -> Option<T>,
+    ) -> Result<T, ParcelError> {
+        let deadline = self.clock.uptime() + self.patience;
+        let ask = async |mut line: Line| {
+            line.relays.follow(&[topic]);
+            let answered = line.settle(deadline).await;
+            line.relays.take().iter().find_map(|packet| read(packet)).ok_or(answered.err())
+        };
+        let mut answers: FuturesUnordered<_> = self.lines().into_iter().map(ask).collect();
+        let mut complaints = Vec::new();
+        while let Some(answer) = answers.next().await {
+            match answer {
+                Ok(label) => return Ok(label),
+                Err(complaint) => complaints.extend(complaint),
+            }
+        }
+        Err(ParcelError::NotFound(complaints))
     }
 
     fn lines(&self) -> Vec<Line> {

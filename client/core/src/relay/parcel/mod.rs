@@ -13,5 +13,5 @@ mod sending;
 pub use courier::Courier;
 pub use error::ParcelError;
 pub use packing::{Parcel, piece_topic};
-pub use progress::Progress;
+pub use progress::{Progress, as_step};
 pub use sending::Sending;

@@ -79,12 +79,17 @@ impl Parcel {
         Ok(Self { packets: packets.into() })
     }
 
+    /// Has one more packet travel with it, under any topic. It goes last, so it can tell that the rest is there.
+    pub(crate) fn with_label(self, topic: B256, label: Bytes) -> Self {
+        Self { packets: self.packets.iter().cloned().chain([(topic, label)]).collect() }
+    }
+
     /// The name by which it is fetched, and which commits to all its bytes.
     pub fn digest(&self) -> B256 {
         self.packets[0].0
     }
 
-    /// The index and then the pieces, each with its topic.
+    /// The index, the pieces and any label, each with its topic.
     pub fn packets(&self) -> &[(B256, Bytes)] {
         &self.packets
     }

@@ -1,5 +1,7 @@
 //! How far a parcel has come.
 
+use verifier_gen::progress::{self, Report};
+
 /// How much of a parcel has travelled, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Progress {
@@ -7,4 +9,9 @@ pub struct Progress {
     pub done: usize,
     /// All bytes.
     pub total: usize,
+}
+
+/// Reports a parcel's progress as that of a step with this name.
+pub fn as_step(step: &'static str, report: Report<'_>) -> impl Fn(Progress) {
+    move |Progress { done, total }| report(progress::Progress { step, done, total })
 }

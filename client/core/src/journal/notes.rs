@@ -1,0 +1,40 @@
+//! Reads and writes a seat's notes.
+
+use alloy::primitives::Address;
+use url::Url;
+
+use super::database::Journal;
+use super::error::JournalError;
+use super::note::{Note, Notes};
+use super::rows::{self, Wanted};
+use super::seats::{Entry, SeatKey};
+use crate::invitation::Invitation;
+
+impl Journal {
+    /// Enters a seat that `player` took with another journal. It then signs nothing in a channel, and plays
+    /// on the chain. `relays` are asked for its backup.
+    ///
+    /// If the journal has the seat already, that takes it back from any other copy.
+    pub fn enter_rebuilt(
+        &self,
+        invitation: &Invitation,
+        player: Address,
+        attachment: &[u8],
+        relays: &[Url],
+    ) -> Result<Entry, JournalError> {
+        let notes = relays.iter().cloned().map(Note::BackupRelay).chain([Note::Rebuilt]);
+        self.enter_with(invitation, player, attachment, &notes.collect::<Vec<_>>())
+    }
+
+    pub(crate) fn notes(&self, seat: SeatKey) -> Result<Notes, JournalError> {
+        let mut notes = Notes::default();
+        for row in self.read(|db| rows::read(db, &Wanted::of(seat.0)))? {
+            notes.add(row.record());
+        }
+        Ok(notes)
+    }
+
+    pub(crate) fn add_note(&self, seat: SeatKey, note: &Note) -> Result<(), JournalError> {
+        self.write(|db| rows::ensure(db, seat.0, note.record()))
+    }
+}

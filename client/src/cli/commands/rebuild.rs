@@ -1,0 +1,213 @@
+//! `fog rebuild`: takes up an account's matches again, with nothing but its wallet.
+
+use alloy::primitives::{Bytes, U256};
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::{ArgMatches, Args};
+use fogbound_core::chain::{Transaction, Url};
+use fogbound_core::game::Blueprint;
+use fogbound_core::lost::{LostSeat, Search};
+use fogbound_core::relay::{
+    Courier, ParcelError, as_step, distinct, is_safe_to_reach, parse_addresses,
+};
+use fogbound_core::units::{ether, parse_clock, span};
+use fogbound_core::{Belongings, Deployment, Entry, Invitation, KeyOrigin, Keys, clock};
+use pollster::FutureExt;
+use verifier_gen::progress::with_bar;
+
+use super::matches::go_on;
+use crate::cli::account::{Account, AccountOptions};
+use crate::cli::arena_game::{ArenaGame, ArenaGames};
+use crate::cli::attend::SeatOptions;
+use crate::cli::gas::GasOptions;
+use crate::cli::home::Home;
+use crate::cli::key_options::KeysOptions;
+use crate::cli::relays::{chosen_relays, parse_typed};
+use crate::cli::tracking::has_id;
+use crate::terminal::{FOG, note, say};
+use crate::words::explain;
+use crate::words::report::short_id;
+
+#[derive(Args)]
+#[group(id = "rebuild")]
+pub struct Options {
+    /// The start of a match's id [default: every match that the journal lacks]
+    #[arg(value_name = "MATCH")]
+    id: Option<String>,
+    /// Look this far back for your deposits
+    #[arg(long, value_name = "TIME", default_value = "2days", value_parser = parse_clock)]
+    since: u32,
+    /// Ask this relay for your backup, besides the match's [default: those in the data folder's relays.txt]
+    #[arg(long, value_name = "URL", value_parser = parse_typed)]
+    relay: Vec<Url>,
+    #[command(flatten)]
+    keys: KeysOptions,
+    #[command(flatten)]
+    seat: SeatOptions,
+    #[command(flatten)]
+    gas: GasOptions,
+    #[command(flatten)]
+    account: AccountOptions,
+}
+
+pub fn run(home: &Home, games: &ArenaGames, options: &Options, flags: &ArgMatches) -> Result<()> {
+    let account = &options.account.open(home)?;
+    let mut rebuilt = Vec::new();
+    let mut failures = Vec::new();
+    for seat in find(account, options)? {
+        let id = short_id(seat.terms.id());
+        let outcome = if seat.has_started {
+            Rebuilding { account, options, flags }.enter(games, seat).map(|it| rebuilt.push(it))
+        } else {
+            call_off(account, &seat, &options.gas)
+        };
+        failures.extend(outcome.err().map(|error| format!("match {id}: {}", explain(&error))));
+    }
+    if let ([entry], []) = (&rebuilt[..], &failures[..]) {
+        return go_on(account, games, &entry.invitation, &options.gas, &options.seat);
+    }
+    if !rebuilt.is_empty() {
+        note(format!(
+            "Their clocks run. Play each with `{FOG} resume`, or leave them to `{FOG} guard`."
+        ));
+    }
+    ensure!(failures.is_empty(), "cannot rebuild {}", failures.join("\nNor "));
+    Ok(())
+}
+
+/// The account's seats that the flags ask for. It fails if there are none.
+fn find(account: &Account, options: &Options) -> Result<Vec<LostSeat>> {
+    let Account { node, journal, wallet, .. } = account;
+    let player = wallet.address();
+    let chain = &*node.chain;
+    let head = node.persist(async || chain.head().await)?;
+    let mut search = Search::new(Deployment::canonical_arena(), player, head, options.since.into());
+    let mut seats =
+        with_bar("matches", |report| node.persist(async || search.run(chain, report).await))?;
+
+    let known = journal.entries_on(node.chain_id(), Some(player))?;
+    seats.retain(|seat| match &options.id {
+        Some(id) => has_id(&seat.terms, id),
+        None => known.iter().all(|entry| entry.invitation.terms != seat.terms),
+    });
+    let wanted = if options.id.is_some() { "with that id" } else { "that this journal lacks" };
+    ensure!(
+        !seats.is_empty(),
+        "the last {} on {} have no open match of {player} {wanted}. Pass --since to look further back, or see \
+         `{FOG} matches`",
+        span(options.since.into()),
+        node.profile.name
+    );
+    Ok(seats)
+}
+
+/// Takes back the deposit of a match that has not started.
+fn call_off(account: &Account, seat: &LostSeat, gas: &GasOptions) -> Result<()> {
+    let Account { node, wallet, .. } = account;
+    let cancellation = seat.cancellation(Deployment::canonical_arena());
+    let cost = node.persist(async || node.chain.estimate(wallet.address(), &cancellation).await)?;
+    let budget = Some(gas.budget(node, wallet.address(), cost, U256::ZERO)?);
+    let receipt = node.chain.send(wallet, Transaction { budget, ..cancellation }).block_on()?;
+    ensure!(receipt.success, "it has just started or been called off: run this again");
+    let (id, deposit) = (short_id(seat.terms.id()), ether(seat.terms.deposit()));
+    say(format!("Match {id} had not started, so it is called off, and your {deposit} are back."))
+}
+
+/// The gathering of all that a running seat needs.
+struct Rebuilding<'a> {
+    account: &'a Account,
+    options: &'a Options,
+    flags: &'a ArgMatches,
+}
+
+impl Rebuilding<'_> {
+    /// Finds the seat's game, keys and attachment, and enters it in the journal.
+    fn enter(&self, games: &ArenaGames, seat: LostSeat) -> Result<Entry> {
+        let Account { home, node, journal, wallet, .. } = self.account;
+        let (blueprint, deployment) = self.contracts(&seat)?;
+        let game = games.find(home, blueprint.name)?;
+        let mut invitation = Invitation::new(
+            blueprint.name,
+            KeyOrigin::Personal,
+            deployment,
+            seat.terms,
+            seat.first_block,
+        );
+
+        let mut of_match = parse_addresses(&invitation.terms.relays).unwrap_or_default();
+        of_match.retain(|relay| is_safe_to_reach(relay, node.chain.network()));
+        let relays =
+            distinct(&[chosen_relays(home, node, &self.options.relay)?, of_match].concat());
+        let courier = Courier::new(home.relays(), &relays, clock::system());
+        let backup = with_bar("backup", |report| {
+            let progress = as_step("fetching your backup", report);
+            Belongings::fetch(&courier, wallet, invitation.context(), progress).block_on()
+        });
+
+        invitation.keys = self.find_keys(&blueprint, &invitation, &backup)?;
+        let attachment = self.attachment(&game, &invitation, backup.ok())?;
+        let entry = journal.enter_rebuilt(&invitation, wallet.address(), &attachment, &relays)?;
+        self.account.remember(&entry);
+        note(format!(
+            "Match {} of {} is rebuilt. The rest of it is played on the chain.",
+            short_id(invitation.terms.id()),
+            blueprint.name
+        ));
+        Ok(entry)
+    }
+
+    /// The game whose Rules the terms name, and its contracts.
+    fn contracts(&self, seat: &LostSeat) -> Result<(Blueprint, Deployment)> {
+        for game in self.account.home.blueprints() {
+            let deployment = Deployment::canonical(self.account.node.chain_id(), &game)?;
+            if deployment.rules == seat.terms.rules {
+                return Ok((game, deployment));
+            }
+        }
+        Err(anyhow!("its Rules at {} are of no game that this program has", seat.terms.rules))
+    }
+
+    /// Makes sure that the match's keys are in the data folder, and tells which kind they are.
+    fn find_keys(
+        &self,
+        game: &Blueprint,
+        Invitation { terms, .. }: &Invitation,
+        backup: &Result<Belongings, ParcelError>,
+    ) -> Result<KeyOrigin> {
+        let Account { home, wallet, .. } = self.account;
+        let is_shared = terms.sitters.iter().all(|seat| seat.keys == terms.sitters[0].keys);
+        if is_shared && !backup.as_ref().is_ok_and(Belongings::has_keys) {
+            let set = self.options.keys.find(home, &[*game], None);
+            let set = set.context("it is played with a ceremony's keys")?;
+            ensure!(
+                Keys::of(&set, game)?.own().commitment() == terms.sitters[0].keys,
+                "it is played with another ceremony's keys than {:x}: pass their folder to --keys",
+                set.digest()
+            );
+            return Ok(KeyOrigin::Ceremony(set.digest()));
+        }
+        let keyring = home.keyring()?;
+        with_bar("keys", |report| {
+            match backup {
+            Ok(backup) => Ok(keyring.restore(game, terms, wallet.address(), backup, report)?),
+            // The keys' files can outlast the journal.
+            Err(failure) => keyring.keys_of_match(game, terms, wallet.address(), report).map(drop).map_err(|_| {
+                anyhow!("its keys are in your backup, but {failure}: pass the relay that you played with to --relay")
+            }),
+        }
+        })?;
+        Ok(KeyOrigin::Personal)
+    }
+
+    /// The match's attachment: that of the backup, or else the one that the flags name.
+    fn attachment(
+        &self,
+        game: &ArenaGame,
+        invitation: &Invitation,
+        backup: Option<Belongings>,
+    ) -> Result<Bytes> {
+        let kept = backup.map(|backup| backup.attachment);
+        let attachment = kept.map_or_else(|| (game.attachment)(self.flags), Ok)?;
+        (game.check_attachment)(&invitation.terms.config, &attachment)?;
+        Ok(attachment)
+    }
+}

@@ -13,8 +13,8 @@ use serde_json::json;
 
 use crate::support::{self, Anvil, Friends, Person, Process, SEPOLIA, wait_until};
 
-/// A little more than three quarters of an hour, and then enough to end the countdown.
-const UNTIL_RINGING: u32 = 2701;
+/// The clock of an hour and half of the usual reserve, but for the countdown, and then enough to end that.
+const UNTIL_RINGING: u32 = 3600 + 450 - 29;
 const COUNTDOWN: u32 = 31;
 
 /// Friends on a chain where time passes only as the tests say, and as it really does.
@@ -128,7 +128,7 @@ fn a_guard_whose_output_is_stopped_goes_on_guarding() {
     let mut guard = command.spawn().unwrap();
 
     let sent = anvil.sent_by(bob.address());
-    anvil.wait(3700);
+    anvil.wait(4600);
     let slashed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         wait_until("the slash", || anvil.sent_by(bob.address()) > sent);
     }));
@@ -176,17 +176,17 @@ fn an_owed_move_in_a_channel_is_listed_and_its_clock_runs_on_through_a_restart()
         alice.start(&format!("host battleship --yes --clock 1h --relay {}", relay.url()));
     let mut guest = bob.program(&format!("join {} --yes", host.invitation()));
     host.types("random");
-    assert!(guest.expect(&["ask"])["seconds_left"].as_u64() > Some(3590));
+    assert!(guest.expect(&["ask"])["seconds_left"].as_u64() > Some(4490));
     drop(guest);
     thread::sleep(Duration::from_secs(3));
 
     let listed = &bob.json("matches --json")[0];
     assert!(listed["owes_move"] == true && listed["deadline"].is_u64(), "{listed}");
-    assert!(bob.ok("matches").contains("your move, in a channel, within 59m"));
+    assert!(bob.ok("matches").contains("your move, in a channel, within 1h 14m"));
     assert_eq!(alice.json("matches --json")[0]["owes_move"], false);
     let mut guest = bob.program("resume");
     let ask = guest.expect(&["ask"]);
-    assert!((3500..=3597).contains(&ask["seconds_left"].as_u64().unwrap()), "{ask}");
+    assert!((4400..=4497).contains(&ask["seconds_left"].as_u64().unwrap()), "{ask}");
 
     // A move that came while no client ran is only on the relay.
     drop(host);

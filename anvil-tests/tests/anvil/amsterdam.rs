@@ -6,7 +6,9 @@ use fogbound::battleship::Battleship;
 use fogbound::game::Playable;
 use serde_json::json;
 
-use crate::support::{Anvil, Friends, Proxy, Verdict, ask, number, relay, shown_limit};
+use crate::support::{
+    Anvil, Friends, Proxy, Verdict, ask, number, relay, shown_limit, shown_winnings,
+};
 
 /// Deploys, and plays a game on the chain and one in a channel. It gives the gas of the Arena's creation.
 fn deploy_and_play(node: Anvil) -> u64 {
@@ -24,16 +26,16 @@ fn deploy_and_play(node: Anvil) -> u64 {
     assert!(used <= estimate && estimate < used + used / 10, "{used}: {shown}");
 
     let relay = relay();
-    let mut alices_wins = 0;
+    let mut alices_winnings = 0;
     for place in ["--on-chain".to_owned(), format!("--relay {}", relay.url())] {
         let flags = "--yes --bot --stake 0.01ether --max-gas 0.1ether";
         let mut host = alice.start(&format!("host battleship {flags} {place}"));
         let guest = bob.ok(&format!("join {} --yes --bot --max-gas 0.1ether", host.invitation()));
-        let has_won = host.succeed().contains("You won.");
-        assert_eq!(guest.contains("You won."), !has_won, "{guest}");
-        alices_wins += if has_won { 1 } else { -1 };
+        let won = shown_winnings(&host.succeed());
+        assert_eq!(shown_winnings(&guest), -won, "{guest}");
+        alices_winnings += won;
     }
-    assert_eq!(friends.winnings(), 10 * alices_wins);
+    assert_eq!(friends.winnings(), alices_winnings);
 
     // The bound from which a budget is worked out holds under these rules, for gas and for data.
     let history = anvil.history();

@@ -31,7 +31,7 @@ fn the_demo_reports_what_the_chain_recorded_and_a_turn_meets_its_gas_target() {
 
     // After the offer, the join and the two fleets. The last turn also pays both players.
     let turns = &gas[4..gas.len() - 1];
-    assert!(turns.len() >= 33 && turns.iter().all(|&gas| gas <= 265_000), "{turns:?}");
+    assert!(turns.len() >= 33 && turns.iter().all(|&gas| gas <= 70_000), "{turns:?}");
 
     let journal = open_journal(&folder.path().join("journal-2.sqlite")).unwrap();
     let entry = journal.entries().unwrap().pop().unwrap();

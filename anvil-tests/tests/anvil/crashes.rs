@@ -11,7 +11,8 @@ use fogbound::arena::IArena::moveCall;
 use serde_json::{Value, json};
 
 use crate::support::{
-    Anvil, Friends, Person, Process, Proxy, SEPOLIA, Verdict, ask, decode_transaction, wait_until,
+    Anvil, Friends, Person, Process, Proxy, SEPOLIA, Verdict, ask, decode_transaction,
+    shown_winnings, wait_until,
 };
 
 const SEND: &str = "eth_sendRawTransaction";
@@ -155,9 +156,9 @@ fn a_game_finishes_after_a_kill_at_every_stage() {
             ask(&proxy.chain(), "evm_mine", json!([]));
         }
     }
-    let won = alice.ok("resume --bot").contains("You won.");
+    let won = shown_winnings(&alice.ok("resume --bot"));
     assert!(!opponent.succeed().contains("ran out of time"));
-    assert_eq!(friends.winnings(), if won { 10 } else { -10 });
+    assert_eq!(friends.winnings(), won);
     assert_one_move_each(&moves, 5);
     assert!(anvil.balance(fogbound::Deployment::canonical_arena()).is_zero());
 }
@@ -175,11 +176,11 @@ fn two_processes_on_one_journal_send_the_same_moves() {
     });
     let twins =
         [(); 2].map(|()| friends.alice.start(&format!("resume --bot --rpc-url {}", proxy.url)));
-    let lost = friends.bob.ok("resume --bot").contains("You won.");
+    let won = -shown_winnings(&friends.bob.ok("resume --bot"));
     for twin in twins {
-        assert_eq!(twin.succeed().contains("You won."), !lost);
+        assert_eq!(shown_winnings(&twin.succeed()), won);
     }
-    assert_eq!(friends.winnings(), if lost { -10 } else { 10 });
+    assert_eq!(friends.winnings(), won);
     assert_one_move_each(&moves, 18);
 }
 

@@ -29,7 +29,8 @@ fn dispute_from_the_start(friends: &Friends) {
 
 fn answer_and_win(friends: &Friends, mut guard: Process) {
     guard.expect("you showed a later state");
-    friends.anvil.wait(CLOCK + 1);
+    // The window is the usual clock and reserve.
+    friends.anvil.wait(120 + 900 + 1);
     guard.succeed();
     assert_eq!(friends.winnings(), 10);
 }

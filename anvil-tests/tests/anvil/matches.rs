@@ -9,7 +9,9 @@ use alloy::hex;
 use fogbound::Invitation;
 use serde_json::json;
 
-use crate::support::{Friends, Person, Process, Proxy, Verdict, decode_transaction, relay};
+use crate::support::{
+    Friends, Person, Process, Proxy, Verdict, decode_transaction, relay, shown_winnings,
+};
 
 /// Has Bob pay into a match with whole terms whose host has left. It gives his process.
 fn pay_alone(Friends { alice, bob, .. }: &Friends) -> Process {
@@ -98,8 +100,8 @@ fn leaving_is_not_resigning_and_the_match_moves_to_another_machine() {
     let spectator = stranger.start(watch);
 
     let ending = laptop.ok("resume --bot");
-    assert!(ending.contains("You fired at A1") && ending.contains(" won.\n"), "{ending}");
-    assert_eq!(friends.winnings(), if ending.contains("You won.") { 10 } else { -10 });
+    assert!(ending.contains("You fired at A1"), "{ending}");
+    assert_eq!(friends.winnings(), shown_winnings(&ending));
 
     let shots = |text: &str, by: &str| {
         text.lines().filter_map(|line| line.strip_prefix(by)).map(str::to_owned).collect::<Vec<_>>()
@@ -148,7 +150,7 @@ fn a_guard_rings_slashes_and_collects() {
     let mut guard = bob.start("guard --until-done");
     assert!(early.expect("you owe a move in round 0").contains('\u{7}'));
     guard.expect("waiting in round 0");
-    anvil.wait(3600);
+    anvil.wait(4021);
     early.expect("HURRY");
 
     drop(early);

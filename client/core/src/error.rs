@@ -41,7 +41,7 @@ pub enum Error {
     /// A bot chose what its game does not allow.
     #[error("the bot made an illegal choice: {0}")]
     IllegalBotChoice(Illegal),
-    /// The seat has opened a dispute of which this journal knows nothing.
+    /// The seat has disputed or moved, and this journal knows nothing of it.
     #[error(
         "another copy of this seat has taken over, so this one moves only when the clock is about to run out"
     )]

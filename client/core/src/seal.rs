@@ -12,6 +12,8 @@ use crate::chain::Wallet;
 use crate::game::{Move, Place};
 
 const NONCE_BYTES: usize = 12;
+/// The most bytes of a seal, as on the chain. A longer one could make a move too large for the others' backups.
+const LONGEST_SEAL: usize = 4096;
 
 /// A move as it travels.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,7 +34,7 @@ impl SealedMove {
     /// The move in a message's content, unless that is malformed.
     pub fn from_content(content: &Bytes) -> Option<Self> {
         let end = 2 + usize::from(u16::from_be_bytes(*content.first_chunk()?));
-        (end <= content.len())
+        (end <= content.len().min(2 + LONGEST_SEAL))
             .then(|| Self { seal: content.slice(2..end), data: content.slice(end..) })
     }
 }
@@ -117,6 +119,14 @@ mod tests {
         }
         for length in 1..seal.len() {
             assert_eq!(open(&own, PLACE, b"move", &seal[..length]), None);
+        }
+    }
+
+    #[test]
+    fn a_move_with_a_seal_that_the_arena_would_refuse_is_malformed() {
+        for (length, is_taken) in [(LONGEST_SEAL, true), (LONGEST_SEAL + 1, false)] {
+            let made = SealedMove { data: Bytes::new(), seal: vec![0; length].into() };
+            assert_eq!(SealedMove::from_content(&made.to_content()).is_some(), is_taken);
         }
     }
 

@@ -266,12 +266,6 @@ impl ChannelMatch {
         self.drivers.insert(seat, self.second_process(seat, &self.relay));
     }
 
-    /// Gives the seat's backup the time to catch up.
-    pub fn back_up(&mut self, seat: u8) {
-        self.wait(20);
-        _ = self.drivers.get_mut(&seat).unwrap().refresh().block_on();
-    }
-
     /// Goes on with an empty journal, and gives the driver that had the old one.
     pub fn rebuild(&mut self, seat: u8) -> Driver<HighCard> {
         self.journals[usize::from(seat)] = Arc::new(Journal::in_memory().unwrap());

@@ -7,14 +7,14 @@ use fogbound::meeting::{AnyInvitation, Offer, Signed};
 use crate::support::{self, Anvil, CLOCK, Friends, Person, Process, Socks};
 
 #[test]
-fn a_whole_game_takes_three_transactions_and_at_most_300_000_gas() {
+fn a_whole_game_takes_three_transactions_and_at_most_220_000_gas() {
     for game in ["battleship", "hangman"] {
         let anvil = Anvil::start();
         let report =
             Person::new(0).json(&format!("demo {game} --channel --json --rpc-url {}", anvil.url));
         let gas = anvil.gas_of_calls();
         println!("{game}: {gas:?}");
-        assert!(gas.len() == 3 && gas.iter().sum::<u64>() <= 300_000, "{gas:?}");
+        assert!(gas.len() == 3 && gas.iter().sum::<u64>() <= 220_000, "{gas:?}");
         assert_eq!([&report["gas"], &report["transactions"]], [gas.iter().sum::<u64>(), 3]);
         assert!(report["proofs"].as_u64() >= Some(2));
         let mut payouts = report["payouts"].as_array().unwrap().clone();
@@ -58,9 +58,10 @@ fn the_default_is_a_channel_on_the_listed_relays_which_survives_kills_and_can_be
         guest = bob.start("resume --bot");
         host.expect("by relay");
     }
-    let printed = host.succeed() + &guest.succeed();
-    assert!(printed.matches("You won.").count() == 1 && !printed.contains("dispute"), "{printed}");
-    assert_eq!(friends.winnings().abs(), 10);
+    for (printed, sign) in [(host.succeed(), 1), (guest.succeed(), -1)] {
+        assert!(!printed.contains("dispute"), "{printed}");
+        assert_eq!(friends.winnings(), sign * crate::support::shown_winnings(&printed));
+    }
     let live = spectator.succeed();
 
     let replay = |person: &Person| person.ok(&format!("watch {invitation} --key {key}"));

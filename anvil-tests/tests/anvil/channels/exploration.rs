@@ -141,7 +141,6 @@ fn act(
             game.run_for(50);
         }
         20 => {
-            game.back_up(own);
             game.rebuild(own);
             return Some("rebuilt");
         }

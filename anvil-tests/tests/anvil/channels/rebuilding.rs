@@ -14,12 +14,11 @@ use crate::support::{BOND, CLOCK, STAKE};
 const OWN: u8 = 0;
 const CHEATER: u8 = 1;
 
-/// A match in which so many rounds have been played in the channel, and backed up.
+/// A match in which so many rounds have been played in the channel.
 fn after_rounds(rounds: usize) -> (ChannelMatch, Cheaters) {
     let mut game = ChannelMatch::new(2, Seats::only(OWN), 40);
     let mut cheaters = Cheaters::of(&mut game);
     cheaters.play(&mut game, rounds);
-    game.back_up(OWN);
     (game, cheaters)
 }
 
@@ -74,6 +73,37 @@ fn the_backup_brings_all_rounds_that_the_matchs_relay_withholds() {
     game.run_for(50);
     assert_eq!(game.finish(), [2 * (STAKE + BOND), 0]);
     assert!(game.actions.contains(&Action::Move) && signed_by_own(game) == signed);
+}
+
+#[test]
+fn a_rival_move_that_is_planted_on_the_matchs_relay_gives_way_to_the_backup() {
+    let (game, cheaters) = &mut after_rounds(20);
+    let rounds = game.drivers[&OWN].record().played.clone();
+    let newest = cheaters.newest();
+    game.relay.state().forget_from(3);
+    cheaters.states.truncate(4);
+    game.relay.send(&cheaters.sign_move(CHEATER, &[255]));
+
+    // The backup's relay is slow, so the rival is heard first.
+    let backups = std::mem::take(&mut game.backups);
+    game.rebuild(OWN);
+    listen(game, 2);
+    assert_eq!(game.drivers[&OWN].record().current.as_ref().unwrap().moves[0].data[..], [255]);
+    game.backups = backups;
+    game.restart(OWN);
+    assert!(cheaters.show(game, &newest));
+    listen(game, 10);
+    assert_eq!(game.drivers[&OWN].record().played, rounds);
+}
+
+#[test]
+fn on_the_chain_the_copy_that_is_outrun_leaves_the_moves_to_the_other() {
+    let game = &mut ChannelMatch::on_the_chain(2, Seats::only(OWN), 6, 0);
+    let mut original = game.rebuild(OWN);
+    let mut step = || original.step(|_| None).block_on();
+    assert_eq!(step().unwrap(), StepResult::Asking);
+    game.run_until_idle();
+    assert!(matches!(step(), Err(Error::TakenOver)));
 }
 
 #[test]

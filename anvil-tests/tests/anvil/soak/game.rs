@@ -55,9 +55,8 @@ pub fn play(setting: &Setting, keys: &Arc<Keys>, log: &Arc<Log>) {
 
     let record = game.record();
     let winners = record.ending.unwrap().winners;
-    assert_eq!(winners.count(), 1);
     for (seat, player) in (0..).zip(players) {
-        let stake = U256::from(STAKE);
+        let stake = U256::from(if winners.count() == 1 { STAKE } else { 0 });
         let due = if winners.has(seat) { funds + stake } else { funds - stake };
         assert_eq!(game.wealth(player), due, "the wealth of seat {seat}");
     }
@@ -203,7 +202,7 @@ impl Game {
     fn count_outcomes(&self) {
         let World { log, relays, .. } = &*self.world;
         let epochs = &self.record().epochs;
-        log.add("games won", 1);
+        log.add("games played out", 1);
         log.add("disputes", epochs.iter().filter(|epoch| epoch.disputed_by.is_some()).count());
         log.add("returns to a channel", epochs.len().saturating_sub(1));
         log.add("simulated seconds", log.age() as usize);

@@ -215,16 +215,18 @@ impl BattleshipMatch {
         )
     }
 
-    /// Lets the bots play to the end, and checks that the winner has the loser's stake.
+    /// Lets the bots play to the end, and checks that the winners share the pot.
     pub fn finish(&mut self) {
         let has_ended = (0..=500)
             .any(|_| [self.step(0), self.step(1)] == [StepResult::Finished, StepResult::Finished]);
         assert!(has_ended, "the match does not end");
         let record = self.record(0).clone();
-        let winner = record.ending.unwrap().winners.iter().next().unwrap() as usize;
+        let winners = record.ending.unwrap().winners;
         assert!(record.slashed.is_empty());
-        assert_eq!(record.paid(record.terms.players()[winner]), U256::from(2 * STAKE + BOND));
-        assert_eq!(record.paid(record.terms.players()[1 - winner]), U256::from(BOND));
+        for (seat, player) in (0..).zip(record.terms.players()) {
+            let share = if winners.has(seat) { 2 * STAKE / winners.count() as u64 } else { 0 };
+            assert_eq!(record.paid(player), U256::from(share + BOND));
+        }
         assert!(self.chain.balance(self.deployment.arena).block_on().unwrap().is_zero());
     }
 

@@ -262,3 +262,12 @@ pub fn shown_limit(text: &str) -> U256 {
     let (_, rest) = text.split_once("Gas      at most ").unwrap_or_else(|| panic!("{text}"));
     parse_ether(rest.split(' ').next().unwrap()).unwrap()
 }
+
+/// What a player has won at the usual stake in thousandths of an ether, going by the ending that it was shown.
+pub fn shown_winnings(text: &str) -> i64 {
+    match ["You won.", "A draw"].map(|ending| text.contains(ending)) {
+        [true, _] => 10,
+        [_, true] => 0,
+        _ => -10,
+    }
+}

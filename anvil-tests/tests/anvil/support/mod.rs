@@ -19,7 +19,7 @@ mod tls;
 pub use anvil::{Anvil, FACTORY, SEPOLIA, ask, connect, number};
 pub use battleship_match::{BOND, BattleshipMatch, CLOCK, STAKE, guests, keys, stakes};
 pub use deadline::{Deadline, LONGEST_WAIT, wait_until};
-pub use friends::{Friends, POWERS, Person, copy_folder, shown_limit};
+pub use friends::{Friends, POWERS, Person, copy_folder, shown_limit, shown_winnings};
 pub use high_card::HighCard;
 pub use news::wait_for_news;
 pub use powers::TestPowers;

@@ -1,26 +1,21 @@
 //! Keeps a running seat's backup up to date, and reads a rebuilt seat's messages back.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use alloy::primitives::B256;
-use alloy_rlp::Encodable;
 use url::Url;
 
 use super::belongings::Belongings;
 use super::lock::Lock;
+use super::post::{Post, unpack};
 use crate::chain::Wallet;
-use crate::channel::{Channel, Kind, Message};
+use crate::channel::Message;
 use crate::clock::Clock;
 use crate::journal::{Journal, SeatKey};
-use crate::relay::{Complaint, Connect, Courier, Parcel, ParcelError, Relays, Sending};
+use crate::relay::{Complaint, Connect, Courier, Parcel, ParcelError, Sending};
 
-/// The least time between two batches of messages. Public relays take few events a minute, and moves come first.
-const BATCH_PAUSE: Duration = Duration::from_secs(20);
-/// The most bytes of messages in one packet, unless a single one has more.
-const LARGEST_BATCH: usize = 40_000;
 /// How long the relays are left alone once none has taken the belongings.
 const RETRY_PAUSE: Duration = Duration::from_secs(300);
 
@@ -31,11 +26,8 @@ pub(crate) struct Keeper {
     addresses: Vec<Url>,
     connect: Connect,
     upload: Option<Upload>,
-    /// The connection for messages, once there are any. It is not the channel's, which the opponent can flood.
-    relays: Option<Box<dyn Relays>>,
-    /// The last row of the journal's messages that has been sent.
-    last_row: i64,
-    next_batch_at: Duration,
+    /// A connection to each relay, once there are messages. It is not the channel's, which the opponent can flood.
+    posts: Vec<Post>,
     /// The topics that are being read back.
     topics: Vec<B256>,
 }
@@ -58,13 +50,11 @@ impl Keeper {
     ) -> Self {
         Self {
             lock: Lock::of(wallet),
-            next_batch_at: clock.uptime(),
             clock,
             addresses,
             connect,
             upload: None,
-            relays: None,
-            last_row: 0,
+            posts: Vec::new(),
             topics: Vec::new(),
         }
     }
@@ -79,53 +69,56 @@ impl Keeper {
         }
     }
 
-    /// Moves the belongings on, and sends the messages that the journal has gained if a batch is due.
-    pub fn tend(&mut self, journal: &Journal, seat: SeatKey) {
+    /// Moves the belongings on.
+    pub fn tend_belongings(&mut self) {
         self.poll_upload(&mut Context::from_waker(Waker::noop()));
-        let now = self.clock.uptime();
-        if now < self.next_batch_at {
-            return;
-        }
-        let mut messages = journal.messages(seat, &mut self.last_row).unwrap_or_default();
-        messages.retain(|message| message.kind() != Some(Kind::Stop));
-        for (subject, batch) in batches(messages) {
-            let topic = self.lock.topic(subject);
-            let packet = self.lock.close(topic, &alloy_rlp::encode(batch));
-            self.relays().publish(topic, packet);
-            self.next_batch_at = now + BATCH_PAUSE;
+    }
+
+    /// Moves the journal's messages on. If the seat `has_signed` something for the others, all that it rests
+    /// on is sent now: the others could show that state, and a rebuilt seat must be able to play on from it.
+    pub fn tend_messages(&mut self, journal: &Journal, seat: SeatKey, has_signed: bool) {
+        self.connect();
+        for post in &mut self.posts {
+            post.is_due |= has_signed;
+            post.tend(&self.lock, journal, seat);
         }
     }
 
-    /// Gives the channel what the relays have kept of the rounds that it needs next.
-    pub fn read_back(&mut self, channel: &mut Channel) {
-        for packet in self.relays.as_mut().map(|relays| relays.take()).unwrap_or_default() {
-            let plain = self.topics.iter().find_map(|topic| self.lock.open(*topic, &packet));
-            let batch = plain.and_then(|plain| alloy_rlp::decode_exact::<Vec<Message>>(plain).ok());
-            channel.take_in(batch.unwrap_or_default());
-        }
-        let wanted = channel.wanted_topics().into_iter().map(|subject| self.lock.topic(subject));
-        let topics: Vec<B256> = wanted.collect();
+    /// Gives the messages that have come back, and asks for those under the channel's `wanted` topics.
+    pub fn read_back(&mut self, wanted: &[B256]) -> Vec<Message> {
+        self.connect();
+        let packets = self.posts.iter_mut().flat_map(|post| post.relays.take());
+        let batches = packets.filter_map(|packet| unpack(&self.lock, &self.topics, &packet));
+        let messages = batches.flatten().collect();
+        let topics: Vec<B256> = wanted.iter().map(|subject| self.lock.topic(*subject)).collect();
         if topics != self.topics {
-            self.relays().follow(&topics);
+            self.posts.iter_mut().for_each(|post| post.relays.follow(&topics));
             self.topics = topics;
         }
+        messages
     }
 
     /// Moves the belongings on. It is ready when messages may have come back.
     pub fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {
         self.poll_upload(context);
-        let reading = self.relays.as_mut().filter(|_| !self.topics.is_empty());
-        reading.map_or(Poll::Pending, |relays| relays.poll_news(context))
+        let mut reading = self.posts.iter_mut().filter(|_| !self.topics.is_empty());
+        if reading.any(|post| post.relays.poll_news(context).is_ready()) {
+            Poll::Ready(())
+        } else {
+            Poll::Pending
+        }
     }
 
-    /// Why each relay lacks the belongings, if all do.
+    /// Why each relay lacks the backup, if all do.
     pub fn complaints(&self) -> Vec<Complaint> {
-        let failures = self.upload.iter().flat_map(|upload| &upload.failure);
-        let explain = |complaint: &Complaint| Complaint {
+        let of_posts: Option<Vec<_>> =
+            self.posts.iter().map(|post| post.relays.complaints().pop()).collect();
+        let of_upload = self.upload.iter().flat_map(|upload| upload.failure.clone());
+        let explain = |complaint: Complaint| Complaint {
             reason: format!("it keeps no backup of your seat: {}", complaint.reason),
-            ..complaint.clone()
+            ..complaint
         };
-        failures.flat_map(|(_, complaints)| complaints).map(explain).collect()
+        of_upload.map(|(_, complaints)| complaints).chain(of_posts).flatten().map(explain).collect()
     }
 
     fn poll_upload(&mut self, context: &mut Context<'_>) {
@@ -148,21 +141,10 @@ impl Keeper {
         Courier::new(self.connect.clone(), &self.addresses, self.clock.clone())
     }
 
-    fn relays(&mut self) -> &mut dyn Relays {
-        &mut **self.relays.get_or_insert_with(|| (self.connect)(&self.addresses))
-    }
-}
-
-/// Groups messages into batches that each have one topic, and fit a packet.
-fn batches(messages: Vec<Message>) -> Vec<(B256, Vec<Message>)> {
-    let mut open = BTreeMap::<B256, Vec<Message>>::new();
-    let mut full = Vec::new();
-    for message in messages {
-        let batch = open.entry(message.topic()).or_default();
-        if !batch.is_empty() && batch.length() + message.length() > LARGEST_BATCH {
-            full.push((message.topic(), std::mem::take(batch)));
+    fn connect(&mut self) {
+        if self.posts.is_empty() {
+            self.posts =
+                self.addresses.chunks(1).map(|one| Post::new((self.connect)(one))).collect();
         }
-        batch.push(message);
     }
-    full.into_iter().chain(open).collect()
 }

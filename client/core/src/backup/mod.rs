@@ -7,6 +7,7 @@ mod belongings;
 mod choice;
 mod keeper;
 mod lock;
+mod post;
 
 pub use belongings::Belongings;
 pub(crate) use choice::backup_relays;

@@ -43,8 +43,7 @@ impl AnyDriver {
         let key = self.tracker.entry.key;
         let position = position(round);
         let occasion = Occasion { round: round.number, pressure: self.pressure() };
-        // The copy that has taken over may be gone too, and then no move at all would lose the stake.
-        if self.is_displaced() && occasion.pressure < Pressure::Due {
+        if self.leaves_move() {
             return Err(Error::TakenOver);
         }
         let cannot_wait = occasion.pressure > Pressure::Calm && !self.record().is_in_channel();

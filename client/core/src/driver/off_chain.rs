@@ -25,6 +25,8 @@ pub(super) struct OffChain {
     pub needs_reload: bool,
     /// Whether the journal has refused the last messages that it was given.
     pub has_failed_write: bool,
+    /// Messages that a rebuilt seat's backup has brought, and that the journal has yet to take.
+    pub restored: Vec<Message>,
     /// The relay that this seat adds to those of the terms.
     pub own_relay: Option<Url>,
     /// The seats whose added relay has been dealt with.
@@ -76,6 +78,7 @@ impl OffChain {
             last_row: 0,
             needs_reload: false,
             has_failed_write: false,
+            restored: Vec::new(),
             own_relay: None,
             relays_added_by: Seats::default(),
             published: Vec::new(),
@@ -202,7 +205,8 @@ impl OffChain {
     }
 
     /// Sends the relays what the seat has signed and has not published, in as few packets as will hold it.
-    pub fn publish(&mut self, seat: u8) {
+    /// It tells whether there was anything.
+    pub fn publish(&mut self, seat: u8) -> bool {
         let signed = self.transcript().signed_by(seat);
         self.published.retain(|packet| packet.iter().any(|message| signed.contains(message)));
         let is_unsent =
@@ -212,6 +216,7 @@ impl OffChain {
             send(&mut self.channel, packet);
             self.published.push(packet.to_vec());
         }
+        !unsent.is_empty()
     }
 }
 

@@ -1,6 +1,8 @@
 //! How a seat provides for being rebuilt, and what it may do once it has been.
 
-use super::state::AnyDriver;
+use super::margins::Margins;
+use super::off_chain::OffChain;
+use super::state::{AnyDriver, position};
 use crate::arena::Round;
 use crate::backup::{Belongings, Keeper};
 use crate::game::Move;
@@ -53,14 +55,50 @@ impl AnyDriver {
     }
 
     /// Brings the backup up to date, or reads it back if the seat is rebuilt.
-    pub(super) fn tend_backup(&mut self) {
+    ///
+    /// What comes back goes into the journal, whose messages count before any others. So a rival message that
+    /// the opponent has planted on the match's relays cannot take the place of the true one.
+    pub(super) fn tend_backup(&mut self, has_signed: bool) {
         let is_rebuilt = self.is_rebuilt();
-        match (&mut self.keeper, &mut self.off_chain) {
-            (Some(keeper), Some(off_chain)) if is_rebuilt => {
-                keeper.read_back(&mut off_chain.channel)
+        let (journal, key) = (&self.resources.journal, self.tracker.entry.key);
+        self.keeper.iter_mut().for_each(Keeper::tend_belongings);
+        let Some(OffChain { channel, restored, .. }) = &mut self.off_chain else { return };
+        match &mut self.keeper {
+            Some(keeper) if is_rebuilt => {
+                restored.extend(keeper.read_back(&channel.wanted_topics()))
             }
-            (Some(keeper), _) => keeper.tend(&self.resources.journal, self.tracker.entry.key),
-            (None, _) => {}
+            Some(keeper) => keeper.tend_messages(journal, key, has_signed),
+            None => {}
         }
+        // Rounds that lead to the state on the chain are true, wherever they came from.
+        if is_rebuilt && !channel.record().is_in_channel() && channel.record().is_whole() {
+            restored.extend(channel.unsaved());
+            channel.mark_saved();
+        }
+        if !restored.is_empty() && journal.restore(key, restored).is_ok() {
+            restored.clear();
+        }
+    }
+
+    /// Notes whether the seat's last move on the chain is one that another copy has made while this one ran.
+    pub(super) fn watch_own_moves(&mut self) {
+        let record = self.tracker.follower.record();
+        let seat = record.seat_of(self.address());
+        let last = record.played.iter().chain(&record.current).rev().find_map(|played| {
+            Some((&played.round, played.moves.iter().find(|made| Some(made.seat) == seat)?))
+        });
+        let (journal, key) = (&self.resources.journal, self.tracker.entry.key);
+        self.succession.note_last_move(last.map(|(round, _)| round.number), || {
+            last.is_some_and(|(round, made)| {
+                matches!(journal.secret(key, position(round), &made.data), Ok(None))
+            })
+        });
+    }
+
+    /// Whether the seat leaves the move to another copy. That may be gone too, so this one steps in at last,
+    /// well after the other's bot would have.
+    pub(super) fn leaves_move(&self) -> bool {
+        let Margins { due, hopeless, .. } = self.margins();
+        self.is_displaced() && self.time_left().is_none_or(|left| left > (due + hopeless) / 2)
     }
 }

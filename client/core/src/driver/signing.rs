@@ -18,8 +18,9 @@ impl AnyDriver {
     /// If the journal cannot be read, the rest is taken in all the same.
     pub(super) fn receive(&mut self) -> Result<(), JournalError> {
         let own = self.tracker.follower.record().seat_of(self.address());
+        self.watch_own_moves();
         let Some(OffChain { channel, last_row, .. }) = &mut self.off_chain else {
-            self.tend_backup();
+            self.tend_backup(false);
             return Ok(());
         };
         channel.sit(own);
@@ -27,9 +28,13 @@ impl AnyDriver {
             *last_row = 0;
         }
         let noted = self.succession.exchange_notes(&self.resources.journal, self.tracker.entry.key);
+        self.tend_backup(false);
         let recalled = self.recall().and(noted);
         self.off_chain().channel.receive();
-        self.tend_backup();
+        if self.is_rebuilt() {
+            // The rounds that have just come in make others needed.
+            self.tend_backup(false);
+        }
         let network = self.resources.chain.network();
         let off_chain = self.off_chain();
         off_chain.reach_added_relays(own, network);
@@ -88,6 +93,10 @@ impl AnyDriver {
 
     /// Signs what is due, journals it and publishes it, in that order.
     pub(super) fn sign_and_publish(&mut self, seat: u8) -> Result<(), JournalError> {
+        // Until the dispute closes, a rebuilt seat cannot tell which of the relays' messages it once accepted.
+        if self.is_rebuilt() {
+            return Ok(());
+        }
         // A signature that cannot be written is taken back by replaying the epoch, so a small write goes first.
         if self.off_chain().has_failed_write {
             self.resources.journal.check_writable()?;
@@ -113,8 +122,8 @@ impl AnyDriver {
             }
         }
         self.off_chain().channel.mark_saved();
-        if self.pause().is_none() && !self.keeps_signature(seat) {
-            self.off_chain().publish(seat);
+        if self.pause().is_none() && !self.keeps_signature(seat) && self.off_chain().publish(seat) {
+            self.tend_backup(true);
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use rusqlite::{Connection, Result};
 
 use super::error::short;
 use super::messages;
+use super::note::Note;
 use super::rows::{self, Row, Wanted};
 use super::seats::{self, SeatKey};
 use super::tables::{
@@ -126,7 +127,13 @@ impl Merge<'_> {
         self.fill_gaps::<BudgetRecord>(theirs, ours)?;
         self.fill_gaps::<TallyRecord>(theirs, ours)?;
         self.fill_gaps::<ChargeRecord>(theirs, ours)?;
-        self.fill_gaps::<NoteRecord>(theirs, ours)?;
+        for row in rows::read::<NoteRecord>(self.source, &Wanted::of(theirs))? {
+            rows::ensure(
+                self.target,
+                ours,
+                row.content.unwrap_or_else(|_| Note::Rebuilt.record()),
+            )?;
+        }
         for mut progress in rows::good::<ProgressRecord>(self.source, &Wanted::of(theirs))? {
             // Only the chain may close a match that was known here.
             progress.closed &= is_new;

@@ -80,6 +80,18 @@ impl Journal {
             _ => Ok(obstacle.is_none()),
         }
     }
+
+    /// Writes those messages from the seat's backup whose places are free.
+    pub(crate) fn restore(&self, seat: SeatKey, messages: &[Message]) -> Result<(), JournalError> {
+        self.write(|db| {
+            for record in messages.iter().map(MessageRecord::from) {
+                if place(db, seat, &record)? == Place::Free {
+                    rows::add(db, Row::new(seat.0, record))?;
+                }
+            }
+            Ok(())
+        })
+    }
 }
 
 fn place(db: &Connection, seat: SeatKey, message: &MessageRecord) -> Result<Place> {

@@ -1,6 +1,6 @@
 //! Reads and writes a seat's notes.
 
-use alloy::primitives::Address;
+use alloy::primitives::{Address, B256};
 use url::Url;
 
 use super::database::Journal;
@@ -14,7 +14,7 @@ impl Journal {
     /// Enters a seat that `player` took with another journal. It then signs nothing in a channel, and plays
     /// on the chain. `relays` are asked for its backup.
     ///
-    /// If the journal has the seat already, that takes it back from any other copy.
+    /// If the journal has the seat already, it no longer stands back for another copy's dispute.
     pub fn enter_rebuilt(
         &self,
         invitation: &Invitation,
@@ -34,7 +34,9 @@ impl Journal {
         Ok(notes)
     }
 
-    pub(crate) fn add_note(&self, seat: SeatKey, note: &Note) -> Result<(), JournalError> {
-        self.write(|db| rows::ensure(db, seat.0, note.record()))
+    /// Notes that the seat is about to dispute the epoch with this id.
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
+    pub(crate) fn note_dispute(&self, seat: SeatKey, epoch: B256) -> Result<(), JournalError> {
+        self.write(|db| rows::ensure(db, seat.0, Note::Disputed(epoch).record()))
     }
 }

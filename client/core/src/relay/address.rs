@@ -9,7 +9,8 @@ use crate::text::quoted;
 
 /// The fragment of a relay's address that names it as the match's mixer.
 const MIXER: &str = "mixer";
-const MOST_RELAYS: usize = 8;
+/// The most relays in a list that travels, such as that of some terms.
+pub const MOST_RELAYS: usize = 8;
 const LONGEST_ADDRESS: usize = 100;
 
 /// Why a match's relays cannot be used.

@@ -29,7 +29,8 @@ impl Complaint {
         Self { relay: name_of(relay), reason, is_rate_limit: false }
     }
 
-    pub(crate) fn is_about(&self, relay: &Url) -> bool {
+    /// Whether it is about the relay at this address.
+    pub fn is_about(&self, relay: &Url) -> bool {
         self.relay == name_of(relay)
     }
 }

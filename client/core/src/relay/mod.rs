@@ -12,7 +12,7 @@ mod query;
 mod ticket;
 
 pub use address::{
-    RelayError, distinct, is_safe_to_reach, joined_addresses, mark_as_mixer, mixer_of,
+    MOST_RELAYS, RelayError, distinct, is_safe_to_reach, joined_addresses, mark_as_mixer, mixer_of,
     parse_address, parse_addresses, permitted, relays_of, unmarked,
 };
 pub use complaint::Complaint;

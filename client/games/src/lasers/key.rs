@@ -2,7 +2,7 @@
 
 use alloy::primitives::{B256, keccak256};
 use fogbound_core::chain::{Network, Url};
-use fogbound_core::relay::{Parcel, joined_addresses, parse_addresses};
+use fogbound_core::relay::{MOST_RELAYS, Parcel, joined_addresses, parse_addresses};
 use fogbound_core::{Keys, OwnKeys, VerifyingKeys};
 
 use super::bindings::PuzzleBoard;
@@ -25,7 +25,7 @@ pub struct PuzzleKey {
 impl PuzzleKey {
     /// The author's personal key, which is in `parcel`. It names as many of the `relays` as a puzzle can hold.
     pub fn personal(keys: &OwnKeys, parcel: &Parcel, relays: &[Url]) -> Self {
-        let mut relays = relays.to_vec();
+        let mut relays: Vec<Url> = relays.iter().take(MOST_RELAYS).cloned().collect();
         while joined_addresses(&relays).len() > LONGEST_RELAYS {
             relays.pop();
         }

@@ -3,14 +3,13 @@
 use alloy::primitives::{Bytes, U256};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ArgMatches, Args};
-use fogbound_core::chain::{Transaction, Url};
+use fogbound_core::arena::Terms;
+use fogbound_core::chain::{Transaction, Url, is_loopback};
 use fogbound_core::game::Blueprint;
 use fogbound_core::lost::{LostSeat, Search};
-use fogbound_core::relay::{
-    Courier, ParcelError, as_step, distinct, is_safe_to_reach, parse_addresses,
-};
+use fogbound_core::relay::{Courier, ParcelError, as_step, distinct, relays_of};
 use fogbound_core::units::{ether, parse_clock, span};
-use fogbound_core::{Belongings, Deployment, Entry, Invitation, KeyOrigin, Keys, clock};
+use fogbound_core::{Belongings, Deployment, Entry, Error, Invitation, KeyOrigin, Keys, clock};
 use pollster::FutureExt;
 use verifier_gen::progress::with_bar;
 
@@ -36,7 +35,7 @@ pub struct Options {
     /// Look this far back for your deposits
     #[arg(long, value_name = "TIME", default_value = "2days", value_parser = parse_clock)]
     since: u32,
-    /// Ask this relay for your backup, besides the match's [default: those in the data folder's relays.txt]
+    /// Ask this relay for your backup. Repeat it for more [default: those in the data folder's relays.txt]
     #[arg(long, value_name = "URL", value_parser = parse_typed)]
     relay: Vec<Url>,
     #[command(flatten)]
@@ -133,17 +132,21 @@ impl Rebuilding<'_> {
             seat.first_block,
         );
 
-        let mut of_match = parse_addresses(&invitation.terms.relays).unwrap_or_default();
-        of_match.retain(|relay| is_safe_to_reach(relay, node.chain.network()));
-        let relays =
-            distinct(&[chosen_relays(home, node, &self.options.relay)?, of_match].concat());
+        let relays = self.backup_relays(&invitation.terms)?;
         let courier = Courier::new(home.relays(), &relays, clock::system());
         let backup = with_bar("backup", |report| {
             let progress = as_step("fetching your backup", report);
             Belongings::fetch(&courier, wallet, invitation.context(), progress).block_on()
         });
 
+        let entries = journal.entries_on(node.chain_id(), Some(wallet.address()))?;
+        let known = entries.into_iter().find(|entry| entry.invitation.terms == invitation.terms);
+        let lacking_keys = known.filter(|entry| self.account.keys_of(&entry.invitation).is_err());
         invitation.keys = self.find_keys(&blueprint, &invitation, &backup)?;
+        if let Some(entry) = lacking_keys {
+            note("The journal has this match, so only its keys are brought back.");
+            return Ok(entry);
+        }
         let attachment = self.attachment(&game, &invitation, backup.ok())?;
         let entry = journal.enter_rebuilt(&invitation, wallet.address(), &attachment, &relays)?;
         self.account.remember(&entry);
@@ -153,6 +156,16 @@ impl Rebuilding<'_> {
             blueprint.name
         ));
         Ok(entry)
+    }
+
+    /// The relays that may keep the seat's backup. Asking one that only the opponent has chosen would show it where to
+    /// aim junk. This fails if the match has a relay that must not be reached.
+    fn backup_relays(&self, terms: &Terms) -> Result<Vec<Url>> {
+        let Account { home, node, wallet, .. } = self.account;
+        let own = chosen_relays(home, node, &self.options.relay)?;
+        let mut of_match = relays_of(terms, node.chain.network(), &own).map_err(Error::from)?;
+        of_match.retain(|relay| terms.host() == wallet.address() || is_loopback(relay));
+        Ok(distinct(&[own, of_match].concat()))
     }
 
     /// The game whose Rules the terms name, and its contracts.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
 use fogbound_circuits::lasers::Grid;
 use fogbound_games::lasers::{
-    Attempt, Board, BoardError, LASERS, Level, PuzzleKey, drawing, notation,
+    Attempt, Board, BoardError, Bounty, LASERS, Level, PuzzleKey, drawing, notation,
 };
 use pollster::FutureExt;
 use verifier_gen::progress::with_bar;
@@ -202,16 +202,16 @@ fn publish(home: &Home, options: &PublishOptions) -> Result<()> {
     let account = options.account.open(home)?;
     let node = &account.node;
     let author = account.wallet.address();
-    let (key, shipment, origin) = authors_key(home, node, options)?;
+    let (mut key, mut shipment, origin) = authors_key(home, node, options)?;
     offer_deployment(&account, &[LASERS], &options.gas, options.yes)?;
     let board = open(node)?;
 
-    let draw_up = |board: &Board| {
+    let draw_up = |board: &Board, key: &PuzzleKey| {
         persist(node, async || {
-            board.checked_terms(&level, &key, author, options.bounty, options.open_for).await
+            board.checked_terms(&level, key, author, options.bounty, options.open_for).await
         })
     };
-    let terms = draw_up(&board)?;
+    let terms = draw_up(&board, &key)?;
     let bounty = ether(terms.bounty.to());
     let expiry = date(terms.expiry.to());
     note(format!("Puzzle   {} on {}", level.title, node.profile.name));
@@ -220,12 +220,15 @@ fn publish(home: &Home, options: &PublishOptions) -> Result<()> {
     let board = budget_for(&board.publishing(&terms), board, node, author, &options.gas)?;
     confirm(&format!("Pay in {bounty}?"), options.yes)?;
 
-    shipment.iter().try_for_each(|shipment| shipment.send(home))?;
+    let mut flag = " --keys FOLDER".to_owned();
+    if let Some(shipment) = &mut shipment {
+        shipment.send(home)?;
+        (key, flag) = (shipment.key(), shipment.solvers_flag(node));
+    }
     // Public relays can take many minutes for the key, so the expiry counts from here.
-    let terms = draw_up(&board)?;
+    let terms = draw_up(&board, &key)?;
     note(format!("Publishing. If you stop now, `{FOG} lasers list` shows how it went."));
     let (number, receipt) = persist(node, async || board.publish(&account.wallet, &terms).await)?;
-    let flag = shipment.as_ref().map_or(" --keys FOLDER", Shipment::solvers_flag);
     let text = format!(
         "Published as puzzle {number}. Anyone can run:\n  {FOG} lasers solve {number}{flag}"
     );
@@ -261,7 +264,9 @@ fn share(home: &Home, options: &ShareOptions) -> Result<()> {
     let key = persist(&node, async || board.find(options.number).await)?.key();
     let own = home.keyring()?.made(&LASERS, key.commitment())?;
     let own = own.context("the puzzle's key was not made in this data folder")?;
-    options.route.pack(home, &node, own)?.send(home)?;
+    let mut shipment = options.route.pack(home, &node, own)?;
+    shipment.add_relays_of(&key, &node);
+    shipment.send(home)?;
     say("The key is there for solvers. If the puzzle names another place, tell them this one.")
 }
 
@@ -314,7 +319,11 @@ fn solve(home: &Home, options: &SolveOptions) -> Result<()> {
         None => ceremonys_keys(home, &options.keys)?,
     };
     ensure!(keys.own().commitment() == key.commitment(), BoardError::OtherKeys);
-    level.hint = format!("Bounty: {}.", posting.status(node.chain.now().block_on()?));
+    let now = node.chain.now().block_on()?;
+    level.hint = format!("Bounty: {}.", posting.status(now));
+    if posting.bounty != Bounty::Open || posting.has_expired(now) {
+        note(format!("{} A solution only gets you listed, and costs gas.", level.hint));
+    }
     let solution = find_solution(&level, options)?.context("the puzzle is not solved")?;
     let pieces = notation::placements(&level.puzzle, &solution);
     note(format!(

@@ -68,9 +68,7 @@ impl RouteOptions {
             let bytes = files::read_at_most(file, size as u64);
             return Ok(bytes.with_context(|| format!("cannot use the key {file:?}"))?.into());
         }
-        let named =
-            key.relays().iter().filter(|relay| is_safe_to_reach(relay, node.chain.network()));
-        let relays = [named.cloned().collect(), chosen_relays(home, node, &self.relay)?].concat();
+        let relays = [safe_relays(key, node), chosen_relays(home, node, &self.relay)?].concat();
         let courier = Courier::new(home.relays(), &relays, clock::system());
         let fetched = with_bar("keys", |report| {
             courier.fetch(parcel, size, as_step("fetching the author's key", report)).block_on()
@@ -87,13 +85,23 @@ impl Shipment {
         PuzzleKey::personal(&self.keys, &self.parcel, &self.relays)
     }
 
-    /// The flag with which a solver finds it, if that needs one.
-    pub fn solvers_flag(&self) -> &'static str {
-        if self.file.is_some() { " --key-file FILE" } else { "" }
+    /// Sends it to the relays that a published puzzle names too, unless it goes to a file.
+    pub fn add_relays_of(&mut self, key: &PuzzleKey, node: &Node) {
+        self.relays.extend(safe_relays(key, node));
     }
 
-    /// Writes the file, or sends the key until each relay has it or has failed. It fails if all have.
-    pub fn send(&self, home: &Home) -> Result<()> {
+    /// The flag with which a solver finds it, if that needs one.
+    pub fn solvers_flag(&self, node: &Node) -> String {
+        match self.relays.first() {
+            None => " --key-file FILE".to_owned(),
+            Some(relay) if safe_relays(&self.key(), node).is_empty() => format!(" --relay {relay}"),
+            Some(_) => String::new(),
+        }
+    }
+
+    /// Writes the file, or sends the key until each relay has it or has failed. Only the relays that have it are
+    /// named from then on. It fails if there is none.
+    pub fn send(&mut self, home: &Home) -> Result<()> {
         if let Some(file) = &self.file {
             let is_same = |bytes: Vec<u8>| bytes == **self.keys.bytes();
             let old = files::read_at_most(file, self.keys.bytes().len() as u64);
@@ -112,7 +120,14 @@ impl Shipment {
             sent.context("your key cannot be sent, so pass another --relay, or --key-file")?
         {
             note(format!("Relay {complaint}"));
+            self.relays.retain(|relay| !complaint.is_about(relay));
         }
         Ok(())
     }
+}
+
+/// Those of a puzzle's relays that may be reached without the player's consent.
+fn safe_relays(key: &PuzzleKey, node: &Node) -> Vec<Url> {
+    let safe = key.relays().iter().filter(|relay| is_safe_to_reach(relay, node.chain.network()));
+    safe.cloned().collect()
 }

@@ -41,6 +41,10 @@ impl Schedule {
         let arena = self.world.deployment.arena;
         if self.world.chain.lock().unwrap().send(record.terms.players()[seat], arena, &dispute) {
             self.log.strike(format!("seat {seat}"), OpponentShowsOldState);
+            // A cheater's own client knows of its disputes, and does not stand back for them.
+            let journal = self.seats[seat].machine.disk.open();
+            let key = journal.entries().unwrap().pop().unwrap().key;
+            journal.note_dispute(key, record.epochs.last().unwrap().id).unwrap();
             self.challenges.push(Challenge { epoch: record.epochs.len() - 1, round });
             self.seats[seat].restart(Crew::Session, now + self.pace.clock);
         }

@@ -4,7 +4,7 @@ pragma solidity ^0.8.27;
 import {Clocks} from "./Clocks.sol";
 import {Evidence} from "./IArena.sol";
 import {Step} from "./IRules.sol";
-import {Header, Round, Table} from "./Packing.sol";
+import {hashOf, Header, Round, Table} from "./Packing.sol";
 import {Rounds} from "./Rounds.sol";
 import {Seats} from "./Seats.sol";
 
@@ -67,7 +67,7 @@ abstract contract Doubts is Rounds {
     }
 
     function _doubt(bytes calldata state, bytes calldata data) internal pure returns (bytes32) {
-        return keccak256(abi.encode(keccak256(state), keccak256(data)));
+        return keccak256(abi.encode(hashOf(state), hashOf(data)));
     }
 
     /// @dev The sender's seat, if it may move or challenge now. Late moves are refused, or a staller could

@@ -15,6 +15,15 @@ function wordFrom(bytes calldata packed, uint256 offset) pure returns (bytes32 w
     }
 }
 
+/// @dev The Keccak-256 of `data`. The built-in function allocates a copy, which each move would pay for five times.
+function hashOf(bytes calldata data) pure returns (bytes32 hash) {
+    assembly ("memory-safe") {
+        let free := mload(0x40)
+        calldatacopy(free, data.offset, data.length)
+        hash := keccak256(free, data.length)
+    }
+}
+
 /// @notice What stays the same throughout a running match: id (32 bytes), rules (20), stake (12),
 /// bond (12), clock (4), reserve (4), then each seat's player (20), signer (20) and keys (32).
 library Table {

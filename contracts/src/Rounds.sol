@@ -4,7 +4,7 @@ pragma solidity ^0.8.27;
 import {Bank} from "./Bank.sol";
 import {Clocks} from "./Clocks.sol";
 import {Step} from "./IRules.sol";
-import {Header, Round, Table} from "./Packing.sol";
+import {hashOf, Header, Round, Table} from "./Packing.sol";
 import {Seats} from "./Seats.sol";
 
 /// @notice How a running match opens a round, drops seats and ends, whoever asks for it.
@@ -112,8 +112,8 @@ abstract contract Rounds is Bank {
         view
         returns (bytes32 tableHash)
     {
-        tableHash = keccak256(table);
-        bytes32 digest = _digest(tableHash, keccak256(round[:Round.HEADER_BYTES]), keccak256(round.state()));
+        tableHash = hashOf(table);
+        bytes32 digest = _digest(tableHash, hashOf(round[:Round.HEADER_BYTES]), hashOf(round.state()));
         require(hashes[table.id()] == digest, StaleView());
     }
 

@@ -13,8 +13,8 @@ use serde_json::json;
 
 use crate::support::{self, Anvil, Friends, Person, Process, SEPOLIA, wait_until};
 
-/// The clock of an hour and half of the usual reserve, but for the countdown, and then enough to end that.
-const UNTIL_RINGING: u32 = 3600 + 450 - 29;
+/// A little more than the clock of an hour, and then enough to end the countdown.
+const UNTIL_RINGING: u32 = 3601;
 const COUNTDOWN: u32 = 31;
 
 /// Friends on a chain where time passes only as the tests say, and as it really does.

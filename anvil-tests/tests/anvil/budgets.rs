@@ -176,7 +176,7 @@ fn on_a_long_clock_the_seat_resigns_only_in_the_last_minutes() {
         BattleshipMatch::on_terms(anvil.chain.clone(), Stakes { clock: 3600, ..stakes() }).set_up();
     game.drivers[0].set_gas_limit(ether("0.021"));
     anvil.wait(3000);
-    anvil.set_base_fee(280 * GWEI);
+    anvil.set_base_fee(250 * GWEI);
     assert!(is_over_budget(&mut game));
     anvil.wait(450);
     assert!(has_sent(&mut game, Action::Resign));
@@ -205,29 +205,29 @@ fn a_journal_that_cannot_be_written_stops_no_slash() {
 fn no_stake_is_taken_unless_the_longest_game_fits_half_of_the_budget() {
     let Friends { alice, bob, anvil } = Friends::at_base_fee(GWEI);
     let refusal = alice.refused("host battleship --yes --stake 0.01ether", "gas is too dear");
-    assert!(refusal.contains("pass --stake 0.027ether, or pass --max-gas 0.056ether"), "{refusal}");
-    alice.refused("host battleship --stake 0.026ether", "gas is too dear");
-    alice.refused("host battleship --stake 0.027ether", "pass --yes");
-    alice.refused("host battleship --max-gas 0.055ether", "gas is too dear");
-    let shown = alice.refused("host battleship --max-gas 0.056ether", "pass --yes");
+    assert!(refusal.contains("pass --stake 0.012ether, or pass --max-gas 0.025ether"), "{refusal}");
+    alice.refused("host battleship --stake 0.011ether", "gas is too dear");
+    alice.refused("host battleship --stake 0.012ether", "pass --yes");
+    alice.refused("host battleship --max-gas 0.024ether", "gas is too dear");
+    let shown = alice.refused("host battleship --max-gas 0.025ether", "pass --yes");
     assert!(
-        shown.contains("Stake    0.01 ETH") && shown_limit(&shown) == ether("0.056"),
+        shown.contains("Stake    0.01 ETH") && shown_limit(&shown) == ether("0.025"),
         "{shown}"
     );
 
     // A stranger who raises the base fee cannot raise the stake far without a person seeing it.
     anvil.set_base_fee(100 * GWEI);
     alice.refused("host battleship --yes", "gas is too dear");
-    assert!(alice.refused("host battleship", "pass --yes").contains("Stake    4.1 ETH"));
+    assert!(alice.refused("host battleship", "pass --yes").contains("Stake    1.8 ETH"));
     assert_eq!(anvil.sent_by(alice.address()), 0);
 
     anvil.set_base_fee(GWEI);
     let mut host = alice.start("host battleship --yes");
-    host.expect("Stake    0.041 ETH");
-    assert_eq!(shown_limit(&host.expect("Gas")), ether("0.0861"));
+    host.expect("Stake    0.018 ETH");
+    assert_eq!(shown_limit(&host.expect("Gas")), ether("0.0378"));
     let join = format!("join {} --yes", host.invitation());
     anvil.set_base_fee(2 * GWEI);
-    bob.refused(&join, "ask for a stake of 0.058ether");
+    bob.refused(&join, "ask for a stake of 0.024ether");
     assert_eq!(anvil.sent_by(bob.address()), 0);
 }
 
@@ -236,7 +236,7 @@ fn a_player_is_asked_before_the_budget_grows_and_it_moves_with_the_journal() {
     let friends = Friends::at_base_fee(0);
     friends.start_match();
     let Friends { alice, anvil, .. } = &friends;
-    anvil.set_base_fee(50 * GWEI);
+    anvil.set_base_fee(250 * GWEI);
     let mut player = alice.start("resume");
     assert_eq!(shown_limit(&player.expect("Gas")), ether("0.021"));
     player.types("random");

@@ -112,7 +112,7 @@ fn the_testnet_guide_takes_two_strangers_from_nothing_to_a_payout() {
             }
             let text = process.succeed();
             let after = |label: &str| {
-                Some(text.split_once(label)?.1.split(' ').next()?.trim_end_matches(['.', '\n']))
+                Some(text.split_once(label)?.1.split_whitespace().next()?.trim_end_matches('.'))
             };
             if let Some((wallet, amount)) = after("new wallet is ").zip(after("Fund it with ")) {
                 let wallet: Address = wallet.parse().unwrap();

@@ -150,7 +150,7 @@ fn a_guard_rings_slashes_and_collects() {
     let mut guard = bob.start("guard --until-done");
     assert!(early.expect("you owe a move in round 0").contains('\u{7}'));
     guard.expect("waiting in round 0");
-    anvil.wait(4021);
+    anvil.wait(3601);
     early.expect("HURRY");
 
     drop(early);

@@ -141,7 +141,7 @@ fn a_program_is_told_what_an_over_budget_move_needs_and_sends_it_with_max_gas() 
     let wei = |amount: &Value| amount.as_str().unwrap().parse::<U256>().unwrap();
     let budget = || wei(&alice.json("matches --json")[0]["gas_budget"]);
     let usual_budget = budget();
-    anvil.set_base_fee(50 * GWEI);
+    anvil.set_base_fee(250 * GWEI);
 
     let mut program = alice.program("resume");
     let ask = program.expect(&["ask"]);

@@ -35,15 +35,13 @@ fn a_bad_gateway_ends_no_command_at_its_start_or_at_its_deposit() {
     let mut host = alice.start(&format!("host battleship --yes --clock 1h {node}"));
     let invitation = host.invitation();
 
-    // The price of the longest game comes late in the review, so what follows stands just before the deposit.
     let mut failures = None;
-    proxy.set(move |method, parameters| {
-        let is_last = method == "eth_getCode" && parameters[0].as_str().unwrap().ends_with("000f");
+    proxy.set(move |method, _| {
+        failures = failures.or((method == "eth_estimateGas").then_some(2 * OUTAGE));
         if let Some(left @ 1..) = &mut failures {
             *left -= 1;
             return Verdict::BadGateway;
         }
-        failures = failures.or(is_last.then_some(OUTAGE));
         Verdict::Forward
     });
     let mut guest = bob.start(&format!("join {invitation} --yes {node}"));

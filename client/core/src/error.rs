@@ -42,9 +42,7 @@ pub enum Error {
     #[error("the bot made an illegal choice: {0}")]
     IllegalBotChoice(Illegal),
     /// The seat has disputed or moved, and this journal knows nothing of it.
-    #[error(
-        "another copy of this seat has taken over, so this one moves only when the clock is about to run out"
-    )]
+    #[error("another copy of this seat has taken over, so this one stands back")]
     TakenOver,
     /// A match for play money needs a node that mines each transaction at once.
     #[error("the node does not mine the deposits")]

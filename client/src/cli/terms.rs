@@ -22,9 +22,9 @@ pub(super) struct TermOptions {
     /// The free time for each move, such as 90s or 10m [default: the chain's shortest, or 10m for play money]
     #[arg(long, value_name = "TIME", value_parser = parse_clock)]
     pub clock: Option<u32>,
-    /// Each seat's time for the whole match, from which a slower move takes the excess
-    #[arg(long, value_name = "TIME", default_value = "15m", value_parser = parse_reserve)]
-    pub reserve: u32,
+    /// Each seat's time for the whole match, from which a slower move takes the excess [default: 15m, or none for play money]
+    #[arg(long, value_name = "TIME", value_parser = parse_reserve)]
+    pub reserve: Option<u32>,
 }
 
 impl TermOptions {
@@ -34,7 +34,7 @@ impl TermOptions {
         Stakes {
             bond: self.bond.unwrap_or(usual.bond),
             clock: self.clock.unwrap_or(usual.clock),
-            reserve: self.reserve,
+            reserve: self.reserve.unwrap_or(usual.reserve),
             ..usual
         }
     }

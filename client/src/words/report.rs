@@ -22,10 +22,11 @@ pub fn heading(snapshot: &Snapshot) -> String {
     let Snapshot { game, chain, stake, bond, .. } = snapshot;
     let clock = span(snapshot.clock.into());
     let channel = if snapshot.has_channel { ", in a channel" } else { "" };
-    let reserve = span(snapshot.reserve.into());
-    format!(
-        "{game} on {chain}: stake {stake}, bond {bond}, clock {clock}, reserve {reserve}{channel}"
-    )
+    let reserve = match snapshot.reserve {
+        0 => String::new(),
+        seconds => format!(", reserve {}", span(seconds.into())),
+    };
+    format!("{game} on {chain}: stake {stake}, bond {bond}, clock {clock}{reserve}{channel}")
 }
 
 /// What a seat did, as a verb in the past.

@@ -82,7 +82,8 @@ fn strangers_deploy_meet_in_the_lobby_and_play_to_the_payout_with_personal_keys(
         (&offers[0]["invitation"], &offers[0]["host"]),
         (&json!(invitation), &json!(alice.address()))
     );
-    let spectator = Person::new(5).on(&anvil.url).start(&format!("watch {invitation}"));
+    let stranger = Person::new(5).on(&anvil.url);
+    let spectator = stranger.start(&format!("watch {invitation}"));
     let played = bob.ok(&format!("join {} --yes --bot", &lobby[..12]));
     let printed = played + &host.succeed();
     assert!(printed.contains("who goes by \"Zoë\"") && !printed.contains("dispute"), "{printed}");

@@ -40,6 +40,7 @@ fn a_guest_gets_keys_and_fleet_back_from_its_own_relay_and_finishes_on_the_chain
     heir.refused("resume", "fog rebuild");
     let mut rebuilt = heir.start(&format!("rebuild --bot --relay {}", own.url()));
     rebuilt.expect("is rebuilt");
+    rebuilt.expect("In dispute");
     guest.expect("another copy of this seat has taken over");
     drop(guest);
     anvil.wait(3600 + 901);

@@ -116,7 +116,7 @@ impl Game {
         ]);
         let deployer = development_wallet(9);
         let deployment =
-            Deployment::deploy_fresh(&*anvil.chain, &deployer, keys.game()).block_on().unwrap();
+            Deployment::deploy(&*anvil.chain, &deployer, keys.game(), None).block_on().unwrap();
         // Clients measure the pace of the blocks that they find.
         for earlier in (1..32).rev() {
             let time = START - earlier * setting.pace.block_time.unwrap_or(12_000) / 1000;

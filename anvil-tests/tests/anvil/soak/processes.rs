@@ -171,6 +171,7 @@ impl Program {
             let patience = setting.pace.patience as u32;
             let stakes = Stakes {
                 clock: setting.pace.clock as u32,
+                reserve: setting.pace.reserve as u32,
                 confirmations: self.chain.profile().confirmations(),
                 channel: setting.has_channel.then_some(ChannelTerms { patience, relays }),
                 ..stakes()

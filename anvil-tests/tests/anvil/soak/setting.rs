@@ -15,6 +15,7 @@ pub struct Pace {
     /// The step by which simulated time passes, and so the shortest sleep.
     pub tick: u64,
     pub clock: u64,
+    pub reserve: u64,
     pub patience: u64,
     /// What is left of the clock when the bot moves.
     pub margin: u64,
@@ -26,6 +27,7 @@ const SLOW: Pace = Pace {
     block_time: Some(12_000),
     tick: 4,
     clock: 600,
+    reserve: 0,
     patience: 120,
     margin: 120,
 };
@@ -35,10 +37,11 @@ const FAST: Pace = Pace {
     block_time: Some(200),
     tick: 1,
     clock: 120,
+    reserve: 180,
     patience: 40,
     margin: 22,
 };
-const ON_DEMAND: Pace = Pace { name: "blocks on demand", block_time: None, ..SLOW };
+const ON_DEMAND: Pace = Pace { name: "blocks on demand", block_time: None, reserve: 120, ..SLOW };
 
 impl Pace {
     pub fn is_fast(&self) -> bool {

@@ -99,7 +99,7 @@ fn explain(reason: StallReason, driver: &AnyDriver, list: impl Fn(Seats) -> Stri
     match reason {
         StallReason::Resigned(seats) => format!("{} resigned", list(seats)),
         StallReason::Unmasking(seats) => format!("{} refused the anonymous answers", list(seats)),
-        StallReason::Rebuilt => "this seat was rebuilt from its wallet".to_owned(),
+        StallReason::Rebuilt => "this seat was rebuilt".to_owned(),
         StallReason::NoRelay => no_relay(&driver.complaints()),
         StallReason::Fault(Fault::InvalidMove(seat)) => {
             format!("{} sent an invalid move", list(Seats::only(seat)))

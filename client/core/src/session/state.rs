@@ -24,7 +24,7 @@ pub(super) const OWN: usize = 0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
     /// The front end makes the choices, with [`Command::Choose`](super::Command::Choose). In a staked match the
-    /// bot stands in once three quarters of a move's time are gone.
+    /// bot stands in before a move would be late.
     Person,
     /// The game's bot makes the choices.
     Bot,

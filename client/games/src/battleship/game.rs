@@ -16,8 +16,8 @@ pub const SEATS: u8 = 2;
 /// The most moves of one seat: its fleet, every shot, and seat 0's last answer.
 pub const MOST_TURNS: u32 = SHOTS_EACH as u32 + 2;
 /// The most gas that one seat can need: every shot, and a million for the deposit, the fleet, the last
-/// answer and the payout.
-pub const MOST_GAS: u64 = SHOTS_EACH as u64 * 265_000 + 1_000_000;
+/// answer and the payout. A shot is dearest under Amsterdam's rules, which charge more for its bytes.
+pub const MOST_GAS: u64 = SHOTS_EACH as u64 * 105_000 + 1_000_000;
 
 /// The fleet proof.
 pub const SETUP: Circuit = Circuit {

@@ -22,8 +22,8 @@ pub const SEATS: u8 = 2;
 /// The most guesses in a leg: one for each letter of the longest word, and five wrong ones.
 const MOST_GUESSES: u32 = LONGEST as u32 + LIVES as u32 - 1;
 /// The most gas that one seat can need. The longest match has 21 answers and 21 guesses for each, and
-/// a million covers the rest.
-pub const MOST_GAS: u64 = 21 * (260_000 + 60_000) + 1_000_000;
+/// a million and a half covers the rest. These prices are Amsterdam's, which are the dearest.
+pub const MOST_GAS: u64 = 21 * (100_000 + 80_000) + 1_500_000;
 
 /// The word proof.
 pub const WORD: Circuit = Circuit {

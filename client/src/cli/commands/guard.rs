@@ -118,7 +118,7 @@ impl<'a> Host<'a> {
     async fn guard(&self, until_done: bool) {
         let Account { node, journal, wallet, .. } = &self.account;
         note(format!(
-            "Guarding the matches of {} on {}. Once three quarters of a move's time are gone, the bot plays for you.",
+            "Guarding the matches of {} on {}. Once half of your reserve is gone, the bot plays for you.",
             wallet.address(),
             node.profile.name
         ));

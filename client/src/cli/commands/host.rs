@@ -138,6 +138,7 @@ impl Options {
         }
         let stakes = Stakes {
             clock,
+            reserve: self.terms.reserve.unwrap_or(staking::USUAL_RESERVE),
             channel,
             confirmations,
             open_for: self.open_for,

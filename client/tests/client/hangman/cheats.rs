@@ -151,8 +151,9 @@ fn a_false_answer_is_refused() {
 #[test]
 fn a_repeated_or_malformed_guess_is_refused() {
     let mut game = Match::with_word("banana");
-    game.guess("a z cabana bandit");
     for guess in ["a", "z", "cabana", "bandit"] {
+        game.play(GUESSER, Choice::Guess(guess.parse().unwrap()));
+        game.play(SETTER, Choice::Answer);
         assert_eq!(
             game.send(GUESSER, guess_move(guess.parse::<Guess>().unwrap().code())),
             error("RepeatedGuess")

@@ -117,7 +117,8 @@ fn a_move_that_was_signed_there_is_not_merged_with_another_that_was_made_here() 
     let entry = ours.entries().unwrap().remove(0);
     ours.settle(entry.key, position(8), &made(1)).unwrap();
     theirs.settle(entry.key, position(8), &made(2)).unwrap();
-    let signed = Message { kind: 0, content: made(2).data, ..message(8, 0) };
+    let content = fogbound::SealedMove { data: made(2).data, seal: [7].into() }.to_content();
+    let signed = Message { kind: 0, content, ..message(8, 0) };
     theirs.keep(entry.key, &[signed], None).unwrap();
 
     let id = entry.invitation.terms.id();

@@ -10,6 +10,7 @@ use fogbound::battleship::{Battleship, Choice, TURN};
 use fogbound::chain::{self, Embedded, development_wallet};
 use fogbound::files::PersonalKeyFolder;
 use fogbound::game::Blueprint;
+use fogbound::staking::StakeError;
 use fogbound::{
     Client, Deployment, Driver, Error, Invitation, Journal, KeyError, KeyOrigin, Keyring, Keys,
     Stakes, StepResult,
@@ -167,7 +168,7 @@ fn nobody_stakes_under_the_wrong_keys_or_with_a_third_seat() {
 
     let three = Stakes { guests: guests(3), ..stakes() };
     let hosted = table.against(0, &alice, &bob).host(three, 3, Bytes::from([0]));
-    assert!(matches!(refusal(hosted.block_on()), KeyError::NotOneOfTwo));
+    assert!(matches!(hosted.block_on(), Err(Error::Stake(StakeError::NeedsCeremony))));
 }
 
 #[test]

@@ -46,7 +46,7 @@ impl Schedule {
             let key = journal.entries().unwrap().pop().unwrap().key;
             journal.note_dispute(key, record.epochs.last().unwrap().id).unwrap();
             self.challenges.push(Challenge { epoch: record.epochs.len() - 1, round });
-            self.seats[seat].restart(Crew::Session, now + self.pace.clock);
+            self.seats[seat].restart(Crew::Session, now + self.pace.clock + self.pace.reserve);
         }
     }
 

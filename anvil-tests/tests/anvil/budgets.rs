@@ -61,7 +61,7 @@ fn when_a_move_cannot_be_paid_for_the_seat_resigns_in_time_from_what_is_set_asid
     let mut moves = 0;
     loop {
         anvil.wait(CLOCK / 2 + 5);
-        anvil.set_base_fee(55 * GWEI);
+        anvil.set_base_fee(60 * GWEI);
         if is_over_budget(&mut game) {
             break;
         }
@@ -98,7 +98,7 @@ fn after_a_fee_spike_in_a_forced_game_a_move_can_still_be_challenged_or_justifie
                 assert!(matches!(game.step(1), StepResult::Sent(_)));
             }
             anvil.wait(CLOCK / 2 + 5);
-            anvil.set_base_fee(70 * GWEI);
+            anvil.set_base_fee(75 * GWEI);
             assert!(has_sent(&mut game, Action::Move));
         }
         assert!(spent(&game) > ether("0.012"), "{}", spent(&game));

@@ -36,7 +36,8 @@ fn a_bad_gateway_ends_no_command_at_its_start_or_at_its_deposit() {
     let invitation = host.invitation();
 
     let mut failures = None;
-    proxy.set(move |method, _| {
+    let guests_proxy = Proxy::before(anvil);
+    guests_proxy.set(move |method, _| {
         failures = failures.or((method == "eth_estimateGas").then_some(2 * OUTAGE));
         if let Some(left @ 1..) = &mut failures {
             *left -= 1;
@@ -44,7 +45,7 @@ fn a_bad_gateway_ends_no_command_at_its_start_or_at_its_deposit() {
         }
         Verdict::Forward
     });
-    let mut guest = bob.start(&format!("join {invitation} --yes {node}"));
+    let mut guest = bob.start(&format!("join {invitation} --yes --rpc-url {}", guests_proxy.url));
     assert!(guest.expect("Trying again").contains("502"));
     guest.expect("You have a seat");
     drop((host, guest));

@@ -40,11 +40,12 @@ pub const EDITS: &[(&str, Edit)] = &[
     ("charges for time in a channel", Edit("Clocks", " || round.isChannel()", "")),
     ("charges no challenge", Edit("Doubts", " - Clocks.overtime(header, header.owing())", "")),
     ("returns a false challenger's bond", Edit("Doubts", "round.idle(), round.idle()", "round.idle(), 0")),
-    ("justifies in any state", Edit("Doubts", "keccak256(state), keccak256(data)", "keccak256(data)")),
-    ("justifies with any move", Edit("Doubts", "keccak256(state), keccak256(data)", "keccak256(state)")),
+    ("justifies in any state", Edit("Doubts", "hashOf(state), hashOf(data)", "keccak256(data)")),
+    ("justifies with any move", Edit("Doubts", "hashOf(state), hashOf(data)", "keccak256(state)")),
     ("takes seat 0's keys for all", Edit("Doubts", "table.keys(seat)", "table.keys(0)")),
     ("keeps an old state's confirmations", Edit("Channels", "latest.number(), 0,", "latest.number(), open.confirmed,")),
     ("closes on one confirmation", Edit("Channels", "if (open.confirmed == round.live()) ", "")),
+    ("returns on the signatures for another move", Edit("Channels", "step.state, round.doubt())", "step.state, bytes32(0))")),
     ("gives a window no reserve", Edit("Channels", " + table.reserve()", "")),
 ];
 

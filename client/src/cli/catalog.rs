@@ -23,7 +23,7 @@ pub(super) struct GameInfo {
     pub most_gas: u64,
     /// Which mode of a game it is, if that game has several.
     pub variant: Option<Variant>,
-    /// Whether `fog setup` makes its keys without being told to.
+    /// Whether `fog keys new` and `fog deploy` include it without being told to.
     pub is_usual: bool,
     /// Whether it is played in the Arena's matches.
     pub has_matches: bool,

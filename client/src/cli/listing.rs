@@ -118,7 +118,7 @@ impl Listing {
         Self { info: GameInfo { variant: Some(variant), ..self.info }, ..self }
     }
 
-    /// Makes its keys only for those who name it, because they are large.
+    /// Includes it in a ceremony or a deployment only for those who name it, because its keys are large.
     pub fn on_request(self) -> Self {
         Self { info: GameInfo { is_usual: false, ..self.info }, ..self }
     }

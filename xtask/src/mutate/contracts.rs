@@ -47,6 +47,8 @@ const CONTRACTS: [(&str, Tests); 7] = [
 const PROOF_LENGTH: &str = "the move's length has fixed the proof's";
 /// The mutants that no input can tell from the original, each with the reason.
 const REDUNDANT: &[(&str, &str)] = &[
+    ("Arena UnderChallenge 3", "justifyAndResign has refused a challenged round before it resigns"),
+    ("Arena ClockRanOut 5", "justifyAndResign never gets to a channel, whose rounds have no doubt"),
     ("OpenRules MalformedMove 2", PROOF_LENGTH),
     ("OpenRules MalformedMove 4", PROOF_LENGTH),
     ("OpenRules MalformedMove 6", PROOF_LENGTH),

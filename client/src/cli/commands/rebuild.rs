@@ -33,7 +33,7 @@ pub struct Options {
     #[arg(value_name = "MATCH")]
     id: Option<String>,
     /// Look this far back for your deposits
-    #[arg(long, value_name = "TIME", default_value = "2days", value_parser = parse_clock)]
+    #[arg(long, value_name = "TIME", default_value = "1day", value_parser = parse_clock)]
     since: u32,
     /// Ask this relay for your backup. Repeat it for more [default: those in the data folder's relays.txt]
     #[arg(long, value_name = "URL", value_parser = parse_typed)]
@@ -91,10 +91,10 @@ fn find(account: &Account, options: &Options) -> Result<Vec<LostSeat>> {
     let wanted = if options.id.is_some() { "with that id" } else { "that this journal lacks" };
     ensure!(
         !seats.is_empty(),
-        "the last {} on {} have no open match of {player} {wanted}. Pass --since to look further back, or see \
+        "{player} has no open match {wanted} on {}, going back {}. Pass --since to look further, or see \
          `{FOG} matches`",
-        span(options.since.into()),
-        node.profile.name
+        node.profile.name,
+        span(options.since.into())
     );
     Ok(seats)
 }
@@ -158,8 +158,8 @@ impl Rebuilding<'_> {
         Ok(entry)
     }
 
-    /// The relays that may keep the seat's backup. Asking one that only the opponent has chosen would show it where to
-    /// aim junk. This fails if the match has a relay that must not be reached.
+    /// The relays that may keep the seat's backup. Asking one that only the opponent has chosen would show
+    /// it where to aim junk. This fails if the match has a relay that must not be reached.
     fn backup_relays(&self, terms: &Terms) -> Result<Vec<Url>> {
         let Account { home, node, wallet, .. } = self.account;
         let own = chosen_relays(home, node, &self.options.relay)?;
@@ -199,15 +199,19 @@ impl Rebuilding<'_> {
             return Ok(KeyOrigin::Ceremony(set.digest()));
         }
         let keyring = home.keyring()?;
-        with_bar("keys", |report| {
-            match backup {
-            Ok(backup) => Ok(keyring.restore(game, terms, wallet.address(), backup, report)?),
-            // The keys' files can outlast the journal.
-            Err(failure) => keyring.keys_of_match(game, terms, wallet.address(), report).map(drop).map_err(|_| {
-                anyhow!("its keys are in your backup, but {failure}: pass the relay that you played with to --relay")
-            }),
+        let player = wallet.address();
+        match backup {
+            Ok(backup) => {
+                with_bar("keys", |report| keyring.restore(game, terms, player, backup, report))?
+            }
+            Err(failure) => {
+                // The keys' files can outlast the journal.
+                let kept =
+                    with_bar("keys", |report| keyring.keys_of_match(game, terms, player, report));
+                let advice = "pass the relay that you played with to --relay";
+                ensure!(kept.is_ok(), "its keys are in your backup, but {failure}: {advice}");
+            }
         }
-        })?;
         Ok(KeyOrigin::Personal)
     }
 

@@ -32,6 +32,8 @@ contract MoneyAddsUp is Planted {
         _;
     }
 
+    /// @dev Yices, the default solver, does not finish on these sums.
+    /// @custom:halmos --solver z3
     function check_anyAmountsInAWin() public anyAmounts(7) running {
         VM.prank(player(1));
         arena.move(table, round, "", "", new bytes[](0));

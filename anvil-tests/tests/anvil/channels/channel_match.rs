@@ -18,8 +18,8 @@ use fogbound::chain::{
 use fogbound::channel::Kind;
 use fogbound::relay::{Connect, MemoryRelay};
 use fogbound::{
-    Action, ChannelTerms, Client, Deployment, Driver, Error, Follower, Invitation, Journal, Stakes,
-    StepResult,
+    Action, ChannelTerms, Client, Deployment, Driver, Error, Follower, Invitation, Journal,
+    JournalError, Stakes, StepResult,
 };
 use pollster::FutureExt;
 use rand::{Rng, SeedableRng};
@@ -302,6 +302,12 @@ impl ChannelMatch {
                 StepResult::Sent(sent)
             }
             Err(error) if self.flaw.is_some() || matches!(error, Error::Chain(_)) => {
+                StepResult::Waiting
+            }
+            // A rebuilt seat's rounds take some steps to come in.
+            Err(Error::Journal(JournalError::LacksRound(_)))
+                if self.drivers[&seat].is_rebuilt() =>
+            {
                 StepResult::Waiting
             }
             step => step.unwrap(),

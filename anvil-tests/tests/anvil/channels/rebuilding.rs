@@ -97,6 +97,21 @@ fn a_rival_move_that_is_planted_on_the_matchs_relay_gives_way_to_the_backup() {
 }
 
 #[test]
+fn a_state_that_the_seat_has_shown_only_to_the_arena_is_backed_up_too() {
+    let (game, cheaters) = &mut after_rounds(3);
+    game.choosing = false;
+    // The seat keeps its signature of this round for the move that it owes next.
+    game.wait(30);
+    cheaters.play(game, 1);
+    assert!(cheaters.show(game, &cheaters.states[0]));
+    game.run_until_idle();
+    assert_eq!(game.on_chain().epochs[0].latest.number, 4);
+    game.relay.state().forget_from(0);
+    game.rebuild(OWN);
+    assert_eq!(game.finish(), [2 * (STAKE + BOND), 0]);
+}
+
+#[test]
 fn on_the_chain_the_copy_that_is_outrun_leaves_the_moves_to_the_other() {
     let game = &mut ChannelMatch::on_the_chain(2, Seats::only(OWN), 6, 0);
     let mut original = game.rebuild(OWN);

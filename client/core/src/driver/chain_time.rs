@@ -46,6 +46,8 @@ pub(super) struct ChainTime {
     read_at: Moment,
     /// What a chain that mines on demand last gave as its time.
     told: u64,
+    /// When it first gave that time.
+    told_at: Moment,
     /// The least age by the machine's clock that a block had when it came.
     least_age: Option<Duration>,
     /// By how much the machine's clock is surely ahead.
@@ -62,6 +64,7 @@ impl ChainTime {
             head: None,
             read_at: Moment::default(),
             told: 0,
+            told_at: Moment::default(),
             least_age: None,
             proven_skew: Duration::ZERO,
         }
@@ -87,8 +90,10 @@ impl ChainTime {
     }
 
     /// Notes the time that a chain which mines on demand would give its next block.
-    pub fn note_told(&mut self, time: u64) {
-        self.told = time;
+    pub fn note_told(&mut self, time: u64, at: Moment) {
+        if time != self.told {
+            (self.told, self.told_at) = (time, at);
+        }
     }
 
     /// Notes that the newest block includes a transaction that was sent at `sent_at` by the machine's clock.
@@ -125,6 +130,10 @@ impl ChainTime {
 
     /// The latest that the time may be.
     pub fn latest(&self, at: Moment) -> u64 {
+        // A node that is stuck goes on giving the same time.
+        if self.profile.is_final_at_once() && self.told != 0 {
+            return self.earliest().max(self.told + at.least_since(self.told_at).as_secs());
+        }
         let Some((_, seen_at)) = self.head.filter(|_| !self.profile.mines_on_demand) else {
             return self.earliest();
         };
@@ -203,6 +212,17 @@ mod tests {
         for seconds in 12..40 {
             assert!(Watch::new(60).run(seconds, |now| now).age() < 12);
         }
+    }
+
+    #[test]
+    fn where_blocks_come_on_demand_a_node_that_is_stuck_stops_no_clock() {
+        let mut watch = Watch::new(0);
+        watch.time.profile.mines_on_demand = true;
+        for _ in 0..=100 {
+            watch.true_time += 1;
+            watch.time.note_told(START, watch.at());
+        }
+        assert_eq!((watch.time.earliest(), watch.time.latest(watch.at())), (START, START + 100));
     }
 
     #[test]

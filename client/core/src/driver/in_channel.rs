@@ -162,6 +162,8 @@ impl AnyDriver {
             let epoch = self.epoch().id;
             self.succession.note_dispute(epoch, &self.resources.journal, self.tracker.entry.key);
         }
+        // The state that is shown may hold a signature that the seat has not published.
+        self.tend_backup(true);
         let sent = self.send_to_arena(call).await?;
         if matches!(call, ChannelCall::Dispute | ChannelCall::Answer) {
             self.succession.note_showing(self.resources.clock.uptime());

@@ -35,7 +35,8 @@ impl AnyDriver {
     pub(super) async fn read_chain_time(&mut self) -> Result<u64, ChainError> {
         let chain = &self.resources.chain;
         if chain.network().is_development() {
-            self.chain_time.note_told(chain.now().await?);
+            let told = chain.now().await?;
+            self.chain_time.note_told(told, Moment::of(&*self.resources.clock));
         }
         Ok(self.time())
     }
@@ -57,7 +58,8 @@ impl AnyDriver {
         let revision = self.tracker.follower.revision();
         self.tracker.sync(chain).await?;
         if profile.is_final_at_once() {
-            self.chain_time.note_told(chain.now().await?);
+            let told = chain.now().await?;
+            self.chain_time.note_told(told, Moment::of(&*self.resources.clock));
         }
         self.synced_at = Some(now);
         if let Some(head) = self.tracker.follower.head() {

@@ -35,18 +35,16 @@ fn a_bad_gateway_ends_no_command_at_its_start_or_at_its_deposit() {
     let mut host = alice.start(&format!("host battleship --yes --clock 1h {node}"));
     let invitation = host.invitation();
 
-    let mut failures = None;
+    // The outage begins as the deposit is priced, and lasts until the guest has reported it.
+    let mut is_out = false;
     let guests_proxy = Proxy::before(anvil);
     guests_proxy.set(move |method, _| {
-        failures = failures.or((method == "eth_estimateGas").then_some(2 * OUTAGE));
-        if let Some(left @ 1..) = &mut failures {
-            *left -= 1;
-            return Verdict::BadGateway;
-        }
-        Verdict::Forward
+        is_out |= method == "eth_estimateGas";
+        if is_out { Verdict::BadGateway } else { Verdict::Forward }
     });
     let mut guest = bob.start(&format!("join {invitation} --yes --rpc-url {}", guests_proxy.url));
     assert!(guest.expect("Trying again").contains("502"));
+    fail_next(&guests_proxy, 0);
     guest.expect("You have a seat");
     drop((host, guest));
 

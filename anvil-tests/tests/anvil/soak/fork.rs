@@ -41,7 +41,8 @@ pub fn look(
     }
 
     let mut tracker = Tracker::new(journal, entry).unwrap();
-    tracker.catch_up(anvil).block_on().unwrap();
+    // A checkpoint that a lying node has left takes more than one try, and then this look closes nothing.
+    _ = tracker.catch_up(anvil).block_on();
     chain.revert(snapshot);
     tracker.entry.closed
 }

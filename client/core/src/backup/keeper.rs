@@ -16,7 +16,7 @@ use crate::clock::Clock;
 use crate::journal::{Journal, SeatKey};
 use crate::relay::{Complaint, Connect, Courier, Parcel, ParcelError, Sending};
 
-/// How long the relays are left alone once none has taken the belongings.
+/// How long a relay is left alone once it has limited the rate, or none has taken the belongings.
 const RETRY_PAUSE: Duration = Duration::from_secs(300);
 
 /// One seat's line to the relays that keep its backup. Times are the clock's uptime.
@@ -76,11 +76,32 @@ impl Keeper {
 
     /// Moves the journal's messages on. If the seat `has_signed` something for the others, all that it rests
     /// on is sent now: the others could show that state, and a rebuilt seat must be able to play on from it.
-    pub fn tend_messages(&mut self, journal: &Journal, seat: SeatKey, has_signed: bool) {
+    ///
+    /// A relay that limits the rate, here or in the channel's `complaints`, is left in peace for a while. It may
+    /// ban whoever insists, and the match needs it more.
+    pub fn tend_messages(
+        &mut self,
+        journal: &Journal,
+        seat: SeatKey,
+        has_signed: bool,
+        complaints: &[Complaint],
+    ) {
         self.connect();
-        for post in &mut self.posts {
+        let now = self.clock.uptime();
+        for (post, address) in self.posts.iter_mut().zip(self.addresses.chunks(1)) {
             post.is_due |= has_signed;
-            post.tend(&self.lock, journal, seat);
+            let is_limit =
+                |complaint: &Complaint| complaint.is_rate_limit && complaint.is_about(&address[0]);
+            if now >= post.rests_until
+                && complaints.iter().chain(&post.relays.complaints()).any(is_limit)
+            {
+                // A new connection has nothing to try again by itself.
+                post.relays = (self.connect)(address);
+                post.rests_until = now + RETRY_PAUSE;
+            }
+            if now >= post.rests_until {
+                post.tend(&self.lock, journal, seat);
+            }
         }
     }
 

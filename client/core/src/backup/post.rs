@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::task::{Context, Waker};
+use std::time::Duration;
 
 use alloy::primitives::{B256, Bytes};
 use alloy_rlp::Encodable;
@@ -21,6 +22,8 @@ pub(super) struct Post {
     pub relays: Box<dyn Relays>,
     /// Whether the journal has messages that must be sent.
     pub is_due: bool,
+    /// The clock's uptime until which it is sent nothing.
+    pub rests_until: Duration,
     /// The last row of the journal's messages that has been packed.
     last_row: i64,
     waiting: Vec<(B256, Bytes)>,
@@ -29,7 +32,7 @@ pub(super) struct Post {
 impl Post {
     /// Starts with all that the journal has, since an earlier run may not have got it through.
     pub fn new(relays: Box<dyn Relays>) -> Self {
-        Self { relays, is_due: true, last_row: 0, waiting: Vec::new() }
+        Self { relays, is_due: true, rests_until: Duration::ZERO, last_row: 0, waiting: Vec::new() }
     }
 
     /// Sends what is due, and again what the relay has not taken.

@@ -67,7 +67,9 @@ impl AnyDriver {
             Some(keeper) if is_rebuilt => {
                 restored.extend(keeper.read_back(&channel.wanted_topics()))
             }
-            Some(keeper) => keeper.tend_messages(journal, key, has_signed),
+            Some(keeper) => {
+                keeper.tend_messages(journal, key, has_signed, &channel.relays.complaints())
+            }
             None => {}
         }
         // Rounds that lead to the state on the chain are true, wherever they came from.

@@ -1,5 +1,8 @@
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
+/// The most points that a table has for each base, which is what digits of 3 bits need.
+const MAX_TABLE_ROWS: usize = 85;
+
 /// Memory for tables, shared among the provers that hold a clone of it.
 #[derive(Clone, Debug)]
 pub struct TableBudget(Arc<Mutex<usize>>);
@@ -27,12 +30,27 @@ impl TableBudget {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Starts `build` in a pool of its own, since a proof must not queue behind the building of
+    /// tables. Where no thread can be had, as in WebAssembly, proofs simply go on without tables.
+    pub(crate) fn build_in_background(&self, build: impl FnOnce(&Self) + Send + 'static) {
+        if !cfg!(target_family = "wasm")
+            && self.available() > 0
+            && let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(1).build()
+        {
+            let budget = self.clone();
+            pool.spawn(move || build(&budget));
+        }
+    }
+
+    /// Reserves the bytes of the largest table that fits, and returns its number of points for each
+    /// base. `bytes` gives the size of a table from that number.
+    pub(crate) fn lease_table(&self, bytes: impl Fn(usize) -> usize) -> Option<(usize, Lease)> {
+        self.lease((2..=MAX_TABLE_ROWS).rev().map(|rows| (rows, bytes(rows))))
+    }
+
     /// Reserves the bytes of the first of the `choices` that fits. A sixteenth of what is free
     /// stays so, since small keys gain as much from tables as a large one.
-    pub(crate) fn lease<T>(
-        &self,
-        mut choices: impl Iterator<Item = (T, usize)>,
-    ) -> Option<(T, Lease)> {
+    fn lease<T>(&self, mut choices: impl Iterator<Item = (T, usize)>) -> Option<(T, Lease)> {
         let mut free = self.free();
         let (choice, bytes) = choices.find(|(_, bytes)| *bytes <= *free - *free / 16)?;
         *free -= bytes;

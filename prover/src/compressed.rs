@@ -10,8 +10,7 @@ use ark_ff::{Field, Zero};
 use ark_serialize::CanonicalDeserializeWithFlags;
 use rayon::prelude::*;
 
-use crate::backend::Portable;
-use crate::roots::Roots;
+use crate::roots::{Roots, roots};
 
 /// The size of a point of G1.
 pub const G1_BYTES: usize = 32;
@@ -70,12 +69,4 @@ fn read_batch<G: SWCurveConfig<BaseField: Roots>>(
         Ok(if point.to_flags() == flags { point } else { -point })
     };
     (0..parsed.len()).map(point).collect()
-}
-
-fn roots<F: Roots>(values: &[F]) -> Vec<F> {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(ifma) = crate::backend::Ifma::detect() {
-        return F::roots(ifma, values);
-    }
-    F::roots(Portable, values)
 }

@@ -39,8 +39,8 @@ impl From<io::Error> for FormatError {
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum ProveError {
-    #[error("the witness has {found} values, but the key's circuit has {expected}")]
+    #[error("the witness has {found} values, but the circuit has {expected}")]
     WitnessLength { expected: usize, found: usize },
-    #[error("the witness does not satisfy the key's circuit, or the key is damaged")]
+    #[error("the witness does not satisfy the circuit, or its key is damaged")]
     Unsatisfied,
 }

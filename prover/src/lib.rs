@@ -1,12 +1,15 @@
-//! Groth16 on BN254, with keys and files that snarkjs reads and writes.
+//! Two proof systems on BN254, for the same circuits and witnesses.
 //!
-//! Keys use circom's QAP reduction, because public ceremony tools handle no other.
+//! [`Prover`] is Groth16, with keys and files that snarkjs reads and writes. Keys use circom's QAP
+//! reduction, because public ceremony tools handle no other. [`Bulletproofs`] needs no keys.
 
 mod backend;
 pub mod binfile;
 mod budget;
+mod bulletproof;
 pub mod columns;
 pub mod compressed;
+mod constraints;
 mod error;
 pub mod generator;
 pub mod json;
@@ -25,6 +28,8 @@ mod zkey;
 
 pub use ark_bn254::Fr;
 pub use budget::TableBudget;
+pub use bulletproof::Bulletproofs;
+pub use constraints::Constraints;
 pub use error::{FormatError, ProveError};
 pub use key::{Matrix, ProvingKey, used_variables};
 pub use prover::{Options, Prover};

@@ -24,9 +24,6 @@ use crate::quotient::Quotient;
 use crate::rows::Rows;
 use crate::{Proof, ProvingKey, TableBudget, used_variables};
 
-/// The most points that a table has for each base, which is what digits of 3 bits need.
-const MAX_TABLE_ROWS: usize = 85;
-
 /// Who chose a key's points.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Maker {
@@ -166,8 +163,7 @@ impl<B: Backend> AnyPipeline for Pipeline<B> {
         let Queries { a, b, c } = &self.plain;
         let tables = self.tables.get_or_init(|| {
             let bytes = |rows| a.table_bytes(rows) + b.table_bytes(rows) + c.table_bytes(rows);
-            let (rows, lease) =
-                budget.lease((2..=MAX_TABLE_ROWS).rev().map(|rows| (rows, bytes(rows))))?;
+            let (rows, lease) = budget.lease_table(bytes)?;
             Some((
                 Queries { a: a.with_table(rows), b: b.with_table(rows), c: c.with_table(rows) },
                 lease,

@@ -140,22 +140,11 @@ impl Prover {
             }
         };
         let proof = self.pipeline.prove(witness, nonzero(), nonzero());
-        if !cfg!(target_family = "wasm") {
-            self.tables_begun.call_once(|| self.build_tables_in_background());
-        }
-        Ok(proof)
-    }
-
-    /// Starts to build the tables in a pool of their own, since a proof must not queue behind this
-    /// work. If no thread can be had, proofs simply go on without tables.
-    fn build_tables_in_background(&self) {
-        if self.budget.available() > 0
-            && let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(1).build()
-        {
+        self.tables_begun.call_once(|| {
             let pipeline = self.pipeline.clone();
-            let budget = self.budget.clone();
-            pool.spawn(move || _ = pipeline.build_tables(&budget));
-        }
+            self.budget.build_in_background(move |budget| _ = pipeline.build_tables(budget));
+        });
+        Ok(proof)
     }
 
     /// Whether `proof` is valid for these public inputs.

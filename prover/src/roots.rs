@@ -6,12 +6,21 @@
 use ark_bn254::{Fq, Fq2, FqConfig};
 use ark_ff::{Field, PrimeField, Zero};
 
-use crate::backend::{Backend, Lanes, Line, as_element};
+use crate::backend::{Backend, Lanes, Line, Portable, as_element};
 
 /// A field in which a back end takes square roots.
 pub trait Roots: Field {
     /// Returns a root of each value that is a square, and any element for the others.
     fn roots(backend: impl Backend, values: &[Self]) -> Vec<Self>;
+}
+
+/// Takes [`Roots::roots`] on the fastest back end that this CPU has.
+pub fn roots<F: Roots>(values: &[F]) -> Vec<F> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(ifma) = crate::backend::Ifma::detect() {
+        return F::roots(ifma, values);
+    }
+    F::roots(Portable, values)
 }
 
 impl Roots for Fq {

@@ -4,7 +4,7 @@
 //! report that back end's tests as passed. This one reports them as ignored.
 
 #[path = "../tests/prover/circuit.rs"]
-mod circuit;
+pub mod circuit;
 
 use std::fs;
 use std::path::Path;
@@ -16,7 +16,7 @@ use libtest_mimic::{Arguments, Completion, Trial};
 
 use crate::backend::{self, Backend, Portable, Software};
 use crate::pipeline::{AnyPipeline, Maker, Pipeline};
-use crate::{Prover, ProvingKey, TableBudget, msm, quotient, roots};
+use crate::{Prover, ProvingKey, TableBudget, bulletproof, msm, quotient, roots};
 
 /// A test's name, and the function that runs it on a back end.
 type Test<B> = (String, fn(B));
@@ -32,6 +32,10 @@ pub fn run() -> ExitCode {
     let mut trials = vec![
         plain("digits_add_up_to_their_scalar", msm::tests::digits_add_up_to_their_scalar),
         plain("no_source_file_uses_the_test_attribute", no_source_file_uses_the_test_attribute),
+        plain("shapes_hold_their_gates", bulletproof::tests::shapes_hold_their_gates),
+        plain("no_use_of_a_variable_is_untied", bulletproof::tests::no_use_of_a_variable_is_untied),
+        plain("wires_that_break_a_tie_are_refused", bulletproof::tests::broken_ties_are_refused),
+        plain("padding_opens_no_hole", bulletproof::tests::padding_opens_no_hole),
     ];
     trials.extend(trials_on("portable", Some(Portable)));
     trials.extend(trials_on("software", Some(Software)));
@@ -62,6 +66,7 @@ fn back_end_tests<B: Backend>() -> Vec<Test<B>> {
         ("proofs_verify_with_and_without_tables".into(), proofs_verify_with_and_without_tables),
         ("masks_hide_colliding_bases".into(), masks_hide_colliding_bases),
         ("every_square_gets_its_root".into(), roots::tests::every_square_gets_its_root),
+        ("bulletproofs_are_the_same".into(), bulletproof::tests::proofs_are_the_same_everywhere),
     ];
     tests.extend(group_tests::<g1::Config, B>("g1"));
     tests.extend(group_tests::<g2::Config, B>("g2"));

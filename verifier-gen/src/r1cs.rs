@@ -1,11 +1,10 @@
 use ark_bn254::Fr;
-use ark_ff::{AdditiveGroup, FftField, Field, PrimeField};
+use ark_ff::{AdditiveGroup, FftField, Field};
 use ark_relations::gr1cs::{
     ConstraintSynthesizer, ConstraintSystem, ConstraintSystemRef, OptimizationGoal,
     R1CS_PREDICATE_LABEL, SynthesisError, SynthesisMode,
 };
-use blake2::{Blake2s256, Digest};
-use fogbound_prover::Matrix;
+use fogbound_prover::{Constraints, Matrix};
 use rayon::prelude::*;
 
 /// Why a circuit cannot be used with Groth16.
@@ -104,19 +103,14 @@ impl R1cs {
 
     /// A BLAKE2s hash that changes with any change to the circuit.
     pub fn digest(&self) -> [u8; 32] {
-        let mut bytes = Vec::new();
-        let mut put = |word: u64| bytes.extend(word.to_le_bytes());
-        for size in [self.inputs, self.variables, self.constraints()] {
-            put(size as u64);
-        }
-        for row in self.a.iter().chain(&self.b).chain(&self.c) {
-            put(row.len() as u64);
-            for (coefficient, variable) in row {
-                put(*variable as u64);
-                coefficient.into_bigint().0.into_iter().for_each(&mut put);
-            }
-        }
-        Blake2s256::digest(bytes).into()
+        Constraints::from(self).digest()
+    }
+}
+
+impl<'a> From<&'a R1cs> for Constraints<'a> {
+    fn from(r1cs: &'a R1cs) -> Self {
+        let R1cs { inputs, variables, a, b, c } = r1cs;
+        Self { inputs: *inputs, variables: *variables, a, b, c }
     }
 }
 

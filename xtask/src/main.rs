@@ -28,6 +28,8 @@ enum Task {
     BenchCeremony(bench::ceremony::Options),
     /// Time making and checking personal keys
     BenchKeys(bench::keys::Options),
+    /// Time Bulletproofs against dalek's, and on every circuit of the games
+    BenchBulletproofs(bench::bulletproofs::Options),
     /// Time every game and mode through the fog command
     BenchGames(bench::games::Options),
     #[command(hide = true)]
@@ -44,6 +46,7 @@ fn main() -> Result<()> {
         Task::Bench(options) => bench::provers::run(&options),
         Task::BenchCeremony(options) => bench::ceremony::run(&options),
         Task::BenchKeys(options) => bench::keys::run(&options),
+        Task::BenchBulletproofs(options) => bench::bulletproofs::run(&options),
         Task::BenchGames(options) => bench::games::run(&options),
         Task::Peer(worker) => worker.run(),
     }

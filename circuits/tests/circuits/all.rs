@@ -50,16 +50,17 @@ fn bits_and_computed_values_are_fixed(statement: &dyn Statement) {
     // A hidden explorer's salt shares a number with its position, so it is made of bits.
     let is_hidden = ["the last step", "the new room"].iter().any(|name| firsts.contains_key(name));
     firsts.retain(|name, _| !CHOSEN.contains(name) || is_hidden && name.ends_with(" salt"));
+    let checker = Checker::of(statement);
     for (name, first) in firsts {
-        let cheat =
-            trace(statement, &mut |at, _, value| value + Fr::from(2 * u8::from(at == first)));
+        let cheat = checker
+            .trace(statement, &mut |at, _, value| value + Fr::from(2 * u8::from(at == first)));
         assert_eq!(cheat.broken, Some(Unsatisfied(name)));
     }
 }
 
 /// The public inputs that can change while all else stays.
 fn free_inputs(statement: &dyn Statement) -> Vec<usize> {
-    let Checker(circuit) = Checker::of(statement);
+    let Checker(circuit, _) = Checker::of(statement);
     let free = unconstrained_variables(&circuit, &trace(statement, &mut |_, _, it| it).witness);
     free.into_iter().filter(|&at| at <= circuit.inputs).map(|at| at - 1).collect()
 }

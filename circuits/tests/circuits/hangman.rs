@@ -5,7 +5,6 @@ use fogbound_circuits::hangman::{Answer, BadWord, Dictionary, Guess, Secret, Wor
 use fogbound_circuits::{Fr, Statement, trace, witness};
 use rand::Rng;
 use rand::seq::SliceRandom;
-use verifier_gen::checks::first_broken;
 
 use crate::{Checker, INVERSE_HINT, rng};
 
@@ -48,7 +47,7 @@ fn claim(answer: &Answer, positions: u16, shown: u128) -> Fr {
 fn fits_with_input(checker: &Checker, statement: &dyn Statement, input: usize, value: Fr) -> bool {
     let mut witness = trace(statement, &mut |_, _, honest| honest).witness;
     witness[1 + input] = value;
-    first_broken(&checker.0, &witness).is_none()
+    checker.first_broken(&witness).is_none()
 }
 
 #[test]
@@ -227,11 +226,12 @@ fn no_forced_variable_yields_a_false_claim_about_the_committed_word() {
     let statement = answer("n");
     let secret = answer("n").secret;
     let variables = witness(&statement).unwrap().len() - 3;
+    let checker = Checker::of(&statement);
     let mut other_claims = 0;
     for (target, change) in
         (0..variables).flat_map(|target| [(target, Fr::ONE), (target, -Fr::ONE)])
     {
-        let run = trace(&statement, &mut |at, _, honest| {
+        let run = checker.trace(&statement, &mut |at, _, honest| {
             if at == target { honest + change } else { honest }
         });
         let &[commitment, claim] = run.inputs() else { panic!() };

@@ -11,7 +11,6 @@ use fogbound_circuits::{Fr, witness};
 use rand::Rng;
 use rand::seq::{IteratorRandom, SliceRandom};
 use rayon::prelude::*;
-use verifier_gen::checks::first_broken;
 
 use crate::{Checker, rng};
 
@@ -219,7 +218,10 @@ fn on_thousands_of_boards_the_circuit_accepts_what_the_simulator_accepts() {
                     witness[2..9],
                     [&puzzle.grid.words()[..], &[puzzle.inventory.code().into()]].concat()
                 );
-                assert!(seed % 10 != 0 || first_broken(&CHECKER.0, &witness).is_none());
+            }
+            if seed % 10 == 0 {
+                let witness = CHECKER.witness(statement);
+                assert!(witness.is_none_or(|it| CHECKER.first_broken(&it).is_none()));
             }
             assert_eq!(
                 (

@@ -1,6 +1,7 @@
 //! Every circuit against its plain rules, and against cheaters who set any witness they like.
 
 mod all;
+mod bulletproofs;
 mod fleet_rules;
 mod gadgets;
 mod hangman;
@@ -12,7 +13,9 @@ mod turn;
 mod world;
 
 use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
+use bulletproofs::Refuser;
 use fogbound_circuits::{Arkworks, Builder, Fr, Statement, Trace, trace};
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
@@ -34,12 +37,41 @@ impl<F: Fn(&mut Builder<'_>)> Statement for Gadget<F> {
     }
 }
 
-/// A circuit's real matrices, against which these tests check every witness.
-struct Checker(R1cs);
+/// A circuit's real matrices, against which these tests check every witness. Bulletproofs must
+/// refuse each one that breaks them.
+struct Checker(R1cs, OnceLock<Arc<Refuser>>);
 
 impl Checker {
     fn of(example: &dyn Statement) -> Self {
-        Self(R1cs::of(Arkworks(example)).unwrap())
+        Self(R1cs::of(Arkworks(example)).unwrap(), OnceLock::new())
+    }
+
+    fn refuse(&self, witness: &[Fr]) {
+        self.1.get_or_init(|| Refuser::of(&self.0)).refuse(witness);
+    }
+
+    /// The first constraint that `witness` breaks.
+    fn first_broken(&self, witness: &[Fr]) -> Option<usize> {
+        checks::first_broken(&self.0, witness).inspect(|_| self.refuse(witness))
+    }
+
+    /// Runs `statement` with each variable set to what `tamper` makes of its number, name and value.
+    fn trace(
+        &self,
+        statement: &dyn Statement,
+        tamper: &mut dyn FnMut(usize, &'static str, Fr) -> Fr,
+    ) -> Trace {
+        let trace = trace(statement, tamper);
+        if trace.broken.is_some() {
+            self.refuse(&trace.witness);
+        }
+        trace
+    }
+
+    /// The honest witness of a statement that may be false.
+    fn witness(&self, statement: &dyn Statement) -> Option<Vec<Fr>> {
+        let trace = self.trace(statement, &mut |_, _, value| value);
+        trace.broken.is_none().then_some(trace.witness)
     }
 
     /// Runs `statement` with the `n`th variable of each given name forced, and all that follows
@@ -58,7 +90,7 @@ impl Checker {
             hit.map_or(honest, |entry| entry.2)
         });
         assert_eq!(applied, forced.len(), "a forced variable does not exist");
-        assert_eq!(checks::first_broken(&self.0, &trace.witness).is_some(), trace.broken.is_some());
+        assert_eq!(self.first_broken(&trace.witness).is_some(), trace.broken.is_some());
         trace
     }
 

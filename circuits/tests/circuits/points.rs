@@ -1,7 +1,7 @@
 //! The curve arithmetic on which every hidden draw rests, in each circuit that uses it.
 
 use fogbound_circuits::gadgets::curve::SubgroupPoint;
-use fogbound_circuits::{Fr, Statement, trace};
+use fogbound_circuits::{Fr, Statement};
 
 use crate::Checker;
 
@@ -18,8 +18,9 @@ fn unblinding_has_one_result(statement: &dyn Statement, earlier: usize) {
 }
 
 fn a_fact_has_one_point(statement: &dyn Statement) {
+    let checker = Checker::of(statement);
     let broken_rule = |change: fn(Fr) -> Fr| {
-        let cheat = trace(statement, &mut |_, name, honest| {
+        let cheat = checker.trace(statement, &mut |_, name, honest| {
             if name == "the ordinate" { change(honest) } else { honest }
         });
         cheat.broken.unwrap().0

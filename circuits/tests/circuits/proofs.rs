@@ -27,7 +27,7 @@ fn proofs_verify_and_bind_every_public_input() {
         &Settle::example(),
     ];
     for statement in statements {
-        let Checker(r1cs) = Checker::of(statement);
+        let Checker(r1cs, _) = Checker::of(statement);
         let prover = Prover::new(development::key(&r1cs, &|_| ()));
         let witness = witness(statement).unwrap();
         assert_eq!(witness, witness_of(Arkworks(statement)).unwrap());

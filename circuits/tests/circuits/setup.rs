@@ -5,7 +5,6 @@ use fogbound_circuits::battleship::*;
 use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
 use fogbound_circuits::{Fr, trace};
 use rand::Rng;
-use verifier_gen::checks::first_broken;
 
 use crate::{Checker, gadgets, rng};
 
@@ -145,7 +144,7 @@ fn a_public_key_of_small_order_cannot_be_shown() {
     for point in torsion.iter().copied().chain(shifted) {
         let mut witness = honest.clone();
         (witness[6], witness[7]) = (point.x, point.y);
-        assert!(first_broken(&checker.0, &witness).is_some());
+        assert!(checker.first_broken(&witness).is_some());
     }
 }
 
@@ -160,11 +159,12 @@ fn no_computed_value_can_change_even_if_later_ones_are_recomputed() {
     ];
     let setup = random_setup(FleetKind::Ladder, 7);
     let rng = &mut rng(7);
-    let variables = Checker::of(&setup).0.variables - 9;
+    let checker = Checker::of(&setup);
+    let variables = checker.0.variables - 9;
     // The fleet's own logic comes first. The hashes and ladders after it repeat, so sample them.
     for target in (0..240).chain((0..160).map(|_| rng.gen_range(240..variables))) {
         let mut name = "";
-        let trace = trace(&setup, &mut |at, this, value| {
+        let trace = checker.trace(&setup, &mut |at, this, value| {
             if at != target {
                 return value;
             }
@@ -181,5 +181,5 @@ fn there_is_no_third_kind_of_fleet() {
     let mut witness = checker.force(&Setup::example(), &[]).witness;
     witness[2] = Fr::from(2);
     // The very first constraint refuses it, so no choice of ships can help.
-    assert_eq!(first_broken(&checker.0, &witness), Some(0));
+    assert_eq!(checker.first_broken(&witness), Some(0));
 }

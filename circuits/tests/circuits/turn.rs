@@ -5,7 +5,6 @@ use fogbound_circuits::battleship::*;
 use fogbound_circuits::{Fr, Trace, trace};
 use rand::Rng;
 use rand::seq::SliceRandom;
-use verifier_gen::checks::first_broken;
 
 use crate::{Checker, INVERSE_HINT, rng};
 
@@ -119,6 +118,7 @@ fn only_the_zero_tests_helpers_are_free() {
 /// satisfies the circuit, and opens the record, must tell the truth.
 #[test]
 fn no_change_to_any_variable_yields_a_lie() {
+    let checker = Checker::of(&Turn::example());
     for turn in every_kind_of_turn() {
         let mut targets = Vec::new();
         let honest = trace(&turn, &mut |at, name, value| {
@@ -131,7 +131,7 @@ fn no_change_to_any_variable_yields_a_lie() {
         for ((target, name), change) in targets.into_iter().flat_map(|t| [(t, 1), (t, -1)]) {
             let mut salt = turn.next_salt;
             let mut run = |turn: &Turn| {
-                trace(turn, &mut |at, _, value| {
+                checker.trace(turn, &mut |at, _, value| {
                     let changed = value + Fr::from(if at == target { change } else { 0 });
                     if value == turn.next_salt.0 {
                         salt = Salt(changed);
@@ -184,7 +184,7 @@ fn a_turn_can_show_only_its_true_answer_and_defeat() {
             let claim = TurnPublic { ciphertext: sealed.ciphertext, defeated, ..truth };
             let mut witness = honest.clone();
             witness[3] = claim.folded(turn.challenge);
-            assert_eq!(first_broken(&checker.0, &witness).is_none(), claim == truth);
+            assert_eq!(checker.first_broken(&witness).is_none(), claim == truth);
         }
     }
 }
@@ -225,7 +225,7 @@ fn a_moved_ship_healed_damage_or_other_key_does_not_open_the_record() {
     ] {
         let mut witness = checker.force(&cheat, &[]).witness;
         witness[2] = turn.inputs()[1];
-        assert!(first_broken(&checker.0, &witness).is_some());
+        assert!(checker.first_broken(&witness).is_some());
     }
 }
 

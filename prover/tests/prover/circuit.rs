@@ -7,9 +7,15 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 use verifier_gen::{ProvingKey, R1cs, development};
 
-/// Makes a random circuit's key and a witness. It has empty, long and repeated combinations, unused
-/// variables, and values of zero, one and minus one.
+/// Makes the key of a [`random_r1cs`], and a witness.
 pub fn circuit(constraints: usize, inputs: usize, seed: u64) -> (ProvingKey, Vec<Fr>) {
+    let (r1cs, witness) = random_r1cs(constraints, inputs, seed);
+    (development::key(&r1cs, &|_| ()), witness)
+}
+
+/// Makes a random circuit and a witness. It has empty, long and repeated combinations, unused
+/// variables, and values of zero, one and minus one.
+pub fn random_r1cs(constraints: usize, inputs: usize, seed: u64) -> (R1cs, Vec<Fr>) {
     let rng = &mut ChaCha20Rng::seed_from_u64(seed);
     let value = |rng: &mut ChaCha20Rng| {
         let random = Fr::rand(rng);
@@ -32,5 +38,5 @@ pub fn circuit(constraints: usize, inputs: usize, seed: u64) -> (ProvingKey, Vec
         witness.push(left * right);
     }
     r1cs.variables = witness.len();
-    (development::key(&r1cs, &|_| ()), witness)
+    (r1cs, witness)
 }

@@ -90,7 +90,7 @@ fn a_bad_file_gets_its_name_and_cause_and_nothing_is_written() {
         (
             "witness.wtns",
             wtns::write(&project.witness[..50]),
-            "has 50 values, but the key's circuit has 106",
+            "has 50 values, but the circuit has 106",
         ),
         ("witness.wtns", wtns::write(&wrong), "does not satisfy"),
     ] {

@@ -1,10 +1,12 @@
 //! Whole proofs, through the library and through `fog-prove`.
 
+mod bulletproofs;
 mod circuit;
 #[cfg(feature = "cli")]
 mod command;
 mod proofs;
 mod tables;
+mod textbook;
 
 use circuit::circuit;
 use rand::SeedableRng;

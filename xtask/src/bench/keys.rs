@@ -1,7 +1,5 @@
 //! Times personal keys: making them, checking them, and proving under them.
 
-use std::time::Instant;
-
 use anyhow::{Context, Result};
 use fogbound_circuits::battleship::{Setup, Turn};
 use fogbound_circuits::hangman::{Answer, WordProof};
@@ -12,6 +10,8 @@ use fogbound_prover::Prover;
 use rand::rngs::OsRng;
 use verifier_gen::personal::{self, CheckedKey};
 use verifier_gen::{R1cs, development, witness_of};
+
+use super::timing::best;
 
 /// The flags of the benchmark.
 #[derive(clap::Args)]
@@ -80,17 +80,4 @@ fn time_circuit(statement: &dyn Statement, repeat: u32) -> Result<(usize, [f64; 
     let prove = time_proofs(hardened)?;
     let prove_plain = time_proofs(Prover::new(development::key(&r1cs, &|_| ())))?;
     Ok((made.bytes.len(), [build, make, check, restore, set_up, prove, prove_plain]))
-}
-
-/// Runs `work` so many times, and returns its last result with its best time in milliseconds.
-fn best<T>(repeat: u32, mut work: impl FnMut() -> Result<T>) -> Result<(T, f64)> {
-    let mut least = f64::MAX;
-    let mut last = None;
-    for _ in 0..repeat {
-        let started = Instant::now();
-        let result = work()?;
-        least = least.min(started.elapsed().as_secs_f64() * 1e3);
-        last = Some(result);
-    }
-    Ok((last.context("nothing was timed")?, least))
 }

@@ -1,5 +1,6 @@
-//! Benchmarks of the prover, the ceremony, personal keys and whole games.
+//! Benchmarks of the prover, the ceremony, personal keys, Bulletproofs and whole games.
 
+pub mod bulletproofs;
 pub mod ceremony;
 mod circuits;
 pub mod games;
@@ -7,6 +8,7 @@ pub mod keys;
 mod peers;
 mod process;
 pub mod provers;
+mod timing;
 mod turn;
 
 pub use peers::Worker;

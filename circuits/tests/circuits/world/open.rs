@@ -7,7 +7,6 @@ use fogbound_circuits::world::open::{Enrol, Origin, SOURCES, Sealed, Settle, Tel
 use fogbound_circuits::world::{Content, Direction, Room};
 use fogbound_circuits::{Fr, Statement, witness};
 use rand::Rng;
-use verifier_gen::checks::first_broken;
 
 use super::{bits, claim, keyring, random_room};
 use crate::{Checker, INVERSE_HINT, rng};
@@ -67,6 +66,7 @@ fn no_variable_is_free_but_the_hints() {
 #[test]
 fn a_walk_agrees_with_the_plain_rules() {
     let rng = &mut rng(0);
+    let checker = Checker::of(&Walk::example());
     for _ in 0..300 {
         let [from, to] = [(); 2].map(|()| random_room(rng));
         let held = rng.gen_range(0..16).min(7);
@@ -75,7 +75,7 @@ fn a_walk_agrees_with_the_plain_rules() {
         let walk = Walk { tag: 5, direction, from: record(from, rng), to: record(to, rng), keys };
         let flags = u8::from(keyring(held).escapes(to)) | (direction as u8) << 1;
         let inputs = [walk.from.value, walk.to.value, keys.value, claim(5, flags)];
-        let proved = witness(&walk).ok().map(|witness| witness[1..5].to_vec());
+        let proved = checker.witness(&walk).map(|witness| witness[1..5].to_vec());
         assert_eq!(proved, from.is_open(direction).then(|| inputs.to_vec()));
     }
 }
@@ -143,7 +143,7 @@ fn a_letter_can_be_neither_false_nor_unreadable() {
     for input in [1, 7] {
         let mut cheat = witness(&honest).unwrap();
         cheat[input] = other.as_ref().unwrap()[input];
-        assert!(first_broken(&checker.0, &cheat).is_some());
+        assert!(checker.first_broken(&cheat).is_some());
     }
 }
 

@@ -10,7 +10,7 @@ use fogbound_circuits::world::{Content, Direction, Position, Room, Step};
 use fogbound_circuits::{Fr, witness};
 use rand::Rng;
 use rand::seq::SliceRandom;
-use verifier_gen::checks::{first_broken, unconstrained_variables};
+use verifier_gen::checks::unconstrained_variables;
 
 use super::{bits, claim, keyring, positions};
 use crate::{Checker, rng};
@@ -74,7 +74,7 @@ fn expected(stride: &Stride, room: Room) -> Option<Vec<Fr>> {
 }
 
 fn outputs(stride: &Stride) -> Option<Vec<Fr>> {
-    witness(stride).ok().map(|witness| witness[28..36].to_vec())
+    CHECKER.witness(stride).map(|witness| witness[28..36].to_vec())
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn nobody_asks_about_another_room_or_unblinds_with_another_key() {
     for (fact, point) in next_door.iter().enumerate() {
         let mut cheat = truth.clone();
         cheat[29 + fact] = point.x();
-        assert!(first_broken(&CHECKER.0, &cheat).is_some(), "{fact}");
+        assert!(CHECKER.first_broken(&cheat).is_some(), "{fact}");
     }
     let flipped = Fr::from(honest.before.pending.blinding.0[0] & 1 ^ 1);
     assert_eq!(

@@ -11,7 +11,7 @@ use fogbound_circuits::{Fr, Statement, witness};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha20Rng;
-use verifier_gen::checks::{first_broken, unconstrained_variables};
+use verifier_gen::checks::unconstrained_variables;
 
 use super::{bits, claim, keyring};
 use crate::{Checker, INVERSE_HINT, rng};
@@ -141,7 +141,7 @@ fn a_step_is_proved_exactly_if_it_is_legal() {
             let is_open = |way| from.room.at(from.position).is_open(way);
             let is_legal = if let Step::Walk(way) = step { is_open(way) } else { true };
             let statement = step_proof(from.clone(), seat, step, rng);
-            let proved = witness(&statement).ok().map(|witness| witness[3..11].to_vec());
+            let proved = STEP.witness(&statement).map(|witness| witness[3..11].to_vec());
             let expected = from.position.after(step, seat).filter(|_| is_legal).map(|to| {
                 let pending = PendingStep::new(from.clone(), to, REALM, statement.blinding);
                 let query = pending.query().map(|point| point.x());
@@ -178,7 +178,7 @@ fn nobody_walks_through_a_wall_starts_elsewhere_or_asks_about_another_room() {
     for (fact, point) in elsewhere.iter().enumerate() {
         let mut forged = witness(&staying).unwrap();
         forged[4 + fact] = point.x();
-        assert!(first_broken(&STEP.0, &forged).is_some());
+        assert!(STEP.first_broken(&forged).is_some());
     }
 }
 
@@ -273,7 +273,7 @@ fn an_answer_has_one_nullifier_one_key_and_a_member_behind_it() {
         (zero_bits.witness, 4, Fr::ZERO),
     ] {
         forged[input] = value;
-        assert!(first_broken(&ANSWER.0, &forged).is_some());
+        assert!(ANSWER.first_broken(&forged).is_some());
     }
 }
 

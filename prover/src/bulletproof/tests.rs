@@ -1,0 +1,159 @@
+//! Cheaters who set the wires themselves, which no witness can do.
+
+use ark_ff::{AdditiveGroup, Field, UniformRand, Zero};
+use verifier_gen::R1cs;
+
+use super::*;
+use crate::tests::circuit::random_r1cs;
+
+/// verifier-gen links the library as it is built without tests, whose types are distinct.
+fn system_of(backend: impl Backend, r1cs: &R1cs) -> Bulletproofs {
+    let R1cs { inputs, variables, a, b, c } = r1cs;
+    let circuit = Constraints { inputs: *inputs, variables: *variables, a, b, c };
+    Bulletproofs::on(backend, circuit, TableBudget::new(0))
+}
+
+fn rng() -> StdRng {
+    StdRng::seed_from_u64(0)
+}
+
+fn honest_gates(system: &Bulletproofs, witness: &[Fr]) -> Vec<Gate> {
+    system.layout.gates_of(&system.layout.values(witness).unwrap(), system.shape.length())
+}
+
+fn is_accepted(system: &Bulletproofs, inputs: &[Fr], gates: &[Gate]) -> bool {
+    system.verify(&system.prove_gates(inputs, gates, &mut rng()).to_bytes(), inputs)
+}
+
+pub fn shapes_hold_their_gates() {
+    for gates in 0..70_000 {
+        let shape = Shape::holding(gates);
+        assert!(shape.length() >= gates.max(1) && 2 * shape.length() <= 3 * gates + 2, "{gates}");
+        assert!(gates > 32_768 || Proof::bytes(shape) <= 1440, "{gates}");
+    }
+}
+
+pub fn proofs_are_the_same_everywhere(backend: impl Backend) {
+    for (constraints, seed) in [0, 1, 30, 120].into_iter().zip(0..) {
+        let (r1cs, witness) = random_r1cs(constraints, 2, seed);
+        let expected = system_of(Portable, &r1cs).prove(&witness, &mut rng()).unwrap();
+        let system = system_of(backend, &r1cs);
+        for _ in ["without tables", "with tables"] {
+            assert_eq!(system.prove(&witness, &mut rng()).unwrap(), expected);
+            assert!(system.verify(&expected, &witness[1..=2]));
+            assert!(system.generators.build_tables(&TableBudget::new(1 << 30)) > 0);
+        }
+    }
+}
+
+/// The number of independent rows, by Gaussian elimination.
+fn rank(rows: impl IntoIterator<Item = Vec<Fr>>) -> usize {
+    let mut basis: Vec<(usize, Vec<Fr>)> = Vec::new();
+    for mut row in rows {
+        for (pivot, known) in &basis {
+            let factor = row[*pivot];
+            row.iter_mut().zip(known).for_each(|(value, known)| *value -= factor * known);
+        }
+        if let Some(pivot) = row.iter().position(|value| !value.is_zero()) {
+            let inverse = row[pivot].inverse().unwrap();
+            basis.push((pivot, row.iter().map(|value| inverse * value).collect()));
+        }
+    }
+    basis.len()
+}
+
+/// A circuit whose constraints are all gates, and in which many variables need spare wires.
+fn tangle(seed: u64) -> R1cs {
+    let rng = &mut StdRng::seed_from_u64(seed);
+    let variables = rng.gen_range(4..16);
+    let mut sums: Vec<Vec<(Fr, usize)>> = Vec::new();
+    for _ in 0..3 * rng.gen_range(1..8) {
+        let mut term = |first| (Fr::from(rng.gen_range(1..3)), rng.gen_range(first..variables));
+        let fresh = [term(2), term(0), term(0)][..1 + seed as usize % 3].to_vec();
+        let repeated = sums.last().filter(|_| rng.gen_ratio(1, 4)).cloned();
+        sums.push(repeated.unwrap_or(fresh));
+    }
+    let [a, b, c] = [0, 1, 2].map(|side| sums.iter().skip(side).step_by(3).cloned().collect());
+    R1cs { inputs: 1, variables, a, b, c }
+}
+
+/// With the inputs fixed, the wires that some witness gives have as many degrees of freedom as the
+/// matrices' private columns have rank. The ties must leave no more, beside the spare wires that
+/// follow from those, or that no constraint can tell apart.
+pub fn no_use_of_a_variable_is_untied() {
+    let rng = &mut rng();
+    let mut spare_gates = 0;
+    for seed in 0..300 {
+        let r1cs = tangle(seed);
+        let layout = system_of(Portable, &r1cs).layout;
+        let gates = layout.gates();
+        spare_gates += gates - r1cs.constraints();
+        let mut flattened = || -> Vec<Fr> {
+            let weights = layout.flatten(Fr::rand(rng), &[Fr::ONE], gates).weights;
+            weights.iter().flat_map(|it| [it.left, it.right, it.output]).collect()
+        };
+        let ties: Vec<Vec<Fr>> = (0..3 * gates).map(|_| flattened()).collect();
+        let used = 3 * r1cs.constraints();
+        let on_spares = rank(ties.iter().map(|tie| tie[used..].to_vec()));
+        let freedom = used - (rank(ties) - on_spares);
+
+        let dense = |terms: &Vec<(Fr, usize)>| {
+            let mut row = vec![Fr::ZERO; r1cs.variables];
+            terms.iter().for_each(|(coefficient, at)| row[*at] += coefficient);
+            row.split_off(2)
+        };
+        assert_eq!(freedom, rank(r1cs.a.iter().chain(&r1cs.b).chain(&r1cs.c).map(dense)), "{seed}");
+    }
+    assert!(spare_gates > 0);
+}
+
+/// Each cheat keeps every product right, so only a tie can refuse it.
+pub fn broken_ties_are_refused() {
+    // With the input 36: x·x = y, x·y = z, (x + y)·(x + y) = 36, z·y = v, and v = 16·x.
+    let sum = |terms: &[(u8, usize)]| terms.iter().map(|&(k, at)| (Fr::from(k), at)).collect();
+    let [x, y, z, v] = [2, 3, 4, 5].map(|at| (1, at));
+    let r1cs = R1cs {
+        inputs: 1,
+        variables: 6,
+        a: vec![sum(&[x]), sum(&[x]), sum(&[x, y]), sum(&[z]), sum(&[(16, 0)])],
+        b: vec![sum(&[x]), sum(&[y]), sum(&[x, y]), sum(&[y]), sum(&[x])],
+        c: vec![sum(&[y]), sum(&[z]), sum(&[(1, 1)]), sum(&[v]), sum(&[v])],
+    };
+    let witness = [1, 36, 2, 4, 8, 32].map(Fr::from);
+    let inputs = &witness[1..2];
+    let system = system_of(Portable, &r1cs);
+    let honest = honest_gates(&system, &witness);
+    assert_eq!(honest.len(), 4);
+    assert!(is_accepted(&system, inputs, &honest));
+
+    let (one, two, half) = (Fr::ONE, Fr::from(2), Fr::from(2).inverse().unwrap());
+    for at in 0..honest.len() {
+        for [left, right] in [[two, one], [one, two], [two, half], [-one, -one]] {
+            let mut gates = honest.clone();
+            gates[at].left *= left;
+            gates[at].right *= right;
+            gates[at].output *= left * right;
+            assert!(!is_accepted(&system, inputs, &gates), "gate {at}");
+        }
+    }
+}
+
+/// A cheater may put anything into the added gates, and they still must be gates.
+pub fn padding_opens_no_hole() {
+    let (system, witness) = (0..)
+        .map(|seed| random_r1cs(60, 1, seed))
+        .map(|(r1cs, witness)| (system_of(Portable, &r1cs), witness))
+        .find(|(system, _)| system.padded_multipliers() > system.multipliers())
+        .unwrap();
+    let inputs = &witness[1..2];
+    let mut gates = honest_gates(&system, &witness);
+    let last = gates.len() - 1;
+    gates[last] = Gate { left: Fr::from(2), right: Fr::from(3), output: Fr::from(6) };
+    assert!(is_accepted(&system, inputs, &gates));
+
+    gates[last].output += Fr::ONE;
+    assert!(!is_accepted(&system, inputs, &gates));
+    // Nor does one wrong product make up for another.
+    gates[0].output -= Fr::ONE;
+    assert!(!is_accepted(&system, inputs, &gates));
+}

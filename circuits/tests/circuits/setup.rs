@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 
 use ark_ff::{Field, UniformRand};
+use fogbound_circuits::Fr;
 use fogbound_circuits::battleship::*;
 use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
-use fogbound_circuits::{Fr, trace};
 use rand::Rng;
 
 use crate::{Checker, gadgets, rng};

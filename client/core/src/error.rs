@@ -2,6 +2,7 @@
 
 use crate::chain::ChainError;
 use crate::deployment::DeploymentError;
+use crate::friendly::FriendlyError;
 use crate::game::Illegal;
 use crate::journal::JournalError;
 use crate::keys::KeyError;
@@ -32,6 +33,9 @@ pub enum Error {
     /// The match's relays cannot be used.
     #[error(transparent)]
     Relay(#[from] RelayError),
+    /// A friendly match cannot be offered, joined, played or replayed.
+    #[error(transparent)]
+    Friendly(#[from] FriendlyError),
     /// The game's own code failed.
     #[error("{0:#}")]
     Game(anyhow::Error),
@@ -71,6 +75,7 @@ impl Retryable for Error {
             Self::TakenOver => Retry::AfterChange,
             Self::Keys(_)
             | Self::Relay(_)
+            | Self::Friendly(_)
             | Self::Game(_)
             | Self::FrontEnd(_)
             | Self::InvalidOwnMove(_)

@@ -16,6 +16,9 @@ pub(crate) const EARLIER_PREFIX: &str = "fog1";
 /// The most characters of an invitation. Eight seats and eight long relays take less.
 const LONGEST: usize = 6000;
 
+/// The chain id of a friendly match. No chain has it.
+pub(crate) const NO_CHAIN: u64 = 0;
+
 /// Why a text is no invitation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum InvitationError {
@@ -73,6 +76,11 @@ impl Invitation {
         let game = game.to_owned();
         let Deployment { chain_id, arena, verifiers, .. } = at;
         Self { release, game, keys, chain_id, arena, verifiers, terms, first_block }
+    }
+
+    /// Whether it is to a friendly match, which has no chain and no stake.
+    pub fn is_friendly(&self) -> bool {
+        self.chain_id == NO_CHAIN
     }
 
     /// The contracts that it names.

@@ -5,7 +5,8 @@
 //!
 //! A [`game::Game`] supplies its circuits, contracts, secrets and view. A [`Client`] hosts or joins a match
 //! of it, and gives a [`Driver`] that plays one seat step by step. A [`session::Session`] runs drivers for
-//! a front end, which only shows its snapshots and sends it commands.
+//! a front end, which only shows its snapshots and sends it commands. It runs the seats of [`friendly`]
+//! matches too, which need no chain.
 //!
 //! This front end plays any game by taking the first choice that it is offered:
 //!
@@ -39,6 +40,7 @@ mod deployment;
 mod driver;
 mod error;
 mod follower;
+pub mod friendly;
 pub mod game;
 mod invitation;
 mod journal;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use fogbound_core::chain::Wallet;
 use fogbound_core::{Client, Driver, Entry, Error, Invitation, Journal, KeyOrigin, Keys};
@@ -107,6 +107,7 @@ impl Account {
         let game = &self.home.game(&invitation.game)?.blueprint;
         match invitation.keys {
             KeyOrigin::Development => development_keys(&self.home, game),
+            KeyOrigin::Bulletproofs => bail!("only a friendly match is played on Bulletproofs"),
             KeyOrigin::Personal => {
                 let keyring = self.home.keyring()?;
                 let keys = with_bar(game.name, |report| {

@@ -1,14 +1,17 @@
 //! What the commands that name no game need of the game that a match turns out to be of.
 
+use std::any::Any;
 use std::pin::Pin;
 use std::sync::Arc;
 
 use alloy::primitives::{B256, Bytes};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::{ArgMatches, Command};
 use fogbound_core::arena::Played;
+use fogbound_core::friendly::FriendlyGame;
 use fogbound_core::meeting::AnyInvitation;
 use fogbound_core::session::{Commentary, Presenter};
+use fogbound_core::staking::StakeError;
 use fogbound_core::{AnyDriver, Error, Invitation, KeySet, Keys};
 
 use super::account::Account;
@@ -22,6 +25,7 @@ pub(super) type Resuming<'a> = Pin<Box<dyn Future<Output = Result<AnyDriver, Err
 #[derive(Clone, Copy)]
 pub(super) struct ArenaGame {
     pub interface: Interface,
+    pub friendly: FriendlyGame,
     pub commentary: Commentary,
     /// Puts any config into words.
     pub describe: fn(&[u8]) -> String,
@@ -35,19 +39,36 @@ pub(super) struct ArenaGame {
     pub join: fn(&Account, Option<&KeySet>, AnyInvitation, &ArgMatches) -> Result<()>,
     /// Makes the driver of a match that the journal knows.
     pub resume: for<'a> fn(&'a Account, &'a Invitation, Arc<Keys>) -> Resuming<'a>,
-    /// Gives the key that lets a spectator follow a seat's match, once there is one.
-    pub match_key: fn(&AnyDriver) -> Option<B256>,
+    /// Gives the key that lets a spectator follow the match of the game's player, once there is one.
+    pub match_key: fn(&dyn Any) -> Option<B256>,
     pub excerpts: Option<AnyExcerpts>,
 }
 
 /// The [`Excerpts`](crate::game::Excerpts) of some game.
 #[derive(Clone, Copy)]
 pub(super) struct AnyExcerpts {
-    pub show: fn(&AnyDriver, &[String]) -> Result<String>,
+    /// Takes the game's player, and the parts to show.
+    pub show: fn(&dyn Any, &[String]) -> Result<String>,
     pub check: fn(&[Played], &str) -> Result<String>,
 }
 
 impl ArenaGame {
+    /// Adds the flags that take the game's attachment to the error that asks for another one.
+    pub fn name_materials(
+        materials: fn(Command) -> Command,
+        error: anyhow::Error,
+    ) -> anyhow::Error {
+        let materials = materials(Command::new("materials"));
+        let flags: Vec<&str> =
+            materials.get_arguments().filter_map(|flag| flag.get_long()).collect();
+        match error.downcast_ref() {
+            Some(Error::Stake(StakeError::OtherAttachment(_))) if !flags.is_empty() => {
+                anyhow!("{error}, and pass it to --{}", flags.join(" or --"))
+            }
+            _ => error,
+        }
+    }
+
     pub fn presenter(&self) -> Presenter {
         self.interface.presenter
     }

@@ -30,7 +30,7 @@ pub(super) struct FrontEndOptions {
 pub(super) struct SeatOptions {
     /// Let a bot play your seat
     #[arg(long)]
-    bot: bool,
+    pub bot: bool,
     #[command(flatten)]
     pub front_end: FrontEndOptions,
 }

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Args, Command, FromArgMatches};
+use fogbound_core::friendly::FriendlyGame;
 use fogbound_core::game::Blueprint;
 
 use super::arena_game::{AnyExcerpts, ArenaGame};
@@ -46,12 +47,10 @@ impl Listing {
             flags: GameTerms::flags::<G, practice::DemoOptions>,
             run: practice::demo::<G>,
         };
-        let host = Handler {
-            flags: |command| G::flags_for_stakes(GameTerms::flags::<G, host::Options>(command)),
-            run: host::run::<G>,
-        };
+        let host = Handler { flags: host::flags::<G>, run: host::run::<G> };
         let arena = ArenaGame {
             interface: Interface::of::<G>(),
+            friendly: FriendlyGame::of::<G>(),
             commentary: G::commentary,
             describe: G::describe,
             materials: G::Materials::augment_args,
@@ -61,7 +60,7 @@ impl Listing {
             resume: |account, invitation, keys| {
                 Box::pin(async move { Ok(account.resume::<G>(invitation, keys).await?.into()) })
             },
-            match_key: |driver| G::match_key(driver.player_of::<G>()?),
+            match_key: |player| G::match_key(player.downcast_ref()?),
             excerpts: None,
         };
         let listing = Self::custom(Blueprint::of::<G>(), G::ABOUT, G::MOST_GAS, play, demo);
@@ -105,8 +104,8 @@ impl Listing {
     /// Lets the players of `G`, which must be the listed game, show excerpts of what they know.
     pub fn with_excerpts<G: Excerpts>(self) -> Self {
         let excerpts = Some(AnyExcerpts {
-            show: |driver, parts| {
-                G::show(driver.player_of::<G>().context("the match has not started")?, parts)
+            show: |player, parts| {
+                G::show(player.downcast_ref().context("that is another game")?, parts)
             },
             check: G::check,
         });

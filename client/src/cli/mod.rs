@@ -11,6 +11,7 @@ mod catalog;
 mod commands;
 mod deploying;
 mod earlier;
+mod friendly;
 mod gas;
 mod home;
 mod key_options;

@@ -70,6 +70,11 @@ impl ChannelOptions {
         Ok(Some(ChannelTerms { patience: self.patience.unwrap_or(clock), relays }))
     }
 
+    /// The relays that these flags choose for a friendly match.
+    pub fn friendly_relays(&self, home: &Home) -> Result<Vec<Url>> {
+        relays_without_node(home, &self.relay)
+    }
+
     /// The relays that these flags choose.
     pub fn relays(&self, home: &Home, node: &Node) -> Result<Vec<Url>> {
         chosen_relays(home, node, &self.relay)
@@ -83,6 +88,18 @@ pub fn chosen_relays(home: &Home, node: &Node, named: &[Url]) -> Result<Vec<Url>
         return Ok(named.to_vec());
     }
     listed(home)
+}
+
+/// The relays that were `named`, or else the player's list.
+pub fn relays_without_node(home: &Home, named: &[Url]) -> Result<Vec<Url>> {
+    if named.is_empty() { listed(home) } else { Ok(named.to_vec()) }
+}
+
+impl Consent {
+    /// The relays that somebody else's friendly match may have although they are not public.
+    pub fn allowed(&self, home: &Home) -> Result<Vec<Url>> {
+        Ok([self.relay.clone(), RelayList::read(&home.data()?)?.relays].concat())
+    }
 }
 
 /// Reads an address that a person wrote. A URL may hold the marks that separate a list, but no relay's does.

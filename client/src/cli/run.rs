@@ -47,7 +47,7 @@ enum Verb {
     /// Go on with a match
     #[command(display_order = 10)]
     Resume(matches::ResumeOptions),
-    /// Give up a match: you lose the stake, and keep the bond
+    /// Give up a match: you lose any stake, and keep the bond
     #[command(display_order = 11)]
     Resign(leave::ResignOptions),
     /// Leave a match that has not started, for a full refund
@@ -59,7 +59,7 @@ enum Verb {
     /// Look after your matches: dispute, slash, collect, ring, and move if you do not
     #[command(display_order = 14)]
     Guard(guard::Options),
-    /// Follow or replay a match without a seat
+    /// Follow, replay or save a match, without a seat
     #[command(display_order = 15)]
     Watch(watch::Options),
     /// Print the command with which a spectator can follow your match, or see rooms of it
@@ -96,7 +96,7 @@ type Pick = fn(&Listing) -> Option<Handler>;
 const BY_GAME: [(&str, usize, &str, Pick); 3] = [
     ("play", 1, "Play on your own, for play money", |game| Some(game.play)),
     ("demo", 2, "Watch bots play one game", |game| Some(game.demo)),
-    ("host", 6, "Offer a match for a stake", |game| game.host),
+    ("host", 6, "Offer a match, for a stake or a friendly one", |game| game.host),
 ];
 
 /// Runs the command that the process was started with.
@@ -162,7 +162,7 @@ fn execute(listings: &[Listing], matches: &ArgMatches) -> Result<()> {
         Verb::Deploy(options) => deploy::run(home, &options),
         Verb::Join(options) => join::run(home, games, &options, flags),
         Verb::Lobby(options) => lobby::run(home, games, &options),
-        Verb::Matches(options) => matches::list(home, &options),
+        Verb::Matches(options) => matches::list(home, games, &options),
         Verb::Resume(options) => matches::resume(home, games, &options),
         Verb::Rebuild(options) => rebuild::run(home, games, &options, flags),
         Verb::Resign(options) => leave::resign(home, games, &options),

@@ -15,6 +15,7 @@ use pollster::FutureExt;
 
 use super::account::{Account, AccountOptions};
 use super::earlier;
+use super::friendly::pick;
 use super::home::Home;
 use super::node::{Node, persist_for};
 use super::routes::{Route, routes};
@@ -122,6 +123,33 @@ pub(super) struct Which {
 }
 
 impl Which {
+    /// The seat of a friendly match that is meant, if one is. Without an id, an open match for stakes
+    /// `may_come_first`, and otherwise makes the choice ambiguous.
+    pub fn friendly(&self, home: &Home, may_come_first: bool) -> Result<Option<Entry>> {
+        let journal = home.journal()?;
+        let mut friendly = journal.friendly_entries()?;
+        if let Some(id) = &self.id {
+            friendly.retain(|entry| has_id(&entry.invitation.terms, id));
+            let staked =
+                journal.entries()?.into_iter().filter(|it| has_id(&it.invitation.terms, id));
+            return if friendly.is_empty() {
+                Ok(None)
+            } else {
+                pick(home, staked.chain(friendly).collect())
+            };
+        }
+        friendly.retain(|entry| !entry.closed);
+        let mut staked = journal.entries()?;
+        staked.retain(|entry| !entry.closed);
+        let Some(newest) = friendly.last() else { return Ok(None) };
+        if may_come_first && !staked.is_empty() {
+            let id = short_id(newest.invitation.terms.id());
+            note(format!("Your match for stakes comes first. For the friendly one, name it: {id}"));
+            return Ok(None);
+        }
+        pick(home, [staked, friendly].concat())
+    }
+
     /// Finds the match, and unlocks its wallet. A node that fails is tried for a few minutes.
     pub fn find(&self, home: &Home) -> Result<(Account, Tracker)> {
         self.find_within(home, COMMAND_RETRY_TIME)
@@ -140,6 +168,10 @@ impl Which {
                 Some(id) => starts_with(found.id, id),
                 None => !found.closed,
             })?;
+            // Somebody who plays only friendly matches should not be asked for a node.
+            let has_node = self.account.node.or_remembered(home)?.is_named();
+            let such = if self.id.is_some() { "such" } else { "open" };
+            ensure!(has_node || !entries.is_empty(), "this journal has no {such} match");
         } else if self.id.is_none() {
             earlier::warn_of_open(&journal);
         }

@@ -33,7 +33,9 @@ pub enum Event {
         id: B256,
         /// Your seat, from 0. A spectator has none.
         seat: Option<u8>,
-        /// The account in each seat.
+        /// Whether the match has no chain and no stake.
+        friendly: bool,
+        /// The account in each seat. In a friendly match it is a key that serves that match alone.
         #[schemars(with = "Vec<String>")]
         players: Vec<Address>,
         /// Each seat's part of the pot.
@@ -107,7 +109,8 @@ pub enum Event {
     },
     /// The match is over, and your money is collected. Nothing follows.
     End {
-        /// The seats with a share of the pot. There are none if the stakes went back, or if you got no seat.
+        /// The seats with a share of the pot. There are none if the stakes went back, if you got no seat, or if you
+        /// are out of a friendly match that goes on.
         winners: Vec<u8>,
         /// Your seat, if you had one.
         seat: Option<u8>,
@@ -117,8 +120,10 @@ pub enum Event {
         unpaid: Wei,
         /// The seats that gave up.
         resigned: Vec<u8>,
-        /// The seats whose clock ran out.
+        /// The seats whose clock ran out, or that cheated.
         slashed: Vec<u8>,
+        /// Those of them that were dropped from a friendly match for cheating.
+        cheated: Vec<u8>,
         /// What your seat knew at the end, if you had one.
         #[schemars(with = "Option<View>")]
         view: Value,

@@ -94,6 +94,7 @@ fn start(snapshot: &Snapshot) -> Event {
         game: snapshot.game.clone(),
         id: snapshot.id,
         seat: snapshot.seat,
+        friendly: snapshot.is_friendly,
         players: snapshot.seats.iter().filter_map(|seat| seat.player).collect(),
         stake: snapshot.stake,
         bond: snapshot.bond,
@@ -116,6 +117,7 @@ fn end(snapshot: &Snapshot) -> Result<Event> {
         unpaid: snapshot.unpaid,
         resigned: seats_that(|seat| seat.resigned),
         slashed: seats_that(|seat| seat.slashed),
+        cheated: seats_that(|seat| seat.cheated),
         view: serde_json::to_value(&snapshot.view)?,
     })
 }

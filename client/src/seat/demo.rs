@@ -48,30 +48,29 @@ fn views<G: Playable>(snapshot: &Snapshot) -> Vec<(&str, &G::View)> {
 impl<G: Playable> Commentary<G> {
     /// Prints what is new, with each transaction's cost beside what it did.
     fn follow(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let sent = &snapshot.sent[std::mem::replace(&mut self.shown, snapshot.sent.len())..];
         let mut news = snapshot.story.iter().skip(self.told);
         self.told = snapshot.story.len();
-        if let Some(gallery) = &mut self.gallery {
-            return gallery.show(news, &views::<G>(snapshot), report::totals(&snapshot.sent));
-        }
-        if !G::SIDE_BY_SIDE {
-            for sent in &snapshot.sent[self.shown..] {
-                let told = if matches!(sent.action, Action::Move | Action::Relay) {
-                    news.next()
-                } else {
-                    None
-                };
+        let mut lines = Vec::new();
+        if !G::SIDE_BY_SIDE || snapshot.is_friendly {
+            for sent in sent {
+                // Where positions stand side by side, the story has no line for each move.
+                let is_told =
+                    matches!(sent.action, Action::Move | Action::Relay) && !G::SIDE_BY_SIDE;
+                let told = if is_told { news.next() } else { None };
                 let untold =
                     || format!("{} {}.", snapshot.name(sent.seat), report::action(sent.action));
-                writeln!(
-                    self.out,
-                    "{:40}{}",
-                    told.cloned().unwrap_or_else(untold),
-                    report::cost(sent)
-                )?;
+                let what = told.cloned().unwrap_or_else(untold);
+                lines.push(format!("{what:40}{}", report::cost(sent, snapshot)));
             }
-            self.shown = snapshot.sent.len();
         }
-        Ok(news.try_for_each(|line| writeln!(self.out, "{line}"))?)
+        lines.extend(news.cloned());
+        match &mut self.gallery {
+            Some(gallery) => {
+                gallery.show(lines.iter(), &views::<G>(snapshot), report::totals(snapshot))
+            }
+            None => Ok(lines.iter().try_for_each(|line| writeln!(self.out, "{line}"))?),
+        }
     }
 
     /// Prints each seat's last position, and the outcome.
@@ -91,10 +90,11 @@ impl<G: Playable> Commentary<G> {
 
 fn summary(snapshot: &Snapshot) -> Result<Value> {
     let log = snapshot.sent.iter().map(|sent| {
-        json!({"seat": sent.seat, "action": sent.action, "gas": sent.gas, "proving_ms": sent.proving_ms})
+        json!({"seat": sent.seat, "action": sent.action, "gas": sent.gas, "proving_ms": sent.proving_ms, "proof_bytes": sent.proof_bytes})
     });
     Ok(json!({
         "game": snapshot.game,
+        "proof_system": snapshot.proof_system,
         "winners": snapshot.winners.as_ref().context("the match has not ended")?,
         "moves": snapshot.moves.len(),
         "proofs": report::total_proofs(&snapshot.sent),

@@ -99,7 +99,7 @@ impl<G: Playable> LineMode<'_, G> {
     fn narrate(&mut self) -> Result<()> {
         let now = &self.session.now;
         for sent in now.sent[self.shown..].iter().filter(|sent| sent.proofs > 0) {
-            let cost = report::cost(sent).split_whitespace().collect::<Vec<_>>().join(" ");
+            let cost = report::cost(sent, now).split_whitespace().collect::<Vec<_>>().join(" ");
             say(format!("({}: {cost})", now.name(sent.seat)))?;
         }
         self.shown = now.sent.len();
@@ -110,7 +110,12 @@ impl<G: Playable> LineMode<'_, G> {
         now.story.iter().skip(self.told).try_for_each(say)?;
         self.told = now.story.len();
 
-        let channel = now.channel.as_ref().filter(|_| now.has_channel).map(ChannelStatus::sentence);
+        // A friendly match is always in its channel, so only a break in that is news.
+        let is_news = |channel: &&ChannelStatus| {
+            let is_broken = channel.is_on_hold() && !now.relay_complaints.is_empty();
+            if now.is_friendly { is_broken || self.channel.is_some() } else { now.has_channel }
+        };
+        let channel = now.channel.as_ref().filter(is_news).map(ChannelStatus::sentence);
         if let Some(sentence) = channel.as_ref().filter(|_| channel != self.channel) {
             say(sentence)?;
         }

@@ -264,7 +264,7 @@ impl<G: Playable> Ui<'_, G> {
     fn draw_header(&self, frame: &mut Frame<'_>, area: Rect) {
         let now = &self.session.now;
         let title = format!(" Fogbound {}", G::NAME).bold();
-        let terms = format!("  {}, pot {}", now.chain, report::pot(now)).dim();
+        let terms = format!("  {}", report::setting(now)).dim();
         frame.render_widget(Line::from_iter([title, terms]), area);
         let Some(countdown) = now.countdown else { return };
         let left = report::time_left(now);
@@ -287,6 +287,7 @@ impl<G: Playable> Ui<'_, G> {
                     .yellow()
                     .bold()
             }
+            Mode::ConfirmingResignation if now.is_friendly => "Resign? y/n".yellow().bold(),
             Mode::ConfirmingResignation => {
                 let bond = if now.risks_bond { ", and your bond" } else { "" };
                 format!("Resign and lose your stake of {}{bond}? y/n", now.stake).yellow().bold()
@@ -338,6 +339,8 @@ impl<G: Playable> Ui<'_, G> {
         let owes_move = now.seat.is_none_or(|seat| now.seats[usize::from(seat)].owes_move);
         if now.is_staked && state.is_some() && !owes_move {
             "Waiting for their move…".dim()
+        } else if now.is_friendly && state.is_none() {
+            "Telling the relays…".dim()
         } else if now.is_staked && !matches!(state, Some(ChannelState::Channel { .. })) {
             "Waiting for the chain…".dim()
         } else {
@@ -366,7 +369,7 @@ impl<G: Playable> Ui<'_, G> {
 
         let entry = |sent: &SentBy| {
             let name = now.name(sent.seat);
-            let cost = report::cost(sent);
+            let cost = report::cost(sent, now);
             let label = match sent.proofs {
                 0 => format!("{name} {}", report::action(sent.action)),
                 _ => name.to_owned(),
@@ -377,8 +380,13 @@ impl<G: Playable> Ui<'_, G> {
                 width = 36usize.saturating_sub(cost.trim_start().len())
             )
         };
-        let total = format!(" {} gas in all ", thousands(report::total_gas(&now.sent)));
-        let title = format!(" {} ", now.channel.as_ref().map_or("On chain", ChannelStatus::title));
+        let (title, total) = if now.is_friendly {
+            ("Proofs", report::total_bytes(&now.sent))
+        } else {
+            let gas = thousands(report::total_gas(&now.sent));
+            (now.channel.as_ref().map_or("On chain", ChannelStatus::title), format!("{gas} gas"))
+        };
+        let (title, total) = (format!(" {title} "), format!(" {total} in all "));
         let panel = panel(&title).title_bottom(Line::from(total.reset().dim()).right_aligned());
         let reason = now.channel.as_ref().and_then(|channel| channel.reason.as_ref());
         let remarks =

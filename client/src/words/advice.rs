@@ -2,6 +2,7 @@
 
 use alloy::primitives::U256;
 use fogbound_core::chain::ChainError;
+use fogbound_core::friendly::FriendlyError;
 use fogbound_core::relay::RelayError;
 use fogbound_core::staking::StakeError;
 use fogbound_core::units::{ether, round_up};
@@ -46,6 +47,9 @@ fn advice(error: &(dyn std::error::Error + 'static)) -> Option<String> {
         _ => {}
     }
     if let Some(InvitationError::NewerFormat) = error.downcast_ref() {
+        return Some(format!(": upgrade {FOG}"));
+    }
+    if let Some(FriendlyError::NewerFormat) = error.downcast_ref() {
         return Some(format!(": upgrade {FOG}"));
     }
     if let Some(InvitationError::EarlierFormat) = error.downcast_ref() {

@@ -26,6 +26,12 @@ pub fn heading(snapshot: &Snapshot) -> String {
         0 => String::new(),
         seconds => format!(", reserve {}", span(seconds.into())),
     };
+    if snapshot.is_friendly {
+        return format!(
+            "{game}, a friendly match on {}: clock {clock}{reserve}",
+            snapshot.proof_system
+        );
+    }
     format!("{game} on {chain}: stake {stake}, bond {bond}, clock {clock}{reserve}{channel}")
 }
 
@@ -52,11 +58,14 @@ pub fn action(action: Action) -> &'static str {
     }
 }
 
-/// A transaction's proving time and gas, in a fixed width.
-pub fn cost(sent: &SentBy) -> String {
+/// What was sent in this match: its proving time, and its gas or its proofs' size. The width is fixed.
+pub fn cost(sent: &SentBy, snapshot: &Snapshot) -> String {
     let proof =
         if sent.proofs > 0 { format!("proof {:5.1} ms", sent.proving_ms) } else { String::new() };
     match sent.action {
+        _ if snapshot.is_friendly && sent.proofs > 0 => {
+            format!("{proof:>14} {:>6} bytes", thousands(sent.proof_bytes as u64))
+        }
         Action::Relay => format!("{proof:>14} {:>12}", "by relay"),
         Action::Mix => format!("{proof:>14} {:>12}", "by mixer"),
         _ => format!("{proof:>14} {:>8} gas", thousands(sent.gas)),
@@ -84,8 +93,17 @@ pub fn total_proofs(sent: &[SentBy]) -> usize {
     sent.iter().map(|sent| sent.proofs).sum()
 }
 
+/// The size of all proofs, in words.
+pub fn total_bytes(sent: &[SentBy]) -> String {
+    format!("{} bytes", thousands(sent.iter().map(|sent| sent.proof_bytes as u64).sum()))
+}
+
 /// The proofs, transactions and gas of all that was sent, as a sentence.
-pub fn totals(sent: &[SentBy]) -> String {
+pub fn totals(snapshot: &Snapshot) -> String {
+    let sent = &snapshot.sent;
+    if snapshot.is_friendly {
+        return format!("{} proofs, of {} in all.", total_proofs(sent), total_bytes(sent));
+    }
     let gas = thousands(total_gas(sent));
     format!("{} proofs, {} transactions, {gas} gas.", total_proofs(sent), total_transactions(sent))
 }
@@ -145,6 +163,30 @@ pub fn status(status: SeatStatus) -> String {
     }
 }
 
+/// Where a friendly match stands for a player, in a phrase.
+pub fn friendly_status(standing: SeatStatus) -> String {
+    match standing {
+        SeatStatus::Won { .. } => "you won".to_owned(),
+        SeatStatus::Drew { .. } => "a draw".to_owned(),
+        SeatStatus::Lost { .. } => "you lost".to_owned(),
+        SeatStatus::Refunded { .. } => "nobody won".to_owned(),
+        SeatStatus::YourTurn { seconds_left: 0 } => {
+            "your move, and your time may have run out".to_owned()
+        }
+        SeatStatus::YourTurn { seconds_left } => status(SeatStatus::YourMove { seconds_left }),
+        SeatStatus::TheirTurn { seconds_left: 0 } => status(SeatStatus::TheyAreLate),
+        SeatStatus::TheirTurn { seconds_left } => status(SeatStatus::TheirMove { seconds_left }),
+        SeatStatus::InChannel => "under way".to_owned(),
+        standing => status(standing),
+    }
+}
+
+/// What the player of a friendly match is told on leaving it.
+pub fn friendly_risk(snapshot: &Snapshot) -> String {
+    let (id, status) = (short_id(snapshot.id), own_status(snapshot));
+    format!("The clocks run on. In match {id}: {status}.\nGo on with: {FOG} resume {id}")
+}
+
 /// Where a match stands for a player to whom the Arena could not send so many wei.
 pub fn status_with_unpaid(standing: SeatStatus, unpaid: U256) -> String {
     let outcome = match standing {
@@ -161,7 +203,12 @@ pub fn status_with_unpaid(standing: SeatStatus, unpaid: U256) -> String {
 
 /// Where a match stands for the player of a session, in a phrase.
 pub fn own_status(snapshot: &Snapshot) -> String {
-    status_with_unpaid(snapshot.status.unwrap_or(SeatStatus::NoSeat), snapshot.unpaid.0)
+    let standing = snapshot.status.unwrap_or(SeatStatus::NoSeat);
+    if snapshot.is_friendly {
+        friendly_status(standing)
+    } else {
+        status_with_unpaid(standing, snapshot.unpaid.0)
+    }
 }
 
 /// What the player stands to lose by leaving now, and by when.
@@ -202,8 +249,11 @@ pub fn outcome(snapshot: &Snapshot) -> Vec<String> {
     let winners = snapshot.winners.as_deref().unwrap_or_default();
     let names = list_names(winners.iter().map(|&seat| snapshot.name(seat)));
     let mut verdict = match winners.len() {
+        0 if snapshot.is_out => "You are out, and the others play on.".to_owned(),
+        0 if snapshot.is_friendly => "Nobody won.".to_owned(),
         0 => "Nobody won, and the stakes went back.".to_owned(),
         1 => format!("{names} won."),
+        _ if snapshot.is_friendly => format!("A draw between {names}."),
         _ => format!("A draw: {names} share the pot."),
     };
     let mut add_fate = |has_fate: fn(&&SeatSummary) -> bool, fate: &str| {
@@ -213,6 +263,13 @@ pub fn outcome(snapshot: &Snapshot) -> Vec<String> {
         }
     };
     add_fate(|seat| seat.resigned, "resigned");
+    if snapshot.is_friendly {
+        // Only a player can tell by its own clock that another was late.
+        let word = if snapshot.seat.is_none() { ", as the others say" } else { "" };
+        add_fate(|seat| seat.slashed && !seat.cheated, &format!("ran out of time{word}"));
+        add_fate(|seat| seat.cheated, &format!("cheated{word}"));
+        return vec![verdict];
+    }
     let slashed_for = match snapshot.challenged {
         None => "ran out of time",
         Some(seat) if snapshot.seats[usize::from(seat)].slashed => {
@@ -238,13 +295,20 @@ pub fn outcome(snapshot: &Snapshot) -> Vec<String> {
 
 /// The outcome, and then what this process sent.
 pub fn ending(snapshot: &Snapshot) -> Vec<String> {
-    let totals = totals(&snapshot.sent);
+    let totals = totals(snapshot);
     let totals =
         if snapshot.is_staked { format!("In this sitting you sent {totals}") } else { totals };
     outcome(snapshot).into_iter().chain([totals]).collect()
 }
 
-/// All stakes together.
-pub fn pot(snapshot: &Snapshot) -> String {
-    ether(snapshot.stake.0 * U256::from(snapshot.seats.len()))
+/// Where the match is and what it is for, in a few words.
+pub fn setting(snapshot: &Snapshot) -> String {
+    if snapshot.is_friendly {
+        return format!("friendly, on {}", snapshot.proof_system);
+    }
+    format!(
+        "{}, pot {}",
+        snapshot.chain,
+        ether(snapshot.stake.0 * U256::from(snapshot.seats.len()))
+    )
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use alloy::primitives::aliases::{U40, U96};
-use alloy::primitives::{Address, B256, U256, keccak256};
+use alloy::primitives::{Address, B256, Bytes, U256, keccak256};
 use alloy::sol_types::{SolCall, SolError, SolValue};
 use ark_ff::PrimeField;
 use fogbound::chain::{Chain, ChainError, Embedded, Transaction, Wallet, development_wallet};
@@ -50,7 +50,7 @@ impl Posted {
         let key = PuzzleKey::shared(&KEYS, chain.network()).unwrap();
         let terms = Board::terms(level, &key, author.address(), U96::from(BOUNTY), EXPIRY);
         let solution = level.check_solution("mirror D3 nw").unwrap();
-        assert_eq!(board.publish(&author, &terms).block_on().unwrap().0, 1);
+        assert_eq!(board.publish(&author, &terms, &Bytes::new()).block_on().unwrap().0, 1);
         Self { chain, clock, board, terms, solution }
     }
 
@@ -97,7 +97,7 @@ fn the_first_solver_is_paid_and_a_copied_proof_steals_nothing() {
     let twin = Puzzle { bounty: U96::ZERO, ..posted.terms.clone() };
     let other = deploy(&posted.chain);
     for (board, terms, number) in [(&posted.board, &twin, 2), (&other, &posted.terms, 1)] {
-        board.publish(&author, terms).block_on().unwrap();
+        board.publish(&author, terms, &Bytes::new()).block_on().unwrap();
         posted.refuses::<InvalidProof>(board.address, &solver, &solve(number, &solver, &proof), 0);
     }
 
@@ -151,7 +151,7 @@ fn a_puzzle_is_published_only_by_its_author_and_with_its_bounty() {
     let publish = |change: &dyn Fn(&mut Puzzle)| {
         let mut puzzle = posted.terms.clone();
         change(&mut puzzle);
-        publishCall { puzzle }
+        publishCall { puzzle, solvable: Bytes::new() }
     };
     let board = posted.board.address;
     posted.refuses::<AlreadyPublished>(board, &author, &publish(&|_| ()), BOUNTY);
@@ -181,7 +181,7 @@ fn a_puzzle_is_published_only_by_its_author_and_with_its_bounty() {
         title: ["\u{1b}[2Jred\u{202e}".as_bytes(), &[0xff]].concat().into(),
         ..posted.terms.clone()
     };
-    posted.board.publish(&author, &terms).block_on().unwrap();
+    posted.board.publish(&author, &terms, &Bytes::new()).block_on().unwrap();
     // A hostile title neither reaches the terminal nor keeps a solver from the bounty.
     let posting = posted.board.posting(2).block_on().unwrap();
     assert_eq!(posting.level.unwrap().title, " [2Jred \u{fffd}");
@@ -195,7 +195,7 @@ fn a_solution_counts_only_under_the_key_that_the_author_named() {
     let posted = Posted::new();
     let [author, _, thief] = people();
     let guarded = Puzzle { key: B256::repeat_byte(1), ..posted.terms.clone() };
-    posted.board.publish(&author, &guarded).block_on().unwrap();
+    posted.board.publish(&author, &guarded, &Bytes::new()).block_on().unwrap();
     let refusal = posted.board.prove(&KEYS, &guarded, &posted.solution, thief.address());
     assert!(matches!(refusal, Err(BoardError::OtherKeys)));
 

@@ -39,6 +39,7 @@ contract PuzzleBoard {
     struct Posting {
         Puzzle puzzle;
         Bounty bounty;
+        uint64 publishedIn;
         address[] solvers;
         mapping(address => bool) hasSolved;
     }
@@ -46,6 +47,7 @@ contract PuzzleBoard {
     uint256 private constant R = 0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001;
     uint256 private constant LONGEST_TITLE = 64;
     uint256 private constant LONGEST_RELAYS = 256;
+    uint256 private constant LONGEST_PROOF = 2048;
     uint256 private constant SOLVERS_SHOWN = 8;
 
     SolutionVerifier public immutable VERIFIER;
@@ -54,7 +56,7 @@ contract PuzzleBoard {
     mapping(bytes32 hash => uint256) public numbers;
     Posting[] private postings;
 
-    event Published(uint256 indexed number, address indexed author);
+    event Published(uint256 indexed number, address indexed author, bytes solvable);
     event Solved(uint256 indexed number, address indexed solver, uint256 paid);
     event Reclaimed(uint256 indexed number);
 
@@ -71,19 +73,23 @@ contract PuzzleBoard {
         VERIFIER = verifier;
     }
 
-    /// @notice Send the bounty. Nothing shows that the puzzle can be solved, since its author could forge
-    /// a proof under its own key.
-    function publish(Puzzle calldata puzzle) external payable {
+    /// @notice Send the bounty.
+    /// @param solvable For clients alone: the author's Bulletproof that the puzzle can be solved. It goes
+    /// into the event. A Groth16 proof would show nothing, since an author can forge one under its own key.
+    function publish(Puzzle calldata puzzle, bytes calldata solvable) external payable {
         require(puzzle.author == msg.sender, NotTheAuthor());
         require(puzzle.expiry > block.timestamp, BadPuzzle());
         require(puzzle.title.length <= LONGEST_TITLE && puzzle.relays.length <= LONGEST_RELAYS, BadPuzzle());
+        require(solvable.length <= LONGEST_PROOF, BadPuzzle());
         require(msg.value == puzzle.bounty, WrongDeposit());
         bytes32 hash = keccak256(abi.encode(puzzle));
         require(numbers[hash] == 0, AlreadyPublished());
 
-        postings.push().puzzle = puzzle;
+        Posting storage posting = postings.push();
+        posting.puzzle = puzzle;
+        posting.publishedIn = uint64(block.number);
         numbers[hash] = postings.length;
-        emit Published(postings.length, msg.sender);
+        emit Published(postings.length, msg.sender, solvable);
     }
 
     /// @notice Lists `solver`, and pays it if it is the first and in time. Anyone may send this: the
@@ -120,13 +126,21 @@ contract PuzzleBoard {
     /// @return bounty What became of its bounty.
     /// @return solved How many have solved it.
     /// @return first The first few of them. The `Solved` events have all.
+    /// @return publishedIn The block that has its `Published` event.
     function posted(uint256 number)
         external
         view
-        returns (Puzzle memory puzzle, Bounty bounty, uint256 solved, address[] memory first)
+        returns (
+            Puzzle memory puzzle,
+            Bounty bounty,
+            uint256 solved,
+            address[] memory first,
+            uint64 publishedIn
+        )
     {
         Posting storage posting = postings[number - 1];
         (puzzle, bounty, solved) = (posting.puzzle, posting.bounty, posting.solvers.length);
+        publishedIn = posting.publishedIn;
         first = new address[](solved < SOLVERS_SHOWN ? solved : SOLVERS_SHOWN);
         for (uint256 i; i < first.length; ++i) {
             first[i] = posting.solvers[i];

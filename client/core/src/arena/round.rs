@@ -45,6 +45,21 @@ impl Seats {
         Self(self.0 & !others.0)
     }
 
+    /// The members of either set.
+    pub fn with(self, others: Self) -> Self {
+        Self(self.0 | others.0)
+    }
+
+    /// Whether all of `others` are members.
+    pub fn includes(self, others: Self) -> bool {
+        others.without(self).is_empty()
+    }
+
+    /// Whether any of `others` is a member.
+    pub fn overlaps(self, others: Self) -> bool {
+        self.0 & others.0 != 0
+    }
+
     pub(crate) fn insert(&mut self, seat: u8) {
         self.0 |= Self::only(seat).0;
     }

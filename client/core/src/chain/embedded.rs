@@ -18,6 +18,7 @@ use revm::{Context, DatabaseCommit, DatabaseRef, ExecuteEvm, MainBuilder, MainCo
 use super::error::ChainError;
 use super::interface::{Block, Chain, Log, Selection, decode_result};
 use super::network::{DEVELOPMENT_CHAIN_ID, Network};
+use super::precompiles::{Precompiles, StandIn};
 use super::transaction::{Cost, Receipt, Transaction, Wallet};
 use crate::clock::{self, Clock};
 
@@ -85,6 +86,12 @@ impl Embedded {
         self.state().accounts.insert_account_info(at, info);
     }
 
+    /// Calls a contract with these bytes, and changes nothing.
+    pub(crate) fn view(&self, to: Address, data: Bytes) -> Result<Bytes, ChainError> {
+        let call = Transaction { to: Some(to), data, ..Transaction::default() };
+        output(self.execute(&self.state(), Address::ZERO, call)?.result)
+    }
+
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -98,6 +105,16 @@ impl Embedded {
         state: &State,
         caller: Address,
         transaction: Transaction,
+    ) -> Result<ResultAndState, ChainError> {
+        self.execute_with(state, caller, transaction, &mut |_, _| None)
+    }
+
+    fn execute_with(
+        &self,
+        state: &State,
+        caller: Address,
+        transaction: Transaction,
+        stand_in: StandIn<'_>,
     ) -> Result<ResultAndState, ChainError> {
         let block = BlockEnv {
             number: U256::from(state.blocks.len() + 1),
@@ -119,6 +136,7 @@ impl Embedded {
             .with_block(block)
             .with_ref_db(&state.accounts)
             .build_mainnet()
+            .with_precompiles(Precompiles::new(SpecId::OSAKA, stand_in))
             .transact(transaction)
             .map_err(|error| ChainError::Node(error.to_string()))
     }
@@ -149,7 +167,18 @@ fn output(result: ExecutionResult) -> Result<Bytes, ChainError> {
 
 /// Calls a view function of a contract on an embedded chain, and decodes its result.
 pub fn read<C: SolCall>(chain: &Embedded, to: Address, call: &C) -> Result<C::Return, ChainError> {
-    let outcome = chain.execute(&chain.state(), Address::ZERO, Transaction::call(to, call))?;
+    read_with(chain, to, call, &mut |_, _| None)
+}
+
+/// Does what [`read`] does, and lets `stand_in` answer any call that the contract makes.
+pub(crate) fn read_with<C: SolCall>(
+    chain: &Embedded,
+    to: Address,
+    call: &C,
+    stand_in: StandIn<'_>,
+) -> Result<C::Return, ChainError> {
+    let call = Transaction::call(to, call);
+    let outcome = chain.execute_with(&chain.state(), Address::ZERO, call, stand_in)?;
     decode_result::<C>(to, &output(outcome.result)?)
 }
 
@@ -173,12 +202,10 @@ impl Chain for Embedded {
     }
 
     async fn call(&self, to: Address, data: Bytes, at: Option<Block>) -> Result<Bytes, ChainError> {
-        let state = self.state();
-        if at.is_some_and(|block| block != state.head()) {
+        if at.is_some_and(|block| block != self.state().head()) {
             return Err(ChainError::Node("the embedded chain keeps only its newest state".into()));
         }
-        let call = Transaction { to: Some(to), data, ..Transaction::default() };
-        output(self.execute(&state, Address::ZERO, call)?.result)
+        self.view(to, data)
     }
 
     async fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError> {

@@ -7,11 +7,13 @@ mod group;
 mod interface;
 mod network;
 mod nodes;
+mod precompiles;
 mod profile;
 mod transaction;
 
 pub(crate) use budget::Ledger;
 pub use budget::{Allowance, Budget, Charge, Claim, Plan, Sheet};
+pub(crate) use embedded::read_with;
 pub use embedded::{Embedded, read};
 pub use error::{ChainError, Shortfall};
 pub(crate) use group::remoteness;

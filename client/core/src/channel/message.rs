@@ -10,7 +10,7 @@ use crate::chain::Wallet;
 use crate::invitation::Invitation;
 
 /// The rounds that one topic covers. They are few, because a relay gives out a topic's events in one go.
-pub(super) const ROUNDS_PER_TOPIC: u32 = 8;
+pub(crate) const ROUNDS_PER_TOPIC: u32 = 8;
 const FORMAT_VERSION: u8 = 1;
 /// The most messages in one packet, which is enough for a move and the signatures before and after it.
 pub(crate) const MOST_IN_A_PACKET: usize = 3;
@@ -54,6 +54,10 @@ pub enum Kind {
     /// The seat signs nothing more in this epoch. It has no content, names round 0, and goes only to the
     /// seat's own journal.
     Stop = 6,
+    /// In a friendly match, the content is a vote to drop another seat.
+    Drop = 7,
+    /// In a friendly match, the content is the verifying keys of the seat that it names as its round.
+    Keys = 8,
 }
 
 /// One signed claim.
@@ -83,7 +87,8 @@ impl Message {
     /// The message's kind, unless its number stands for none.
     pub fn kind(&self) -> Option<Kind> {
         use Kind::*;
-        [Move, State, Resignation, Batch, Ready, Relay, Stop].get(usize::from(self.kind)).copied()
+        let kinds = [Move, State, Resignation, Batch, Ready, Relay, Stop, Drop, Keys];
+        kinds.get(usize::from(self.kind)).copied()
     }
 
     /// Where relays file it.
@@ -126,7 +131,7 @@ impl Message {
             Kind::Move => {
                 Move { epoch, round, data: self.content.clone() }.eip712_signing_hash(domain)
             }
-            Kind::Batch | Kind::Ready | Kind::Relay | Kind::Stop => {
+            Kind::Batch | Kind::Ready | Kind::Relay | Kind::Stop | Kind::Drop | Kind::Keys => {
                 Aside { epoch, round, kind: self.kind, data: self.content.clone() }
                     .eip712_signing_hash(domain)
             }
@@ -140,7 +145,7 @@ impl Message {
 
     /// Whether the Arena would take the signature as its seat's. The library alone would also take
     /// other values of v, with which a cheater could leave the others a state that they cannot show.
-    pub(super) fn is_authentic(&self, domain: &Domain, signers: &[Address]) -> bool {
+    pub(crate) fn is_authentic(&self, domain: &Domain, signers: &[Address]) -> bool {
         let signer = || {
             let signature = Signature::from_raw_array(&self.signature).ok()?;
             signature.recover_address_from_prehash(&self.hash(domain)?).ok()
@@ -150,13 +155,13 @@ impl Message {
     }
 }
 
-pub(super) fn topic(epoch: B256, round: u32) -> B256 {
+pub(crate) fn topic(epoch: B256, round: u32) -> B256 {
     keccak256([&epoch[..], &(round / ROUNDS_PER_TOPIC).to_be_bytes()].concat())
 }
 
 /// Binds a signature to one Arena on one chain.
 #[derive(Clone)]
-pub(super) struct Domain(Eip712Domain);
+pub(crate) struct Domain(Eip712Domain);
 
 impl Domain {
     pub fn of(invitation: &Invitation) -> Self {

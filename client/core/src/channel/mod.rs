@@ -10,9 +10,9 @@ mod rounds;
 mod stage;
 mod transcript;
 
-pub(crate) use message::MOST_IN_A_PACKET;
+pub(crate) use message::{Domain, MOST_IN_A_PACKET, ROUNDS_PER_TOPIC, topic};
 pub use message::{Kind, Message, SessionKey};
-pub(crate) use referee::Referee;
+pub(crate) use referee::{Referee, round_after};
 pub use rounds::Channel;
 pub(crate) use stage::Stage;
 pub use transcript::Fault;

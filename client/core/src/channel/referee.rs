@@ -79,14 +79,19 @@ impl Referee {
         let moves = played.moves.iter().map(|made| made.data.clone()).collect();
         let advance = IRules::advanceCall { state: played.round.state.clone(), moves };
         let step = chain::read(&self.copy, self.rules, &advance).ok()?;
-        let next = Round {
-            number: played.round.number.checked_add(1)?,
-            owing: Seats(step.owing),
-            flagged: Seats(step.flagged),
-            state: step.state,
-            ..played.round
-        };
-        let named = if next.owing.is_empty() { next.winners(seats)? } else { next.owing };
-        (!named.is_empty() && named.without(next.live).is_empty()).then_some(next)
+        round_after(&played.round, step, seats)
     }
+}
+
+/// The round that the Rules' `step` makes of this one, unless the Arena would refuse it.
+pub(crate) fn round_after(round: &Round, step: IRules::Step, seats: usize) -> Option<Round> {
+    let next = Round {
+        number: round.number.checked_add(1)?,
+        owing: Seats(step.owing),
+        flagged: Seats(step.flagged),
+        state: step.state,
+        ..*round
+    };
+    let named = if next.owing.is_empty() { next.winners(seats)? } else { next.owing };
+    (!named.is_empty() && next.live.includes(named)).then_some(next)
 }

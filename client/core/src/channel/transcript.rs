@@ -92,7 +92,7 @@ impl Transcript {
         let ahead = message.round.saturating_add(behind).checked_sub(self.current.round.number);
         let Some(slot) = slot(&message).filter(|slot| {
             ahead.is_some_and(|ahead| ahead < LOOKAHEAD)
-                && message.kind() != Some(Kind::Stop)
+                && !matches!(message.kind(), Some(Kind::Stop | Kind::Drop | Kind::Keys))
                 && self.current.round.live.has(message.seat)
                 && !self.held.contains_key(slot)
                 && message.is_authentic(domain, &self.signers)

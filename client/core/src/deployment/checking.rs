@@ -41,6 +41,11 @@ impl Deployment {
     ) -> Result<Embedded, DeploymentError> {
         self.check_claims(network, game)?;
         self.check_addresses(network, game)?;
+        self.embed(game)
+    }
+
+    /// Puts the game's contracts at these addresses on a new embedded chain.
+    pub(crate) fn embed(&self, game: &Blueprint) -> Result<Embedded, DeploymentError> {
         let copy = Embedded::default();
         for (_, address, creation_code) in self.contracts(game)? {
             copy.install(address, creation_code)?;

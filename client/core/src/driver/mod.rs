@@ -32,9 +32,12 @@ mod typed;
 mod wait;
 
 pub(crate) use margins::Pressure;
-pub(crate) use moving::Occasion;
+pub(crate) use moving::{Chooser, Occasion};
+pub(crate) use outcome::Work;
 pub use outcome::{Action, ChannelState, Sent, StallReason, StepResult};
 pub use state::AnyDriver;
-pub(crate) use state::Resources;
+pub(crate) use state::{Resources, position};
 pub use status::ResignError;
+pub(crate) use tally::Tally;
 pub use typed::Driver;
+pub(crate) use wait::{Wait, noted_wait};

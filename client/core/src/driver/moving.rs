@@ -1,10 +1,9 @@
 //! From a choice to a move that is proved, checked and journaled.
 
 use std::any::Any;
-use std::time::Duration;
 
 use super::margins::Pressure;
-use super::outcome::StepResult;
+use super::outcome::{StepResult, Work};
 use super::state::{AnyDriver, Resources, position};
 use crate::arena::Round;
 use crate::error::Error;
@@ -97,9 +96,6 @@ impl AnyDriver {
 pub(super) fn with_tools<T>(
     resources: &mut Resources,
     work: impl FnOnce(&mut Tools<'_>) -> T,
-) -> (T, (usize, Duration)) {
-    let started = resources.clock.uptime();
-    let mut tools = Tools::new(&resources.keys, &mut *resources.rng);
-    let result = work(&mut tools);
-    (result, (tools.proofs(), resources.clock.uptime().saturating_sub(started)))
+) -> (T, Work) {
+    Work::measure(&*resources.clock, &mut Tools::new(&resources.keys, &mut *resources.rng), work)
 }

@@ -8,7 +8,8 @@ use serde::Serialize;
 use crate::arena::Seats;
 use crate::chain::Receipt;
 use crate::channel::Fault;
-use crate::game::Illegal;
+use crate::clock::Clock;
+use crate::game::{Illegal, Tools};
 
 /// What was sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -70,6 +71,37 @@ pub struct Sent {
     pub proofs: usize,
     /// The time from the choice to the finished proofs.
     pub proving: Duration,
+    /// The size of those proofs.
+    pub proof_bytes: usize,
+}
+
+impl Sent {
+    pub(crate) fn of(action: Action, receipt: Receipt, work: Work) -> Self {
+        let Work { proofs, proving, proof_bytes } = work;
+        Self { action, receipt, proofs, proving, proof_bytes }
+    }
+}
+
+/// The proofs of one move or side message.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Work {
+    proofs: usize,
+    proving: Duration,
+    proof_bytes: usize,
+}
+
+impl Work {
+    /// Runs `work` with tools that have not been used.
+    pub fn measure<T>(
+        clock: &dyn Clock,
+        tools: &mut Tools<'_>,
+        work: impl FnOnce(&mut Tools<'_>) -> T,
+    ) -> (T, Self) {
+        let started = clock.uptime();
+        let result = work(tools);
+        let proving = clock.uptime().saturating_sub(started);
+        (result, Self { proofs: tools.proofs(), proving, proof_bytes: tools.proof_bytes() })
+    }
 }
 
 /// What a step did.

@@ -155,8 +155,7 @@ impl AnyDriver {
 
     /// Notes what was sent, with the proofs that were made for it.
     pub(super) fn account_for(&mut self, action: Action, receipt: Receipt) -> Sent {
-        let (proofs, proving) = std::mem::take(&mut self.unsent_work);
-        let sent = Sent { action, receipt, proofs, proving };
+        let sent = Sent::of(action, receipt, std::mem::take(&mut self.unsent_work));
         self.sent.push(sent);
         sent
     }

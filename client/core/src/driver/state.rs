@@ -11,7 +11,7 @@ use url::Url;
 
 use super::chain_time::ChainTime;
 use super::off_chain::OffChain;
-use super::outcome::Sent;
+use super::outcome::{Sent, Work};
 use super::succession::Succession;
 use super::tally::Tally;
 use crate::arena::{Played, Record, Round, Terms};
@@ -57,7 +57,7 @@ pub struct AnyDriver {
     pub(super) pays_over_share: bool,
     pub(super) sent: Vec<Sent>,
     /// The proofs, and their time, that nothing in `sent` accounts for yet.
-    pub(super) unsent_work: (usize, Duration),
+    pub(super) unsent_work: Work,
     pub(super) resigning: bool,
     pub(super) cancelling: bool,
     /// Whether to send the deposit again if it is lost. A restart forgets it: only a person stakes.
@@ -273,6 +273,6 @@ impl AnyDriver {
 
 /// Identifies what a move answers. It leaves out the deadline, which a reorg may shift while the
 /// state stays the same.
-pub(super) fn position(round: &Round) -> B256 {
+pub(crate) fn position(round: &Round) -> B256 {
     keccak256((round.number, u32::from(round.live.0), &round.state).abi_encode_params())
 }

@@ -10,7 +10,7 @@ use alloy::primitives::B256;
 use crate::arena::{MOST_SEATS, Seats, Terms};
 
 /// The epoch, and the round of the move that a turn is about.
-pub(super) type Turn = (B256, u32);
+pub(crate) type Turn = (B256, u32);
 
 #[derive(Clone, Copy, Default)]
 struct Account {
@@ -24,7 +24,7 @@ struct Account {
 }
 
 /// The count of one match.
-pub(super) struct Tally {
+pub(crate) struct Tally {
     patience: Duration,
     reserve: Duration,
     accounts: [Account; MOST_SEATS],

@@ -1,5 +1,6 @@
 //! A driver that knows its game's types.
 
+use std::any::Any;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
@@ -46,7 +47,12 @@ impl<G: Game> Driver<G> {
 impl AnyDriver {
     /// The keeper of the seat's secrets, once the match has started, if it is a match of `G`.
     pub fn player_of<G: Game>(&self) -> Option<&G::Player> {
-        self.any_player()?.typed().downcast_ref()
+        self.erased_player()?.downcast_ref()
+    }
+
+    /// The game's own player, once the match has started.
+    pub fn erased_player(&self) -> Option<&dyn Any> {
+        Some(self.any_player()?.typed())
     }
 }
 

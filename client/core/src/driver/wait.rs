@@ -13,7 +13,7 @@ const CATCHING_UP: Duration = Duration::from_secs(10);
 
 /// One stretch of waiting, by the machine's clock.
 #[derive(Default)]
-pub(super) struct Wait {
+pub(crate) struct Wait {
     /// The hash of the stage, which is what the journal notes.
     stage: Option<B256>,
     /// When this run came to the stage.
@@ -47,6 +47,12 @@ impl Wait {
     /// Whether the wait is at this stage.
     pub fn is_at(&self, stage: B256) -> bool {
         self.stage == Some(stage)
+    }
+
+    /// Leaves some time out of the wait.
+    pub fn postpone(&mut self, time: Duration) {
+        self.since += time;
+        self.seen_at += time;
     }
 
     /// Forgets the wait, so that it begins anew.
@@ -91,7 +97,7 @@ impl Wait {
 }
 
 /// Since when some run has waited at `stage`, if the journal knows.
-pub(super) fn noted_wait(journal: &Journal, seat: SeatKey, stage: B256) -> Option<Duration> {
+pub(crate) fn noted_wait(journal: &Journal, seat: SeatKey, stage: B256) -> Option<Duration> {
     let (noted, since) = journal.wait(seat).ok()??;
     (noted == stage).then(|| Duration::from_secs(since.try_into().unwrap_or_default()))
 }

@@ -18,6 +18,7 @@ pub use lines::{Lines, Reply};
 pub use moves::{Illegal, Move};
 pub use place::{Place, Seat};
 pub use programmable::{Programmable, choice_from_json};
+pub(crate) use tools::{ProvesBeside, words_for};
 pub use tools::{SecretRng, Tools};
 pub use traits::{Game, Player};
 

@@ -159,9 +159,10 @@ impl Merge<'_> {
         let differs = |theirs: &&MessageRecord| match by_place.get(&slot(theirs)) {
             Some(ours) => !ours.is_version_of(theirs),
             None => {
-                let made = SealedMove::from_content(&theirs.content);
-                let made = made.filter(|_| theirs.kind == Kind::Move as u8);
-                made.is_some_and(|made| rivals.iter().any(|rival| rival.data == made.data))
+                // A friendly seat journals its move as the message holds it.
+                let made = SealedMove::from_content(&theirs.content).map(|made| made.data);
+                let data = made.as_ref().unwrap_or(&theirs.content);
+                theirs.kind == Kind::Move as u8 && rivals.iter().any(|rival| rival.data == *data)
             }
         };
         Ok(there.iter().find(differs).map(|first| {

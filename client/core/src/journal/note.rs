@@ -1,4 +1,4 @@
-//! What a seat must remember so that it can be rebuilt, and so that two copies of it do not both play.
+//! What a seat must remember so that it can sign, so that it can be rebuilt, and so that two copies of it do not both play.
 
 use std::collections::BTreeSet;
 
@@ -11,9 +11,10 @@ use super::tables::NoteRecord;
 const BACKUP_RELAY: u8 = 1;
 const REBUILT: u8 = 2;
 const DISPUTED: u8 = 3;
+const SIGNER: u8 = 4;
 
 /// One thing to remember.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Note {
     /// This relay keeps the seat's backup.
     BackupRelay(Url),
@@ -21,14 +22,17 @@ pub(crate) enum Note {
     Rebuilt,
     /// The seat has set out from this journal to dispute the epoch with this id.
     Disputed(B256),
+    /// The private key with which the seat of a friendly match signs. It serves that match alone.
+    Signer(B256),
 }
 
 /// All of a seat's [`Note`]s.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Notes {
     pub backup_relays: Vec<Url>,
     pub is_rebuilt: bool,
     pub disputed: BTreeSet<B256>,
+    pub signer: Option<B256>,
 }
 
 impl Note {
@@ -37,6 +41,7 @@ impl Note {
             Self::BackupRelay(relay) => (BACKUP_RELAY, relay.to_string().into_bytes().into()),
             Self::Rebuilt => (REBUILT, Bytes::new()),
             Self::Disputed(epoch) => (DISPUTED, Bytes::from(*epoch)),
+            Self::Signer(key) => (SIGNER, Bytes::from(*key)),
         };
         NoteRecord { kind, content }
     }
@@ -50,6 +55,7 @@ impl Notes {
                 self.backup_relays.extend(String::from_utf8_lossy(address).parse::<Url>());
             }
             Some((DISPUTED, epoch)) => self.disputed.extend(B256::try_from(epoch)),
+            Some((SIGNER, key)) => self.signer = B256::try_from(key).ok(),
             _ => self.is_rebuilt = true,
         }
     }

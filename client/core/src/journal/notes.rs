@@ -8,6 +8,7 @@ use super::error::JournalError;
 use super::note::{Note, Notes};
 use super::rows::{self, Wanted};
 use super::seats::{Entry, SeatKey};
+use crate::chain::Wallet;
 use crate::invitation::Invitation;
 
 impl Journal {
@@ -24,6 +25,28 @@ impl Journal {
     ) -> Result<Entry, JournalError> {
         let notes = relays.iter().cloned().map(Note::BackupRelay).chain([Note::Rebuilt]);
         self.enter_with(invitation, player, attachment, &notes.collect::<Vec<_>>())
+    }
+
+    /// Enters the seat of a friendly match, with the key that signs for it.
+    pub(crate) fn enter_friendly(
+        &self,
+        invitation: &Invitation,
+        signer: &Wallet,
+        attachment: &[u8],
+    ) -> Result<Entry, JournalError> {
+        self.enter_with(
+            invitation,
+            signer.address(),
+            attachment,
+            &[Note::Signer(signer.to_bytes())],
+        )
+    }
+
+    /// The key that signs for the seat of a friendly match, unless it is lost.
+    #[cfg_attr(feature = "testing", visibility::make(pub))]
+    pub(crate) fn friendly_signer(&self, entry: &Entry) -> Result<Option<Wallet>, JournalError> {
+        let signer = self.notes(entry.key)?.signer.and_then(|key| Wallet::from_bytes(&key).ok());
+        Ok(signer.filter(|signer| signer.address() == entry.player))
     }
 
     pub(crate) fn notes(&self, seat: SeatKey) -> Result<Notes, JournalError> {

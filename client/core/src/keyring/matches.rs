@@ -35,11 +35,22 @@ impl Keyring {
         game: &Blueprint,
         entry: &Entry,
         report: Report<'_>,
-    ) -> Result<[KeyFiles; 2], Error> {
-        let (checked, others) = self.halves(game, &entry.invitation.terms, entry.player, report)?;
-        let proving = (format!("{PROVING}{}", game.name), checked.bytes().to_vec());
+    ) -> Result<Vec<KeyFiles>, Error> {
+        let terms = &entry.invitation.terms;
+        let proving = |checked: CheckedKeys| {
+            let file = (format!("{PROVING}{}", game.name), checked.bytes().to_vec());
+            (checked.commitment(), vec![file])
+        };
+        if entry.invitation.is_friendly() {
+            // Each seat's terms name the keys that it made, and the match's messages hold the verifying keys.
+            let others = terms.sitters.iter().filter(|sitter| sitter.player != entry.player);
+            let checked =
+                |keys| Ok(self.checked(game, keys, report)?.ok_or(KeyError::Lost(keys))?);
+            return others.map(|sitter| checked(sitter.keys).map(proving)).collect();
+        }
+        let (checked, others) = self.halves(game, terms, entry.player, report)?;
         let verifying = (VERIFYING.to_owned(), alloy_rlp::encode(&others));
-        Ok([(checked.commitment(), vec![proving]), (others.commitment(), vec![verifying])])
+        Ok(vec![proving(checked), (others.commitment(), vec![verifying])])
     }
 
     /// Keeps the personal keys among an export's files, and returns the other files. Proving keys are

@@ -9,7 +9,7 @@ use verifier_gen::progress::Report;
 use super::ring::{KeyListing, Keyring, Maker};
 use crate::error::Error;
 use crate::journal::Fact;
-use crate::keys::{Blueprint, KeyError, Outline, OwnKeys, VerifyingKeys, verifying_keys_in};
+use crate::keys::{Blueprint, OwnKeys, VerifyingKeys, circuits_digest, verifying_keys_in};
 
 /// The journal's note that the player made some keys. The kind of the fact is its version.
 #[derive(RlpEncodable, RlpDecodable)]
@@ -34,7 +34,7 @@ impl Keyring {
         let keys = OwnKeys::make(game, report)?;
         let made = Made {
             game: game.name.to_owned(),
-            circuits: circuits_of(game)?,
+            circuits: circuits_digest(game)?,
             commitment: keys.commitment(),
             checksum: keccak256(keys.bytes()),
         };
@@ -64,7 +64,7 @@ impl Keyring {
     }
 
     /// Finds the verifying keys with this commitment: in the journal, or else in the player's own file.
-    pub(super) fn verifying(
+    pub(crate) fn verifying(
         &self,
         game: &Blueprint,
         commitment: B256,
@@ -86,7 +86,7 @@ impl Keyring {
         is_wanted: impl Fn(&Made) -> bool,
     ) -> Result<Option<OwnKeys>, Error> {
         for made in self.notes()?.iter().filter(|made| made.game == game.name && is_wanted(made)) {
-            if made.circuits != circuits_of(game)? {
+            if made.circuits != circuits_digest(game)? {
                 continue;
             }
             let file = self.store.read(&Maker::Player.file_name(game.name, made.commitment))?;
@@ -103,10 +103,4 @@ impl Keyring {
         let facts = self.journal.facts(Fact::MadeKeys)?;
         Ok(facts.iter().filter_map(|fact| alloy_rlp::decode_exact(fact).ok()).collect())
     }
-}
-
-/// A hash that changes with any change to a game's circuits.
-fn circuits_of(game: &Blueprint) -> Result<B256, KeyError> {
-    let digests = game.circuits.iter().map(|circuit| Ok(Outline::of(circuit)?.digest));
-    Ok(keccak256(digests.collect::<Result<Vec<_>, KeyError>>()?.as_flattened()))
 }

@@ -11,7 +11,7 @@ mod verifying;
 
 pub use blueprint::{Blueprint, Circuit};
 pub use error::KeyError;
-pub(crate) use outline::Outline;
+pub(crate) use outline::{Outline, circuits_digest};
 pub(crate) use personal::verifying_keys_in;
 pub use personal::{CheckedKeys, OwnKeys, personal_keys_size};
 pub use proving::Keys;

@@ -33,21 +33,30 @@ pub enum KeyOrigin {
     Personal,
     /// All seats prove under the ceremony's keys with this digest.
     Ceremony(B256),
+    /// There are no keys. Only a friendly match can do without.
+    Bulletproofs,
 }
 
 impl KeyOrigin {
+    /// The name of the proof system.
+    pub fn proof_system(self) -> &'static str {
+        if self == Self::Bulletproofs { "Bulletproofs" } else { "Groth16" }
+    }
+
     /// The digest of the keys, if they are a ceremony's.
     pub fn ceremony(self) -> Option<B256> {
         if let Self::Ceremony(digest) = self { Some(digest) } else { None }
     }
 }
 
-/// The stored form is empty for development keys, the byte 1 for personal ones, or else the digest.
+/// The stored form is empty for development keys, the byte 1 for personal ones, the byte 2 for none, or
+/// else the digest.
 impl Encodable for KeyOrigin {
     fn encode(&self, out: &mut dyn BufMut) {
         let bytes: &[u8] = match self {
             Self::Development => &[],
             Self::Personal => &[1],
+            Self::Bulletproofs => &[2],
             Self::Ceremony(digest) => &digest[..],
         };
         bytes.encode(out);
@@ -59,6 +68,7 @@ impl Decodable for KeyOrigin {
         match &Bytes::decode(bytes)?[..] {
             [] => Ok(Self::Development),
             [1] => Ok(Self::Personal),
+            [2] => Ok(Self::Bulletproofs),
             digest => B256::try_from(digest)
                 .map(Self::Ceremony)
                 .map_err(|_| alloy_rlp::Error::UnexpectedLength),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
-use alloy::primitives::B256;
+use alloy::primitives::{B256, keccak256};
 
 use super::messages::{
     Knock, LIFETIME, Phase, Refusal, Status, knock_topic, lobby_topic, status_topic, time_after,
@@ -40,6 +40,7 @@ pub struct Announcer {
     /// When the whole burst of answers is allowed again.
     rested_at: Duration,
     renew_at: Duration,
+    is_listed: bool,
 }
 
 impl Announcer {
@@ -71,7 +72,15 @@ impl Announcer {
             owes_answer: false,
             rested_at: start,
             renew_at: start,
+            is_listed: true,
         }
+    }
+
+    /// Keeps the offer out of the lobby, and out of its statuses, which anybody can read.
+    pub fn unlisted(mut self) -> Self {
+        self.is_listed = false;
+        self.status.offer = keccak256(self.offer.bytes()).into();
+        self
     }
 
     /// Takes in the knocks, and posts what is due. Returns whether somebody has knocked.
@@ -124,6 +133,11 @@ impl Announcer {
         self.list();
         // A relay that is slow takes the newest event first.
         self.answer();
+        // No chain tells a later spectator which friendly match came of the offer.
+        if self.offer.draft.is_friendly() && started.is_some() {
+            let status = Signed::new(self.status.clone(), &self.wallet);
+            self.relays.publish(status_topic(self.offer.id()), status.bytes().clone());
+        }
     }
 
     /// Gives the relays a moment to take what was posted, for a process that is about to end.
@@ -149,7 +163,9 @@ impl Announcer {
 
     fn list(&mut self) {
         let draft = &self.offer.draft;
-        self.post(lobby_topic(draft.chain_id, draft.arena, self.clock.now().as_secs()));
+        if self.is_listed {
+            self.post(lobby_topic(draft.chain_id, draft.arena, self.clock.now().as_secs()));
+        }
     }
 
     fn post(&mut self, topic: B256) {

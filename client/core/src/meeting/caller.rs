@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
-use alloy::primitives::B256;
+use alloy::primitives::{Address, B256};
 use rand::Rng;
 use rand::rngs::OsRng;
 
@@ -108,6 +108,13 @@ impl Caller {
         self.post_application();
     }
 
+    /// Starts the count of the host's silence anew, after work during which the guest could not knock.
+    pub fn excuse_silence(&mut self) {
+        if let Some((_, heard_at)) = &mut self.status {
+            *heard_at = self.clock.uptime();
+        }
+    }
+
     /// Notes the id of the match that the guest is about to pay for.
     pub fn pay_for(&mut self, id: B256) {
         self.paying = Some(id);
@@ -160,11 +167,7 @@ impl Caller {
         let mut is_new = false;
         for packet in self.relays.take() {
             let known = self.status().map_or(0, |status| status.time);
-            let is_wanted = |status: &Status| {
-                status.time > known
-                    && status.host == self.offer.host()
-                    && status.offer == *self.offer.bytes()
-            };
+            let is_wanted = |status: &Status| status.time > known && status.is_about(&self.offer);
             if let Some(status) = Signed::open_if(&packet, is_wanted) {
                 self.status = Some((status, self.clock.uptime()));
                 is_new = true;
@@ -183,7 +186,8 @@ impl Caller {
     fn post_application(&mut self) {
         let Some((application, wallet)) = &mut self.application else { return };
         application.time = time_after(application.time, self.clock.now());
-        let topic = application_topic(application.offer, wallet.address());
+        let guest = if self.offer.draft.is_friendly() { Address::ZERO } else { wallet.address() };
+        let topic = application_topic(self.offer.id(), guest);
         let signed = Signed::new(application.clone(), wallet);
         self.relays.post(topic, signed.bytes().clone(), LIFETIME);
     }

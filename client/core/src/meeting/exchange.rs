@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::task::Context;
 use std::time::Duration;
 
-use verifier_gen::progress::Report;
+use verifier_gen::progress::{Progress, Report};
 
 use super::offer::PublishedKeys;
 use crate::clock::Clock;
@@ -60,7 +60,7 @@ impl Supply {
     }
 
     /// Waits until one relay holds all of the keys.
-    pub async fn deliver(&mut self, report: Report<'_>) -> Result<(), StakeError> {
+    pub async fn deliver(&mut self, report: &dyn Fn(Progress)) -> Result<(), StakeError> {
         let sent = self.sending.reach_one(as_step("sending your keys", report)).await;
         sent.map_err(StakeError::OwnKeysNotSent)
     }

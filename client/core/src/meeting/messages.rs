@@ -6,8 +6,8 @@ use alloy::primitives::{Address, B256, Bytes, keccak256};
 use alloy::sol_types::SolValue;
 use alloy_rlp::{BufMut, Decodable, Encodable, RlpDecodable, RlpEncodable};
 
-use super::offer::PublishedKeys;
-use super::signed::Statement;
+use super::offer::{Offer, PublishedKeys};
+use super::signed::{Signed, Statement};
 use crate::arena::{Sitter, Terms};
 
 /// How long relays keep a message. A host who has vanished stays in the lobby for so long.
@@ -35,7 +35,7 @@ pub enum Phase {
 pub struct Status {
     /// The account that hosts.
     pub host: Address,
-    /// The signed offer.
+    /// The signed offer. For one that is not in the lobby it is only the hash.
     pub offer: Bytes,
     /// When it was made, in Unix milliseconds. Each status of an offer has a later time than the one before.
     pub time: u64,
@@ -65,7 +65,7 @@ pub struct Refusal {
 #[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
 #[rlp(trailing)]
 pub struct Application {
-    /// The id of the offer.
+    /// The id of the offer. A friendly guest who is ready names the terms instead.
     pub offer: B256,
     /// When it was made, in Unix milliseconds.
     pub time: u64,
@@ -73,6 +73,14 @@ pub struct Application {
     pub sitter: Sitter,
     /// The guest's personal keys, under which the host is to prove.
     pub keys: Option<PublishedKeys>,
+}
+
+impl Status {
+    /// Whether it claims to be the word of this offer's host about it.
+    pub fn is_about(&self, offer: &Signed<Offer>) -> bool {
+        let names_it = self.offer == *offer.bytes() || self.offer == keccak256(offer.bytes())[..];
+        self.host == offer.host() && names_it
+    }
 }
 
 impl Statement for Status {
@@ -129,7 +137,7 @@ pub fn knock_topic(offer: B256) -> B256 {
     keccak256(("fogbound knock", offer).abi_encode_params())
 }
 
-/// The topic of one account's applications for one offer.
+/// The topic of one account's applications for one offer. All friendly guests share that of the zero address.
 pub fn application_topic(offer: B256, guest: Address) -> B256 {
     keccak256(("fogbound application", offer, guest).abi_encode_params())
 }

@@ -23,13 +23,19 @@ mod starting;
 mod table;
 mod waiting;
 
+pub(crate) use announcer::Announcer;
+pub(crate) use caller::Caller;
+pub(crate) use exchange::Supply;
 pub use finding::find_match;
 pub use hosting::{Hosting, Venue};
 pub use joining::Joining;
 pub use lobby::{Listed, Lobby, open_offers};
+pub(crate) use messages::{Application, Phase, Status, application_topic, status_topic};
 pub use observer::{News, Observer};
+pub(crate) use observer::{Troubles, with_progress};
 pub use offer::{AnyInvitation, Offer, PublishedKeys, check_name, offer_id};
 pub use signed::Signed;
+pub(crate) use starting::{Contact, TICK};
 pub use waiting::OpenOffer;
 
 /// The meeting's messages, for tests that play a cheater.

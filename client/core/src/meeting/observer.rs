@@ -1,6 +1,6 @@
 //! What a front end hears of a meeting.
 
-use verifier_gen::progress::Report;
+use verifier_gen::progress::{Progress, Report};
 
 use crate::arena::Sitter;
 use crate::driver::Sent;
@@ -30,6 +30,10 @@ pub enum News<'a> {
     Sent(&'a Entry, Sent),
     /// The player's deposit is being taken back. There is no reason if the player wants to leave.
     CallingOff(Option<&'a Parting>),
+    /// Personal keys are on their way to or from the relays, for a friendly match.
+    Travelling(Progress),
+    /// The host of a friendly match has turned a guest away for this reason, and waits for another.
+    TurnedAway(&'a str),
     /// Something has failed for this reason, and is being tried again.
     Trouble(&'a str),
 }

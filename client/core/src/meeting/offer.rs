@@ -90,6 +90,11 @@ impl Offer {
     fn is_coherent(&self) -> bool {
         let Invitation { keys: origin, terms, .. } = &self.draft;
         let [_, guests @ ..] = &terms.sitters[..] else { return false };
+        // A friendly match is open to anybody, and each of its seats names its own keys.
+        if self.draft.is_friendly() {
+            let has_name = self.name.chars().count() <= LONGEST_NAME;
+            return has_name && !guests.is_empty() && self.guests.is_empty() && self.keys.is_none();
+        }
         let players = guests.iter().map(|guest| guest.player);
         let has_its_keys = match (origin, self.keys, guests) {
             (KeyOrigin::Personal, Some(keys), [guest]) => guest.keys == keys.commitment,

@@ -26,10 +26,7 @@ impl ChannelStatus {
             ChannelState::OnChain
             | ChannelState::Channel { relays: 1.. }
             | ChannelState::Settling => None,
-            ChannelState::Channel { relays: 0 } => Some(match &driver.complaints()[..] {
-                [] => "no relay is connected yet".to_owned(),
-                complaints => no_relay(complaints),
-            }),
+            ChannelState::Channel { relays: 0 } => Some(unconnected(&driver.complaints())),
             ChannelState::Opening => Some("it needs its confirmations first".to_owned()),
             ChannelState::Stale => {
                 Some("the node has no recent block, or this machine's clock is fast".to_owned())
@@ -42,10 +39,16 @@ impl ChannelStatus {
         Some(Self { state, reason })
     }
 
+    /// The status of a friendly seat, whose relays have these complaints.
+    pub(super) fn of_friendly(state: ChannelState, complaints: &[Complaint]) -> Self {
+        let is_cut_off = state == ChannelState::Channel { relays: 0 };
+        Self { state, reason: is_cut_off.then(|| unconnected(complaints)) }
+    }
+
     /// The status as somebody without a seat sees it, who is connected to so many relays.
-    pub(super) fn of_record(record: &Record, relays: usize) -> Option<Self> {
+    pub(super) fn of_record(record: &Record, is_friendly: bool, relays: usize) -> Option<Self> {
         record.current.as_ref()?;
-        let state = match (record.is_in_channel(), record.window) {
+        let state = match (record.is_in_channel() || is_friendly, record.window) {
             (true, Some(_)) => ChannelState::Dispute,
             (true, None) => ChannelState::Channel { relays },
             (false, _) if record.terms.has_channel() => ChannelState::AfterDispute,
@@ -82,6 +85,15 @@ impl ChannelStatus {
             Some(reason) => format!("{}: {reason}.", self.title()),
             None => format!("{}.", self.title()),
         }
+    }
+}
+
+/// Says why a channel that has no relay waits.
+fn unconnected(complaints: &[Complaint]) -> String {
+    if complaints.is_empty() {
+        "no relay is connected yet".to_owned()
+    } else {
+        no_relay(complaints)
     }
 }
 

@@ -149,12 +149,11 @@ impl Guard {
             if host.is_attended(&entry) {
                 session.choices.stand_in.hand_back();
             }
-            let progress =
-                match (snapshot.is_finished, session.seats[OWN].driver.tracker.entry.closed) {
-                    (false, _) => Progress::UnderWay,
-                    (true, false) => Progress::Finished,
-                    (true, true) => Progress::Closed,
-                };
+            let progress = match (snapshot.is_finished, session.seats[OWN].driver.entry().closed) {
+                (false, _) => Progress::UnderWay,
+                (true, false) => Progress::Finished,
+                (true, true) => Progress::Closed,
+            };
             shared.progress.borrow_mut().insert(entry.key, progress);
             if progress == Progress::Closed {
                 return;

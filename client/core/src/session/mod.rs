@@ -3,12 +3,14 @@
 mod channel_status;
 mod choices;
 mod command;
+mod friendly;
 mod glance;
 mod guard;
 mod observing;
 mod practice;
 mod presenter;
 mod running;
+mod seat_driver;
 mod seat_status;
 mod snapshot;
 mod spectator;

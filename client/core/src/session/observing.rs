@@ -6,13 +6,14 @@ use std::time::Duration;
 use rand::rngs::OsRng;
 
 use super::channel_status::ChannelStatus;
+use super::seat_driver::SeatDriver;
 use super::seat_status::{Risk, SeatStatus};
 use super::snapshot::{
     Countdown, Question, SentBy, Snapshot, Timer, list_names, numbered_names, seat_names,
 };
 use super::state::{LocalSeat, OWN, Session};
 use crate::arena::Seats;
-use crate::driver::{Pressure, StepResult};
+use crate::driver::{AnyDriver, Pressure, StepResult};
 use crate::units::Wei;
 
 impl Session {
@@ -23,7 +24,6 @@ impl Session {
         let refusal = self.choices.refusal.take().map(|reason| reason.to_string());
         let driver = &self.seats[OWN].driver;
         let record = driver.record();
-        let time = driver.time();
         let seat = if self.is_staked { driver.seat() } else { Some(OWN as u8) };
         let names = if self.is_demo() {
             numbered_names(record.terms.seats())
@@ -33,18 +33,8 @@ impl Session {
         let players = self.shown_seats().iter().filter_map(|seat| seat.driver.any_player());
         let views: Vec<&dyn Any> = players.map(|player| player.view()).collect();
         let mut copies = views.iter().map(|&view| self.presenter.view(view));
-        let list = |seats: Seats| list_names(seats.iter().map(|seat| &*names[usize::from(seat)]));
         let own_seat = seat.filter(|_| self.is_staked);
-        let status = match (SeatStatus::of(record, driver.address(), time), countdown) {
-            (SeatStatus::InChannel, Some(Countdown { timer, seconds_left, .. })) => {
-                SeatStatus::in_channel(timer == Timer::Yours, seconds_left)
-            }
-            (status, _) => status,
-        };
-        let is_ringing = self.is_staked && question.is_some() && driver.pressure() > Pressure::Calm;
-        let until_due = driver.time_until_due().filter(|_| is_ringing);
-        let moves_at = until_due.map(|time| (self.clock.now() + time).as_millis() as u64);
-        Snapshot {
+        let snapshot = Snapshot {
             is_staked: self.is_staked,
             seat,
             story: (self.presenter.story)(&views, &names),
@@ -52,15 +42,9 @@ impl Session {
             other_views: copies.collect(),
             question,
             queued: self.choices.queue.len(),
-            stand_in: self.choices.stand_in.status(moves_at),
             refusal,
-            time,
             countdown,
             reserve_left: driver.reserve_left().map(|left| left.as_secs()),
-            channel: ChannelStatus::of(driver, list),
-            status: Some(status),
-            risk: Risk::of(record, driver.address(), time),
-            risks_bond: driver.risks_bond(),
             is_out: driver.is_out(),
             sent: self
                 .sent
@@ -68,13 +52,42 @@ impl Session {
                 .map(|&sent| SentBy { seat: own_seat.unwrap_or(sent.seat), ..sent })
                 .collect(),
             trouble: self.seats.iter().find_map(|seat| seat.failures.trouble()).cloned(),
-            node_lag: driver.node_lag().map(|lag| lag.as_secs()),
-            nodes_disagree: driver.nodes_disagree(),
             relay_complaints: driver.complaints().iter().map(ToString::to_string).collect(),
-            unpaid: Wei(driver.unpaid()),
             is_finished: self.is_finished(),
             commands_taken: self.commands_taken,
             ..Snapshot::public(driver.invitation(), &self.chain, record, &names)
+        };
+        match driver {
+            SeatDriver::Arena(driver) => self.complete(driver, snapshot),
+            SeatDriver::Friendly(seat) => seat.complete(snapshot),
+        }
+    }
+
+    /// Adds to a snapshot what only a seat in the Arena has.
+    fn complete(&self, driver: &AnyDriver, snapshot: Snapshot) -> Snapshot {
+        let (record, time) = (driver.record(), driver.time());
+        let list = |seats: Seats| list_names(seats.iter().map(|seat| snapshot.name(seat)));
+        let status = match (SeatStatus::of(record, driver.address(), time), snapshot.countdown) {
+            (SeatStatus::InChannel, Some(Countdown { timer, seconds_left, .. })) => {
+                SeatStatus::in_channel(timer == Timer::Yours, seconds_left)
+            }
+            (status, _) => status,
+        };
+        let is_ringing =
+            self.is_staked && snapshot.question.is_some() && driver.pressure() > Pressure::Calm;
+        let until_due = driver.time_until_due().filter(|_| is_ringing);
+        let moves_at = until_due.map(|time| (self.clock.now() + time).as_millis() as u64);
+        Snapshot {
+            stand_in: self.choices.stand_in.status(moves_at),
+            time,
+            channel: ChannelStatus::of(driver, list),
+            status: Some(status),
+            risk: Risk::of(record, driver.address(), time),
+            risks_bond: driver.risks_bond(),
+            node_lag: driver.node_lag().map(|lag| lag.as_secs()),
+            nodes_disagree: driver.nodes_disagree(),
+            unpaid: Wei(driver.unpaid()),
+            ..snapshot
         }
     }
 
@@ -96,19 +109,24 @@ impl Session {
     /// the earliest reading of a deadline stands.
     fn countdown(&mut self) -> Option<Countdown> {
         let driver = &self.seats[OWN].driver;
-        let deadline = driver.deadline()?;
-        let seconds_left = deadline.saturating_sub(driver.latest_time());
+        let record = driver.record();
+        let (deadline, owes, time) = match driver {
+            SeatDriver::Arena(driver) => {
+                let round = record.current.as_ref().zip(driver.seat());
+                let owes = round.is_some_and(|(round, seat)| round.waiting_for().has(seat));
+                (driver.deadline()?, owes, driver.latest_time())
+            }
+            SeatDriver::Friendly(seat) => {
+                let (deadline, owes) = seat.deadline()?;
+                (deadline, owes, self.clock.now().as_secs())
+            }
+        };
+        let seconds_left = deadline.saturating_sub(time);
         let reading = self.clock.now() + Duration::from_secs(seconds_left);
         let earlier = self.deadline.filter(|&(known, _)| known == deadline);
         let ends_at = earlier.map_or(reading, |(_, earlier)| earlier.min(reading));
         self.deadline = Some((deadline, ends_at));
 
-        let record = driver.record();
-        let owes = record
-            .current
-            .as_ref()
-            .zip(driver.seat())
-            .is_some_and(|(round, seat)| round.waiting_for().has(seat));
         let timer = if record.window.is_some() {
             Timer::Dispute
         } else if owes {

@@ -7,7 +7,7 @@ use std::task::Poll;
 use super::command::{Choice, Command};
 use super::snapshot::{SentBy, Snapshot};
 use super::state::{Control, LocalSeat, OWN, Session};
-use crate::driver::{Occasion, StepResult};
+use crate::driver::{AnyDriver, Occasion, StepResult};
 use crate::error::Error;
 use crate::units::Wei;
 use crate::wake::wait_for_news;
@@ -40,8 +40,9 @@ impl Session {
 
     /// Whether a move has been relayed, and not all have signed for it. It is not yet in any story.
     fn has_unsigned_move(&self) -> bool {
-        self.seats.iter().map(|seat| seat.driver.record()).any(|record| {
-            record.is_in_channel()
+        self.seats.iter().any(|LocalSeat { driver, .. }| {
+            let record = driver.record();
+            (record.is_in_channel() || driver.invitation().is_friendly())
                 && record.current.as_ref().is_some_and(|round| !round.moves.is_empty())
         })
     }
@@ -79,7 +80,7 @@ impl Session {
             Command::ClearQueue => self.choices.queue.clear(),
             Command::TakeOver => {}
             Command::Resign => self.seats[OWN].driver.resign(),
-            Command::Cancel => self.seats[OWN].driver.cancel(),
+            Command::Cancel => _ = self.seats[OWN].driver.in_arena().map(AnyDriver::cancel),
             Command::AllowGas { limit } => self.allow_gas(limit),
         }
     }
@@ -100,6 +101,7 @@ impl Session {
     /// Lets a transaction that waits for gas go out within `limit`, unless that is below the present budget.
     fn allow_gas(&mut self, Wei(limit): Wei) {
         let LocalSeat { driver, failures, .. } = &mut self.seats[OWN];
+        let Some(driver) = driver.in_arena() else { return };
         let is_needed = failures.trouble().is_some_and(|trouble| trouble.gas_needed.is_some());
         if is_needed && driver.budget().is_none_or(|sheet| limit >= sheet.plan.limit) {
             driver.set_gas_limit(limit);

@@ -30,6 +30,10 @@ pub struct Snapshot {
     pub id: B256,
     /// Whether the match goes on without this session, so that leaving is not resigning.
     pub is_staked: bool,
+    /// Whether the match has no chain and no stake.
+    pub is_friendly: bool,
+    /// The proof system: Groth16 or Bulletproofs.
+    pub proof_system: String,
     /// Each seat's part of the pot.
     pub stake: Wei,
     /// What a seat also loses if its clock runs out.
@@ -122,6 +126,8 @@ pub struct SeatSummary {
     pub resigned: bool,
     /// Whether its clock ran out, or it lost a challenge.
     pub slashed: bool,
+    /// Whether it was dropped from a friendly match for an invalid move, or for two moves in one round.
+    pub cheated: bool,
     /// What the match has paid it.
     pub paid: Wei,
     /// The part of that which its account did not accept, and which had to be withdrawn.
@@ -184,6 +190,8 @@ pub struct SentBy {
     pub proofs: usize,
     /// The milliseconds from the choice to the finished proofs.
     pub proving_ms: f64,
+    /// The size of those proofs in bytes.
+    pub proof_bytes: usize,
 }
 
 impl SentBy {
@@ -195,6 +203,7 @@ impl SentBy {
             gas: sent.receipt.gas,
             proofs: sent.proofs,
             proving_ms: sent.proving.as_micros() as f64 / 1e3,
+            proof_bytes: sent.proof_bytes,
         }
     }
 }
@@ -220,6 +229,7 @@ impl Snapshot {
                 owes_move: waiting_for.has(seat),
                 resigned: record.resigned.has(seat),
                 slashed: record.slashed.has(seat),
+                cheated: false,
                 paid: Wei(player.map(|player| record.paid(player)).unwrap_or_default()),
                 bounced: Wei(player.map(|player| record.bounced(player)).unwrap_or_default()),
             }
@@ -232,6 +242,8 @@ impl Snapshot {
             chain: chain.to_owned(),
             arena: invitation.arena,
             id: terms.id(),
+            is_friendly: invitation.is_friendly(),
+            proof_system: invitation.keys.proof_system().to_owned(),
             stake: Wei(terms.stake.to()),
             bond: Wei(terms.bond.to()),
             clock: terms.clock,

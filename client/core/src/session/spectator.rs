@@ -109,7 +109,7 @@ impl Spectator {
             is_staked: true,
             story: story.map_err(Error::Game)?,
             time: self.follower.time(),
-            channel: ChannelStatus::of_record(record, relays),
+            channel: ChannelStatus::of_record(record, false, relays),
             trouble: self.failures.trouble().cloned(),
             missing_round: is_lost.then_some(record.played.len()),
             is_finished: has_expired || (has_ended && (record.is_whole() || is_lost)),

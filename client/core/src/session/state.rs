@@ -9,11 +9,14 @@ use tokio::sync::Mutex;
 
 use super::choices::Choices;
 use super::command::Commands;
+use super::friendly;
 use super::presenter::{AnyBot, Presenter};
+use super::seat_driver::SeatDriver;
 use super::snapshot::{Question, SentBy};
 use super::trouble::{Failures, Persistence};
 use crate::clock::Clock;
 use crate::driver::{AnyDriver, StepResult};
+use crate::friendly::FriendlySeat;
 
 /// How often a match for play money looks at its chain while nothing happens.
 const PRACTICE_POLL: Duration = Duration::from_millis(100);
@@ -68,7 +71,7 @@ pub struct Session {
 
 /// One seat that this process plays.
 pub(super) struct LocalSeat {
-    pub(super) driver: AnyDriver,
+    pub(super) driver: SeatDriver,
     pub(super) control: Control,
     pub(super) bot: AnyBot,
     /// The result of its last step.
@@ -80,11 +83,39 @@ impl Session {
     /// A session for one seat of a match that goes on without it.
     pub fn staked(driver: AnyDriver, presenter: Presenter, control: Control) -> Self {
         let profile = driver.resources.chain.profile();
+        let driver = SeatDriver::Arena(Box::new(driver));
+        Self::of_one(driver, presenter, control, &profile.name, profile.poll())
+    }
+
+    /// A session for one seat of a friendly match. No bot stands in for a person there.
+    pub fn friendly(seat: FriendlySeat, presenter: Presenter, control: Control) -> Self {
+        let driver = SeatDriver::Friendly(Box::new(seat));
+        Self::of_one(driver, presenter, control, friendly::NO_CHAIN, friendly::POLL)
+    }
+
+    fn of_one(
+        driver: SeatDriver,
+        presenter: Presenter,
+        control: Control,
+        chain: &str,
+        poll: Duration,
+    ) -> Self {
         let persistence =
             if control == Control::Nobody { Persistence::Errand } else { Persistence::Staked };
-        let mut session = Self::practice(vec![driver], presenter, control, None, &profile.name);
+        let mut session = Self::of_all(vec![driver], presenter, control, None, chain);
         session.seats[OWN].failures = Failures::new(persistence);
-        Self { is_staked: true, poll: profile.poll(), ..session }
+        Self { is_staked: true, poll, ..session }
+    }
+
+    /// Does what [`Self::practice`] does for the seats that [`practice`](crate::friendly::practice) gives.
+    pub fn friendly_practice(
+        seats: Vec<FriendlySeat>,
+        presenter: Presenter,
+        control: Control,
+        seed: Option<u64>,
+    ) -> Self {
+        let drivers = seats.into_iter().map(Box::new).map(SeatDriver::Friendly).collect();
+        Self::of_all(drivers, presenter, control, seed, friendly::NO_CHAIN)
     }
 
     /// A session for all seats of a match for play money, on the chain that is called `chain`.
@@ -98,7 +129,18 @@ impl Session {
         seed: Option<u64>,
         chain: &str,
     ) -> Self {
-        let clock = drivers[OWN].resources.clock.clone();
+        let drivers = drivers.into_iter().map(Box::new).map(SeatDriver::Arena).collect();
+        Self::of_all(drivers, presenter, control, seed, chain)
+    }
+
+    fn of_all(
+        drivers: Vec<SeatDriver>,
+        presenter: Presenter,
+        control: Control,
+        seed: Option<u64>,
+        chain: &str,
+    ) -> Self {
+        let clock = drivers[OWN].clock();
         let mut sent = Vec::new();
         let mut seats = Vec::new();
         for (place, driver) in drivers.into_iter().enumerate() {

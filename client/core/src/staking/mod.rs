@@ -16,6 +16,7 @@ pub(crate) use pricing::{MOST_RETURNS, budget_for_running_match};
 pub use pricing::{Quote, USUAL_GAS, funds_for_a_match, longest_game, proposed_stake, usual_limit};
 pub(crate) use review::Side;
 pub use review::{GasRequest, Review};
+pub(crate) use terms::LONGEST_CLOCK;
 pub use terms::{
     ChannelTerms, MOST_UNASKED_DEPOSIT, Proposal, Stakes, USUAL_RESERVE, USUAL_STAKE, usual_bond,
 };

@@ -14,7 +14,7 @@ use crate::chain::Profile;
 pub const USUAL_STAKE: U96 = U96::from_limbs([10_000_000_000_000_000, 0]);
 /// The most seconds for a round. An opponent can use them all in every round, and the stake is locked
 /// meanwhile.
-const LONGEST_CLOCK: u32 = 7 * 24 * 3600;
+pub(crate) const LONGEST_CLOCK: u32 = 7 * 24 * 3600;
 /// Each seat's reserve unless the host names another: 15 minutes.
 pub const USUAL_RESERVE: u32 = 15 * 60;
 

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use alloy::primitives::aliases::{U40, U96};
 use alloy::primitives::{Address, Bytes, U256, keccak256};
-use alloy::sol_types::{SolCall, SolValue};
+use alloy::sol_types::{SolCall, SolEvent, SolValue};
 use ark_ff::PrimeField;
 use fogbound_circuits::lasers::{Grid, Puzzle, Solution};
 use fogbound_circuits::{Fr, witness};
-use fogbound_core::chain::{Budget, Chain, ChainError, Cost, Receipt, Transaction, Wallet};
+use fogbound_core::chain::{
+    Budget, Chain, ChainError, Cost, Receipt, Selection, Transaction, Wallet,
+};
 use fogbound_core::relay::joined_addresses;
 use fogbound_core::units::Wei;
 use fogbound_core::{Deployment, Keys};
@@ -54,8 +56,8 @@ impl Board {
     }
 
     /// The transaction that [`Self::publish`] sends.
-    pub fn publishing(&self, terms: &PuzzleBoard::Puzzle) -> Transaction {
-        let call = PuzzleBoard::publishCall { puzzle: terms.clone() };
+    pub fn publishing(&self, terms: &PuzzleBoard::Puzzle, solvable: &Bytes) -> Transaction {
+        let call = PuzzleBoard::publishCall { puzzle: terms.clone(), solvable: solvable.clone() };
         Transaction { value: terms.bounty.to(), ..Transaction::call(self.address, &call) }
     }
 
@@ -141,13 +143,15 @@ impl Board {
         Ok(self.chain.estimate(payer, transaction).await?)
     }
 
-    /// Pays in the bounty, unless that was done, and gives the puzzle's number.
+    /// Pays in the bounty, unless that was done, and gives the puzzle's number. `solvable` is the author's
+    /// [proof](super::Notary::prove_solvable), or empty.
     ///
     /// Unless the money is play money, it refuses a puzzle with nothing to solve.
     pub async fn publish(
         &self,
         author: &Wallet,
         terms: &PuzzleBoard::Puzzle,
+        solvable: &Bytes,
     ) -> Result<(u64, Option<Receipt>)> {
         if !self.chain.network().is_development() {
             Self::check_puzzle(&puzzle_of(terms).ok_or(BoardError::NotAPuzzle)?)?;
@@ -155,7 +159,7 @@ impl Board {
         if let Some(number) = self.number_of(terms).await? {
             return Ok((number, None));
         }
-        let receipt = self.send(author, self.publishing(terms)).await?;
+        let receipt = self.send(author, self.publishing(terms, solvable)).await?;
         let number = self.number_of(terms).await?.ok_or_else(|| not_shown("puzzle"))?;
         Ok((number, Some(receipt)))
     }
@@ -199,6 +203,16 @@ impl Board {
     /// Reads the puzzle with this number, which is known to exist.
     pub async fn posting(&self, number: u64) -> Result<Posting> {
         Ok(self.read(&PuzzleBoard::postedCall { number: U256::from(number) }).await?.into())
+    }
+
+    /// What the author of the puzzle with this number sent to show that it can be solved. There is nothing
+    /// if the node no longer has that block's events.
+    pub async fn authors_proof(&self, number: u64, posting: &Posting) -> Result<Option<Bytes>> {
+        let subject = Selection::Subject(U256::from(number).into());
+        let logs = self.chain.logs(self.address, subject, posting.block..=posting.block).await?;
+        let mut events =
+            logs.iter().filter_map(|log| PuzzleBoard::Published::decode_log_data(&log.data).ok());
+        Ok(events.next().map(|published| published.solvable))
     }
 
     /// Reads a puzzle that `solver` can still be listed for. It fails if there is no such puzzle, or

@@ -13,6 +13,7 @@ mod key;
 mod level;
 pub mod notation;
 mod posting;
+mod solved;
 
 pub use attempt::Attempt;
 pub use bindings::PuzzleBoard;
@@ -24,3 +25,4 @@ pub use game::{ABOUT, LASERS, MOST_GAS, SOLUTION};
 pub use key::PuzzleKey;
 pub use level::Level;
 pub use posting::{Bounty, Posting};
+pub use solved::{Notary, Solved, SolvedError};

@@ -34,6 +34,8 @@ pub struct Posting {
     pub solved: u64,
     /// The first few who solved it.
     pub solvers: Vec<Address>,
+    /// The block in which it was published.
+    pub block: u64,
 }
 
 impl Posting {
@@ -84,6 +86,7 @@ impl From<PuzzleBoard::postedReturn> for Posting {
             bounty,
             solved: posted.solved.saturating_to(),
             solvers: posted.first,
+            block: posted.publishedIn,
         }
     }
 }

@@ -1,11 +1,12 @@
-//! `fog host`: offers a match for a stake.
+//! `fog host`: offers a match, for a stake or a friendly one.
 
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
 
 use alloy::primitives::Address;
 use anyhow::Result;
-use clap::{ArgMatches, Args, FromArgMatches};
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+use fogbound_core::friendly::{FriendlyGame, FriendlyOffer, Listing};
 use fogbound_core::game::Blueprint;
 use fogbound_core::meeting::{AnyInvitation, Hosting, Venue};
 use fogbound_core::staking::{self, GasRequest, Proposal, StakeError, USUAL_STAKE};
@@ -17,7 +18,9 @@ use verifier_gen::progress::with_bar;
 
 use super::narrator::Narrator;
 use super::summary::{StakingOptions, agree};
+use crate::cli::attend::Interface;
 use crate::cli::deploying::with_contracts;
+use crate::cli::friendly::{self, FriendlyOptions};
 use crate::cli::home::Home;
 use crate::cli::node::Node;
 use crate::cli::relays::ChannelOptions;
@@ -52,11 +55,37 @@ pub struct Options {
     confirmations: Option<u8>,
     #[command(flatten)]
     channel: ChannelOptions,
+    #[command(flatten)]
+    friendly: FriendlyOptions,
+    /// Keep a friendly offer out of the lobby, so that only its invitation leads to it
+    #[arg(long, requires = "friendly", help_heading = "Friendly matches")]
+    private: bool,
+}
+
+/// The flags that mean nothing without a chain. Those that the environment can set are simply ignored.
+const FOR_STAKES: [&str; 8] = [
+    "deployment",
+    "against",
+    "confirmations",
+    "patience",
+    "on_chain",
+    "keys",
+    "max_gas",
+    "max_deposit",
+];
+
+/// Adds the command's flags, and those of the game.
+pub fn flags<G: Playable>(command: Command) -> Command {
+    let command = GameTerms::flags::<G, Options>(command);
+    G::flags_for_stakes(command.mut_arg("friendly", |flag| flag.conflicts_with_all(FOR_STAKES)))
 }
 
 pub fn run<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
     let options = Options::from_arg_matches(flags)?;
     let game = GameTerms::read::<G>(flags)?;
+    if options.friendly.friendly {
+        return host_friendly(home, &options, game, FriendlyGame::of::<G>(), Interface::of::<G>());
+    }
     let staking = &options.staking;
     let blueprint = Blueprint::of::<G>();
 
@@ -81,8 +110,7 @@ pub fn run<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
     let client =
         staking.client::<G>(&account, deployment, set.as_ref())?.with_attachment(game.attachment);
 
-    let name = options.name.clone().map_or_else(|| home.settings().map(|known| known.name), Ok)?;
-    let mut venue = Venue { name, relays: Vec::new() };
+    let mut venue = Venue { name: options.name(home)?, relays: Vec::new() };
     let mut _own_relay = None;
     if proposal.stakes.channel.is_none() && Hosting::needs_relays(&client, &proposal) {
         venue.relays = options.channel.relays(home, &account.node)?;
@@ -104,7 +132,9 @@ pub fn run<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
     let offer = with_bar("keys", |report| hosting.open(review, report).block_on())?;
     interrupt::catch();
     let narrator = Narrator(&account);
-    invite(offer.invitation(), set.is_some(), staking.seat.front_end.json)?;
+    let folder = if set.is_some() { ", and the keys' folder if they lack it" } else { "" };
+    let is_listed = offer.invitation().offer().is_some();
+    invite(offer.invitation(), (folder, ""), is_listed, staking.seat.front_end.json)?;
     note("Waiting for an opponent. Stay near: your clock starts when they join.");
     match offer.wait(&narrator).block_on()? {
         Some(driver) => narrator.play(driver, &staking.seat),
@@ -115,7 +145,43 @@ pub fn run<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
     }
 }
 
+/// Offers a friendly match, and plays it.
+fn host_friendly(
+    home: &Home,
+    options: &Options,
+    terms: GameTerms,
+    game: FriendlyGame,
+    interface: Interface,
+) -> Result<()> {
+    let listing = Listing {
+        relays: options.channel.friendly_relays(home)?,
+        name: options.name(home)?,
+        is_private: options.private,
+        open_for: options.open_for,
+    };
+    let terms = options.friendly.terms(&options.terms, terms);
+    let (gear, narrator) = (friendly::gear(home)?, friendly::Narrator::default());
+    let offer = FriendlyOffer::open(game, &gear, terms, listing, &narrator).block_on()?;
+    interrupt::catch();
+    let seat = &options.staking.seat;
+    let invitation = offer.invitation();
+    let flags = friendly::consent_flags(invitation.draft());
+    invite(&invitation, ("", &flags), !options.private, seat.front_end.json)?;
+    note("Waiting for the others. Stay near: your clock starts when they join.");
+    match offer.wait(&narrator).block_on()? {
+        Some(taken) => friendly::attend(home, interface, taken, seat),
+        None => {
+            note("The offer is withdrawn.");
+            Ok(())
+        }
+    }
+}
+
 impl Options {
+    fn name(&self, home: &Home) -> Result<String> {
+        self.name.clone().map_or_else(|| home.settings().map(|known| known.name), Ok)
+    }
+
     /// The match that the flags ask for.
     fn proposal<G: Playable>(
         &self,
@@ -149,17 +215,22 @@ impl Options {
     }
 }
 
-fn invite(invitation: &AnyInvitation, has_folder: bool, json: bool) -> Result<()> {
+/// Prints the command that joins, with what to send `also` and the `flags` that a guest needs.
+fn invite(
+    invitation: &AnyInvitation,
+    (also, flags): (&str, &str),
+    is_listed: bool,
+    json: bool,
+) -> Result<()> {
+    let id = invitation.id();
     if json {
-        return Event::Invitation { invitation: invitation.to_string(), id: invitation.id() }
-            .print();
+        return Event::Invitation { invitation: invitation.to_string(), id }.print();
     }
-    let folder = if has_folder { ", and the keys' folder if they lack it" } else { "" };
-    let lobby = match invitation.offer() {
-        Some(offer) => {
-            format!("\nThe offer is also in the lobby of its relays, as {}.", short_id(offer.id()))
-        }
-        None => String::new(),
+    let lobby = match is_listed {
+        true => format!("\nThe offer is also in the lobby of its relays, as {}.", short_id(id)),
+        false => String::new(),
     };
-    say(format!("Send your opponent this command{folder}:\n\n{FOG} join {invitation}\n{lobby}"))
+    say(format!(
+        "Send your opponent this command{also}:\n\n{FOG} join {invitation}{flags}\n{lobby}"
+    ))
 }

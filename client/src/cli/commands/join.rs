@@ -1,12 +1,13 @@
 //! `fog join`: takes a seat in a match.
 
-use anyhow::{Context, Result, anyhow};
-use clap::{ArgMatches, Args, Command, FromArgMatches};
+use anyhow::{Context, Result, bail};
+use clap::{ArgMatches, Args, FromArgMatches};
+use fogbound_core::friendly::join as join_offer;
 use fogbound_core::game::Blueprint;
 use fogbound_core::meeting::{AnyInvitation, Joining};
 use fogbound_core::staking::{GasRequest, StakeError};
 use fogbound_core::text::quoted;
-use fogbound_core::{Error, KeyOrigin, KeySet, Tracker};
+use fogbound_core::{KeyOrigin, KeySet, Tracker};
 use pollster::FutureExt;
 use verifier_gen::progress::with_bar;
 
@@ -14,15 +15,15 @@ use super::lobby;
 use super::narrator::Narrator;
 use super::summary::{StakingOptions, agree};
 use crate::cli::account::Account;
-use crate::cli::arena_game::ArenaGames;
+use crate::cli::arena_game::{ArenaGame, ArenaGames};
 use crate::cli::attend::Interface;
 use crate::cli::deploying::with_contracts;
 use crate::cli::home::Home;
 use crate::cli::node::Node;
 use crate::cli::relays::{Consent, own_relays};
-use crate::cli::{gas, tracking};
+use crate::cli::{friendly, gas, tracking};
 use crate::game::Playable;
-use crate::terminal::{detach_output, note};
+use crate::terminal::{FOG, detach_output, note};
 
 #[derive(Args)]
 #[group(id = "join")]
@@ -39,20 +40,63 @@ pub struct Options {
 pub fn run(home: &Home, games: &ArenaGames, options: &Options, flags: &ArgMatches) -> Result<()> {
     let text = options.pieces.concat();
     let given = (!tracking::is_id(&text)).then(|| text.parse::<AnyInvitation>()).transpose()?;
-    let expected: Vec<u64> = given.iter().map(|invitation| invitation.draft().chain_id).collect();
-    let urls = options.staking.account.node.or_remembered(home)?.urls()?;
-    let node = Node::connect(&urls, &expected).block_on()?;
-    let invitation =
-        given.map_or_else(|| lobby::find(home, &node, &options.consent.relay, &text), Ok)?;
-    node.expect_chain("the match", invitation.draft().chain_id)?;
+    let nodes = options.staking.account.node.or_remembered(home)?;
+    let mut node = None;
+    let invitation = match given {
+        Some(invitation) => invitation,
+        None => {
+            node = nodes.is_named().then(|| nodes.connect()).transpose()?;
+            lobby::find(home, node.as_ref(), &options.consent.relay, &text)?
+        }
+    };
 
     let theirs = invitation.draft().release.clone();
     let ours = env!("CARGO_PKG_VERSION");
-    let joined = join(home, games, node, invitation, options, flags);
+    let joined = if invitation.draft().is_friendly() {
+        join_friendly(home, games, &invitation, options, flags)
+    } else {
+        let chain_id = invitation.draft().chain_id;
+        let node = node.map_or_else(
+            || anyhow::Ok(Node::connect(&nodes.urls()?, &[chain_id]).block_on()?),
+            Ok,
+        )?;
+        node.expect_chain("the match", chain_id)?;
+        join(home, games, node, invitation, options, flags)
+    };
     if theirs == ours {
         return joined;
     }
     joined.with_context(|| format!("the host has fog {} and you have {ours}", quoted(&theirs)))
+}
+
+/// Takes a seat in a friendly match, or goes on with the one that the player has, and plays it.
+fn join_friendly(
+    home: &Home,
+    games: &ArenaGames,
+    invitation: &AnyInvitation,
+    options: &Options,
+    flags: &ArgMatches,
+) -> Result<()> {
+    let seat_options = &options.staking.seat;
+    let mut own = home.journal()?.friendly_entries()?;
+    own.retain(|entry| invitation.leads_to(&entry.invitation));
+    own.reverse();
+    if let Some(entry) = friendly::pick(home, own)? {
+        note("You already have a seat in this match, so it is resumed.");
+        return friendly::resume(home, games, entry, seat_options);
+    }
+    let started = || format!("this match has started: follow it with `{FOG} watch`");
+    let offer = invitation.offer().with_context(started)?;
+    let game = games.find(home, &offer.draft.game)?;
+    let (gear, allowed) = (friendly::gear(home)?, options.consent.allowed(home)?);
+    let attachment = (game.attachment)(flags)?;
+    let host = if offer.name.is_empty() { "the host".to_owned() } else { quoted(&offer.name) };
+    note(format!("Asking {host} for a seat."));
+    let narrator = friendly::Narrator::default();
+    let joined =
+        join_offer(game.friendly, &gear, offer, attachment, &allowed, &narrator).block_on();
+    let seat = joined.map_err(|error| ArenaGame::name_materials(game.materials, error.into()))?;
+    friendly::attend(home, game.interface, seat.context("you have left")?, seat_options)
 }
 
 /// Finds the match's game and any ceremony's keys, and lets that game take the seat.
@@ -69,6 +113,7 @@ fn join(
     let keys = &options.staking.keys;
     let set = match draft.keys {
         KeyOrigin::Development => return Err(StakeError::DevelopmentKeys.into()),
+        KeyOrigin::Bulletproofs => bail!("only a friendly match is played on Bulletproofs"),
         KeyOrigin::Personal if keys.is_named() => return Err(StakeError::OtherKindOfKeys.into()),
         KeyOrigin::Personal => None,
         KeyOrigin::Ceremony(digest) => Some(keys.find(home, &[blueprint], Some(digest))?),
@@ -114,7 +159,8 @@ pub fn take_seat<G: Playable>(
         with_contracts(account, &Blueprint::of::<G>(), &staking.gas, staking.yes, async || {
             joining.review(&relays, gas).await
         });
-    let review = review.map_err(name_materials::<G>)?;
+    let review =
+        review.map_err(|error| ArenaGame::name_materials(G::Materials::augment_args, error))?;
     agree::<G>(account, &review, &name, set, staking)?;
 
     with_bar("keys", |report| joining.exchange_keys(report).block_on())?;
@@ -125,17 +171,5 @@ pub fn take_seat<G: Playable>(
             note("You have left, and nothing of yours is at stake.");
             Ok(())
         }
-    }
-}
-
-/// Adds the flags that take the game's attachment to the error that asks for another one.
-fn name_materials<G: Playable>(error: anyhow::Error) -> anyhow::Error {
-    let materials = G::Materials::augment_args(Command::new("materials"));
-    let flags: Vec<&str> = materials.get_arguments().filter_map(|flag| flag.get_long()).collect();
-    match error.downcast_ref() {
-        Some(Error::Stake(StakeError::OtherAttachment(_))) if !flags.is_empty() => {
-            anyhow!("{error}, and pass it to --{}", flags.join(" or --"))
-        }
-        _ => error,
     }
 }

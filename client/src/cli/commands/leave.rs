@@ -1,19 +1,25 @@
 //! `fog resign` and `fog cancel`: gives up a match, or leaves one that has not started.
 
+use std::time::Duration;
+
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
-use fogbound_core::ResignError;
 use fogbound_core::session::{Command, Control, Session, Snapshot};
 use fogbound_core::units::ether;
+use fogbound_core::{Entry, ResignError};
 use pollster::FutureExt;
 
 use crate::cli::arena_game::ArenaGames;
+use crate::cli::friendly;
 use crate::cli::gas::{self, GasOptions};
 use crate::cli::home::Home;
 use crate::cli::node::Node;
 use crate::cli::tracking::{Which, status};
 use crate::terminal::{FOG, confirm, detach_output, note, say};
 use crate::words::report::{self, short_id};
+
+/// How long a friendly match's relays get to say whether it has ended.
+const CATCHING_UP: Duration = Duration::from_secs(5);
 
 #[derive(Args)]
 pub struct ResignOptions {
@@ -35,6 +41,9 @@ pub struct CancelOptions {
 }
 
 pub fn resign(home: &Home, games: &ArenaGames, options: &ResignOptions) -> Result<()> {
+    if let Some(entry) = options.which.friendly(home, false)? {
+        return resign_friendly(home, games, entry, options.yes);
+    }
     let (account, tracker) = options.which.find(home)?;
     let invitation = &tracker.entry.invitation;
     let game = games.find(home, &invitation.game)?;
@@ -65,7 +74,35 @@ pub fn resign(home: &Home, games: &ArenaGames, options: &ResignOptions) -> Resul
     carry_out(Command::Resign, session, &account.node, |snapshot| snapshot.is_out).map(drop)
 }
 
+fn resign_friendly(home: &Home, games: &ArenaGames, entry: Entry, yes: bool) -> Result<()> {
+    let id = short_id(entry.invitation.terms.id());
+    let (game, mut seat) = friendly::open(home, games, entry)?;
+    seat.catch_up(CATCHING_UP).block_on()?;
+    let status = report::friendly_status(seat.status());
+    ensure!(!seat.entry().closed, "match {id} is not being played ({status})");
+    // A match that has ended meanwhile is only closed.
+    if seat.record().ending.is_none() && !seat.is_out() {
+        confirm(&format!("Resign the friendly match {id}?"), yes)?;
+    }
+    let mut session = Session::friendly(seat, game.presenter(), Control::Nobody);
+    session.commands().send(Command::Resign);
+    loop {
+        let snapshot = session.next().block_on()?;
+        if snapshot.is_finished {
+            snapshot
+                .relay_complaints
+                .iter()
+                .for_each(|complaint| note(format!("Relay {complaint}")));
+            return say(format!("Match {id}: {}", report::own_status(&snapshot)));
+        }
+    }
+}
+
 pub fn cancel(home: &Home, games: &ArenaGames, options: &CancelOptions) -> Result<()> {
+    if let Some(entry) = options.which.friendly(home, true)? {
+        let id = short_id(entry.invitation.terms.id());
+        bail!("a friendly match has no deposit to take back: give it up with `{FOG} resign {id}`");
+    }
     let (account, tracker) = options.which.find(home)?;
     let invitation = &tracker.entry.invitation;
     let id = short_id(invitation.terms.id());

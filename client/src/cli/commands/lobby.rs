@@ -9,14 +9,15 @@ use fogbound_core::chain::Url;
 use fogbound_core::meeting::{AnyInvitation, Listed, open_offers};
 use fogbound_core::text::{printable, quoted};
 use fogbound_core::units::{ether, span};
-use fogbound_core::{Deployment, Invitation, KeyOrigin, clock};
+use fogbound_core::{Deployment, Invitation, KeyOrigin, clock, friendly};
+use futures_util::future::try_join_all;
 use pollster::FutureExt;
 use serde_json::{Value, json};
 
 use crate::cli::arena_game::ArenaGames;
 use crate::cli::home::Home;
 use crate::cli::node::{Node, NodeOptions};
-use crate::cli::relays::{chosen_relays, parse_typed};
+use crate::cli::relays::{chosen_relays, parse_typed, relays_without_node};
 use crate::cli::tracking::starts_with;
 use crate::files::DeploymentFile;
 use crate::terminal::{FOG, note, say};
@@ -43,15 +44,14 @@ pub struct Options {
 
 pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
     let file = options.deployment.as_deref().map(DeploymentFile::read).transpose()?;
-    let node = options.node.or_remembered(home)?.connect()?;
-    let arena = match file {
-        Some(file) => {
-            node.expect_chain("the deployment", file.chain_id)?;
-            file.current()?.arena
-        }
-        None => Deployment::canonical_arena(),
-    };
-    let offers = look(home, &node, &options.relay, arena)?;
+    let nodes = options.node.or_remembered(home)?;
+    let node = (nodes.is_named() || file.is_some()).then(|| nodes.connect()).transpose()?;
+    let mut arena = Deployment::canonical_arena();
+    if let Some((file, node)) = file.zip(node.as_ref()) {
+        node.expect_chain("the deployment", file.chain_id)?;
+        arena = file.current()?.arena;
+    }
+    let offers = look(home, node.as_ref(), &options.relay, arena)?;
     let all = offers.len();
     let described = |listed: Listed| {
         let Invitation { game, terms, .. } = &listed.offer.draft;
@@ -63,11 +63,18 @@ pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
         return say(offers.iter().map(|(game, listed)| as_json(game, listed)).collect::<Value>());
     }
     let lines: String = offers.iter().map(|(game, listed)| as_lines(game, listed)).collect();
-    say(if lines.is_empty() {
-        format!("There are no offers on {}. Make one with `{FOG} host GAME`.", node.profile.name)
-    } else {
-        format!("{lines}Take one with `{FOG} join ID`.")
+    say(match (lines.is_empty(), &node) {
+        (false, _) => format!("{lines}Take one with `{FOG} join ID`."),
+        (true, Some(Node { profile, .. })) => {
+            format!("There are no offers on {}. Make one with `{FOG} host GAME`.", profile.name)
+        }
+        (true, None) => {
+            format!("There are no friendly offers. Make one with `{FOG} host GAME --friendly`.")
+        }
     })?;
+    if node.is_none() {
+        note(format!("Offers for stakes are listed once you have a node: see `{FOG} setup`."));
+    }
     if all > offers.len() {
         note(format!("Offers of games that you do not have: {}.", all - offers.len()));
     }
@@ -75,7 +82,7 @@ pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
 }
 
 /// The offer whose id starts like this.
-pub fn find(home: &Home, node: &Node, relays: &[Url], id: &str) -> Result<AnyInvitation> {
+pub fn find(home: &Home, node: Option<&Node>, relays: &[Url], id: &str) -> Result<AnyInvitation> {
     let mut found = look(home, node, relays, Deployment::canonical_arena())?;
     found.retain(|listed| starts_with(listed.offer.id(), id));
     ensure!(
@@ -86,16 +93,26 @@ pub fn find(home: &Home, node: &Node, relays: &[Url], id: &str) -> Result<AnyInv
     found.with_context(|| format!("no open offer has that id: see `{FOG} lobby`"))
 }
 
-/// The offers on the relays that were named, or else on the player's own.
-fn look(home: &Home, node: &Node, named: &[Url], arena: Address) -> Result<Vec<Listed>> {
-    let relays = chosen_relays(home, node, named)?;
+/// The offers on the relays that were named, or else on the player's own. Those on the node's chain come
+/// first, and then the friendly ones.
+fn look(home: &Home, node: Option<&Node>, named: &[Url], arena: Address) -> Result<Vec<Listed>> {
+    let relays = match node {
+        Some(node) => chosen_relays(home, node, named)?,
+        None => relays_without_node(home, named)?,
+    };
     ensure!(!relays.is_empty(), "a local anvil has no public lobby: name a relay with --relay");
-    let lobby = open_offers(&home.relays(), &relays, node.chain_id(), arena, &clock::system())
-        .block_on()?;
-    for complaint in &lobby.complaints {
+    let friendly = (friendly::NETWORK.chain_id, Address::ZERO);
+    let places: Vec<_> =
+        node.map(|node| (node.chain_id(), arena)).into_iter().chain([friendly]).collect();
+    let (connect, clock) = (home.relays(), clock::system());
+    let looks = places
+        .iter()
+        .map(|&(chain_id, arena)| open_offers(&connect, &relays, chain_id, arena, &clock));
+    let lobbies = try_join_all(looks).block_on()?;
+    for complaint in &lobbies[0].complaints {
         note(format!("Relay {complaint}"));
     }
-    Ok(lobby.offers)
+    Ok(lobbies.into_iter().flat_map(|lobby| lobby.offers).collect())
 }
 
 fn as_json(description: &str, Listed { offer, present }: &Listed) -> Value {
@@ -103,6 +120,7 @@ fn as_json(description: &str, Listed { offer, present }: &Listed) -> Value {
     json!({
         "match": offer.id(),
         "game": game,
+        "friendly": offer.draft.is_friendly(),
         "description": description,
         "host": offer.host(),
         "name": printable(&offer.name),
@@ -125,6 +143,14 @@ fn as_lines(description: &str, Listed { offer, present }: &Listed) -> String {
     let name = if offer.name.is_empty() { String::new() } else { quoted(&offer.name) + " " };
     let [stake, bond] = [terms.stake, terms.bond].map(|amount| ether(amount.to()));
     let [clock, reserve] = [terms.clock, terms.reserve].map(|time| span(time.into()));
+    if offer.draft.is_friendly() {
+        let from = if name.is_empty() { name } else { format!(" from {}", name.trim_end()) };
+        let (id, seats, proofs) = (short_id(offer.id()), terms.seats(), keys.proof_system());
+        return format!(
+            "{id}  {description}\n  friendly{from}, with {present} of {seats} seats taken\n  \
+             clock {clock}, reserve {reserve}, on {proofs}\n"
+        );
+    }
     let place = if terms.has_channel() { "in a channel" } else { "on the chain" };
     let mut lines = vec![
         format!("{}  {description}", short_id(offer.id())),

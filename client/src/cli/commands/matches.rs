@@ -14,15 +14,16 @@ use futures_util::{StreamExt, stream};
 use pollster::FutureExt;
 use serde_json::{Value, json};
 
+use super::friendly_rows::{self, FriendlyRow};
 use crate::cli::account::Account;
 use crate::cli::arena_game::ArenaGames;
 use crate::cli::attend::SeatOptions;
-use crate::cli::earlier;
 use crate::cli::gas::{self, GasOptions};
 use crate::cli::home::Home;
 use crate::cli::node::{Node, NodeOptions};
 use crate::cli::routes::routes;
 use crate::cli::tracking::{Which, connect_routes, track};
+use crate::cli::{earlier, friendly};
 use crate::terminal::{detach_output, note, say};
 use crate::words::report::{self, short_id};
 use crate::words::warnings;
@@ -62,7 +63,7 @@ struct Row {
     unpaid: U256,
 }
 
-pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
+pub fn list(home: &Home, games: &ArenaGames, options: &ListOptions) -> Result<()> {
     let journal = home.journal()?;
     let entries = journal.entries()?;
     let mut earlier = earlier::matches(&journal);
@@ -70,8 +71,10 @@ pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
     if !options.json {
         earlier.iter().map(earlier::to_line).try_for_each(say)?;
     }
-    // No node is needed to name the matches of the first Arena.
-    let nodes = if entries.is_empty() && !earlier.is_empty() {
+    let friendly = friendly_rows::rows(home, games, options.all)?;
+    // No node is needed to name the matches of the first Arena, or the friendly ones.
+    let is_nodeless = !earlier.is_empty() || !options.node.or_remembered(home)?.is_named();
+    let nodes = if entries.is_empty() && (is_nodeless || !friendly.is_empty()) {
         Vec::new()
     } else {
         let routes = routes(home, &options.node, &entries, |entry| !entry.closed)?;
@@ -88,13 +91,21 @@ pub fn list(home: &Home, options: &ListOptions) -> Result<()> {
         rows.extend(found);
     }
     if options.json {
+        let friendly = friendly.iter().map(FriendlyRow::to_json);
         let current = rows.iter().map(|row| to_json(row, &journal));
-        say(earlier.iter().map(earlier::to_json).chain(current).collect::<Value>())?;
-    } else if rows.is_empty() && earlier.is_empty() {
+        say(earlier
+            .iter()
+            .map(earlier::to_json)
+            .chain(current)
+            .chain(friendly)
+            .collect::<Value>())?;
+    } else if rows.is_empty() && earlier.is_empty() && friendly.is_empty() {
         let open = if options.all { "" } else { "open " };
-        say(format!("You have no {open}matches on {}.", nodes[0].1.profile.name))?;
+        let chain = nodes.first().map(|(_, node)| format!(" on {}", node.profile.name));
+        say(format!("You have no {open}matches{}.", chain.unwrap_or_default()))?;
     } else {
         rows.iter().map(to_line).try_for_each(say)?;
+        friendly.iter().map(FriendlyRow::to_line).try_for_each(say)?;
     }
     for damage in journal.damaged()? {
         note(format!("Warning: {damage}."));
@@ -155,6 +166,7 @@ fn to_json(row: &Row, journal: &Journal) -> Value {
     };
     json!({
         "earlier_release": false,
+        "friendly": false,
         "gas_budget": budget.as_ref().map(|sheet| Wei(sheet.plan.limit)),
         "gas_spent": budget.map(|sheet| Wei(sheet.spent())),
         "match": invitation.terms.id(),
@@ -173,6 +185,9 @@ fn to_json(row: &Row, journal: &Journal) -> Value {
 }
 
 pub fn resume(home: &Home, games: &ArenaGames, options: &ResumeOptions) -> Result<()> {
+    if let Some(entry) = options.which.friendly(home, true)? {
+        return friendly::resume(home, games, entry, &options.seat);
+    }
     let (account, Tracker { entry, .. }) = options.which.find_within(home, Duration::MAX)?;
     go_on(&account, games, &entry.invitation, &options.gas, &options.seat)
 }

@@ -1,6 +1,7 @@
 //! One file for each command, or for each family of commands.
 
 pub mod deploy;
+mod friendly_rows;
 pub mod guard;
 pub mod host;
 pub mod join;
@@ -9,6 +10,7 @@ pub mod leave;
 pub mod lobby;
 pub mod matches;
 mod narrator;
+mod onlooker;
 pub mod practice;
 pub mod rebuild;
 pub mod relay;
@@ -17,4 +19,5 @@ pub mod share;
 mod summary;
 pub mod transfer;
 pub mod watch;
+mod watch_friendly;
 pub mod withdraw;

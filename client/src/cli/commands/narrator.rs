@@ -60,6 +60,7 @@ impl Observer for Narrator<'_> {
                 format!("Taking the deposit back. If you stop again, run `{FOG} cancel` soon.")
             }
             News::Trouble(reason) => format!("Trying again: {reason}"),
+            News::Travelling(_) | News::TurnedAway(_) => return,
         });
     }
 

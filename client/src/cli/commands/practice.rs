@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use clap::{ArgMatches, Args, FromArgMatches};
+use fogbound_core::friendly::{FriendlyGame, practice};
 use fogbound_core::game::Blueprint;
 use fogbound_core::session::{Control, Session};
 use fogbound_core::staking::{Proposal, USUAL_STAKE};
@@ -12,8 +13,10 @@ use fogbound_core::{ChannelTerms, Journal, clock};
 use fogbound_net::{Nostr, with_mixer};
 use fogbound_relay::Server;
 use pollster::FutureExt;
+use verifier_gen::progress::with_bar;
 
 use crate::cli::attend::{FrontEndOptions, Interface};
+use crate::cli::friendly::FriendlyOptions;
 use crate::cli::home::Home;
 use crate::cli::sandbox::open_sandbox;
 use crate::cli::terms::{GameTerms, TermOptions};
@@ -43,13 +46,15 @@ struct CommonOptions {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Deploy to a local anvil and use its accounts, instead of the embedded chain
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", conflicts_with = "friendly")]
     rpc_url: Option<String>,
     /// Play in a channel, over a relay that is started on loopback
-    #[arg(long)]
+    #[arg(long, conflicts_with = "friendly")]
     channel: bool,
     #[command(flatten)]
     terms: TermOptions,
+    #[command(flatten)]
+    friendly: FriendlyOptions,
 }
 
 pub fn play<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
@@ -71,9 +76,21 @@ pub fn demo<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
 fn start<G: Playable>(
     home: &Home,
     options: &CommonOptions,
-    GameTerms { seats, config, attachment }: GameTerms,
+    terms: GameTerms,
     control: Control,
 ) -> Result<(Session, Option<Server>)> {
+    if options.friendly.friendly {
+        let (game, terms) =
+            (FriendlyGame::of::<G>(), options.friendly.terms(&options.terms, terms));
+        let seats = with_bar("keys", |report| practice(game, &terms, clock::system(), report))?;
+        // A demo shows each proof's time, which should not include setting up its prover.
+        seats[0].preparation()();
+        return Ok((
+            Session::friendly_practice(seats, G::presenter(), control, options.seed),
+            None,
+        ));
+    }
+    let GameTerms { seats, config, attachment } = terms;
     let sandbox = open_sandbox(home, &Blueprint::of::<G>(), options.rpc_url.as_deref(), seats)?;
     let (journal, chain) = match options.rpc_url {
         Some(_) => (home.journal()?, "the local anvil"),

@@ -1,30 +1,33 @@
 //! `fog watch`: a match from its first move to its last, for somebody with no wallet and no keys.
 
+use std::path::PathBuf;
+
 use alloy::primitives::B256;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use fogbound_core::meeting::{AnyInvitation, News, Observer, find_match};
-use fogbound_core::session::{Snapshot, Spectator};
+use fogbound_core::meeting::{AnyInvitation, find_match};
+use fogbound_core::session::Spectator;
 use fogbound_core::{Invitation, clock};
 use pollster::FutureExt;
 
+use super::onlooker::{Onlooker, Search};
+use super::watch_friendly::FriendlyWatch;
 use crate::cli::arena_game::ArenaGames;
 use crate::cli::earlier;
 use crate::cli::home::Home;
 use crate::cli::node::{Node, NodeOptions};
 use crate::cli::relays::Consent;
 use crate::cli::tracking::{has_id, is_id, starts_with};
-use crate::json::{Event, Reporter};
-use crate::terminal::{note, say};
-use crate::words::report;
-use crate::words::warnings;
 
 #[derive(Args)]
 #[group(id = "watch")]
 pub struct Options {
-    /// An invitation, or the id of one of your own matches
+    /// An invitation, a saved match's file, or the id of one of your own matches
     #[arg(value_name = "INVITATION", required = true)]
     words: Vec<String>,
+    /// Once a friendly match is over, save it in this new file, which anybody can check and replay
+    #[arg(long, value_name = "FILE", conflicts_with = "rooms")]
+    save: Option<PathBuf>,
     /// The match key, which a player gets from `share`
     #[arg(long, value_name = "KEY", env = "FOG_MATCH_KEY", hide_env_values = true)]
     key: Option<String>,
@@ -44,7 +47,14 @@ pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
     let read_key =
         |key: &String| key.trim().parse::<B256>().ok().context("a match key has 64 hex digits");
     let key = options.key.as_ref().map(read_key).transpose()?;
-    let known = read(home, &options.words.concat())?;
+    let text = options.words.concat();
+    let mut onlooker = Onlooker::new(options.json);
+    let (rooms, save) = (options.rooms.as_deref(), options.save.as_deref());
+    if let Some(friendly) = FriendlyWatch::find(home, games, &text, &options.consent)? {
+        return friendly.show(&mut onlooker, key, rooms, save);
+    }
+    let known = read(home, &text)?;
+    ensure!(save.is_none(), "only a friendly match can be saved: one for stakes is on its chain");
     let node = options.node.or_remembered(home)?.connect()?;
     let invitation = find(&node, &known)?;
     let game = games.find(home, &invitation.game)?;
@@ -63,84 +73,17 @@ pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
     if invitation.terms.has_channel() {
         spectator = spectator.with_journal(home.journal()?);
     }
-    if let Some(rooms) = &options.rooms {
+    if let Some(rooms) = rooms {
         let check = game.rooms(&invitation.game)?.check;
         let text = spectator.check(|played| check(played, rooms)).block_on()?;
-        return if options.json { Event::Rooms { text }.print() } else { say(text) };
+        return onlooker.show_rooms(text);
     }
 
-    let mut reporter = Reporter::default();
-    let mut narrator = Narrator::default();
     loop {
         let snapshot = spectator.next(game.commentary, key).block_on()?;
-        if options.json {
-            reporter.report(&snapshot)?;
-        } else {
-            narrator.tell(&snapshot)?;
-        }
+        onlooker.tell(&snapshot)?;
         if snapshot.is_finished {
             return Ok(());
-        }
-    }
-}
-
-/// What a person has been told so far.
-#[derive(Default)]
-struct Narrator {
-    lines: Vec<String>,
-    trouble: Option<String>,
-}
-
-impl Narrator {
-    /// Prints what is new in a snapshot.
-    fn tell(&mut self, snapshot: &Snapshot) -> Result<()> {
-        let trouble = warnings::trouble(snapshot);
-        if let Some(reason) = trouble.as_ref().filter(|_| trouble != self.trouble) {
-            note(format!("Trying again: {reason}"));
-        }
-        self.trouble = trouble;
-
-        let lines = account_of(snapshot);
-        let same = lines.iter().zip(&self.lines).take_while(|(new, old)| new == old).count();
-        if same < self.lines.len() {
-            say(format!("(The chain took back the last {} lines.)", self.lines.len() - same))?;
-        }
-        lines[same..].iter().try_for_each(say)?;
-        self.lines = lines;
-        Ok(())
-    }
-}
-
-/// The whole match so far, in lines.
-fn account_of(snapshot: &Snapshot) -> Vec<String> {
-    let mut lines = vec![report::heading(snapshot)];
-    lines.extend(
-        snapshot
-            .seats
-            .iter()
-            .filter_map(|seat| Some(format!("{} is {}.", seat.name, seat.player?))),
-    );
-    lines.extend_from_slice(&snapshot.story);
-    lines.extend(
-        snapshot.missing_round.map(|round| format!("(No relay has round {round} of the channel.)")),
-    );
-    if snapshot.is_finished {
-        match snapshot.winners {
-            Some(_) => lines.extend(report::outcome(snapshot)),
-            None => lines.push("The offer expired before its seats were filled.".to_owned()),
-        }
-    }
-    lines
-}
-
-/// Tells a spectator how the search for an offer's match goes.
-struct Search;
-
-impl Observer for Search {
-    fn tell(&self, news: News<'_>) {
-        match news {
-            News::Trouble(reason) => note(format!("Trying again: {reason}")),
-            _ => note("Waiting for the offer to be taken."),
         }
     }
 }

@@ -6,20 +6,21 @@ use alloy::primitives::Address;
 use alloy::primitives::aliases::U96;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
-use fogbound_circuits::lasers::Grid;
 use fogbound_games::lasers::{
-    Attempt, Board, BoardError, Bounty, LASERS, Level, PuzzleKey, drawing, notation,
+    Attempt, Board, BoardError, Bounty, LASERS, Level, Notary, PuzzleKey, drawing, notation,
 };
 use pollster::FutureExt;
 use verifier_gen::progress::with_bar;
 
+use super::catalog;
 use super::keys::{RouteOptions, Shipment};
+use super::proofs::{self, ProveOptions, VerifyOptions};
 use super::puzzles::{DEFAULT_BOUNTY, choose, read_level, solve_by_bot};
-use super::{catalog, lines, screen};
+use super::solving::SolvingOptions;
 use crate::chain::{Receipt, Transaction};
 use crate::cli::{
     AccountOptions, FOG, GasOptions, Handler, Home, KeysOptions, Node, NodeOptions, confirm,
-    has_screen, makers, note, offer_deployment, say,
+    makers, note, offer_deployment, say,
 };
 use crate::units::{date, ether, parse_amount, parse_clock};
 use crate::{Deployment, Keys};
@@ -30,7 +31,7 @@ const PAGE: u64 = 20;
 pub const COMMAND: Handler = Handler {
     flags: |command| {
         Verb::augment_subcommands(command)
-            .about("Check, publish and solve laser puzzles for bounties")
+            .about("Check and prove laser puzzles, and publish and solve them for bounties")
             .subcommand_required(true)
             .arg_required_else_help(true)
     },
@@ -44,6 +45,10 @@ enum Verb {
         /// A puzzle file, or the number of one of the game's own
         puzzle: String,
     },
+    /// Solve a puzzle, and print a line which shows that you did, but not how
+    Prove(ProveOptions),
+    /// Check such a line, with no keys and no chain
+    Verify(VerifyOptions),
     /// Put a bounty on a puzzle
     Publish(PublishOptions),
     /// List the published puzzles, newest first
@@ -104,15 +109,8 @@ struct ListOptions {
 
 #[derive(Args)]
 struct SolveOptions {
-    /// Claim with these pieces, such as "mirror C3 ne, red filter D1"
-    #[arg(long, value_name = "PIECES", conflicts_with = "bot")]
-    solution: Option<String>,
-    /// Let the bot look for a solution
-    #[arg(long)]
-    bot: bool,
-    /// Read and write plain lines, as when input or output is not a terminal
-    #[arg(long)]
-    lines: bool,
+    #[command(flatten)]
+    solving: SolvingOptions,
     #[command(flatten)]
     route: RouteOptions,
     #[command(flatten)]
@@ -134,6 +132,8 @@ struct PuzzleOptions {
 fn run(home: &Home, flags: &ArgMatches) -> Result<()> {
     match Verb::from_arg_matches(flags)? {
         Verb::Check { puzzle } => choose(&puzzle).and_then(|(levels, at)| check(&levels[at])),
+        Verb::Prove(options) => proofs::prove(&options),
+        Verb::Verify(options) => proofs::verify(&options),
         Verb::Publish(options) => publish(home, &options),
         Verb::List(options) => list(home, &options),
         Verb::Solve(options) => solve(home, &options),
@@ -196,15 +196,18 @@ fn announce(node: &Node, text: &str, receipt: Option<Receipt>) -> Result<()> {
 fn publish(home: &Home, options: &PublishOptions) -> Result<()> {
     let level = read_level(&options.file)?;
     Board::check_puzzle(&level.puzzle)?;
-    if level.solution.is_none() {
-        solve_by_bot(&level).context("the file has no `solution:`")?;
-    }
+    let solution = match level.solution {
+        Some(solution) => solution,
+        None => solve_by_bot(&level).context("the file has no `solution:`")?,
+    };
     let account = options.account.open(home)?;
     let node = &account.node;
     let author = account.wallet.address();
     let (mut key, mut shipment, origin) = authors_key(home, node, options)?;
     offer_deployment(&account, &[LASERS], &options.gas, options.yes)?;
     let board = open(node)?;
+    note("Proving that the puzzle can be solved…");
+    let solvable = Notary::default().prove_solvable(&level.puzzle, &solution, author)?;
 
     let draw_up = |board: &Board, key: &PuzzleKey| {
         persist(node, async || {
@@ -217,7 +220,8 @@ fn publish(home: &Home, options: &PublishOptions) -> Result<()> {
     note(format!("Puzzle   {} on {}", level.title, node.profile.name));
     note(format!("Bounty   {bounty} for the first solver until {expiry}, and then yours again"));
     note(format!("Keys     {origin}"));
-    let board = budget_for(&board.publishing(&terms), board, node, author, &options.gas)?;
+    let board =
+        budget_for(&board.publishing(&terms, &solvable), board, node, author, &options.gas)?;
     confirm(&format!("Pay in {bounty}?"), options.yes)?;
 
     let mut flag = " --keys FOLDER".to_owned();
@@ -228,7 +232,8 @@ fn publish(home: &Home, options: &PublishOptions) -> Result<()> {
     // Public relays can take many minutes for the key, so the expiry counts from here.
     let terms = draw_up(&board, &key)?;
     note(format!("Publishing. If you stop now, `{FOG} lasers list` shows how it went."));
-    let (number, receipt) = persist(node, async || board.publish(&account.wallet, &terms).await)?;
+    let (number, receipt) =
+        persist(node, async || board.publish(&account.wallet, &terms, &solvable).await)?;
     let text = format!(
         "Published as puzzle {number}. Anyone can run:\n  {FOG} lasers solve {number}{flag}"
     );
@@ -286,6 +291,7 @@ fn list(home: &Home, options: &ListOptions) -> Result<()> {
         postings.retain(|(_, posting)| posting.key().commitment() == wanted);
     }
 
+    let postings = catalog::check(&board, postings);
     if options.json {
         return say(catalog::to_json(&postings, now));
     }
@@ -324,7 +330,7 @@ fn solve(home: &Home, options: &SolveOptions) -> Result<()> {
     if posting.bounty != Bounty::Open || posting.has_expired(now) {
         note(format!("{} A solution only gets you listed, and costs gas.", level.hint));
     }
-    let solution = find_solution(&level, options)?.context("the puzzle is not solved")?;
+    let solution = options.solving.solve(&level)?;
     let pieces = notation::placements(&level.puzzle, &solution);
     note(format!(
         "Proving your solution, which stays on this machine. If this fails, run:\n  \
@@ -341,19 +347,6 @@ fn solve(home: &Home, options: &SolveOptions) -> Result<()> {
         "You are listed as a solver. The bounty was taken, or had expired.".to_owned()
     };
     announce(node, &text, receipt)
-}
-
-/// Gets a solution from the flags, the bot or the player. It gives nothing if the player gives up.
-fn find_solution(level: &Level, options: &SolveOptions) -> Result<Option<Grid>> {
-    if let Some(pieces) = &options.solution {
-        level.check_solution(pieces).map(Some).map_err(anyhow::Error::msg)
-    } else if options.bot {
-        solve_by_bot(level).map(Some)
-    } else if !options.lines && has_screen() {
-        screen::run(std::slice::from_ref(level), 0, None)
-    } else {
-        lines::run(level)
-    }
 }
 
 fn reclaim(home: &Home, options: &PuzzleOptions) -> Result<()> {

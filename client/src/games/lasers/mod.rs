@@ -10,8 +10,10 @@ mod lines;
 mod listing;
 mod practice;
 mod program;
+mod proofs;
 mod puzzles;
 mod screen;
+mod solving;
 
 pub use fogbound_games::lasers::*;
 pub use listing::listing;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use alloy::primitives::Bytes;
 use alloy::primitives::aliases::U96;
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Args, FromArgMatches};
@@ -94,7 +95,7 @@ impl PracticeBoard {
         let expiry = self.chain.now().await? + 3600 + self.board.count().await?;
         let key = PuzzleKey::shared(&self.keys, self.chain.network())?;
         let terms = Board::terms(level, &key, author.address(), self.bounty, expiry);
-        let (number, receipt) = self.board.publish(&author, &terms).await?;
+        let (number, receipt) = self.board.publish(&author, &terms, &Bytes::new()).await?;
         let publishing_gas = receipt.context(REPEATED)?.gas;
 
         let started = Instant::now();

@@ -35,6 +35,7 @@ pub fn end(attempt: &Attempt, bounty: Wei) -> Result<()> {
         payouts: vec![if is_solved { bounty } else { Wei::default() }],
         resigned: if is_solved { Vec::new() } else { vec![0] },
         slashed: Vec::new(),
+        cheated: Vec::new(),
         view: serde_json::to_value(attempt.json_view())?,
     };
     end.print()

@@ -1,6 +1,6 @@
 //! How far a parcel has come.
 
-use verifier_gen::progress::{self, Report};
+use verifier_gen::progress;
 
 /// How much of a parcel has travelled, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,6 @@ pub struct Progress {
 }
 
 /// Reports a parcel's progress as that of a step with this name.
-pub fn as_step(step: &'static str, report: Report<'_>) -> impl Fn(Progress) {
+pub fn as_step(step: &'static str, report: &dyn Fn(progress::Progress)) -> impl Fn(Progress) {
     move |Progress { done, total }| report(progress::Progress { step, done, total })
 }

@@ -1,0 +1,41 @@
+//! Friendly matches: no chain, no wallet and no stake. `docs/friendly.md` gives the protocol.
+//!
+//! Each seat runs the game's Rules in its own EVM, on moves that travel over relays with their proofs.
+//! A host opens a [`FriendlyOffer`], a guest [`join`]s it, and each gets a [`FriendlySeat`] for a
+//! [`Session`](crate::session::Session). An [`Audience`] follows a match, or replays a [`SavedMatch`].
+
+mod applicants;
+mod audience;
+mod clocks;
+mod duties;
+mod error;
+mod game;
+mod hosting;
+mod inbox;
+mod joining;
+mod judge;
+mod key_exchange;
+mod messages;
+mod post;
+mod practice;
+mod proofs;
+mod saved;
+mod seat;
+mod standing;
+mod stepping;
+mod transcript;
+
+pub use audience::{Audience, find_match};
+pub use error::FriendlyError;
+pub use game::{FriendlyGame, FriendlyTerms, NETWORK, Proofs, USUAL_CLOCK};
+pub use hosting::{FriendlyOffer, Listing};
+pub use joining::join;
+pub use practice::practice;
+pub use saved::SavedMatch;
+pub use seat::{FriendlySeat, Gear};
+
+/// The contents of a friendly match's messages, for tests that play a cheater.
+#[cfg(feature = "testing")]
+pub mod wire {
+    pub use super::messages::*;
+}

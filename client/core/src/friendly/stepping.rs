@@ -1,0 +1,279 @@
+//! One step of a friendly seat: it listens, signs what is due, moves, and publishes.
+//!
+//! Nothing is published before all that it rests on is in the journal, so a seat that is killed never
+//! signs two different things for one round.
+
+use std::time::Duration;
+
+use super::clocks::Stage;
+use super::duties::Duties;
+use super::error::FriendlyError;
+use super::messages::ProvenMove;
+use super::proofs::Prover;
+use super::seat::FriendlySeat;
+use super::transcript::Origin;
+use crate::arena::{Round, Seats};
+use crate::chain::Receipt;
+use crate::channel::{Kind, Message, ROUNDS_PER_TOPIC};
+use crate::driver::{Action, Chooser, Occasion, Pressure, Sent, StepResult, Work, position};
+use crate::error::Error;
+use crate::game::{Illegal, Move, Tools};
+use crate::journal::JournalError;
+use crate::keys::KeyOrigin;
+
+/// How long a seat that is done waits for a relay to take its last messages.
+const PARTING_TIME: Duration = Duration::from_secs(20);
+/// How long the other relays have for that, once one has.
+const PARTING_GRACE: Duration = Duration::from_secs(2);
+
+impl FriendlySeat {
+    /// Brings the record and the view up to date, and signs nothing.
+    pub fn refresh(&mut self) -> Result<(), Error> {
+        self.listen()?;
+        self.update_player()
+    }
+
+    /// Does the next thing that the seat should. `choose` is called if a choice is owed.
+    pub(crate) fn step_with(&mut self, choose: Chooser<'_>) -> Result<StepResult, Error> {
+        self.listen()?;
+        self.sign_all_due()?;
+        self.publish();
+        // Only a new move needs the secrets, and it reports their loss. All else must go on.
+        let informed = self.update_player();
+        let Some(duties) = Duties::of(&self.transcript, self.number) else { return self.finish() };
+        let round = self.transcript.round().filter(|_| self.has_caught_up && duties.owes_move());
+        let Some(round) = round.cloned() else { return Ok(StepResult::Waiting) };
+        informed?;
+        let result = self.make_move(&round, choose)?;
+        self.sign_all_due()?;
+        self.publish();
+        Ok(result)
+    }
+
+    /// Takes in the journal's and the relays' messages.
+    pub(super) fn listen(&mut self) -> Result<(), Error> {
+        self.read_journal()?;
+        for message in self.post.take().iter().flat_map(|packet| Message::unpack(packet)) {
+            self.transcript.receive(message, Origin::Relay);
+        }
+        self.progress()?;
+        self.save(&[])?;
+        self.post.follow(self.transcript.topics());
+        self.has_caught_up |= self.post.is_current();
+        self.note_stage();
+        Ok(())
+    }
+
+    fn note_stage(&mut self) {
+        if let Some(duties) = Duties::of(&self.transcript, self.number) {
+            let round = self.transcript.number();
+            let stage = Stage { hash: duties.stage(), round, awaited: duties.awaited() };
+            let now = self.gear.clock.now();
+            self.clocks.note(&stage, self.post.is_current(), &self.gear.journal, now);
+        }
+    }
+
+    /// Signs all that takes no decision.
+    fn sign_all_due(&mut self) -> Result<(), Error> {
+        while let Some(message) = self.due() {
+            match message.kind() {
+                Some(Kind::State) => {
+                    self.save(
+                        &[&self.transcript.moves[..], std::slice::from_ref(&message)].concat(),
+                    )?;
+                }
+                Some(Kind::Resignation) => self.save(std::slice::from_ref(&message))?,
+                // A vote is journaled once it has carried. Until then the relays remind a later run of it.
+                _ => {}
+            }
+            self.transcript.receive(message, Origin::Own);
+            self.take_stock()?;
+        }
+        Ok(())
+    }
+
+    /// Goes on from a message that the seat has just signed.
+    fn take_stock(&mut self) -> Result<(), Error> {
+        self.progress()?;
+        self.note_stage();
+        self.save(&[])
+    }
+
+    /// The next message that the seat should sign: a resignation, a signature or a vote.
+    fn due(&self) -> Option<Message> {
+        let transcript = &self.transcript;
+        let duties = Duties::of(transcript, self.number)?;
+        // Others' word that this seat was late counts only if its own clock bears that out.
+        let overran_in = self.clocks.overran_in;
+        let was_late = overran_in.is_some_and(|round| duties.is_accused_in([round, round + 1]));
+        let may_resign = !transcript.resignations.contains_key(&self.number);
+        if may_resign && (was_late || self.resigning) {
+            let content = [self.number, was_late.into()].into();
+            let place = (transcript.number(), transcript.context);
+            return Some(self.sign(place, Kind::Resignation, content));
+        }
+        if !self.has_caught_up {
+            return None;
+        }
+        if let Some(next) = duties.state_to_sign() {
+            let place = (transcript.number(), transcript.position);
+            return Some(self.sign(place, Kind::State, next.into()));
+        }
+        let late = self.clocks.late(duties.accused_by_others(), self.gear.clock.now());
+        let vote = duties.vote_to_cast(late)?;
+        let (round, position) = duties.ballot;
+        Some(self.sign((round, vote.epoch(position)), Kind::Drop, vote.to_content()))
+    }
+
+    /// Signs the journal's move for this round. If it has none, one is chosen, proved, checked and journaled.
+    fn make_move(&mut self, round: &Round, choose: Chooser<'_>) -> Result<StepResult, Error> {
+        let (journal, key) = (self.gear.journal.clone(), self.entry.key);
+        let mut sent = Sent::of(Action::Relay, Receipt::NONE, Work::default());
+        let made = match journal.recall(key, position(round))? {
+            Some(settled) => settled,
+            None => {
+                let (player, _) = self.player.as_ref().expect("the player was just updated");
+                let occasion = Occasion { round: round.number, pressure: Pressure::Calm };
+                let choice = player.forced_choice().or_else(|| choose(player.view(), occasion));
+                let Some(choice) = choice else { return Ok(StepResult::Asking) };
+
+                let (prover, rng) = (self.prover(round)?, &mut rand::rngs::OsRng);
+                let mut tools = Tools::beside(&prover, rng);
+                let clock = &*self.gear.clock;
+                let (made, work) = Work::measure(clock, &mut tools, |tools| {
+                    player.make_move(round, choice, tools)
+                });
+                let Move { data, secret } = match made.map_err(anyhow::Error::downcast::<Illegal>) {
+                    Ok(made) => made,
+                    Err(Ok(reason)) => return Ok(StepResult::Refused(reason)),
+                    Err(Err(failure)) => return Err(Error::Game(failure)),
+                };
+                sent = Sent::of(sent.action, sent.receipt, work);
+                let proven = ProvenMove { data, proofs: tools.into_proofs_beside() };
+                // A journaled move is final, so an invalid one must never get there.
+                let checked = self.transcript.judge.check(round, self.number, &proven);
+                checked.map_err(Error::InvalidOwnMove)?;
+                journal.settle(key, position(round), &Move { data: proven.to_content(), secret })?
+            }
+        };
+        let message = self.sign((round.number, self.transcript.position), Kind::Move, made.data);
+        self.transcript.receive(message, Origin::Own);
+        // The move is in the journal, and with two seats no signature has to go with it.
+        if round.live.count() == 2 {
+            self.publish();
+        }
+        self.take_stock()?;
+        self.sent.push(sent);
+        Ok(StepResult::Sent(sent))
+    }
+
+    fn prover(&self, round: &Round) -> Result<Prover<'_>, FriendlyError> {
+        if self.entry.invitation.keys == KeyOrigin::Bulletproofs {
+            return Ok(Prover::Bulletproofs);
+        }
+        let others = round.live.without(Seats::only(self.number)).iter();
+        let keys_of =
+            |seat| self.keys.get(&seat).map(|keys| &**keys).ok_or(FriendlyError::LacksKeys(seat));
+        others.map(keys_of).collect::<Result<_, _>>().map(Prover::Personal)
+    }
+
+    /// Tells the game's player of the rounds that it has not seen.
+    fn update_player(&mut self) -> Result<(), Error> {
+        let journal = &self.gear.journal;
+        let (player, seen) = match &mut self.player {
+            Some(known) => known,
+            None => {
+                let seat = journal.seat(&self.entry, self.number)?;
+                self.player.insert(((self.game.erased.new_player)(seat).map_err(Error::Game)?, 0))
+            }
+        };
+        for played in &self.transcript.record.played[*seen..] {
+            let round = &played.round;
+            let mut secret = None;
+            let own = played.moves.iter().find(|made| made.seat == self.number);
+            if let Some(own) = own.filter(|_| player.has_secret(round)) {
+                let is_that_move = |made: &Move| {
+                    ProvenMove::from_content(&made.data).is_some_and(|made| made.data == own.data)
+                };
+                let kept = journal.recall(self.entry.key, position(round))?.filter(is_that_move);
+                secret = Some(kept.ok_or(JournalError::LacksSecret(round.number))?.secret);
+            }
+            player.observe(played, secret.as_deref()).map_err(Error::Game)?;
+            *seen += 1;
+        }
+        Ok(())
+    }
+
+    /// Publishes those of the seat's messages that others may lack, and again when the wait drags on.
+    fn publish(&mut self) {
+        let context = self.transcript.context;
+        let latest = self.latest_messages();
+        let (old, new): (Vec<_>, Vec<_>) =
+            latest.into_iter().partition(|message| self.published.contains(&message.signature));
+        self.published = old.iter().chain(&new).map(|message| message.signature).collect();
+        self.post.publish(&new, context);
+        if self.clocks.wait.take_resend(self.gear.clock.now()) {
+            self.post.ask_again();
+        }
+        self.echo();
+    }
+
+    /// What the seat has signed since another seat last moved, its keys, and its resignation.
+    fn latest_messages(&self) -> Vec<Message> {
+        let transcript = &self.transcript;
+        let number = transcript.number();
+        let is_own = |message: &&Message| message.seat == self.number;
+        let is_keys = |message: &&Message| message.kind() == Some(Kind::Keys);
+        let mut moves = transcript.record.played.iter().rev().take(ROUNDS_PER_TOPIC as usize);
+        let answered =
+            moves.find(|played| played.moves.iter().any(|made| made.seat != self.number));
+        let first = answered.map_or(number.saturating_sub(ROUNDS_PER_TOPIC), |it| it.round.number);
+
+        let accepted = transcript.accepted.iter().filter(is_own);
+        let own_keys =
+            accepted.clone().filter(is_keys).filter(|it| it.round == u32::from(self.number));
+        let recent = accepted.filter(|it| it.round >= first && it.epoch != transcript.context);
+        let pending = (number..=number + 1).flat_map(|round| transcript.inbox.about(round));
+        let resignation = transcript.resignations.get(&self.number);
+        own_keys.chain(recent).chain(pending.filter(is_own)).chain(resignation).cloned().collect()
+    }
+
+    /// With three or more seats, passes on the others' messages when the seats disagree or one is slow. A
+    /// cheater could otherwise show its move or its signature to only some of them.
+    fn echo(&mut self) {
+        let transcript = &self.transcript;
+        let duties = Duties::of(transcript, self.number);
+        let Some(duties) = duties.filter(|_| transcript.record.terms.seats() > 2) else { return };
+        let patience = Duration::from_secs(transcript.record.terms.patience.into());
+        let is_slow = self.clocks.wait.length(self.gear.clock.now()) >= Some(patience / 2);
+        if !is_slow && !duties.is_contested() {
+            return;
+        }
+        let number = transcript.number();
+        let last_round = transcript.accepted.iter().filter(|it| it.round + 1 == number);
+        let held = last_round
+            .chain(transcript.inbox.about(number))
+            .chain(transcript.resignations.values());
+        let messages: Vec<Message> = held.filter(|it| it.seat != self.number).cloned().collect();
+        let echo = Some((duties.stage(), messages.len()));
+        if std::mem::replace(&mut self.echoed, echo) != echo {
+            self.post.repeat(&messages, transcript.context);
+        }
+    }
+
+    /// Waits for the relays to take the seat's last messages, and closes the match in the journal. If none
+    /// does, it stays open there, so that a later run can send them.
+    fn finish(&mut self) -> Result<StepResult, Error> {
+        if self.entry.closed {
+            return Ok(StepResult::Finished);
+        }
+        let now = self.gear.clock.uptime();
+        let waited = now.saturating_sub(*self.over_at.get_or_insert(now));
+        if self.post.is_current() && (waited >= PARTING_GRACE || self.post.is_all_settled()) {
+            self.gear.journal.save_checkpoint(self.entry.key, true, &[])?;
+            self.entry.closed = true;
+        }
+        let is_done = self.entry.closed || waited >= PARTING_TIME;
+        Ok(if is_done { StepResult::Finished } else { StepResult::Waiting })
+    }
+}

@@ -1,0 +1,53 @@
+//! `fog lasers prove` and `verify`: a line of text which shows anybody that a puzzle has been solved.
+
+use anyhow::Result;
+use clap::Args;
+use fogbound_games::lasers::{Notary, Solved};
+
+use super::puzzles::choose;
+use super::solving::SolvingOptions;
+use crate::cli::{FOG, note, say};
+
+#[derive(Args)]
+pub struct ProveOptions {
+    /// A puzzle file, or the number of one of the game's own
+    puzzle: String,
+    /// Bind this name into the proof, so that nobody can pass it off as theirs
+    #[arg(long, default_value = "", hide_default_value = true)]
+    name: String,
+    #[command(flatten)]
+    solving: SolvingOptions,
+}
+
+#[derive(Args)]
+pub struct VerifyOptions {
+    /// A puzzle file, or the number of one of the game's own
+    puzzle: String,
+    /// The line that `prove` printed
+    #[arg(value_name = "TEXT", required = true)]
+    pieces: Vec<String>,
+}
+
+pub fn prove(options: &ProveOptions) -> Result<()> {
+    // A name that will not do is refused before anybody plays.
+    Notary::check_name(&options.name)?;
+    let (levels, at) = choose(&options.puzzle)?;
+    let solution = options.solving.solve(&levels[at])?;
+    note("Proving your solution, which takes a few seconds…");
+    let solved = Notary::default().prove(&levels[at].puzzle, &solution, &options.name)?;
+    note(format!(
+        "Anybody can check this line with `{FOG} lasers verify PUZZLE TEXT`. It hides your solution."
+    ));
+    say(solved)
+}
+
+pub fn verify(options: &VerifyOptions) -> Result<()> {
+    let solved: Solved = options.pieces.concat().parse()?;
+    let (levels, at) = choose(&options.puzzle)?;
+    Notary::default().verify(&levels[at].puzzle, &solved)?;
+    let who = match &solved.name[..] {
+        "" => "somebody who gave no name".to_owned(),
+        name => format!("{name:?}"),
+    };
+    say(format!("The proof holds: {:?} was solved by {who}.", levels[at].title))
+}

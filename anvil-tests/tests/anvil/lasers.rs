@@ -2,6 +2,15 @@
 
 use std::fs;
 
+use alloy::primitives::Bytes;
+use alloy::primitives::aliases::U96;
+use fogbound::Deployment;
+use fogbound::chain::{Chain, development_wallet};
+use fogbound::lasers::PuzzleBoard::Puzzle;
+use fogbound::lasers::{Board, LASERS};
+use pollster::FutureExt;
+use serde_json::json;
+
 use crate::support::{Anvil, Friends, Person, TestPowers, relay};
 
 /// Two people who each have the example of the docs page in a file, and that example's solution.
@@ -45,10 +54,21 @@ fn a_bounty_is_published_listed_won_and_reclaimed_with_nothing_but_wallets() {
 
     let list = bob.ok("lasers list");
     assert!(list.contains("0.01 ETH, reclaimed") && list.contains("0.003 ETH, won"), "{list}");
-    assert_eq!(
-        bob.json("lasers list --json --before 2")[0]["solvers"][0],
-        serde_json::json!(bob.address())
-    );
+    assert_eq!(list.matches("its author's proof holds").count(), 2, "{list}");
+    let first = &bob.json("lasers list --json --before 2")[0];
+    assert_eq!((&first["solvers"][0], &first["solvable"]), (&json!(bob.address()), &json!(true)));
+
+    // Somebody else publishes the puzzle again with its author's proof, and then with none.
+    let deployment = Deployment::canonical(anvil.chain.network().chain_id, &LASERS).unwrap();
+    let board = Board::new(anvil.chain.clone(), &deployment).block_on().unwrap();
+    let (posting, copier) = (board.posting(1).block_on().unwrap(), development_wallet(2));
+    let stolen = board.authors_proof(1, &posting).block_on().unwrap().unwrap();
+    for (bounty, proof) in [(1, stolen), (2, Bytes::new())] {
+        let terms =
+            Puzzle { author: copier.address(), bounty: U96::from(bounty), ..posting.terms.clone() };
+        board.publish(&copier, &terms, &proof).block_on().unwrap();
+    }
+    assert_eq!(bob.ok("lasers list").matches("gave no proof that holds").count(), 2);
     assert_eq!(Friends { anvil, alice, bob }.winnings(), -3);
 }
 

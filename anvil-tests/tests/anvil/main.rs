@@ -9,6 +9,7 @@ mod command;
 mod crashes;
 mod faults;
 mod fees;
+mod friendly;
 mod guides;
 mod hangman;
 mod journals;

@@ -267,7 +267,7 @@ pub fn outcome(snapshot: &Snapshot) -> Vec<String> {
         // Only a player can tell by its own clock that another was late.
         let word = if snapshot.seat.is_none() { ", as the others say" } else { "" };
         add_fate(|seat| seat.slashed && !seat.cheated, &format!("ran out of time{word}"));
-        add_fate(|seat| seat.cheated, &format!("cheated{word}"));
+        add_fate(|seat| seat.cheated, "cheated");
         return vec![verdict];
     }
     let slashed_for = match snapshot.challenged {

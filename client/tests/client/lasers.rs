@@ -158,6 +158,8 @@ fn a_puzzle_is_published_only_by_its_author_and_with_its_bounty() {
     posted.refuses::<NotTheAuthor>(board, &thief, &publish(&|_| ()), BOUNTY);
     let crowded = publish(&|puzzle| puzzle.relays = vec![b'x'; 257].into());
     posted.refuses::<BadPuzzle>(board, &author, &crowded, BOUNTY);
+    let long_proof = publishCall { solvable: vec![1; 2049].into(), ..publish(&|_| ()) };
+    posted.refuses::<BadPuzzle>(board, &author, &long_proof, BOUNTY);
     posted.refuses::<WrongDeposit>(
         board,
         &author,

@@ -38,6 +38,19 @@ fn bots_play_the_same_game_on_the_chain_and_in_a_channel() {
 }
 
 #[test]
+fn bots_play_the_same_game_as_a_friendly_match_with_either_kind_of_proof() {
+    let flags = ["", " --friendly", " --friendly --proofs groth16"];
+    let [staked, friendly, on_keys] = flags.map(|flag| {
+        serde_json::from_str::<Value>(&bulls(&format!("demo bulls --seed 1 --json{flag}"), ""))
+            .unwrap()
+    });
+    for key in ["moves", "proofs", "winners"] {
+        assert_eq!([&friendly[key], &on_keys[key]], [&staked[key]; 2], "{key}");
+    }
+    assert_eq!([&friendly["proof_system"], &on_keys["proof_system"]], ["Bulletproofs", "Groth16"]);
+}
+
+#[test]
 fn a_person_plays_in_lines() {
     let guesses = codes().take(10).map(|code| code.map(|digit| digit.to_string()).concat() + "\n");
     let script = format!("1123\n9876\nboard\n{}", guesses.collect::<String>());

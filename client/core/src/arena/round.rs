@@ -50,6 +50,11 @@ impl Seats {
         Self(self.0 | others.0)
     }
 
+    /// The members that are among `others` too.
+    pub fn among(self, others: Self) -> Self {
+        Self(self.0 & others.0)
+    }
+
     /// Whether all of `others` are members.
     pub fn includes(self, others: Self) -> bool {
         others.without(self).is_empty()

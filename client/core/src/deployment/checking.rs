@@ -47,7 +47,10 @@ impl Deployment {
     /// Puts the game's contracts at these addresses on a new embedded chain.
     pub(crate) fn embed(&self, game: &Blueprint) -> Result<Embedded, DeploymentError> {
         let copy = Embedded::default();
-        for (_, address, creation_code) in self.contracts(game)? {
+        // A friendly match has no Arena, and the zero address in its place.
+        for (_, address, creation_code) in
+            self.contracts(game)?.into_iter().filter(|it| !it.1.is_zero())
+        {
             copy.install(address, creation_code)?;
         }
         Ok(copy)

@@ -11,7 +11,10 @@ use crate::arena::{Seats, Terms};
 use crate::driver::{Tally, Wait, noted_wait};
 use crate::journal::{Journal, SeatKey};
 
-/// How much longer than its time a seat is waited for, so that its own clock has run out first.
+/// How long a wait lasts before a seat passes on what the others may have been denied.
+pub(super) const ECHO_DELAY: Duration = Duration::from_secs(2);
+/// How long another seat may take to learn that it is awaited, which includes that delay. Its time is counted
+/// from then on, so its own clock runs out first.
 const GRACE: Duration = Duration::from_secs(5);
 /// After so long without a step the machine has slept, and its connections may be dead for as long again.
 const SLEEP: Duration = Duration::from_secs(60);
@@ -87,7 +90,7 @@ impl Clocks {
         self.awaited = stage.awaited;
 
         let used = self.tally.used();
-        let others_since = now.saturating_sub(self.wait.overdue(now));
+        let others_since = now.saturating_sub(self.wait.overdue(now)) + GRACE;
         self.tally.note(stage.hash, stage.awaited, now, |seat| {
             (
                 (B256::ZERO, stage.round),

@@ -27,6 +27,8 @@ pub enum FriendlyError {
     LacksSigner,
     #[error("another copy of this seat has signed something else")]
     Contradicted,
+    #[error("a move of {0} bytes with its proofs is too large for a friendly match")]
+    MoveTooLarge(usize),
     #[error("the game's Rules give no next round")]
     BrokenRules,
     #[error("the game's Rules cannot be run")]

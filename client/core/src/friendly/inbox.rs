@@ -50,6 +50,15 @@ impl Inbox {
         self.0.get_mut(&(round, Kind::Move, seat)).map_or(&mut [], |held| held)
     }
 
+    /// What shows that `seat` has cheated in `round`: an invalid move, or else its two moves.
+    pub fn evidence(&self, round: u32, seat: u8) -> Vec<&Message> {
+        let mut held = self.0.get(&(round, Kind::Move, seat)).into_iter().flatten();
+        match held.find(|held| held.is_valid == Some(false)) {
+            Some(invalid) => vec![&invalid.message],
+            None => self.at(round, Kind::Move, seat).collect(),
+        }
+    }
+
     /// All messages about one round.
     pub fn about(&self, round: u32) -> impl Iterator<Item = &Message> {
         let places = self.0.range((round, Kind::Move, 0)..(round + 1, Kind::Move, 0));

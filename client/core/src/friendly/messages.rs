@@ -9,6 +9,12 @@ use alloy_rlp::{RlpDecodable, RlpEncodable};
 use crate::arena::{MOST_SEATS, Played};
 use crate::channel::{self, Kind, Message};
 
+/// The most bytes of a move with its proofs. Any packet of messages then fits a relay's event, so whatever
+/// one seat has taken in, it can pass on.
+pub const LARGEST_MOVE: usize = 15_000;
+/// The kinds under which a cheater's one or two moves are kept. A journal has one place for each kind.
+const EXHIBITS: [u8; 2] = [128, 129];
+
 /// The content of a move's message.
 #[derive(Clone, Debug, PartialEq, Eq, RlpEncodable, RlpDecodable)]
 pub struct ProvenMove {
@@ -62,6 +68,16 @@ impl Vote {
     }
 }
 
+/// A cheater's first or second move, marked so that nobody takes it for one that counts.
+pub fn exhibit(number: usize, made: &Message) -> Message {
+    Message { kind: EXHIBITS[number], ..made.clone() }
+}
+
+/// The move that a message holds, if it is an [`exhibit`].
+pub fn move_in_exhibit(message: &Message) -> Option<Message> {
+    EXHIBITS.contains(&message.kind).then(|| Message { kind: Kind::Move as u8, ..message.clone() })
+}
+
 /// Whether a message about a round was made at this position.
 pub fn is_made_at(message: &Message, position: B256) -> bool {
     message.epoch == Vote::of(message).map_or(position, |vote| vote.epoch(position))
@@ -74,15 +90,21 @@ pub fn position_after(position: B256, played: &Played) -> B256 {
     keccak256(bytes)
 }
 
-/// The topic of resignations and verifying keys, which count in any round.
+/// Whether a message counts in any round, as resignations and verifying keys do.
+pub fn is_standing(message: &Message) -> bool {
+    matches!(message.kind(), Some(Kind::Resignation | Kind::Keys))
+}
+
+/// The topic of those messages in the match with this context.
 pub fn standing_topic(context: B256) -> B256 {
     keccak256([&context[..], b"standing"].concat())
 }
 
 /// The topic of a message in the match with this context.
 pub fn topic_of(message: &Message, context: B256) -> B256 {
-    match message.kind() {
-        Some(Kind::Resignation | Kind::Keys) => standing_topic(context),
-        _ => channel::topic(context, message.round),
+    if is_standing(message) {
+        standing_topic(context)
+    } else {
+        channel::topic(context, message.round)
     }
 }

@@ -19,6 +19,7 @@ mod messages;
 mod post;
 mod practice;
 mod proofs;
+mod publishing;
 mod saved;
 mod seat;
 mod standing;

@@ -37,14 +37,9 @@ impl Post {
         self.lines.iter_mut().for_each(|line| line.follow(&self.topics));
     }
 
-    /// Publishes messages that may be new to the relays.
+    /// Publishes messages, in as few packets as will hold them.
     pub fn publish(&mut self, messages: &[Message], context: B256) {
         self.is_current &= messages.is_empty();
-        self.repeat(messages, context);
-    }
-
-    /// Publishes messages that somebody has published before, in as few packets as will hold them.
-    pub fn repeat(&mut self, messages: &[Message], context: B256) {
         let by_topic =
             messages.chunk_by(|one, next| topic_of(one, context) == topic_of(next, context));
         for packet in by_topic.flat_map(|messages| messages.chunks(MOST_IN_A_PACKET)) {

@@ -61,8 +61,8 @@ pub struct FriendlySeat {
     saved: usize,
     /// The signatures of those of the seat's latest messages that this run has published.
     pub(super) published: BTreeSet<[u8; 65]>,
-    /// The last stage at which the seat has passed on the others' messages, and how many there were.
-    pub(super) echoed: Option<(B256, usize)>,
+    /// The signatures of those of the others' latest messages that this run has passed on.
+    pub(super) echoed: BTreeSet<[u8; 65]>,
     pub(super) sent: Vec<Sent>,
     /// Whether the seat knows what has happened since its last run. Until then it signs nothing.
     pub(super) has_caught_up: bool,
@@ -117,7 +117,7 @@ impl FriendlySeat {
             last_row: 0,
             saved: 0,
             published: BTreeSet::new(),
-            echoed: None,
+            echoed: BTreeSet::new(),
             sent: Vec::new(),
             has_caught_up: false,
             resigning: false,

@@ -1,30 +1,23 @@
-//! One step of a friendly seat: it listens, signs what is due, moves, and publishes.
+//! One step of a friendly seat: it listens, signs what is due, and moves.
 //!
 //! Nothing is published before all that it rests on is in the journal, so a seat that is killed never
 //! signs two different things for one round.
 
-use std::time::Duration;
-
 use super::clocks::Stage;
 use super::duties::Duties;
 use super::error::FriendlyError;
-use super::messages::ProvenMove;
+use super::messages::{LARGEST_MOVE, ProvenMove};
 use super::proofs::Prover;
 use super::seat::FriendlySeat;
 use super::transcript::Origin;
 use crate::arena::{Round, Seats};
 use crate::chain::Receipt;
-use crate::channel::{Kind, Message, ROUNDS_PER_TOPIC};
+use crate::channel::{Kind, Message};
 use crate::driver::{Action, Chooser, Occasion, Pressure, Sent, StepResult, Work, position};
 use crate::error::Error;
-use crate::game::{Illegal, Move, Tools};
+use crate::game::{Game, Illegal, Move, Tools, typed_view};
 use crate::journal::JournalError;
 use crate::keys::KeyOrigin;
-
-/// How long a seat that is done waits for a relay to take its last messages.
-const PARTING_TIME: Duration = Duration::from_secs(20);
-/// How long the other relays have for that, once one has.
-const PARTING_GRACE: Duration = Duration::from_secs(2);
 
 impl FriendlySeat {
     /// Brings the record and the view up to date, and signs nothing.
@@ -33,7 +26,15 @@ impl FriendlySeat {
         self.update_player()
     }
 
-    /// Does the next thing that the seat should. `choose` is called if a choice is owed.
+    /// Does the next thing that a seat of the game `G` should. `choose` is called if a choice is owed.
+    pub fn step<G: Game>(
+        &mut self,
+        choose: impl FnOnce(&G::View) -> Option<G::Choice>,
+    ) -> Result<StepResult, Error> {
+        let mut choose = Some(choose);
+        self.step_with(&mut |view, _| Some(Box::new(choose.take()?(typed_view::<G>(view))?)))
+    }
+
     pub(crate) fn step_with(&mut self, choose: Chooser<'_>) -> Result<StepResult, Error> {
         self.listen()?;
         self.sign_all_due()?;
@@ -76,16 +77,9 @@ impl FriendlySeat {
     /// Signs all that takes no decision.
     fn sign_all_due(&mut self) -> Result<(), Error> {
         while let Some(message) = self.due() {
-            match message.kind() {
-                Some(Kind::State) => {
-                    self.save(
-                        &[&self.transcript.moves[..], std::slice::from_ref(&message)].concat(),
-                    )?;
-                }
-                Some(Kind::Resignation) => self.save(std::slice::from_ref(&message))?,
-                // A vote is journaled once it has carried. Until then the relays remind a later run of it.
-                _ => {}
-            }
+            let is_state = message.kind() == Some(Kind::State);
+            let signed_for = if is_state { &self.transcript.moves[..] } else { &[] };
+            self.save(&[signed_for, std::slice::from_ref(&message)].concat())?;
             self.transcript.receive(message, Origin::Own);
             self.take_stock()?;
         }
@@ -153,7 +147,11 @@ impl FriendlySeat {
                 // A journaled move is final, so an invalid one must never get there.
                 let checked = self.transcript.judge.check(round, self.number, &proven);
                 checked.map_err(Error::InvalidOwnMove)?;
-                journal.settle(key, position(round), &Move { data: proven.to_content(), secret })?
+                let data = proven.to_content();
+                if data.len() > LARGEST_MOVE {
+                    return Err(FriendlyError::MoveTooLarge(data.len()).into());
+                }
+                journal.settle(key, position(round), &Move { data, secret })?
             }
         };
         let message = self.sign((round.number, self.transcript.position), Kind::Move, made.data);
@@ -202,78 +200,5 @@ impl FriendlySeat {
             *seen += 1;
         }
         Ok(())
-    }
-
-    /// Publishes those of the seat's messages that others may lack, and again when the wait drags on.
-    fn publish(&mut self) {
-        let context = self.transcript.context;
-        let latest = self.latest_messages();
-        let (old, new): (Vec<_>, Vec<_>) =
-            latest.into_iter().partition(|message| self.published.contains(&message.signature));
-        self.published = old.iter().chain(&new).map(|message| message.signature).collect();
-        self.post.publish(&new, context);
-        if self.clocks.wait.take_resend(self.gear.clock.now()) {
-            self.post.ask_again();
-        }
-        self.echo();
-    }
-
-    /// What the seat has signed since another seat last moved, its keys, and its resignation.
-    fn latest_messages(&self) -> Vec<Message> {
-        let transcript = &self.transcript;
-        let number = transcript.number();
-        let is_own = |message: &&Message| message.seat == self.number;
-        let is_keys = |message: &&Message| message.kind() == Some(Kind::Keys);
-        let mut moves = transcript.record.played.iter().rev().take(ROUNDS_PER_TOPIC as usize);
-        let answered =
-            moves.find(|played| played.moves.iter().any(|made| made.seat != self.number));
-        let first = answered.map_or(number.saturating_sub(ROUNDS_PER_TOPIC), |it| it.round.number);
-
-        let accepted = transcript.accepted.iter().filter(is_own);
-        let own_keys =
-            accepted.clone().filter(is_keys).filter(|it| it.round == u32::from(self.number));
-        let recent = accepted.filter(|it| it.round >= first && it.epoch != transcript.context);
-        let pending = (number..=number + 1).flat_map(|round| transcript.inbox.about(round));
-        let resignation = transcript.resignations.get(&self.number);
-        own_keys.chain(recent).chain(pending.filter(is_own)).chain(resignation).cloned().collect()
-    }
-
-    /// With three or more seats, passes on the others' messages when the seats disagree or one is slow. A
-    /// cheater could otherwise show its move or its signature to only some of them.
-    fn echo(&mut self) {
-        let transcript = &self.transcript;
-        let duties = Duties::of(transcript, self.number);
-        let Some(duties) = duties.filter(|_| transcript.record.terms.seats() > 2) else { return };
-        let patience = Duration::from_secs(transcript.record.terms.patience.into());
-        let is_slow = self.clocks.wait.length(self.gear.clock.now()) >= Some(patience / 2);
-        if !is_slow && !duties.is_contested() {
-            return;
-        }
-        let number = transcript.number();
-        let last_round = transcript.accepted.iter().filter(|it| it.round + 1 == number);
-        let held = last_round
-            .chain(transcript.inbox.about(number))
-            .chain(transcript.resignations.values());
-        let messages: Vec<Message> = held.filter(|it| it.seat != self.number).cloned().collect();
-        let echo = Some((duties.stage(), messages.len()));
-        if std::mem::replace(&mut self.echoed, echo) != echo {
-            self.post.repeat(&messages, transcript.context);
-        }
-    }
-
-    /// Waits for the relays to take the seat's last messages, and closes the match in the journal. If none
-    /// does, it stays open there, so that a later run can send them.
-    fn finish(&mut self) -> Result<StepResult, Error> {
-        if self.entry.closed {
-            return Ok(StepResult::Finished);
-        }
-        let now = self.gear.clock.uptime();
-        let waited = now.saturating_sub(*self.over_at.get_or_insert(now));
-        if self.post.is_current() && (waited >= PARTING_GRACE || self.post.is_all_settled()) {
-            self.gear.journal.save_checkpoint(self.entry.key, true, &[])?;
-            self.entry.closed = true;
-        }
-        let is_done = self.entry.closed || waited >= PARTING_TIME;
-        Ok(if is_done { StepResult::Finished } else { StepResult::Waiting })
     }
 }

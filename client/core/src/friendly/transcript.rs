@@ -9,7 +9,10 @@ use super::error::FriendlyError;
 use super::game::FriendlyGame;
 use super::inbox::{Held, Inbox};
 use super::judge::Judge;
-use super::messages::{ProvenMove, is_made_at, position_after, standing_topic};
+use super::messages::{
+    LARGEST_MOVE, ProvenMove, Vote, exhibit, is_made_at, move_in_exhibit, position_after,
+    standing_topic,
+};
 use crate::arena::{Ending, Played, Record, Recorded, Round, Seats};
 use crate::chain::ChainError;
 use crate::channel::{Domain, Kind, Message, ROUNDS_PER_TOPIC, topic};
@@ -35,7 +38,7 @@ pub(super) enum Origin {
 pub(super) struct Transcript {
     pub judge: Judge,
     pub record: Record,
-    /// The seats that were dropped for cheating.
+    /// The seats that were dropped for cheating, of which the transcript holds the evidence.
     pub cheaters: Seats,
     /// The messages that the rounds which are over rest on, in order.
     pub accepted: Vec<Message>,
@@ -49,7 +52,7 @@ pub(super) struct Transcript {
     pub caught: Seats,
     /// The round that follows, and its position, once all moves are in.
     pub next: Option<(Round, B256)>,
-    /// Each seat's first resignation.
+    /// Each seat's earliest resignation.
     pub resignations: BTreeMap<u8, Message>,
     /// Whether it is a seat's. A seat takes the first of two moves, and anybody else what the seats took.
     is_seated: bool,
@@ -113,13 +116,23 @@ impl Transcript {
     /// Takes in a message, if it can count. The signature is checked last, so repeats and most junk
     /// cost nothing.
     pub fn receive(&mut self, message: Message, origin: Origin) {
+        if let Some(made) = move_in_exhibit(&message) {
+            // Not even the journal vouches for a cheater's move.
+            return self.receive(made, if origin == Origin::Own { Origin::File } else { origin });
+        }
         let Some(kind) = message.kind() else { return };
         let is_wanted = match kind {
-            Kind::Move | Kind::State | Kind::Drop => self.wants(kind, &message, origin),
+            Kind::Move => {
+                message.content.len() <= LARGEST_MOVE && self.wants(kind, &message, origin)
+            }
+            Kind::Drop => Vote::of(&message).is_some() && self.wants(kind, &message, origin),
+            Kind::State => self.wants(kind, &message, origin),
             Kind::Resignation => {
+                // One that is dated far ahead must not keep out one that counts now.
+                let held = self.resignations.get(&message.seat);
                 message.epoch == self.context
                     && message.content.first() == Some(&message.seat)
-                    && !self.resignations.contains_key(&message.seat)
+                    && held.is_none_or(|held| message.round < held.round)
             }
             Kind::Keys => {
                 message.epoch == self.context && self.judge.lacks_keys_of(message.round as usize)
@@ -233,10 +246,12 @@ impl Transcript {
 
     /// Ends the current round if its messages allow that, and tells whether they did.
     fn end_round(&mut self, round: &Round, doubtful: Seats) -> Result<bool, FriendlyError> {
-        let droppable = doubtful.with(self.resigned()).with(self.caught);
+        // With two seats there are no signatures or votes to wait for, so only a missing move can be late.
+        let needs_states = round.live.count() > 2;
+        let has_moved: Seats = self.moves.iter().map(|message| message.seat).collect();
+        let may_be_late = if needs_states { round.live } else { round.owing.without(has_moved) };
+        let droppable = doubtful.among(may_be_late).with(self.resigned()).with(self.caught);
         if let Some((next, position)) = self.next.clone() {
-            // With two seats, or at the end, there is nobody whom a second move could lead astray.
-            let needs_states = round.live.count() > 2 && !next.owing.is_empty();
             let states = self.inbox.states(round.number, position).filter(|_| needs_states);
             let states: Vec<Message> =
                 states.filter(|it| round.live.has(it.seat)).cloned().collect();
@@ -247,14 +262,15 @@ impl Transcript {
                 self.accepted.append(&mut self.moves);
                 self.accepted.extend(states);
                 self.close_round(Seats::default(), next.clone());
-                if let Some(dropped) = voted_out.filter(|_| !is_signed) {
-                    self.drop_seats(&next, dropped)?;
+                match voted_out.filter(|_| !is_signed) {
+                    Some(dropped) if next.owing.is_empty() => self.accept_votes(next.live, dropped),
+                    Some(dropped) => self.drop_seats(&next, dropped)?,
+                    None => {}
                 }
                 return Ok(true);
             }
         }
-        let gave_up =
-            Some(self.resigned()).filter(|seats| round.live.count() == 2 && !seats.is_empty());
+        let gave_up = Some(self.resigned()).filter(|seats| !needs_states && !seats.is_empty());
         let voted_out = || self.voted_out((round.number, self.position), round.live, droppable);
         let Some(dropped) = gave_up.or_else(voted_out) else { return Ok(false) };
         self.drop_seats(round, dropped).map(|()| true)
@@ -285,17 +301,25 @@ impl Transcript {
                 _ => self.record.slashed.insert(seat),
             }
             self.accepted.extend(resignation.cloned());
-        }
-        for (vote, message) in self.inbox.votes((round.number, self.position)) {
-            if next.live.has(message.seat) && dropped.has(vote.against) {
-                self.accepted.push(message.clone());
-                if vote.for_cheating && self.record.slashed.has(vote.against) {
-                    self.cheaters.insert(vote.against);
-                }
+            if self.caught.has(seat) && self.record.slashed.has(seat) {
+                self.cheaters.insert(seat);
+                let evidence = self.inbox.evidence(round.number, seat);
+                self.accepted
+                    .extend((0..).zip(evidence).map(|(number, made)| exhibit(number, made)));
             }
         }
+        self.accept_votes(round.live, dropped);
         self.close_round(dropped, next);
         Ok(())
+    }
+
+    /// Keeps the votes at the present position with which the other `live` seats have dropped these.
+    fn accept_votes(&mut self, live: Seats, dropped: Seats) {
+        for (vote, message) in self.inbox.votes((self.number(), self.position)) {
+            if live.without(dropped).has(message.seat) && dropped.has(vote.against) {
+                self.accepted.push(message.clone());
+            }
+        }
     }
 
     fn close_round(&mut self, dropped: Seats, next: Round) {

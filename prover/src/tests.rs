@@ -35,6 +35,10 @@ pub fn run() -> ExitCode {
         plain("shapes_hold_their_gates", bulletproof::tests::shapes_hold_their_gates),
         plain("no_use_of_a_variable_is_untied", bulletproof::tests::no_use_of_a_variable_is_untied),
         plain("wires_that_break_a_tie_are_refused", bulletproof::tests::broken_ties_are_refused),
+        plain(
+            "every_item_moves_the_challenges",
+            bulletproof::tests::every_item_moves_the_challenges,
+        ),
         plain("padding_opens_no_hole", bulletproof::tests::padding_opens_no_hole),
     ];
     trials.extend(trials_on("portable", Some(Portable)));

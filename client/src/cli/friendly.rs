@@ -31,16 +31,14 @@ pub(super) struct FriendlyOptions {
     /// Play for nothing, with no chain, wallet or set-up
     #[arg(long, conflicts_with_all = ["stake", "bond"])]
     pub friendly: bool,
-    /// How moves are proven [default: bulletproofs, or groth16 for a game with large circuits]
+    /// Bulletproofs need no keys, and Groth16 proves far faster [default: bulletproofs, or groth16 for a game with large circuits]
     #[arg(long, value_name = "SYSTEM", requires = "friendly")]
     proofs: Option<ProofSystem>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum ProofSystem {
-    /// Needs no keys, so the match starts at once
     Bulletproofs,
-    /// Proves far faster, under keys that the players make and exchange first
     Groth16,
 }
 

@@ -1,8 +1,11 @@
 //! Cheaters who set the wires themselves, which no witness can do.
 
+use ark_bn254::G1Affine;
+use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::{AdditiveGroup, Field, UniformRand, Zero};
 use verifier_gen::R1cs;
 
+use super::transcript::Transcript;
 use super::*;
 use crate::tests::circuit::random_r1cs;
 
@@ -156,4 +159,21 @@ pub fn padding_opens_no_hole() {
     // Nor does one wrong product make up for another.
     gates[0].output -= Fr::ONE;
     assert!(!is_accepted(&system, inputs, &gates));
+}
+
+/// The last challenge is the verifier's alone, so no other verifier's agreement would show a gap in it.
+pub fn every_item_moves_the_challenges() {
+    const ITEMS: usize = 20;
+    let last_challenge = |changed: usize| {
+        let scalar = |item: usize| Fr::from(1 + u8::from(item == changed));
+        let point = |item: usize| (G1Affine::generator() * scalar(item)).into_affine();
+        let mut transcript = Transcript::new(&[u8::from(changed == 0); 32], &[1, 2].map(scalar));
+        transcript.wires(&[3, 4, 5].map(point));
+        transcript.coefficients(&[6, 7, 8, 9, 10].map(point));
+        transcript.openings(&[11, 12, 13].map(scalar));
+        transcript.round(&[14, 15].map(point));
+        transcript.tail(&[[16, 17], [18, 19]].map(|items| items.map(scalar).to_vec()))
+    };
+    let challenges: std::collections::BTreeSet<Fr> = (0..=ITEMS).map(last_challenge).collect();
+    assert_eq!(challenges.len(), ITEMS + 1);
 }

@@ -93,6 +93,18 @@ fn nor_does_one_after_the_claimant_has_thought_for_long() {
 }
 
 #[test]
+fn nor_does_one_against_a_seat_that_has_waited_for_long_and_was_restarted() {
+    let mut table = waiting_for_seat_1();
+    table.idle(&[0, 1], CLOCK + RESERVE + 1);
+    table.play(&[1], 1);
+    table.restart(0);
+    table.idle(&[0], 1);
+    table.show(&table.accusation(1, 0), EVERYBODY);
+    table.idle(&[0], 5);
+    assert_eq!(table.step(0, None), StepResult::Asking);
+}
+
+#[test]
 fn nobody_is_late_while_no_relay_can_be_reached() {
     let mut table = waiting_for_seat_1();
     table.world.network.get().cut_off = EVERYBODY;

@@ -133,6 +133,25 @@ fn a_move_at_the_very_end_of_its_time_splits_nobody() {
 }
 
 #[test]
+fn a_wait_for_anothers_signature_is_not_charged_to_the_seat_that_waited() {
+    let mut table = waiting_for_seat_1();
+    table.mute(1);
+    table.play(&[1], 1);
+    let sent = table.world.network.sent_by(1);
+    let of_round =
+        |kind| sent.iter().find(|it| (it.seat, it.round, it.kind()) == (1, 1, Some(kind))).unwrap();
+    table.show(of_round(Kind::Move), EVERYBODY);
+    table.idle(&[0, 2], OUT_OF_TIME - 5);
+    // Seat 0 gets the signature together with the next move.
+    table.show(of_round(Kind::State), EVERYBODY);
+    table.play(&[2], 1);
+    table.idle(&[0], 1);
+    table.show(&table.accusation(1, 0), EVERYBODY);
+    table.idle(&[0], 2);
+    assert!(!table.seats[0].is_out());
+}
+
+#[test]
 fn one_seats_vote_drops_nobody() {
     let mut table = waiting_for_seat_1();
     for against in [0, 1] {

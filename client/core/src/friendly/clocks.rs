@@ -18,6 +18,8 @@ pub(super) const ECHO_DELAY: Duration = Duration::from_secs(2);
 const GRACE: Duration = Duration::from_secs(5);
 /// After so long without a step the machine has slept, and its connections may be dead for as long again.
 const SLEEP: Duration = Duration::from_secs(60);
+/// How often a seat that waits has its journal note that it is still there.
+const HEARTBEAT: Duration = Duration::from_secs(10);
 /// A wait that is shorter than this is not worth a write to the journal.
 const BRIEF: Duration = Duration::from_secs(1);
 
@@ -26,6 +28,8 @@ pub(super) struct Stage {
     pub hash: B256,
     pub round: u32,
     pub awaited: Seats,
+    /// Whether the others can come to wait for this seat's vote, without its knowing.
+    pub has_votes: bool,
 }
 
 /// One seat's count. Times are by the machine's clock.
@@ -39,6 +43,10 @@ pub(super) struct Clocks {
     earliest: Duration,
     /// When the seat last knew that it had missed nothing.
     heard_at: Duration,
+    /// The time from which a later run would count against the seat, as the journal has it.
+    kept_at: Duration,
+    /// How far that may fall behind.
+    heartbeat: Duration,
     noted_at: Duration,
     /// Until when silence may be that of a connection which died in the machine's sleep.
     wary_until: Duration,
@@ -52,10 +60,9 @@ impl Clocks {
     pub fn new(terms: &Terms, seat: u8, journal: &Journal, key: SeatKey, now: Duration) -> Self {
         let mut tally = Tally::new(terms);
         tally.recall(&journal.tally(key).unwrap_or_default());
-        let noted = journal.wait(key).ok().flatten();
-        let since =
-            noted.map(|(_, since)| Duration::from_secs(since.try_into().unwrap_or_default()));
-        let heard_at = since.unwrap_or(now).min(now);
+        let noted = journal.checkpoint(key).ok().flatten().and_then(|bytes| bytes.try_into().ok());
+        let kept_at = noted.map(|bytes| Duration::from_secs(u64::from_be_bytes(bytes)));
+        let heard_at = kept_at.unwrap_or(now).min(now);
         Self {
             seat,
             key,
@@ -64,6 +71,8 @@ impl Clocks {
             awaited: Seats::default(),
             earliest: heard_at,
             heard_at,
+            kept_at: kept_at.unwrap_or_default(),
+            heartbeat: HEARTBEAT.min(Duration::from_secs(terms.patience.into()) / 4),
             noted_at: now,
             wary_until: Duration::ZERO,
             is_listening: false,
@@ -97,21 +106,32 @@ impl Clocks {
                 if seat == self.seat { self.earliest } else { others_since },
             )
         });
-        let absent_since = if stage.awaited.has(self.seat) { self.earliest } else { self.heard_at };
-        if now.saturating_sub(absent_since) >= self.tally.allowance(self.seat) {
+        let may_be_awaited = self.is_own_turn() || stage.has_votes;
+        if may_be_awaited
+            && now.saturating_sub(self.counted_from()) >= self.tally.allowance(self.seat)
+        {
             self.overran_in = Some(stage.round);
         }
         if is_listening && now >= self.wary_until {
             self.heard_at = now;
         }
 
-        // If a write fails, only a later run is more patient than it should be.
+        // If a write fails, only the count of a later run is off.
         if is_listening && self.wait.length(now) >= Some(BRIEF) {
             self.wait.note(journal, self.key);
         }
         if self.tally.used() != used {
             _ = journal.save_tally(self.key, self.tally.used());
         }
+        if self.counted_from() >= self.kept_at + self.heartbeat {
+            self.kept_at = self.counted_from();
+            _ = journal.save_checkpoint(self.key, false, &self.kept_at.as_secs().to_be_bytes());
+        }
+    }
+
+    /// The earliest time from which the others may be counting against this seat.
+    fn counted_from(&self) -> Duration {
+        if self.is_own_turn() { self.earliest } else { self.heard_at }
     }
 
     /// The other seats whose time has run out. For one that is `accused` it is enough that it may have.

@@ -98,7 +98,9 @@ impl<'a> Duties<'a> {
 
     /// A hash that changes whenever the wait is for something else.
     pub fn stage(&self) -> B256 {
-        keccak256([&self.ballot.1[..], &[self.next().is_some().into(), self.accused.0]].concat())
+        let progress =
+            [self.next().is_some().into(), self.is_ballot_ahead().into(), self.accused.0];
+        keccak256([&self.transcript.position[..], &progress].concat())
     }
 
     fn next(&self) -> Option<B256> {

@@ -81,11 +81,10 @@ impl FriendlySeat {
         (own_keys, keys): (Option<&VerifyingKeys>, KeysBySeat),
     ) -> Result<Self, Error> {
         let entry = gear.journal.enter_friendly(invitation, signer, attachment)?;
-        let now = gear.clock.now().as_secs().cast_signed();
-        gear.journal.waiting_since(entry.key, B256::ZERO, now)?;
         let mut seat = Self::open(game, gear, entry)?;
         seat.has_caught_up = true;
         seat.take_keys(own_keys, keys)?;
+        seat.note_stage();
         Ok(seat)
     }
 
@@ -174,7 +173,8 @@ impl FriendlySeat {
         let jobs: Vec<_> = self.keys.values().map(|keys| keys.preparation()).collect();
         move || {
             jobs.into_iter().for_each(|job| job());
-            circuits.iter().for_each(|circuit| _ = bulletproofs_of(circuit));
+            let systems: Vec<_> = circuits.iter().flat_map(bulletproofs_of).collect();
+            systems.iter().for_each(|system| _ = system.warm_up());
         }
     }
 

@@ -65,10 +65,11 @@ impl FriendlySeat {
         Ok(())
     }
 
-    fn note_stage(&mut self) {
+    pub(super) fn note_stage(&mut self) {
         if let Some(duties) = Duties::of(&self.transcript, self.number) {
             let round = self.transcript.number();
-            let stage = Stage { hash: duties.stage(), round, awaited: duties.awaited() };
+            let has_votes = self.transcript.round().is_some_and(|round| round.live.count() > 2);
+            let stage = Stage { hash: duties.stage(), round, awaited: duties.awaited(), has_votes };
             let now = self.gear.clock.now();
             self.clocks.note(&stage, self.post.is_current(), &self.gear.journal, now);
         }

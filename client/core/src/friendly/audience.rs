@@ -7,7 +7,6 @@ use alloy::primitives::B256;
 use url::Url;
 use verifier_gen::progress::{Progress, Report};
 
-use super::error::FriendlyError;
 use super::game::{FriendlyGame, NETWORK};
 use super::joining::filled;
 use super::post::Post;
@@ -18,7 +17,7 @@ use crate::arena::{Record, Seats};
 use crate::channel::Message;
 use crate::clock::Clock;
 use crate::driver::Wait;
-use crate::error::Error;
+use crate::error::{Error, FriendlyError};
 use crate::invitation::Invitation;
 use crate::meeting::{News, Observer, Offer, Phase, Signed, Status, status_topic};
 use crate::relay::{self, Complaint, Connect, RelayError};

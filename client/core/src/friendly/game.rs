@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use alloy::primitives::{Address, B256, Bytes, Uint};
 use url::Url;
 
-use super::error::FriendlyError;
 use super::judge::Judge;
 use crate::arena::{LONGEST_OFFER, MOST_SEATS, Sitter, Terms};
 use crate::chain::Network;
 use crate::deployment::Deployment;
-use crate::error::Error;
+use crate::error::{Error, FriendlyError};
 use crate::game::{AnyGame, Blueprint, Game};
 use crate::invitation::{Invitation, NO_CHAIN};
 use crate::keys::{KeyOrigin, Outline, circuits_digest};

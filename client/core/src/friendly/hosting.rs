@@ -9,8 +9,9 @@ use url::Url;
 
 use super::applicants::Applicants;
 use super::game::{FriendlyGame, FriendlyTerms};
+use super::gear::Gear;
 use super::key_exchange::{Gathered, Newcomer, gather_keys};
-use super::seat::{FriendlySeat, Gear};
+use super::seat::FriendlySeat;
 use crate::arena::Terms;
 use crate::chain::Wallet;
 use crate::clock::Clock;

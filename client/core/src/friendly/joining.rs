@@ -5,12 +5,12 @@ use std::task::{Context, Poll};
 use alloy::primitives::{B256, Bytes};
 use url::Url;
 
-use super::error::FriendlyError;
 use super::game::{FriendlyGame, NETWORK};
-use super::key_exchange::{Gathered, Newcomer, gather_keys};
-use super::seat::{FriendlySeat, Gear, KeysBySeat};
+use super::gear::Gear;
+use super::key_exchange::{Gathered, KeysBySeat, Newcomer, gather_keys};
+use super::seat::FriendlySeat;
 use crate::arena::{Sitter, Terms};
-use crate::error::Error;
+use crate::error::{Error, FriendlyError};
 use crate::invitation::Invitation;
 use crate::meeting::{Application, Caller, Contact, News, Observer, Offer, Signed, Supply, TICK};
 use crate::relay;

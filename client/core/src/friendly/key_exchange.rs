@@ -3,6 +3,7 @@
 //! A seat's terms name the keys that its player has made: `keys` is their commitment, and `nonce` the digest
 //! of the parcel that holds them.
 
+use std::collections::BTreeMap;
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::Poll;
@@ -12,18 +13,20 @@ use rand::Rng;
 use rand::rngs::OsRng;
 use verifier_gen::progress::Progress;
 
-use super::error::FriendlyError;
 use super::game::FriendlyGame;
-use super::seat::{Gear, KeysBySeat};
+use super::gear::Gear;
 use crate::arena::{Sitter, Terms};
 use crate::chain::Wallet;
-use crate::error::Error;
+use crate::error::{Error, FriendlyError};
 use crate::invitation::Invitation;
 use crate::keys::{KeyOrigin, Keys, personal_keys_size};
 use crate::meeting::{Contact, News, Observer, Supply, TICK, with_progress};
 use crate::relay::{self, Courier};
 use crate::staking::StakeError;
 use crate::wake::wait_for_news;
+
+/// The keys under which a seat proves to each other seat. There are none on Bulletproofs.
+pub(super) type KeysBySeat = BTreeMap<u8, Arc<Keys>>;
 
 /// Somebody who is about to take a seat.
 pub(super) struct Newcomer {

@@ -8,8 +8,8 @@ mod applicants;
 mod audience;
 mod clocks;
 mod duties;
-mod error;
 mod game;
+mod gear;
 mod hosting;
 mod inbox;
 mod joining;
@@ -27,13 +27,15 @@ mod stepping;
 mod transcript;
 
 pub use audience::{Audience, find_match};
-pub use error::FriendlyError;
 pub use game::{FriendlyGame, FriendlyTerms, NETWORK, Proofs, USUAL_CLOCK};
+pub use gear::Gear;
 pub use hosting::{FriendlyOffer, Listing};
 pub use joining::join;
 pub use practice::practice;
 pub use saved::SavedMatch;
-pub use seat::{FriendlySeat, Gear};
+pub use seat::FriendlySeat;
+
+pub use crate::error::FriendlyError;
 
 /// The contents of a friendly match's messages, for tests that play a cheater.
 #[cfg(feature = "testing")]

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use verifier_gen::progress::Report;
 
 use super::game::{FriendlyGame, FriendlyTerms};
+use super::gear::Gear;
 use super::key_exchange::fresh_signer;
-use super::seat::{FriendlySeat, Gear};
+use super::seat::FriendlySeat;
 use crate::chain::Wallet;
 use crate::clock::Clock;
 use crate::error::Error;

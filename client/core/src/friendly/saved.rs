@@ -3,8 +3,8 @@
 use alloy::primitives::B256;
 use alloy_rlp::{RlpDecodable, RlpEncodable};
 
-use super::error::FriendlyError;
 use crate::channel::Message;
+use crate::error::FriendlyError;
 use crate::invitation::Invitation;
 
 const MAGIC: &[u8] = b"\0fogmatch";

@@ -1,46 +1,27 @@
 //! What one seat of a friendly match holds, and how it is taken or taken up again.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use alloy::primitives::{B256, Bytes};
 
 use super::clocks::Clocks;
-use super::error::FriendlyError;
 use super::game::FriendlyGame;
-use super::key_exchange::keys_of;
+use super::gear::Gear;
+use super::key_exchange::{KeysBySeat, keys_of};
 use super::post::Post;
 use super::proofs::bulletproofs_of;
 use super::transcript::{Origin, Transcript};
 use crate::chain::Wallet;
 use crate::channel::{Kind, Message, SessionKey};
-use crate::clock::Clock;
 use crate::driver::Sent;
-use crate::error::Error;
+use crate::error::{Error, FriendlyError};
 use crate::game::AnyPlayer;
 use crate::invitation::Invitation;
-use crate::journal::{Entry, Journal};
-use crate::keyring::Keyring;
-use crate::keys::{KeyError, KeyOrigin, Keys, VerifyingKeys};
+use crate::journal::Entry;
+use crate::keys::{KeyError, KeyOrigin, VerifyingKeys};
 use crate::meeting::Observer;
-use crate::relay::{self, Connect};
-
-/// All that a friendly match needs of its front end.
-#[derive(Clone)]
-pub struct Gear {
-    /// Where moves and their secrets are kept.
-    pub journal: Arc<Journal>,
-    /// The player's personal keys. A match on Bulletproofs leaves it alone.
-    pub keyring: Keyring,
-    /// The way to relays.
-    pub connect: Connect,
-    /// The machine's time.
-    pub clock: Arc<dyn Clock>,
-}
-
-/// The keys under which a seat proves to each other seat. There are none on Bulletproofs.
-pub(super) type KeysBySeat = BTreeMap<u8, Arc<Keys>>;
+use crate::relay;
 
 /// One seat of one friendly match. A [`Session`](crate::session::Session) plays it.
 pub struct FriendlySeat {

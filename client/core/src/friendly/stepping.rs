@@ -5,7 +5,6 @@
 
 use super::clocks::Stage;
 use super::duties::Duties;
-use super::error::FriendlyError;
 use super::messages::{LARGEST_MOVE, ProvenMove};
 use super::proofs::Prover;
 use super::seat::FriendlySeat;
@@ -14,7 +13,7 @@ use crate::arena::{Round, Seats};
 use crate::chain::Receipt;
 use crate::channel::{Kind, Message};
 use crate::driver::{Action, Chooser, Occasion, Pressure, Sent, StepResult, Work, position};
-use crate::error::Error;
+use crate::error::{Error, FriendlyError};
 use crate::game::{Game, Illegal, Move, Tools, typed_view};
 use crate::journal::JournalError;
 use crate::keys::KeyOrigin;

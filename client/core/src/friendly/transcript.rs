@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use alloy::primitives::B256;
 
-use super::error::FriendlyError;
 use super::game::FriendlyGame;
 use super::inbox::{Held, Inbox};
 use super::judge::Judge;
@@ -16,7 +15,7 @@ use super::messages::{
 use crate::arena::{Ending, Played, Record, Recorded, Round, Seats};
 use crate::chain::ChainError;
 use crate::channel::{Domain, Kind, Message, ROUNDS_PER_TOPIC, topic};
-use crate::error::Error;
+use crate::error::{Error, FriendlyError};
 use crate::invitation::Invitation;
 use crate::keys::VerifyingKeys;
 

@@ -1,8 +1,11 @@
 //! The one error of a client, a driver and a session.
 
+mod friendly;
+
+pub use friendly::FriendlyError;
+
 use crate::chain::ChainError;
 use crate::deployment::DeploymentError;
-use crate::friendly::FriendlyError;
 use crate::game::Illegal;
 use crate::journal::JournalError;
 use crate::keys::KeyError;

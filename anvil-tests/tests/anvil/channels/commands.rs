@@ -70,7 +70,8 @@ fn the_default_is_a_channel_on_the_listed_relays_which_survives_kills_and_can_be
     drop(relay);
     assert_eq!(shots(&replay(alice)), shots(&live));
     let blind = replay(&friends.carol());
-    assert!(blind.contains("No relay has round 0") && blind.contains(" won."), "{blind}");
+    let has_outcome = blind.contains(" won.") || blind.contains("A draw");
+    assert!(blind.contains("No relay has round 0") && has_outcome, "{blind}");
 }
 
 #[test]

@@ -48,7 +48,12 @@ fn friends_play_battleship_and_a_stranger_replays_it_from_the_file_alone() {
 
     let end = events(&guest).pop().unwrap();
     assert_eq!(events(&spectator).pop().unwrap()["winners"], end["winners"]);
-    assert!(host.contains(if end["winners"] == json!([0]) { "You won." } else { "Opponent won." }));
+    let (for_host, for_stranger) = match &end["winners"].to_string()[..] {
+        "[0]" => ("You won.", "Seat 0 won."),
+        "[1]" => ("Opponent won.", "Seat 1 won."),
+        _ => ("A draw between You and Opponent.", "A draw between Seat 0 and Seat 1."),
+    };
+    assert!(host.contains(for_host), "{host}");
     let sizes = events(&guest).into_iter().filter_map(|event| event["proof_bytes"].as_u64());
     assert!(sizes.collect::<Vec<_>>().starts_with(&[1440, 1376]));
     assert!(bob.ok("lobby").contains("no friendly offers"));
@@ -62,9 +67,7 @@ fn friends_play_battleship_and_a_stranger_replays_it_from_the_file_alone() {
     let stranger = Person::new(1);
     fs::write(stranger.path("match.fog"), &file).unwrap();
     let replay = stranger.ok("watch match.fog");
-    assert!(
-        replay.contains(": hit.") && replay.contains(&format!("Seat {} won.", end["winners"][0]))
-    );
+    assert!(replay.contains(": hit.") && replay.contains(for_stranger));
     assert!(!stranger.path("data").exists());
 
     let middle = file.len() / 2;

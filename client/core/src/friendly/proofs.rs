@@ -28,7 +28,8 @@ pub(super) fn bulletproofs_of(circuit: &Circuit) -> Result<Arc<Bulletproofs>, Ke
 
 /// How one move is proven.
 pub(super) enum Prover<'a> {
-    Bulletproofs,
+    /// One Bulletproof, for one of these circuits.
+    Bulletproofs(&'static [Circuit]),
     /// One Groth16 proof under each of these keys, which are those of the other live seats in order.
     Personal(Vec<&'a Keys>),
 }
@@ -40,8 +41,15 @@ impl ProvesBeside for Prover<'_> {
         witness: &[Fr],
         mut rng: &mut dyn SecretRng,
     ) -> Result<Bytes> {
-        let Self::Personal(all_keys) = self else {
-            return Ok(bulletproofs_of(circuit)?.prove_unchecked(witness, &mut rng)?.into());
+        let all_keys = match self {
+            Self::Personal(all_keys) => all_keys,
+            Self::Bulletproofs(circuits) => {
+                // The player's copy of a constant may have another builder's address than the game's list.
+                let listed = circuits.iter().find(|listed| listed.name == circuit.name);
+                let system =
+                    bulletproofs_of(listed.ok_or(KeyError::UnknownCircuit(circuit.name))?)?;
+                return Ok(system.prove_unchecked(witness, &mut rng)?.into());
+            }
         };
         let mut proofs = Vec::new();
         for keys in all_keys {

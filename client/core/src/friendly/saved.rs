@@ -24,7 +24,7 @@ pub struct SavedMatch {
 }
 
 impl SavedMatch {
-    /// The most bytes of a file. The longest match of any game here takes a tenth of that.
+    /// The most bytes of a file. That is room for over 30,000 moves with a Bulletproof each.
     pub const LARGEST: u64 = 64 << 20;
 
     /// The file's contents: a zero byte and `fogmatch`, the format's version, and then the fields as RLP.

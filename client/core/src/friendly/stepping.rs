@@ -167,7 +167,7 @@ impl FriendlySeat {
 
     fn prover(&self, round: &Round) -> Result<Prover<'_>, FriendlyError> {
         if self.entry.invitation.keys == KeyOrigin::Bulletproofs {
-            return Ok(Prover::Bulletproofs);
+            return Ok(Prover::Bulletproofs(self.game.blueprint.circuits));
         }
         let others = round.live.without(Seats::only(self.number)).iter();
         let keys_of =

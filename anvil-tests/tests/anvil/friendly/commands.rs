@@ -91,7 +91,7 @@ fn a_private_match_is_left_listed_moved_to_another_machine_resumed_and_resigned(
     assert!(bob.ok("lobby").contains("no friendly offers"));
     let mut guest = start(&bob, &format!("join {invitation}"));
     guest.expect("a friendly match on Groth16");
-    guest.types("e\nquit");
+    guest.types("e\n/quit");
     assert!(guest.succeed().contains("Go on with: fog resume"));
     assert!(bob.ok("matches").contains("hangman  friendly  your move, within"));
     bob.refused("cancel", "no deposit");
@@ -102,7 +102,7 @@ fn a_private_match_is_left_listed_moved_to_another_machine_resumed_and_resigned(
     bobs_laptop.ok("journal import moved");
     assert!(bobs_laptop.path("data/personal-keys").read_dir().unwrap().next().is_some());
     let mut resumed = start(&bobs_laptop, "resume");
-    resumed.types("q\nquit");
+    resumed.types("q\n/quit");
     assert!(resumed.succeed().contains("You guessed Q"));
 
     bobs_laptop.refused("resign", "pass --yes");
@@ -140,7 +140,7 @@ fn one_folder_can_hold_both_seats_and_a_silent_one_loses() {
     let mut host =
         start(&person, "host hangman --friendly --role setter --clock 10s --reserve 0 --bot");
     let mut guest = start(&person, &format!("join {}", host.invitation()));
-    guest.types("quit");
+    guest.types("/quit");
     guest.succeed();
     assert!(host.succeed().contains("You won. Opponent ran out of time."));
     assert!(start(&person, "resume").succeed().contains("Opponent won. You ran out of time."));

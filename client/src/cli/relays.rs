@@ -84,10 +84,10 @@ impl ChannelOptions {
 /// The relays that were `named`, or else the player's list. On a development chain the shipped list does not count.
 pub fn chosen_relays(home: &Home, node: &Node, named: &[Url]) -> Result<Vec<Url>> {
     let is_development = node.chain.network().is_development();
-    if !named.is_empty() || (is_development && !RelayList::read(&home.data()?)?.is_edited) {
-        return Ok(named.to_vec());
+    if named.is_empty() && is_development && !RelayList::read(&home.data()?)?.is_edited {
+        return Ok(Vec::new());
     }
-    listed(home)
+    relays_without_node(home, named)
 }
 
 /// The relays that were `named`, or else the player's list.

@@ -88,8 +88,12 @@ impl Embedded {
 
     /// Calls a contract with these bytes, and changes nothing.
     pub(crate) fn view(&self, to: Address, data: Bytes) -> Result<Bytes, ChainError> {
+        self.view_of(&self.state(), to, data)
+    }
+
+    fn view_of(&self, state: &State, to: Address, data: Bytes) -> Result<Bytes, ChainError> {
         let call = Transaction { to: Some(to), data, ..Transaction::default() };
-        output(self.execute(&self.state(), Address::ZERO, call)?.result)
+        output(self.execute(state, Address::ZERO, call)?.result)
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -202,10 +206,11 @@ impl Chain for Embedded {
     }
 
     async fn call(&self, to: Address, data: Bytes, at: Option<Block>) -> Result<Bytes, ChainError> {
-        if at.is_some_and(|block| block != self.state().head()) {
+        let state = self.state();
+        if at.is_some_and(|block| block != state.head()) {
             return Err(ChainError::Node("the embedded chain keeps only its newest state".into()));
         }
-        self.view(to, data)
+        self.view_of(&state, to, data)
     }
 
     async fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError> {

@@ -18,10 +18,10 @@ use crate::clock::Clock;
 use crate::error::Error;
 use crate::invitation::Invitation;
 use crate::meeting::{
-    Announcer, AnyInvitation, Contact, News, Observer, Offer, Phase, Signed, Supply, TICK,
-    Troubles, check_name,
+    Announcer, AnyInvitation, Contact, News, Observer, Offer, Signed, Supply, TICK, Troubles,
+    check_name,
 };
-use crate::relay::{self, RelayError};
+use crate::relay;
 use crate::staking::{Parting, StakeError};
 use crate::text::with_causes;
 use crate::wake::wait_for_news;
@@ -125,12 +125,8 @@ impl FriendlyOffer {
     /// Waits for guests, and gives the seat once a match has started. There is none if the host has left.
     pub async fn wait(mut self, observer: &dyn Observer) -> Result<Option<FriendlySeat>, Error> {
         let outcome = self.receive_guests(observer).await;
-        let announcer = &mut self.stand.announcer;
-        match &outcome {
-            Ok(Some(seat)) => announcer.close(Phase::Taken, Some(&seat.invitation().terms)),
-            Ok(None) | Err(_) => announcer.close(Phase::Withdrawn, None),
-        }
-        announcer.flush().await;
+        let seat = outcome.as_ref().ok().and_then(Option::as_ref);
+        self.stand.announcer.close(seat.map(|seat| &seat.invitation().terms)).await;
         outcome
     }
 
@@ -146,9 +142,7 @@ impl FriendlyOffer {
                 return Err(StakeError::NeverTaken.into());
             }
             _ = self.stand.tend();
-            let outage = self.stand.announcer.outage();
-            let outage = (!outage.is_empty()).then(|| RelayError::NoneAnswers(outage).into());
-            troubles.note(outage.as_ref(), observer);
+            troubles.note(self.stand.announcer.outage().as_ref(), observer);
             let present = self.stand.applicants.seated().len() as u8;
             if std::mem::replace(&mut told, present) != present {
                 observer.tell(News::Present { present, seats: draft.seats() });

@@ -99,16 +99,20 @@ impl Journal {
         })
     }
 
-    /// Every player's matches on any chain, oldest first. Those that are [damaged](Self::damaged) beyond reading
-    /// are left out.
+    /// Every player's matches, oldest first. Those that are [damaged](Self::damaged) beyond reading are left out.
+    pub fn all_entries(&self) -> Result<Vec<Entry>, JournalError> {
+        Ok(self.read(listing)?.entries)
+    }
+
+    /// Every player's matches on any chain, oldest first.
     pub fn entries(&self) -> Result<Vec<Entry>, JournalError> {
-        let entries = self.read(listing)?.entries.into_iter();
+        let entries = self.all_entries()?.into_iter();
         Ok(entries.filter(|entry| !entry.invitation.is_friendly()).collect())
     }
 
     /// The seats of friendly matches, oldest first.
     pub fn friendly_entries(&self) -> Result<Vec<Entry>, JournalError> {
-        let entries = self.read(listing)?.entries.into_iter();
+        let entries = self.all_entries()?.into_iter();
         Ok(entries.filter(|entry| entry.invitation.is_friendly()).collect())
     }
 

@@ -62,7 +62,7 @@ impl Keyring {
 
     /// Removes the keys that were used longest ago, until those that no open match needs fit their room.
     fn drop_spare_keys(&self, just_admitted: B256) -> Result<(), Error> {
-        let entries = [self.journal.entries()?, self.journal.friendly_entries()?].concat();
+        let entries = self.journal.all_entries()?;
         let open = entries.iter().filter(|entry| !entry.closed);
         let seats = open.flat_map(|entry| &entry.invitation.terms.sitters);
         let needed: BTreeSet<B256> = seats.map(|seat| seat.keys).chain([just_admitted]).collect();

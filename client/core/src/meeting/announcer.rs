@@ -14,7 +14,8 @@ use super::signed::Signed;
 use crate::arena::Terms;
 use crate::chain::Wallet;
 use crate::clock::Clock;
-use crate::relay::{Complaint, Relays};
+use crate::error::Error;
+use crate::relay::{RelayError, Relays};
 use crate::wake::within;
 
 /// How often the offer is renewed in the lobby.
@@ -126,10 +127,11 @@ impl Announcer {
         self.owes_answer = true;
     }
 
-    /// Takes the offer out of the lobby, and tells the guests why, and which match has `started`.
-    pub fn close(&mut self, phase: Phase, started: Option<&Terms>) {
+    /// Takes the offer out of the lobby, and tells the guests which match has `started`, if one has. It gives
+    /// the relays a moment to take that, since the process may be about to end.
+    pub async fn close(&mut self, started: Option<&Terms>) {
         self.status.terms = started.cloned();
-        self.status.phase = phase;
+        self.status.phase = if started.is_some() { Phase::Taken } else { Phase::Withdrawn };
         self.list();
         // A relay that is slow takes the newest event first.
         self.answer();
@@ -138,17 +140,15 @@ impl Announcer {
             let status = Signed::new(self.status.clone(), &self.wallet);
             self.relays.publish(status_topic(self.offer.id()), status.bytes().clone());
         }
-    }
-
-    /// Gives the relays a moment to take what was posted, for a process that is about to end.
-    pub async fn flush(&mut self) {
         let settled = std::future::poll_fn(|context| self.relays.poll_settled(context));
         within(&*self.clock, PARTING_TIME, settled).await;
     }
 
     /// What is wrong with the relays, if none of them serves the offer.
-    pub fn outage(&self) -> Vec<Complaint> {
-        if self.relays.reachable() == 0 { self.relays.complaints() } else { Vec::new() }
+    pub fn outage(&self) -> Option<Error> {
+        let complaints = self.relays.complaints();
+        let is_out = self.relays.reachable() == 0 && !complaints.is_empty();
+        is_out.then(|| RelayError::NoneAnswers(complaints).into())
     }
 
     /// Polls for knocks.

@@ -14,7 +14,6 @@ use super::announcer::Announcer;
 use super::applications::Applications;
 use super::arrivals::Arrivals;
 use super::exchange::Supply;
-use super::messages::Phase;
 use super::observer::{News, Observer, Troubles, with_progress};
 use super::offer::{AnyInvitation, offer_id};
 use super::stand::Stand;
@@ -28,7 +27,6 @@ use crate::game::{Blueprint, Game};
 use crate::invitation::Invitation;
 use crate::keyring::Keyring;
 use crate::keys::{CheckedKeys, Keys};
-use crate::relay::RelayError;
 use crate::retry::persist;
 use crate::staking::{Parting, Review, StakeError};
 use crate::text::with_causes;
@@ -117,11 +115,8 @@ impl<G: Game> OpenOffer<G> {
     pub async fn wait(mut self, observer: &dyn Observer) -> Result<Option<Driver<G>>, Error> {
         let outcome = self.receive_guests(observer).await;
         if let Some(Stand { announcer, .. }) = &mut self.stand {
-            match &outcome {
-                Ok(Some(driver)) => announcer.close(Phase::Taken, Some(&driver.record().terms)),
-                Ok(None) | Err(_) => announcer.close(Phase::Withdrawn, None),
-            }
-            announcer.flush().await;
+            let driver = outcome.as_ref().ok().and_then(Option::as_ref);
+            announcer.close(driver.map(|driver| &driver.record().terms)).await;
         }
         outcome
     }
@@ -173,8 +168,7 @@ impl<G: Game> OpenOffer<G> {
     }
 
     fn outage(&self) -> Option<Error> {
-        let complaints = self.stand.as_ref()?.announcer.outage();
-        (!complaints.is_empty()).then(|| RelayError::NoneAnswers(complaints).into())
+        self.stand.as_ref()?.announcer.outage()
     }
 
     /// Tells the guests of three or more seats who is there, and the terms once all are.

@@ -35,7 +35,7 @@ impl JournalCommand {
 
 fn export(home: &Home, file: &Path) -> Result<()> {
     let journal = home.journal()?;
-    let entries = [journal.entries()?, journal.friendly_entries()?].concat();
+    let entries = journal.all_entries()?;
     let open: Vec<&Entry> = entries.iter().filter(|entry| !entry.closed).collect();
     let earlier = earlier::matches(&journal);
     let earlier_sets = earlier.iter().filter(|found| !found.closed).filter_map(|found| found.keys);

@@ -40,6 +40,14 @@ pub fn run() -> ExitCode {
             bulletproof::tests::every_item_moves_the_challenges,
         ),
         plain("padding_opens_no_hole", bulletproof::tests::padding_opens_no_hole),
+        plain(
+            "every_wire_is_masked_and_every_commitment_blinded",
+            bulletproof::tests::every_wire_is_masked_and_every_commitment_blinded,
+        ),
+        plain(
+            "the_last_challenge_joins_the_two_checks",
+            bulletproof::tests::the_last_challenge_joins_the_two_checks,
+        ),
     ];
     trials.extend(trials_on("portable", Some(Portable)));
     trials.extend(trials_on("software", Some(Software)));

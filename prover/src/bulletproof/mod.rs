@@ -18,7 +18,7 @@ mod verifying;
 use std::sync::{Arc, Once};
 
 use ark_bn254::Fr;
-use ark_ff::UniformRand;
+use ark_ff::{UniformRand, Zero};
 use blake2::{Blake2s256, Digest};
 use generators::{AnyGenerators, Generators};
 use layout::{Gate, Layout};
@@ -130,6 +130,8 @@ impl Bulletproofs {
     }
 
     /// Proves without checking. The proof verifies only if some witness for these inputs is true.
+    ///
+    /// A proof that does not verify may reveal its witness, so it must never be sent.
     pub fn prove_unchecked(
         &self,
         witness: &[Fr],
@@ -161,7 +163,7 @@ impl Bulletproofs {
             return false;
         }
         let Some(proof) = Proof::from_bytes(proof, self.shape) else { return false };
-        let holds = self.holds(&proof, inputs);
+        let holds = self.discrepancy(&proof, inputs).is_zero();
         self.begin_tables();
         holds
     }

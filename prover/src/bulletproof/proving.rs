@@ -76,7 +76,12 @@ impl Bulletproofs {
     }
 
     /// Returns `A_I`, `A_O` and `S`.
-    fn commit_to_wires(&self, gates: &[Gate], masks: &Masks, blindings: [Fr; 3]) -> [G1Affine; 3] {
+    pub(super) fn commit_to_wires(
+        &self,
+        gates: &[Gate],
+        masks: &Masks,
+        blindings: [Fr; 3],
+    ) -> [G1Affine; 3] {
         let commit = |blinding: Fr, pair: &(dyn Fn(usize) -> [Fr; 2] + Sync)| {
             let mut sum = Combination::zero(gates.len()).with(Fr::ZERO, blinding);
             for at in 0..gates.len() {

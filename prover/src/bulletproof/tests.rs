@@ -6,6 +6,7 @@ use ark_ff::{AdditiveGroup, Field, UniformRand, Zero};
 use verifier_gen::R1cs;
 
 use super::transcript::Transcript;
+use super::vectors::{inverse, powers};
 use super::*;
 use crate::tests::circuit::random_r1cs;
 
@@ -76,6 +77,8 @@ fn tangle(seed: u64) -> R1cs {
         let repeated = sums.last().filter(|_| rng.gen_ratio(1, 4)).cloned();
         sums.push(repeated.unwrap_or(fresh));
     }
+    // The output of a bit's constraint is the empty sum.
+    sums.iter_mut().skip(2).step_by(3).filter(|_| rng.gen_ratio(1, 5)).for_each(Vec::clear);
     let [a, b, c] = [0, 1, 2].map(|side| sums.iter().skip(side).step_by(3).cloned().collect());
     R1cs { inputs: 1, variables, a, b, c }
 }
@@ -176,4 +179,59 @@ pub fn every_item_moves_the_challenges() {
     };
     let challenges: std::collections::BTreeSet<Fr> = (0..=ITEMS).map(last_challenge).collect();
     assert_eq!(challenges.len(), ITEMS + 1);
+}
+
+/// A circuit whose proofs have no rounds, and so show `l(x)` and `r(x)` whole. It gives a witness too.
+fn without_rounds() -> (Bulletproofs, Vec<Fr>) {
+    let (r1cs, witness) = random_r1cs(3, 1, 0);
+    let system = system_of(Portable, &r1cs);
+    assert!(system.shape.rounds == 0 && system.multipliers() > 0);
+    (system, witness)
+}
+
+/// A verifier accepts a proof that hides nothing, so this works the masks out from the witness.
+pub fn every_wire_is_masked_and_every_commitment_blinded() {
+    let (system, witness) = without_rounds();
+    let (inputs, gates) = (&witness[1..2], honest_gates(&system, &witness));
+    let mut seen = std::collections::BTreeSet::from([Fr::ZERO]);
+    for seed in 0..2 {
+        let proof = system.prove_gates(inputs, &gates, &mut StdRng::seed_from_u64(seed));
+        let mut transcript = Transcript::new(&system.digest, inputs);
+        let [y, z] = transcript.wires(&proof.wires);
+        let x = powers(transcript.coefficients(&proof.coefficients), 4);
+        let ties = system.layout.flatten(z, inputs, gates.len()).weights;
+        let mut masks = Vec::new();
+        for (at, y) in powers(y, gates.len()).into_iter().enumerate() {
+            let (gate, tie) = (gates[at], ties[at]);
+            let left = (gate.left + inverse(y) * tie.right) * x[1] + gate.output * x[2];
+            let right = tie.output - y + (y * gate.right + tie.left) * x[1];
+            masks.push([
+                (proof.tail[0][at] - left) * inverse(x[3]),
+                (proof.tail[1][at] - right) * inverse(y * x[3]),
+            ]);
+        }
+        assert!(masks.as_flattened().iter().all(|&mask| seen.insert(mask)));
+
+        let unblinded = system.commit_to_wires(&gates, &masks, [Fr::ZERO; 3]);
+        let blindings = [0, 1, 2].map(|at| proof.wires[at] - unblinded[at]);
+        assert!(blindings.iter().all(|blinding| !blinding.is_zero()));
+        // The blindings add up to the one that the proof opens, so the masks above are the prover's.
+        let opened = system.generators.commit(Fr::ZERO, proof.openings[2]);
+        assert_eq!(blindings[0] * x[1] + blindings[1] * x[2] + blindings[2] * x[3], opened);
+    }
+}
+
+/// With a weight that it could foresee, a prover could make an error in one check cancel one in the other.
+pub fn the_last_challenge_joins_the_two_checks() {
+    let (system, witness) = without_rounds();
+    let inputs = &witness[1..2];
+    let mut proof = system.prove_gates(inputs, &honest_gates(&system, &witness), &mut rng());
+    proof.openings[1] += Fr::ONE;
+
+    let mut transcript = Transcript::new(&system.digest, inputs);
+    transcript.wires(&proof.wires);
+    transcript.coefficients(&proof.coefficients);
+    transcript.openings(&proof.openings);
+    let weight = transcript.tail(&proof.tail);
+    assert_eq!(system.discrepancy(&proof, inputs), system.generators.commit(Fr::ZERO, -weight));
 }

@@ -3,8 +3,8 @@
 //! There are two checks: that `t(x)` fits the commitments to its coefficients, and that it is the
 //! inner product of the committed vectors. A random weight joins them into one sum.
 
-use ark_bn254::{Fr, G1Affine};
-use ark_ff::{AdditiveGroup, Field, PrimeField, Zero, batch_inversion};
+use ark_bn254::{Fr, G1Affine, G1Projective};
+use ark_ff::{AdditiveGroup, Field, PrimeField, batch_inversion};
 
 use super::Bulletproofs;
 use super::folding::Weights;
@@ -15,8 +15,8 @@ use super::transcript::Transcript;
 use super::vectors::{inner_product, inverse, powers};
 
 impl Bulletproofs {
-    /// Whether a proof of the right shape holds for the right number of inputs.
-    pub(super) fn holds(&self, proof: &Proof, inputs: &[Fr]) -> bool {
+    /// The sum that is zero if the proof holds. The proof's shape and the number of inputs must be right.
+    pub(super) fn discrepancy(&self, proof: &Proof, inputs: &[Fr]) -> G1Projective {
         let mut transcript = Transcript::new(&self.digest, inputs);
         let [y, z] = transcript.wires(&proof.wires);
         let x = powers(transcript.coefficients(&proof.coefficients), 7);
@@ -57,6 +57,6 @@ impl Bulletproofs {
             self.generators.sum(&sum.with(on_g, on_h))
         };
         let (fixed, sent) = rayon::join(over_generators, || self.generators.sum_of(&terms));
-        (fixed + sent).is_zero()
+        fixed + sent
     }
 }

@@ -66,6 +66,18 @@ pub fn repeated_sums() -> Example {
     )
 }
 
+/// Two bits, whose gates have empty outputs, make up the input.
+pub fn bits() -> Example {
+    example(
+        &[1, 2, 0, 1],
+        &[
+            [&[(1, 2)], &[(1, 0), (-1, 2)], &[]],
+            [&[(1, 3)], &[(1, 0), (-1, 3)], &[]],
+            [&[(1, 0)], &[(1, 2), (2, 3)], &[(1, 1)]],
+        ],
+    )
+}
+
 /// The only constraint says that the input is 7, so there is no gate.
 pub fn no_gates() -> Example {
     example(&[1, 7], &[[&[(1, 0)], &[(1, 1)], &[(7, 0)]]])

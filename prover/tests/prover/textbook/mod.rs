@@ -103,6 +103,11 @@ fn both_agree_on_spare_wires() {
 }
 
 #[test]
+fn both_agree_on_bits() {
+    agree_on(examples::bits());
+}
+
+#[test]
 fn both_agree_on_linear_constraints() {
     agree_on(examples::linear_constraints());
 }

@@ -118,6 +118,39 @@ fn nobody_is_late_while_no_relay_can_be_reached() {
 }
 
 #[test]
+fn a_host_who_shuts_its_relay_to_a_guest_gets_no_admission_of_lateness() {
+    let mut table = waiting_for_seat_1();
+    table.play(&[1], 1);
+    table.world.network.get().cut_off = Seats::only(1);
+    table.play(&[0, 1], 1);
+    table.idle(&[0, 1], 2 * OUT_OF_TIME);
+    assert_eq!(table.ending(0), ending(&[0], LATE, &[1]));
+
+    table.world.network.get().cut_off = Seats(0);
+    table.idle(&[1], 3);
+    assert_eq!(table.step(1, None), StepResult::Asking);
+    table.play(&[1], 1);
+    table.idle(&[1], OUT_OF_TIME);
+    assert_eq!(table.ending(1), ending(&[1], LATE, &[0]));
+}
+
+#[test]
+fn a_move_that_the_relay_has_lost_is_sent_again() {
+    let mut table = waiting_for_seat_1();
+    table.world.network.get().losing = Seats::only(1);
+    table.play(&[1], 1);
+    table.idle(&[0, 1], 3);
+    assert_eq!(table.step(0, None), StepResult::Waiting);
+
+    table.world.network.get().losing = Seats(0);
+    table.idle(&[0, 1], 5);
+    assert_eq!(table.step(0, None), StepResult::Asking);
+    let sent = table.world.network.sent_by(1).len();
+    table.idle(&[0, 1], CLOCK);
+    assert_eq!(table.world.network.sent_by(1).len(), sent);
+}
+
+#[test]
 fn a_machine_that_wakes_accuses_nobody_on_a_connection_that_may_be_dead() {
     let mut table = waiting_for_seat_1();
     table.world.clock.advance(Duration::from_secs(3600));

@@ -10,7 +10,7 @@ use fogbound::friendly::{
     FriendlyGame, FriendlyOffer, FriendlyTerms, Listing, Proofs, find_match, join,
 };
 use fogbound::meeting::wire::{
-    Application, Phase, Status, application_topic, knock_topic, status_topic,
+    Application, Phase, Status, application_topic, knock_topic, pass, status_topic,
 };
 use fogbound::meeting::{Offer, Signed, open_offers};
 use fogbound::{Error, KeyOrigin};
@@ -61,18 +61,39 @@ fn a_private_offer_is_nowhere_on_the_relays() {
     assert!(late.err().unwrap().to_string().contains("the offer is taken"));
 }
 
+/// Has somebody apply for a seat, and name `id` as the offer or the terms.
+fn apply(world: &World, offer: &Signed<Offer>, wallet: &Wallet, id: B256, pass: Option<B256>) {
+    let sitter = Sitter::named(wallet.address(), offer.draft.terms.sitters[0].keys);
+    let application = Application { offer: id, time: 1, sitter, keys: None, pass };
+    world.network.connector(SPECTATOR)(&relays()).publish(
+        application_topic(offer.id(), Address::ZERO),
+        Signed::new(application, wallet).bytes().clone(),
+    );
+}
+
 #[test]
 fn an_applicant_who_never_gets_ready_gives_way_to_the_next() {
     let world = World::new();
     let (host, offer) = open(&world, listing());
-    let mut relay = world.network.connector(SPECTATOR)(&relays());
     for idler in [1, 2].map(development_wallet) {
-        let sitter = Sitter::named(idler.address(), offer.draft.terms.sitters[0].keys);
-        let application = Application { offer: offer.id(), time: 1, sitter, keys: None };
-        relay.publish(
-            application_topic(offer.id(), Address::ZERO),
-            Signed::new(application, &idler).bytes().clone(),
-        );
+        apply(&world, &offer, &idler, offer.id(), Some(pass(&offer, idler.address())));
+    }
+    let (gear, start) = (world.gear(1), world.clock.now());
+    let (host, guest) =
+        world.run(both(host.wait(&()), join(game(), &gear, &offer, Bytes::new(), &[], &())));
+    assert_eq!(host.unwrap().unwrap().invitation(), guest.unwrap().unwrap().invitation());
+    assert!(world.clock.now() > start + Duration::from_secs(40));
+}
+
+#[test]
+fn a_relay_cannot_take_a_private_seat_with_all_that_it_sees() {
+    let world = World::new();
+    let (host, offer) = open(&world, Listing { is_private: true, ..listing() });
+    let anothers_pass = pass(&offer, development_wallet(3).address());
+    for (intruder, pass) in [1, 2].map(development_wallet).iter().zip([None, Some(anothers_pass)]) {
+        let mut terms = offer.draft.terms.clone();
+        terms.sitters[1] = Sitter::named(intruder.address(), terms.sitters[0].keys);
+        apply(&world, &offer, intruder, terms.id(), pass);
     }
     let gear = world.gear(1);
     let (host, guest) =

@@ -1,5 +1,6 @@
 //! A relay in memory whose deliveries a test controls.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::{Context, Poll};
 use std::time::Duration;
@@ -22,6 +23,8 @@ pub struct Shared {
     pub packets: Vec<Packet>,
     /// Those whose packets are kept from everybody.
     pub muted: Seats,
+    /// Those whose packets the relay takes and then loses.
+    pub losing: Seats,
     /// Those who cannot reach the relay.
     pub cut_off: Seats,
 }
@@ -41,8 +44,8 @@ impl Network {
     pub fn connector(&self, owner: u8) -> Connect {
         let network = self.clone();
         Arc::new(move |_| {
-            let (topics, given, outbox) = Default::default();
-            Box::new(Connection { network: network.clone(), owner, topics, given, outbox })
+            let (topics, given, outbox, held) = Default::default();
+            Box::new(Connection { network: network.clone(), owner, topics, given, outbox, held })
         })
     }
 
@@ -59,8 +62,10 @@ struct Connection {
     owner: u8,
     topics: Vec<B256>,
     /// The places of the packets that it has been given since it last asked.
-    given: std::collections::BTreeSet<usize>,
+    given: BTreeSet<usize>,
     outbox: Vec<(B256, Bytes)>,
+    /// The packets that the relay holds of this connection, which are not sent again.
+    held: BTreeSet<Bytes>,
 }
 
 impl Connection {
@@ -72,7 +77,9 @@ impl Connection {
         }
         let shown_to = if shared.muted.has(self.owner) { Seats(0) } else { EVERYBODY };
         for (topic, bytes) in self.outbox.drain(..) {
-            shared.packets.push(Packet { topic, bytes, sender: self.owner, shown_to });
+            if !shared.losing.has(self.owner) && self.held.insert(bytes.clone()) {
+                shared.packets.push(Packet { topic, bytes, sender: self.owner, shown_to });
+            }
         }
         let is_new = |(at, packet): &(usize, &Packet)| {
             packet.shown_to.has(self.owner)

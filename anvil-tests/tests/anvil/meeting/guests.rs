@@ -112,7 +112,7 @@ fn a_flood_of_knocks_and_applications_gets_few_answers_and_holds_up_nobody_for_l
     let mut relays = square.relays();
     relays.follow(&[wire::status_topic(id)]);
     let sitter = filled(&invitation, &cheater).sitters[1].clone();
-    let application = Application { offer: id, time: 1, sitter, keys: None };
+    let application = Application { offer: id, time: 1, sitter, keys: None, pass: None };
     let application = Signed::new(application, &cheater.wallet).bytes().clone();
     let flood = async {
         for second in 0..100u64 {
@@ -154,7 +154,8 @@ fn pay_with_keys(
     square.deposit(&cheater, &terms);
     let keys = parcel.map(|parcel| PublishedKeys { commitment, parcel });
     let offer = invitation.id();
-    let application = Application { offer, time: 1, sitter: terms.sitters[1].clone(), keys };
+    let application =
+        Application { offer, time: 1, sitter: terms.sitters[1].clone(), keys, pass: None };
     let packet = Signed::new(application, &cheater.wallet).bytes().clone();
     square.relays().post(wire::application_topic(offer, cheater.address()), packet, LIFETIME);
     terms

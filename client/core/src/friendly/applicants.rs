@@ -1,4 +1,4 @@
-//! Those who have asked a friendly host for a seat. Anybody may, so the first to come are seated.
+//! Those who have asked a friendly host for a seat. The first to come with the offer are seated.
 
 use std::task::{Context, Poll};
 use std::time::Duration;
@@ -6,7 +6,7 @@ use std::time::Duration;
 use alloy::primitives::{Address, B256};
 
 use crate::arena::{Sitter, Terms};
-use crate::meeting::{Application, Offer, Signed, application_topic};
+use crate::meeting::{Application, Offer, Signed, application_topic, pass};
 use crate::relay::Relays;
 
 /// The most applicants that are known at once. Any others are heard when they apply again.
@@ -25,16 +25,16 @@ struct Applicant {
 /// The applicants for one offer, in the order in which they came.
 pub(super) struct Applicants {
     relays: Box<dyn Relays>,
-    draft: Terms,
+    offer: Signed<Offer>,
     /// What a guest's seat must say of its keys, unless they are personal.
     keys: Option<B256>,
     known: Vec<Applicant>,
 }
 
 impl Applicants {
-    pub fn new(mut relays: Box<dyn Relays>, offer: &Offer, keys: Option<B256>) -> Self {
+    pub fn new(mut relays: Box<dyn Relays>, offer: &Signed<Offer>, keys: Option<B256>) -> Self {
         relays.follow(&[application_topic(offer.id(), Address::ZERO)]);
-        Self { relays, draft: offer.draft.terms.clone(), keys, known: Vec::new() }
+        Self { relays, offer: offer.clone(), keys, known: Vec::new() }
     }
 
     /// Takes in the applications, and forgets those who have fallen silent by the uptime `now`.
@@ -50,14 +50,16 @@ impl Applicants {
         self.known.retain(|known| now < known.heard_at + PRESENCE);
     }
 
-    fn wants(&self, Application { sitter, time, .. }: &Application) -> bool {
+    fn wants(&self, application: &Application) -> bool {
+        let Application { sitter, time, .. } = application;
         let is_news = match self.find(sitter.player) {
             Some(known) => known.application.sitter == *sitter && known.application.time < *time,
             None => self.known.len() < MOST_APPLICANTS,
         };
         is_news
             && sitter.signer == sitter.player
-            && sitter.player != self.draft.host()
+            && sitter.player != self.offer.host()
+            && application.pass == Some(pass(&self.offer, sitter.player))
             && self.keys.is_none_or(|keys| sitter.keys == keys)
     }
 
@@ -68,18 +70,14 @@ impl Applicants {
     /// The host and the first guests, as far as there are seats for them.
     pub fn seated(&self) -> Vec<Sitter> {
         let guests = self.known.iter().filter(|it| !it.is_barred).map(|it| &it.application.sitter);
-        self.draft.sitters[..1]
-            .iter()
-            .chain(guests)
-            .take(self.draft.sitters.len())
-            .cloned()
-            .collect()
+        let offered = &self.offer.draft.terms.sitters;
+        offered[..1].iter().chain(guests).take(offered.len()).cloned().collect()
     }
 
     /// The terms, once every seat has a player.
     pub fn table(&self) -> Option<Terms> {
-        let sitters = self.seated();
-        (sitters.len() == self.draft.sitters.len()).then(|| Terms { sitters, ..self.draft.clone() })
+        let (sitters, draft) = (self.seated(), &self.offer.draft.terms);
+        (sitters.len() == draft.sitters.len()).then(|| Terms { sitters, ..draft.clone() })
     }
 
     /// The guests of these terms who have not said that they are ready to play them.

@@ -1,7 +1,8 @@
 //! Every seat's time, as one seat counts it. There is no chain to say who is late.
 //!
 //! A seat counts generously against others: from when it saw their turn begin, and only while it can hear
-//! them. It counts strictly against itself, from when they may have begun to.
+//! them. It counts strictly against itself, from when they may have begun to. Only the time in which it
+//! runs and no relay serves it is left out, since the host may run the relays.
 
 use std::time::Duration;
 
@@ -41,7 +42,7 @@ pub(super) struct Clocks {
     awaited: Seats,
     /// The earliest that the present stage can have begun.
     earliest: Duration,
-    /// When the seat last knew that it had missed nothing.
+    /// When the seat last knew that it had missed nothing, plus the time for which it has since tried in vain.
     heard_at: Duration,
     /// The time from which a later run would count against the seat, as the journal has it.
     kept_at: Duration,
@@ -88,6 +89,7 @@ impl Clocks {
         }
         if !std::mem::replace(&mut self.is_listening, is_listening) {
             self.wait.postpone(gap);
+            self.heard_at += if gap > SLEEP { Duration::ZERO } else { gap };
         }
         if !self.wait.is_at(stage.hash) {
             // What a seat has just signed, nobody can have answered before.

@@ -12,7 +12,9 @@ use super::seat::FriendlySeat;
 use crate::arena::{Sitter, Terms};
 use crate::error::{Error, FriendlyError};
 use crate::invitation::Invitation;
-use crate::meeting::{Application, Caller, Contact, News, Observer, Offer, Signed, Supply, TICK};
+use crate::meeting::{
+    Application, Caller, Contact, News, Observer, Offer, Signed, Supply, TICK, pass,
+};
 use crate::relay;
 use crate::staking::Parting;
 use crate::wake::wait_for_news;
@@ -59,8 +61,10 @@ pub async fn join(
     caller.reach_host().await?;
     let Newcomer { signer, sitter, supply } =
         Newcomer::new(game, gear, &offer.draft, observer).await?;
+    let pass = Some(pass(offer, sitter.player));
     let apply = |caller: &mut Caller, id: B256| {
-        let application = Application { offer: id, time: 0, sitter: sitter.clone(), keys: None };
+        let application =
+            Application { offer: id, time: 0, sitter: sitter.clone(), keys: None, pass };
         caller.apply(application, signer.clone());
     };
     caller.excuse_silence();

@@ -15,19 +15,42 @@ const PARTING_TIME: Duration = Duration::from_secs(20);
 /// How long the other relays have for that, once one has.
 const PARTING_GRACE: Duration = Duration::from_secs(2);
 
+/// Messages that this run has published. They stay in their batches, so that a repeat gives the same packets.
+#[derive(Default)]
+pub(super) struct Batches(Vec<Vec<Message>>);
+
+impl Batches {
+    /// Forgets the batches that have none of the `wanted` messages. It notes and gives those that are new.
+    fn renew(&mut self, mut wanted: Vec<Message>) -> Vec<Message> {
+        let has = |batch: &[Message], message: &Message| {
+            batch.iter().any(|other| other.signature == message.signature)
+        };
+        self.0.retain(|batch| wanted.iter().any(|message| has(batch, message)));
+        wanted.retain(|message| !self.0.iter().any(|batch| has(batch, message)));
+        if !wanted.is_empty() {
+            self.0.push(wanted.clone());
+        }
+        wanted
+    }
+}
+
 impl FriendlySeat {
     /// Publishes those of the seat's messages that others may lack, and again when the wait drags on.
     pub(super) fn publish(&mut self) {
-        let context = self.transcript.context;
         let latest = self.latest_messages();
-        let (old, new): (Vec<_>, Vec<_>) =
-            latest.into_iter().partition(|message| self.published.contains(&message.signature));
-        self.published = old.iter().chain(&new).map(|message| message.signature).collect();
-        self.post.publish(&new, context);
+        self.post.publish(&self.published.renew(latest), self.transcript.context);
         if self.clocks.wait.take_resend(self.gear.clock.now()) {
+            self.resend();
             self.post.ask_again();
         }
         self.echo();
+    }
+
+    /// Publishes again, since a relay may have lost or refused a packet. One that holds it is sent nothing.
+    fn resend(&mut self) {
+        for batch in self.published.0.iter().chain(&self.echoed.0) {
+            self.post.publish(batch, self.transcript.context);
+        }
     }
 
     /// What the seat has signed since another seat last moved, its keys, and its resignation.
@@ -66,12 +89,8 @@ impl FriendlySeat {
         let held = last_round
             .chain(transcript.inbox.about(number))
             .chain(transcript.resignations.values());
-        let held: Vec<&Message> = held.filter(|it| it.seat != self.number).collect();
-        let echoed =
-            std::mem::replace(&mut self.echoed, held.iter().map(|it| it.signature).collect());
-        let new: Vec<Message> =
-            held.into_iter().filter(|it| !echoed.contains(&it.signature)).cloned().collect();
-        self.post.publish(&new, transcript.context);
+        let others = held.filter(|it| it.seat != self.number).cloned().collect();
+        self.post.publish(&self.echoed.renew(others), transcript.context);
     }
 
     /// Waits for the relays to take the seat's last messages, and closes the match in the journal. If none
@@ -79,6 +98,9 @@ impl FriendlySeat {
     pub(super) fn finish(&mut self) -> Result<StepResult, Error> {
         if self.entry.closed {
             return Ok(StepResult::Finished);
+        }
+        if self.over_at.is_none() {
+            self.resend();
         }
         let now = self.gear.clock.uptime();
         let waited = now.saturating_sub(*self.over_at.get_or_insert(now));

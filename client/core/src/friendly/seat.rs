@@ -1,6 +1,5 @@
 //! What one seat of a friendly match holds, and how it is taken or taken up again.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use alloy::primitives::{B256, Bytes};
@@ -11,6 +10,7 @@ use super::gear::Gear;
 use super::key_exchange::{KeysBySeat, keys_of};
 use super::post::Post;
 use super::proofs::bulletproofs_of;
+use super::publishing::Batches;
 use super::transcript::{Origin, Transcript};
 use crate::chain::Wallet;
 use crate::channel::{Kind, Message, SessionKey};
@@ -40,10 +40,10 @@ pub struct FriendlySeat {
     last_row: i64,
     /// How many of the transcript's accepted messages are in the journal.
     saved: usize,
-    /// The signatures of those of the seat's latest messages that this run has published.
-    pub(super) published: BTreeSet<[u8; 65]>,
-    /// The signatures of those of the others' latest messages that this run has passed on.
-    pub(super) echoed: BTreeSet<[u8; 65]>,
+    /// Those of the seat's latest messages that this run has published.
+    pub(super) published: Batches,
+    /// Those of the others' latest messages that this run has passed on.
+    pub(super) echoed: Batches,
     pub(super) sent: Vec<Sent>,
     /// Whether the seat knows what has happened since its last run. Until then it signs nothing.
     pub(super) has_caught_up: bool,
@@ -96,8 +96,8 @@ impl FriendlySeat {
             player: None,
             last_row: 0,
             saved: 0,
-            published: BTreeSet::new(),
-            echoed: BTreeSet::new(),
+            published: Batches::default(),
+            echoed: Batches::default(),
             sent: Vec::new(),
             has_caught_up: false,
             resigning: false,

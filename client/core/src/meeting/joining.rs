@@ -183,6 +183,7 @@ impl<G: Game> Joining<G> {
             time: 0,
             sitter: sitter.clone(),
             keys: published,
+            pass: None,
         };
         // A person may have taken long to agree, and a deposit for a host who has left costs gas.
         visit.caller.reach_host().await?;

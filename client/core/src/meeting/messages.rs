@@ -73,6 +73,8 @@ pub struct Application {
     pub sitter: Sitter,
     /// The guest's personal keys, under which the host is to prove.
     pub keys: Option<PublishedKeys>,
+    /// A friendly guest's [`pass`].
+    pub pass: Option<B256>,
 }
 
 impl Status {
@@ -111,6 +113,11 @@ impl Decodable for Phase {
         let phase = phases.get(usize::from(u8::decode(bytes)?));
         phase.copied().ok_or(alloy_rlp::Error::Custom("unknown phase"))
     }
+}
+
+/// Shows that a guest has the signed offer. Relays never see a private one, and a pass serves no other guest.
+pub fn pass(offer: &Signed<Offer>, guest: Address) -> B256 {
+    keccak256(("fogbound pass", offer.bytes().clone(), guest).abi_encode_params())
 }
 
 /// The topic of the statuses of an Arena's offers, at a Unix time in seconds.

@@ -7,6 +7,7 @@ use fogbound_core::game::Blueprint;
 use fogbound_core::meeting::{AnyInvitation, Joining};
 use fogbound_core::staking::{GasRequest, StakeError};
 use fogbound_core::text::quoted;
+use fogbound_core::units::span;
 use fogbound_core::{KeyOrigin, KeySet, Tracker};
 use pollster::FutureExt;
 use verifier_gen::progress::with_bar;
@@ -91,7 +92,12 @@ fn join_friendly(
     let (gear, allowed) = (friendly::gear(home)?, options.consent.allowed(home)?);
     let attachment = (game.attachment)(flags)?;
     let host = if offer.name.is_empty() { "the host".to_owned() } else { quoted(&offer.name) };
-    note(format!("Asking {host} for a seat."));
+    let terms = &offer.draft.terms;
+    let [clock, reserve] = [terms.clock, terms.reserve].map(|time| span(time.into()));
+    note(format!(
+        "Asking {host} for a seat at {}. The clock is {clock} a move, with a reserve of {reserve}.",
+        offer.draft.game
+    ));
     let narrator = friendly::Narrator::default();
     let joined =
         join_offer(game.friendly, &gear, offer, attachment, &allowed, &narrator).block_on();

@@ -9,6 +9,25 @@ use super::messages::topic_of;
 use crate::channel::{MOST_IN_A_PACKET, Message};
 use crate::relay::{Complaint, Connect, Relays, distinct};
 
+/// Messages that this run has published. They stay in their batches, so that a repeat gives the same packets.
+#[derive(Default)]
+pub(super) struct Batches(pub Vec<Vec<Message>>);
+
+impl Batches {
+    /// Forgets the batches that have none of the `wanted` messages. It notes and gives those that are new.
+    pub fn renew(&mut self, mut wanted: Vec<Message>) -> Vec<Message> {
+        let has = |batch: &[Message], message: &Message| {
+            batch.iter().any(|other| other.signature == message.signature)
+        };
+        self.0.retain(|batch| wanted.iter().any(|message| has(batch, message)));
+        wanted.retain(|message| !self.0.iter().any(|batch| has(batch, message)));
+        if !wanted.is_empty() {
+            self.0.push(wanted.clone());
+        }
+        wanted
+    }
+}
+
 /// The lines to some relays.
 pub(super) struct Post {
     lines: Vec<Box<dyn Relays>>,

@@ -15,25 +15,6 @@ const PARTING_TIME: Duration = Duration::from_secs(20);
 /// How long the other relays have for that, once one has.
 const PARTING_GRACE: Duration = Duration::from_secs(2);
 
-/// Messages that this run has published. They stay in their batches, so that a repeat gives the same packets.
-#[derive(Default)]
-pub(super) struct Batches(Vec<Vec<Message>>);
-
-impl Batches {
-    /// Forgets the batches that have none of the `wanted` messages. It notes and gives those that are new.
-    fn renew(&mut self, mut wanted: Vec<Message>) -> Vec<Message> {
-        let has = |batch: &[Message], message: &Message| {
-            batch.iter().any(|other| other.signature == message.signature)
-        };
-        self.0.retain(|batch| wanted.iter().any(|message| has(batch, message)));
-        wanted.retain(|message| !self.0.iter().any(|batch| has(batch, message)));
-        if !wanted.is_empty() {
-            self.0.push(wanted.clone());
-        }
-        wanted
-    }
-}
-
 impl FriendlySeat {
     /// Publishes those of the seat's messages that others may lack, and again when the wait drags on.
     pub(super) fn publish(&mut self) {

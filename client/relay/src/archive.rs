@@ -127,33 +127,35 @@ impl Backlog {
         queue.trim(self.capacity);
     }
 
-    /// Waits for this long, unless the archive is closed first. Returns false if it was closed already.
-    fn pause(&self, time: Duration) -> bool {
-        let queue = self.queue();
-        let was_open = !queue.is_closed;
-        drop(self.changed.wait_timeout_while(queue, time, |queue| !queue.is_closed));
-        was_open
+    /// Waits for this long, unless the archive is closed first.
+    fn pause(&self, time: Duration) {
+        drop(self.changed.wait_timeout_while(self.queue(), time, |queue| !queue.is_closed));
     }
 }
 
 impl Writer {
+    /// Writes until the archive is closed. It gives up only when a try that began after that has failed.
     fn run(mut self) {
         loop {
+            let is_last_try = self.backlog.queue().is_closed;
             if self.database.is_none() {
-                if !self.backlog.pause(RETRY_TIME) {
+                self.backlog.pause(RETRY_TIME);
+                self.open();
+                if is_last_try && self.database.is_none() {
                     return;
                 }
-                self.open();
                 continue;
             }
             let Some(batch) = self.backlog.take() else { return };
             if let Err(error) = self.write(&batch) {
                 self.backlog.put_back(&batch);
                 self.fail(&error);
-                if matches!(error, DatabaseError::Damaged) {
-                    self.database = None;
-                } else if !self.backlog.pause(RETRY_TIME) {
+                if is_last_try {
                     return;
+                } else if matches!(error, DatabaseError::Damaged) {
+                    self.database = None;
+                } else {
+                    self.backlog.pause(RETRY_TIME);
                 }
             } else if batch.len() < LARGEST_BATCH {
                 self.backlog.pause(GATHERING_TIME);

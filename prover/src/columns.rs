@@ -9,7 +9,7 @@ use ark_ec::short_weierstrass::{Affine, Projective};
 use ark_ff::PrimeField;
 use rayon::prelude::*;
 
-use crate::backend::{Backend, Portable};
+use crate::backend::{Backend, with_backend};
 pub use crate::msm::Row;
 use crate::msm::{Bases, Group, Scalar, sum_columns};
 
@@ -36,11 +36,7 @@ fn sum<G: Group>(
     columns: usize,
     done: &(dyn Fn(usize) + Sync),
 ) -> Vec<Affine<G>> {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(ifma) = crate::backend::Ifma::detect() {
-        return sum_columns(ifma, rows, columns, done);
-    }
-    sum_columns(Portable, rows, columns, done)
+    with_backend!(|backend| sum_columns(backend, rows, columns, done))
 }
 
 /// Multiplies dense columns by points of G1: for each column, it sums each point times its weight
@@ -77,9 +73,5 @@ fn dense<G: Group, const N: usize>(
         let sums: Vec<Projective<G>> = columns.into_par_iter().map(sum).collect();
         std::array::from_fn(|at| sums[at])
     }
-    #[cfg(target_arch = "x86_64")]
-    if let Some(ifma) = crate::backend::Ifma::detect() {
-        return on(ifma, points, columns);
-    }
-    on(Portable, points, columns)
+    with_backend!(|backend| on(backend, points, columns))
 }

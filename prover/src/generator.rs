@@ -6,7 +6,7 @@
 use ark_bn254::{Fr, G1Affine, G2Affine};
 use ark_ec::short_weierstrass::Affine;
 
-use crate::backend::{Backend, Portable};
+use crate::backend::{Backend, with_backend};
 use crate::msm::{GeneratorTable, Group};
 
 /// Multiplies the generator of G1 by each scalar.
@@ -37,9 +37,5 @@ fn times<G: Group, const N: usize>(
         let table = GeneratorTable::new(backend);
         lists.map(|scalars| table.multiply(scalars, done))
     }
-    #[cfg(target_arch = "x86_64")]
-    if let Some(ifma) = crate::backend::Ifma::detect() {
-        return on(ifma, lists, done);
-    }
-    on(Portable, lists, done)
+    with_backend!(|backend| on(backend, lists, done))
 }

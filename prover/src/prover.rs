@@ -5,7 +5,7 @@ use ark_ff::{UniformRand, Zero};
 use ark_groth16::{Groth16, PreparedVerifyingKey};
 use rand::{CryptoRng, RngCore};
 
-use crate::backend::Portable;
+use crate::backend::{Backend, with_backend};
 use crate::pipeline::{AnyPipeline, Maker, Pipeline};
 use crate::{Proof, ProveError, ProvingKey, TableBudget, VerifyingKey};
 
@@ -155,10 +155,9 @@ impl Prover {
 }
 
 /// Builds the fastest pipeline that is allowed, and tells whether it is the vector one.
-fn pipeline(key: &ProvingKey, maker: Maker, _portable: bool) -> (Arc<dyn AnyPipeline>, bool) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(ifma) = crate::backend::Ifma::detect().filter(|_| !_portable) {
-        return (Arc::new(Pipeline::new(ifma, key, maker)), true);
+fn pipeline(key: &ProvingKey, maker: Maker, portable: bool) -> (Arc<dyn AnyPipeline>, bool) {
+    fn on<B: Backend>(backend: B, key: &ProvingKey, maker: Maker) -> (Arc<dyn AnyPipeline>, bool) {
+        (Arc::new(Pipeline::new(backend, key, maker)), B::WIDTH > 1)
     }
-    (Arc::new(Pipeline::new(Portable, key, maker)), false)
+    with_backend!(portable: portable, |backend| on(backend, key, maker))
 }

@@ -6,7 +6,7 @@
 use ark_bn254::{Fq, Fq2, FqConfig};
 use ark_ff::{Field, PrimeField, Zero};
 
-use crate::backend::{Backend, Lanes, Line, Portable, as_element};
+use crate::backend::{Backend, Lanes, Line, as_element, with_backend};
 
 /// A field in which a back end takes square roots.
 pub trait Roots: Field {
@@ -16,11 +16,7 @@ pub trait Roots: Field {
 
 /// Takes [`Roots::roots`] on the fastest back end that this CPU has.
 pub fn roots<F: Roots>(values: &[F]) -> Vec<F> {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(ifma) = crate::backend::Ifma::detect() {
-        return F::roots(ifma, values);
-    }
-    F::roots(Portable, values)
+    with_backend!(|backend| F::roots(backend, values))
 }
 
 impl Roots for Fq {

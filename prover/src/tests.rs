@@ -51,10 +51,13 @@ pub fn run() -> ExitCode {
     ];
     trials.extend(trials_on("portable", Some(Portable)));
     trials.extend(trials_on("software", Some(Software)));
-    #[cfg(target_arch = "x86_64")]
-    trials.extend(trials_on("ifma", backend::Ifma::detect()));
-    #[cfg(not(target_arch = "x86_64"))]
-    trials.extend(trials_on("ifma", None::<Portable>));
+    cfg_select! {
+        target_arch = "x86_64" => {
+            trials.extend(trials_on("avx2", backend::Avx2::detect()));
+            trials.extend(trials_on("ifma", backend::Ifma::detect()));
+        }
+        _ => {}
+    }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
@@ -63,7 +66,7 @@ fn trials_on<B: Backend>(name: &'static str, backend: Option<B>) -> impl Iterato
     back_end_tests::<B>().into_iter().map(move |(test_name, test)| {
         Trial::ignorable_test(format!("{name}::{test_name}"), move || {
             let Some(backend) = backend else {
-                return Ok(Completion::ignored_with("this CPU has no AVX-512 IFMA"));
+                return Ok(Completion::ignored_with("this CPU lacks the instructions"));
             };
             test(backend);
             Ok(Completion::Completed)

@@ -2,7 +2,7 @@
 //!
 //! # Safety
 //!
-//! All of the crate's unsafe code is here. The intrinsics need the CPU features that
+//! The intrinsics need the CPU features that
 //! [`Ifma::detect`] checks. A [`Words`] is made only from an `Ifma` or from another `Words`, so
 //! none exists on a CPU without them. Memory is touched only through references to whole lines.
 //!
@@ -70,11 +70,6 @@ impl Backend for Ifma {
         }
         let [a, b, c, d, e, f, g, h] = transposed(rows);
         [Vector::unpack([a, b, c, d]), Vector::unpack([e, f, g, h])]
-    }
-
-    #[inline(always)]
-    fn prefetch<T>(self, line: &T) {
-        prefetch(line);
     }
 }
 

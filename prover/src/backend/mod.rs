@@ -5,8 +5,15 @@
 //! if its back end says so. A *loose* one may be larger, and is good only as a factor of a product.
 
 #[cfg(target_arch = "x86_64")]
+mod avx2;
+mod choice;
+#[cfg(target_arch = "x86_64")]
 mod ifma;
+#[cfg(any(target_arch = "x86_64", target_arch = "wasm32"))]
+mod narrow;
 mod portable;
+#[cfg(target_arch = "wasm32")]
+mod simd128;
 #[cfg(test)]
 mod software;
 #[cfg(test)]
@@ -14,8 +21,13 @@ pub mod tests;
 
 use ark_ff::{BigInt, BigInteger, Field, Fp256, MontBackend, MontConfig, PrimeField, Zero};
 #[cfg(target_arch = "x86_64")]
+pub use avx2::Avx2;
+pub(crate) use choice::with_backend;
+#[cfg(target_arch = "x86_64")]
 pub use ifma::Ifma;
 pub use portable::Portable;
+#[cfg(target_arch = "wasm32")]
+pub use simd128::Simd128;
 #[cfg(test)]
 pub use software::Software;
 
@@ -54,7 +66,11 @@ pub trait Backend: Copy + Send + Sync + 'static {
     fn gather<'a, M: Modulus>(self, line: impl Fn(usize) -> &'a Line) -> [Self::Lanes<M>; 2];
 
     /// Asks for a cache line to be brought near.
-    fn prefetch<T>(self, line: &T);
+    #[inline(always)]
+    fn prefetch<T>(self, _line: &T) {
+        #[cfg(target_arch = "x86_64")]
+        ifma::prefetch(_line);
+    }
 
     /// The stored form of `element`.
     fn encode<M: Modulus>(element: Element<M>) -> [u64; 4] {
@@ -132,7 +148,6 @@ pub trait Lanes: Copy + Send + Sync {
     }
 
     /// Adds, and gives a loose sum.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only IFMA needs it"))]
     #[inline(always)]
     fn loose_add(self, other: Self) -> Self {
         self.add(other)

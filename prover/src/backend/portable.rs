@@ -28,12 +28,6 @@ impl Backend for Portable {
     fn gather<'a, M: Modulus>(self, line: impl Fn(usize) -> &'a Line) -> [Single<M>; 2] {
         line(0).0.map(Single::new)
     }
-
-    #[inline(always)]
-    fn prefetch<T>(self, _line: &T) {
-        #[cfg(target_arch = "x86_64")]
-        super::ifma::prefetch(_line);
-    }
 }
 
 type Limbs = [u64; 4];

@@ -29,8 +29,6 @@ impl Backend for Software {
         let over_ratio = Element::<M>::new_unchecked(BigInt([0, 0, 0, 1 << 60]));
         [0, 1].map(|half| Elements::from_fn(|lane| as_element(line(lane).0[half]) * over_ratio))
     }
-
-    fn prefetch<T>(self, _: &T) {}
 }
 
 /// One field element in each lane.

@@ -27,7 +27,7 @@ use rand::rngs::StdRng;
 use rand::{CryptoRng, Rng, RngCore, SeedableRng};
 use shape::Shape;
 
-use crate::backend::{Backend, Portable};
+use crate::backend::{Backend, with_backend};
 use crate::{Constraints, Options, ProveError, TableBudget};
 
 /// Makes and checks Bulletproofs for one circuit, on the current rayon pool. It needs no keys.
@@ -74,11 +74,12 @@ impl Bulletproofs {
 
     /// Prepares a circuit with these options.
     pub fn with_options<'a>(circuit: impl Into<Constraints<'a>>, options: Options) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(ifma) = crate::backend::Ifma::detect().filter(|_| !options.portable) {
-            return Self::on(ifma, circuit.into(), options.budget);
-        }
-        Self::on(Portable, circuit.into(), options.budget)
+        Self::prepare(circuit.into(), options)
+    }
+
+    /// This is not generic, so that the arithmetic is compiled in this crate, and only once.
+    fn prepare(circuit: Constraints<'_>, options: Options) -> Self {
+        with_backend!(portable: options.portable, |backend| Self::on(backend, circuit, options.budget))
     }
 
     fn on(backend: impl Backend, circuit: Constraints<'_>, budget: TableBudget) -> Self {

@@ -16,6 +16,7 @@ use crate::FormatError;
 
 /// The number of bytes in a stored field element.
 pub(crate) const FIELD_BYTES: usize = 32;
+pub(crate) const OFF_CURVE: &str = "a point that is not on the curve";
 
 /// Reads a whole file that starts with this magic. Any other is refused after its first four bytes,
 /// however large it is.
@@ -101,16 +102,19 @@ impl<'a> Reader<'a> {
         self.rest.split_off(..length).ok_or(FormatError::Truncated)
     }
 
+    #[inline]
     pub fn array<const N: usize>(&mut self) -> Result<[u8; N], FormatError> {
         let (head, rest) = self.rest.split_first_chunk().ok_or(FormatError::Truncated)?;
         self.rest = rest;
         Ok(*head)
     }
 
+    #[inline]
     pub fn u32(&mut self) -> Result<u32, FormatError> {
         self.array().map(u32::from_le_bytes)
     }
 
+    #[inline]
     pub fn u64(&mut self) -> Result<u64, FormatError> {
         self.array().map(u64::from_le_bytes)
     }
@@ -133,6 +137,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads an integer below the modulus of `F`. The caller knows which form it is in.
+    #[inline]
     pub fn residue<F: PrimeField<BigInt = BigInt<4>>>(&mut self) -> Result<BigInt<4>, FormatError> {
         let integer = BigInt([self.u64()?, self.u64()?, self.u64()?, self.u64()?]);
         if integer >= F::MODULUS {
@@ -148,7 +153,7 @@ impl<'a> Reader<'a> {
         }
         let point = Affine::new_unchecked(x, y);
         if !point.is_on_curve() {
-            return Err(self.invalid("a point that is not on the curve"));
+            return Err(self.invalid(OFF_CURVE));
         }
         Ok(point)
     }

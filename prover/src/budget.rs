@@ -30,18 +30,6 @@ impl TableBudget {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Starts `build` in a pool of its own, since a proof must not queue behind the building of
-    /// tables. Where no thread can be had, as in WebAssembly, proofs simply go on without tables.
-    pub(crate) fn build_in_background(&self, build: impl FnOnce(&Self) + Send + 'static) {
-        if !cfg!(target_family = "wasm")
-            && self.available() > 0
-            && let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(1).build()
-        {
-            let budget = self.clone();
-            pool.spawn(move || build(&budget));
-        }
-    }
-
     /// Reserves the bytes of the largest table that fits, and returns its number of points for each
     /// base. `bytes` gives the size of a table from that number.
     pub(crate) fn lease_table(&self, bytes: impl Fn(usize) -> usize) -> Option<(usize, Lease)> {

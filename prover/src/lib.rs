@@ -14,6 +14,7 @@ mod error;
 pub mod generator;
 pub mod json;
 mod key;
+mod layout;
 mod msm;
 mod pipeline;
 mod prover;
@@ -21,8 +22,10 @@ mod query;
 mod quotient;
 mod roots;
 mod rows;
+mod tables;
 #[cfg(test)]
 mod tests;
+mod verifier;
 pub mod wtns;
 mod zkey;
 
@@ -33,6 +36,7 @@ pub use constraints::Constraints;
 pub use error::{FormatError, ProveError};
 pub use key::{Matrix, ProvingKey, used_variables};
 pub use prover::{Options, Prover};
+pub use verifier::Verifier;
 
 /// A Groth16 proof.
 pub type Proof = ark_groth16::Proof<ark_bn254::Bn254>;

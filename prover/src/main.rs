@@ -1,6 +1,7 @@
 //! `fog-prove`: a Groth16 proof for any circom project, with rapidsnark's arguments.
 
 use std::fs::{self, File};
+use std::io::Cursor;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -8,7 +9,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use fogbound_prover::{FormatError, Options, Prover, ProvingKey, TableBudget, binfile, json, wtns};
+use fogbound_prover::{FormatError, Options, Prover, TableBudget, binfile, json, wtns};
 use rand::rngs::OsRng;
 
 /// Makes a Groth16 proof on BN254 from snarkjs's files. RAYON_NUM_THREADS limits the cores used.
@@ -49,16 +50,15 @@ fn main() -> ExitCode {
 fn run(arguments: &Arguments) -> Result<()> {
     check_outputs(arguments)?;
     let started = Instant::now();
-    let witness = read(&arguments.wtns, "wtns", wtns::read)?;
-    let key = read(&arguments.zkey, "zkey", ProvingKey::from_zkey)?;
-    let inputs = 1..=key.inputs();
     let bytes = arguments.repeat.map_or(0, |_| arguments.table_memory.saturating_mul(1_000_000));
     let options = Options { portable: arguments.portable, budget: TableBudget::new(bytes) };
-    let prover = Prover::with_options(key, options);
+    let witness = read(&arguments.wtns, |file| wtns::read(&binfile::load(file, "wtns")?))?;
+    let prover = read(&arguments.zkey, |file| read_key(file, options))?;
+    let inputs = 1..prover.verifying_key().gamma_abc_g1.len();
 
     let mut times = Vec::new();
     if let Some(repeat) = arguments.repeat {
-        let path = if prover.is_vectorised() { "AVX-512 IFMA" } else { "portable" };
+        let path = prover.instructions();
         println!("path: {path}, threads: {}", rayon::current_num_threads());
         println!("load: {:.2} ms", milliseconds(started));
         let started = Instant::now();
@@ -91,12 +91,16 @@ fn check_outputs(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn read<T>(
-    path: &Path,
-    magic: &'static str,
-    parse: fn(&[u8]) -> Result<T, FormatError>,
-) -> Result<T> {
-    let read = || Ok::<T, anyhow::Error>(parse(&binfile::load(File::open(path)?, magic)?)?);
+/// A key that comes through a pipe cannot be read piece by piece, so it is loaded first.
+fn read_key(file: File, options: Options) -> Result<Prover, FormatError> {
+    if file.metadata()?.is_file() {
+        return Prover::read_zkey(file, options);
+    }
+    Prover::read_zkey(Cursor::new(binfile::load(file, "zkey")?), options)
+}
+
+fn read<T>(path: &Path, parse: impl FnOnce(File) -> Result<T, FormatError>) -> Result<T> {
+    let read = || Ok::<T, anyhow::Error>(parse(File::open(path)?)?);
     read().with_context(|| format!("cannot read {path:?}"))
 }
 

@@ -9,106 +9,48 @@
 //! the generator takes A's place, and s·delta takes B's. That proof is valid too, and has the same
 //! distribution.
 
-use std::sync::OnceLock;
-
-use ark_bn254::{Fr, FrConfig, G1Affine, G1Projective, G2Affine, g1, g2};
+use ark_bn254::{Fr, FrConfig, G1Projective, g1, g2};
 use ark_ec::scalar_mul::glv::GLVConfig;
 use ark_ec::{CurveGroup, PrimeGroup};
 use ark_ff::{Field, PrimeField, Zero};
 
 use crate::backend::{Backend, Line, Portable, as_element};
-use crate::budget::Lease;
+use crate::layout::Layout;
 use crate::msm::Scalar;
-use crate::query::Query;
 use crate::quotient::Quotient;
-use crate::rows::Rows;
-use crate::{Proof, ProvingKey, TableBudget, used_variables};
-
-/// Who chose a key's points.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Maker {
-    /// A ceremony, or the prover's own user.
-    Trusted,
-    /// Somebody who wants to learn the witness. The bases get masks.
-    Opponent,
-}
+use crate::tables::Tabled;
+use crate::{Proof, VerifyingKey};
 
 /// A [`Pipeline`] with its back end's type erased.
-pub trait AnyPipeline: Send + Sync {
+pub trait AnyPipeline: Tabled {
     /// Makes the proof that `s` and `t` blind. `t` must not be zero.
     fn prove(&self, witness: &[Fr], s: Fr, t: Fr) -> Proof;
 
-    /// Builds the tables unless that was done, and gives their bytes.
-    fn build_tables(&self, budget: &TableBudget) -> usize;
+    fn verifying_key(&self) -> &VerifyingKey;
+
+    /// The length of a witness.
+    fn variables(&self) -> usize;
+
+    /// The name of the back end.
+    fn backend(&self) -> &'static str;
 }
 
 /// [`Quotient::append`], on whichever back end suits the size of the domain.
-type AppendQuotient = Box<dyn Fn(&[Line], &mut Vec<Scalar>) + Send + Sync>;
+type AppendQuotient = Box<dyn Fn(Vec<Line>, &mut Vec<Scalar>) + Send + Sync>;
 
-/// A proving key, laid out for one back end.
+/// All that a proof needs on one back end.
 pub struct Pipeline<B: Backend> {
-    alpha: G1Affine,
-    beta: G2Affine,
-    delta: G2Affine,
-    /// The number of variables that have no L point.
-    public: usize,
-    rows: Rows<B>,
+    key: Layout<B>,
     append_quotient: AppendQuotient,
-    plain: Queries<B>,
-    tables: OnceLock<Option<(Queries<B>, Lease)>>,
-}
-
-/// The bases of a proof's three multi-scalar multiplications.
-struct Queries<B> {
-    a: Query<g1::Config, B>,
-    /// The B points, with delta as the last base.
-    b: Query<g2::Config, B>,
-    /// The L points and then the H points.
-    c: Query<g1::Config, B>,
-}
-
-impl<B: Backend> Queries<B> {
-    fn new(backend: B, key: &ProvingKey, maker: Maker) -> Self {
-        let points = &key.points;
-        let a = &points.a_query;
-        let b = [&points.b_g2_query[..], &[points.vk.delta_g2]].concat();
-        let c = [&points.l_query[..], &points.h_query].concat();
-        match maker {
-            Maker::Trusted => Self {
-                a: Query::plain(backend, a),
-                b: Query::plain(backend, &b),
-                c: Query::plain(backend, &c),
-            },
-            Maker::Opponent => {
-                let in_a = used_variables(&key.a, a.len());
-                let in_b = used_variables(&key.b, b.len());
-                Self {
-                    a: Query::masked(backend, a, |at| in_a[at]),
-                    b: Query::masked(backend, &b, |at| in_b[at]),
-                    c: Query::masked(backend, &c, |_| true),
-                }
-            }
-        }
-    }
 }
 
 impl<B: Backend> Pipeline<B> {
-    pub fn new(backend: B, key: &ProvingKey, maker: Maker) -> Self {
-        let size = key.points.h_query.len();
-        let ((rows, append_quotient), plain) = rayon::join(
-            || (Rows::new(backend, &key.a, &key.b, key.variables()), quotient(backend, size)),
-            || Queries::new(backend, key, maker),
-        );
-        Self {
-            alpha: key.points.vk.alpha_g1,
-            beta: key.points.vk.beta_g2,
-            delta: key.points.vk.delta_g2,
-            public: key.inputs() + 1,
-            rows,
-            append_quotient,
-            plain,
-            tables: OnceLock::new(),
-        }
+    pub fn new(backend: B, key: Layout<B>) -> Self {
+        Self { append_quotient: quotient(backend, key.rows.count()), key }
+    }
+
+    fn queries(&self) -> [&dyn Tabled; 3] {
+        [self.key.c.tabled(), self.key.b.tabled(), self.key.a.tabled()]
     }
 }
 
@@ -121,26 +63,27 @@ fn quotient<B: Backend>(backend: B, size: usize) -> AppendQuotient {
     let quotient = Quotient::new(Portable, size);
     Box::new(move |rows, scalars| {
         // The rows come from `backend` and may reach 3p, but the portable one takes at most 2p.
-        let reduce = |line: &Line| Line(line.0.map(|value| as_element::<FrConfig>(value).0.0));
-        quotient.append(&rows.iter().map(reduce).collect::<Vec<_>>(), scalars);
+        let reduce = |line: Line| Line(line.0.map(|value| as_element::<FrConfig>(value).0.0));
+        quotient.append(rows.into_iter().map(reduce).collect(), scalars);
     })
 }
 
 impl<B: Backend> AnyPipeline for Pipeline<B> {
     fn prove(&self, witness: &[Fr], s: Fr, t: Fr) -> Proof {
-        let tables = self.tables.get().and_then(Option::as_ref);
-        let queries = tables.map_or(&self.plain, |(queries, _)| queries);
-        let scalars: Vec<Scalar> =
-            witness.iter().chain([&s]).map(|value| value.into_bigint()).collect();
+        let key = &self.key;
+        let VerifyingKey { alpha_g1, beta_g2, delta_g2, ref gamma_abc_g1, .. } = key.verifying_key;
+        let s_and_witness: Vec<Scalar> =
+            [&s].into_iter().chain(witness).map(|value| value.into_bigint()).collect();
+        let scalars = &s_and_witness[1..];
 
         let a_and_b = || {
             let (a, b) = rayon::join(
-                || queries.a.multiply(&scalars) + self.alpha,
-                || queries.b.multiply(&scalars) + self.beta,
+                || key.a.multiply(scalars) + alpha_g1,
+                || key.b.multiply(&s_and_witness) + beta_g2,
             );
             // Both cases take the same three multiplications, so the time does not tell them apart.
             let (a, b, b_factor) = if a.is_zero() {
-                (G1Projective::generator(), self.delta.into(), t * s)
+                (G1Projective::generator(), delta_g2.into(), t * s)
             } else {
                 (a, b, t)
             };
@@ -151,24 +94,36 @@ impl<B: Backend> AnyPipeline for Pipeline<B> {
             )
         };
         let c = || {
-            let mut scalars = scalars[self.public..witness.len()].to_vec();
-            (self.append_quotient)(&self.rows.evaluate(witness), &mut scalars);
-            queries.c.multiply(&scalars)
+            let private = &scalars[gamma_abc_g1.len()..];
+            let rows = key.rows.evaluate(witness);
+            let mut scalars = Vec::with_capacity(private.len() + rows.len());
+            scalars.extend_from_slice(private);
+            (self.append_quotient)(rows, &mut scalars);
+            key.c.multiply(&scalars)
         };
         let (c, ((a, a_times_s), b)) = rayon::join(c, a_and_b);
         Proof { a, b, c: (c + a_times_s).into_affine() }
     }
 
-    fn build_tables(&self, budget: &TableBudget) -> usize {
-        let Queries { a, b, c } = &self.plain;
-        let tables = self.tables.get_or_init(|| {
-            let bytes = |rows| a.table_bytes(rows) + b.table_bytes(rows) + c.table_bytes(rows);
-            let (rows, lease) = budget.lease_table(bytes)?;
-            Some((
-                Queries { a: a.with_table(rows), b: b.with_table(rows), c: c.with_table(rows) },
-                lease,
-            ))
-        });
-        tables.as_ref().map_or(0, |(_, lease)| lease.bytes)
+    fn verifying_key(&self) -> &VerifyingKey {
+        &self.key.verifying_key
+    }
+
+    fn variables(&self) -> usize {
+        self.key.variables
+    }
+
+    fn backend(&self) -> &'static str {
+        B::NAME
+    }
+}
+
+impl<B: Backend> Tabled for Pipeline<B> {
+    fn table_bytes(&self, rows: usize) -> usize {
+        self.queries().iter().map(|query| query.table_bytes(rows)).fold(0, usize::saturating_add)
+    }
+
+    fn grow_tables(&self, rows: usize, bases: usize) -> bool {
+        self.queries().iter().any(|query| query.grow_tables(rows, bases))
     }
 }

@@ -1,13 +1,16 @@
-use std::sync::{Arc, LazyLock, Once};
+use std::io::{Read, Seek};
+use std::sync::{Arc, OnceLock};
 
-use ark_bn254::{Bn254, Fr};
+use ark_bn254::Fr;
 use ark_ff::{UniformRand, Zero};
-use ark_groth16::{Groth16, PreparedVerifyingKey};
 use rand::{CryptoRng, RngCore};
 
-use crate::backend::{Backend, with_backend};
-use crate::pipeline::{AnyPipeline, Maker, Pipeline};
-use crate::{Proof, ProveError, ProvingKey, TableBudget, VerifyingKey};
+use crate::backend::{Backend, Portable, with_backend};
+use crate::layout::{Layout, Maker};
+use crate::pipeline::{AnyPipeline, Pipeline};
+use crate::tables::Tables;
+use crate::zkey::{Source, ZkeyFile};
+use crate::{FormatError, Proof, ProveError, ProvingKey, TableBudget, Verifier, VerifyingKey};
 
 /// The settings of a [`Prover`]. The default is the fastest way that the machine has.
 #[derive(Clone, Debug, Default)]
@@ -18,13 +21,11 @@ pub struct Options {
     pub budget: TableBudget,
 }
 
-type Prepare = Box<dyn FnOnce() -> PreparedVerifyingKey<Bn254> + Send>;
-
 /// Makes and checks proofs with one key, on the current rayon pool.
 ///
 /// After its first proof it builds tables on a thread of its own. No proof waits for them, and
-/// those that find them ready are faster. WebAssembly has no such thread, so there only
-/// [`Self::warm_up`] builds them. Proving is not constant-time.
+/// those that find them ready are faster. WebAssembly has no such thread, so there
+/// [`Self::warm_up`] or [`Self::warm_up_slice`] builds them. Proving is not constant-time.
 ///
 /// # Examples
 ///
@@ -44,13 +45,9 @@ type Prepare = Box<dyn FnOnce() -> PreparedVerifyingKey<Bn254> + Send>;
 /// ```
 pub struct Prover {
     pipeline: Arc<dyn AnyPipeline>,
-    vectorised: bool,
     maker: Maker,
-    variables: usize,
-    budget: TableBudget,
-    tables_begun: Once,
-    key: VerifyingKey,
-    prepared: LazyLock<PreparedVerifyingKey<Bn254>, Prepare>,
+    tables: Tables,
+    verifier: OnceLock<Verifier>,
 }
 
 impl Prover {
@@ -72,31 +69,48 @@ impl Prover {
         Self::prepare(key, options, Maker::Opponent)
     }
 
+    /// Prepares the key of a `.zkey` file. That is faster than [`ProvingKey::from_zkey`], and takes
+    /// far less memory, since it reads only what a proof needs, piece by piece.
+    pub fn read_zkey(
+        mut file: impl Read + Seek + Send,
+        options: Options,
+    ) -> Result<Self, FormatError> {
+        Self::read(&mut file, options)
+    }
+
+    /// This is not generic, so that the arithmetic is compiled in this crate, and only once.
+    fn read(file: &mut dyn Source, options: Options) -> Result<Self, FormatError> {
+        let file = ZkeyFile::open(file)?;
+        with_backend!(portable: options.portable, |backend| {
+            Ok(Self::on(backend, file.lay_out(backend)?, Maker::Trusted, options.budget))
+        })
+    }
+
     fn prepare(key: ProvingKey, options: Options, maker: Maker) -> Self {
-        let variables = key.variables();
-        let verifying_key = key.points.vk.clone();
-        let (pipeline, vectorised) = pipeline(&key, maker, options.portable);
-        let key = verifying_key.clone();
-        Self {
-            pipeline,
-            vectorised,
-            maker,
-            variables,
-            budget: options.budget,
-            tables_begun: Once::new(),
-            key,
-            prepared: LazyLock::new(Box::new(move || verifying_key.into())),
-        }
+        with_backend!(portable: options.portable, |backend| {
+            Self::on(backend, Layout::of(backend, &key, maker), maker, options.budget)
+        })
+    }
+
+    fn on<B: Backend>(backend: B, key: Layout<B>, maker: Maker, budget: TableBudget) -> Self {
+        let pipeline = Arc::new(Pipeline::new(backend, key));
+        let tables = Tables::new(pipeline.clone(), budget);
+        Self { pipeline, maker, tables, verifier: OnceLock::new() }
     }
 
     /// The key that checks this prover's proofs.
     pub fn verifying_key(&self) -> &VerifyingKey {
-        &self.key
+        self.pipeline.verifying_key()
     }
 
-    /// Whether this prover uses AVX-512 IFMA.
+    /// The name of the instructions that this prover uses, such as `AVX2`, or else `portable`.
+    pub fn instructions(&self) -> &'static str {
+        self.pipeline.backend()
+    }
+
+    /// Whether this prover uses vector instructions.
     pub fn is_vectorised(&self) -> bool {
-        self.vectorised
+        self.instructions() != Portable::NAME
     }
 
     /// Whether this prover is [hardened](Self::hardened) against its key's maker.
@@ -106,8 +120,13 @@ impl Prover {
 
     /// Builds the tables now, or waits for them, and returns their size in bytes.
     pub fn warm_up(&self) -> usize {
-        self.tables_begun.call_once(|| ());
-        self.pipeline.build_tables(&self.budget)
+        self.tables.finish()
+    }
+
+    /// Builds a slice of the tables on the calling thread, and tells whether more remain. A slice
+    /// takes some tens of milliseconds at most, and proofs can be made between two.
+    pub fn warm_up_slice(&self) -> bool {
+        self.tables.build_slice()
     }
 
     /// Proves, and verifies the result. `witness` is a one, the public inputs, then the rest.
@@ -116,8 +135,9 @@ impl Prover {
         witness: &[Fr],
         rng: &mut (impl RngCore + CryptoRng),
     ) -> Result<Proof, ProveError> {
-        let proof = self.prove_unchecked(witness, rng)?;
-        let inputs = &witness[1..self.key.gamma_abc_g1.len()];
+        let [s, t] = self.blinding(witness, rng)?;
+        let (proof, _) = rayon::join(|| self.prove_blinded(witness, s, t), || self.verifier());
+        let inputs = &witness[1..self.verifying_key().gamma_abc_g1.len()];
         self.verify(&proof, inputs).then_some(proof).ok_or(ProveError::Unsatisfied)
     }
 
@@ -127,11 +147,15 @@ impl Prover {
         witness: &[Fr],
         rng: &mut (impl RngCore + CryptoRng),
     ) -> Result<Proof, ProveError> {
-        if witness.len() != self.variables {
-            return Err(ProveError::WitnessLength {
-                expected: self.variables,
-                found: witness.len(),
-            });
+        let [s, t] = self.blinding(witness, rng)?;
+        Ok(self.prove_blinded(witness, s, t))
+    }
+
+    /// Checks the length of a witness, and draws the two numbers that blind its proof.
+    fn blinding(&self, witness: &[Fr], rng: &mut dyn RngCore) -> Result<[Fr; 2], ProveError> {
+        let expected = self.pipeline.variables();
+        if witness.len() != expected {
+            return Err(ProveError::WitnessLength { expected, found: witness.len() });
         }
         let mut nonzero = || loop {
             let value = Fr::rand(rng);
@@ -139,25 +163,26 @@ impl Prover {
                 break value;
             }
         };
-        let proof = self.pipeline.prove(witness, nonzero(), nonzero());
-        self.tables_begun.call_once(|| {
-            let pipeline = self.pipeline.clone();
-            self.budget.build_in_background(move |budget| _ = pipeline.build_tables(budget));
-        });
-        Ok(proof)
+        Ok([nonzero(), nonzero()])
+    }
+
+    fn prove_blinded(&self, witness: &[Fr], s: Fr, t: Fr) -> Proof {
+        let proof = self.pipeline.prove(witness, s, t);
+        self.tables.begin_in_background();
+        proof
     }
 
     /// Whether `proof` is valid for these public inputs.
     pub fn verify(&self, proof: &Proof, inputs: &[Fr]) -> bool {
-        inputs.len() + 1 == self.key.gamma_abc_g1.len()
-            && Groth16::<Bn254>::verify_proof(&self.prepared, proof, inputs) == Ok(true)
+        self.verifier().verify(proof, inputs)
     }
-}
 
-/// Builds the fastest pipeline that is allowed, and tells whether it is the vector one.
-fn pipeline(key: &ProvingKey, maker: Maker, portable: bool) -> (Arc<dyn AnyPipeline>, bool) {
-    fn on<B: Backend>(backend: B, key: &ProvingKey, maker: Maker) -> (Arc<dyn AnyPipeline>, bool) {
-        (Arc::new(Pipeline::new(backend, key, maker)), B::WIDTH > 1)
+    /// Preparing a verifier runs on the pool, so it must not hold the cell's lock: a thread that
+    /// waits there could pick up another proof, which would wait for the lock.
+    fn verifier(&self) -> &Verifier {
+        self.verifier.get().unwrap_or_else(|| {
+            let verifier = Verifier::new(self.verifying_key().clone());
+            self.verifier.get_or_init(|| verifier)
+        })
     }
-    with_backend!(portable: portable, |backend| on(backend, key, maker))
 }

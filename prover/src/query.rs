@@ -4,8 +4,6 @@
 //! could make that happen for one value of a secret bit, and time the proofs. A mask is a private
 //! random `ρ·G` that is added to a base. One more term, `−(Σ z·ρ)·G`, takes all masks out of a sum.
 
-use std::sync::Arc;
-
 use ark_bn254::Fr;
 use ark_ec::short_weierstrass::{Affine, Projective};
 use ark_ec::{AffineRepr, CurveGroup};
@@ -14,18 +12,19 @@ use rayon::prelude::*;
 
 use crate::backend::Backend;
 use crate::msm::{Bases, GeneratorTable, Group, Scalar};
+use crate::tables::Tabled;
 
 /// The points of one multi-scalar multiplication.
 pub struct Query<G, B> {
     bases: Bases<G, B>,
     /// The logarithm of each base's mask. With masks, the last base is `−G`.
-    masks: Option<Arc<[Fr]>>,
+    masks: Option<Vec<Fr>>,
 }
 
 impl<G: Group, B: Backend> Query<G, B> {
     /// Prepares bases as they are.
-    pub fn plain(backend: B, bases: &[Affine<G>]) -> Self {
-        Self { bases: Bases::new(backend, bases.iter()), masks: None }
+    pub fn plain(bases: Bases<G, B>) -> Self {
+        Self { bases, masks: None }
     }
 
     /// Prepares bases with masks. The identity gets one too, unless `is_used` says that it is the
@@ -35,7 +34,7 @@ impl<G: Group, B: Backend> Query<G, B> {
         let mask = |(at, base): (usize, &Affine<G>)| {
             if is_used(at) || !base.is_zero() { Fr::rand(rng) } else { Fr::ZERO }
         };
-        let masks: Arc<[Fr]> = bases.iter().enumerate().map(mask).collect();
+        let masks: Vec<Fr> = bases.iter().enumerate().map(mask).collect();
         let offsets = GeneratorTable::<G, B>::new(backend).multiply(&masks, &|_| ());
         let sums: Vec<_> = bases.par_iter().zip(offsets).map(|(base, mask)| *base + mask).collect();
         let mut masked = Projective::normalize_batch(&sums);
@@ -43,14 +42,9 @@ impl<G: Group, B: Backend> Query<G, B> {
         Self { bases: Bases::new(backend, masked.iter()), masks: Some(masks) }
     }
 
-    /// The bytes of the best table with at most `rows` points for each base.
-    pub fn table_bytes(&self, rows: usize) -> usize {
-        self.bases.table_bytes(rows)
-    }
-
-    /// Builds the best table with at most `rows` points for each base.
-    pub fn with_table(&self, rows: usize) -> Self {
-        Self { bases: self.bases.with_table(rows), masks: self.masks.clone() }
+    /// The bases, as the owner of a table.
+    pub fn tabled(&self) -> &dyn Tabled {
+        &self.bases
     }
 
     /// The sum of each base times its scalar. Scalars past the last base are ignored.

@@ -7,7 +7,7 @@
 use ark_bn254::{Fr, FrConfig};
 use ark_ff::{FftField, Field};
 
-use crate::backend::{Backend, Lanes, Line, MAX_WIDTH, as_element};
+use crate::backend::{Backend, Lanes, Line, MAX_WIDTH, as_element, inverse};
 use crate::msm::Scalar;
 
 type Values<B> = <B as Backend>::Lanes<FrConfig>;
@@ -34,42 +34,69 @@ impl<B: Backend> Quotient<B> {
     /// squared.
     pub fn new(backend: B, size: usize) -> Self {
         let coset = Fr::get_root_of_unity(2 * size as u64).expect("the field has this domain");
-        let over_size = Fr::from(size as u64).inverse().expect("a size is not zero");
-        let powers = |first: Fr, step: Fr, count: usize| -> Vec<Fr> {
-            std::iter::successors(Some(first), |power| Some(*power * step)).take(count).collect()
-        };
-        let roots = powers(Fr::ONE, coset.square(), size / 2);
-        let shifts = powers(over_size, coset, size);
-        // Entry `half + j` is the j-th power of a root of order `2 * half`.
-        let twiddle = |at: usize| match at.checked_ilog2() {
-            Some(level) => roots[(at - (1 << level)) * (size >> (level + 1))],
-            None => Fr::ONE,
-        };
-        let shift = |position: usize| {
-            let reversed = position.reverse_bits().unbounded_shr(usize::BITS - size.ilog2());
-            shifts[(size - reversed) % size]
-        };
-        let width = B::WIDTH;
         let mut quotient = Self { backend, twiddles: vec![], lane_twiddles: vec![], shift: vec![] };
         backend.run(
             #[inline(always)]
             || {
-                for at in 0..size / width {
-                    quotient.twiddles.push(backend.lanes(|lane| twiddle(at * width + lane)));
-                    let block = at - at % width;
-                    let row = at % width;
-                    quotient.shift.push(backend.lanes(|lane| shift((block + lane) * width + row)));
-                }
-                for at in 0..width {
-                    quotient.lane_twiddles.push(backend.lanes(|_| twiddle(at)));
-                }
+                quotient.fill_twiddles(size, coset.square());
+                quotient.fill_shift(size, coset);
             },
         );
         quotient
     }
 
+    /// Entry `half + j` of a table of twiddles is the j-th power of a root of order `2 * half`.
+    #[inline(always)]
+    fn fill_twiddles(&mut self, size: usize, root: Fr) {
+        let backend = self.backend;
+        // Entry `k` has the order `2^(k + 1)`.
+        let mut roots: Vec<Fr> = squares(root).take(size.ilog2() as usize).collect();
+        roots.reverse();
+        let (lane_roots, vector_roots) = roots.split_at(B::WIDTH.ilog2() as usize);
+        let one = backend.splat(Fr::ONE);
+        self.lane_twiddles.push(one);
+        for (level, root) in lane_roots.iter().enumerate() {
+            for power in 0..1 << level {
+                self.lane_twiddles.push(backend.splat(root.pow([power])));
+            }
+        }
+        self.twiddles.reserve_exact(size / B::WIDTH);
+        self.twiddles.push(one);
+        for (level, root) in vector_roots.iter().enumerate() {
+            let start = self.twiddles.len();
+            self.twiddles.push(backend.lanes(|lane| root.pow([lane as u64])));
+            for factor in squares(root.pow([B::WIDTH as u64])).take(level) {
+                extend_by_multiples(&mut self.twiddles, start, backend.splat(factor));
+            }
+        }
+    }
+
+    /// The coefficient at a position is multiplied by `coset^(size − k) / size`, where `k` is the
+    /// position with its bits reversed, or by `1 / size` if that is zero. Since `coset^size` is −1,
+    /// each bit of a position contributes one factor. Within a transposed block the lanes give the
+    /// higher bits, and the vectors the lower ones.
+    #[inline(always)]
+    fn fill_shift(&mut self, size: usize, coset: Fr) {
+        let backend = self.backend;
+        let [over_coset, over_size] =
+            [coset, Fr::from(size as u64)].map(|value| inverse(value).expect("neither is zero"));
+        let mut factors: Vec<Fr> = squares(over_coset).take(size.ilog2() as usize).collect();
+        factors.reverse();
+        let lane_bits = B::WIDTH.ilog2() as usize;
+        let lane_factors: Vec<Fr> = factors.drain(lane_bits..2 * lane_bits).collect();
+        let of_lane = |lane: usize| -> Fr {
+            (0..lane_bits).filter(|bit| lane >> bit & 1 == 1).map(|bit| lane_factors[bit]).product()
+        };
+        self.shift.reserve_exact(size / B::WIDTH);
+        self.shift.push(backend.lanes(|lane| -over_size * of_lane(lane)));
+        for factor in factors {
+            extend_by_multiples(&mut self.shift, 0, backend.splat(factor));
+        }
+        self.shift[0] = self.shift[0].negate(1);
+    }
+
     /// Appends the scalars, given the values of A and B in each row, with arkworks' digits.
-    pub fn append(&self, rows: &[Line], scalars: &mut Vec<Scalar>) {
+    pub fn append(&self, rows: Vec<Line>, scalars: &mut Vec<Scalar>) {
         let backend = self.backend;
         let [mut a, mut b, mut c] = [(); 3].map(|()| Vec::with_capacity(self.shift.len()));
         backend.run(
@@ -83,6 +110,7 @@ impl<B: Backend> Quotient<B> {
                 }
             },
         );
+        drop(rows);
         let to_coset = |values: &mut Vec<Values<B>>| self.to_coset(values, &self.shift);
         rayon::join(|| to_coset(&mut a), || rayon::join(|| to_coset(&mut b), || to_coset(&mut c)));
 
@@ -160,6 +188,19 @@ impl<B: Backend> Quotient<B> {
     }
 }
 
+/// A value, its square, the square of that, and so on.
+fn squares(value: Fr) -> impl Iterator<Item = Fr> {
+    std::iter::successors(Some(value), |value| Some(value.square()))
+}
+
+/// Appends `factor` times each value from `start` on.
+#[inline(always)]
+fn extend_by_multiples<L: Lanes>(values: &mut Vec<L>, start: usize, factor: L) {
+    for at in start..values.len() {
+        values.push(values[at].mul(factor));
+    }
+}
+
 /// Runs one level of decimation in frequency. `first_is_one` says that the first factor is 1 in all
 /// lanes.
 #[inline(always)]
@@ -208,7 +249,7 @@ pub mod tests {
                 (0..size).map(|at| (value(at + 3), value(at / 2 + 4))).unzip();
             let rows: Vec<Line> = a.iter().zip(&b).map(|(a, b)| Line([a.0.0, b.0.0])).collect();
             let mut scalars = Vec::new();
-            Quotient::new(backend, size).append(&rows, &mut scalars);
+            Quotient::new(backend, size).append(rows, &mut scalars);
 
             let domain = Radix2EvaluationDomain::<Fr>::new(size).unwrap();
             let coset = domain.get_coset(Fr::get_root_of_unity(2 * size as u64).unwrap()).unwrap();

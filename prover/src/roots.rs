@@ -60,14 +60,14 @@ fn inverse_roots<B: Backend>(backend: B, values: &[Fq]) -> Vec<Fq> {
     backend.run(
         #[inline(always)]
         || {
-            let one = backend.lanes::<FqConfig>(|_| Fq::ONE);
+            let one = backend.splat::<FqConfig>(Fq::ONE);
             for chunk in lines.chunks_exact_mut(B::WIDTH) {
                 let pair = backend.gather::<FqConfig>(|lane| &chunk[lane]);
                 Lanes::scatter(power(pair, one), chunk);
             }
         },
     );
-    let scale = Fq::from(B::RADIX_RATIO).inverse().expect("a power of two is not zero");
+    let scale = B::scale::<FqConfig>();
     let stored = lines.iter().flat_map(|line| line.0).take(values.len());
     stored.map(|stored| as_element(stored) * scale).collect()
 }

@@ -7,6 +7,7 @@
 pub mod circuit;
 
 use std::fs;
+use std::io::Cursor;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -15,8 +16,11 @@ use ark_ec::AffineRepr;
 use libtest_mimic::{Arguments, Completion, Trial};
 
 use crate::backend::{self, Backend, Portable, Software};
-use crate::pipeline::{AnyPipeline, Maker, Pipeline};
-use crate::{Prover, ProvingKey, TableBudget, bulletproof, msm, quotient, roots};
+use crate::layout::{Layout, Maker};
+use crate::pipeline::{AnyPipeline, Pipeline};
+use crate::tables::Tabled;
+use crate::zkey::ZkeyFile;
+use crate::{Prover, ProvingKey, bulletproof, msm, quotient, roots};
 
 /// A test's name, and the function that runs it on a back end.
 type Test<B> = (String, fn(B));
@@ -88,13 +92,14 @@ fn back_end_tests<B: Backend>() -> Vec<Test<B>> {
     tests
 }
 
-fn group_tests<G: msm::Group, B: Backend>(group: &str) -> [Test<B>; 5] {
+fn group_tests<G: msm::Group, B: Backend>(group: &str) -> [Test<B>; 6] {
     use msm::tests::*;
     let test = |name: &str, test: fn(B)| (format!("{group}::{name}"), test);
     [
         test("sums_are_right_at_every_short_length", sums_are_right_at_every_short_length::<G>),
         test("bases_may_be_equal_opposite_or_zero", bases_may_be_equal_opposite_or_zero::<G>),
         test("sums_are_right_over_several_blocks", sums_are_right_over_several_blocks::<G>),
+        test("the_first_base_off_its_curve_is_found", the_first_base_off_its_curve_is_found::<G>),
         test("sparse_columns_have_the_right_sums", sparse_columns_have_the_right_sums::<G>),
         test(
             "multiples_of_the_generator_agree_with_arkworks",
@@ -103,21 +108,31 @@ fn group_tests<G: msm::Group, B: Backend>(group: &str) -> [Test<B>; 5] {
     ]
 }
 
+fn pipeline_of<B: Backend>(backend: B, key: &ProvingKey, maker: Maker) -> Pipeline<B> {
+    Pipeline::new(backend, Layout::of(backend, key, maker))
+}
+
 /// The sizes lie on both sides of the smallest domain whose quotient is computed in lanes.
 fn proofs_verify_with_and_without_tables<B: Backend>(backend: B) {
     for (constraints, seed) in [0, 1, 7, 8, 9, 28, 29, 30, 60, 61, 200, 515].into_iter().zip(0..) {
         let (key, witness) = circuit::circuit(constraints, seed as usize % 4, seed);
         // verifier-gen links the library as it is built without tests, whose types are distinct.
-        let key = ProvingKey::from_zkey(&key.to_zkey()).unwrap();
+        let mut file = Cursor::new(key.to_zkey());
+        let key = ProvingKey::from_zkey(file.get_ref()).unwrap();
+        let streamed = ZkeyFile::open(&mut file).unwrap().lay_out(backend).unwrap();
+        let streamed = Pipeline::new(backend, streamed);
         let inputs = &witness[1..=key.inputs()];
-        let pipeline = Pipeline::new(backend, &key, Maker::Trusted);
-        let masked = Pipeline::new(backend, &key, Maker::Opponent);
+        let pipeline = pipeline_of(backend, &key, Maker::Trusted);
+        let masked = pipeline_of(backend, &key, Maker::Opponent);
         let prove = || pipeline.prove(&witness, Fr::from(3), Fr::from(5));
 
         let proof = prove();
         assert!(Prover::new(key).verify(&proof, inputs), "{constraints} constraints");
         assert_eq!(masked.prove(&witness, Fr::from(3), Fr::from(5)), proof, "with masks");
-        assert!(pipeline.build_tables(&TableBudget::new(1 << 30)) > 0);
+        assert_eq!(streamed.prove(&witness, Fr::from(3), Fr::from(5)), proof, "from the file");
+        while pipeline.grow_tables(99, 300) {
+            assert_eq!(prove(), proof, "{constraints} constraints, with some tables");
+        }
         assert_eq!(prove(), proof, "{constraints} constraints, with tables");
     }
 }
@@ -142,12 +157,12 @@ fn masks_hide_colliding_bases<B: Backend>(backend: B) {
         let prove = |pipeline: &Pipeline<B>| {
             msm::tests::count_slow_sums(|| pipeline.prove(&witness, Fr::from(3), Fr::from(5)))
         };
-        let (proof, slow_sums) = prove(&Pipeline::new(backend, &key, Maker::Trusted));
+        let (proof, slow_sums) = prove(&pipeline_of(backend, &key, Maker::Trusted));
         assert!(slow_sums > 0);
 
-        let masked = Pipeline::new(backend, &key, Maker::Opponent);
+        let masked = pipeline_of(backend, &key, Maker::Opponent);
         assert_eq!(prove(&masked), (proof.clone(), 0));
-        assert!(masked.build_tables(&TableBudget::new(1 << 30)) > 0);
+        while masked.grow_tables(99, usize::MAX) {}
         assert_eq!(prove(&masked), (proof, 0), "with tables");
     }
 }

@@ -49,6 +49,7 @@ fn multiply_even(a: __m256i, b: __m256i) -> __m256i {
 
 // SAFETY, for each block below: a register exists, so the CPU has the feature.
 impl Register for Words {
+    const NAME: &'static str = "AVX2";
     const LANES: usize = 8;
 
     type Wide = WideWords;
@@ -82,7 +83,8 @@ impl Register for Words {
     fn load<'a>(self, line: &impl Fn(usize) -> &'a Line, half: usize) -> [Self; 8] {
         let mut rows = [self; 8];
         for lane in 0..8 {
-            rows[lane] = Self(unsafe { _mm256_load_si256(ptr::from_ref(&line(lane).0[half]).cast()) });
+            rows[lane] =
+                Self(unsafe { _mm256_load_si256(ptr::from_ref(&line(lane).0[half]).cast()) });
         }
         Self::transpose(&mut rows);
         rows
@@ -100,7 +102,8 @@ impl Register for Words {
     #[inline(always)]
     fn transpose(block: &mut [Self]) {
         for first in [0, 4] {
-            let [a, b, c, d] = [block[first].0, block[first + 1].0, block[first + 2].0, block[first + 3].0];
+            let [a, b, c, d] =
+                [block[first].0, block[first + 1].0, block[first + 2].0, block[first + 3].0];
             unsafe {
                 let (ab_low, ab_high) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
                 let (cd_low, cd_high) = (_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
@@ -186,7 +189,9 @@ impl Wide<Words> for WideWords {
     #[inline(always)]
     fn carry(self) -> Self {
         const LIMB: i32 = BITS.cast_signed();
-        Self(unsafe { [_mm256_srli_epi64::<LIMB>(self.0[0]), _mm256_srli_epi64::<LIMB>(self.0[1])] })
+        Self(unsafe {
+            [_mm256_srli_epi64::<LIMB>(self.0[0]), _mm256_srli_epi64::<LIMB>(self.0[1])]
+        })
     }
 
     #[inline(always)]

@@ -43,6 +43,7 @@ pub fn prefetch<T>(line: &T) {
 }
 
 impl Backend for Ifma {
+    const NAME: &'static str = "AVX-512 IFMA";
     const WIDTH: usize = 8;
     const RADIX_RATIO: u64 = 16;
 

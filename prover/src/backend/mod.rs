@@ -26,6 +26,7 @@ pub(crate) use choice::with_backend;
 #[cfg(target_arch = "x86_64")]
 pub use ifma::Ifma;
 pub use portable::Portable;
+use ruint::aliases::U256;
 #[cfg(target_arch = "wasm32")]
 pub use simd128::Simd128;
 #[cfg(test)]
@@ -50,6 +51,8 @@ pub struct Line(pub [[u64; 4]; 2]);
 /// An implementation of field arithmetic. Holding a value of the type shows that this CPU can run
 /// it.
 pub trait Backend: Copy + Send + Sync + 'static {
+    /// What people call this back end.
+    const NAME: &'static str;
     /// The number of lanes: a power of two.
     const WIDTH: usize;
     /// This back end's Montgomery radix, divided by arkworks' 2^256.
@@ -77,6 +80,15 @@ pub trait Backend: Copy + Send + Sync + 'static {
         (0..Self::RADIX_RATIO.ilog2()).fold(element, |value, _| value + value).0.0
     }
 
+    /// The factor that takes [`as_element`] of a stored value to the element that it stands for.
+    fn scale<M: Modulus>() -> Element<M> {
+        // arkworks' radix is 2^256, so the digits of 2^256 / ratio stand for one over the ratio.
+        match Self::RADIX_RATIO {
+            1 => Element::ONE,
+            ratio => Element::new_unchecked(BigInt([0, 0, 0, (1 << 63) / (ratio / 2)])),
+        }
+    }
+
     /// Fills the lanes from arkworks' elements. This is for constants: it is not fast.
     #[inline(always)]
     fn lanes<M: Modulus>(self, element: impl Fn(usize) -> Element<M>) -> Self::Lanes<M> {
@@ -85,6 +97,13 @@ pub trait Backend: Copy + Send + Sync + 'static {
             line.0[0] = Self::encode(element(lane));
         }
         self.gather::<M>(|lane| &lines[lane])[0]
+    }
+
+    /// Puts one of arkworks' elements in every lane.
+    #[inline(always)]
+    fn splat<M: Modulus>(self, element: Element<M>) -> Self::Lanes<M> {
+        let line = Line([Self::encode(element); 2]);
+        self.gather::<M>(|_| &line)[0]
     }
 
     /// Inverts each lane, or returns `None` if one is zero.
@@ -184,6 +203,13 @@ pub fn as_element<M: Modulus>(reduced: [u64; 4]) -> Element<M> {
     Element::new_unchecked(integer)
 }
 
+/// Inverts an element by Lehmer's algorithm, in ruint, which is several times faster than arkworks'
+/// binary one.
+pub fn inverse<M: Modulus>(element: Element<M>) -> Option<Element<M>> {
+    let [integer, modulus] = [element.into_bigint(), M::MODULUS].map(|n| U256::from_limbs(n.0));
+    Some(Element::new(BigInt(integer.inv_mod(modulus)?.into_limbs())))
+}
+
 /// Inverts the first value of each line, with one inversion in all.
 fn invert_stored<M: Modulus>(lines: &mut [Line], radix_ratio: u64) -> Option<()> {
     let mut product = Element::<M>::ONE;
@@ -191,11 +217,7 @@ fn invert_stored<M: Modulus>(lines: &mut [Line], radix_ratio: u64) -> Option<()>
         *before = product.0.0;
         product *= as_element(*value);
     }
-    // Lehmer's algorithm, in ruint, is several times faster than arkworks' binary one.
-    let [integer, modulus] =
-        [product.into_bigint(), M::MODULUS].map(|n| ruint::aliases::U256::from_limbs(n.0));
-    let inverse = Element::<M>::new(BigInt(integer.inv_mod(modulus)?.into_limbs()));
-    let mut inverse = inverse * Element::<M>::from(radix_ratio * radix_ratio);
+    let mut inverse = inverse(product)? * Element::<M>::from(radix_ratio * radix_ratio);
     for Line([value, before]) in lines.iter_mut().rev() {
         let own = as_element(*value);
         *value = (inverse * as_element(*before)).0.0;

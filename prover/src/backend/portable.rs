@@ -14,6 +14,7 @@ use super::{Backend, Lanes, Line, Modulus};
 pub struct Portable;
 
 impl Backend for Portable {
+    const NAME: &'static str = "portable";
     const WIDTH: usize = 1;
     const RADIX_RATIO: u64 = 1;
 

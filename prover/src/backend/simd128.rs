@@ -28,6 +28,7 @@ pub struct Words(v128);
 pub struct WideWords([v128; 2]);
 
 impl Register for Words {
+    const NAME: &'static str = "WebAssembly SIMD";
     const LANES: usize = 4;
 
     type Wide = WideWords;
@@ -91,8 +92,10 @@ impl Register for Words {
     #[inline(always)]
     fn transpose(block: &mut [Self]) {
         let [a, b, c, d] = [block[0].0, block[1].0, block[2].0, block[3].0];
-        let (ab_low, ab_high) = (u32x4_shuffle::<0, 4, 1, 5>(a, b), u32x4_shuffle::<2, 6, 3, 7>(a, b));
-        let (cd_low, cd_high) = (u32x4_shuffle::<0, 4, 1, 5>(c, d), u32x4_shuffle::<2, 6, 3, 7>(c, d));
+        let (ab_low, ab_high) =
+            (u32x4_shuffle::<0, 4, 1, 5>(a, b), u32x4_shuffle::<2, 6, 3, 7>(a, b));
+        let (cd_low, cd_high) =
+            (u32x4_shuffle::<0, 4, 1, 5>(c, d), u32x4_shuffle::<2, 6, 3, 7>(c, d));
         block[0] = Self(u64x2_shuffle::<0, 2>(ab_low, cd_low));
         block[1] = Self(u64x2_shuffle::<1, 3>(ab_low, cd_low));
         block[2] = Self(u64x2_shuffle::<0, 2>(ab_high, cd_high));
@@ -147,7 +150,10 @@ impl Register for Words {
 
     #[inline(always)]
     fn wide_times(self, other: Self) -> WideWords {
-        WideWords([i64x2_extmul_low_i32x4(self.0, other.0), i64x2_extmul_high_i32x4(self.0, other.0)])
+        WideWords([
+            i64x2_extmul_low_i32x4(self.0, other.0),
+            i64x2_extmul_high_i32x4(self.0, other.0),
+        ])
     }
 }
 

@@ -15,6 +15,7 @@ use super::{Backend, Element, Lanes, Line, MAX_WIDTH, Modulus, as_element};
 pub struct Software;
 
 impl Backend for Software {
+    const NAME: &'static str = "software";
     const WIDTH: usize = MAX_WIDTH;
     const RADIX_RATIO: u64 = 16;
 

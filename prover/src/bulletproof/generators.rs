@@ -1,7 +1,5 @@
 //! The points that proofs commit with. They come from a hash, so nobody knows a relation between them.
 
-use std::sync::OnceLock;
-
 use ark_bn254::{Fq, Fr, G1Affine, G1Projective, g1};
 use ark_ec::short_weierstrass::SWCurveConfig;
 use ark_ff::{Field, PrimeField};
@@ -9,11 +7,10 @@ use blake2::{Blake2b512, Digest};
 use rayon::prelude::*;
 
 use super::transcript::reduce;
-use crate::TableBudget;
 use crate::backend::Backend;
-use crate::budget::Lease;
 use crate::msm::{Bases, Scalar};
 use crate::roots::roots;
+use crate::tables::Tabled;
 
 const LABEL: &[u8] = b"Fogbound Bulletproofs 1: generator";
 /// The number of points in one parallel task.
@@ -47,7 +44,7 @@ impl Combination {
 }
 
 /// [`Generators`] with the back end's type erased.
-pub trait AnyGenerators: Send + Sync {
+pub trait AnyGenerators: Tabled {
     /// The sum of each generator times its scalar.
     fn sum(&self, combination: &Combination) -> G1Projective;
 
@@ -56,17 +53,13 @@ pub trait AnyGenerators: Send + Sync {
 
     /// The sum of other points, each times its scalar.
     fn sum_of(&self, terms: &[(Fr, G1Affine)]) -> G1Projective;
-
-    /// Builds the tables unless that was done, and gives their bytes.
-    fn build_tables(&self, budget: &TableBudget) -> usize;
 }
 
 /// The points `g, h, G[0], H[0], G[1], H[1]` and so on, laid out for one back end.
 pub struct Generators<B> {
     backend: B,
     g_and_h: [G1Projective; 2],
-    plain: Bases<g1::Config, B>,
-    tables: OnceLock<Option<(Bases<g1::Config, B>, Lease)>>,
+    bases: Bases<g1::Config, B>,
 }
 
 impl<B: Backend> Generators<B> {
@@ -76,19 +69,13 @@ impl<B: Backend> Generators<B> {
         let batches = points.par_chunks_mut(BATCH).enumerate();
         batches.for_each(|(batch, points)| derive(batch * BATCH, points));
         let g_and_h = [points[0].into(), points[1].into()];
-        Self {
-            backend,
-            g_and_h,
-            plain: Bases::new(backend, points.iter()),
-            tables: OnceLock::new(),
-        }
+        Self { backend, g_and_h, bases: Bases::new(backend, points.iter()) }
     }
 }
 
 impl<B: Backend> AnyGenerators for Generators<B> {
     fn sum(&self, combination: &Combination) -> G1Projective {
-        let tables = self.tables.get().and_then(Option::as_ref);
-        tables.map_or(&self.plain, |(bases, _)| bases).multiply(&combination.0)
+        self.bases.multiply(&combination.0)
     }
 
     fn commit(&self, value: Fr, blinding: Fr) -> G1Projective {
@@ -99,13 +86,15 @@ impl<B: Backend> AnyGenerators for Generators<B> {
         let scalars: Vec<Scalar> = terms.iter().map(|term| term.0.into_bigint()).collect();
         Bases::new(self.backend, terms.iter().map(|term| &term.1)).multiply(&scalars)
     }
+}
 
-    fn build_tables(&self, budget: &TableBudget) -> usize {
-        let tables = self.tables.get_or_init(|| {
-            let (rows, lease) = budget.lease_table(|rows| self.plain.table_bytes(rows))?;
-            Some((self.plain.with_table(rows), lease))
-        });
-        tables.as_ref().map_or(0, |(_, lease)| lease.bytes)
+impl<B: Backend> Tabled for Generators<B> {
+    fn table_bytes(&self, rows: usize) -> usize {
+        self.bases.table_bytes(rows)
+    }
+
+    fn grow_tables(&self, rows: usize, bases: usize) -> bool {
+        self.bases.grow_tables(rows, bases)
     }
 }
 

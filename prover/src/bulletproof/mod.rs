@@ -15,7 +15,7 @@ mod transcript;
 mod vectors;
 mod verifying;
 
-use std::sync::{Arc, Once};
+use std::sync::Arc;
 
 use ark_bn254::Fr;
 use ark_ff::{UniformRand, Zero};
@@ -28,6 +28,7 @@ use rand::{CryptoRng, Rng, RngCore, SeedableRng};
 use shape::Shape;
 
 use crate::backend::{Backend, with_backend};
+use crate::tables::Tables;
 use crate::{Constraints, Options, ProveError, TableBudget};
 
 /// Makes and checks Bulletproofs for one circuit, on the current rayon pool. It needs no keys.
@@ -57,8 +58,7 @@ pub struct Bulletproofs {
     layout: Layout,
     shape: Shape,
     generators: Arc<dyn AnyGenerators>,
-    budget: TableBudget,
-    tables_begun: Once,
+    tables: Tables,
 }
 
 impl Bulletproofs {
@@ -86,7 +86,8 @@ impl Bulletproofs {
         let (digest, layout) = rayon::join(|| circuit.digest(), || Layout::of(circuit));
         let shape = Shape::holding(layout.gates());
         let generators = Arc::new(Generators::new(backend, shape.length()));
-        Self { digest, layout, shape, generators, budget, tables_begun: Once::new() }
+        let tables = Tables::new(generators.clone(), budget);
+        Self { digest, layout, shape, generators, tables }
     }
 
     /// The number of multipliers that the circuit takes, before padding.
@@ -106,8 +107,13 @@ impl Bulletproofs {
 
     /// Builds the tables now, or waits for them, and returns their size in bytes.
     pub fn warm_up(&self) -> usize {
-        self.tables_begun.call_once(|| ());
-        self.generators.build_tables(&self.budget)
+        self.tables.finish()
+    }
+
+    /// Builds a slice of the tables on the calling thread, and tells whether more remain. A slice
+    /// takes some tens of milliseconds at most, and proofs can be made between two.
+    pub fn warm_up_slice(&self) -> bool {
+        self.tables.build_slice()
     }
 
     /// Checks the witness, and proves it. `witness` is a one, the public inputs, then the rest.
@@ -146,7 +152,7 @@ impl Bulletproofs {
         let gates = self.layout.gates_of(values, self.shape.length());
         let rng = &mut self.blinding_source(values, rng.r#gen());
         let proof = self.prove_gates(inputs, &gates, rng).to_bytes();
-        self.begin_tables();
+        self.tables.begin_in_background();
         proof
     }
 
@@ -165,14 +171,7 @@ impl Bulletproofs {
         }
         let Some(proof) = Proof::from_bytes(proof, self.shape) else { return false };
         let holds = self.discrepancy(&proof, inputs).is_zero();
-        self.begin_tables();
+        self.tables.begin_in_background();
         holds
-    }
-
-    fn begin_tables(&self) {
-        self.tables_begun.call_once(|| {
-            let generators = self.generators.clone();
-            self.budget.build_in_background(move |budget| _ = generators.build_tables(budget));
-        });
     }
 }

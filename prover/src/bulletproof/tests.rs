@@ -45,7 +45,7 @@ pub fn proofs_are_the_same_everywhere(backend: impl Backend) {
         for _ in ["without tables", "with tables"] {
             assert_eq!(system.prove(&witness, &mut rng()).unwrap(), expected);
             assert!(system.verify(&expected, &witness[1..=2]));
-            assert!(system.generators.build_tables(&TableBudget::new(1 << 30)) > 0);
+            while system.generators.grow_tables(99, 100) {}
         }
     }
 }

@@ -116,7 +116,7 @@ impl<G: Group, B: Backend> Block<'_, G, B> {
     #[inline(always)]
     fn sum_in_step(&self, sums: &mut [Line], has_no_chord: &mut [bool]) {
         let backend = self.points.backend;
-        let one = backend.lanes(|_| Fq::ONE);
+        let one = backend.splat(Fq::ONE);
         let steps = Steps::new(self);
 
         let mut totals = Vec::with_capacity(self.pieces.len().div_ceil(B::WIDTH));

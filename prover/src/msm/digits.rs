@@ -2,8 +2,12 @@
 
 use std::ops::Range;
 
-use super::Scalar;
+use ark_ff::BigInt;
+
 use super::lists::{Entry, EntrySource};
+
+/// A scalar as an integer below the group's order.
+pub type Scalar = BigInt<4>;
 
 /// The number of bits that digits cover: a scalar's 254, and one for the last digit's carry.
 const BITS: usize = 255;
@@ -45,36 +49,67 @@ impl Plan {
     }
 }
 
-/// Sends each digit of some sets to its bucket.
-pub struct Digits<'a> {
+/// The bases of one sum, by the size of their scalars. Those whose scalar is zero are left out.
+pub struct Terms<'a> {
     pub plan: Plan,
     /// Which scalar goes with each base.
-    pub scalar_at: &'a [u32],
-    pub scalars: &'a [Scalar],
+    scalar_at: &'a [u32],
+    scalars: &'a [Scalar],
+    /// The bases whose scalar is its own only digit. Most values of many circuits are bits.
+    short: Vec<u32>,
+    wide: Vec<u32>,
+}
+
+impl<'a> Terms<'a> {
+    /// Counts the scalars that have digits in most sets of buckets, whatever the plan.
+    pub fn count_wide(scalar_at: &[u32], scalars: &[Scalar]) -> usize {
+        scalar_at.iter().filter(|&&at| !matches!(scalars[at as usize].0, [..4, 0, 0, 0])).count()
+    }
+
+    pub fn sort(plan: Plan, scalar_at: &'a [u32], scalars: &'a [Scalar]) -> Self {
+        let mut terms = Self { plan, scalar_at, scalars, short: Vec::new(), wide: Vec::new() };
+        for (base, &at) in (0..).zip(scalar_at) {
+            match scalars[at as usize].0 {
+                [0, 0, 0, 0] => {}
+                [small, 0, 0, 0] if small < plan.buckets() as u64 => terms.short.push(base),
+                _ => terms.wide.push(base),
+            }
+        }
+        terms
+    }
+
+    /// A base's scalar, and the entry for the first point of its table.
+    #[inline(always)]
+    fn get(&self, base: u32, rows: usize) -> ([u64; 4], Entry) {
+        (self.scalars[self.scalar_at[base as usize] as usize].0, base * rows as u32 * 2)
+    }
+}
+
+/// Sends each digit of some sets to its bucket.
+pub struct Digits<'a> {
+    pub terms: &'a Terms<'a>,
     pub sets: Range<usize>,
 }
 
 impl EntrySource for Digits<'_> {
     #[inline(always)]
     fn each(&self, mut put: impl FnMut(usize, Entry)) {
-        let Plan { width, sets } = self.plan;
-        let rows = self.plan.rows();
-        let buckets = self.plan.buckets();
+        let terms = self.terms;
+        let Plan { width, sets } = terms.plan;
+        let rows = terms.plan.rows();
+        let buckets = terms.plan.buckets();
+        if self.sets.start == 0 {
+            for &base in &terms.short {
+                let ([size, ..], entry) = terms.get(base, rows);
+                put(size as usize - 1, entry);
+            }
+        }
         let mut batch = Batch { limbs: [[0; BATCH]; 5], entries: [0; BATCH], count: 0 };
-        for (number, chunk) in self.scalar_at.chunks(BATCH).enumerate() {
+        for chunk in terms.wide.chunks(BATCH) {
             batch.count = 0;
-            for (base, &at) in (number * BATCH..).zip(chunk) {
-                let limbs = self.scalars[at as usize].0;
-                let entry = (base * rows * 2) as Entry;
-                match limbs {
-                    // Most values of many circuits are bits, and are their own only digit.
-                    [small, 0, 0, 0] if small < buckets as u64 => {
-                        if small != 0 && self.sets.start == 0 {
-                            put(small as usize - 1, entry);
-                        }
-                    }
-                    _ => batch.push(limbs, entry),
-                }
+            for &base in chunk {
+                let (limbs, entry) = terms.get(base, rows);
+                batch.push(limbs, entry);
             }
             for (set, first_bucket) in self.sets.clone().zip((0..).step_by(buckets)) {
                 for (row, bit) in (0..).zip((set * width..BITS).step_by(width * sets)) {

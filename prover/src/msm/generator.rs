@@ -83,7 +83,7 @@ impl<G: Group, B: Backend> GeneratorTable<G, B> {
         }
         let mut pending = Vec::with_capacity(totals.len());
         for position in 1..DIGITS {
-            let mut product = backend.lanes(|_| Fq::ONE);
+            let mut product = backend.splat(Fq::ONE);
             for (&[x, y], vector) in totals.iter().zip(digits.chunks_exact(B::WIDTH)) {
                 let ([other_x, other_y], negated) = self.load(vector, position);
                 let rise = other_y.signed_sub(negated, y);

@@ -32,8 +32,14 @@ pub trait Group: SWCurveConfig<ScalarField = ark_bn254::Fr> {
         first: impl Fn(usize) -> usize,
     ) -> [Self::Coordinate<B>; 2];
 
+    /// Puts one coordinate in every lane.
+    fn splat<B: Backend>(backend: B, value: Self::BaseField) -> Self::Coordinate<B>;
+
     /// Stores one point for each lane.
     fn scatter<B: Backend>(point: [Self::Coordinate<B>; 2], lines: &mut [Line]);
+
+    /// Returns a mask with a bit for each lane of a reduced coordinate that is zero.
+    fn zeros<B: Backend>(backend: B, value: Self::Coordinate<B>) -> u32;
 
     /// Returns a reduced value that is zero exactly where the loose `run` is.
     fn zero_test<B: Backend>(run: Self::Coordinate<B>) -> BaseLanes<B>;
@@ -63,7 +69,7 @@ pub trait Coordinate: Copy {
     fn add(self, other: Self) -> Self;
     fn loose_sub(self, other: Self) -> Self;
     fn signed_sub(self, mask: u32, other: Self) -> Self;
-    fn mul_sub(self, other: Self, minus: Self) -> Self;
+    fn mul_sub<const K: usize>(self, other: Self, minus: [Self; K]) -> Self;
     fn square_sub<const K: usize>(self, minus: [Self; K]) -> Self;
 }
 
@@ -110,24 +116,37 @@ impl<L: Lanes, const DEGREE: usize> Coordinate for Parts<L, DEGREE> {
     }
 
     #[inline(always)]
-    fn mul_sub(mut self, other: Self, minus: Self) -> Self {
-        match (&mut self.0[..], &other.0[..], &minus.0[..]) {
-            ([a, b], &[c, d], &[e, f]) => {
-                [*a, *b] = L::complex_mul_sub([*a, *b], [c, d], [[e], [f]])
-            }
-            (own, other, minus) => own[0] = own[0].mul_sub(other[0], [minus[0]]),
+    fn mul_sub<const K: usize>(mut self, other: Self, minus: [Self; K]) -> Self {
+        let minus = self.by_part(&minus);
+        match (&mut self.0[..], &other.0[..], &minus[..]) {
+            ([a, b], &[c, d], &[e, f]) => [*a, *b] = L::complex_mul_sub([*a, *b], [c, d], [e, f]),
+            (own, other, minus) => own[0] = own[0].mul_sub(other[0], minus[0]),
         }
         self
     }
 
     #[inline(always)]
     fn square_sub<const K: usize>(mut self, minus: [Self; K]) -> Self {
-        let part = |at: usize| minus.map(|value| value.0[at]);
-        match &mut self.0[..] {
-            [a, b] => [*a, *b] = L::complex_square_sub([*a, *b], [part(0), part(1)]),
-            own => own[0] = own[0].square_sub(part(0)),
+        let minus = self.by_part(&minus);
+        match (&mut self.0[..], &minus[..]) {
+            ([a, b], &[c, d]) => [*a, *b] = L::complex_square_sub([*a, *b], [c, d]),
+            (own, minus) => own[0] = own[0].square_sub(minus[0]),
         }
         self
+    }
+}
+
+impl<L: Lanes, const DEGREE: usize> Parts<L, DEGREE> {
+    /// Lists the first parts of some coordinates, and then their second parts.
+    #[inline(always)]
+    fn by_part<const K: usize>(&self, values: &[Self; K]) -> [[L; K]; DEGREE] {
+        let mut parts = [[self.0[0]; K]; DEGREE];
+        for (at, value) in values.iter().enumerate() {
+            for (list, part) in parts.iter_mut().zip(&value.0) {
+                list[at] = *part;
+            }
+        }
+        parts
     }
 }
 
@@ -162,8 +181,18 @@ impl Group for g1::Config {
     }
 
     #[inline(always)]
+    fn splat<B: Backend>(backend: B, value: Fq) -> Self::Coordinate<B> {
+        Parts([backend.splat(value)])
+    }
+
+    #[inline(always)]
     fn scatter<B: Backend>([x, y]: [Self::Coordinate<B>; 2], lines: &mut [Line]) {
         Lanes::scatter([x.0[0], y.0[0]], lines);
+    }
+
+    #[inline(always)]
+    fn zeros<B: Backend>(backend: B, value: Self::Coordinate<B>) -> u32 {
+        backend.zeros(value.0[0])
     }
 
     #[inline(always)]
@@ -234,6 +263,11 @@ impl Group for g2::Config {
     }
 
     #[inline(always)]
+    fn splat<B: Backend>(backend: B, value: Fq2) -> Self::Coordinate<B> {
+        Parts([backend.splat(value.c0), backend.splat(value.c1)])
+    }
+
+    #[inline(always)]
     fn scatter<B: Backend>(point: [Self::Coordinate<B>; 2], lines: &mut [Line]) {
         let mut stored = [Line::default(); crate::backend::MAX_WIDTH];
         for (offset, coordinate) in point.into_iter().enumerate() {
@@ -242,6 +276,11 @@ impl Group for g2::Config {
                 lines[2 * lane + offset] = stored[lane];
             }
         }
+    }
+
+    #[inline(always)]
+    fn zeros<B: Backend>(backend: B, value: Self::Coordinate<B>) -> u32 {
+        backend.zeros(value.0[0]) & backend.zeros(value.0[1])
     }
 
     #[inline(always)]
@@ -289,5 +328,5 @@ pub fn sum_x<C: Coordinate>(slope: C, x: C, other_x: C) -> C {
 /// The y of the sum of two points on a line with this slope, from one of them and the sum's x.
 #[inline(always)]
 pub fn sum_y<C: Coordinate>(slope: C, [x, y]: [C; 2], sum_x: C) -> C {
-    slope.mul_sub(x.loose_sub(sum_x), y)
+    slope.mul_sub(x.loose_sub(sum_x), [y])
 }

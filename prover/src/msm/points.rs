@@ -1,4 +1,5 @@
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use ark_bn254::{Fq, FqConfig};
 use ark_ec::short_weierstrass::Affine;
@@ -22,28 +23,31 @@ pub struct Points<G, B> {
 
 impl<G: Group, B: Backend> Points<G, B> {
     pub fn import<'a>(backend: B, points: impl Iterator<Item = &'a Affine<G>>) -> Self {
-        let mut lines: Vec<Line> = points.flat_map(G::lines).collect();
-        let length = lines.len();
+        Self::from_lines(backend, points.flat_map(G::lines).collect())
+    }
+
+    /// Takes over the lines of points that have arkworks' digits.
+    pub fn from_lines(backend: B, mut lines: Vec<Line>) -> Self {
         let ratio = Fq::from(B::RADIX_RATIO);
-        lines.resize(length.next_multiple_of(B::WIDTH), Line::default());
-        backend.run(
-            #[inline(always)]
-            || {
-                let ratio = backend.lanes::<FqConfig>(|_| ratio);
-                for chunk in lines.chunks_exact_mut(B::WIDTH) {
-                    let [first, second] = backend.gather::<FqConfig>(|lane| &chunk[lane]);
-                    Lanes::scatter([first.mul(ratio), second.mul(ratio)], chunk);
-                }
-            },
-        );
-        lines.truncate(length);
-        let scale = ratio.inverse().expect("a power of two is not zero");
-        Self { lines, backend, scale, group: PhantomData }
+        if B::RADIX_RATIO > 1 {
+            lines.par_chunks_mut(BATCH).for_each(|lines| {
+                backend.run(
+                    #[inline(always)]
+                    || multiply_lines(backend, lines, ratio),
+                );
+            });
+        }
+        Self { lines, backend, scale: B::scale(), group: PhantomData }
+    }
+
+    /// Takes over lines that are in the stored form.
+    pub fn with_lines(&self, lines: Vec<Line>) -> Self {
+        Self { lines, ..*self }
     }
 
     /// Makes room for `count` points, which the caller must fill.
     pub fn blank(&self, count: usize) -> Self {
-        Self { lines: vec![Line::default(); count * G::DEGREE], ..*self }
+        self.with_lines(vec![Line::default(); count * G::DEGREE])
     }
 
     pub fn len(&self) -> usize {
@@ -54,19 +58,67 @@ impl<G: Group, B: Backend> Points<G, B> {
         G::point(&self.lines[index * G::DEGREE..], self.scale)
     }
 
+    /// The index of the first point that is not on the curve.
+    pub fn first_off_curve(&self) -> Option<usize> {
+        let batches = self.lines.par_chunks(BATCH * G::DEGREE).enumerate();
+        let first_of_batch = |(batch, lines)| {
+            let first = self.backend.run(
+                #[inline(always)]
+                || self.find_off_curve(lines),
+            );
+            first.map(|at| batch * BATCH + at)
+        };
+        batches.filter_map(first_of_batch).min()
+    }
+
+    #[inline(always)]
+    fn find_off_curve(&self, lines: &[Line]) -> Option<usize> {
+        let b = G::splat(self.backend, G::COEFF_B);
+        for first in (0..lines.len() / G::DEGREE).step_by(B::WIDTH) {
+            let [x, y] = self.load(lines, first);
+            let excess = y.square_sub([b, x.square_sub([]).mul_sub(x, [])]);
+            let on_curve = G::zeros(self.backend, excess).trailing_ones() as usize;
+            if on_curve < B::WIDTH {
+                return Some(first + on_curve);
+            }
+        }
+        None
+    }
+
+    /// Loads the points of `lines` from `first` on. Spare lanes repeat the last one.
+    #[inline(always)]
+    pub fn load(&self, lines: &[Line], first: usize) -> [G::Coordinate<B>; 2] {
+        let last = lines.len() / G::DEGREE - 1;
+        G::gather(self.backend, lines, |lane| (first + lane).min(last) * G::DEGREE)
+    }
+
     /// Builds a table that has each point `rows` times in a row, doubled `shift` times from one to
     /// the next.
     pub fn multiples(&self, rows: usize, shift: usize) -> Self {
-        let mut table = self.blank(self.len() * rows);
-        let sources = self.lines.par_chunks(BATCH * G::DEGREE);
-        let targets = table.lines.par_chunks_mut(BATCH * G::DEGREE * rows);
+        let mut lines = Vec::new();
+        self.append_multiples(0..self.len(), rows, shift, &mut lines);
+        self.with_lines(lines)
+    }
+
+    /// Appends the lines that [`Self::multiples`] has for some of the points.
+    pub fn append_multiples(
+        &self,
+        points: Range<usize>,
+        rows: usize,
+        shift: usize,
+        table: &mut Vec<Line>,
+    ) {
+        let sources = &self.lines[points.start * G::DEGREE..points.end * G::DEGREE];
+        let start = table.len();
+        table.resize(start + sources.len() * rows, Line::default());
+        let sources = sources.par_chunks(BATCH * G::DEGREE);
+        let targets = table[start..].par_chunks_mut(BATCH * G::DEGREE * rows);
         sources.zip(targets).for_each(|(source, target)| {
             self.backend.run(
                 #[inline(always)]
                 || self.fill_multiples(source, target, rows, shift),
             );
         });
-        table
     }
 
     #[inline(always)]
@@ -74,9 +126,7 @@ impl<G: Group, B: Backend> Points<G, B> {
         let count = source.len() / G::DEGREE;
         let mut points = Vec::new();
         for first in (0..count).step_by(B::WIDTH) {
-            points.push(G::gather(self.backend, source, |lane| {
-                (first + lane).min(count - 1) * G::DEGREE
-            }));
+            points.push(self.load(source, first));
         }
         let mut slopes = Vec::with_capacity(points.len());
         let mut stored = [Line::default(); 2 * MAX_WIDTH];
@@ -99,7 +149,7 @@ impl<G: Group, B: Backend> Points<G, B> {
 
     #[inline(always)]
     fn double(&self, points: &mut [[G::Coordinate<B>; 2]], slopes: &mut Vec<G::Deferred<B>>) {
-        let mut product = self.backend.lanes(|_| Fq::ONE);
+        let mut product = self.backend.splat(Fq::ONE);
         slopes.clear();
         for &[x, y] in points.iter() {
             let square = x.square_sub([]);
@@ -113,5 +163,17 @@ impl<G: Group, B: Backend> Points<G, B> {
             let x = sum_x(slope, point[0], point[0]);
             *point = [x, sum_y(slope, *point, x)];
         }
+    }
+}
+
+/// Multiplies every value of some lines by `factor`.
+#[inline(always)]
+fn multiply_lines<B: Backend>(backend: B, lines: &mut [Line], factor: Fq) {
+    let factor = backend.splat::<FqConfig>(factor);
+    let mut products = [Line::default(); MAX_WIDTH];
+    for chunk in lines.chunks_mut(B::WIDTH) {
+        let [first, second] = backend.gather::<FqConfig>(|lane| &chunk[lane.min(chunk.len() - 1)]);
+        Lanes::scatter([first.mul(factor), second.mul(factor)], &mut products);
+        chunk.iter_mut().zip(&products).for_each(|(line, product)| *line = *product);
     }
 }

@@ -1,14 +1,18 @@
 //! Multi-scalar multiplication against arkworks, on every back end and with every size of table.
 
 use ark_bn254::Fr;
-use ark_ec::{CurveGroup, ScalarMul, VariableBaseMSM};
-use ark_ff::{Field, PrimeField, UniformRand};
+use ark_ec::short_weierstrass::{Affine, Projective};
+use ark_ec::{AffineRepr, CurveGroup, ScalarMul, VariableBaseMSM};
+use ark_ff::{AdditiveGroup, Field, PrimeField, UniformRand};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 
+use super::digits::{Digits, Plan, Terms};
 use super::lists::EntrySource;
 use super::*;
+use crate::backend::Backend;
+use crate::tables::Tabled;
 
 /// Compares with arkworks for each set of scalars: without a table, and with one of each of `rows`.
 fn check<G: Group>(
@@ -17,19 +21,18 @@ fn check<G: Group>(
     scalars: &[Vec<Fr>],
     rows: &[usize],
 ) {
-    let plain = Bases::new(backend, bases.iter());
-    let tables: Vec<_> = rows.iter().map(|&rows| plain.with_table(rows)).collect();
+    let with_table = |&rows: &usize| {
+        let ready = Bases::new(backend, bases.iter());
+        while ready.grow_tables(rows, 2 + bases.len() / 2) {}
+        (rows, ready)
+    };
+    let mut tables: Vec<_> = rows.iter().map(with_table).collect();
+    tables.push((0, Bases::new(backend, bases.iter())));
     for scalars in scalars {
         let expected = Projective::msm(bases, scalars).unwrap();
         let integers: Vec<Scalar> = scalars.iter().map(|scalar| scalar.into_bigint()).collect();
-        for ready in tables.iter().chain([&plain]) {
-            assert_eq!(
-                ready.multiply(&integers),
-                expected,
-                "{} bases, {:?}",
-                bases.len(),
-                ready.plan
-            );
+        for (rows, ready) in &tables {
+            assert_eq!(ready.multiply(&integers), expected, "{} bases, {rows} rows", bases.len());
         }
     }
 }
@@ -93,6 +96,17 @@ pub fn sums_are_right_over_several_blocks<G: Group>(backend: impl Backend) {
     check(backend, &bases, &scalar_sets(bases.len(), rng), &[3, 99]);
 }
 
+pub fn the_first_base_off_its_curve_is_found<G: Group>(backend: impl Backend) {
+    let rng = &mut ChaCha20Rng::seed_from_u64(6);
+    let mut bases = distinct::<G>(2051, rng);
+    bases[3] = Affine::identity();
+    assert_eq!(Bases::new(backend, bases.iter()).first_off_curve(), None);
+    for at in [2050, 1025, 1024, 9, 8, 7, 4, 0] {
+        bases[at].x += G::BaseField::ONE;
+        assert_eq!(Bases::new(backend, bases.iter()).first_off_curve(), Some(at));
+    }
+}
+
 pub fn sparse_columns_have_the_right_sums<G: Group>(backend: impl Backend) {
     let rng = &mut ChaCha20Rng::seed_from_u64(4);
     for (rows, columns) in [(0, 2), (1, 1), (9, 3), (700, 40)] {
@@ -148,9 +162,9 @@ pub fn digits_add_up_to_their_scalar() {
         for (width, sets) in (3..=20).flat_map(|width| [(width, 1), (width, 3)]) {
             let plan = Plan { width, sets };
             let mut sum = Fr::ZERO;
-            let digits =
-                Digits { plan, scalar_at: &[0], scalars: &[scalar.into_bigint()], sets: 0..sets };
-            digits.each(|bucket, entry| {
+            let scalars = [scalar.into_bigint()];
+            let terms = Terms::sort(plan, &[0], &scalars);
+            Digits { terms: &terms, sets: 0..sets }.each(|bucket, entry| {
                 let set = bucket / plan.buckets();
                 let size = bucket % plan.buckets() + 1;
                 let weight = Fr::from(2).pow([((entry as usize / 2 * sets + set) * width) as u64]);

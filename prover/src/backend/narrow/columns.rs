@@ -32,7 +32,8 @@ pub const fn limbs_of(integer: [u64; 4]) -> [u32; 9] {
     let mut limbs = [0; 9];
     let mut bit = 0;
     while bit < 256 {
-        limbs[bit / BITS as usize] |= ((integer[bit / 64] >> (bit % 64)) as u32 & 1) << (bit as u32 % BITS);
+        limbs[bit / BITS as usize] |=
+            ((integer[bit / 64] >> (bit % 64)) as u32 & 1) << (bit as u32 % BITS);
         bit += 1;
     }
     limbs
@@ -121,10 +122,17 @@ impl Constants {
         let mut step_differences = [[Repeated::new(0); 8]; 8];
         let mut at = 0;
         while at < 64 {
-            step_differences[at / 8][at % 8] = Repeated::new(step[at % 8].0[0].wrapping_sub(step[at / 8].0[0]));
+            step_differences[at / 8][at % 8] =
+                Repeated::new(step[at % 8].0[0].wrapping_sub(step[at / 8].0[0]));
             at += 1;
         }
-        Self { mask: Repeated::new(MASK), p, inverse: Repeated::new(inverse as u32), step, step_differences }
+        Self {
+            mask: Repeated::new(MASK),
+            p,
+            inverse: Repeated::new(inverse as u32),
+            step,
+            step_differences,
+        }
     }
 }
 
@@ -134,6 +142,7 @@ impl Constants {
 /// The low bits of each of the first eight columns move up one column when multiplied by 2^-29.
 /// The ninth is cleared by adding a multiple of p, as in the textbook.
 #[inline(always)]
+#[allow(unused_assignments, reason = "each repetition has the arms of all columns")]
 pub fn reduce<R: Register, M: Modulus>(columns: &Columns<R>) -> Limbs<R> {
     let any = columns[0].low();
     any.run(

@@ -23,6 +23,7 @@ use super::{Backend, Lanes, Line, MAX_WIDTH, Modulus};
 pub struct Narrow<R>(pub R);
 
 impl<R: Register> Backend for Narrow<R> {
+    const NAME: &'static str = R::NAME;
     const WIDTH: usize = R::LANES;
     const RADIX_RATIO: u64 = 32;
 
@@ -80,7 +81,8 @@ impl<R: Register, M: Modulus> Vector<R, M> {
         let mut limbs = [words[0].and(mask); 9];
         for at in 1..8 {
             let spare = 3 * at as u32;
-            limbs[at] = words[at - 1].shift_right(32 - spare).xor(words[at].shift_left(spare)).and(mask);
+            limbs[at] =
+                words[at - 1].shift_right(32 - spare).xor(words[at].shift_left(spare)).and(mask);
         }
         limbs[8] = words[7].shift_right(8);
         Self::new(limbs)
@@ -117,7 +119,8 @@ impl<R: Register, M: Modulus> Vector<R, M> {
         let top = limbs[8];
         let divisor = Self::TWO_P[8] + 1;
         let positive = top.add(top.splat(4 * divisor - 16));
-        let estimate = positive.shift_right(10).times(top.splat(((1 << 38) / u64::from(divisor)) as u32));
+        let estimate =
+            positive.shift_right(10).times(top.splat(((1 << 38) / u64::from(divisor)) as u32));
         let quotient = estimate.shift_right(28).sub(top.splat(4));
         for at in 0..9 {
             limbs[at] = limbs[at].sub(quotient.times(top.splat(Self::TWO_P[at])));

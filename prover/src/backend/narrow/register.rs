@@ -17,6 +17,8 @@ impl Repeated {
 /// A 32-bit word in each lane. Holding a value shows that this CPU has the instructions. All
 /// arithmetic wraps.
 pub trait Register: Copy + Send + Sync + 'static {
+    /// What people call these instructions.
+    const NAME: &'static str;
     /// The number of lanes.
     const LANES: usize;
 

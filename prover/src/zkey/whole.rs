@@ -1,53 +1,23 @@
-//! snarkjs's `.zkey` format for Groth16, version 1.
+//! Reads and writes a `.zkey` as a whole, for those who check or change a key.
 
 use ark_bn254::{Fq, Fr};
-use ark_ff::{FftField, PrimeField};
+use ark_ff::{BigInt, PrimeField};
 
-use crate::binfile::{FIELD_BYTES, Reader, Sections, Writer};
+use super::format::*;
+use crate::binfile::{Reader, Sections, Writer};
+use crate::rows::Term;
 use crate::{FormatError, Matrix, ProvingKey, VerifyingKey};
-
-const GROTH16: u32 = 1;
-
-const PROTOCOL: u32 = 1;
-const HEADER: u32 = 2;
-const INPUT_POINTS: u32 = 3;
-const COEFFICIENTS: u32 = 4;
-const A_POINTS: u32 = 5;
-const B1_POINTS: u32 = 6;
-const B2_POINTS: u32 = 7;
-const L_POINTS: u32 = 8;
-const H_POINTS: u32 = 9;
-const TRANSCRIPT: u32 = 10;
 
 impl ProvingKey {
     /// Reads a `.zkey` file. This checks its form, and not that its set-up was honest.
     pub fn from_zkey(file: &[u8]) -> Result<Self, FormatError> {
         let sections = Sections::parse(file, "zkey", 1)?;
-        if sections.open(PROTOCOL)?.u32()? != GROTH16 {
-            return Err(FormatError::NotGroth16);
-        }
-        let mut header = sections.open(HEADER)?;
-        header.modulus::<Fq>()?;
-        header.modulus::<Fr>()?;
-        let variables = header.count()?;
-        let inputs = header.count()?;
-        let domain = header.count()?;
-        if inputs >= variables {
-            return Err(header.invalid("more public inputs than variables"));
-        }
-        // The reduction evaluates on a domain of twice this size.
-        if !domain.is_power_of_two() || domain.ilog2() >= Fr::TWO_ADICITY || domain <= inputs {
-            return Err(header.invalid("an impossible domain size"));
-        }
-        let alpha_g1 = header.point()?;
-        let beta_g1 = header.point()?;
-        let beta_g2 = header.point()?;
-        let gamma_g2 = header.point()?;
-        let delta_g1 = header.point()?;
-        let delta_g2 = header.point()?;
+        Header::check_protocol(sections.open(PROTOCOL)?)?;
+        let header = Header::read(sections.open(HEADER)?)?;
+        let Header { variables, inputs, domain, beta_g1, delta_g1, .. } = header;
         let gamma_abc_g1 = sections.open(INPUT_POINTS)?.points(inputs + 1)?;
         let points = ark_groth16::ProvingKey {
-            vk: VerifyingKey { alpha_g1, beta_g2, gamma_g2, delta_g2, gamma_abc_g1 },
+            vk: VerifyingKey { gamma_abc_g1, ..header.verifying_key },
             beta_g1,
             delta_g1,
             a_query: sections.open(A_POINTS)?.points(variables)?,
@@ -57,7 +27,7 @@ impl ProvingKey {
             h_query: sections.open(H_POINTS)?.points(domain)?,
         };
         // The H points above have shown that the file really is as large as `domain` claims.
-        let [a, b] = read_matrices(sections.open(COEFFICIENTS)?, domain, variables)?;
+        let [a, b] = read_matrices(sections.open(COEFFICIENTS)?, &header)?;
         Ok(Self { points, a, b, transcript: sections.open(TRANSCRIPT)?.rest.to_vec() })
     }
 
@@ -90,27 +60,17 @@ impl ProvingKey {
     }
 }
 
-/// Reads the A and B matrices. A coefficient is stored times R^2: in Montgomery form twice over.
-fn read_matrices(
-    mut section: Reader<'_>,
-    rows: usize,
-    variables: usize,
-) -> Result<[Matrix; 2], FormatError> {
+fn read_matrices(mut section: Reader<'_>, header: &Header) -> Result<[Matrix; 2], FormatError> {
     let count = section.count()?;
-    let mut matrices = [vec![Vec::new(); rows], vec![Vec::new(); rows]];
-    section.expect_records(count, 12 + FIELD_BYTES)?;
+    let mut matrices = [(); 2].map(|()| vec![Vec::new(); header.domain]);
+    section.expect_records(count, TERM_BYTES)?;
     for _ in 0..count {
-        let matrix = section.count()?;
-        let row = section.count()?;
-        let variable = section.count()?;
-        if matrix > 1 || row >= rows || variable >= variables {
-            return Err(section.invalid("a term outside the circuit"));
-        }
-        let montgomery = Fr::new_unchecked(section.residue::<Fr>()?).into_bigint();
-        let terms = &mut matrices[matrix][row];
+        let Term { side, variable, coefficient } = header.term(&mut section)?;
+        let montgomery = Fr::new_unchecked(BigInt(coefficient)).into_bigint();
+        let terms = &mut matrices[side as usize % 2][side as usize / 2];
         // Most rows have one term, for which a growing vector would take four times the room.
         terms.reserve_exact(usize::from(terms.is_empty()));
-        terms.push((Fr::new_unchecked(montgomery), variable));
+        terms.push((Fr::new_unchecked(montgomery), variable as usize));
     }
     Ok(matrices)
 }

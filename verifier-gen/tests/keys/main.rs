@@ -1,5 +1,6 @@
 //! Keys, key files, proofs and circuit checks, on a small circuit written with stock arkworks.
 
+mod by_hand;
 mod ceremony;
 mod checks;
 mod command;
@@ -9,6 +10,7 @@ mod patterns;
 mod personal;
 mod snarkjs;
 mod soundness;
+mod zero_tests;
 mod zkey;
 
 use std::fs;

@@ -3,10 +3,12 @@
 //! The others work on raw witnesses, since a test that goes through the honest witness builder
 //! cannot find a missing constraint. They panic if the witness is shorter than the circuit's.
 
+mod zero_test;
+
 use std::fmt;
 
 use ark_bn254::{Bn254, Fr};
-use ark_ff::Field;
+use ark_ff::{AdditiveGroup, Field};
 use ark_groth16::Groth16;
 use ark_relations::gr1cs::{
     ConstraintLayer, ConstraintSynthesizer, R1CS_PREDICATE_LABEL, SynthesisMode,
@@ -85,38 +87,50 @@ pub fn audit(circuit: impl ConstraintSynthesizer<Fr> + Clone) -> Result<Vec<Faul
 }
 
 /// Finds the first constraint that `witness` breaks, or else every value that can change alone.
+///
+/// It leaves out the helper of a zero test, such as `inv` in circomlib's `IsZero`, provided that the
+/// test has both its constraints and the helper is private and has no other use.
 pub fn audit_witness(r1cs: &R1cs, witness: &[Fr]) -> Vec<Fault> {
     if let Some(constraint) = first_broken(r1cs, witness) {
         return vec![Fault::Broken { constraint, path: Vec::new() }];
     }
     let fault =
         |at| if at <= r1cs.inputs { Fault::FreeInput(at - 1) } else { Fault::FreeVariable(at) };
-    unconstrained_variables(r1cs, witness).into_iter().map(fault).collect()
+    let free = unconstrained_variables(r1cs, witness);
+    let helpers = zero_test::helpers(r1cs, &free);
+    free.into_iter().filter(|at| !helpers.contains(at)).map(fault).collect()
 }
 
 /// Finds the row of the first constraint that `witness` breaks.
 pub fn first_broken(r1cs: &R1cs, witness: &[Fr]) -> Option<usize> {
-    (0..r1cs.constraints()).find(|&row| !holds(r1cs, row, witness))
+    (0..r1cs.constraints()).find(|&row| !holds(sides(r1cs, row, witness)))
 }
 
 /// Finds the variables of a satisfying `witness` that can be changed alone and break nothing.
 ///
 /// It tries one more and one less, so that a bit which is only required to be a bit shows too.
+/// Unlike [`audit_witness`], it lists the helpers of zero tests.
 pub fn unconstrained_variables(r1cs: &R1cs, witness: &[Fr]) -> Vec<usize> {
-    let mut rows_using = vec![Vec::new(); r1cs.variables];
+    let mut can_rise = vec![true; r1cs.variables];
+    let mut can_fall = can_rise.clone();
+    let mut terms = Vec::new();
     for row in 0..r1cs.constraints() {
-        for &(_, variable) in r1cs.a[row].iter().chain(&r1cs.b[row]).chain(&r1cs.c[row]) {
-            rows_using[variable].push(row);
+        // A row is summed once and then adjusted, since summing it for each variable is quadratic.
+        let [a, b, c] = sides(r1cs, row, witness);
+        terms.clear();
+        for (side, matrix) in [&r1cs.a, &r1cs.b, &r1cs.c].into_iter().enumerate() {
+            terms.extend(matrix[row].iter().map(|&(coefficient, at)| (at, side, coefficient)));
+        }
+        terms.sort_unstable_by_key(|term| term.0);
+        for uses in terms.chunk_by(|one, other| one.0 == other.0) {
+            let variable = uses[0].0;
+            let mut step = [Fr::ZERO; 3];
+            uses.iter().for_each(|&(_, side, coefficient)| step[side] += coefficient);
+            can_rise[variable] &= holds([a + step[0], b + step[1], c + step[2]]);
+            can_fall[variable] &= holds([a - step[0], b - step[1], c - step[2]]);
         }
     }
-    let mut changed = witness.to_vec();
-    let mut survives = |variable: usize, change: Fr| {
-        changed[variable] += change;
-        let satisfied = rows_using[variable].iter().all(|&row| holds(r1cs, row, &changed));
-        changed[variable] = witness[variable];
-        satisfied
-    };
-    (1..r1cs.variables).filter(|&at| survives(at, Fr::ONE) || survives(at, -Fr::ONE)).collect()
+    (1..r1cs.variables).filter(|&at| can_rise[at] || can_fall[at]).collect()
 }
 
 /// Finds the positions in `inputs` at which a valid `proof` still verifies after adding one.
@@ -130,9 +144,13 @@ pub fn unbound_inputs(key: &VerifyingKey, proof: &Proof, inputs: &[Fr]) -> Vec<u
     (0..inputs.len()).filter(survives).collect()
 }
 
-fn holds(r1cs: &R1cs, row: usize, witness: &[Fr]) -> bool {
-    let value = |terms: &[(Fr, usize)]| -> Fr {
-        terms.iter().map(|&(coefficient, variable)| coefficient * witness[variable]).sum()
-    };
-    value(&r1cs.a[row]) * value(&r1cs.b[row]) == value(&r1cs.c[row])
+/// Evaluates the two factors of a constraint, and its product.
+fn sides(r1cs: &R1cs, row: usize, witness: &[Fr]) -> [Fr; 3] {
+    [&r1cs.a, &r1cs.b, &r1cs.c].map(|matrix| {
+        matrix[row].iter().map(|&(coefficient, variable)| coefficient * witness[variable]).sum()
+    })
+}
+
+fn holds([a, b, c]: [Fr; 3]) -> bool {
+    a * b == c
 }

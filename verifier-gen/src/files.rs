@@ -43,6 +43,11 @@ pub fn read_zkey(path: impl AsRef<Path>) -> Result<ProvingKey> {
     read(path, |file| Ok(ProvingKey::from_zkey(&binfile::load(file, "zkey")?)?))
 }
 
+/// Reads what a `.zkey` says of its ceremony, and skips the rest of the file. This verifies nothing.
+pub fn read_transcript(path: impl AsRef<Path>) -> Result<Transcript> {
+    read(path, |file| Ok(Transcript::from_reader(file)?))
+}
+
 /// Reads the verifying key from a `.zkey`, from snarkjs's JSON, or from an arkworks verifying or
 /// proving key, compressed or not. It refuses a key that is malformed or plainly forgeable.
 pub fn read_verifying_key(path: impl AsRef<Path>) -> Result<VerifyingKey> {

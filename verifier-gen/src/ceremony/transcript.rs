@@ -1,13 +1,14 @@
 //! Section 10 of a `.zkey`: the hash of the first key, and a chain of proofs of knowledge.
 
 use std::fmt;
+use std::io::{Cursor, Read, Seek, SeekFrom};
 
 use ark_bn254::{Bn254, Fr, G1Affine, G2Affine};
 use ark_ec::pairing::Pairing;
 use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::Zero;
 use blake2::{Blake2b512, Digest};
-use fogbound_prover::binfile::{Reader, Sections, Writer};
+use fogbound_prover::binfile::{Index, Reader, Writer};
 use fogbound_prover::{FormatError, ProvingKey};
 use rayon::prelude::*;
 use sha2::Sha256;
@@ -20,6 +21,8 @@ use crate::progress::{self, Report};
 /// The most hashes that the beacons of one key may take, so that no key can hang its verifier.
 pub const MAX_BEACON_ITERATIONS: u64 = 1 << 30;
 
+const PROTOCOL_SECTION: u32 = 1;
+const GROTH16: u32 = 1;
 const SECTION: u32 = 10;
 const NAME: u8 = 1;
 const BEACON_POWER: u8 = 2;
@@ -178,7 +181,24 @@ impl Transcript {
 
     /// Reads the transcript from a `.zkey` file, without reading the key's points.
     pub fn of_zkey(file: &[u8]) -> Result<Self, FormatError> {
-        Self::read(Sections::parse(file, "zkey", 1)?.open(SECTION)?)
+        Self::from_reader(Cursor::new(file))
+    }
+
+    /// Reads the transcript from a `.zkey` file of any size, and seeks past its matrices and points.
+    pub fn from_reader(mut file: impl Read + Seek) -> Result<Self, FormatError> {
+        let index = Index::read(&mut file, "zkey", 1)?;
+        let mut load = |section| -> Result<Vec<u8>, FormatError> {
+            let span = index.span(section)?;
+            let mut bytes = Vec::new();
+            file.seek(SeekFrom::Start(span.start))?;
+            file.by_ref().take(span.end - span.start).read_to_end(&mut bytes)?;
+            Ok(bytes)
+        };
+        // Keys for other protocols have the same magic, and something else in this section.
+        if load(PROTOCOL_SECTION)? != GROTH16.to_le_bytes() {
+            return Err(FormatError::NotGroth16);
+        }
+        Self::read(Reader { section: SECTION, rest: &load(SECTION)? })
     }
 
     fn read(mut reader: Reader<'_>) -> Result<Self, FormatError> {

@@ -5,13 +5,17 @@ use clap::{Args, Subcommand};
 use rand::rngs::OsRng;
 
 use crate::ceremony::{
-    self, Beacon, CeremonyError, Contribution, Hash, Powers, Published, Tolerance, VerifiedKey,
+    self, Beacon, CeremonyError, Contribution, Hash, Powers, Published, Tolerance, Transcript,
+    VerifiedKey,
 };
 use crate::progress::{Report, with_bar};
 use crate::{R1cs, files};
 
 const BELLMAN_NOTE: &str = "A part of its H section is zero, as after bellman's format. That would also hide a point \
     planted there earlier, so count only on contributors who verified the very file that they added to.";
+
+const UNVERIFIED_NOTE: &str = "Nothing was verified: this is only what the file says of itself. To check it, run \
+    `verifier-gen ceremony verify R1CS PTAU ZKEY`.";
 
 #[derive(Subcommand)]
 pub enum CeremonyCommand {
@@ -44,6 +48,8 @@ pub enum CeremonyCommand {
         sources: Sources,
         zkey: PathBuf,
     },
+    /// Show the contributions that a key claims, without verifying anything
+    List { zkey: PathBuf },
 }
 
 #[derive(Args)]
@@ -111,9 +117,7 @@ impl CeremonyCommand {
             }
             Self::Verify { sources, zkey } => {
                 let key = sources.verify(&zkey, Tolerance::default())?;
-                let transcript = key.transcript();
-                let mut lines = vec![format!("Circuit hash: {}", transcript.circuit_hash)];
-                lines.extend((1..).zip(&transcript.contributions).map(|(n, c)| describe(n, c)));
+                let mut lines = history(key.transcript());
                 lines.push(
                     "The key is valid. It is safe if one contributor verified it first, and forgot their secret."
                         .into(),
@@ -121,6 +125,23 @@ impl CeremonyCommand {
                 if key.is_in_bellman_form() {
                     lines.push(BELLMAN_NOTE.to_owned());
                 }
+                Ok(lines.join("\n"))
+            }
+            Self::List { zkey } => {
+                let transcript = files::read_transcript(zkey)?;
+                let mut lines = history(&transcript);
+                if transcript.contributions.is_empty() {
+                    lines.push(
+                        "The key lists no contribution. Anyone can forge proofs for such a key."
+                            .into(),
+                    );
+                } else if transcript.has_only_beacons() {
+                    lines.push(
+                        "The key lists only beacons. Anyone can forge proofs for such a key."
+                            .into(),
+                    );
+                }
+                lines.push(UNVERIFIED_NOTE.to_owned());
                 Ok(lines.join("\n"))
             }
         }
@@ -183,6 +204,13 @@ impl KeyToChange {
 fn check_new(output: &Path) -> Result<()> {
     ensure!(!output.exists(), "{output:?} exists: remove it, or choose another name");
     Ok(())
+}
+
+/// Gives a line for the circuit hash, and one for each contribution.
+fn history(transcript: &Transcript) -> Vec<String> {
+    let mut lines = vec![format!("Circuit hash: {}", transcript.circuit_hash)];
+    lines.extend((1..).zip(&transcript.contributions).map(|(n, c)| describe(n, c)));
+    lines
 }
 
 fn describe(number: usize, contribution: &Contribution) -> String {

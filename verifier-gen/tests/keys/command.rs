@@ -231,6 +231,7 @@ fn a_huge_file_is_refused_without_being_read() {
         ("verify key.zkey proof.json junk", "over 16 MiB"),
         ("check junk cube.wtns", "not a .r1cs file"),
         ("check cube.r1cs junk", "not a .wtns file"),
+        ("ceremony list junk", "not a .zkey file"),
         ("ceremony verify cube.r1cs junk junk", "not a .zkey file"),
         ("ceremony verify cube.r1cs junk key.zkey", "not a .ptau file"),
     ] {

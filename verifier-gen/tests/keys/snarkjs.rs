@@ -27,6 +27,27 @@ impl Folder {
     }
 }
 
+/// Checks the number, name, hash and beacon of each listed contribution against `snarkjs zkey verify`.
+fn assert_listed_as_by_snarkjs(listed: &str, theirs: &str) {
+    let theirs = theirs.replace(char::is_whitespace, "");
+    let mut records: Vec<&str> = theirs.split("contribution#").skip(1).collect();
+    records.reverse();
+    let lines: Vec<&str> = listed.lines().filter(|line| line.starts_with("Contribution")).collect();
+    assert_eq!(lines.len(), records.len());
+    for (line, record) in lines.into_iter().zip(records) {
+        let (heading, rest) = record.split_once(':').unwrap();
+        let (number, name) = heading.split_at(1);
+        let after = |label: &str| {
+            let value = rest.split_once(label)?.1;
+            value.split(|c: char| !matches!(c, '0'..='9' | 'a'..='f')).next()
+        };
+        let beacon = after("Beacongenerator:").zip(after("BeaconiterationsExp:"));
+        let beacon = beacon.map(|(value, power)| format!(" (beacon {value}, 2^{power} hashes)"));
+        let (beacon, hash) = (beacon.unwrap_or_default(), &rest[..128]);
+        assert_eq!(line, format!("Contribution {number}, {name:?}{beacon}: {hash}"));
+    }
+}
+
 #[test]
 fn snarkjs_and_verifier_gen_take_turns_in_one_ceremony() {
     let folder = Folder::new();
@@ -60,6 +81,10 @@ fn snarkjs_and_verifier_gen_take_turns_in_one_ceremony() {
     for hash in contributions.iter().map(|contribution| contribution.hash().to_string()) {
         assert!(ours.contains(&hash) && theirs.replace(char::is_whitespace, "").contains(&hash));
     }
+
+    let listed = folder.verifier_gen("ceremony list key.zkey").unwrap();
+    assert!(listed.lines().take(7).eq(ours.lines().take(7)), "{listed}");
+    assert_listed_as_by_snarkjs(&listed, &theirs);
 
     folder.snarkjs("zkey export verificationkey key.zkey theirs.json").unwrap();
     folder.verifier_gen("export-key key.zkey -o ours.json").unwrap();

@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use crate::ceremony::Transcript;
 use crate::development::is_development_key;
+use crate::r1cs_file::Signals;
 use crate::{R1cs, UnsoundKey, check_key, json};
 
 /// The most bytes of a proof, a list of inputs, or a verifying key in JSON. That is room for 80,000
@@ -21,6 +22,14 @@ const MAX_JSON_BYTES: u64 = 16 << 20;
 /// Reads a `.r1cs`.
 pub fn read_r1cs(path: impl AsRef<Path>) -> Result<R1cs> {
     read(path, |file| Ok(R1cs::from_r1cs(&binfile::load(file, "r1cs")?)?))
+}
+
+/// Reads a `.r1cs`, and the numbers that it gives its signals.
+pub(crate) fn read_r1cs_and_signals(path: &Path) -> Result<(R1cs, Signals)> {
+    read(path, |file| {
+        let bytes = binfile::load(file, "r1cs")?;
+        Ok((R1cs::from_r1cs(&bytes)?, Signals::from_r1cs(&bytes)?))
+    })
 }
 
 /// Writes a `.r1cs`, which snarkjs reads too.
@@ -112,6 +121,15 @@ pub fn read_json(path: impl AsRef<Path>) -> Result<Value> {
 /// Reads a JSON file of up to `limit` bytes.
 pub fn read_json_up_to(path: impl AsRef<Path>, limit: u64) -> Result<Value> {
     read(path, |file| parse_json(&at_most(file, limit)?))
+}
+
+/// Parses a text file of up to `limit` bytes, with or without a byte-order mark.
+pub(crate) fn read_text<T>(
+    path: &Path,
+    limit: u64,
+    parse: impl FnOnce(&str) -> Result<T>,
+) -> Result<T> {
+    read(path, |file| parse(&encoding_rs::UTF_8.decode(&at_most(file, limit)?).0))
 }
 
 /// Reads a file, or refuses it as soon as it has over `limit` bytes. The error does not name the file.

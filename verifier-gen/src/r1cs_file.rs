@@ -77,6 +77,29 @@ impl R1cs {
     }
 }
 
+/// How a `.r1cs` file numbers the signals of its source, which ties a `.sym` file to it.
+#[cfg(feature = "cli")]
+pub struct Signals {
+    /// The number of signals, with the constant one and those that the compiler removed.
+    pub count: u64,
+    /// The signal on each wire.
+    pub by_wire: Vec<u64>,
+}
+
+#[cfg(feature = "cli")]
+impl Signals {
+    /// Reads the numbering from a `.r1cs` file.
+    pub fn from_r1cs(file: &[u8]) -> Result<Self, FormatError> {
+        let sections = Sections::parse(file, "r1cs", 1)?;
+        let mut header = sections.open(HEADER)?;
+        header.modulus::<Fr>()?;
+        let wires = header.count()?;
+        let _outputs_and_inputs = header.array::<12>()?;
+        let count = header.u64()?;
+        Ok(Self { count, by_wire: sections.open(LABELS)?.records(wires, 8, Reader::u64)? })
+    }
+}
+
 fn read_terms(rows: &mut Reader<'_>, variables: usize) -> Result<Vec<(Fr, usize)>, FormatError> {
     let count = rows.count()?;
     let mut terms = Vec::with_capacity(count.min(rows.rest.len() / size_of::<Fr>()));

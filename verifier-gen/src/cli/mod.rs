@@ -1,18 +1,19 @@
 //! The `verifier-gen` command.
 
 mod ceremony;
+mod check;
 
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use ark_bn254::{Bn254, Fr};
 use ark_groth16::Groth16;
 use clap::{Args, Parser};
 use fogbound_prover::{Proof, VerifyingKey};
 
-use crate::{checks, evm, files, solidity};
+use crate::{evm, files, solidity};
 
 /// Takes a Groth16 circuit on BN254 through a ceremony to a Solidity verifier.
 ///
@@ -43,7 +44,10 @@ enum Command {
         output: PathBuf,
     },
     /// Find a broken constraint, or values that no constraint fixes
-    Check { r1cs: PathBuf, wtns: PathBuf },
+    ///
+    /// The helper of a whole zero test, such as `inv` in circomlib's IsZero, is no finding. Any
+    /// finding that --allow does not list makes the command fail.
+    Check(check::Check),
     /// Make and check proving keys
     #[command(subcommand)]
     Ceremony(ceremony::CeremonyCommand),
@@ -120,7 +124,7 @@ fn execute(command: Command) -> Result<String> {
             files::replace(&output, format!("{json:#}\n").as_bytes())?;
             Ok(format!("Wrote {output:?}."))
         }
-        Command::Check { r1cs, wtns } => check(&r1cs, &wtns),
+        Command::Check(arguments) => arguments.run(),
         Command::Ceremony(command) => command.run(),
     }
 }
@@ -176,23 +180,4 @@ fn verify(key: VerifyingKey, proof: &Proof, inputs: &[Fr]) -> Result<()> {
     let valid = Groth16::<Bn254>::verify_proof(&key.into(), proof, inputs)?;
     ensure!(valid, "the proof is invalid for this key and these inputs");
     Ok(())
-}
-
-fn check(r1cs: &Path, wtns: &Path) -> Result<String> {
-    const SHOWN: usize = 20;
-    let circuit = files::read_r1cs(r1cs)?;
-    let witness = files::read_witness(wtns)?;
-    let (expected, found) = (circuit.variables, witness.len());
-    ensure!(expected == found, "the witness has {found} values, but the circuit has {expected}");
-    ensure!(witness[0] == Fr::from(1), "the witness does not start with the constant one");
-    let faults = checks::audit_witness(&circuit, &witness);
-    if faults.is_empty() {
-        let constraints = circuit.constraints();
-        return Ok(format!("All {constraints} constraints hold, and no value can change alone."));
-    }
-    let mut lines: Vec<String> = faults.iter().take(SHOWN).map(ToString::to_string).collect();
-    if faults.len() > SHOWN {
-        lines.push(format!("and {} more", faults.len() - SHOWN));
-    }
-    bail!("{}", lines.join("\n       "))
 }

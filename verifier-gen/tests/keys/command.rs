@@ -231,6 +231,8 @@ fn a_huge_file_is_refused_without_being_read() {
         ("verify key.zkey proof.json junk", "over 16 MiB"),
         ("check junk cube.wtns", "not a .r1cs file"),
         ("check cube.r1cs junk", "not a .wtns file"),
+        ("check cube.r1cs cube.wtns --sym junk", "over 16 MiB, so it is not from the compilation"),
+        ("check cube.r1cs cube.wtns --allow junk", "over 64 MiB"),
         ("ceremony list junk", "not a .zkey file"),
         ("ceremony verify cube.r1cs junk junk", "not a .zkey file"),
         ("ceremony verify cube.r1cs junk key.zkey", "not a .ptau file"),

@@ -6,6 +6,7 @@ mod checks;
 mod command;
 mod forgery;
 mod fuzz;
+mod gate;
 mod listing;
 mod patterns;
 mod personal;

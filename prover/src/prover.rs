@@ -103,6 +103,11 @@ impl Prover {
         self.pipeline.verifying_key()
     }
 
+    /// The length of a witness, with its leading one.
+    pub fn variables(&self) -> usize {
+        self.pipeline.variables()
+    }
+
     /// The name of the instructions that this prover uses, such as `AVX2`, or else `portable`.
     pub fn instructions(&self) -> &'static str {
         self.pipeline.backend()
@@ -153,7 +158,7 @@ impl Prover {
 
     /// Checks the length of a witness, and draws the two numbers that blind its proof.
     fn blinding(&self, witness: &[Fr], rng: &mut dyn RngCore) -> Result<[Fr; 2], ProveError> {
-        let expected = self.pipeline.variables();
+        let expected = self.variables();
         if witness.len() != expected {
             return Err(ProveError::WitnessLength { expected, found: witness.len() });
         }

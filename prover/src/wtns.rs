@@ -4,7 +4,7 @@ use ark_bn254::Fr;
 use ark_ff::PrimeField;
 
 use crate::FormatError;
-use crate::binfile::{FIELD_BYTES, Sections, Writer};
+use crate::binfile::{FIELD_BYTES, Reader, Sections, Writer};
 
 const HEADER: u32 = 1;
 const VALUES: u32 = 2;
@@ -14,9 +14,16 @@ pub fn read(file: &[u8]) -> Result<Vec<Fr>, FormatError> {
     let sections = Sections::parse(file, "wtns", 2)?;
     let mut header = sections.open(HEADER)?;
     header.modulus::<Fr>()?;
-    sections
-        .open(VALUES)?
-        .records(header.count()?, FIELD_BYTES, |value| value.residue::<Fr>().map(Fr::new))
+    values(sections.open(VALUES)?, header.count()?)
+}
+
+/// Reads a witness that is only its values, as the runtime of circom 1 gives it.
+pub fn read_values(bytes: &[u8]) -> Result<Vec<Fr>, FormatError> {
+    values(Reader { section: VALUES, rest: bytes }, bytes.len() / FIELD_BYTES)
+}
+
+fn values(section: Reader<'_>, count: usize) -> Result<Vec<Fr>, FormatError> {
+    section.records(count, FIELD_BYTES, |value| value.residue::<Fr>().map(Fr::new))
 }
 
 /// Writes a `.wtns` file.

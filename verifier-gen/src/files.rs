@@ -7,13 +7,14 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use ark_bn254::Fr;
 use ark_serialize::CanonicalDeserialize;
+use fogbound_prover::json::read as json;
 use fogbound_prover::{Proof, ProvingKey, VerifyingKey, binfile, wtns};
 use serde_json::Value;
 
 use crate::ceremony::Transcript;
 use crate::development::is_development_key;
 use crate::r1cs_file::Signals;
-use crate::{R1cs, UnsoundKey, check_key, json};
+use crate::{R1cs, UnsoundKey, check_key};
 
 /// The most bytes of a proof, a list of inputs, or a verifying key in JSON. That is room for 80,000
 /// public inputs.

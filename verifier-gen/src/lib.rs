@@ -52,8 +52,6 @@ pub mod development;
 pub mod evm;
 #[cfg(feature = "cli")]
 pub mod files;
-#[cfg(feature = "cli")]
-mod json;
 pub mod personal;
 pub mod progress;
 #[cfg(feature = "cli")]

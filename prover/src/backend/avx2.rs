@@ -12,8 +12,8 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 use std::ptr;
 
-use super::Line;
 use super::narrow::{BITS, Narrow, Register, Repeated, Wide};
+use super::{Line, MAX_WIDTH};
 
 /// The back end for x86 CPUs that have AVX2.
 pub type Avx2 = Narrow<Words>;
@@ -55,13 +55,13 @@ impl Register for Words {
     type Wide = WideWords;
 
     #[inline(always)]
-    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+    fn call<A, B, T>(self, a: A, b: B, work: impl FnOnce(A, B) -> T) -> T {
         #[target_feature(enable = "avx2")]
         #[inline(never)]
-        fn enabled<T>(work: impl FnOnce() -> T) -> T {
-            work()
+        fn enabled<A, B, T>(a: A, b: B, work: impl FnOnce(A, B) -> T) -> T {
+            work(a, b)
         }
-        unsafe { enabled(work) }
+        unsafe { enabled(a, b, work) }
     }
 
     #[inline(always)]
@@ -80,11 +80,11 @@ impl Register for Words {
     }
 
     #[inline(always)]
-    fn load<'a>(self, line: &impl Fn(usize) -> &'a Line, half: usize) -> [Self; 8] {
+    fn load(self, lines: &[&Line; MAX_WIDTH], half: usize) -> [Self; 8] {
         let mut rows = [self; 8];
         for lane in 0..8 {
             rows[lane] =
-                Self(unsafe { _mm256_load_si256(ptr::from_ref(&line(lane).0[half]).cast()) });
+                Self(unsafe { _mm256_load_si256(ptr::from_ref(&lines[lane].0[half]).cast()) });
         }
         Self::transpose(&mut rows);
         rows

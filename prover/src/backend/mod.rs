@@ -10,6 +10,7 @@ mod choice;
 #[cfg(target_arch = "x86_64")]
 mod ifma;
 #[cfg(any(target_arch = "x86_64", target_arch = "wasm32"))]
+#[macro_use]
 mod narrow;
 mod portable;
 #[cfg(target_arch = "wasm32")]

@@ -2,13 +2,12 @@
 //!
 //! They cannot be detected: an engine without them refuses the whole module. Chrome 91, Firefox 89,
 //! Safari 16.4 and Node 16.4 have them.
-#![allow(clippy::needless_range_loop, reason = "closures are not always inlined")]
 
 use std::arch::wasm32::*;
 use std::ptr;
 
-use super::Line;
 use super::narrow::{BITS, Narrow, Register, Repeated, Wide};
+use super::{Line, MAX_WIDTH};
 
 /// The back end for WebAssembly.
 pub type Simd128 = Narrow<Words>;
@@ -34,13 +33,13 @@ impl Register for Words {
     type Wide = WideWords;
 
     #[inline(always)]
-    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+    fn call<A, B, T>(self, a: A, b: B, work: impl FnOnce(A, B) -> T) -> T {
         #[target_feature(enable = "simd128")]
         #[inline(never)]
-        fn enabled<T>(work: impl FnOnce() -> T) -> T {
-            work()
+        fn enabled<A, B, T>(a: A, b: B, work: impl FnOnce(A, B) -> T) -> T {
+            work(a, b)
         }
-        enabled(work)
+        enabled(a, b, work)
     }
 
     #[inline(always)]
@@ -58,17 +57,17 @@ impl Register for Words {
 
     #[inline(always)]
     fn splat_wide(self, word: u64) -> WideWords {
-        WideWords([u64x2_splat(word); 2])
+        WideWords([u64x2_splat(word), u64x2_splat(word)])
     }
 
     #[inline(always)]
-    fn load<'a>(self, line: &impl Fn(usize) -> &'a Line, half: usize) -> [Self; 8] {
-        let mut rows = [self; 8];
-        for lane in 0..4 {
-            let [a, b, c, d] = line(lane).0[half];
+    fn load(self, lines: &[&Line; MAX_WIDTH], half: usize) -> [Self; 8] {
+        let mut rows = array!(_at in [0 1 2 3 4 5 6 7] self);
+        unrolled!(lane in [0 1 2 3] {
+            let [a, b, c, d] = lines[lane].0[half];
             rows[lane] = Self(u64x2(a, b));
             rows[lane + 4] = Self(u64x2(c, d));
-        }
+        });
         Self::transpose(&mut rows[..4]);
         Self::transpose(&mut rows[4..]);
         rows
@@ -78,7 +77,7 @@ impl Register for Words {
     fn store(mut words: [Self; 8], lines: &mut [Line], half: usize) {
         Self::transpose(&mut words[..4]);
         Self::transpose(&mut words[4..]);
-        for lane in 0..4 {
+        unrolled!(lane in [0 1 2 3] {
             let (low, high) = (words[lane].0, words[lane + 4].0);
             lines[lane].0[half] = [
                 u64x2_extract_lane::<0>(low),
@@ -86,7 +85,7 @@ impl Register for Words {
                 u64x2_extract_lane::<0>(high),
                 u64x2_extract_lane::<1>(high),
             ];
-        }
+        });
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ use verifier_gen::R1cs;
 use super::transcript::Transcript;
 use super::vectors::{inverse, powers};
 use super::*;
+use crate::backend::Portable;
 use crate::tests::circuit::random_r1cs;
 
 /// verifier-gen links the library as it is built without tests, whose types are distinct.

@@ -7,88 +7,108 @@
 
 use std::hint::black_box;
 
+use super::limbs::{BITS, Limbs, MASK, limbs_of};
 use super::register::{Register, Repeated, Wide};
 use crate::backend::Modulus;
 
-/// The number of bits in a limb.
-pub const BITS: u32 = 29;
-pub const MASK: u32 = (1 << BITS) - 1;
-
-/// The limbs of a value, the lowest first.
-pub type Limbs<R> = [R; 9];
 /// For each power of 2^29, the sum of the products of limbs that have this weight.
 pub type Columns<R> = [<R as Register>::Wide; 17];
 
-/// Repeats a block for each number of a list. No compiler unrolls loops as large as these.
-macro_rules! unrolled {
-    ($at:ident in [$($number:literal)*] $block:block) => {$({
-        let $at: usize = $number;
-        $block
-    })*};
+/// Makes 17 columns from an expression of their position.
+macro_rules! each_column {
+    (|$at:ident| $column:expr) => {
+        array!($at in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16] $column)
+    };
 }
 
-/// Cuts a 256-bit integer into limbs.
-pub const fn limbs_of(integer: [u64; 4]) -> [u32; 9] {
-    let mut limbs = [0; 9];
-    let mut bit = 0;
-    while bit < 256 {
-        limbs[bit / BITS as usize] |=
-            ((integer[bit / 64] >> (bit % 64)) as u32 & 1) << (bit as u32 % BITS);
-        bit += 1;
-    }
-    limbs
+/// Repeats a block for each two positions `i < j <= last` that add up to `total`.
+macro_rules! each_pair {
+    (|$i:ident, $j:ident| $total:expr, $last:literal, $block:block) => {
+        unrolled!($i in [0 1 2 3 4 5 6 7] {
+            let $j = usize::saturating_sub($total, $i);
+            if $i < $j && $j <= $last $block
+        })
+    };
 }
 
 /// Multiplies two values whose limbs are below 2^30.
 #[inline(always)]
 pub fn product<R: Register>(a: &Limbs<R>, b: &Limbs<R>) -> Columns<R> {
-    a[0].run(
-        #[inline(always)]
-        || {
-            let zero = a[0].splat_wide(0);
-            let mut columns = [zero; 17];
-            let mut diagonal = [zero; 9];
-            let mut diagonal_sum = zero;
-            unrolled!(column in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16] {
-                if column < 9 {
-                    diagonal[column % 9] = a[column % 9].wide_times(b[column % 9]);
-                    diagonal_sum = diagonal_sum.add(diagonal[column % 9]);
-                } else {
-                    diagonal_sum = diagonal_sum.sub(diagonal[column % 9]);
-                }
-                let mut sum = diagonal_sum;
-                for i in column.saturating_sub(8)..column.div_ceil(2) {
-                    let j = column - i;
-                    sum = sum.add(a[i].sub(a[j]).wide_times(b[j].sub(b[i])));
-                }
-                columns[column] = sum;
+    kernel!(a[0], |a, b| {
+        let zero = a[0].splat_wide(0);
+        let mut columns = each_column!(|_at| zero);
+        let mut diagonal = each_limb!(|_at| zero);
+        let mut diagonal_sum = zero;
+        unrolled!(column in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16] {
+            let at = column % 9;
+            if column < 9 {
+                diagonal[at] = a[at].wide_times(b[at]);
+                diagonal_sum = diagonal_sum.add(diagonal[at]);
+            } else {
+                diagonal_sum = diagonal_sum.sub(diagonal[at]);
+            }
+            let mut sum = diagonal_sum;
+            each_pair!(|i, j| column, 8, {
+                sum = sum.add(a[i].sub(a[j]).wide_times(b[j].sub(b[i])));
             });
-            columns
-        },
-    )
+            columns[column] = sum;
+        });
+        columns
+    })
 }
 
 /// Squares a value whose limbs are below 2^29, with each mixed term computed once.
 #[inline(always)]
 pub fn square<R: Register>(a: &Limbs<R>) -> Columns<R> {
-    a[0].run(
-        #[inline(always)]
-        || {
-            let mut columns = [a[0].splat_wide(0); 17];
-            unrolled!(column in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16] {
-                let mut sum = columns[column];
-                for i in column.saturating_sub(8)..column.div_ceil(2) {
-                    sum = sum.add(a[i].wide_times(a[column - i]));
-                }
-                sum = sum.add(sum);
-                if column % 2 == 0 {
-                    sum = sum.add(a[column / 2].wide_times(a[column / 2]));
-                }
-                columns[column] = sum;
-            });
-            columns
-        },
-    )
+    kernel!(a[0], |a| each_column!(|column| {
+        let mut sum = a[0].splat_wide(0);
+        each_pair!(|i, j| column, 8, {
+            sum = sum.add(a[i].wide_times(a[j]));
+        });
+        sum = sum.add(sum);
+        if column % 2 == 0 { sum.add(a[column / 2].wide_times(a[column / 2])) } else { sum }
+    }))
+}
+
+/// Adds the columns of two squares.
+#[inline(always)]
+pub fn sum<R: Register>(a: &Columns<R>, b: &Columns<R>) -> Columns<R> {
+    kernel!(a[0].low(), |a, b| each_column!(|at| a[at].add(b[at])))
+}
+
+/// Takes the products `ac`, `bd` and `(a + b)(c + d)` to the real part of `(a + bi)(c + di)` in the
+/// first place, and to its imaginary part in the last.
+#[inline(always)]
+pub fn join_complex<R: Register, M: Modulus>(
+    ac: &mut Columns<R>,
+    bd: &Columns<R>,
+    sums: &mut Columns<R>,
+) {
+    let parts = (ac, sums);
+    kernel!(bd[0].low(), |parts, bd| {
+        let (real, imaginary) = parts;
+        let padding = const { padding::<M>() };
+        unrolled!(at in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16] {
+            imaginary[at] = imaginary[at].sub(real[at]).sub(bd[at]);
+            real[at] = real[at].add(bd[0].low().splat_wide(padding[at])).sub(bd[at]);
+        });
+    })
+}
+
+/// The columns of `p·R/2`, which is more than any product of two loose values. Each column is
+/// larger than that product's too, since it borrows 2^62 from the next.
+const fn padding<M: Modulus>() -> [u64; 17] {
+    let p = limbs_of(M::MODULUS.0);
+    let mut columns = [0; 17];
+    let mut at = 0;
+    while at < 17 {
+        let own = if at >= 8 { (p[at - 8] as u64) << (BITS - 1) } else { 0 };
+        let borrowed = if at < 16 { 1 << 62 } else { 0 };
+        let lent = if at > 0 { 1 << (62 - BITS) } else { 0 };
+        columns[at] = own + borrowed - lent;
+        at += 1;
+    }
+    columns
 }
 
 /// The numbers that reduction modulo one prime multiplies by.
@@ -142,52 +162,45 @@ impl Constants {
 /// The low bits of each of the first eight columns move up one column when multiplied by 2^-29.
 /// The ninth is cleared by adding a multiple of p, as in the textbook.
 #[inline(always)]
-#[allow(unused_assignments, reason = "each repetition has the arms of all columns")]
 pub fn reduce<R: Register, M: Modulus>(columns: &Columns<R>) -> Limbs<R> {
-    let any = columns[0].low();
-    any.run(
-        #[inline(always)]
-        || {
-            // V8 builds a known vector with four instructions, and loads an unknown one with one.
-            let constants = black_box(&const { Constants::of::<M>() });
-            let any = columns[0].low();
-            let mask = any.constant(&constants.mask);
-            let zero = any.splat_wide(0);
-            let mut low = [mask; 9];
-            let mut result = [mask; 9];
-            let mut diagonal = [zero; 8];
-            let mut diagonal_sum = zero;
-            let mut sum = zero;
-            unrolled!(column in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16] {
-                let mut own = columns[column];
-                if (1..=8).contains(&column) {
-                    let at = (column + 7) % 8;
-                    diagonal[at] = low[at].wide_times(any.constant(&constants.step[at]));
-                    diagonal_sum = diagonal_sum.add(diagonal[at]);
-                } else if column > 8 {
-                    let at = (column + 7) % 8;
-                    diagonal_sum = diagonal_sum.sub(diagonal[at]);
-                    own = own.add(low[at].wide_times(any.constant(&constants.step[8])));
-                    own = own.add(low[8].wide_times(any.constant(&constants.p[at + 1])));
-                }
-                for i in column.saturating_sub(8)..column / 2 {
-                    let j = column - 1 - i;
+    // V8 builds a known vector with four instructions, and loads an unknown one with one.
+    let constants = black_box(&const { Constants::of::<M>() });
+    kernel!(columns[0].low(), |columns, constants| {
+        let any = columns[0].low();
+        let mask = any.constant(&constants.mask);
+        let zero = any.splat_wide(0);
+        let mut low = each_limb!(|_at| mask);
+        let mut diagonal = each_limb!(|_at| zero);
+        let mut diagonal_sum = zero;
+        let mut sum = columns[0];
+        // The terms of `low[i] * step[j]` go into column `i + j + 1`.
+        macro_rules! next_column {
+            ($at:expr, $own:expr) => {
+                let mut own = $own.add(diagonal_sum);
+                each_pair!(|i, j| $at - 1, 7, {
                     let difference = any.constant(&constants.step_differences[i][j]);
                     own = own.add(low[i].sub(low[j]).wide_times(difference));
-                }
-                sum = sum.add(own.add(diagonal_sum));
-                match column {
-                    ..8 => low[column % 9] = sum.low().and(mask),
-                    8 => {
-                        low[8] = sum.low().times(any.constant(&constants.inverse)).and(mask);
-                        sum = sum.add(low[8].wide_times(any.constant(&constants.p[0])));
-                    }
-                    _ => result[column % 9] = sum.low().and(mask),
-                }
-                sum = sum.carry();
-            });
-            result[8] = sum.low();
-            result
-        },
-    )
+                });
+                sum = sum.carry().add(own);
+            };
+        }
+        unrolled!(at in [0 1 2 3 4 5 6 7] {
+            low[at] = sum.low().and(mask);
+            diagonal[at] = low[at].wide_times(any.constant(&constants.step[at]));
+            diagonal_sum = diagonal_sum.add(diagonal[at]);
+            next_column!(at + 1, columns[at + 1]);
+        });
+        let multiple = sum.low().times(any.constant(&constants.inverse)).and(mask);
+        sum = sum.add(multiple.wide_times(any.constant(&constants.p[0])));
+        let mut result = each_limb!(|_at| mask);
+        unrolled!(at in [0 1 2 3 4 5 6 7] {
+            diagonal_sum = diagonal_sum.sub(diagonal[at]);
+            let last = low[at].wide_times(any.constant(&constants.step[8]));
+            let of_p = multiple.wide_times(any.constant(&constants.p[at + 1]));
+            next_column!(at + 9, columns[at + 9].add(last).add(of_p));
+            result[at] = sum.low().and(mask);
+        });
+        result[8] = sum.carry().low();
+        result
+    })
 }

@@ -1,6 +1,6 @@
 //! The instructions that a back end of 29-bit limbs needs.
 
-use crate::backend::Line;
+use crate::backend::{Line, MAX_WIDTH};
 
 /// One word, as often as fills 128 bits. LLVM gives up the widening product of WebAssembly if it
 /// can see that all lanes of a factor are equal.
@@ -25,8 +25,9 @@ pub trait Register: Copy + Send + Sync + 'static {
     /// A 64-bit word in each lane.
     type Wide: Wide<Self>;
 
-    /// Runs `work` with the instructions enabled, in a function that is never inlined.
-    fn run<T>(self, work: impl FnOnce() -> T) -> T;
+    /// Calls `work` with the instructions enabled, in a function that is never inlined. What it gets
+    /// as arguments, the compiler need not copy first.
+    fn call<A, B, T>(self, a: A, b: B, work: impl FnOnce(A, B) -> T) -> T;
 
     /// Puts `word` in every lane. It takes `self` only as proof of the CPU.
     fn splat(self, word: u32) -> Self;
@@ -38,7 +39,7 @@ pub trait Register: Copy + Send + Sync + 'static {
     fn splat_wide(self, word: u64) -> Self::Wide;
 
     /// Loads the eight words of one value of each lane's line. `half` says which value.
-    fn load<'a>(self, line: &impl Fn(usize) -> &'a Line, half: usize) -> [Self; 8];
+    fn load(self, lines: &[&Line; MAX_WIDTH], half: usize) -> [Self; 8];
 
     /// Stores eight words as one value of each lane's line.
     fn store(words: [Self; 8], lines: &mut [Line], half: usize);

@@ -1,5 +1,7 @@
 //! snarkjs's JSON forms: decimal strings, and points in projective coordinates.
 
+pub mod read;
+
 use ark_bn254::{Bn254, Fq2, Fr, G1Affine, G2Affine};
 use ark_ec::AffineRepr;
 use ark_ec::pairing::Pairing;

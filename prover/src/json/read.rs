@@ -4,10 +4,17 @@ use anyhow::{Context, Result, bail, ensure};
 use ark_bn254::{Fq, Fr};
 use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
 use ark_ff::{BigInt, Field, One, PrimeField, Zero};
-use fogbound_prover::{Proof, VerifyingKey};
 use ruint::aliases::U256;
 use serde_json::{Value, json};
 
+use crate::{Proof, VerifyingKey};
+
+/// The cause of an error where the form is right, and a value is one that no verifier takes.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BadValue(&'static str);
+
+/// Reads the contents of a `verification_key.json`.
 pub fn verifying_key(json: &Value) -> Result<VerifyingKey> {
     check_system(json)?;
     ensure!(
@@ -33,6 +40,7 @@ pub fn verifying_key(json: &Value) -> Result<VerifyingKey> {
     })
 }
 
+/// Reads the contents of a `proof.json`, or the eight numbers that the EVM takes.
 pub fn proof(json: &Value) -> Result<Proof> {
     const ORDER: &str = "the proof comes first, and then its public inputs";
     if let Some(numbers) = json.as_array() {
@@ -60,6 +68,7 @@ fn packed_proof([ax, ay, bx1, bx0, by1, by0, cx, cy]: &[Value; 8]) -> Result<Pro
     })
 }
 
+/// Reads the contents of a `public.json`.
 pub fn public_inputs(json: &Value) -> Result<Vec<Fr>> {
     // rapidsnark writes this for a circuit without public inputs.
     if json.is_null() {
@@ -100,8 +109,11 @@ where
         [x, y] => Affine::new_unchecked(x, y),
         _ => bail!("a point must be [x, y, 1]"),
     };
-    ensure!(point.is_on_curve(), "the point is not on the curve");
-    ensure!(point.is_in_correct_subgroup_assuming_on_curve(), "the point is outside its subgroup");
+    ensure!(point.is_on_curve(), BadValue("the point is not on the curve"));
+    ensure!(
+        point.is_in_correct_subgroup_assuming_on_curve(),
+        BadValue("the point is outside its subgroup")
+    );
     Ok(point)
 }
 
@@ -117,5 +129,5 @@ fn number<F: PrimeField<BigInt = BigInt<4>>>(json: &Value) -> Result<F> {
     let integer = json.as_u64().map(U256::from).or_else(|| text?.parse().ok());
     let integer = integer.context("expected a whole number below 2^256, in quotes")?;
     F::from_bigint(BigInt(integer.into_limbs()))
-        .context("the number is not below the field's order")
+        .context(BadValue("the number is not below the field's order"))
 }

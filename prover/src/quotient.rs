@@ -103,10 +103,10 @@ impl<B: Backend> Quotient<B> {
             #[inline(always)]
             || {
                 for lines in rows.chunks_exact(B::WIDTH) {
-                    let [left, right] = backend.gather::<FrConfig>(|lane| &lines[lane]);
-                    a.push(left);
-                    b.push(right);
-                    c.push(left.mul(right));
+                    let [left, right] = &backend.gather::<FrConfig>(|lane| &lines[lane]);
+                    a.push(left.copied());
+                    b.push(right.copied());
+                    c.push(left.mul(right).copied());
                 }
             },
         );
@@ -124,7 +124,7 @@ impl<B: Backend> Quotient<B> {
                 let [plain, _] = backend.gather::<FrConfig>(|_| &plain);
                 let mut lines = [Line::default(); MAX_WIDTH];
                 for ((a, b), c) in a.iter().zip(&b).zip(&c) {
-                    Lanes::scatter([a.mul(*b).loose_sub(*c).mul(plain); 2], &mut lines);
+                    Lanes::scatter([&a.mul(b).loose_sub(c).mul(&plain); 2], &mut lines);
                     scalars.extend(
                         lines[..B::WIDTH].iter().map(|line| as_element::<FrConfig>(line.0[0]).0),
                     );
@@ -175,7 +175,7 @@ impl<B: Backend> Quotient<B> {
                 split(block, &self.lane_twiddles, 1 << level, true);
             }
             for (value, shift) in block.iter_mut().zip(shift) {
-                *value = value.mul(*shift);
+                *value = value.mul(shift).copied();
             }
             for level in 0..lane_levels {
                 merge(block, &self.lane_twiddles, 1 << level, true);
@@ -197,7 +197,7 @@ fn squares(value: Fr) -> impl Iterator<Item = Fr> {
 #[inline(always)]
 fn extend_by_multiples<L: Lanes>(values: &mut Vec<L>, start: usize, factor: L) {
     for at in start..values.len() {
-        values.push(values[at].mul(factor));
+        values.push(values[at].mul(&factor).copied());
     }
 }
 
@@ -210,9 +210,13 @@ fn split<L: Lanes>(values: &mut [L], twiddles: &[L], half: usize, first_is_one: 
         for (at, ((low, high), twiddle)) in
             low.iter_mut().zip(high).zip(&twiddles[half..]).enumerate()
         {
-            let (a, b) = (*low, *high);
-            *low = a.add(b);
-            *high = if first_is_one && at == 0 { a.sub(b) } else { a.loose_sub(b).mul(*twiddle) };
+            let sum = low.add(high);
+            *high = if first_is_one && at == 0 {
+                low.sub(high).copied()
+            } else {
+                low.loose_sub(high).mul(twiddle).copied()
+            };
+            *low = sum.copied();
         }
     }
 }
@@ -225,9 +229,9 @@ fn merge<L: Lanes>(values: &mut [L], twiddles: &[L], half: usize, first_is_one: 
         for (at, ((low, high), twiddle)) in
             low.iter_mut().zip(high).zip(&twiddles[half..]).enumerate()
         {
-            let a = *low;
-            let b = if first_is_one && at == 0 { *high } else { high.mul(*twiddle) };
-            (*low, *high) = (a.add(b), a.sub(b));
+            let twisted = if first_is_one && at == 0 { high.copied() } else { high.mul(twiddle) };
+            *high = low.sub(&twisted).copied();
+            *low = low.add(&twisted).copied();
         }
     }
 }

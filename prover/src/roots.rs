@@ -63,7 +63,7 @@ fn inverse_roots<B: Backend>(backend: B, values: &[Fq]) -> Vec<Fq> {
             let one = backend.splat::<FqConfig>(Fq::ONE);
             for chunk in lines.chunks_exact_mut(B::WIDTH) {
                 let pair = backend.gather::<FqConfig>(|lane| &chunk[lane]);
-                Lanes::scatter(power(pair, one), chunk);
+                Lanes::scatter(power(pair, one).each_ref(), chunk);
             }
         },
     );
@@ -79,15 +79,19 @@ fn power<L: Lanes>([left, right]: [L; 2], one: L) -> [L; 2] {
     let exponent = Fq::MODULUS >> 2;
     let mut small_powers = [[one; 2]; 16];
     for at in 1..16 {
-        small_powers[at] = [small_powers[at - 1][0].mul(left), small_powers[at - 1][1].mul(right)];
+        small_powers[at] =
+            [small_powers[at - 1][0].mul(&left), small_powers[at - 1][1].mul(&right)];
     }
     let mut result = [one; 2];
     for position in (0..63).rev() {
         for _ in 0..4 {
-            result = [result[0].square_sub([]), result[1].square_sub([])];
+            result = [result[0].square_sub([]).copied(), result[1].square_sub([]).copied()];
         }
         let digit = (exponent.0[position / 16] >> (position % 16 * 4)) as usize % 16;
-        result = [result[0].mul(small_powers[digit][0]), result[1].mul(small_powers[digit][1])];
+        result = [
+            result[0].mul(&small_powers[digit][0]).copied(),
+            result[1].mul(&small_powers[digit][1]).copied(),
+        ];
     }
     result
 }

@@ -181,8 +181,8 @@ impl<B: Backend> Batch<B> {
                     line.0[0] = term.coefficient;
                     self.variables.push(term.variable);
                 }
-                let [digits, _] = backend.gather::<FrConfig>(|lane| &lines[lane]);
-                self.coefficients.push(digits.mul(signed_factors[(length - 1 - at) % 2]));
+                let [digits, _] = &backend.gather::<FrConfig>(|lane| &lines[lane]);
+                self.coefficients.push(digits.mul(&signed_factors[(length - 1 - at) % 2]).copied());
             }
         }
     }
@@ -194,13 +194,13 @@ impl<B: Backend> Batch<B> {
         let zero = backend.splat::<FrConfig>(Fr::ZERO);
         let mut terms = self.coefficients.iter().zip(self.variables.chunks_exact(B::WIDTH));
         for (&length, results) in self.lengths.iter().zip(results.chunks_exact_mut(B::WIDTH)) {
-            let mut sum = zero;
+            let mut sum = zero.copied();
             for (coefficient, variables) in terms.by_ref().take(length) {
                 let [value, _] =
-                    backend.gather::<FrConfig>(|lane| &witness[variables[lane] as usize]);
-                sum = coefficient.mul_sub(value, [sum]);
+                    &backend.gather::<FrConfig>(|lane| &witness[variables[lane] as usize]);
+                sum = coefficient.mul_sub(value, [&sum]).copied();
             }
-            Lanes::scatter([sum; 2], results);
+            Lanes::scatter([&sum; 2], results);
         }
         results
     }

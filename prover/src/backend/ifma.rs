@@ -260,7 +260,7 @@ impl<M: Modulus> Vector<M> {
 
     /// Computes `self + multiple * p`, plus and minus some values, limb by limb.
     #[inline(always)]
-    fn combine(self, multiple: u64, plus: &[Self], minus: &[Self]) -> [Words; 5] {
+    fn combine(self, multiple: u64, plus: &[&Self], minus: &[&Self]) -> [Words; 5] {
         let mut limbs = self.0;
         for at in 0..5 {
             limbs[at] = limbs[at].add(limbs[at].splat(multiple * Self::P[at]));
@@ -296,7 +296,7 @@ impl<M: Modulus> Vector<M> {
     /// Columns to start a product from, which subtract `minus` from its result. They do not depend
     /// on the factors, so nothing waits for them.
     #[inline(always)]
-    fn less<const K: usize>(self, minus: [Self; K]) -> [Words; 10] {
+    fn less<const K: usize>(self, minus: [&Self; K]) -> [Words; 10] {
         let zero = self.zero();
         // One p more than is subtracted keeps the top limb positive.
         let [a, b, c, d, e] =
@@ -339,7 +339,7 @@ impl<M: Modulus> Vector<M> {
 
 impl<M: Modulus> Lanes for Vector<M> {
     #[inline(always)]
-    fn scatter(pair: [Self; 2], lines: &mut [Line]) {
+    fn scatter(pair: [&Self; 2], lines: &mut [Line]) {
         let ([a, b, c, d], [e, f, g, h]) = (pair[0].pack(), pair[1].pack());
         let rows = transposed([a, b, c, d, e, f, g, h]);
         for lane in 0..8 {
@@ -364,53 +364,54 @@ impl<M: Modulus> Lanes for Vector<M> {
     }
 
     #[inline(always)]
-    fn select(mut self, mask: u32, other: Self) -> Self {
+    fn select(&self, mask: u32, other: &Self) -> Self {
+        let mut chosen = *self;
         for at in 0..5 {
-            self.0[at] = self.0[at].select(mask, other.0[at]);
+            chosen.0[at] = self.0[at].select(mask, other.0[at]);
         }
-        self
+        chosen
     }
 
     #[inline(always)]
-    fn negate(self, mask: u32) -> Self {
-        self.select(mask, self.zero().loose_sub(self))
+    fn negate(&self, mask: u32) -> Self {
+        self.select(mask, &self.zero().loose_sub(&self))
     }
 
     #[inline(always)]
-    fn add(self, other: Self) -> Self {
+    fn add(&self, other: &Self) -> Self {
         Self::carried(Self::shrunk(self.combine(0, &[other], &[])))
     }
 
     #[inline(always)]
-    fn sub(self, other: Self) -> Self {
+    fn sub(&self, other: &Self) -> Self {
         Self::carried(Self::shrunk(self.combine(4, &[], &[other])))
     }
 
     #[inline(always)]
-    fn loose_add(self, other: Self) -> Self {
+    fn loose_add(&self, other: &Self) -> Self {
         Self::carried(self.combine(0, &[other], &[]))
     }
 
     #[inline(always)]
-    fn loose_sub(self, other: Self) -> Self {
+    fn loose_sub(&self, other: &Self) -> Self {
         Self::carried(self.combine(3, &[], &[other]))
     }
 
     #[inline(always)]
-    fn signed_sub(self, mask: u32, other: Self) -> Self {
+    fn signed_sub(&self, mask: u32, other: &Self) -> Self {
         let negative = Self(self.zero().combine(3, &[], &[self]), PhantomData);
-        self.select(mask, negative).loose_sub(other)
+        self.select(mask, &negative).loose_sub(other)
     }
 
     /// Multiplies and subtracts with one reduction. Two loose factors give less than 1.97p, and a
     /// loose and a reduced one less than 1.33p.
     #[inline(always)]
-    fn mul_sub<const K: usize>(self, other: Self, minus: [Self; K]) -> Self {
+    fn mul_sub<const K: usize>(&self, other: &Self, minus: [&Self; K]) -> Self {
         Self::montgomery(add_product(self.less(minus), self.0, other.0))
     }
 
     #[inline(always)]
-    fn square_sub<const K: usize>(self, minus: [Self; K]) -> Self {
+    fn square_sub<const K: usize>(&self, minus: [&Self; K]) -> Self {
         Self::montgomery(add_squares(self.less(minus), [self.0]))
     }
 
@@ -421,9 +422,9 @@ impl<M: Modulus> Lanes for Vector<M> {
     /// at most 54p^2, and half of p * R does: with what is subtracted, they stay below 2.9p.
     #[inline(always)]
     fn complex_mul_sub<const K: usize>(
-        [a, b]: [Self; 2],
-        [c, d]: [Self; 2],
-        minus: [[Self; K]; 2],
+        [a, b]: [&Self; 2],
+        [c, d]: [&Self; 2],
+        minus: [[&Self; K]; 2],
     ) -> [Self; 2] {
         let none = a.less([]);
         let ac = add_product(none, a.0, c.0);
@@ -446,13 +447,13 @@ impl<M: Modulus> Lanes for Vector<M> {
     /// Squares a complex number with two products. All four factors are at most 6p, so both parts
     /// stay below 2.6p.
     #[inline(always)]
-    fn complex_square_sub<const K: usize>([a, b]: [Self; 2], minus: [[Self; K]; 2]) -> [Self; 2] {
-        [a.loose_add(b).mul_sub(a.loose_sub(b), minus[0]), a.loose_add(a).mul_sub(b, minus[1])]
+    fn complex_square_sub<const K: usize>([a, b]: [&Self; 2], minus: [[&Self; K]; 2]) -> [Self; 2] {
+        [a.loose_add(b).mul_sub(&a.loose_sub(b), minus[0]), a.loose_add(a).mul_sub(b, minus[1])]
     }
 
     /// Adds two squares with one reduction. The sum is at most 162p^2, which gives less than 2.93p.
     #[inline(always)]
-    fn norm([a, b]: [Self; 2]) -> Self {
+    fn norm([a, b]: [&Self; 2]) -> Self {
         Self::montgomery(add_squares(a.less([]), [a.0, b.0]))
     }
 }

@@ -109,7 +109,7 @@ pub trait Backend: Copy + Send + Sync + 'static {
 
     /// Inverts each lane, or returns `None` if one is zero.
     #[inline(always)]
-    fn invert<M: Modulus>(self, lanes: Self::Lanes<M>) -> Option<Self::Lanes<M>> {
+    fn invert<M: Modulus>(self, lanes: &Self::Lanes<M>) -> Option<Self::Lanes<M>> {
         let mut lines = [Line::default(); MAX_WIDTH];
         Lanes::scatter([lanes; 2], &mut lines[..Self::WIDTH]);
         invert_stored::<M>(&mut lines[..Self::WIDTH], Self::RADIX_RATIO)?;
@@ -118,7 +118,7 @@ pub trait Backend: Copy + Send + Sync + 'static {
 
     /// Returns a mask with a bit for each lane that is zero.
     #[inline(always)]
-    fn zeros<M: Modulus>(self, lanes: Self::Lanes<M>) -> u32 {
+    fn zeros<M: Modulus>(self, lanes: &Self::Lanes<M>) -> u32 {
         let mut lines = [Line::default(); MAX_WIDTH];
         Lanes::scatter([lanes; 2], &mut lines[..Self::WIDTH]);
         (0..Self::WIDTH)
@@ -128,69 +128,77 @@ pub trait Backend: Copy + Send + Sync + 'static {
 }
 
 /// Arithmetic, lane by lane. Arguments and results are reduced, unless a method says otherwise.
+///
+/// Arguments are references, because V8 copies a large value by calling out of WebAssembly.
 pub trait Lanes: Copy + Send + Sync {
+    /// Makes a copy without that call. A hot loop stores its results through this.
+    #[inline(always)]
+    fn copied(&self) -> Self {
+        *self
+    }
+
     /// Stores a pair as one line for each lane.
-    fn scatter(pair: [Self; 2], lines: &mut [Line]);
+    fn scatter(pair: [&Self; 2], lines: &mut [Line]);
 
     /// Swaps lanes with positions, in a square block.
     fn transpose(block: &mut [Self]);
 
     /// Takes `other` in the lanes whose bit is set in `mask`, and `self` in the rest.
-    fn select(self, mask: u32, other: Self) -> Self;
+    fn select(&self, mask: u32, other: &Self) -> Self;
 
     /// Negates the lanes whose bit is set in `mask`.
-    fn negate(self, mask: u32) -> Self;
+    fn negate(&self, mask: u32) -> Self;
 
-    fn add(self, other: Self) -> Self;
+    fn add(&self, other: &Self) -> Self;
 
-    fn sub(self, other: Self) -> Self;
+    fn sub(&self, other: &Self) -> Self;
 
     /// Multiplies a loose and a reduced factor, and subtracts up to two values. With nothing to
     /// subtract, both factors may be loose.
-    fn mul_sub<const K: usize>(self, other: Self, minus: [Self; K]) -> Self;
+    fn mul_sub<const K: usize>(&self, other: &Self, minus: [&Self; K]) -> Self;
 
     /// Multiplies two factors, which may be loose.
     #[inline(always)]
-    fn mul(self, other: Self) -> Self {
+    fn mul(&self, other: &Self) -> Self {
         self.mul_sub(other, [])
     }
 
     /// Squares a reduced value, and subtracts up to two values.
     #[inline(always)]
-    fn square_sub<const K: usize>(self, minus: [Self; K]) -> Self {
-        self.mul_sub(self, minus)
+    fn square_sub<const K: usize>(&self, minus: [&Self; K]) -> Self {
+        self.mul_sub(&self, minus)
     }
 
     /// Gives `self`, negated where `mask` says, less `other`, as a loose value.
     #[inline(always)]
-    fn signed_sub(self, mask: u32, other: Self) -> Self {
+    fn signed_sub(&self, mask: u32, other: &Self) -> Self {
         self.negate(mask).sub(other)
     }
 
     /// Adds, and gives a loose sum.
     #[inline(always)]
-    fn loose_add(self, other: Self) -> Self {
+    fn loose_add(&self, other: &Self) -> Self {
         self.add(other)
     }
 
     /// Subtracts, and gives a loose difference.
     #[inline(always)]
-    fn loose_sub(self, other: Self) -> Self {
+    fn loose_sub(&self, other: &Self) -> Self {
         self.sub(other)
     }
 
     /// Computes [`Self::mul_sub`] for complex numbers.
     fn complex_mul_sub<const K: usize>(
-        left: [Self; 2],
-        right: [Self; 2],
-        minus: [[Self; K]; 2],
+        left: [&Self; 2],
+        right: [&Self; 2],
+        minus: [[&Self; K]; 2],
     ) -> [Self; 2];
 
     /// Computes [`Self::square_sub`] for a complex number.
-    fn complex_square_sub<const K: usize>(value: [Self; 2], minus: [[Self; K]; 2]) -> [Self; 2];
+    fn complex_square_sub<const K: usize>(value: [&Self; 2], minus: [[&Self; K]; 2]) -> [Self; 2];
 
     /// Adds the squares of two values, which may be loose.
-    fn norm(pair: [Self; 2]) -> Self;
+    fn norm(pair: [&Self; 2]) -> Self;
 }
 
 /// Reads a stored value as the element of arkworks that has the same digits. That is `RADIX_RATIO`

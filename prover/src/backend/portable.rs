@@ -90,7 +90,7 @@ impl<M: Modulus> Single<M> {
     }
 
     #[inline(always)]
-    fn less<const K: usize>(mut self, minus: [Self; K]) -> Self {
+    fn less<const K: usize>(mut self, minus: [&Self; K]) -> Self {
         for value in minus {
             self = self.sub(value);
         }
@@ -142,7 +142,7 @@ impl<M: Modulus> Single<M> {
 
 impl<M: Modulus> Lanes for Single<M> {
     #[inline(always)]
-    fn scatter(pair: [Self; 2], lines: &mut [Line]) {
+    fn scatter(pair: [&Self; 2], lines: &mut [Line]) {
         lines[0] = Line([pair[0].0, pair[1].0]);
     }
 
@@ -150,35 +150,35 @@ impl<M: Modulus> Lanes for Single<M> {
     fn transpose(_: &mut [Self]) {}
 
     #[inline(always)]
-    fn select(self, mask: u32, other: Self) -> Self {
+    fn select(&self, mask: u32, other: &Self) -> Self {
         Self::new(choose(mask & 1 == 1, other.0, self.0))
     }
 
     #[inline(always)]
-    fn negate(self, mask: u32) -> Self {
-        self.select(mask, Self::new(sub(Self::TWO_P, self.0)))
+    fn negate(&self, mask: u32) -> Self {
+        self.select(mask, &Self::new(sub(Self::TWO_P, self.0)))
     }
 
     #[inline(always)]
-    fn add(self, other: Self) -> Self {
+    fn add(&self, other: &Self) -> Self {
         Self::reduced(add(self.0, other.0))
     }
 
     #[inline(always)]
-    fn sub(self, other: Self) -> Self {
+    fn sub(&self, other: &Self) -> Self {
         Self::not_negative(sub(self.0, other.0))
     }
 
     #[inline(always)]
-    fn mul_sub<const K: usize>(self, other: Self, minus: [Self; K]) -> Self {
+    fn mul_sub<const K: usize>(&self, other: &Self, minus: [&Self; K]) -> Self {
         Self::new(Self::dot([self.0], [other.0])).less(minus)
     }
 
     #[inline(always)]
     fn complex_mul_sub<const K: usize>(
-        [a, b]: [Self; 2],
-        [c, d]: [Self; 2],
-        minus: [[Self; K]; 2],
+        [a, b]: [&Self; 2],
+        [c, d]: [&Self; 2],
+        minus: [[&Self; K]; 2],
     ) -> [Self; 2] {
         let minus_b = sub(Self::TWO_P, b.0);
         [
@@ -188,12 +188,12 @@ impl<M: Modulus> Lanes for Single<M> {
     }
 
     #[inline(always)]
-    fn complex_square_sub<const K: usize>([a, b]: [Self; 2], minus: [[Self; K]; 2]) -> [Self; 2] {
-        [a.add(b).mul_sub(a.sub(b), minus[0]), a.add(a).mul_sub(b, minus[1])]
+    fn complex_square_sub<const K: usize>([a, b]: [&Self; 2], minus: [[&Self; K]; 2]) -> [Self; 2] {
+        [a.add(b).mul_sub(&a.sub(b), minus[0]), a.add(a).mul_sub(b, minus[1])]
     }
 
     #[inline(always)]
-    fn norm([a, b]: [Self; 2]) -> Self {
+    fn norm([a, b]: [&Self; 2]) -> Self {
         Self::reduced(Self::dot([a.0, b.0], [a.0, b.0]))
     }
 }

@@ -65,7 +65,7 @@ impl<M: Modulus> Elements<M> {
 // Nothing is inlined, which keeps the tests quick to compile.
 impl<M: Modulus> Lanes for Elements<M> {
     #[inline(never)]
-    fn scatter(pair: [Self; 2], lines: &mut [Line]) {
+    fn scatter(pair: [&Self; 2], lines: &mut [Line]) {
         for (lane, line) in lines[..MAX_WIDTH].iter_mut().enumerate() {
             line.0 = pair.map(|half| {
                 let mut stored = BigInt(Software::encode(half.reduced(lane)));
@@ -86,57 +86,57 @@ impl<M: Modulus> Lanes for Elements<M> {
     }
 
     #[inline(never)]
-    fn select(self, mask: u32, other: Self) -> Self {
-        Self::from_fn(|lane| if mask >> lane & 1 == 1 { &other } else { &self }.reduced(lane))
+    fn select(&self, mask: u32, other: &Self) -> Self {
+        Self::from_fn(|lane| if mask >> lane & 1 == 1 { other } else { self }.reduced(lane))
     }
 
     #[inline(never)]
-    fn negate(self, mask: u32) -> Self {
-        self.select(mask, Self::from_fn(|lane| -self.reduced(lane)))
+    fn negate(&self, mask: u32) -> Self {
+        self.select(mask, &Self::from_fn(|lane| -self.reduced(lane)))
     }
 
     #[inline(never)]
-    fn add(self, other: Self) -> Self {
+    fn add(&self, other: &Self) -> Self {
         Self::from_fn(|lane| self.reduced(lane) + other.reduced(lane))
     }
 
     #[inline(never)]
-    fn sub(self, other: Self) -> Self {
+    fn sub(&self, other: &Self) -> Self {
         Self::from_fn(|lane| self.reduced(lane) - other.reduced(lane))
     }
 
     #[inline(never)]
-    fn mul_sub<const K: usize>(self, other: Self, minus: [Self; K]) -> Self {
+    fn mul_sub<const K: usize>(&self, other: &Self, minus: [&Self; K]) -> Self {
         assert!(K == 0 || !(self.is_loose && other.is_loose), "both factors are loose");
         let product = Self::from_fn(|lane| self.values[lane] * other.values[lane]);
-        minus.into_iter().fold(product, Self::sub)
+        minus.into_iter().fold(product, |rest, value| rest.sub(value))
     }
 
-    fn signed_sub(self, mask: u32, other: Self) -> Self {
+    fn signed_sub(&self, mask: u32, other: &Self) -> Self {
         self.negate(mask).sub(other).loosened()
     }
 
-    fn loose_add(self, other: Self) -> Self {
+    fn loose_add(&self, other: &Self) -> Self {
         self.add(other).loosened()
     }
 
-    fn loose_sub(self, other: Self) -> Self {
+    fn loose_sub(&self, other: &Self) -> Self {
         self.sub(other).loosened()
     }
 
     fn complex_mul_sub<const K: usize>(
-        [a, b]: [Self; 2],
-        [c, d]: [Self; 2],
-        minus: [[Self; K]; 2],
+        [a, b]: [&Self; 2],
+        [c, d]: [&Self; 2],
+        minus: [[&Self; K]; 2],
     ) -> [Self; 2] {
-        [a.mul_sub(c, minus[0]).sub(b.mul(d)), a.mul_sub(d, minus[1]).add(b.mul(c))]
+        [a.mul_sub(c, minus[0]).sub(&b.mul(d)), a.mul_sub(d, minus[1]).add(&b.mul(c))]
     }
 
-    fn complex_square_sub<const K: usize>(value: [Self; 2], minus: [[Self; K]; 2]) -> [Self; 2] {
+    fn complex_square_sub<const K: usize>(value: [&Self; 2], minus: [[&Self; K]; 2]) -> [Self; 2] {
         Self::complex_mul_sub(value, value, minus)
     }
 
-    fn norm([a, b]: [Self; 2]) -> Self {
-        a.mul(a).add(b.mul(b))
+    fn norm([a, b]: [&Self; 2]) -> Self {
+        a.mul(a).add(&b.mul(b))
     }
 }

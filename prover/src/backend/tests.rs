@@ -27,7 +27,7 @@ fn check_field<B: Backend, M: Modulus>(backend: B, bound: u64) {
     let largest = M::MODULUS.mul_low(&bound.into());
     let read = |lanes: B::Lanes<M>| -> Vec<Element<M>> {
         let mut lines = vec![Line::default(); B::WIDTH];
-        Lanes::scatter([lanes; 2], &mut lines);
+        Lanes::scatter([&lanes; 2], &mut lines);
         assert!(lines.iter().all(|line| BigInt(line.0[0]) <= largest && line.0[0] == line.0[1]));
         lines.iter().map(|line| as_element(line.0[0]) * scale).collect()
     };
@@ -38,11 +38,11 @@ fn check_field<B: Backend, M: Modulus>(backend: B, bound: u64) {
                 .collect();
             backend.gather::<M>(|lane| &lines[lane])
         };
-        let ([a, b], [c, d]) = (pair(), pair());
+        let ([a, b], [c, d]) = &(pair(), pair());
         let mask = rng.r#gen();
-        let loosest = [a.signed_sub(mask, b), c.signed_sub(mask, d)];
+        let loosest = [&a.signed_sub(mask, b), &c.signed_sub(mask, d)];
         let [real, imaginary] =
-            Lanes::complex_mul_sub(loosest, [b.signed_sub(mask, c), loosest[0]], [[], []]);
+            Lanes::complex_mul_sub(loosest, [&b.signed_sub(mask, c), loosest[0]], [[], []]);
         let [real_less, imaginary_less] = Lanes::complex_mul_sub([a, b], loosest, [[c], [d]]);
         let [real_square, imaginary_square] = Lanes::complex_square_sub([a, b], [[c, d], [d, a]]);
         let results = [
@@ -50,7 +50,7 @@ fn check_field<B: Backend, M: Modulus>(backend: B, bound: u64) {
             a.sub(b),
             a.negate(mask),
             a.select(mask, b),
-            a.loose_add(b).mul(c.loose_sub(d)),
+            a.loose_add(b).mul(&c.loose_sub(d)),
             loosest[0].mul(loosest[1]),
             a.mul_sub(loosest[1], [b, c]),
             a.square_sub([b, c]),
@@ -65,7 +65,7 @@ fn check_field<B: Backend, M: Modulus>(backend: B, bound: u64) {
         .map(read);
         let inverse = backend.invert(a).map(read);
         let zeros = backend.zeros(a);
-        let [a, b, c, d] = [a, b, c, d].map(read);
+        let [a, b, c, d] = [*a, *b, *c, *d].map(read);
         for lane in 0..B::WIDTH {
             let set = mask >> lane & 1 == 1;
             let [a, b, c, d] = [a[lane], b[lane], c[lane], d[lane]];

@@ -6,7 +6,8 @@ use ark_ec::short_weierstrass::Projective;
 use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::Field;
 
-use super::group::{BaseLanes, Coordinate, Group, sum_x, sum_y};
+use super::coordinate::{Coordinate, move_to_sum, sum_x};
+use super::group::{BaseLanes, Group};
 use super::lists::Entry;
 use super::points::Points;
 use crate::backend::{Backend, Line, MAX_WIDTH};
@@ -79,8 +80,8 @@ struct PendingAddition<G: Group, B: Backend> {
 
 impl<G: Group, B: Backend> PendingAddition<G, B> {
     #[inline(always)]
-    fn slope(&self, x: G::Coordinate<B>, inverse: &mut BaseLanes<B>) -> G::Coordinate<B> {
-        G::resolve::<B>(&self.slope, self.other_x.loose_sub(x), inverse)
+    fn slope(&self, x: &G::Coordinate<B>, inverse: &mut BaseLanes<B>) -> G::Coordinate<B> {
+        G::resolve::<B>(&self.slope, &self.other_x.loose_sub(x), inverse)
     }
 }
 
@@ -123,8 +124,8 @@ impl<G: Group, B: Backend> Block<'_, G, B> {
         let next = steps.get(1).0;
         for (at, entries) in steps.get(0).0.chunks_exact(B::WIDTH).enumerate() {
             self.prefetch(next, at);
-            let ([x, y], negated) = self.load(entries);
-            totals.push([x, y.negate(negated)]);
+            let [x, y] = &self.load(entries);
+            totals.push([x.copied(), y.negate(Self::negated(entries)).copied()]);
         }
         let mut pending: Vec<PendingAddition<G, B>> = Vec::with_capacity(next.len() / B::WIDTH);
         for step in 1.. {
@@ -137,48 +138,54 @@ impl<G: Group, B: Backend> Block<'_, G, B> {
             let mut inverse = loop {
                 let mut product = one;
                 pending.clear();
-                for (&[x, y], entries) in totals.iter().zip(now.chunks_exact(B::WIDTH)) {
-                    let ([other_x, other_y], negated) = self.load(entries);
-                    let (rise, run) = (other_y.signed_sub(negated, y), other_x.loose_sub(x));
-                    pending.push(PendingAddition {
-                        other_x,
-                        slope: G::defer::<B>(rise, run, &mut product),
-                    });
+                for ([x, y], entries) in totals.iter().zip(now.chunks_exact(B::WIDTH)) {
+                    let [other_x, other_y] = &self.load(entries);
+                    let rise = other_y.signed_sub(Self::negated(entries), y);
+                    let slope = G::defer::<B>(&rise, &other_x.loose_sub(x), &mut product);
+                    pending.push(PendingAddition { other_x: other_x.copied(), slope });
                 }
-                match backend.invert(product) {
+                match backend.invert(&product) {
                     Some(inverse) => break inverse,
-                    None => {
-                        self.mark_missing_chords(&mut totals, now, one, &mut has_no_chord[..active])
-                    }
+                    None => self.mark_missing_chords(
+                        &mut totals,
+                        now,
+                        &one,
+                        &mut has_no_chord[..active],
+                    ),
                 }
             };
             // Each slope is resolved in the middle of the addition before it, which would
             // otherwise wait for its own results.
             let last = pending.len() - 1;
-            let mut slope = pending[last].slope(totals[last][0], &mut inverse);
+            let mut slope = pending[last].slope(&totals[last][0], &mut inverse);
             for at in (0..=last).rev() {
                 self.prefetch(next, at);
-                let own_slope = slope;
-                let x = sum_x(slope, totals[at][0], pending[at].other_x);
+                let own_slope = slope.copied();
+                let x = sum_x(&own_slope, &totals[at][0], &pending[at].other_x);
                 if at > 0 {
-                    slope = pending[at - 1].slope(totals[at - 1][0], &mut inverse);
+                    slope = pending[at - 1].slope(&totals[at - 1][0], &mut inverse).copied();
                 }
-                totals[at] = [x, sum_y(own_slope, totals[at], x)];
+                move_to_sum(&mut totals[at], &own_slope, &x);
             }
         }
     }
 
-    /// Loads a point for each lane, and returns them with a mask of the lanes to negate.
+    /// Loads a point for each lane.
     #[inline(always)]
-    fn load(&self, entries: &[Entry]) -> ([G::Coordinate<B>; 2], u32) {
+    fn load(&self, entries: &[Entry]) -> [G::Coordinate<B>; 2] {
         let entries = &entries[..B::WIDTH];
         let first = |lane: usize| (entries[lane] as usize >> 1) * G::DEGREE;
-        let [x, y] = G::gather(self.points.backend, &self.points.lines, first);
+        G::gather(self.points.backend, &self.points.lines, first)
+    }
+
+    /// A mask of the lanes whose point is to be negated.
+    #[inline(always)]
+    fn negated(entries: &[Entry]) -> u32 {
         let mut negated = 0;
-        for (lane, entry) in entries.iter().enumerate() {
+        for (lane, entry) in entries[..B::WIDTH].iter().enumerate() {
             negated |= (entry & 1) << lane;
         }
-        ([x, y], negated)
+        negated
     }
 
     #[inline(always)]
@@ -203,7 +210,7 @@ impl<G: Group, B: Backend> Block<'_, G, B> {
         while start < ended.end {
             let (at, lane) = (start / B::WIDTH, start % B::WIDTH);
             let length = (B::WIDTH - lane).min(ended.end - start);
-            G::scatter::<B>(totals[at], &mut lines);
+            G::scatter::<B>(&totals[at], &mut lines);
             sums[start * G::DEGREE..][..length * G::DEGREE]
                 .copy_from_slice(&lines[lane * G::DEGREE..][..length * G::DEGREE]);
             start += length;
@@ -216,15 +223,15 @@ impl<G: Group, B: Backend> Block<'_, G, B> {
         &self,
         totals: &mut [[G::Coordinate<B>; 2]],
         step_entries: &[Entry],
-        one: BaseLanes<B>,
+        one: &BaseLanes<B>,
         has_no_chord: &mut [bool],
     ) {
         for (at, ([x, _], entries)) in
             totals.iter_mut().zip(step_entries.chunks_exact(B::WIDTH)).enumerate()
         {
             let zeros =
-                self.points.backend.zeros(G::zero_test::<B>(self.load(entries).0[0].loose_sub(*x)));
-            *x = x.select(zeros, G::shifted::<B>(*x, one));
+                self.points.backend.zeros(&G::zero_test::<B>(&self.load(entries)[0].loose_sub(x)));
+            *x = x.select(zeros, &G::shifted::<B>(x, one));
             for (lane, marked) in
                 has_no_chord[at * B::WIDTH..].iter_mut().take(B::WIDTH).enumerate()
             {

@@ -15,7 +15,8 @@ use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField, Zero};
 use rayon::prelude::*;
 use zeroize::{Zeroize, Zeroizing};
 
-use super::group::{Coordinate, Group, sum_x, sum_y};
+use super::coordinate::{Coordinate, move_to_sum, sum_x};
+use super::group::Group;
 use super::points::Points;
 use crate::backend::{Backend, MAX_WIDTH};
 
@@ -84,16 +85,17 @@ impl<G: Group, B: Backend> GeneratorTable<G, B> {
         let mut pending = Vec::with_capacity(totals.len());
         for position in 1..DIGITS {
             let mut product = backend.splat(Fq::ONE);
-            for (&[x, y], vector) in totals.iter().zip(digits.chunks_exact(B::WIDTH)) {
-                let ([other_x, other_y], negated) = self.load(vector, position);
-                let rise = other_y.signed_sub(negated, y);
-                pending.push((other_x, G::defer::<B>(rise, other_x.loose_sub(x), &mut product)));
+            for ([x, y], vector) in totals.iter().zip(digits.chunks_exact(B::WIDTH)) {
+                let ([other_x, other_y], negated) = &self.load(vector, position);
+                let rise = other_y.signed_sub(*negated, y);
+                let slope = G::defer::<B>(&rise, &other_x.loose_sub(x), &mut product);
+                pending.push((other_x.copied(), slope));
             }
-            let mut inverse = backend.invert(product)?;
+            let mut inverse = backend.invert(&product)?;
             for (total, (other_x, slope)) in totals.iter_mut().zip(&pending).rev() {
-                let slope = G::resolve::<B>(slope, other_x.loose_sub(total[0]), &mut inverse);
-                let x = sum_x(slope, total[0], *other_x);
-                *total = [x, sum_y(slope, *total, x)];
+                let slope = G::resolve::<B>(slope, &other_x.loose_sub(&total[0]), &mut inverse);
+                let x = sum_x(&slope, &total[0], other_x);
+                move_to_sum(total, &slope, &x);
             }
             pending.clear();
         }
@@ -102,7 +104,7 @@ impl<G: Group, B: Backend> GeneratorTable<G, B> {
 
         let mut sums = self.0.blank(digits.len());
         for (total, lines) in totals.iter().zip(sums.lines.chunks_mut(B::WIDTH * G::DEGREE)) {
-            G::scatter::<B>(*total, lines);
+            G::scatter::<B>(total, lines);
         }
         Some(sums)
     }

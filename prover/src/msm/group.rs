@@ -3,6 +3,7 @@
 use ark_bn254::{Fq, Fq2, FqConfig, g1, g2};
 use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
 
+use super::coordinate::{Complex, Coordinate, Real};
 use crate::backend::{Backend, Lanes, Line, as_element};
 
 /// Elements of the base field, one in each lane.
@@ -36,118 +37,30 @@ pub trait Group: SWCurveConfig<ScalarField = ark_bn254::Fr> {
     fn splat<B: Backend>(backend: B, value: Self::BaseField) -> Self::Coordinate<B>;
 
     /// Stores one point for each lane.
-    fn scatter<B: Backend>(point: [Self::Coordinate<B>; 2], lines: &mut [Line]);
+    fn scatter<B: Backend>(point: &[Self::Coordinate<B>; 2], lines: &mut [Line]);
 
     /// Returns a mask with a bit for each lane of a reduced coordinate that is zero.
-    fn zeros<B: Backend>(backend: B, value: Self::Coordinate<B>) -> u32;
+    fn zeros<B: Backend>(backend: B, value: &Self::Coordinate<B>) -> u32;
 
     /// Returns a reduced value that is zero exactly where the loose `run` is.
-    fn zero_test<B: Backend>(run: Self::Coordinate<B>) -> BaseLanes<B>;
+    fn zero_test<B: Backend>(run: &Self::Coordinate<B>) -> BaseLanes<B>;
 
     /// Computes `x + amount`.
-    fn shifted<B: Backend>(x: Self::Coordinate<B>, amount: BaseLanes<B>) -> Self::Coordinate<B>;
+    fn shifted<B: Backend>(x: &Self::Coordinate<B>, amount: &BaseLanes<B>) -> Self::Coordinate<B>;
 
     /// Begins the slope of a loose rise and run, and multiplies the run into `product`.
     fn defer<B: Backend>(
-        rise: Self::Coordinate<B>,
-        run: Self::Coordinate<B>,
+        rise: &Self::Coordinate<B>,
+        run: &Self::Coordinate<B>,
         product: &mut BaseLanes<B>,
     ) -> Self::Deferred<B>;
 
     /// Finishes a slope, given the same run again, and takes that run out of `inverse`.
     fn resolve<B: Backend>(
         slope: &Self::Deferred<B>,
-        run: Self::Coordinate<B>,
+        run: &Self::Coordinate<B>,
         inverse: &mut BaseLanes<B>,
     ) -> Self::Coordinate<B>;
-}
-
-/// The part of [`Lanes`] that points need, for the base field and its quadratic extension.
-pub trait Coordinate: Copy {
-    fn select(self, mask: u32, other: Self) -> Self;
-    fn negate(self, mask: u32) -> Self;
-    fn add(self, other: Self) -> Self;
-    fn loose_sub(self, other: Self) -> Self;
-    fn signed_sub(self, mask: u32, other: Self) -> Self;
-    fn mul_sub<const K: usize>(self, other: Self, minus: [Self; K]) -> Self;
-    fn square_sub<const K: usize>(self, minus: [Self; K]) -> Self;
-}
-
-/// A coordinate as its parts. For `DEGREE` 1 it is an element of the base field, and for 2 a
-/// complex number, since -1 has no root in Fq.
-#[derive(Clone, Copy)]
-pub struct Parts<L, const DEGREE: usize>([L; DEGREE]);
-
-/// Applies a method of [`Lanes`] to each part.
-macro_rules! by_parts {
-    ($value:ident, |$at:ident| $part:expr) => {{
-        let mut result = $value;
-        for $at in 0..DEGREE {
-            result.0[$at] = $part;
-        }
-        result
-    }};
-}
-
-impl<L: Lanes, const DEGREE: usize> Coordinate for Parts<L, DEGREE> {
-    #[inline(always)]
-    fn select(self, mask: u32, other: Self) -> Self {
-        by_parts!(self, |at| self.0[at].select(mask, other.0[at]))
-    }
-
-    #[inline(always)]
-    fn negate(self, mask: u32) -> Self {
-        by_parts!(self, |at| self.0[at].negate(mask))
-    }
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        by_parts!(self, |at| self.0[at].add(other.0[at]))
-    }
-
-    #[inline(always)]
-    fn loose_sub(self, other: Self) -> Self {
-        by_parts!(self, |at| self.0[at].loose_sub(other.0[at]))
-    }
-
-    #[inline(always)]
-    fn signed_sub(self, mask: u32, other: Self) -> Self {
-        by_parts!(self, |at| self.0[at].signed_sub(mask, other.0[at]))
-    }
-
-    #[inline(always)]
-    fn mul_sub<const K: usize>(mut self, other: Self, minus: [Self; K]) -> Self {
-        let minus = self.by_part(&minus);
-        match (&mut self.0[..], &other.0[..], &minus[..]) {
-            ([a, b], &[c, d], &[e, f]) => [*a, *b] = L::complex_mul_sub([*a, *b], [c, d], [e, f]),
-            (own, other, minus) => own[0] = own[0].mul_sub(other[0], minus[0]),
-        }
-        self
-    }
-
-    #[inline(always)]
-    fn square_sub<const K: usize>(mut self, minus: [Self; K]) -> Self {
-        let minus = self.by_part(&minus);
-        match (&mut self.0[..], &minus[..]) {
-            ([a, b], &[c, d]) => [*a, *b] = L::complex_square_sub([*a, *b], [c, d]),
-            (own, minus) => own[0] = own[0].square_sub(minus[0]),
-        }
-        self
-    }
-}
-
-impl<L: Lanes, const DEGREE: usize> Parts<L, DEGREE> {
-    /// Lists the first parts of some coordinates, and then their second parts.
-    #[inline(always)]
-    fn by_part<const K: usize>(&self, values: &[Self; K]) -> [[L; K]; DEGREE] {
-        let mut parts = [[self.0[0]; K]; DEGREE];
-        for (at, value) in values.iter().enumerate() {
-            for (list, part) in parts.iter_mut().zip(&value.0) {
-                list[at] = *part;
-            }
-        }
-        parts
-    }
 }
 
 fn unpack(line: &Line, scale: Fq) -> [Fq; 2] {
@@ -157,7 +70,7 @@ fn unpack(line: &Line, scale: Fq) -> [Fq; 2] {
 impl Group for g1::Config {
     const DEGREE: usize = 1;
 
-    type Coordinate<B: Backend> = Parts<BaseLanes<B>, 1>;
+    type Coordinate<B: Backend> = Real<BaseLanes<B>>;
     /// The rise times all earlier runs.
     type Deferred<B: Backend> = BaseLanes<B>;
 
@@ -176,55 +89,55 @@ impl Group for g1::Config {
         lines: &[Line],
         first: impl Fn(usize) -> usize,
     ) -> [Self::Coordinate<B>; 2] {
-        let [x, y] = backend.gather(|lane| &lines[first(lane)]);
-        [Parts([x]), Parts([y])]
+        let [x, y] = &backend.gather(|lane| &lines[first(lane)]);
+        [Real(x.copied()), Real(y.copied())]
     }
 
     #[inline(always)]
     fn splat<B: Backend>(backend: B, value: Fq) -> Self::Coordinate<B> {
-        Parts([backend.splat(value)])
+        Real(backend.splat(value))
     }
 
     #[inline(always)]
-    fn scatter<B: Backend>([x, y]: [Self::Coordinate<B>; 2], lines: &mut [Line]) {
-        Lanes::scatter([x.0[0], y.0[0]], lines);
+    fn scatter<B: Backend>([x, y]: &[Self::Coordinate<B>; 2], lines: &mut [Line]) {
+        Lanes::scatter([&x.0, &y.0], lines);
     }
 
     #[inline(always)]
-    fn zeros<B: Backend>(backend: B, value: Self::Coordinate<B>) -> u32 {
-        backend.zeros(value.0[0])
+    fn zeros<B: Backend>(backend: B, value: &Self::Coordinate<B>) -> u32 {
+        backend.zeros(&value.0)
     }
 
     #[inline(always)]
-    fn zero_test<B: Backend>(run: Self::Coordinate<B>) -> BaseLanes<B> {
-        Lanes::norm([run.0[0]; 2])
+    fn zero_test<B: Backend>(run: &Self::Coordinate<B>) -> BaseLanes<B> {
+        Lanes::norm([&run.0; 2])
     }
 
     #[inline(always)]
-    fn shifted<B: Backend>(x: Self::Coordinate<B>, amount: BaseLanes<B>) -> Self::Coordinate<B> {
-        Parts([x.0[0].add(amount)])
+    fn shifted<B: Backend>(x: &Self::Coordinate<B>, amount: &BaseLanes<B>) -> Self::Coordinate<B> {
+        Real(x.0.add(amount))
     }
 
     #[inline(always)]
     fn defer<B: Backend>(
-        rise: Self::Coordinate<B>,
-        run: Self::Coordinate<B>,
+        rise: &Self::Coordinate<B>,
+        run: &Self::Coordinate<B>,
         product: &mut BaseLanes<B>,
     ) -> BaseLanes<B> {
-        let earlier = *product;
-        *product = earlier.mul(run.0[0]);
-        earlier.mul(rise.0[0])
+        let slope = product.mul(&rise.0).copied();
+        *product = product.mul(&run.0).copied();
+        slope
     }
 
     #[inline(always)]
     fn resolve<B: Backend>(
         slope: &BaseLanes<B>,
-        run: Self::Coordinate<B>,
+        run: &Self::Coordinate<B>,
         inverse: &mut BaseLanes<B>,
     ) -> Self::Coordinate<B> {
-        let slope = slope.mul(*inverse);
-        *inverse = inverse.mul(run.0[0]);
-        Parts([slope])
+        let slope = Real(slope.mul(inverse));
+        *inverse = inverse.mul(&run.0).copied();
+        slope
     }
 }
 
@@ -240,7 +153,7 @@ pub struct ComplexSlope<L> {
 impl Group for g2::Config {
     const DEGREE: usize = 2;
 
-    type Coordinate<B: Backend> = Parts<BaseLanes<B>, 2>;
+    type Coordinate<B: Backend> = Complex<BaseLanes<B>>;
     type Deferred<B: Backend> = ComplexSlope<BaseLanes<B>>;
 
     fn lines(point: &Affine<Self>) -> impl Iterator<Item = Line> {
@@ -258,20 +171,20 @@ impl Group for g2::Config {
         lines: &[Line],
         first: impl Fn(usize) -> usize,
     ) -> [Self::Coordinate<B>; 2] {
-        let x = backend.gather(|lane| &lines[first(lane)]);
-        [Parts(x), Parts(backend.gather(|lane| &lines[first(lane) + 1]))]
+        let x = Complex(backend.gather(|lane| &lines[first(lane)]));
+        [x, Complex(backend.gather(|lane| &lines[first(lane) + 1]))]
     }
 
     #[inline(always)]
     fn splat<B: Backend>(backend: B, value: Fq2) -> Self::Coordinate<B> {
-        Parts([backend.splat(value.c0), backend.splat(value.c1)])
+        Complex([backend.splat(value.c0), backend.splat(value.c1)])
     }
 
     #[inline(always)]
-    fn scatter<B: Backend>(point: [Self::Coordinate<B>; 2], lines: &mut [Line]) {
+    fn scatter<B: Backend>(point: &[Self::Coordinate<B>; 2], lines: &mut [Line]) {
         let mut stored = [Line::default(); crate::backend::MAX_WIDTH];
-        for (offset, coordinate) in point.into_iter().enumerate() {
-            Lanes::scatter(coordinate.0, &mut stored);
+        for (offset, coordinate) in point.iter().enumerate() {
+            Lanes::scatter(coordinate.parts(), &mut stored);
             for lane in 0..B::WIDTH {
                 lines[2 * lane + offset] = stored[lane];
             }
@@ -279,54 +192,46 @@ impl Group for g2::Config {
     }
 
     #[inline(always)]
-    fn zeros<B: Backend>(backend: B, value: Self::Coordinate<B>) -> u32 {
-        backend.zeros(value.0[0]) & backend.zeros(value.0[1])
+    fn zeros<B: Backend>(backend: B, value: &Self::Coordinate<B>) -> u32 {
+        backend.zeros(&value.0[0]) & backend.zeros(&value.0[1])
     }
 
     #[inline(always)]
-    fn zero_test<B: Backend>(run: Self::Coordinate<B>) -> BaseLanes<B> {
-        Lanes::norm(run.0)
+    fn zero_test<B: Backend>(run: &Self::Coordinate<B>) -> BaseLanes<B> {
+        Lanes::norm(run.parts())
     }
 
     #[inline(always)]
-    fn shifted<B: Backend>(x: Self::Coordinate<B>, amount: BaseLanes<B>) -> Self::Coordinate<B> {
-        Parts([x.0[0].add(amount), x.0[1]])
+    fn shifted<B: Backend>(x: &Self::Coordinate<B>, amount: &BaseLanes<B>) -> Self::Coordinate<B> {
+        Complex([x.0[0].add(amount), x.0[1]])
     }
 
     #[inline(always)]
     fn defer<B: Backend>(
-        Parts([real, imaginary]): Self::Coordinate<B>,
-        run: Self::Coordinate<B>,
+        Complex([real, imaginary]): &Self::Coordinate<B>,
+        run: &Self::Coordinate<B>,
         product: &mut BaseLanes<B>,
     ) -> Self::Deferred<B> {
-        let norm = Lanes::norm(run.0);
-        let earlier_norms = *product;
-        *product = earlier_norms.mul(norm);
+        let norm = Lanes::norm(run.parts());
+        let earlier_norms = product.copied();
+        *product = product.mul(&norm).copied();
         // Swapping the parts before and after has the effect of conjugating the run.
-        let [imaginary, real] = Lanes::complex_mul_sub([imaginary, real], run.0, [[], []]);
-        ComplexSlope { numerator: [real, imaginary], norm, earlier_norms }
+        let [imaginary, real] = &Lanes::complex_mul_sub([imaginary, real], run.parts(), [[], []]);
+        ComplexSlope {
+            numerator: [real.copied(), imaginary.copied()],
+            norm: norm.copied(),
+            earlier_norms,
+        }
     }
 
     #[inline(always)]
     fn resolve<B: Backend>(
         slope: &Self::Deferred<B>,
-        _: Self::Coordinate<B>,
+        _: &Self::Coordinate<B>,
         inverse: &mut BaseLanes<B>,
     ) -> Self::Coordinate<B> {
-        let own = inverse.mul(slope.earlier_norms);
-        *inverse = inverse.mul(slope.norm);
-        Parts([slope.numerator[0].mul(own), slope.numerator[1].mul(own)])
+        let own = inverse.mul(&slope.earlier_norms);
+        *inverse = inverse.mul(&slope.norm).copied();
+        Complex([slope.numerator[0].mul(&own), slope.numerator[1].mul(&own)])
     }
-}
-
-/// The x of the sum of the two points at `x` and `other_x` on a line with this slope.
-#[inline(always)]
-pub fn sum_x<C: Coordinate>(slope: C, x: C, other_x: C) -> C {
-    slope.square_sub([x, other_x])
-}
-
-/// The y of the sum of two points on a line with this slope, from one of them and the sum's x.
-#[inline(always)]
-pub fn sum_y<C: Coordinate>(slope: C, [x, y]: [C; 2], sum_x: C) -> C {
-    slope.mul_sub(x.loose_sub(sum_x), [y])
 }

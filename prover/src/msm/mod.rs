@@ -8,6 +8,7 @@
 mod bases;
 mod block;
 mod columns;
+mod coordinate;
 mod digits;
 mod generator;
 mod grid;

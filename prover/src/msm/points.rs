@@ -6,7 +6,8 @@ use ark_ec::short_weierstrass::Affine;
 use ark_ff::Field;
 use rayon::prelude::*;
 
-use super::group::{Coordinate, Group, sum_x, sum_y};
+use super::coordinate::{Coordinate, move_to_sum, sum_x};
+use super::group::Group;
 use crate::backend::{Backend, Lanes, Line, MAX_WIDTH};
 
 /// The number of points that are doubled with one inversion.
@@ -75,9 +76,9 @@ impl<G: Group, B: Backend> Points<G, B> {
     fn find_off_curve(&self, lines: &[Line]) -> Option<usize> {
         let b = G::splat(self.backend, G::COEFF_B);
         for first in (0..lines.len() / G::DEGREE).step_by(B::WIDTH) {
-            let [x, y] = self.load(lines, first);
-            let excess = y.square_sub([b, x.square_sub([]).mul_sub(x, [])]);
-            let on_curve = G::zeros(self.backend, excess).trailing_ones() as usize;
+            let [x, y] = &self.load(lines, first);
+            let excess = y.square_sub([&b, &x.square_sub([]).mul_sub(x, [])]);
+            let on_curve = G::zeros(self.backend, &excess).trailing_ones() as usize;
             if on_curve < B::WIDTH {
                 return Some(first + on_curve);
             }
@@ -137,7 +138,7 @@ impl<G: Group, B: Backend> Points<G, B> {
             }
             for (point, tables) in points.iter().zip(target.chunks_mut(B::WIDTH * rows * G::DEGREE))
             {
-                G::scatter::<B>(*point, &mut stored);
+                G::scatter::<B>(point, &mut stored);
                 for (table, lines) in
                     tables.chunks_mut(rows * G::DEGREE).zip(stored.chunks(G::DEGREE))
                 {
@@ -151,17 +152,17 @@ impl<G: Group, B: Backend> Points<G, B> {
     fn double(&self, points: &mut [[G::Coordinate<B>; 2]], slopes: &mut Vec<G::Deferred<B>>) {
         let mut product = self.backend.splat(Fq::ONE);
         slopes.clear();
-        for &[x, y] in points.iter() {
-            let square = x.square_sub([]);
-            slopes.push(G::defer::<B>(square.add(square).add(square), y.add(y), &mut product));
+        for [x, y] in points.iter() {
+            let square = &x.square_sub([]);
+            slopes.push(G::defer::<B>(&square.add(square).add(square), &y.add(y), &mut product));
         }
         // Both curves have odd order, so only a point off the curve has y = 0. Such a key gives
         // invalid proofs with or without tables.
-        let mut inverse = self.backend.invert(product).unwrap_or(product);
+        let mut inverse = self.backend.invert(&product).unwrap_or(product);
         for (point, slope) in points.iter_mut().zip(slopes.iter()).rev() {
-            let slope = G::resolve::<B>(slope, point[1].add(point[1]), &mut inverse);
-            let x = sum_x(slope, point[0], point[0]);
-            *point = [x, sum_y(slope, *point, x)];
+            let slope = G::resolve::<B>(slope, &point[1].add(&point[1]), &mut inverse);
+            let x = sum_x(&slope, &point[0], &point[0]);
+            move_to_sum(point, &slope, &x);
         }
     }
 }
@@ -172,8 +173,8 @@ fn multiply_lines<B: Backend>(backend: B, lines: &mut [Line], factor: Fq) {
     let factor = backend.splat::<FqConfig>(factor);
     let mut products = [Line::default(); MAX_WIDTH];
     for chunk in lines.chunks_mut(B::WIDTH) {
-        let [first, second] = backend.gather::<FqConfig>(|lane| &chunk[lane.min(chunk.len() - 1)]);
-        Lanes::scatter([first.mul(factor), second.mul(factor)], &mut products);
+        let [first, second] = &backend.gather::<FqConfig>(|lane| &chunk[lane.min(chunk.len() - 1)]);
+        Lanes::scatter([&first.mul(&factor), &second.mul(&factor)], &mut products);
         chunk.iter_mut().zip(&products).for_each(|(line, product)| *line = *product);
     }
 }

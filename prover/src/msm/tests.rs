@@ -2,7 +2,7 @@
 
 use ark_bn254::Fr;
 use ark_ec::short_weierstrass::{Affine, Projective};
-use ark_ec::{AffineRepr, CurveGroup, ScalarMul, VariableBaseMSM};
+use ark_ec::{CurveGroup, ScalarMul, VariableBaseMSM};
 use ark_ff::{AdditiveGroup, Field, PrimeField, UniformRand};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};

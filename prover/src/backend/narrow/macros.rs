@@ -34,7 +34,12 @@ macro_rules! array {
 /// next called. Small functions that all callers share are ready within milliseconds.
 macro_rules! kernel {
     ($register:expr, |$a:ident| $work:expr) => {
-        $register.call($a, (), #[inline(always)] |$a, ()| $work)
+        $register.call(
+            $a,
+            (),
+            #[inline(always)]
+            |$a, ()| $work,
+        )
     };
     ($register:expr, |$a:ident, $b:ident| $work:expr) => {
         $register.call(

@@ -77,7 +77,7 @@ impl<R: Register, M: Modulus> Vector<R, M> {
 
     /// Reduces a product, and subtracts up to two values.
     #[inline(always)]
-    fn reduced(columns: &Columns<R>, minus: &[Self]) -> Self {
+    fn reduced(columns: &Columns<R>, minus: &[&Self]) -> Self {
         let reduced = columns::reduce::<R, M>(columns);
         Self::new(match minus {
             [] => reduced,
@@ -90,7 +90,12 @@ impl<R: Register, M: Modulus> Vector<R, M> {
 
 impl<R: Register, M: Modulus> Lanes for Vector<R, M> {
     #[inline(always)]
-    fn scatter(pair: [Self; 2], lines: &mut [Line]) {
+    fn copied(&self) -> Self {
+        Self::new(each_limb!(|at| self.0[at]))
+    }
+
+    #[inline(always)]
+    fn scatter(pair: [&Self; 2], lines: &mut [Line]) {
         limbs::pack(&pair[0].0, lines, 0);
         limbs::pack(&pair[1].0, lines, 1);
     }
@@ -110,49 +115,49 @@ impl<R: Register, M: Modulus> Lanes for Vector<R, M> {
     }
 
     #[inline(always)]
-    fn select(self, mask: u32, other: Self) -> Self {
+    fn select(&self, mask: u32, other: &Self) -> Self {
         let chosen = self.0[0].spread(mask);
         Self::new(each_limb!(|at| self.0[at].xor(self.0[at].xor(other.0[at]).and(chosen))))
     }
 
     #[inline(always)]
-    fn negate(self, mask: u32) -> Self {
+    fn negate(&self, mask: u32) -> Self {
         Self::new(limbs::negate::<R, M>(&self.0, mask))
     }
 
     #[inline(always)]
-    fn add(self, other: Self) -> Self {
+    fn add(&self, other: &Self) -> Self {
         Self::new(limbs::add::<R, M>(&self.0, &other.0))
     }
 
     #[inline(always)]
-    fn sub(self, other: Self) -> Self {
+    fn sub(&self, other: &Self) -> Self {
         Self::new(limbs::sub::<R, M>(&self.0, &other.0))
     }
 
     #[inline(always)]
-    fn loose_add(self, other: Self) -> Self {
+    fn loose_add(&self, other: &Self) -> Self {
         Self::new(limbs::loose_add(&self.0, &other.0))
     }
 
     #[inline(always)]
-    fn loose_sub(self, other: Self) -> Self {
+    fn loose_sub(&self, other: &Self) -> Self {
         Self::new(limbs::loose_sub::<R, M>(&self.0, &other.0))
     }
 
     #[inline(always)]
-    fn signed_sub(self, mask: u32, other: Self) -> Self {
+    fn signed_sub(&self, mask: u32, other: &Self) -> Self {
         self.negate(mask).loose_sub(other)
     }
 
     /// Two loose factors give less than 1.99p.
     #[inline(always)]
-    fn mul_sub<const K: usize>(self, other: Self, minus: [Self; K]) -> Self {
+    fn mul_sub<const K: usize>(&self, other: &Self, minus: [&Self; K]) -> Self {
         Self::reduced(&product(&self.0, &other.0), &minus)
     }
 
     #[inline(always)]
-    fn square_sub<const K: usize>(self, minus: [Self; K]) -> Self {
+    fn square_sub<const K: usize>(&self, minus: [&Self; K]) -> Self {
         Self::reduced(&square(&self.0), &minus)
     }
 
@@ -160,9 +165,9 @@ impl<R: Register, M: Modulus> Lanes for Vector<R, M> {
     /// come to less than 2.5p.
     #[inline(always)]
     fn complex_mul_sub<const K: usize>(
-        [a, b]: [Self; 2],
-        [c, d]: [Self; 2],
-        minus: [[Self; K]; 2],
+        [a, b]: [&Self; 2],
+        [c, d]: [&Self; 2],
+        minus: [[&Self; K]; 2],
     ) -> [Self; 2] {
         let mut real = product(&a.0, &c.0);
         let mut imaginary = product(&limbs::plus(&a.0, &b.0), &limbs::plus(&c.0, &d.0));
@@ -171,13 +176,13 @@ impl<R: Register, M: Modulus> Lanes for Vector<R, M> {
     }
 
     #[inline(always)]
-    fn complex_square_sub<const K: usize>([a, b]: [Self; 2], minus: [[Self; K]; 2]) -> [Self; 2] {
-        [a.loose_add(b).mul_sub(a.loose_sub(b), minus[0]), a.loose_add(a).mul_sub(b, minus[1])]
+    fn complex_square_sub<const K: usize>([a, b]: [&Self; 2], minus: [[&Self; K]; 2]) -> [Self; 2] {
+        [a.loose_add(b).mul_sub(&a.loose_sub(b), minus[0]), a.loose_add(a).mul_sub(b, minus[1])]
     }
 
     /// Adds two squares with one reduction, which gives less than 2.5p.
     #[inline(always)]
-    fn norm([a, b]: [Self; 2]) -> Self {
+    fn norm([a, b]: [&Self; 2]) -> Self {
         Self::reduced(&columns::sum::<R>(&square(&a.0), &square(&b.0)), &[])
     }
 }

@@ -59,6 +59,12 @@ impl<G: Group, B: Backend> Points<G, B> {
         G::point(&self.lines[index * G::DEGREE..], self.scale)
     }
 
+    /// Overwrites the point at `index` with one of `other`.
+    pub fn copy(&mut self, index: usize, other: &Self, other_index: usize) {
+        self.lines[index * G::DEGREE..][..G::DEGREE]
+            .copy_from_slice(&other.lines[other_index * G::DEGREE..][..G::DEGREE]);
+    }
+
     /// The index of the first point that is not on the curve.
     pub fn first_off_curve(&self) -> Option<usize> {
         let batches = self.lines.par_chunks(BATCH * G::DEGREE).enumerate();

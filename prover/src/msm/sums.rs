@@ -26,7 +26,7 @@ pub struct Sums<G, B> {
 impl<G: Group, B: Backend> Sums<G, B> {
     pub fn of(points: &Points<G, B>, lists: &Lists) -> Self {
         let limit = piece_limit(lists);
-        let (pieces, mut places) = cut_and_sort(lists, limit);
+        let (pieces, places) = cut_and_sort(lists, limit);
         let mut sums = points.blank(pieces.len());
         let size = pieces.len().div_ceil(pieces.len().div_ceil(BLOCK / G::DEGREE).max(1));
         let size = size.next_multiple_of(B::WIDTH).max(1);
@@ -36,11 +36,7 @@ impl<G: Group, B: Backend> Sums<G, B> {
             .map(|(pieces, sums)| Block { points, entries: &lists.entries, pieces }.sum(sums))
             .collect();
         let is_identity = is_identity.concat();
-        for place in &mut places {
-            if is_identity[*place as usize] {
-                *place = IDENTITY;
-            }
-        }
+        let present = |&place: &u32| (!is_identity[place as usize]).then_some(place);
 
         // `places` now lists every piece, list by list. Lists of several pieces go round again.
         let mut rest = &places[..];
@@ -51,20 +47,21 @@ impl<G: Group, B: Backend> Sums<G, B> {
             let count = if length <= limit { length.min(1) } else { length.div_ceil(limit) };
             let own;
             (own, rest) = rest.split_at(count as usize);
-            whole.push(own.first().copied().unwrap_or(IDENTITY));
+            whole.push(own.first().and_then(present).unwrap_or(IDENTITY));
             if own.len() > 1 {
-                partial_sums
-                    .push(own.iter().filter(|&&place| place != IDENTITY).map(|place| place << 1));
-                split_lists.push(list);
+                partial_sums.push(own.iter().filter_map(present).map(|place| place << 1));
+                split_lists.push((list, own[0]));
             }
         }
         if !split_lists.is_empty() {
             let joined = Self::of(&sums, &partial_sums);
-            let offset = sums.len() as u32;
-            for (list, place) in split_lists.into_iter().zip(joined.places) {
-                whole[list] = place.saturating_add(offset);
+            // A list's sum takes the place of its first piece.
+            for ((list, first), place) in split_lists.into_iter().zip(joined.places) {
+                whole[list] = if place == IDENTITY { IDENTITY } else { first };
+                if place != IDENTITY {
+                    sums.copy(first as usize, &joined.points, place as usize);
+                }
             }
-            sums.lines.extend(joined.points.lines);
         }
         Self { points: sums, places: whole }
     }

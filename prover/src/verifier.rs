@@ -31,9 +31,20 @@ impl Verifier {
         if inputs.len() + 1 != self.key.gamma_abc_g1.len() {
             return false;
         }
-        let left = [-proof.a, self.weigh(inputs).into_affine(), proof.c];
-        let right = [proof.b.into(), self.gamma.clone(), self.delta.clone()];
-        let product = Bn254::multi_miller_loop(left, right).0 * self.alpha_beta;
+        let public = || self.weigh(inputs).into_affine();
+        let [gamma, delta] = [self.gamma.clone(), self.delta.clone()];
+        // One loop shares its squarings among all pairs. Two do not, but can run side by side.
+        let product = if rayon::current_num_threads() > 1 {
+            let (own, fixed) = rayon::join(
+                || Bn254::multi_miller_loop([-proof.a], [Lines::from(proof.b)]),
+                || Bn254::multi_miller_loop([public(), proof.c], [gamma, delta]),
+            );
+            own.0 * fixed.0
+        } else {
+            Bn254::multi_miller_loop([-proof.a, public(), proof.c], [proof.b.into(), gamma, delta])
+                .0
+        };
+        let product = product * self.alpha_beta;
         Bn254::final_exponentiation(MillerLoopOutput(product)).is_some_and(|sum| sum.is_zero())
     }
 

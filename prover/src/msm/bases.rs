@@ -19,7 +19,7 @@ use crate::backend::{Backend, Line};
 use crate::tables::Tabled;
 
 /// The number of buckets up to which sets of them are filled together.
-const BUCKETS_AT_ONCE: usize = 4096;
+const BUCKETS_AT_ONCE: usize = 2048;
 
 /// Bases with arkworks' digits, as they are collected.
 pub struct RawBases<G> {
@@ -97,12 +97,14 @@ impl<G: Group, B: Backend> Bases<G, B> {
             None => (&self.points, Plan::best(Terms::count_wide(&self.scalar_at, scalars), 1)),
         };
         let terms = Terms::sort(plan, &self.scalar_at, scalars);
-        let at_once = (BUCKETS_AT_ONCE / plan.buckets()).max(1);
-        let firsts = (0..plan.sets).into_par_iter().step_by(at_once).with_max_len(1);
-        let by_bit: Vec<Affine<G>> = firsts
-            .flat_map_iter(|first| {
-                sum_by_bit(points, &terms, first..plan.sets.min(first + at_once))
-            })
+        // Each thread gets as many tasks, and each task about as many sets.
+        let tasks = (plan.sets * plan.buckets()).div_ceil(BUCKETS_AT_ONCE);
+        let tasks = tasks.next_multiple_of(rayon::current_num_threads()).min(plan.sets);
+        let sets_of = |task: usize| task * plan.sets / tasks..(task + 1) * plan.sets / tasks;
+        let by_bit: Vec<Affine<G>> = (0..tasks)
+            .into_par_iter()
+            .with_max_len(1)
+            .flat_map_iter(|task| sum_by_bit(points, &terms, sets_of(task)))
             .collect();
         debug_assert_eq!(by_bit.len(), plan.width * plan.sets);
         by_bit.iter().rev().fold(Projective::ZERO, |sum, point| sum.double() + point)

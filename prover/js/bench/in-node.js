@@ -1,9 +1,9 @@
 // Runs one task and prints its result. Usage: node in-node.js TASK FILE...
 
 import { readFileSync } from "node:fs";
-import * as tasks from "./tasks.js";
 
 const [task, ...paths] = process.argv.slice(2);
+const tasks = await import("./tasks.js");
 const library = await import(task.startsWith("snarkjs") ? "snarkjs" : "../dist/index.js");
 const files = paths.map((path) => new Uint8Array(readFileSync(path)));
 const result = await tasks[task](library, ...files);

@@ -3,7 +3,14 @@
 // Without files it takes the games' circuits.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -59,7 +66,8 @@ async function measure(engine, tasks, files) {
   const best = tasks.map(() => ({}));
   for (let round = 1; round <= ROUNDS; round++) {
     for (const [at, task] of tasks.entries()) {
-      if (process.stderr.isTTY) process.stderr.write(`round ${round} of ${ROUNDS}: ${task}\x1b[K\r`);
+      if (process.stderr.isTTY)
+        process.stderr.write(`round ${round} of ${ROUNDS}: ${task}\x1b[K\r`);
       for (const [name, time] of Object.entries(await engines[engine](task, files))) {
         best[at][name] = Math.min(time, best[at][name] ?? time);
       }

@@ -23,7 +23,11 @@ await build({
   cwd: here,
   input: "lib/index.ts",
   resolve: { alias: { ffjavascript: join(here, "lib/numbers.ts") } },
-  output: { dir: dist, format: "esm", chunkFileNames: "circom-runtime.js" },
+  output: {
+    dir: dist,
+    format: "esm",
+    chunkFileNames: (chunk) => (chunk.isDynamicEntry ? "circom-runtime.js" : "[name].js"),
+  },
 });
 
 copyFileSync(join(built, "fogbound_prover_js.wasm"), join(dist, "prover.wasm"));

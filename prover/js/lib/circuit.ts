@@ -21,12 +21,13 @@ export class Circuit {
   ) {}
 
   /** Computes one witness at a time, since the runtime would mix up two. */
-  witness(input: CircuitSignals): Promise<Witness> {
+  async witness(input: CircuitSignals): Promise<Witness> {
     if (typeof input !== "object" || input === null) {
-      return Promise.reject(new TypeError("the input must be an object of signals by name"));
+      throw new TypeError("the input must be an object of signals by name");
     }
     // The caller may change its input while this waits.
-    const copy = Object.fromEntries(Object.entries(input).map(([name, it]) => [name, flat(it)]));
+    const signals = Object.entries(input).map(([name, value]) => [name, valuesOf(name, value)]);
+    const copy = Object.fromEntries(signals);
     const witness = this.#queue.then(() => this.#compute(copy));
     this.#queue = witness.catch(() => {
       // The runtime keeps the text of an error, and would repeat it in the next.
@@ -64,7 +65,12 @@ export class Circuit {
   }
 }
 
-/** Lists a signal's values in order. Those of a bus or a typed array count too. */
-function flat(value: unknown): unknown[] {
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(flat) : [value];
+/** Lists a signal's values in order. A number that JavaScript has rounded would prove something else. */
+function valuesOf(name: string, signal: unknown): unknown[] {
+  const values = [signal].flat(Number.POSITIVE_INFINITY as 1);
+  if (values.some((value) => typeof value === "number" && !Number.isSafeInteger(value))) {
+    const signalName = JSON.stringify(name);
+    throw new RangeError(`the input ${signalName} is not exact: give it as a string or a BigInt`);
+  }
+  return values;
 }

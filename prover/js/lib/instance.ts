@@ -3,24 +3,20 @@
 import { bytesOf, messageOf } from "./source.js";
 
 type Export =
-  | "load"
-  | "prove"
-  | "warm_up_slice"
-  | "verification_key"
-  | "verify"
-  | "verify_with_key";
+  "load" | "prove" | "warm_up_slice" | "verification_key" | "verify" | "verify_with_key";
 
 type Exports = Record<Export, (option: number) => void> & { memory: WebAssembly.Memory };
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 /** Compiles the module once. After a failure, such as a lost connection, it tries anew. */
-export function compile(): Promise<WebAssembly.Module> {
-  compiled ??= bytesOf(new URL("./prover.wasm", import.meta.url), "prover.wasm")
+function compile(): Promise<WebAssembly.Module> {
+  const url = new URL("./prover.wasm", import.meta.url);
+  compiled ??= bytesOf(url, "it")
     .then((bytes) => WebAssembly.compile(bytes as Uint8Array<ArrayBuffer>))
     .catch((cause: unknown) => {
       compiled = undefined;
-      throw new Error(`cannot load the prover: ${messageOf(cause)}`, { cause });
+      throw new Error(`cannot load the prover from ${url}: ${messageOf(cause)}`, { cause });
     });
   return compiled;
 }

@@ -94,10 +94,16 @@ export class Prover {
 
   /** @internal */
   proveWitness({ bytes, onlyValues }: Witness): ProofResult {
-    const result = this.#instance.call<ProofResult>("prove", [bytes], Number(onlyValues));
+    const { proof, publicSignals } = this.#instance.call<ProofResult>(
+      "prove",
+      [bytes],
+      Number(onlyValues),
+    );
     if (!this.#hasBegunTables) buildWhenIdle(this.#instance);
     this.#hasBegunTables = true;
-    return result;
+    // A program may rely on the order of the members, which is snarkjs's here.
+    const { pi_a, pi_b, pi_c, protocol, curve } = proof;
+    return { proof: { pi_a, pi_b, pi_c, protocol, curve }, publicSignals };
   }
 }
 

@@ -150,7 +150,10 @@ impl<G: Group, B: Backend> Tabled for Bases<G, B> {
         let lines_each = plan.rows() * G::DEGREE;
         let first = lines.len() / lines_each;
         let end = first + (bases / G::DEGREE).min(total - first);
-        lines.reserve_exact((total - first) * lines_each);
+        // A browser may grant less memory than the budget. Proofs then go on without this table.
+        if lines.try_reserve_exact((total - first) * lines_each).is_err() {
+            return false;
+        }
         self.points.append_multiples(first..end, plan.rows(), plan.width * plan.sets, &mut lines);
         if end == total {
             self.table.get_or_init(|| (self.points.with_lines(std::mem::take(&mut lines)), plan));

@@ -117,3 +117,14 @@ fn an_output_never_replaces_an_input_or_the_other_output() {
     }
     assert!(project.prove(USUAL).is_ok());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_key_may_come_through_a_pipe() {
+    let project = Project::new();
+    let script = r#"cat key.zkey | "$0" /dev/stdin witness.wtns proof.json public.json"#;
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_fog-prove")]).current_dir(&project.folder);
+    assert!(shell.status().unwrap().success());
+    assert_eq!(project.json("public.json")[0], project.witness[1].to_string());
+}

@@ -4,6 +4,7 @@ mod bulletproofs;
 mod circuit;
 #[cfg(feature = "cli")]
 mod command;
+mod key_files;
 mod proofs;
 mod tables;
 mod textbook;

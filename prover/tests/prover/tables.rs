@@ -48,3 +48,23 @@ fn tables_are_begun_only_after_the_first_proof_and_by_themselves() {
     assert_eq!(prover.warm_up() + budget.available(), 1 << 30);
     assert_eq!(prover.prove(&witness, &mut rng(0)).unwrap(), first);
 }
+
+#[test]
+fn slices_build_the_same_tables_with_no_thread() {
+    let (key, witness) = circuit(500, 1, 0);
+    let whole = prover(&key, &TableBudget::new(1 << 30));
+    let expected = whole.prove(&witness, &mut rng(0)).unwrap();
+
+    let sliced = prover(&key, &TableBudget::new(1 << 30));
+    let mut slices = 1;
+    while sliced.warm_up_slice() {
+        assert_eq!(sliced.prove(&witness, &mut rng(0)).unwrap(), expected);
+        slices += 1;
+    }
+    // A slice has 256 bases of G1, or half as many of G2.
+    assert!((6..=10).contains(&slices), "{slices} slices");
+    assert!(!sliced.warm_up_slice());
+    assert_eq!(sliced.warm_up(), whole.warm_up());
+    assert_eq!(sliced.prove(&witness, &mut rng(0)).unwrap(), expected);
+    assert!(!prover(&key, &TableBudget::new(0)).warm_up_slice());
+}

@@ -63,7 +63,7 @@ fn work_does_not_grow<M: Mode>() {
     M::CIRCUITS
         .iter()
         .for_each(|circuit| _ = keys::<World<M>>().prover(circuit).unwrap().warm_up());
-    println!("with IFMA: {}", keys::<World<M>>().prover(&M::CIRCUITS[0]).unwrap().is_vectorised());
+    println!("path: {}", keys::<World<M>>().prover(&M::CIRCUITS[0]).unwrap().instructions());
     let mut game = Harness::<M>::start(terms(4, 200), 0);
     let early = sample(&mut game);
     // Staying is the one way to be sure that nobody wins meanwhile.

@@ -129,7 +129,8 @@ impl Prover {
     }
 
     /// Builds a slice of the tables on the calling thread, and tells whether more remain. A slice
-    /// takes some tens of milliseconds at most, and proofs can be made between two.
+    /// takes some tens of milliseconds at most, and proofs can be made between two. Once this has
+    /// been called, no thread builds the rest.
     pub fn warm_up_slice(&self) -> bool {
         self.tables.build_slice()
     }

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use serde_json::Value;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
-use super::{games, network};
+use super::{arithmetic, games, network};
 
 #[wasm_bindgen]
 extern "C" {
@@ -25,6 +25,7 @@ pub async fn run(arguments: Vec<String>) -> Result<String, JsError> {
 
 async fn scenario(arguments: &[&str]) -> Result<Value> {
     match *arguments {
+        ["arithmetic"] => arithmetic::results(),
         ["battleship"] => games::battleship_from_a_page().await,
         ["hangman"] => games::hangman_in_memory().await,
         ["hangman", node, relay] => games::hangman_online(node.parse()?, relay.parse()?).await,

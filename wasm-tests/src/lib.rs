@@ -5,6 +5,7 @@
 
 #![cfg(target_family = "wasm")]
 
+mod arithmetic;
 mod entry;
 mod games;
 mod network;

@@ -176,6 +176,7 @@ pub trait Lanes: Copy + Send + Sync {
     }
 
     /// Adds, and gives a loose sum.
+    #[allow(dead_code, reason = "only vector back ends need it, and some targets have none")]
     #[inline(always)]
     fn loose_add(&self, other: &Self) -> Self {
         self.add(other)

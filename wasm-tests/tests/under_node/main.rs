@@ -2,6 +2,7 @@
 
 #![cfg(not(target_family = "wasm"))]
 
+mod arithmetic;
 mod games;
 mod module;
 mod network;

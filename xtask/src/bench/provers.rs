@@ -29,6 +29,9 @@ pub struct Options {
     /// The kinds of witness
     #[arg(long, value_delimiter = ',', default_value = "full-width,bit-heavy")]
     shapes: Vec<Shape>,
+    /// In place of those, circuits of your own: NAME stands for NAME.zkey and NAME.wtns
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    circuits: Vec<String>,
     /// Only these provers, such as fog,taceo-groth16
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
@@ -63,39 +66,56 @@ pub fn run(options: &Options) -> Result<()> {
     let folder = options.keep.as_deref().unwrap_or(scratch.path());
     fs::create_dir_all(folder)?;
 
-    turn::run()?;
-    for (&shape, &size) in
-        options.shapes.iter().flat_map(|shape| options.sizes.iter().map(move |size| (shape, size)))
-    {
-        let (constraints, files) = prepare(shape, size, folder)?;
-        println!("\n{shape:?}, {constraints} constraints\n");
-        println!(
-            "| Prover | Warm, 1 core | Lead | Warm, all | Scaling | Cold, 1 core | Cold, all | MB cold | MB warm |"
-        );
-        println!("|---|---|---|---|---|---|---|---|---|");
-        let mut fastest_peer = f64::NAN;
-        for (contender, [one, all]) in contenders.iter().zip(measure_in_turn(&contenders, &files)?)
-        {
-            if contender.name.ends_with("-groth16") {
-                fastest_peer = fastest_peer.min(one.warm);
+    for name in &options.circuits {
+        let [zkey, wtns] = ["zkey", "wtns"].map(|ending| format!("{name}.{ending}").into());
+        let files = [zkey, wtns, folder.join("proof.json"), folder.join("public.json")];
+        print_table(name, &contenders, &files)?;
+    }
+    if options.circuits.is_empty() {
+        turn::run()?;
+        for &shape in &options.shapes {
+            for &size in &options.sizes {
+                let (constraints, files) = prepare(shape, size, folder)?;
+                print_table(&format!("{shape:?}, {constraints} constraints"), &contenders, &files)?;
             }
-            let lead =
-                if contender.name.starts_with("fog") { fastest_peer / one.warm } else { f64::NAN };
-            let figures = [
-                one.warm,
-                lead,
-                all.warm,
-                one.warm / all.warm,
-                one.cold,
-                all.cold,
-                all.cold_memory,
-                all.warm_memory,
-            ];
-            let cells = figures.map(cell);
-            println!("| {} | {} |", contender.name, cells.join(" | "));
         }
     }
-    println!("\nTimes are in ms. The lead is over the faster of ark-groth16 and taceo-groth16.");
+    println!(
+        "\nTimes are in ms. The warm lead is over the faster of ark-groth16 and taceo-groth16."
+    );
+    println!("The cold lead is over rapidsnark, on all cores.");
+    Ok(())
+}
+
+fn print_table(title: &str, contenders: &[Contender], files: &[PathBuf; 4]) -> Result<()> {
+    let results: Vec<_> = contenders.iter().zip(measure_in_turn(contenders, files)?).collect();
+    let best_of = |is_peer: fn(&str) -> bool, figure: fn(&[Figures; 2]) -> f64| {
+        let peers = results.iter().filter(|(contender, _)| is_peer(contender.name));
+        peers.map(|(_, figures)| figure(figures)).fold(f64::NAN, f64::min)
+    };
+    let warm_peer = best_of(|name| name.ends_with("-groth16"), |[one, _]| one.warm);
+    let cold_peer = best_of(|name| name == "rapidsnark", |[_, all]| all.cold);
+
+    println!("\n{title}\n");
+    println!(
+        "| Prover | Warm, 1 core | Lead | Warm, all | Scaling | Cold, 1 core | Cold, all | Lead | MB cold | MB warm |"
+    );
+    println!("|---|---|---|---|---|---|---|---|---|---|");
+    for (contender, [one, all]) in &results {
+        let lead = |ratio: f64| if contender.name.starts_with("fog") { ratio } else { f64::NAN };
+        let figures = [
+            one.warm,
+            lead(warm_peer / one.warm),
+            all.warm,
+            one.warm / all.warm,
+            one.cold,
+            all.cold,
+            lead(cold_peer / all.cold),
+            all.cold_memory,
+            all.warm_memory,
+        ];
+        println!("| {} | {} |", contender.name, figures.map(cell).join(" | "));
+    }
     Ok(())
 }
 
@@ -181,6 +201,10 @@ fn measure(
     let command = [&contender.command[..], files].concat();
     let cold = process::time(&command, cores)?;
     best.cold = best.cold.min(cold.milliseconds);
+    // A single short run is too noisy.
+    for _ in 0..(200.0 / cold.milliseconds) as usize {
+        best.cold = best.cold.min(process::time(&command, cores)?.milliseconds);
+    }
     best.cold_memory = cold.megabytes;
     if contender.repeats {
         let repeats = ((1000.0 / cold.milliseconds) as usize).clamp(2, 100);

@@ -192,7 +192,8 @@ pub fn reduce<R: Register, M: Modulus>(columns: &Columns<R>) -> Limbs<R> {
         });
         let multiple = sum.low().times(any.constant(&constants.inverse)).and(mask);
         sum = sum.add(multiple.wide_times(any.constant(&constants.p[0])));
-        let mut result = each_limb!(|_at| mask);
+        // Any nine values would do, but equal ones would be written by a loop.
+        let mut result = low;
         unrolled!(at in [0 1 2 3 4 5 6 7] {
             diagonal_sum = diagonal_sum.sub(diagonal[at]);
             let last = low[at].wide_times(any.constant(&constants.step[8]));

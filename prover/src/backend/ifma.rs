@@ -374,7 +374,7 @@ impl<M: Modulus> Lanes for Vector<M> {
 
     #[inline(always)]
     fn negate(&self, mask: u32) -> Self {
-        self.select(mask, &self.zero().loose_sub(&self))
+        self.select(mask, &self.zero().loose_sub(self))
     }
 
     #[inline(always)]

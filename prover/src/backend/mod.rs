@@ -166,7 +166,7 @@ pub trait Lanes: Copy + Send + Sync {
     /// Squares a reduced value, and subtracts up to two values.
     #[inline(always)]
     fn square_sub<const K: usize>(&self, minus: [&Self; K]) -> Self {
-        self.mul_sub(&self, minus)
+        self.mul_sub(self, minus)
     }
 
     /// Gives `self`, negated where `mask` says, less `other`, as a loose value.

@@ -66,7 +66,7 @@ pub fn square<R: Register>(a: &Limbs<R>) -> Columns<R> {
             sum = sum.add(a[i].wide_times(a[j]));
         });
         sum = sum.add(sum);
-        if column % 2 == 0 { sum.add(a[column / 2].wide_times(a[column / 2])) } else { sum }
+        if column & 1 == 0 { sum.add(a[column / 2].wide_times(a[column / 2])) } else { sum }
     }))
 }
 

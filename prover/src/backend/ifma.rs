@@ -2,9 +2,9 @@
 //!
 //! # Safety
 //!
-//! The intrinsics need the CPU features that
-//! [`Ifma::detect`] checks. A [`Words`] is made only from an `Ifma` or from another `Words`, so
-//! none exists on a CPU without them. Memory is touched only through references to whole lines.
+//! The intrinsics need the CPU features that [`Ifma::detect`] checks. A [`Words`] is made only from
+//! an `Ifma` or from another `Words`, so none exists on a CPU without them. Memory is touched only
+//! through references to whole lines.
 //!
 //! # Bounds
 //!

@@ -9,6 +9,7 @@ use ark_serialize::CanonicalSerialize;
 use fogbound_circuits::battleship::Turn;
 use fogbound_circuits::{Arkworks, witness};
 use fogbound_prover::{Bulletproofs, Prover, columns, compressed, generator, json};
+use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 use serde_json::{Value, json};
@@ -23,7 +24,8 @@ pub fn results() -> Result<Value> {
 /// Makes points, decompresses them and sums them. Many are equal or opposite, or are the identity.
 fn sums(rng: &mut ChaCha20Rng) -> Result<Value> {
     let pool = [rng.r#gen(), Fr::from(0), Fr::from(1), Fr::from(-1), Fr::from(2), rng.r#gen()];
-    let [logs, weights] = [(); 2].map(|()| [(); 61].map(|()| pool[rng.gen_range(0..pool.len())]));
+    let [logs, weights] =
+        [(); 2].map(|()| [(); 61].map(|()| *pool.choose(rng).expect("it has six")));
     let [g1] = generator::times_g1([&logs], &|_| ());
     let [g2] = generator::times_g2([&logs], &|_| ());
     let g1: Vec<G1Affine> = compressed::read_g1(&bytes_of(&g1)?)?;

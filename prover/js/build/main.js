@@ -13,7 +13,9 @@ function run(command) {
   execSync(command, { cwd: here, stdio: ["ignore", process.stderr, "inherit"] });
 }
 
-if (!existsSync(join(here, "node_modules"))) run("npm ci --ignore-scripts --no-dry-run");
+if (!existsSync(join(here, "node_modules"))) {
+  run("npm ci --ignore-scripts --include=dev --no-dry-run");
+}
 const built = buildWasm(["--lib"]);
 
 rmSync(dist, { recursive: true, force: true });

@@ -84,6 +84,18 @@ pub fn ether(wei: U256) -> String {
     format!("{} ETH", format_ether(wei).trim_end_matches('0').trim_end_matches('.'))
 }
 
+/// Wei as ether with four significant digits or three decimals, such as `9.998 ETH`. It is rounded
+/// down, so that a balance never looks larger than it is.
+pub fn short_ether(wei: U256) -> String {
+    let dropped = wei.checked_log10().unwrap_or(0).saturating_sub(3).min(15);
+    ether(wei - wei % U256::from(10).pow(U256::from(dropped)))
+}
+
+/// A count with its noun, such as `1 proof` or `1,200 proofs`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(count as u64), if count == 1 { "" } else { "s" })
+}
+
 /// A price of gas, such as `1.5 gwei`.
 pub fn gwei(wei: U256) -> String {
     ether(round_up(wei).saturating_mul(U256::from(1_000_000_000))).replace("ETH", "gwei")
@@ -154,6 +166,20 @@ mod tests {
         }
         assert_eq!(ether(U256::ZERO), "0 ETH");
         assert_eq!(ether(U256::from(parse_amount("100ether").unwrap())), "100 ETH");
+    }
+
+    #[test]
+    fn a_short_amount_is_never_more_than_the_exact_one() {
+        for (exact, short) in [
+            ("9999.998765432109876543ether", "9999.998 ETH"),
+            ("0.012349999999999999ether", "0.01234 ETH"),
+            ("0.01ether", "0.01 ETH"),
+            ("7wei", "0.000000000000000007 ETH"),
+            ("0", "0 ETH"),
+        ] {
+            assert_eq!(short_ether(U256::from(parse_amount(exact).unwrap())), short);
+        }
+        assert_eq!([1, 1200].map(|count| counted(count, "proof")), ["1 proof", "1,200 proofs"]);
     }
 
     #[test]

@@ -50,6 +50,10 @@ impl<G: Game, L: Lines<G>> Screen<G> for LineScreen<L> {
         &[("enter", "send the line"), ("backspace", "erase")]
     }
 
+    fn is_typing(&self) -> bool {
+        !self.typed.is_empty()
+    }
+
     fn handle(&mut self, view: &G::View, event: &Event) -> Result<Option<G::Choice>, Illegal> {
         match event.as_key_event().map(|key| key.code) {
             Some(KeyCode::Enter) if !self.typed.trim().is_empty() => {

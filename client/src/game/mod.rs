@@ -6,5 +6,5 @@ mod screen;
 
 pub use fogbound_core::game::*;
 pub use line_screen::LineScreen;
-pub use playable::{Excerpts, NoMaterials, Playable};
+pub use playable::{Challenge, Excerpts, NoMaterials, Playable};
 pub use screen::Screen;

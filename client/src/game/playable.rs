@@ -38,6 +38,16 @@ pub trait Playable: Game {
         command
     }
 
+    /// Adds flags that only `fog play` has.
+    fn flags_for_practice(command: clap::Command) -> clap::Command {
+        command
+    }
+
+    /// The challenge that the flags of `fog play` ask for, if they ask for one.
+    fn challenge(_flags: &clap::ArgMatches) -> Result<Option<Challenge<Self>>> {
+        Ok(None)
+    }
+
     /// The number of seats, and the config for the Rules contract.
     fn terms(options: &Self::Options, attachment: &Bytes) -> Result<(u8, Bytes)>;
 
@@ -68,6 +78,16 @@ pub trait Playable: Game {
     fn presenter() -> Presenter {
         Presenter::of::<Self, Self::Bot, Self::Lines>()
     }
+}
+
+/// A practice match that is the same for everybody, as the daily word is.
+pub struct Challenge<G: Game> {
+    /// What it is called, such as "Daily word 2027-01-04".
+    pub title: String,
+    /// The first choice of the bot in seat 1.
+    pub opening: G::Choice,
+    /// Makes the text with which a player shares a result, from the title and the last view.
+    pub result: fn(&str, &G::View) -> String,
 }
 
 /// A game in which a player can show a friend chosen parts of what they know, as the hidden world's rooms.

@@ -11,6 +11,10 @@ pub trait Screen<G: Game>: Default {
     const HEIGHT: u16;
     /// The rows that it can put to use.
     const TALLEST: u16 = Self::HEIGHT;
+    /// The columns that it can put to use.
+    const WIDEST: u16 = 80;
+    /// More keys, each with what it does. The help lists them after those of [`Self::keys`].
+    const MORE_KEYS: &'static [(&'static str, &'static str)] = &[];
     /// Whether `q` is its own, so that only Esc quits.
     const TAKES_ALL_LETTERS: bool = false;
     /// Whether choices that are made early line up, as the steps of a walk do. Otherwise only the last counts.
@@ -32,6 +36,11 @@ pub trait Screen<G: Game>: Default {
 
     /// Takes a key press or a mouse event. A choice that is not yet owed waits for its turn.
     fn handle(&mut self, view: &G::View, event: &Event) -> Result<Option<G::Choice>, Illegal>;
+
+    /// Whether a line is half typed, so that `?`, `$` and `/` belong to it.
+    fn is_typing(&self) -> bool {
+        false
+    }
 
     /// Whether an event takes back the choices that wait for their turn. It is handled as usual too.
     fn takes_back(&self, _view: &G::View, event: &Event) -> bool {

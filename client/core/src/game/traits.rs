@@ -1,12 +1,13 @@
 //! A game and its player, which is all that a driver needs.
 
-use alloy::primitives::Bytes;
+use alloy::primitives::{B256, Bytes};
 use anyhow::Result;
 
 use super::json::JsonCodec;
 use super::moves::Move;
 use super::place::Seat;
-use super::tools::Tools;
+use super::showing::{Figure, History, PublicBoard, ShownSecrets};
+use super::tools::{SecretRng, Tools};
 use crate::arena::{Played, Round};
 use crate::keys::{Blueprint, Circuit};
 use crate::relay::Credential;
@@ -29,6 +30,8 @@ pub trait Game: Sized + 'static {
     /// How programs see the game: `Some(JsonCodec::of::<Self>())`, for a game that is
     /// [`Programmable`](super::Programmable). Without it they get its lines of text.
     const JSON: Option<JsonCodec> = None;
+    /// The rules for a newcomer, in a few short paragraphs with one line each.
+    const HOW_TO_PLAY: &'static str = "";
 
     /// All that one seat knows.
     type View: Clone + Send;
@@ -48,6 +51,34 @@ pub trait Game: Sized + 'static {
     /// staking, and not for a practice match.
     fn check_fairness(_config: &[u8]) -> Result<()> {
         Ok(())
+    }
+
+    /// A few figures about the seat's own play, for the end of a match.
+    fn figures(_view: &Self::View) -> Vec<Figure> {
+        Vec::new()
+    }
+
+    /// Checks what `seat` says that [`Player::reveal`] gave it, against that seat's commitments. The bytes
+    /// may be anything.
+    ///
+    /// If they hold, it adds them to another seat's `view`, and gives a sentence that says what they were.
+    fn check_secrets(
+        _history: History<'_>,
+        _seat: u8,
+        _secrets: &[u8],
+        _view: Option<&mut Self::View>,
+    ) -> Result<String> {
+        anyhow::bail!("{} has no secrets to show", Self::NAME)
+    }
+
+    /// The position for somebody without a seat, who may have the match key. There is none while such a
+    /// person has nothing to see.
+    fn public_board(
+        _history: History<'_>,
+        _key: Option<B256>,
+        _shown: &ShownSecrets,
+    ) -> Result<Option<PublicBoard>> {
+        Ok(None)
     }
 }
 
@@ -86,5 +117,14 @@ pub trait Player<G: Game>: Sized {
     /// credential from [`Tools::vouch`].
     fn side_message(&self, _round: &Round, _tools: &mut Tools<'_>) -> Result<(Bytes, Credential)> {
         anyhow::bail!("{} has no side messages", G::NAME)
+    }
+
+    /// What the seat has kept hidden, with what [`Game::check_secrets`] needs. It is asked once the match is
+    /// over, and is empty if there is nothing to show.
+    ///
+    /// Anybody may come to read it, so it holds no key that protects anything else. It has at most
+    /// [`LARGEST_SECRETS`](super::LARGEST_SECRETS) bytes.
+    fn reveal(&self, _rng: &mut dyn SecretRng) -> Result<Vec<u8>> {
+        Ok(Vec::new())
     }
 }

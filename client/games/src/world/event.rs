@@ -19,6 +19,10 @@ pub enum EventKind {
     Met(u8, u8),
     /// An explorer took a key that it lacked.
     FoundKey(u8, Biome),
+    /// An explorer showed that it holds all three keys.
+    HoldsAllKeys(u8),
+    /// An explorer who held all three keys showed that it has given them up.
+    LostAllKeys(u8),
     /// An explorer saw an exit that it did not know.
     FoundExit(u8),
     /// An explorer showed that it has won.
@@ -65,6 +69,8 @@ impl Event {
             EventKind::FoundKey(seat, biome) => {
                 by(seat, &format!("found the {} key", biome.name()))
             }
+            EventKind::HoldsAllKeys(seat) => by(seat, "found the last key"),
+            EventKind::LostAllKeys(seat) => by(seat, "gave up all three keys"),
             EventKind::FoundExit(seat) => by(seat, "found an exit"),
             EventKind::Escaped(seat) => by(seat, "escaped with all three keys"),
             EventKind::Died(seat) => by(seat, "dropped out"),

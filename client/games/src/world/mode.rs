@@ -58,8 +58,14 @@ pub trait Mode: Send + 'static {
         rng: &mut dyn SecretRng,
     ) -> Result<Draft>;
 
-    /// Gives the round in which this seat last learned a room, and what opens that round's record to it.
-    fn evidence(&self, position: Position, rng: &mut dyn SecretRng) -> Result<(u32, Vec<u8>)>;
+    /// Whether `seat` learns a room when this round is completed.
+    fn is_visit(round: &Round, seat: u8) -> bool;
+
+    /// Lists the rounds in which this seat learned a room, from the first, each with that room's place.
+    fn visits(&self) -> Vec<(u32, Position)>;
+
+    /// Gives what opens the record of one of those rounds to its room.
+    fn evidence(&self, round: u32, rng: &mut dyn SecretRng) -> Result<Vec<u8>>;
 
     /// Reads the room that `seat` learned in a completed round, if the evidence is true.
     fn examine(played: &Played, seat: u8, evidence: &[u8]) -> Option<(Position, Room)>;

@@ -77,11 +77,12 @@ impl ShownRooms {
         rng: &mut dyn SecretRng,
     ) -> Result<Self> {
         let view = Player::<World<M>>::view(player);
+        let visits = player.secrets().visits();
         let evidence_of = |&position: &Position| {
             ensure!(!position.is_hall(), "{position} is in the hall, which everybody knows");
-            ensure!(view.rooms.contains_key(&position), "you have not stood in {position}");
-            let (round, evidence) = player.secrets().evidence(position, rng)?;
-            Ok(RoomEvidence { round, evidence: evidence.into() })
+            let last = visits.iter().rfind(|&&(_, visited)| visited == position);
+            let &(round, _) = last.with_context(|| format!("you have not stood in {position}"))?;
+            Ok(RoomEvidence { round, evidence: player.secrets().evidence(round, rng)?.into() })
         };
         Ok(Self { seat: view.seat, rooms: rooms.iter().map(evidence_of).collect::<Result<_>>()? })
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use anyhow::{Context, Result};
 use fogbound_circuits::world::{Content, FACTS, Keyring, Position, Room, Step};
 use fogbound_core::arena::{Played, Seats};
 use fogbound_core::game::Illegal;
@@ -20,6 +21,8 @@ pub struct Progress {
     pub dead: Seats,
     /// The explorers who have shown that they stand on an exit with three keys.
     pub escaped: Seats,
+    /// The explorers who have shown that they hold all three keys.
+    pub with_all_keys: Seats,
     /// The explorers who are to choose a step next.
     pub choosing: Seats,
     /// Where each living explorer is, if the mode shows it.
@@ -59,6 +62,16 @@ impl Progress {
         if self.moves == race.limit && living.count() > 1 && self.escaped.0 & living.0 == 0 {
             self.note(played, EventKind::TimeRanOut);
         }
+    }
+
+    /// Takes in what a move of `seat` has shown: whether it holds all three keys.
+    pub fn note_keys(&mut self, played: &Played, seat: u8, has_all_keys: bool) {
+        if self.with_all_keys.has(seat) == has_all_keys {
+            return;
+        }
+        self.with_all_keys.0 ^= 1 << seat;
+        let kind = if has_all_keys { EventKind::HoldsAllKeys } else { EventKind::LostAllKeys };
+        self.note(played, kind(seat));
     }
 
     pub(super) fn note_escape(&mut self, played: &Played, seat: u8) {
@@ -173,8 +186,16 @@ impl View {
         }
     }
 
+    /// Moves the explorer by a legal step, into a room that it has yet to [see](Self::see).
+    pub fn take_step(&mut self, step: Step) -> Result<()> {
+        self.position =
+            self.position.after(step, self.seat).context("the step leaves the world")?;
+        self.here = None;
+        Ok(())
+    }
+
     /// Notes the room in which the explorer stands, and takes any key in it.
-    pub(super) fn see(&mut self, played: &Played, room: Room) {
+    pub fn see(&mut self, played: &Played, room: Room) {
         let seat = self.seat;
         let seen = SeenRoom { room, era: self.progress.era };
         let is_news = self.rooms.insert(self.position, seen) != Some(seen);

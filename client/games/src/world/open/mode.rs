@@ -91,8 +91,11 @@ impl Mode for Open {
                 self.links = chain(start, self.seat, &state.race);
             }
             Phase::Walk if state.mover == self.seat => {
-                (_, view.position) = state.step(played)?;
-                view.here = view.rooms.get(&view.position).map(|seen| seen.room);
+                let (step, position) = state.step(played)?;
+                view.take_step(step)?;
+                if let Some(seen) = view.rooms.get(&position) {
+                    view.see(played, seen.room);
+                }
             }
             Phase::Tell if state.mover == self.seat => {
                 for source in 0..SOURCES {
@@ -125,10 +128,20 @@ impl Mode for Open {
         }
     }
 
-    fn evidence(&self, position: Position, _: &mut dyn SecretRng) -> Result<(u32, Vec<u8>)> {
-        let &(round, seed) =
-            self.visits.get(&position).context("this seat has not seen the room")?;
-        Ok((round, word(seed).abi_encode()))
+    fn is_visit(round: &Round, seat: u8) -> bool {
+        decode(&round.state)
+            .is_ok_and(|state: State| state.phase == Phase::Settle && state.mover == seat)
+    }
+
+    fn visits(&self) -> Vec<(u32, Position)> {
+        let visits = self.visits.iter().map(|(&position, &(round, _))| (round, position));
+        BTreeMap::from_iter(visits).into_iter().collect()
+    }
+
+    fn evidence(&self, round: u32, _: &mut dyn SecretRng) -> Result<Vec<u8>> {
+        let visit = self.visits.values().find(|&&(settled, _)| settled == round);
+        let &(_, seed) = visit.context("this seat saw no room in that round")?;
+        Ok(word(seed).abi_encode())
     }
 
     fn examine(played: &Played, seat: u8, seed: &[u8]) -> Option<(Position, Room)> {

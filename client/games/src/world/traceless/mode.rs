@@ -43,7 +43,8 @@ pub struct Traceless {
     /// Its share of the world key, from the first stride on.
     share: Option<SecretKey>,
     pending: PendingStep,
-    visits: BTreeMap<Position, Visit>,
+    /// Its visits, by their rounds.
+    visits: BTreeMap<u32, Visit>,
 }
 
 impl Traceless {
@@ -146,7 +147,7 @@ impl Mode for Traceless {
             let own = query.map(|point| share.times(&point));
             view.see(played, read_room(played, &state, self.seat, &self.pending, own)?);
             self.visits.insert(
-                view.position,
+                played.round.number,
                 Visit { pending: self.pending, round: played.round.clone() },
             );
             return Ok(());
@@ -157,8 +158,7 @@ impl Mode for Traceless {
             |made: &Recorded| decode(&made.data).is_ok_and(|made: StrideMove| made.escaped);
         // A stride that ends the game takes nobody anywhere.
         if Self::chooses(view) && !played.moves.iter().any(escapes) {
-            view.position = self.pending.position;
-            view.here = None;
+            view.take_step(step)?;
             view.note(played, EventKind::Stepped(self.seat, step, view.position));
         }
         Ok(())
@@ -184,9 +184,18 @@ impl Mode for Traceless {
         }
     }
 
-    fn evidence(&self, position: Position, rng: &mut dyn SecretRng) -> Result<(u32, Vec<u8>)> {
-        let visit = self.visits.get(&position).context("this seat has not seen the room")?;
-        Ok((visit.round.number, visit.evidence(self.seat, &self.share()?, rng)?))
+    fn is_visit(round: &Round, seat: u8) -> bool {
+        decode(&round.state).is_ok_and(|state: State| state.phase == Phase::Answer)
+            && round.live.has(seat)
+    }
+
+    fn visits(&self) -> Vec<(u32, Position)> {
+        self.visits.iter().map(|(&round, visit)| (round, visit.pending.position)).collect()
+    }
+
+    fn evidence(&self, round: u32, rng: &mut dyn SecretRng) -> Result<Vec<u8>> {
+        let visit = self.visits.get(&round).context("this seat saw no room in that round")?;
+        visit.evidence(self.seat, &self.share()?, rng)
     }
 
     fn examine(played: &Played, seat: u8, evidence: &[u8]) -> Option<(Position, Room)> {

@@ -63,8 +63,8 @@ pub struct Tracks {
     random: Fr,
     /// The names of each room that it remembers whole.
     remembered: BTreeMap<Position, [SubgroupPoint; FACTS]>,
-    /// The round of its last arrival in each room.
-    visits: BTreeMap<Position, (u32, Evidence)>,
+    /// Its arrivals, by their rounds.
+    visits: BTreeMap<u32, (Position, Evidence)>,
 }
 
 impl Tracks {
@@ -155,7 +155,7 @@ impl Tracks {
         let HiddenState { position, room, memory, salts, .. } = &self.hidden;
         let (x, y) = position.coordinates();
         let evidence = (x, y, room.code().into(), salts[0], word(self.hidden.belongings()));
-        self.visits.insert(*position, (played.round.number, evidence));
+        self.visits.insert(played.round.number, (*position, evidence));
 
         self.remembered.extend(self.pending.take().map(|pending| (*position, pending.points)));
         self.remembered.retain(|_, names| names.iter().all(|name| memory.recall(name).is_some()));
@@ -247,8 +247,7 @@ impl Mode for Tracks {
                     step,
                     SecretKey(blinding.try_into().context(DAMAGED)?),
                 )?;
-                view.position = pending.position;
-                view.here = None;
+                view.take_step(step)?;
                 view.note(played, EventKind::Stepped(self.seat, step, view.position));
                 self.pending = Some(pending);
             }
@@ -284,10 +283,19 @@ impl Mode for Tracks {
         }
     }
 
-    fn evidence(&self, position: Position, _: &mut dyn SecretRng) -> Result<(u32, Vec<u8>)> {
-        let (round, evidence) =
-            self.visits.get(&position).context("this seat has not seen the room")?;
-        Ok((*round, evidence.abi_encode()))
+    fn is_visit(round: &Round, seat: u8) -> bool {
+        decode(&round.state)
+            .is_ok_and(|state: State| state.phase == Phase::Arrive && state.mover == seat)
+    }
+
+    fn visits(&self) -> Vec<(u32, Position)> {
+        self.visits.iter().map(|(&round, &(position, _))| (round, position)).collect()
+    }
+
+    fn evidence(&self, round: u32, _: &mut dyn SecretRng) -> Result<Vec<u8>> {
+        let (_, evidence) =
+            self.visits.get(&round).context("this seat saw no room in that round")?;
+        Ok(evidence.abi_encode())
     }
 
     fn examine(played: &Played, seat: u8, evidence: &[u8]) -> Option<(Position, Room)> {

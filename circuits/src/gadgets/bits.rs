@@ -70,6 +70,22 @@ pub(crate) fn low_u128(value: Fr) -> u128 {
     u128::from(high) << 64 | u128::from(low)
 }
 
+/// Divides a number of at most `count` bits by three. Returns a bit that is set if the remainder is
+/// 1, and a bit that is set if it is 2.
+pub fn modulo_three(
+    cs: &mut Builder<'_>,
+    rule: &'static str,
+    number: &Wire,
+    count: usize,
+) -> [Wire; 2] {
+    let value = low_u128(number.value());
+    let remainder = [1, 2].map(|remainder| bit(cs, rule, (value % 3 == remainder).into()));
+    cs.enforce(rule, &remainder[0], &remainder[1], &Wire::default());
+    let third = pack(&private_bits(cs, rule, (value / 3).into(), count - 1));
+    cs.enforce_equal(rule, &(third * 3 + pack(&remainder)), number);
+    remainder
+}
+
 /// Chooses between two wires: `no` if `bit` is 0, and `yes` if it is 1.
 pub fn select(cs: &mut Builder<'_>, name: &'static str, bit: &Wire, no: &Wire, yes: &Wire) -> Wire {
     cs.product(name, bit, &(yes - no)) + no

@@ -1,7 +1,8 @@
-//! Poseidon with circomlib's parameters, x^5 and 8 full rounds. Two elements take width 3, and a list
-//! takes width 13, where each costs a fifth as much. The capacity element holds a domain tag.
+//! Poseidon with circomlib's parameters, x^5 and 8 full rounds. A permutation is one element wider
+//! than what it hashes, and that element holds a domain tag. The wider it is, the less each value
+//! costs: 120 constraints for each of two, and 42 for each of twelve.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use ark_bn254::Fr;
 use ark_ff::{Field, PrimeField};
@@ -10,11 +11,15 @@ use super::permutation::Permutation;
 use crate::builder::Builder;
 use crate::wire::Wire;
 
-const WIDE: usize = 13;
+/// The most values that one permutation hashes.
+const MOST_VALUES: usize = 12;
 const RULE: &str = "a hash is computed faithfully";
 
-static OF_PAIRS: LazyLock<Permutation> = LazyLock::new(|| Permutation::new(3));
-static OF_LISTS: LazyLock<Permutation> = LazyLock::new(|| Permutation::new(WIDE as u8));
+/// The permutation that hashes so many values.
+fn permutation(values: usize) -> &'static Permutation {
+    static MADE: [OnceLock<Permutation>; MOST_VALUES] = [const { OnceLock::new() }; MOST_VALUES];
+    MADE[values - 1].get_or_init(|| Permutation::new(values as u8 + 1))
+}
 
 /// A tag that sets one use of the hash apart. Hashes in different domains are unrelated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,37 +38,34 @@ impl Domain {
 
     /// The hash of `left` and `right`.
     pub fn hash(self, left: Fr, right: Fr) -> Fr {
-        self.compress(&OF_PAIRS, &[left, right])
+        self.compress(&[left, right])
     }
 
-    /// The hash of a list. All lists of one domain must have the same length.
+    /// The hash of a list, which is not empty. All lists of one domain must have the same length.
     pub fn hash_many(self, values: &[Fr]) -> Fr {
-        chain(values, |block| self.compress(&OF_LISTS, block))
+        chain(values, |block| self.compress(block))
     }
 
-    fn compress(self, permutation: &Permutation, block: &[Fr]) -> Fr {
-        permutation
+    fn compress(self, block: &[Fr]) -> Fr {
+        permutation(block.len())
             .first_lane([&[self.tag()], block].concat(), |base| base.square().square() * base)
     }
 
     /// Computes [`Self::hash`] in a circuit, for 240 constraints.
     pub fn hash_wires(self, cs: &mut Builder<'_>, left: &Wire, right: &Wire) -> Wire {
-        self.compress_wires(cs, &OF_PAIRS, &[left.clone(), right.clone()])
+        self.compress_wires(cs, &[left.clone(), right.clone()])
     }
 
-    /// Computes [`Self::hash_many`] in a circuit, for 504 constraints with each eleven values.
+    /// Computes [`Self::hash_many`] in a circuit, for 261 constraints with three values and 504
+    /// with twelve.
     pub fn hash_many_wires(self, cs: &mut Builder<'_>, values: &[Wire]) -> Wire {
-        chain(values, |block| self.compress_wires(cs, &OF_LISTS, block))
+        chain(values, |block| self.compress_wires(cs, block))
     }
 
-    fn compress_wires(
-        self,
-        cs: &mut Builder<'_>,
-        permutation: &Permutation,
-        block: &[Wire],
-    ) -> Wire {
+    fn compress_wires(self, cs: &mut Builder<'_>, block: &[Wire]) -> Wire {
         let mut is_tag = true;
-        permutation.first_lane([&[Wire::constant(self.tag())], block].concat(), |base| {
+        let state = [&[Wire::constant(self.tag())], block].concat();
+        permutation(block.len()).first_lane(state, |base| {
             // The tag is a constant, so its first power needs no constraints.
             if std::mem::take(&mut is_tag) {
                 Wire::constant(base.value().pow([5]))
@@ -74,14 +76,12 @@ impl Domain {
     }
 }
 
-/// Hashes a list block by block. Each block is the hash so far, and then the next values, filled up
-/// with zeros.
-fn chain<T: Clone + Default>(values: &[T], mut compress: impl FnMut(&[T]) -> T) -> T {
-    values.chunks(WIDE - 2).fold(T::default(), |so_far, values| {
-        let mut block = [&[so_far], values].concat();
-        block.resize(WIDE - 1, T::default());
-        compress(&block)
-    })
+/// Hashes a list block by block. Each block after the first is the hash so far, and then the next
+/// values.
+fn chain<T: Clone>(values: &[T], mut compress: impl FnMut(&[T]) -> T) -> T {
+    let (first, rest) = values.split_at(values.len().min(MOST_VALUES));
+    let start = compress(first);
+    rest.chunks(MOST_VALUES - 1).fold(start, |so_far, next| compress(&[&[so_far], next].concat()))
 }
 
 fn fifth_power(cs: &mut Builder<'_>, base: &Wire) -> Wire {

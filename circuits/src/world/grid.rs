@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use super::biome::Biome;
 use crate::builder::Builder;
-use crate::gadgets::bits::{is_zero, pack, unpack};
+use crate::gadgets::bits::{is_zero, modulo_three, pack, unpack};
 use crate::wire::Wire;
 
 /// The number of rooms along each edge of the world.
@@ -14,6 +15,9 @@ pub const FACTS: usize = 6;
 const AXIS_BITS: usize = 5;
 /// Each coordinate of the hall's first room. The hall is one block.
 const HALL: u8 = SIDE / 2;
+/// What each [`Direction`] adds to a room's column and row, so that their sum modulo three gives a
+/// door the same lock from both sides.
+const LOCK_OFFSETS: [u8; 4] = [0, 2, 1, 1];
 
 /// A way out of a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,11 +48,11 @@ impl fmt::Display for Direction {
 /// One move of an explorer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
-    /// Through an open door.
+    /// Through a door that is open, or locked with a key that it holds.
     Walk(Direction),
     /// Nowhere.
     Stay,
-    /// Back to the room in which it started.
+    /// Back to the room in which it started, at the cost of all its keys.
     Hall,
 }
 
@@ -118,6 +122,16 @@ impl Position {
     /// Whether this is one of the hall's four rooms.
     pub fn is_hall(self) -> bool {
         self.block() == Self::start(0)
+    }
+
+    /// Whether this room is a shrine. Only those can hold a key or an exit, and none is in the hall.
+    pub fn is_shrine(self) -> bool {
+        self.x.is_multiple_of(3) && self.y.is_multiple_of(3)
+    }
+
+    /// The key that the door in `direction` takes, if it is locked. It is the same from both sides.
+    pub fn lock(self, direction: Direction) -> Biome {
+        Biome::ALL[usize::from((self.x + self.y + LOCK_OFFSETS[direction as usize]) % 3)]
     }
 
     /// The next room in `direction`, or `None` at the world's edge.
@@ -196,6 +210,22 @@ impl PositionWires {
     pub fn is_hall(&self, cs: &mut Builder<'_>) -> Wire {
         let hall = Wire::constant(u64::from(HALL / 2) * (ROW + 1));
         is_zero(cs, "the hall is where it is", &(self.block() - hall))
+    }
+
+    pub fn is_shrine(&self, cs: &mut Builder<'_>) -> Wire {
+        const SHRINE: &str = "shrines stand in every third row and column";
+        let [in_column, in_row] = [&self.x, &self.y].map(|axis| {
+            let [one, two] = modulo_three(cs, SHRINE, &pack(axis), AXIS_BITS);
+            (one + two).not()
+        });
+        cs.product(SHRINE, &in_column, &in_row)
+    }
+
+    /// Computes the bits of [`Position::lock`], for the direction whose bit is set in `ways`.
+    pub fn lock(&self, cs: &mut Builder<'_>, ways: &[Wire]) -> [Wire; 2] {
+        let offset: Wire = ways.iter().zip(LOCK_OFFSETS).map(|(way, offset)| way * offset).sum();
+        let sum = pack(&self.x) + pack(&self.y) + offset;
+        modulo_three(cs, "a lock's colour follows from its place", &sum, AXIS_BITS + 2)
     }
 
     /// Returns the position after a step, and requires it to be in the world. `step` has one bit

@@ -47,9 +47,7 @@ fn bits_and_computed_values_are_fixed(statement: &dyn Statement) {
         value
     });
     assert_eq!(honest.broken, None);
-    // A hidden explorer's salt shares a number with its position, so it is made of bits.
-    let is_hidden = ["the last step", "the new room"].iter().any(|name| firsts.contains_key(name));
-    firsts.retain(|name, _| !CHOSEN.contains(name) || is_hidden && name.ends_with(" salt"));
+    firsts.retain(|name, _| !CHOSEN.contains(name));
     let checker = Checker::of(statement);
     for (name, first) in firsts {
         let cheat = checker

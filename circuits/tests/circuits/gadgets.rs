@@ -1,10 +1,10 @@
 use ark_babyjubjub::{EdwardsAffine, Fr as Scalar};
 use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::{AdditiveGroup, Field, MontFp, PrimeField, UniformRand};
-use fogbound_circuits::gadgets::bits::{enforce_at_most, is_zero};
+use fogbound_circuits::gadgets::bits::{enforce_at_most, is_zero, modulo_three};
 use fogbound_circuits::gadgets::curve::{PointWires, SecretKey, SubgroupPoint};
 use fogbound_circuits::gadgets::poseidon::Domain;
-use fogbound_circuits::{Builder, Fr, Statement, Wire, witness};
+use fogbound_circuits::{Builder, Fr, Statement, Wire, trace, witness};
 use light_poseidon::{Poseidon, PoseidonHasher};
 
 use crate::{Checker, Gadget, INVERSE_HINT, rng};
@@ -33,18 +33,21 @@ fn poseidon_matches_the_published_vector_and_its_gadget() {
 }
 
 #[test]
-fn poseidon_agrees_with_the_textbook_form_at_both_widths() {
+fn poseidon_agrees_with_the_textbook_form_at_every_width() {
     let domain = Domain::new("A");
     let rng = &mut rng(1);
     let textbook = |block: &[Fr]| {
         let hasher = Poseidon::<Fr>::with_domain_tag_circom(block.len(), Fr::from(b'A'));
         hasher.unwrap().hash(block).unwrap()
     };
-    for _ in 0..20 {
-        let values: [Fr; 22] = std::array::from_fn(|_| Fr::rand(rng));
+    for _ in 0..4 {
+        let values: [Fr; 25] = std::array::from_fn(|_| Fr::rand(rng));
         assert_eq!(domain.hash(values[0], values[1]), textbook(&values[..2]));
-        let first = textbook(&[&[Fr::ZERO], &values[..11]].concat());
-        assert_eq!(domain.hash_many(&values), textbook(&[&[first], &values[11..]].concat()));
+        for count in 1..=12 {
+            assert_eq!(domain.hash_many(&values[..count]), textbook(&values[..count]));
+        }
+        let second = textbook(&[&[textbook(&values[..12])], &values[12..23]].concat());
+        assert_eq!(domain.hash_many(&values), textbook(&[&[second], &values[23..]].concat()));
     }
 }
 
@@ -68,6 +71,21 @@ fn a_comparison_bounds_its_operand() {
     let mut minus_one: Vec<_> = (7..14).map(|at| ("range", at, Fr::ZERO)).collect();
     minus_one[0].2 = -Fr::ONE;
     assert_eq!(checker.broken_rule(&at_most_99(100.into()), &minus_one), "range");
+}
+
+#[test]
+fn a_number_has_one_remainder_modulo_three() {
+    for number in 0..32 {
+        let gadget = Gadget(|cs: &mut Builder<'_>| {
+            let wire = cs.input(number.into());
+            modulo_three(cs, "remainder", &wire, 5);
+        });
+        // Every choice of the remainder's two bits and the quotient's four.
+        let passes = |&choice: &u64| {
+            trace(&gadget, &mut |at, _, _| Fr::from(choice >> at & 1)).broken.is_none()
+        };
+        assert_eq!(Vec::from_iter((0..64).filter(passes)), [((number / 3) << 2) + number % 3]);
+    }
 }
 
 #[test]

@@ -100,6 +100,6 @@ fn longest_in_the_world<M: Mode>() -> usize {
 #[test]
 fn the_worlds_secrets_have_one_length_in_each_round() {
     assert_eq!(longest_in_the_world::<Open>(), 63);
-    assert_eq!(longest_in_the_world::<Traceless>(), 79);
-    assert_eq!(longest_in_the_world::<Tracks>(), 32);
+    assert_eq!(longest_in_the_world::<Traceless>(), 95);
+    assert_eq!(longest_in_the_world::<Tracks>(), 64);
 }

@@ -31,6 +31,15 @@ library Atlas {
         return position & ~IN_BLOCK == HALL;
     }
 
+    function isShrine(uint256 position) internal pure returns (bool) {
+        return (position % 32) % 3 == 0 && (position / 32) % 3 == 0;
+    }
+
+    /// @notice The number of the key that a door takes if it is locked, which is the same from both sides.
+    function lock(uint256 position, uint256 direction) internal pure returns (uint256) {
+        return (position % 32 + position / 32 + [0, 2, 1, 1][direction]) % 3;
+    }
+
     function diagonal(uint256 position) internal pure returns (uint256) {
         return position ^ IN_BLOCK;
     }

@@ -5,7 +5,7 @@ import {IRules, Step} from "../IRules.sol";
 import {Seats} from "../Seats.sol";
 import {Atlas, Opening, Room} from "./Atlas.sol";
 import {EnrolVerifier} from "./EnrolVerifier.sol";
-import {Race, Races} from "./Race.sol";
+import {News, Race, Races} from "./Race.sol";
 import {SettleVerifier} from "./SettleVerifier.sol";
 import {TellVerifier} from "./TellVerifier.sol";
 import {WalkVerifier} from "./WalkVerifier.sol";
@@ -19,6 +19,7 @@ import {WalkVerifier} from "./WalkVerifier.sol";
 contract OpenRules is IRules {
     using Atlas for Opening;
     using Atlas for uint256;
+    using Races for News;
     using Races for Race;
     using Seats for uint8;
 
@@ -32,7 +33,7 @@ contract OpenRules is IRules {
     struct Explorer {
         uint256 position;
         uint256 publicKey;
-        // Its keys under a seal, or zero before it has left the hall.
+        // Its keys under a seal, or zero at the start and after a return to the hall, when it has none.
         uint256 keys;
         // The last link that it revealed of its hash chain, and for which entry.
         bytes32 link;
@@ -66,14 +67,17 @@ contract OpenRules is IRules {
     /// @dev Steps 0 to 3 are directions. The other two are one word, with no proof.
     struct Walk {
         uint256 step;
-        bool escaped;
+        // The news of a room that the mover knows, and its keys under a new seal.
+        News news;
+        uint256 keys;
         Opening target;
         Opening[5] around;
     }
 
     uint256 private constant STAY = 4;
     uint256 private constant RETURN = 5;
-    uint256 private constant WALK_BYTES = (2 + 6 * 12) * 32;
+    uint256 private constant WALK_BYTES = (4 + 6 * 12) * 32;
+    uint256 private constant SETTLING_BYTES = 4 * 32;
     /// @dev A letter is an ephemeral key, and a part for each source.
     uint256 private constant LETTER_BYTES = 6 * 32;
 
@@ -174,7 +178,8 @@ contract OpenRules is IRules {
             target.isHall() ? 0 : walk.around[step ^ 2].room.record,
             walk.target.room.knowers.has(s.mover) ? walk.target.room.record : 0,
             mover.keys,
-            s.race.claim(s.mover, (walk.escaped ? 1 : 0) | step << 1)
+            walk.keys,
+            s.race.claim(s.mover, walk.news.flags() | step << 2 | mover.position.lock(step) << 4)
         );
         Races.verify(WALK_VERIFIER, WalkVerifier.verifyProof.selector, key, move[WALK_BYTES:], inputs);
     }
@@ -182,13 +187,14 @@ contract OpenRules is IRules {
     function _takeWalk(State memory s, bytes calldata move) private pure {
         // forge-lint: disable-next-line(unsafe-typecast)
         (uint256 step, Explorer memory mover) = (uint256(bytes32(move)), s.explorers[s.mover]);
-        if (step == RETURN) mover.position = Atlas.start(s.mover);
+        if (step == RETURN) (mover.position, mover.keys) = (Atlas.start(s.mover), 0);
         if (step >= STAY) return _endTurn(s, false);
 
         Walk memory walk = abi.decode(move, (Walk));
         (, mover.position) = mover.position.beside(step);
+        mover.keys = walk.keys;
         if (mover.position.isHall() || walk.target.room.knowers.has(s.mover)) {
-            return _endTurn(s, walk.escaped);
+            return _endTurn(s, walk.news.escaped);
         }
         s.entry.target = walk.target;
         for (uint256 i; i < 5; ++i) {
@@ -274,26 +280,27 @@ contract OpenRules is IRules {
         entry.random = Races.toField(random);
     }
 
-    // Settling: whether the mover has escaped, the room's record, and its keys under a new seal.
+    // Settling: the news of the room, its record, and the mover's keys under a new seal.
 
     function _checkSettling(State memory s, bytes calldata move, bytes calldata key) private view {
-        require(move.length == 96 + Races.PROOF_BYTES, Races.MalformedMove());
-        (bool escaped, uint256 record, uint256 keys) = abi.decode(move, (bool, uint256, uint256));
+        require(move.length == SETTLING_BYTES + Races.PROOF_BYTES, Races.MalformedMove());
+        (News memory news, uint256 record, uint256 keys) = abi.decode(move, (News, uint256, uint256));
         (Entry memory entry, Explorer memory mover) = (s.entry, s.explorers[s.mover]);
         require(entry.isNew || record == entry.target.room.record, FalseRoom());
-        uint256 claim = s.race.claim(s.mover, escaped ? 1 : 0);
+        uint256 claim =
+            s.race.claim(s.mover, news.flags() | (entry.isNew && mover.position.isShrine() ? 4 : 0));
         bytes memory inputs =
             abi.encode(mover.publicKey, entry.random, entry.sources, record, mover.keys, keys, claim);
-        Races.verify(SETTLE_VERIFIER, SettleVerifier.verifyProof.selector, key, move[96:], inputs);
+        Races.verify(SETTLE_VERIFIER, SettleVerifier.verifyProof.selector, key, move[SETTLING_BYTES:], inputs);
     }
 
     function _takeSettling(State memory s, bytes calldata move) private pure {
         (Opening memory target, Explorer memory mover) = (s.entry.target, s.explorers[s.mover]);
-        bool escaped;
-        (escaped, target.room.record, mover.keys) = abi.decode(move, (bool, uint256, uint256));
+        News memory news;
+        (news, target.room.record, mover.keys) = abi.decode(move, (News, uint256, uint256));
         target.room.knowers = (s.entry.isNew ? 0 : target.room.knowers) | Seats.only(s.mover);
         s.atlas = target.root(mover.position);
-        _endTurn(s, escaped);
+        _endTurn(s, news.escaped);
     }
 
     // Turns

@@ -16,6 +16,12 @@ struct Race {
     uint16 limit;
 }
 
+/// @notice What an explorer must tell everybody of the room that it has seen.
+struct News {
+    bool escaped;
+    bool foundLastKey;
+}
+
 /// @notice The terms, the ending and the proofs that the modes share.
 /// @dev A move is some words, and then its proofs. Each proof's last input is a claim: a hash of the
 /// match, round and seat, above a byte of flags.
@@ -66,8 +72,13 @@ library Races {
         return Seats.count(race.live) >= 3 ? race.live : needed;
     }
 
-    function claim(Race memory race, uint8 seat, uint256 flags) internal pure returns (uint256) {
-        return (uint256(keccak256(abi.encode(race.context, race.round, seat))) >> 128) << 8 | flags;
+    /// @notice The lowest two flags of a claim.
+    function flags(News memory news) internal pure returns (uint256) {
+        return (news.escaped ? 1 : 0) | (news.foundLastKey ? 2 : 0);
+    }
+
+    function claim(Race memory race, uint8 seat, uint256 flagByte) internal pure returns (uint256) {
+        return (uint256(keccak256(abi.encode(race.context, race.round, seat))) >> 128) << 8 | flagByte;
     }
 
     /// @notice Reverts unless `proof` is exactly one proof under `key` of these inputs, which are plain words.

@@ -4,7 +4,7 @@ pragma solidity ^0.8.27;
 import {IRules, Step} from "../IRules.sol";
 import {Seats} from "../Seats.sol";
 import {QueryVerifier} from "./QueryVerifier.sol";
-import {Race, Races} from "./Race.sol";
+import {News, Race, Races} from "./Race.sol";
 import {StrideVerifier} from "./StrideVerifier.sol";
 
 /// @notice The hidden world with no trace of anybody. The config is two bytes for the move limit,
@@ -13,6 +13,7 @@ import {StrideVerifier} from "./StrideVerifier.sol";
 /// room. Then each answers the others' queries with its share of the world key. An escape shows in the
 /// next stride, so one more follows the limit. A point is given by its x.
 contract TracelessRules is IRules {
+    using Races for News;
     using Races for Race;
     using Seats for uint8;
 
@@ -44,8 +45,8 @@ contract TracelessRules is IRules {
         Explorer[] explorers;
     }
 
-    /// @dev A stride is whether the explorer has escaped, and its pending step. The first adds its share.
-    uint256 private constant STRIDE_BYTES = 8 * 32;
+    /// @dev A stride is the news of the room that is left, and the pending step. The first adds its share.
+    uint256 private constant STRIDE_BYTES = 9 * 32;
     /// @dev An answering move is six points for each other living seat, and then a proof for each.
     uint256 private constant ANSWER_BYTES = 6 * 32;
 
@@ -108,9 +109,9 @@ contract TracelessRules is IRules {
         uint256 words = STRIDE_BYTES + (before.share == 0 ? 32 : 0);
         require(move.length == words + Races.PROOF_BYTES, Races.MalformedMove());
         if (before.share == 0) before.share = uint256(bytes32(move[STRIDE_BYTES:]));
-        (bool escaped, PendingStep memory pending) = abi.decode(move, (bool, PendingStep));
+        (News memory news, PendingStep memory pending) = abi.decode(move, (News, PendingStep));
 
-        uint256 flags = (escaped ? 1 : 0) | (s.phase == Phase.Again ? 2 : 0) | seat << 2;
+        uint256 flags = news.flags() | (s.phase == Phase.Again ? 4 : 0) | seat << 3;
         uint256 realm = Races.toField(keccak256(abi.encode(s.race.context, s.era)));
         bytes memory inputs = abi.encode(before, realm, pending, s.race.claim(seat, flags));
         Races.verify(STRIDE_VERIFIER, StrideVerifier.verifyProof.selector, key, move[words:], inputs);
@@ -118,8 +119,10 @@ contract TracelessRules is IRules {
 
     function _takeStride(Explorer memory explorer, bytes calldata move) private pure returns (bool escaped) {
         if (explorer.share == 0) explorer.share = uint256(bytes32(move[STRIDE_BYTES:]));
-        (escaped, explorer.pending) = abi.decode(move, (bool, PendingStep));
+        News memory news;
+        (news, explorer.pending) = abi.decode(move, (News, PendingStep));
         delete explorer.answers;
+        return news.escaped;
     }
 
     function _checkAnswers(State memory s, uint8 seat, bytes calldata move, bytes calldata key) private view {

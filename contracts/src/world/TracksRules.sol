@@ -5,7 +5,7 @@ import {IRules, Step} from "../IRules.sol";
 import {Seats} from "../Seats.sol";
 import {ArriveVerifier} from "./ArriveVerifier.sol";
 import {EchoVerifier} from "./EchoVerifier.sol";
-import {Race, Races} from "./Race.sol";
+import {News, Race, Races} from "./Race.sol";
 import {StepVerifier} from "./StepVerifier.sol";
 
 /// @notice The hidden world in which explorers are unseen, and leave footprints. The config is two
@@ -14,6 +14,7 @@ import {StepVerifier} from "./StepVerifier.sol";
 /// query for its room. The others answer, and the mover arrives. A lap of turns is always finished.
 /// A cast of a move to `bytes32` reads its first word, and drops the rest on purpose.
 contract TracksRules is IRules {
+    using Races for News;
     using Races for Race;
     using Seats for uint8;
 
@@ -57,6 +58,7 @@ contract TracksRules is IRules {
     uint256 private constant PROOF_AT = TAGS_AT + 64 * 32;
     uint256 private constant ANSWER_BYTES = PROOF_AT + Races.PROOF_BYTES;
     uint256 private constant STEP_BYTES = 7 * 32;
+    uint256 private constant ARRIVAL_BYTES = 3 * 32;
     uint256 private constant R = 0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001;
 
     address public immutable STEP_VERIFIER;
@@ -111,9 +113,9 @@ contract TracksRules is IRules {
             (s.turn.venture, s.turn.query) = abi.decode(moves[0], (uint256, uint256[6]));
             s.phase = Phase.Gather;
         } else if (s.phase == Phase.Arrive) {
-            bool escaped;
-            (escaped, s.explorers[s.mover].commitment) = abi.decode(moves[0], (bool, uint256));
-            if (escaped) s.escaped |= Seats.only(s.mover);
+            News memory news;
+            (news, s.explorers[s.mover].commitment) = abi.decode(moves[0], (News, uint256));
+            if (news.escaped) s.escaped |= Seats.only(s.mover);
             _endTurn(s);
         } else if (moves[0].length == 0) {
             s.phase = Phase.Answer;
@@ -197,15 +199,15 @@ contract TracksRules is IRules {
         (s.phase, s.turn.random) = (Phase.Arrive, Races.toField(keccak256(abi.encode(sum))));
     }
 
-    /// @dev An arrival is whether the mover has escaped, and its new commitment.
+    /// @dev An arrival is the news of the room, and the mover's new commitment.
     function _checkArrival(State memory s, bytes calldata move, bytes calldata key) private view {
-        require(move.length == 64 + Races.PROOF_BYTES, Races.MalformedMove());
-        (bool escaped, uint256 commitment) = abi.decode(move, (bool, uint256));
-        uint256 claim = s.race.claim(s.mover, escaped ? 1 : 0);
+        require(move.length == ARRIVAL_BYTES + Races.PROOF_BYTES, Races.MalformedMove());
+        (News memory news, uint256 commitment) = abi.decode(move, (News, uint256));
+        uint256 claim = s.race.claim(s.mover, news.flags());
         bytes memory inputs = abi.encode(
             s.explorers[s.mover].key, s.turn.venture, s.turn.random, s.turn.echoes, commitment, claim
         );
-        Races.verify(ARRIVE_VERIFIER, ArriveVerifier.verifyProof.selector, key, move[64:], inputs);
+        Races.verify(ARRIVE_VERIFIER, ArriveVerifier.verifyProof.selector, key, move[ARRIVAL_BYTES:], inputs);
     }
 
     function _endTurn(State memory s) private pure {

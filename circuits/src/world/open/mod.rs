@@ -1,8 +1,8 @@
 //! The mode in which positions are public and rooms are private.
 //!
 //! A room is made by the first explorer to enter it, and its record is its facts sealed under its
-//! seed. Records hold facts as they were drawn: the Rules and [`super::Room::at`] overrule them at
-//! the hall and the world's walls.
+//! seed. Records hold doors as they were drawn: the Rules and [`super::Room::at`] overrule them at
+//! the hall and the world's walls. Only a shrine's record has a content.
 
 mod enrol;
 mod seal;

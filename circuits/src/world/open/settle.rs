@@ -5,23 +5,23 @@
 //! it, and I have or have not escaped.*
 //!
 //! The inputs are my public key, the random number (zero for an old room), five sources, the room's
-//! record, my keys before and after, and the claim, whose flag says whether I escaped. A source is
-//! the record of a room that I know, or part of a letter about one.
+//! record, my keys before and after, and the claim, whose flags are: escaped, found my last key,
+//! and whether a new room is a shrine. A source is the record of a room that I know, or part of a
+//! letter about one.
 
 use std::array;
 
 use ark_bn254::Fr;
 
 use super::enrol::output_public_key;
-use super::seal::{Sealed, SealedWires, seal};
+use super::seal::{Sealed, SealedWires, enter};
 use super::tell::SOURCES;
-use crate::gadgets::bits::{is_zero, low_bits, low_u128, select};
+use crate::gadgets::bits::{bit, is_zero, low_bits, low_u128, select};
 use crate::gadgets::curve::SecretKey;
 use crate::gadgets::poseidon::Domain;
 use crate::world::claim::claim;
 use crate::world::grid::Direction;
-use crate::world::keyring::KeyringWires;
-use crate::world::room::{DRAW_BITS, Room, RoomWires, drawn_biome, drawn_content, drawn_door};
+use crate::world::room::{Content, DRAW_BITS, Room, RoomWires, ValueWires, content_if};
 use crate::{Builder, Statement, Wire};
 
 const SEED: Domain = Domain::new("fogbound.open.seed");
@@ -34,6 +34,8 @@ pub struct Origin {
     pub random: Fr,
     /// The records from which the room inherits its doors and biome.
     pub sources: [Sealed; SOURCES],
+    /// Whether the room is a shrine, and so can hold something.
+    pub is_shrine: bool,
 }
 
 impl Origin {
@@ -44,12 +46,15 @@ impl Origin {
         let mut room = Room::drawn(array::from_fn(|fact| (draws >> (fact * DRAW_BITS)) as u16));
         let [doors @ .., biome] = self
             .sources
-            .map(|source| Room::from_code(source.byte).filter(|_| source != Sealed::default()));
+            .map(|source| Room::from_code(source.code).filter(|_| source != Sealed::default()));
         for (way, source) in Direction::ALL.into_iter().zip(doors) {
             room.doors[way as usize] =
-                source.map_or(room.is_open(way), |s| s.is_open(way.opposite()));
+                source.map_or(room.door(way), |source| source.door(way.opposite()));
         }
         room.biome = biome.unwrap_or(room).biome;
+        if !self.is_shrine {
+            room.content = Content::Nothing;
+        }
         Sealed::new(seed, room.code())
     }
 }
@@ -93,37 +98,42 @@ impl Statement for Settle {
 
         let is_new = is_zero(cs, "only an old room has no random number", &random).not();
         let seed = SEED.hash_wires(cs, &secret.packed(), &random);
-        let made = make(cs, &seed, &sources).code();
+        let is_shrine = bit(cs, "a room is a shrine or not", self.origin.is_shrine.into());
+        let made = make(cs, &seed, &sources, &is_shrine).code();
         let nothing = Wire::default();
         cs.enforce("a new room's seed is not chosen", &is_new, &(seed - record.key), &nothing);
         cs.enforce("a new room's facts are not chosen", &is_new, &(made - room.code()), &nothing);
 
-        let keys = KeyringWires::of(&self.keys.input(cs, KeyringWires::BITS).bits);
-        let [key, exit] = &room.content;
-        let after = keys.after(cs, key, &room.biome);
-        let escaped = keys.escapes(cs, exit);
-        let salt = cs.private("the salt", self.salt);
-        let sealed = seal(cs, &salt, &after.code());
-        cs.output("the new seal holds the keys", &sealed);
-        claim(cs, self.tag, &[escaped]);
+        let (_, news) = enter(cs, &room, &self.keys, self.salt);
+        claim(cs, self.tag, &[&news[..], &[is_shrine]].concat());
     }
 }
 
 /// Computes the room of [`Origin::make`] in a circuit.
-fn make(cs: &mut Builder<'_>, seed: &Wire, sources: &[SealedWires; SOURCES]) -> RoomWires {
-    const INHERITED: &str = "a fact that exists is inherited";
+fn make(
+    cs: &mut Builder<'_>,
+    seed: &Wire,
+    sources: &[SealedWires; SOURCES],
+    is_shrine: &Wire,
+) -> RoomWires {
     let hash = DRAWS.hash_wires(cs, seed, &Wire::default());
     let bits = low_bits(cs, "the draws are the hash's low bits", &hash);
-    let draws: Vec<&[Wire]> = bits.chunks(DRAW_BITS).collect();
+    let drawn = RoomWires::drawn(cs, &bits);
     let doors = Direction::ALL.map(|way| {
         let source = &sources[way as usize];
-        let drawn = drawn_door(cs, draws[way as usize]);
         let facing = &RoomWires::of(&source.bits).doors[way.opposite() as usize];
-        select(cs, INHERITED, &source.present, &drawn, facing)
+        inherit(cs, &source.present, &drawn.doors[way as usize], facing)
     });
     let source = &sources[SOURCES - 1];
-    let drawn = drawn_biome(cs, draws[5]);
-    let inherited = RoomWires::of(&source.bits).biome;
-    let biome = [0, 1].map(|at| select(cs, INHERITED, &source.present, &drawn[at], &inherited[at]));
-    RoomWires { doors, content: drawn_content(cs, draws[4]), biome }
+    let biome = inherit(cs, &source.present, &drawn.biome, &RoomWires::of(&source.bits).biome);
+    RoomWires { doors, content: content_if(cs, is_shrine, &drawn.content), biome }
+}
+
+fn inherit(
+    cs: &mut Builder<'_>,
+    exists: &Wire,
+    drawn: &ValueWires,
+    old: &ValueWires,
+) -> ValueWires {
+    array::from_fn(|at| select(cs, "a fact that exists is inherited", exists, &drawn[at], &old[at]))
 }

@@ -18,8 +18,8 @@ use crate::gadgets::curve::{PointWires, SecretKey, SubgroupPoint};
 use crate::gadgets::poseidon::Domain;
 use crate::wire::Wire;
 use crate::world::claim::claim;
-use crate::world::grid::Direction;
-use crate::world::room::RoomWires;
+use crate::world::grid::{Direction, FACTS};
+use crate::world::room::{RoomWires, VALUE_BITS};
 
 const PART_KEY: Domain = Domain::new("fogbound.open.letter");
 
@@ -28,8 +28,9 @@ const PART_KEY: Domain = Domain::new("fogbound.open.letter");
 pub const SOURCES: usize = 5;
 
 /// The bits of a source's code that the new room inherits.
-fn owed(source: usize) -> u8 {
-    Direction::ALL.get(source).map_or(0b1100_0000, |way| 1 << way.opposite() as u8)
+fn owed(source: usize) -> u16 {
+    let fact = Direction::ALL.get(source).map_or(FACTS - 1, |way| way.opposite() as usize);
+    0b11 << (fact * VALUE_BITS)
 }
 
 fn part_key(shared: &SubgroupPoint, source: usize) -> Fr {
@@ -95,7 +96,7 @@ impl Tell {
             } else if self.whole && source == 0 {
                 part_key(&shared, source) + room.key
             } else {
-                Sealed::new(part_key(&shared, source), room.byte & owed(source)).value
+                Sealed::new(part_key(&shared, source), room.code & owed(source)).value
             }
         });
         Letter { ephemeral: self.ephemeral.times(&SubgroupPoint::GENERATOR).x(), parts }

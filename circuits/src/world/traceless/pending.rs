@@ -3,6 +3,7 @@
 use std::array;
 
 use ark_bn254::Fr;
+use ark_ff::UniformRand;
 use rand::{CryptoRng, Rng};
 
 use crate::gadgets::bits::low_u128;
@@ -38,7 +39,7 @@ pub struct PendingStep {
     /// The keys that the explorer held on entering.
     pub keys: Keyring,
     /// The salt that keeps the keys hidden from a friend who is shown the blinding.
-    pub salt: u128,
+    pub salt: Fr,
     /// The key that hides which facts the explorer asks for.
     pub blinding: SecretKey,
 }
@@ -46,25 +47,25 @@ pub struct PendingStep {
 impl PendingStep {
     /// Makes a step to `position`, with a fresh salt and blinding.
     pub fn fresh(position: Position, keys: Keyring, rng: &mut (impl Rng + CryptoRng)) -> Self {
-        Self { position, keys, salt: rng.r#gen(), blinding: SecretKey::random(rng) }
+        Self { position, keys, salt: Fr::rand(rng), blinding: SecretKey::random(rng) }
     }
 
     /// Stands in for the last step of `seat` before its first, when there is nothing to hide.
     pub fn start(seat: u8) -> Self {
         let keys = Keyring::default();
-        let salt = 0;
+        let salt = Fr::default();
         let blinding = SecretKey(Default::default());
         Self { position: Position::start(seat), keys, salt, blinding }
     }
 
-    pub(super) fn packed(&self) -> Fr {
-        let state = u16::from(self.keys.code()) << PositionWires::BITS | self.position.index();
-        Fr::from(self.salt) * Fr::from(1 << STATE_BITS) + Fr::from(state)
+    /// The position and the keys, as one number of [`STATE_BITS`] bits.
+    pub(super) fn state(&self) -> Fr {
+        (u16::from(self.keys.code()) << PositionWires::BITS | self.position.index()).into()
     }
 
     /// The commitment that hides the whole step.
     pub fn commitment(&self) -> Fr {
-        PENDING.hash(self.packed(), self.blinding.packed())
+        PENDING.hash_many(&[self.state(), self.salt, self.blinding.packed()])
     }
 
     /// Asks for the room's facts, as blinded points. `realm` stands for the match and the era.

@@ -10,7 +10,7 @@
 //! | 1, 6, 18 | My last commitment and query, and the others' answers. All are zero at first |
 //! | 1 | The realm |
 //! | 1, 6 | My new commitment and query |
-//! | 1 | The claim. From the lowest, its flags are: escaped, asking again, and two bits of seat |
+//! | 1 | The claim. From the lowest, its flags are: escaped, found its last key, asking again, and two bits of seat |
 //!
 //! A step rests on three facts, so only those are unblinded: one door, the content and the biome.
 //! The explorer adds its own share to them here, which saves a public answer to itself.
@@ -20,16 +20,15 @@ use std::array;
 use ark_bn254::Fr;
 
 use super::pending::{AnsweredStep, DRAW, NAME, PENDING, PendingStep, SHARE, STATE_BITS};
-use crate::gadgets::bits::{bit, is_zero, low_bits, one_hot, pack, private_bits};
+use crate::gadgets::bits::{bit, is_zero, low_bits, pack, private_bits};
 use crate::gadgets::curve::{PointWires, SecretKey, SecretKeyWires, SubgroupPoint};
 use crate::gadgets::elligator::map_to_curve_wires;
 use crate::world::claim::claim;
 use crate::world::grid::{FACTS, PositionWires, Step};
 use crate::world::keyring::KeyringWires;
-use crate::world::room::{drawn_biome, drawn_content, drawn_door};
+use crate::world::room::{content_if, drawn_biome, drawn_content, drawn_door};
+use crate::world::stepping::StepWires;
 use crate::{Builder, Statement, Wire};
-
-const SALT_BITS: usize = u128::BITS as usize;
 
 /// The statement of the stride proof: an explorer read its room, made a legal step and asks about
 /// the next.
@@ -50,7 +49,7 @@ pub struct Stride {
     /// The number that stands for the match and the era.
     pub realm: Fr,
     /// The salt of the new [`PendingStep`].
-    pub salt: u128,
+    pub salt: Fr,
     /// The blinding of the new [`PendingStep`].
     pub blinding: SecretKey,
 }
@@ -75,35 +74,30 @@ impl Statement for Stride {
         let start = PositionWires::start(&seat);
         let before = AnsweredStepWires::open(cs, &self.before, &start);
 
-        let step = one_hot(cs, "an explorer makes one step", self.step.number(), Step::ALL.len());
+        let step = StepWires::private(cs, self.step);
         let again = bit(cs, "it asks again or not", self.again.into());
-        let stays = &step[Step::Stay.number()];
-        cs.enforce("one who asks again stays", &again, &stays.not(), &Wire::default());
+        cs.enforce(
+            "one who asks again stays",
+            &again,
+            &step.is(Step::Stay).not(),
+            &Wire::default(),
+        );
 
-        let [door, content, biome] = before.draws(cs, &share, &step[..4]);
+        let [door, content, biome] = before.draws(cs, &share, step.ways());
         let door = drawn_door(cs, &door);
         let content = drawn_content(cs, &content);
         let biome = drawn_biome(cs, &biome);
-        let was_outside = before.position.is_hall(cs).not();
-        const EMPTY: &str = "the hall and an unseen room hold nothing";
-        let counts = cs.product(EMPTY, &was_outside, &again.not());
-        let [key, exit] = content.map(|found| cs.product(EMPTY, &counts, &found));
-        let keys = before.keys.after(cs, &key, &biome);
-        let escaped = before.keys.escapes(cs, &exit);
-
-        const DOOR: &str = "a walk goes through an open door";
-        let position = before.position.after(cs, &step, &start);
-        let is_outside = position.is_hall(cs).not();
-        let can_be_shut = cs.product(DOOR, &was_outside, &is_outside);
-        let needs_door = cs.product(DOOR, &can_be_shut, &step[..4].iter().cloned().sum());
-        cs.enforce(DOOR, &needs_door, &door.not(), &Wire::default());
+        let is_shrine = before.position.is_shrine(cs);
+        let counts = cs.product("an unseen room holds nothing", &is_shrine, &again.not());
+        let content = content_if(cs, &counts, &content);
+        let (keys, news) = before.keys.enter(cs, &content, &biome);
+        let (position, keys) = step.take(cs, &before.position, &start, &door, &keys);
 
         let realm = cs.input(self.realm);
-        let salt = pack(&private_bits(cs, "the salt", self.salt.into(), SALT_BITS));
-        let state = keys.code() * (1 << PositionWires::BITS) + position.index();
+        let salt = cs.private("the salt", self.salt);
+        let state = keys * (1 << PositionWires::BITS) + position.index();
         let blinding = self.blinding.wires(cs);
-        let commitment =
-            PENDING.hash_wires(cs, &(salt * (1 << STATE_BITS) + state), &blinding.packed());
+        let commitment = PENDING.hash_many_wires(cs, &[state, salt, blinding.packed()]);
         cs.output("the commitment hides the new step", &commitment);
         for name in position.fact_names() {
             let hash = NAME.hash_wires(cs, &realm, &name);
@@ -111,7 +105,7 @@ impl Statement for Stride {
             let blinded = blinding.times(cs, &point);
             cs.output("the query is for the new room", blinded.x());
         }
-        claim(cs, self.tag, &[vec![escaped, again], seat].concat());
+        claim(cs, self.tag, &[&news[..], &[again], &seat].concat());
     }
 }
 
@@ -130,12 +124,12 @@ impl AnsweredStepWires {
         let query = answered.query.map(|x| cs.input(x));
         let answers = answered.answers.map(|answer| answer.map(|x| cs.input(x)));
 
-        let bits =
-            private_bits(cs, "the last step", answered.pending.packed(), STATE_BITS + SALT_BITS);
+        let bits = private_bits(cs, "the last step", answered.pending.state(), STATE_BITS);
+        let salt = cs.private("the salt", answered.pending.salt);
         let blinding = answered.pending.blinding.wires(cs);
-        let hash = PENDING.hash_wires(cs, &pack(&bits), &blinding.packed());
+        let hash = PENDING.hash_many_wires(cs, &[pack(&bits), salt, blinding.packed()]);
         let is_first = is_zero(cs, "only the first step follows no commitment", &commitment);
-        let moved = pack(&bits[..STATE_BITS]) - start.index();
+        let moved = pack(&bits) - start.index();
         let nothing = Wire::default();
         cs.enforce("an explorer starts in the hall with no key", &is_first, &moved, &nothing);
         const OPENED: &str = "the last step is the one committed to";

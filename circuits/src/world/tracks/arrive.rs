@@ -4,13 +4,16 @@
 //! the turn's random number. My new commitment hides the room, the keys that I now hold, and my
 //! refreshed memory. I have or have not escaped.*
 //!
+//! Proved answers never disagree, since all living memories agree. If they did, the highest value would
+//! count, so that the order of a batch, which the mover picks, could not choose between them.
+//!
 //! | Inputs | Value |
 //! |---|---|
 //! | 1, 1 | My key's commitment, and that of my step |
 //! | 1 | The random number |
 //! | 3 x 7 | Each answer's digest of its tags, and its points. Fewer answers repeat one |
 //! | 1 | My new commitment |
-//! | 1 | The claim, whose flag is whether I have escaped |
+//! | 1 | The claim, whose flags are: escaped, and found my last key |
 
 use std::array;
 
@@ -19,16 +22,16 @@ use ark_ff::AdditiveGroup;
 
 use super::answer::{OTHERS, vanishing};
 use super::hidden::{HiddenState, HiddenStateWires, KEY};
-use super::memory::{Fact, MemoryWires, VALUE_BITS};
+use super::memory::{Fact, Memory, MemoryWires};
 use super::step::{PENDING, PendingStep};
-use super::tags::{DecodedEcho, Echo, LIST, TAG, VALUES};
+use super::tags::{DecodedEcho, Echo, LIST, TAG, TAGS};
 use crate::gadgets::bits::{is_zero, low_bits, low_u128, pack, private_bits, select, unpack};
 use crate::gadgets::curve::{PointWires, SecretKey, SecretKeyWires};
 use crate::gadgets::poseidon::Domain;
 use crate::world::claim::claim;
 use crate::world::grid::{FACTS, Position, PositionWires};
-use crate::world::keyring::KeyringWires;
-use crate::world::room::{DRAW_BITS, Room, RoomWires, drawn_biome, drawn_content, drawn_door};
+use crate::world::keyring::{Keyring, KeyringWires};
+use crate::world::room::{DRAW_BITS, Room, RoomWires, VALUE_BITS, VALUES, content_if};
 use crate::{Builder, Statement, Wire};
 
 const DRAW: Domain = Domain::new("fogbound.tracks.draw");
@@ -40,20 +43,20 @@ impl PendingStep {
         key: Fr,
         random: Fr,
         decoded: &[DecodedEcho],
-        salts: [u128; 2],
+        salts: [Fr; 2],
     ) -> HiddenState {
         let seed = low_u128(DRAW.hash(key, random));
         let drawn =
             Room::drawn(array::from_fn(|fact| (seed >> (fact * DRAW_BITS)) as u16)).values();
         let facts = array::from_fn(|fact| {
             let point = self.points[fact];
-            let told = decoded.iter().find_map(|decoded| decoded.values[fact]);
-            Fact { point, value: self.from.memory.recall(&point).or(told).unwrap_or(drawn[fact]) }
+            let told = decoded.iter().filter_map(|decoded| decoded.values[fact]).max();
+            Fact { point, value: self.memory.recall(&point).or(told).unwrap_or(drawn[fact]) }
         });
         let room = Room::from_values(facts.map(|fact| fact.value));
         let position = self.position;
-        let keys = self.from.keys.after(room.at(self.position));
-        HiddenState { position, room, keys, memory: self.from.memory.after(facts), salts }
+        let keys = self.keys.after(room.at(self.position));
+        HiddenState { position, room, keys, memory: self.memory.after(facts), salts }
     }
 }
 
@@ -72,32 +75,37 @@ pub struct Arrive {
     /// The other explorers' answers.
     pub echoes: [Echo; OTHERS],
     /// The [`HiddenState::salts`] of the new commitment.
-    pub salts: [u128; 2],
+    pub salts: [Fr; 2],
 }
 
 impl Arrive {
     /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
-        let from = HiddenState::start(0);
         let secret = SecretKey([1; 31]);
-        let pending = PendingStep::new(from, Position::start(0), Fr::ZERO, secret);
-        let echo = Echo::new(&pending.from.memory, &secret, &pending.query());
+        let pending = PendingStep::new(
+            Memory::default(),
+            Keyring::default(),
+            Position::start(0),
+            Fr::ZERO,
+            secret,
+        );
+        let echo = Echo::new(&pending.memory, &secret, &pending.query());
         let echoes = array::from_fn(|_| echo.clone());
-        Self { tag: 0, key: Fr::ZERO, pending, random: Fr::ZERO, echoes, salts: [0; 2] }
+        Self { tag: 0, key: Fr::ZERO, pending, random: Fr::ZERO, echoes, salts: [Fr::ZERO; 2] }
     }
 }
 
 impl Statement for Arrive {
     fn build(&self, cs: &mut Builder<'_>) {
-        let PendingStep { from, position, points, blinding } = &self.pending;
+        let PendingStep { memory, keys, position, points, blinding } = &self.pending;
         let key = cs.private("the explorer's key", self.key);
         let hash = KEY.hash_wires(cs, &key, &Wire::default());
         cs.output("the key is the one committed to", &hash);
 
         let position =
             private_bits(cs, "the new room", position.index().into(), PositionWires::BITS);
-        let keys = private_bits(cs, "the keys held", from.keys.code().into(), KeyringWires::BITS);
-        let memory = MemoryWires::private(cs, &from.memory);
+        let keys = private_bits(cs, "the keys held", keys.code().into(), KeyringWires::BITS);
+        let memory = MemoryWires::private(cs, memory);
         let blinding = blinding.wires(cs);
         let names = points.map(|point| cs.private("a name of the new room", point.x()));
         let own = [pack(&position), pack(&keys), memory.digest(cs), blinding.packed()];
@@ -105,32 +113,24 @@ impl Statement for Arrive {
         cs.output("the step is the one committed to", &hash);
 
         let random = cs.input(self.random);
-        let mut values = draw(cs, &key, &random);
-        for echo in &self.echoes {
-            values = read(cs, echo, &blinding, values);
-        }
+        let drawn = draw(cs, &key, &random);
+        let readings = self.echoes.each_ref().map(|echo| Reading::of(cs, echo, &blinding));
+        let values: [Wire; FACTS] = array::from_fn(|fact| told(cs, &readings, fact, &drawn[fact]));
         let facts: [[Wire; 2]; FACTS] =
             array::from_fn(|at| [names[at].clone(), memory.recall(cs, &names[at], &values[at])]);
-        let [up, right, down, left, content, biome] = facts
-            .each_ref()
-            .map(|[_, value]| unpack(cs, "a value has two bits", value, VALUE_BITS));
-        let room = RoomWires::of(
-            &[&up[..1], &right[..1], &down[..1], &left[..1], &content, &biome].concat(),
-        );
+        let bits =
+            facts.iter().map(|[_, value]| unpack(cs, "a value has two bits", value, VALUE_BITS));
+        let room = RoomWires::of(&Vec::from_iter(bits.flatten()));
 
         let position = PositionWires::of(&position);
-        let is_outside = position.is_hall(cs).not();
-        let [has_key, is_exit] = room
-            .content
-            .each_ref()
-            .map(|found| cs.product("the hall holds nothing", &is_outside, found));
-        let keys = KeyringWires::of(&keys).after(cs, &has_key, &room.biome);
-        let escaped = keys.escapes(cs, &is_exit);
+        let is_shrine = position.is_shrine(cs);
+        let content = content_if(cs, &is_shrine, &room.content);
+        let (keys, news) = KeyringWires::of(&keys).enter(cs, &content, &room.biome);
         let memory = memory.after(cs, &facts).digest(cs);
         let commitment =
             HiddenStateWires { position, room, keys, memory }.commitment(cs, self.salts);
         cs.output("the commitment hides the explorer in its room", &commitment);
-        claim(cs, self.tag, &[escaped]);
+        claim(cs, self.tag, &news);
     }
 }
 
@@ -138,31 +138,40 @@ impl Statement for Arrive {
 fn draw(cs: &mut Builder<'_>, key: &Wire, random: &Wire) -> [Wire; FACTS] {
     let seed = DRAW.hash_wires(cs, key, random);
     let bits = low_bits(cs, "a draw is its hash's low bits", &seed);
-    let [up, right, down, left, content, biome] = array::from_fn(|fact| &bits[fact * DRAW_BITS..]);
-    let [up, right, down, left] = [up, right, down, left].map(|draw| drawn_door(cs, draw));
-    [up, right, down, left, pack(&drawn_content(cs, content)), pack(&drawn_biome(cs, biome))]
+    RoomWires::drawn(cs, &bits).values()
 }
 
-/// Puts each fact that the answer remembers in the place of its value.
-fn read(
-    cs: &mut Builder<'_>,
-    echo: &Echo,
-    blinding: &SecretKeyWires,
-    values: [Wire; FACTS],
-) -> [Wire; FACTS] {
+/// An answer as the mover sees it, in a circuit.
+struct Reading {
+    tags: [Wire; TAGS],
+    /// For each fact of the room, the tag that it has if the answerer remembers it as zero.
+    pads: [Wire; FACTS],
+}
+
+impl Reading {
+    fn of(cs: &mut Builder<'_>, echo: &Echo, blinding: &SecretKeyWires) -> Self {
+        let tags = echo.tags.map(|tag| cs.private("an answer's tag", tag));
+        let digest = LIST.hash_many_wires(cs, &tags);
+        cs.output("the tags are the answer's", &digest);
+        let pads = echo.points.map(|point| {
+            let x = cs.input(point.x());
+            let point = PointWires::from_x(cs, &x);
+            let keyed = blinding.divide(cs, &point);
+            TAG.hash_wires(cs, keyed.x(), &Wire::default())
+        });
+        Self { tags, pads }
+    }
+}
+
+/// Returns the highest value that any answer has for a fact, or else `drawn`.
+fn told(cs: &mut Builder<'_>, readings: &[Reading; OTHERS], fact: usize, drawn: &Wire) -> Wire {
     const TAKEN: &str = "a fact that another remembers is taken";
-    let tags = echo.tags.map(|tag| cs.private("an answer's tag", tag));
-    let digest = LIST.hash_many_wires(cs, &tags);
-    cs.output("the tags are the answer's", &digest);
-    array::from_fn(|fact| {
-        let x = cs.input(echo.points[fact].x());
-        let point = PointWires::from_x(cs, &x);
-        let keyed = blinding.divide(cs, &point);
-        let base = TAG.hash_wires(cs, keyed.x(), &Wire::default());
-        (0..VALUES[fact]).map(Wire::constant).fold(values[fact].clone(), |so_far, value| {
-            let product = vanishing(cs, TAKEN, &tags, &(&base + &value));
-            let is_held = is_zero(cs, "a tag is found if it is there", &product);
-            select(cs, TAKEN, &is_held, &so_far, &value)
-        })
+    (0..VALUES).map(Wire::constant).fold(drawn.clone(), |so_far, value| {
+        let [first, others @ ..] = readings
+            .each_ref()
+            .map(|reading| vanishing(cs, TAKEN, &reading.tags, &(&reading.pads[fact] + &value)));
+        let product = others.iter().fold(first, |product, next| cs.product(TAKEN, &product, next));
+        let is_held = is_zero(cs, "a tag is found if it is there", &product);
+        select(cs, TAKEN, &is_held, &so_far, &value)
     })
 }

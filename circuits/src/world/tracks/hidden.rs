@@ -6,7 +6,7 @@ use ark_bn254::Fr;
 use ark_ff::AdditiveGroup;
 
 use super::memory::Memory;
-use crate::gadgets::bits::{is_zero, pack, private_bits};
+use crate::gadgets::bits::{is_zero, private_bits};
 use crate::gadgets::poseidon::Domain;
 use crate::world::grid::{Position, PositionWires};
 use crate::world::keyring::{Keyring, KeyringWires};
@@ -16,7 +16,6 @@ use crate::{Builder, Wire};
 pub(super) const KEY: Domain = Domain::new("fogbound.tracks.key");
 const OUTER: Domain = Domain::new("fogbound.tracks.rest");
 const INNER: Domain = Domain::new("fogbound.tracks.belongings");
-const SALT_BITS: usize = u128::BITS as usize;
 const PLACE_BITS: usize = PositionWires::BITS + RoomWires::BITS;
 
 /// Commits to the key from which an explorer's nullifiers and draws come.
@@ -37,7 +36,7 @@ pub struct HiddenState {
     pub memory: Memory,
     /// A salt for the place and one for the belongings, so that the explorer can show the first
     /// alone.
-    pub salts: [u128; 2],
+    pub salts: [Fr; 2],
 }
 
 impl HiddenState {
@@ -49,7 +48,7 @@ impl HiddenState {
             room: Room::HALL,
             keys: Keyring::default(),
             memory: Memory::default(),
-            salts: [0; 2],
+            salts: [Fr::ZERO; 2],
         }
     }
 
@@ -60,22 +59,18 @@ impl HiddenState {
 
     /// The inner commitment, to the explorer's keys and memory.
     pub fn belongings(&self) -> Fr {
-        INNER.hash(self.salted_keys(), self.memory.digest())
+        INNER.hash_many(&[self.salts[1], self.keys.code().into(), self.memory.digest()])
     }
 
     /// Computes [`Self::commitment`] from the parts that show only a room.
-    pub fn commit(position: Position, room: Room, salt: u128, belongings: Fr) -> Fr {
-        OUTER.hash(place(position, room, salt), belongings)
-    }
-
-    fn salted_keys(&self) -> Fr {
-        Fr::from(self.salts[1]) * Fr::from(1 << KeyringWires::BITS) + Fr::from(self.keys.code())
+    pub fn commit(position: Position, room: Room, salt: Fr, belongings: Fr) -> Fr {
+        OUTER.hash_many(&[salt, place(position, room), belongings])
     }
 }
 
-fn place(position: Position, room: Room, salt: u128) -> Fr {
-    let state = u32::from(room.code()) << PositionWires::BITS | u32::from(position.index());
-    Fr::from(salt) * Fr::from(1 << PLACE_BITS) + Fr::from(state)
+/// Packs a position and its room into one number of [`PLACE_BITS`] bits.
+fn place(position: Position, room: Room) -> Fr {
+    (u32::from(room.code()) << PositionWires::BITS | u32::from(position.index())).into()
 }
 
 /// A [`HiddenState`] in a circuit, with only the digest of its memory.
@@ -106,31 +101,25 @@ impl HiddenStateWires {
         let is_first = is_zero(cs, FIRST, commitment);
         let expected = cs.product(FIRST, &is_first, &start) + commitment;
 
-        let place = place(hidden.position, hidden.room, hidden.salts[0]);
-        let place = private_bits(cs, "the last place", place, PLACE_BITS + SALT_BITS);
-        let salted_keys =
-            private_bits(cs, "the keys held", hidden.salted_keys(), KeyringWires::BITS + SALT_BITS);
-        let hash = seal(cs, &pack(&place), &pack(&salted_keys), &memory);
-        cs.enforce_equal("the explorer is the one committed to", &hash, &expected);
-        let room = RoomWires::of(&place[PositionWires::BITS..]);
-        Self {
+        let place = place(hidden.position, hidden.room);
+        let place = private_bits(cs, "the last place", place, PLACE_BITS);
+        let keys = private_bits(cs, "the keys held", hidden.keys.code().into(), KeyringWires::BITS);
+        let opened = Self {
             position: PositionWires::of(&place),
-            room,
-            keys: KeyringWires::of(&salted_keys),
+            room: RoomWires::of(&place[PositionWires::BITS..]),
+            keys: KeyringWires::of(&keys),
             memory,
-        }
+        };
+        let hash = opened.commitment(cs, hidden.salts);
+        cs.enforce_equal("the explorer is the one committed to", &hash, &expected);
+        opened
     }
 
-    pub fn commitment(&self, cs: &mut Builder<'_>, salts: [u128; 2]) -> Wire {
-        let [first, second] =
-            salts.map(|salt| pack(&private_bits(cs, "a salt", salt.into(), SALT_BITS)));
-        let state = self.room.code() * (1 << PositionWires::BITS) + self.position.index();
-        let salted_keys = second * (1 << KeyringWires::BITS) + self.keys.code();
-        seal(cs, &(first * (1 << PLACE_BITS) + state), &salted_keys, &self.memory)
+    /// Computes [`HiddenState::commitment`] in a circuit.
+    pub fn commitment(&self, cs: &mut Builder<'_>, salts: [Fr; 2]) -> Wire {
+        let [outer, inner] = salts.map(|salt| cs.private("a salt", salt));
+        let belongings = INNER.hash_many_wires(cs, &[inner, self.keys.code(), self.memory.clone()]);
+        let place = self.room.code() * (1 << PositionWires::BITS) + self.position.index();
+        OUTER.hash_many_wires(cs, &[outer, place, belongings])
     }
-}
-
-fn seal(cs: &mut Builder<'_>, place: &Wire, salted_keys: &Wire, memory: &Wire) -> Wire {
-    let belongings = INNER.hash_wires(cs, salted_keys, memory);
-    OUTER.hash_wires(cs, place, &belongings)
 }

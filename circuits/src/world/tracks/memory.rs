@@ -9,11 +9,11 @@ use crate::gadgets::bits::{is_zero, pack, private_bits, select};
 use crate::gadgets::curve::SubgroupPoint;
 use crate::gadgets::poseidon::Domain;
 use crate::world::grid::FACTS;
+use crate::world::room::VALUE_BITS;
 use crate::{Builder, Wire};
 
 /// The number of facts that an explorer remembers, which is about fourteen rooms.
 pub const MEMORY: usize = 63;
-pub(super) const VALUE_BITS: usize = 2;
 const DIGEST: Domain = Domain::new("fogbound.tracks.memory");
 const REFRESHED: &str = "the memory is refreshed faithfully";
 

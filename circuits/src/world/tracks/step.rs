@@ -1,21 +1,24 @@
 //! The step proof.
 //!
 //! *I made a legal step from the room to which I am committed. My new commitment hides where I now
-//! stand, with the same keys and memory, and my query is for that room's facts.*
+//! stand, with the same memory and the keys that the step leaves me, and my query is for that room's
+//! facts.*
 //!
 //! The inputs are my last commitment, the realm, the new commitment, the six points of the query, and
 //! the claim, whose flags are my seat.
 
 use ark_bn254::Fr;
 
-use super::hidden::HiddenState;
-use super::hidden::HiddenStateWires;
-use crate::gadgets::bits::{one_hot, private_bits};
+use super::hidden::{HiddenState, HiddenStateWires};
+use super::memory::Memory;
+use crate::gadgets::bits::private_bits;
 use crate::gadgets::curve::{SecretKey, SubgroupPoint};
 use crate::gadgets::elligator::{map_to_curve, map_to_curve_wires};
 use crate::gadgets::poseidon::Domain;
 use crate::world::claim::claim;
 use crate::world::grid::{FACTS, Position, PositionWires, Step};
+use crate::world::keyring::Keyring;
+use crate::world::stepping::StepWires;
 use crate::{Builder, Statement, Wire};
 
 const NAME: Domain = Domain::new("fogbound.tracks.name");
@@ -25,8 +28,10 @@ pub(super) const PENDING: Domain = Domain::new("fogbound.tracks.venture");
 /// its commitment a venture.
 #[derive(Clone)]
 pub struct PendingStep {
-    /// The explorer's state before the step.
-    pub from: HiddenState,
+    /// What the explorer remembered before the step.
+    pub memory: Memory,
+    /// The keys that the step leaves it.
+    pub keys: Keyring,
     /// The room that the step leads to.
     pub position: Position,
     /// The names of the room's facts, hashed to the curve.
@@ -37,16 +42,22 @@ pub struct PendingStep {
 
 impl PendingStep {
     /// Makes a step to `position`. `realm` stands for the match.
-    pub fn new(from: HiddenState, position: Position, realm: Fr, blinding: SecretKey) -> Self {
+    pub fn new(
+        memory: Memory,
+        keys: Keyring,
+        position: Position,
+        realm: Fr,
+        blinding: SecretKey,
+    ) -> Self {
         let points = position.fact_names().map(|name| map_to_curve(NAME.hash(realm, name.into())));
-        Self { from, position, points, blinding }
+        Self { memory, keys, position, points, blinding }
     }
 
     /// The commitment that hides all of the step that counts from now on.
     pub fn commitment(&self) -> Fr {
         let position = self.position.index().into();
-        let keys = self.from.keys.code().into();
-        let own = [position, keys, self.from.memory.digest(), self.blinding.packed()];
+        let keys = self.keys.code().into();
+        let own = [position, keys, self.memory.digest(), self.blinding.packed()];
         PENDING.hash_many(&[&own[..], &self.points.map(|point| point.x())].concat())
     }
 
@@ -94,21 +105,21 @@ impl Statement for StepProof {
         let memory = cs.private("the memory's digest", self.from.memory.digest());
         let from = HiddenStateWires::open(cs, &self.from, memory, &commitment, &seat);
 
-        let step = one_hot(cs, "an explorer makes one step", self.step.number(), Step::ALL.len());
-        let position = from.position.after(cs, &step, &PositionWires::start(&seat));
-        const DOOR: &str = "a walk goes through an open door";
-        let ways = step.iter().zip(&from.room.doors);
-        let is_shut: Wire = ways.map(|(way, door)| cs.product(DOOR, way, &door.not())).sum();
-        let [was_outside, is_outside] = [&from.position, &position].map(|at| at.is_hall(cs).not());
-        let can_be_shut = cs.product(DOOR, &was_outside, &is_outside);
-        cs.enforce(DOOR, &can_be_shut, &is_shut, &Wire::default());
+        let step = StepWires::private(cs, self.step);
+        let door = [0, 1].map(|at| {
+            const READ: &str = "the door read is the one walked through";
+            let doors = step.ways().iter().zip(&from.room.doors);
+            doors.map(|(way, door)| cs.product(READ, way, &door[at])).sum()
+        });
+        let start = PositionWires::start(&seat);
+        let (position, keys) = step.take(cs, &from.position, &start, &door, &from.keys);
 
         let blinding = self.blinding.wires(cs);
         let points = position.fact_names().map(|name| {
             let hash = NAME.hash_wires(cs, &realm, &name);
             map_to_curve_wires(cs, &hash)
         });
-        let own = [position.index(), from.keys.code(), from.memory, blinding.packed()];
+        let own = [position.index(), keys, from.memory, blinding.packed()];
         let words: Vec<Wire> =
             own.into_iter().chain(points.iter().map(|point| point.x().clone())).collect();
         let pending = PENDING.hash_many_wires(cs, &words);

@@ -14,6 +14,7 @@ use super::memory::{MEMORY, Memory};
 use crate::gadgets::curve::{SecretKey, SubgroupPoint};
 use crate::gadgets::poseidon::Domain;
 use crate::world::grid::FACTS;
+use crate::world::room::VALUES;
 
 /// The number of tags in an answer: one for each slot of the memory, and one for the answerer's
 /// presence.
@@ -24,8 +25,6 @@ pub(super) const LIST: Domain = Domain::new("fogbound.tracks.list");
 pub(super) const CONTENT: usize = 4;
 pub(super) const PRESENCE: u64 = 1;
 pub(super) const PADDING: u64 = 2;
-/// How many values each fact of a room can have.
-pub(super) const VALUES: [u8; FACTS] = [2, 2, 2, 2, 3, 3];
 
 /// The public part of an answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,7 +79,7 @@ impl Echo {
         let keyed = self.points.map(|point| blinding.divide(&point).x());
         let values = array::from_fn(|fact| {
             let base = TAG.hash(keyed[fact], Fr::ZERO);
-            (0..VALUES[fact]).find(|&value| self.tags.contains(&(base + Fr::from(value))))
+            (0..VALUES).rfind(|&value| self.tags.contains(&(base + Fr::from(value))))
         });
         DecodedEcho {
             values,

@@ -8,11 +8,23 @@ mod tracks;
 use ark_ff::{AdditiveGroup, Field};
 use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
 use fogbound_circuits::world::traceless::{Answer, Stride};
-use fogbound_circuits::world::{Biome, Content, Direction, Keyring, Position, Room, SIDE};
+use fogbound_circuits::world::{
+    Biome, Content, Direction, Door, Keyring, Position, Room, SIDE, Step,
+};
 use fogbound_circuits::{Fr, Statement};
 use rand::Rng;
 
 use crate::Checker;
+
+const PASSES: &str = "a walk goes through a door that lets it pass";
+const FITS: &str = "a lock takes the key of its colour";
+const COLOUR: &str = "a lock's colour follows from its place";
+const SHRINE: &str = "shrines stand in every third row and column";
+const EMPTY: &str = "only a shrine holds anything";
+const TAKEN: &str = "a key is taken only where it lies";
+const FULL: &str = "the keys are all there only if each is";
+const ESCAPE: &str = "an escape takes an exit and three keys";
+const RETURN: &str = "a return costs every key";
 
 /// The keys whose bits are set.
 fn keyring(bits: u8) -> Keyring {
@@ -26,6 +38,17 @@ fn claim(tag: u128, flags: u8) -> Fr {
     Fr::from(tag) * Fr::from(256) + Fr::from(flags)
 }
 
+/// The lowest two flags of a claim, by the plain rules.
+fn news(keys: Keyring, room: Room) -> u8 {
+    u8::from(keys.escapes(room)) | u8::from(keys.finds_last_key(room)) << 1
+}
+
+/// Whether the plain rules let an explorer with `keys` take `step` from `room` at `position`.
+fn is_legal(step: Step, position: Position, room: Room, keys: Keyring) -> bool {
+    let Step::Walk(way) = step else { return true };
+    keys.passes(room.at(position).door(way), position.lock(way))
+}
+
 /// Forces the low bits of `value` on the variables of that name, from the `first` on.
 fn bits(name: &str, first: usize, value: u64, count: usize) -> Vec<(&str, usize, Fr)> {
     let bit = |at: usize| if value >> at & 1 == 1 { Fr::ONE } else { Fr::ZERO };
@@ -34,7 +57,7 @@ fn bits(name: &str, first: usize, value: u64, count: usize) -> Vec<(&str, usize,
 
 /// Draws a room, with keys and exits more often than in a real world.
 fn random_room(rng: &mut impl Rng) -> Room {
-    std::iter::repeat_with(|| Room::from_code(rng.r#gen())).flatten().next().unwrap()
+    Room::from_values(std::array::from_fn(|_| rng.gen_range(0..3)))
 }
 
 fn positions() -> impl Iterator<Item = Position> {
@@ -57,18 +80,18 @@ fn the_circuits_are_pinned() {
     assert_eq!(
         pins,
         [
-            "26047 35 f0c4489c6d135f82",
+            "25865 35 92093705ee72d88b",
             "9720 14 7eacf4c06e9a546b",
             "1874 2 176dea43d47bc5e7",
-            "889 4 b49fa0fbcd8866d7",
-            "7062 13 dbde9c5e73f91ad3",
-            "4788 11 c3a3049e33e89963"
+            "1155 5 6ca592af577c598e",
+            "7082 13 c438dc9ee8b80ba9",
+            "4816 11 cd566dad979a738a"
         ]
     );
 }
 
 #[test]
-fn each_fact_has_one_name() {
+fn each_fact_has_one_name_and_each_lock_one_colour() {
     let mut names = std::collections::BTreeSet::new();
     for position in positions() {
         names.extend(position.fact_names());
@@ -76,6 +99,7 @@ fn each_fact_has_one_name() {
             let Some(next) = position.beside(way) else { continue };
             let (here, there) = (position.fact_names(), next.fact_names());
             assert_eq!(here[way as usize], there[way.opposite() as usize]);
+            assert_eq!(position.lock(way), next.lock(way.opposite()));
             assert_eq!(here[5] == there[5], position.block() == next.block());
         }
     }
@@ -86,20 +110,23 @@ fn each_fact_has_one_name() {
 fn draws_give_exactly_the_stated_odds() {
     let rooms: Vec<Room> = (0..=u16::MAX).map(|draw| Room::drawn([draw; 6])).collect();
     let count = |test: &dyn Fn(&Room) -> bool| rooms.iter().filter(|room| test(room)).count();
-    assert_eq!(count(&|room| room.doors[0]), 65536 * 5 / 8);
-    assert_eq!(count(&|room| room.content == Content::Key), 65536 * 3 / 16);
-    assert_eq!(count(&|room| room.content == Content::Exit), 65536 / 16);
+    let doors = [Door::Open, Door::Locked, Door::Wall];
+    assert_eq!(doors.map(|door| count(&|room| room.doors[0] == door)), [32768, 16384, 16384]);
+    assert_eq!(count(&|room| room.content == Content::Key), 65536 / 2);
+    assert_eq!(count(&|room| room.content == Content::Exit), 65536 / 8);
     assert_eq!(Biome::ALL.map(|biome| count(&|room| room.biome == biome)), [21846, 21845, 21845]);
     assert!(rooms.iter().all(|&room| Room::from_code(room.code()) == Some(room)));
+    assert_eq!((0..=u16::MAX).filter_map(Room::from_code).count(), 3usize.pow(6));
 }
 
 #[test]
-fn the_hall_is_open_and_empty_and_the_world_is_walled() {
-    let shut = Room { doors: [false; 4], content: Content::Exit, biome: Biome::Tide };
-    let doors =
-        |room: Room| positions().flat_map(|at| room.at(at).doors).filter(|&open| open).count();
-    assert_eq!(doors(shut), 4 * 4 + 8);
-    assert_eq!(doors(Room::HALL), 4 * 32 * 32 - 4 * 32);
-    let empty = positions().filter(|&at| shut.at(at).content == Content::Nothing);
-    assert_eq!(Vec::from_iter(empty), [0, 1, 2, 3].map(Position::start));
+fn the_hall_is_open_the_world_is_walled_and_only_shrines_hold_anything() {
+    let shut = Room { doors: [Door::Locked; 4], content: Content::Exit, biome: Biome::Tide };
+    let count = |wanted: Door| {
+        positions().flat_map(|at| shut.at(at).doors).filter(|&door| door == wanted).count()
+    };
+    assert_eq!([Door::Open, Door::Wall].map(count), [4 * 4 + 8, 4 * 32]);
+    let exits = Vec::from_iter(positions().filter(|&at| shut.at(at).content == Content::Exit));
+    assert_eq!(exits, Vec::from_iter(positions().filter(|at| at.is_shrine())));
+    assert_eq!(exits.len(), 11 * 11);
 }

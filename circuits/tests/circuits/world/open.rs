@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use ark_ff::{AdditiveGroup, Field, UniformRand};
 use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
 use fogbound_circuits::world::open::{Enrol, Origin, SOURCES, Sealed, Settle, Tell, Walk};
-use fogbound_circuits::world::{Content, Direction, Room};
+use fogbound_circuits::world::{Biome, Content, Direction, Door, Room};
 use fogbound_circuits::{Fr, Statement, witness};
 use rand::Rng;
 
-use super::{bits, claim, keyring, random_room};
+use super::{EMPTY, ESCAPE, FITS, FULL, PASSES, TAKEN, bits, claim, keyring, news, random_room};
 use crate::{Checker, INVERSE_HINT, rng};
 
 const HELD: &str = "what a seal holds";
@@ -45,15 +45,15 @@ fn tell(present: u8, seed: u64) -> (Tell, SecretKey) {
 fn settle(present: u8, keys: u8, seed: u64) -> Settle {
     let rng = &mut rng(seed);
     let secret = SecretKey::random(rng);
-    let origin = Origin { random: Fr::rand(rng), sources: sources(present, rng) };
-    let keys = Sealed::new(Fr::rand(rng), keys);
+    let origin = Origin { random: Fr::rand(rng), sources: sources(present, rng), is_shrine: true };
+    let keys = Sealed::new(Fr::rand(rng), keys.into());
     Settle { tag: 5, secret, origin, room: origin.make(&secret), keys, salt: Fr::rand(rng) }
 }
 
 #[test]
 fn no_variable_is_free_but_the_hints() {
     let rng = &mut rng(0);
-    let [from, to, keys] = [Room::HALL.code(), 0, 7].map(|byte| Sealed::new(Fr::rand(rng), byte));
+    let [from, to, keys] = [Room::HALL.code(), 0, 7].map(|code| Sealed::new(Fr::rand(rng), code));
     let walk = Walk { from, to, keys, ..Walk::example() };
     for statement in [&Enrol::example() as &dyn Statement, &walk, &tell(31, 0).0, &settle(31, 0, 0)]
     {
@@ -71,21 +71,50 @@ fn a_walk_agrees_with_the_plain_rules() {
         let [from, to] = [(); 2].map(|()| random_room(rng));
         let held = rng.gen_range(0..16).min(7);
         let direction = Direction::ALL[rng.gen_range(0..4)];
-        let keys = Sealed::new(Fr::rand(rng), held);
-        let walk = Walk { tag: 5, direction, from: record(from, rng), to: record(to, rng), keys };
-        let flags = u8::from(keyring(held).escapes(to)) | (direction as u8) << 1;
-        let inputs = [walk.from.value, walk.to.value, keys.value, claim(5, flags)];
-        let proved = checker.witness(&walk).map(|witness| witness[1..5].to_vec());
-        assert_eq!(proved, from.is_open(direction).then(|| inputs.to_vec()));
+        let lock = Biome::ALL[rng.gen_range(0..3)];
+        let keys = Sealed::new(Fr::rand(rng), held.into());
+        let salt = Fr::rand(rng);
+        let [from_record, to_record] = [from, to].map(|room| record(room, rng));
+        let walk = Walk { tag: 5, direction, lock, from: from_record, to: to_record, keys, salt };
+
+        let held = keyring(held);
+        let after = Sealed::new(salt, held.after(to).code().into());
+        let flags = news(held, to) | (direction as u8) << 2 | (lock as u8) << 4;
+        let inputs = [walk.from.value, walk.to.value, keys.value, after.value, claim(5, flags)];
+        let proved = checker.witness(&walk).map(|witness| witness[1..6].to_vec());
+        assert_eq!(proved, held.passes(from.door(direction), lock).then(|| inputs.to_vec()));
+    }
+}
+
+#[test]
+fn nobody_passes_a_lock_without_its_key_or_hides_its_last_key() {
+    let rng = &mut rng(1);
+    let checker = Checker::of(&Walk::example());
+    let from = record(Room { doors: [Door::Locked; 4], ..Room::HALL }, rng);
+    for lock in Biome::ALL {
+        // The key lies behind the door, and the walker has the other two.
+        let to = record(Room { content: Content::Key, biome: lock, ..Room::HALL }, rng);
+        let keys = Sealed::new(Fr::rand(rng), 7 ^ 1 << lock as u8);
+        let walk = Walk { lock, from, to, keys, ..Walk::example() };
+        assert_eq!(checker.broken_rule(&walk, &[]), PASSES);
+        assert_eq!(checker.broken_rule(&walk, &[(FITS, lock as usize, Fr::ONE)]), FITS);
+        assert_eq!(checker.broken_rule(&walk, &bits(HELD, 24, 7, 3)), OPENS);
+        // After a return the Rules have no seal, so the old one cannot be opened.
+        let returned = Sealed { value: Fr::ZERO, ..Sealed::new(Fr::ONE, 7) };
+        assert_eq!(checker.broken_rule(&Walk { keys: returned, ..walk.clone() }, &[]), OPENS);
+
+        let open = Walk { from: Sealed::default(), ..walk };
+        assert_eq!(witness(&open).unwrap()[5], claim(0, 0b10 | (lock as u8) << 4));
+        assert_eq!(checker.broken_rule(&open, &[(FULL, 3, Fr::ZERO)]), FULL);
     }
 }
 
 #[test]
 fn nobody_walks_through_a_wall_or_escapes_where_nothing_is_known() {
     let checker = Checker::of(&Walk::example());
-    let shut = Room { doors: [false, true, true, true], ..Room::HALL };
+    let shut = Room { doors: [Door::Wall, Door::Open, Door::Open, Door::Open], ..Room::HALL };
     let walk = Walk { from: record(shut, &mut rng(0)), ..Walk::example() };
-    assert_eq!(checker.broken_rule(&walk, &[]), "a walk goes through an open door");
+    assert_eq!(checker.broken_rule(&walk, &[]), PASSES);
     assert_eq!(checker.broken_rule(&walk, &[(HELD, 0, Fr::ONE)]), OPENS);
     assert_eq!(checker.broken_rule(&walk, &[(HELD, 0, Fr::from(2)), (HELD, 1, Fr::ZERO)]), HELD);
     assert_eq!(
@@ -93,8 +122,8 @@ fn nobody_walks_through_a_wall_or_escapes_where_nothing_is_known() {
         NOTHING
     );
     // An exit in a room that has no record, and keys under a seal that is not there.
-    assert_eq!(checker.broken_rule(&Walk::example(), &[(HELD, 8 + 5, Fr::ONE)]), OPENS);
-    assert_eq!(checker.broken_rule(&Walk::example(), &bits(HELD, 16, 7, 3)), OPENS);
+    assert_eq!(checker.broken_rule(&Walk::example(), &[(HELD, 12 + 9, Fr::ONE)]), OPENS);
+    assert_eq!(checker.broken_rule(&Walk::example(), &bits(HELD, 24, 7, 3)), OPENS);
 }
 
 #[test]
@@ -106,10 +135,9 @@ fn a_letter_tells_its_reader_what_is_owed_and_no_more() {
         let inputs =
             [&[tell.reader.x()][..], &records, &[letter.ephemeral], &letter.parts, &[claim(5, 0)]];
         assert_eq!(witness(&tell).unwrap()[1..14], inputs.concat());
-        for (source, owed) in [0b0100, 0b1000, 0b0001, 0b0010, 0b1100_0000].into_iter().enumerate()
-        {
-            let told = (present >> source & 1 == 1).then_some(tell.rooms[source].byte & owed);
-            assert_eq!(letter.part(&reader, source).map(|part| part.byte), told);
+        for (source, owed) in [0x030, 0x0c0, 0x003, 0x00c, 0xc00].into_iter().enumerate() {
+            let told = (present >> source & 1 == 1).then_some(tell.rooms[source].code & owed);
+            assert_eq!(letter.part(&reader, source).map(|part| part.code), told);
             assert!(letter.part(&tell.ephemeral, source).is_none());
         }
     }
@@ -127,9 +155,9 @@ fn a_letter_can_be_neither_false_nor_unreadable() {
     const TOLD: &str = "the letter tells what is owed";
     let checker = Checker::of(&Tell::example());
     let (honest, _) = tell(31, 0);
-    for (source, bit) in [2, 3, 0, 1, 6].into_iter().enumerate() {
-        let lie = Fr::from(honest.rooms[source].byte >> bit & 1 ^ 1);
-        assert_eq!(checker.broken_rule(&honest, &[(HELD, 8 * source + bit, lie)]), OPENS);
+    for (source, bit) in [4, 7, 0, 3, 10].into_iter().enumerate() {
+        let lie = Fr::from(honest.rooms[source].code >> bit & 1 ^ 1);
+        assert_eq!(checker.broken_rule(&honest, &[(HELD, 12 * source + bit, lie)]), OPENS);
         assert_eq!(checker.broken_rule(&honest, &[(TOLD, source + 1, Fr::ZERO)]), TOLD);
     }
     let false_seed = [("a seal's key", 0, Fr::ONE)];
@@ -154,24 +182,24 @@ fn a_new_room_inherits_what_exists_and_its_maker_takes_what_is_there() {
         let present = seed % 32;
         let held = if seed % 2 == 0 { 7 } else { seed / 2 % 8 };
         let settle = settle(present, held, seed.into());
-        let room = Room::from_code(settle.room.byte).unwrap();
-        let sources = settle.origin.sources.map(|source| Room::from_code(source.byte).unwrap());
+        let room = Room::from_code(settle.room.code).unwrap();
+        let sources = settle.origin.sources.map(|source| Room::from_code(source.code).unwrap());
         for way in Direction::ALL.into_iter().filter(|&way| present >> way as u8 & 1 == 1) {
-            assert_eq!(room.is_open(way), sources[way as usize].is_open(way.opposite()));
+            assert_eq!(room.door(way), sources[way as usize].door(way.opposite()));
         }
         assert!(present < 16 || room.biome == sources[4].biome);
 
         let after = keyring(held).after(room);
-        let escaped = keyring(held).escapes(room);
-        let outputs = [Sealed::new(settle.salt, after.code()).value, claim(5, escaped.into())];
-        assert_eq!(witness(&settle).unwrap()[10..12], outputs);
+        let news = news(keyring(held), room);
+        let sealed = Sealed::new(settle.salt, after.code().into()).value;
+        assert_eq!(witness(&settle).unwrap()[10..12], [sealed, claim(5, news | 0b100)]);
         assert_eq!(
             witness(&Settle { origin: Origin::default(), ..settle }).unwrap()[10..12],
-            outputs
+            [sealed, claim(5, news)]
         );
-        found.insert((after != keyring(held), escaped));
+        found.insert((after != keyring(held), news));
     }
-    assert_eq!(found.len(), 3);
+    assert_eq!(found.len(), 4);
 }
 
 #[test]
@@ -179,13 +207,24 @@ fn the_maker_of_a_room_chooses_neither_its_seed_nor_its_facts() {
     const FACTS: &str = "a new room's facts are not chosen";
     const OLD: &str = "only an old room has no random number";
     let checker = Checker::of(&Settle::example());
-    let honest = settle(0b10101, 7, 1);
-    assert_eq!(Room::from_code(honest.room.byte).unwrap().content, Content::Nothing);
+    let holding = |content| {
+        let holds = |settle: &Settle| Room::from_code(settle.room.code).unwrap().content == content;
+        (0..).map(|seed| settle(0b10101, 7, seed)).find(holds).unwrap()
+    };
+    // The key that was drawn for a room that is no shrine.
+    let mut misplaced = holding(Content::Key);
+    misplaced.origin.is_shrine = false;
+    assert_eq!(checker.broken_rule(&misplaced, &[]), FACTS);
+    assert_eq!(checker.broken_rule(&misplaced, &[(EMPTY, 0, Fr::ONE)]), EMPTY);
+    misplaced.room = misplaced.origin.make(&misplaced.secret);
+    assert_eq!(witness(&misplaced).unwrap()[11], claim(5, 0));
+
+    let honest = holding(Content::Nothing);
     let with = |room| Settle { room, ..honest.clone() };
-    for bit in 0..8 {
+    for bit in 0..12 {
         assert_eq!(
             checker
-                .broken_rule(&with(Sealed::new(honest.room.key, honest.room.byte ^ 1 << bit)), &[]),
+                .broken_rule(&with(Sealed::new(honest.room.key, honest.room.code ^ 1 << bit)), &[]),
             FACTS
         );
     }
@@ -205,7 +244,7 @@ fn the_maker_of_a_room_chooses_neither_its_seed_nor_its_facts() {
     let secret = SecretKey([2; 31]);
     let other_key = Settle { secret, room: honest.origin.make(&secret), ..honest.clone() };
     assert_eq!(witness(&other_key).unwrap()[1], secret.times(&SubgroupPoint::GENERATOR).x());
-    for name in ["a key is taken only where it lies", "an escape takes an exit and three keys"] {
-        assert_eq!(checker.broken_rule(&honest, &[(name, 2, Fr::ONE)]), name);
+    for name in [TAKEN, ESCAPE] {
+        assert_eq!(checker.broken_rule(&honest, &[(name, 0, Fr::ONE)]), name);
     }
 }

@@ -1,22 +1,24 @@
 use std::array;
 use std::sync::LazyLock;
 
-use ark_ff::{AdditiveGroup, Field};
+use ark_ff::{AdditiveGroup, Field, UniformRand};
 use fogbound_circuits::gadgets::curve::SecretKey;
 use fogbound_circuits::world::traceless::{
     Answer, AnsweredStep, PendingStep, Stride, share_commitment,
 };
-use fogbound_circuits::world::{Content, Direction, Position, Room, Step};
+use fogbound_circuits::world::{Content, Direction, Door, Position, Room, Step};
 use fogbound_circuits::{Fr, witness};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use verifier_gen::checks::unconstrained_variables;
 
-use super::{bits, claim, keyring, positions};
+use super::{
+    COLOUR, EMPTY, ESCAPE, FITS, FULL, PASSES, RETURN, SHRINE, TAKEN, bits, claim, is_legal,
+    keyring, news, positions,
+};
 use crate::{Checker, rng};
 
 const KEY_BITS: &str = "a secret key is made of bits";
-const DOOR: &str = "a walk goes through an open door";
 
 static CHECKER: LazyLock<Checker> = LazyLock::new(|| Checker::of(&Stride::example()));
 
@@ -39,7 +41,7 @@ fn stride(position: Position, keys: u8, others: usize, seed: u64) -> (Stride, Ro
     let tag = rng.r#gen();
     let seat = rng.gen_range(0..4);
     let share = shares[0];
-    let salt = rng.r#gen();
+    let salt = Fr::rand(rng);
     let blinding = SecretKey::random(rng);
     let stride = Stride {
         tag,
@@ -55,9 +57,9 @@ fn stride(position: Position, keys: u8, others: usize, seed: u64) -> (Stride, Ro
     (stride, pending.read(&answers).unwrap())
 }
 
-/// Finds an explorer that stays far from the hall, in a room that `fits`.
+/// Finds an explorer that stays far from the hall, in a shrine that `fits`.
 fn find(keys: u8, fits: impl Fn(Room) -> bool) -> (Stride, Room) {
-    let candidates = (0..).map(|seed| stride(Position::new(5, 9).unwrap(), keys, 1, seed));
+    let candidates = (0..).map(|seed| stride(Position::new(3, 9).unwrap(), keys, 1, seed));
     candidates.take(200).find(|&(_, room)| fits(room)).unwrap()
 }
 
@@ -65,10 +67,11 @@ fn find(keys: u8, fits: impl Fn(Room) -> bool) -> (Stride, Room) {
 fn expected(stride: &Stride, room: Room) -> Option<Vec<Fr>> {
     let Stride { step, seat, salt, blinding, before: AnsweredStep { pending: before, .. }, .. } =
         *stride;
-    let is_walled = matches!(step, Step::Walk(way) if !room.is_open(way));
-    let position = before.position.after(step, seat).filter(|_| !is_walled)?;
-    let after = PendingStep { position, keys: before.keys.after(room), salt, blinding };
-    let flags = u8::from(before.keys.escapes(room)) | u8::from(stride.again) << 1 | seat << 2;
+    let keys = before.keys.after(room);
+    let is_legal = is_legal(step, before.position, room, keys);
+    let position = before.position.after(step, seat).filter(|_| is_legal)?;
+    let after = PendingStep { position, keys: keys.kept(step), salt, blinding };
+    let flags = news(before.keys, room) | u8::from(stride.again) << 2 | seat << 3;
     let query = after.query(stride.realm).map(|point| point.x());
     Some([&[after.commitment()][..], &query, &[claim(stride.tag, flags)]].concat())
 }
@@ -136,9 +139,9 @@ fn no_variable_is_free_but_the_points_of_the_doors_not_taken() {
 fn nobody_walks_through_a_wall_or_jumps() {
     const STEP: &str = "an explorer makes one step";
     const NEXT_DOOR: &str = "a step ends next door, in the world";
-    let (stays, _) = find(0, |room| room.is_open(Direction::Up) && !room.is_open(Direction::Left));
+    let (stays, _) = find(0, |room| matches!(room.doors, [Door::Open, _, _, Door::Wall]));
     let walled = Stride { step: Step::Walk(Direction::Left), ..stays.clone() };
-    assert_eq!(CHECKER.broken_rule(&walled, &[]), DOOR);
+    assert_eq!(CHECKER.broken_rule(&walled, &[]), PASSES);
     // The open door's points, the hall's exemption, and a draw of its own choice.
     const READ: &str = "the door read is the one walked through";
     let other_door: Vec<_> = (10..15).map(|at| (READ, at, Fr::ZERO)).collect();
@@ -181,17 +184,79 @@ fn nobody_asks_about_another_room_or_unblinds_with_another_key() {
 }
 
 #[test]
+fn a_lock_takes_the_key_of_its_colour_which_may_lie_in_the_room_that_is_left() {
+    let position = Position::new(3, 9).unwrap();
+    for way in Direction::ALL {
+        let walk = |keys, fits: &dyn Fn(Room) -> bool| {
+            let (stays, room) = find(keys, |room| room.door(way) == Door::Locked && fits(room));
+            (Stride { step: Step::Walk(way), ..stays }, room)
+        };
+        let lock = position.lock(way);
+        let own = 1 << lock as u8;
+        let is_empty = |room: Room| room.content == Content::Nothing;
+        let has_the_key = |room: Room| room.content == Content::Key && room.biome == lock;
+        for (legal, room) in [walk(own, &is_empty), walk(0, &has_the_key)] {
+            assert_eq!(outputs(&legal), Some(expected(&legal, room).unwrap()));
+        }
+
+        // With both other keys: as it is, with a key that fits, and with a lock of another colour.
+        let (locked_out, _) = walk(7 ^ own, &is_empty);
+        assert_eq!(CHECKER.broken_rule(&locked_out, &[]), PASSES);
+        for at in [lock as usize, 3] {
+            assert_eq!(CHECKER.broken_rule(&locked_out, &[(FITS, at, Fr::ONE)]), FITS);
+        }
+        for other in (0..4).filter(|&other| other != lock as u64) {
+            assert_eq!(CHECKER.broken_rule(&locked_out, &bits(COLOUR, 0, other, 2)), COLOUR);
+        }
+    }
+}
+
+#[test]
+fn a_return_is_always_legal_and_costs_every_key_and_the_claim_does_not_show_it() {
+    let (stays, room) = find(7, |room| room.content == Content::Key);
+    let returns = Stride { step: Step::Hall, ..stays.clone() };
+    let [stayed, returned] = [&stays, &returns].map(|stride| outputs(stride).unwrap());
+    assert_eq!(Some(&returned), expected(&returns, room).as_ref());
+    assert_eq!(stayed.last(), returned.last());
+    for kept in [1, 7] {
+        assert_eq!(CHECKER.broken_rule(&returns, &[(RETURN, 0, Fr::from(kept))]), RETURN);
+    }
+}
+
+#[test]
+fn the_last_key_can_be_neither_hidden_nor_feigned() {
+    let (finds, room) = find(3, |room| room.content == Content::Key && room.biome as u8 == 2);
+    assert_eq!(outputs(&finds).unwrap()[7], claim(finds.tag, 0b10 | finds.seat << 3), "{room:?}");
+    assert_eq!(CHECKER.broken_rule(&finds, &[(FULL, 1, Fr::ONE)]), FULL);
+    assert_eq!(CHECKER.broken_rule(&finds, &[(FULL, 3, Fr::ZERO)]), FULL);
+    let (lacks, _) = find(3, |room| room.content == Content::Nothing);
+    assert_eq!(CHECKER.broken_rule(&lacks, &[(FULL, 3, Fr::ONE)]), FULL);
+}
+
+#[test]
+fn nobody_takes_what_was_drawn_for_a_room_that_is_no_shrine() {
+    for (x, y, false_axis) in [(4, 9, 0), (3, 11, 6)] {
+        let strides = (0..).map(|seed| stride(Position::new(x, y).unwrap(), 0, 1, seed).0);
+        let key_was_drawn = |stride: &Stride| {
+            let run = CHECKER.force(stride, &[(SHRINE, 12, Fr::ONE)]);
+            run.inputs()[27] != outputs(stride).unwrap()[0]
+        };
+        let outside = strides.take(20).find(key_was_drawn).unwrap();
+        assert_eq!(CHECKER.broken_rule(&outside, &[(SHRINE, 12, Fr::ONE)]), SHRINE);
+        assert_eq!(CHECKER.broken_rule(&outside, &bits(SHRINE, false_axis, 0, 2)), SHRINE);
+        assert_eq!(CHECKER.broken_rule(&outside, &[(EMPTY, 0, Fr::ONE)]), EMPTY);
+    }
+}
+
+#[test]
 fn nobody_claims_a_key_or_an_exit_that_was_not_there() {
-    const TAKEN: &str = "a key is taken only where it lies";
-    const ESCAPE: &str = "an escape takes an exit and three keys";
-    const EMPTY: &str = "the hall and an unseen room hold nothing";
     const BIOME: &str = "a biome is its draw's remainder";
     let (empty, _) = find(7, |room| room.content == Content::Nothing);
-    for (name, at) in [(TAKEN, 0), (TAKEN, 5), (EMPTY, 1), (EMPTY, 2), (ESCAPE, 2)] {
+    for (name, at) in [(TAKEN, 0), (TAKEN, 5), (EMPTY, 0), (EMPTY, 1), (ESCAPE, 0)] {
         assert_eq!(CHECKER.broken_rule(&empty, &[(name, at, Fr::ONE)]), name);
     }
     let (short_of_a_key, _) = find(3, |room| room.content == Content::Exit);
-    assert_eq!(CHECKER.broken_rule(&short_of_a_key, &[(ESCAPE, 2, Fr::ONE)]), ESCAPE);
+    assert_eq!(CHECKER.broken_rule(&short_of_a_key, &[(ESCAPE, 0, Fr::ONE)]), ESCAPE);
     let extra_key = [("the last step", 12, Fr::ONE)];
     assert_eq!(
         CHECKER.broken_rule(&short_of_a_key, &extra_key),

@@ -1,4 +1,5 @@
 use std::array;
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use ark_ff::{AdditiveGroup, Field, UniformRand};
@@ -6,20 +7,21 @@ use fogbound_circuits::gadgets::curve::SecretKey;
 use fogbound_circuits::world::tracks::{
     Answer, Arrive, Echo, Fact, HiddenState, MEMORY, Member, PendingStep, StepProof, key_commitment,
 };
-use fogbound_circuits::world::{Content, Direction, Position, Room, Step};
+use fogbound_circuits::world::{Biome, Content, Direction, Door, Position, Room, Step};
 use fogbound_circuits::{Fr, Statement, witness};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha20Rng;
 use verifier_gen::checks::unconstrained_variables;
 
-use super::{bits, claim, keyring};
+use super::{
+    COLOUR, EMPTY, FITS, FULL, PASSES, RETURN, SHRINE, bits, claim, is_legal, keyring, news,
+};
 use crate::{Checker, INVERSE_HINT, rng};
 
 const REALM: Fr = Fr::ONE;
 const EXACT: &str = "the tags are exactly the memory and the presence";
 const COMMITTED: &str = "the explorer is the one committed to";
-const DOOR: &str = "a walk goes through an open door";
 
 static STEP: LazyLock<Checker> = LazyLock::new(|| Checker::of(&StepProof::example()));
 static ANSWER: LazyLock<Checker> = LazyLock::new(|| Checker::of(&Answer::example()));
@@ -29,14 +31,18 @@ fn at(x: i32, y: i32) -> Position {
     Position::new(x, y).unwrap()
 }
 
+fn salts(rng: &mut ChaCha20Rng) -> [Fr; 2] {
+    array::from_fn(|_| Fr::rand(rng))
+}
+
 fn pending_step(from: &HiddenState, to: Position, rng: &mut ChaCha20Rng) -> PendingStep {
-    PendingStep::new(from.clone(), to, REALM, SecretKey::random(rng))
+    PendingStep::new(from.memory.clone(), from.keys, to, REALM, SecretKey::random(rng))
 }
 
 /// An explorer that has stood in these rooms, and met nobody.
 fn explorer_after(path: impl IntoIterator<Item = Position>, rng: &mut ChaCha20Rng) -> HiddenState {
     path.into_iter().fold(HiddenState::start(0), |hidden, to| {
-        pending_step(&hidden, to, rng).arrive(Fr::rand(rng), Fr::ONE, &[], rng.r#gen())
+        pending_step(&hidden, to, rng).arrive(Fr::rand(rng), Fr::ONE, &[], salts(rng))
     })
 }
 
@@ -79,7 +85,7 @@ fn meeting(seed: u64, own_rooms: i32) -> (Arrive, HiddenState) {
         .map(|hidden| Echo::new(&hidden.memory, &SecretKey::random(rng), &pending.query()));
     let key = Fr::rand(rng);
     let random = Fr::rand(rng);
-    let salts = rng.r#gen();
+    let salts = salts(rng);
     (Arrive { tag: rng.r#gen(), key, pending, random, echoes, salts }, other)
 }
 
@@ -114,7 +120,7 @@ fn the_circuits_are_pinned() {
     assert!(ANSWER.0.constraints() < 130_000);
     assert_eq!(
         pins,
-        ["14577 10 636b19f1b4d7ec4b", "128334 25 d032d885ea54f5f8", "55181 26 224d5205e471217d"]
+        ["14342 10 0ca7833c88d96f81", "127950 25 9a30ef4744316274", "55219 26 450a5be69ea1a992"]
     );
 }
 
@@ -134,16 +140,19 @@ fn no_variable_is_free_but_the_hints_and_the_groups_other_members() {
 fn a_step_is_proved_exactly_if_it_is_legal() {
     let rng = &mut rng(1);
     let places = [at(0, 0), at(31, 31), at(15, 16), at(16, 16), at(5, 9), at(6, 9)];
-    let states: Vec<_> =
-        places.map(|place| (2, explorer_after([place], rng))).into_iter().collect();
+    let states = places.map(|place| {
+        let keys = keyring(rng.gen_range(0..8));
+        (2, HiddenState { keys, room: super::random_room(rng), ..explorer_after([place], rng) })
+    });
     for (seat, from) in (0..4).map(|seat| (seat, HiddenState::start(seat))).chain(states) {
         for step in Step::ALL {
-            let is_open = |way| from.room.at(from.position).is_open(way);
-            let is_legal = if let Step::Walk(way) = step { is_open(way) } else { true };
+            let is_legal = is_legal(step, from.position, from.room, from.keys);
             let statement = step_proof(from.clone(), seat, step, rng);
             let proved = STEP.witness(&statement).map(|witness| witness[3..11].to_vec());
             let expected = from.position.after(step, seat).filter(|_| is_legal).map(|to| {
-                let pending = PendingStep::new(from.clone(), to, REALM, statement.blinding);
+                let keys = from.keys.kept(step);
+                let pending =
+                    PendingStep::new(from.memory.clone(), keys, to, REALM, statement.blinding);
                 let query = pending.query().map(|point| point.x());
                 [&[pending.commitment()][..], &query, &[claim(statement.tag, seat)]].concat()
             });
@@ -156,12 +165,12 @@ fn a_step_is_proved_exactly_if_it_is_legal() {
 fn nobody_walks_through_a_wall_starts_elsewhere_or_asks_about_another_room() {
     let rng = &mut rng(2);
     let mut from = explorer_after([at(5, 9)], rng);
-    from.room.doors = [false; 4];
+    from.room.doors = [Door::Wall; 4];
     let walled = step_proof(from.clone(), 0, Step::Walk(Direction::Up), rng);
-    assert_eq!(STEP.broken_rule(&walled, &[]), DOOR);
-    assert_eq!(STEP.broken_rule(&walled, &[(DOOR, 0, Fr::ZERO)]), DOOR);
+    assert_eq!(STEP.broken_rule(&walled, &[]), PASSES);
+    assert_eq!(STEP.broken_rule(&walled, &[(PASSES, 1, Fr::ZERO)]), PASSES);
     let mut opened = walled.clone();
-    opened.from.room.doors[0] = true;
+    opened.from.room.doors[0] = Door::Open;
     assert_eq!(STEP.broken_rule(&opened, &[]), COMMITTED);
     assert_eq!(STEP.broken_rule(&StepProof { commitment: Fr::ZERO, ..opened }, &[]), COMMITTED);
     let with_keys = HiddenState { keys: keyring(7), ..HiddenState::start(0) };
@@ -174,12 +183,34 @@ fn nobody_walks_through_a_wall_starts_elsewhere_or_asks_about_another_room() {
     const NEXT_DOOR: &str = "a step ends next door, in the world";
     let staying = step_proof(from.clone(), 0, Step::Stay, rng);
     assert_eq!(STEP.broken_rule(&staying, &bits(NEXT_DOOR, 0, 7, 5)), NEXT_DOOR);
-    let elsewhere = PendingStep::new(from, at(7, 9), REALM, staying.blinding).query();
+    let elsewhere =
+        PendingStep::new(from.memory, from.keys, at(7, 9), REALM, staying.blinding).query();
     for (fact, point) in elsewhere.iter().enumerate() {
         let mut forged = witness(&staying).unwrap();
         forged[4 + fact] = point.x();
         assert!(STEP.first_broken(&forged).is_some());
     }
+}
+
+#[test]
+fn a_lock_takes_the_key_of_its_colour_and_a_return_costs_every_key() {
+    let rng = &mut rng(8);
+    let mut from = explorer_after([at(5, 9)], rng);
+    from.room.doors = [Door::Locked; 4];
+    for way in Direction::ALL {
+        let lock = from.position.lock(way);
+        let [holder, locked_out] = [1 << lock as u8, 7 ^ 1 << lock as u8].map(|keys| {
+            step_proof(HiddenState { keys: keyring(keys), ..from.clone() }, 0, Step::Walk(way), rng)
+        });
+        witness(&holder).unwrap();
+        assert_eq!(STEP.broken_rule(&locked_out, &[]), PASSES);
+        assert_eq!(STEP.broken_rule(&locked_out, &[(FITS, lock as usize, Fr::ONE)]), FITS);
+        assert_eq!(STEP.broken_rule(&locked_out, &bits("the keys held", 0, 7, 3)), COMMITTED);
+        let other = (lock as u64 + 1) % 3;
+        assert_eq!(STEP.broken_rule(&locked_out, &bits(COLOUR, 0, other, 2)), COLOUR);
+    }
+    let returns = step_proof(HiddenState { keys: keyring(7), ..from }, 0, Step::Hall, rng);
+    assert_eq!(STEP.broken_rule(&returns, &[(RETURN, 0, Fr::from(7))]), RETURN);
 }
 
 #[test]
@@ -217,7 +248,8 @@ fn an_answer_cannot_omit_add_or_alter_a_fact_or_hide_its_presence() {
     };
     let door = place_of(&|echo| echo.read(&asker.blinding).values[0].is_none());
     let presence = place_of(&|echo| !echo.read(&asker.blinding).is_here);
-    let flipped = honest.echo.tags[door] + Fr::ONE - Fr::from(2 * decoded.values[0].unwrap());
+    let flipped =
+        honest.echo.tags[door] + if decoded.values[0] == Some(0) { Fr::ONE } else { -Fr::ONE };
     let unused = place_of(&|echo| echo.read(&asker.blinding) == decoded);
     for (at, tag) in
         [(door, Fr::rand(rng)), (door, flipped), (unused, flipped), (presence, Fr::rand(rng))]
@@ -282,16 +314,17 @@ fn an_arrival_agrees_with_the_plain_rules_on_random_walks() {
     let rng = &mut rng(6);
     let mut hidden = explorer_after(row(12), rng);
     let key = Fr::rand(rng);
-    let mut escapes = 0;
+    let mut flags = BTreeSet::new();
     for number in 0..30 {
         // It jumps about near the hall, so that its memory overflows and is often refreshed.
-        let to = at(rng.gen_range(13..19), rng.gen_range(14..18));
+        let to =
+            at(*[12, 15, 16, 18, 21].choose(rng).unwrap(), *[12, 15, 16, 18].choose(rng).unwrap());
+        let content = *[Content::Key, Content::Exit].choose(rng).unwrap();
+        let told = Room { content, ..super::random_room(rng) };
+        let keys = keyring(7 ^ u8::from(rng.gen_bool(0.5)) << told.biome as u8);
+        hidden.keys = keys;
         let pending = pending_step(&hidden, to, rng);
         let facts = pending.points.map(|point| hidden.memory.recall(&point));
-        let told = Room {
-            content: *[Content::Key, Content::Exit].choose(rng).unwrap(),
-            ..super::random_room(rng)
-        };
         let room = array::from_fn(|at| Fact {
             point: pending.points[at],
             value: facts[at].unwrap_or(told.values()[at]),
@@ -302,16 +335,49 @@ fn an_arrival_agrees_with_the_plain_rules_on_random_walks() {
             Echo::new(memory, &SecretKey::random(rng), &pending.query())
         });
         let arrive =
-            Arrive { tag: 9, key, pending, random: Fr::rand(rng), echoes, salts: rng.r#gen() };
+            Arrive { tag: 9, key, pending, random: Fr::rand(rng), echoes, salts: salts(rng) };
         hidden = arrived(&arrive);
-        let escaped = hidden.keys.escapes(hidden.room.at(to));
-        assert_eq!(
-            witness(&arrive).unwrap()[25..27],
-            [hidden.commitment(), claim(9, escaped.into())]
-        );
-        escapes += usize::from(escaped);
+        let news = news(keys, hidden.room.at(to));
+        assert_eq!(witness(&arrive).unwrap()[25..27], [hidden.commitment(), claim(9, news)]);
+        flags.insert(news);
     }
-    assert!(escapes > 0 && hidden.memory.facts().len() == MEMORY);
+    assert_eq!((flags.len(), hidden.memory.facts().len()), (3, MEMORY));
+}
+
+/// A mover with the keys of moss and ember, whose three answerers remember these rooms at `to`.
+fn told(to: Position, rooms: [Room; 3]) -> Arrive {
+    let rng = &mut rng(9);
+    let pending = pending_step(&HiddenState { keys: keyring(3), ..HiddenState::start(0) }, to, rng);
+    let echoes = rooms.map(|room| {
+        let facts =
+            array::from_fn(|at| Fact { point: pending.points[at], value: room.values()[at] });
+        Echo::new(&pending.memory.after(facts), &SecretKey::random(rng), &pending.query())
+    });
+    Arrive { tag: 9, key: Fr::ONE, pending, random: Fr::ONE, echoes, salts: salts(rng) }
+}
+
+#[test]
+fn answers_that_disagree_give_one_room_in_whatever_order_they_come() {
+    let mut rooms =
+        [[0, 1, 2, 0, 1, 0], [1, 0, 0, 0, 2, 1], [0, 0, 1, 0, 0, 2]].map(Room::from_values);
+    for swapped in [0, 1, 0, 1, 0, 1] {
+        rooms.swap(swapped, swapped + 1);
+        let arrive = told(at(3, 9), rooms);
+        let hidden = arrived(&arrive);
+        assert_eq!(hidden.room.values(), [1, 1, 2, 0, 2, 2]);
+        assert_eq!(witness(&arrive).unwrap()[25], hidden.commitment());
+    }
+}
+
+#[test]
+fn a_mover_takes_a_key_only_in_a_shrine_and_cannot_hide_its_last() {
+    let rooms = [Room { content: Content::Key, biome: Biome::Tide, ..Room::HALL }; 3];
+    let [in_shrine, outside] = [at(3, 9), at(4, 9)].map(|to| told(to, rooms));
+    let claims = [&in_shrine, &outside].map(|arrive| witness(arrive).unwrap()[26]);
+    assert_eq!(claims, [claim(9, 0b10), claim(9, 0)]);
+    assert_eq!(ARRIVE.broken_rule(&in_shrine, &[(FULL, 3, Fr::ZERO)]), FULL);
+    assert_eq!(ARRIVE.broken_rule(&outside, &bits(SHRINE, 0, 0, 2)), SHRINE);
+    assert_eq!(ARRIVE.broken_rule(&outside, &[(EMPTY, 0, Fr::ONE)]), EMPTY);
 }
 
 #[test]
@@ -321,7 +387,7 @@ fn a_mover_cannot_ignore_a_match_or_its_own_memory_in_order_to_draw_again() {
     assert_eq!(arrived(&arrive).room, other.room);
     let door = usize::from(other.room.values()[0]);
     assert_eq!(ARRIVE.broken_rule(&arrive, &[(FOUND, door, Fr::ZERO)]), FOUND);
-    assert_eq!(ARRIVE.broken_rule(&arrive, &[(FOUND, 1 - door, Fr::ONE)]), FOUND);
+    assert_eq!(ARRIVE.broken_rule(&arrive, &[(FOUND, (door + 1) % 3, Fr::ONE)]), FOUND);
 
     // Any other tags, key, blinding or memory give inputs that the Rules do not have.
     let honest = ARRIVE.force(&arrive, &[]);
@@ -330,7 +396,7 @@ fn a_mover_cannot_ignore_a_match_or_its_own_memory_in_order_to_draw_again() {
     let mut reblinded = arrive.clone();
     let mut without_memory = arrive.clone();
     reblinded.pending.blinding = SecretKey([3; 31]);
-    without_memory.pending.from.memory = Default::default();
+    without_memory.pending.memory = Default::default();
     for (cheat, input) in [
         (other_tags, 3),
         (Arrive { key: Fr::ONE, ..arrive.clone() }, 0),

@@ -28,8 +28,9 @@ impl WorldBot {
             let Some(room) = view.certain(from) else { continue };
             let (distance, first) = routes[&from];
             ways.shuffle(&mut self.0);
-            let walks = ways.into_iter().filter(|&way| room.is_open(way)).map(Step::Walk);
-            for step in walks.chain([Step::Hall]) {
+            let walks =
+                ways.into_iter().filter(|&way| view.passes(from, room, way)).map(Step::Walk);
+            for step in walks {
                 let Some(to) = from.after(step, view.seat) else { continue };
                 routes.entry(to).or_insert_with(|| {
                     queue.push_back(to);
@@ -42,8 +43,10 @@ impl WorldBot {
 }
 
 fn detour(view: &View, position: Position) -> usize {
-    if view.keys.is_full() {
+    if position.is_shrine() {
         return 0;
+    } else if view.keys.is_full() {
+        return DETOURS[2];
     }
     let mates = Direction::ALL.into_iter().filter_map(|way| position.beside(way));
     let mut mates =
@@ -71,6 +74,6 @@ impl<M: Mode> Bot<World<M>> for WorldBot {
             };
             Some((cost, first))
         });
-        goals.min_by_key(|&(cost, _)| cost).map_or(Step::Stay, |(_, first)| first)
+        goals.min_by_key(|&(cost, _)| cost).map_or(Step::Hall, |(_, first)| first)
     }
 }

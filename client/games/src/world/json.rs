@@ -176,7 +176,9 @@ impl<M: Mode> Programmable for World<M> {
 fn known_room(view: &View, position: Position) -> Option<KnownRoom> {
     let certain = view.certain(position);
     let room = certain.or(view.rooms.get(&position).map(|seen| seen.room))?;
-    let doors = Direction::ALL.into_iter().filter(|&way| room.is_open(way));
+    let doors = Direction::ALL
+        .into_iter()
+        .filter(|&way| room.door(way) != fogbound_circuits::world::Door::Wall);
     Some(KnownRoom {
         position: position.into(),
         doors: doors.map(|way| Step::Walk(way).into()).collect(),

@@ -35,7 +35,11 @@ pub fn room_name(position: Position, room: Room) -> String {
 
 /// Puts a room's six facts into words.
 pub(super) fn describe_room(position: Position, room: Room) -> String {
-    let doors = list(Direction::ALL.into_iter().filter(|&way| room.is_open(way)));
+    let doors = list(
+        Direction::ALL
+            .into_iter()
+            .filter(|&way| room.door(way) != fogbound_circuits::world::Door::Wall),
+    );
     format!("{position} is {}. Doors: {doors}.", room_name(position, room))
 }
 

@@ -106,7 +106,9 @@ impl Map {
         let mut map = Self::default();
         rooms.sort_by_key(|&(.., is_certain)| is_certain);
         for &(position, room, _) in rooms.iter().filter(|&&(.., is_certain)| is_certain) {
-            let ways = Direction::ALL.into_iter().filter(|&way| room.is_open(way));
+            let ways = Direction::ALL
+                .into_iter()
+                .filter(|&way| room.door(way) != fogbound_circuits::world::Door::Wall);
             for (row, column) in ways.filter_map(|way| position.beside(way)).map(middle) {
                 for across in -1..=1 {
                     map.put((row, column + across), FOG, Feature::Faint);
@@ -143,7 +145,9 @@ impl Map {
 
         let (level, upright, feature) =
             if is_certain { ('─', '│', Feature::Wall) } else { ('┄', '┆', Feature::Faint) };
-        let wall = |way, glyph| if room.is_open(way) { ' ' } else { glyph };
+        let wall = |way, glyph| {
+            if room.door(way) != fogbound_circuits::world::Door::Wall { ' ' } else { glyph }
+        };
         for across in -1..=1 {
             self.put((row - 1, column + across), wall(Direction::Up, level), feature);
             self.put((row + 1, column + across), wall(Direction::Down, level), feature);

@@ -19,6 +19,7 @@ impl<M: Mode> Game for World<M> {
     const NAME: &'static str = M::NAME;
     const CIRCUITS: &'static [Circuit] = M::CIRCUITS;
     const RULES_CODE: &'static str = M::RULES_CODE;
+    const SECRET_BYTES: usize = 32;
     const GATHERS: Option<fn(&Round) -> bool> = M::GATHERS;
     const JSON: Option<JsonCodec> = Some(JsonCodec::of::<Self>());
 

@@ -4,15 +4,15 @@ use alloy::primitives::{B256, Bytes, U256};
 use alloy::sol_types::{SolType, SolValue};
 use anyhow::{Context, Result};
 use ark_ff::PrimeField;
-pub use bindings::Race;
+pub use bindings::{News, Race};
 use fogbound_circuits::Fr;
 use fogbound_circuits::gadgets::curve::SubgroupPoint;
-use fogbound_circuits::world::{FACTS, TAG_BITS};
+use fogbound_circuits::world::{FACTS, Keyring, Room, TAG_BITS};
 use fogbound_core::arena::Played;
 use fogbound_core::game::Place;
 use verifier_gen::evm;
 
-#[allow(missing_docs, reason = "Race.sol documents it")]
+#[allow(missing_docs, reason = "Race.sol documents these")]
 mod bindings {
     alloy::sol! {
         struct Race {
@@ -23,6 +23,12 @@ mod bindings {
             uint16 moves;
             uint16 limit;
         }
+
+        #[derive(Copy, Default)]
+        struct News {
+            bool escaped;
+            bool foundLastKey;
+        }
     }
 }
 
@@ -30,6 +36,16 @@ impl Race {
     /// The tag that binds the proofs of `seat` to this round.
     pub fn tag(&self, seat: u8) -> u128 {
         Place { context: self.context, round: self.round, seat }.tag(TAG_BITS)
+    }
+}
+
+impl News {
+    /// What an explorer must tell that came into a room with `keys`. It is nothing if it has not seen
+    /// the room.
+    pub(super) fn of(keys: Keyring, room: Option<Room>) -> Self {
+        let news =
+            |room| Self { escaped: keys.escapes(room), foundLastKey: keys.finds_last_key(room) };
+        room.map(news).unwrap_or_default()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
-use fogbound_circuits::world::{Content, FACTS, Keyring, Position, Room, Step};
+use fogbound_circuits::world::{Content, Direction, Door, FACTS, Keyring, Position, Room, Step};
 use fogbound_core::arena::{Played, Seats};
 use fogbound_core::game::Illegal;
 
@@ -176,11 +176,24 @@ impl View {
         self.here.is_some_and(|room| self.keys.escapes(room))
     }
 
-    /// Refuses a step through a wall.
+    /// Whether its keys get it through a door of `room` at `position`.
+    pub fn passes(&self, position: Position, room: Room, way: Direction) -> bool {
+        self.keys.passes(room.door(way), position.lock(way))
+    }
+
+    /// Refuses a step through a wall, or through a lock without its key.
     pub fn allow(&self, step: Step) -> Result<Step, Illegal> {
         match step {
-            Step::Walk(way) if !self.here.is_some_and(|room| room.is_open(way)) => {
+            Step::Walk(way) if self.here.is_none_or(|room| room.door(way) == Door::Wall) => {
                 Err(Illegal(format!("a wall blocks the way {way}")))
+            }
+            Step::Walk(way)
+                if !self.here.is_some_and(|room| self.passes(self.position, room, way)) =>
+            {
+                Err(Illegal(format!(
+                    "the way {way} takes the {} key",
+                    self.position.lock(way).name()
+                )))
             }
             _ => Ok(step),
         }
@@ -191,6 +204,7 @@ impl View {
         self.position =
             self.position.after(step, self.seat).context("the step leaves the world")?;
         self.here = None;
+        self.keys = self.keys.kept(step);
         Ok(())
     }
 

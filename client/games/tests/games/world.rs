@@ -1,6 +1,6 @@
 //! The world's JSON forms.
 
-use fogbound_circuits::world::{Biome, Content, Position, Room, Step};
+use fogbound_circuits::world::{Biome, Content, Door, Position, Room, Step};
 use fogbound_core::arena::Seats;
 use fogbound_games::world::{self, Open, SeenRoom, Terms, Traceless, Traces, View, World};
 use rand::Rng;
@@ -32,7 +32,8 @@ fn the_listed_steps_are_exactly_the_legal_ones_and_lead_where_the_schema_says() 
             let legal = all.into_iter().filter(|step| read::<Game>(&view, step).is_ok());
             assert_eq!(listed, legal.collect::<Vec<_>>());
             let walks = &listed[..listed.len() - 2];
-            assert_eq!(view_of::<Game>(&view)["here"]["doors"], json!(walks));
+            let doors = view_of::<Game>(&view)["here"]["doors"].clone();
+            assert!(walks.iter().all(|walk| doors.as_array().unwrap().contains(walk)));
 
             let chosen = walks.choose(rng).cloned().unwrap_or(json!("hall"));
             let step: Step = read::<Game>(&view, &chosen).unwrap();
@@ -53,7 +54,7 @@ fn the_listed_steps_are_exactly_the_legal_ones_and_lead_where_the_schema_says() 
 fn the_view_has_its_published_names_and_a_shift_makes_rooms_uncertain() {
     let mut view = View::new(0, 2, TERMS);
     let [first, second] = [3, 4].map(|x| Position::new(x, 7).unwrap());
-    let doors = [false, true, false, true];
+    let doors = [Door::Wall, Door::Open, Door::Wall, Door::Open];
     enter(&mut view, first, Room { doors, content: Content::Exit, biome: Biome::Moss });
     enter(&mut view, second, Room { doors, content: Content::Key, biome: Biome::Tide });
     view.traces.insert(second, Traces { remembered_by: [2; 6], present: 1 });

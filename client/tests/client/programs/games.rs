@@ -82,10 +82,9 @@ fn explore(mode: &str, moves: usize) {
         assert_eq!(asks.len(), moves);
         for ask in asks {
             let doors = ask["view"]["here"]["doors"].as_array().unwrap();
-            assert_eq!(
-                ask["choices"],
-                json!([&doors[..], &[json!("stay"), json!("hall")]].concat())
-            );
+            let (walks, others) = ask["choices"].as_array().unwrap().split_last_chunk().unwrap();
+            assert!(walks.iter().all(|walk| doors.contains(walk)), "{ask}");
+            assert_eq!(others, &["stay", "hall"]);
         }
         assert_eq!(end["view"]["mode"], mode);
         assert_eq!(end["view"]["moves"], moves);

@@ -6,18 +6,18 @@ use alloy::primitives::Bytes;
 use fogbound::chain;
 use fogbound::world::{self, Mode, Open, Options, Traceless, Tracks, View};
 use fogbound_circuits::witness;
-use fogbound_circuits::world::{Biome, Content, Direction, FACTS, Position, Room};
+use fogbound_circuits::world::{Biome, Content, Direction, Door, FACTS, Position, Room};
 use rand::Rng;
 
 use super::harness::{Harness, startCall, terms};
 
 /// The name and value of each fact of a room that is drawn, and not fixed by the hall or the edge.
 fn facts(position: Position, room: Room) -> impl Iterator<Item = (usize, u64, u8)> {
-    let [up, right, down, left] = room.doors.map(u8::from);
-    let values = [up, right, down, left, room.content as u8, room.biome as u8];
+    let values = room.values();
     let is_drawn = move |&fact: &usize| {
         let across = Direction::ALL.get(fact).map_or(Some(position), |&way| position.beside(way));
-        !position.is_hall() && across.is_some_and(|across| !across.is_hall())
+        let can_differ = fact != 4 || position.is_shrine();
+        can_differ && !position.is_hall() && across.is_some_and(|across| !across.is_hall())
     };
     (0..FACTS).filter(is_drawn).map(move |fact| (fact, position.fact_names()[fact], values[fact]))
 }
@@ -68,9 +68,10 @@ fn explorers_agree_and_facts_have_their_odds<M: Mode>(
     assert!(shared as u64 > 10 * games && lengths.len() as u64 >= games / 2);
 
     let odds = [
-        (0..4, 1, 5. / 8.),
-        (4..5, Content::Key as u8, 3. / 16.),
-        (4..5, Content::Exit as u8, 1. / 16.),
+        (0..4, Door::Open as u8, 1. / 2.),
+        (0..4, Door::Locked as u8, 1. / 4.),
+        (4..5, Content::Key as u8, 1. / 2.),
+        (4..5, Content::Exit as u8, 1. / 8.),
     ];
     for (kinds, value, odds) in
         odds.into_iter().chain(Biome::ALL.map(|biome| (5..6, biome as u8, 1. / 3.)))
@@ -80,12 +81,12 @@ fn explorers_agree_and_facts_have_their_odds<M: Mode>(
         let hits = drawn.iter().filter(|fact| fact.1 == value).count();
         let deviations = (hits as f64 - count * odds) / (count * odds * (1. - odds)).sqrt();
         println!("facts {kinds:?} are {value} in {hits} of {count}");
-        assert!(count > 150. && deviations.abs() < 3.5, "{hits} of {count}, for odds of {odds}");
+        assert!(count > 40. && deviations.abs() < 3.5, "{hits} of {count}, for odds of {odds}");
     }
 }
 
 fn shifting(seed: u64) -> Options {
-    Options { shift: (seed % 4 == 3).then_some(15), ..terms(2 + (seed % 3) as u8, 60) }
+    Options { shift: (seed % 4 == 3).then_some(15), ..terms(2 + (seed % 3) as u8, 160) }
 }
 
 #[test]

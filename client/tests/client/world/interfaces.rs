@@ -4,6 +4,7 @@ use fogbound::game::{Illegal, Lines, Screen};
 use fogbound::world::{
     Open, SeenRoom, Terms, Traces, Tracks, View, World, WorldLines, WorldScreen,
 };
+use fogbound_circuits::world::Door::{self, Wall};
 use fogbound_circuits::world::{Biome, Content, Direction, Position, Room, Step};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -19,10 +20,16 @@ fn at(x: i32, y: i32) -> Position {
 /// The view of an explorer who stands on a key north of the hall, and came by an exit.
 fn view() -> View {
     let mut view = View::new(0, 3, Terms { limit: 160, period: 0 });
-    let exit =
-        Room { doors: [false, false, true, true], content: Content::Exit, biome: Biome::Tide };
-    let key =
-        Room { doors: [true, true, false, false], content: Content::Key, biome: Biome::Ember };
+    let exit = Room {
+        doors: [Wall, Wall, Door::Open, Door::Open],
+        content: Content::Exit,
+        biome: Biome::Tide,
+    };
+    let key = Room {
+        doors: [Door::Open, Door::Open, Wall, Wall],
+        content: Content::Key,
+        biome: Biome::Ember,
+    };
     view.rooms.extend(
         [(at(16, 15), exit), (at(15, 15), key)].map(|(at, room)| (at, SeenRoom { room, era: 0 })),
     );

@@ -10,7 +10,7 @@ use fogbound::game::Player;
 use fogbound::world::open::{Leaf, Phase, SettleMove, State, WALK, WalkMove};
 use fogbound::world::{Draft, Mode, Open};
 use fogbound_circuits::world::open::{Sealed, Walk};
-use fogbound_circuits::world::{Direction, Position, Step};
+use fogbound_circuits::world::{Content, Direction, Door, Position, Step};
 use fogbound_circuits::{Fr, trace};
 use verifier_gen::evm::word;
 
@@ -144,7 +144,9 @@ fn a_walk_through_a_wall_or_with_false_rooms_is_refused() {
         edit(&mut walk);
         game.verdict(0, &[&walk.abi_encode(), &honest[honest.len() - 256..]].concat())
     };
-    assert_eq!(edited(&|walk| walk.escaped = true), error("InvalidProof"));
+    assert_eq!(edited(&|walk| walk.news.escaped = true), error("InvalidProof"));
+    assert_eq!(edited(&|walk| walk.news.foundLastKey ^= true), error("InvalidProof"));
+    assert_eq!(edited(&|walk| walk.keys ^= U256::ONE), error("InvalidProof"));
     assert_eq!(edited(&|walk| walk.step = wall as u8), error("FalseRoom"));
     assert_eq!(edited(&|walk| walk.step = 6), error("MalformedMove"));
     assert_eq!(edited(&|walk| walk.target.room.knowers ^= 1), error("FalseRoom"));
@@ -164,13 +166,88 @@ fn a_walk_through_a_wall_or_with_false_rooms_is_refused() {
     let mut through = secrets.draft(view, &game.round, Step::Walk(wall), &mut game.rng).unwrap();
     let forced = game.forge(&through, |_, value| value);
     assert_eq!(game.verdict(0, &forced), error("InvalidProof"));
-    let nothing = Sealed::default();
     let tag = state(&game).race.tag(0);
     let direction = wall;
-    through.statements =
-        vec![(WALK, Box::new(Walk { tag, direction, from: nothing, to: nothing, keys: nothing }))];
+    let lock = game.view(0).position.lock(wall);
+    let walk = Walk { tag, direction, lock, ..Walk::example() };
+    through.statements = vec![(WALK, Box::new(walk))];
     let from_the_hall = game.prove(through).data;
     assert_eq!(game.verdict(0, &from_the_hall), error("InvalidProof"));
+}
+
+#[test]
+fn the_rules_name_a_locks_colour_so_that_no_other_key_opens_it() {
+    let locked = |game: &Game, way, has_key| {
+        let view = game.view(0);
+        let has_one = view.keys.code().count_ones() == 1;
+        let is_locked = view.here.is_some_and(|room| room.door(way) == Door::Locked);
+        game.chooses(0) && has_one && is_locked && view.keys.has(view.position.lock(way)) == has_key
+    };
+    for way in Direction::ALL {
+        let mut game = Game::find(terms(2, 60), |game| locked(game, way, true));
+        game.play_proved(|game, seat| game.draft(seat, Step::Walk(way)));
+
+        // A proof that holds, of a lock that the walker's one key would open.
+        let mut game = Game::find(terms(2, 60), |game| locked(game, way, false));
+        let player = &game.players[0];
+        let held = player.view().keys.code();
+        let draft =
+            player.secrets().draft(player.view(), &game.round, Step::Walk(way), &mut game.rng);
+        let draft = draft.unwrap();
+        let recolour = || {
+            let mut bits = [held >> 1 & 1, held >> 2].into_iter().map(Fr::from);
+            move |name: &str, value| {
+                if name == "the lock's colour" { bits.next().unwrap() } else { value }
+            }
+        };
+        let mut first = recolour();
+        assert_eq!(trace(&*draft.statements[0].1, &mut |_, name, it| first(name, it)).broken, None);
+        let forged = game.forge(&draft, recolour());
+        assert_eq!(game.verdict(0, &forged), error("InvalidProof"));
+    }
+}
+
+#[test]
+fn a_return_costs_the_keys_and_a_known_shrine_gives_its_key_again() {
+    // The shrine at 15,15 is next to the room above the first seat's start.
+    let path = [UP, LEFT];
+    let finds_key = |seed| {
+        let mut game = Game::start(terms(2, 20), seed);
+        turn(&mut game, 0, UP);
+        game.view(0).allow(LEFT).ok()?;
+        turn(&mut game, 0, LEFT);
+        (game.view(0).here?.content == Content::Key).then_some(game)
+    };
+    let mut game = (0..40).find_map(finds_key).unwrap();
+    let held = game.view(0).keys;
+    let seal = state(&game).explorers[0].keys;
+    assert_eq!(held.code().count_ones(), 1);
+
+    turn(&mut game, 0, Step::Hall);
+    assert_eq!((game.view(0).keys.code(), state(&game).explorers[0].keys), (0, U256::ZERO));
+    for step in path.into_iter().chain([Step::Walk(Direction::Right)]) {
+        game.play(|game, seat| game.draft(seat, Step::Stay));
+        game.play_proved(|game, seat| game.draft(seat, step));
+    }
+    assert_eq!(game.view(0).keys, held);
+    assert_ne!(state(&game).explorers[0].keys, seal);
+}
+
+#[test]
+fn the_rules_say_which_rooms_are_shrines() {
+    for is_shrine in [true, false] {
+        let is_ready = |game: &Game| {
+            let State { phase, entry, mover, .. } = state(game);
+            let position = game.view(mover).position;
+            phase == Phase::Settle && entry.isNew && position.is_shrine() == is_shrine
+        };
+        let mut game = Game::find(terms(2, 60), is_ready);
+        let mover = state(&game).mover;
+        let draft = game.bot_draft(mover);
+        let lie = forged(&mut game, draft, &[], ("a room is a shrine or not", 0));
+        assert_eq!(game.verdict(mover, &lie), error("InvalidProof"));
+        game.play_proved(Game::bot_draft);
+    }
 }
 
 #[test]
@@ -223,7 +300,7 @@ fn several_neighbours_are_told_at_once_and_no_false_or_unreadable_letter_passes(
 
     let source = state(&game).entry.tellers.iter().position(|&tellers| tellers != 0).unwrap();
     let draft = game.bot_draft(1);
-    let facing = 8 * source + (source ^ 2);
+    let facing = 12 * source + 2 * (source ^ 2);
     let lie = forged(&mut game, draft, &[(2 + source, 7 + source)], ("what a seal holds", facing));
     assert_eq!(game.verdict(1, &lie), error("InvalidProof"));
     for (at, refusal) in [(0, "FalseLink"), (1, "InvalidProof"), (2 + source, "InvalidProof")] {
@@ -261,7 +338,7 @@ fn a_mover_chooses_neither_its_seed_nor_its_room_nor_its_keys() {
         assert_eq!(game.verdict(mover, &honest), Ok(()));
 
         // A record of its own choice, which it opens truly, as if the room were old.
-        let chosen = Sealed::new(Fr::from(7), 0b0001_1111);
+        let chosen = Sealed::new(Fr::from(7), 0x155);
         let mut draft = game.bot_draft(mover);
         let made = SettleMove::abi_decode(&draft.words).unwrap();
         draft.words =
@@ -276,7 +353,7 @@ fn a_mover_chooses_neither_its_seed_nor_its_room_nor_its_keys() {
         );
 
         let draft = game.bot_draft(mover);
-        let theft = forged(&mut game, draft, &[(2, 9)], ("a key is taken only where it lies", 1));
+        let theft = forged(&mut game, draft, &[(3, 9)], ("a key is taken only where it lies", 1));
         assert_eq!(game.verdict(mover, &theft), error("InvalidProof"));
         let boast = [&word(Fr::ONE), &honest[32..]].concat();
         assert_eq!(game.verdict(mover, &boast), error("InvalidProof"));

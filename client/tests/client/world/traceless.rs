@@ -69,7 +69,7 @@ fn every_kind_of_step_looks_the_same_and_no_value_repeats() {
     let moves = game.played.iter().flat_map(|played| &played.moves);
     let words: Vec<&[u8]> = moves.flat_map(|made| made.data.chunks(32)).collect();
     let (flags, values): (Vec<_>, Vec<_>) = words.into_iter().partition(|word| *word == [0; 32]);
-    assert_eq!(flags.len(), 2 * 6, "only the flag of an escape is the same in each stride");
+    assert_eq!(flags.len(), 2 * 2 * 6, "only the two flags of news are the same in each stride");
     assert_eq!(BTreeSet::from_iter(&values).len(), values.len());
 }
 
@@ -123,7 +123,7 @@ fn those_who_owe_an_answer_are_flagged_and_a_cut_off_round_is_asked_again_from_t
 #[test]
 fn an_escape_is_proved_even_after_a_shift_and_nobody_else_can_claim_one() {
     let is_won = |game: &Game| game.living().filter(|view| view.escapes()).count() == 1;
-    let mut game = Game::find(terms(3, 60), is_won);
+    let mut game = Game::find(terms(3, 160), is_won);
     let winner = game.living().find(|view| view.escapes()).unwrap().seat;
     let [loser, victim] = [1, 2].map(|ahead| (winner + ahead) % 3);
     game.kill(victim);
@@ -149,7 +149,7 @@ fn forged_stride(game: &mut Game, mut draft: Draft, name: &str, values: &[Fr]) -
     };
     let mut first = tamper();
     let run = trace(&*draft.statements[0].1, &mut |_, name, value| first(name, value));
-    draft.words.splice(32..256, run.inputs()[27..34].iter().copied().flat_map(word));
+    draft.words.splice(64..288, run.inputs()[27..34].iter().copied().flat_map(word));
     game.forge(&draft, tamper())
 }
 
@@ -175,9 +175,12 @@ fn a_stride_through_a_wall_or_for_another_place_is_refused() {
         error("InvalidProof")
     );
     assert_eq!(forced("a key is taken only where it lies", &[Fr::ONE; 6]).0, error("InvalidProof"));
+    assert_eq!(forced("a return costs every key", &[Fr::from(8)]).0, error("InvalidProof"));
+    let last_key = [&honest[..63], &[honest[63] ^ 1], &honest[64..]].concat();
+    assert_eq!(game.verdict(0, &last_key), error("InvalidProof"));
 
     let mut other_room = honest.clone();
-    other_room.splice(64..256, game.draft(0, Step::Stay).words.drain(64..256));
+    other_room.splice(96..288, game.draft(0, Step::Stay).words.drain(96..288));
     assert_eq!(game.verdict(0, &other_room), error("InvalidProof"));
     assert_eq!(game.verdict(1, &honest), error("InvalidProof"));
     for length in [0, honest.len() - 1, honest.len() + 32] {
@@ -198,8 +201,8 @@ fn a_share_cannot_be_copied_from_another_seat_or_be_zero() {
     });
     assert_eq!([game.verdict(0, &honest), game.verdict(1, &own)], [Ok(()), Ok(())]);
     assert_eq!(game.verdict(1, &honest), error("InvalidProof"));
-    for share in [&honest[256..288], &[0; 32]] {
-        let rogue = [&own[..256], share, &own[288..]].concat();
+    for share in [&honest[288..320], &[0; 32]] {
+        let rogue = [&own[..288], share, &own[320..]].concat();
         assert_eq!(game.verdict(1, &rogue), error("InvalidProof"));
     }
 }

@@ -6,7 +6,7 @@ use fogbound_core::arena::{Played, Seats};
 
 use super::state::{Phase, SettleMove, State, WalkMove};
 use crate::world::event::EventKind;
-use crate::world::race::{decode, move_of};
+use crate::world::race::{News, decode, move_of};
 use crate::world::view::Progress;
 
 pub fn follow(progress: &mut Progress, played: &Played) -> Result<()> {
@@ -19,14 +19,14 @@ pub fn follow(progress: &mut Progress, played: &Played) -> Result<()> {
     if played.moves.is_empty() {
         return Ok(());
     }
-    let escaped = match state.phase {
+    let news = match state.phase {
         Phase::Enrol => {
             let living = Seats(state.race.live).without(played.dropped);
             progress.positions = living.iter().map(|seat| (seat, Position::start(seat))).collect();
             progress.choosing = living.iter().take(1).collect();
             return Ok(());
         }
-        Phase::Settle => decode::<SettleMove>(move_of(played, mover)?)?.escaped,
+        Phase::Settle => decode::<SettleMove>(move_of(played, mover)?)?.news,
         Phase::Walk => {
             let (step, position) = state.step(played)?;
             progress.note(played, EventKind::Stepped(mover, step, position));
@@ -35,10 +35,19 @@ pub fn follow(progress: &mut Progress, played: &Played) -> Result<()> {
             if progress.trails.insert((position, mover)) && !position.is_hall() {
                 return Ok(());
             }
-            matches!(step, Step::Walk(_)) && decode::<WalkMove>(move_of(played, mover)?)?.escaped
+            if step == Step::Hall {
+                progress.note_keys(played, mover, false);
+            }
+            match step {
+                Step::Walk(_) => decode::<WalkMove>(move_of(played, mover)?)?.news,
+                Step::Stay | Step::Hall => News::default(),
+            }
         }
         _ => return Ok(()),
     };
-    progress.end_turn(played, &state.race, mover, escaped);
+    if news.foundLastKey {
+        progress.note_keys(played, mover, true);
+    }
+    progress.end_turn(played, &state.race, mover, news.escaped);
     Ok(())
 }

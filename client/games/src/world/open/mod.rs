@@ -1,7 +1,7 @@
 //! The mode in which positions are public and rooms are private.
 //!
 //! The journal keeps the secret key (31 bytes) and the start of the hash chain (32) for the
-//! enrolment, and the salt of the sealed keys (32) for each settling.
+//! enrolment, and the salt of the sealed keys (32) for each walk and each settling.
 
 mod atlas;
 mod follow;

@@ -21,6 +21,13 @@ use crate::world::race::{decode, field, move_of, word};
 use crate::world::view::{Progress, View};
 
 impl Open {
+    /// Seals the keys that the explorer holds, as its move with this journaled salt has done.
+    fn reseal(&mut self, view: &View, salt: Option<&[u8]>) -> Result<()> {
+        let salt = decode(salt.unwrap_or_default()).context("the journaled salt is damaged")?;
+        self.keys = Sealed::new(field(salt), view.keys.code().into());
+        Ok(())
+    }
+
     fn learn_settling(
         &mut self,
         view: &mut View,
@@ -38,8 +45,7 @@ impl Open {
         }
         let (_, room) = self.entered(state)?;
         view.see(played, room_at(position, room).context("a record holds no room")?);
-        let salt = decode(salt.unwrap_or_default()).context("the journaled salt is damaged")?;
-        self.keys = Sealed::new(field(salt), view.keys.code());
+        self.reseal(view, salt)?;
         self.records.insert(room.value, room);
         self.visits.insert(position, (played.round.number, room.key));
         Ok(())
@@ -76,8 +82,7 @@ impl Mode for Open {
     }
 
     fn has_secret(round: &Round) -> bool {
-        decode(&round.state)
-            .is_ok_and(|state: State| matches!(state.phase, Phase::Enrol | Phase::Settle))
+        decode(&round.state).is_ok_and(|state: State| state.phase != Phase::Tell)
     }
 
     fn learn(&mut self, view: &mut View, played: &Played, secret: Option<&[u8]>) -> Result<()> {
@@ -95,6 +100,11 @@ impl Mode for Open {
                 view.take_step(step)?;
                 if let Some(seen) = view.rooms.get(&position) {
                     view.see(played, seen.room);
+                }
+                match step {
+                    Step::Walk(_) => self.reseal(view, secret)?,
+                    Step::Hall => self.keys = Sealed::default(),
+                    Step::Stay => {}
                 }
             }
             Phase::Tell if state.mover == self.seat => {
@@ -122,7 +132,7 @@ impl Mode for Open {
         let state: State = decode(&round.state)?;
         match state.phase {
             Phase::Enrol => Ok(self.enrol(&state, rng)),
-            Phase::Walk => self.walk(view, &state, step),
+            Phase::Walk => self.walk(view, &state, step, rng),
             Phase::Tell => self.tell(&state, rng),
             _ => self.settle(view, &state, rng),
         }

@@ -18,7 +18,7 @@ use verifier_gen::R1cs;
 use super::secrets::{Open, chain, room_at};
 use super::state::{EnrolMove, LetterMove, SettleMove, State, WalkMove};
 use crate::world::draft::Draft;
-use crate::world::race::{field, word};
+use crate::world::race::{News, field, word};
 use crate::world::view::View;
 
 /// The enrolment proof.
@@ -65,18 +65,34 @@ impl Open {
         .proving(ENROL, Enrol { tag: state.race.tag(self.seat), secret })
     }
 
-    pub(super) fn walk(&self, view: &View, state: &State, step: Step) -> Result<Draft> {
+    pub(super) fn walk(
+        &self,
+        view: &View,
+        state: &State,
+        step: Step,
+        rng: &mut dyn SecretRng,
+    ) -> Result<Draft> {
+        // Only a walk needs a salt, but the length of a secret must not depend on the choice.
+        let salt = Fr::rand(rng);
+        let secret = word(salt).abi_encode();
         let Step::Walk(direction) = step else {
-            return Ok(Draft { words: U256::from(step.number()).abi_encode(), ..Draft::default() });
+            return Ok(Draft {
+                words: U256::from(step.number()).abi_encode(),
+                secret,
+                ..Draft::default()
+            });
         };
         let target = view.position.beside(direction).context("the step leaves the world")?;
         let around = array::from_fn(|at| match Direction::ALL.get(at) {
             Some(&way) => target.beside(way),
             None => Some(target.diagonal()),
         });
+        let room = view.certain(target);
+        let keys = room.map_or(view.keys, |room| view.keys.after(room));
         let made = WalkMove {
             step: direction as u8,
-            escaped: view.certain(target).is_some_and(|room| view.keys.escapes(room)),
+            news: News::of(view.keys, room),
+            keys: word(Sealed::new(salt, keys.code().into()).value),
             target: self.atlas.opening(Some(target)),
             around: around.map(|position| self.atlas.opening(position)),
         };
@@ -90,8 +106,9 @@ impl Open {
         let tag = state.race.tag(self.seat);
         let from = known(view.position)?;
         let to = known(target)?;
-        let draft = Draft { words: made.abi_encode(), ..Draft::default() };
-        Ok(draft.proving(WALK, Walk { tag, direction, from, to, keys: self.keys }))
+        let lock = view.position.lock(direction);
+        let draft = Draft { words: made.abi_encode(), secret, ..Draft::default() };
+        Ok(draft.proving(WALK, Walk { tag, direction, lock, from, to, keys: self.keys, salt }))
     }
 
     pub(super) fn tell(&self, state: &State, mut rng: &mut dyn SecretRng) -> Result<Draft> {
@@ -130,9 +147,9 @@ impl Open {
         let salt = Fr::rand(rng);
         let facts = room_at(view.position, room).context("a record holds no room")?;
         let made = SettleMove {
-            escaped: view.keys.escapes(facts),
+            news: News::of(view.keys, Some(facts)),
             record: word(room.value),
-            keys: word(Sealed::new(salt, view.keys.after(facts).code()).value),
+            keys: word(Sealed::new(salt, view.keys.after(facts).code().into()).value),
         };
         let tag = state.race.tag(self.seat);
         let secret = self.secret()?;

@@ -40,7 +40,7 @@ pub(super) fn chain(start: B256, seat: u8, race: &Race) -> Vec<B256> {
 }
 
 pub(super) fn room_at(position: Position, record: Sealed) -> Option<Room> {
-    Some(Room::from_code(record.byte)?.at(position))
+    Some(Room::from_code(record.code)?.at(position))
 }
 
 impl Open {
@@ -66,6 +66,7 @@ impl Open {
             return Ok((origin, room.context(UNREADABLE)?));
         }
         origin.random = field(entry.random);
+        origin.is_shrine = state.position()?.is_shrine();
         for (source, &value) in entry.sources.iter().enumerate() {
             origin.sources[source] = match self.letters[source] {
                 Some(letter) => letter.part(&secret, source).context(UNREADABLE)?,

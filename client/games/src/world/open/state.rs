@@ -12,7 +12,7 @@ use crate::world::race::{decode, field, move_of};
 
 #[allow(missing_docs, reason = "OpenRules.sol and Atlas.sol document these")]
 mod bindings {
-    use crate::world::race::Race;
+    use crate::world::race::{News, Race};
 
     alloy::sol! {
         #[derive(Debug, PartialEq, Eq)]
@@ -64,7 +64,8 @@ mod bindings {
 
         struct WalkMove {
             uint8 step;
-            bool escaped;
+            News news;
+            uint256 keys;
             Opening target;
             Opening[5] around;
         }
@@ -75,7 +76,7 @@ mod bindings {
         }
 
         struct SettleMove {
-            bool escaped;
+            News news;
             uint256 record;
             uint256 keys;
         }

@@ -23,7 +23,11 @@ pub fn follow(progress: &mut Progress, played: &Played) -> Result<()> {
         return Ok(());
     }
     for seat in living.iter() {
-        if decode::<StrideMove>(move_of(played, seat)?)?.escaped {
+        let StrideMove { news, .. } = decode(move_of(played, seat)?)?;
+        if news.foundLastKey {
+            progress.note_keys(played, seat, true);
+        }
+        if news.escaped {
             progress.note_escape(played, seat);
         }
     }

@@ -1,6 +1,6 @@
 //! The mode in which nothing shows where anybody is or has been.
 //!
-//! The journal keeps, for each stride, the step's number, the salt (16 bytes), the blinding (31) and
+//! The journal keeps, for each stride, the step's number, the salt (32 bytes), the blinding (31) and
 //! the share (31).
 
 mod evidence;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use alloy::primitives::U256;
 use alloy::sol_types::SolValue;
 use anyhow::{Context, Result};
 use fogbound_circuits::Arkworks;
@@ -12,7 +13,7 @@ use fogbound_circuits::world::traceless::{
 use fogbound_circuits::world::{Position, Room, Step};
 use fogbound_core::arena::{Played, Recorded, Round};
 use fogbound_core::game::{Circuit, SecretRng};
-use verifier_gen::R1cs;
+use verifier_gen::{R1cs, evm};
 
 use super::evidence::{self, Visit};
 use super::follow;
@@ -20,7 +21,7 @@ use super::state::{Phase, State, StrideMove, read_room};
 use crate::world::draft::Draft;
 use crate::world::event::EventKind;
 use crate::world::mode::Mode;
-use crate::world::race::{decode, field, word};
+use crate::world::race::{News, decode, field, word};
 use crate::world::view::{Progress, View};
 
 /// The stride proof.
@@ -61,18 +62,17 @@ impl Traceless {
     ) -> Result<Draft> {
         let share = self.share.unwrap_or_else(|| SecretKey::random(&mut rng));
         let position = view.position.after(step, self.seat).context("the step leaves the world")?;
-        let pending = PendingStep::fresh(position, view.keys, &mut rng);
+        let pending = PendingStep::fresh(position, view.keys.kept(step), &mut rng);
         let PendingStep { salt, blinding, .. } = pending;
 
         let query = pending.query(state.realm()).map(|point| word(point.x()));
-        let made =
-            StrideMove { escaped: view.escapes(), commitment: word(pending.commitment()), query };
+        let news = News::of(self.pending.keys, view.here);
+        let made = StrideMove { news, commitment: word(pending.commitment()), query };
         let mut words = made.abi_encode();
         if self.share.is_none() {
             words.extend(word(share_commitment(&share)).abi_encode());
         }
-        let secret =
-            [&[step.number() as u8][..], &salt.to_be_bytes(), &blinding.0, &share.0].concat();
+        let secret = [&[step.number() as u8][..], &evm::word(salt), &blinding.0, &share.0].concat();
 
         let known = state.explorer(self.seat)?;
         let before = AnsweredStep {
@@ -108,10 +108,10 @@ impl Traceless {
         let (blinding, share) = rest.split_first_chunk()?;
         let step = *Step::ALL.get(usize::from(number))?;
         let position = view.position.after(step, self.seat)?;
-        let salt = u128::from_be_bytes(*salt);
+        let salt = field(U256::from_be_bytes::<32>(*salt));
+        let keys = view.keys.kept(step);
         self.share = Some(SecretKey(share.try_into().ok()?));
-        self.pending =
-            PendingStep { position, keys: view.keys, salt, blinding: SecretKey(*blinding) };
+        self.pending = PendingStep { position, keys, salt, blinding: SecretKey(*blinding) };
         Some(step)
     }
 }
@@ -155,7 +155,7 @@ impl Mode for Traceless {
         let step = secret.and_then(|secret| self.recall(view, secret));
         let step = step.context("the journaled step is damaged")?;
         let escapes =
-            |made: &Recorded| decode(&made.data).is_ok_and(|made: StrideMove| made.escaped);
+            |made: &Recorded| decode(&made.data).is_ok_and(|made: StrideMove| made.news.escaped);
         // A stride that ends the game takes nobody anywhere.
         if Self::chooses(view) && !played.moves.iter().any(escapes) {
             view.take_step(step)?;

@@ -13,7 +13,7 @@ use crate::world::race::{decode, move_of, points, to_field};
 
 #[allow(missing_docs, reason = "TracelessRules.sol documents these")]
 mod bindings {
-    use crate::world::race::Race;
+    use crate::world::race::{News, Race};
 
     alloy::sol! {
         #[derive(Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ mod bindings {
         }
 
         struct StrideMove {
-            bool escaped;
+            News news;
             uint256 commitment;
             uint256[6] query;
         }

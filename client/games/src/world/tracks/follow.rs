@@ -32,8 +32,11 @@ pub fn follow(progress: &mut Progress, played: &Played) -> Result<()> {
         }
         Phase::Answer => progress.by_name = Some(true),
         _ => {
-            let escaped = decode::<ArriveMove>(move_of(played, mover)?)?.escaped;
-            progress.end_turn(played, &race, mover, escaped);
+            let ArriveMove { news, .. } = decode(move_of(played, mover)?)?;
+            if news.foundLastKey {
+                progress.note_keys(played, mover, true);
+            }
+            progress.end_turn(played, &race, mover, news.escaped);
         }
     }
     Ok(())

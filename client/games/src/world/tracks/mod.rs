@@ -1,7 +1,7 @@
 //! The mode in which explorers are unseen, and leave footprints.
 //!
 //! The journal keeps the key (32 bytes) for the enrolment, the step's number and the blinding (31) for
-//! a step, and the two salts (16 each) for an arrival. An answer has no secret to keep.
+//! a step, and the two salts (32 each) for an arrival. An answer has no secret to keep.
 
 mod follow;
 mod mode;

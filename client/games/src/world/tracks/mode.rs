@@ -15,7 +15,6 @@ use fogbound_circuits::world::{FACTS, Position, Room, Step};
 use fogbound_circuits::{Arkworks, Fr};
 use fogbound_core::arena::{Played, Round, Seats};
 use fogbound_core::game::{Circuit, SecretRng};
-use rand::Rng;
 use verifier_gen::{R1cs, evm};
 
 use super::follow;
@@ -23,7 +22,7 @@ use super::state::{self, ArriveMove, Phase, State};
 use crate::world::draft::Draft;
 use crate::world::event::EventKind;
 use crate::world::mode::Mode;
-use crate::world::race::{decode, field, move_of, points, to_field, word};
+use crate::world::race::{News, decode, field, move_of, points, to_field, word};
 use crate::world::view::{Progress, Traces, View};
 
 /// The step proof.
@@ -49,7 +48,7 @@ pub const ARRIVE: Circuit = Circuit {
 
 /// What opens the room of an arrival and nothing else: its column, row, code and salt, and the
 /// commitment to the belongings.
-type Evidence = (i32, i32, u16, u128, U256);
+type Evidence = (i32, i32, u16, U256, U256);
 
 /// The mode in which explorers are unseen, and leave footprints. A value holds one seat's secrets.
 pub struct Tracks {
@@ -73,6 +72,10 @@ impl Tracks {
         &self.hidden
     }
 
+    fn pending(&self) -> Result<&PendingStep> {
+        self.pending.as_ref().context("this seat has made no step")
+    }
+
     fn key(&self) -> Result<Fr> {
         self.key.context("this seat has no key yet")
     }
@@ -80,7 +83,8 @@ impl Tracks {
     fn pending_step(&self, state: &State, step: Step, blinding: SecretKey) -> Result<PendingStep> {
         let position =
             self.hidden.position.after(step, self.seat).context("the step leaves the world")?;
-        Ok(PendingStep::new(self.hidden.clone(), position, state.realm(), blinding))
+        let keys = self.hidden.keys.kept(step);
+        Ok(PendingStep::new(self.hidden.memory.clone(), keys, position, state.realm(), blinding))
     }
 
     fn step(&self, state: &State, step: Step, mut rng: &mut dyn SecretRng) -> Result<Draft> {
@@ -127,34 +131,33 @@ impl Tracks {
     }
 
     /// Makes the statement that ends this seat's turn.
-    pub fn arrival(&self, state: &State, salts: [u128; 2]) -> Result<Arrive> {
-        let pending = self.pending.clone().context("this seat has made no step")?;
+    pub fn arrival(&self, state: &State, salts: [Fr; 2]) -> Result<Arrive> {
+        let pending = self.pending()?.clone();
         let tag = state.race.tag(self.seat);
         let key = self.key()?;
         let random = self.random;
         Ok(Arrive { tag, key, pending, random, echoes: padded(&self.echoes)?, salts })
     }
 
-    fn arrived(&self, salts: [u128; 2]) -> Result<HiddenState> {
-        let pending = self.pending.as_ref().context("this seat has made no step")?;
-        Ok(pending.arrive(self.key()?, self.random, &self.decoded, salts))
+    fn arrived(&self, salts: [Fr; 2]) -> Result<HiddenState> {
+        Ok(self.pending()?.arrive(self.key()?, self.random, &self.decoded, salts))
     }
 
     fn arrive(&self, state: &State, rng: &mut dyn SecretRng) -> Result<Draft> {
-        let salts: [u128; 2] = rng.r#gen();
+        let salts = array::from_fn(|_| Fr::rand(rng));
         let hidden = self.arrived(salts)?;
-        let escaped = hidden.keys.escapes(hidden.room.at(hidden.position));
-        let words = ArriveMove { escaped, commitment: word(hidden.commitment()) }.abi_encode();
-        let secret = salts.map(u128::to_be_bytes).concat();
+        let news = News::of(self.pending()?.keys, Some(hidden.room.at(hidden.position)));
+        let words = ArriveMove { news, commitment: word(hidden.commitment()) }.abi_encode();
+        let secret = salts.map(word).abi_encode();
         Ok(Draft { words, secret, ..Draft::default() }.proving(ARRIVE, self.arrival(state, salts)?))
     }
 
     fn take_arrival(&mut self, view: &mut View, played: &Played, secret: &[u8]) -> Result<()> {
-        let salts: [[u8; 16]; 2] = secret.as_chunks().0.try_into().context(DAMAGED)?;
-        self.hidden = self.arrived(salts.map(u128::from_be_bytes))?;
+        let salts: [U256; 2] = decode(secret).context(DAMAGED)?;
+        self.hidden = self.arrived(salts.map(field))?;
         let HiddenState { position, room, memory, salts, .. } = &self.hidden;
         let (x, y) = position.coordinates();
-        let evidence = (x, y, room.code().into(), salts[0], word(self.hidden.belongings()));
+        let evidence = (x, y, room.code(), word(salts[0]), word(self.hidden.belongings()));
         self.visits.insert(played.round.number, (*position, evidence));
 
         self.remembered.extend(self.pending.take().map(|pending| (*position, pending.points)));
@@ -253,8 +256,7 @@ impl Mode for Tracks {
             }
             Phase::Arrive => self.take_arrival(view, played, secret)?,
             _ => {
-                let blinding =
-                    self.pending.as_ref().context("this seat has made no step")?.blinding;
+                let blinding = self.pending()?.blinding;
                 (self.echoes, self.random) = state::answers(played)?;
                 self.decoded = self.echoes.iter().map(|echo| echo.read(&blinding)).collect();
             }
@@ -301,11 +303,11 @@ impl Mode for Tracks {
     fn examine(played: &Played, seat: u8, evidence: &[u8]) -> Option<(Position, Room)> {
         let (x, y, code, salt, belongings): Evidence = decode(evidence).ok()?;
         let position = Position::new(x, y)?;
-        let room = Room::from_code(code.try_into().ok()?)?;
+        let room = Room::from_code(code)?;
         decode(&played.round.state).ok().filter(|state: &State| state.phase == Phase::Arrive)?;
         let made: ArriveMove = decode(move_of(played, seat).ok()?).ok()?;
-        let is_true =
-            HiddenState::commit(position, room, salt, field(belongings)) == field(made.commitment);
+        let is_true = HiddenState::commit(position, room, field(salt), field(belongings))
+            == field(made.commitment);
         is_true.then(|| (position, room.at(position)))
     }
 }

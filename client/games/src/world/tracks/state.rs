@@ -15,7 +15,7 @@ pub const ANSWER_BYTES: usize = (9 + TAGS + 8) * U256::BYTES;
 
 #[allow(missing_docs, reason = "TracksRules.sol documents these")]
 mod bindings {
-    use crate::world::race::Race;
+    use crate::world::race::{News, Race};
 
     alloy::sol! {
         #[derive(Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ mod bindings {
         }
 
         struct ArriveMove {
-            bool escaped;
+            News news;
             uint256 commitment;
         }
     }

@@ -107,7 +107,9 @@ fn every_cheat_in_one_turn_fails() {
     assert_eq!(game.verdict(1, &deaf), invalid);
     let (arrival, made) = proved(&mut game, 1, Step::Stay);
     assert_eq!(game.verdict(1, &arrival), Ok(()));
-    assert_eq!(game.verdict(1, &with_word(&arrival, 0, |_| one)), invalid);
+    for flag in [0, 1] {
+        assert_eq!(game.verdict(1, &with_word(&arrival, flag, |_| one)), invalid);
+    }
     game.advance(vec![(1, made)]);
     assert_eq!(game.view(1).company(), 1);
 }

@@ -83,8 +83,11 @@ impl Model {
         // The map is certain only of what the memory holds.
         for (&position, seen) in view.rooms.iter().filter(|(position, _)| !position.is_hall()) {
             let held = position.fact_names().map(|name| self.recall(mover, name));
+            assert!(view.certain(position).is_none() || held[5] == Some(seen.room.biome as u8));
             assert!(
-                view.certain(position).is_none() || held[4..] == seen.room.values().map(Some)[4..]
+                view.certain(position).is_none()
+                    || !position.is_shrine()
+                    || held[4] == Some(seen.room.content as u8)
             );
             assert!(view.certain(position).is_none() || !held.contains(&None));
         }
@@ -123,7 +126,7 @@ fn play(seed: u64, moves: u16, tally: &mut Tally) -> Option<u16> {
             let mut answers = unproved_answers(&mut game);
             answers.shuffle(&mut game.rng);
             bring(&mut game, &answers);
-        } else if before.phase == Phase::Step && game.rng.gen_bool(0.04) {
+        } else if before.phase == Phase::Step && game.rng.gen_bool(0.01) {
             game.play(|game, seat| game.draft(seat, Step::Hall));
         } else {
             game.play(Game::bot_draft);
@@ -158,7 +161,7 @@ fn simulate(games: u64, moves: u16) -> Vec<u16> {
 
 #[test]
 fn a_mover_gets_exactly_what_a_model_with_full_knowledge_gives() {
-    assert!(!simulate(6, 40).is_empty());
+    assert!(!simulate(6, 70).is_empty());
 }
 
 #[test]

@@ -22,6 +22,6 @@ pub use programmable::{Programmable, choice_from_json};
 pub use showing::{Figure, History, LARGEST_SECRETS, PublicBoard, ShownSecrets};
 pub(crate) use tools::{ProvesBeside, words_for};
 pub use tools::{SecretRng, Tools};
-pub use traits::{Game, Player};
+pub use traits::{Game, Player, Sequel};
 
 pub use crate::keys::{Blueprint, Circuit};

@@ -12,6 +12,9 @@ use crate::arena::{Played, Round};
 use crate::keys::{Blueprint, Circuit};
 use crate::relay::Credential;
 
+/// Answers the next question from the view that comes with it, or gives `None` to let the player decide.
+pub type Sequel<G> = Box<dyn FnOnce(&<G as Game>::View) -> Option<<G as Game>::Choice> + Send>;
+
 /// One game, as far as the driver needs it.
 pub trait Game: Sized + 'static {
     /// Its name on the command line.
@@ -51,6 +54,12 @@ pub trait Game: Sized + 'static {
     /// staking, and not for a practice match.
     fn check_fairness(_config: &[u8]) -> Result<()> {
         Ok(())
+    }
+
+    /// What follows a choice that takes several moves, such as a journey. `view` is the one in which
+    /// the choice is made.
+    fn sequel(_view: &Self::View, _choice: &Self::Choice) -> Option<Sequel<Self>> {
+        None
     }
 
     /// A few figures about the seat's own play, for the end of a match.

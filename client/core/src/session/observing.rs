@@ -41,7 +41,7 @@ impl Session {
             view: copies.next(),
             other_views: copies.collect(),
             question,
-            queued: self.choices.queue.len(),
+            queued: self.choices.queued(),
             refusal,
             countdown,
             reserve_left: driver.reserve_left().map(|left| left.as_secs()),

@@ -10,6 +10,9 @@ use crate::game::{AnyChoice, Bot, Game, JsonCodec, Lines, typed_view};
 /// The bot of some game.
 pub(super) type AnyBot = Box<dyn FnMut(&dyn Any) -> AnyChoice + Send>;
 
+/// The [`Sequel`](crate::game::Sequel) of some game.
+pub(super) type AnySequel = Box<dyn FnOnce(&dyn Any) -> Option<AnyChoice> + Send>;
+
 /// What a session needs of a game, beyond what its drivers know.
 #[derive(Clone, Copy)]
 pub struct Presenter {
@@ -17,6 +20,7 @@ pub struct Presenter {
     pub json: JsonCodec,
     pub(super) new_bot: fn(ChaCha20Rng) -> AnyBot,
     pub(super) story: fn(&[&dyn Any], &[String]) -> Vec<String>,
+    pub(super) sequel: fn(&dyn Any, &AnyChoice) -> Option<AnySequel>,
     copy_view: fn(&dyn Any) -> Box<dyn Any + Send>,
 }
 
@@ -33,6 +37,10 @@ impl Presenter {
                 let views: Vec<&G::View> =
                     views.iter().map(|&view| typed_view::<G>(view)).collect();
                 L::story(&views, names)
+            },
+            sequel: |view, choice| {
+                let sequel = G::sequel(typed_view::<G>(view), choice.downcast_ref()?)?;
+                Some(Box::new(|view| Some(Box::new(sequel(typed_view::<G>(view))?))))
             },
             copy_view: |view| Box::new(typed_view::<G>(view).clone()),
         }

@@ -77,7 +77,7 @@ impl Session {
             Command::Choose { round, choice } => self.take_choice(round, choice),
             Command::ChooseEarly { round, choice } => self.choices.replace(round, choice),
             Command::Queue { choice } => self.choices.push(choice),
-            Command::ClearQueue => self.choices.queue.clear(),
+            Command::ClearQueue => self.choices.clear_queue(),
             Command::TakeOver => {}
             Command::Resign => self.seats[OWN].driver.resign(),
             Command::Cancel => _ = self.seats[OWN].driver.in_arena().map(AnyDriver::cancel),
@@ -129,7 +129,7 @@ impl Session {
         let already_sent = driver.sent().len();
         let mut choose = |view: &dyn Any, occasion: Occasion| match control {
             Control::Person => {
-                let choice = self.choices.take(occasion.round as usize, &self.presenter.json, view);
+                let choice = self.choices.take(occasion.round as usize, &self.presenter, view);
                 let mut is_bots = || self.is_staked && self.choices.stand_in.takes(occasion);
                 choice.or_else(|| is_bots().then(|| bot(view)))
             }

@@ -53,7 +53,7 @@ pub use fogbound_core::{
     KeyOrigin, KeySet, Keyring, Keys, MemoryKeyFiles, OwnKeys, ResignError, SealedMove, SeatKey,
     Seating, Sent, Stakes, StallReason, Standing, StepResult, Tracker, Vault, VerifyingKeys, cache,
     channel, clock, friendly, meeting, personal_keys_size, reopen_forked, retry, session, staking,
-    text, units, wake,
+    talk, text, units, wake,
 };
 pub use games::{battleship, hangman, lasers, world};
 

@@ -53,6 +53,7 @@ pub mod retry;
 mod seal;
 pub mod session;
 pub mod staking;
+pub mod talk;
 pub mod text;
 mod tracker;
 pub mod units;

@@ -79,6 +79,12 @@ pub fn parse_clock(text: &str) -> Result<u32, String> {
     Ok(seconds)
 }
 
+/// Reads a bot's pause, such as `700ms` or `0`.
+pub fn parse_pace(text: &str) -> Result<Duration, String> {
+    let pace = humantime::parse_duration(text).map_err(|error| error.to_string())?;
+    (pace <= Duration::from_secs(60)).then_some(pace).ok_or("a bot waits a minute at most".into())
+}
+
 /// Wei as exact ether, such as `0.011 ETH`.
 pub fn ether(wei: U256) -> String {
     format!("{} ETH", format_ether(wei).trim_end_matches('0').trim_end_matches('.'))

@@ -4,18 +4,18 @@ use std::any::Any;
 use std::pin::Pin;
 use std::sync::Arc;
 
-use alloy::primitives::{B256, Bytes};
+use alloy::primitives::Bytes;
 use anyhow::{Context, Result, anyhow};
 use clap::{ArgMatches, Command};
 use fogbound_core::arena::Played;
 use fogbound_core::friendly::FriendlyGame;
 use fogbound_core::meeting::AnyInvitation;
-use fogbound_core::session::{Commentary, Presenter};
+use fogbound_core::session::{Commentary, Presenter, StakedRematch};
 use fogbound_core::staking::StakeError;
 use fogbound_core::{AnyDriver, Error, Invitation, KeySet, Keys};
 
 use super::account::Account;
-use super::attend::Interface;
+use super::attend::{Interface, SeatOptions};
 use super::home::Home;
 
 /// A driver that is being made.
@@ -39,8 +39,8 @@ pub(super) struct ArenaGame {
     pub join: fn(&Account, Option<&KeySet>, AnyInvitation, &ArgMatches) -> Result<()>,
     /// Makes the driver of a match that the journal knows.
     pub resume: for<'a> fn(&'a Account, &'a Invitation, Arc<Keys>) -> Resuming<'a>,
-    /// Gives the key that lets a spectator follow the match of the game's player, once there is one.
-    pub match_key: fn(&dyn Any) -> Option<B256>,
+    /// Offers or joins a rematch for stakes, and plays it.
+    pub play_on: fn(&Account, StakedRematch, &SeatOptions) -> Result<()>,
     pub excerpts: Option<AnyExcerpts>,
 }
 

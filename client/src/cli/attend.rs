@@ -6,16 +6,20 @@ use alloy::primitives::U256;
 use anyhow::Result;
 use clap::Args;
 use fogbound_core::AnyDriver;
-use fogbound_core::session::{Control, Presenter, Session};
+use fogbound_core::chain::Url;
+use fogbound_core::meeting::check_name;
+use fogbound_core::session::{Command, Control, Presenter, Rematch, Session, StakedRematch};
+use fogbound_core::staking::StakeError;
 
 use super::account::Account;
+use super::home::Home;
 use crate::game::Playable;
 use crate::seat::{RemoteSession, lines, program, screen};
 use crate::terminal::{attach_output, has_screen, interrupt, note, say};
 use crate::words::{report, warnings};
 
 /// The flags that pick a front end.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct FrontEndOptions {
     /// Read and write plain lines, as when input or output is not a terminal
     #[arg(long)]
@@ -26,13 +30,47 @@ pub(super) struct FrontEndOptions {
 }
 
 /// The flags that say who plays a staked seat, and how.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct SeatOptions {
+    /// What the other players see as your name [default: the name that `setup` was given]
+    #[arg(long, value_parser = parse_name)]
+    name: Option<String>,
+    /// Once a match for stakes is over, show your secrets to anybody who watches
+    #[arg(long)]
+    show_secrets: bool,
     /// Let a bot play your seat
     #[arg(long)]
     pub bot: bool,
     #[command(flatten)]
     pub front_end: FrontEndOptions,
+}
+
+fn parse_name(text: &str) -> Result<String, StakeError> {
+    check_name(text).map(|()| text.to_owned())
+}
+
+impl SeatOptions {
+    /// What the player goes by, which may be nothing.
+    pub fn name(&self, home: &Home) -> Result<String> {
+        self.name.clone().map_or_else(|| home.settings().map(|known| known.name), Ok)
+    }
+
+    pub fn control(&self) -> Control {
+        if self.bot { Control::Bot } else { Control::Person }
+    }
+
+    /// Starts a session in which the player can talk to the others. A match on the chain talks at its `venue`.
+    pub fn sit(&self, home: &Home, session: Session, venue: &[Url]) -> RemoteSession {
+        // A match must go on even if the settings cannot be read.
+        let name = self.name(home).unwrap_or_default();
+        let mut session = RemoteSession::start(session.with_talk(&name, venue));
+        if self.show_secrets {
+            session.tell(Command::ShowSecrets);
+        }
+        // The session has a thread of its own from here on, so printing may wait again.
+        attach_output();
+        session
+    }
 }
 
 /// One game's front ends, with its types erased.
@@ -66,26 +104,29 @@ impl Interface {
         }
     }
 
-    /// Plays a staked seat. If the player leaves before the end, it says what that risks.
+    /// Plays a staked seat, and gives the rematch that all want, if they want one. If the player leaves before
+    /// the end, it says what that risks.
     pub fn attend(
         &self,
         account: &Account,
         driver: AnyDriver,
         options: &SeatOptions,
-    ) -> Result<()> {
+        venue: &[Url],
+    ) -> Result<Option<StakedRematch>> {
         interrupt::catch();
-        let control = if options.bot { Control::Bot } else { Control::Person };
         account.remember(driver.entry());
         let _presence = account.home.access().ok().and_then(|folder| folder.attend(driver.entry()));
-        let mut session = RemoteSession::start(Session::staked(driver, self.presenter, control));
-        // The session has a thread of its own from here on, so printing may wait again.
-        attach_output();
+        let session = Session::staked(driver, self.presenter, options.control());
+        let mut session = options.sit(&account.home, session, venue);
         let outcome = self.play(&mut session, &options.front_end, options.bot);
+        account.home.note_result(session.now.result());
         if !session.now.is_finished {
             note(report::risk(&session.now));
             account.node.warn_of_lag(session.now.time);
         }
-        outcome
+        let sequel = session.close();
+        outcome?;
+        Ok(if let Some(Rematch::Staked(rematch)) = sequel? { Some(*rematch) } else { None })
     }
 }
 

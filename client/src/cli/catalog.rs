@@ -14,6 +14,17 @@ pub struct Variant {
     pub about: &'static str,
 }
 
+/// An entry that a game adds to the menu.
+#[derive(Clone, Copy)]
+pub struct Shortcut {
+    /// What the menu calls it.
+    pub label: &'static str,
+    /// One line about it.
+    pub about: &'static str,
+    /// The command that it runs, without the program's name.
+    pub arguments: &'static str,
+}
+
 /// One game, without its commands.
 #[derive(Clone, Copy)]
 pub(super) struct GameInfo {
@@ -27,6 +38,7 @@ pub(super) struct GameInfo {
     pub is_usual: bool,
     /// Whether it is played in the Arena's matches.
     pub has_matches: bool,
+    pub shortcuts: &'static [Shortcut],
 }
 
 impl GameInfo {

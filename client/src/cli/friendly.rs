@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use fogbound_core::friendly::{FriendlySeat, FriendlyTerms, Gear, NETWORK, Proofs, USUAL_CLOCK};
 use fogbound_core::meeting::{News, Observer};
-use fogbound_core::session::{Control, Session};
+use fogbound_core::session::{Rematch, Session};
 use fogbound_core::staking::USUAL_RESERVE;
 use fogbound_core::{Entry, Invitation, clock, relay};
 use verifier_gen::progress::{Progress, Report, with_bar};
@@ -17,8 +17,7 @@ use super::attend::{Interface, SeatOptions};
 use super::home::Home;
 use super::terms::{GameTerms, TermOptions};
 use crate::files::Access;
-use crate::seat::RemoteSession;
-use crate::terminal::{FOG, attach_output, interrupt, note};
+use crate::terminal::{FOG, interrupt, note};
 use crate::words::report::{self, short_id};
 
 /// Keys of fewer bytes than this travel too quickly for their progress to be worth telling.
@@ -110,31 +109,38 @@ pub(super) fn resume(
     attend(home, game.interface, seat, options)
 }
 
-/// Plays a seat. It then says how to go on with the match, or how to save it.
+/// Plays a seat, and then each rematch that all agree to. It says how to go on with a match, or how to save it.
 pub(super) fn attend(
     home: &Home,
     interface: Interface,
-    seat: FriendlySeat,
+    mut seat: FriendlySeat,
     options: &SeatOptions,
 ) -> Result<()> {
     interrupt::catch();
-    thread::spawn(seat.preparation());
-    // The file holds nothing. Its lock shows which seat is free, where one player has both.
-    let nothing = Access { nodes: Vec::new(), keystore: None, password_file: None };
-    let folder =
-        home.access().ok().filter(|folder| folder.remember(seat.entry(), &nothing).is_ok());
-    let _presence = folder.and_then(|folder| folder.attend(seat.entry()));
+    loop {
+        thread::spawn(seat.preparation());
+        // The file holds nothing. Its lock shows which seat is free, where one player has both.
+        let nothing = Access { nodes: Vec::new(), keystore: None, password_file: None };
+        let folder =
+            home.access().ok().filter(|folder| folder.remember(seat.entry(), &nothing).is_ok());
+        let _presence = folder.and_then(|folder| folder.attend(seat.entry()));
 
-    let control = if options.bot { Control::Bot } else { Control::Person };
-    let mut session = RemoteSession::start(Session::friendly(seat, interface.presenter, control));
-    attach_output();
-    let outcome = interface.play(&mut session, &options.front_end, options.bot);
-    let id = short_id(session.now.id);
-    note(match session.now.is_finished {
-        true => format!("Save the match for anybody to check: {FOG} watch {id} --save {id}.fog"),
-        false => report::friendly_risk(&session.now),
-    });
-    outcome
+        let session = Session::friendly(seat, interface.presenter, options.control());
+        let mut session = options.sit(home, session, &[]);
+        let outcome = interface.play(&mut session, &options.front_end, options.bot);
+        home.note_result(session.now.result());
+        let id = short_id(session.now.id);
+        note(match session.now.is_finished {
+            true => {
+                format!("Save the match for anybody to check: {FOG} watch {id} --save {id}.fog")
+            }
+            false => report::friendly_risk(&session.now),
+        });
+        let sequel = session.close();
+        outcome?;
+        let Some(Rematch::Friendly(next)) = sequel? else { return Ok(()) };
+        seat = *next;
+    }
 }
 
 /// The terminal's side of a friendly meeting.

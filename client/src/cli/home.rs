@@ -10,15 +10,18 @@ use clap::{Arg, ArgMatches, value_parser};
 use directories::ProjectDirs;
 use fogbound_core::game::Blueprint;
 use fogbound_core::relay::Connect;
+use fogbound_core::session::GameResult;
 use fogbound_core::{Journal, Keyring, Vault, clock};
 use fogbound_net::Nostr;
 
 use super::catalog::GameInfo;
 use crate::files::{
-    AccessFolder, JOURNAL_FILE, KeyFolders, PersonalKeyFolder, Settings, open_journal,
+    AccessFolder, JOURNAL_FILE, KeyFolders, PersonalKeyFolder, ResultsFile, Settings, open_journal,
 };
+use crate::terminal::note;
 
 const SETTINGS_FILE: &str = "settings.json";
+const RESULTS_FILE: &str = "results.jsonl";
 
 /// The player's folders, and the games of the program.
 #[derive(Clone)]
@@ -27,7 +30,7 @@ pub struct Home {
     chosen: Option<PathBuf>,
     /// The SOCKS5 proxy for relays.
     pub(super) proxy: Option<SocketAddr>,
-    games: Vec<GameInfo>,
+    pub(super) games: Vec<GameInfo>,
     journal: OnceCell<Arc<Journal>>,
 }
 
@@ -134,6 +137,18 @@ impl Home {
 
     pub(super) fn save_settings(&self, settings: &Settings) -> Result<()> {
         settings.write(&self.data()?.join(SETTINGS_FILE))
+    }
+
+    /// The player's wins and losses.
+    pub(super) fn results(&self) -> Result<ResultsFile> {
+        Ok(ResultsFile(self.data()?.join(RESULTS_FILE)))
+    }
+
+    /// Adds a match's result, if it has one, to the player's record. Nothing depends on that, so it cannot fail.
+    pub(super) fn note_result(&self, result: Option<GameResult>) {
+        if let Some(Err(error)) = result.map(|result| self.results()?.add(&result)) {
+            note(format!("Warning: this result is not in your record: {error:#}"));
+        }
     }
 
     /// The way to a match's relays, through the proxy if one was named.

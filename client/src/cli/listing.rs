@@ -4,10 +4,12 @@ use anyhow::{Context, Result};
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use fogbound_core::friendly::FriendlyGame;
 use fogbound_core::game::Blueprint;
+use fogbound_core::session::Commentary;
 
 use super::arena_game::{AnyExcerpts, ArenaGame};
 use super::attend::Interface;
-use super::catalog::{GameInfo, Variant};
+use super::catalog::{GameInfo, Shortcut, Variant};
+use super::commands::rematch::{self, OwnRelays};
 use super::commands::{host, join, practice};
 use super::home::Home;
 use super::terms::GameTerms;
@@ -25,6 +27,8 @@ pub struct Listing {
     pub(super) own: Option<Handler>,
     pub(super) arena: Option<ArenaGame>,
     pub(super) schemas: Option<GameSchemas>,
+    /// Gives the line that `fog stats` has for a game without matches.
+    pub(super) record: Option<fn(&Home) -> Result<String>>,
 }
 
 /// One command of one game.
@@ -40,7 +44,9 @@ impl Listing {
     /// Lists the game `G`, which is played in the Arena.
     pub fn of<G: Playable>() -> Self {
         let play = Handler {
-            flags: GameTerms::flags::<G, practice::PlayOptions>,
+            flags: |command| {
+                G::flags_for_practice(GameTerms::flags::<G, practice::PlayOptions>(command))
+            },
             run: practice::play::<G>,
         };
         let demo = Handler {
@@ -51,7 +57,9 @@ impl Listing {
         let arena = ArenaGame {
             interface: Interface::of::<G>(),
             friendly: FriendlyGame::of::<G>(),
-            commentary: G::commentary,
+            commentary: Commentary::of::<G>(G::commentary, |player| {
+                G::match_key(player.downcast_ref()?)
+            }),
             describe: G::describe,
             materials: G::Materials::augment_args,
             attachment: |flags| G::attachment(&FromArgMatches::from_arg_matches(flags)?),
@@ -60,7 +68,9 @@ impl Listing {
             resume: |account, invitation, keys| {
                 Box::pin(async move { Ok(account.resume::<G>(invitation, keys).await?.into()) })
             },
-            match_key: |player| G::match_key(player.downcast_ref()?),
+            play_on: |account, rematch, seat| {
+                rematch::play_on::<G>(account, Some(rematch), seat, &OwnRelays::default())
+            },
             excerpts: None,
         };
         let listing = Self::custom(Blueprint::of::<G>(), G::ABOUT, G::MOST_GAS, play, demo);
@@ -87,8 +97,9 @@ impl Listing {
             variant: None,
             is_usual: true,
             has_matches: false,
+            shortcuts: &[],
         };
-        Self { info, play, demo, host: None, own: None, arena: None, schemas: None }
+        Self { info, play, demo, host: None, own: None, arena: None, schemas: None, record: None }
     }
 
     /// Adds a command that has the game's name, as `fog lasers` does.
@@ -110,6 +121,16 @@ impl Listing {
             check: G::check,
         });
         Self { arena: self.arena.map(|game| ArenaGame { excerpts, ..game }), ..self }
+    }
+
+    /// Adds entries to the menu, such as a daily challenge.
+    pub fn with_shortcuts(self, shortcuts: &'static [Shortcut]) -> Self {
+        Self { info: GameInfo { shortcuts, ..self.info }, ..self }
+    }
+
+    /// Gives `fog stats` a line about the player's progress in a custom game.
+    pub fn with_record(self, record: fn(&Home) -> Result<String>) -> Self {
+        Self { record: Some(record), ..self }
     }
 
     /// Lists it as one mode of a game.

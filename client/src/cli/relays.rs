@@ -70,6 +70,11 @@ impl ChannelOptions {
         Ok(Some(ChannelTerms { patience: self.patience.unwrap_or(clock), relays }))
     }
 
+    /// The relays that were named.
+    pub fn named(&self) -> &[Url] {
+        &self.relay
+    }
+
     /// The relays that these flags choose for a friendly match.
     pub fn friendly_relays(&self, home: &Home) -> Result<Vec<Url>> {
         relays_without_node(home, &self.relay)

@@ -11,13 +11,14 @@ use clap::{Arg, ArgMatches, Command, FromArgMatches, Subcommand, ValueEnum};
 use super::arena_game::ArenaGames;
 use super::catalog::Variant;
 use super::commands::{
-    deploy, guard, join, keys, leave, lobby, matches, rebuild, relay, setup, share, transfer,
-    watch, withdraw,
+    deploy, guard, join, keys, leave, lobby, matches, rebuild, relay, setup, share, stats,
+    transfer, watch, withdraw,
 };
 use super::home::Home;
 use super::listing::{Handler, Listing};
+use super::menu::{self, Menu, Picked};
 use crate::json::Event;
-use crate::terminal::{FOG, attach_output, note, say};
+use crate::terminal::{FOG, attach_output, has_screen, interrupt, note, say};
 use crate::words::explain;
 
 /// The commands whose `--json` prints events.
@@ -71,6 +72,9 @@ enum Verb {
     /// Take up your matches again after losing the data folder
     #[command(display_order = 17)]
     Rebuild(rebuild::Options),
+    /// Show your wins and losses in each game
+    #[command(display_order = 17)]
+    Stats(stats::Options),
     /// Run a relay for matches in channels
     #[command(display_order = 18)]
     Relay(relay::Options),
@@ -119,13 +123,20 @@ pub fn run_with(
     games: &[Listing],
     arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
 ) -> ExitCode {
-    let matches = command(games).get_matches_from(arguments);
-    let outcome = execute(games, &matches);
+    // Without a terminal there is no menu, and the help takes its place.
+    let has_menu = has_screen();
+    let command = command(games).subcommand_required(!has_menu).arg_required_else_help(!has_menu);
+    let matches = command.get_matches_from(arguments);
+    let home = Home::new(&matches, games.iter().map(|game| game.info).collect());
+    let outcome = match matches.subcommand() {
+        Some(_) => execute(games, &home, &matches),
+        None => run_menu(games, &home),
+    };
     attach_output();
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // A reader that has left, such as `head`, needs no message.
     if error.downcast_ref::<io::Error>().is_none_or(|io| io.kind() != io::ErrorKind::BrokenPipe) {
-        let reason = explain(&error).replace(|c: char| c.is_control() && c != '\n', " ");
+        let reason = reason(&error);
         note(format!("error: {reason}"));
         if prints_events(&matches) {
             _ = Event::Error { reason }.print();
@@ -134,15 +145,19 @@ pub fn run_with(
     ExitCode::FAILURE
 }
 
+/// An error with its advice, and with nothing that a terminal would act on.
+fn reason(error: &anyhow::Error) -> String {
+    explain(error).replace(|c: char| c.is_control() && c != '\n', " ")
+}
+
 fn prints_events(matches: &ArgMatches) -> bool {
     let Some((verb, flags)) = matches.subcommand() else { return false };
     let flags = flags.subcommand().map_or(flags, |(_, flags)| flags);
     WITH_EVENTS.contains(&verb) && matches!(flags.try_get_one("json"), Ok(Some(true)))
 }
 
-fn execute(listings: &[Listing], matches: &ArgMatches) -> Result<()> {
+fn execute(listings: &[Listing], home: &Home, matches: &ArgMatches) -> Result<()> {
     let (verb, flags) = matches.subcommand().expect("clap requires a command");
-    let home = &Home::new(flags, listings.iter().map(|game| game.info).collect());
     if let Some((.., handler)) = BY_GAME.iter().find(|(name, ..)| *name == verb) {
         let (name, flags) = flags.subcommand().expect("clap requires a game");
         let is_mode =
@@ -153,9 +168,7 @@ fn execute(listings: &[Listing], matches: &ArgMatches) -> Result<()> {
     if let Some(own) = modes(listings, verb).find_map(|game| game.own) {
         return (own.run)(home, flags);
     }
-    let games = &ArenaGames(
-        listings.iter().filter_map(|game| Some((game.info.blueprint.name, game.arena?))).collect(),
-    );
+    let games = &arena_games(listings);
     match Verb::from_arg_matches(matches)? {
         Verb::Setup(options) => setup::run(home, &options),
         Verb::Keys(command) => command.run(home),
@@ -172,10 +185,39 @@ fn execute(listings: &[Listing], matches: &ArgMatches) -> Result<()> {
         Verb::Watch(options) => watch::run(home, games, &options),
         Verb::Relay(options) => relay::run(home, &options),
         Verb::Share(options) => share::run(home, games, &options),
+        Verb::Stats(options) => stats::run(home, &records(listings), &options),
         Verb::Journal(command) => command.run(home),
         Verb::Schema { game, lines } => schema(home, listings, &game, lines),
         Verb::Completions { shell } => completions(listings, shell),
     }
+}
+
+fn arena_games(listings: &[Listing]) -> ArenaGames {
+    let named = |game: &Listing| Some((game.info.blueprint.name, game.arena?));
+    ArenaGames(listings.iter().filter_map(named).collect())
+}
+
+/// The games that keep a record of their own, each with its name.
+fn records(listings: &[Listing]) -> Vec<(&'static str, stats::Record)> {
+    listings.iter().filter_map(|game| Some((game.info.blueprint.name, game.record?))).collect()
+}
+
+/// Shows the menu and runs the command that the player picks, until they quit.
+fn run_menu(listings: &[Listing], home: &Home) -> Result<()> {
+    let mut menu = Menu::default();
+    while let Some(Picked { arguments, has_screen }) = menu.pick(home, &arena_games(listings))? {
+        let words = [FOG.to_string()].into_iter().chain(arguments);
+        let picked = command(listings).try_get_matches_from(words)?;
+        let outcome = execute(listings, home, &picked);
+        attach_output();
+        if let Err(error) = &outcome {
+            note(format!("error: {}", reason(error)));
+        }
+        if interrupt::is_caught() || !((has_screen && outcome.is_ok()) || menu::goes_back()?) {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// The games that go by this name after `fog play`.

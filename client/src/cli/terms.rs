@@ -19,7 +19,7 @@ pub(super) struct TermOptions {
     /// What a seat also loses if its clock runs out [default: a tenth of the stake]
     #[arg(long, value_name = "AMOUNT", value_parser = parse_amount)]
     pub bond: Option<U96>,
-    /// The free time for each move, such as 90s or 10m [default: the chain's shortest, 2m if friendly, or 10m for play money]
+    /// The free time for each move, such as 90s or 10m [default: the chain's shortest, 2m if friendly, or none for play money]
     #[arg(long, value_name = "TIME", value_parser = parse_clock)]
     pub clock: Option<u32>,
     /// Each seat's time for the whole match, from which a slower move takes the excess [default: 15m, or none for play money]

@@ -1,4 +1,4 @@
-//! What the command keeps on disk: the journal, keys, caches, deployments, settings and wallets.
+//! What the command keeps on disk: the journal, keys, caches, deployments, results, settings and wallets.
 
 mod access;
 mod cache;
@@ -9,6 +9,7 @@ mod key_folder;
 mod keystore;
 mod personal_keys;
 mod private;
+mod results;
 mod settings;
 
 pub(crate) use access::{Access, AccessFolder};
@@ -19,4 +20,5 @@ pub use key_folder::{KeyFolders, holds_keys, read_keys, write_keys};
 pub(crate) use keystore::Keystore;
 pub use personal_keys::PersonalKeyFolder;
 pub(crate) use private::create_private_folder;
+pub(crate) use results::ResultsFile;
 pub(crate) use settings::Settings;

@@ -20,7 +20,7 @@ const LARGEST_FILE: u64 = 64 << 10;
 pub struct Settings {
     /// The addresses of the nodes to use when none is named.
     pub nodes: Vec<String>,
-    /// What the lobby calls the player.
+    /// What other players see as the player's name.
     pub name: String,
 }
 

@@ -4,6 +4,7 @@ use std::sync::mpsc::Receiver;
 
 use fogbound_core::game::Illegal;
 use fogbound_core::session::Choice;
+use fogbound_core::talk::Phrase;
 use fogbound_core::text::printable;
 use fogbound_core::units::Wei;
 use schemars::JsonSchema;
@@ -26,6 +27,8 @@ pub enum Answer {
     /// Raises the match's gas budget, so that a waiting transaction goes out. It answers no question, and is
     /// ignored unless a `trouble` event has asked for gas.
     MaxGas(Wei),
+    /// Says a phrase to the other players. It answers no question, and is read while one is open.
+    Say(Phrase),
 }
 
 /// The JSON value `true`. A program that writes `false` must not lose its stake by it.

@@ -2,7 +2,11 @@
 
 use alloy::primitives::{Address, B256};
 use anyhow::Result;
-use fogbound_core::session::{ChannelStatus, Choice, GasNeeded, MoveMade, SentBy, View};
+use fogbound_core::game::{Figure, PublicBoard};
+use fogbound_core::session::{
+    ChannelStatus, Choice, GasNeeded, MoveMade, Revelation, SentBy, View,
+};
+use fogbound_core::talk::Remark;
 use fogbound_core::units::Wei;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -77,6 +81,16 @@ pub enum Event {
         /// How many lines of the story still stand.
         story: usize,
     },
+    /// Something has happened at the table: a player has come, gone or spoken.
+    Talk {
+        /// What has happened.
+        #[serde(flatten)]
+        remark: Remark,
+        /// What that player goes by. It is their own text, or else a word for their seat.
+        name: String,
+    },
+    /// Another seat has shown its secrets after the end. If they hold, the view of `end` has them.
+    Secrets(Revelation),
     /// A match with a channel has changed where it is played.
     Channel(ChannelStatus),
     /// The relays that refuse the match, or cannot be reached, have changed.
@@ -127,6 +141,10 @@ pub enum Event {
         /// What your seat knew at the end, if you had one.
         #[schemars(with = "Option<View>")]
         view: Value,
+        /// A few figures about your own play.
+        figures: Vec<Figure>,
+        /// The last position, for a spectator of a game that has one to show.
+        board: Option<PublicBoard>,
     },
     /// The command has failed, and exits with 1. Nothing follows. A staked match goes on without it.
     Error {

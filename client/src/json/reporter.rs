@@ -4,6 +4,7 @@ use anyhow::Result;
 use fogbound_core::session::{ChannelStatus, MoveMade, SeatSummary, Snapshot, StandInStatus};
 
 use super::event::Event;
+use crate::words::retelling::{Retelling, Retold, common_start};
 use crate::words::warnings;
 
 /// What a program has been told so far.
@@ -11,7 +12,9 @@ use crate::words::warnings;
 pub struct Reporter {
     has_started: bool,
     moves: Vec<MoveMade>,
-    story: Vec<String>,
+    story: Retelling,
+    remarks: usize,
+    revelations: usize,
     sent: usize,
     channel: Option<ChannelStatus>,
     trouble: Option<String>,
@@ -38,15 +41,20 @@ impl Reporter {
         self.sent = snapshot.sent.len();
 
         let moves = common_start(&self.moves, &snapshot.moves);
-        let story = common_start(&self.story, &snapshot.story);
-        if moves < self.moves.len() || story < self.story.len() {
+        let Retold { kept: story, taken_back } =
+            self.story.update(snapshot.names(), &snapshot.story);
+        if moves < self.moves.len() || taken_back > 0 {
             events.push(Event::Rewind { moves, story });
         }
         events.extend(snapshot.moves[moves..].iter().copied().map(Event::Move));
         events
             .extend(snapshot.story[story..].iter().map(|text| Event::Story { text: text.clone() }));
         self.moves.clone_from(&snapshot.moves);
-        self.story.clone_from(&snapshot.story);
+
+        for &remark in &snapshot.remarks[self.remarks..] {
+            events.push(Event::Talk { remark, name: snapshot.name(remark.seat).to_owned() });
+        }
+        self.remarks = snapshot.remarks.len();
 
         if snapshot.has_channel && snapshot.channel != self.channel {
             self.channel.clone_from(&snapshot.channel);
@@ -77,16 +85,17 @@ impl Reporter {
         self.commands_taken = snapshot.commands_taken;
 
         events.extend(snapshot.refusal.clone().map(|reason| Event::Refused { reason }));
-        if snapshot.is_finished {
+        if let Some(aftermath) = &snapshot.aftermath {
+            events.extend(
+                aftermath.revelations.iter().skip(self.revelations).cloned().map(Event::Secrets),
+            );
+            self.revelations = aftermath.revelations.len();
+        }
+        if snapshot.is_all_told() {
             events.push(end(snapshot)?);
         }
         Ok(events)
     }
-}
-
-/// How many items two lists have in common at their start.
-fn common_start<T: PartialEq>(one: &[T], other: &[T]) -> usize {
-    one.iter().zip(other).take_while(|(one, other)| one == other).count()
 }
 
 fn start(snapshot: &Snapshot) -> Event {
@@ -119,5 +128,7 @@ fn end(snapshot: &Snapshot) -> Result<Event> {
         slashed: seats_that(|seat| seat.slashed),
         cheated: seats_that(|seat| seat.cheated),
         view: serde_json::to_value(&snapshot.view)?,
+        figures: snapshot.aftermath.iter().flat_map(|it| it.figures.clone()).collect(),
+        board: snapshot.board.clone(),
     })
 }

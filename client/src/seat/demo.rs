@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::gallery::{self, Gallery};
 use crate::game::{Lines, Playable};
 use crate::terminal::{has_screen, say};
-use crate::words::report;
+use crate::words::{ending, report};
 
 /// Shows the match to its end. With `json` it is shown on standard error, and a summary is printed.
 pub fn run<G: Playable>(mut session: Session, json: bool) -> Result<()> {
@@ -61,7 +61,7 @@ impl<G: Playable> Commentary<G> {
                 let untold =
                     || format!("{} {}.", snapshot.name(sent.seat), report::action(sent.action));
                 let what = told.cloned().unwrap_or_else(untold);
-                lines.push(format!("{what:40}{}", report::cost(sent, snapshot)));
+                lines.push(format!("{what:39} {}", report::cost(sent, snapshot)));
             }
         }
         lines.extend(news.cloned());
@@ -84,7 +84,7 @@ impl<G: Playable> Commentary<G> {
             pictures = gallery::side_by_side(&pictures);
         }
         pictures.iter().try_for_each(|picture| writeln!(self.out, "\n{picture}"))?;
-        Ok(writeln!(self.out, "\n{}", report::ending(snapshot).join("\n"))?)
+        Ok(writeln!(self.out, "\n{}", ending::summary(snapshot).join("\n"))?)
     }
 }
 

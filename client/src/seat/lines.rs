@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -10,13 +10,16 @@ use fogbound_core::session::{ChannelStatus, Choice, Command, GasNeeded};
 use fogbound_core::units::Wei;
 
 use super::remote::RemoteSession;
+use super::table_lines::{self, TableLines};
 use crate::game::{Illegal, Lines, Playable, Reply};
-use crate::terminal::{FOG, interrupt, read_lines, say};
+use crate::terminal::{FOG, TypedLines, interrupt, say};
 use crate::words::warnings::{self, BELL, Complaints};
 use crate::words::{amount, report};
 
 const POLL: Duration = Duration::from_millis(100);
-const HELP: &str = "Type board to see the position, clock for the time left, or resign to give up.";
+const HELP: &str = "Type board to see the position, help for the rules, or resign to give up.";
+const MORE_HELP: &str =
+    "Type clock for the time left, and /costs to see or hide each proof's time and gas.";
 const COMMANDS: [&str; 5] = ["help", "board", "clock", "resign", "quit"];
 const STAKED_HELP: &str = " Type quit to leave and come back later.";
 const BOND_WARNING: &str = "Resigning now would cost your bond as well as your stake.";
@@ -24,7 +27,7 @@ const BOND_WARNING: &str = "Resigning now would cost your bond as well as your s
 /// Plays until the match is over or the player leaves. If a bot has the seat, no input is read.
 pub fn run<G: Playable>(session: &mut RemoteSession, is_bot: bool) -> Result<()> {
     let mut mode = LineMode::<G> {
-        input: (!is_bot).then(read_lines),
+        input: (!is_bot).then(TypedLines::open),
         session,
         has_left: false,
         game: G::Lines::default(),
@@ -37,6 +40,8 @@ pub fn run<G: Playable>(session: &mut RemoteSession, is_bot: bool) -> Result<()>
         complaints: Complaints::default(),
         told: 0,
         shown: 0,
+        shows_costs: false,
+        table: TableLines::default(),
         trouble: None,
         gas_offer: None,
         channel: None,
@@ -56,15 +61,17 @@ pub fn run<G: Playable>(session: &mut RemoteSession, is_bot: bool) -> Result<()>
         }
         mode.read_gas_answer()?;
         mode.read_sign_of_life()?;
+        mode.read_talk()?;
     }
-    say(report::ending(&mode.session.now).join("\n"))
+    let LineMode { session, table, input, .. } = mode;
+    table.conclude::<G>(session, input.filter(|_| io::stdin().is_terminal()))
 }
 
 struct LineMode<'a, G: Playable> {
     session: &'a mut RemoteSession,
     has_left: bool,
     game: G::Lines,
-    input: Option<Receiver<Result<String, Illegal>>>,
+    input: Option<TypedLines>,
     /// Lines that have been read, and answer the next questions.
     typed_ahead: VecDeque<String>,
     /// The round of the prompt that awaits its line.
@@ -82,6 +89,9 @@ struct LineMode<'a, G: Playable> {
     told: usize,
     /// How many transactions and relayed moves have been printed.
     shown: usize,
+    /// Whether each proof's time and gas are printed.
+    shows_costs: bool,
+    table: TableLines,
     /// The trouble that was last reported.
     trouble: Option<String>,
     /// The gas budget that the player was last asked for.
@@ -98,9 +108,9 @@ impl<G: Playable> LineMode<'_, G> {
     /// Prints what is new in the latest snapshot.
     fn narrate(&mut self) -> Result<()> {
         let now = &self.session.now;
-        for sent in now.sent[self.shown..].iter().filter(|sent| sent.proofs > 0) {
-            let cost = report::cost(sent, now).split_whitespace().collect::<Vec<_>>().join(" ");
-            say(format!("({}: {cost})", now.name(sent.seat)))?;
+        for sent in now.sent[self.shown..].iter().filter(|sent| sent.proofs > 0 && self.shows_costs)
+        {
+            say(format!("({}: {})", now.name(sent.seat), report::short_cost(sent, now)))?;
         }
         self.shown = now.sent.len();
         if std::mem::replace(&mut self.bot_choices, now.stand_in.choices) < now.stand_in.choices {
@@ -109,15 +119,17 @@ impl<G: Playable> LineMode<'_, G> {
         }
         now.story.iter().skip(self.told).try_for_each(say)?;
         self.told = now.story.len();
+        self.table.tell_remarks(now)?;
 
         // A friendly match is always in its channel, so only a break in that is news.
         let is_news = |channel: &&ChannelStatus| {
             let is_broken = channel.is_on_hold() && !now.relay_complaints.is_empty();
             if now.is_friendly { is_broken || self.channel.is_some() } else { now.has_channel }
         };
-        let channel = now.channel.as_ref().filter(is_news).map(ChannelStatus::sentence);
-        if let Some(sentence) = channel.as_ref().filter(|_| channel != self.channel) {
-            say(sentence)?;
+        let status = now.channel.as_ref().filter(is_news);
+        let channel = status.map(ChannelStatus::sentence);
+        if let Some(status) = status.filter(|_| channel != self.channel) {
+            say(report::hold_up(status, now))?;
         }
         self.channel = channel;
 
@@ -156,14 +168,31 @@ impl<G: Playable> LineMode<'_, G> {
     /// Gives the player the seat back if a line comes while the bot plays. The line may answer a question
     /// that is long gone, so it is no move.
     fn read_sign_of_life(&mut self) -> Result<()> {
-        let input = self.input.as_ref().filter(|_| self.session.now.stand_in.is_playing);
-        let Some(line) = input.and_then(|input| input.try_recv().ok()) else { return Ok(()) };
+        let input = self.input.filter(|_| self.session.now.stand_in.is_playing);
+        let Some(line) = input.and_then(|input| input.next(Duration::ZERO).ok()) else {
+            return Ok(());
+        };
         self.session.take_over();
         say("You have your seat back.")?;
         match line {
             Ok(line) if COMMANDS.contains(&line.trim_start_matches('/')) => self.answer(line),
             _ => Ok(()),
         }
+    }
+
+    /// Lets a person at a terminal talk while others move. Any other line waits for its turn.
+    fn read_talk(&mut self) -> Result<()> {
+        let now = &self.session.now;
+        let is_idle = now.has_talk && !self.session.is_asking() && self.gas_offer.is_none();
+        let is_person = !now.stand_in.is_playing && io::stdin().is_terminal();
+        let input = self.input.filter(|_| is_idle && is_person);
+        match input.map(|input| input.next(Duration::ZERO)) {
+            Some(Ok(Ok(line))) if line.starts_with('/') => self.answer(line)?,
+            Some(Ok(Ok(line))) => self.typed_ahead.push_back(line),
+            Some(Ok(Err(Illegal(reason)))) => refuse(&reason)?,
+            _ => {}
+        }
+        Ok(())
     }
 
     /// Tells the player once what a transaction that is over budget needs.
@@ -188,8 +217,8 @@ impl<G: Playable> LineMode<'_, G> {
 
     /// Reads a line while the player is asked for more gas. No move is owed then, so one waits for its turn.
     fn read_gas_answer(&mut self) -> Result<()> {
-        let Some((limit, input)) = self.gas_offer.zip(self.input.as_ref()) else { return Ok(()) };
-        let line = match input.try_recv() {
+        let Some((limit, input)) = self.gas_offer.zip(self.input) else { return Ok(()) };
+        let line = match input.next(Duration::ZERO) {
             Ok(Ok(line)) => line,
             Ok(Err(Illegal(reason))) => return refuse(&reason),
             Err(_) => return Ok(()),
@@ -210,7 +239,7 @@ impl<G: Playable> LineMode<'_, G> {
     /// Prompts for the choice that is owed, and takes the next line if it comes soon.
     fn ask(&mut self) -> Result<()> {
         let now = &self.session.now;
-        let (Some(view), Some(input)) = (&now.view, &self.input) else { return Ok(()) };
+        let (Some(view), Some(input)) = (&now.view, self.input) else { return Ok(()) };
         if let Some(line) = self.typed_ahead.pop_front() {
             return self.answer(line);
         }
@@ -221,7 +250,7 @@ impl<G: Playable> LineMode<'_, G> {
             let bell = if now.is_staked && io::stdout().is_terminal() { BELL } else { "" };
             say(self.game.prompt(view.of::<G>()) + bell)?;
         }
-        match input.recv_timeout(POLL) {
+        match input.next(POLL) {
             Ok(line) => {
                 self.prompted_in = None;
                 self.session.take_over();
@@ -249,7 +278,19 @@ impl<G: Playable> LineMode<'_, G> {
             ));
         }
         match word.strip_prefix('/').unwrap_or(&word) {
-            "help" | "?" => say(self.help())?,
+            "help" | "?" => {
+                let talk = if now.has_talk { "Type /say to talk." } else { "" };
+                let parts = [G::HOW_TO_PLAY, &self.help(), MORE_HELP, talk];
+                parts.into_iter().filter(|part| !part.is_empty()).try_for_each(say)?;
+            }
+            "costs" if word.starts_with('/') => {
+                self.shows_costs = !self.shows_costs;
+                say(report::totals(now))?;
+            }
+            _ if let Some(phrase) = word.strip_prefix("/say") => {
+                table_lines::say_phrase(self.session, phrase)?;
+            }
+            "clock" if !now.has_clock => say("This match has no clock.")?,
             "board" => say(G::Lines::picture(view))?,
             "clock" => say(format!("{} left.", report::time_left(now)))?,
             "quit" if now.is_staked => self.has_left = true,

@@ -6,5 +6,6 @@ pub mod lines;
 pub mod program;
 mod remote;
 pub mod screen;
+mod table_lines;
 
 pub use remote::RemoteSession;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use fogbound_core::game::Illegal;
-use fogbound_core::session::Command;
+use fogbound_core::session::{Command, Snapshot};
 
 use super::remote::RemoteSession;
 use crate::json::{self, Answer, Event, Reporter};
@@ -26,18 +26,25 @@ pub fn run(session: &mut RemoteSession, is_bot: bool) -> Result<()> {
         asked: None,
     };
     let mut reporter = Reporter::default();
-    while !program.session.now.is_finished && !interrupt::is_caught() {
+    while !program.session.now.is_all_told() && !interrupt::is_caught() {
         // While a question is open, the wait is on the input instead.
-        let timeout = if program.asked.is_some() { Duration::ZERO } else { POLL };
+        let is_asking = program.asked.is_some() && !program.session.now.is_finished;
+        let timeout = if is_asking { Duration::ZERO } else { POLL };
         if program.session.update(timeout)? {
             reporter.report(&program.session.now)?;
             program.ask()?;
-        } else {
+        } else if is_asking {
             program.read()?;
         }
         program.read_gas_answer();
     }
     Ok(())
+}
+
+/// The time that a program has for its answer. A match without a clock has a week for each.
+fn seconds_left(now: &Snapshot) -> Option<u64> {
+    let whole = (!now.has_clock).then_some(now.clock.into());
+    now.countdown.map(|countdown| countdown.seconds_left).or(whole)
 }
 
 struct Program<'a> {
@@ -59,7 +66,7 @@ impl Program<'_> {
                 round: now.round,
                 view: serde_json::to_value(&now.view)?,
                 choices: question.choices.clone(),
-                seconds_left: now.countdown.map(|countdown| countdown.seconds_left),
+                seconds_left: seconds_left(now),
             };
             ask.print()?;
             self.asked = Some((now.round, ask));
@@ -83,11 +90,14 @@ impl Program<'_> {
                 }
                 return Ok(());
             }
+            Ok(Ok(Answer::Say(phrase))) => {
+                self.session.tell(Command::Say { phrase });
+                return Ok(());
+            }
             Ok(Err(Illegal(reason))) => {
                 Event::Refused { reason }.print()?;
-                if let Event::Ask { seconds_left, .. } = ask {
-                    *seconds_left =
-                        self.session.now.countdown.map(|countdown| countdown.seconds_left);
+                if let Event::Ask { seconds_left: left, .. } = ask {
+                    *left = seconds_left(&self.session.now);
                 }
                 return ask.print();
             }

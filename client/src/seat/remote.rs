@@ -7,39 +7,46 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use fogbound_core::Error;
-use fogbound_core::session::{Choice, Command, Commands, GasNeeded, Session, Snapshot};
+use fogbound_core::session::{Choice, Command, Commands, GasNeeded, Rematch, Session, Snapshot};
 use pollster::FutureExt;
 
 /// The most snapshots that wait for an interface which is held up. Each later one says all that they do.
 const LONGEST_BACKLOG: usize = 256;
+/// How long a player who leaves a running match waits for the others to be told.
+const GOODBYE_TIME: Duration = Duration::from_millis(1500);
 
 /// The interface's end of a session.
 pub struct RemoteSession {
     /// The latest snapshot.
     pub now: Snapshot,
+    /// What the match is called, if it is a challenge.
+    pub title: Option<String>,
     commands: Commands,
     commands_sent: u64,
     /// How many commands had been sent with the last one that decides something.
     decisions_sent: u64,
     snapshots: Receiver<Result<Snapshot, Error>>,
+    /// What the session gives when it is closed.
+    sequel: Receiver<Result<Option<Rematch>, Error>>,
 }
 
-/// Plays until the match is over, or nobody listens. It waits for the interface only with the last snapshot.
-fn play(mut session: Session, outbox: &SyncSender<Result<Snapshot, Error>>) {
+/// Plays until nobody listens, and stays at the table once the match is finished. It never waits for the
+/// interface before that.
+fn play(session: &mut Session, outbox: &SyncSender<Result<Snapshot, Error>>) {
     let mut refusal = None;
-    loop {
-        let mut next = session.next().block_on();
-        match &mut next {
-            Ok(snapshot) if !snapshot.is_finished => {
-                snapshot.refusal = snapshot.refusal.take().or(refusal.take());
-            }
-            _ => return drop(outbox.send(next)),
-        }
+    let mut next = session.next().block_on();
+    while let Some(snapshot) = next.as_mut().ok().filter(|snapshot| !snapshot.is_finished) {
+        snapshot.refusal = snapshot.refusal.take().or(refusal.take());
         match outbox.try_send(next) {
             Ok(()) => {}
             Err(TrySendError::Full(dropped)) => refusal = dropped.ok().and_then(|it| it.refusal),
             Err(TrySendError::Disconnected(_)) => return,
         }
+        next = session.next().block_on();
+    }
+    let is_finished = next.is_ok();
+    while outbox.send(next).is_ok() && is_finished {
+        next = Ok(session.linger().block_on());
     }
 }
 
@@ -48,8 +55,25 @@ impl RemoteSession {
         let now = session.snapshot();
         let commands = session.commands();
         let (outbox, snapshots) = mpsc::sync_channel(LONGEST_BACKLOG);
-        thread::spawn(move || play(session, &outbox));
-        Self { now, commands, commands_sent: 0, decisions_sent: 0, snapshots }
+        let (last_word, sequel) = mpsc::channel();
+        thread::spawn(move || {
+            play(&mut session, &outbox);
+            last_word.send(session.close().block_on()).is_ok()
+        });
+        let title = None;
+        Self { now, title, commands, commands_sent: 0, decisions_sent: 0, snapshots, sequel }
+    }
+
+    /// Ends the session, and gives the rematch that all have agreed to, if they have.
+    pub fn close(self) -> Result<Option<Rematch>> {
+        drop(self.snapshots);
+        self.commands.wake();
+        let patience = match (self.now.is_finished, self.now.has_talk) {
+            (true, _) => Duration::MAX,
+            (false, true) => GOODBYE_TIME,
+            (false, false) => Duration::ZERO,
+        };
+        Ok(self.sequel.recv_timeout(patience).ok().transpose()?.flatten())
     }
 
     /// Waits up to `timeout` for the next snapshot, and says whether one came.
@@ -69,8 +93,7 @@ impl RemoteSession {
     pub fn take_over(&mut self) {
         let stand_in = &mut self.now.stand_in;
         if std::mem::take(&mut stand_in.is_playing) || stand_in.moves_at.is_some() {
-            self.commands_sent += 1;
-            self.commands.send(Command::TakeOver);
+            self.tell(Command::TakeOver);
         }
     }
 
@@ -91,10 +114,15 @@ impl RemoteSession {
 
     /// Sends a command. If the match has ended meanwhile, the next snapshot says so.
     pub fn send(&mut self, command: Command) {
-        self.commands_sent += 1;
+        self.tell(command);
         self.decisions_sent = self.commands_sent;
-        self.commands.send(command);
         self.drop_outdated_question();
+    }
+
+    /// Sends a command that answers no question, so that an open one stays open.
+    pub fn tell(&mut self, command: Command) {
+        self.commands_sent += 1;
+        self.commands.send(command);
     }
 
     /// Whether the latest snapshot reflects every decision.

@@ -1,8 +1,10 @@
 //! Reading standard input.
 
 use std::io::{self, BufRead, IsTerminal, Read, Write};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use fogbound_core::game::Illegal;
@@ -13,6 +15,25 @@ const LONGEST_LINE: u64 = 1000;
 /// The lines of standard input that are not blank, trimmed. It reads at most one line ahead.
 pub fn read_lines() -> Receiver<Result<String, Illegal>> {
     read_lines_up_to(LONGEST_LINE, |line| Ok(line.to_owned()))
+}
+
+/// What [`read_lines`] gives, for a process that may play several matches. Their reader never lets go of
+/// standard input, so they all share it.
+#[derive(Clone, Copy)]
+pub struct TypedLines(&'static Mutex<Receiver<Result<String, Illegal>>>);
+
+static TYPED_LINES: OnceLock<Mutex<Receiver<Result<String, Illegal>>>> = OnceLock::new();
+
+impl TypedLines {
+    /// Starts to read, unless that has been done.
+    pub fn open() -> Self {
+        Self(TYPED_LINES.get_or_init(|| read_lines().into()))
+    }
+
+    /// The next line, if it comes within `timeout`.
+    pub fn next(self, timeout: Duration) -> Result<Result<String, Illegal>, RecvTimeoutError> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(timeout)
+    }
 }
 
 /// What `parse` makes of each line of standard input that is not blank. A line of `longest` bytes or more
@@ -49,7 +70,11 @@ pub fn confirm(question: &str, yes: bool) -> Result<()> {
     }
     ensure!(io::stdin().is_terminal(), "nothing was sent: pass --yes to agree without a terminal");
     write!(io::stderr(), "{question} [y/N] ")?;
-    let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
+    let answer = match TYPED_LINES.get() {
+        Some(_) => TypedLines::open().next(Duration::MAX).ok().and_then(Result::ok),
+        None => io::stdin().lines().next().transpose()?,
+    };
+    let answer = answer.unwrap_or_default();
     ensure!(["y", "yes"].contains(&&*answer.trim().to_lowercase()), "nothing was sent");
     Ok(())
 }

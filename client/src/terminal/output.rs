@@ -1,6 +1,6 @@
 //! Printing, and the name under which the program runs.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -9,6 +9,9 @@ use std::{env, fmt};
 
 use anyhow::Result;
 use fogbound_core::text::printable;
+use ratatui::crossterm::terminal;
+
+use super::wrapping::wrap;
 
 /// The most lines that wait for a terminal which takes none. Later ones are dropped.
 const LONGEST_BACKLOG: usize = 10_000;
@@ -45,8 +48,8 @@ enum Stream {
 impl Stream {
     fn write(self, line: &str) -> io::Result<()> {
         match self {
-            Self::Results => writeln!(io::stdout(), "{line}"),
-            Self::Notes => writeln!(io::stderr(), "{line}"),
+            Self::Results => write_fitted(io::stdout(), line),
+            Self::Notes => write_fitted(io::stderr(), line),
         }
     }
 
@@ -57,6 +60,18 @@ impl Stream {
             None => self.write(&line)?,
         }
         Ok(())
+    }
+}
+
+/// Writes a text and a line break. At a terminal, a long line of prose is broken between its words.
+fn write_fitted(mut out: impl Write + IsTerminal, text: &str) -> io::Result<()> {
+    let is_json = text.starts_with(['{', '[']);
+    let size = (out.is_terminal() && !is_json).then(terminal::size).and_then(Result::ok);
+    match size {
+        Some((columns @ 1.., _)) => {
+            writeln!(out, "{}", wrap(text, columns, &FOG.to_string()).join("\n"))
+        }
+        _ => writeln!(out, "{text}"),
     }
 }
 

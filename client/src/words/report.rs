@@ -1,4 +1,4 @@
-//! A match's terms, transactions and outcome in words.
+//! A match's terms, transactions and standing in words.
 
 use std::time::Duration;
 
@@ -6,8 +6,8 @@ use alloy::primitives::{B256, U256};
 use fogbound_core::Action;
 use fogbound_core::chain::Profile;
 use fogbound_core::clock;
-use fogbound_core::session::{Risk, SeatStatus, SeatSummary, SentBy, Snapshot, list_names};
-use fogbound_core::units::{clock_face, date, ether, span, thousands};
+use fogbound_core::session::{ChannelStatus, Risk, SeatStatus, SentBy, Snapshot};
+use fogbound_core::units::{clock_face, counted, date, ether, span, thousands};
 
 use super::warnings;
 use crate::terminal::FOG;
@@ -20,19 +20,19 @@ pub fn short_id(id: B256) -> String {
 /// The game, the chain and the terms.
 pub fn heading(snapshot: &Snapshot) -> String {
     let Snapshot { game, chain, stake, bond, .. } = snapshot;
-    let clock = span(snapshot.clock.into());
+    let clock = match snapshot.has_clock {
+        true => format!("clock {}", span(snapshot.clock.into())),
+        false => "no clock".to_owned(),
+    };
     let channel = if snapshot.has_channel { ", in a channel" } else { "" };
     let reserve = match snapshot.reserve {
         0 => String::new(),
         seconds => format!(", reserve {}", span(seconds.into())),
     };
     if snapshot.is_friendly {
-        return format!(
-            "{game}, a friendly match on {}: clock {clock}{reserve}",
-            snapshot.proof_system
-        );
+        return format!("{game}, a friendly match on {}: {clock}{reserve}", snapshot.proof_system);
     }
-    format!("{game} on {chain}: stake {stake}, bond {bond}, clock {clock}{reserve}{channel}")
+    format!("{game} on {chain}: stake {stake}, bond {bond}, {clock}{reserve}{channel}")
 }
 
 /// What a seat did, as a verb in the past.
@@ -72,6 +72,11 @@ pub fn cost(sent: &SentBy, snapshot: &Snapshot) -> String {
     }
 }
 
+/// What [`cost`] gives, with single spaces.
+pub fn short_cost(sent: &SentBy, snapshot: &Snapshot) -> String {
+    cost(sent, snapshot).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// What was done, and where to look it up.
 pub fn receipt(sent: &SentBy, profile: &Profile) -> String {
     match sent.action {
@@ -101,11 +106,12 @@ pub fn total_bytes(sent: &[SentBy]) -> String {
 /// The proofs, transactions and gas of all that was sent, as a sentence.
 pub fn totals(snapshot: &Snapshot) -> String {
     let sent = &snapshot.sent;
+    let proofs = counted(total_proofs(sent), "proof");
     if snapshot.is_friendly {
-        return format!("{} proofs, of {} in all.", total_proofs(sent), total_bytes(sent));
+        return format!("{proofs}, of {} in all.", total_bytes(sent));
     }
-    let gas = thousands(total_gas(sent));
-    format!("{} proofs, {} transactions, {gas} gas.", total_proofs(sent), total_transactions(sent))
+    let transactions = counted(total_transactions(sent), "transaction");
+    format!("{proofs}, {transactions}, {} gas.", thousands(total_gas(sent)))
 }
 
 /// The time that the running clock has left, such as `9:41`.
@@ -124,6 +130,7 @@ pub fn status(status: SeatStatus) -> String {
         SeatStatus::Won { paid } => format!("you won, and got {paid}"),
         SeatStatus::Drew { paid } => format!("a draw, and you got {paid}"),
         SeatStatus::Lost { paid } => format!("you lost, and got {paid}"),
+        SeatStatus::LostOnTime { paid } => format!("you lost, and got {paid}: your clock ran out"),
         SeatStatus::OnOffer { until } => {
             format!("waiting for the other deposits until {}", date(until))
         }
@@ -148,7 +155,8 @@ pub fn status(status: SeatStatus) -> String {
             format!("you resigned, which counts when the dispute closes in {}", span(seconds_left))
         }
         SeatStatus::InDispute { seconds_left } => {
-            format!("in dispute for {}: `{FOG} resume` answers it", span(seconds_left))
+            let left = span(seconds_left);
+            format!("in dispute for {left}: `{FOG} resume` answers it, and then nothing is lost")
         }
         SeatStatus::YourMove { seconds_left } => {
             format!("your move, within {}", span(seconds_left))
@@ -169,6 +177,7 @@ pub fn friendly_status(standing: SeatStatus) -> String {
         SeatStatus::Won { .. } => "you won".to_owned(),
         SeatStatus::Drew { .. } => "a draw".to_owned(),
         SeatStatus::Lost { .. } => "you lost".to_owned(),
+        SeatStatus::LostOnTime { .. } => "you lost: your clock ran out".to_owned(),
         SeatStatus::Refunded { .. } => "nobody won".to_owned(),
         SeatStatus::YourTurn { seconds_left: 0 } => {
             "your move, and your time may have run out".to_owned()
@@ -196,6 +205,7 @@ pub fn status_with_unpaid(standing: SeatStatus, unpaid: U256) -> String {
         SeatStatus::Won { .. } => "you won",
         SeatStatus::Drew { .. } => "a draw",
         SeatStatus::Lost { .. } => "you lost",
+        SeatStatus::LostOnTime { .. } => "you lost when your clock ran out",
         _ => &status(standing),
     };
     format!("{outcome}, but {}", warnings::unpaid(unpaid).trim_end_matches('.'))
@@ -244,71 +254,22 @@ pub fn risk(snapshot: &Snapshot) -> String {
     )
 }
 
-/// Who won and why, and then what each seat was paid.
-pub fn outcome(snapshot: &Snapshot) -> Vec<String> {
-    let winners = snapshot.winners.as_deref().unwrap_or_default();
-    let names = list_names(winners.iter().map(|&seat| snapshot.name(seat)));
-    let mut verdict = match winners.len() {
-        0 if snapshot.is_out => "You are out, and the others play on.".to_owned(),
-        0 if snapshot.is_friendly => "Nobody won.".to_owned(),
-        0 => "Nobody won, and the stakes went back.".to_owned(),
-        1 => format!("{names} won."),
-        _ if snapshot.is_friendly => format!("A draw between {names}."),
-        _ => format!("A draw: {names} share the pot."),
-    };
-    let mut add_fate = |has_fate: fn(&&SeatSummary) -> bool, fate: &str| {
-        let names = list_names(snapshot.seats.iter().filter(has_fate).map(|seat| &*seat.name));
-        if !names.is_empty() {
-            verdict += &format!(" {names} {fate}.");
-        }
-    };
-    add_fate(|seat| seat.resigned, "resigned");
-    if snapshot.is_friendly {
-        // Only a player can tell by its own clock that another was late.
-        let word = if snapshot.seat.is_none() { ", as the others say" } else { "" };
-        add_fate(|seat| seat.slashed && !seat.cheated, &format!("ran out of time{word}"));
-        add_fate(|seat| seat.cheated, "cheated");
-        return vec![verdict];
-    }
-    let slashed_for = match snapshot.challenged {
-        None => "ran out of time",
-        Some(seat) if snapshot.seats[usize::from(seat)].slashed => {
-            "could not justify a move that was called false"
-        }
-        Some(_) => "called a valid move false",
-    };
-    add_fate(|seat| seat.slashed, slashed_for);
-
-    let deposit = snapshot.deposit();
-    let mut lines = vec![verdict];
-    let taken = (0..=u8::MAX).zip(&snapshot.seats).filter(|(_, seat)| seat.player.is_some());
-    for (number, SeatSummary { name, paid, bounced, .. }) in taken {
-        let waiting = if Some(number) == snapshot.seat { snapshot.unpaid } else { *bounced };
-        let got = if waiting.0.is_zero() { "got" } else { "can withdraw" };
-        let sign = if *paid < deposit { '-' } else { '+' };
-        let net = ether(paid.0.abs_diff(deposit.0));
-        lines.push(format!("{name} put in {deposit} and {got} {paid} ({sign}{net})."));
-    }
-    lines.extend((!snapshot.unpaid.0.is_zero()).then(|| warnings::unpaid(snapshot.unpaid.0)));
-    lines
-}
-
-/// The outcome, and then what this process sent.
-pub fn ending(snapshot: &Snapshot) -> Vec<String> {
-    let totals = totals(snapshot);
-    let totals =
-        if snapshot.is_staked { format!("In this sitting you sent {totals}") } else { totals };
-    outcome(snapshot).into_iter().chain([totals]).collect()
-}
-
-/// Where the match is and what it is for, in a few words.
+/// What the match is played for, in a few words.
 pub fn setting(snapshot: &Snapshot) -> String {
-    if snapshot.is_friendly {
-        return format!("friendly, on {}", snapshot.proof_system);
+    if let Some(level) = snapshot.level {
+        let bots = if snapshot.seats.len() > 2 { "bots" } else { "bot" };
+        return format!("practice, {} {bots}", level.name());
     }
-    format!(
-        "{}, pot {}",
-        snapshot.chain,
-        ether(snapshot.stake.0 * U256::from(snapshot.seats.len()))
-    )
+    if snapshot.is_friendly {
+        return "a friendly match".to_owned();
+    }
+    let pot = ether(snapshot.stake.0 * U256::from(snapshot.seats.len()));
+    format!("{}, pot {pot}", snapshot.chain)
+}
+
+/// What holds up the match, in whole sentences. A dispute also says what it means for the player.
+pub fn hold_up(channel: &ChannelStatus, snapshot: &Snapshot) -> String {
+    let left = if snapshot.countdown.is_some() { time_left(snapshot) } else { "a moment".into() };
+    let outlook = channel.outlook(&left).map(|outlook| format!(" {outlook}"));
+    channel.sentence() + &outlook.unwrap_or_default()
 }

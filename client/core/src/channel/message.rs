@@ -204,6 +204,11 @@ impl SessionKey {
         self.key.address()
     }
 
+    /// The key itself, for what is signed outside a channel.
+    pub(crate) fn wallet(&self) -> &Wallet {
+        &self.key
+    }
+
     /// Signs a message of `seat`.
     ///
     /// # Panics

@@ -66,7 +66,7 @@ impl Newcomer {
 }
 
 /// A key that nobody has used.
-pub(super) fn fresh_signer() -> Wallet {
+pub(crate) fn fresh_signer() -> Wallet {
     Wallet::from_bytes(&B256::new(OsRng.r#gen())).expect("all but one number in 2^128 is a key")
 }
 

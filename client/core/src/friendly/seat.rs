@@ -25,10 +25,10 @@ use crate::relay;
 /// One seat of one friendly match. A [`Session`](crate::session::Session) plays it.
 pub struct FriendlySeat {
     pub(super) game: FriendlyGame,
-    pub(super) gear: Gear,
+    pub(crate) gear: Gear,
     pub(super) entry: Entry,
     pub(super) number: u8,
-    signer: SessionKey,
+    pub(crate) signer: SessionKey,
     pub(super) keys: KeysBySeat,
     pub(super) transcript: Transcript,
     pub(super) post: Post,

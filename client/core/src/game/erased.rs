@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::json::AnyChoice;
 use super::moves::{Illegal, Move};
 use super::place::Seat;
-use super::tools::Tools;
+use super::tools::{SecretRng, Tools};
 use super::traits::{Game, Player};
 use crate::arena::{Played, Round};
 use crate::relay::Credential;
@@ -46,6 +46,7 @@ pub(crate) trait AnyPlayer: Send {
     fn forced_choice(&self) -> Option<AnyChoice>;
     fn make_move(&self, round: &Round, choice: AnyChoice, tools: &mut Tools<'_>) -> Result<Move>;
     fn side_message(&self, round: &Round, tools: &mut Tools<'_>) -> Result<(Bytes, Credential)>;
+    fn reveal(&self, rng: &mut dyn SecretRng) -> Result<Vec<u8>>;
 }
 
 struct Typed<G: Game>(G::Player);
@@ -79,6 +80,10 @@ impl<G: Game> AnyPlayer for Typed<G> {
 
     fn side_message(&self, round: &Round, tools: &mut Tools<'_>) -> Result<(Bytes, Credential)> {
         self.0.side_message(round, tools)
+    }
+
+    fn reveal(&self, rng: &mut dyn SecretRng) -> Result<Vec<u8>> {
+        self.0.reveal(rng)
     }
 }
 

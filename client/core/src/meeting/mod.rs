@@ -35,6 +35,7 @@ pub use observer::{News, Observer};
 pub(crate) use observer::{Troubles, with_progress};
 pub use offer::{AnyInvitation, Offer, PublishedKeys, check_name, offer_id};
 pub use signed::Signed;
+pub(crate) use signed::Statement;
 pub(crate) use starting::{Contact, TICK};
 pub use waiting::OpenOffer;
 

@@ -19,7 +19,7 @@ pub struct ChannelStatus {
 }
 
 impl ChannelStatus {
-    /// The status as a seat sees it, while the match runs. `list` names a set of seats.
+    /// The status as a seat sees it, while the match runs. `list` names a set of seats within a sentence.
     pub(super) fn of(driver: &AnyDriver, list: impl Fn(Seats) -> String) -> Option<Self> {
         let state = driver.channel_state()?;
         let reason = match state {
@@ -32,7 +32,6 @@ impl ChannelStatus {
                 Some("the node has no recent block, or this machine's clock is fast".to_owned())
             }
             ChannelState::Dispute | ChannelState::AfterDispute => {
-                let list = |seats| list(seats).to_lowercase();
                 driver.stall_reason().map(|reason| explain(reason, driver, list))
             }
         };
@@ -77,6 +76,16 @@ impl ChannelStatus {
     pub fn is_on_hold(&self) -> bool {
         use ChannelState::{Channel, Dispute, Opening, Settling, Stale};
         matches!(self.state, Channel { relays: 0 } | Opening | Stale | Settling | Dispute)
+    }
+
+    /// What a dispute means for the player, given the time that its window has `left`.
+    pub fn outlook(&self, left: &str) -> Option<String> {
+        (self.state == ChannelState::Dispute).then(|| {
+            format!(
+                "Nothing is lost: the chain is taking the last position that all have signed. Stay \
+                 online. The match goes on once all have confirmed it, in {left} at the latest."
+            )
+        })
     }
 
     /// The state and its reason, as a sentence.

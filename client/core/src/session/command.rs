@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::game::{AnyChoice, Game, Illegal, JsonCodec};
+use crate::talk::Phrase;
 use crate::units::Wei;
 use crate::wake::Signal;
 
@@ -46,6 +47,18 @@ pub enum Command {
     Resign,
     /// Leaves the match, but only while it has not started.
     Cancel,
+    /// Says a phrase to the other players.
+    Say {
+        /// What to say.
+        phrase: Phrase,
+    },
+    /// Shows the seat's secrets to anybody who watches, as soon as the match is over. A friendly seat does so
+    /// unasked.
+    ShowSecrets,
+    /// Asks for a rematch with the roles swapped, or agrees to one. It does nothing before the match is over.
+    Rematch,
+    /// Asks for another practice match in the same seat. It does nothing before the match is over.
+    PlayAgain,
     /// Pays for the transaction that waits for gas, within a higher budget. It does nothing if none waits, or
     /// if the limit is below the present budget.
     AllowGas {
@@ -109,6 +122,11 @@ impl Commands {
     /// Queues a command, and wakes the session.
     pub fn send(&self, command: Command) {
         self.0.commands.lock().unwrap_or_else(PoisonError::into_inner).push(command);
+        self.0.news.raise();
+    }
+
+    /// Makes a session that waits give its next snapshot now.
+    pub fn wake(&self) {
         self.0.news.raise();
     }
 

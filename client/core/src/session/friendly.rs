@@ -2,12 +2,10 @@
 
 use std::time::Duration;
 
-use alloy::primitives::B256;
-
 use super::channel_status::ChannelStatus;
+use super::commentator::Commentator;
 use super::seat_status::SeatStatus;
-use super::snapshot::{Snapshot, numbered_names};
-use super::spectator::Commentary;
+use super::snapshot::Snapshot;
 use crate::arena::Seats;
 use crate::error::Error;
 use crate::friendly::{Audience, FriendlySeat};
@@ -50,25 +48,17 @@ impl FriendlySeat {
 }
 
 impl Audience {
-    /// Waits for news, unless the match is over, and gives the next snapshot. Its story is what `commentary`
-    /// makes of the rounds with the match `key`.
-    pub async fn next(
-        &mut self,
-        commentary: Commentary,
-        key: Option<B256>,
-    ) -> Result<Snapshot, Error> {
+    /// Waits for news, unless the match is over, and gives the next snapshot.
+    pub async fn next(&mut self, commentator: &mut Commentator) -> Result<Snapshot, Error> {
         self.look().await?;
         let record = self.record();
-        let names = numbered_names(record.terms.seats());
         let (relays, complaints) = self.relays();
-        let public = Snapshot::public(self.invitation(), NO_CHAIN, record, &names);
+        let is_finished = record.ending.is_some();
+        let told = commentator.tell(self.invitation(), NO_CHAIN, record, is_finished).await?;
         Ok(Snapshot {
-            is_staked: true,
-            story: commentary(&record.played, key, &names).map_err(Error::Game)?,
             channel: ChannelStatus::of_record(record, true, relays),
             relay_complaints: complaints.iter().map(ToString::to_string).collect(),
-            is_finished: record.ending.is_some(),
-            ..with_cheaters(public, self.cheaters())
+            ..with_cheaters(told, self.cheaters())
         })
     }
 }

@@ -8,12 +8,11 @@ use rand::rngs::OsRng;
 use super::channel_status::ChannelStatus;
 use super::seat_driver::SeatDriver;
 use super::seat_status::{Risk, SeatStatus};
-use super::snapshot::{
-    Countdown, Question, SentBy, Snapshot, Timer, list_names, numbered_names, seat_names,
-};
-use super::state::{LocalSeat, OWN, Session};
+use super::snapshot::{Countdown, Question, Snapshot, Timer, list_names};
+use super::state::{Control, LocalSeat, OWN, Session};
 use crate::arena::Seats;
 use crate::driver::{AnyDriver, Pressure, StepResult};
+use crate::staking::NO_CLOCK;
 use crate::units::Wei;
 
 impl Session {
@@ -24,38 +23,35 @@ impl Session {
         let refusal = self.choices.refusal.take().map(|reason| reason.to_string());
         let driver = &self.seats[OWN].driver;
         let record = driver.record();
-        let seat = if self.is_staked { driver.seat() } else { Some(OWN as u8) };
-        let names = if self.is_demo() {
-            numbered_names(record.terms.seats())
-        } else {
-            seat_names(record.terms.seats(), seat, if self.is_staked { "Opponent" } else { "Bot" })
-        };
+        let seat = if self.is_staked { driver.seat() } else { Some(self.seats[OWN].number) };
+        let roster = self.roster();
+        let has_clock = self.is_staked || record.terms.clock != NO_CLOCK;
         let players = self.shown_seats().iter().filter_map(|seat| seat.driver.any_player());
         let views: Vec<&dyn Any> = players.map(|player| player.view()).collect();
         let mut copies = views.iter().map(|&view| self.presenter.view(view));
-        let own_seat = seat.filter(|_| self.is_staked);
+        let uncovered = self.epilogue.as_ref().and_then(|epilogue| epilogue.view.as_ref());
+        let own_view = copies.next();
         let snapshot = Snapshot {
             is_staked: self.is_staked,
             seat,
-            story: (self.presenter.story)(&views, &names),
-            view: copies.next(),
+            story: (self.presenter.story)(&views, &roster.names),
+            view: uncovered.map(|view| self.presenter.view(&*view.typed)).or(own_view),
             other_views: copies.collect(),
             question,
             queued: self.choices.queued(),
             refusal,
-            countdown,
+            has_clock,
+            countdown: countdown.filter(|_| has_clock),
+            level: (!self.is_staked).then_some(self.level),
+            aftermath: self.aftermath(),
             reserve_left: driver.reserve_left().map(|left| left.as_secs()),
             is_out: driver.is_out(),
-            sent: self
-                .sent
-                .iter()
-                .map(|&sent| SentBy { seat: own_seat.unwrap_or(sent.seat), ..sent })
-                .collect(),
+            sent: self.sent.clone(),
             trouble: self.seats.iter().find_map(|seat| seat.failures.trouble()).cloned(),
             relay_complaints: driver.complaints().iter().map(ToString::to_string).collect(),
             is_finished: self.is_finished(),
             commands_taken: self.commands_taken,
-            ..Snapshot::public(driver.invitation(), &self.chain, record, &names)
+            ..Snapshot::public(driver.invitation(), &self.chain, record, &roster)
         };
         match driver {
             SeatDriver::Arena(driver) => self.complete(driver, snapshot),
@@ -66,7 +62,14 @@ impl Session {
     /// Adds to a snapshot what only a seat in the Arena has.
     fn complete(&self, driver: &AnyDriver, snapshot: Snapshot) -> Snapshot {
         let (record, time) = (driver.record(), driver.time());
-        let list = |seats: Seats| list_names(seats.iter().map(|seat| snapshot.name(seat)));
+        let within_sentence = |seat: u8| match &snapshot.seats[usize::from(seat)] {
+            named if named.has_own_name => named.name.clone(),
+            unnamed => unnamed.name.to_lowercase(),
+        };
+        let list = |seats: Seats| {
+            let names: Vec<String> = seats.iter().map(within_sentence).collect();
+            list_names(names.iter().map(String::as_str))
+        };
         let status = match (SeatStatus::of(record, driver.address(), time), snapshot.countdown) {
             (SeatStatus::InChannel, Some(Countdown { timer, seconds_left, .. })) => {
                 SeatStatus::in_channel(timer == Timer::Yours, seconds_left)
@@ -93,8 +96,8 @@ impl Session {
 
     /// The question that the last step left open.
     fn question(&mut self) -> Option<Question> {
-        let LocalSeat { driver, result, .. } = &self.seats[OWN];
-        if *result != StepResult::Asking {
+        let LocalSeat { driver, control, result, .. } = &self.seats[OWN];
+        if *result != StepResult::Asking || *control == Control::Bot {
             self.question = None;
             return None;
         }

@@ -3,14 +3,19 @@
 
 use std::any::Any;
 use std::task::Poll;
+use std::time::Duration;
 
 use super::command::{Choice, Command};
 use super::snapshot::{SentBy, Snapshot};
 use super::state::{Control, LocalSeat, OWN, Session};
 use crate::driver::{AnyDriver, Occasion, StepResult};
 use crate::error::Error;
+use crate::talk::Talk;
 use crate::units::Wei;
 use crate::wake::wait_for_news;
+
+/// How often a finished session gives a snapshot while nothing happens.
+const LINGERING_POLL: Duration = Duration::from_millis(500);
 
 impl Session {
     /// Plays on, and gives the next snapshot.
@@ -33,6 +38,7 @@ impl Session {
             self.step(place).await?;
             let is_shown = if self.is_demo() { !self.has_unsigned_move() } else { place == OWN };
             if is_shown {
+                self.tend_table().await;
                 return Ok(self.snapshot());
             }
         }
@@ -58,16 +64,36 @@ impl Session {
             Some(before) if before == self.sent.len() => self.wait().await,
             Some(_) => {}
         }
-        for command in self.commands.take() {
-            self.commands_taken += 1;
-            self.obey(command);
-        }
+        self.take_commands();
         if self.choices.answer.is_some() {
             self.refresh().await?;
             let round = self.seats[OWN].driver.record().played.len();
             self.choices.answer.take_if(|(meant_for, _)| *meant_for != round);
         }
         Ok(())
+    }
+
+    /// Waits a moment for the others' talk or for a command, once the match is finished, and gives the next
+    /// snapshot. It asks no node anything.
+    pub async fn linger(&mut self) -> Snapshot {
+        let Self { talk, commands, clock, .. } = self;
+        wait_for_news(&**clock, LINGERING_POLL, |context| {
+            let of_talk = talk.as_mut().map_or(Poll::Pending, |talk| talk.poll_news(context));
+            if commands.poll_news(context).is_ready() { Poll::Ready(()) } else { of_talk }
+        })
+        .await;
+        self.take_commands();
+        self.tend_table().await;
+        self.snapshot()
+    }
+
+    fn take_commands(&mut self) {
+        for command in self.commands.take() {
+            self.commands_taken += 1;
+            self.obey(command);
+        }
+        // A phrase should not wait for the proof of a move.
+        self.tend_talk();
     }
 
     fn obey(&mut self, command: Command) {
@@ -81,6 +107,17 @@ impl Session {
             Command::TakeOver => {}
             Command::Resign => self.seats[OWN].driver.resign(),
             Command::Cancel => _ = self.seats[OWN].driver.in_arena().map(AnyDriver::cancel),
+            Command::Say { phrase } => self.talk.iter_mut().for_each(|talk| talk.say(phrase)),
+            Command::ShowSecrets => {
+                self.shows_secrets = true;
+                self.talk.iter_mut().for_each(Talk::promise_to_show);
+            }
+            Command::PlayAgain if self.is_staked => {}
+            Command::PlayAgain => {
+                self.ask_for_rematch();
+                self.epilogue.iter_mut().for_each(|epilogue| epilogue.keeps_seat = true);
+            }
+            Command::Rematch => self.ask_for_rematch(),
             Command::AllowGas { limit } => self.allow_gas(limit),
         }
     }
@@ -108,7 +145,7 @@ impl Session {
         }
     }
 
-    /// Waits until a step may find something new.
+    /// Waits until a step may find something new. Talk does not end the wait, so it cannot become requests.
     async fn wait(&mut self) {
         // A relay can send news at will, which must not become requests about a match that is over.
         let heeds_relays = !self.is_finished();
@@ -125,15 +162,23 @@ impl Session {
 
     /// Takes one step for the seat in this place.
     async fn step(&mut self, place: usize) -> Result<(), Error> {
-        let LocalSeat { driver, control, bot, result, failures } = &mut self.seats[place];
+        let LocalSeat { driver, number, control, bot, opening, result, failures } =
+            &mut self.seats[place];
+        let (json, now) = (&self.presenter.json, self.clock.uptime());
         let already_sent = driver.sent().len();
         let mut choose = |view: &dyn Any, occasion: Occasion| match control {
             Control::Person => {
                 let choice = self.choices.take(occasion.round as usize, &self.presenter, view);
+                if choice.is_some() {
+                    self.pacing.note_person(now, self.choices.queued() > 0);
+                }
                 let mut is_bots = || self.is_staked && self.choices.stand_in.takes(occasion);
                 choice.or_else(|| is_bots().then(|| bot(view)))
             }
-            Control::Bot => Some(bot(view)),
+            Control::Bot => self.pacing.lets_choose(place, occasion.round, now).then(|| {
+                let fixed = opening.take().and_then(|choice| choice.read(json, view).ok());
+                fixed.unwrap_or_else(|| bot(view))
+            }),
             Control::Nobody => None,
         };
         let outcome = {
@@ -141,9 +186,8 @@ impl Session {
             driver.step_with(&mut choose).await
         };
         self.stepped_at = self.clock.uptime();
-        self.sent.extend(
-            driver.sent()[already_sent..].iter().map(|sent| SentBy::new(place as u8, sent)),
-        );
+        self.sent
+            .extend(driver.sent()[already_sent..].iter().map(|sent| SentBy::new(*number, sent)));
         let outcome = match outcome {
             Ok(StepResult::Refused(reason)) if *control == Control::Bot => {
                 Err(Error::IllegalBotChoice(reason))

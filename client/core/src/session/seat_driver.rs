@@ -5,6 +5,8 @@ use std::task::{Context, Poll};
 use std::time::Duration;
 
 use crate::arena::Record;
+use crate::chain::Wallet;
+use crate::channel::SessionKey;
 use crate::clock::Clock;
 use crate::driver::{AnyDriver, Chooser, Sent, StepResult};
 use crate::error::Error;
@@ -12,7 +14,7 @@ use crate::friendly::FriendlySeat;
 use crate::game::AnyPlayer;
 use crate::invitation::Invitation;
 use crate::journal::Entry;
-use crate::relay::Complaint;
+use crate::relay::{Complaint, Connect};
 
 pub(super) enum SeatDriver {
     Arena(Box<AnyDriver>),
@@ -50,6 +52,24 @@ impl SeatDriver {
         match self {
             Self::Arena(driver) => driver.resources.clock.clone(),
             Self::Friendly(seat) => seat.clock().clone(),
+        }
+    }
+
+    /// The way to relays, if the seat has one.
+    pub fn connect(&self) -> Option<&Connect> {
+        match self {
+            Self::Arena(driver) => driver.resources.connect.as_ref(),
+            Self::Friendly(seat) => Some(&seat.gear.connect),
+        }
+    }
+
+    /// The key of the seat's signer in the terms.
+    pub fn signer(&self) -> Wallet {
+        match self {
+            Self::Arena(driver) => {
+                SessionKey::new(&driver.resources.wallet, driver.invitation()).wallet().clone()
+            }
+            Self::Friendly(seat) => seat.signer.wallet().clone(),
         }
     }
 

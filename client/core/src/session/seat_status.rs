@@ -50,6 +50,8 @@ pub enum SeatStatus {
     Drew { paid: Wei },
     /// Others have won.
     Lost { paid: Wei },
+    /// Others have won, after the player's clock ran out.
+    LostOnTime { paid: Wei },
     /// Nobody has won, and the stakes went back.
     Refunded { paid: Wei },
 }
@@ -79,6 +81,9 @@ impl SeatStatus {
                 (0, _) => Self::Refunded { paid },
                 (1, true) => Self::Won { paid },
                 (_, true) => Self::Drew { paid },
+                _ if record.slashed.has(seat) && record.challenged.is_none() => {
+                    Self::LostOnTime { paid }
+                }
                 (_, false) => Self::Lost { paid },
             };
         }

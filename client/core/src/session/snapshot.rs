@@ -4,15 +4,19 @@ use alloy::primitives::{Address, B256};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::aftermath::Aftermath;
 use super::channel_status::ChannelStatus;
 use super::command::Choice;
+use super::roster::Roster;
 use super::seat_status::{Risk, SeatStatus};
 use super::stand_in::StandInStatus;
 use super::trouble::Trouble;
 use super::view::View;
 use crate::arena::Record;
 use crate::driver::{Action, Sent};
+use crate::game::{Level, PublicBoard};
 use crate::invitation::Invitation;
+use crate::talk::{Presence, Remark};
 use crate::units::Wei;
 
 /// A match at one moment, as one seat or a spectator may see it.
@@ -40,6 +44,8 @@ pub struct Snapshot {
     pub bond: Wei,
     /// The free seconds for each move.
     pub clock: u32,
+    /// Whether anybody can run out of time. A practice match has no clock unless it was given one.
+    pub has_clock: bool,
     /// The seconds that each seat has for the whole match, from which a slower move takes the excess.
     pub reserve: u32,
     /// The seconds that were left of the player's reserve when the present move began.
@@ -60,12 +66,21 @@ pub struct Snapshot {
     pub round: usize,
     /// The moves of those rounds, in order.
     pub moves: Vec<MoveMade>,
-    /// What has happened, in sentences. As play goes on, lines are only added.
+    /// What has happened, in sentences. As play goes on, lines are only added, but the names in them follow
+    /// those of the seats.
     pub story: Vec<String>,
     /// What the player's seat knows, once the match has started.
     pub view: Option<View>,
     /// What the other seats know, if bots play them all for somebody who watches.
     pub other_views: Vec<View>,
+    /// The position for a spectator, if the game has one to show.
+    pub board: Option<PublicBoard>,
+    /// How well the bots play, in a practice match.
+    pub level: Option<Level>,
+    /// Whether the players can hear each other, which takes a relay.
+    pub has_talk: bool,
+    /// What has happened at the table: who has come and gone, and what they have said. Lines are only added.
+    pub remarks: Vec<Remark>,
     /// The choice that the player owes, if they owe one.
     pub question: Option<Question>,
     /// How many choices wait for their questions.
@@ -108,6 +123,8 @@ pub struct Snapshot {
     pub unpaid: Wei,
     /// Whether nothing is left to do: the match is over or never started, and the money is collected.
     pub is_finished: bool,
+    /// What is left once the match is finished: figures, secrets and a rematch.
+    pub aftermath: Option<Aftermath>,
     /// How many commands the session has taken. A question from before the last command is outdated.
     pub commands_taken: u64,
 }
@@ -117,6 +134,10 @@ pub struct Snapshot {
 pub struct SeatSummary {
     /// What the story calls it.
     pub name: String,
+    /// Whether that is a name which its player has given.
+    pub has_own_name: bool,
+    /// Whether another seat's player is at the table, if anything has come from them.
+    pub presence: Option<Presence>,
     /// The account that has taken it.
     #[schemars(with = "Option<String>")]
     pub player: Option<Address>,
@@ -209,12 +230,12 @@ impl SentBy {
 }
 
 impl Snapshot {
-    /// The part of a snapshot that anybody can see. `names` has a name for each seat.
+    /// The part of a snapshot that anybody can see.
     pub(super) fn public(
         invitation: &Invitation,
         chain: &str,
         record: &Record,
-        names: &[String],
+        roster: &Roster<'_>,
     ) -> Self {
         let terms = &record.terms;
         let waiting_for =
@@ -225,6 +246,8 @@ impl Snapshot {
             let player = has_paid.then_some(player);
             SeatSummary {
                 name: name.clone(),
+                has_own_name: roster.own_names.has(seat),
+                presence: roster.presence(seat),
                 player,
                 owes_move: waiting_for.has(seat),
                 resigned: record.resigned.has(seat),
@@ -247,10 +270,13 @@ impl Snapshot {
             stake: Wei(terms.stake.to()),
             bond: Wei(terms.bond.to()),
             clock: terms.clock,
+            has_clock: true,
             reserve: terms.reserve,
             challenged: record.challenged,
             has_channel: terms.has_channel(),
-            seats: (0..=u8::MAX).zip(names).map(summary).collect(),
+            seats: (0..=u8::MAX).zip(&roster.names).map(summary).collect(),
+            has_talk: roster.talk.is_some(),
+            remarks: roster.talk.map(|talk| talk.remarks().to_vec()).unwrap_or_default(),
             has_started: record.has_started(),
             round: record.played.len(),
             moves: moves.collect(),
@@ -268,25 +294,16 @@ impl Snapshot {
     pub fn name(&self, seat: u8) -> &str {
         &self.seats[usize::from(seat)].name
     }
-}
 
-/// A name for each seat: "You" for the player's own, and else `other`, with a number if there are several.
-pub(super) fn seat_names(seats: u8, own: Option<u8>, other: &str) -> Vec<String> {
-    let name = |seat| {
-        if Some(seat) == own {
-            "You".to_owned()
-        } else if seats == 2 {
-            other.to_owned()
-        } else {
-            format!("{other} {seat}")
-        }
-    };
-    (0..seats).map(name).collect()
-}
+    /// The name of each seat.
+    pub fn names(&self) -> Vec<String> {
+        self.seats.iter().map(|seat| seat.name.clone()).collect()
+    }
 
-/// A name for each seat, for somebody who has none.
-pub(super) fn numbered_names(seats: u8) -> Vec<String> {
-    (0..seats).map(|seat| format!("Seat {seat}")).collect()
+    /// Whether the match is finished, and no secrets are about to come.
+    pub fn is_all_told(&self) -> bool {
+        self.is_finished && self.aftermath.as_ref().is_none_or(|it| !it.awaits_secrets)
+    }
 }
 
 /// Names as a sentence lists them, such as `You, Bot 1 and Bot 2`.

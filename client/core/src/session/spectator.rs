@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
-use alloy::primitives::B256;
 use url::Url;
 
 use super::channel_status::ChannelStatus;
-use super::snapshot::{Snapshot, numbered_names};
+use super::commentator::Commentator;
+use super::snapshot::Snapshot;
 use super::trouble::{Failures, Persistence};
 use crate::arena::{Played, Record};
 use crate::chain::Chain;
@@ -25,10 +25,6 @@ use crate::wake::wait_for_news;
 const FETCHING_TIME: Duration = Duration::from_secs(10);
 /// How long the relays may be quiet before they are asked again.
 const ASKING_TIME: Duration = Duration::from_secs(3);
-
-/// Tells what some rounds show to somebody without a seat, who may have the match key. The names are
-/// those of the seats. As play goes on, lines are only added.
-pub type Commentary = fn(&[Played], Option<B256>, &[String]) -> anyhow::Result<Vec<String>>;
 
 /// Follows or replays a match, and gives the same [`Snapshot`]s as a seat's session, without a view.
 pub struct Spectator {
@@ -82,38 +78,31 @@ impl Spectator {
     }
 
     /// Takes rounds from a journal too. A player's has the whole channel, long after the relays have let
-    /// it go.
+    /// it go, and the secrets from which the match key follows.
     pub fn with_journal(self, journal: Arc<Journal>) -> Self {
         Self { journal: Some(journal), ..self }
     }
 
-    /// Waits for news, except the first time, and gives the next snapshot. Its story is what `commentary`
-    /// makes of the rounds with the match `key`.
-    pub async fn next(
-        &mut self,
-        commentary: Commentary,
-        key: Option<B256>,
-    ) -> Result<Snapshot, Error> {
+    /// Waits for news, except the first time, and gives the next snapshot.
+    pub async fn next(&mut self, commentator: &mut Commentator) -> Result<Snapshot, Error> {
         self.look().await?;
         let record = self.record();
-        let names = numbered_names(record.terms.seats());
         let is_lost = !record.is_whole() && self.since(self.grew_at) > FETCHING_TIME;
         let has_ended =
             record.ending.is_some_and(|ending| self.follower.is_confirmed(ending.block));
         let has_expired = !record.has_started() && self.follower.time() > record.due;
+        let is_finished = has_expired || (has_ended && (record.is_whole() || is_lost));
         let relays = self.channel.as_ref().map_or(0, |channel| channel.relays.reachable());
-        // A move that the Arena has not checked may be nonsense.
-        let story = commentary(&record.played, key, &names)
-            .or_else(|_| commentary(record.accepted(), key, &names));
+        if let Some(journal) = &self.journal {
+            commentator.find_own_key(journal, &self.invitation, record);
+        }
+        let chain = self.chain.profile().name;
         Ok(Snapshot {
-            is_staked: true,
-            story: story.map_err(Error::Game)?,
             time: self.follower.time(),
             channel: ChannelStatus::of_record(record, false, relays),
             trouble: self.failures.trouble().cloned(),
             missing_round: is_lost.then_some(record.played.len()),
-            is_finished: has_expired || (has_ended && (record.is_whole() || is_lost)),
-            ..Snapshot::public(&self.invitation, &self.chain.profile().name, record, &names)
+            ..commentator.tell(&self.invitation, &chain, record, is_finished).await?
         })
     }
 

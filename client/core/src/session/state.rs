@@ -6,10 +6,13 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 use tokio::sync::Mutex;
+use url::Url;
 
 use super::choices::Choices;
-use super::command::Commands;
+use super::command::{Choice, Commands};
+use super::epilogue::Epilogue;
 use super::friendly;
+use super::pacing::Pacing;
 use super::presenter::{AnyBot, Presenter};
 use super::seat_driver::SeatDriver;
 use super::snapshot::{Question, SentBy};
@@ -17,6 +20,9 @@ use super::trouble::{Failures, Persistence};
 use crate::clock::Clock;
 use crate::driver::{AnyDriver, StepResult};
 use crate::friendly::FriendlySeat;
+use crate::game::Level;
+use crate::relay;
+use crate::talk::{Talk, Voice};
 
 /// How often a match for play money looks at its chain while nothing happens.
 const PRACTICE_POLL: Duration = Duration::from_millis(100);
@@ -57,7 +63,7 @@ pub struct Session {
     pub(super) question: Option<(usize, Question)>,
     /// The last deadline by the chain's clock, and the earliest reading of it by this machine's.
     pub(super) deadline: Option<(u64, Duration)>,
-    /// What the seats have sent, in order, each with the place of its seat.
+    /// What the seats have sent, in order.
     pub(super) sent: Vec<SentBy>,
     /// The place of the seat that takes the next step.
     pub(super) turn: usize,
@@ -67,13 +73,38 @@ pub struct Session {
     pub(super) step_lock: Arc<Mutex<()>>,
     /// How much had been sent when the seats last began to take their turns. It is None before they have.
     pub(super) sent_before_turns: Option<usize>,
+    /// What fixes the bots' choices, if anything does.
+    seed: Option<u64>,
+    /// How well the bots of a practice match play.
+    pub(super) level: Level,
+    pub(super) pacing: Pacing,
+    /// The players' talk, if the front end has asked for it.
+    pub(super) talk: Option<Talk>,
+    /// Whether the seat shows its secrets once the match is over.
+    pub(super) shows_secrets: bool,
+    /// What has happened since the match was finished.
+    pub(super) epilogue: Option<Epilogue>,
+}
+
+/// How the bots of a practice match play.
+pub struct Bots {
+    /// How well they play.
+    pub level: Level,
+    /// How long they take between two moves that no person's move parts. They answer a person in a third of it.
+    pub pace: Duration,
+    /// The first choice of the first bot after the player's seat, if that is fixed.
+    pub opening: Option<Choice>,
 }
 
 /// One seat that this process plays.
 pub(super) struct LocalSeat {
     pub(super) driver: SeatDriver,
+    /// Its number in the match's terms.
+    pub(super) number: u8,
     pub(super) control: Control,
     pub(super) bot: AnyBot,
+    /// A choice that the bot makes before any of its own.
+    pub(super) opening: Option<Choice>,
     /// The result of its last step.
     pub(super) result: StepResult,
     pub(super) failures: Failures,
@@ -120,7 +151,7 @@ impl Session {
 
     /// A session for all seats of a match for play money, on the chain that is called `chain`.
     ///
-    /// `control` is for the first seat, and bots play the others. If a bot plays the first too, snapshots
+    /// `control` is for the first driver, whichever seat it has, and bots play the others. If a bot plays the first too, snapshots
     /// show what every seat knows. `seed` fixes the bots' choices.
     pub fn practice(
         drivers: Vec<AnyDriver>,
@@ -144,18 +175,21 @@ impl Session {
         let mut sent = Vec::new();
         let mut seats = Vec::new();
         for (place, driver) in drivers.into_iter().enumerate() {
-            let mut rng = seed.map_or_else(ChaCha20Rng::from_entropy, ChaCha20Rng::seed_from_u64);
-            rng.set_stream(place as u64);
-            sent.extend(driver.sent().iter().map(|sent| SentBy::new(place as u8, sent)));
+            let number = driver.invitation().terms.seat_of(driver.entry().player);
+            let number = number.unwrap_or(place as u8);
+            sent.extend(driver.sent().iter().map(|sent| SentBy::new(number, sent)));
             seats.push(LocalSeat {
                 driver,
+                number,
                 control: if place == OWN { control } else { Control::Bot },
-                bot: (presenter.new_bot)(rng),
+                bot: (presenter.new_bot)(bot_rng(seed, place), Level::Hard),
+                opening: None,
                 result: StepResult::Waiting,
                 failures: Failures::new(Persistence::Practice),
             });
         }
         Self {
+            pacing: Pacing::new(Duration::ZERO, seats.len()),
             seats,
             presenter,
             clock,
@@ -172,7 +206,42 @@ impl Session {
             stepped_at: Duration::ZERO,
             step_lock: Arc::default(),
             sent_before_turns: None,
+            seed,
+            level: Level::Hard,
+            talk: None,
+            shows_secrets: false,
+            epilogue: None,
         }
+    }
+
+    /// Says how the bots of a practice match play. Otherwise they play as well and as fast as they can.
+    pub fn with_bots(mut self, Bots { level, pace, mut opening }: Bots) -> Self {
+        for (place, seat) in self.seats.iter_mut().enumerate() {
+            seat.bot = (self.presenter.new_bot)(bot_rng(self.seed, place), level);
+            seat.opening = opening.take_if(|_| place != OWN);
+        }
+        Self { level, pacing: Pacing::new(pace, self.seats.len()), ..self }
+    }
+
+    /// Lets the player talk to the others under this name, which may be empty.
+    ///
+    /// Talk goes over the match's relays. A match on the chain has none, and uses those of its `venue`.
+    pub fn with_talk(self, name: &str, venue: &[Url]) -> Self {
+        let own = &self.seats[OWN];
+        let invitation = own.driver.invitation();
+        let relays = relay::parse_addresses(&invitation.terms.relays).unwrap_or(venue.to_vec());
+        let Some(connect) = own.driver.connect().filter(|_| !relays.is_empty()) else {
+            return self;
+        };
+        let shows_secrets = invitation.is_friendly();
+        let voice = Voice {
+            seat: own.number,
+            signer: own.driver.signer(),
+            name: name.to_owned(),
+            will_show: shows_secrets,
+        };
+        let talk = Talk::open(invitation, connect(&relays), self.clock.clone(), Some(voice));
+        Self { talk: Some(talk), shows_secrets, ..self }
     }
 
     /// The way to send commands to this session.
@@ -190,8 +259,18 @@ impl Session {
         if self.is_demo() { &self.seats } else { &self.seats[..=OWN] }
     }
 
-    /// Whether nothing is left to do for the seats that are shown.
+    /// Whether nothing is left to do for the seats that are shown. A person who is out of a practice match
+    /// does not wait for the bots to play it out.
     pub(super) fn is_finished(&self) -> bool {
-        self.shown_seats().iter().all(|seat| seat.result == StepResult::Finished)
+        let own = &self.seats[OWN].driver;
+        let bots_play_on = self.seats.len() > 2 && !self.is_demo() && own.is_out();
+        bots_play_on || self.shown_seats().iter().all(|seat| seat.result == StepResult::Finished)
     }
+}
+
+/// The randomness of the bot in this place.
+fn bot_rng(seed: Option<u64>, place: usize) -> ChaCha20Rng {
+    let mut rng = seed.map_or_else(ChaCha20Rng::from_entropy, ChaCha20Rng::seed_from_u64);
+    rng.set_stream(place as u64);
+    rng
 }

@@ -6,7 +6,7 @@ use super::parting::Parting;
 use crate::chain::{ChainError, Cost};
 use crate::relay::ParcelError;
 use crate::retry::{Retry, Retryable};
-use crate::units::{ether, round_up, span};
+use crate::units::{ether, round_up, short_ether, span};
 
 /// Why no money was sent.
 #[derive(Debug, thiserror::Error)]
@@ -111,13 +111,17 @@ pub enum StakeError {
     NotOnOffer,
     #[error("the match is reserved, and not for {0}")]
     NotInvited(Address),
+    #[error(
+        "the rematch that was offered has other terms than the last match, so nothing was staked"
+    )]
+    NoRematch,
     #[error("{0} already has a seat: resume the match with the journal that took it")]
     AlreadySeated(Address),
     #[error("nothing was sent, because the match cannot be read from this node")]
     Unreadable(#[source] ChainError),
     #[error("the node's newest block is {} old by this machine's clock: set that clock right, or use another node", span(*.seconds))]
     NodeBehind { seconds: u64 },
-    #[error("too little money: the stake and bond come to {}, but {player} has {}", ether(*.deposit), ether(*.balance))]
+    #[error("too little money: the stake and bond come to {}, but {player} has {}", ether(*.deposit), short_ether(*.balance))]
     CannotDeposit { player: Address, deposit: U256, balance: U256 },
     #[error(
         "too little money: the stake, the bond and the gas for the longest game come to {}, so send {player} {} more",
@@ -125,7 +129,7 @@ pub enum StakeError {
         ether(round_up(*.needed - *.balance))
     )]
     CannotPlayOut { player: Address, needed: U256, balance: U256 },
-    #[error("too little money: this takes {} with gas, but {payer} has {}", ether(round_up(*.needed)), ether(*.balance))]
+    #[error("too little money: this takes {} with gas, but {payer} has {}", ether(round_up(*.needed)), short_ether(*.balance))]
     CannotPay { payer: Address, needed: U256, balance: U256 },
     /// A budget of `least_budget` would do. So would `least_stake`, if the budget follows from the stake.
     #[error("gas is too dear for this match: the longest game must fit half of its budget of {}", ether(*.budget))]

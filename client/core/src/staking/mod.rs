@@ -18,6 +18,7 @@ pub(crate) use review::Side;
 pub use review::{GasRequest, Review};
 pub(crate) use terms::LONGEST_CLOCK;
 pub use terms::{
-    ChannelTerms, MOST_UNASKED_DEPOSIT, Proposal, Stakes, USUAL_RESERVE, USUAL_STAKE, usual_bond,
+    ChannelTerms, MOST_UNASKED_DEPOSIT, NO_CLOCK, Proposal, Stakes, USUAL_RESERVE, USUAL_STAKE,
+    usual_bond,
 };
 pub(crate) use terms::{check_terms, check_vacancy};

@@ -15,6 +15,8 @@ pub const USUAL_STAKE: U96 = U96::from_limbs([10_000_000_000_000_000, 0]);
 /// The most seconds for a round. An opponent can use them all in every round, and the stake is locked
 /// meanwhile.
 pub(crate) const LONGEST_CLOCK: u32 = 7 * 24 * 3600;
+/// The clock of a practice match that has none. The Rules need some clock, and nobody thinks for a week.
+pub const NO_CLOCK: u32 = LONGEST_CLOCK;
 /// Each seat's reserve unless the host names another: 15 minutes.
 pub const USUAL_RESERVE: u32 = 15 * 60;
 
@@ -51,13 +53,13 @@ pub struct Stakes {
 }
 
 impl Stakes {
-    /// The usual terms with this stake, for a match whose seats are all taken at once on a chain without
-    /// reorgs.
+    /// The usual terms with this stake and no clock, for a match whose seats are all taken at once on a chain
+    /// without reorgs.
     pub fn for_practice(stake: U96) -> Self {
         Self {
             stake,
             bond: usual_bond(stake),
-            clock: 600,
+            clock: NO_CLOCK,
             reserve: 0,
             open_for: 3600,
             confirmations: 1,

@@ -1,7 +1,8 @@
 //! Battleship's bot.
 
 use fogbound_circuits::battleship::{Answer, Fleet, Ship, Square};
-use fogbound_core::game::Bot;
+use fogbound_core::game::{Bot, Level};
+use rand::Rng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha20Rng;
 
@@ -12,25 +13,49 @@ use super::view::{Choice, Squares, View, set_of};
 const HIT_WEIGHT: u64 = 32;
 /// Each ship's weight, to be shared among its placements. Whole numbers keep ties exact.
 const SHIP_WEIGHT: u64 = 1 << 20;
+/// How often the easy bot follows up a hit.
+const EASY_ATTENTION: f64 = 0.4;
 
-/// A bot that places its ships at random, and fires where the ships still afloat are likeliest to be.
-pub struct DensityBot(ChaCha20Rng);
+/// A bot that places its ships at random.
+///
+/// The hard one fires where the ships still afloat are likeliest to be. The normal one does so only once
+/// it has hit a ship, and searches at random. The easy one often forgets that it has hit one.
+pub struct DensityBot {
+    rng: ChaCha20Rng,
+    level: Level,
+}
 
 impl Bot<Battleship> for DensityBot {
     fn new(rng: ChaCha20Rng) -> Self {
-        Self(rng)
+        Self::at_level(rng, Level::Hard)
+    }
+
+    fn at_level(rng: ChaCha20Rng, level: Level) -> Self {
+        Self { rng, level }
     }
 
     fn choose(&mut self, view: &View) -> Choice {
         if view.board.is_none() {
-            return Choice::Place(Fleet::random(view.kind, &mut self.0));
+            return Choice::Place(Fleet::random(view.kind, &mut self.rng));
         }
-        let density = density(view);
+        let takes_aim = match self.level {
+            Level::Easy => has_wounded_a_ship(view) && self.rng.gen_bool(EASY_ATTENTION),
+            Level::Normal => has_wounded_a_ship(view),
+            Level::Hard => true,
+        };
+        let density = if takes_aim { density(view) } else { [0; 100] };
         let mut open: Vec<Square> = Square::all().filter(|&at| view.aim(at).is_ok()).collect();
-        open.shuffle(&mut self.0);
+        open.shuffle(&mut self.rng);
         let best = open.into_iter().max_by_key(|square| density[usize::from(square.index())]);
         Choice::Fire(best.unwrap_or_default())
     }
+}
+
+/// Whether the seat has hit a ship that is still afloat.
+fn has_wounded_a_ship(view: &View) -> bool {
+    let hits = view.theirs.shots().iter().filter(|shot| shot.answer != Answer::Miss).count();
+    let sunk = view.theirs.ships(view.kind).into_iter().filter(|ship| !ship.is_afloat);
+    hits > sunk.map(|ship| usize::from(ship.length)).sum()
 }
 
 /// Weighs each square by all the placements that cover it and fit what is known.

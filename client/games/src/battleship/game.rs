@@ -11,6 +11,13 @@ pub struct Battleship;
 
 /// One line about the game.
 pub const ABOUT: &str = "Sink a hidden fleet, with every answer proved";
+/// The rules for a newcomer.
+pub(super) const HOW_TO_PLAY: &str = "\
+Hide five ships on your grid. They lie straight, and may touch but not overlap.
+Take turns to fire at the other grid. Each shot is a miss, a hit, or sinks a ship, and you are then told that \
+ship's length. Sink all five to win.
+Both players get the same number of shots, so whoever fires second can still draw with the last.
+Every answer comes with a proof, so nobody can move a ship or lie about a hit.";
 /// The number of seats in a match.
 pub const SEATS: u8 = 2;
 /// The most moves of one seat: its fleet, every shot, and seat 0's last answer.

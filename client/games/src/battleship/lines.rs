@@ -38,16 +38,7 @@ impl Lines<Battleship> for BattleshipLines {
     }
 
     fn picture(view: &View) -> String {
-        let grids = [view.our_marks(), view.their_marks()];
-        let letters = "   A B C D E F G H I J";
-        let mut text = format!("{:26}   Enemy waters\n{letters}    {letters}\n", "   Own fleet");
-        for row in 0..usize::from(SIDE) {
-            for (grid, end) in grids.iter().zip(["    ", "\n"]) {
-                let marks = grid[row * 10..][..10].iter().map(|mark| format!(" {}", symbol(*mark)));
-                _ = write!(text, "{:2}{}{end}", row + 1, marks.collect::<String>());
-            }
-        }
-        text + "S ship, o miss, x hit, # sunk"
+        draw_grids(["Own fleet", "Enemy waters"], &[view.our_marks(), view.their_marks()])
     }
 
     fn prompt(&self, view: &View) -> String {
@@ -93,6 +84,19 @@ impl Lines<Battleship> for BattleshipLines {
         }
         Ok(reply(Choice::Place(self.draft.take().unwrap_or_default())))
     }
+}
+
+/// Draws two grids side by side, each under its title.
+pub(super) fn draw_grids([left, right]: [&str; 2], grids: &[Vec<Mark>; 2]) -> String {
+    let letters = "   A B C D E F G H I J";
+    let mut text = format!("   {left:23}   {right}\n{letters}    {letters}\n");
+    for row in 0..usize::from(SIDE) {
+        for (grid, end) in grids.iter().zip(["    ", "\n"]) {
+            let marks = grid[row * 10..][..10].iter().map(|mark| format!(" {}", symbol(*mark)));
+            _ = write!(text, "{:2}{}{end}", row + 1, marks.collect::<String>());
+        }
+    }
+    text + "S ship, o miss, x hit, # sunk"
 }
 
 pub(super) fn shot_line(shooter: &str, square: Square, answer: Answer) -> String {

@@ -6,6 +6,7 @@ pub mod json;
 mod lines;
 mod moves;
 mod player;
+mod secrets;
 mod spectator;
 mod view;
 

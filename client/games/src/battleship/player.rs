@@ -1,25 +1,27 @@
 //! One seat's secrets, and the statements that it proves with them.
 //!
-//! The journal keeps, for the set-up, each ship's bow and direction (a byte each), the salt (32
-//! bytes) and the secret key (31 bytes); and for a turn, the new salt. The rest is on record.
+//! The journal keeps, for the set-up, the fleet's [`opening`] and the secret key (31 bytes); and for a
+//! turn, the new salt. The rest is on record.
 
 use alloy::primitives::B256;
 use anyhow::{Context, Result, bail, ensure};
 use ark_ff::PrimeField;
 use fogbound_circuits::battleship::{
-    Board, Direction, Fleet, FleetKind, MatchKey, Message, SHIPS, Salt, Sealed, Setup, SetupPublic,
-    Square, Turn, TurnPublic,
+    Board, FleetKind, MatchKey, Message, Salt, Sealed, Setup, SetupPublic, Square, Turn, TurnPublic,
 };
 use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
 use fogbound_circuits::{Fr, witness};
 use fogbound_core::arena::{Played, Round};
 use fogbound_core::game::{
-    Circuit, Game, Illegal, JsonCodec, Move, Place, Player, Seat, SecretRng, Tools,
+    Circuit, Figure, Game, History, Illegal, JsonCodec, Move, Place, Player, PublicBoard, Seat,
+    SecretRng, ShownSecrets, Tools,
 };
 use verifier_gen::evm::word;
 
-use super::game::{Battleship, SETUP, TURN};
+use super::game::{Battleship, HOW_TO_PLAY, SETUP, TURN};
 use super::moves::{SETUP_ROUNDS, SetupMove, TurnMove, setup_nonce, turn_challenge};
+use super::secrets::{kind_of, opening, read_opening, shown_fleet};
+use super::spectator::public_board;
 use super::view::{Choice, View};
 
 impl Game for Battleship {
@@ -29,10 +31,39 @@ impl Game for Battleship {
     /// A turn's salt. The longer secret of the set-up has one length too.
     const SECRET_BYTES: usize = 32;
     const JSON: Option<JsonCodec> = Some(JsonCodec::of::<Self>());
+    const HOW_TO_PLAY: &'static str = HOW_TO_PLAY;
 
     type View = View;
     type Choice = Choice;
     type Player = BattleshipPlayer;
+
+    fn figures(view: &View) -> Vec<Figure> {
+        view.figures()
+    }
+
+    fn check_secrets(
+        history: History<'_>,
+        seat: u8,
+        secrets: &[u8],
+        view: Option<&mut View>,
+    ) -> Result<String> {
+        let fleet = shown_fleet(history, seat, secrets)?;
+        if let Some(view) = view {
+            view.their_fleet = Some(fleet);
+        }
+        Ok(format!(
+            "{}'s fleet is shown, and matches its commitment.",
+            history.names[usize::from(seat)]
+        ))
+    }
+
+    fn public_board(
+        history: History<'_>,
+        key: Option<B256>,
+        shown: &ShownSecrets,
+    ) -> Result<Option<PublicBoard>> {
+        public_board(history, key, shown)
+    }
 }
 
 /// Battleship's [`Player`].
@@ -46,6 +77,8 @@ pub struct BattleshipPlayer {
     /// The board of this seat's last commitment, which has not taken the last shot yet.
     committed: Option<(Board, Salt)>,
     last_message: Sealed,
+    /// What opens the seat's first commitment. It is empty until the fleet is placed.
+    opening: Vec<u8>,
 }
 
 impl BattleshipPlayer {
@@ -99,6 +132,7 @@ impl BattleshipPlayer {
             let (board, salt, key) = read_setup_secret(self.view.kind, secret)
                 .context("the journaled fleet is damaged")?;
             self.view.board = Some(board.clone());
+            self.opening = opening(&board, salt);
             self.committed = Some((board, salt));
             self.secret = Some(key);
         } else {
@@ -128,15 +162,15 @@ impl BattleshipPlayer {
 
 impl Player<Battleship> for BattleshipPlayer {
     fn new(seat: Seat) -> Result<Self> {
-        let kind = seat.config.first().copied().and_then(FleetKind::from_code);
         Ok(Self {
-            view: View::new(seat.number, kind.context("the terms name no known fleet")?),
+            view: View::new(seat.number, kind_of(&seat.config)?),
             seat,
             secret: None,
             peer: SubgroupPoint::GENERATOR,
             key: None,
             committed: None,
             last_message: Sealed::default(),
+            opening: Vec::new(),
         })
     }
 
@@ -161,6 +195,11 @@ impl Player<Battleship> for BattleshipPlayer {
     /// The last turn only answers, and its shot counts for nothing.
     fn forced_choice(&self) -> Option<Choice> {
         self.view.only_answers(self.view.seat).then(|| Choice::Fire(Square::default()))
+    }
+
+    /// The key to the shots stays hidden, and so do the salts of the later commitments.
+    fn reveal(&self, _: &mut dyn SecretRng) -> Result<Vec<u8>> {
+        Ok(self.opening.clone())
     }
 
     fn make_move(&self, round: &Round, choice: Choice, tools: &mut Tools<'_>) -> Result<Move> {
@@ -190,19 +229,10 @@ impl Player<Battleship> for BattleshipPlayer {
 }
 
 fn setup_secret(setup: &Setup) -> Vec<u8> {
-    let ships = setup.board.fleet().ships().iter();
-    let ships = ships.flat_map(|ship| [ship.bow().index(), ship.direction() as u8]);
-    ships.chain(word(setup.salt.0)).chain(setup.secret.0).collect()
+    [&opening(&setup.board, setup.salt)[..], &setup.secret.0].concat()
 }
 
 fn read_setup_secret(kind: FleetKind, secret: &[u8]) -> Option<(Board, Salt, SecretKey)> {
-    let (ships, rest) = secret.split_at_checked(2 * SHIPS)?;
-    let (salt, key) = rest.split_first_chunk::<32>()?;
-    let mut fleet = Fleet::empty(kind);
-    for &[bow, down] in ships.as_chunks().0 {
-        let direction = *[Direction::Across, Direction::Down].get(usize::from(down))?;
-        fleet.place(Square::from_index(bow)?, direction).ok()?;
-    }
-    let salt = Salt(Fr::from_be_bytes_mod_order(salt));
-    Some((Board::new(fleet)?, salt, SecretKey(key.try_into().ok()?)))
+    let (board, salt, key) = read_opening(kind, secret)?;
+    Some((board, salt, SecretKey(key.try_into().ok()?)))
 }

@@ -4,33 +4,74 @@ use alloy::primitives::B256;
 use anyhow::{Context, Result};
 use ark_ff::PrimeField;
 use fogbound_circuits::Fr;
-use fogbound_circuits::battleship::MatchKey;
+use fogbound_circuits::battleship::{Fleet, MatchKey, SIDE};
 use fogbound_core::arena::Played;
+use fogbound_core::game::{History, PublicBoard, ShownSecrets};
+use serde_json::json;
 
-use super::lines::shot_line;
+use super::lines::{draw_grids, shot_line};
 use super::moves::{SETUP_ROUNDS, TurnMove};
+use super::secrets::shown_fleet;
+use super::view::{Mark, Shot, ShotLog};
+
+/// Each shot that has its answer, with the seat that fired it. It takes the match key to read them.
+fn answered_shots(played: &[Played], key: B256) -> Result<Vec<(u8, Shot)>> {
+    let key = MatchKey(Fr::from_be_bytes_mod_order(&key.0));
+    let mut shots = Vec::new();
+    let mut pending = None;
+    let turns = played.iter().filter(|played| played.round.number >= SETUP_ROUNDS);
+    for made in turns.flat_map(|played| &played.moves) {
+        let sealed = TurnMove::decode(&made.data)?.public.sealed();
+        let message = key.open(sealed).context("that is not this match's key")?;
+        let answer = message.answer;
+        shots.extend(pending.map(|(seat, square)| (seat, Shot { square, answer })));
+        pending = message.shot.map(|square| (made.seat, square));
+    }
+    Ok(shots)
+}
 
 /// Tells a spectator what these rounds show. Without the match key, that is only that each turn
 /// happened. With it, it is each shot that has its answer. `names` has a name for each seat.
 pub fn commentary(played: &[Played], key: Option<B256>, names: &[String]) -> Result<Vec<String>> {
-    let key = key.map(|key| MatchKey(Fr::from_be_bytes_mod_order(&key.0)));
+    let name = |seat: u8| names.get(usize::from(seat)).context("a move came from no seat");
     let mut story = Vec::new();
-    let mut pending = None;
     for round in played {
         let [made] = &round.moves[..] else { continue };
-        let name = names.get(usize::from(made.seat)).context("a move came from no seat")?;
+        let name = name(made.seat)?;
         if round.round.number < SETUP_ROUNDS {
             story.push(format!("{name} hid a fleet."));
-        } else if let Some(key) = key {
-            let sealed = TurnMove::decode(&made.data)?.public.sealed();
-            let message = key.open(sealed).context("that is not this match's key")?;
-            story.extend(
-                pending.map(|(shooter, square)| shot_line(shooter, square, message.answer)),
-            );
-            pending = message.shot.map(|square| (name.as_str(), square));
-        } else {
+        } else if key.is_none() {
             story.push(format!("{name} sent a sealed answer and shot, and proved them."));
         }
     }
+    for (seat, shot) in key.map(|key| answered_shots(played, key)).transpose()?.unwrap_or_default()
+    {
+        story.push(shot_line(name(seat)?, shot.square, shot.answer));
+    }
     Ok(story)
+}
+
+/// Both grids, with the shots that the match key opens and the fleets that have been shown.
+pub(super) fn public_board(
+    history: History<'_>,
+    key: Option<B256>,
+    shown: &ShownSecrets,
+) -> Result<Option<PublicBoard>> {
+    if key.is_none() && shown.is_empty() {
+        return Ok(None);
+    }
+    let shots = key.map(|key| answered_shots(history.played, key)).transpose()?.unwrap_or_default();
+    let grid = |seat: u8| -> Result<Vec<Mark>> {
+        let mut log = ShotLog::default();
+        for (_, shot) in shots.iter().filter(|(shooter, _)| *shooter != seat) {
+            log.push(shot.square, shot.answer);
+        }
+        let fleet: Option<Fleet> =
+            shown.get(&seat).map(|secrets| shown_fleet(history, seat, secrets)).transpose()?;
+        Ok(log.marks(fleet.as_ref()))
+    };
+    let grids = [grid(0)?, grid(1)?];
+    let rows = grids.each_ref().map(|grid| grid.chunks(SIDE.into()).collect::<Vec<_>>());
+    let titles = [0, 1].map(|seat| history.names[seat].as_str());
+    Ok(Some(PublicBoard { position: json!({"grids": rows}), picture: draw_grids(titles, &grids) }))
 }

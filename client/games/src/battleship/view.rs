@@ -3,7 +3,7 @@
 use fogbound_circuits::battleship::{
     Answer, Board, Fleet, FleetKind, SHIPS, SHOTS_EACH, Ship, Square,
 };
-use fogbound_core::game::Illegal;
+use fogbound_core::game::{Figure, Illegal};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -86,6 +86,27 @@ impl ShotLog {
         ships
     }
 
+    /// The grid square by square, with the `fleet` on it if that is known.
+    pub(super) fn marks(&self, fleet: Option<&Fleet>) -> Vec<Mark> {
+        let fired = set_of(self.0.iter().map(|shot| shot.square));
+        let wrecks = match fleet {
+            Some(fleet) => {
+                let ships = fleet.ships().iter().map(|ship| set_of(ship.squares()));
+                ships.filter(|ship| ship & !fired == 0).sum()
+            }
+            None if self.is_cleared() => Squares::MAX,
+            None => self.wreck_layouts().into_iter().reduce(|all, one| all & one).unwrap_or(0),
+        };
+        let mark = |square| match self.answer_at(square) {
+            None if fleet.is_some_and(|fleet| fleet.ship_at(square).is_some()) => Mark::Ship,
+            None => Mark::Water,
+            Some(Answer::Miss) => Mark::Miss,
+            Some(_) if wrecks & set_of([square]) != 0 => Mark::Wreck,
+            Some(_) => Mark::Hit,
+        };
+        Square::all().map(mark).collect()
+    }
+
     /// Every way in which the sunk ships could lie, as the squares that they cover together.
     /// "Sunk" tells only a length, so there are several where ships touch.
     pub(super) fn wreck_layouts(&self) -> Vec<Squares> {
@@ -114,7 +135,7 @@ impl ShotLog {
 pub enum Mark {
     /// No shot has fallen here, and no ship is known to be here.
     Water,
-    /// An undamaged part of one of this seat's ships is here.
+    /// An undamaged part of a ship is here. The opponent's show only after the end.
     Ship,
     /// A shot here awaits its answer.
     Pending,
@@ -143,6 +164,8 @@ pub struct View {
     pub theirs: ShotLog,
     /// This seat's shot that awaits its answer.
     pub pending: Option<Square>,
+    /// The opponent's ships, once they have been shown after the end.
+    pub their_fleet: Option<Fleet>,
 }
 
 impl View {
@@ -156,6 +179,7 @@ impl View {
             ours: ShotLog::default(),
             theirs: ShotLog::default(),
             pending: None,
+            their_fleet: None,
         }
     }
 
@@ -199,30 +223,25 @@ impl View {
 
     /// This seat's grid, square by square.
     pub fn our_marks(&self) -> Vec<Mark> {
-        let mark = |square| {
-            let ship = self.board.as_ref().and_then(|b| Some((b, b.fleet().ship_at(square)?)));
-            match (ship, self.ours.answer_at(square)) {
-                (None, None) => Mark::Water,
-                (None, Some(_)) => Mark::Miss,
-                (Some(_), None) => Mark::Ship,
-                (Some((board, ship)), Some(_)) if board.is_sunk(ship) => Mark::Wreck,
-                (Some(_), Some(_)) => Mark::Hit,
-            }
-        };
-        Square::all().map(mark).collect()
+        self.ours.marks(self.board.as_ref().map(Board::fleet))
     }
 
     /// The opponent's grid, square by square.
     pub fn their_marks(&self) -> Vec<Mark> {
-        let layouts = self.theirs.wreck_layouts().into_iter();
-        let wrecks = layouts.reduce(|certain, layout| certain & layout).unwrap_or_default();
-        let mark = |square| match self.theirs.answer_at(square) {
-            None if self.pending == Some(square) => Mark::Pending,
-            None => Mark::Water,
-            Some(Answer::Miss) => Mark::Miss,
-            Some(_) if self.theirs.is_cleared() || wrecks & set_of([square]) != 0 => Mark::Wreck,
-            Some(_) => Mark::Hit,
-        };
-        Square::all().map(mark).collect()
+        let mut marks = self.theirs.marks(self.their_fleet.as_ref());
+        if let Some(square) = self.pending.filter(|_| self.their_fleet.is_none()) {
+            marks[usize::from(square.index())] = Mark::Pending;
+        }
+        marks
+    }
+
+    /// The seat's shots, hits and accuracy.
+    pub(super) fn figures(&self) -> Vec<Figure> {
+        let shots = self.theirs.shots();
+        let hits = shots.iter().filter(|shot| shot.answer != Answer::Miss).count();
+        let mut figures = vec![Figure::new("Shots", shots.len()), Figure::new("Hits", hits)];
+        let percent = (100 * hits + shots.len() / 2).checked_div(shots.len());
+        figures.extend(percent.map(|percent| Figure::new("Accuracy", format!("{percent}%"))));
+        figures
     }
 }

@@ -11,7 +11,7 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 use fogbound_core::chain::Wallet;
 use fogbound_core::session::{Guard, GuardHost, GuardNews, Presenter};
-use fogbound_core::{AnyDriver, Entry, Error, Keys, clock};
+use fogbound_core::{AnyDriver, Entry, Error, Keys, SeatKey, clock};
 use futures_util::future::{join_all, try_join_all};
 use pollster::FutureExt;
 
@@ -107,12 +107,21 @@ struct Host<'a> {
     /// A node that fails does not make the keys load again.
     loaded: RefCell<Loaded>,
     log: RefCell<GuardLog>,
+    /// The matches whose results are in the player's record.
+    recorded: RefCell<BTreeSet<SeatKey>>,
 }
 
 impl<'a> Host<'a> {
     fn new(account: Account, games: &'a ArenaGames, route: &'a Route) -> Self {
         let log = GuardLog::new(account.node.profile.clone()).into();
-        Self { account, games, route, loaded: RefCell::default(), log }
+        Self {
+            account,
+            games,
+            route,
+            loaded: RefCell::default(),
+            log,
+            recorded: RefCell::default(),
+        }
     }
 
     async fn guard(&self, until_done: bool) {
@@ -165,6 +174,12 @@ impl GuardHost for Host<'_> {
     }
 
     fn report(&self, news: GuardNews<'_>) {
+        if let GuardNews::Snapshot(entry, snapshot) = news
+            && let Some(result) = snapshot.result()
+            && self.recorded.borrow_mut().insert(entry.key)
+        {
+            self.account.home.note_result(Some(result));
+        }
         self.log.borrow_mut().tell(news);
     }
 }

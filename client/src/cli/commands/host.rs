@@ -9,17 +9,16 @@ use clap::{ArgMatches, Args, Command, FromArgMatches};
 use fogbound_core::friendly::{FriendlyGame, FriendlyOffer, Listing};
 use fogbound_core::game::Blueprint;
 use fogbound_core::meeting::{AnyInvitation, Hosting, Venue};
-use fogbound_core::staking::{self, GasRequest, Proposal, StakeError, USUAL_STAKE};
+use fogbound_core::staking::{self, Proposal, StakeError, USUAL_STAKE};
 use fogbound_core::units::parse_clock;
 use fogbound_core::{Deployment, Stakes};
 use fogbound_relay::Server;
 use pollster::FutureExt;
-use verifier_gen::progress::with_bar;
 
-use super::narrator::Narrator;
-use super::summary::{StakingOptions, agree};
+use super::offering::{await_guests, open_offer};
+use super::rematch::{OwnRelays, play_on};
+use super::summary::StakingOptions;
 use crate::cli::attend::Interface;
-use crate::cli::deploying::with_contracts;
 use crate::cli::friendly::{self, FriendlyOptions};
 use crate::cli::home::Home;
 use crate::cli::node::Node;
@@ -34,9 +33,6 @@ use crate::words::report::short_id;
 #[derive(Args)]
 #[group(id = "host")]
 pub struct Options {
-    /// What the lobby calls you [default: the name that `setup` was given]
-    #[arg(long)]
-    name: Option<String>,
     /// Use the contracts in this file [default: this release's, which all players share]
     #[arg(long, value_name = "FILE")]
     deployment: Option<PathBuf>,
@@ -110,7 +106,7 @@ pub fn run<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
     let client =
         staking.client::<G>(&account, deployment, set.as_ref())?.with_attachment(game.attachment);
 
-    let mut venue = Venue { name: options.name(home)?, relays: Vec::new() };
+    let mut venue = Venue { name: staking.seat.name(home)?, relays: Vec::new() };
     let mut _own_relay = None;
     if proposal.stakes.channel.is_none() && Hosting::needs_relays(&client, &proposal) {
         venue.relays = options.channel.relays(home, &account.node)?;
@@ -121,28 +117,13 @@ pub fn run<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
             _own_relay = Some(relay);
         }
     }
-    let mut hosting = Hosting::new(client, home.keyring()?, venue);
-    let gas = GasRequest { most_gas: G::most_gas, limit: staking.gas.limit() };
-    note("Checking the match.");
-    let review = with_contracts(&account, &blueprint, &staking.gas, staking.yes, async || {
-        hosting.review(&proposal, gas).await
-    })?;
-    agree::<G>(&account, &review, "", set.as_ref(), staking)?;
-
-    let offer = with_bar("keys", |report| hosting.open(review, report).block_on())?;
-    interrupt::catch();
-    let narrator = Narrator(&account);
+    let own = OwnRelays { named: options.channel.named().to_vec(), venue: venue.relays.clone() };
+    let offer = open_offer(&account, staking, set.as_ref(), client, venue, &proposal)?;
     let folder = if set.is_some() { ", and the keys' folder if they lack it" } else { "" };
     let is_listed = offer.invitation().offer().is_some();
     invite(offer.invitation(), (folder, ""), is_listed, staking.seat.front_end.json)?;
-    note("Waiting for an opponent. Stay near: your clock starts when they join.");
-    match offer.wait(&narrator).block_on()? {
-        Some(driver) => narrator.play(driver, &staking.seat),
-        None => {
-            note("The offer is withdrawn, and nothing of yours is at stake.");
-            Ok(())
-        }
-    }
+    let rematch = await_guests(&account, offer, &staking.seat, &own.venue)?;
+    play_on::<G>(&account, rematch, &staking.seat, &own)
 }
 
 /// Offers a friendly match, and plays it.
@@ -155,7 +136,7 @@ fn host_friendly(
 ) -> Result<()> {
     let listing = Listing {
         relays: options.channel.friendly_relays(home)?,
-        name: options.name(home)?,
+        name: options.staking.seat.name(home)?,
         is_private: options.private,
         open_for: options.open_for,
     };
@@ -178,10 +159,6 @@ fn host_friendly(
 }
 
 impl Options {
-    fn name(&self, home: &Home) -> Result<String> {
-        self.name.clone().map_or_else(|| home.settings().map(|known| known.name), Ok)
-    }
-
     /// The match that the flags ask for.
     fn proposal<G: Playable>(
         &self,

@@ -3,28 +3,29 @@
 use anyhow::{Context, Result, bail};
 use clap::{ArgMatches, Args, FromArgMatches};
 use fogbound_core::friendly::join as join_offer;
-use fogbound_core::game::Blueprint;
-use fogbound_core::meeting::{AnyInvitation, Joining};
-use fogbound_core::staking::{GasRequest, StakeError};
+use fogbound_core::meeting::AnyInvitation;
+use fogbound_core::staking::StakeError;
 use fogbound_core::text::quoted;
 use fogbound_core::units::span;
 use fogbound_core::{KeyOrigin, KeySet, Tracker};
 use pollster::FutureExt;
-use verifier_gen::progress::with_bar;
 
 use super::lobby;
-use super::narrator::Narrator;
-use super::summary::{StakingOptions, agree};
+use super::rematch::{OwnRelays, play_on};
+use super::seating::{join_for_stakes, venue_of};
+use super::summary::StakingOptions;
 use crate::cli::account::Account;
 use crate::cli::arena_game::{ArenaGame, ArenaGames};
 use crate::cli::attend::Interface;
-use crate::cli::deploying::with_contracts;
 use crate::cli::home::Home;
 use crate::cli::node::Node;
-use crate::cli::relays::{Consent, own_relays};
+use crate::cli::relays::Consent;
 use crate::cli::{friendly, gas, tracking};
 use crate::game::Playable;
 use crate::terminal::{FOG, detach_output, note};
+
+const IS_RESUMED: &str = "You already have a seat in this match, so it is resumed.";
+const IS_OVER: &str = "You had a seat in this match, and it is over.";
 
 #[derive(Args)]
 #[group(id = "join")]
@@ -83,7 +84,7 @@ fn join_friendly(
     own.retain(|entry| invitation.leads_to(&entry.invitation));
     own.reverse();
     if let Some(entry) = friendly::pick(home, own)? {
-        note("You already have a seat in this match, so it is resumed.");
+        note(if entry.closed { IS_OVER } else { IS_RESUMED });
         return friendly::resume(home, games, entry, seat_options);
     }
     let started = || format!("this match has started: follow it with `{FOG} watch`");
@@ -136,46 +137,28 @@ pub fn take_seat<G: Playable>(
     flags: &ArgMatches,
 ) -> Result<()> {
     let Options { consent, staking, .. } = &Options::from_arg_matches(flags)?;
-    let Account { home, node, .. } = account;
+    let node = &account.node;
     let is_seated = |tracker: &Tracker| {
         invitation.leads_to(&tracker.entry.invitation)
             && tracker.follower.record().seat_of(tracker.entry.player).is_some()
     };
-    if let Some(Tracker { entry, .. }) =
+    if let Some(Tracker { entry, follower, .. }) =
         tracking::open_matches(account)?.into_iter().rfind(is_seated)
     {
         detach_output();
-        note("You already have a seat in this match, so it is resumed.");
+        note(if follower.record().ending.is_some() { IS_OVER } else { IS_RESUMED });
         let keys = account.keys_of(&entry.invitation)?;
         let mut driver =
             node.persist(async || account.resume::<G>(&entry.invitation, keys.clone()).await)?;
         staking.gas.apply(&mut driver);
         gas::show(&driver, None);
-        return Interface::of::<G>().attend(account, driver.into(), &staking.seat);
+        let rematch = Interface::of::<G>().attend(account, driver.into(), &staking.seat, &[])?;
+        let own = OwnRelays { named: consent.relay.clone(), venue: Vec::new() };
+        return play_on::<G>(account, rematch, &staking.seat, &own);
     }
 
-    let client = staking.client::<G>(account, invitation.draft().deployment(), set)?;
-    let client = client.with_attachment(G::attachment(&FromArgMatches::from_arg_matches(flags)?)?);
-    let name = invitation.offer().map(|offer| offer.name.clone()).unwrap_or_default();
-    let relays = own_relays(home, node.chain.network(), consent, &invitation.draft().terms)?;
-    let mut joining = Joining::new(client, home.keyring()?, invitation);
-    let gas = GasRequest { most_gas: G::most_gas, limit: staking.gas.limit() };
-    note("Checking the match.");
-    let review =
-        with_contracts(account, &Blueprint::of::<G>(), &staking.gas, staking.yes, async || {
-            joining.review(&relays, gas).await
-        });
-    let review =
-        review.map_err(|error| ArenaGame::name_materials(G::Materials::augment_args, error))?;
-    agree::<G>(account, &review, &name, set, staking)?;
-
-    with_bar("keys", |report| joining.exchange_keys(report).block_on())?;
-    let narrator = Narrator(account);
-    match joining.take_seat(review, &narrator).block_on()? {
-        Some(driver) => narrator.play(driver, &staking.seat),
-        None => {
-            note("You have left, and nothing of yours is at stake.");
-            Ok(())
-        }
-    }
+    let own = OwnRelays { named: consent.relay.clone(), venue: venue_of(&invitation) };
+    let attachment = G::attachment(&FromArgMatches::from_arg_matches(flags)?)?;
+    let rematch = join_for_stakes::<G>(account, staking, set, invitation, attachment, consent)?;
+    play_on::<G>(account, rematch, &staking.seat, &own)
 }

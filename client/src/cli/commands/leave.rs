@@ -71,7 +71,9 @@ pub fn resign(home: &Home, games: &ArenaGames, options: &ResignOptions) -> Resul
     confirm(&format!("Resign match {id}, and lose {}{parts}?", ether(loss)), options.yes)?;
     options.gas.apply(&mut driver);
     let session = Session::staked(driver, game.presenter(), Control::Nobody);
-    carry_out(Command::Resign, session, &account.node, |snapshot| snapshot.is_out).map(drop)
+    let snapshot = carry_out(Command::Resign, session, &account.node, |snapshot| snapshot.is_out)?;
+    home.note_result(snapshot.result());
+    Ok(())
 }
 
 fn resign_friendly(home: &Home, games: &ArenaGames, entry: Entry, yes: bool) -> Result<()> {
@@ -89,6 +91,7 @@ fn resign_friendly(home: &Home, games: &ArenaGames, entry: Entry, yes: bool) -> 
     loop {
         let snapshot = session.next().block_on()?;
         if snapshot.is_finished {
+            home.note_result(snapshot.result());
             snapshot
                 .relay_complaints
                 .iter()

@@ -19,6 +19,7 @@ use crate::cli::home::Home;
 use crate::cli::node::{Node, NodeOptions};
 use crate::cli::relays::{chosen_relays, parse_typed, relays_without_node};
 use crate::cli::tracking::starts_with;
+use crate::cli::unflagged::unflagged;
 use crate::files::DeploymentFile;
 use crate::terminal::{FOG, note, say};
 use crate::words::report::short_id;
@@ -53,12 +54,7 @@ pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
     }
     let offers = look(home, node.as_ref(), &options.relay, arena)?;
     let all = offers.len();
-    let described = |listed: Listed| {
-        let Invitation { game, terms, .. } = &listed.offer.draft;
-        let description = (games.find(home, game).ok()?.describe)(&terms.config);
-        Some((printable(description.trim_end_matches(',')), listed))
-    };
-    let offers: Vec<(String, Listed)> = offers.into_iter().filter_map(described).collect();
+    let offers = described(home, games, offers);
     if options.json {
         return say(offers.iter().map(|(game, listed)| as_json(game, listed)).collect::<Value>());
     }
@@ -79,6 +75,23 @@ pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
         note(format!("Offers of games that you do not have: {}.", all - offers.len()));
     }
     Ok(())
+}
+
+/// The offers of the games that the player has, each after its game and terms in words.
+fn described(home: &Home, games: &ArenaGames, offers: Vec<Listed>) -> Vec<(String, Listed)> {
+    let describe = |listed: Listed| {
+        let Invitation { game, terms, .. } = &listed.offer.draft;
+        let description = (games.find(home, game).ok()?.describe)(&terms.config);
+        Some((printable(description.trim_end_matches(',')), listed))
+    };
+    offers.into_iter().filter_map(describe).collect()
+}
+
+/// The offers on the player's own relays, each after its game and terms in words.
+pub fn usual_offers(home: &Home, games: &ArenaGames) -> Result<Vec<(String, Listed)>> {
+    let nodes = unflagged::<NodeOptions>()?.or_remembered(home)?;
+    let node = nodes.is_named().then(|| nodes.connect()).transpose()?;
+    Ok(described(home, games, look(home, node.as_ref(), &[], Deployment::canonical_arena())?))
 }
 
 /// The offer whose id starts like this.

@@ -7,7 +7,7 @@ use alloy::primitives::{Address, U256};
 use anyhow::Result;
 use clap::Args;
 use fogbound_core::arena::IArena;
-use fogbound_core::session::{SeatStatus, glance};
+use fogbound_core::session::{GameResult, SeatStatus, glance};
 use fogbound_core::units::{Wei, ether};
 use fogbound_core::{Entry, Invitation, Journal, SeatKey, Tracker, clock};
 use futures_util::{StreamExt, stream};
@@ -141,6 +141,8 @@ fn rows_of(home: &Home, node: &Node, entries: &[&Entry], all: bool) -> Result<Ve
         let status = glance(&tracker, time, chain, &journal, &connect, &*clock).await;
         let status = status.unwrap_or_else(|_| SeatStatus::of(record, *player, time));
         let credit = credits.get(&(invitation.arena, *player)).copied().unwrap_or_default();
+        let seat = record.seat_of(*player).filter(|_| tracker.entry.closed);
+        home.note_result(seat.and_then(|seat| GameResult::of_match(invitation, seat, status)));
         Row { status, time, unpaid: record.bounced(*player).min(credit), tracker }
     };
     Ok(stream::iter(trackers).map(row).buffered(GLANCES_AT_ONCE).collect().block_on())
@@ -205,5 +207,6 @@ pub fn go_on(
     let mut driver = game.driver(account, invitation)?;
     gas.apply(&mut driver);
     gas::show(&driver, None);
-    game.interface.attend(account, driver, seat)
+    let rematch = game.interface.attend(account, driver, seat, &[])?;
+    rematch.map_or(Ok(()), |rematch| (game.play_on)(account, rematch, seat))
 }

@@ -4,7 +4,9 @@ use std::thread;
 
 use anyhow::Result;
 use fogbound_core::arena::Sitter;
+use fogbound_core::chain::Url;
 use fogbound_core::meeting::{News, Observer};
+use fogbound_core::session::StakedRematch;
 use fogbound_core::{Action, Driver};
 use verifier_gen::progress::{Report, with_bar};
 
@@ -18,10 +20,15 @@ use crate::words::report::short_id;
 pub struct Narrator<'a>(pub &'a Account);
 
 impl Narrator<'_> {
-    /// Plays a match that has just started.
-    pub fn play<G: Playable>(&self, driver: Driver<G>, seat: &SeatOptions) -> Result<()> {
+    /// Plays a match that has just started, and gives the rematch that all want, if they want one.
+    pub fn play<G: Playable>(
+        &self,
+        driver: Driver<G>,
+        seat: &SeatOptions,
+        venue: &[Url],
+    ) -> Result<Option<StakedRematch>> {
         note(format!("You have a seat in match {}.", short_id(driver.invitation().terms.id())));
-        Interface::of::<G>().attend(self.0, driver.into(), seat)
+        Interface::of::<G>().attend(self.0, driver.into(), seat, venue)
     }
 }
 

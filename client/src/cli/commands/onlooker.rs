@@ -3,17 +3,21 @@
 use anyhow::Result;
 use fogbound_core::meeting::{News, Observer};
 use fogbound_core::session::Snapshot;
+use fogbound_core::units::counted;
 
 use crate::json::{Event, Reporter};
-use crate::terminal::{note, say};
-use crate::words::{report, warnings};
+use crate::terminal::{Footer, note, say};
+use crate::words::retelling::{Retelling, Retold};
+use crate::words::{ending, report, warnings};
 
 /// What a spectator has been told so far.
 #[derive(Default)]
 pub struct Onlooker {
     /// What a program has been told, if a program watches.
     reporter: Option<Reporter>,
-    lines: Vec<String>,
+    lines: Retelling,
+    /// The board, which stays under the last line while the match runs.
+    board: Footer,
     trouble: Option<String>,
 }
 
@@ -32,19 +36,25 @@ impl Onlooker {
         if let Some(reporter) = &mut self.reporter {
             return reporter.report(snapshot);
         }
+        let lines = account_of(snapshot);
+        let Retold { kept, taken_back } = self.lines.update(snapshot.names(), &lines);
         let trouble = warnings::trouble(snapshot);
-        if let Some(reason) = trouble.as_ref().filter(|_| trouble != self.trouble) {
+        let new_trouble = trouble.as_ref().filter(|_| trouble != self.trouble);
+        if kept < lines.len() || taken_back > 0 || new_trouble.is_some() {
+            self.board.erase()?;
+        }
+        if let Some(reason) = new_trouble {
             note(format!("Trying again: {reason}"));
         }
         self.trouble = trouble;
-
-        let lines = account_of(snapshot);
-        let same = lines.iter().zip(&self.lines).take_while(|(new, old)| new == old).count();
-        if same < self.lines.len() {
-            say(format!("(The chain took back the last {} lines.)", self.lines.len() - same))?;
+        if taken_back > 0 {
+            say(format!("(The chain took back the last {}.)", counted(taken_back, "line")))?;
         }
-        lines[same..].iter().try_for_each(say)?;
-        self.lines = lines;
+        lines[kept..].iter().try_for_each(say)?;
+        if !snapshot.is_all_told() {
+            let picture = snapshot.board.as_ref().map(|board| format!("\n{}", board.picture));
+            self.board.show(picture.unwrap_or_default())?;
+        }
         Ok(())
     }
 }
@@ -64,9 +74,11 @@ fn account_of(snapshot: &Snapshot) -> Vec<String> {
     lines.extend(
         snapshot.missing_round.map(|round| format!("(No relay has round {round} of the channel.)")),
     );
-    if snapshot.is_finished {
+    if snapshot.is_all_told() {
+        lines.extend(snapshot.board.iter().map(|board| format!("\n{}\n", board.picture)));
+        lines.extend(ending::revelations(snapshot));
         match snapshot.winners {
-            Some(_) => lines.extend(report::outcome(snapshot)),
+            Some(_) => lines.extend(ending::outcome(snapshot)),
             None => lines.push("The offer expired before its seats were filled.".to_owned()),
         }
     }

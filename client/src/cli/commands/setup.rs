@@ -9,7 +9,7 @@ use fogbound_core::chain::Wallet;
 use fogbound_core::game::Blueprint;
 use fogbound_core::meeting::check_name;
 use fogbound_core::text::quoted;
-use fogbound_core::units::{ether, round_up};
+use fogbound_core::units::{ether, round_up, short_ether};
 use fogbound_core::{Deployment, KeySet, Standing, staking};
 
 use super::keys::{Contributor, describe};
@@ -23,7 +23,7 @@ use crate::terminal::{FOG, say};
 #[derive(Args)]
 #[group(id = "setup")]
 pub struct Options {
-    /// What the lobby calls you, from now on
+    /// What other players see as your name, from now on
     #[arg(long)]
     name: Option<String>,
     /// The games to work out the wallet's funding for [default: battleship,hangman]
@@ -59,7 +59,7 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
         home.save_settings(&settings)?;
     }
     if !settings.name.is_empty() {
-        say(format!("The lobby calls you {}.", quoted(&settings.name)))?;
+        say(format!("Other players see you as {}.", quoted(&settings.name)))?;
     }
     if let Some((folder, set)) = options.keys.clone().zip(set) {
         let name = Some(settings.name).filter(|name| !name.is_empty());
@@ -141,7 +141,7 @@ fn funding(home: &Home, node: &Node, address: Address, games: &[Blueprint]) -> R
     let balance = node.persist(async || chain.balance(address).await)?;
     let has = format!(
         "Your node is remembered. The wallet has {} on {}",
-        ether(balance),
+        short_ether(balance),
         node.profile.name
     );
     let deploying = if missing > 0 { "to deploy the contracts and " } else { "" };

@@ -51,7 +51,7 @@ fn share(
         note("Whoever has this sees these rooms, and when you stood in them. So can a rival.");
         return say(format!("{command} --rooms {rooms}"));
     }
-    let Some(key) = player.and_then(game.match_key) else {
+    let Some(key) = player.and_then(game.commentary.match_key) else {
         note("This match has no key so far, so a spectator needs only its invitation.");
         return say(command);
     };

@@ -10,7 +10,7 @@ use fogbound_core::game::Blueprint;
 use fogbound_core::relay::{joined_addresses, mixer_of, parse_addresses};
 use fogbound_core::staking::{MOST_UNASKED_DEPOSIT, Review};
 use fogbound_core::text::quoted;
-use fogbound_core::units::{date, ether, gwei, parse_amount, round_up, span};
+use fogbound_core::units::{date, ether, gwei, parse_amount, round_up, short_ether, span};
 use fogbound_core::{Client, Deployment, KeySet, Tracker};
 
 use crate::cli::account::{Account, AccountOptions};
@@ -19,6 +19,7 @@ use crate::cli::gas::GasOptions;
 use crate::cli::key_options::{KeysOptions, makers};
 use crate::cli::sandbox::prepare;
 use crate::cli::tracking;
+use crate::cli::unflagged::unflagged;
 use crate::game::Playable;
 use crate::terminal::{FOG, confirm, note};
 use crate::words::report::short_id;
@@ -42,6 +43,11 @@ pub struct StakingOptions {
 }
 
 impl StakingOptions {
+    /// The options of a rematch. Whatever was agreed for the last match, the person is asked again.
+    pub fn for_rematch(seat: &SeatOptions) -> Result<Self> {
+        Ok(Self { seat: seat.clone(), ..unflagged()? })
+    }
+
     /// A client for a new match, with a ceremony's keys or else for personal ones.
     pub fn client<G: Playable>(
         &self,
@@ -93,7 +99,7 @@ pub fn agree<G: Playable>(
         ("Gas", gas(review)),
         ("Keys", keys::<G>(account, set)?),
         ("Code", "the contracts are this version's".to_owned()),
-        ("Wallet", format!("{player} has {}", ether(review.balance()))),
+        ("Wallet", format!("{player} has {}", short_ether(review.balance()))),
     ] {
         note(format!("{label:9}{text}"));
     }

@@ -6,7 +6,7 @@ use alloy::primitives::B256;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use fogbound_core::meeting::{AnyInvitation, find_match};
-use fogbound_core::session::Spectator;
+use fogbound_core::session::{Commentator, Spectator};
 use fogbound_core::{Invitation, clock};
 use pollster::FutureExt;
 
@@ -51,7 +51,7 @@ pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
     let mut onlooker = Onlooker::new(options.json);
     let (rooms, save) = (options.rooms.as_deref(), options.save.as_deref());
     if let Some(friendly) = FriendlyWatch::find(home, games, &text, &options.consent)? {
-        return friendly.show(&mut onlooker, key, rooms, save);
+        return friendly.show(home, &mut onlooker, key, rooms, save);
     }
     let known = read(home, &text)?;
     ensure!(save.is_none(), "only a friendly match can be saved: one for stakes is on its chain");
@@ -70,7 +70,7 @@ pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
         )
         .await
     })?;
-    if invitation.terms.has_channel() {
+    if invitation.terms.has_channel() || is_id(&text) {
         spectator = spectator.with_journal(home.journal()?);
     }
     if let Some(rooms) = rooms {
@@ -79,10 +79,12 @@ pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
         return onlooker.show_rooms(text);
     }
 
+    let mut commentator =
+        Commentator::new(game.commentary, key).with_talk(&invitation, &connect, clock::system());
     loop {
-        let snapshot = spectator.next(game.commentary, key).block_on()?;
+        let snapshot = spectator.next(&mut commentator).block_on()?;
         onlooker.tell(&snapshot)?;
-        if snapshot.is_finished {
+        if snapshot.is_all_told() {
             return Ok(());
         }
     }

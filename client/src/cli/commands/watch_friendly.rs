@@ -6,6 +6,7 @@ use alloy::primitives::B256;
 use anyhow::{Context, Result, ensure};
 use fogbound_core::friendly::{Audience, SavedMatch, find_match};
 use fogbound_core::meeting::AnyInvitation;
+use fogbound_core::session::Commentator;
 use fogbound_core::{InvitationError, clock};
 use pollster::FutureExt;
 use verifier_gen::files;
@@ -56,7 +57,7 @@ impl FriendlyWatch {
             let (game, mut seat) = friendly::open(home, games, entry)?;
             // A journal that has lost a secret still has the moves.
             _ = seat.refresh();
-            let key = seat.erased_player().and_then(game.match_key);
+            let key = seat.erased_player().and_then(game.commentary.match_key);
             return Ok(Some(Self { game, audience: Audience::after(seat)?, key }));
         }
         given.map(|given| Self::on_relays(home, games, &given, consent)).transpose()
@@ -90,6 +91,7 @@ impl FriendlyWatch {
     /// Shows the match to its end and then saves it, or else checks and shows `rooms`.
     pub fn show(
         mut self,
+        home: &Home,
         onlooker: &mut Onlooker,
         key: Option<B256>,
         rooms: Option<&str>,
@@ -106,17 +108,23 @@ impl FriendlyWatch {
             ensure!(!file.exists(), "{file:?} exists already: name a new file");
         }
         let key = key.or(self.key);
+        let mut commentator = Commentator::new(self.game.commentary, key);
+        // A match that comes whole from a file or from the journal needs no relay.
+        if self.audience.record().ending.is_none() {
+            let invitation = self.audience.invitation();
+            commentator = commentator.with_talk(invitation, &home.relays(), clock::system());
+        }
         loop {
-            let snapshot = self.audience.next(self.game.commentary, key).block_on()?;
+            let snapshot = self.audience.next(&mut commentator).block_on()?;
             onlooker.tell(&snapshot)?;
-            if snapshot.is_finished {
+            if snapshot.is_all_told() {
                 break;
             }
         }
         let Some((file, saved)) = save.zip(self.audience.saved(key)) else { return Ok(()) };
         files::replace(file, &saved.to_bytes())?;
         note(format!(
-            "Saved. It shows what you see above, and anybody can check it: {FOG} watch {file:?}"
+            "Saved. It shows the moves that you see above, and anybody can check it: {FOG} watch {file:?}"
         ));
         Ok(())
     }

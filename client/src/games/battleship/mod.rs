@@ -1,5 +1,6 @@
 //! Battleship: sink a hidden fleet, with every answer proved.
 
+mod grid;
 mod playable;
 mod screen;
 

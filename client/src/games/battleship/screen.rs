@@ -1,19 +1,13 @@
-//! Battleship on the full screen. Every mark has a shape of its own, so colour is only a help.
+//! Battleship on the full screen: placing and aiming, by keys and by mouse.
 
 use fogbound_circuits::battleship::{Direction, Fleet, SIDE, Ship, Square};
-use fogbound_games::battleship::{Battleship, Choice, Mark, ShotLog, View};
+use fogbound_games::battleship::{Battleship, Choice, Mark, View};
 use ratatui::Frame;
 use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Constraint, Layout, Position, Rect};
-use ratatui::style::{Style, Stylize};
-use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, Paragraph};
 
-use crate::cli::outline;
+use super::grid::{Cell, Scale, cells, panel};
 use crate::game::{Illegal, Screen};
-
-/// The width of a square, and of the column of row numbers.
-const CELL: u16 = 3;
 
 /// Battleship's screen: the two grids, with a cursor on the one in use.
 #[derive(Default)]
@@ -82,8 +76,10 @@ impl BattleshipScreen {
         if !self.squares.contains(Position::new(event.column, event.row)) {
             return None;
         }
-        let column = (event.column - self.squares.x) / CELL;
-        self.cursor = Square::new(column as u8, (event.row - self.squares.y) as u8)?;
+        let side = u16::from(SIDE);
+        let column = (event.column - self.squares.x) * side / self.squares.width;
+        let row = (event.row - self.squares.y) * side / self.squares.height;
+        self.cursor = Square::new(column as u8, row as u8)?;
         match event.kind {
             MouseEventKind::Down(MouseButton::Left) => Some(Intent::Confirm),
             MouseEventKind::Down(MouseButton::Right) => Some(Intent::Rotate),
@@ -111,40 +107,53 @@ impl BattleshipScreen {
         Ok(None)
     }
 
-    fn draft_cells(&mut self, view: &View) -> Vec<Span<'static>> {
+    fn draft_cells(&mut self, view: &View) -> Vec<Cell> {
         let preview = self.preview(view);
         let fleet = self.draft(view);
         let cell = |square| match (
             preview.is_some_and(|ship| ship.covers(square)),
             fleet.ship_at(square).is_some(),
         ) {
-            (true, true) => "[!]".red().bold(),
-            (true, false) => "[■]".green(),
-            (false, true) => cell(Mark::Ship),
-            (false, false) => cell(Mark::Water),
+            (true, true) => Cell::Clash,
+            (true, false) => Cell::Preview,
+            (false, true) => Cell::Plain(Mark::Ship),
+            (false, false) => Cell::Plain(Mark::Water),
         };
         Square::all().map(cell).collect()
     }
 }
 
 impl Screen<Battleship> for BattleshipScreen {
-    const HEIGHT: u16 = SIDE as u16 + 3;
+    const HEIGHT: u16 = Scale::SMALL.panel().height;
+    const TALLEST: u16 = Scale::LARGE.panel().height;
+    const WIDEST: u16 = 2 * Scale::LARGE.panel().width;
+    const MORE_KEYS: &'static [(&'static str, &'static str)] =
+        &[("right click", "turn a ship"), ("backspace", "take back an early shot")];
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, asking: bool) {
+        let large = Scale::LARGE.panel();
+        let is_roomy = area.width >= 2 * large.width && area.height >= large.height;
+        let scale = if is_roomy { Scale::LARGE } else { Scale::SMALL };
+        let area = area.centered_vertically(Constraint::Length(scale.panel().height));
         let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(area);
         let placing = view.board.is_none();
         let ours = if placing {
             self.draft_cells(view)
         } else {
-            cells(view.our_marks(), view.ours.shots().last().map(|shot| shot.square), "()")
+            cells(
+                view.our_marks(),
+                view.ours.shots().last().map(|shot| shot.square),
+                Cell::LastShot,
+            )
         };
-        let aiming = !placing && (asking || self.is_in_use || view.pending.is_some());
-        let theirs = cells(view.their_marks(), aiming.then_some(self.cursor), "[]");
+        let is_over = view.their_fleet.is_some() || view.theirs.is_cleared();
+        let aiming = !placing && !is_over && (asking || self.is_in_use || view.pending.is_some());
+        let theirs = cells(view.their_marks(), aiming.then_some(self.cursor), Cell::Aimed);
 
         let own = panel(" Your fleet ", view, &view.ours, asking && placing);
         let enemy = panel(" Enemy waters ", view, &view.theirs, asking && !placing);
-        let own_squares = grid(frame, left, own, &ours);
-        let enemy_squares = grid(frame, right, enemy, &theirs);
+        let own_squares = scale.draw(frame, left, own, &ours);
+        let enemy_squares = scale.draw(frame, right, enemy, &theirs);
         self.squares = if placing { own_squares } else { enemy_squares };
     }
 
@@ -195,57 +204,4 @@ impl Screen<Battleship> for BattleshipScreen {
             _ => false,
         }
     }
-}
-
-fn look(mark: Mark) -> (char, Style) {
-    match mark {
-        Mark::Water => ('·', Style::new().blue()),
-        Mark::Ship => ('■', Style::new().cyan()),
-        Mark::Pending => ('?', Style::new().yellow()),
-        Mark::Miss => ('o', Style::new()),
-        Mark::Hit => ('X', Style::new().yellow().bold()),
-        Mark::Wreck => ('#', Style::new().red().bold()),
-    }
-}
-
-fn cell(mark: Mark) -> Span<'static> {
-    let (symbol, style) = look(mark);
-    Span::styled(format!(" {symbol} "), style)
-}
-
-/// A grid's cells, with `brackets` around one of them.
-fn cells(marks: Vec<Mark>, marked: Option<Square>, brackets: &str) -> Vec<Span<'static>> {
-    let (open, close) = brackets.split_at(1);
-    let cell = |(square, mark)| {
-        if marked != Some(square) {
-            return cell(mark);
-        }
-        let (symbol, style) = look(mark);
-        Span::styled(format!("{open}{symbol}{close}"), style.reversed())
-    };
-    Square::all().zip(marks).map(cell).collect()
-}
-
-/// A frame, with the ships that are afloat and sunk along its lower edge.
-fn panel(title: &'static str, view: &View, log: &ShotLog, active: bool) -> Block<'static> {
-    let ships = log.ships(view.kind).into_iter().map(|ship| {
-        let (symbol, style) = look(if ship.is_afloat { Mark::Ship } else { Mark::Wreck });
-        Span::styled(format!("{} ", symbol.to_string().repeat(ship.length.into())), style)
-    });
-    outline(title, active)
-        .title_bottom(Line::from_iter([Span::raw(" ")].into_iter().chain(ships)).centered())
-}
-
-/// Draws a grid, and returns where its squares are.
-fn grid(frame: &mut Frame<'_>, area: Rect, panel: Block<'_>, cells: &[Span<'static>]) -> Rect {
-    let side = u16::from(SIDE);
-    let inner = panel.inner(area).centered_horizontally(Constraint::Length(CELL * (side + 1)));
-    let letters: String = ('A'..='J').map(|letter| format!(" {letter} ")).collect();
-    let mut lines = vec![Line::from(format!("   {letters}")).dim()];
-    for (row, number) in cells.chunks(side.into()).zip(1..) {
-        lines.push([format!("{number:2} ").dim()].iter().chain(row).cloned().collect());
-    }
-    frame.render_widget(panel, area);
-    frame.render_widget(Paragraph::new(lines), inner);
-    Rect::new(inner.x + CELL, inner.y + 1, CELL * side, side)
 }

@@ -37,6 +37,8 @@ pub fn end(attempt: &Attempt, bounty: Wei) -> Result<()> {
         slashed: Vec::new(),
         cheated: Vec::new(),
         view: serde_json::to_value(attempt.json_view())?,
+        figures: Vec::new(),
+        board: None,
     };
     end.print()
 }
@@ -55,8 +57,8 @@ fn next_choice(
         match answers.recv().ok()? {
             Ok(Answer::Choice(choice)) => return Some(choice_from_json(choice)),
             Ok(Answer::Resign(_)) => return None,
-            // Play money has no gas budget, and this answers no question.
-            Ok(Answer::MaxGas(_)) => {}
+            // A puzzle has no gas budget and nobody to talk to, and neither answers a question.
+            Ok(Answer::MaxGas(_) | Answer::Say(_)) => {}
             Err(reason) => return Some(Err(reason)),
         }
     }

@@ -88,7 +88,7 @@ fn longest_in_the_world<M: Mode>() -> usize {
             let view = game.view(seat).clone();
             let listed = World::<M>::choices(&view, &mut rng(0));
             for choice in if game.chooses(seat) { listed } else { Vec::new() } {
-                let step = World::<M>::read_choice(&view, choice).unwrap();
+                let step = World::<M>::read_choice(&view, choice).unwrap().step(&view).unwrap();
                 assert_eq!(game.draft(seat, step).secret.len(), length, "{step:?}");
             }
         }

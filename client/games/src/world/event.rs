@@ -19,10 +19,8 @@ pub enum EventKind {
     Met(u8, u8),
     /// An explorer took a key that it lacked.
     FoundKey(u8, Biome),
-    /// An explorer showed that it holds all three keys.
-    HoldsAllKeys(u8),
-    /// An explorer who held all three keys showed that it has given them up.
-    LostAllKeys(u8),
+    /// An explorer showed that it has found the last of the three keys.
+    FoundLastKey(u8),
     /// An explorer saw an exit that it did not know.
     FoundExit(u8),
     /// An explorer showed that it has won.
@@ -54,7 +52,9 @@ impl Event {
                 by(seat, &format!("went {way} to {to}"))
             }
             EventKind::Stepped(seat, Step::Stay, _) => by(seat, "stayed"),
-            EventKind::Stepped(seat, Step::Hall, _) => by(seat, "returned to the hall"),
+            EventKind::Stepped(seat, Step::Hall, _) => {
+                by(seat, "returned to the hall, with no keys")
+            }
             EventKind::AllMoved(number) => format!("All made move {number}, unseen."),
             EventKind::Moved(seat) => by(seat, "moved, unseen"),
             EventKind::ByName(seat) => by(seat, "got answers by name"),
@@ -69,8 +69,7 @@ impl Event {
             EventKind::FoundKey(seat, biome) => {
                 by(seat, &format!("found the {} key", biome.name()))
             }
-            EventKind::HoldsAllKeys(seat) => by(seat, "found the last key"),
-            EventKind::LostAllKeys(seat) => by(seat, "gave up all three keys"),
+            EventKind::FoundLastKey(seat) => by(seat, "found the last of the three keys"),
             EventKind::FoundExit(seat) => by(seat, "found an exit"),
             EventKind::Escaped(seat) => by(seat, "escaped with all three keys"),
             EventKind::Died(seat) => by(seat, "dropped out"),

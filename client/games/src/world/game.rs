@@ -1,21 +1,26 @@
-//! The world's terms, and what a spectator is told.
+//! The world's terms.
 
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
 use alloy::primitives::Bytes;
 use anyhow::{Result, ensure};
-use fogbound_core::arena::Played;
 
 use super::mode::Mode;
 use super::race::Terms;
-use super::view::Progress;
 
 /// The game of the hidden world, in the mode `M`.
 pub struct World<M>(PhantomData<M>);
 
 /// One line about the game.
 pub const ABOUT: &str = "Race through a dungeon that nobody built and nobody knows";
+/// The rules for a newcomer.
+pub(super) const HOW_TO_PLAY: &str = "\
+This is a race. The first to stand on an exit ⌂ with the moss, ember and tide keys ♦ wins. If the moves run out, all share the pot.
+Keys and exits lie only in shrines ○. Half of them hold a key, one in eight an exit, and the rest are empty ×. A key stays there for others too.
+A shrine's key is that of its floor: \" moss, ^ ember or ~ tide. Each block of 2 by 2 rooms has one floor, so a room beside a shrine can tell you which.
+A locked door M, E or T needs the key with that initial, and keys are not used up. You can always return to the hall, but that costs all your keys.
+You @ see only the rooms that you stand in, with fog ░ behind their doors, and hear when a rival finds the last key.";
 /// The numbers of seats that a match can have.
 pub const SEATS: RangeInclusive<u8> = 2..=4;
 /// The limits on moves that a match can have, and the numbers of moves between its shifts.
@@ -50,15 +55,4 @@ pub fn most_turns<M: Mode>(seats: u8, limit: u16) -> u32 {
     let rivals = u32::from(seats).saturating_sub(1);
     // One more is the enrolment or the last claim, and each death can have a move made again.
     u32::from(limit) * (own + rivals * rival) + 1 + rivals
-}
-
-/// Tells a spectator what these rounds show. `names` has a name for each seat.
-///
-/// No one key opens a world. An explorer shares rooms by choice, with [`show_rooms`](super::show_rooms).
-pub fn commentary<M: Mode>(played: &[Played], names: &[String]) -> Result<Vec<String>> {
-    let mut progress = Progress::default();
-    for round in played {
-        progress.observe::<M>(round)?;
-    }
-    Ok(progress.events.iter().map(|event| event.tell(names)).collect())
 }

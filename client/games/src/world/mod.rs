@@ -4,6 +4,7 @@
 //! view, the bot, the lines and the JSON forms serve all modes.
 
 mod bot;
+mod choice;
 mod draft;
 mod event;
 mod game;
@@ -13,24 +14,30 @@ pub mod map;
 mod mode;
 pub mod open;
 mod player;
+mod programmable;
 mod race;
+mod routes;
+mod shown_path;
 mod shown_rooms;
+mod spectator;
 pub mod traceless;
 pub mod tracks;
 mod view;
 
 pub use bot::WorldBot;
+pub use choice::{Choice, Journey};
 pub use draft::Draft;
 pub use event::{Event, EventKind};
-pub use game::{
-    ABOUT, MOVES, SEATS, USUAL_MOVES, World, commentary, config, describe, most_gas, most_turns,
-};
-pub use lines::{WorldLines, room_name};
+pub use game::{ABOUT, MOVES, SEATS, USUAL_MOVES, World, config, describe, most_gas, most_turns};
+pub use lines::{WorldLines, advice, room_name};
 pub use mode::Mode;
 pub use open::Open;
 pub use player::WorldPlayer;
 pub use race::{Race, Terms};
+pub use routes::{Route, Routes};
+pub use shown_path::ShownPath;
 pub use shown_rooms::{ShownRoom, ShownRooms, check_rooms, show_rooms};
+pub use spectator::commentary;
 pub use traceless::Traceless;
 pub use tracks::Tracks;
 pub use view::{Progress, SeenRoom, Traces, View};

@@ -72,6 +72,15 @@ pub trait Mode: Send + 'static {
 }
 
 impl Progress {
+    /// What these rounds of a match in the mode `M` show to everybody.
+    pub fn of<M: Mode>(played: &[Played]) -> Result<Self> {
+        let mut progress = Self::default();
+        for round in played {
+            progress.observe::<M>(round)?;
+        }
+        Ok(progress)
+    }
+
     /// Takes in a finished round of a match in the mode `M`.
     pub fn observe<M: Mode>(&mut self, played: &Played) -> Result<()> {
         self.note_deaths(played);

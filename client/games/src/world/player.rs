@@ -1,18 +1,24 @@
 //! One seat's player, over whichever protocol gives it its rooms.
 
-use alloy::primitives::Bytes;
+use alloy::primitives::{B256, Bytes};
 use anyhow::{Context, Result};
 use fogbound_circuits::witness;
 use fogbound_circuits::world::Step;
 use fogbound_circuits::world::tracks::OWN_INPUTS;
 use fogbound_core::arena::{Played, Round};
-use fogbound_core::game::{Circuit, Game, JsonCodec, Move, Player, Seat, SecretRng, Tools};
+use fogbound_core::game::{
+    Circuit, Figure, Game, History, JsonCodec, Move, Player, PublicBoard, Seat, SecretRng, Sequel,
+    ShownSecrets, Tools,
+};
 use fogbound_core::relay::Credential;
 
+use super::choice::Choice;
 use super::draft::Draft;
-use super::game::World;
+use super::game::{HOW_TO_PLAY, World};
 use super::mode::Mode;
 use super::race::Terms;
+use super::shown_path::ShownPath;
+use super::spectator;
 use super::view::View;
 
 impl<M: Mode> Game for World<M> {
@@ -22,10 +28,43 @@ impl<M: Mode> Game for World<M> {
     const SECRET_BYTES: usize = 32;
     const GATHERS: Option<fn(&Round) -> bool> = M::GATHERS;
     const JSON: Option<JsonCodec> = Some(JsonCodec::of::<Self>());
+    const HOW_TO_PLAY: &'static str = HOW_TO_PLAY;
 
     type View = View;
-    type Choice = Step;
+    type Choice = Choice;
     type Player = WorldPlayer<M>;
+
+    fn sequel(view: &View, choice: &Choice) -> Option<Sequel<Self>> {
+        let journey = choice.rest(view)?;
+        Some(Box::new(move |view| journey.carry_on(view)))
+    }
+
+    fn figures(view: &View) -> Vec<Figure> {
+        view.figures()
+    }
+
+    fn check_secrets(
+        history: History<'_>,
+        seat: u8,
+        secrets: &[u8],
+        view: Option<&mut View>,
+    ) -> Result<String> {
+        let name = history.names.get(usize::from(seat)).context("the match has no such seat")?;
+        let path = ShownPath::check::<M>(history.played, seat, secrets)?;
+        let sentence = path.tell(name);
+        if let Some(view) = view.filter(|view| view.seat != seat) {
+            view.progress.paths.insert(seat, path);
+        }
+        Ok(sentence)
+    }
+
+    fn public_board(
+        history: History<'_>,
+        _: Option<B256>,
+        shown: &ShownSecrets,
+    ) -> Result<Option<PublicBoard>> {
+        spectator::board::<M>(history, shown).map(Some)
+    }
 }
 
 /// The world's [`Player`].
@@ -67,12 +106,16 @@ impl<M: Mode> Player<World<M>> for WorldPlayer<M> {
         &self.view
     }
 
-    fn forced_choice(&self) -> Option<Step> {
-        (!M::chooses(&self.view)).then_some(Step::Stay)
+    fn forced_choice(&self) -> Option<Choice> {
+        (!M::chooses(&self.view)).then_some(Step::Stay.into())
     }
 
-    fn make_move(&self, round: &Round, step: Step, tools: &mut Tools<'_>) -> Result<Move> {
-        self.draft(round, step, tools.rng)?.prove(tools)
+    fn make_move(&self, round: &Round, choice: Choice, tools: &mut Tools<'_>) -> Result<Move> {
+        self.draft(round, choice.step(&self.view)?, tools.rng)?.prove(tools)
+    }
+
+    fn reveal(&self, rng: &mut dyn SecretRng) -> Result<Vec<u8>> {
+        ShownPath::reveal(&self.secrets, rng)
     }
 
     fn side_message(&self, round: &Round, tools: &mut Tools<'_>) -> Result<(Bytes, Credential)> {

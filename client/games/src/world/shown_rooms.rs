@@ -9,10 +9,9 @@ use anyhow::{Context, Result, ensure};
 use fogbound_circuits::world::{Position, Room};
 use fogbound_core::arena::Played;
 use fogbound_core::game::{Player, SecretRng};
-use fogbound_core::text::quoted;
 
 use super::game::World;
-use super::lines::describe_room;
+use super::lines::{describe_room, parse_room};
 use super::map::Map;
 use super::mode::Mode;
 use super::player::WorldPlayer;
@@ -51,22 +50,13 @@ pub fn show_rooms<M: Mode>(
     rooms: &[String],
     rng: &mut dyn SecretRng,
 ) -> Result<String> {
-    let rooms = rooms.iter().map(|room| parse_room(room)).collect::<Result<Vec<_>>>()?;
+    let rooms = rooms.iter().map(|room| parse_room(room)).collect::<Result<Vec<_>, _>>()?;
     Ok(ShownRooms::of(player, &rooms, rng)?.to_string())
 }
 
 /// Tells what a text from [`show_rooms`] shows. It fails unless these rounds bear that out.
 pub fn check_rooms<M: Mode>(played: &[Played], text: &str) -> Result<String> {
     text.parse::<ShownRooms>()?.report::<M>(played)
-}
-
-/// Reads a room's place as the map gives it, such as `15,16`.
-fn parse_room(text: &str) -> Result<Position> {
-    let numbers =
-        text.split_once(',').and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()));
-    numbers.and_then(|(x, y)| Position::new(x, y)).with_context(|| {
-        format!("{} is no room: give its column and row, from 0 to 31, as in 15,16", quoted(text))
-    })
 }
 
 impl ShownRooms {

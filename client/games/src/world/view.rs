@@ -3,12 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
-use fogbound_circuits::world::{Content, Direction, Door, FACTS, Keyring, Position, Room, Step};
+use fogbound_circuits::world::{
+    Biome, Content, Direction, Door, FACTS, Keyring, Position, Room, SIDE, Step,
+};
 use fogbound_core::arena::{Played, Seats};
-use fogbound_core::game::Illegal;
+use fogbound_core::game::{Figure, Illegal};
 
 use super::event::{Event, EventKind};
 use super::race::{Race, Terms};
+use super::shown_path::ShownPath;
+
+/// The places of all shrines.
+pub(super) fn shrines() -> impl Iterator<Item = Position> {
+    let row = |y| (0..SIDE.into()).filter_map(move |x| Position::new(x, y));
+    (0..SIDE.into()).flat_map(row).filter(|position| position.is_shrine())
+}
 
 /// All that is public.
 #[derive(Clone, Debug, Default)]
@@ -21,14 +30,17 @@ pub struct Progress {
     pub dead: Seats,
     /// The explorers who have shown that they stand on an exit with three keys.
     pub escaped: Seats,
-    /// The explorers who have shown that they hold all three keys.
-    pub with_all_keys: Seats,
+    /// The explorers who have shown that they found their last key, and are not known to have given
+    /// the keys up.
+    pub found_last_key: Seats,
     /// The explorers who are to choose a step next.
     pub choosing: Seats,
     /// Where each living explorer is, if the mode shows it.
     pub positions: BTreeMap<u8, Position>,
     /// Where each living explorer has been, if the mode shows it.
     pub trails: BTreeSet<(Position, u8)>,
+    /// The paths that explorers have shown after the end.
+    pub paths: BTreeMap<u8, ShownPath>,
     /// Whether the last answers went by name, in a mode in which they can be anonymous.
     pub by_name: Option<bool>,
     /// What has happened.
@@ -64,14 +76,28 @@ impl Progress {
         }
     }
 
-    /// Takes in what a move of `seat` has shown: whether it holds all three keys.
-    pub fn note_keys(&mut self, played: &Played, seat: u8, has_all_keys: bool) {
-        if self.with_all_keys.has(seat) == has_all_keys {
-            return;
+    /// Takes in that `seat` has shown that it found its last key, or else that it gave up its keys.
+    pub fn note_keys(&mut self, played: &Played, seat: u8, found_last_key: bool) {
+        if found_last_key {
+            self.found_last_key.0 |= 1 << seat;
+            self.note(played, EventKind::FoundLastKey(seat));
+        } else {
+            self.found_last_key = self.found_last_key.without(Seats::only(seat));
         }
-        self.with_all_keys.0 ^= 1 << seat;
-        let kind = if has_all_keys { EventKind::HoldsAllKeys } else { EventKind::LostAllKeys };
-        self.note(played, kind(seat));
+    }
+
+    /// Says in a few words what everybody knows of the explorer in `seat`.
+    pub fn standing(&self, seat: u8) -> String {
+        let place = self.positions.get(&seat).map(|position| format!("at {position}"));
+        if self.dead.has(seat) {
+            "dropped out".to_owned()
+        } else if self.escaped.has(seat) {
+            "escaped".to_owned()
+        } else if self.found_last_key.has(seat) {
+            place.map_or("found all 3 keys".to_owned(), |place| format!("{place}, 3 keys"))
+        } else {
+            place.unwrap_or("somewhere".to_owned())
+        }
     }
 
     pub(super) fn note_escape(&mut self, played: &Played, seat: u8) {
@@ -176,27 +202,46 @@ impl View {
         self.here.is_some_and(|room| self.keys.escapes(room))
     }
 
-    /// Whether its keys get it through a door of `room` at `position`.
-    pub fn passes(&self, position: Position, room: Room, way: Direction) -> bool {
-        self.keys.passes(room.door(way), position.lock(way))
+    /// The keys that it holds.
+    pub fn keys(&self) -> impl Iterator<Item = Biome> {
+        Biome::ALL.into_iter().filter(|&key| self.keys.has(key))
     }
 
-    /// Refuses a step through a wall, or through a lock without its key.
+    /// The biome at `position`, if a room of its block is certain.
+    pub fn biome_at(&self, position: Position) -> Option<Biome> {
+        let mates = Direction::ALL.into_iter().filter_map(|way| position.beside(way));
+        let mates = mates.chain([position, position.diagonal()]);
+        let mut mates = mates.filter(|mate| mate.block() == position.block() && !mate.is_hall());
+        Some(mates.find_map(|mate| self.certain(mate))?.biome)
+    }
+
+    /// Whether the room at `position` is unseen, or holds a key that the explorer lacks.
+    pub fn is_worth_a_visit(&self, position: Position) -> bool {
+        self.certain(position).is_none_or(|room| self.keys.after(room) != self.keys)
+    }
+
+    /// Refuses a step through a wall, or through a lock whose key the explorer lacks.
     pub fn allow(&self, step: Step) -> Result<Step, Illegal> {
-        match step {
-            Step::Walk(way) if self.here.is_none_or(|room| room.door(way) == Door::Wall) => {
-                Err(Illegal(format!("a wall blocks the way {way}")))
+        let Step::Walk(way) = step else { return Ok(step) };
+        let lock = self.position.lock(way);
+        match self.here.map_or(Door::Wall, |room| room.door(way)) {
+            door if self.keys.passes(door, lock) => Ok(step),
+            Door::Locked => {
+                Err(Illegal(format!("the way {way} is locked, and needs the {} key", lock.name())))
             }
-            Step::Walk(way)
-                if !self.here.is_some_and(|room| self.passes(self.position, room, way)) =>
-            {
-                Err(Illegal(format!(
-                    "the way {way} takes the {} key",
-                    self.position.lock(way).name()
-                )))
-            }
-            _ => Ok(step),
+            _ => Err(Illegal(format!("a wall blocks the way {way}"))),
         }
+    }
+
+    /// A few figures about its own race.
+    pub(super) fn figures(&self) -> Vec<Figure> {
+        let outside = self.rooms.keys().filter(|position| !position.is_hall());
+        vec![
+            Figure::new("Moves", self.progress.moves),
+            Figure::new("Rooms", outside.clone().count()),
+            Figure::new("Shrines", outside.filter(|position| position.is_shrine()).count()),
+            Figure::new("Keys", format!("{} of 3", self.keys().count())),
+        ]
     }
 
     /// Moves the explorer by a legal step, into a room that it has yet to [see](Self::see).

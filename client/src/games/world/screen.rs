@@ -1,173 +1,135 @@
 //! The world on the full screen.
 
-use fogbound_circuits::world::{Biome, Direction, Step};
-use fogbound_games::world::map::{
-    Cell, EXIT, FOG, FOOTPRINTS, Feature, KEY, Map, PITCH, SOMEONE, YOU, middle, texture,
-};
-use fogbound_games::world::{Mode, View, World, room_name};
+use fogbound_circuits::world::{Biome, Position, SIDE};
+use fogbound_core::units::counted;
+use fogbound_games::world::map::{EXIT, KEY, Map, PITCH, SHRINE, middle, room_at};
+use fogbound_games::world::{Choice, Mode, Routes, View, World, advice, room_name};
 use ratatui::Frame;
-use ratatui::crossterm::event::{Event, KeyCode};
+use ratatui::crossterm::event::{Event, MouseButton, MouseEventKind};
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::{Color, Style, Stylize};
+use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Paragraph};
 
+use super::controls::Controls;
+use super::palette::{biome_colour, style};
+use super::sidebar;
 use crate::cli::{outline, panel};
 use crate::game::{Illegal, Screen};
 
-const SIDEBAR: u16 = 25;
+/// The rows and the columns of a map of the whole world.
+const WORLD: (i32, i32) = (SIDE as i32 * PITCH.1 + 1, SIDE as i32 * PITCH.0 + 1);
 
 /// The world's screen: the map around the explorer, and what it carries.
 #[derive(Default)]
 pub struct WorldScreen {
-    /// The map's row and column in the middle of the window.
-    centre: Option<(i32, i32)>,
-}
-
-fn colour(biome: Biome) -> Color {
-    [Color::LightGreen, Color::LightRed, Color::LightCyan][biome as usize]
-}
-
-fn seat_colour(seat: u8) -> Color {
-    [Color::LightMagenta, Color::LightYellow, Color::LightBlue, Color::Cyan][usize::from(seat % 4)]
-}
-
-fn style(cell: Cell) -> Style {
-    let shade = |biome: Biome| Color::Indexed([22, 52, 17][biome as usize]);
-    let base = cell
-        .ground
-        .map_or_else(Style::new, |biome| Style::new().fg(colour(biome)).bg(shade(biome)));
-    match cell.feature {
-        Feature::Wall => base,
-        Feature::Faint => base.dark_gray(),
-        Feature::Floor => base.dim(),
-        Feature::Key => base.bold(),
-        Feature::Exit => base.light_yellow().bold(),
-        Feature::You => base.bold().reversed(),
-        Feature::Stranger => base.light_magenta().bold(),
-        Feature::Seat(seat) => base.fg(seat_colour(seat)).bold(),
-    }
+    controls: Controls,
+    /// Where the map was last drawn.
+    window: Rect,
+    /// The map's row and column in the window's top left corner.
+    corner: Option<(i32, i32)>,
 }
 
 impl WorldScreen {
     fn draw_map(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, border: Block<'_>) {
-        let window = border.inner(area);
-        let map = Map::of(view);
-        let (row, column) = self.follow(view, window);
-        let span = |centre: i32, size: u16| (centre - i32::from(size) / 2..).take(size.into());
-        let line = |row| {
-            let cells = span(column, window.width).map(|column| map.at(row, column));
-            cells.map(|cell| Span::styled(cell.glyph.to_string(), style(cell))).collect()
+        let map = match self.controls.shown_seat(view) {
+            Some(seat) => Map::of_rival(view, seat, &view.progress.paths[&seat]),
+            None => Map::of(view),
         };
-        let lines: Vec<Line<'_>> = span(row, window.height).map(line).collect();
+        let (top, left) = self.follow(self.controls.focus(view), border.inner(area));
+        let cursor = self.controls.cursor;
+        let route = cursor.filter(|_| view.progress.paths.is_empty());
+        let route = route.and_then(|goal| Routes::known(view).rooms_to(goal)).unwrap_or_default();
+        let route: Vec<(i32, i32)> = route.into_iter().map(middle).collect();
+        let span = |row: i32, column: i32| {
+            let cell = map.at(row, column);
+            if cursor.map(middle) == Some((row, column + 1)) {
+                "[".bold().reversed()
+            } else if cursor.map(middle) == Some((row, column - 1)) {
+                "]".bold().reversed()
+            } else if cell.glyph == ' ' && route.contains(&(row, column)) {
+                Span::styled("*", style(cell)).white().not_dim().bold()
+            } else {
+                Span::styled(cell.glyph.to_string(), style(cell))
+            }
+        };
+        let line =
+            |row| (left..).take(self.window.width.into()).map(|column| span(row, column)).collect();
+        let lines: Vec<Line<'_>> = (top..).take(self.window.height.into()).map(line).collect();
         frame.render_widget(Paragraph::new(lines).block(border), area);
     }
 
-    /// Finds the window's middle. The map holds still until the explorer nears the window's edge.
-    fn follow(&mut self, view: &View, window: Rect) -> (i32, i32) {
-        let (row, column) = middle(view.position);
-        let (centre_row, centre_column) = self.centre.unwrap_or((row, column));
-        let near = |centre: i32, at: i32, size: u16, margin: i32| {
+    /// Finds the window's corner. The map holds still until `focus` nears the window's edge.
+    fn follow(&mut self, focus: Position, window: Rect) -> (i32, i32) {
+        if std::mem::replace(&mut self.window, window).as_size() != window.as_size() {
+            self.corner = None;
+        }
+        let (row, column) = middle(focus);
+        let start = |last: Option<i32>, at: i32, size: u16, margin: i32| {
+            let centred = at - i32::from(size) / 2;
             let slack = (i32::from(size) / 2 - margin).max(0);
-            centre.clamp(at - slack, at + slack)
+            last.unwrap_or(centred).clamp(centred - slack, centred + slack)
         };
-        *self.centre.insert((
-            near(centre_row, row, window.height, 2 * PITCH.1),
-            near(centre_column, column, window.width, 3 * PITCH.0),
+        let (top, left) = self.corner.unzip();
+        *self.corner.insert((
+            start(top, row, window.height, 3 * PITCH.1),
+            start(left, column, window.width, 4 * PITCH.0),
         ))
     }
-}
 
-fn key(view: &View, biome: Biome) -> Line<'static> {
-    let floor = Cell { glyph: texture(biome), feature: Feature::Floor, ground: Some(biome) };
-    let label = if view.keys.has(biome) {
-        format!(" {KEY} {} key", biome.name()).fg(colour(biome)).bold()
-    } else {
-        format!(" - {} key", biome.name()).dark_gray()
-    };
-    Line::from_iter([Span::styled(format!("{0} {0}", floor.glyph), style(floor)), label])
-}
+    /// The room that is drawn in this column and row of the terminal.
+    fn room_under(&self, column: u16, row: u16) -> Option<Position> {
+        let (top, left) = self.corner.filter(|_| self.window.contains((column, row).into()))?;
+        room_at((top + i32::from(row - self.window.y), left + i32::from(column - self.window.x)))
+    }
 
-fn nearest_exit(view: &View) -> Line<'static> {
-    let (x, y) = view.position.coordinates();
-    let offsets = view.exits().map(|exit| (exit.coordinates().0 - x, exit.coordinates().1 - y));
-    let Some((across, down)) = offsets.min_by_key(|(across, down)| across.abs() + down.abs())
-    else {
-        return format!("{EXIT} no exit known").dark_gray().into();
-    };
-    let leg = |steps: i32, back: char, forth: char| match steps {
-        0 => String::new(),
-        _ => format!(" {}{}", steps.abs(), if steps < 0 { back } else { forth }),
-    };
-    let way = leg(across, '←', '→') + &leg(down, '↑', '↓');
-    let way = if way.is_empty() { " here" } else { &way };
-    format!("{EXIT} {} known,{way}", view.exits().count()).light_yellow().into()
-}
-
-fn rival(view: &View, seat: u8) -> Line<'static> {
-    let state = if view.progress.dead.has(seat) {
-        "dropped out".to_owned()
-    } else if view.progress.escaped.has(seat) {
-        "escaped".to_owned()
-    } else if let Some(position) = view.progress.positions.get(&seat) {
-        format!("at {position}")
-    } else {
-        "somewhere".to_owned()
-    };
-    Line::from_iter([seat.to_string().fg(seat_colour(seat)).bold(), format!(" {state}").into()])
-}
-
-fn sidebar<M: Mode>(view: &View) -> Vec<Line<'static>> {
-    let moves = view.progress.moves;
-    let terms = view.terms;
-    let remark = match (terms.period, view.progress.by_name) {
-        (0, None) => Span::default(),
-        (0, Some(true)) => "Answers by name".yellow(),
-        (0, Some(false)) => "Answers anonymous".dim(),
-        (period, _) => format!("Shift in {}", period - moves % period).dim(),
-    };
-    let mut lines = vec![format!("{moves} of {} moves", terms.limit).into(), remark.into()];
-    lines.extend(Biome::ALL.map(|biome| key(view, biome)));
-    lines.extend([nearest_exit(view), Line::default()]);
-    lines.push(Line::from_iter([
-        YOU.bold().reversed(),
-        format!(" you, at {}", view.position).into(),
-    ]));
-    lines.extend((0..view.seats).filter(|&seat| seat != view.seat).map(|seat| rival(view, seat)));
-    let signs = if !M::FORGETS {
-        Span::default()
-    } else if view.company() == 0 {
-        format!("{FOOTPRINTS} footprints").light_magenta()
-    } else {
-        format!("{SOMEONE} someone is here").light_magenta().bold()
-    };
-    let doubt = if M::FORGETS {
-        "  ┄ faded"
-    } else if view.progress.era > 0 {
-        "  ┄ shifted"
-    } else {
-        ""
-    };
-    lines.extend([signs.into(), format!("{FOG} unseen{doubt}").dark_gray().into()]);
-    lines
+    /// The map's border, which says whose map it is and where the cursor leads.
+    fn border(&self, view: &View, asking: bool) -> Block<'static> {
+        let title = match self.controls.shown_seat(view) {
+            Some(seat) => format!(" The path of {seat} "),
+            None => " Map ".to_owned(),
+        };
+        let note = match self.controls.cursor {
+            _ if !view.progress.paths.is_empty() => {
+                " arrows scroll, p turns to the next map ".into()
+            }
+            None => String::new(),
+            Some(goal) if goal == view.position => " Pick a room to go to ".to_owned(),
+            Some(goal) => match view.route_to(goal) {
+                Ok(route) => {
+                    format!(" {goal} is {} away ", counted(usize::from(route.moves), "move"))
+                }
+                Err(_) => format!(" No known way leads to {goal} "),
+            },
+        };
+        outline(&title, asking).title_bottom(note.reset())
+    }
 }
 
 impl<M: Mode> Screen<World<M>> for WorldScreen {
     const HEIGHT: u16 = 15;
-    const TALLEST: u16 = 31;
+    const TALLEST: u16 = WORLD.0 as u16 + 2;
+    const WIDEST: u16 = WORLD.1 as u16 + 2 + sidebar::WIDTH;
     const TYPES_AHEAD: bool = true;
+    const MORE_KEYS: &'static [(&'static str, &'static str)] = &[
+        ("h j k l", "walk left, down, up and right"),
+        ("click", "go to that room"),
+        ("tab", "pick the next unseen room, exit or key"),
+        ("space", "stay"),
+    ];
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, asking: bool) {
-        let [left, right] =
-            Layout::horizontal([Constraint::Fill(1), Constraint::Length(SIDEBAR)]).areas(area);
-        self.draw_map(frame, left, view, outline(" Map ", asking));
-        frame.render_widget(Paragraph::new(sidebar::<M>(view)).block(panel(" Quest ")), right);
+        let columns = [Constraint::Fill(1), Constraint::Length(sidebar::WIDTH)];
+        let [left, right] = Layout::horizontal(columns).areas(area);
+        self.draw_map(frame, left, view, self.border(view, asking));
+        frame
+            .render_widget(Paragraph::new(sidebar::lines::<M>(view)).block(panel(" Race ")), right);
     }
 
     fn draw_small(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, name: &str) {
         let key = |biome| {
             if view.keys.has(biome) {
-                format!(" {KEY}").fg(colour(biome)).bold()
+                format!(" {KEY}").fg(biome_colour(biome)).bold()
             } else {
                 " -".dark_gray()
             }
@@ -179,26 +141,31 @@ impl<M: Mode> Screen<World<M>> for WorldScreen {
     }
 
     fn prompt(&self, view: &View) -> String {
+        if view.progress.moves == 0 {
+            return format!(
+                "A race! Search the shrines {SHRINE} for three keys {KEY}, and be first to an exit {EXIT}."
+            );
+        }
         let here = view.here.map(|room| room_name(view.position, room)).unwrap_or_default();
-        let goal = if view.keys.is_full() { "Reach an exit" } else { "Find the three keys" };
-        format!("You are in {here}. {goal}.")
+        format!("In {here}. {}", advice(view))
     }
 
     fn keys(&self, _: &View) -> &'static [(&'static str, &'static str)] {
-        &[("arrows", "walk"), ("space", "stay"), ("h", "return to the hall")]
+        if self.controls.cursor.is_some() {
+            &[("arrows", "pick"), ("tab", "next"), ("enter", "go there"), ("g", "cancel")]
+        } else {
+            &[("arrows", "walk"), ("g", "go to"), ("e", "go to exit"), ("b", "back to hall")]
+        }
     }
 
-    /// A step is checked when its turn comes, since the explorer may be in another room by then.
-    fn handle(&mut self, _: &View, event: &Event) -> Result<Option<Step>, Illegal> {
-        let step = match event.as_key_event().map(|key| key.code) {
-            Some(KeyCode::Up) => Step::Walk(Direction::Up),
-            Some(KeyCode::Right) => Step::Walk(Direction::Right),
-            Some(KeyCode::Down) => Step::Walk(Direction::Down),
-            Some(KeyCode::Left) => Step::Walk(Direction::Left),
-            Some(KeyCode::Char(' ')) => Step::Stay,
-            Some(KeyCode::Char('h' | 'H')) => Step::Hall,
-            _ => return Ok(None),
-        };
-        Ok(Some(step))
+    fn handle(&mut self, view: &View, event: &Event) -> Result<Option<Choice>, Illegal> {
+        match event {
+            Event::Key(key) => self.controls.press(view, key.code),
+            Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
+                let room = self.room_under(mouse.column, mouse.row);
+                Ok(room.and_then(|room| self.controls.click(view, room)))
+            }
+            _ => Ok(None),
+        }
     }
 }

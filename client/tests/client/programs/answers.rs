@@ -114,9 +114,9 @@ fn an_illegal_choice_is_refused_with_the_rule_that_it_breaks() {
 }
 
 #[test]
-fn a_walk_into_a_wall_is_refused() {
+fn a_walk_into_a_wall_or_a_lock_is_refused() {
     let mut fog = Fog::play("world --mode open --moves 60 --seed 1");
-    // A room has four doors one time in seven, so going north soon finds a wall.
+    // A room has four open doors one time in sixteen, so going north soon finds a shut way.
     let (ask, wall) = loop {
         let ask = fog.expect("ask");
         let is_wall = |way: &&str| !ask["choices"].as_array().unwrap().contains(&json!(way));
@@ -126,7 +126,7 @@ fn a_walk_into_a_wall_is_refused() {
         }
     };
     let walk = json!({"choice": wall}).to_string();
-    assert_refused(&mut fog, &ask, walk.as_bytes(), &format!("a wall blocks the way {wall}"));
+    assert_refused(&mut fog, &ask, walk.as_bytes(), &format!("the way {wall}"));
 }
 
 #[test]

@@ -65,7 +65,9 @@ fn no_event_tells_where_the_bot_is_in_a_traceless_world() {
     for event in fog.named("ask").into_iter().chain([&end]) {
         let view = &event["view"];
         assert!(view["rooms"].as_array().unwrap().iter().all(|room| room["is_hall"] == true));
-        let bot = json!({"seat": 1, "status": "exploring", "position": null, "trail": []});
+        let bot = json!({
+            "seat": 1, "status": "exploring", "has_found_last_key": false, "position": null, "trail": [],
+        });
         assert_eq!(view["explorers"][1], bot);
     }
     let story = fog.named("story");

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use alloy::primitives::Bytes;
 use fogbound::chain;
-use fogbound::world::{self, Mode, Open, Options, Traceless, Tracks, View};
+use fogbound::game::Level;
+use fogbound::world::{self, Mode, Open, Options, Traceless, Tracks, USUAL_MOVES, View, WorldBot};
 use fogbound_circuits::witness;
 use fogbound_circuits::world::{Biome, Content, Direction, Door, FACTS, Position, Room};
 use rand::Rng;
 
 use super::harness::{Harness, startCall, terms};
+use crate::support::rng;
 
 /// The name and value of each fact of a room that is drawn, and not fixed by the hall or the edge.
 fn facts(position: Position, room: Room) -> impl Iterator<Item = (usize, u64, u8)> {
@@ -106,6 +108,45 @@ fn hundreds_of_worlds_are_consistent_and_have_the_stated_odds() {
         terms(2 + (seed % 3) as u8, 160)
     });
     explorers_agree_and_facts_have_their_odds::<Open>(300, |seed| terms(2 + (seed % 3) as u8, 160));
+}
+
+/// Plays races on the real Rules, in which the hard bot takes each seat in turn against one of `level`.
+/// It gives the median length, how many were won, and how many the hard bot won alone.
+fn races_against<M: Mode>(level: Level, races: u64) -> (u16, u64, u64) {
+    let (mut lengths, mut won, mut wins) = (Vec::new(), 0, 0);
+    for seed in 0..races {
+        let mut game = Harness::<M>::start(terms(2, USUAL_MOVES), seed);
+        let rival = seed as u8 % 2;
+        game.bots[usize::from(rival)] = WorldBot::with_level(rng(seed), level);
+        game.until(|_| false);
+        let escaped = game.view(0).progress.escaped;
+        lengths.push(game.view(0).progress.moves);
+        won += u64::from(!escaped.is_empty());
+        wins += u64::from(!escaped.is_empty() && !escaped.has(rival));
+    }
+    lengths.sort();
+    let median = lengths[lengths.len() / 2];
+    println!(
+        "{} against {level:?}: median {median}, {won} of {races} won, {wins} by hard",
+        M::NAME
+    );
+    (median, won, wins)
+}
+
+/// The margins allow for so few races. The games crate measures a thousand of each kind in a model.
+fn real_races_reward_planning<M: Mode>(races: u64) {
+    let (median, won, _) = races_against::<M>(Level::Hard, races);
+    assert!(median >= 45 && 10 * won >= 9 * races);
+    let (.., wins) = races_against::<M>(Level::Easy, races);
+    assert!(10 * wins >= 6 * races);
+}
+
+#[test]
+#[ignore = "long"]
+fn real_races_are_long_and_won_and_reward_planning() {
+    real_races_reward_planning::<Open>(100);
+    real_races_reward_planning::<Traceless>(30);
+    real_races_reward_planning::<Tracks>(30);
 }
 
 /// Fails unless the living agree on every fact that they have seen.

@@ -7,10 +7,11 @@ use alloy::sol_types::{SolCall, SolValue};
 use fogbound::Deployment;
 use fogbound::arena::{Played, Recorded, Round, Seats};
 use fogbound::chain::{self, ChainError, Embedded, development_wallet};
-use fogbound::game::{Bot, Move, Playable, Player, Seat, Tools};
+use fogbound::game::{Bot, Level, Move, Playable, Player, Seat, Tools};
 use fogbound::world::{Draft, Mode, Options, View, World, WorldBot, WorldPlayer};
 use fogbound_circuits::world::Step;
 use fogbound_circuits::{Fr, trace};
+use rand::Rng;
 use rand_chacha::ChaCha20Rng;
 
 use crate::support::{keys, rng};
@@ -39,7 +40,8 @@ pub struct Harness<M: Mode> {
     pub rng: ChaCha20Rng,
     /// How long each explorer took to take in the last round.
     pub learning: [Duration; 4],
-    bot: WorldBot,
+    /// The bot of each seat.
+    pub bots: Vec<WorldBot>,
 }
 
 impl<M: Mode> Harness<M> {
@@ -66,7 +68,7 @@ impl<M: Mode> Harness<M> {
             shares: None,
             rng: rng(seed),
             learning: Default::default(),
-            bot: Bot::<World<M>>::new(rng(!seed)),
+            bots: (0..4).map(|seat| Bot::<World<M>>::new(rng(!(4 * seed + seat)))).collect(),
             chain,
             rules,
         }
@@ -90,8 +92,9 @@ impl<M: Mode> Harness<M> {
 
     pub fn bot_draft(&mut self, seat: u8) -> Draft {
         let explorer = &self.players[usize::from(seat)];
-        let choose = || Bot::<World<M>>::choose(&mut self.bot, explorer.view());
-        let step = explorer.forced_choice().unwrap_or_else(choose);
+        let is_forced = explorer.forced_choice().is_some();
+        let bot = &mut self.bots[usize::from(seat)];
+        let step = if is_forced { Step::Stay } else { bot.step(explorer.view()) };
         self.draft(seat, step)
     }
 
@@ -163,9 +166,13 @@ impl<M: Mode> Harness<M> {
     pub fn find(options: Options, stop: impl Fn(&Self) -> bool) -> Self {
         let reach = |seed| {
             let mut game = Self::start(options.clone(), seed);
+            // Easy bots stay near the hall, and so cross each other's paths more often.
+            if seed % 2 == 1 {
+                game.bots.fill_with(|| WorldBot::with_level(rng(game.rng.r#gen()), Level::Easy));
+            }
             game.until(&stop).then_some(game)
         };
-        (0..40).find_map(reach).expect("no game came to that point")
+        (0..80).find_map(reach).expect("no game came to that point")
     }
 
     pub fn advance(&mut self, moves: Vec<(u8, Move)>) {

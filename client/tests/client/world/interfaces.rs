@@ -1,45 +1,39 @@
 //! The map, the lines and the commands.
 
-use fogbound::game::{Illegal, Lines, Screen};
-use fogbound::world::{
-    Open, SeenRoom, Terms, Traces, Tracks, View, World, WorldLines, WorldScreen,
-};
-use fogbound_circuits::world::Door::{self, Wall};
-use fogbound_circuits::world::{Biome, Content, Direction, Position, Room, Step};
+use fogbound::arena::Played;
+use fogbound::game::{Lines, Reply, Screen};
+use fogbound::world::{Open, Terms, Traces, Tracks, View, World, WorldLines, WorldScreen};
+use fogbound_circuits::world::Door::{self, Locked, Wall};
+use fogbound_circuits::world::{Biome, Content, Position, Room};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
-use ratatui::crossterm::event::{Event, KeyCode};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{assert_in_order, fog};
 
-fn at(x: i32, y: i32) -> Position {
+pub fn at(x: i32, y: i32) -> Position {
     Position::new(x, y).unwrap()
 }
 
-/// The view of an explorer who stands on a key north of the hall, and came by an exit.
-fn view() -> View {
+/// The view of an explorer who stands on a key, and has seen an exit beyond a lock.
+pub fn view() -> View {
     let mut view = View::new(0, 3, Terms { limit: 160, period: 0 });
-    let exit = Room {
-        doors: [Wall, Wall, Door::Open, Door::Open],
-        content: Content::Exit,
-        biome: Biome::Tide,
-    };
-    let key = Room {
-        doors: [Door::Open, Door::Open, Wall, Wall],
-        content: Content::Key,
-        biome: Biome::Ember,
-    };
-    view.rooms.extend(
-        [(at(16, 15), exit), (at(15, 15), key)].map(|(at, room)| (at, SeenRoom { room, era: 0 })),
-    );
-    view.position = at(15, 15);
-    view.here = Some(key);
-    view.keys = view.keys.after(key);
+    let room = |doors, content, biome| Room { doors, content, biome };
+    let rooms = [
+        (at(12, 15), room([Wall, Door::Open, Wall, Wall], Content::Exit, Biome::Tide)),
+        (at(13, 15), room([Wall, Door::Open, Wall, Door::Open], Content::Nothing, Biome::Tide)),
+        (at(14, 15), room([Wall, Locked, Wall, Door::Open], Content::Nothing, Biome::Ember)),
+        (at(18, 14), room([Wall, Wall, Door::Open, Wall], Content::Nothing, Biome::Moss)),
+        (at(15, 15), room([Door::Open, Locked, Wall, Locked], Content::Key, Biome::Ember)),
+    ];
+    for (position, room) in rooms {
+        view.position = position;
+        view.see(&Played::default(), room);
+    }
     view
 }
 
-fn draw(screen: &mut WorldScreen, view: &View) -> String {
+pub fn draw(screen: &mut WorldScreen, view: &View) -> String {
     draw_in::<Open>(screen, view)
 }
 
@@ -56,25 +50,27 @@ fn draw_in<M: fogbound::world::Mode>(screen: &mut WorldScreen, view: &View) -> S
 fn the_map_shows_rooms_biomes_keys_exits_and_what_a_shift_has_made_uncertain() {
     let mut view = view();
     let picture = <WorldLines as Lines<World<Open>>>::picture;
-    let expected = "\
-Keys: ember
-Exits: (16,15)
- ░░░
-╷   ╶───┐
-│^@♦ ~⌂~│░░░
-└───╴   ╵   ·
- ░░░ : : : : ░░░
-    ·   ·   ·
- ░░░ : : : : ░░░
-    ·   ·   ·
-     ░░░ ░░░";
+    let expected = r#"Keys: ember
+Exits: (12,15)
+Shrines to see: (15,12), (18,15 moss)
+    12  13  14  15  16  17  18
+                           ┌───┐
+14              ░░░        │" "│
+   ┌───────────╴   ╷       ╵   ╵
+15 │~⌂~ ~ ~ ^ ^e^@♦T░░░ ░░░ "○"
+   └───────────────┘   ·   ·
+16              ░░░ : : : : ░░░
+                   ·   ·   ·
+17              ░░░ : : : : ░░░
+                   ·   ·   ·
+18   ○           ○  ░░░ ░░░  ○"#;
     assert_eq!(picture(&view), expected);
 
     view.progress.era = 1;
-    assert_in_order(&picture(&view), &["Exits: none", "╷   ╶┄┄┄┐", "│^@♦ ~⌂~┆", "└───╴"]);
+    assert_in_order(&picture(&view), &["Exits: none", "┆~○~ ~ ~ ^ ^e^@♦T"]);
     assert_in_order(
         &draw(&mut WorldScreen::default(), &view),
-        &["♦ ember key", "no exit known", "┄ shifted"],
+        &["♦ ember key e lock", "- tide key  T lock", "no exit known", "┄ shifted"],
     );
 }
 
@@ -82,19 +78,24 @@ Exits: (16,15)
 fn rivals_are_drawn_only_where_the_mode_shows_them_and_the_map_follows_the_explorer() {
     let mut view = view();
     let screen = &mut WorldScreen::default();
+    view.progress.note_keys(&Played::default(), 2, true);
     assert_in_order(
         &draw(screen, &view),
-        &["- moss key", "1 known, 1→", "1 somewhere", "2 somewhere"],
+        &["- moss key", "exit 3 moves away", "1 somewhere", "2 found all 3 keys"],
     );
-    view.progress.positions.insert(1, at(16, 15));
-    view.progress.trails.insert((at(13, 15), 1));
+    let names = ["You", "Ada", "Bo"].map(String::from);
+    let story = <WorldLines as Lines<World<Open>>>::story(&[&view], &names);
+    assert_eq!(story.last().unwrap(), "Bo found the last of the three keys.");
+
+    view.progress.positions.insert(1, at(12, 15));
+    view.progress.trails.insert((at(11, 15), 1));
     view.progress.dead.0 = 0b100;
-    assert_in_order(&draw(screen, &view), &["•     │^@♦ ~1⌂│", "1 at 16,15", "2 dropped out"]);
+    assert_in_order(&draw(screen, &view), &["• │~1⌂ ~ ~", "1 at 12,15", "2 dropped out"]);
 
     for corner in [at(0, 0), at(31, 31)] {
         view.position = corner;
-        view.here = Some(Room { biome: Biome::Tide, ..Room::HALL }.at(corner));
-        assert!(draw(screen, &view).contains("~@~"));
+        view.see(&Played::default(), Room { biome: Biome::Tide, ..Room::HALL }.at(corner));
+        assert!(draw(screen, &view).contains("~@"));
     }
 }
 
@@ -102,19 +103,19 @@ fn rivals_are_drawn_only_where_the_mode_shows_them_and_the_map_follows_the_explo
 fn the_map_shows_footprints_company_faded_rooms_and_answers_by_name() {
     let mut view = view();
     let screen = &mut WorldScreen::default();
-    view.traces.insert(at(16, 15), Traces { remembered_by: [1; 6], present: 0 });
+    view.traces.insert(at(12, 15), Traces { remembered_by: [1; 6], present: 0 });
     view.traces.insert(at(15, 15), Traces { remembered_by: [0, 1, 0, 0, 0, 0], present: 0 });
     view.progress.by_name = Some(false);
     assert_in_order(
         &draw_in::<Tracks>(screen, &view),
-        &["Answers anonymous", "│^@♦ ∴⌂~│", "∴ footprints"],
+        &["Answers anonymous", "│∴⌂~ ~ ~ ^ ^e^@♦T", "∴ footprints"],
     );
 
     view.traces.insert(at(15, 15), Traces { remembered_by: [1; 6], present: 1 });
-    view.faded.insert(at(16, 15));
+    view.faded.insert(at(12, 15));
     view.progress.by_name = Some(true);
     let expected =
-        ["Answers by name", "no exit known", "│?@♦ ∴⌂~┆", "? someone is here", "┄ faded"];
+        ["Answers by name", "no exit known", "┆∴○~ ~ ~ ^ ^e?@♦T", "┄ faded", "? someone is here"];
     assert_in_order(&draw_in::<Tracks>(screen, &view), &expected);
 }
 
@@ -128,45 +129,50 @@ fn the_demo_with_footprints_answers_through_its_mixer() {
 }
 
 #[test]
-fn arrows_walk_and_walls_are_named() {
-    let press = |code: KeyCode| {
-        Screen::<World<Open>>::handle(
-            &mut WorldScreen::default(),
-            &view(),
-            &Event::Key(code.into()),
-        )
-    };
-    let walk = |way| Ok(Some(Step::Walk(way)));
-    assert_eq!(
-        [press(KeyCode::Up), press(KeyCode::Right)],
-        [walk(Direction::Up), walk(Direction::Right)]
-    );
-    let taken = |code| view().allow(press(code)?.unwrap());
-    assert_eq!(taken(KeyCode::Left), Err(Illegal("a wall blocks the way left".into())));
-    assert_eq!(taken(KeyCode::Down), Err(Illegal("a wall blocks the way down".into())));
-    assert_eq!(
-        [' ', 'h', 'x'].map(|key| press(KeyCode::Char(key)).unwrap()),
-        [Some(Step::Stay), Some(Step::Hall), None]
-    );
+fn a_person_plays_in_lines_and_answers_without_being_asked() {
+    let typed = b"sideways\x1b\nUP\nboard\nh\nhall\ngo exit\nGo (18, 17)\nstay\n";
+    let run = fog("play world --mode open --moves 6", Some(typed));
+    let expected = [
+        "world-open",
+        "This is a race",
+        "Move 1 of 6. 16,16 is the hall. Doors: up, right, down, left.",
+        "\"sideways\\u{1b}\" is not one of up, right",
+        "You went up to 16,15.",
+        "Move 2 of 6. 16,15 is a",
+        "Keys: ",
+        "h could mean left or hall",
+        "You returned to the hall",
+        "\nYou know of no exit.\n",
+        "You went right to 18,17.",
+        "Move 6 of 6. 18,17 is a",
+        "You stayed.",
+        "The moves ran out.",
+    ];
+    assert_in_order(&run.out, &expected);
+    assert!(!run.out.contains("Move 4") && !run.out.contains("Move 5"), "{}", run.out);
 }
 
 #[test]
-fn a_person_plays_in_lines_and_answers_without_being_asked() {
-    let run = fog("play world --mode open --moves 3", Some(b"sideways\x1b\nUP\nboard\nh\nstay\n"));
-    let expected = [
-        "world-open on the embedded chain",
-        "Move 1 of 3. 16,16 is the hall. Doors: up, right, down, left.",
-        "\"sideways\\u{1b}\" is not one of up, right",
-        "You went up to 16,15.",
-        "Bot went ",
-        "Move 2 of 3. 16,15 is a",
-        "Keys: ",
-        "You returned to the hall.",
-        "You stayed.",
-        "The moves ran out.",
-        "share the pot",
-    ];
-    assert_in_order(&run.out, &expected);
+fn a_program_travels_with_one_choice() {
+    let typed = b"{\"choice\":{\"travel\":{\"x\":18,\"y\":17}}}\n{\"choice\":\"stay\"}\n";
+    let run = fog("play world --mode open --moves 4 --json", Some(typed));
+    let events = run.out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let asks: Vec<Value> = events
+        .filter(|event| event["event"] == "ask")
+        .map(|ask| json!([ask["view"]["moves"], ask["view"]["position"]]))
+        .collect();
+    assert_eq!(asks, [json!([0, {"x": 16, "y": 16}]), json!([3, {"x": 18, "y": 17}])]);
+}
+
+#[test]
+fn a_shut_way_gets_a_plain_note_in_lines() {
+    let note = |line| match Lines::<World<Open>>::read(&mut WorldLines, &view(), line) {
+        Ok(Reply::Say(note)) => note,
+        _ => panic!("{line} got no note"),
+    };
+    assert_eq!(note("down"), "A wall blocks the way down.");
+    assert_eq!(note("r"), "The way right is locked, and needs the tide key.");
+    assert_eq!(note("go 16 15"), "You know no way to 16,15 that your keys open.");
 }
 
 #[test]

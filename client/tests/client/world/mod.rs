@@ -1,5 +1,6 @@
 //! The hidden world, on its real Rules.
 
+mod controls;
 mod games;
 pub mod harness;
 mod interfaces;
@@ -7,6 +8,7 @@ mod lengths;
 mod matches;
 mod open;
 mod resigning;
+mod shown_paths;
 mod shown_rooms;
 mod speed;
 mod traceless;

@@ -83,8 +83,10 @@ impl Match {
         let mut has_sent = false;
         for (_, driver) in (0..).zip(&mut self.drivers).filter(|(seat, _)| !self.silent.has(*seat))
         {
-            has_sent |=
-                matches!(driver.step(|_| Some(Stay)).block_on().unwrap(), StepResult::Sent(_));
+            has_sent |= matches!(
+                driver.step(|_| Some(Stay.into())).block_on().unwrap(),
+                StepResult::Sent(_)
+            );
         }
         has_sent
     }

@@ -49,7 +49,7 @@ fn answers_go_by_name_under_personal_keys_although_the_terms_name_a_mixer() {
 
     let mut drivers = [host, guest];
     for seat in [0, 1].repeat(30) {
-        drivers[seat].step(|_| Some(Stay)).block_on().unwrap();
+        drivers[seat].step(|_| Some(Stay.into())).block_on().unwrap();
         assert!(drivers[seat].sent().iter().all(|sent| sent.action != Action::Mix));
         let round = &drivers[0].record().current.as_ref().unwrap().round;
         if State::abi_decode(&round.state).unwrap().phase == Phase::Arrive {

@@ -1,6 +1,6 @@
 //! The world's JSON forms.
 
-use fogbound_circuits::world::{Biome, Content, Door, Position, Room, Step};
+use fogbound_circuits::world::{Biome, Content, Door, Position, Room};
 use fogbound_core::arena::Seats;
 use fogbound_games::world::{self, Open, SeenRoom, Terms, Traceless, Traces, View, World};
 use rand::Rng;
@@ -36,7 +36,7 @@ fn the_listed_steps_are_exactly_the_legal_ones_and_lead_where_the_schema_says() 
             assert!(walks.iter().all(|walk| doors.as_array().unwrap().contains(walk)));
 
             let chosen = walks.choose(rng).cloned().unwrap_or(json!("hall"));
-            let step: Step = read::<Game>(&view, &chosen).unwrap();
+            let step = read::<Game>(&view, &chosen).unwrap().step(&view).unwrap();
             let (x, y) = view.position.coordinates();
             let position = view.position.after(step, view.seat).unwrap();
             enter(&mut view, position, Room::drawn(rng.r#gen()).at(position));
@@ -53,13 +53,14 @@ fn the_listed_steps_are_exactly_the_legal_ones_and_lead_where_the_schema_says() 
 #[test]
 fn the_view_has_its_published_names_and_a_shift_makes_rooms_uncertain() {
     let mut view = View::new(0, 2, TERMS);
-    let [first, second] = [3, 4].map(|x| Position::new(x, 7).unwrap());
-    let doors = [Door::Wall, Door::Open, Door::Wall, Door::Open];
+    let [first, second] = [3, 6].map(|x| Position::new(x, 6).unwrap());
+    let doors = [Door::Wall, Door::Locked, Door::Locked, Door::Open];
     enter(&mut view, first, Room { doors, content: Content::Exit, biome: Biome::Moss });
     enter(&mut view, second, Room { doors, content: Content::Key, biome: Biome::Tide });
     view.traces.insert(second, Traces { remembered_by: [2; 6], present: 1 });
     view.progress.moves = 9;
     view.progress.dead = Seats::only(1);
+    view.progress.found_last_key = Seats::only(1);
     view.progress.positions.insert(0, second);
     view.progress.trails.insert((first, 0));
 
@@ -72,23 +73,31 @@ fn the_view_has_its_published_names_and_a_shift_makes_rooms_uncertain() {
         "move_limit": 40,
         "shift_every": 10,
         "shifts": 0,
-        "position": {"x": 4, "y": 7},
+        "position": {"x": 6, "y": 6},
         "here": {
-            "position": {"x": 4, "y": 7},
+            "position": {"x": 6, "y": 6},
             "doors": ["right", "left"],
+            "locks": [{"way": "right", "key": "tide"}, {"way": "down", "key": "ember"}],
             "biome": "tide",
             "content": "key",
             "is_hall": false,
+            "is_shrine": true,
             "is_certain": true,
             "footprints": 2,
         },
         "keys": ["tide"],
-        "exits": [{"x": 3, "y": 7}],
+        "exits": [{"x": 3, "y": 6}],
+        "destinations": [
+            {"position": {"x": 7, "y": 6}, "moves": 1, "before": {"x": 6, "y": 6}},
+            {"position": {"x": 5, "y": 6}, "moves": 1, "before": {"x": 6, "y": 6}},
+        ],
+        "shown_paths": [],
         "company": 1,
         "answers_by_name": null,
         "explorers": [
-            {"seat": 0, "status": "exploring", "position": {"x": 4, "y": 7}, "trail": [{"x": 3, "y": 7}]},
-            {"seat": 1, "status": "dropped_out", "position": null, "trail": []},
+            {"seat": 0, "status": "exploring", "has_found_last_key": false,
+             "position": {"x": 6, "y": 6}, "trail": [{"x": 3, "y": 6}]},
+            {"seat": 1, "status": "dropped_out", "has_found_last_key": true, "position": null, "trail": []},
         ],
     });
     assert_eq!(seen, expected);
@@ -97,12 +106,21 @@ fn the_view_has_its_published_names_and_a_shift_makes_rooms_uncertain() {
     let seen = view_of::<Game>(&view);
     let rooms = seen["rooms"].as_array().unwrap().iter();
     let uncertain = rooms.filter(|room| room["is_certain"] == false).map(|room| &room["position"]);
-    assert_eq!(uncertain.collect::<Vec<_>>(), [&json!({"x": 3, "y": 7})]);
+    assert_eq!(uncertain.collect::<Vec<_>>(), [&json!({"x": 3, "y": 6})]);
     assert_eq!(seen["exits"], json!([]));
     assert_refused::<Game>(
         &view,
-        &[(json!("up"), "a wall blocks the way up"), (json!("jump"), "unknown variant")],
+        &[
+            (json!("up"), "a wall blocks the way up"),
+            (json!("down"), "the way down is locked, and needs the ember key"),
+            (json!("jump"), "unknown variant"),
+            (json!({"travel": {"x": 6, "y": 6}}), "you are at 6,6 already"),
+            (json!({"travel": {"x": 3, "y": 6}}), "3,6 may have changed"),
+            (json!({"travel": {"x": 6, "y": 7}}), "no way to 6,7 that your keys open"),
+            (json!({"travel": {"x": -1, "y": 32}}), "-1,32 is outside the world"),
+        ],
     );
+    assert!(read::<Game>(&view, &json!({"travel": {"x": 5, "y": 6}})).is_ok());
 }
 
 #[test]

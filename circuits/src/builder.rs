@@ -79,6 +79,8 @@ pub struct Builder<'a> {
     tamper: &'a mut dyn FnMut(usize, &'static str, Fr) -> Fr,
     public: Vec<Fr>,
     private: Vec<Fr>,
+    /// The inputs so far, while they are kept private in order to be folded.
+    gathered: Option<Vec<Wire>>,
     broken: Option<Unsatisfied>,
     failure: Option<SynthesisError>,
     #[cfg(feature = "mutants")]
@@ -96,6 +98,7 @@ impl<'a> Builder<'a> {
             tamper,
             public: vec![],
             private: vec![],
+            gathered: None,
             broken: None,
             failure: None,
             #[cfg(feature = "mutants")]
@@ -105,8 +108,22 @@ impl<'a> Builder<'a> {
         builder
     }
 
+    /// Lays out `statement` with private variables in place of its public inputs, and returns those.
+    /// Nothing binds them until the caller does.
+    pub(crate) fn gather_inputs(&mut self, statement: &dyn Statement) -> Vec<Wire> {
+        let outer = self.gathered.replace(Vec::new());
+        statement.build(self);
+        std::mem::replace(&mut self.gathered, outer).unwrap_or_default()
+    }
+
     /// Allocates the next public input.
     pub fn input(&mut self, value: Fr) -> Wire {
+        if let Some(mut gathered) = self.gathered.take() {
+            let wire = self.private("a folded input", value);
+            gathered.push(wire.clone());
+            self.gathered = Some(gathered);
+            return wire;
+        }
         self.public.push(value);
         let variable = self.record(|system| system.new_input_variable(|| Ok(value)));
         Wire::variable(value, variable)

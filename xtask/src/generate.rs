@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use fogbound_circuits::battleship::{Setup, Turn};
+use fogbound_circuits::gadgets::fold::Folded;
 use fogbound_circuits::hangman::{Answer, WordProof};
 use fogbound_circuits::lasers::Solution;
-use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
-use fogbound_circuits::world::traceless::{self, Stride};
-use fogbound_circuits::world::tracks::{self, Arrive, StepProof};
+use fogbound_circuits::world::open::Enrol;
+use fogbound_circuits::world::tracks;
 use fogbound_circuits::{Arkworks, Statement};
 use testkit::root;
 use verifier_gen::{Project, R1cs, files};
@@ -14,7 +14,7 @@ use verifier_gen::{Project, R1cs, files};
 use crate::battleship;
 
 /// The contracts that Rust code embeds, and the folder that holds each.
-const EMBEDDED: [(&str, &str); 22] = [
+const EMBEDDED: [(&str, &str); 15] = [
     ("Arena", "client/core/src/arena"),
     ("BattleshipRules", "client/games/src/battleship"),
     ("SetupVerifier", "client/games/src/battleship"),
@@ -25,17 +25,10 @@ const EMBEDDED: [(&str, &str); 22] = [
     ("PuzzleBoard", "client/games/src/lasers"),
     ("SolutionVerifier", "client/games/src/lasers"),
     ("TracelessRules", "client/games/src/world/traceless"),
-    ("StrideVerifier", "client/games/src/world/traceless"),
-    ("QueryVerifier", "client/games/src/world/traceless"),
+    ("FoldedVerifier", "client/games/src/world"),
     ("TracksRules", "client/games/src/world/tracks"),
-    ("StepVerifier", "client/games/src/world/tracks"),
     ("EchoVerifier", "client/games/src/world/tracks"),
-    ("ArriveVerifier", "client/games/src/world/tracks"),
     ("OpenRules", "client/games/src/world/open"),
-    ("EnrolVerifier", "client/games/src/world/open"),
-    ("WalkVerifier", "client/games/src/world/open"),
-    ("TellVerifier", "client/games/src/world/open"),
-    ("SettleVerifier", "client/games/src/world/open"),
     ("HighCardRules", "anvil-tests/tests/anvil/support"),
 ];
 
@@ -48,21 +41,15 @@ const CALLED: [(&str, &str); 3] = [
 
 pub fn run(check: bool) -> Result<()> {
     let project = Project::new(root(), check);
-    let circuits: [(&str, &str, &dyn Statement); 14] = [
+    let circuits: [(&str, &str, &dyn Statement); 7] = [
         ("battleship", "SetupVerifier", &Setup::example()),
         ("battleship", "TurnVerifier", &Turn::example()),
         ("hangman", "WordVerifier", &WordProof::example()),
         ("hangman", "AnswerVerifier", &Answer::example()),
         ("lasers", "SolutionVerifier", &Solution::example()),
-        ("world", "StrideVerifier", &Stride::example()),
-        ("world", "QueryVerifier", &traceless::Answer::example()),
-        ("world", "StepVerifier", &StepProof::example()),
         ("world", "EchoVerifier", &tracks::Answer::example()),
-        ("world", "ArriveVerifier", &Arrive::example()),
-        ("world", "EnrolVerifier", &Enrol::example()),
-        ("world", "WalkVerifier", &Walk::example()),
-        ("world", "TellVerifier", &Tell::example()),
-        ("world", "SettleVerifier", &Settle::example()),
+        // A verifier depends only on the number of inputs, which is the same for all folded statements.
+        ("world", "FoldedVerifier", &Folded(Enrol::example())),
     ];
     for (game, name, example) in circuits {
         project

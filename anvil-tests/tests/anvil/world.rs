@@ -1,5 +1,6 @@
 //! The hidden world: between bots with development keys, and between friends with ceremony keys.
 
+use fogbound::world::{Mode, Open, Traceless, Tracks};
 use serde_json::json;
 
 use crate::support::{Anvil, Friends, Person, TestPowers, copy_folder, relay};
@@ -85,6 +86,39 @@ fn bots_play_the_default_world_on_anvil_with_a_proof_for_each_move() {
     assert!(anvil.balance(report["arena"].as_str().unwrap().parse().unwrap()).is_zero());
 }
 
+/// Plays on Hardhat, and holds the dearest seat to the mode's bounds as if it had paid for every advance.
+fn gas_is_within_the_bounds<M: Mode>(players: u64, moves: u64) {
+    let node = Anvil::hardhat();
+    let flags = format!("--mode {} --players {players} --moves {moves}", M::LABEL);
+    let report =
+        Person::new(0).json(&format!("demo world {flags} --seed 1 --json --rpc-url {}", node.url));
+    let gas_of = |action: &str, seat: Option<u64>| -> Vec<u64> {
+        let log = report["log"].as_array().unwrap().iter();
+        let sent = log.filter(|sent| sent["action"] == action);
+        let sent = sent.filter(|sent| seat.is_none_or(|seat| sent["seat"] == seat));
+        sent.map(|sent| sent["gas"].as_u64().unwrap()).collect()
+    };
+    let advances = gas_of("advance", None);
+    println!("{flags}: advances {advances:?}");
+    for seat in 0..players {
+        let own = gas_of("move", Some(seat));
+        println!("{flags}: moves of seat {seat} {own:?}");
+        let paid: u64 = own.iter().chain(&advances).sum();
+        let bound = (moves + 1) * (M::MOVE_GAS + (players - 1) * M::RIVAL_GAS);
+        assert!(own.len() as u64 > moves && paid <= bound, "{flags}: {paid} gas");
+    }
+}
+
+#[test]
+#[ignore = "long"]
+fn the_worlds_gas_bounds_hold_under_amsterdams_rules() {
+    for players in 2..=4 {
+        gas_is_within_the_bounds::<Traceless>(players, 3);
+        gas_is_within_the_bounds::<Open>(players, 3);
+        gas_is_within_the_bounds::<Tracks>(players, 2);
+    }
+}
+
 #[test]
 fn friends_explore_an_open_world_in_a_channel() {
     friends_explore("open", 13, true);
@@ -99,5 +133,5 @@ fn friends_explore_a_traceless_world_on_chain() {
 #[test]
 #[ignore = "long"]
 fn friends_leave_tracks_in_a_channel() {
-    friends_explore("tracks", 17, true);
+    friends_explore("tracks", 16, true);
 }

@@ -5,6 +5,8 @@
 //! It also keeps the multiplication away from the cases that Montgomery addition cannot handle,
 //! which makes it cost 6 constraints a bit where complete Edwards formulas cost 13.
 
+use std::iter::successors;
+
 use ark_babyjubjub::{EdwardsAffine, EdwardsConfig, EdwardsProjective, Fr as Scalar};
 use ark_bn254::Fr;
 use ark_ec::twisted_edwards::{MontCurveConfig, TECurveConfig};
@@ -16,9 +18,9 @@ use super::bits::{enforce_nonzero, pack, private_bits};
 use crate::builder::Builder;
 use crate::wire::Wire;
 
-const SECRET_BITS: usize = 248;
+pub(super) const SECRET_BITS: usize = 248;
 const IN_SUBGROUP: &str = "a point is in the prime-order subgroup";
-const MULTIPLIED: &str = "a point is multiplied faithfully";
+pub(super) const MULTIPLIED: &str = "a point is multiplied faithfully";
 const ADDED: &str = "points are added faithfully";
 const COEFF_A: Fr = <EdwardsConfig as TECurveConfig>::COEFF_A;
 
@@ -90,6 +92,23 @@ impl SubgroupPoint {
         self.0.x
     }
 
+    /// The Edwards y coordinate, which this point shares with its negative and with no other.
+    pub fn y(&self) -> Fr {
+        self.0.y
+    }
+
+    /// The point that cancels this one.
+    pub fn negative(&self) -> Self {
+        Self(-self.0)
+    }
+
+    /// Lists `count` points: this one, and then twice the one before.
+    pub fn doublings(&self, count: usize) -> Vec<Self> {
+        let doublings = successors(Some(self.0.into_group()), |point| Some(point.double()));
+        let doublings = EdwardsProjective::normalize_batch(&Vec::from_iter(doublings.take(count)));
+        doublings.into_iter().map(Self).collect()
+    }
+
     /// The point with this [`Self::x`], if there is one.
     pub fn from_x(x: Fr) -> Option<Self> {
         Self::unless_identity(eighth_of(x)?.mul_by_cofactor_to_group())
@@ -158,6 +177,23 @@ impl PointWires {
         Self::unless_identity(cs, sum)
     }
 
+    /// Computes [`SubgroupPoint::doublings`] in a circuit.
+    pub fn doublings(&self, cs: &mut Builder<'_>, count: usize) -> Vec<Self> {
+        let mut points = vec![self.clone()];
+        for at in 1..count {
+            let [x, y] = double_on_curve(cs, &points[at - 1].coordinates().map(Wire::clone));
+            points.push(Self { x, y });
+        }
+        points
+    }
+
+    /// Converts a point of the subgroup from Montgomery coordinates.
+    pub(super) fn from_montgomery(cs: &mut Builder<'_>, u: &Wire, v: &Wire) -> Self {
+        let one = Wire::constant(1);
+        let x = cs.quotient(MULTIPLIED, u, v);
+        Self { x, y: cs.quotient(MULTIPLIED, &(u - &one), &(u + &one)) }
+    }
+
     /// Requires a point not to be the identity. The coordinates must be known to be in the
     /// subgroup.
     pub(super) fn unless_identity(cs: &mut Builder<'_>, [x, y]: [Wire; 2]) -> Self {
@@ -168,6 +204,11 @@ impl PointWires {
     /// The Edwards x coordinate, which is enough to name the point.
     pub fn x(&self) -> &Wire {
         &self.x
+    }
+
+    /// Computes [`SubgroupPoint::y`] in a circuit.
+    pub fn y(&self) -> &Wire {
+        &self.y
     }
 
     /// The Edwards coordinates.
@@ -193,7 +234,7 @@ pub(super) fn eightfold(cs: &mut Builder<'_>, point: [Wire; 2]) -> [Wire; 2] {
 }
 
 /// Adds two points in Edwards coordinates. On the curve, no denominator is zero.
-fn add(cs: &mut Builder<'_>, [x1, y1]: &[Wire; 2], [x2, y2]: &[Wire; 2]) -> [Wire; 2] {
+pub(super) fn add(cs: &mut Builder<'_>, [x1, y1]: &[Wire; 2], [x2, y2]: &[Wire; 2]) -> [Wire; 2] {
     let (xy, yx) = (cs.product(ADDED, x1, y2), cs.product(ADDED, y1, x2));
     let mixed = cs.product(ADDED, &(y1 - x1 * COEFF_A), &(x2 + y2));
     let twist = cs.product(ADDED, &xy, &yx) * EdwardsConfig::COEFF_D;
@@ -218,7 +259,7 @@ fn double_on_curve(cs: &mut Builder<'_>, [x, y]: &[Wire; 2]) -> [Wire; 2] {
 }
 
 /// A [`SecretKey`] in a circuit.
-pub struct SecretKeyWires(Vec<Wire>);
+pub struct SecretKeyWires(pub(super) Vec<Wire>);
 
 impl SecretKeyWires {
     /// Computes [`SecretKey::packed`] in a circuit.
@@ -269,8 +310,7 @@ impl SecretKeyWires {
             v = product_minus(cs, &second, &(&u - &next_u), &v);
             u = next_u;
         }
-        let x = cs.quotient(MULTIPLIED, &u, &v);
-        PointWires { x, y: cs.quotient(MULTIPLIED, &(&u - &one), &(&u + &one)) }
+        PointWires::from_montgomery(cs, &u, &v)
     }
 
     /// The inverses of the two denominators of each bit in [`Self::times`]. One by one they would
@@ -299,7 +339,7 @@ impl SecretKeyWires {
 }
 
 /// Computes `a * b - c` as one variable, which keeps the ladder's linear combinations short.
-fn product_minus(cs: &mut Builder<'_>, a: &Wire, b: &Wire, c: &Wire) -> Wire {
+pub(super) fn product_minus(cs: &mut Builder<'_>, a: &Wire, b: &Wire, c: &Wire) -> Wire {
     let result = cs.private(MULTIPLIED, a.value() * b.value() - c.value());
     cs.enforce(MULTIPLIED, a, b, &(&result + c));
     result

@@ -1,8 +1,9 @@
 //! Elligator 2: from a hash to a point of Baby Jubjub's subgroup whose logarithm nobody knows.
 //!
 //! A hash `t` gives two Montgomery abscissas, `u = -A / (1 + 5t^2)` and `-u - A`. Five is no square,
-//! so exactly one of them is on the curve. Of its two ordinates the even one is taken. So there is
-//! one result, and a prover has nothing to choose.
+//! so exactly one of them is on the curve. Its two ordinates give a point and its negative, and a
+//! prover may take either: a test of parity would cost 385 constraints. So whatever must have one value
+//! may depend only on the Edwards y of the point's multiples, which is the same for both.
 
 use ark_babyjubjub::{EdwardsAffine, EdwardsConfig};
 use ark_bn254::Fr;
@@ -10,7 +11,7 @@ use ark_ec::AffineRepr;
 use ark_ec::twisted_edwards::MontCurveConfig;
 use ark_ff::{BigInteger, Field, PrimeField};
 
-use super::bits::{bit, low_bits, select};
+use super::bits::{bit, select};
 use super::curve::{PointWires, SubgroupPoint, eightfold};
 use crate::builder::Builder;
 use crate::wire::Wire;
@@ -38,7 +39,7 @@ pub fn map_to_curve(hash: Fr) -> SubgroupPoint {
     point.expect("a hash does not map to a point of small order")
 }
 
-/// Computes [`map_to_curve`] in a circuit.
+/// Computes [`map_to_curve`] in a circuit, or its negative if the prover so chooses.
 pub fn map_to_curve_wires(cs: &mut Builder<'_>, hash: &Wire) -> PointWires {
     let one = Wire::constant(1);
     let a = Wire::constant(A);
@@ -50,8 +51,6 @@ pub fn map_to_curve_wires(cs: &mut Builder<'_>, hash: &Wire) -> PointWires {
     let v = cs.private("the ordinate", ordinate(u.value()).unwrap_or_default());
     let (uu, vv) = (cs.product(MAPPED, &u, &u), cs.product(MAPPED, &v, &v));
     cs.enforce("the mapped point is on the curve", &u, &(uu + &u * A + &one), &vv);
-    let bits = low_bits(cs, "the ordinate is made of bits", &v);
-    cs.enforce_equal("the ordinate is even", &bits[0], &Wire::default());
 
     let edwards = [cs.quotient(MAPPED, &u, &v), cs.quotient(MAPPED, &(&u - &one), &(&u + &one))];
     let point = eightfold(cs, edwards);

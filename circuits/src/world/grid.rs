@@ -1,4 +1,4 @@
-//! Where rooms are, how explorers move between them, and what their facts are called.
+//! Where rooms are, and how explorers move between them.
 
 use std::fmt;
 
@@ -149,26 +149,7 @@ impl Position {
             Step::Hall => Some(Self::start(seat)),
         }
     }
-
-    /// The numbers that name this room's facts. A door has the same name from both sides.
-    pub fn fact_names(self) -> [u64; FACTS] {
-        let [x, y] = [self.x, self.y].map(u64::from);
-        NAME_OFFSETS.map(|offset| match offset {
-            BIOME => offset + y / 2 * ROW + x / 2,
-            _ => offset + y * ROW + x,
-        })
-    }
 }
-
-/// The weight of a row in a fact's name, which is a kind, a row and a column. Rows and columns
-/// reach 32, for the doors of the far edges.
-const ROW: u64 = 64;
-const DOOR_UP: u64 = 0;
-const DOOR_LEFT: u64 = ROW * ROW;
-const CONTENT: u64 = 2 * ROW * ROW;
-const BIOME: u64 = 3 * ROW * ROW;
-const NAME_OFFSETS: [u64; FACTS] =
-    [DOOR_UP, DOOR_LEFT + 1, DOOR_UP + ROW, DOOR_LEFT, CONTENT, BIOME];
 
 impl fmt::Display for Position {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -178,8 +159,8 @@ impl fmt::Display for Position {
 
 /// A [`Position`] in a circuit.
 pub(super) struct PositionWires {
-    x: Vec<Wire>,
-    y: Vec<Wire>,
+    pub x: Vec<Wire>,
+    pub y: Vec<Wire>,
 }
 
 impl PositionWires {
@@ -204,11 +185,11 @@ impl PositionWires {
     }
 
     fn block(&self) -> Wire {
-        pack(&self.y[1..]) * ROW + pack(&self.x[1..])
+        pack(&self.y[1..]) * SIDE + pack(&self.x[1..])
     }
 
     pub fn is_hall(&self, cs: &mut Builder<'_>) -> Wire {
-        let hall = Wire::constant(u64::from(HALL / 2) * (ROW + 1));
+        let hall = Wire::constant(u64::from(HALL / 2) * u64::from(SIDE + 1));
         is_zero(cs, "the hall is where it is", &(self.block() - hall))
     }
 
@@ -242,12 +223,5 @@ impl PositionWires {
             )
         };
         Self { x: axis(&self.x, &start.x, right - left), y: axis(&self.y, &start.y, down - up) }
-    }
-
-    pub fn fact_names(&self) -> [Wire; FACTS] {
-        NAME_OFFSETS.map(|offset| match offset {
-            BIOME => Wire::constant(offset) + self.block(),
-            _ => Wire::constant(offset) + pack(&self.y) * ROW + pack(&self.x),
-        })
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use fogbound_circuits::battleship::{Setup, Turn};
+use fogbound_circuits::gadgets::fold::Folded;
 use fogbound_circuits::hangman::{Answer, WordProof};
 use fogbound_circuits::lasers::Solution;
 use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
@@ -14,12 +15,11 @@ use verifier_gen::checks::unconstrained_variables;
 use crate::{Checker, INVERSE_HINT};
 
 /// The variables that are neither bits nor computed. The tests of each game try false ones.
-const CHOSEN: [&str; 20] = [
+const CHOSEN: [&str; 19] = [
     INVERSE_HINT,
     "a beam",
+    "a folded input",
     "a listed tag",
-    "a name of the new room",
-    "a remembered name",
     "a salt",
     "a seal's key",
     "a ship's column",
@@ -66,31 +66,41 @@ fn free_inputs(statement: &dyn Statement) -> Vec<usize> {
 /// Makes the two tests of each circuit. Each module has the name of the one that holds the
 /// circuit's other tests.
 macro_rules! circuits {
-    ($($module:ident: $($circuit:ident frees $free:expr),+;)+) => {$(
+    ($($module:ident: $($statement:expr => $free:expr),+;)+) => {$(
         mod $module {
             use super::*;
 
             #[test]
             fn a_prover_chooses_only_its_secrets() {
-                $(bits_and_computed_values_are_fixed(&$circuit::example());)+
+                $(bits_and_computed_values_are_fixed(&$statement);)+
             }
 
             #[test]
             fn constraints_fix_each_input_that_a_prover_supplies() {
-                $(assert_eq!(free_inputs(&$circuit::example()), Vec::<usize>::from($free));)+
+                $(assert_eq!(free_inputs(&$statement), Vec::<usize>::from($free));)+
             }
         }
     )+};
 }
 
-// The contract supplies the free ones, and Groth16 itself binds them: a challenge, the query and
-// answers for the three doors that a stride does not read, or the other members of an answerer's group.
+// The contract supplies the free ones, and Groth16 itself binds them: a challenge, or the query and
+// answers for the three doors that a stride does not read. Folding binds even those.
 circuits! {
-    setup: Setup frees [];
-    turn: Turn frees [];
-    hangman: WordProof frees [0], Answer frees [];
-    lasers: Solution frees [0];
-    open: Enrol frees [], Walk frees [], Tell frees [], Settle frees [];
-    traceless: Stride frees [3, 4, 5, 9, 10, 11, 15, 16, 17, 21, 22, 23], TracelessAnswer frees [];
-    tracks: StepProof frees [], TracksAnswer frees [19, 20, 21, 22], Arrive frees [];
+    setup: Setup::example() => [];
+    turn: Turn::example() => [];
+    hangman: WordProof::example() => [0], Answer::example() => [];
+    lasers: Solution::example() => [0];
+    open:
+        Enrol::example() => [], Folded(Enrol::example()) => [],
+        Walk::example() => [], Folded(Walk::example()) => [],
+        Tell::example() => [], Folded(Tell::example()) => [],
+        Settle::example() => [], Folded(Settle::example()) => [];
+    traceless:
+        Stride::example() => [3, 4, 5, 9, 10, 11, 15, 16, 17, 21, 22, 23],
+        Folded(Stride::example()) => [],
+        TracelessAnswer::example() => [], Folded(TracelessAnswer::example()) => [];
+    tracks:
+        StepProof::example() => [], Folded(StepProof::example()) => [],
+        Arrive::example() => [], Folded(Arrive::example()) => [],
+        TracksAnswer::example() => [];
 }

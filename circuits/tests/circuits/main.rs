@@ -6,7 +6,6 @@ mod fleet_rules;
 mod gadgets;
 mod hangman;
 mod lasers;
-mod points;
 mod proofs;
 mod setup;
 mod turn;

@@ -1,4 +1,5 @@
 use fogbound_circuits::battleship::{FleetKind, Setup};
+use fogbound_circuits::gadgets::fold::Folded;
 use fogbound_circuits::hangman::{Answer, WordProof};
 use fogbound_circuits::lasers::Solution;
 use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
@@ -19,12 +20,12 @@ fn proofs_verify_and_bind_every_public_input() {
         &WordProof::example(),
         &Answer::example(),
         &Solution::example(),
-        &Stride::example(),
-        &traceless::Answer::example(),
-        &Enrol::example(),
-        &Walk::example(),
-        &Tell::example(),
-        &Settle::example(),
+        &Folded(Stride::example()),
+        &Folded(traceless::Answer::example()),
+        &Folded(Enrol::example()),
+        &Folded(Walk::example()),
+        &Folded(Tell::example()),
+        &Folded(Settle::example()),
     ];
     for statement in statements {
         let Checker(r1cs, _) = Checker::of(statement);

@@ -101,5 +101,5 @@ fn longest_in_the_world<M: Mode>() -> usize {
 fn the_worlds_secrets_have_one_length_in_each_round() {
     assert_eq!(longest_in_the_world::<Open>(), 63);
     assert_eq!(longest_in_the_world::<Traceless>(), 95);
-    assert_eq!(longest_in_the_world::<Tracks>(), 64);
+    assert_eq!(longest_in_the_world::<Tracks>(), 125);
 }

@@ -4,11 +4,9 @@ pragma solidity ^0.8.27;
 import {IRules, Step} from "../IRules.sol";
 import {Seats} from "../Seats.sol";
 import {Atlas, Opening, Room} from "./Atlas.sol";
-import {EnrolVerifier} from "./EnrolVerifier.sol";
+import {Fold} from "./Fold.sol";
+import {FoldedVerifier} from "./FoldedVerifier.sol";
 import {News, Race, Races} from "./Race.sol";
-import {SettleVerifier} from "./SettleVerifier.sol";
-import {TellVerifier} from "./TellVerifier.sol";
-import {WalkVerifier} from "./WalkVerifier.sol";
 
 /// @notice The hidden world with public positions and private rooms. The config is two bytes for the
 /// move limit.
@@ -90,7 +88,7 @@ contract OpenRules is IRules {
     error FalseRoom();
     error FalseLink();
 
-    constructor(EnrolVerifier enrol, WalkVerifier walk, TellVerifier tell, SettleVerifier settle) {
+    constructor(FoldedVerifier enrol, FoldedVerifier walk, FoldedVerifier tell, FoldedVerifier settle) {
         (ENROL_VERIFIER, WALK_VERIFIER) = (address(enrol), address(walk));
         (TELL_VERIFIER, SETTLE_VERIFIER) = (address(tell), address(settle));
     }
@@ -141,8 +139,8 @@ contract OpenRules is IRules {
     {
         require(move.length == 64 + Races.PROOF_BYTES, Races.MalformedMove());
         // forge-lint: disable-next-line(unsafe-typecast)
-        bytes memory inputs = abi.encode(bytes32(move), s.race.claim(seat, 0));
-        Races.verify(ENROL_VERIFIER, EnrolVerifier.verifyProof.selector, key, move[64:], inputs);
+        bytes memory words = abi.encode(bytes32(move), s.race.claim(seat, 0));
+        Races.verify(ENROL_VERIFIER, key, move[64:], words);
     }
 
     function _takeEnrolments(State memory s, bytes[] calldata moves) private pure {
@@ -174,14 +172,14 @@ contract OpenRules is IRules {
             require(walk.around[i].root(i < 4 ? position : target.diagonal()) == s.atlas, FalseRoom());
         }
 
-        bytes memory inputs = abi.encode(
+        bytes memory words = abi.encode(
             target.isHall() ? 0 : walk.around[step ^ 2].room.record,
             walk.target.room.knowers.has(s.mover) ? walk.target.room.record : 0,
             mover.keys,
             walk.keys,
             s.race.claim(s.mover, walk.news.flags() | step << 2 | mover.position.lock(step) << 4)
         );
-        Races.verify(WALK_VERIFIER, WalkVerifier.verifyProof.selector, key, move[WALK_BYTES:], inputs);
+        Races.verify(WALK_VERIFIER, key, move[WALK_BYTES:], words);
     }
 
     function _takeWalk(State memory s, bytes calldata move) private pure {
@@ -253,9 +251,9 @@ contract OpenRules is IRules {
         }
         if (!isNamed) return;
         uint256 claim = s.race.claim(seat, entry.isNew ? 0 : 1);
-        bytes memory inputs =
+        bytes memory words =
             abi.encodePacked(s.explorers[s.mover].publicKey, records, move[:LETTER_BYTES], claim);
-        Races.verify(TELL_VERIFIER, TellVerifier.verifyProof.selector, key, move[LETTER_BYTES:], inputs);
+        Races.verify(TELL_VERIFIER, key, move[LETTER_BYTES:], words);
     }
 
     function _takeTellings(State memory s, bytes[] calldata moves) private pure {
@@ -277,7 +275,7 @@ contract OpenRules is IRules {
                 if (entry.tellers[i].has(seat)) entry.sources[i] = uint256(bytes32(move[(2 + i) * 32:]));
             }
         }
-        entry.random = Races.toField(random);
+        entry.random = Fold.toField(random);
     }
 
     // Settling: the news of the room, its record, and the mover's keys under a new seal.
@@ -289,9 +287,9 @@ contract OpenRules is IRules {
         require(entry.isNew || record == entry.target.room.record, FalseRoom());
         uint256 claim =
             s.race.claim(s.mover, news.flags() | (entry.isNew && mover.position.isShrine() ? 4 : 0));
-        bytes memory inputs =
+        bytes memory words =
             abi.encode(mover.publicKey, entry.random, entry.sources, record, mover.keys, keys, claim);
-        Races.verify(SETTLE_VERIFIER, SettleVerifier.verifyProof.selector, key, move[SETTLING_BYTES:], inputs);
+        Races.verify(SETTLE_VERIFIER, key, move[SETTLING_BYTES:], words);
     }
 
     function _takeSettling(State memory s, bytes calldata move) private pure {

@@ -3,6 +3,8 @@ pragma solidity ^0.8.27;
 
 import {Step} from "../IRules.sol";
 import {Seats} from "../Seats.sol";
+import {Fold} from "./Fold.sol";
+import {FoldedVerifier} from "./FoldedVerifier.sol";
 
 /// @notice What the state of the hidden world starts with, in every mode.
 struct Race {
@@ -23,10 +25,11 @@ struct News {
 }
 
 /// @notice The terms, the ending and the proofs that the modes share.
-/// @dev A move is some words, and then its proofs. Each proof's last input is a claim: a hash of the
-/// match, round and seat, above a byte of flags.
+/// @dev A move is some words, and then its proofs. A proof is of a list of words, whose last is a claim:
+/// a hash of the match, round and seat, above a byte of flags.
 library Races {
-    uint256 internal constant PROOF_BYTES = 256;
+    /// @dev A proof comes after the digest with which its words are folded.
+    uint256 internal constant PROOF_BYTES = 32 + 256;
     uint256 private constant LONGEST_LIMIT = 1000;
 
     error BadConfig();
@@ -81,8 +84,20 @@ library Races {
         return (uint256(keccak256(abi.encode(race.context, race.round, seat))) >> 128) << 8 | flagByte;
     }
 
-    /// @notice Reverts unless `proof` is exactly one proof under `key` of these inputs, which are plain words.
-    function verify(
+    /// @notice Reverts unless `proof` is exactly one proof of these words under `key`.
+    function verify(address verifier, bytes calldata key, bytes calldata proof, bytes memory words)
+        internal
+        view
+    {
+        uint256 digest = uint256(bytes32(proof[:32]));
+        (uint256 hash, uint256 value) = Fold.fold(words, digest);
+        verifyInputs(
+            verifier, FoldedVerifier.verifyProof.selector, key, proof, abi.encode(hash, digest, value)
+        );
+    }
+
+    /// @notice Reverts unless `proof` is exactly one proof with these public inputs under `key`.
+    function verifyInputs(
         address verifier,
         bytes4 selector,
         bytes calldata key,
@@ -90,14 +105,10 @@ library Races {
         bytes memory inputs
     ) internal view {
         require(proof.length == PROOF_BYTES, MalformedMove());
-        uint256 keyOffset = 32 + PROOF_BYTES + inputs.length;
-        bytes memory call = abi.encodePacked(selector, keyOffset, proof, inputs, key.length, key);
+        // The key's own offset takes the place of the digest.
+        uint256 keyOffset = PROOF_BYTES + inputs.length;
+        bytes memory call = abi.encodePacked(selector, keyOffset, proof[32:], inputs, key.length, key);
         (bool ok, bytes memory valid) = verifier.staticcall(call);
         require(ok && abi.decode(valid, (bool)), InvalidProof());
-    }
-
-    /// @notice A hash that fits the circuits' field.
-    function toField(bytes32 hash) internal pure returns (uint256) {
-        return uint256(hash) >> 8;
     }
 }

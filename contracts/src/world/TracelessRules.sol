@@ -3,9 +3,9 @@ pragma solidity ^0.8.27;
 
 import {IRules, Step} from "../IRules.sol";
 import {Seats} from "../Seats.sol";
-import {QueryVerifier} from "./QueryVerifier.sol";
+import {Fold} from "./Fold.sol";
+import {FoldedVerifier} from "./FoldedVerifier.sol";
 import {News, Race, Races} from "./Race.sol";
-import {StrideVerifier} from "./StrideVerifier.sol";
 
 /// @notice The hidden world with no trace of anybody. The config is two bytes for the move limit,
 /// and two for the moves between shifts, or zero for none.
@@ -53,7 +53,7 @@ contract TracelessRules is IRules {
     address public immutable STRIDE_VERIFIER;
     address public immutable QUERY_VERIFIER;
 
-    constructor(StrideVerifier strideVerifier, QueryVerifier queryVerifier) {
+    constructor(FoldedVerifier strideVerifier, FoldedVerifier queryVerifier) {
         (STRIDE_VERIFIER, QUERY_VERIFIER) = (address(strideVerifier), address(queryVerifier));
     }
 
@@ -106,15 +106,15 @@ contract TracelessRules is IRules {
 
     function _checkStride(State memory s, uint8 seat, bytes calldata move, bytes calldata key) private view {
         Explorer memory before = s.explorers[seat];
-        uint256 words = STRIDE_BYTES + (before.share == 0 ? 32 : 0);
-        require(move.length == words + Races.PROOF_BYTES, Races.MalformedMove());
+        uint256 length = STRIDE_BYTES + (before.share == 0 ? 32 : 0);
+        require(move.length == length + Races.PROOF_BYTES, Races.MalformedMove());
         if (before.share == 0) before.share = uint256(bytes32(move[STRIDE_BYTES:]));
         (News memory news, PendingStep memory pending) = abi.decode(move, (News, PendingStep));
 
         uint256 flags = news.flags() | (s.phase == Phase.Again ? 4 : 0) | seat << 3;
-        uint256 realm = Races.toField(keccak256(abi.encode(s.race.context, s.era)));
-        bytes memory inputs = abi.encode(before, realm, pending, s.race.claim(seat, flags));
-        Races.verify(STRIDE_VERIFIER, StrideVerifier.verifyProof.selector, key, move[words:], inputs);
+        uint256 realm = Fold.toField(keccak256(abi.encode(s.race.context, s.era)));
+        bytes memory words = abi.encode(before, realm, pending, s.race.claim(seat, flags));
+        Races.verify(STRIDE_VERIFIER, key, move[length:], words);
     }
 
     function _takeStride(Explorer memory explorer, bytes calldata move) private pure returns (bool escaped) {
@@ -132,10 +132,10 @@ contract TracelessRules is IRules {
         (uint256 share, uint256 claim) = (s.explorers[seat].share, s.race.claim(seat, 0));
         for (uint8 asker; asker < s.race.seats; ++asker) {
             if (!askers.has(asker)) continue;
-            bytes memory inputs =
+            bytes memory words =
                 abi.encodePacked(share, s.explorers[asker].pending.query, move[:ANSWER_BYTES], claim);
             bytes calldata proof = proofs[:Races.PROOF_BYTES];
-            Races.verify(QUERY_VERIFIER, QueryVerifier.verifyProof.selector, key, proof, inputs);
+            Races.verify(QUERY_VERIFIER, key, proof, words);
             (move, proofs) = (move[ANSWER_BYTES:], proofs[Races.PROOF_BYTES:]);
         }
     }

@@ -3,10 +3,10 @@ pragma solidity ^0.8.27;
 
 import {IRules, Step} from "../IRules.sol";
 import {Seats} from "../Seats.sol";
-import {ArriveVerifier} from "./ArriveVerifier.sol";
 import {EchoVerifier} from "./EchoVerifier.sol";
+import {Fold} from "./Fold.sol";
+import {FoldedVerifier} from "./FoldedVerifier.sol";
 import {News, Race, Races} from "./Race.sol";
-import {StepVerifier} from "./StepVerifier.sol";
 
 /// @notice The hidden world in which explorers are unseen, and leave footprints. The config is two
 /// bytes for the move limit.
@@ -37,10 +37,10 @@ contract TracksRules is IRules {
     struct Turn {
         // Hides the mover in its new room.
         uint256 venture;
-        uint256[6] query;
+        uint256[4] query;
         uint256 random;
-        // Each answer's digest of its tags, and its points. Fewer than three repeat the last.
-        uint256[7][3] echoes;
+        // Each answer's digest of its tags, and its point. Fewer than three repeat the last.
+        uint256[2][3] echoes;
     }
 
     struct State {
@@ -52,14 +52,13 @@ contract TracksRules is IRules {
         Explorer[] explorers;
     }
 
-    /// @dev An answer is a nullifier, a binding, a digest, six points, 64 tags and a proof.
-    uint256 private constant ECHO_AT = 2 * 32;
-    uint256 private constant TAGS_AT = 9 * 32;
-    uint256 private constant PROOF_AT = TAGS_AT + 64 * 32;
+    /// @dev An answer is a nullifier, the digest of its tags, a point, 64 tags, the digest of its question
+    /// and a proof.
+    uint256 private constant ECHO_AT = 32;
+    uint256 private constant PROOF_AT = (3 + 64 + 1) * 32;
     uint256 private constant ANSWER_BYTES = PROOF_AT + Races.PROOF_BYTES;
-    uint256 private constant STEP_BYTES = 7 * 32;
+    uint256 private constant STEP_BYTES = 5 * 32;
     uint256 private constant ARRIVAL_BYTES = 3 * 32;
-    uint256 private constant R = 0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001;
 
     address public immutable STEP_VERIFIER;
     address public immutable ECHO_VERIFIER;
@@ -67,7 +66,7 @@ contract TracksRules is IRules {
 
     error AnsweredTwice();
 
-    constructor(StepVerifier step, EchoVerifier echo, ArriveVerifier arrive) {
+    constructor(FoldedVerifier step, EchoVerifier echo, FoldedVerifier arrive) {
         (STEP_VERIFIER, ECHO_VERIFIER, ARRIVE_VERIFIER) = (address(step), address(echo), address(arrive));
     }
 
@@ -87,7 +86,7 @@ contract TracksRules is IRules {
         // A key needs no proof, since its owner must open it to answer. Others' proofs name it too.
         if (s.phase == Phase.Enrol) {
             // forge-lint: disable-next-line(unsafe-typecast)
-            require(move.length == 32 && uint256(bytes32(move)) < R, Races.MalformedMove());
+            require(move.length == 32 && uint256(bytes32(move)) < Fold.R, Races.MalformedMove());
         } else if (s.phase == Phase.Step) {
             _checkStep(s, move, keys[0]);
         } else if (s.phase == Phase.Gather) {
@@ -110,7 +109,7 @@ contract TracksRules is IRules {
             }
             (s.phase, s.mover) = (Phase.Step, s.race.live.first());
         } else if (s.phase == Phase.Step) {
-            (s.turn.venture, s.turn.query) = abi.decode(moves[0], (uint256, uint256[6]));
+            (s.turn.venture, s.turn.query) = abi.decode(moves[0], (uint256, uint256[4]));
             s.phase = Phase.Gather;
         } else if (s.phase == Phase.Arrive) {
             News memory news;
@@ -135,13 +134,10 @@ contract TracksRules is IRules {
 
     function _checkStep(State memory s, bytes calldata move, bytes calldata key) private view {
         require(move.length == STEP_BYTES + Races.PROOF_BYTES, Races.MalformedMove());
-        bytes memory inputs = abi.encodePacked(
-            s.explorers[s.mover].commitment,
-            Races.toField(s.race.context),
-            move[:STEP_BYTES],
-            s.race.claim(s.mover, s.mover)
+        bytes memory words = abi.encodePacked(
+            s.explorers[s.mover].commitment, move[:STEP_BYTES], s.race.claim(s.mover, s.mover)
         );
-        Races.verify(STEP_VERIFIER, StepVerifier.verifyProof.selector, key, move[STEP_BYTES:], inputs);
+        Races.verify(STEP_VERIFIER, key, move[STEP_BYTES:], words);
     }
 
     /// @dev A key has one nullifier, so as many distinct ones as there are others leave nobody out.
@@ -156,21 +152,17 @@ contract TracksRules is IRules {
         }
     }
 
-    /// @dev The tags are too many to be inputs, so the proof shows their polynomial at a challenge.
+    /// @dev Beside the fold, the nullifier and the question's digest are public inputs, for a mixer's sake.
     function _checkAnswer(State memory s, uint8 group, bytes calldata answer, bytes calldata key)
         private
         view
     {
         require(answer.length == ANSWER_BYTES, Races.MalformedMove());
-        uint256 challenge = Races.toField(keccak256(answer[:PROOF_AT]));
-        uint256 evaluation;
-        for (uint256 offset = TAGS_AT; offset < PROOF_AT; offset += 32) {
-            uint256 tag = uint256(bytes32(answer[offset:]));
-            require(tag < R, Races.MalformedMove());
-            evaluation = addmod(mulmod(evaluation, challenge, R), tag, R);
-        }
-        bytes memory inputs = abi.encodePacked(answer[:TAGS_AT], challenge, evaluation, _question(s, group));
-        Races.verify(ECHO_VERIFIER, EchoVerifier.verifyProof.selector, key, answer[PROOF_AT:], inputs);
+        (uint256 asked, uint256 digest) = abi.decode(answer[PROOF_AT - 32:], (uint256, uint256));
+        bytes memory words = abi.encodePacked(answer[:PROOF_AT], _question(s, group));
+        (uint256 hash, uint256 value) = Fold.fold(words, digest);
+        bytes memory inputs = abi.encodePacked(answer[:32], digest, hash, value, asked);
+        Races.verifyInputs(ECHO_VERIFIER, EchoVerifier.verifyProof.selector, key, answer[PROOF_AT:], inputs);
     }
 
     /// @dev The turn is not the round, so that going by name gives the same nullifiers and no new draw.
@@ -182,7 +174,7 @@ contract TracksRules is IRules {
             members[i] = s.explorers[group.first()];
             if (group.count() > 1) group &= group - 1;
         }
-        uint256 turn = Races.toField(keccak256(abi.encode(s.race.context, s.race.moves, s.mover)));
+        uint256 turn = Fold.toField(keccak256(abi.encode(s.race.context, s.race.moves, s.mover)));
         return abi.encode(s.turn.query, members, turn, claim);
     }
 
@@ -192,11 +184,11 @@ contract TracksRules is IRules {
         for (uint256 i; i < 3; ++i) {
             uint256 which = i < count ? i : count - 1;
             bytes calldata answer = s.phase == Phase.Gather ? moves[0][which * ANSWER_BYTES:] : moves[which];
-            s.turn.echoes[i] = abi.decode(answer[ECHO_AT:], (uint256[7]));
+            s.turn.echoes[i] = abi.decode(answer[ECHO_AT:], (uint256[2]));
             // forge-lint: disable-next-line(unsafe-typecast)
             if (i < count) sum += uint256(bytes32(answer));
         }
-        (s.phase, s.turn.random) = (Phase.Arrive, Races.toField(keccak256(abi.encode(sum))));
+        (s.phase, s.turn.random) = (Phase.Arrive, Fold.toField(keccak256(abi.encode(sum))));
     }
 
     /// @dev An arrival is the news of the room, and the mover's new commitment.
@@ -204,10 +196,10 @@ contract TracksRules is IRules {
         require(move.length == ARRIVAL_BYTES + Races.PROOF_BYTES, Races.MalformedMove());
         (News memory news, uint256 commitment) = abi.decode(move, (News, uint256));
         uint256 claim = s.race.claim(s.mover, news.flags());
-        bytes memory inputs = abi.encode(
+        bytes memory words = abi.encode(
             s.explorers[s.mover].key, s.turn.venture, s.turn.random, s.turn.echoes, commitment, claim
         );
-        Races.verify(ARRIVE_VERIFIER, ArriveVerifier.verifyProof.selector, key, move[ARRIVAL_BYTES:], inputs);
+        Races.verify(ARRIVE_VERIFIER, key, move[ARRIVAL_BYTES:], words);
     }
 
     function _endTurn(State memory s) private pure {

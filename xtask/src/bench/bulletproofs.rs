@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use bulletproofs::{BulletproofGens, PedersenGens, RangeProof};
 use curve25519_dalek::Scalar;
 use fogbound_circuits::battleship::{Setup, Turn};
+use fogbound_circuits::gadgets::fold::Folded;
 use fogbound_circuits::hangman::{self, WordProof};
 use fogbound_circuits::lasers::Solution;
 use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
@@ -102,15 +103,15 @@ fn on_the_games(options: &Options) -> Result<()> {
         ("hangman word", &WordProof::example()),
         ("hangman answer", &hangman::Answer::example()),
         ("lasers", &Solution::example()),
-        ("open enrol", &Enrol::example()),
-        ("open walk", &Walk::example()),
-        ("open tell", &Tell::example()),
-        ("open settle", &Settle::example()),
-        ("traceless stride", &Stride::example()),
-        ("traceless answer", &traceless::Answer::example()),
-        ("tracks step", &StepProof::example()),
+        ("open enrol", &Folded(Enrol::example())),
+        ("open walk", &Folded(Walk::example())),
+        ("open tell", &Folded(Tell::example())),
+        ("open settle", &Folded(Settle::example())),
+        ("traceless stride", &Folded(Stride::example())),
+        ("traceless answer", &Folded(traceless::Answer::example())),
+        ("tracks step", &Folded(StepProof::example())),
         ("tracks answer", &tracks::Answer::example()),
-        ("tracks arrive", &Arrive::example()),
+        ("tracks arrive", &Folded(Arrive::example())),
     ];
     println!(
         "\n| Circuit | Constraints | Multipliers | Padded | Bytes | Prepare | Prove | Verify |"

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use fogbound_circuits::battleship::{Setup, Turn};
+use fogbound_circuits::gadgets::fold::Folded;
 use fogbound_circuits::hangman::{Answer, WordProof};
 use fogbound_circuits::lasers::Solution;
 use fogbound_circuits::world::traceless::{self, Stride};
@@ -39,7 +40,7 @@ pub fn run(options: &Options) -> Result<()> {
         ("battleship", &[&Setup::example(), &Turn::example()]),
         ("hangman", &[&WordProof::example(), &Answer::example()]),
         ("lasers", &[&Solution::example()]),
-        ("world-traceless", &[&Stride::example(), &traceless::Answer::example()]),
+        ("world-traceless", &[&Folded(Stride::example()), &Folded(traceless::Answer::example())]),
     ];
     println!("Milliseconds, for all circuits of a game. Proofs are with tables.\n");
     println!("| Game | kB | {} |", STEPS.join(" | "));

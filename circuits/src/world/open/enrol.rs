@@ -5,7 +5,8 @@
 //! The inputs are the key's x and the claim.
 
 use crate::builder::{Builder, Statement};
-use crate::gadgets::curve::{PointWires, SecretKey, SecretKeyWires, SubgroupPoint};
+use crate::gadgets::curve::{SecretKey, SecretKeyWires};
+use crate::gadgets::fixed_base::GENERATOR;
 use crate::world::claim::claim;
 
 /// The statement of the enrolment proof: an explorer knows the secret of its public key.
@@ -34,7 +35,7 @@ impl Statement for Enrol {
 /// Makes the x of the public key of `secret` the next public input.
 pub(super) fn output_public_key(cs: &mut Builder<'_>, secret: &SecretKey) -> SecretKeyWires {
     let secret = secret.wires(cs);
-    let public = secret.times(cs, &PointWires::constant(&SubgroupPoint::GENERATOR));
+    let public = GENERATOR.times(cs, &secret);
     cs.output("the public key is the secret's", public.x());
     secret
 }

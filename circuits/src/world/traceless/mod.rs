@@ -1,6 +1,6 @@
 //! The mode in which nothing shows where anybody is or has been.
 //!
-//! The world is an oblivious pseudorandom function. A fact's draw is the hash of its name and of
+//! The world is an oblivious pseudorandom function. A fact's draw is the hash of its name and of the y of
 //! `k * H(realm, name)`, where `k` is the sum of the living explorers' shares.
 
 mod answer;

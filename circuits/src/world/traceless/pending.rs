@@ -80,7 +80,7 @@ impl PendingStep {
         let mut draws = [0; FACTS];
         for (fact, name) in self.position.fact_names().into_iter().enumerate() {
             let sum = SubgroupPoint::sum(answers.iter().map(|answer| answer[fact]))?;
-            draws[fact] = low_u128(DRAW.hash(self.blinding.divide(&sum).x(), name.into())) as u16;
+            draws[fact] = low_u128(DRAW.hash(self.blinding.divide(&sum).y(), name.into())) as u16;
         }
         Some(Room::drawn(draws).at(self.position))
     }

@@ -162,7 +162,8 @@ impl AnsweredStepWires {
             let query = PointWires::from_x(cs, &fact[1]);
             let sum = share.times(cs, &query).plus(cs, &fact[2..]);
             let unblinded = self.blinding.divide(cs, &sum);
-            let hash = DRAW.hash_wires(cs, unblinded.x(), &fact[0]);
+            // The explorer chose the sign of its query, and y does not depend on that.
+            let hash = DRAW.hash_wires(cs, unblinded.y(), &fact[0]);
             low_bits(cs, "a draw is its hash's low bits", &hash)
         })
     }

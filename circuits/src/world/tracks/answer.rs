@@ -1,40 +1,50 @@
 //! The answer proof.
 //!
-//! *I am one of these explorers, and this is my one nullifier for this turn. These points are the query
-//! times some key, and these tags are exactly my memory and my presence under that key.*
+//! *I am one of these explorers, and this is my one nullifier for this turn. This point is the generator
+//! times some key, and these tags are exactly my memory and my presence under that key and that query.*
 //!
-//! | Inputs | Value |
+//! | Words | Value |
 //! |---|---|
 //! | 1 | The nullifier |
-//! | 1, 1 | Hashes that fix the tags that I compute, and those that I list |
-//! | 6 | The points |
-//! | 1, 1 | A challenge that the Rules draw from all that and the tags, and the tags' polynomial there |
-//! | 6 | The query |
+//! | 1, 1 | The digest of the tags, and the point |
+//! | 64 | The tags |
+//! | 1 | The digest of the question, which is the words that follow |
+//! | 4 | The query |
 //! | 3 x 2 | Each member's key commitment and commitment. A smaller group repeats one |
 //! | 1, 1 | The turn, and the claim |
 //!
-//! The challenge ties three lists together: the one in the move to the listed one by their polynomial,
-//! and that to the computed one, in any order, by the product of their differences from it.
+//! The statement [folds](crate::gadgets::fold) these words itself, since a mixer must see two of them.
+//! Its inputs are the nullifier, the fold's digest, Keccak hash and value, and the question's digest.
+//!
+//! The fold's digest also hashes the key and the answerer's commitment, and so fixes the tags that the
+//! circuit computes. It is then a fair challenge at which to compare those with the listed ones, by the
+//! product of their differences from it, which ignores order.
 
 use ark_bn254::Fr;
 use ark_ff::AdditiveGroup;
 
 use super::hidden::{HiddenState, HiddenStateWires, KEY, key_commitment};
 use super::memory::MemoryWires;
-use super::tags::{CONTENT, Echo, LIST, PADDING, PRESENCE, TAG};
+use super::tags::{Echo, LIST, TAGS, tags, vanishing};
+use super::transfer::{Query, Secrets};
 use crate::builder::{Builder, Statement};
-use crate::gadgets::bits::{is_zero, one_hot};
-use crate::gadgets::curve::{PointWires, SecretKey, SecretKeyWires, SubgroupPoint};
+use crate::gadgets::bits::one_hot;
+use crate::gadgets::curve::{SecretKey, SubgroupPoint};
+use crate::gadgets::fixed_base::GENERATOR;
+use crate::gadgets::fold::{input_keccak, output_value};
 use crate::gadgets::poseidon::Domain;
 use crate::wire::Wire;
-use crate::world::claim::claim;
-use crate::world::grid::FACTS;
+use crate::world::claim::bare_claim;
+use crate::world::names::PARTS;
 
 /// The most explorers that answer one query.
 pub const OTHERS: usize = 3;
-/// The number of inputs that differ between the answers to one query.
-pub const OWN_INPUTS: usize = 5 + FACTS;
+/// The number of public inputs that differ between the answers to one query.
+pub const OWN_INPUTS: usize = 4;
+/// The number of [`Answer::words`].
+pub const ANSWER_WORDS: usize = 4 + TAGS;
 const NULLIFIER: Domain = Domain::new("fogbound.tracks.nullifier");
+const QUESTION: Domain = Domain::new("fogbound.tracks.question");
 const BINDING: Domain = Domain::new("fogbound.tracks.binding");
 
 /// What the record has for one explorer.
@@ -53,8 +63,8 @@ pub struct Answer {
     pub tag: u128,
     /// The number that stands for the match and the turn.
     pub turn: Fr,
-    /// The points that the mover asked about.
-    pub query: [SubgroupPoint; FACTS],
+    /// What the mover asked.
+    pub query: Query,
     /// The explorers from whom the answer may come.
     pub group: [Member; OTHERS],
     /// The answerer's place in `group`.
@@ -68,8 +78,6 @@ pub struct Answer {
     pub fresh: SecretKey,
     /// The public part of the answer.
     pub echo: Echo,
-    /// The challenge, which the Rules hash from all that the answer says.
-    pub challenge: Fr,
 }
 
 impl Answer {
@@ -77,105 +85,75 @@ impl Answer {
     pub fn example() -> Self {
         let hidden = HiddenState::start(0);
         let fresh = SecretKey([1; 31]);
-        let query = [SubgroupPoint::GENERATOR; FACTS];
+        let query = [SubgroupPoint::GENERATOR; PARTS];
         let key = Fr::ZERO;
         let group = [Member { key: key_commitment(key), commitment: Fr::ZERO }; OTHERS];
         let echo = Echo::new(&hidden.memory, &fresh, &query);
-        let turn = Fr::ZERO;
-        let challenge = Fr::from(2);
-        Self { tag: 0, turn, query, group, member: 0, key, hidden, fresh, echo, challenge }
+        Self { tag: 0, turn: Fr::ZERO, query, group, member: 0, key, hidden, fresh, echo }
     }
 
-    /// The words of the answer before its points: the first three inputs.
-    pub fn heading(&self) -> [Fr; 3] {
-        let binding = BINDING.hash(self.fresh.packed(), self.group[self.member].commitment);
-        [NULLIFIER.hash(self.key, self.turn), binding, self.echo.digest()]
+    /// The words that the answerer sends: all but those of the question, which the Rules have.
+    pub fn words(&self) -> Vec<Fr> {
+        let heading =
+            [NULLIFIER.hash(self.key, self.turn), self.echo.digest(), self.echo.point.x()];
+        [&heading[..], &self.echo.tags, &[QUESTION.hash_many(&self.question())]].concat()
+    }
+
+    /// The words that are the same in all anonymous answers to one query.
+    pub fn question(&self) -> Vec<Fr> {
+        let query = self.query.map(|point| point.x());
+        let group = self.group.map(|member| [member.key, member.commitment]);
+        [&query[..], group.as_flattened(), &[self.turn, bare_claim(self.tag)]].concat()
+    }
+
+    /// Requires the answerer to be one of `group`. Returns its nullifier and its commitment.
+    fn identify(&self, cs: &mut Builder<'_>, group: &[Wire], turn: &Wire) -> [Wire; 2] {
+        const MEMBER: &str = "the answerer is one of the group";
+        let chosen = one_hot(cs, MEMBER, self.member, OTHERS);
+        let [key_commitment, commitment] = [0, 1].map(|at| -> Wire {
+            let members = chosen.iter().zip(group.chunks(2));
+            members.map(|(bit, member)| cs.product(MEMBER, bit, &member[at])).sum()
+        });
+        let key = cs.private("the explorer's key", self.key);
+        let hash = KEY.hash_wires(cs, &key, &Wire::default());
+        cs.enforce_equal("the key is the one committed to", &hash, &key_commitment);
+        [NULLIFIER.hash_wires(cs, &key, turn), commitment]
     }
 }
 
 impl Statement for Answer {
     fn build(&self, cs: &mut Builder<'_>) {
-        let [nullifier, binding, digest] = self.heading().map(|word| cs.input(word));
-        let points = self.echo.points.map(|point| cs.input(point.x()));
-        let challenge = cs.input(self.challenge);
-        let evaluation = cs.input(self.echo.evaluate(self.challenge));
-        let query = self.query.map(|point| cs.input(point.x()));
-        let group =
-            self.group.map(|member| [member.key, member.commitment].map(|word| cs.input(word)));
-        let turn = cs.input(self.turn);
-        claim(cs, self.tag, &[]);
+        let question = self.question().into_iter();
+        let question = Vec::from_iter(question.map(|word| cs.private("a folded input", word)));
+        let Some((query, [group @ .., turn, _claim])) = question.split_first_chunk() else {
+            unreachable!("a question has these words")
+        };
+        let [nullifier, commitment] = self.identify(cs, group, turn);
 
-        const MEMBER: &str = "the answerer is one of the group";
-        let chosen = one_hot(cs, MEMBER, self.member, OTHERS);
-        let [key_commitment, commitment] = [0, 1].map(|at| -> Wire {
-            chosen
-                .iter()
-                .zip(&group)
-                .map(|(bit, member)| cs.product(MEMBER, bit, &member[at]))
-                .sum()
-        });
-        let key = cs.private("the explorer's key", self.key);
-        let nothing = Wire::default();
-        let hash = KEY.hash_wires(cs, &key, &nothing);
-        cs.enforce_equal("the key is the one committed to", &hash, &key_commitment);
-        let hash = NULLIFIER.hash_wires(cs, &key, &turn);
-        cs.enforce_equal("an explorer has one nullifier in a turn", &hash, &nullifier);
-
-        let memory = MemoryWires::private(cs, &self.hidden.memory);
+        let (memory, names) = MemoryWires::private(cs, &self.hidden.memory);
         let memory_digest = memory.digest(cs);
-        HiddenStateWires::open(
-            cs,
-            &self.hidden,
-            memory_digest,
-            &commitment,
-            &[nothing.clone(), nothing],
-        );
+        let first_seat = [0, 0].map(Wire::constant);
+        HiddenStateWires::open(cs, &self.hidden, memory_digest, &commitment, &first_seat);
         let fresh = self.fresh.wires(cs);
-        let hash = BINDING.hash_wires(cs, &fresh.packed(), &commitment);
-        cs.enforce_equal("the tags are fixed before the challenge", &hash, &binding);
-        for (asked, answered) in query.iter().zip(&points) {
-            let asked = PointWires::from_x(cs, asked);
-            let keyed = fresh.times(cs, &asked);
-            cs.enforce_equal("the points are the query times the key", keyed.x(), answered);
-        }
+        let point = GENERATOR.times(cs, &fresh);
+        let secrets = Secrets::wires(cs, &fresh, query);
+        let computed = tags(cs, &memory, names, &secrets);
 
-        let computed = tags(cs, &memory, &fresh);
         let listed = self.echo.tags.map(|tag| cs.private("a listed tag", tag));
-        let hash = LIST.hash_many_wires(cs, &listed);
-        cs.enforce_equal("the listed tags are fixed before the challenge", &hash, &digest);
+        let heading = [nullifier.clone(), LIST.hash_many_wires(cs, &listed), point.x().clone()];
+        let asked = [QUESTION.hash_many_wires(cs, &question)];
+        let fixed = [&heading[..], &asked, &[fresh.packed(), commitment]].concat();
+        let digest = BINDING.hash_many_wires(cs, &fixed);
         const SAME: &str = "the tags are exactly the memory and the presence";
-        let [computed, product] =
-            [&computed[..], &listed].map(|tags| vanishing(cs, SAME, tags, &challenge));
-        cs.enforce_equal(SAME, &computed, &product);
-        const SENT: &str = "the listed tags are those in the move";
-        let sum = listed[1..]
-            .iter()
-            .fold(listed[0].clone(), |sum, tag| cs.product(SENT, &sum, &challenge) + tag);
-        cs.enforce_equal(SENT, &sum, &evaluation);
-    }
-}
+        let [of_computed, of_listed] =
+            [&computed[..], &listed].map(|tags| vanishing(cs, SAME, tags, &digest));
+        cs.enforce_equal(SAME, &of_computed, &of_listed);
 
-/// Computes an answer's tags: one for each slot of the memory in order, and then the presence.
-fn tags(cs: &mut Builder<'_>, memory: &MemoryWires, key: &SecretKeyWires) -> Vec<Wire> {
-    let mut tags = Vec::new();
-    let mut keyed = Vec::new();
-    for (slot, [x, value]) in (0..).zip(&memory.0) {
-        let is_empty = is_zero(cs, "only an empty slot is padded", x);
-        let point = PointWires::from_x(cs, &(x + &is_empty * SubgroupPoint::GENERATOR.x()));
-        let point = key.times(cs, &point);
-        tags.push(TAG.hash_wires(cs, point.x(), &(is_empty * (PADDING + slot))) + value);
-        keyed.push(point);
+        let words = [&heading[..], &listed, &asked, &question].concat();
+        cs.output("an explorer has one nullifier in a turn", &nullifier);
+        cs.output("the digest fixes the words", &digest);
+        let keccak = input_keccak(cs, &words);
+        output_value(cs, &words, &keccak, &digest);
+        cs.output("the question is the group's", &asked[0]);
     }
-    tags.push(TAG.hash_wires(cs, keyed[CONTENT].x(), &Wire::constant(PRESENCE)));
-    tags
-}
-
-/// Multiplies the differences between `at` and each tag, which gives zero exactly if `at` is a tag.
-pub(super) fn vanishing(
-    cs: &mut Builder<'_>,
-    name: &'static str,
-    tags: &[Wire],
-    at: &Wire,
-) -> Wire {
-    tags[1..].iter().fold(at - &tags[0], |product, tag| cs.product(name, &product, &(at - tag)))
 }

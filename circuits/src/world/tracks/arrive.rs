@@ -11,7 +11,7 @@
 //! |---|---|
 //! | 1, 1 | My key's commitment, and that of my step |
 //! | 1 | The random number |
-//! | 3 x 7 | Each answer's digest of its tags, and its points. Fewer answers repeat one |
+//! | 3 x 2 | Each answer's digest of its tags, and its point. Fewer answers repeat one |
 //! | 1 | My new commitment |
 //! | 1 | The claim, whose flags are: escaped, and found my last key |
 
@@ -20,23 +20,30 @@ use std::array;
 use ark_bn254::Fr;
 use ark_ff::AdditiveGroup;
 
-use super::answer::{OTHERS, vanishing};
+use super::answer::OTHERS;
 use super::hidden::{HiddenState, HiddenStateWires, KEY};
 use super::memory::{Fact, Memory, MemoryWires};
 use super::step::{PENDING, PendingStep};
-use super::tags::{DecodedEcho, Echo, LIST, TAG, TAGS};
+use super::tags::{DecodedEcho, Echo, LIST, TAG, TAGS, vanishing};
+use super::transfer::{Blinding, BlindingWires};
 use crate::gadgets::bits::{is_zero, low_bits, low_u128, pack, private_bits, select, unpack};
-use crate::gadgets::curve::{PointWires, SecretKey, SecretKeyWires};
+use crate::gadgets::curve::{PointWires, SecretKey};
 use crate::gadgets::poseidon::Domain;
 use crate::world::claim::claim;
 use crate::world::grid::{FACTS, Position, PositionWires};
 use crate::world::keyring::{Keyring, KeyringWires};
+use crate::world::names::PARTS;
 use crate::world::room::{DRAW_BITS, Room, RoomWires, VALUE_BITS, VALUES, content_if};
 use crate::{Builder, Statement, Wire};
 
 const DRAW: Domain = Domain::new("fogbound.tracks.draw");
 
 impl PendingStep {
+    /// Reads an answer to this step's query.
+    pub fn read(&self, echo: &Echo) -> DecodedEcho {
+        echo.read(self.position, &self.blinding)
+    }
+
     /// Works out the explorer's state once it has seen the room.
     pub fn arrive(
         &self,
@@ -48,10 +55,11 @@ impl PendingStep {
         let seed = low_u128(DRAW.hash(key, random));
         let drawn =
             Room::drawn(array::from_fn(|fact| (seed >> (fact * DRAW_BITS)) as u16)).values();
+        let names = self.position.fact_names();
         let facts = array::from_fn(|fact| {
-            let point = self.points[fact];
+            let name = names[fact];
             let told = decoded.iter().filter_map(|decoded| decoded.values[fact]).max();
-            Fact { point, value: self.memory.recall(&point).or(told).unwrap_or(drawn[fact]) }
+            Fact { name, value: self.memory.recall(name).or(told).unwrap_or(drawn[fact]) }
         });
         let room = Room::from_values(facts.map(|fact| fact.value));
         let position = self.position;
@@ -82,13 +90,12 @@ impl Arrive {
     /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         let secret = SecretKey([1; 31]);
-        let pending = PendingStep::new(
-            Memory::default(),
-            Keyring::default(),
-            Position::start(0),
-            Fr::ZERO,
-            secret,
-        );
+        let pending = PendingStep {
+            memory: Memory::default(),
+            keys: Keyring::default(),
+            position: Position::start(0),
+            blinding: Blinding([secret; PARTS]),
+        };
         let echo = Echo::new(&pending.memory, &secret, &pending.query());
         let echoes = array::from_fn(|_| echo.clone());
         Self { tag: 0, key: Fr::ZERO, pending, random: Fr::ZERO, echoes, salts: [Fr::ZERO; 2] }
@@ -97,7 +104,7 @@ impl Arrive {
 
 impl Statement for Arrive {
     fn build(&self, cs: &mut Builder<'_>) {
-        let PendingStep { memory, keys, position, points, blinding } = &self.pending;
+        let PendingStep { memory, keys, position, blinding } = &self.pending;
         let key = cs.private("the explorer's key", self.key);
         let hash = KEY.hash_wires(cs, &key, &Wire::default());
         cs.output("the key is the one committed to", &hash);
@@ -105,16 +112,18 @@ impl Statement for Arrive {
         let position =
             private_bits(cs, "the new room", position.index().into(), PositionWires::BITS);
         let keys = private_bits(cs, "the keys held", keys.code().into(), KeyringWires::BITS);
-        let memory = MemoryWires::private(cs, memory);
+        let (memory, _) = MemoryWires::private(cs, memory);
         let blinding = blinding.wires(cs);
-        let names = points.map(|point| cs.private("a name of the new room", point.x()));
-        let own = [pack(&position), pack(&keys), memory.digest(cs), blinding.packed()];
-        let hash = PENDING.hash_many_wires(cs, &[&own[..], &names].concat());
+        let own = [pack(&position), pack(&keys), memory.digest(cs)];
+        let hash = PENDING.hash_many_wires(cs, &[&own[..], &blinding.packed()].concat());
         cs.output("the step is the one committed to", &hash);
 
+        let position = PositionWires::of(&position);
+        let names = position.fact_names();
         let random = cs.input(self.random);
         let drawn = draw(cs, &key, &random);
-        let readings = self.echoes.each_ref().map(|echo| Reading::of(cs, echo, &blinding));
+        let readings =
+            self.echoes.each_ref().map(|echo| Reading::of(cs, echo, &position, &blinding));
         let values: [Wire; FACTS] = array::from_fn(|fact| told(cs, &readings, fact, &drawn[fact]));
         let facts: [[Wire; 2]; FACTS] =
             array::from_fn(|at| [names[at].clone(), memory.recall(cs, &names[at], &values[at])]);
@@ -122,7 +131,6 @@ impl Statement for Arrive {
             facts.iter().map(|[_, value]| unpack(cs, "a value has two bits", value, VALUE_BITS));
         let room = RoomWires::of(&Vec::from_iter(bits.flatten()));
 
-        let position = PositionWires::of(&position);
         let is_shrine = position.is_shrine(cs);
         let content = content_if(cs, &is_shrine, &room.content);
         let (keys, news) = KeyringWires::of(&keys).enter(cs, &content, &room.biome);
@@ -149,16 +157,20 @@ struct Reading {
 }
 
 impl Reading {
-    fn of(cs: &mut Builder<'_>, echo: &Echo, blinding: &SecretKeyWires) -> Self {
+    fn of(
+        cs: &mut Builder<'_>,
+        echo: &Echo,
+        position: &PositionWires,
+        blinding: &BlindingWires,
+    ) -> Self {
         let tags = echo.tags.map(|tag| cs.private("an answer's tag", tag));
         let digest = LIST.hash_many_wires(cs, &tags);
         cs.output("the tags are the answer's", &digest);
-        let pads = echo.points.map(|point| {
-            let x = cs.input(point.x());
-            let point = PointWires::from_x(cs, &x);
-            let keyed = blinding.divide(cs, &point);
-            TAG.hash_wires(cs, keyed.x(), &Wire::default())
-        });
+        let x = cs.input(echo.point.x());
+        let point = PointWires::from_x(cs, &x);
+        let secrets = blinding.secrets(cs, position, &point);
+        let names = position.fact_names();
+        let pads = array::from_fn(|fact| TAG.hash_wires(cs, &secrets[fact], &names[fact]));
         Self { tags, pads }
     }
 }

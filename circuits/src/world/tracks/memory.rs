@@ -1,27 +1,28 @@
 //! The latest facts that an explorer has seen, newest first.
 
-use std::array;
-
 use ark_bn254::Fr;
 use ark_ff::AdditiveGroup;
 
 use crate::gadgets::bits::{is_zero, pack, private_bits, select};
-use crate::gadgets::curve::SubgroupPoint;
 use crate::gadgets::poseidon::Domain;
 use crate::world::grid::FACTS;
+use crate::world::names::NAME_BITS;
 use crate::world::room::VALUE_BITS;
 use crate::{Builder, Wire};
 
 /// The number of facts that an explorer remembers, which is about fourteen rooms.
 pub const MEMORY: usize = 63;
+const SLOT_BITS: usize = NAME_BITS + VALUE_BITS;
+/// The slots that are packed into one field element for hashing.
+const SLOTS_IN_WORD: usize = 15;
 const DIGEST: Domain = Domain::new("fogbound.tracks.memory");
 const REFRESHED: &str = "the memory is refreshed faithfully";
 
 /// One thing that is true of the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fact {
-    /// The fact's name, hashed to the curve.
-    pub point: SubgroupPoint,
+    /// One of [`Position::fact_names`](crate::world::Position::fact_names).
+    pub name: u64,
     /// The fact's part of a room's code.
     pub value: u8,
 }
@@ -38,58 +39,65 @@ impl Memory {
     }
 
     /// The remembered value of the fact with this name, if there is one.
-    pub fn recall(&self, point: &SubgroupPoint) -> Option<u8> {
-        self.0.iter().find(|fact| fact.point == *point).map(|fact| fact.value)
+    pub fn recall(&self, name: u64) -> Option<u8> {
+        self.0.iter().find(|fact| fact.name == name).map(|fact| fact.value)
     }
 
     /// The memory after standing in a room with these facts. The oldest make way.
     pub fn after(&self, room: [Fact; FACTS]) -> Self {
-        let older = self.0.iter().filter(|old| room.iter().all(|new| new.point != old.point));
+        let older = self.0.iter().filter(|old| room.iter().all(|new| new.name != old.name));
         Self(room.iter().chain(older).take(MEMORY).copied().collect())
     }
 
-    /// The x of each slot's point, where zero stands for an empty slot, and then all values as one.
-    fn words(&self) -> ([Fr; MEMORY], u128) {
-        let xs = array::from_fn(|slot| self.0.get(slot).map_or(Fr::ZERO, |fact| fact.point.x()));
-        (xs, self.0.iter().rev().fold(0, |high, fact| high << VALUE_BITS | u128::from(fact.value)))
+    /// Packs a slot into [`SLOT_BITS`] bits. An empty one is zero.
+    fn slot(&self, slot: usize) -> Fr {
+        self.0.get(slot).map_or(0, |fact| u64::from(fact.value) << NAME_BITS | fact.name).into()
     }
 
     pub(super) fn digest(&self) -> Fr {
-        let (xs, values) = self.words();
-        DIGEST.hash_many(&[&xs[..], &[values.into()]].concat())
+        let slots = Vec::from_iter((0..MEMORY).map(|slot| self.slot(slot)));
+        let word = |slots: &[Fr]| {
+            slots.iter().fold(Fr::ZERO, |high, slot| high * Fr::from(1 << SLOT_BITS) + slot)
+        };
+        DIGEST.hash_many(&Vec::from_iter(slots.chunks(SLOTS_IN_WORD).map(word)))
     }
 }
 
-/// A [`Memory`] in a circuit: each slot's x and value.
+/// A [`Memory`] in a circuit: each slot's name and value, which are known to fit their bits.
 pub(super) struct MemoryWires(pub Vec<[Wire; 2]>);
 
 impl MemoryWires {
-    pub fn private(cs: &mut Builder<'_>, memory: &Memory) -> Self {
-        let (xs, values) = memory.words();
-        let values = private_bits(cs, "a remembered value", values.into(), VALUE_BITS * MEMORY);
-        let slot = |(x, value): (Fr, &[Wire])| [cs.private("a remembered name", x), pack(value)];
-        Self(xs.into_iter().zip(values.chunks(VALUE_BITS)).map(slot).collect())
+    /// Allocates `memory`, and also returns the bits of each slot's name.
+    pub fn private(cs: &mut Builder<'_>, memory: &Memory) -> (Self, Vec<Vec<Wire>>) {
+        let slot = |slot| {
+            let mut name = private_bits(cs, "a remembered fact", memory.slot(slot), SLOT_BITS);
+            let value = name.split_off(NAME_BITS);
+            ([pack(&name), pack(&value)], name)
+        };
+        let (slots, names) = (0..MEMORY).map(slot).unzip();
+        (Self(slots), names)
     }
 
     pub fn digest(&self, cs: &mut Builder<'_>) -> Wire {
-        let values = self.0.iter().rev();
-        let values =
-            values.fold(Wire::default(), |high, [_, value]| high * (1 << VALUE_BITS) + value);
-        let words: Vec<Wire> = self.0.iter().map(|[x, _]| x.clone()).chain([values]).collect();
-        DIGEST.hash_many_wires(cs, &words)
+        let word = |slots: &[[Wire; 2]]| {
+            slots.iter().fold(Wire::default(), |high, [name, value]| {
+                high * (1 << SLOT_BITS) + value * (1 << NAME_BITS) + name
+            })
+        };
+        DIGEST.hash_many_wires(cs, &Vec::from_iter(self.0.chunks(SLOTS_IN_WORD).map(word)))
     }
 
     /// Returns a bit for each slot, set where the slot holds this name, which is not zero.
-    fn find(&self, cs: &mut Builder<'_>, x: &Wire) -> Vec<Wire> {
+    fn find(&self, cs: &mut Builder<'_>, name: &Wire) -> Vec<Wire> {
         self.0
             .iter()
-            .map(|[held, _]| is_zero(cs, "a remembered name is found", &(held - x)))
+            .map(|[held, _]| is_zero(cs, "a remembered name is found", &(held - name)))
             .collect()
     }
 
     /// Returns the remembered value for this name, or else `otherwise`.
-    pub fn recall(&self, cs: &mut Builder<'_>, x: &Wire, otherwise: &Wire) -> Wire {
-        let found = self.find(cs, x);
+    pub fn recall(&self, cs: &mut Builder<'_>, name: &Wire, otherwise: &Wire) -> Wire {
+        let found = self.find(cs, name);
         let changes = found.iter().zip(&self.0).map(|(found, [_, value])| {
             cs.product("a remembered fact is taken", found, &(value - otherwise))
         });

@@ -4,24 +4,24 @@
 //! stand, with the same memory and the keys that the step leaves me, and my query is for that room's
 //! facts.*
 //!
-//! The inputs are my last commitment, the realm, the new commitment, the six points of the query, and
-//! the claim, whose flags are my seat.
+//! The inputs are my last commitment, the new commitment, the four points of the query, and the
+//! claim, whose flags are my seat.
 
 use ark_bn254::Fr;
 
 use super::hidden::{HiddenState, HiddenStateWires};
 use super::memory::Memory;
+use super::transfer::{Blinding, Query};
 use crate::gadgets::bits::private_bits;
-use crate::gadgets::curve::{SecretKey, SubgroupPoint};
-use crate::gadgets::elligator::{map_to_curve, map_to_curve_wires};
+use crate::gadgets::curve::SecretKey;
 use crate::gadgets::poseidon::Domain;
 use crate::world::claim::claim;
-use crate::world::grid::{FACTS, Position, PositionWires, Step};
+use crate::world::grid::{Position, PositionWires, Step};
 use crate::world::keyring::Keyring;
+use crate::world::names::PARTS;
 use crate::world::stepping::StepWires;
-use crate::{Builder, Statement, Wire};
+use crate::{Builder, Statement};
 
-const NAME: Domain = Domain::new("fogbound.tracks.name");
 pub(super) const PENDING: Domain = Domain::new("fogbound.tracks.venture");
 
 /// A step into a room that the explorer has not seen yet, with the secrets of its query. The Rules call
@@ -34,36 +34,22 @@ pub struct PendingStep {
     pub keys: Keyring,
     /// The room that the step leads to.
     pub position: Position,
-    /// The names of the room's facts, hashed to the curve.
-    pub points: [SubgroupPoint; FACTS],
-    /// The key that hides which facts the explorer asks for, and salts the commitment.
-    pub blinding: SecretKey,
+    /// The keys that hide which room the explorer asks for, and salt the commitment.
+    pub blinding: Blinding,
 }
 
 impl PendingStep {
-    /// Makes a step to `position`. `realm` stands for the match.
-    pub fn new(
-        memory: Memory,
-        keys: Keyring,
-        position: Position,
-        realm: Fr,
-        blinding: SecretKey,
-    ) -> Self {
-        let points = position.fact_names().map(|name| map_to_curve(NAME.hash(realm, name.into())));
-        Self { memory, keys, position, points, blinding }
-    }
-
     /// The commitment that hides all of the step that counts from now on.
     pub fn commitment(&self) -> Fr {
         let position = self.position.index().into();
         let keys = self.keys.code().into();
-        let own = [position, keys, self.memory.digest(), self.blinding.packed()];
-        PENDING.hash_many(&[&own[..], &self.points.map(|point| point.x())].concat())
+        let own = [position, keys, self.memory.digest()];
+        PENDING.hash_many(&[&own[..], &self.blinding.0.map(|key| key.packed())].concat())
     }
 
-    /// Asks for the room's facts, as blinded points.
-    pub fn query(&self) -> [SubgroupPoint; FACTS] {
-        self.points.map(|point| self.blinding.times(&point))
+    /// Asks for the room's facts.
+    pub fn query(&self) -> Query {
+        self.blinding.query(self.position)
     }
 }
 
@@ -80,27 +66,23 @@ pub struct StepProof {
     pub commitment: Fr,
     /// The explorer's move.
     pub step: Step,
-    /// The number that stands for the match.
-    pub realm: Fr,
-    /// The key that blinds the query and salts the new commitment.
-    pub blinding: SecretKey,
+    /// The keys that blind the query and salt the new commitment.
+    pub blinding: Blinding,
 }
 
 impl StepProof {
     /// Returns a statement from which to take the circuit's shape.
     pub fn example() -> Self {
         let commitment = Fr::default();
-        let realm = Fr::default();
         let from = HiddenState::start(0);
-        let blinding = SecretKey([1; 31]);
-        Self { tag: 0, seat: 0, from, commitment, step: Step::Stay, realm, blinding }
+        let blinding = Blinding([SecretKey([1; 31]); PARTS]);
+        Self { tag: 0, seat: 0, from, commitment, step: Step::Stay, blinding }
     }
 }
 
 impl Statement for StepProof {
     fn build(&self, cs: &mut Builder<'_>) {
         let commitment = cs.input(self.commitment);
-        let realm = cs.input(self.realm);
         let seat = private_bits(cs, "the seat", self.seat.into(), 2);
         let memory = cs.private("the memory's digest", self.from.memory.digest());
         let from = HiddenStateWires::open(cs, &self.from, memory, &commitment, &seat);
@@ -115,18 +97,11 @@ impl Statement for StepProof {
         let (position, keys) = step.take(cs, &from.position, &start, &door, &from.keys);
 
         let blinding = self.blinding.wires(cs);
-        let points = position.fact_names().map(|name| {
-            let hash = NAME.hash_wires(cs, &realm, &name);
-            map_to_curve_wires(cs, &hash)
-        });
-        let own = [position.index(), keys, from.memory, blinding.packed()];
-        let words: Vec<Wire> =
-            own.into_iter().chain(points.iter().map(|point| point.x().clone())).collect();
-        let pending = PENDING.hash_many_wires(cs, &words);
+        let own = [position.index(), keys, from.memory];
+        let pending = PENDING.hash_many_wires(cs, &[&own[..], &blinding.packed()].concat());
         cs.output("the commitment hides the new room", &pending);
-        for point in &points {
-            let blinded = blinding.times(cs, point);
-            cs.output("the query is for the new room", blinded.x());
+        for x in blinding.query(cs, &position) {
+            cs.output("the query is for the new room", &x);
         }
         claim(cs, self.tag, &seat);
     }

@@ -3,9 +3,12 @@
 use ark_babyjubjub::{EdwardsAffine, Fr as Scalar};
 use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField, UniformRand};
-use fogbound_circuits::gadgets::bits::{low_bits, pack};
+use fogbound_circuits::gadgets::bits::{low_bits, pack, private_bits};
 use fogbound_circuits::gadgets::curve::{PointWires, SecretKey, SubgroupPoint};
 use fogbound_circuits::gadgets::elligator::{map_to_curve, map_to_curve_wires};
+use fogbound_circuits::gadgets::fixed_base::FixedBase;
+use fogbound_circuits::gadgets::fold::{DIGEST_AT, Folded};
+use fogbound_circuits::gadgets::subset_sums::{SubsetSums, subset_sum};
 use fogbound_circuits::world::traceless::SameShare;
 use fogbound_circuits::{Builder, Fr, Statement, trace, witness};
 
@@ -72,7 +75,7 @@ fn a_hash_has_one_set_of_low_bits() {
 }
 
 #[test]
-fn a_hash_maps_to_one_point_of_the_subgroup() {
+fn a_hash_maps_to_one_point_of_the_subgroup_or_its_negative() {
     const WHICH: &str = "which abscissa is taken";
     let gadget = |hash| {
         Gadget(move |cs: &mut Builder<'_>| {
@@ -94,10 +97,10 @@ fn a_hash_maps_to_one_point_of_the_subgroup() {
             [WHICH, "the ordinate"].map(|name| honest_values(&statement, name)[0]);
         let other_abscissa = checker.broken_rule(&statement, &[(WHICH, 0, Fr::ONE - which)]);
         assert_eq!(other_abscissa, "the mapped point is on the curve");
-        assert_eq!(
-            checker.broken_rule(&statement, &[("the ordinate", 0, -ordinate)]),
-            "the ordinate is even"
-        );
+        let off_curve = checker.broken_rule(&statement, &[("the ordinate", 0, ordinate + Fr::ONE)]);
+        assert_eq!(off_curve, "the mapped point is on the curve");
+        let negated = checker.force(&statement, &[("the ordinate", 0, -ordinate)]);
+        assert_eq!((negated.broken, &negated.inputs()[1..]), (None, &[-point.x(), point.y()][..]));
         seconds += which;
     }
     assert!((10..30).contains(&low_u128(seconds)));
@@ -176,6 +179,75 @@ fn an_unblinding_has_one_result() {
         force(EdwardsAffine::new_unchecked(eighth.x, eighth.x)).broken.unwrap().0,
         IN_SUBGROUP
     );
+}
+
+#[test]
+fn fixed_windows_agree_with_the_curve_library_even_for_extreme_keys() {
+    // Each of these has one digit in all its windows, as the least and the greatest key do.
+    let repeating = (0..8u32).map(|digit| {
+        let three_bytes = (digit * 0o1111_1111).to_le_bytes();
+        SecretKey(std::array::from_fn(|at| three_bytes[at % 3]))
+    });
+    let keys =
+        Vec::from_iter(repeating.chain((0..8).map(|seed| SecretKey::random(&mut rng(seed)))));
+    for base in [SubgroupPoint::GENERATOR, point(0)] {
+        let multiples = FixedBase::new(&base);
+        for key in &keys {
+            let statement = Gadget(|cs: &mut Builder<'_>| {
+                let key = key.wires(cs);
+                let product = multiples.times(cs, &key);
+                output(cs, &product);
+            });
+            assert_eq!(witness(&statement).unwrap()[1..3], key.times(&base).coordinates());
+            assert!(Checker::of(&statement).unconstrained(&statement).is_empty());
+        }
+    }
+}
+
+#[test]
+fn every_subset_has_one_sum_even_if_its_points_repeat_or_cancel() {
+    let [a, b] = [0, 1].map(point);
+    let points = [a, a, a.negative(), b, b.negative(), b];
+    for chosen in 0..64 {
+        let statement = Gadget(|cs: &mut Builder<'_>| {
+            let bits = private_bits(cs, "chosen", chosen.into(), points.len());
+            cs.output("the choice", &pack(&bits));
+            let sums = SubsetSums::new(cs, &points.each_ref().map(PointWires::constant));
+            let x = sums.x(cs, &bits);
+            cs.output("the result", &x);
+        });
+        let sum = subset_sum(&points, chosen).map_or(Fr::ZERO, |sum| sum.x());
+        assert_eq!(witness(&statement).unwrap()[2], sum);
+        assert!(Checker::of(&statement).unconstrained(&statement).is_empty());
+    }
+    assert_eq!(subset_sum(&points, 0b001111), SubgroupPoint::sum([a, b]));
+}
+
+#[test]
+fn other_words_cannot_be_folded_to_the_same_inputs() {
+    let folded = |words: [Fr; 3]| {
+        Folded(Gadget(move |cs: &mut Builder<'_>| drop(words.map(|word| cs.input(word)))))
+    };
+    let [a, b, c] = [5, 6, 7].map(Fr::from);
+    let checker = Checker::of(&folded([a, b, c]));
+    let honest = witness(&folded([a, b, c])).unwrap();
+    let point = honest[1] + honest[DIGEST_AT];
+    assert_eq!((checker.0.inputs, honest[3]), (3, (a * point + b) * point + c));
+
+    // These agree with the true words at the true point. But they have another digest, and with that
+    // the contract takes another point.
+    let false_words = [a, b + Fr::ONE, c - point];
+    let mut forged = witness(&folded(false_words)).unwrap();
+    assert_ne!(forged[DIGEST_AT], honest[DIGEST_AT]);
+    let products = forged.len() - 2;
+    forged[products..].copy_from_slice(&[a * point, (a * point + b + Fr::ONE) * point]);
+    forged[3] = honest[3];
+    forged[1] = point - forged[DIGEST_AT];
+    assert_eq!(checker.first_broken(&forged), None, "only the Keccak hash is false");
+    forged[1] = honest[1];
+    assert!(checker.first_broken(&forged).is_some());
+    forged[DIGEST_AT] = honest[DIGEST_AT];
+    assert!(checker.first_broken(&forged).is_some());
 }
 
 #[test]

@@ -4,8 +4,10 @@ mod gadgets;
 mod open;
 mod traceless;
 mod tracks;
+mod transfer;
 
 use ark_ff::{AdditiveGroup, Field};
+use fogbound_circuits::gadgets::fold::Folded;
 use fogbound_circuits::world::open::{Enrol, Settle, Tell, Walk};
 use fogbound_circuits::world::traceless::{Answer, Stride};
 use fogbound_circuits::world::{
@@ -67,12 +69,12 @@ fn positions() -> impl Iterator<Item = Position> {
 #[test]
 fn the_circuits_are_pinned() {
     let examples: [&dyn Statement; 6] = [
-        &Stride::example(),
-        &Answer::example(),
-        &Enrol::example(),
-        &Walk::example(),
-        &Tell::example(),
-        &Settle::example(),
+        &Folded(Stride::example()),
+        &Folded(Answer::example()),
+        &Folded(Enrol::example()),
+        &Folded(Walk::example()),
+        &Folded(Tell::example()),
+        &Folded(Settle::example()),
     ];
     let pins = examples.map(Checker::of).map(|checker| {
         format!("{} {} {}", checker.0.constraints(), checker.0.inputs, checker.digest())
@@ -80,12 +82,12 @@ fn the_circuits_are_pinned() {
     assert_eq!(
         pins,
         [
-            "25865 35 92093705ee72d88b",
-            "9720 14 7eacf4c06e9a546b",
-            "1874 2 176dea43d47bc5e7",
-            "1155 5 6ca592af577c598e",
-            "7082 13 c438dc9ee8b80ba9",
-            "4816 11 cd566dad979a738a"
+            "25343 3 ffe0a04255eeb79f",
+            "10500 3 a9980061c885009d",
+            "1120 3 36a4a4ce8c88bb5f",
+            "1482 3 21e704a8387cee92",
+            "6843 3 2faa4c336f658afb",
+            "4296 3 375ccd40f5b93943"
         ]
     );
 }

@@ -2,9 +2,9 @@ use std::array;
 use std::sync::LazyLock;
 
 use ark_ff::{AdditiveGroup, Field, UniformRand};
-use fogbound_circuits::gadgets::curve::SecretKey;
+use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
 use fogbound_circuits::world::traceless::{
-    Answer, AnsweredStep, PendingStep, Stride, share_commitment,
+    Answer, AnsweredStep, OTHERS, PendingStep, Stride, share_commitment,
 };
 use fogbound_circuits::world::{Content, Direction, Door, Position, Room, Step};
 use fogbound_circuits::{Fr, witness};
@@ -181,6 +181,53 @@ fn nobody_asks_about_another_room_or_unblinds_with_another_key() {
         [truth[1], run.inputs()[0]],
         [honest.share, other.blinding].map(|share| share_commitment(&share))
     );
+}
+
+#[test]
+fn an_explorer_cannot_unblind_its_answers_to_another_point() {
+    const POINT: &str = "a point is in the prime-order subgroup";
+    // The query and the answers come first, each with two coordinates and three doublings.
+    let first = (1 + OTHERS) * (2 + 3 * 5);
+    let [x, y] = SubgroupPoint::GENERATOR.coordinates();
+    assert_eq!(
+        CHECKER.broken_rule(&Stride::example(), &[(POINT, first, x), (POINT, first + 1, y)]),
+        "a quotient times the key is the point"
+    );
+}
+
+#[test]
+fn an_explorer_chooses_the_signs_of_its_query_and_gets_the_same_room_with_each() {
+    let with_ordinates = |stride: &Stride, change: fn(Fr) -> Fr| {
+        CHECKER.trace(stride, &mut |_, name, honest| {
+            if name == "the ordinate" { change(honest) } else { honest }
+        })
+    };
+    let draws = |stride: &Stride| {
+        let mut bits = Vec::new();
+        CHECKER.trace(stride, &mut |_, name, value| {
+            bits.extend((name == "a draw is its hash's low bits").then_some(value));
+            value
+        });
+        bits
+    };
+    let (honest, room) = find(0, |room| room.doors[1] == Door::Open);
+    let off_curve = with_ordinates(&honest, |ordinate| ordinate + Fr::ONE);
+    assert_eq!(off_curve.broken.unwrap().0, "the mapped point is on the curve");
+    let negated = with_ordinates(&honest, |ordinate| -ordinate);
+    let query = outputs(&honest).unwrap()[1..7].iter().map(|&x| -x).collect::<Vec<_>>();
+    assert_eq!((negated.broken, &negated.inputs()[28..34]), (None, &query[..]));
+
+    // The answers to a negated point are negated too.
+    let honest = Stride { step: Step::Walk(Direction::Right), ..honest };
+    for fact in [1, 4, 5] {
+        let mut cheat = honest.clone();
+        let AnsweredStep { query, answers, .. } = &mut cheat.before;
+        for points in answers.iter_mut().chain([query]) {
+            points[fact] = -points[fact];
+        }
+        assert_eq!(outputs(&cheat), Some(expected(&honest, room).unwrap()));
+        assert_eq!(draws(&cheat), draws(&honest));
+    }
 }
 
 #[test]

@@ -4,11 +4,13 @@ use std::sync::LazyLock;
 
 use ark_ff::{AdditiveGroup, Field, UniformRand};
 use fogbound_circuits::gadgets::curve::SecretKey;
+use fogbound_circuits::gadgets::fold::Folded;
 use fogbound_circuits::world::tracks::{
-    Answer, Arrive, Echo, Fact, HiddenState, MEMORY, Member, PendingStep, StepProof, key_commitment,
+    Answer, Arrive, Blinding, Echo, Fact, HiddenState, MEMORY, Member, PendingStep, StepProof,
+    key_commitment,
 };
 use fogbound_circuits::world::{Biome, Content, Direction, Door, Position, Room, Step};
-use fogbound_circuits::{Fr, Statement, witness};
+use fogbound_circuits::{Fr, Statement, trace, witness};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha20Rng;
@@ -19,7 +21,6 @@ use super::{
 };
 use crate::{Checker, INVERSE_HINT, rng};
 
-const REALM: Fr = Fr::ONE;
 const EXACT: &str = "the tags are exactly the memory and the presence";
 const COMMITTED: &str = "the explorer is the one committed to";
 
@@ -27,7 +28,7 @@ static STEP: LazyLock<Checker> = LazyLock::new(|| Checker::of(&StepProof::exampl
 static ANSWER: LazyLock<Checker> = LazyLock::new(|| Checker::of(&Answer::example()));
 static ARRIVE: LazyLock<Checker> = LazyLock::new(|| Checker::of(&Arrive::example()));
 
-fn at(x: i32, y: i32) -> Position {
+pub fn at(x: i32, y: i32) -> Position {
     Position::new(x, y).unwrap()
 }
 
@@ -35,12 +36,20 @@ fn salts(rng: &mut ChaCha20Rng) -> [Fr; 2] {
     array::from_fn(|_| Fr::rand(rng))
 }
 
-fn pending_step(from: &HiddenState, to: Position, rng: &mut ChaCha20Rng) -> PendingStep {
-    PendingStep::new(from.memory.clone(), from.keys, to, REALM, SecretKey::random(rng))
+pub fn pending_step(from: &HiddenState, to: Position, rng: &mut ChaCha20Rng) -> PendingStep {
+    PendingStep {
+        memory: from.memory.clone(),
+        keys: from.keys,
+        position: to,
+        blinding: Blinding::random(rng),
+    }
 }
 
 /// An explorer that has stood in these rooms, and met nobody.
-fn explorer_after(path: impl IntoIterator<Item = Position>, rng: &mut ChaCha20Rng) -> HiddenState {
+pub fn explorer_after(
+    path: impl IntoIterator<Item = Position>,
+    rng: &mut ChaCha20Rng,
+) -> HiddenState {
     path.into_iter().fold(HiddenState::start(0), |hidden, to| {
         pending_step(&hidden, to, rng).arrive(Fr::rand(rng), Fr::ONE, &[], salts(rng))
     })
@@ -51,7 +60,7 @@ fn row(rooms: i32) -> impl Iterator<Item = Position> {
     (21 - rooms..=20).map(|x| at(x, 9))
 }
 
-fn answer(hidden: HiddenState, asker: &PendingStep, rng: &mut ChaCha20Rng) -> Answer {
+pub fn answer(hidden: HiddenState, asker: &PendingStep, rng: &mut ChaCha20Rng) -> Answer {
     let key = Fr::rand(rng);
     let fresh = SecretKey::random(rng);
     let query = asker.query();
@@ -60,19 +69,7 @@ fn answer(hidden: HiddenState, asker: &PendingStep, rng: &mut ChaCha20Rng) -> An
     let member = rng.gen_range(0..3);
     group[member] = Member { key: key_commitment(key), commitment };
     let echo = Echo::new(&hidden.memory, &fresh, &query);
-    let challenge = Fr::rand(rng);
-    Answer {
-        tag: rng.r#gen(),
-        turn: Fr::rand(rng),
-        query,
-        group,
-        member,
-        key,
-        hidden,
-        fresh,
-        echo,
-        challenge,
-    }
+    Answer { tag: rng.r#gen(), turn: Fr::rand(rng), query, group, member, key, hidden, fresh, echo }
 }
 
 /// A mover that steps to where the first of three answerers stands.
@@ -89,16 +86,16 @@ fn meeting(seed: u64, own_rooms: i32) -> (Arrive, HiddenState) {
     (Arrive { tag: rng.r#gen(), key, pending, random, echoes, salts }, other)
 }
 
-fn arrived(arrive: &Arrive) -> HiddenState {
-    let decoded = arrive.echoes.each_ref().map(|echo| echo.read(&arrive.pending.blinding));
+pub fn arrived(arrive: &Arrive) -> HiddenState {
+    let decoded = arrive.echoes.each_ref().map(|echo| arrive.pending.read(echo));
     arrive.pending.arrive(arrive.key, arrive.random, &decoded, arrive.salts)
 }
 
 fn step_proof(from: HiddenState, seat: u8, step: Step, rng: &mut ChaCha20Rng) -> StepProof {
     let commitment = if from == HiddenState::start(seat) { Fr::ZERO } else { from.commitment() };
     let tag = rng.r#gen();
-    let blinding = SecretKey::random(rng);
-    StepProof { tag, seat, from, commitment, step, realm: REALM, blinding }
+    let blinding = Blinding::random(rng);
+    StepProof { tag, seat, from, commitment, step, blinding }
 }
 
 /// Returns the inputs that can change alone. Panics if a private variable can, other than a zero
@@ -114,26 +111,24 @@ fn free_inputs(checker: &Checker, statement: &dyn Statement) -> Vec<usize> {
 
 #[test]
 fn the_circuits_are_pinned() {
-    let pins = [&STEP, &ANSWER, &ARRIVE].map(|checker| {
+    let examples: [&dyn Statement; 3] =
+        [&Folded(StepProof::example()), &Answer::example(), &Folded(Arrive::example())];
+    let pins = examples.map(Checker::of).map(|checker| {
         format!("{} {} {}", checker.0.constraints(), checker.0.inputs, checker.digest())
     });
-    assert!(ANSWER.0.constraints() < 130_000);
     assert_eq!(
         pins,
-        ["14342 10 0ca7833c88d96f81", "127950 25 9a30ef4744316274", "55219 26 450a5be69ea1a992"]
+        ["4895 3 0477aa1ea9081c09", "34183 5 f48584642cad1d47", "42736 3 114988f63d6a87e3"]
     );
 }
 
 #[test]
-fn no_variable_is_free_but_the_hints_and_the_groups_other_members() {
+fn no_variable_is_free_but_the_hints() {
     let rng = &mut rng(0);
     let (arrive, other) = meeting(0, 5);
     assert_eq!(free_inputs(&STEP, &step_proof(other.clone(), 1, Step::Hall, rng)), [0; 0]);
     assert_eq!(free_inputs(&ARRIVE, &arrive), [0; 0]);
-    // An answer says nothing of the group's other members. Groth16 still binds a proof to them.
-    let answer = answer(other, &arrive.pending, rng);
-    let others = (18..24).filter(|input| (input - 18) / 2 != answer.member);
-    assert_eq!(free_inputs(&ANSWER, &answer), others.collect::<Vec<_>>());
+    assert_eq!(free_inputs(&ANSWER, &answer(other, &arrive.pending, rng)), [0; 0]);
 }
 
 #[test]
@@ -148,11 +143,15 @@ fn a_step_is_proved_exactly_if_it_is_legal() {
         for step in Step::ALL {
             let is_legal = is_legal(step, from.position, from.room, from.keys);
             let statement = step_proof(from.clone(), seat, step, rng);
-            let proved = STEP.witness(&statement).map(|witness| witness[3..11].to_vec());
+            let proved = STEP.witness(&statement).map(|witness| witness[2..8].to_vec());
             let expected = from.position.after(step, seat).filter(|_| is_legal).map(|to| {
                 let keys = from.keys.kept(step);
-                let pending =
-                    PendingStep::new(from.memory.clone(), keys, to, REALM, statement.blinding);
+                let pending = PendingStep {
+                    memory: from.memory.clone(),
+                    keys,
+                    position: to,
+                    blinding: statement.blinding,
+                };
                 let query = pending.query().map(|point| point.x());
                 [&[pending.commitment()][..], &query, &[claim(statement.tag, seat)]].concat()
             });
@@ -184,12 +183,15 @@ fn nobody_walks_through_a_wall_starts_elsewhere_or_asks_about_another_room() {
     let staying = step_proof(from.clone(), 0, Step::Stay, rng);
     assert_eq!(STEP.broken_rule(&staying, &bits(NEXT_DOOR, 0, 7, 5)), NEXT_DOOR);
     let elsewhere =
-        PendingStep::new(from.memory, from.keys, at(7, 9), REALM, staying.blinding).query();
-    for (fact, point) in elsewhere.iter().enumerate() {
+        PendingStep { blinding: staying.blinding, ..pending_step(&from, at(7, 11), rng) };
+    for (part, point) in elsewhere.query().iter().enumerate() {
         let mut forged = witness(&staying).unwrap();
-        forged[4 + fact] = point.x();
+        forged[3 + part] = point.x();
         assert!(STEP.first_broken(&forged).is_some());
     }
+    // The first part of column 5 is 2.
+    const PARTS: &str = "a query has the room's parts";
+    assert_eq!(STEP.broken_rule(&staying, &bits(PARTS, 0, 3, 2)), PARTS);
 }
 
 #[test]
@@ -222,7 +224,7 @@ fn an_answer_is_proved_however_full_the_memory_is() {
         assert_eq!(hidden.memory.facts().len(), [0, 6, MEMORY][rooms.min(2) as usize]);
         let statement = answer(hidden.clone(), &asker, rng);
         witness(&statement).unwrap();
-        let decoded = statement.echo.read(&asker.blinding);
+        let decoded = asker.read(&statement.echo);
         assert_eq!(decoded.is_here, rooms > 0);
         assert_eq!(
             decoded.values,
@@ -237,7 +239,7 @@ fn an_answer_cannot_omit_add_or_alter_a_fact_or_hide_its_presence() {
     let asker = pending_step(&HiddenState::start(1), at(20, 9), rng);
     let honest = answer(explorer_after(row(3), rng), &asker, rng);
     let memory = &honest.hidden.memory;
-    let decoded = honest.echo.read(&asker.blinding);
+    let decoded = asker.read(&honest.echo);
     let place_of = |changes: &dyn Fn(&Echo) -> bool| {
         let without = |&at: &usize| {
             let mut echo = honest.echo.clone();
@@ -246,11 +248,11 @@ fn an_answer_cannot_omit_add_or_alter_a_fact_or_hide_its_presence() {
         };
         (0..=MEMORY).find(without).unwrap()
     };
-    let door = place_of(&|echo| echo.read(&asker.blinding).values[0].is_none());
-    let presence = place_of(&|echo| !echo.read(&asker.blinding).is_here);
+    let door = place_of(&|echo| asker.read(echo).values[0].is_none());
+    let presence = place_of(&|echo| !asker.read(echo).is_here);
     let flipped =
         honest.echo.tags[door] + if decoded.values[0] == Some(0) { Fr::ONE } else { -Fr::ONE };
-    let unused = place_of(&|echo| echo.read(&asker.blinding) == decoded);
+    let unused = place_of(&|echo| asker.read(echo) == decoded);
     for (at, tag) in
         [(door, Fr::rand(rng)), (door, flipped), (unused, flipped), (presence, Fr::rand(rng))]
     {
@@ -291,21 +293,51 @@ fn an_answer_has_one_nullifier_one_key_and_a_member_behind_it() {
     const MEMBER: &str = "the answerer is one of the group";
     assert_eq!(ANSWER.broken_rule(&honest, &bits(MEMBER, 0, 0, 3)), MEMBER);
 
-    let mut two_keys = honest.clone();
-    two_keys.echo.points = honest.query.map(|point| SecretKey([2; 31]).times(&point));
-    assert_eq!(ANSWER.broken_rule(&two_keys, &[]), "the points are the query times the key");
-    // Another nullifier, and the identity, which a zero key would give, with any bits for the key.
-    let zero_bits = ANSWER.force(
-        &honest,
-        &(0..248).map(|at| ("a secret key is made of bits", at, Fr::ZERO)).collect::<Vec<_>>(),
-    );
-    for (mut forged, input, value) in [
-        (witness(&honest).unwrap(), 1, Fr::ONE),
-        (witness(&honest).unwrap(), 4, Fr::ZERO),
-        (zero_bits.witness, 4, Fr::ZERO),
-    ] {
-        forged[input] = value;
+    // Tags under another key or for another query, which the mover could not read.
+    let other_query = pending_step(&HiddenState::start(1), at(20, 9), rng).query();
+    for (key, query) in [(SecretKey([2; 31]), honest.query), (honest.fresh, other_query)] {
+        let mut unreadable = honest.clone();
+        unreadable.echo.tags = Echo::new(&honest.hidden.memory, &key, &query).tags;
+        assert_eq!(ANSWER.broken_rule(&unreadable, &[]), EXACT);
+    }
+    // Another nullifier, digest, Keccak hash, value or question.
+    for input in 1..=5 {
+        let mut forged = witness(&honest).unwrap();
+        forged[input] += Fr::ONE;
         assert!(ANSWER.first_broken(&forged).is_some());
+    }
+}
+
+/// A cheater would pick its tags to fit the challenge, which is the second input. So everything that
+/// goes into either list of tags must change it.
+#[test]
+fn an_answers_challenge_depends_on_both_lists_of_tags_and_on_every_word() {
+    let rng = &mut rng(10);
+    let asker = pending_step(&HiddenState::start(1), at(20, 9), rng);
+    let honest = answer(explorer_after(row(3), rng), &asker, rng);
+    let inputs = |answer: &Answer| trace(answer, &mut |_, _, value| value).inputs().to_vec();
+    let truth = inputs(&honest);
+    let words = [honest.words(), honest.question()].concat();
+    let value = words.iter().fold(Fr::ZERO, |sum, word| sum * (truth[1] + truth[2]) + word);
+    assert_eq!([truth[0], truth[3], truth[4]], [words[0], value, words[67]]);
+
+    let changes: [fn(&mut Answer); 8] = [
+        |answer| answer.echo.tags[63] += Fr::ONE,
+        |answer| answer.fresh.0[0] ^= 1,
+        |answer| answer.member = (answer.member + 1) % 3,
+        |answer| answer.key += Fr::ONE,
+        |answer| answer.query.swap(0, 3),
+        |answer| answer.group[(answer.member + 1) % 3].key += Fr::ONE,
+        |answer| answer.turn += Fr::ONE,
+        |answer| answer.tag ^= 1,
+    ];
+    for (number, change) in changes.into_iter().enumerate() {
+        let mut changed = honest.clone();
+        change(&mut changed);
+        let changed = inputs(&changed);
+        assert_ne!(changed[1], truth[1], "{number}");
+        // A mixer tells questions apart by the last input, which must not show the answerer.
+        assert_eq!(changed[4] == truth[4], number < 4, "{number}");
     }
 }
 
@@ -324,9 +356,9 @@ fn an_arrival_agrees_with_the_plain_rules_on_random_walks() {
         let keys = keyring(7 ^ u8::from(rng.gen_bool(0.5)) << told.biome as u8);
         hidden.keys = keys;
         let pending = pending_step(&hidden, to, rng);
-        let facts = pending.points.map(|point| hidden.memory.recall(&point));
+        let facts = to.fact_names().map(|name| hidden.memory.recall(name));
         let room = array::from_fn(|at| Fact {
-            point: pending.points[at],
+            name: to.fact_names()[at],
             value: facts[at].unwrap_or(told.values()[at]),
         });
         let memories = [Default::default(), HiddenState::start(0).memory.after(room)];
@@ -338,7 +370,7 @@ fn an_arrival_agrees_with_the_plain_rules_on_random_walks() {
             Arrive { tag: 9, key, pending, random: Fr::rand(rng), echoes, salts: salts(rng) };
         hidden = arrived(&arrive);
         let news = news(keys, hidden.room.at(to));
-        assert_eq!(witness(&arrive).unwrap()[25..27], [hidden.commitment(), claim(9, news)]);
+        assert_eq!(witness(&arrive).unwrap()[10..12], [hidden.commitment(), claim(9, news)]);
         flags.insert(news);
     }
     assert_eq!((flags.len(), hidden.memory.facts().len()), (3, MEMORY));
@@ -350,7 +382,7 @@ fn told(to: Position, rooms: [Room; 3]) -> Arrive {
     let pending = pending_step(&HiddenState { keys: keyring(3), ..HiddenState::start(0) }, to, rng);
     let echoes = rooms.map(|room| {
         let facts =
-            array::from_fn(|at| Fact { point: pending.points[at], value: room.values()[at] });
+            array::from_fn(|at| Fact { name: to.fact_names()[at], value: room.values()[at] });
         Echo::new(&pending.memory.after(facts), &SecretKey::random(rng), &pending.query())
     });
     Arrive { tag: 9, key: Fr::ONE, pending, random: Fr::ONE, echoes, salts: salts(rng) }
@@ -365,7 +397,7 @@ fn answers_that_disagree_give_one_room_in_whatever_order_they_come() {
         let arrive = told(at(3, 9), rooms);
         let hidden = arrived(&arrive);
         assert_eq!(hidden.room.values(), [1, 1, 2, 0, 2, 2]);
-        assert_eq!(witness(&arrive).unwrap()[25], hidden.commitment());
+        assert_eq!(witness(&arrive).unwrap()[10], hidden.commitment());
     }
 }
 
@@ -373,7 +405,7 @@ fn answers_that_disagree_give_one_room_in_whatever_order_they_come() {
 fn a_mover_takes_a_key_only_in_a_shrine_and_cannot_hide_its_last() {
     let rooms = [Room { content: Content::Key, biome: Biome::Tide, ..Room::HALL }; 3];
     let [in_shrine, outside] = [at(3, 9), at(4, 9)].map(|to| told(to, rooms));
-    let claims = [&in_shrine, &outside].map(|arrive| witness(arrive).unwrap()[26]);
+    let claims = [&in_shrine, &outside].map(|arrive| witness(arrive).unwrap()[11]);
     assert_eq!(claims, [claim(9, 0b10), claim(9, 0)]);
     assert_eq!(ARRIVE.broken_rule(&in_shrine, &[(FULL, 3, Fr::ZERO)]), FULL);
     assert_eq!(ARRIVE.broken_rule(&outside, &bits(SHRINE, 0, 0, 2)), SHRINE);
@@ -395,7 +427,7 @@ fn a_mover_cannot_ignore_a_match_or_its_own_memory_in_order_to_draw_again() {
     other_tags.echoes[0].tags = arrive.echoes[1].tags;
     let mut reblinded = arrive.clone();
     let mut without_memory = arrive.clone();
-    reblinded.pending.blinding = SecretKey([3; 31]);
+    reblinded.pending.blinding.0[3] = SecretKey([3; 31]);
     without_memory.pending.memory = Default::default();
     for (cheat, input) in [
         (other_tags, 3),

@@ -121,7 +121,8 @@ impl<M: Mode> Player<World<M>> for WorldPlayer<M> {
     fn side_message(&self, round: &Round, tools: &mut Tools<'_>) -> Result<(Bytes, Credential)> {
         let Draft { words, statements, .. } = self.draft(round, Step::Stay, tools.rng)?;
         let (circuit, statement) = statements.first().context("the round takes no side message")?;
-        let (proof, credential) = tools.vouch(circuit, &witness(&**statement)?, OWN_INPUTS)?;
-        Ok(([&words, proof.as_flattened()].concat().into(), credential))
+        let witness = witness(&**statement)?;
+        let (proof, credential) = tools.vouch(circuit, &witness, OWN_INPUTS)?;
+        Ok(([words, Draft::proof_bytes(&witness, proof)].concat().into(), credential))
     }
 }

@@ -7,7 +7,7 @@ use ark_ff::PrimeField;
 pub use bindings::{News, Race};
 use fogbound_circuits::Fr;
 use fogbound_circuits::gadgets::curve::SubgroupPoint;
-use fogbound_circuits::world::{FACTS, Keyring, Room, TAG_BITS};
+use fogbound_circuits::world::{Keyring, Room, TAG_BITS};
 use fogbound_core::arena::Played;
 use fogbound_core::game::Place;
 use verifier_gen::evm;
@@ -87,7 +87,7 @@ pub(super) fn word(value: Fr) -> U256 {
     U256::from_be_bytes(evm::word(value))
 }
 
-/// Cuts a hash down to a field element, as `Races.toField` does.
+/// Cuts a hash down to a field element, as `Fold.toField` does.
 pub(super) fn to_field(hash: B256) -> Fr {
     Fr::from_be_bytes_mod_order(&hash[..31])
 }
@@ -98,8 +98,8 @@ pub(super) fn move_of(played: &Played, seat: u8) -> Result<&[u8]> {
     Ok(&made.with_context(|| format!("the round has no move of seat {seat}"))?.data)
 }
 
-/// Finds a point for each fact of a room, from their x coordinates.
-pub(super) fn points(xs: [U256; FACTS]) -> Result<[SubgroupPoint; FACTS]> {
+/// Finds points from their x coordinates.
+pub(super) fn points<const N: usize>(xs: [U256; N]) -> Result<[SubgroupPoint; N]> {
     let points = xs.iter().map(|&x| SubgroupPoint::from_x(field(x)));
     let points = points.collect::<Option<Vec<_>>>().and_then(|points| points.try_into().ok());
     points.context("a point is not in the subgroup")

@@ -24,6 +24,19 @@ alloy::sol! {
     function drop(bytes state, uint8 seats) returns (Next);
 }
 
+/// The length of a proof in a move, with its digest.
+pub const PROOF_BYTES: usize = 32 + 256;
+
+/// The words that the draft's first statement folds, if a cheater so tampers with its witness.
+pub fn folded_words(draft: &Draft, mut tamper: impl FnMut(&str, Fr) -> Fr) -> Vec<Fr> {
+    let mut words = Vec::new();
+    trace(&*draft.statements[0].1, &mut |_, name, value| {
+        words.extend((name == "a folded input").then_some(value));
+        tamper(name, value)
+    });
+    words
+}
+
 pub fn terms(players: u8, moves: u16) -> Options {
     Options { players, moves, shift: None }
 }
@@ -109,7 +122,7 @@ impl<M: Mode> Harness<M> {
         for (circuit, statement) in &draft.statements {
             let witness = trace(&**statement, &mut |_, name, value| tamper(name, value)).witness;
             let proof = Tools::new(&keys, &mut self.rng).prove(circuit, &witness).unwrap();
-            data.extend(proof.as_flattened());
+            data.extend(Draft::proof_bytes(&witness, proof));
         }
         data
     }

@@ -2,7 +2,7 @@
 
 use fogbound::world::{Mode, Open, Traceless, Tracks};
 
-use super::harness::{Harness, terms};
+use super::harness::{Harness, PROOF_BYTES, terms};
 use crate::support::error;
 
 fn other_lengths_are_malformed<M: Mode>() {
@@ -11,8 +11,8 @@ fn other_lengths_are_malformed<M: Mode>() {
         let seat = game.round.owing.iter().next().unwrap();
         let draft = game.bot_draft(seat);
         let mut data = draft.words;
-        let length = data.len() + 256 * draft.statements.len();
-        for tried in [length, length + 1, length + 256, length - 1, 1] {
+        let length = data.len() + PROOF_BYTES * draft.statements.len();
+        for tried in [length, length + 1, length + PROOF_BYTES, length - 1, 1] {
             data.resize(tried, 0);
             let is_malformed = game.verdict(seat, &data) == error("MalformedMove");
             assert_eq!(is_malformed, tried != length, "round {}, {tried} bytes", game.round.number);

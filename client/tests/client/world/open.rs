@@ -14,7 +14,7 @@ use fogbound_circuits::world::{Content, Direction, Door, Position, Step};
 use fogbound_circuits::{Fr, trace};
 use verifier_gen::evm::word;
 
-use super::harness::{Harness, terms};
+use super::harness::{Harness, PROOF_BYTES, folded_words, terms};
 use crate::support::error;
 
 type Game = Harness<Open>;
@@ -142,7 +142,7 @@ fn a_walk_through_a_wall_or_with_false_rooms_is_refused() {
     let edited = |edit: &dyn Fn(&mut WalkMove)| {
         let mut walk = WalkMove::abi_decode(&honest).unwrap();
         edit(&mut walk);
-        game.verdict(0, &[&walk.abi_encode(), &honest[honest.len() - 256..]].concat())
+        game.verdict(0, &[&walk.abi_encode(), &honest[honest.len() - PROOF_BYTES..]].concat())
     };
     assert_eq!(edited(&|walk| walk.news.escaped = true), error("InvalidProof"));
     assert_eq!(edited(&|walk| walk.news.foundLastKey ^= true), error("InvalidProof"));
@@ -170,8 +170,8 @@ fn a_walk_through_a_wall_or_with_false_rooms_is_refused() {
     let direction = wall;
     let lock = game.view(0).position.lock(wall);
     let walk = Walk { tag, direction, lock, ..Walk::example() };
-    through.statements = vec![(WALK, Box::new(walk))];
-    let from_the_hall = game.prove(through).data;
+    through.statements.clear();
+    let from_the_hall = game.prove(through.proving(WALK, walk)).data;
     assert_eq!(game.verdict(0, &from_the_hall), error("InvalidProof"));
 }
 
@@ -279,10 +279,9 @@ fn forged(
             if name == forced.0 && seen == forced.1 + 1 { Fr::ONE - value } else { value }
         }
     };
-    let mut first = tamper();
-    let run = trace(&*draft.statements[0].1, &mut |_, name, value| first(name, value));
+    let words = folded_words(&draft, tamper());
     for &(at, input) in moved {
-        draft.words[32 * at..][..32].copy_from_slice(&word(run.inputs()[input]));
+        draft.words[32 * at..][..32].copy_from_slice(&word(words[input]));
     }
     game.forge(&draft, tamper())
 }
@@ -372,4 +371,9 @@ fn a_key_is_enrolled_only_with_its_secret() {
     for key in [&honest[..32], &word(Fr::ZERO)] {
         assert_eq!(game.verdict(1, &[key, &own[32..]].concat()), error("InvalidProof"));
     }
+    let alias = U256::from_be_slice(&own[..32]) + U256::from_be_bytes(word(-Fr::ONE)) + U256::ONE;
+    assert_eq!(
+        game.verdict(1, &[&alias.abi_encode(), &own[32..]].concat()),
+        error("OutsideTheField")
+    );
 }

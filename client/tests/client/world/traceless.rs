@@ -10,13 +10,14 @@ use fogbound::game::Move;
 use fogbound::world::traceless::{Phase, QUERY, State};
 use fogbound::world::{Draft, EventKind, Options, Traceless};
 use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
+use fogbound_circuits::gadgets::fold::DIGEST_AT;
 use fogbound_circuits::world::traceless::Answer;
 use fogbound_circuits::world::{Direction, Step};
-use fogbound_circuits::{Fr, trace};
+use fogbound_circuits::{Fr, witness};
 use pollster::FutureExt;
 use verifier_gen::evm::word;
 
-use super::harness::{Harness, terms};
+use super::harness::{Harness, PROOF_BYTES, folded_words, terms};
 use crate::support::error;
 
 type Game = Harness<Traceless>;
@@ -147,9 +148,8 @@ fn forged_stride(game: &mut Game, mut draft: Draft, name: &str, values: &[Fr]) -
             if variable == name { *values.next().unwrap_or(&honest) } else { honest }
         }
     };
-    let mut first = tamper();
-    let run = trace(&*draft.statements[0].1, &mut |_, name, value| first(name, value));
-    draft.words.splice(64..288, run.inputs()[27..34].iter().copied().flat_map(word));
+    let words = folded_words(&draft, tamper());
+    draft.words.splice(64..288, words[27..34].iter().copied().flat_map(word));
     game.forge(&draft, tamper())
 }
 
@@ -193,6 +193,30 @@ fn a_stride_through_a_wall_or_for_another_place_is_refused() {
 }
 
 #[test]
+fn words_that_agree_with_the_proved_ones_at_their_point_or_in_the_field_are_refused() {
+    let mut game = Game::start(terms(2, 9), 0);
+    let draft = game.draft(0, Step::Stay);
+    let inputs = witness(&*draft.statements[0].1).unwrap();
+    let words = folded_words(&draft, |_, value| value);
+    let honest = game.prove(draft).data;
+    assert_eq!(game.verdict(0, &honest), Ok(()));
+
+    // The commitment gains one, and the first point of the query makes up for it.
+    let point = inputs[1] + inputs[DIGEST_AT];
+    let balanced = [words[27] + Fr::ONE, words[28] - point].map(word).concat();
+    let forged = [&honest[..64], &balanced, &honest[128..]].concat();
+    assert_eq!(game.verdict(0, &forged), error("InvalidProof"));
+
+    let modulus = U256::from_be_bytes(word(-Fr::ONE)) + U256::ONE;
+    let with_alias = |at: usize| {
+        let alias = U256::from_be_slice(&honest[at..at + 32]) + modulus;
+        game.verdict(0, &[&honest[..at], &alias.abi_encode(), &honest[at + 32..]].concat())
+    };
+    assert_eq!([64, 256, 288].map(with_alias), [(); 3].map(|()| error("OutsideTheField")));
+    assert_eq!(with_alias(honest.len() - PROOF_BYTES), error("InvalidProof"));
+}
+
+#[test]
 fn a_share_cannot_be_copied_from_another_seat_or_be_zero() {
     let mut game = Game::start(terms(2, 9), 0);
     let [honest, own] = [0, 1].map(|seat| {
@@ -221,17 +245,19 @@ fn an_answer_with_another_share_or_for_another_asker_is_refused() {
     let query = state.explorers[2].query.map(point);
     let answer = Answer { tag: state.race.tag(0), share: SecretKey([7; 31]), query };
     let words = answer.points().iter().flat_map(|point| word(point.x())).collect();
-    let statements = vec![(QUERY, Box::new(answer) as _)];
-    let wrong = game.prove(Draft { words, statements, secret: Vec::new() }).data;
+    let wrong = game.prove(Draft { words, ..Draft::default() }.proving(QUERY, answer)).data;
 
     let (points, proofs) = honest.split_at(384);
     for cheat in [
-        [&points[..192], &wrong[..192], &proofs[..256], &wrong[192..]].concat(),
+        [&points[..192], &wrong[..192], &proofs[..PROOF_BYTES], &wrong[192..]].concat(),
         [&points[..192], &[0; 192], proofs].concat(),
-        [&points[192..], &points[..192], &proofs[256..], &proofs[..256]].concat(),
+        [&points[192..], &points[..192], &proofs[PROOF_BYTES..], &proofs[..PROOF_BYTES]].concat(),
     ] {
         assert_eq!(game.verdict(0, &cheat), error("InvalidProof"));
     }
     assert_eq!(game.verdict(1, &honest), error("InvalidProof"));
-    assert_eq!(game.verdict(0, &[&points[..192], &proofs[..256]].concat()), error("MalformedMove"));
+    assert_eq!(
+        game.verdict(0, &[&points[..192], &proofs[..PROOF_BYTES]].concat()),
+        error("MalformedMove")
+    );
 }

@@ -7,6 +7,7 @@ use alloy::sol_types::SolValue;
 use anyhow::{Context, Result};
 use ark_ff::UniformRand;
 use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
+use fogbound_circuits::gadgets::fold::Folded;
 use fogbound_circuits::world::open::{Enrol, SOURCES, Sealed, Settle, Tell, Walk};
 use fogbound_circuits::world::{Direction, Position, Step};
 use fogbound_circuits::{Arkworks, Fr};
@@ -17,36 +18,36 @@ use verifier_gen::R1cs;
 
 use super::secrets::{Open, chain, room_at};
 use super::state::{EnrolMove, LetterMove, SettleMove, State, WalkMove};
-use crate::world::draft::Draft;
+use crate::world::draft::{Draft, FOLDED_VERIFIER};
 use crate::world::race::{News, field, word};
 use crate::world::view::View;
 
 /// The enrolment proof.
 pub const ENROL: Circuit = Circuit {
     name: "enrol",
-    r1cs: || R1cs::of(Arkworks(&Enrol::example())),
-    verifier_code: include_str!("EnrolVerifier.hex"),
+    r1cs: || R1cs::of(Arkworks(&Folded(Enrol::example()))),
+    verifier_code: FOLDED_VERIFIER,
 };
 
 /// The walk proof.
 pub const WALK: Circuit = Circuit {
     name: "walk",
-    r1cs: || R1cs::of(Arkworks(&Walk::example())),
-    verifier_code: include_str!("WalkVerifier.hex"),
+    r1cs: || R1cs::of(Arkworks(&Folded(Walk::example()))),
+    verifier_code: FOLDED_VERIFIER,
 };
 
 /// The telling proof.
 pub const TELL: Circuit = Circuit {
     name: "tell",
-    r1cs: || R1cs::of(Arkworks(&Tell::example())),
-    verifier_code: include_str!("TellVerifier.hex"),
+    r1cs: || R1cs::of(Arkworks(&Folded(Tell::example()))),
+    verifier_code: FOLDED_VERIFIER,
 };
 
 /// The settling proof.
 pub const SETTLE: Circuit = Circuit {
     name: "settle",
-    r1cs: || R1cs::of(Arkworks(&Settle::example())),
-    verifier_code: include_str!("SettleVerifier.hex"),
+    r1cs: || R1cs::of(Arkworks(&Folded(Settle::example()))),
+    verifier_code: FOLDED_VERIFIER,
 };
 
 impl Open {

@@ -74,7 +74,9 @@ pub fn examine(played: &Played, seat: u8, evidence: &[u8]) -> Option<(Position, 
     let other = state.others(seat).next()?;
     let anchor = [state.query(other).ok()?[0], state.answer(played, seat, other).ok()?[0]];
     let proof = SameShare { challenge: field(challenge), response: field(response) };
-    let is_true =
-        pending.query(state.realm()) == query && proof.holds(&pairs(anchor, query, answer));
+    // An explorer may ask for a point or for its negative, and gets the same fact.
+    let [asked, claimed] =
+        [query, pending.query(state.realm())].map(|it| it.map(|point| point.y()));
+    let is_true = asked == claimed && proof.holds(&pairs(anchor, query, answer));
     Some((position, read_room(played, &state, seat, &pending, answer).ok().filter(|_| is_true)?))
 }

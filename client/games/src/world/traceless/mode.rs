@@ -7,6 +7,7 @@ use alloy::sol_types::SolValue;
 use anyhow::{Context, Result};
 use fogbound_circuits::Arkworks;
 use fogbound_circuits::gadgets::curve::SecretKey;
+use fogbound_circuits::gadgets::fold::Folded;
 use fogbound_circuits::world::traceless::{
     Answer, AnsweredStep, PendingStep, Stride, share_commitment,
 };
@@ -18,7 +19,7 @@ use verifier_gen::{R1cs, evm};
 use super::evidence::{self, Visit};
 use super::follow;
 use super::state::{Phase, State, StrideMove, read_room};
-use crate::world::draft::Draft;
+use crate::world::draft::{Draft, FOLDED_VERIFIER};
 use crate::world::event::EventKind;
 use crate::world::mode::Mode;
 use crate::world::race::{News, decode, field, word};
@@ -27,15 +28,15 @@ use crate::world::view::{Progress, View};
 /// The stride proof.
 pub const STRIDE: Circuit = Circuit {
     name: "stride",
-    r1cs: || R1cs::of(Arkworks(&Stride::example())),
-    verifier_code: include_str!("StrideVerifier.hex"),
+    r1cs: || R1cs::of(Arkworks(&Folded(Stride::example()))),
+    verifier_code: FOLDED_VERIFIER,
 };
 
 /// The proof of an answer to one query.
 pub const QUERY: Circuit = Circuit {
     name: "query",
-    r1cs: || R1cs::of(Arkworks(&Answer::example())),
-    verifier_code: include_str!("QueryVerifier.hex"),
+    r1cs: || R1cs::of(Arkworks(&Folded(Answer::example()))),
+    verifier_code: FOLDED_VERIFIER,
 };
 
 /// The mode in which nothing shows where anybody has been. A value holds one seat's secrets.

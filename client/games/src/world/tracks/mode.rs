@@ -3,15 +3,17 @@
 use std::array;
 use std::collections::{BTreeMap, BTreeSet};
 
-use alloy::primitives::{U256, keccak256};
+use alloy::primitives::U256;
 use alloy::sol_types::SolValue;
 use anyhow::{Context, Result};
 use ark_ff::{PrimeField, UniformRand};
-use fogbound_circuits::gadgets::curve::{SecretKey, SubgroupPoint};
+use fogbound_circuits::gadgets::curve::SecretKey;
+use fogbound_circuits::gadgets::fold::Folded;
 use fogbound_circuits::world::tracks::{
-    Answer, Arrive, DecodedEcho, Echo, HiddenState, PendingStep, StepProof, key_commitment,
+    Answer, Arrive, Blinding, DecodedEcho, Echo, HiddenState, PendingStep, StepProof,
+    key_commitment,
 };
-use fogbound_circuits::world::{FACTS, Position, Room, Step};
+use fogbound_circuits::world::{PARTS, Position, Room, Step};
 use fogbound_circuits::{Arkworks, Fr};
 use fogbound_core::arena::{Played, Round, Seats};
 use fogbound_core::game::{Circuit, SecretRng};
@@ -19,17 +21,17 @@ use verifier_gen::{R1cs, evm};
 
 use super::follow;
 use super::state::{self, ArriveMove, Phase, State};
-use crate::world::draft::Draft;
+use crate::world::draft::{Draft, FOLDED_VERIFIER};
 use crate::world::event::EventKind;
 use crate::world::mode::Mode;
-use crate::world::race::{News, decode, field, move_of, points, to_field, word};
+use crate::world::race::{News, decode, field, move_of, points, word};
 use crate::world::view::{Progress, Traces, View};
 
 /// The step proof.
 pub const STEP: Circuit = Circuit {
     name: "step",
-    r1cs: || R1cs::of(Arkworks(&StepProof::example())),
-    verifier_code: include_str!("StepVerifier.hex"),
+    r1cs: || R1cs::of(Arkworks(&Folded(StepProof::example()))),
+    verifier_code: FOLDED_VERIFIER,
 };
 
 /// The answer proof.
@@ -42,8 +44,8 @@ pub const ECHO: Circuit = Circuit {
 /// The arrival proof.
 pub const ARRIVE: Circuit = Circuit {
     name: "arrive",
-    r1cs: || R1cs::of(Arkworks(&Arrive::example())),
-    verifier_code: include_str!("ArriveVerifier.hex"),
+    r1cs: || R1cs::of(Arkworks(&Folded(Arrive::example()))),
+    verifier_code: FOLDED_VERIFIER,
 };
 
 /// What opens the room of an arrival and nothing else: its column, row, code and salt, and the
@@ -60,8 +62,8 @@ pub struct Tracks {
     echoes: Vec<Echo>,
     decoded: Vec<DecodedEcho>,
     random: Fr,
-    /// The names of each room that it remembers whole.
-    remembered: BTreeMap<Position, [SubgroupPoint; FACTS]>,
+    /// The rooms that it has remembered whole since it last stood in them.
+    remembered: BTreeSet<Position>,
     /// Its arrivals, by their rounds.
     visits: BTreeMap<u32, (Position, Evidence)>,
 }
@@ -80,26 +82,26 @@ impl Tracks {
         self.key.context("this seat has no key yet")
     }
 
-    fn pending_step(&self, state: &State, step: Step, blinding: SecretKey) -> Result<PendingStep> {
+    fn pending_step(&self, step: Step, blinding: Blinding) -> Result<PendingStep> {
         let position =
             self.hidden.position.after(step, self.seat).context("the step leaves the world")?;
         let keys = self.hidden.keys.kept(step);
-        Ok(PendingStep::new(self.hidden.memory.clone(), keys, position, state.realm(), blinding))
+        Ok(PendingStep { memory: self.hidden.memory.clone(), keys, position, blinding })
     }
 
     fn step(&self, state: &State, step: Step, mut rng: &mut dyn SecretRng) -> Result<Draft> {
-        let blinding = SecretKey::random(&mut rng);
-        let pending = self.pending_step(state, step, blinding)?;
+        let blinding = Blinding::random(&mut rng);
+        let pending = self.pending_step(step, blinding)?;
         let query = pending.query().map(|point| word(point.x()));
         let words = (word(pending.commitment()), query).abi_encode();
-        let secret = [&[step.number() as u8][..], &blinding.0].concat();
+        let secret =
+            [&[step.number() as u8][..], blinding.0.map(|key| key.0).as_flattened()].concat();
 
         let tag = state.race.tag(self.seat);
         let seat = self.seat;
-        let realm = state.realm();
         let from = self.hidden.clone();
         let commitment = state.member(seat)?.commitment;
-        let statement = StepProof { tag, seat, from, commitment, step, realm, blinding };
+        let statement = StepProof { tag, seat, from, commitment, step, blinding };
         Ok(Draft { words, secret, ..Draft::default() }.proving(STEP, statement))
     }
 
@@ -126,7 +128,6 @@ impl Tracks {
             hidden: if has_moved { self.hidden.clone() } else { HiddenState::start(0) },
             fresh,
             echo: Echo::new(&self.hidden.memory, &fresh, &query),
-            challenge: Fr::default(),
         })
     }
 
@@ -160,8 +161,10 @@ impl Tracks {
         let evidence = (x, y, room.code(), word(salts[0]), word(self.hidden.belongings()));
         self.visits.insert(played.round.number, (*position, evidence));
 
-        self.remembered.extend(self.pending.take().map(|pending| (*position, pending.points)));
-        self.remembered.retain(|_, names| names.iter().all(|name| memory.recall(name).is_some()));
+        self.pending = None;
+        self.remembered.insert(*position);
+        let is_remembered = |&name: &u64| memory.recall(name).is_some();
+        self.remembered.retain(|room| room.fact_names().iter().all(is_remembered));
         let count = |test: &dyn Fn(&DecodedEcho) -> bool| {
             self.decoded.iter().filter(|&decoded| test(decoded)).count() as u8
         };
@@ -172,7 +175,7 @@ impl Tracks {
             Traces { remembered_by, present: count(&|decoded| decoded.is_here) },
         );
         let faded =
-            view.rooms.keys().filter(|room| !self.remembered.contains_key(room) && !room.is_hall());
+            view.rooms.keys().filter(|room| !self.remembered.contains(room) && !room.is_hall());
         view.faded = faded.copied().collect::<BTreeSet<_>>();
         Ok(())
     }
@@ -187,13 +190,10 @@ fn padded<T: Clone, const N: usize>(items: &[T]) -> Result<[T; N]> {
 }
 
 impl From<Answer> for Draft {
-    /// Drafts the move of an answer. Its challenge comes from the words, so it is filled in here.
+    /// Drafts the move of an answer, whose statement folds its words itself.
     fn from(answer: Answer) -> Self {
-        let points = answer.echo.points.map(|point| point.x());
-        let words = [&answer.heading()[..], &points, &answer.echo.tags].concat();
-        let words: Vec<u8> = words.into_iter().flat_map(evm::word).collect();
-        let challenge = to_field(keccak256(&words));
-        Self { words, ..Self::default() }.proving(ECHO, Answer { challenge, ..answer })
+        let words = answer.words().into_iter().flat_map(evm::word).collect();
+        Self { words, statements: vec![(ECHO, Box::new(answer))], secret: Vec::new() }
     }
 }
 
@@ -224,7 +224,7 @@ impl Mode for Tracks {
             echoes: Vec::new(),
             decoded: Vec::new(),
             random: Fr::default(),
-            remembered: BTreeMap::new(),
+            remembered: BTreeSet::new(),
             visits: BTreeMap::new(),
         }
     }
@@ -245,20 +245,17 @@ impl Mode for Tracks {
             Phase::Step => {
                 let (&number, blinding) = secret.split_first().context(DAMAGED)?;
                 let step = *Step::ALL.get(usize::from(number)).context(DAMAGED)?;
-                let pending = self.pending_step(
-                    &state,
-                    step,
-                    SecretKey(blinding.try_into().context(DAMAGED)?),
-                )?;
+                let keys: [_; PARTS] = blinding.as_chunks().0.try_into().context(DAMAGED)?;
+                let pending = self.pending_step(step, Blinding(keys.map(SecretKey)))?;
                 view.take_step(step)?;
                 view.note(played, EventKind::Stepped(self.seat, step, view.position));
                 self.pending = Some(pending);
             }
             Phase::Arrive => self.take_arrival(view, played, secret)?,
             _ => {
-                let blinding = self.pending()?.blinding;
                 (self.echoes, self.random) = state::answers(played)?;
-                self.decoded = self.echoes.iter().map(|echo| echo.read(&blinding)).collect();
+                let pending = self.pending()?;
+                self.decoded = self.echoes.iter().map(|echo| pending.read(echo)).collect();
             }
         }
         Ok(())

@@ -5,13 +5,13 @@ use alloy::sol_types::SolValue;
 use anyhow::{Context, Result};
 pub use bindings::{ArriveMove, Phase, State};
 use fogbound_circuits::Fr;
-use fogbound_circuits::world::tracks::{Echo, Member, TAGS};
+use fogbound_circuits::world::tracks::{ANSWER_WORDS, Echo, Member, TAGS};
 use fogbound_core::arena::{Played, Seats};
 
 use crate::world::race::{decode, field, points, to_field};
 
-/// The length of an answer: a nullifier, a binding and a digest, six points, the tags and a proof.
-pub const ANSWER_BYTES: usize = (9 + TAGS + 8) * U256::BYTES;
+/// The length of an answer: its words, the digest with which they are folded, and a proof.
+pub const ANSWER_BYTES: usize = (ANSWER_WORDS + 1 + 8) * U256::BYTES;
 
 #[allow(missing_docs, reason = "TracksRules.sol documents these")]
 mod bindings {
@@ -28,9 +28,9 @@ mod bindings {
 
         struct Turn {
             uint256 venture;
-            uint256[6] query;
+            uint256[4] query;
             uint256 random;
-            uint256[7][3] echoes;
+            uint256[2][3] echoes;
         }
 
         struct State {
@@ -50,11 +50,6 @@ mod bindings {
 }
 
 impl State {
-    /// The number that stands for the match.
-    pub fn realm(&self) -> Fr {
-        to_field(self.race.context)
-    }
-
     /// The number that stands for the match and the turn.
     pub fn turn_name(&self) -> Fr {
         to_field(keccak256(
@@ -81,8 +76,9 @@ pub(super) fn answers(played: &Played) -> Result<(Vec<Echo>, Fr)> {
     let mut echoes = Vec::new();
     let mut sum = U256::ZERO;
     for answer in moves.iter().flat_map(|made| made.data.chunks(ANSWER_BYTES)) {
-        let ([nullifier, ..], xs, tags): ([U256; 3], _, [U256; TAGS]) = decode(answer)?;
-        echoes.push(Echo { points: points(xs)?, tags: tags.map(field) });
+        let ([nullifier, _, x], tags): ([U256; 3], [U256; TAGS]) = decode(answer)?;
+        let [point] = points([x])?;
+        echoes.push(Echo { point, tags: tags.map(field) });
         sum += nullifier;
     }
     Ok((echoes, to_field(keccak256(sum.abi_encode()))))

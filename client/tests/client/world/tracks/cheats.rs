@@ -8,7 +8,7 @@ use fogbound_circuits::world::{Direction, Step};
 
 use super::harness::{Game, bring, state};
 use crate::support::{error, rng};
-use crate::world::harness::terms;
+use crate::world::harness::{PROOF_BYTES, terms};
 
 const MODULUS: &str = "0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001";
 
@@ -44,7 +44,7 @@ fn every_cheat_in_one_turn_fails() {
     let elsewhere = game.draft(1, Step::Walk(Direction::Right)).words;
     assert_eq!(game.verdict(1, &step), Ok(()));
     assert_eq!(
-        game.verdict(1, &[&step[..32], &elsewhere[32..], &step[7 * 32..]].concat()),
+        game.verdict(1, &[&step[..32], &elsewhere[32..], &step[5 * 32..]].concat()),
         invalid
     );
     game.advance(vec![(1, made)]);
@@ -58,9 +58,12 @@ fn every_cheat_in_one_turn_fails() {
     );
     assert_eq!(verdict(&[&first, &first]), error("AnsweredTwice"));
     // The same nullifier under another name, and a tag that the mover could not read.
-    assert_eq!(verdict(&[&first, &with_word(&first, 0, |word| word + modulus)]), invalid);
-    assert_eq!(verdict(&[&first, &with_word(&second, 9, |word| word + modulus)]), malformed);
-    for word in [0, 1, 2, 3, 8, 9, 40, 72] {
+    for alias in
+        [with_word(&first, 0, |word| word + modulus), with_word(&second, 3, |word| word + modulus)]
+    {
+        assert_eq!(verdict(&[&first, &alias]), error("OutsideTheField"));
+    }
+    for word in [0, 1, 2, 3, 40, 66, 67, 68] {
         assert_eq!(
             verdict(&[&with_word(&first, word, |word| word + one), &second]),
             invalid,
@@ -68,8 +71,7 @@ fn every_cheat_in_one_turn_fails() {
         );
     }
     // A zero key gives the identity, whose x is zero.
-    let zeroed =
-        (3..9).fold(first.clone(), |answer, word| with_word(&answer, word, |_| U256::ZERO));
+    let zeroed = with_word(&first, 2, |_| U256::ZERO);
     assert_eq!(verdict(&[&zeroed, &second]), invalid);
 
     // One who drops a tag can make the words fit, and not the proof.
@@ -95,7 +97,7 @@ fn every_cheat_in_one_turn_fails() {
         [(); 3].map(|()| invalid.clone())
     );
     let unproved = fogbound::game::Move {
-        data: game.draft(2, Step::Stay).words.into_iter().chain([0; 256]).collect(),
+        data: game.draft(2, Step::Stay).words.into_iter().chain([0; PROOF_BYTES]).collect(),
         secret: Vec::new(),
     };
     game.advance(vec![(0, made), (2, unproved)]);

@@ -6,7 +6,7 @@ use fogbound::world::Tracks;
 use fogbound::world::tracks::{Phase, State};
 use fogbound_circuits::world::Step;
 
-use crate::world::harness::Harness;
+use crate::world::harness::{Harness, PROOF_BYTES};
 
 pub type Game = Harness<Tracks>;
 
@@ -18,7 +18,10 @@ pub fn state(game: &Game) -> State {
 pub fn unproved_answers(game: &mut Game) -> Vec<Vec<u8>> {
     assert_eq!(state(game).phase, Phase::Gather);
     let others = state(game).others();
-    others.iter().map(|seat| [game.draft(seat, Step::Stay).words, vec![0; 256]].concat()).collect()
+    others
+        .iter()
+        .map(|seat| [game.draft(seat, Step::Stay).words, vec![0; PROOF_BYTES]].concat())
+        .collect()
 }
 
 /// Closes a gathering round with these answers as the mover's batch.

@@ -182,17 +182,17 @@ fn answers_look_alike_whether_they_match_or_not_and_however_full_the_memory_is()
         let room = game.view(before.mover).position.fact_names();
         for (seat, answer) in before.others().iter().zip(&answers) {
             assert_eq!(answer.len(), fogbound::world::tracks::ANSWER_BYTES);
-            let own = answer.as_chunks::<32>().0[..9 + 64].to_vec();
+            let own = answer.as_chunks::<32>().0[..3 + 64].to_vec();
             assert!(own.iter().all(|&word| words.insert(word)), "a value repeats");
-            assert!(own[9..].is_sorted());
+            assert!(own[3..].is_sorted());
             let held = game.players[usize::from(seat)].secrets().hidden().memory.facts().len();
             let view = game.view(seat);
             let mut known =
                 view.rooms.keys().filter(|&&at| !at.is_hall() && view.certain(at).is_some());
             let matches = known.any(|at| at.fact_names().iter().any(|name| room.contains(name)));
             // Tags that differed by a value alone would be neighbours.
-            assert!(own[9..].windows(2).all(|pair| pair[0][..16] != pair[1][..16]));
-            let samples = own[9..]
+            assert!(own[3..].windows(2).all(|pair| pair[0][..16] != pair[1][..16]));
+            let samples = own[3..]
                 .iter()
                 .flat_map(|tag| [f64::from(tag[31] % 4) / 3., f64::from(tag[0]) / 47.4]);
             kinds.entry((held * 2 / MEMORY, matches)).or_default().extend(samples);

@@ -119,7 +119,7 @@ impl Interface {
         let session = Session::staked(driver, self.presenter, options.control());
         let mut session = options.sit(&account.home, session, venue);
         let outcome = self.play(&mut session, &options.front_end, options.bot);
-        account.home.note_result(session.now.result());
+        account.home.note_results(session.now.result());
         if !session.now.is_finished {
             note(report::risk(&session.now));
             account.node.warn_of_lag(session.now.time);

@@ -144,10 +144,11 @@ impl Home {
         Ok(ResultsFile(self.data()?.join(RESULTS_FILE)))
     }
 
-    /// Adds a match's result, if it has one, to the player's record. Nothing depends on that, so it cannot fail.
-    pub(super) fn note_result(&self, result: Option<GameResult>) {
-        if let Some(Err(error)) = result.map(|result| self.results()?.add(&result)) {
-            note(format!("Warning: this result is not in your record: {error:#}"));
+    /// Adds results to the player's record, unless it has them. Nothing depends on that, so it cannot fail.
+    pub(super) fn note_results(&self, results: impl IntoIterator<Item = GameResult>) {
+        if let Err(error) = self.results().and_then(|file| file.add(results.into_iter().collect()))
+        {
+            note(format!("Warning: a result is not in your record: {error:#}"));
         }
     }
 

@@ -1,5 +1,6 @@
 //! The player's wins and losses: a line of JSON for each match, added at the end of one file.
 
+use std::collections::BTreeSet;
 use std::fs::OpenOptions;
 use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::PathBuf;
@@ -34,14 +35,25 @@ pub struct Results {
 }
 
 impl ResultsFile {
-    /// Adds a result. Its line is written in one piece, and starts afresh even after one that was cut short.
-    pub fn add(&self, result: &GameResult) -> Result<()> {
-        let line =
-            serde_json::to_string(&Versioned { format: FORMAT_VERSION, result: result.clone() })?;
+    /// Adds the results that it lacks. They are written in one piece, and start a line even after one that was
+    /// cut short.
+    pub fn add(&self, mut results: Vec<GameResult>) -> Result<()> {
+        if results.is_empty() {
+            return Ok(());
+        }
+        let known: BTreeSet<_> = self.read()?.known.iter().map(|it| (it.id, it.seat)).collect();
+        results.retain(|result| !known.contains(&(result.id, result.seat)));
+        let mut lines = String::new();
+        for result in results {
+            lines += &format!(
+                "\n{}",
+                serde_json::to_string(&Versioned { format: FORMAT_VERSION, result })?
+            );
+        }
         let write = || {
             self.0.parent().map(create_private_folder).transpose()?;
             let mut file = OpenOptions::new().create(true).append(true).open(&self.0)?;
-            file.write_all(format!("\n{line}").as_bytes())
+            file.write_all(lines.as_bytes())
         };
         write().with_context(|| format!("cannot write {:?}", self.0))
     }

@@ -3,7 +3,7 @@
 use fogbound_core::game::{Game, Illegal};
 use ratatui::Frame;
 use ratatui::crossterm::event::{Event, KeyCode};
-use ratatui::layout::Rect;
+use ratatui::layout::{Rect, Size};
 
 /// A game's part of the full screen.
 pub trait Screen<G: Game>: Default {
@@ -19,6 +19,11 @@ pub trait Screen<G: Game>: Default {
     const TAKES_ALL_LETTERS: bool = false;
     /// Whether choices that are made early line up, as the steps of a walk do. Otherwise only the last counts.
     const TYPES_AHEAD: bool = false;
+
+    /// The rows that it takes of an area of this size. The rest goes to the moves.
+    fn rows_in(room: Size) -> u16 {
+        room.height
+    }
 
     /// Draws the position. `asking` says whether the seat owes a choice.
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &G::View, asking: bool);

@@ -4,6 +4,8 @@ use textwrap::{Options, WordSplitter};
 
 /// The words that belong to the number before them.
 const UNITS: [&str; 7] = ["ETH", "gwei", "gas", "ms", "s", "bytes", "UTC"];
+/// The most bytes of a label, such as those in the summary before a stake.
+const LONGEST_LABEL: usize = 9;
 /// Stands for a space at which no line may break.
 const BOND: &str = "\u{a0}";
 
@@ -14,9 +16,19 @@ pub fn wrap(text: &str, columns: u16, program: &str) -> Vec<String> {
         Options::new(columns.into()).break_words(false).word_splitter(WordSplitter::NoHyphenation);
     let wrap_line = |line: &str| -> Vec<String> {
         let bonded = bond(line, program);
-        textwrap::wrap(&bonded, &options).iter().map(|part| part.replace(BOND, " ")).collect()
+        let indent = " ".repeat(hanging_indent(line));
+        textwrap::wrap(&bonded, options.clone().subsequent_indent(&indent))
+            .iter()
+            .map(|part| part.replace(BOND, " "))
+            .collect()
     };
     text.split('\n').flat_map(wrap_line).collect()
+}
+
+/// The column in which the text of a line starts, after any short label and the gap behind that.
+fn hanging_indent(line: &str) -> usize {
+    let gap = line.find("  ").filter(|&gap| gap < LONGEST_LABEL);
+    gap.map_or(0, |gap| line.len() - line[gap..].trim_start().len())
 }
 
 /// The line with a [`BOND`] in the place of each space that must not break.

@@ -1,16 +1,16 @@
 //! Battleship's bot, and what its view shows of wrecks.
 
 use fogbound::battleship::{Choice, DensityBot, Mark, View};
-use fogbound::game::Bot;
+use fogbound::game::{Bot, Level};
 use fogbound_circuits::battleship::{Board, Fleet, FleetKind, Setup, Square};
 
 use crate::support::rng;
 
 /// The shots that the bot needs to sink a random fleet.
-fn shots_to_win(kind: FleetKind, seed: u64) -> usize {
+fn shots_to_win(kind: FleetKind, level: Level, seed: u64) -> usize {
     let mut board = Board::new(Fleet::random(kind, &mut rng(seed))).unwrap();
     let mut view = View { board: Some(Setup::example().board), ..View::new(0, kind) };
-    let mut bot = DensityBot::new(rng(seed + 1_000_000));
+    let mut bot = DensityBot::at_level(rng(seed + 1_000_000), level);
     while !board.is_defeated() {
         let Choice::Fire(square) = bot.choose(&view) else { panic!("the fleet is placed") };
         assert!(view.aim(square).is_ok());
@@ -34,11 +34,22 @@ fn shots_to_win(kind: FleetKind, seed: u64) -> usize {
 #[test]
 fn the_battleship_bot_sinks_a_fleet_in_few_shots() {
     for (kind, games, limit) in [(FleetKind::Classic, 200, 46.0), (FleetKind::Ladder, 50, 68.0)] {
-        let mean =
-            (0..games).map(|seed| shots_to_win(kind, seed)).sum::<usize>() as f64 / games as f64;
+        let mean = (0..games).map(|seed| shots_to_win(kind, Level::Hard, seed)).sum::<usize>()
+            as f64
+            / games as f64;
         println!("{kind:?}: {mean} shots");
         assert!(mean < limit, "{kind:?}: {mean}");
     }
+}
+
+#[test]
+fn each_level_needs_clearly_fewer_shots_than_the_one_below() {
+    let [easy, normal, hard] = Level::ALL.map(|level| {
+        let shots = (0..200).map(|seed| shots_to_win(FleetKind::Classic, level, seed));
+        shots.sum::<usize>() as f64 / 200.0
+    });
+    println!("easy {easy}, normal {normal}, hard {hard}");
+    assert!(easy < 90.0 && normal + 6.0 < easy && hard + 6.0 < normal, "{easy} {normal} {hard}");
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn every_illegal_line_gets_a_reason_and_another_try() {
             "You fired at B7",
             "you already fired at B7",
             "Enemy waters",
-            " left.",
+            "This match has no clock.",
             "You fired at C7",
             "The input has ended",
             "Bot won. You resigned.",

@@ -20,5 +20,7 @@ mod screen;
 mod secrets;
 mod session;
 mod solved;
+mod stats;
 mod support;
+mod table;
 mod world;

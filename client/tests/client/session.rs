@@ -12,9 +12,11 @@ use fogbound::game::{
 };
 use fogbound::hangman::{self, Hangman, Legs, Role, WordList};
 use fogbound::relay::MemoryRelay;
-use fogbound::session::{Control, Presenter, Sandbox, Session, Snapshot};
-use fogbound::staking::Proposal;
-use fogbound::world::{Tracks, World};
+use fogbound::session::{
+    Command, Control, Outcome, Presenter, Rematch, Sandbox, Session, Snapshot,
+};
+use fogbound::staking::{Proposal, USUAL_STAKE};
+use fogbound::world::{Open, Tracks, World};
 use fogbound::{Action, AnyDriver, ChannelTerms, Journal, Stakes};
 use fogbound_circuits::battleship::FleetKind;
 use pollster::FutureExt;
@@ -215,6 +217,53 @@ fn snapshots_before_the_first_shot_are_the_same_whatever_the_bots_fleet() {
     });
     assert_eq!(one.0, other.0);
     assert_ne!(one.1, other.1, "the bots must have hidden different fleets");
+}
+
+#[test]
+fn practice_has_no_clock_ends_with_figures_and_the_bots_fleet_and_goes_on_in_either_seat() {
+    for (command, next_seat) in [(Command::Rematch, 0), (Command::PlayAgain, 1)] {
+        let config = battleship::config(FleetKind::Classic);
+        let proposal = Proposal { stakes: Stakes::for_practice(USUAL_STAKE), seats: 2, config };
+        let mut drivers = drivers::<Battleship>(proposal, Bytes::new());
+        drivers.rotate_left(1);
+        let mut game = Practice::new(drivers, Battleship::presenter(), Control::Person, 0);
+        let first = game.question();
+        assert_eq!((first.seat, first.names()), (Some(1), vec!["Bot".into(), "You".into()]));
+        assert!(!first.has_clock && first.countdown.is_none());
+        let placed = game.choose(first.round, first.question.unwrap().choices[0].clone());
+        game.choose(placed.round, json!({"fire": "A1"}));
+        assert!(game.snapshots.iter().all(|it| !it["view"]["enemy"].to_string().contains("ship")));
+
+        game.session.commands().send(Command::Resign);
+        let end = game.until(|snapshot| snapshot.is_finished);
+        let shots = json!(end.view)["enemy"]["shots"].take();
+        let hits = usize::from(shots[0]["answer"] != "miss");
+        let ships = json!(end.view)["enemy"]["rows"].to_string().matches("ship").count();
+        assert_eq!(ships + hits, 17);
+        assert_eq!(end.result().unwrap().outcome, Outcome::Lost);
+        let figures = end.aftermath.unwrap().figures.into_iter().map(|figure| figure.value);
+        let expected = ["1".to_owned(), hits.to_string(), format!("{}%", 100 * hits)];
+        assert_eq!(figures.collect::<Vec<_>>(), expected);
+
+        game.session.commands().send(command);
+        game.session.linger().block_on();
+        let next = game.session.close().block_on().unwrap();
+        assert!(matches!(next, Some(Rematch::Practice(seat)) if seat == next_seat));
+    }
+}
+
+#[test]
+fn whoever_resigns_from_a_table_of_bots_waits_for_neither_a_dispute_nor_their_race() {
+    let (seats, config) = World::<Open>::terms(&terms(3, 1000), &Bytes::new()).unwrap();
+    let channel = Some(ChannelTerms { patience: CLOCK, relays: vec![MemoryRelay::address()] });
+    let proposal = Proposal { stakes: Stakes { channel, ..stakes() }, seats, config };
+    let drivers = drivers::<World<Open>>(proposal, Bytes::new());
+    let mut game = Practice::new(drivers, World::<Open>::presenter(), Control::Person, 0);
+    let asked = game.question().round;
+    game.session.commands().send(Command::Resign);
+    let before = game.snapshots.len();
+    let end = game.until(|snapshot| snapshot.is_finished);
+    assert!(end.is_out && end.round <= asked + 1 && game.snapshots.len() < before + 5);
 }
 
 /// Battleship as a game that has no JSON forms. Its player, bot and lines are battleship's own.

@@ -28,6 +28,12 @@ impl FriendlySeat {
         &self.entry
     }
 
+    /// What the seat plays with, for tests that play a cheater beside it.
+    #[cfg(feature = "testing")]
+    pub fn gear(&self) -> &super::gear::Gear {
+        &self.gear
+    }
+
     /// The seat's number.
     pub fn number(&self) -> u8 {
         self.number

@@ -101,12 +101,12 @@ pub struct Score {
     pub best_streak: usize,
 }
 
-/// Counts results, oldest first, by game and setting. A match against people counts once however often it is listed.
+/// Counts results, oldest first, by game and setting. One that is listed twice counts once.
 pub fn scores(results: impl IntoIterator<Item = GameResult>) -> BTreeMap<(String, Setting), Score> {
     let mut counted = BTreeSet::new();
     let mut scores: BTreeMap<_, Score> = BTreeMap::new();
     for GameResult { game, setting, id, seat, outcome } in results {
-        if !matches!(setting, Setting::Practice(_)) && !counted.insert((id, seat)) {
+        if !counted.insert((id, seat)) {
             continue;
         }
         let score = scores.entry((game, setting)).or_default();

@@ -239,9 +239,10 @@ impl View {
     pub(super) fn figures(&self) -> Vec<Figure> {
         let shots = self.theirs.shots();
         let hits = shots.iter().filter(|shot| shot.answer != Answer::Miss).count();
-        let mut figures = vec![Figure::new("Shots", shots.len()), Figure::new("Hits", hits)];
-        let percent = (100 * hits + shots.len() / 2).checked_div(shots.len());
-        figures.extend(percent.map(|percent| Figure::new("Accuracy", format!("{percent}%"))));
-        figures
+        let Some(percent) = (100 * hits + shots.len() / 2).checked_div(shots.len()) else {
+            return Vec::new();
+        };
+        let accuracy = Figure::new("Accuracy", format!("{percent}%"));
+        vec![Figure::new("Shots", shots.len()), Figure::new("Hits", hits), accuracy]
     }
 }

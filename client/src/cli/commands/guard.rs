@@ -178,7 +178,7 @@ impl GuardHost for Host<'_> {
             && let Some(result) = snapshot.result()
             && self.recorded.borrow_mut().insert(entry.key)
         {
-            self.account.home.note_result(Some(result));
+            self.account.home.note_results(Some(result));
         }
         self.log.borrow_mut().tell(news);
     }

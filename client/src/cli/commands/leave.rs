@@ -72,7 +72,7 @@ pub fn resign(home: &Home, games: &ArenaGames, options: &ResignOptions) -> Resul
     options.gas.apply(&mut driver);
     let session = Session::staked(driver, game.presenter(), Control::Nobody);
     let snapshot = carry_out(Command::Resign, session, &account.node, |snapshot| snapshot.is_out)?;
-    home.note_result(snapshot.result());
+    home.note_results(snapshot.result());
     Ok(())
 }
 
@@ -91,7 +91,7 @@ fn resign_friendly(home: &Home, games: &ArenaGames, entry: Entry, yes: bool) -> 
     loop {
         let snapshot = session.next().block_on()?;
         if snapshot.is_finished {
-            home.note_result(snapshot.result());
+            home.note_results(snapshot.result());
             snapshot
                 .relay_complaints
                 .iter()

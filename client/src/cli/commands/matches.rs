@@ -141,11 +141,19 @@ fn rows_of(home: &Home, node: &Node, entries: &[&Entry], all: bool) -> Result<Ve
         let status = glance(&tracker, time, chain, &journal, &connect, &*clock).await;
         let status = status.unwrap_or_else(|_| SeatStatus::of(record, *player, time));
         let credit = credits.get(&(invitation.arena, *player)).copied().unwrap_or_default();
-        let seat = record.seat_of(*player).filter(|_| tracker.entry.closed);
-        home.note_result(seat.and_then(|seat| GameResult::of_match(invitation, seat, status)));
         Row { status, time, unpaid: record.bounced(*player).min(credit), tracker }
     };
-    Ok(stream::iter(trackers).map(row).buffered(GLANCES_AT_ONCE).collect().block_on())
+    let rows: Vec<Row> =
+        stream::iter(trackers).map(row).buffered(GLANCES_AT_ONCE).collect().block_on();
+    home.note_results(rows.iter().filter_map(result));
+    Ok(rows)
+}
+
+/// The result of a match that is closed. It may have ended while no command of the player's ran.
+fn result(Row { tracker, status, .. }: &Row) -> Option<GameResult> {
+    let Entry { invitation, player, closed, .. } = &tracker.entry;
+    let seat = tracker.follower.record().seat_of(*player).filter(|_| *closed)?;
+    GameResult::of_match(invitation, seat, *status)
 }
 
 fn to_line(row: &Row) -> String {

@@ -57,7 +57,7 @@ pub fn play<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
             if front_end.json { note(text) } else { say(text)? }
         }
         if !front_end.json {
-            home.note_result(now.result());
+            home.note_results(now.result());
         }
         let Some(Rematch::Practice(next)) = session.close()? else { return Ok(()) };
         seat = next;

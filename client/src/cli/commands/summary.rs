@@ -10,7 +10,7 @@ use fogbound_core::game::Blueprint;
 use fogbound_core::relay::{joined_addresses, mixer_of, parse_addresses};
 use fogbound_core::staking::{MOST_UNASKED_DEPOSIT, Review};
 use fogbound_core::text::quoted;
-use fogbound_core::units::{date, ether, gwei, parse_amount, round_up, short_ether, span};
+use fogbound_core::units::{counted, date, ether, gwei, parse_amount, round_up, short_ether, span};
 use fogbound_core::{Client, Deployment, KeySet, Tracker};
 
 use crate::cli::account::{Account, AccountOptions};
@@ -82,13 +82,13 @@ pub fn agree<G: Playable>(
     let relays = if terms.has_channel() { parse_addresses(&terms.relays)? } else { Vec::new() };
     let player = account.wallet.address();
     let [clock, reserve] = [terms.clock, terms.reserve].map(|time| span(time.into()));
-    let confirmations = terms.confirmations;
+    let confirmations = counted(terms.confirmations.into(), "confirmation");
     for (label, text) in [
         ("Game", format!("{} on {}", G::describe(&terms.config), account.node.profile.name)),
         ("Against", opponents(review, player, hosts_name)),
         ("Stake", format!("{}, which the winner takes", ether(terms.stake.to()))),
         ("Bond", format!("{}, lost as well if your time runs out", ether(terms.bond.to()))),
-        ("Clock", format!("{clock} for each move, answered after {confirmations} confirmations")),
+        ("Clock", format!("{clock} for each move, answered after {confirmations}")),
         (
             "Reserve",
             format!("{reserve} for the whole match, from which a slower move takes the excess"),

@@ -7,11 +7,15 @@ use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 
 use super::entries::{Action, MenuEntry};
-use crate::terminal::{FOG, key_line, panel};
+use crate::terminal::{FOG, key_line, panel, wrap};
 
-const WIDTH: u16 = 90;
+const WIDTH: u16 = 100;
 /// The columns of an entry's label.
 const LABEL: usize = 16;
+/// The column in which the line about an entry starts.
+const INDENT: usize = LABEL + 3;
+/// The columns of the border, the padding and an ellipsis.
+const MARGINS: u16 = 5;
 
 /// Entries under their headings, of which one is chosen.
 #[derive(Default)]
@@ -30,8 +34,8 @@ impl List {
 
     /// Draws the page under a `remark`, and over its `keys`.
     pub fn draw(&mut self, frame: &mut Frame<'_>, remark: &str, keys: &[(&str, &str)]) {
-        let rows = self.rows();
         let area = frame.area().centered_horizontally(Constraint::Max(WIDTH));
+        let rows = self.rows(area.width);
         let parts =
             [Constraint::Length(1), Constraint::Max(rows.len() as u16 + 2), Constraint::Length(1)];
         let [header, body, foot] = Layout::vertical(parts).areas(area);
@@ -58,7 +62,8 @@ impl List {
     }
 
     /// Each row, with the entry that it shows unless it is a heading.
-    fn rows(&self) -> Vec<(Line<'static>, Option<usize>)> {
+    fn rows(&self, columns: u16) -> Vec<(Line<'static>, Option<usize>)> {
+        let room = columns.saturating_sub(INDENT as u16 + MARGINS);
         let mut rows = Vec::new();
         let mut section = "";
         for (place, entry) in self.entries.iter().enumerate() {
@@ -71,7 +76,14 @@ impl List {
             } else {
                 format!("  {label}").into()
             };
-            rows.push((Line::from_iter([label, entry.about.clone().dim()]), Some(place)));
+            // A long line about the chosen entry goes on in further rows, and any other is cut short.
+            let about = wrap(&entry.about, room, &FOG.to_string());
+            let is_cut = place != self.chosen && about.len() > 1;
+            let first = about[0].clone() + if is_cut { "…" } else { "" };
+            rows.push((Line::from_iter([label, first.dim()]), Some(place)));
+            for more in about.iter().skip(1).filter(|_| !is_cut) {
+                rows.push((format!("{:INDENT$}{more}", "").dim().into(), Some(place)));
+            }
         }
         rows
     }

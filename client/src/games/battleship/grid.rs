@@ -46,6 +46,16 @@ impl Scale {
     pub const SMALL: Self = Self(3, 1);
     pub const LARGE: Self = Self(4, 2);
 
+    /// The largest scale at which two grids fit side by side.
+    pub fn fitting(room: Size) -> Self {
+        let large = Self::LARGE.panel();
+        if room.width >= 2 * large.width && room.height >= large.height {
+            Self::LARGE
+        } else {
+            Self::SMALL
+        }
+    }
+
     /// The room that a grid takes, with its letters, numbers and frame.
     pub const fn panel(self) -> Size {
         Size::new(self.0 * SIDE as u16 + NUMBERS + 4, self.1 * SIDE as u16 + 3)

@@ -4,7 +4,7 @@ use fogbound_circuits::battleship::{Direction, Fleet, SIDE, Ship, Square};
 use fogbound_games::battleship::{Battleship, Choice, Mark, View};
 use ratatui::Frame;
 use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
-use ratatui::layout::{Constraint, Layout, Position, Rect};
+use ratatui::layout::{Constraint, Layout, Position, Rect, Size};
 
 use super::grid::{Cell, Scale, cells, panel};
 use crate::game::{Illegal, Screen};
@@ -130,10 +130,12 @@ impl Screen<Battleship> for BattleshipScreen {
     const MORE_KEYS: &'static [(&'static str, &'static str)] =
         &[("right click", "turn a ship"), ("backspace", "take back an early shot")];
 
+    fn rows_in(room: Size) -> u16 {
+        Scale::fitting(room).panel().height
+    }
+
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, asking: bool) {
-        let large = Scale::LARGE.panel();
-        let is_roomy = area.width >= 2 * large.width && area.height >= large.height;
-        let scale = if is_roomy { Scale::LARGE } else { Scale::SMALL };
+        let scale = Scale::fitting(area.as_size());
         let area = area.centered_vertically(Constraint::Length(scale.panel().height));
         let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(area);
         let placing = view.board.is_none();

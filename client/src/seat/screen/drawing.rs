@@ -22,6 +22,7 @@ impl<G: Playable> Ui<'_, G> {
             height: G::Screen::HEIGHT,
             tallest: G::Screen::TALLEST,
             widest: G::Screen::WIDEST.max(WIDTH),
+            rows_in: G::Screen::rows_in,
         };
         let prompt = self.prompt();
         let prompt_in = |columns: u16| wrapped(&prompt, columns - 2);

@@ -1,6 +1,6 @@
 //! Where each part of the full screen goes.
 
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::{Constraint, Layout, Rect, Size};
 
 /// The fewest columns of a terminal.
 pub(super) const WIDTH: u16 = 80;
@@ -17,6 +17,8 @@ pub(super) struct Needs {
     pub height: u16,
     pub tallest: u16,
     pub widest: u16,
+    /// Gives the rows that it takes of some room.
+    pub rows_in: fn(Size) -> u16,
 }
 
 /// The parts of the screen.
@@ -48,11 +50,8 @@ impl Needs {
             (free.min(self.tallest), 0)
         } else {
             let spare = whole.height - self.height - FRAME_HEIGHT;
-            let game = self.tallest.min(if is_tall_enough {
-                u16::MAX
-            } else {
-                self.height + spare * 2 / 3
-            });
+            let offered = if is_tall_enough { self.tallest } else { self.height + spare * 2 / 3 };
+            let game = (self.rows_in)(Size::new(game_width, offered.min(self.tallest)));
             (game, (free - game).min(LONGEST_LOG))
         };
         let used = whole.centered_horizontally(Constraint::Length(game_width + side));
@@ -75,7 +74,7 @@ mod tests {
     #[test]
     fn on_any_terminal_the_game_has_its_room_and_no_parts_overlap() {
         for (height, tallest, widest) in [(13, 23, 96), (11, 11, 80), (15, u16::MAX, u16::MAX)] {
-            let needs = Needs { height, tallest, widest };
+            let needs = Needs { height, tallest, widest, rows_in: |room| room.height };
             for (columns, rows) in
                 (WIDTH..260).step_by(7).flat_map(|x| (24..70).step_by(3).map(move |y| (x, y)))
             {

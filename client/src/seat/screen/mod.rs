@@ -8,6 +8,8 @@ mod panels;
 mod prompt;
 mod running;
 mod state;
+#[cfg(test)]
+mod tests;
 mod top;
 
 pub use running::run;

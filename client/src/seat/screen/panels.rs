@@ -73,7 +73,7 @@ impl Panel {
         texts.extend(ending::figures(now).map(Stylize::bold));
         texts.extend(ending::revelations(now).map(Span::from));
         if now.aftermath.as_ref().is_some_and(|aftermath| aftermath.can_show) {
-            texts.push("s shows your secrets to anybody who watches.".dim());
+            texts.push("s shows your secrets to all.".dim());
         }
         Self { frame: panel(" Game over ").border_style(colour), texts, is_log: false }
     }

@@ -90,7 +90,7 @@ impl<G: Playable> Ui<'_, G> {
         Ok(())
     }
 
-    fn update(&mut self, timeout: Duration) -> Result<bool> {
+    pub(super) fn update(&mut self, timeout: Duration) -> Result<bool> {
         let round = self.session.now.round;
         let is_news = self.session.update(timeout)?;
         self.notice.take_if(|_| round != self.session.now.round);

@@ -37,7 +37,7 @@ pub(super) fn draw_seats(frame: &mut Frame<'_>, area: Rect, now: &Snapshot, with
 }
 
 /// A seat's name, with an arrow while it is to move, and whether its player is there.
-fn seat(seat: &SeatSummary) -> [Span<'static>; 2] {
+fn seat(seat: &SeatSummary) -> [Span<'static>; 3] {
     let name = match seat.owes_move {
         true => format!(" ▶ {}", seat.name).green().bold(),
         false => format!("   {}", seat.name).into(),
@@ -48,5 +48,5 @@ fn seat(seat: &SeatSummary) -> [Span<'static>; 2] {
         Some(Presence::Away) => " (away)".yellow(),
         None => "".into(),
     };
-    [name, state]
+    [name, state, "  ".into()]
 }

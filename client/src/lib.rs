@@ -55,6 +55,7 @@ pub use fogbound_core::{
     channel, clock, friendly, meeting, personal_keys_size, reopen_forked, retry, session, staking,
     talk, text, units, wake,
 };
+pub use fogbound_games::Day;
 pub use games::{battleship, hangman, lasers, world};
 
 /// The Arena contract: its interface, and a match as its events tell it.

@@ -18,6 +18,10 @@
 //! ```
 
 pub mod battleship;
+mod day;
+mod dice;
 pub mod hangman;
 pub mod lasers;
 pub mod world;
+
+pub use day::{Day, NotADay};

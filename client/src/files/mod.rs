@@ -19,6 +19,6 @@ pub use journal::{JOURNAL_FILE, export_journal, import_journal, open_journal};
 pub use key_folder::{KeyFolders, holds_keys, read_keys, write_keys};
 pub(crate) use keystore::Keystore;
 pub use personal_keys::PersonalKeyFolder;
-pub(crate) use private::create_private_folder;
+pub use private::{create_private_folder, write_private};
 pub(crate) use results::ResultsFile;
 pub(crate) use settings::Settings;

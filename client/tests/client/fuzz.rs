@@ -12,10 +12,10 @@ use fogbound::channel::{Kind, Message, SessionKey};
 use fogbound::files::{export_journal, import_journal};
 use fogbound::game::{Blueprint, Move, Tools};
 use fogbound::hangman::{ANSWER, Hangman};
-use fogbound::lasers::Level;
+use fogbound::lasers::{Level, Progress, PuzzleName};
 use fogbound::relay::{Server, Ticket, parse_addresses};
 use fogbound::world::{Mode, Open, ShownRooms, Traceless};
-use fogbound::{Invitation, Journal, Tracker};
+use fogbound::{Day, Invitation, Journal, Tracker};
 use fogbound_circuits::hangman::Answer;
 use fogbound_circuits::witness;
 use nostr::{EventBuilder, Keys, Tag, Timestamp};
@@ -39,6 +39,8 @@ fn parsers_stand_up_to_much_damage() {
 
 fn fuzz_all_parsers(scale: u64) {
     puzzles(3000 * scale);
+    puzzle_texts(2000 * scale);
+    puzzle_progress(500 * scale);
     invitations(1000 * scale);
     packets(5000 * scale);
     relay_messages(500 * scale);
@@ -63,6 +65,46 @@ fn puzzles(cases: u64) {
         let Ok(Level { title, hint, puzzle, solution }) = level else { return false };
         assert!(is_printable(&title) && is_printable(&hint) && title.len() <= 64);
         assert!(solution.is_none_or(|solution| puzzle.is_solved_by(&solution)));
+        true
+    });
+}
+
+fn puzzle_texts(cases: u64) {
+    let levels = Level::built_in();
+    let texts: Vec<String> = levels.iter().map(Level::to_text).collect();
+    let link = |text: &String| format!("https://example.org/#{text}").into_bytes();
+    fuzz::run("puzzles' texts", cases, &texts.iter().map(link).collect::<Vec<_>>(), |link| {
+        let read = Level::from_text(&String::from_utf8_lossy(link));
+        read.inspect(|read| assert!(texts.contains(&read.to_text()))).is_ok()
+    });
+    // Whoever writes one can also write its checksum.
+    let fields = |text: &String| bs58::decode(&text[6..]).with_check(None).into_vec().unwrap();
+    fuzz::run("puzzles' fields", cases, &texts.iter().map(fields).collect::<Vec<_>>(), |fields| {
+        let text = format!("light1{}", bs58::encode(fields).with_check().into_string());
+        let Ok(level) = Level::from_text(&text) else { return false };
+        assert!(is_printable(&level.title) && level.title.len() <= 64);
+        assert_eq!(level.to_text(), text);
+        true
+    });
+}
+
+fn puzzle_progress(cases: u64) {
+    let today: Day = "2027-01-04".parse().unwrap();
+    let mut progress = Progress::default();
+    let name = PuzzleName::Campaign(1);
+    for pieces in ["mirror D3 nw", "mirror D3 n"] {
+        let mut attempt = progress.attempt(&name);
+        attempt.place_all(pieces).unwrap();
+        progress.keep(&PuzzleName::Daily(today), &attempt, today);
+        progress.keep(&name, &attempt, today);
+    }
+    fuzz::run("puzzles' progress", cases, &[progress.to_json().into()], |json| {
+        let read = Progress::from_json(json);
+        let read = read.inspect_err(|error| assert!(is_printable(&error.to_string())));
+        let Ok(read) = read else { return false };
+        let attempt = read.attempt(&name);
+        assert!(attempt.level.puzzle.spare(attempt.grid()).is_ok());
+        assert!(is_printable(&read.resume(today).title()) && read.summary(today).streak <= 1);
         true
     });
 }

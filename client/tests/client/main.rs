@@ -14,6 +14,7 @@ mod keys;
 mod lasers;
 mod matches;
 mod programs;
+mod puzzle_screen;
 mod puzzles;
 mod released;
 mod screen;

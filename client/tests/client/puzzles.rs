@@ -1,24 +1,17 @@
-//! Puzzle files, the game's own puzzles, the solver and the screen.
+//! Puzzle files, the game's own puzzles, and the solver.
 
-use fogbound::lasers::{LasersScreen, Level, Search, search};
+use fogbound::lasers::{Level, Search, search};
 use fogbound_circuits::lasers::{
     Colour, Grid, Inventory, Kind, Piece, Puzzle, Side, Solution, Square,
 };
 use fogbound_circuits::{Fr, witness};
 use rand::Rng;
 use rand::seq::{IteratorRandom, SliceRandom};
-use ratatui::Terminal;
-use ratatui::backend::TestBackend;
-use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::{
-    Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
-};
-use ratatui::style::Color;
 
 use crate::support::fog;
 use crate::support::rng;
 
-const FILE: &str = "format: 1\ntitle: Corner\npieces: 1 mirror, 2 red filters\nsolution: mirror C1 sw\nboard:\nSr-e . .\n# * Tr\n";
+pub const FILE: &str = "format: 1\ntitle: Corner\npieces: 1 mirror, 2 red filters\nsolution: mirror C1 sw\nboard:\nSr-e . .\n# * Tr\n";
 
 #[test]
 fn every_puzzle_of_the_game_is_solved_and_needs_all_its_pieces() {
@@ -185,80 +178,34 @@ fn the_check_command_says_whether_a_puzzle_can_be_solved() {
     }
 }
 
-fn draw(screen: &mut LasersScreen, height: u16) -> (Vec<String>, Buffer) {
-    let mut terminal = Terminal::new(TestBackend::new(80, height)).unwrap();
-    let buffer = terminal.draw(|frame| screen.draw(frame, None, None)).unwrap().buffer.clone();
-    (
-        buffer
-            .content
-            .chunks(80)
-            .map(|row| row.iter().map(|cell| cell.symbol()).collect())
-            .collect(),
-        buffer,
-    )
-}
-
-/// The column and row at which some text is on the screen.
-fn find(rows: &[String], text: &str) -> (u16, u16) {
-    let found = (0..)
-        .zip(rows)
-        .find_map(|(y, row)| Some((row[..row.find(text)?].chars().count() as u16, y)));
-    found.unwrap_or_else(|| panic!("no {text:?} in {rows:#?}"))
-}
-
 #[test]
-fn beams_follow_the_keyboard_and_the_mouse_with_or_without_colour() {
-    let mut screen = LasersScreen::new(Level::parse(FILE.as_bytes()).unwrap(), false);
-    let (rows, buffer) = draw(&mut screen, 24);
-    let (x, y) = find(&rows, "Sr→────────");
-    assert_eq!(buffer[(x + 4, y)].fg, Color::LightRed);
-    let press = |screen: &mut LasersScreen, keys: &[KeyCode]| {
-        keys.iter().for_each(|&key| screen.handle(&Event::Key(key.into())))
-    };
-    press(
-        &mut screen,
-        &[
-            KeyCode::Right,
-            KeyCode::Right,
-            KeyCode::Right,
-            KeyCode::Enter,
-            KeyCode::Char('T'),
-            KeyCode::Char('c'),
-        ],
-    );
-    find(&draw(&mut screen, 24).0, "Sr→r───r+M↖");
+fn every_command_takes_a_name_a_file_a_text_and_a_link() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().display().to_string();
+    let made = fog("lasers new --grade easy --seed 7", None);
+    assert!(made.err.contains("play lasers easy-7"), "{}", made.err);
+    std::fs::write(&file, made.out).unwrap();
 
-    let mouse = |screen: &mut LasersScreen, kind, (column, row)| {
-        screen.handle(&Event::Mouse(MouseEvent {
-            kind,
-            column,
-            row,
-            modifiers: KeyModifiers::NONE,
-        }))
-    };
-    let left = MouseEventKind::Down(MouseButton::Left);
-    let right = MouseEventKind::Down(MouseButton::Right);
-    mouse(&mut screen, left, (x + 5, y));
-    find(&draw(&mut screen, 24).0, "+Fr");
-    mouse(&mut screen, right, (x + 5, y));
-    mouse(&mut screen, left, (x, y));
-    find(&draw(&mut screen, 24).0, "A1 holds a fixed piece");
-    for _ in 0..2 {
-        assert!(screen.attempt.solution().is_none());
-        mouse(&mut screen, MouseEventKind::ScrollUp, (x + 9, y));
+    let text = fog("lasers text easy-7", None).out;
+    let (start, end) = text.split_at(30);
+    let link = format!("'https://example.org/#{start}\r\n{end}'");
+    for puzzle in [&path, &text, &link] {
+        assert_eq!(fog(&format!("lasers text {puzzle}"), None).out, text);
     }
-    assert_eq!(screen.attempt.solution(), screen.attempt.level.solution);
-    find(&draw(&mut screen, 24).0, "Tr✓");
-}
-
-#[test]
-fn the_largest_board_scrolls_on_a_small_terminal() {
-    let mut screen = LasersScreen::new(Level::built_in().pop().unwrap(), true);
-    assert_eq!(screen.attempt.size(), (12, 12));
-    for key in [KeyCode::Down, KeyCode::Right].repeat(11) {
-        screen.handle(&Event::Key(key.into()));
-        draw(&mut screen, 20);
+    std::fs::write(&file, &link).unwrap();
+    for command in ["lasers check", "demo lasers", "play lasers"] {
+        for puzzle in [&path, &link] {
+            let run = fog(&format!("{command} {puzzle}"), Some(b""));
+            assert!(run.out.starts_with("Easy no. 7"), "{command}: {}", run.err);
+        }
     }
-    let rows = draw(&mut screen, 20).0;
-    assert!(rows.concat().contains("│ 12 ") && rows.concat().contains("L12"));
+    for (puzzle, cause) in [
+        (start, "cut short"),
+        ("light1.txt", "there is no file \"light1.txt\""),
+        ("9999-01-01", "not out yet"),
+        ("17", "1 to 16"),
+    ] {
+        let run = fog(&format!("lasers publish {puzzle}"), None);
+        assert!(run.code == Some(1) && run.err.contains(cause), "{puzzle}: {}", run.err);
+    }
 }

@@ -4,7 +4,7 @@
 use fogbound_circuits::lasers::{Colour, Grid, Inventory, Kind, Piece, Puzzle, Side, Square};
 
 /// How many pieces a search may try, which is a few seconds' worth.
-const TRIES: u64 = 10_000_000;
+pub const MOST_TRIES: u64 = 10_000_000;
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,10 +31,28 @@ struct Effort {
     tries_left: u64,
     /// Whether the limit on pieces ever stood in the way.
     was_limited: bool,
+    /// The squares of the puzzle's targets.
+    targets: Vec<Square>,
 }
 
 /// Looks for a solution with no pieces, then with one, and so on.
 pub fn search(puzzle: &Puzzle) -> Search {
+    search_within(puzzle, MOST_TRIES).0
+}
+
+/// Searches with a limit on the pieces that are tried, and also gives how many were.
+///
+/// The generator grades puzzles by that count, and mends them by the solution that is found first. So a
+/// change to the order of the search changes the puzzle of every seed and day.
+pub fn search_within(puzzle: &Puzzle, most_tries: u64) -> (Search, u64) {
+    let targets =
+        Square::all().filter(|&square| puzzle.grid[square].kind == Kind::Target).collect();
+    let mut effort = Effort { tries_left: most_tries, was_limited: true, targets };
+    let found = deepen(puzzle, &mut effort);
+    (found, most_tries - effort.tries_left)
+}
+
+fn deepen(puzzle: &Puzzle, effort: &mut Effort) -> Search {
     let mut start = Branch {
         grid: puzzle.grid,
         spare: puzzle.inventory,
@@ -47,12 +65,11 @@ pub fn search(puzzle: &Puzzle) -> Search {
             start.leave(square, facing, part);
         }
     }
-    let mut effort = Effort { tries_left: TRIES, was_limited: true };
     for pieces in 0.. {
         if !std::mem::take(&mut effort.was_limited) {
             break;
         }
-        match start.clone().follow(pieces, &mut effort) {
+        match start.clone().follow(pieces, effort) {
             Some(grid) => return Search::Solved(Box::new(grid)),
             None if effort.tries_left == 0 => return Search::TooHard(pieces),
             None => {}
@@ -94,10 +111,7 @@ impl Branch {
                 self.entered[square.index()].to_le_bytes().map(|sides| u8::from(sides != 0));
             self.grid[square].colour.bits() == red | green << 1 | blue << 2
         };
-        Square::all()
-            .filter(|&square| self.grid[square].kind == Kind::Target)
-            .all(is_lit)
-            .then_some(self.grid)
+        effort.targets.iter().copied().all(is_lit).then_some(self.grid)
     }
 
     fn try_pieces(&self, square: Square, pieces: usize, effort: &mut Effort) -> Option<Grid> {

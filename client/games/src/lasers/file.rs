@@ -4,12 +4,10 @@ use fogbound_circuits::lasers::{Grid, Inventory, Kind, Puzzle, SIDE, Square};
 use fogbound_core::text::{printable, quoted};
 
 use super::attempt::Attempt;
-use super::level::Level;
-use super::notation::{read_inventory, read_token};
+use super::level::{LONGEST_TITLE, Level, missing_kind};
+use super::notation::{self, read_inventory, read_token};
 
 const FORMAT_VERSION: &str = "1";
-/// The most bytes that the contract allows in a title.
-const LONGEST_TITLE: usize = 64;
 const FIELDS: [&str; 6] = ["format", "title", "hint", "pieces", "solution", "board"];
 
 macro_rules! levels {
@@ -31,12 +29,28 @@ pub struct LevelError {
 }
 
 impl Level {
+    /// How many puzzles ship with the game.
+    pub const CAMPAIGN: usize = BUILT_IN.len();
+
     /// The puzzles that ship with the game, from the easiest.
     pub fn built_in() -> Vec<Self> {
         BUILT_IN
             .iter()
             .map(|text| Self::parse(text.as_bytes()).expect("a test reads them"))
             .collect()
+    }
+
+    /// Writes the puzzle as a file, without its solution.
+    pub fn to_file(&self) -> String {
+        let mut lines = vec![format!("format: {FORMAT_VERSION}"), format!("title: {}", self.title)];
+        lines.extend((!self.hint.is_empty()).then(|| format!("hint: {}", self.hint)));
+        lines.push(format!("pieces: {}", notation::inventory(self.puzzle.inventory)));
+        lines.push("board:".to_owned());
+        let cell = |square| format!("{:6}", notation::token(self.puzzle.grid[square]));
+        let cells: Vec<String> = self.squares().map(cell).collect();
+        let rows = cells.chunks(self.size().0.into());
+        lines.extend(rows.map(|row| row.concat().trim_end().to_owned()));
+        lines.join("\n")
     }
 
     /// Reads the contents of a file.
@@ -74,11 +88,8 @@ impl Level {
         rows.splice(..0, (!first_row.is_empty()).then_some((board_line, first_row)));
         check_cells(&whole_lines, board_line, &rows)?;
         let grid = read_grid(&rows)?;
-        for kind in [Kind::Source, Kind::Target] {
-            let missing = || {
-                at(board_line)(format!("the board has no {}", format!("{kind:?}").to_lowercase()))
-            };
-            Square::all().find(|&square| grid[square].kind == kind).ok_or_else(missing)?;
+        if let Some(kind) = missing_kind(&grid) {
+            return Err(at(board_line)(format!("the board has no {}", notation::noun(kind))));
         }
         let (line, pieces) = pieces
             .ok_or_else(|| at(last)("there is no `pieces:`, such as `pieces: 2 mirrors`".into()))?;

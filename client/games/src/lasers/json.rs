@@ -5,7 +5,7 @@ use fogbound_core::game::Illegal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::attempt::Attempt;
+use super::attempt::{Attempt, piece_facings};
 use super::drawing;
 use super::notation::{self, read_square};
 
@@ -31,6 +31,10 @@ pub struct LasersView {
     pub flaws: Vec<String>,
     /// Whether the puzzle is solved.
     pub is_solved: bool,
+    /// How many changes the solver has made, with those that were undone.
+    pub moves: usize,
+    /// Whether there is a change that "undo" would take back.
+    pub can_undo: bool,
     /// The board with its beams, drawn in text.
     pub picture: String,
 }
@@ -76,7 +80,7 @@ pub struct Beam {
     pub colour: ColourName,
 }
 
-/// A change to the board. A question lists all that are legal.
+/// A change to the board. A question lists every legal placement and removal, and never "undo" or "reset".
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum LasersChoice {
@@ -84,6 +88,10 @@ pub enum LasersChoice {
     Place(Placement),
     /// Takes back the piece that the solver placed on a square such as "C3".
     Remove(String),
+    /// Takes back the last change.
+    Undo,
+    /// Takes back all of the solver's pieces.
+    Reset,
 }
 
 /// A piece from the inventory, and where it is to stand.
@@ -201,6 +209,8 @@ impl Attempt {
             beams: self.squares().flat_map(|square| beams(square, &light)).collect(),
             flaws: light.flaws(self.grid()).map(flawed_square).collect(),
             is_solved: self.solution().is_some(),
+            moves: self.figures().moves,
+            can_undo: self.can_undo(),
             picture: drawing::picture(self),
         }
     }
@@ -230,6 +240,11 @@ impl Attempt {
                 self.place(square, placement.piece()?)
             }
             LasersChoice::Remove(square) => self.remove(read_square(square).map_err(Illegal)?),
+            LasersChoice::Undo => self.undo(),
+            LasersChoice::Reset => {
+                self.reset();
+                Ok(())
+            }
         };
         outcome.map_err(Illegal)
     }
@@ -278,11 +293,7 @@ impl Placement {
 
 /// Lists each way in which a piece of `inventory` can stand on `square`.
 fn placements(square: Square, inventory: Inventory) -> impl Iterator<Item = Placement> {
-    let turned = |piece: Piece| {
-        let ways = if piece.kind.has_facing() { FACINGS.len() } else { 1 };
-        Side::all().take(ways).map(move |facing| Piece { facing, ..piece })
-    };
-    inventory.pieces().flat_map(turned).filter_map(move |piece| {
+    inventory.pieces().flat_map(piece_facings).filter_map(move |piece| {
         Some(Placement {
             square: square.to_string(),
             kind: kind_name(piece.kind)?,

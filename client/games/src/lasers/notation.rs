@@ -3,6 +3,7 @@
 
 use fogbound_circuits::lasers::{Colour, Grid, Inventory, Kind, Piece, Puzzle, Side, Square};
 use fogbound_core::text::quoted;
+use fogbound_core::units::counted;
 
 /// The letter and the noun of each kind, in the order of [`Kind::ALL`].
 const KINDS: [(char, &str); 10] = [
@@ -61,12 +62,19 @@ pub fn placements(puzzle: &Puzzle, attempt: &Grid) -> String {
 
 /// Lists the pieces of an inventory, such as `2 mirrors, 1 red filter`.
 pub fn inventory(inventory: Inventory) -> String {
-    let item = |piece| match inventory.count(piece) {
-        1 => format!("1 {}", name(piece)),
-        count => format!("{count} {}s", name(piece)),
-    };
+    let item = |piece| counted(inventory.count(piece).into(), &name(piece));
     let items: Vec<String> = inventory.pieces().map(item).collect();
     if items.is_empty() { "none".to_owned() } else { items.join(", ") }
+}
+
+/// Writes one square of a board in a file, such as `Sr-e`.
+pub(super) fn token(piece: Piece) -> String {
+    let mut token = String::from(kind_letter(piece.kind));
+    token.extend(piece.kind.has_colour().then(|| colour_letter(piece.colour)));
+    if piece.kind.has_facing() {
+        token.extend(["-", SIDES[piece.facing.index()]]);
+    }
+    token
 }
 
 /// Reads one square of a board in a file.

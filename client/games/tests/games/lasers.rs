@@ -70,7 +70,7 @@ fn the_view_has_its_published_names() {
         .unwrap();
     let mut seen = json!(attempt.json_view());
     assert!(
-        seen.as_object_mut().unwrap().remove("picture").unwrap().as_str().unwrap().contains("+M↙")
+        seen.as_object_mut().unwrap().remove("picture").unwrap().as_str().unwrap().contains("+◥↙")
     );
     let piece = |square, kind, colour: Option<&str>, facing: Option<&str>, light: Option<&str>| {
         let is_placed = kind == "mirror";
@@ -96,6 +96,8 @@ fn the_view_has_its_published_names() {
         "beams": [beam("A1", "e"), beam("B1", "e"), beam("C1", "s"), beam("C2", "s")],
         "flaws": ["C2"],
         "is_solved": false,
+        "moves": 1,
+        "can_undo": true,
     });
     assert_eq!(seen, expected);
 

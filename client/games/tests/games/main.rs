@@ -1,7 +1,9 @@
 //! The games' JSON forms, with seeded play and no proofs.
 
 mod battleship;
+mod generator;
 mod hangman;
 mod lasers;
+mod puzzle_names;
 mod support;
 mod world;

@@ -1,21 +1,22 @@
 //! `fog lasers`: an author's and a solver's work on a real chain.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use alloy::primitives::Address;
 use alloy::primitives::aliases::U96;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
 use fogbound_games::lasers::{
-    Attempt, Board, BoardError, Bounty, LASERS, Level, Notary, PuzzleKey, drawing, notation,
+    Board, BoardError, Bounty, LASERS, Notary, PuzzleKey, Search, notation,
 };
 use pollster::FutureExt;
 use verifier_gen::progress::with_bar;
 
 use super::catalog;
 use super::keys::{RouteOptions, Shipment};
+use super::offline::{self, NewOptions};
 use super::proofs::{self, ProveOptions, VerifyOptions};
-use super::puzzles::{DEFAULT_BOUNTY, choose, read_level, solve_by_bot};
+use super::puzzles::{BotRun, DEFAULT_BOUNTY, PUZZLE_HELP, find, read_level};
 use super::solving::SolvingOptions;
 use crate::chain::{Receipt, Transaction};
 use crate::cli::{
@@ -31,7 +32,7 @@ const PAGE: u64 = 20;
 pub const COMMAND: Handler = Handler {
     flags: |command| {
         Verb::augment_subcommands(command)
-            .about("Check and prove laser puzzles, and publish and solve them for bounties")
+            .about("List, make, check and prove laser puzzles, and publish and solve them for bounties")
             .subcommand_required(true)
             .arg_required_else_help(true)
     },
@@ -40,9 +41,22 @@ pub const COMMAND: Handler = Handler {
 
 #[derive(Subcommand)]
 enum Verb {
-    /// Look for mistakes in a puzzle file, and for its shortest solution
+    /// List the puzzles that you can play, and those that you have solved
+    Puzzles {
+        /// Print a JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Make a puzzle from a seed, and print its file
+    New(NewOptions),
+    /// Print a puzzle as one short line, to paste or to put in a link
+    Text {
+        #[arg(help = PUZZLE_HELP)]
+        puzzle: String,
+    },
+    /// Look for mistakes in a puzzle, and for its shortest solution
     Check {
-        /// A puzzle file, or the number of one of the game's own
+        #[arg(help = PUZZLE_HELP)]
         puzzle: String,
     },
     /// Solve a puzzle, and print a line which shows that you did, but not how
@@ -63,7 +77,8 @@ enum Verb {
 
 #[derive(Args)]
 struct PublishOptions {
-    file: PathBuf,
+    #[arg(help = PUZZLE_HELP)]
+    puzzle: String,
     /// What its first solver gets
     #[arg(long, value_name = "AMOUNT", default_value = DEFAULT_BOUNTY, value_parser = parse_amount)]
     bounty: U96,
@@ -131,7 +146,10 @@ struct PuzzleOptions {
 
 fn run(home: &Home, flags: &ArgMatches) -> Result<()> {
     match Verb::from_arg_matches(flags)? {
-        Verb::Check { puzzle } => choose(&puzzle).and_then(|(levels, at)| check(&levels[at])),
+        Verb::Puzzles { json } => offline::list(home, json),
+        Verb::New(options) => offline::new(&options),
+        Verb::Text { puzzle } => say(find(&puzzle)?.level().to_text()),
+        Verb::Check { puzzle } => offline::check(&find(&puzzle)?.level()),
         Verb::Prove(options) => proofs::prove(&options),
         Verb::Verify(options) => proofs::verify(&options),
         Verb::Publish(options) => publish(home, &options),
@@ -139,23 +157,6 @@ fn run(home: &Home, flags: &ArgMatches) -> Result<()> {
         Verb::Solve(options) => solve(home, &options),
         Verb::Reclaim(options) => reclaim(home, &options),
         Verb::Share(options) => share(home, &options),
-    }
-}
-
-fn check(level: &Level) -> Result<()> {
-    let pieces = notation::inventory(level.puzzle.inventory);
-    let picture = drawing::picture(&Attempt::new(level.clone()));
-    say(format!("{}, with {pieces}\n{picture}", level.title))?;
-    Board::check_puzzle(&level.puzzle)?;
-    match solve_by_bot(level) {
-        Ok(solution) => {
-            let shortest = notation::placements(&level.puzzle, &solution);
-            say(format!("It can be solved, and the bot can do it. The fewest pieces: {shortest}"))
-        }
-        Err(error) if level.solution.is_some() => {
-            say(format!("Its solution is right, and {error}."))
-        }
-        Err(error) => Err(error),
     }
 }
 
@@ -194,11 +195,14 @@ fn announce(node: &Node, text: &str, receipt: Option<Receipt>) -> Result<()> {
 }
 
 fn publish(home: &Home, options: &PublishOptions) -> Result<()> {
-    let level = read_level(&options.file)?;
+    // With money at stake, a file comes before even a number of the same name.
+    let path = Path::new(&options.puzzle);
+    let level = if path.is_file() { read_level(path)? } else { find(&options.puzzle)?.level() };
     Board::check_puzzle(&level.puzzle)?;
+    let bot = BotRun::on(&level);
     let solution = match level.solution {
         Some(solution) => solution,
-        None => solve_by_bot(&level).context("the file has no `solution:`")?,
+        None => bot.solution().context("the puzzle comes with no `solution:`")?,
     };
     let account = options.account.open(home)?;
     let node = &account.node;
@@ -220,6 +224,11 @@ fn publish(home: &Home, options: &PublishOptions) -> Result<()> {
     note(format!("Puzzle   {} on {}", level.title, node.profile.name));
     note(format!("Bounty   {bounty} for the first solver until {expiry}, and then yours again"));
     note(format!("Keys     {origin}"));
+    note(format!("Bot      {bot}"));
+    note(match bot.found {
+        Search::Solved(_) => "         Anybody can run it, and take the bounty as quickly.",
+        _ => "         A better bot may still crack it.",
+    });
     let board =
         budget_for(&board.publishing(&terms, &solvable), board, node, author, &options.gas)?;
     confirm(&format!("Pay in {bounty}?"), options.yes)?;

@@ -1,5 +1,7 @@
 //! `fog play lasers` and `fog demo lasers`: puzzles with play money, on the real contract.
 
+use std::io::{self, IsTerminal};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,12 +10,16 @@ use alloy::primitives::aliases::U96;
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Args, FromArgMatches};
 use fogbound_circuits::lasers::Grid;
-use fogbound_games::lasers::{Attempt, Board, LASERS, Level, PuzzleKey, drawing, notation};
+use fogbound_games::lasers::{
+    Attempt, Board, Grade, LASERS, Level, PuzzleKey, PuzzleName, drawing, notation,
+};
 use pollster::FutureExt;
 use serde_json::json;
 
-use super::puzzles::{DEFAULT_BOUNTY, choose, solve_by_bot};
-use super::{lines, program, screen};
+use super::puzzles::{BotRun, DEFAULT_BOUNTY, PUZZLE_HELP, find};
+use super::saving::ProgressFile;
+use super::sitting::{Reward, Sitting};
+use super::{lines, program, tour};
 use crate::Keys;
 use crate::chain::{Chain, development_wallet};
 use crate::cli::{Handler, Home, has_screen, note, open_sandbox, say};
@@ -50,7 +56,7 @@ struct DemoOptions {
 
 #[derive(Args)]
 struct CommonOptions {
-    /// A puzzle file, or the number of one of the game's own
+    #[arg(help = PUZZLE_HELP)]
     puzzle: Option<String>,
     /// What its first solver gets
     #[arg(long, value_name = "AMOUNT", default_value = DEFAULT_BOUNTY, value_parser = parse_amount)]
@@ -106,47 +112,67 @@ impl PracticeBoard {
     }
 
     /// Claims the bounty for the player, and says how that went.
-    fn win(&self, level: &Level, solution: &Grid) -> Result<String> {
+    fn win(&self, level: &Level, solution: &Grid) -> Result<Reward> {
         let Claimed { proving, solving_gas, .. } = self.claim(level, solution).block_on()?;
-        Ok(format!(
-            "You won the bounty of {}. The proof took {} ms, and its claim {} gas.",
-            self.bounty(),
-            proving.as_millis(),
-            thousands(solving_gas)
-        ))
+        Ok(Reward {
+            bounty: format!("You won the bounty of {}.", self.bounty()),
+            costs: format!(
+                "The proof took {} ms, and its claim {} gas.",
+                proving.as_millis(),
+                thousands(solving_gas)
+            ),
+        })
     }
 }
 
 fn play(home: &Home, flags: &ArgMatches) -> Result<()> {
     let options = PlayOptions::from_arg_matches(flags)?;
-    let (levels, first) = choose(options.common.puzzle.as_deref().unwrap_or("1"))?;
-    let level = &levels[first];
+    // Only a person has progress, so that a program gets the same puzzle every time.
+    let is_person = !options.json && io::stdin().is_terminal();
+    let file = if is_person { Some(ProgressFile::in_folder(&home.data()?)) } else { None };
+    let sitting = Sitting::new(file);
+    let first = first_puzzle(options.common.puzzle.as_deref(), &sitting)?;
+    if let PuzzleName::Custom(level) = &first {
+        Board::check_puzzle(&level.puzzle)?;
+    }
     let board = PracticeBoard::open(home, &options.common)?;
+    let claim = |level: &Level, solution: &Grid| board.win(level, solution);
     if options.json {
-        return play_in_json(&board, level);
+        play_in_json(&board, &first.level())
+    } else if !is_person {
+        lines::run_script(&first.level(), &claim)
+    } else if !options.lines && has_screen() {
+        tour::run(sitting, first, &claim)
+    } else {
+        lines::run(sitting, first, &claim)
     }
-    if !options.lines && has_screen() {
-        screen::run(&levels, first, Some(&mut |level, solution| board.win(level, solution)))?;
-        return Ok(());
+}
+
+/// The puzzle to start with. A grade without a seed stands for the first of it that is not solved.
+fn first_puzzle(argument: Option<&str>, sitting: &Sitting) -> Result<PuzzleName> {
+    let Some(argument) = argument else { return Ok(sitting.name().clone()) };
+    match Grade::named(argument) {
+        Some(grade) if !Path::new(argument).is_file() => {
+            Ok(sitting.progress().first_unsolved(grade))
+        }
+        _ => find(argument),
     }
-    let solution = lines::run(level)?.context("the puzzle is not solved")?;
-    say(board.win(level, &solution)?)
 }
 
 fn play_in_json(board: &PracticeBoard, level: &Level) -> Result<()> {
     let mut attempt = Attempt::new(level.clone());
     program::run(&mut attempt)?;
     if let Some(solution) = attempt.solution() {
-        Event::Story { text: board.win(level, &solution)? }.print()?;
+        let Reward { bounty, costs } = board.win(level, &solution)?;
+        Event::Story { text: format!("{bounty} {costs}") }.print()?;
     }
     program::end(&attempt, board.bounty())
 }
 
 fn demo(home: &Home, flags: &ArgMatches) -> Result<()> {
     let DemoOptions { json, seed, common } = DemoOptions::from_arg_matches(flags)?;
-    let picked = seed.unwrap_or_else(rand::random) % Level::built_in().len() as u64 + 1;
-    let (levels, at) = choose(common.puzzle.as_ref().unwrap_or(&picked.to_string()))?;
-    let level = &levels[at];
+    let picked = seed.unwrap_or_else(rand::random) % Level::CAMPAIGN as u64 + 1;
+    let level = &find(common.puzzle.as_ref().unwrap_or(&picked.to_string()))?.level();
     let board = PracticeBoard::open(home, &common)?;
     let show = |text: String| {
         if !json {
@@ -159,7 +185,7 @@ fn demo(home: &Home, flags: &ArgMatches) -> Result<()> {
     let pieces = notation::inventory(level.puzzle.inventory);
     show(format!("{}, with {pieces}\n{}\n", level.title, drawing::picture(&attempt)))?;
 
-    let solution = solve_by_bot(level)?;
+    let solution = BotRun::on(level).solution()?;
     let placements = notation::placements(&level.puzzle, &solution);
     attempt.place_all(&placements).map_err(anyhow::Error::msg)?;
     show(format!("The bot placed: {placements}\n{}\n", drawing::picture(&attempt)))?;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use fogbound_games::lasers::Attempt;
 use fogbound_games::lasers::json::LasersChoice;
 
-use crate::game::{Illegal, choice_from_json};
+use crate::game::{Figure, Illegal, choice_from_json};
 use crate::json::{Answer, Event, read_answers};
 use crate::units::Wei;
 
@@ -28,6 +28,7 @@ pub fn run(attempt: &mut Attempt) -> Result<()> {
 /// Prints the last event. The solver has seat 0, and has won `bounty` if the puzzle is solved.
 pub fn end(attempt: &Attempt, bounty: Wei) -> Result<()> {
     let is_solved = attempt.solution().is_some();
+    let figures = attempt.figures();
     let end = Event::End {
         unpaid: Wei::default(),
         winners: if is_solved { vec![0] } else { Vec::new() },
@@ -37,7 +38,7 @@ pub fn end(attempt: &Attempt, bounty: Wei) -> Result<()> {
         slashed: Vec::new(),
         cheated: Vec::new(),
         view: serde_json::to_value(attempt.json_view())?,
-        figures: Vec::new(),
+        figures: vec![Figure::new("Pieces", figures.pieces), Figure::new("Moves", figures.moves)],
         board: None,
     };
     end.print()

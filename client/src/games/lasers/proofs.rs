@@ -4,13 +4,13 @@ use anyhow::Result;
 use clap::Args;
 use fogbound_games::lasers::{Notary, Solved};
 
-use super::puzzles::choose;
+use super::puzzles::{PUZZLE_HELP, find};
 use super::solving::SolvingOptions;
 use crate::cli::{FOG, note, say};
 
 #[derive(Args)]
 pub struct ProveOptions {
-    /// A puzzle file, or the number of one of the game's own
+    #[arg(help = PUZZLE_HELP)]
     puzzle: String,
     /// Bind this name into the proof, so that nobody can pass it off as theirs
     #[arg(long, default_value = "", hide_default_value = true)]
@@ -21,7 +21,7 @@ pub struct ProveOptions {
 
 #[derive(Args)]
 pub struct VerifyOptions {
-    /// A puzzle file, or the number of one of the game's own
+    #[arg(help = PUZZLE_HELP)]
     puzzle: String,
     /// The line that `prove` printed
     #[arg(value_name = "TEXT", required = true)]
@@ -31,10 +31,10 @@ pub struct VerifyOptions {
 pub fn prove(options: &ProveOptions) -> Result<()> {
     // A name that will not do is refused before anybody plays.
     Notary::check_name(&options.name)?;
-    let (levels, at) = choose(&options.puzzle)?;
-    let solution = options.solving.solve(&levels[at])?;
+    let level = find(&options.puzzle)?.level();
+    let solution = options.solving.solve(&level)?;
     note("Proving your solution, which takes a few seconds…");
-    let solved = Notary::default().prove(&levels[at].puzzle, &solution, &options.name)?;
+    let solved = Notary::default().prove(&level.puzzle, &solution, &options.name)?;
     note(format!(
         "Anybody can check this line with `{FOG} lasers verify PUZZLE TEXT`. It hides your solution."
     ));
@@ -43,11 +43,11 @@ pub fn prove(options: &ProveOptions) -> Result<()> {
 
 pub fn verify(options: &VerifyOptions) -> Result<()> {
     let solved: Solved = options.pieces.concat().parse()?;
-    let (levels, at) = choose(&options.puzzle)?;
-    Notary::default().verify(&levels[at].puzzle, &solved)?;
+    let level = find(&options.puzzle)?.level();
+    Notary::default().verify(&level.puzzle, &solved)?;
     let who = match &solved.name[..] {
         "" => "somebody who gave no name".to_owned(),
         name => format!("{name:?}"),
     };
-    say(format!("The proof holds: {:?} was solved by {who}.", levels[at].title))
+    say(format!("The proof holds: {:?} was solved by {who}.", level.title))
 }

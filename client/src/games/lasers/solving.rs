@@ -5,7 +5,7 @@ use clap::Args;
 use fogbound_circuits::lasers::Grid;
 use fogbound_games::lasers::Level;
 
-use super::puzzles::solve_by_bot;
+use super::puzzles::BotRun;
 use super::{lines, screen};
 use crate::cli::has_screen;
 
@@ -29,11 +29,11 @@ impl SolvingOptions {
         let played = if let Some(pieces) = &self.solution {
             return level.check_solution(pieces).map_err(anyhow::Error::msg);
         } else if self.bot {
-            return solve_by_bot(level);
+            return BotRun::on(level).solution();
         } else if !self.lines && has_screen() {
-            screen::run(std::slice::from_ref(level), 0, None)?
+            screen::solve(level)?
         } else {
-            lines::run(level)?
+            lines::solve(level)?
         };
         played.context("the puzzle is not solved")
     }

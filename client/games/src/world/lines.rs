@@ -7,7 +7,7 @@ use fogbound_core::text::quoted;
 use super::bot::distance;
 use super::choice::Choice;
 use super::event::{Event, EventKind};
-use super::game::World;
+use super::game::{SEATS, World};
 use super::map::Map;
 use super::mode::Mode;
 use super::routes::Routes;
@@ -162,13 +162,24 @@ impl<M: Mode> Lines<World<M>> for WorldLines {
     }
 }
 
-/// Tells all that these views know, in order.
+/// Tells all that these views know, in order. A run of turns with answers by name is told once.
 fn story(views: &[&View], names: &[String]) -> Vec<String> {
     let public = views.iter().map(|view| &view.progress.events).max_by_key(|events| events.len());
+    let is_own = |seat| views.iter().any(|view| view.seat == seat);
+    // Whether each explorer's answers went by name in its last turn, and in this one.
+    let mut by_name = [[false; 2]; *SEATS.end() as usize];
     let is_news = |event: &&Event| match event.kind {
-        EventKind::Moved(seat) | EventKind::FoundLastKey(seat) => {
-            views.iter().all(|view| view.seat != seat)
+        EventKind::Moved(seat) => {
+            let turns = &mut by_name[usize::from(seat)];
+            *turns = [turns[1], false];
+            !is_own(seat)
         }
+        EventKind::ByName(seat) => {
+            let turns = &mut by_name[usize::from(seat)];
+            turns[1] = true;
+            !turns[0]
+        }
+        EventKind::FoundLastKey(seat) => !is_own(seat),
         kind => !matches!(kind, EventKind::AllMoved(_)),
     };
     let public = public.into_iter().flatten().filter(is_news);

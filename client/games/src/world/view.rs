@@ -10,6 +10,7 @@ use fogbound_core::arena::{Played, Seats};
 use fogbound_core::game::{Figure, Illegal};
 
 use super::event::{Event, EventKind};
+use super::map::KEY;
 use super::race::{Race, Terms};
 use super::shown_path::ShownPath;
 
@@ -94,9 +95,9 @@ impl Progress {
         } else if self.escaped.has(seat) {
             "escaped".to_owned()
         } else if self.found_last_key.has(seat) {
-            place.map_or("found all 3 keys".to_owned(), |place| format!("{place}, 3 keys"))
+            place.map_or("found 3 keys".to_owned(), |place| format!("{place} {KEY}{KEY}{KEY}"))
         } else {
-            place.unwrap_or("somewhere".to_owned())
+            place.unwrap_or("unseen".to_owned())
         }
     }
 
@@ -200,6 +201,12 @@ impl View {
     /// Whether it stands on an exit with three keys.
     pub fn escapes(&self) -> bool {
         self.here.is_some_and(|room| self.keys.escapes(room))
+    }
+
+    /// Whether a living rival has found its last key.
+    pub fn is_threatened(&self) -> bool {
+        let rivals = self.progress.found_last_key.without(Seats::only(self.seat));
+        !rivals.without(self.progress.dead).is_empty()
     }
 
     /// The keys that it holds.

@@ -86,7 +86,7 @@ impl WorldScreen {
     /// The map's border, which says whose map it is and where the cursor leads.
     fn border(&self, view: &View, asking: bool) -> Block<'static> {
         let title = match self.controls.shown_seat(view) {
-            Some(seat) => format!(" The path of {seat} "),
+            Some(seat) => format!(" The path of rival {seat} "),
             None => " Map ".to_owned(),
         };
         let note = match self.controls.cursor {
@@ -141,6 +141,9 @@ impl<M: Mode> Screen<World<M>> for WorldScreen {
     }
 
     fn prompt(&self, view: &View) -> String {
+        if view.is_threatened() {
+            return format!("A rival has found all three keys! {}", advice(view));
+        }
         if view.progress.moves == 0 {
             return format!(
                 "A race! Search the shrines {SHRINE} for three keys {KEY}, and be first to an exit {EXIT}."

@@ -86,5 +86,5 @@ fn rival(view: &View, seat: u8) -> Line<'static> {
     let standing = Span::from(format!(" {}", view.progress.standing(seat)));
     let is_threat = view.progress.found_last_key.has(seat) && !view.progress.dead.has(seat);
     let standing = if is_threat { standing.light_red().bold() } else { standing };
-    seat.to_string().fg(seat_colour(seat)).bold() + standing
+    Span::from("Rival ") + seat.to_string().fg(seat_colour(seat)).bold() + standing
 }

@@ -2,7 +2,9 @@
 
 use fogbound::arena::Played;
 use fogbound::game::{Lines, Reply, Screen};
-use fogbound::world::{Open, Terms, Traces, Tracks, View, World, WorldLines, WorldScreen};
+use fogbound::world::{
+    Event, EventKind, Open, Terms, Traces, Tracks, View, World, WorldLines, WorldScreen,
+};
 use fogbound_circuits::world::Door::{self, Locked, Wall};
 use fogbound_circuits::world::{Biome, Content, Position, Room};
 use ratatui::Terminal;
@@ -81,11 +83,15 @@ fn rivals_are_drawn_only_where_the_mode_shows_them_and_the_map_follows_the_explo
     view.progress.note_keys(&Played::default(), 2, true);
     assert_in_order(
         &draw(screen, &view),
-        &["- moss key", "exit 3 moves away", "1 somewhere", "2 found all 3 keys"],
+        &["- moss key", "exit 3 moves away", "Rival 1 unseen", "Rival 2 found 3 keys"],
     );
     let names = ["You", "Ada", "Bo"].map(String::from);
     let story = <WorldLines as Lines<World<Open>>>::story(&[&view], &names);
     assert_eq!(story.last().unwrap(), "Bo found the last of the three keys.");
+
+    assert!(
+        Screen::<World<Open>>::prompt(screen, &view).starts_with("A rival has found all three")
+    );
 
     view.progress.positions.insert(1, at(12, 15));
     view.progress.trails.insert((at(11, 15), 1));
@@ -117,6 +123,19 @@ fn the_map_shows_footprints_company_faded_rooms_and_answers_by_name() {
     let expected =
         ["Answers by name", "no exit known", "┆∴○~ ~ ~ ^ ^e?@♦T", "┄ faded", "? someone is here"];
     assert_in_order(&draw_in::<Tracks>(screen, &view), &expected);
+}
+
+#[test]
+fn a_run_of_answers_by_name_is_told_once() {
+    use EventKind::{ByName, Moved};
+    let mut view = View::new(0, 3, Terms { limit: 160, period: 0 });
+    let kinds = [Moved(0), ByName(0), Moved(0), ByName(0), Moved(0), Moved(0), ByName(0)];
+    let names = ["You".to_owned()];
+    let told = kinds.map(|kind| {
+        view.progress.events.push(Event { round: 0, kind });
+        <WorldLines as Lines<World<Tracks>>>::story(&[&view], &names).len() - 1
+    });
+    assert_eq!(told, [0, 1, 1, 1, 1, 1, 2]);
 }
 
 #[test]

@@ -49,7 +49,10 @@ fn only_the_true_path_is_shown<M: Mode>() {
     assert!(sentence.starts_with(&format!("Ada saw {} rooms", outside.count())), "{sentence}");
     assert_eq!(World::<M>::json_view(&view).shown_paths[0].steps.len(), path.steps.len());
     let drawn = draw(&mut WorldScreen::default(), &view);
-    assert!(drawn.contains("The path of 1") && drawn.contains(['↑', '→', '↓', '←']), "{drawn}");
+    assert!(
+        drawn.contains("The path of rival 1") && drawn.contains(['↑', '→', '↓', '←']),
+        "{drawn}"
+    );
 
     // A cheater leaves a visit out, reorders two, or shows the path of another seat or match.
     let visits: Vec<Bytes> = alloy_rlp::decode_exact(&secrets[1..]).unwrap();
@@ -88,7 +91,7 @@ fn pictures<M: Mode>() -> [String; 2] {
 #[test]
 fn a_spectator_sees_explorers_only_in_the_open_mode_and_paths_once_they_are_shown() {
     let [before, after] = pictures::<Traceless>();
-    assert_eq!(before, "6 of 6 moves\n0 Ada: somewhere\n1 Bo: somewhere");
+    assert_eq!(before, "6 of 6 moves\n0 Ada: unseen\n1 Bo: unseen");
     assert!(
         after.contains("The path of seat 1") && after.contains(['↑', '→', '↓', '←']),
         "{after}"

@@ -35,13 +35,15 @@ impl ShownPath {
     }
 
     /// Reads the path of `seat`. It fails unless `shown` has every visit in these rounds, and each is true.
+    ///
+    /// Later visits are ignored: the seat's own record has one more if a move was under way at the end.
     pub fn check<M: Mode>(played: &[Played], seat: u8, shown: &[u8]) -> Result<Self> {
         let list = shown.strip_prefix(&[VERSION]).context("the path is in an unknown format")?;
         let evidence: Vec<Bytes> = alloy_rlp::decode_exact(list).context("the path is damaged")?;
         let is_visit = |round: &&Played| !round.moves.is_empty() && M::is_visit(&round.round, seat);
         let visits: Vec<&Played> = played.iter().filter(is_visit).collect();
         ensure!(
-            evidence.len() == visits.len(),
+            evidence.len() >= visits.len(),
             "the path has {}, and the record has {}",
             counted(evidence.len(), "visit"),
             visits.len()

@@ -2,7 +2,7 @@
 
 use alloy::primitives::{B256, Bytes};
 use fogbound::game::{Game, History, Player, Programmable, ShownSecrets};
-use fogbound::world::{EventKind, Mode, Open, Traceless, Tracks, World, WorldScreen};
+use fogbound::world::{EventKind, Mode, Open, ShownPath, Traceless, Tracks, World, WorldScreen};
 use fogbound_circuits::world::Position;
 use rand::Rng;
 
@@ -53,6 +53,11 @@ fn only_the_true_path_is_shown<M: Mode>() {
         drawn.contains("The path of rival 1") && drawn.contains(['↑', '→', '↓', '←']),
         "{drawn}"
     );
+
+    // A record that lacks the last visit gives the path up to there.
+    let last = game.players[1].secrets().visits().pop().unwrap().0;
+    let shorter = ShownPath::check::<M>(&game.played[..last as usize - 1], 1, &secrets).unwrap();
+    assert!(path.steps.starts_with(&shorter.steps));
 
     // A cheater leaves a visit out, reorders two, or shows the path of another seat or match.
     let visits: Vec<Bytes> = alloy_rlp::decode_exact(&secrets[1..]).unwrap();

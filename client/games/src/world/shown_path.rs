@@ -80,6 +80,6 @@ impl ShownPath {
         let shrines = outside.clone().filter(|position| position.is_shrine());
         let rooms = counted(outside.count(), "room");
         let shrines = counted(shrines.count(), "shrine");
-        format!("{name} saw {rooms} with {shrines}, and ended at {}.", self.end())
+        format!("{name} saw {rooms} and {shrines}.")
     }
 }

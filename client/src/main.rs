@@ -4,10 +4,9 @@ use std::process::ExitCode;
 
 use fogbound::battleship::Battleship;
 use fogbound::cli::{self, Listing};
-use fogbound::hangman::Hangman;
-use fogbound::{lasers, world};
+use fogbound::{hangman, lasers, world};
 
 fn main() -> ExitCode {
-    let games = [Listing::of::<Battleship>(), Listing::of::<Hangman>(), lasers::listing()];
+    let games = [Listing::of::<Battleship>(), hangman::listing(), lasers::listing()];
     cli::run(&[&games[..], &world::listings()].concat())
 }

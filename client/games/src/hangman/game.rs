@@ -17,6 +17,12 @@ pub struct Hangman;
 
 /// One line about the game.
 pub const ABOUT: &str = "Find a hidden word, which is proved to be in the dictionary";
+/// The rules for a newcomer.
+pub const HOW_TO_PLAY: &str = "\
+One player hides a word from the dictionary, and the other sees only its length.
+The guesser names a letter, or tries the whole word. A right letter appears wherever it stands, and a wrong guess costs one of six lives.
+The guesser wins by finding the word, and the setter when the last life is lost. With two legs each sets a word, and fewer wrong guesses win.
+Every answer is proved, so the word cannot change and cannot be nonsense.";
 /// The number of seats in a match.
 pub const SEATS: u8 = 2;
 /// The most guesses in a leg: one for each letter of the longest word, and five wrong ones.

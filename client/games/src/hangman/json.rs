@@ -11,7 +11,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::game::{Hangman, Role};
-use super::progress::Leg;
+use super::progress::{Leg, Progress};
+use super::spelling;
 use super::view::{Choice, View};
 
 /// How many random words a question to the setter lists.
@@ -25,12 +26,23 @@ const WORDS_TO_GUESS: usize = 4;
 pub struct HangmanView {
     /// This seat's side in this leg.
     pub role: Role,
+    /// The number of words in the match's word list.
+    pub dictionary_size: usize,
+    /// The rest, which stands beside these fields.
+    #[serde(flatten)]
+    pub position: HangmanPosition,
+}
+
+/// How a match of hangman stands. This is what a spectator gets.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct HangmanPosition {
     /// The number of letters in the word. It is null until the word is set.
     pub length: Option<usize>,
     /// The word with "_" for each letter that no guess has found, such as "_pp__". It is empty until
     /// the word is set.
     pub pattern: String,
-    /// The word itself. The setter has it once it is set, and the guesser after the last answer.
+    /// The word itself. The setter has it once it is set, and others after the last answer, or
+    /// when the setter shows it after a match that ended early.
     pub word: Option<String>,
     /// Whether the last answer has shown the word to both players.
     pub is_word_shown: bool,
@@ -43,8 +55,6 @@ pub struct HangmanView {
     pub misses: Vec<String>,
     /// The guess that awaits its answer, if there is one.
     pub pending: Option<String>,
-    /// The number of words in the match's word list.
-    pub dictionary_size: usize,
     /// The number of legs in the match, 1 or 2. With two the roles are swapped after the first, fewer wrong
     /// guesses win, and as many are a draw.
     pub legs: u8,
@@ -74,7 +84,7 @@ pub struct AnsweredGuess {
     pub positions: Vec<usize>,
 }
 
-/// A choice in hangman, in either case. A setter makes only one in a leg, since answers need no choice.
+/// A choice in hangman, in either case and with or without accents. A setter makes only one in a leg, since answers need no choice.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum HangmanChoice {
@@ -85,31 +95,42 @@ pub enum HangmanChoice {
     Guess(String),
 }
 
-impl Programmable for Hangman {
-    type JsonView = HangmanView;
-    type JsonChoice = HangmanChoice;
-
-    fn json_view(view: &View) -> HangmanView {
-        let leg = &view.progress.leg;
+impl HangmanPosition {
+    /// The position as it is public.
+    pub fn of(progress: &Progress) -> Self {
+        let leg = &progress.leg;
         let finished = |first: &Leg| FinishedLeg {
             word: first.shown.map(lower_case).unwrap_or_default(),
             guesses: guesses(first),
             misses: first.misses().map(lower_case).collect(),
         };
-        HangmanView {
-            role: if view.is_setter { Role::Setter } else { Role::Guesser },
+        Self {
             length: leg.set.map(|(_, length)| length),
             pattern: lower_case(leg.pattern()),
-            word: leg.shown.or(view.word).map(lower_case),
+            word: leg.word().map(lower_case),
             is_word_shown: leg.shown.is_some(),
             lives: leg.lives(),
             guesses: guesses(leg),
             misses: leg.misses().map(lower_case).collect(),
             pending: leg.pending.map(lower_case),
+            legs: progress.legs as u8,
+            leg: progress.number(),
+            first_leg: progress.first.as_ref().map(finished),
+        }
+    }
+}
+
+impl Programmable for Hangman {
+    type JsonView = HangmanView;
+    type JsonChoice = HangmanChoice;
+
+    fn json_view(view: &View) -> HangmanView {
+        let mut position = HangmanPosition::of(&view.progress);
+        position.word = position.word.or(view.word.map(lower_case));
+        HangmanView {
+            role: if view.is_setter { Role::Setter } else { Role::Guesser },
             dictionary_size: view.dictionary.words().len(),
-            legs: view.progress.legs as u8,
-            leg: view.progress.number(),
-            first_leg: view.progress.first.as_ref().map(finished),
+            position,
         }
     }
 
@@ -133,8 +154,8 @@ impl Programmable for Hangman {
 
     fn read_choice(view: &View, choice: HangmanChoice) -> Result<Choice, Illegal> {
         let (text, parsed) = match &choice {
-            HangmanChoice::Set(text) => (text, text.parse().map(Choice::Set)),
-            HangmanChoice::Guess(text) => (text, text.parse().map(Choice::Guess)),
+            HangmanChoice::Set(text) => (text, spelling::read(text).map(Choice::Set)),
+            HangmanChoice::Guess(text) => (text, spelling::read(text).map(Choice::Guess)),
         };
         view.allow(
             parsed

@@ -17,11 +17,8 @@ pub struct HangmanLines;
 pub fn commentary(played: &[Played], names: &[String]) -> Result<Vec<String>> {
     // The first byte of the Rules' state names the leg, and is zero in a match that has only one.
     let leg = played.first().and_then(|first| first.round.state.first());
-    let mut progress = Progress::new(if leg == Some(&0) { Legs::One } else { Legs::Two });
-    for round in played {
-        progress.observe(round)?;
-    }
-    Ok(story(&progress, names))
+    let legs = if leg == Some(&0) { Legs::One } else { Legs::Two };
+    Ok(story(&Progress::after(legs, played)?, names))
 }
 
 /// Tells each move in a line, and the score after each of two legs.
@@ -97,6 +94,21 @@ pub fn gallows(lives: usize) -> [String; 6] {
     ]
 }
 
+/// Draws the gallows, and below it all that is public about the leg.
+pub(super) fn picture(progress: &Progress) -> String {
+    let leg = &progress.leg;
+    let word = leg.word().map_or_else(|| leg.pattern(), |word| word.to_string());
+    let misses: Vec<String> = leg.misses().map(|guess| guess.to_string()).collect();
+    let mut lines = gallows(leg.lives()).map(|row| row.trim_end().to_owned()).to_vec();
+    lines.push(format!("Word: {word}"));
+    // Five wrong words of sixteen letters would not fit one line.
+    let is_long = misses.concat().len() > 60;
+    lines.push(format!("Wrong: {}", misses.join(if is_long { "\n       " } else { " " })));
+    lines.push(format!("Lives: {}", leg.lives()));
+    lines.extend(standing(progress));
+    lines.join("\n")
+}
+
 impl Lines<Hangman> for HangmanLines {
     fn story(views: &[&View], names: &[String]) -> Vec<String> {
         views
@@ -107,13 +119,7 @@ impl Lines<Hangman> for HangmanLines {
     }
 
     fn picture(view: &View) -> String {
-        let leg = &view.progress.leg;
-        let word = leg.shown.map_or_else(|| leg.pattern(), |word| word.to_string());
-        let misses: Vec<String> = leg.misses().map(|guess| guess.to_string()).collect();
-        let mut lines = gallows(leg.lives()).map(|row| row.trim_end().to_owned()).to_vec();
-        lines.push(format!("Word: {word}\nWrong: {}\nLives: {}", misses.join(" "), leg.lives()));
-        lines.extend(standing(&view.progress));
-        lines.join("\n")
+        picture(&view.progress)
     }
 
     fn prompt(&self, view: &View) -> String {

@@ -8,6 +8,9 @@ use ark_ff::MontFp;
 use fogbound_circuits::Fr;
 use fogbound_circuits::hangman::{BadWord, Dictionary, MOST_WORDS, Word};
 use fogbound_core::text::quoted;
+use fogbound_core::units::counted;
+
+use super::spelling;
 
 /// How many of the entries that cannot be played a report shows.
 const REJECTS_SHOWN: usize = 10;
@@ -15,13 +18,26 @@ const REJECTS_SHOWN: usize = 10;
 const ENGLISH_ROOT: Fr =
     MontFp!("3074707323467667928570168638401183546922287382825068458732136983048284331105");
 
+/// Why a line of a list cannot be played.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+enum BadLine {
+    #[error(transparent)]
+    Word(#[from] BadWord),
+    #[error("a line has one word, and besides it only numbers")]
+    NotOneWord,
+    #[error("this is not UTF-8: save the file as that")]
+    Encoding,
+}
+
 /// The words of a list that can be played, and what was left out.
 pub struct WordList {
     dictionary: Dictionary,
     repeats: usize,
+    /// How many entries had accents that were folded.
+    folded: usize,
     rejects: usize,
     /// The first few entries that cannot be played, each with its line.
-    examples: Vec<(usize, String, BadWord)>,
+    examples: Vec<(usize, String, BadLine)>,
 }
 
 impl WordList {
@@ -30,24 +46,25 @@ impl WordList {
         Self::parse(include_bytes!("english.txt")).expect("the list has words")
     }
 
-    /// Reads a file that has a word on each line. Case, order, repeats, blank lines, line ends and the
-    /// white space around a word do not matter.
+    /// Reads a file that has a word on each line. Case, accents, order, repeats, blank lines, line ends
+    /// and numbers beside a word do not matter.
     pub fn parse(file: &[u8]) -> Result<Self> {
         let text = encoding_rs::UTF_8.decode(file).0.replace("\r\n", "\n");
         let mut words = Vec::new();
         let mut rejects = 0;
         let mut examples = Vec::new();
-        // Lists that were joined have a byte-order mark in the middle.
-        let lines = text
-            .split(['\n', '\r'])
-            .map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'));
-        for (number, line) in (1..).zip(lines).filter(|(_, line)| !line.is_empty()) {
-            match line.parse::<Word>() {
-                Ok(word) => words.push(word),
+        let mut folded = 0;
+        for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
+            match read_line(line) {
+                Ok(None) => {}
+                Ok(Some((word, is_folded))) => {
+                    words.push(word);
+                    folded += usize::from(is_folded);
+                }
                 Err(cause) => {
                     rejects += 1;
                     if rejects <= REJECTS_SHOWN {
-                        examples.push((number, quoted(line), cause));
+                        examples.push((number, quoted(line.trim()), cause));
                     }
                 }
             }
@@ -56,17 +73,18 @@ impl WordList {
         ensure!(read > 0, "it has no word that can be played{}", describe(&examples));
         let dictionary =
             Dictionary::new(words).with_context(|| format!("it has over {MOST_WORDS} words"))?;
-        Ok(Self { repeats: read - dictionary.words().len(), dictionary, rejects, examples })
+        Ok(Self { repeats: read - dictionary.words().len(), dictionary, folded, rejects, examples })
     }
 
     /// Says what was read, for the person who passed the file.
     pub fn report(&self) -> String {
-        let words = self.dictionary.words().len();
-        let Self { repeats, rejects, .. } = self;
+        let words = counted(self.dictionary.words().len(), "word");
+        let Self { repeats, folded, rejects, .. } = self;
+        let folded = if *folded > 0 { format!(" Folded to A-Z: {folded}.") } else { String::new() };
         let more =
             (*rejects > REJECTS_SHOWN).then(|| format!("\n  and {} more", rejects - REJECTS_SHOWN));
         format!(
-            "{words} words. Repeats: {repeats}. Entries that cannot be played: {rejects}.{}{}",
+            "{words}. Repeats: {repeats}.{folded} Entries that cannot be played: {rejects}.{}{}",
             describe(&self.examples),
             more.unwrap_or_default()
         )
@@ -79,7 +97,30 @@ impl WordList {
     }
 }
 
-fn describe(examples: &[(usize, String, BadWord)]) -> String {
+/// Reads the word on a line that is not blank, and says whether it had to be folded.
+fn read_line(line: &str) -> Result<Option<(Word, bool)>, BadLine> {
+    // Spreadsheets put quotes around cells, and lists that were joined have a byte-order mark in the middle.
+    let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{feff}');
+    let mut cells = line.split(is_separator).filter(|cell| !cell.is_empty()).peekable();
+    if cells.peek().is_none() {
+        return Ok(None);
+    }
+    let mut words = cells.filter(|cell| !is_number(cell));
+    match (words.next(), words.next()) {
+        (Some(word), None) if word.contains(char::REPLACEMENT_CHARACTER) => Err(BadLine::Encoding),
+        (Some(word), None) => Ok(Some((spelling::read(word)?, !word.is_ascii()))),
+        _ => Err(BadLine::NotOneWord),
+    }
+}
+
+/// Whether a cell is a number in some country's way of writing, such as `1.234`, `1'234`, `2.5e-7` or `3%`.
+fn is_number(cell: &str) -> bool {
+    let is_part = |c: char| c.is_ascii_digit() || ".'’%+-−()$€£".contains(c);
+    let (digits, exponent) = cell.split_once(['e', 'E']).unwrap_or((cell, "0"));
+    [digits, exponent].iter().all(|part| !part.is_empty() && part.chars().all(is_part))
+}
+
+fn describe(examples: &[(usize, String, BadLine)]) -> String {
     examples.iter().map(|(line, text, cause)| format!("\n  line {line}, {text}: {cause}")).collect()
 }
 

@@ -1,21 +1,23 @@
 //! One seat's secret, and the statements that it proves with it.
-//!
-//! The journal keeps, for a setter's first move, the word's code (16 bytes) and the salt (32).
 
-use alloy::primitives::Bytes;
+use alloy::primitives::{B256, Bytes};
 use anyhow::{Context, Result, ensure};
-use ark_ff::{PrimeField, UniformRand};
+use ark_ff::UniformRand;
 use fogbound_circuits::hangman::{Answer, Secret, TAG_BITS, Word, WordProof};
 use fogbound_circuits::{Fr, witness};
 use fogbound_core::arena::{Played, Round};
-use fogbound_core::game::{Circuit, Game, JsonCodec, Move, Place, Player, Seat, Tools};
+use fogbound_core::game::{
+    Circuit, Figure, Game, History, JsonCodec, Move, Place, Player, PublicBoard, Seat, SecretRng,
+    ShownSecrets, Tools,
+};
 use verifier_gen::evm;
 
-use super::game::{ANSWER, Hangman, Legs, OneLeg, OtherWordList, WORD, first_setter};
-use super::list;
+use super::game::{ANSWER, HOW_TO_PLAY, Hangman, Legs, OneLeg, OtherWordList, WORD, first_setter};
+use super::json::HangmanPosition;
 use super::moves::{AnswerMove, WordMove, guess_move};
 use super::progress::Progress;
 use super::view::{Choice, View};
+use super::{lines, list, showing};
 
 impl Game for Hangman {
     const NAME: &'static str = "hangman";
@@ -23,6 +25,7 @@ impl Game for Hangman {
     const RULES_CODE: &'static str = include_str!("HangmanRules.hex");
     const SECRET_BYTES: usize = 48;
     const JSON: Option<JsonCodec> = Some(JsonCodec::of::<Self>());
+    const HOW_TO_PLAY: &'static str = HOW_TO_PLAY;
 
     type View = View;
     type Choice = Choice;
@@ -38,6 +41,34 @@ impl Game for Hangman {
     fn check_fairness(config: &[u8]) -> Result<()> {
         ensure!(Legs::of(config) == Legs::Two, OneLeg);
         Ok(())
+    }
+
+    fn figures(view: &View) -> Vec<Figure> {
+        showing::figures(view)
+    }
+
+    fn check_secrets(
+        history: History<'_>,
+        seat: u8,
+        secrets: &[u8],
+        view: Option<&mut View>,
+    ) -> Result<String> {
+        let word = showing::check_word(history, seat, secrets)?;
+        if let Some(view) = view {
+            view.progress.leg.revealed = Some(word);
+        }
+        let name = history.names.get(usize::from(seat)).context("that seat has no name")?;
+        Ok(format!("{name} hid the word {word}."))
+    }
+
+    fn public_board(
+        history: History<'_>,
+        _: Option<B256>,
+        shown: &ShownSecrets,
+    ) -> Result<Option<PublicBoard>> {
+        let progress = showing::public_progress(history, shown)?;
+        let position = serde_json::to_value(HangmanPosition::of(&progress))?;
+        Ok(Some(PublicBoard { picture: lines::picture(&progress), position }))
     }
 }
 
@@ -69,9 +100,9 @@ impl HangmanPlayer {
         let salt = Fr::rand(tools.rng);
         let statement = WordProof { challenge: self.place(round).digest(&[]), salt, opening };
         let proof = tools.prove(&WORD, &witness(&statement)?)?;
-        let commitment = Secret { word, salt }.commitment();
-        let data = WordMove { proof, commitment, length: word.length() as u8 }.encode();
-        Ok(Move { data, secret: [&word.code().to_be_bytes()[..], &evm::word(salt)].concat() })
+        let secret = Secret { word, salt };
+        let made = WordMove { proof, commitment: secret.commitment(), length: word.length() as u8 };
+        Ok(Move { data: made.encode(), secret: showing::encode_secret(secret) })
     }
 
     fn answer_move(&self, round: &Round, tools: &mut Tools<'_>) -> Result<Move> {
@@ -97,11 +128,10 @@ impl Player<Hangman> for HangmanPlayer {
     }
 
     fn observe(&mut self, played: &Played, secret: Option<&[u8]>) -> Result<()> {
-        if let Some((code, salt)) = secret.and_then(<[u8]>::split_first_chunk) {
-            let word = Word::from_code(u128::from_be_bytes(*code))
-                .context("the journaled word is damaged")?;
-            self.secret = Some(Secret { word, salt: Fr::from_be_bytes_mod_order(salt) });
-            self.view.word = Some(word);
+        if let Some(bytes) = secret.filter(|bytes| !bytes.is_empty()) {
+            let secret = showing::decode_secret(bytes).context("the journaled word is damaged")?;
+            self.secret = Some(secret);
+            self.view.word = Some(secret.word);
         }
         let leg = self.view.progress.number();
         self.view.progress.observe(played)?;
@@ -127,5 +157,10 @@ impl Player<Hangman> for HangmanPlayer {
             Choice::Guess(guess) => Ok(Move { data: guess_move(guess.code()), secret: Vec::new() }),
             Choice::Answer => self.answer_move(round, tools),
         }
+    }
+
+    fn reveal(&self, _: &mut dyn SecretRng) -> Result<Vec<u8>> {
+        let hidden = self.secret.filter(|_| self.view.progress.leg.shown.is_none());
+        Ok(hidden.map(showing::encode_secret).unwrap_or_default())
     }
 }

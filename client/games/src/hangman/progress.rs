@@ -1,6 +1,7 @@
 //! What everybody knows of a match of hangman.
 
 use anyhow::{Context, Result};
+use fogbound_circuits::Fr;
 use fogbound_circuits::hangman::{Guess, LIVES, Word};
 use fogbound_core::arena::Played;
 
@@ -24,6 +25,13 @@ impl Progress {
         Self { legs, first: None, leg: Leg::default() }
     }
 
+    /// A match after these rounds.
+    pub fn after(legs: Legs, played: &[Played]) -> Result<Self> {
+        let mut progress = Self::new(legs);
+        played.iter().try_for_each(|round| progress.observe(round))?;
+        Ok(progress)
+    }
+
     /// Takes in a finished round.
     pub fn observe(&mut self, played: &Played) -> Result<()> {
         self.leg.observe(played)?;
@@ -45,12 +53,16 @@ impl Progress {
 pub struct Leg {
     /// The setter's seat, and the word's length, once the word is set.
     pub set: Option<(u8, usize)>,
+    /// What hides the word, once it is set.
+    pub commitment: Option<Fr>,
     /// Each answered guess, with a bit for each position that it found.
     pub answers: Vec<(Guess, u16)>,
     /// The guess that awaits its answer.
     pub pending: Option<Guess>,
     /// The word, once the last answer has shown it.
     pub shown: Option<Word>,
+    /// The word, if the match ended before the leg did and its setter has shown it since.
+    pub revealed: Option<Word>,
     /// In a second leg, the number of wrong guesses in the first.
     pub mark: Option<usize>,
 }
@@ -62,8 +74,9 @@ impl Leg {
         let malformed = "a move is malformed";
         match (self.set, self.pending.take()) {
             (None, _) => {
-                let length = WordMove::decode(&made.data).context(malformed)?.length;
-                self.set = Some((made.seat, length.into()));
+                let word = WordMove::decode(&made.data).context(malformed)?;
+                self.set = Some((made.seat, word.length.into()));
+                self.commitment = Some(word.commitment);
             }
             (Some(_), None) => self.pending = Some(decode_guess(&made.data).context(malformed)?),
             (Some(_), Some(guess)) => {
@@ -73,6 +86,11 @@ impl Leg {
             }
         }
         Ok(())
+    }
+
+    /// The word, once everybody knows it.
+    pub fn word(&self) -> Option<Word> {
+        self.shown.or(self.revealed)
     }
 
     /// The word's length, or zero before it is set.

@@ -6,6 +6,7 @@ use fogbound_circuits::hangman::{Dictionary, Guess, Word};
 use fogbound_core::game::Illegal;
 
 use super::progress::Progress;
+use super::spelling;
 
 /// What a player decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,12 +33,12 @@ pub struct View {
 }
 
 impl View {
-    /// Reads the choice that some text stands for: a word to set, or a guess.
+    /// Reads the choice that some text stands for: a word to set, or a guess. Accents are folded.
     pub fn read(&self, text: &str) -> Result<Choice, Illegal> {
         let choice = if self.is_setter {
-            text.parse().map(Choice::Set)
+            spelling::read(text).map(Choice::Set)
         } else {
-            text.parse().map(Choice::Guess)
+            spelling::read(text).map(Choice::Guess)
         };
         self.allow(choice.map_err(|cause| Illegal(cause.to_string()))?)
     }

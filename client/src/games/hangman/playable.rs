@@ -3,15 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use alloy::primitives::{B256, Bytes};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use fogbound_games::hangman::{self, FrequencyBot, Hangman, HangmanLines, Legs, Role, WordList};
+use clap::{Arg, ArgMatches, FromArgMatches};
+use fogbound_games::Day;
+use fogbound_games::hangman::{
+    self, Choice, FrequencyBot, Hangman, HangmanLines, Legs, Role, WordList,
+};
 use verifier_gen::files;
 
 use super::screen::HangmanScreen;
 use crate::arena::Played;
 use crate::cli::note;
-use crate::game::Playable;
+use crate::clock;
+use crate::game::{Challenge, Playable};
 
 /// The most bytes of a word list. That is more than the most words take at their longest, in UTF-16.
 const LARGEST_FILE: u64 = 64 << 20;
@@ -50,6 +55,17 @@ fn leg_counts() -> impl TypedValueParser<Value = Legs> {
         .map(|count| if count == "1" { Legs::One } else { Legs::Two })
 }
 
+/// Reads `daily`, or the date of an earlier daily word.
+fn parse_day(text: &str) -> Result<Day> {
+    let today = Day::at(clock::system().now());
+    if text.eq_ignore_ascii_case("daily") {
+        return Ok(today);
+    }
+    let day: Day = text.parse().context("write daily, or a date such as 2027-03-01")?;
+    ensure!(day <= today, "that day's word is not out yet: in UTC, today is {today}");
+    Ok(day)
+}
+
 fn read_list(path: &Path) -> Result<WordList> {
     WordList::parse(&files::read_at_most(path, LARGEST_FILE)?)
 }
@@ -73,6 +89,27 @@ impl Playable for Hangman {
 
     fn flags_for_stakes(command: clap::Command) -> clap::Command {
         command.mut_arg("legs", |legs| legs.default_value("2"))
+    }
+
+    fn flags_for_practice(command: clap::Command) -> clap::Command {
+        let help = "Guess the word that is the same for everybody today, or on an earlier date";
+        let day = Arg::new("day").value_name("daily|DATE").help(help).value_parser(parse_day);
+        command.arg(day.help_heading(None))
+    }
+
+    fn challenge(flags: &ArgMatches) -> Result<Option<Challenge<Self>>> {
+        let Some(&day) = flags.get_one::<Day>("day") else { return Ok(None) };
+        let Options { role, legs } = Options::from_arg_matches(flags)?;
+        let Words { words } = Words::from_arg_matches(flags)?;
+        ensure!(
+            role == Role::Guesser && legs == Legs::One && words.is_none(),
+            "the daily word is guessed in one leg, from the English list: leave out --role, --legs and --words"
+        );
+        Ok(Some(Challenge {
+            title: hangman::daily_title(day),
+            opening: Choice::Set(hangman::daily_word(day)),
+            result: |title, view| hangman::shared_result(title, &view.progress.leg),
+        }))
     }
 
     fn terms(options: &Options, attachment: &Bytes) -> Result<(u8, Bytes)> {

@@ -1,104 +1,172 @@
 //! Hangman on the full screen. Every mark has a shape of its own, so colour is only a help.
 
 use fogbound_circuits::hangman::{Guess, LIVES, LONGEST};
-use fogbound_games::hangman::{Choice, Hangman, View, gallows, standing};
+use fogbound_games::hangman::{Choice, Hangman, View, fold, gallows, standing};
 use ratatui::Frame;
 use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEventKind};
 use ratatui::layout::{Constraint, Layout, Position, Rect};
-use ratatui::style::Stylize;
+use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Padding, Paragraph};
+use ratatui::widgets::{Block, BorderType, Paragraph, Wrap};
 
 use crate::cli::outline;
 use crate::game::{Illegal, Screen};
 
-/// The width of a letter in the alphabet.
-const CELL: u16 = 4;
-/// The number of letters in each of its two rows.
+/// The number of letters in each of the alphabet's two rows.
 const ROW: u16 = 13;
+
+/// The large gallows. A digit is the wrong guess with which a character appears.
+const LARGE_GALLOWS: [(&str, &str); 11] = [
+    ("  ┏━━━━━━━━━━┓   ", "                 "),
+    ("  ┃ ╱        │   ", "                 "),
+    ("  ┃╱        ╭┴╮  ", "            111  "),
+    ("  ┃         ╰┬╯  ", "            111  "),
+    ("  ┃         ╱│╲  ", "            324  "),
+    ("  ┃        ╱ │ ╲ ", "           3 2 4 "),
+    ("  ┃          │   ", "             2   "),
+    ("  ┃         ╱ ╲  ", "            5 6  "),
+    ("  ┃        ╱   ╲ ", "           5   6 "),
+    ("  ┃              ", "                 "),
+    ("━━┻━━━━━━━━━━━━━━", "                 "),
+];
+
+/// The measures of the screen, for one size of terminal.
+#[derive(Clone, Copy)]
+struct Size {
+    /// The columns of the gallows' panel.
+    gallows: u16,
+    /// The columns and rows of a letter in the alphabet. With three rows it has a border.
+    key: (u16, u16),
+}
+
+const SMALL: Size = Size { gallows: 19, key: (4, 1) };
+const LARGE: Size = Size { gallows: 25, key: (5, 3) };
 
 /// Hangman's screen: the gallows, the word and the alphabet.
 #[derive(Default)]
 pub struct HangmanScreen {
     typed: String,
-    /// Where the alphabet was last drawn.
-    alphabet: Rect,
+    /// Where each letter of the alphabet was last drawn.
+    keys: Vec<Rect>,
 }
 
 impl HangmanScreen {
-    fn word(&self, view: &View) -> Line<'static> {
-        let known =
-            view.progress.leg.shown.or(view.word).map(|word| word.to_string()).unwrap_or_default();
-        let letter = |(at, found): (usize, Option<char>)| match (found, known.chars().nth(at)) {
-            (Some(found), _) => format!("{found} ").green().bold(),
-            (None, Some(known)) if view.progress.leg.shown.is_some() => {
-                format!("{} ", known.to_ascii_lowercase()).red()
-            }
-            (None, Some(known)) => format!("{} ", known.to_ascii_lowercase()).dim(),
-            (None, None) => "_ ".into(),
+    fn draw_word(
+        &mut self,
+        frame: &mut Frame<'_>,
+        area: Rect,
+        view: &View,
+        size: Size,
+        asking: bool,
+    ) {
+        let standing = standing(&view.progress).map(|line| format!(" {line} "));
+        let panel = outline(if view.is_setter { " Your word " } else { " The word " }, asking)
+            .title_bottom(standing.unwrap_or_default());
+        let (width, height) = size.key;
+        let rows = [2, 2 * height, 1, 2, 1];
+        let inner = panel
+            .inner(area)
+            .centered(Constraint::Length(ROW * width), Constraint::Length(rows.iter().sum()));
+        frame.render_widget(panel, area);
+        let [word_row, alphabet, _, wrong, entry] =
+            Layout::vertical(rows.map(Constraint::Length)).areas(inner);
+        frame.render_widget(word(view, usize::from(width) - 2).centered(), word_row);
+
+        let place = |at: u16| {
+            let x = alphabet.x + at % ROW * width;
+            let y = alphabet.y + at / ROW * height;
+            Rect::new(x, y, width, height).intersection(alphabet)
         };
-        match view.progress.leg.set {
-            Some(_) => view.progress.leg.found().into_iter().enumerate().map(letter).collect(),
-            None if view.is_setter => "Choose a word for the other player to find.".dim().into(),
-            None => "The word is being chosen.".dim().into(),
+        self.keys = (0..2 * ROW).map(place).collect();
+        for (letter, &place) in (1..).zip(&self.keys) {
+            let key = key(view, letter);
+            let border = Block::bordered().border_type(BorderType::Rounded);
+            let border =
+                if height > 1 { border.border_style(key.style.dim()) } else { Block::new() };
+            frame.render_widget(Paragraph::new(key).block(border), place);
         }
+
+        let misses: Vec<String> = view.progress.leg.misses().map(|it| it.to_string()).collect();
+        if !misses.is_empty() {
+            let line = Line::from_iter(["Wrong: ".dim(), misses.join(" ").red()]);
+            frame.render_widget(Paragraph::new(line).wrap(Wrap::default()), wrong);
+        }
+        if asking {
+            frame.render_widget(format!("> {}▏", self.typed).bold(), entry);
+        }
+    }
+}
+
+/// The word, with so many columns for each letter.
+fn word(view: &View, pitch: usize) -> Line<'static> {
+    let leg = &view.progress.leg;
+    let known = leg.word().or(view.word).map(|word| word.to_string()).unwrap_or_default();
+    let letter = |(at, found): (usize, Option<char>)| {
+        let (letter, style) = match (found, known.chars().nth(at)) {
+            (Some(found), _) => (found, Style::new().green().bold()),
+            (None, Some(known)) if leg.word().is_some() => {
+                (known.to_ascii_lowercase(), Style::new().red())
+            }
+            (None, Some(known)) => (known.to_ascii_lowercase(), Style::new().dim()),
+            (None, None) => ('_', Style::new()),
+        };
+        Span::styled(format!("{letter:pitch$}"), style)
+    };
+    match leg.set {
+        Some(_) => leg.found().into_iter().enumerate().map(letter).collect(),
+        None if view.is_setter => "Choose a word for the other player to find.".dim().into(),
+        None => "The word is being chosen.".dim().into(),
     }
 }
 
 fn key(view: &View, letter: u8) -> Span<'static> {
     let guess = Guess::Letter(letter);
     match view.progress.leg.answers.iter().find(|answer| answer.0 == guess) {
-        Some((_, 0)) => " ·  ".red(),
-        Some(_) => format!("[{guess}] ").green(),
-        None if view.progress.leg.pending == Some(guess) => format!(" {guess}? ").yellow(),
-        None => format!(" {guess}  ").into(),
+        Some((_, 0)) => " · ".red(),
+        Some(_) => format!("[{guess}]").green(),
+        None if view.progress.leg.pending == Some(guess) => format!(" {guess}?").yellow(),
+        None => format!(" {guess} ").into(),
     }
+}
+
+fn draw_gallows(frame: &mut Frame<'_>, area: Rect, lives: usize, is_large: bool) {
+    let lost = usize::from(LIVES) - lives;
+    let large_row = |(shapes, guesses): (&str, &str)| -> String {
+        let is_due = |guess: char| guess.to_digit(10).is_none_or(|nth| nth as usize <= lost);
+        let shown = |(shape, guess)| if is_due(guess) { shape } else { ' ' };
+        shapes.chars().zip(guesses.chars()).map(shown).collect()
+    };
+    let rows =
+        if is_large { LARGE_GALLOWS.map(large_row).to_vec() } else { gallows(lives).to_vec() };
+    let mut lines: Vec<Line<'_>> = rows.into_iter().map(Line::from).collect();
+    lines.push(Line::default());
+    lines.push(Line::from_iter([" ♥".repeat(lives).red(), " ·".repeat(lost).dim()]));
+
+    let panel = outline(" Gallows ", false);
+    let inner = panel.inner(area).centered_vertically(Constraint::Length(lines.len() as u16));
+    frame.render_widget(panel, area);
+    frame.render_widget(Paragraph::new(lines).centered(), inner);
 }
 
 impl Screen<Hangman> for HangmanScreen {
     const HEIGHT: u16 = 11;
+    const TALLEST: u16 = 17;
+    const WIDEST: u16 = 100;
     const TAKES_ALL_LETTERS: bool = true;
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, view: &View, asking: bool) {
-        let [left, right] =
-            Layout::horizontal([Constraint::Length(19), Constraint::Fill(1)]).areas(area);
-        let leg = &view.progress.leg;
-        let lives = leg.lives();
-        let hearts = Line::from_iter([
-            "♥ ".repeat(lives).red(),
-            "· ".repeat(usize::from(LIVES) - lives).dim(),
-        ]);
-        let drawing: Vec<Line<'_>> =
-            gallows(lives).map(Line::from).into_iter().chain([Line::default(), hearts]).collect();
-        let gallows = outline(" Gallows ", false).padding(Padding::new(3, 0, 1, 0));
-        frame.render_widget(Paragraph::new(drawing).block(gallows), left);
-
-        let misses: Vec<String> = leg.misses().map(|guess| guess.to_string()).collect();
-        let letters = |first: u8| {
-            (first..first + ROW as u8).map(|letter| key(view, letter)).collect::<Line<'_>>()
+        // The large gallows needs two rows for its border, and two for the lives.
+        let is_tall = usize::from(area.height) >= LARGE_GALLOWS.len() + 4;
+        let is_wide = area.width >= LARGE.gallows + ROW * LARGE.key.0 + 2;
+        let size = match (is_tall, is_wide) {
+            (true, true) => LARGE,
+            (true, false) => Size { gallows: LARGE.gallows - 2, ..SMALL },
+            (false, _) => SMALL,
         };
-        let entry = if asking { format!("> {}▏", self.typed) } else { String::new() };
-        let lines = vec![
-            self.word(view),
-            Line::default(),
-            letters(1),
-            letters(14),
-            Line::default(),
-            Line::from_iter([
-                if misses.is_empty() { "" } else { "Wrong: " }.dim(),
-                misses.join(" ").red(),
-            ]),
-            Line::default(),
-            entry.bold().into(),
-        ];
-        let panel = outline(if view.is_setter { " Your word " } else { " The word " }, asking)
-            .title_bottom(
-                standing(&view.progress).map(|line| format!(" {line} ")).unwrap_or_default(),
-            )
-            .padding(Padding::new(3, 0, 1, 0));
-        let inner = panel.inner(right);
-        self.alphabet = Rect::new(inner.x, inner.y + 2, CELL * ROW, 2);
-        frame.render_widget(Paragraph::new(lines).block(panel), right);
+        let [left, right] =
+            Layout::horizontal([Constraint::Length(size.gallows), Constraint::Fill(1)]).areas(area);
+        draw_gallows(frame, left, view.progress.leg.lives(), is_tall);
+        self.draw_word(frame, right, view, size, asking);
     }
 
     fn prompt(&self, view: &View) -> String {
@@ -122,22 +190,24 @@ impl Screen<Hangman> for HangmanScreen {
                     return view.read(&std::mem::take(&mut self.typed)).map(Some);
                 }
                 KeyCode::Backspace => _ = self.typed.pop(),
-                KeyCode::Char(letter)
-                    if letter.is_ascii_alphabetic() && self.typed.len() < LONGEST =>
-                {
-                    self.typed.push(letter.to_ascii_uppercase());
+                KeyCode::Char(letter) => {
+                    let letters = fold(&letter.to_string()).to_ascii_uppercase();
+                    let fits = self.typed.len() + letters.len() <= LONGEST;
+                    if fits && letters.bytes().all(|letter| letter.is_ascii_alphabetic()) {
+                        self.typed.push_str(&letters);
+                    }
                 }
                 _ => {}
             },
             Event::Mouse(mouse)
-                if mouse.kind == MouseEventKind::Down(MouseButton::Left)
-                    && !view.is_setter
-                    && self.alphabet.contains(Position::new(mouse.column, mouse.row)) =>
+                if mouse.kind == MouseEventKind::Down(MouseButton::Left) && !view.is_setter =>
             {
-                let letter = (mouse.row - self.alphabet.y) * ROW
-                    + (mouse.column - self.alphabet.x) / CELL
-                    + 1;
-                return view.allow(Choice::Guess(Guess::Letter(letter as u8))).map(Some);
+                let point = Position::new(mouse.column, mouse.row);
+                if let Some((letter, _)) =
+                    (1..).zip(&self.keys).find(|(_, key)| key.contains(point))
+                {
+                    return view.allow(Choice::Guess(Guess::Letter(letter))).map(Some);
+                }
             }
             _ => {}
         }

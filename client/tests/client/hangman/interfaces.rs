@@ -3,8 +3,11 @@
 use std::fs;
 use std::sync::Arc;
 
+use fogbound::Day;
 use fogbound::game::{Bot, Screen};
-use fogbound::hangman::{Choice, FrequencyBot, HangmanScreen, Leg, Legs, Progress, View, WordList};
+use fogbound::hangman::{
+    Choice, FrequencyBot, HangmanScreen, Leg, Legs, Progress, View, WordList, daily_word,
+};
 use fogbound_circuits::hangman::Guess;
 use rand::seq::SliceRandom;
 use ratatui::Terminal;
@@ -39,7 +42,7 @@ fn two_legs_are_played_in_lines_and_are_the_default_only_for_a_stake() {
 #[test]
 fn a_word_list_reads_the_same_however_it_was_saved() {
     let clean = list("apple banana cherry");
-    let untidy = "\u{feff}Cherry\r\n\r\n  APPLE\t\r\napple\rbanana\u{a0}\nno\nice cream\ncaf\u{e9}\n\u{1b}[2J\n\u{feff}banana";
+    let untidy = "\u{feff}Cherry\r\n\r\n  APPLE\t\r\napple\rbanana\u{a0}\nno\nice cream\nisn't\n\u{1b}[2J\n\u{feff}banana";
     let utf16: Vec<u8> = untidy.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for file in [untidy.as_bytes(), &utf16] {
         let list = WordList::parse(file).unwrap();
@@ -117,6 +120,7 @@ fn the_screen_shows_the_gallows_and_takes_keys_and_clicks() {
     };
     assert_eq!(press("q"), Ok(Some(Choice::Guess(Guess::Letter(17)))));
     assert_eq!(press("Banana"), Ok(Some(Choice::Guess(Guess::Word(word("banana"))))));
+    assert_eq!(press("ñ"), Ok(Some(Choice::Guess(Guess::Letter(14)))));
     assert_eq!(press("z").unwrap_err().0, "you already tried Z");
     let column = rows[5].chars().position(|symbol| symbol == 'P').unwrap() as u16;
     let click = MouseEvent {
@@ -169,4 +173,51 @@ fn either_role_is_played_in_lines_and_a_word_is_never_taken_for_a_command() {
     let report: Value =
         serde_json::from_str(&fog("demo hangman --json --seed 2", None).out).unwrap();
     assert_eq!(report["moves"].as_u64().unwrap(), 2 * report["proofs"].as_u64().unwrap() - 1);
+}
+
+#[test]
+fn a_larger_terminal_gets_a_larger_gallows_and_keys_that_take_clicks() {
+    let secret = word("uncopyrightables");
+    let answers = (1..=26).map(Guess::Letter).map(|guess| (guess, secret.answer(guess))).take(11);
+    let leg = Leg { set: Some((0, 16)), answers: answers.collect(), ..Leg::default() };
+    let progress = Progress { leg, ..Progress::new(Legs::One) };
+    let view =
+        View { is_setter: false, word: None, progress, dictionary: Arc::new(dictionary(WORDS)) };
+    for (width, height, parts) in [
+        (80, 11, ["_ _ C _ _ _ _ I G H _ A B _ E _", "[A] [B]", "/|\\"]),
+        (80, 15, ["_ _ C _ _ _ _ I G H _ A B _ E _", "[A] [B]", "╱│╲"]),
+        (100, 17, ["_  _  C  _  _  _  _  I  G  H  _  A  B  _  E  _", "│[A]││[B]│", "╱│╲"]),
+    ] {
+        let mut screen = HangmanScreen::default();
+        let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
+        let frame = terminal.draw(|frame| screen.draw(frame, frame.area(), &view, true)).unwrap();
+        let text: String = frame.buffer.content.iter().map(|cell| cell.symbol()).collect();
+        assert!(parts.iter().all(|part| text.contains(part)), "{:?}", frame.buffer);
+
+        let (column, row) = frame.buffer.pos_of(text.chars().position(|it| it == 'Z').unwrap());
+        let kind = MouseEventKind::Down(MouseButton::Left);
+        let click = Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE });
+        assert_eq!(screen.handle(&view, &click), Ok(Some(Choice::Guess(Guess::Letter(26)))));
+    }
+}
+
+#[test]
+fn the_daily_word_is_played_to_a_result_and_only_in_practice() {
+    let day: Day = "2025-03-01".parse().unwrap();
+    let word = daily_word(day);
+    let run = fog(&format!("play hangman {day}"), Some(format!("{word}\n").as_bytes()));
+    let all = run.out + &run.err;
+    assert_in_order(&all, &["You won.", "Daily word 2025-03-01\nFound with 6 of 6 lives left 🟩"]);
+
+    for (arguments, cause) in [
+        ("play hangman daily --role setter", "leave out --role"),
+        ("play hangman daily --legs 2", "leave out --role"),
+        ("play hangman 9999-01-01", "not out yet"),
+        ("play hangman dayly", "write daily"),
+        ("host hangman daily", "unexpected argument"),
+        ("host hangman daily --friendly", "unexpected argument"),
+    ] {
+        let run = fog(arguments, Some(b""));
+        assert!(run.code != Some(0) && run.err.contains(cause), "{arguments}: {}", run.err);
+    }
 }

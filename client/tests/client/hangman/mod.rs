@@ -4,3 +4,4 @@ mod cheats;
 mod endings;
 mod harness;
 mod interfaces;
+mod secrets;

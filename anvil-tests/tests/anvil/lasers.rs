@@ -36,6 +36,7 @@ fn a_bounty_is_published_listed_won_and_reclaimed_with_nothing_but_wallets() {
     let publish = format!("lasers publish puzzle --relay {}", relay.url());
     assert!(alice.refused(&publish, "pass --yes").contains("3 missing contracts"));
     assert!(alice.ok(&format!("{publish} --yes --bounty 0.003ether")).contains("puzzle 1"));
+    assert!(alice.refused(&publish, "pass --yes").contains("Bot      cracked it in"));
     assert!(alice.ok(&format!("{publish} --yes --open-for 1h")).contains("puzzle 2"));
     alice.refused("lasers reclaim 2", "0.01 ETH until");
 

@@ -47,6 +47,26 @@ fn a_daily_puzzle_is_hard_at_weekends() {
     assert!(saturday.next().is_weekend() && !saturday.next().next().is_weekend());
 }
 
+/// People share seeds, dates and texts, so these stay the same on every machine and in every release.
+#[test]
+fn the_puzzles_of_some_seeds_and_dates_are_pinned() {
+    let made = [
+        Level::generated(Grade::Easy, 1),
+        Level::generated(Grade::Easy, u64::MAX),
+        Level::generated(Grade::Medium, 1),
+        Level::generated(Grade::Hard, 1),
+        Level::daily("2027-01-04".parse().unwrap()),
+    ];
+    let pinned = [
+        "light1CkptquRtCrfprGCsEPft9CYfVYfQPFiVD1m7AijeCkQigeHi",
+        "light1AS9fc9tEbYfppa33TDaz5GJyEbqqzDhXHispyXoP5uAiWkv56mjym3NyXb8j7GaDyYSBKKYXMo",
+        "light1FkQvBpoZdAtNGrTKY2yGygZEFRrewq9PTmnLao1w71XDizLmitUZeCwmqgeE1Aa",
+        "light1EZYwtsWJ2McvxANA3PWKnJuFugvdsyS7bE4iSbKGjxSJnqeuQGhio8NChHrp7degRuxCRvsPuj",
+        "light1QvbVAhe8x2YfD2T9uVKx481dWyx5YZSrpzGTFrC9h9GANwL1CQtn7PpD99i5rdaswZZRkxnPrW8F2iSqQ6",
+    ];
+    assert_eq!(made.map(|level| level.to_text()), pinned);
+}
+
 #[test]
 #[ignore = "measures hundreds of puzzles"]
 fn many_generated_puzzles_keep_their_grade() {

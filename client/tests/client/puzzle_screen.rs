@@ -118,7 +118,7 @@ fn beams_follow_the_keyboard_and_the_mouse_with_or_without_colour() {
     let right_click = MouseEventKind::Down(MouseButton::Right);
     assert!(after(screen, size, [mouse(right_click, (x + 11, y + 1))]).lacks("+Fr"));
     after(screen, size, [mouse(LEFT_CLICK, (x, y))]).find("A1 holds a fixed piece");
-    after(screen, size, [mouse(MouseEventKind::ScrollUp, (x + 17, y))]).find("+▐←");
+    after(screen, size, [mouse(MouseEventKind::ScrollUp, (x + 17, y))]).find("+║←");
 
     after(screen, size, keys("u")).find("+◢↖");
     assert!(after(screen, size, keys("r")).lacks("+◢↖"));
@@ -183,7 +183,7 @@ fn play_goes_on_where_it_was_left() {
     press(&mut tour(data.path()), NEARLY_FIRST);
 
     let second = &mut tour(data.path());
-    press(second, "").find("+▐←");
+    press(second, "").find("+║←");
     let solved = press(second, "vv>>>t");
     assert_in_order(
         &solved.text(),

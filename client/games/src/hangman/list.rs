@@ -23,7 +23,7 @@ const ENGLISH_ROOT: Fr =
 enum BadLine {
     #[error(transparent)]
     Word(#[from] BadWord),
-    #[error("a line has one word, and besides it only numbers")]
+    #[error("a line has one word, which only a number may follow")]
     NotOneWord,
     #[error("this is not UTF-8: save the file as that")]
     Encoding,
@@ -105,17 +105,23 @@ fn read_line(line: &str) -> Result<Option<(Word, bool)>, BadLine> {
     if cells.peek().is_none() {
         return Ok(None);
     }
-    let mut words = cells.filter(|cell| !is_number(cell));
-    match (words.next(), words.next()) {
-        (Some(word), None) if word.contains(char::REPLACEMENT_CHARACTER) => Err(BadLine::Encoding),
-        (Some(word), None) => Ok(Some((spelling::read(word)?, !word.is_ascii()))),
-        _ => Err(BadLine::NotOneWord),
+    let mut cells = cells.skip_while(|cell| is_number(cell));
+    let word = cells.next().ok_or(BadLine::NotOneWord)?;
+    // In a table, the columns after the frequency may hold anything, such as the part of speech.
+    let is_table = line.contains(['\t', ',', ';']);
+    let is_alone = if is_table { cells.next().is_none_or(is_number) } else { cells.all(is_number) };
+    if word.contains(char::REPLACEMENT_CHARACTER) {
+        Err(BadLine::Encoding)
+    } else if is_alone {
+        Ok(Some((spelling::read(word)?, !word.is_ascii())))
+    } else {
+        Err(BadLine::NotOneWord)
     }
 }
 
 /// Whether a cell is a number in some country's way of writing, such as `1.234`, `1'234`, `2.5e-7` or `3%`.
 fn is_number(cell: &str) -> bool {
-    let is_part = |c: char| c.is_ascii_digit() || ".'’%+-−()$€£".contains(c);
+    let is_part = |c: char| c.is_numeric() || ".'’%+-−()$€£".contains(c);
     let (digits, exponent) = cell.split_once(['e', 'E']).unwrap_or((cell, "0"));
     [digits, exponent].iter().all(|part| !part.is_empty() && part.chars().all(is_part))
 }

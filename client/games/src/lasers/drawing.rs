@@ -12,8 +12,8 @@ const MARGIN: usize = 3;
 pub const SQUARE_WIDTH: usize = 3;
 
 const ARROWS: [char; 8] = ['↑', '↗', '→', '↘', '↓', '↙', '←', '↖'];
-/// A mirror for each facing. The filled half is its back, and the edge across the middle its face.
-const MIRRORS: [char; 8] = ['▄', '◣', '▌', '◤', '▀', '◥', '▐', '◢'];
+/// A mirror for each facing. The long side of a triangle is its face.
+const MIRRORS: [char; 8] = ['═', '◣', '║', '◤', '═', '◥', '║', '◢'];
 /// The line through each of the first four sides.
 const STROKES: [char; 4] = ['│', '╱', '─', '╲'];
 

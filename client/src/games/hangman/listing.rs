@@ -6,7 +6,7 @@ use crate::cli::{Listing, Shortcut};
 
 const DAILY: Shortcut = Shortcut {
     label: "Daily word",
-    about: "Hangman, with a word that is the same for everybody today",
+    about: "A hangman word that is the same for everybody today",
     arguments: "play hangman daily",
 };
 

@@ -16,6 +16,7 @@ use fogbound_core::{AnyDriver, Error, Invitation, KeySet, Keys};
 
 use super::account::Account;
 use super::attend::{Interface, SeatOptions};
+use super::gas::GasOptions;
 use super::home::Home;
 
 /// A driver that is being made.
@@ -40,7 +41,7 @@ pub(super) struct ArenaGame {
     /// Makes the driver of a match that the journal knows.
     pub resume: for<'a> fn(&'a Account, &'a Invitation, Arc<Keys>) -> Resuming<'a>,
     /// Offers or joins a rematch for stakes, and plays it.
-    pub play_on: fn(&Account, StakedRematch, &SeatOptions) -> Result<()>,
+    pub play_on: fn(&Account, StakedRematch, &GasOptions, &SeatOptions) -> Result<()>,
     pub excerpts: Option<AnyExcerpts>,
 }
 

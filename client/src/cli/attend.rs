@@ -64,6 +64,7 @@ impl SeatOptions {
         // A match must go on even if the settings cannot be read.
         let name = self.name(home).unwrap_or_default();
         let mut session = RemoteSession::start(session.with_talk(&name, venue));
+        session.on_result = Some(home.scorer());
         if self.show_secrets {
             session.tell(Command::ShowSecrets);
         }
@@ -119,7 +120,6 @@ impl Interface {
         let session = Session::staked(driver, self.presenter, options.control());
         let mut session = options.sit(&account.home, session, venue);
         let outcome = self.play(&mut session, &options.front_end, options.bot);
-        account.home.note_results(session.now.result());
         if !session.now.is_finished {
             note(report::risk(&session.now));
             account.node.warn_of_lag(session.now.time);

@@ -128,7 +128,6 @@ pub(super) fn attend(
         let session = Session::friendly(seat, interface.presenter, options.control());
         let mut session = options.sit(home, session, &[]);
         let outcome = interface.play(&mut session, &options.front_end, options.bot);
-        home.note_results(session.now.result());
         let id = short_id(session.now.id);
         note(match session.now.is_finished {
             true => {

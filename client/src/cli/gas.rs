@@ -16,7 +16,7 @@ use super::node::Node;
 use crate::terminal::note;
 
 /// The flag that limits gas.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct GasOptions {
     /// The most to spend on gas, such as 0.01ether [default: shown before anything is sent]
     #[arg(long, value_name = "AMOUNT", value_parser = parse_amount)]

@@ -152,6 +152,12 @@ impl Home {
         }
     }
 
+    /// What notes one result later.
+    pub(super) fn scorer(&self) -> Box<dyn FnOnce(GameResult)> {
+        let home = self.clone();
+        Box::new(move |result| home.note_results([result]))
+    }
+
     /// The way to a match's relays, through the proxy if one was named.
     pub fn relays(&self) -> Connect {
         Nostr::connector(self.proxy, clock::system())

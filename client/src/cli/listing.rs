@@ -9,8 +9,7 @@ use fogbound_core::session::Commentary;
 use super::arena_game::{AnyExcerpts, ArenaGame};
 use super::attend::Interface;
 use super::catalog::{GameInfo, Shortcut, Variant};
-use super::commands::rematch::{self, OwnRelays};
-use super::commands::{host, join, practice};
+use super::commands::{host, join, practice, rematch};
 use super::home::Home;
 use super::terms::GameTerms;
 use crate::game::{Excerpts, Playable};
@@ -68,9 +67,7 @@ impl Listing {
             resume: |account, invitation, keys| {
                 Box::pin(async move { Ok(account.resume::<G>(invitation, keys).await?.into()) })
             },
-            play_on: |account, rematch, seat| {
-                rematch::play_on::<G>(account, Some(rematch), seat, &OwnRelays::default())
-            },
+            play_on: rematch::after_resuming::<G>,
             excerpts: None,
         };
         let listing = Self::custom(Blueprint::of::<G>(), G::ABOUT, G::MOST_GAS, play, demo);

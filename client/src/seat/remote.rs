@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use fogbound_core::Error;
-use fogbound_core::session::{Choice, Command, Commands, GasNeeded, Rematch, Session, Snapshot};
+use fogbound_core::session::{
+    Choice, Command, Commands, GameResult, GasNeeded, Rematch, Session, Snapshot,
+};
 use pollster::FutureExt;
 
 /// The most snapshots that wait for an interface which is held up. Each later one says all that they do.
@@ -21,6 +23,8 @@ pub struct RemoteSession {
     pub now: Snapshot,
     /// What the match is called, if it is a challenge.
     pub title: Option<String>,
+    /// What to do with the player's result, as soon as the match is finished.
+    pub on_result: Option<Box<dyn FnOnce(GameResult)>>,
     commands: Commands,
     commands_sent: u64,
     /// How many commands had been sent with the last one that decides something.
@@ -60,12 +64,21 @@ impl RemoteSession {
             play(&mut session, &outbox);
             last_word.send(session.close().block_on()).is_ok()
         });
-        let title = None;
-        Self { now, title, commands, commands_sent: 0, decisions_sent: 0, snapshots, sequel }
+        Self {
+            now,
+            title: None,
+            on_result: None,
+            commands,
+            commands_sent: 0,
+            decisions_sent: 0,
+            snapshots,
+            sequel,
+        }
     }
 
     /// Ends the session, and gives the rematch that all have agreed to, if they have.
-    pub fn close(self) -> Result<Option<Rematch>> {
+    pub fn close(mut self) -> Result<Option<Rematch>> {
+        self.report_result();
         drop(self.snapshots);
         self.commands.wake();
         let patience = match (self.now.is_finished, self.now.has_talk) {
@@ -86,6 +99,9 @@ impl RemoteSession {
             Err(_) => return Ok(false),
         }
         self.drop_outdated_question();
+        if self.now.is_finished {
+            self.report_result();
+        }
         Ok(true)
     }
 
@@ -128,6 +144,12 @@ impl RemoteSession {
     /// Whether the latest snapshot reflects every decision.
     pub fn is_current(&self) -> bool {
         self.now.commands_taken >= self.decisions_sent
+    }
+
+    fn report_result(&mut self) {
+        if let Some((result, report)) = self.now.result().zip(self.on_result.take()) {
+            report(result);
+        }
     }
 
     fn drop_outdated_question(&mut self) {

@@ -9,6 +9,8 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use fogbound_core::game::Illegal;
 
+use super::interrupt;
+
 /// The most bytes of a line that a person types, which is far more than any move needs.
 const LONGEST_LINE: u64 = 1000;
 
@@ -75,6 +77,7 @@ pub fn confirm(question: &str, yes: bool) -> Result<()> {
         None => io::stdin().lines().next().transpose()?,
     };
     let answer = answer.unwrap_or_default();
-    ensure!(["y", "yes"].contains(&&*answer.trim().to_lowercase()), "nothing was sent");
+    let is_yes = ["y", "yes"].contains(&&*answer.trim().to_lowercase());
+    ensure!(is_yes && !interrupt::is_caught(), "nothing was sent");
     Ok(())
 }

@@ -158,6 +158,9 @@ impl<G: Game> Joining<G> {
             };
             invitation = Invitation { terms, first_block, ..invitation };
         }
+        if observer.wants_to_leave() {
+            return Ok(None);
+        }
         let seat = async || self.client.seat(&invitation, &keys, &review).await;
         let seating = persist(&*clock, pause, report, seat).await?;
         match start(seating, &mut self.visit, observer).await? {

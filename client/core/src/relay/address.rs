@@ -118,6 +118,11 @@ pub fn is_safe_to_reach(relay: &Url, network: Network) -> bool {
     relay.scheme() == "wss" && relay.domain().is_some()
 }
 
+/// The relays of a match's channel. Terms without one have none, whatever they name, since nobody checks that.
+pub(crate) fn of_channel(terms: &Terms) -> Option<Vec<Url>> {
+    parse_addresses(&terms.relays).ok().filter(|_| terms.has_channel())
+}
+
 /// The relays of somebody else's terms, if each is safe to reach or among those that the player has `allowed`.
 pub fn relays_of(terms: &Terms, network: Network, allowed: &[Url]) -> Result<Vec<Url>, RelayError> {
     if !terms.has_channel() {

@@ -11,6 +11,7 @@ mod probe;
 mod query;
 mod ticket;
 
+pub(crate) use address::of_channel;
 pub use address::{
     MOST_RELAYS, RelayError, distinct, is_safe_to_reach, joined_addresses, mark_as_mixer, mixer_of,
     parse_address, parse_addresses, permitted, relays_of, unmarked,

@@ -77,7 +77,7 @@ impl Commentator {
         connect: &Connect,
         clock: Arc<dyn Clock>,
     ) -> Self {
-        let relays = relay::parse_addresses(&invitation.terms.relays).ok();
+        let relays = relay::of_channel(&invitation.terms);
         let talk =
             relays.map(|relays| Talk::open(invitation, connect(&relays), clock.clone(), None));
         Self { talk, clock, ..self }
@@ -146,7 +146,9 @@ impl Commentator {
         let now = self.clock.uptime();
         if is_finished {
             let epilogue = self.epilogue.get_or_insert_with(|| Epilogue::new(now, None));
-            self.talk.iter().for_each(|talk| epilogue.hear(talk, check_secrets, history, None));
+            // True secrets could not be told from false ones without all the rounds.
+            let talk = self.talk.iter().filter(|_| record.is_whole());
+            talk.for_each(|talk| epilogue.hear(talk, check_secrets, history, None));
         }
         let shown = self.epilogue.as_ref().map(|it| it.shown.clone()).unwrap_or_default();
         Ok(Snapshot {

@@ -48,6 +48,7 @@ impl Session {
         let own = &self.seats[OWN];
         if let Some((talk, epilogue)) = self.talk.as_ref().zip(self.epilogue.as_mut())
             && own.driver.record().ending.is_some()
+            && own.driver.record().is_whole()
         {
             let history = history(&own.driver, &names);
             epilogue.hear(talk, self.presenter.check_secrets, history, Some(own.number));

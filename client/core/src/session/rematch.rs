@@ -9,6 +9,7 @@ use url::Url;
 use super::aftermath::RematchStatus;
 use super::seat_driver::SeatDriver;
 use super::state::{OWN, Session};
+use crate::chain::Network;
 use crate::clock::Clock;
 use crate::error::Error;
 use crate::friendly::FriendlySeat;
@@ -91,19 +92,24 @@ impl StakedRematch {
         self.seat == NEXT_HOST
     }
 
-    /// The last match's terms, for its other players alone.
-    ///
-    /// Another player chose its relays. So unless one of them is among the host's `own`, the first of those
-    /// is added.
-    pub fn proposal(&self, own: &[Url]) -> Proposal {
+    /// Puts one of the host's `own` relays ahead of those that another player chose. A host keeps its backup
+    /// with the first relays of its offer.
+    pub fn relays(own: &[Url], theirs: &[Url], network: Network) -> Vec<Url> {
+        let known =
+            |own: &Url| theirs.iter().find(|relay| relay::unmarked(relay) == relay::unmarked(own));
+        let public = || own.iter().find(|own| relay::is_safe_to_reach(own, network));
+        let first = own.iter().find_map(known).or_else(public).filter(|_| !theirs.is_empty());
+        let others = theirs.iter().filter(|&relay| Some(relay) != first);
+        first.into_iter().chain(others).take(relay::MOST_RELAYS).cloned().collect()
+    }
+
+    /// The last match's terms, for its other players alone. Its [relays](Self::relays) start with one of the
+    /// host's `own`.
+    pub fn proposal(&self, own: &[Url], network: Network) -> Proposal {
         let terms = &self.last.terms;
-        let channel = relay::parse_addresses(&terms.relays).ok().map(|mut relays| {
-            let known = relay::distinct(&relays);
-            if !relay::distinct(own).iter().any(|relay| known.contains(relay)) {
-                relays.truncate(relay::MOST_RELAYS - usize::from(!own.is_empty()));
-                relays.extend(own.first().cloned());
-            }
-            ChannelTerms { patience: terms.patience, relays }
+        let channel = relay::of_channel(terms).map(|theirs| ChannelTerms {
+            patience: terms.patience,
+            relays: Self::relays(own, &theirs, network),
         });
         let mut guests = terms.players();
         guests.rotate_left(NEXT_HOST.into());
@@ -116,7 +122,7 @@ impl StakedRematch {
             open_for: OFFER_SECONDS,
             confirmations: terms.confirmations,
             guests,
-            channel: channel.filter(|_| terms.has_channel()),
+            channel,
         };
         Proposal { stakes, seats: terms.seats(), config: terms.config.clone() }
     }

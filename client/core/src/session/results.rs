@@ -72,12 +72,16 @@ impl GameResult {
 }
 
 impl Snapshot {
-    /// The player's result, once there is one. A practice match that they left before moving has none.
+    /// The player's result, once there is one. A practice match that they left before moving has none, and
+    /// neither has a friendly match in which nobody else moved.
     pub fn result(&self) -> Option<GameResult> {
         let seat = self.seat.filter(|_| self.is_finished || self.is_out)?;
         let setting = match self.level {
             Some(_) if self.moves.iter().all(|made| made.seat != seat) => return None,
             Some(level) => Setting::Practice(level),
+            None if self.is_friendly && self.moves.iter().all(|made| made.seat == seat) => {
+                return None;
+            }
             None if self.is_friendly => Setting::Friendly,
             None => Setting::Stakes,
         };

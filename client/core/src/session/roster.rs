@@ -28,7 +28,7 @@ impl<'a> Roster<'a> {
         };
         let name = |(seat, given): (u8, &Option<String>)| match given {
             _ if Some(seat) == own => "You".to_owned(),
-            Some(name) if is_shared(name) => format!("{name} ({seat})"),
+            Some(name) if is_shared(name) || could_read_as_you(name) => format!("{name} ({seat})"),
             Some(name) => name.clone(),
             None if seats == 2 && own.is_some() => other.to_owned(),
             None => format!("{other} {seat}"),
@@ -51,4 +51,9 @@ impl<'a> Roster<'a> {
 fn is_usable(name: &str) -> bool {
     let first = name.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
     first.is_some_and(|word| !RESERVED.contains(&&*word.to_lowercase()))
+}
+
+/// Whether a name lacks any Latin letter that "You" lacks. Other scripts have look-alikes, and invisible letters.
+fn could_read_as_you(name: &str) -> bool {
+    !name.contains(|c: char| c.is_ascii_alphabetic() && !"youYOU".contains(c))
 }

@@ -229,7 +229,7 @@ impl Session {
     pub fn with_talk(self, name: &str, venue: &[Url]) -> Self {
         let own = &self.seats[OWN];
         let invitation = own.driver.invitation();
-        let relays = relay::parse_addresses(&invitation.terms.relays).unwrap_or(venue.to_vec());
+        let relays = relay::of_channel(&invitation.terms).unwrap_or(venue.to_vec());
         let Some(connect) = own.driver.connect().filter(|_| !relays.is_empty()) else {
             return self;
         };

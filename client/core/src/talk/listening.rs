@@ -9,8 +9,6 @@ use super::neighbour::{AWAY_AFTER, Neighbour, Presence, Remark, RemarkKind};
 use crate::clock::Clock;
 use crate::meeting::Signed;
 
-/// The most signatures that are checked in one look, so that a flood cannot hold up the moves.
-const MOST_CHECKS: usize = 64;
 /// The most remarks of one seat that are kept. That is far more than an honest client sends.
 const MOST_REMARKS: usize = 200;
 
@@ -44,16 +42,11 @@ impl Listener {
 
     /// Takes in packets that anybody may have made.
     pub fn receive(&mut self, packets: &[Bytes], clock: &dyn Clock) {
-        let mut checks = 0;
         let mut cards = Vec::new();
         for packet in packets {
             self.seats.iter_mut().for_each(|seat| seat.offer_piece(packet));
-            let is_wanted = |card: &Card| {
-                let is_news = self.seat_for(card).is_some();
-                checks += usize::from(is_news);
-                is_news && checks <= MOST_CHECKS
-            };
-            cards.extend(Signed::open_if(packet, is_wanted).map(|card| Card::clone(&card)));
+            let card = Signed::open_if(packet, |card: &Card| self.seat_for(card).is_some());
+            cards.extend(card.map(|card| Card::clone(&card)));
         }
         // What a relay has stored comes in any order, and only a seat's latest card counts.
         cards.sort_by_key(|card| std::cmp::Reverse(card.time));

@@ -84,15 +84,16 @@ impl Neighbour {
         }
     }
 
-    /// Its name, with nothing in it but letters, digits, single spaces and hyphens.
+    /// Its name, with nothing in it but letters, digits, single spaces, hyphens and apostrophes.
     pub fn name(&self) -> String {
-        let is_plain = |c: &char| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_' | '\'');
+        let is_plain = |c: &char| c.is_alphanumeric() || matches!(c, ' ' | '-' | '\'');
         let given = self.card.iter().flat_map(|card| card.name.chars());
         let plain: String = given.filter(is_plain).take(LONGEST_NAME).collect();
         plain.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
-    /// Takes a newer card, and gives what is new in it. The first secrets that a seat shows stand.
+    /// Takes a newer card, and gives what is new in it. A seat's first secrets stand, and so does its first
+    /// name, which could otherwise spell out any text.
     pub fn replace_card(&mut self, mut card: Card) -> Vec<RemarkKind> {
         let before = self.card.take().unwrap_or_default();
         let last_said = before.phrases.iter().map(|said| said.time).max().unwrap_or_default();
@@ -104,6 +105,9 @@ impl Neighbour {
         }
         if !before.secrets.is_empty() {
             card.secrets = before.secrets;
+        }
+        if !before.name.is_empty() {
+            card.name = before.name;
         }
         self.card = Some(card);
         news

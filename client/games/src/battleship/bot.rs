@@ -14,12 +14,12 @@ const HIT_WEIGHT: u64 = 32;
 /// Each ship's weight, to be shared among its placements. Whole numbers keep ties exact.
 const SHIP_WEIGHT: u64 = 1 << 20;
 /// How often the easy bot follows up a hit.
-const EASY_ATTENTION: f64 = 0.4;
+const EASY_ATTENTION: f64 = 0.15;
 
 /// A bot that places its ships at random.
 ///
 /// The hard one fires where the ships still afloat are likeliest to be. The normal one does so only once
-/// it has hit a ship, and searches at random. The easy one often forgets that it has hit one.
+/// it has hit a ship, and searches at random. The easy one mostly forgets that it has hit one.
 pub struct DensityBot {
     rng: ChaCha20Rng,
     level: Level,

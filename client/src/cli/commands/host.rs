@@ -123,7 +123,7 @@ pub fn run<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
     let is_listed = offer.invitation().offer().is_some();
     invite(offer.invitation(), (folder, ""), is_listed, staking.seat.front_end.json)?;
     let rematch = await_guests(&account, offer, &staking.seat, &own.venue)?;
-    play_on::<G>(&account, rematch, &staking.seat, &own)
+    play_on::<G>(&account, rematch, staking, &own)
 }
 
 /// Offers a friendly match, and plays it.

@@ -154,11 +154,11 @@ pub fn take_seat<G: Playable>(
         gas::show(&driver, None);
         let rematch = Interface::of::<G>().attend(account, driver.into(), &staking.seat, &[])?;
         let own = OwnRelays { named: consent.relay.clone(), venue: Vec::new() };
-        return play_on::<G>(account, rematch, &staking.seat, &own);
+        return play_on::<G>(account, rematch, staking, &own);
     }
 
     let own = OwnRelays { named: consent.relay.clone(), venue: venue_of(&invitation) };
     let attachment = G::attachment(&FromArgMatches::from_arg_matches(flags)?)?;
     let rematch = join_for_stakes::<G>(account, staking, set, invitation, attachment, consent)?;
-    play_on::<G>(account, rematch, &staking.seat, &own)
+    play_on::<G>(account, rematch, staking, &own)
 }

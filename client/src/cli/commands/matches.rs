@@ -216,5 +216,5 @@ pub fn go_on(
     gas.apply(&mut driver);
     gas::show(&driver, None);
     let rematch = game.interface.attend(account, driver, seat, &[])?;
-    rematch.map_or(Ok(()), |rematch| (game.play_on)(account, rematch, seat))
+    rematch.map_or(Ok(()), |rematch| (game.play_on)(account, rematch, gas, seat))
 }

@@ -47,6 +47,7 @@ pub fn play<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
         let session = ground.start::<G>(seat, Control::Person)?;
         let mut session = RemoteSession::start(session.with_bots(bots));
         session.title = shared.as_ref().map(|(title, _)| title.clone());
+        session.on_result = (!front_end.json).then(|| home.scorer());
         Interface::of::<G>().play(&mut session, &front_end, false)?;
 
         let now = &session.now;
@@ -55,9 +56,6 @@ pub fn play<G: Playable>(home: &Home, flags: &ArgMatches) -> Result<()> {
         {
             let text = format!("\n{}", result(&title, view.of::<G>()));
             if front_end.json { note(text) } else { say(text)? }
-        }
-        if !front_end.json {
-            home.note_results(now.result());
         }
         let Some(Rematch::Practice(next)) = session.close()? else { return Ok(()) };
         seat = next;

@@ -10,15 +10,16 @@ use pollster::FutureExt;
 
 use super::narrator::Narrator;
 use super::offering::{await_guests, open_offer};
-use super::seating::join_for_stakes;
+use super::seating::{join_for_stakes, venue_of};
 use super::summary::StakingOptions;
 use crate::cli::account::Account;
 use crate::cli::attend::SeatOptions;
+use crate::cli::gas::GasOptions;
 use crate::cli::relays::{Consent, own_relays};
 use crate::game::Playable;
 use crate::terminal::note;
 
-/// The relays that the player has agreed to in this command.
+/// The relays that a command knows besides those of a match.
 #[derive(Default)]
 pub struct OwnRelays {
     /// Those of `--relay`.
@@ -31,18 +32,20 @@ pub struct OwnRelays {
 pub fn play_on<G: Playable>(
     account: &Account,
     mut next: Option<StakedRematch>,
-    seat: &SeatOptions,
+    first: &StakingOptions,
     own: &OwnRelays,
 ) -> Result<()> {
     while let Some(mut rematch) = next {
-        let staking = StakingOptions::for_rematch(seat)?;
+        let staking = first.for_rematch()?;
         let find = |digest| staking.keys.find(&account.home, &[Blueprint::of::<G>()], Some(digest));
         let set = rematch.last.keys.ceremony().map(find).transpose()?;
         let set = set.as_ref();
         if rematch.is_host() {
             let offer = offer::<G>(account, &staking, set, &mut rematch, own);
             rematch.leave().block_on();
-            next = await_guests(account, offer?, seat, &own.venue)?;
+            let offer = offer?;
+            let venue = venue_of(offer.invitation());
+            next = await_guests(account, offer, &staking.seat, &venue)?;
             continue;
         }
         note("Waiting for the offer of the rematch. Nothing is staked until you agree to it.");
@@ -50,12 +53,22 @@ pub fn play_on<G: Playable>(
             note("The rematch is off.");
             return Ok(());
         };
-        // A host who has met the others on a relay of its own knows that relay from no flag.
-        let consent = Consent { relay: [&own.named[..], &own.venue].concat() };
+        let consent = Consent { relay: own.named.clone() };
         next =
             join_for_stakes::<G>(account, &staking, set, invitation, rematch.attachment, &consent)?;
     }
     Ok(())
+}
+
+/// Does what [`play_on`] does after a match that was resumed with these options.
+pub fn after_resuming<G: Playable>(
+    account: &Account,
+    rematch: StakedRematch,
+    gas: &GasOptions,
+    seat: &SeatOptions,
+) -> Result<()> {
+    let staking = StakingOptions::after_resuming(gas, seat)?;
+    play_on::<G>(account, Some(rematch), &staking, &OwnRelays::default())
 }
 
 /// Offers the rematch, and hands its invitation to the others.
@@ -68,11 +81,13 @@ fn offer<G: Playable>(
 ) -> Result<OpenOffer<G>> {
     let Account { home, node, .. } = account;
     let consent = Consent { relay: own.named.clone() };
-    let proposal =
-        rematch.proposal(&own_relays(home, node.chain.network(), &consent, &rematch.last.terms)?);
+    let network = node.chain.network();
+    let own_relays = own_relays(home, network, &consent, &rematch.last.terms)?;
+    let proposal = rematch.proposal(&own_relays, network);
     let client = staking.client::<G>(account, rematch.last.deployment(), set)?;
     let client = client.with_attachment(rematch.attachment.clone());
-    let venue = Venue { name: staking.seat.name(home)?, relays: own.venue.clone() };
+    let relays = StakedRematch::relays(&own_relays, &own.venue, network);
+    let venue = Venue { name: staking.seat.name(home)?, relays };
     let offer = open_offer(account, staking, set, client, venue, &proposal)?;
     rematch.invite(offer.invitation()).block_on();
     Ok(offer)

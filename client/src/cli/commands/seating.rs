@@ -23,8 +23,10 @@ use crate::game::Playable;
 use crate::terminal::note;
 
 /// The relays on which the players of a match on the chain meet. A guest's review refuses any that are unsafe.
+/// It does not look at those of an offer with a channel, so these count for nothing.
 pub fn venue_of(invitation: &AnyInvitation) -> Vec<Url> {
-    invitation.offer().and_then(|offer| parse_addresses(&offer.venue).ok()).unwrap_or_default()
+    let offer = invitation.offer().filter(|offer| !offer.draft.terms.has_channel());
+    offer.and_then(|offer| parse_addresses(&offer.venue).ok()).unwrap_or_default()
 }
 
 /// Checks a match, asks the player, takes the seat and plays it. It gives the rematch that all want, if they

@@ -43,9 +43,15 @@ pub struct StakingOptions {
 }
 
 impl StakingOptions {
-    /// The options of a rematch. Whatever was agreed for the last match, the person is asked again.
-    pub fn for_rematch(seat: &SeatOptions) -> Result<Self> {
-        Ok(Self { seat: seat.clone(), ..unflagged()? })
+    /// The options of a rematch. The limits on gas and on the deposit hold on, and the person is asked again
+    /// even after `--yes`.
+    pub fn for_rematch(&self) -> Result<Self> {
+        Ok(Self { max_deposit: self.max_deposit, ..Self::after_resuming(&self.gas, &self.seat)? })
+    }
+
+    /// The options of a rematch of a match that was resumed with these.
+    pub fn after_resuming(gas: &GasOptions, seat: &SeatOptions) -> Result<Self> {
+        Ok(Self { gas: gas.clone(), seat: seat.clone(), ..unflagged()? })
     }
 
     /// A client for a new match, with a ceremony's keys or else for personal ones.

@@ -9,7 +9,7 @@ use fogbound::talk::wire::{Card, MOST_PIECES, Said, card_topic, secrets_topic};
 use pollster::FutureExt;
 use rand::Rng;
 
-use super::harness::{Backstage, Side, friends, settle};
+use super::harness::{Backstage, Side, friends, settle, unstarted};
 use crate::support::rng;
 
 const HONEST_HOST: [Option<&str>; 2] = [Some("Ada"), None];
@@ -46,7 +46,6 @@ fn a_card_counts_only_from_its_seat_for_its_match_and_once() {
 
 #[test]
 fn a_name_stays_a_short_plain_name_and_never_passes_for_another_seat() {
-    let (mut sides, cheat) = friends(HONEST_HOST);
     let cases = [
         ("Zoë O'Neil", "Zoë O'Neil"),
         ("\u{1b}[2J\u{202e}Eve\n", "2JEve"),
@@ -56,12 +55,29 @@ fn a_name_stays_a_short_plain_name_and_never_passes_for_another_seat() {
         ("You won", "Opponent"),
         ("Seat 0", "Opponent"),
         ("...", "Opponent"),
+        ("Y\u{43e}u", "Y\u{43e}u (1)"),
+        ("You\u{3164}", "You\u{3164} (1)"),
     ];
-    for (number, (given, shown)) in (1..).zip(cases) {
-        cheat.sign_and_publish(Card { name: given.into(), ..cheat.card(number) }, &cheat.signer);
-        sides[0].step();
-        assert_eq!(sides[0].now.name(1), shown);
+    for (given, shown) in cases {
+        let (mut sides, cheat) = unstarted(HONEST_HOST);
+        for (number, name) in [(1, given), (2, "Other text")] {
+            cheat.sign_and_publish(Card { name: name.into(), ..cheat.card(number) }, &cheat.signer);
+            sides[0].session.commands().send(Command::Resign);
+            sides[0].step();
+            assert_eq!(sides[0].now.name(1), shown);
+        }
     }
+}
+
+#[test]
+fn forged_cards_crowd_out_no_true_one() {
+    let (mut sides, cheat) = friends(HONEST_HOST);
+    for number in 100..400 {
+        cheat.sign_and_publish(cheat.card(number), &development_wallet(5));
+    }
+    cheat.sign_and_publish(Card { name: "Ben".into(), ..cheat.card(1) }, &cheat.signer);
+    sides[0].step();
+    assert_eq!(sides[0].now.name(1), "Ben");
 }
 
 #[test]

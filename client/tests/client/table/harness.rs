@@ -106,6 +106,14 @@ impl Backstage {
 
 /// A friendly match with both fleets placed. A seat without a name does not talk.
 pub fn friends(names: [Option<&str>; 2]) -> ([Side; 2], Backstage) {
+    let (mut sides, backstage) = unstarted(names);
+    settle(&mut sides);
+    assert_eq!(sides[0].now.round, 2);
+    (sides, backstage)
+}
+
+/// A friendly match before its first step.
+pub fn unstarted(names: [Option<&str>; 2]) -> ([Side; 2], Backstage) {
     let clock = ManualClock::at(START);
     let config = battleship::config(FleetKind::Classic);
     let terms = FriendlyTerms {
@@ -121,8 +129,6 @@ pub fn friends(names: [Option<&str>; 2]) -> ([Side; 2], Backstage) {
     let [host, guest] = <[_; 2]>::try_from(seats.unwrap()).ok().unwrap();
     let signer = guest.gear().journal.friendly_signer(guest.entry()).unwrap().unwrap();
     let (context, connect) = (guest.invitation().context(), guest.gear().connect.clone());
-    let mut sides = [Side::friendly(host, names[0]), Side::friendly(guest, names[1])];
-    settle(&mut sides);
-    assert_eq!(sides[0].now.round, 2);
+    let sides = [Side::friendly(host, names[0]), Side::friendly(guest, names[1])];
     (sides, Backstage { clock, context, signer, connect })
 }

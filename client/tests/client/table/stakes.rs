@@ -1,21 +1,27 @@
 //! The table of a match for stakes, where nothing is shown or staked unasked.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use alloy::primitives::Bytes;
 use alloy::primitives::aliases::U96;
 use fogbound::battleship::{self, Battleship};
+use fogbound::chain::{Network, Url};
 use fogbound::game::Playable;
 use fogbound::meeting::AnyInvitation;
-use fogbound::relay::MemoryRelay;
-use fogbound::session::{Command, Control, Rematch, Sandbox, Session, StakedRematch};
+use fogbound::relay::{Connect, MemoryRelay};
+use fogbound::session::{
+    Command, Commentary, Commentator, Control, Rematch, Sandbox, Session, StakedRematch,
+};
 use fogbound::staking::Proposal;
-use fogbound::{Invitation, Journal};
+use fogbound::{Invitation, Journal, clock};
 use fogbound_circuits::battleship::FleetKind;
 use pollster::FutureExt;
 
 use super::harness::{Side, settle};
-use crate::support::{keys, stakes};
+use crate::support::{invitation, keys, stakes};
+
+const PUBLIC: Network = Network { chain_id: 1, local: false };
 
 /// A match on the chain that its host has resigned, whose players talk where they met.
 fn resigned() -> [Side; 2] {
@@ -74,7 +80,7 @@ fn a_rematch_is_for_the_last_opponent_alone_and_one_on_other_terms_is_refused() 
     ];
     for (number, change) in changes.into_iter().enumerate() {
         let (mut host, mut guest) = agreed();
-        assert_eq!(host.proposal(&[]).stakes.guests, [host.last.terms.host()]);
+        assert_eq!(host.proposal(&[], PUBLIC).stakes.guests, [host.last.terms.host()]);
         let mut offer = host.last.clone();
         offer.terms.sitters.rotate_left(1);
         change(&mut offer);
@@ -92,4 +98,35 @@ fn nobody_waits_for_a_host_who_has_thought_better_of_it() {
     let (host, mut guest) = agreed();
     host.leave().block_on();
     assert!(guest.invitation(&()).block_on().unwrap().is_none());
+}
+
+#[test]
+fn the_host_of_a_rematch_leads_with_a_relay_of_its_own() {
+    let urls =
+        |text: &str| text.split_whitespace().map(|url| url.parse().unwrap()).collect::<Vec<Url>>();
+    let theirs = urls("wss://a.example wss://b.example/#mixer");
+    for (own, expected) in [
+        ("ws://10.0.0.1 wss://c.example", "wss://c.example wss://a.example wss://b.example/#mixer"),
+        ("wss://c.example wss://b.example", "wss://b.example/#mixer wss://a.example"),
+    ] {
+        assert_eq!(StakedRematch::relays(&urls(own), &theirs, PUBLIC), urls(expected));
+    }
+}
+
+#[test]
+fn relays_that_a_host_has_put_in_terms_without_a_channel_are_never_reached() {
+    let mut invitation = invitation();
+    invitation.terms.relays = "ws://192.168.1.1".into();
+    for patience in [0, 60] {
+        invitation.terms.patience = patience;
+        let is_reached = Arc::new(AtomicBool::new(false));
+        let (flag, relay) = (is_reached.clone(), MemoryRelay::default().connector());
+        let connect: Connect = Arc::new(move |addresses| {
+            flag.store(true, Ordering::Relaxed);
+            relay(addresses)
+        });
+        let commentary = Commentary::of::<Battleship>(Battleship::commentary, |_| None);
+        Commentator::new(commentary, None).with_talk(&invitation, &connect, clock::system());
+        assert_eq!(is_reached.load(Ordering::Relaxed), patience > 0);
+    }
 }

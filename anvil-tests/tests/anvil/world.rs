@@ -26,11 +26,10 @@ fn friends_explore(mode: &str, power: u32, is_in_channel: bool) {
     let invitation = host.invitation();
     let mut guest = bob.start(&format!("join {invitation} --yes"));
     guest.expect(&format!("world-{mode} with 2 moves each"));
+    // In the other modes the host is asked only once the guest has enrolled.
     if mode == "traceless" {
+        guest.types("/costs");
         guest.types("stay");
-    }
-    // Enrolling in tracks proves nothing.
-    if mode != "tracks" {
         guest.expect("(You: proof");
     }
     host.expect("Move 1 of 2.");
@@ -88,7 +87,7 @@ fn bots_play_the_default_world_on_anvil_with_a_proof_for_each_move() {
 
 /// Plays on Hardhat, and holds the dearest seat to the mode's bounds as if it had paid for every advance.
 fn gas_is_within_the_bounds<M: Mode>(players: u64, moves: u64) {
-    let node = Anvil::hardhat();
+    let node = Anvil::hardhat_with(&["--chain-id", "31337"]);
     let flags = format!("--mode {} --players {players} --moves {moves}", M::LABEL);
     let report =
         Person::new(0).json(&format!("demo world {flags} --seed 1 --json --rpc-url {}", node.url));

@@ -6,6 +6,7 @@ use fogbound_circuits::gadgets::fold::Folded;
 use fogbound_circuits::hangman::{Answer, WordProof};
 use fogbound_circuits::lasers::Solution;
 use fogbound_circuits::world::traceless::{self, Stride};
+use fogbound_circuits::world::tracks::{self, Arrive, StepProof};
 use fogbound_circuits::{Arkworks, Statement};
 use fogbound_prover::Prover;
 use rand::rngs::OsRng;
@@ -36,11 +37,19 @@ const STEPS: [&str; 7] = [
 ];
 
 pub fn run(options: &Options) -> Result<()> {
-    let games: [(&str, &[&dyn Statement]); 4] = [
+    let games: [(&str, &[&dyn Statement]); 5] = [
         ("battleship", &[&Setup::example(), &Turn::example()]),
         ("hangman", &[&WordProof::example(), &Answer::example()]),
         ("lasers", &[&Solution::example()]),
         ("world-traceless", &[&Folded(Stride::example()), &Folded(traceless::Answer::example())]),
+        (
+            "world-tracks",
+            &[
+                &Folded(StepProof::example()),
+                &tracks::Answer::example(),
+                &Folded(Arrive::example()),
+            ],
+        ),
     ];
     println!("Milliseconds, for all circuits of a game. Proofs are with tables.\n");
     println!("| Game | kB | {} |", STEPS.join(" | "));

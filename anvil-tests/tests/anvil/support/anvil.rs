@@ -59,8 +59,12 @@ impl Anvil {
 
     /// Starts Hardhat in place of anvil, under Amsterdam's rules. It knows none of anvil's own methods.
     pub fn hardhat() -> Self {
+        Self::hardhat_with(&[])
+    }
+
+    pub fn hardhat_with(arguments: &[&str]) -> Self {
         let mut command = testkit::tool("hardhat");
-        command.args(["node", "--hostname", "127.0.0.1", "--port", "0"]);
+        command.args(["node", "--hostname", "127.0.0.1", "--port", "0"]).args(arguments);
         let node = Self::run(command, "Started HTTP and WebSocket JSON-RPC server at http://");
         // Unlike anvil and Sepolia, it starts without the CREATE2 factory.
         let factory = Self::start().code(FACTORY);

@@ -59,7 +59,7 @@ impl Mode for Open {
         "Explorers take turns and see each other, but not each other's rooms";
     const CIRCUITS: &'static [Circuit] = &[ENROL, WALK, TELL, SETTLE];
     const RULES_CODE: &'static str = include_str!("OpenRules.hex");
-    const MOVE_GAS: u64 = 1_100_000;
+    const MOVE_GAS: u64 = 1_150_000;
     const RIVAL_GAS: u64 = 800_000;
     const TURNS: [u32; 2] = [2, 1];
     const SHIFTS: bool = false;

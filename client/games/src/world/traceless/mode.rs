@@ -123,7 +123,7 @@ impl Mode for Traceless {
     const ABOUT: &'static str = "All move at once, and nothing shows where anybody has been";
     const CIRCUITS: &'static [Circuit] = &[STRIDE, QUERY];
     const RULES_CODE: &'static str = include_str!("TracelessRules.hex");
-    const MOVE_GAS: u64 = 1_400_000;
+    const MOVE_GAS: u64 = 900_000;
     const RIVAL_GAS: u64 = 560_000;
     const TURNS: [u32; 2] = [2, 0];
     const SHIFTS: bool = true;

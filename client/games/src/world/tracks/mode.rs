@@ -203,8 +203,8 @@ impl Mode for Tracks {
     const ABOUT: &'static str = "Explorers take turns unseen, leave footprints, and forget";
     const CIRCUITS: &'static [Circuit] = &[STEP, ECHO, ARRIVE];
     const RULES_CODE: &'static str = include_str!("TracksRules.hex");
-    const MOVE_GAS: u64 = 1_950_000;
-    const RIVAL_GAS: u64 = 1_350_000;
+    const MOVE_GAS: u64 = 1_650_000;
+    const RIVAL_GAS: u64 = 1_200_000;
     const TURNS: [u32; 2] = [3, 1];
     const SHIFTS: bool = false;
     const FORGETS: bool = true;

@@ -49,12 +49,8 @@ const PROOF_LENGTH: &str = "the move's length has fixed the proof's";
 const REDUNDANT: &[(&str, &str)] = &[
     ("Arena UnderChallenge 3", "justifyAndResign has refused a challenged round before it resigns"),
     ("Arena ClockRanOut 5", "justifyAndResign never gets to a channel, whose rounds have no doubt"),
-    ("OpenRules MalformedMove 2", PROOF_LENGTH),
-    ("OpenRules MalformedMove 4", PROOF_LENGTH),
-    ("OpenRules MalformedMove 6", PROOF_LENGTH),
-    ("OpenRules MalformedMove 8", PROOF_LENGTH),
+    ("OpenRules MalformedMove 5", PROOF_LENGTH),
     ("TracelessRules MalformedMove 3", PROOF_LENGTH),
-    ("TracksRules MalformedMove 3", PROOF_LENGTH),
     ("TracksRules MalformedMove 5", PROOF_LENGTH),
     ("TracksRules MalformedMove 7", PROOF_LENGTH),
 ];

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use alloy::primitives::{Address, Bytes, keccak256};
+use alloy::primitives::{Address, Bytes, U256, keccak256};
 use alloy::sol_types::{SolCall, SolValue};
 use fogbound::Deployment;
 use fogbound::arena::{Played, Recorded, Round, Seats};
@@ -13,6 +13,7 @@ use fogbound_circuits::world::Step;
 use fogbound_circuits::{Fr, trace};
 use rand::Rng;
 use rand_chacha::ChaCha20Rng;
+use verifier_gen::evm::word;
 
 use crate::support::{keys, rng};
 
@@ -26,6 +27,13 @@ alloy::sol! {
 
 /// The length of a proof in a move, with its digest.
 pub const PROOF_BYTES: usize = 32 + 256;
+
+/// Copies a move, with the field's order added to the word that starts at this byte.
+pub fn with_alias(data: &[u8], at: usize) -> Vec<u8> {
+    let order = U256::from_be_bytes(word(-Fr::from(1))) + U256::ONE;
+    let alias = U256::from_be_slice(&data[at..at + 32]) + order;
+    [&data[..at], &alias.abi_encode(), &data[at + 32..]].concat()
+}
 
 /// The words that the draft's first statement folds, if a cheater so tampers with its witness.
 pub fn folded_words(draft: &Draft, mut tamper: impl FnMut(&str, Fr) -> Fr) -> Vec<Fr> {

@@ -14,7 +14,7 @@ use fogbound_circuits::world::{Content, Direction, Door, Position, Step};
 use fogbound_circuits::{Fr, trace};
 use verifier_gen::evm::word;
 
-use super::harness::{Harness, PROOF_BYTES, folded_words, terms};
+use super::harness::{Harness, PROOF_BYTES, folded_words, terms, with_alias};
 use crate::support::error;
 
 type Game = Harness<Open>;
@@ -371,9 +371,5 @@ fn a_key_is_enrolled_only_with_its_secret() {
     for key in [&honest[..32], &word(Fr::ZERO)] {
         assert_eq!(game.verdict(1, &[key, &own[32..]].concat()), error("InvalidProof"));
     }
-    let alias = U256::from_be_slice(&own[..32]) + U256::from_be_bytes(word(-Fr::ONE)) + U256::ONE;
-    assert_eq!(
-        game.verdict(1, &[&alias.abi_encode(), &own[32..]].concat()),
-        error("OutsideTheField")
-    );
+    assert_eq!(game.verdict(1, &with_alias(&own, 0)), error("OutsideTheField"));
 }

@@ -17,7 +17,7 @@ use fogbound_circuits::{Fr, witness};
 use pollster::FutureExt;
 use verifier_gen::evm::word;
 
-use super::harness::{Harness, PROOF_BYTES, folded_words, terms};
+use super::harness::{Harness, PROOF_BYTES, folded_words, terms, with_alias};
 use crate::support::error;
 
 type Game = Harness<Traceless>;
@@ -207,13 +207,9 @@ fn words_that_agree_with_the_proved_ones_at_their_point_or_in_the_field_are_refu
     let forged = [&honest[..64], &balanced, &honest[128..]].concat();
     assert_eq!(game.verdict(0, &forged), error("InvalidProof"));
 
-    let modulus = U256::from_be_bytes(word(-Fr::ONE)) + U256::ONE;
-    let with_alias = |at: usize| {
-        let alias = U256::from_be_slice(&honest[at..at + 32]) + modulus;
-        game.verdict(0, &[&honest[..at], &alias.abi_encode(), &honest[at + 32..]].concat())
-    };
-    assert_eq!([64, 256, 288].map(with_alias), [(); 3].map(|()| error("OutsideTheField")));
-    assert_eq!(with_alias(honest.len() - PROOF_BYTES), error("InvalidProof"));
+    let aliased = |at| game.verdict(0, &with_alias(&honest, at));
+    assert_eq!([64, 256, 288].map(aliased), [(); 3].map(|()| error("OutsideTheField")));
+    assert_eq!(aliased(honest.len() - PROOF_BYTES), error("InvalidProof"));
 }
 
 #[test]
@@ -238,6 +234,7 @@ fn an_answer_with_another_share_or_for_another_asker_is_refused() {
     let draft = game.bot_draft(0);
     let honest = game.prove(draft).data.to_vec();
     assert_eq!(game.verdict(0, &honest), Ok(()));
+    assert_eq!(game.verdict(0, &with_alias(&honest, 0)), error("OutsideTheField"));
 
     // A true proof for the second asker, but of a share to which the seat is not committed.
     let state = state(&game);

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use serde_json::Value;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
-use super::{arithmetic, games, network};
+use super::{arithmetic, dailies, games, network};
 
 #[wasm_bindgen]
 extern "C" {
@@ -27,6 +27,7 @@ async fn scenario(arguments: &[&str]) -> Result<Value> {
     match *arguments {
         ["arithmetic"] => arithmetic::results(),
         ["battleship"] => games::battleship_from_a_page().await,
+        ["dailies"] => dailies::results(),
         ["hangman"] => games::hangman_in_memory().await,
         ["hangman", node, relay] => games::hangman_online(node.parse()?, relay.parse()?).await,
         ["transfers", node] => network::concurrent_transfers(node.parse()?).await,

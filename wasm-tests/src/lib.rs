@@ -6,6 +6,7 @@
 #![cfg(target_family = "wasm")]
 
 mod arithmetic;
+mod dailies;
 mod entry;
 mod games;
 mod network;

@@ -78,6 +78,18 @@ pub fn revelations(snapshot: &Snapshot) -> impl Iterator<Item = String> {
     snapshot.aftermath.iter().flat_map(|it| &it.revelations).map(|shown| shown.text.clone())
 }
 
+/// What [`revelations`] gives, with one sentence for all the true ones if there are several.
+pub fn brief_revelations(snapshot: &Snapshot) -> Vec<String> {
+    let all = snapshot.aftermath.iter().flat_map(|it| &it.revelations);
+    let (true_ones, false_ones): (Vec<_>, Vec<_>) = all.partition(|shown| shown.holds);
+    if true_ones.len() < 2 {
+        return revelations(snapshot).collect();
+    }
+    let names = list_names(true_ones.iter().map(|shown| snapshot.name(shown.seat)));
+    let together = format!("The secrets of {names} are shown, and hold.");
+    false_ones.iter().map(|shown| shown.text.clone()).chain([together]).collect()
+}
+
 /// The outcome, the player's figures, and then what this process sent.
 pub fn summary(snapshot: &Snapshot) -> Vec<String> {
     let totals = totals(snapshot);

@@ -3,6 +3,7 @@
 #![cfg(not(target_family = "wasm"))]
 
 mod arithmetic;
+mod dailies;
 mod games;
 mod module;
 mod network;

@@ -59,7 +59,10 @@ impl<G: Playable> Ui<'_, G> {
         let table = has_table.then(|| Panel::table(now));
         if !is_beside {
             let Some(other) = costs.or(result).or(table) else { return moves.draw(frame, log) };
-            let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(log);
+            // A result that does not fit its half takes some of the moves' columns.
+            let is_cramped = now.is_finished && other.height(log.width / 2) > log.height;
+            let share = if is_cramped && !self.shows_costs { 5 } else { 3 };
+            let [left, right] = Layout::horizontal([3, share].map(Constraint::Fill)).areas(log);
             moves.draw(frame, left);
             return other.draw(frame, right);
         }

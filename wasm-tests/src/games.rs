@@ -67,7 +67,7 @@ fn keys<G: Game>() -> Result<Arc<Keys>> {
 fn stakes(channel: Option<ChannelTerms>) -> Stakes {
     Stakes {
         stake: USUAL_STAKE,
-        bond: usual_bond(USUAL_STAKE),
+        bond: usual_bond(USUAL_STAKE, 2),
         clock: CLOCK,
         reserve: 0,
         open_for: CLOCK,

@@ -237,7 +237,7 @@ fn a_player_is_asked_before_the_budget_grows_and_it_moves_with_the_journal() {
     friends.start_match();
     let Friends { alice, anvil, .. } = &friends;
     anvil.set_base_fee(250 * GWEI);
-    let mut player = alice.start("resume");
+    let mut player = alice.start("resume --costs");
     assert_eq!(shown_limit(&player.expect("Gas")), ether("0.021"));
     player.types("random");
     let question = player.expect("Type + to pay it");

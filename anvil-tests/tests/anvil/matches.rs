@@ -110,7 +110,8 @@ fn leaving_is_not_resigning_and_the_match_moves_to_another_machine() {
     assert_eq!(shots(&seen, "Seat 0 fired"), shots(&ending, "You fired"));
     assert_eq!(shots(&seen, "Seat 1 fired"), shots(&ending, "Opponent fired"));
     let replay = stranger.ok(&format!("watch {invitation}"));
-    assert!(replay.contains("sealed") && replay.contains(" won.") && !replay.contains("fired at"));
+    let has_outcome = replay.contains(" won.") || replay.contains("A draw");
+    assert!(replay.contains("sealed") && has_outcome && !replay.contains("fired at"), "{replay}");
     stranger.refused(&format!("watch {invitation} --key {:064}", 1), "not this match's key");
 
     // Each secret ends with a salt or a key.

@@ -27,6 +27,9 @@ pub(super) struct FrontEndOptions {
     /// Read and write JSON lines, so that a program can play
     #[arg(long, conflicts_with = "lines")]
     pub json: bool,
+    /// Show each proof's time and its gas from the start
+    #[arg(long, conflicts_with = "json")]
+    costs: bool,
 }
 
 /// The flags that say who plays a staked seat, and how.
@@ -94,6 +97,7 @@ impl Interface {
         options: &FrontEndOptions,
         is_bot: bool,
     ) -> Result<()> {
+        session.shows_costs = options.costs;
         if options.json {
             program::run(session, is_bot)
         } else if session.now.is_staked && !await_start(session)? {

@@ -40,7 +40,6 @@ pub fn run<G: Playable>(session: &mut RemoteSession, is_bot: bool) -> Result<()>
         complaints: Complaints::default(),
         told: 0,
         shown: 0,
-        shows_costs: false,
         table: TableLines::default(),
         trouble: None,
         gas_offer: None,
@@ -89,8 +88,6 @@ struct LineMode<'a, G: Playable> {
     told: usize,
     /// How many transactions and relayed moves have been printed.
     shown: usize,
-    /// Whether each proof's time and gas are printed.
-    shows_costs: bool,
     table: TableLines,
     /// The trouble that was last reported.
     trouble: Option<String>,
@@ -108,8 +105,8 @@ impl<G: Playable> LineMode<'_, G> {
     /// Prints what is new in the latest snapshot.
     fn narrate(&mut self) -> Result<()> {
         let now = &self.session.now;
-        for sent in now.sent[self.shown..].iter().filter(|sent| sent.proofs > 0 && self.shows_costs)
-        {
+        let shows_costs = self.session.shows_costs;
+        for sent in now.sent[self.shown..].iter().filter(|sent| sent.proofs > 0 && shows_costs) {
             say(format!("({}: {})", now.name(sent.seat), report::short_cost(sent, now)))?;
         }
         self.shown = now.sent.len();
@@ -284,8 +281,8 @@ impl<G: Playable> LineMode<'_, G> {
                 parts.into_iter().filter(|part| !part.is_empty()).try_for_each(say)?;
             }
             "costs" if word.starts_with('/') => {
-                self.shows_costs = !self.shows_costs;
                 say(report::totals(now))?;
+                self.session.shows_costs = !self.session.shows_costs;
             }
             _ if let Some(phrase) = word.strip_prefix("/say") => {
                 table_lines::say_phrase(self.session, phrase)?;

@@ -23,6 +23,8 @@ pub struct RemoteSession {
     pub now: Snapshot,
     /// What the match is called, if it is a challenge.
     pub title: Option<String>,
+    /// Whether the proofs' times and the gas are shown.
+    pub shows_costs: bool,
     /// What to do with the player's result, as soon as the match is finished.
     pub on_result: Option<Box<dyn FnOnce(GameResult)>>,
     commands: Commands,
@@ -67,6 +69,7 @@ impl RemoteSession {
         Self {
             now,
             title: None,
+            shows_costs: false,
             on_result: None,
             commands,
             commands_sent: 0,

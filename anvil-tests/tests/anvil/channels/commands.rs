@@ -54,7 +54,7 @@ fn the_default_is_a_channel_on_the_listed_relays_which_survives_kills_and_can_be
     spectator.expect("Seat 0 fired at B2");
     for _ in 0..3 {
         drop((host, guest));
-        host = alice.start("resume --bot");
+        host = alice.start("resume --bot --costs");
         guest = bob.start("resume --bot");
         host.expect("by relay");
     }
@@ -83,7 +83,7 @@ fn the_guard_disputes_and_slashes_an_opponent_who_has_left() {
     host.types("A1");
     host.expect("Opponent fired");
     drop(guest);
-    host.types("B2\nquit");
+    host.types("/costs\nB2\nquit");
     host.expect("by relay");
     drop(host);
 

@@ -134,7 +134,7 @@ fn a_shot_reaches_the_opponent_by_relay_with_no_transaction() {
     let mut host = friends.alice.start(&format!("host battleship --yes --relay {url}"));
     let guest = friends.bob.start(&format!("join {} --yes", host.invitation()));
     let mut players = [host, guest];
-    players.iter_mut().for_each(|player| player.types("random"));
+    players.iter_mut().for_each(|player| player.types("/costs\nrandom"));
     // The squares of one colour cannot sink a ship, so the match outlasts them.
     let squares = (0..100u8).filter(|at| (at / 10 + at % 10) % 2 == 0);
     let squares = squares.map(|at| format!("{}{}", char::from(b'A' + at % 10), at / 10 + 1));

@@ -21,7 +21,7 @@ fn a_whole_game_goes_through_tls_under_a_private_authority() {
     friends.alice.node = authority.front("https", &friends.anvil.url).into();
     friends.bob.node = authority.front("wss", &friends.anvil.url).into();
 
-    let hosting = format!("host hangman --yes --bot --clock 1h --relay {relay}");
+    let hosting = format!("host hangman --yes --bot --costs --clock 1h --relay {relay}");
     let mut host = start_trusting(&authority, &friends.alice, &hosting);
     let joining = format!("join {} --yes --bot", host.invitation());
     let guest = start_trusting(&authority, &friends.bob, &joining);

@@ -130,6 +130,7 @@ fn three_seats_pay_only_once_all_are_there() {
     let mut square = high_card().in_channel();
     let [host, early, late, stranger] = [0, 1, 2, 3].map(|account| square.player(account));
     square.proposal.seats = 3;
+    square.proposal.stakes.bond = square.proposal.stakes.stake;
     square.proposal.stakes.guests = vec![late.address(), early.address()];
     let offer = square.offer(&host);
     let invitation = offer.invitation().clone();

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use alloy::primitives::B256;
+use alloy::primitives::aliases::U96;
 use fogbound::arena::{Sitter, Terms};
 use fogbound::battleship::Battleship;
 use fogbound::clock::Clock;
@@ -68,6 +69,7 @@ fn a_guest_at_a_table_of_three_pays_only_for_the_terms_that_were_offered() {
     let mut square = high_card().in_channel();
     let [host, guest, other] = [0, 1, 2].map(|account| square.player(account));
     square.proposal.seats = 3;
+    square.proposal.stakes.bond = square.proposal.stakes.stake;
     square.proposal.stakes.guests = vec![guest.address(), other.address()];
     let mut cheats = changes();
     cheats.push(("seats", |terms| terms.sitters.swap(1, 2)));
@@ -88,6 +90,21 @@ fn a_guest_at_a_table_of_three_pays_only_for_the_terms_that_were_offered() {
         let failure = failure(outcome);
         assert!(failure.ends_with(cause), "{cause}: {failure}");
     }
+    guest.assert_did_nothing();
+}
+
+#[test]
+fn a_table_of_three_at_which_an_ally_could_drop_out_cheaply_is_refused() {
+    let mut square = high_card().in_channel();
+    let [host, guest, ally] = [0, 1, 2].map(|account| square.player(account));
+    square.proposal.seats = 3;
+    square.proposal.stakes.bond = square.proposal.stakes.stake;
+    square.proposal.stakes.guests = vec![guest.address(), ally.address()];
+    let mut cheap = (*offer_of(&square, &host)).clone();
+    cheap.draft.terms.bond -= U96::ONE;
+    let cheap = Signed::new(cheap, &host.wallet);
+    let outcome = join_against(&square, &cheap, [&host, &guest], |_, _| {});
+    assert!(failure(outcome).contains("drop out cheaply to help an ally"));
     guest.assert_did_nothing();
 }
 

@@ -40,6 +40,8 @@ pub enum StakeError {
     BondTooLarge { bond: U256, stake: U256 },
     #[error("a bond of {} lets a loser walk away almost for free: it must be {} or more", ether(*.bond), ether(*.least))]
     BondTooSmall { bond: U256, least: U256 },
+    #[error("a bond of {} lets a player drop out cheaply to help an ally: with three seats or more it must be the whole stake, {}", ether(*.bond), ether(*.stake))]
+    BondInvitesAllies { bond: U256, stake: U256 },
     #[error(
         "on {chain}, {given} confirmations take too much of a clock of {clock} s: {most} is the most"
     )]

@@ -7,6 +7,7 @@ use alloy::primitives::aliases::U40;
 
 use super::duration::longest;
 use super::error::StakeError;
+use super::terms::can_have_allies;
 use crate::arena::{LONGEST_OFFER, Terms};
 use crate::chain::{Network, Profile};
 
@@ -39,6 +40,10 @@ pub(crate) fn check_fairness(
     let least = stake / U256::from(LEAST_BOND_DIVISOR);
     if bond > stake {
         return Err(StakeError::BondTooLarge { bond, stake });
+    }
+    // An ally that drops out leaves its stake in the pot, so its bond is all that the allies pay for that.
+    if can_have_allies(terms.seats()) && bond < stake {
+        return Err(StakeError::BondInvitesAllies { bond, stake });
     }
     if bond < least {
         return Err(StakeError::BondTooSmall { bond, least });

@@ -4,7 +4,7 @@ use alloy::primitives::aliases::U96;
 use alloy::primitives::{Address, U256};
 
 use super::error::StakeError;
-use super::terms::{USUAL_STAKE, usual_bond};
+use super::terms::{USUAL_STAKE, bond_divisor, usual_bond};
 use crate::arena::Terms;
 use crate::chain::{Chain, ChainError, Cost, Plan};
 use crate::units::round_up;
@@ -85,13 +85,14 @@ pub(crate) fn budget_for_running_match(terms: &Terms, longest_game: Cost) -> Pla
     Plan { limit: terms.at_risk().max(enough), gas: longest_game.gas }
 }
 
-/// The least stake for which the pot and the bond come to `budget`. Without a `bond`, that is a tenth
-/// of the stake.
+/// The least stake for which the pot and the bond come to `budget`. Without a `bond`, it is the usual one.
 pub(super) fn least_stake(budget: U256, seats: u8, bond: Option<U96>) -> U96 {
     let stake = match bond {
         Some(bond) => budget.saturating_sub(U256::from(bond)).div_ceil(U256::from(seats)),
         None => {
-            budget.saturating_mul(U256::from(10)).div_ceil(U256::from(10 * u64::from(seats) + 1))
+            let divisor = bond_divisor(seats);
+            let parts = divisor * u64::from(seats) + 1;
+            budget.saturating_mul(U256::from(divisor)).div_ceil(U256::from(parts))
         }
     };
     // One more wei makes up for a bond that is rounded down.
@@ -111,8 +112,10 @@ pub fn proposed_stake(longest_game: Cost, seats: u8, bond: Option<U96>, is_asked
     if is_asked || higher <= U96::from(MOST_UNASKED) { higher } else { USUAL_STAKE }
 }
 
-/// What a wallet should hold for one match at this stake. The match needs only half of the part for gas,
+/// What a wallet should hold for one match of two at this stake. The match needs only half of the part for gas,
 /// so the price can rise before it starts.
 pub fn funds_for_a_match(stake: U96, longest_game: Cost) -> U256 {
-    U256::from(stake) + U256::from(usual_bond(stake)) + least_budget(longest_game) * U256::from(2)
+    U256::from(stake)
+        + U256::from(usual_bond(stake, 2))
+        + least_budget(longest_game) * U256::from(2)
 }

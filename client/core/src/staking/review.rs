@@ -102,7 +102,8 @@ impl Review {
         let budget = self.plan().limit;
         let least_budget = least_budget(self.longest_game);
         if budget < least_budget {
-            let fixed_bond = Some(terms.bond).filter(|&bond| bond != usual_bond(terms.stake));
+            let usual_bond = usual_bond(terms.stake, terms.seats());
+            let fixed_bond = Some(terms.bond).filter(|&bond| bond != usual_bond);
             let least_stake = least_stake(least_budget, terms.seats(), fixed_bond).to();
             return Err(StakeError::GasTooDear {
                 budget,

@@ -25,9 +25,19 @@ pub const MOST_UNASKED_DEPOSIT: U96 = U96::from_limbs([100_000_000_000_000_000, 
 /// The most accounts for which a second seat is reserved, which keeps an offer short.
 const MOST_GUESTS: usize = 16;
 
+/// What the stake is divided by to give the usual bond in a match of so many seats.
+pub(super) fn bond_divisor(seats: u8) -> u64 {
+    if can_have_allies(seats) { 1 } else { 10 }
+}
+
+/// Whether a seat can drop out of a match of so many seats to help another that plays on.
+pub(super) fn can_have_allies(seats: u8) -> bool {
+    seats > 2
+}
+
 /// The bond for a stake, unless the host names another.
-pub fn usual_bond(stake: U96) -> U96 {
-    stake / U96::from(10)
+pub fn usual_bond(stake: U96, seats: u8) -> U96 {
+    stake / U96::from(bond_divisor(seats))
 }
 
 /// The terms that every game has.
@@ -53,12 +63,12 @@ pub struct Stakes {
 }
 
 impl Stakes {
-    /// The usual terms with this stake and no clock, for a match whose seats are all taken at once on a chain
-    /// without reorgs.
+    /// The usual terms of two seats with this stake and no clock, for a match whose seats are all taken at once
+    /// on a chain without reorgs.
     pub fn for_practice(stake: U96) -> Self {
         Self {
             stake,
-            bond: usual_bond(stake),
+            bond: usual_bond(stake, 2),
             clock: NO_CLOCK,
             reserve: 0,
             open_for: 3600,

@@ -186,7 +186,7 @@ impl Options {
             confirmations,
             open_for: self.open_for,
             guests: self.against.clone(),
-            ..self.terms.stakes_or(stake)
+            ..self.terms.stakes_or(stake, *seats)
         };
         Ok(Proposal { stakes, seats: *seats, config: config.clone() })
     }

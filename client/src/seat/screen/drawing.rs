@@ -38,7 +38,7 @@ impl<G: Playable> Ui<'_, G> {
             frame.render_widget(prompt, foot);
             return self.draw_help(frame, help, top);
         }
-        let is_table_hidden = !places.is_beside && (now.is_finished || self.shows_costs);
+        let is_table_hidden = !places.is_beside && (now.is_finished || self.session.shows_costs);
         draw_seats(frame, places.seats, now, is_table_hidden);
         if let Some(view) = &now.view {
             self.game.draw(frame, places.game, view.of::<G>(), self.session.is_asking());
@@ -54,14 +54,14 @@ impl<G: Playable> Ui<'_, G> {
         let now = &self.session.now;
         let moves = Panel::moves(now, log.height);
         let result = now.is_finished.then(|| Panel::result(now, self.result_colour()));
-        let costs = self.shows_costs.then(|| Panel::costs(now, log.height));
+        let costs = self.session.shows_costs.then(|| Panel::costs(now, log.height));
         let has_table = now.has_talk || !now.relay_complaints.is_empty();
         let table = has_table.then(|| Panel::table(now));
         if !is_beside {
             let Some(other) = costs.or(result).or(table) else { return moves.draw(frame, log) };
             // A result that does not fit its half takes some of the moves' columns.
             let is_cramped = now.is_finished && other.height(log.width / 2) > log.height;
-            let share = if is_cramped && !self.shows_costs { 5 } else { 3 };
+            let share = if is_cramped && !self.session.shows_costs { 5 } else { 3 };
             let [left, right] = Layout::horizontal([3, share].map(Constraint::Fill)).areas(log);
             moves.draw(frame, left);
             return other.draw(frame, right);

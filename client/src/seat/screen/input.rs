@@ -87,7 +87,7 @@ impl<G: Playable> Ui<'_, G> {
         let is_typing = self.game.is_typing() && !now.is_finished;
         match letter.filter(|_| !is_typing) {
             Some('?') => self.mode = Mode::Reading(0),
-            Some('$') => self.shows_costs = !self.shows_costs,
+            Some('$') => self.session.shows_costs = !self.session.shows_costs,
             Some('/') if now.has_talk => self.mode = Mode::Talking,
             Some('a') if self.has_seen_ending => self.session.tell(Command::PlayAgain),
             Some('r') if self.has_seen_ending => self.session.tell(Command::Rematch),

@@ -29,8 +29,6 @@ pub(super) struct Ui<'a, G: Playable> {
     pub notice: Option<String>,
     /// How many choices the bot had made for the player when they last pressed a key.
     pub bot_choices: usize,
-    /// Whether the proofs' times and the gas are shown.
-    pub shows_costs: bool,
     /// Whether the match has been over for long enough that a key is meant for its ending.
     pub has_seen_ending: bool,
 }
@@ -43,7 +41,6 @@ impl<'a, G: Playable> Ui<'a, G> {
             mode: Mode::Playing,
             notice: None,
             bot_choices: 0,
-            shows_costs: false,
             has_seen_ending: false,
         }
     }

@@ -41,7 +41,8 @@ impl Domain {
         self.compress(&[left, right])
     }
 
-    /// The hash of a list, which is not empty. All lists of one domain must have the same length.
+    /// The hash of a list, which is not empty. Lists of different lengths may collide, so each
+    /// use of a domain must fix its length.
     pub fn hash_many(self, values: &[Fr]) -> Fr {
         chain(values, |block| self.compress(block))
     }

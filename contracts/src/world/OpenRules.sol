@@ -127,7 +127,7 @@ contract OpenRules is IRules {
         ++s.race.round;
         s.race.live &= ~seats;
         if (s.phase != Phase.Enrol && seats.has(s.mover)) _endTurn(s, false);
-        else if (s.phase == Phase.Tell) _nameTellers(s);
+        else if (s.phase == Phase.Tell) _openTelling(s);
         return _step(s);
     }
 
@@ -198,13 +198,18 @@ contract OpenRules is IRules {
         for (uint256 i; i < 5; ++i) {
             s.entry.around[i] = walk.around[i].room;
         }
-        // Each entry takes its own links, so those shown in a round that a drop cut off are never used.
+        _openTelling(s);
+    }
+
+    // Telling: for a new room the next link, and then a letter if the seat is named.
+
+    /// @dev Each telling takes its own links, so those shown in a round that a drop cut off are never
+    /// used. The mover therefore cannot work out what an ally's death would draw.
+    function _openTelling(State memory s) private pure {
         ++s.entries;
         s.phase = Phase.Tell;
         _nameTellers(s);
     }
-
-    // Telling: for a new room the next link, and then a letter if the seat is named.
 
     /// @dev A room that no living explorer knows counts as one that was never made.
     function _nameTellers(State memory s) private pure {

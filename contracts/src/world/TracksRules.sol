@@ -166,6 +166,7 @@ contract TracksRules is IRules {
     }
 
     /// @dev The turn is not the round, so that going by name gives the same nullifiers and no new draw.
+    /// It names the living, so that the mover cannot work out what an ally's death would draw.
     function _question(State memory s, uint8 group) private pure returns (bytes memory) {
         // Two seats that have not moved may have enrolled the same key, so a name is claimed too.
         uint256 claim = s.race.claim(group.count() == 1 ? group.first() : s.mover, 0);
@@ -174,7 +175,7 @@ contract TracksRules is IRules {
             members[i] = s.explorers[group.first()];
             if (group.count() > 1) group &= group - 1;
         }
-        uint256 turn = Fold.toField(keccak256(abi.encode(s.race.context, s.race.moves, s.mover)));
+        uint256 turn = Fold.toField(keccak256(abi.encode(s.race.context, s.race.moves, s.mover, s.race.live)));
         return abi.encode(s.turn.query, members, turn, claim);
     }
 

@@ -61,7 +61,7 @@ pub struct Member {
 pub struct Answer {
     /// The hash that binds the proof to its match and round.
     pub tag: u128,
-    /// The number that stands for the match and the turn.
+    /// The number that stands for the match, the turn and who is alive.
     pub turn: Fr,
     /// What the mover asked.
     pub query: Query,

@@ -42,7 +42,7 @@ const FILLER: u64 = 1;
 pub struct Echo {
     /// The generator times the answer's key.
     pub point: SubgroupPoint,
-    /// The tags in rising order, which says nothing of their slots.
+    /// The tags. An honest answerer sorts them, to hide their slots. Nothing else relies on that.
     pub tags: [Fr; TAGS],
 }
 

@@ -1,6 +1,6 @@
 //! What has happened, in words.
 
-use fogbound_circuits::world::{Biome, Position, Step};
+use fogbound_circuits::world::{Biome, Direction, Position, Step};
 
 /// What happened in an [`Event`]. The first number is the explorer's seat, where there is one explorer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub enum EventKind {
     ByName(u8),
     /// An explorer found that so many others had been in its room.
     FoundFootprints(u8, u8),
+    /// An explorer found that another had been in the next room in this direction.
+    FoundFootprintsNextDoor(u8, Direction),
     /// An explorer found so many others in its room.
     Met(u8, u8),
     /// An explorer took a key that it lacked.
@@ -61,6 +63,9 @@ impl Event {
             EventKind::FoundFootprints(seat, 1) => by(seat, "found footprints"),
             EventKind::FoundFootprints(seat, count) => {
                 by(seat, &format!("found {count} sets of footprints"))
+            }
+            EventKind::FoundFootprintsNextDoor(seat, way) => {
+                by(seat, &format!("sensed footprints one room {way}"))
             }
             EventKind::Met(seat, 1) => by(seat, "sensed that someone is here"),
             EventKind::Met(seat, count) => {

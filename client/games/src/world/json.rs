@@ -115,6 +115,11 @@ pub struct KnownRoom {
     pub is_certain: bool,
     /// How many others had left footprints in it. Only the tracks mode tells this, and in others it is 0.
     pub footprints: u8,
+    /// The ways in which the next room had footprints of others who had not been in this one. Only the
+    /// tracks mode tells this.
+    pub footprints_next_door: Vec<Way>,
+    /// How many others had been in its 2x2 block, and not in this room. Only the tracks mode tells this.
+    pub footprints_in_block: u8,
 }
 
 /// A side of a room.

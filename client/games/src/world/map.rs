@@ -5,11 +5,10 @@ use std::ops::RangeInclusive;
 
 use fogbound_circuits::world::{Biome, Content, Direction, Door, Keyring, Position, Room};
 
-use super::shown_path::ShownPath;
+use super::path::ShownPath;
+pub use super::view::KEY;
 use super::view::{Progress, View, shrines};
 
-/// The mark of a key.
-pub const KEY: char = '♦';
 /// The mark of an exit.
 pub const EXIT: char = '⌂';
 /// The mark of a shrine that is yet to be seen.
@@ -120,11 +119,17 @@ impl Map {
             map.unseen_shrine(shrine, view.biome_at(shrine));
         }
         map.trails(&view.progress, |position| !view.rooms.contains_key(&position));
-        for (&position, _) in view.traces.iter().filter(|(_, traces)| traces.footprints() > 0) {
-            let (row, column) = middle(position);
+        // Fresh marks are drawn over faded ones.
+        let mut traces = Vec::from_iter(&view.traces);
+        traces.sort_by_key(|&(&position, _)| view.certain(position).is_some());
+        for (&position, traces) in traces {
             let is_fresh = view.certain(position).is_some();
             let feature = if is_fresh { Feature::Stranger } else { Feature::Faint };
-            map.put((row, column - 1), FOOTPRINTS, feature);
+            let next_door = traces.next_door().filter_map(|way| position.beside(way));
+            let trodden = next_door.chain((traces.footprints() > 0).then_some(position));
+            for (row, column) in trodden.map(middle) {
+                map.put((row, column - 1), FOOTPRINTS, feature);
+            }
         }
         if view.company() > 0 {
             let (row, column) = middle(view.position);

@@ -16,8 +16,8 @@ use super::choice::Choice;
 use super::draft::Draft;
 use super::game::{HOW_TO_PLAY, World};
 use super::mode::Mode;
+use super::path::ShownPath;
 use super::race::Terms;
-use super::shown_path::ShownPath;
 use super::spectator;
 use super::view::View;
 

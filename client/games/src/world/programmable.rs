@@ -72,9 +72,12 @@ impl PublicWorld {
 fn known_room(view: &View, position: Position) -> Option<KnownRoom> {
     let certain = view.certain(position);
     let room = certain.or(view.rooms.get(&position).map(|seen| seen.room))?;
+    let traces = view.traces.get(&position).copied().unwrap_or_default();
     Some(KnownRoom {
         is_certain: certain.is_some(),
-        footprints: view.traces.get(&position).map_or(0, |traces| traces.footprints()),
+        footprints: traces.footprints(),
+        footprints_next_door: traces.next_door().map(Way::from).collect(),
+        footprints_in_block: traces.in_block(),
         ..room_for(view.keys, position, room)
     })
 }
@@ -94,6 +97,8 @@ fn room_for(keys: Keyring, position: Position, room: Room) -> KnownRoom {
         is_shrine: position.is_shrine(),
         is_certain: false,
         footprints: 0,
+        footprints_next_door: Vec::new(),
+        footprints_in_block: 0,
     }
 }
 

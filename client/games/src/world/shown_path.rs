@@ -1,29 +1,19 @@
-//! An explorer's whole path, which it can show once the match is over.
-
-use std::collections::BTreeMap;
+//! Showing an explorer's whole path once the match is over, and checking it.
 
 use alloy::primitives::Bytes;
 use anyhow::{Context, Result, ensure};
-use fogbound_circuits::world::{Position, Room};
+use fogbound_circuits::world::Position;
 use fogbound_core::arena::Played;
 use fogbound_core::game::SecretRng;
 use fogbound_core::units::counted;
 
 use super::event::EventKind;
 use super::mode::Mode;
+use super::path::ShownPath;
 use super::view::Progress;
 
 /// The first byte of a shown path. The evidence of each visit follows, as a list in RLP.
 const VERSION: u8 = 1;
-
-/// Where an explorer went, and what it saw. The match's record bears all of it out.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ShownPath {
-    /// Its starting room, and then the room in which each of its moves ended.
-    pub steps: Vec<Position>,
-    /// Each room that it stood in, as it last saw it.
-    pub rooms: BTreeMap<Position, Room>,
-}
 
 impl ShownPath {
     /// Gathers the evidence for every room that the seat with these secrets has seen.
@@ -67,19 +57,5 @@ impl ShownPath {
         }
         steps.insert(0, Position::start(seat));
         Ok(Self { steps, rooms: seen.into_iter().collect() })
-    }
-
-    /// The room in which it ends.
-    pub fn end(&self) -> Position {
-        *self.steps.last().expect("a path has its starting room")
-    }
-
-    /// Sums it up in a sentence about the explorer with this name.
-    pub(super) fn tell(&self, name: &str) -> String {
-        let outside = self.rooms.keys().filter(|position| !position.is_hall());
-        let shrines = outside.clone().filter(|position| position.is_shrine());
-        let rooms = counted(outside.count(), "room");
-        let shrines = counted(shrines.count(), "shrine");
-        format!("{name} saw {rooms} and {shrines}.")
     }
 }

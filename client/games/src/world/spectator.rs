@@ -7,8 +7,8 @@ use fogbound_core::game::{History, PublicBoard, ShownSecrets};
 use super::json::PublicWorld;
 use super::map::Map;
 use super::mode::Mode;
+use super::path::ShownPath;
 use super::race::Terms;
-use super::shown_path::ShownPath;
 use super::view::Progress;
 
 /// The most columns of a spectator's picture.

@@ -10,9 +10,11 @@ use fogbound_core::arena::{Played, Seats};
 use fogbound_core::game::{Figure, Illegal};
 
 use super::event::{Event, EventKind};
-use super::map::KEY;
+use super::path::ShownPath;
 use super::race::{Race, Terms};
-use super::shown_path::ShownPath;
+
+/// The mark of a key.
+pub const KEY: char = '♦';
 
 /// The places of all shrines.
 pub(super) fn shrines() -> impl Iterator<Item = Position> {
@@ -121,6 +123,8 @@ pub struct SeenRoom {
 pub struct Traces {
     /// How many others remembered each of its facts.
     pub remembered_by: [u8; FACTS],
+    /// How many others remembered each of its facts but not its content, and so had been near it.
+    pub nearby: [u8; FACTS],
     /// How many stood in it.
     pub present: u8,
 }
@@ -130,6 +134,17 @@ impl Traces {
     pub fn footprints(&self) -> u8 {
         let [.., content, _] = self.remembered_by;
         content
+    }
+
+    /// The ways behind which others had stood. A wall is a fact too, and so hides nothing.
+    pub fn next_door(self) -> impl Iterator<Item = Direction> {
+        Direction::ALL.into_iter().filter(move |&way| self.nearby[way as usize] > 0)
+    }
+
+    /// How many others had stood in its block, and not in it.
+    pub fn in_block(&self) -> u8 {
+        let [.., biome] = self.nearby;
+        biome
     }
 }
 
@@ -282,7 +297,10 @@ impl View {
 
     /// Notes the signs of others in the room in which the explorer stands.
     pub(super) fn read_traces(&mut self, played: &Played, traces: Traces) {
-        self.traces.insert(self.position, traces);
+        let before = self.traces.insert(self.position, traces).unwrap_or_default();
+        for way in traces.next_door().filter(|&way| before.nearby[way as usize] == 0) {
+            self.note(played, EventKind::FoundFootprintsNextDoor(self.seat, way));
+        }
         if traces.present > 0 {
             self.note(played, EventKind::Met(self.seat, traces.present));
         } else if traces.footprints() > 0 {

@@ -109,15 +109,18 @@ fn rivals_are_drawn_only_where_the_mode_shows_them_and_the_map_follows_the_explo
 fn the_map_shows_footprints_company_faded_rooms_and_answers_by_name() {
     let mut view = view();
     let screen = &mut WorldScreen::default();
-    view.traces.insert(at(12, 15), Traces { remembered_by: [1; 6], present: 0 });
-    view.traces.insert(at(15, 15), Traces { remembered_by: [0, 1, 0, 0, 0, 0], present: 0 });
+    view.traces.insert(at(12, 15), Traces { remembered_by: [1; 6], nearby: [0; 6], present: 0 });
+    view.traces.insert(
+        at(15, 15),
+        Traces { remembered_by: [0, 1, 0, 0, 0, 0], nearby: [0; 6], present: 0 },
+    );
     view.progress.by_name = Some(false);
     assert_in_order(
         &draw_in::<Tracks>(screen, &view),
         &["Answers anonymous", "│∴⌂~ ~ ~ ^ ^e^@♦T", "∴ footprints"],
     );
 
-    view.traces.insert(at(15, 15), Traces { remembered_by: [1; 6], present: 1 });
+    view.traces.insert(at(15, 15), Traces { remembered_by: [1; 6], nearby: [0; 6], present: 1 });
     view.faded.insert(at(12, 15));
     view.progress.by_name = Some(true);
     let expected =

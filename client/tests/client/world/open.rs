@@ -326,6 +326,23 @@ fn a_link_shown_before_its_mover_died_is_never_used() {
 }
 
 #[test]
+fn a_link_shown_before_an_ally_died_is_never_used_and_the_chains_last() {
+    // With one move each, every seat enters a new room, and the last entry is told three times.
+    let mut game = Game::start(terms(4, 1), 0);
+    let down = Step::Walk(Direction::Down);
+    [(0, UP), (1, UP), (2, down)].into_iter().for_each(|(seat, step)| turn(&mut game, seat, step));
+    game.play(|game, seat| game.draft(seat, Step::Walk(Direction::Right)));
+    for ally in [1, 2] {
+        let shown = game.bot_draft(0).words;
+        assert_eq!(game.verdict(0, &shown), Ok(()));
+        game.kill(ally);
+        assert_eq!(game.verdict(0, &shown), error("FalseLink"));
+    }
+    (0..2).for_each(|_| game.play_proved(Game::bot_draft));
+    assert_eq!(game.shares, Some(vec![1, 0, 0, 1]));
+}
+
+#[test]
 fn a_mover_chooses_neither_its_seed_nor_its_room_nor_its_keys() {
     for is_new in [true, false] {
         let is_ready =

@@ -31,9 +31,10 @@ pub struct Open {
 }
 
 /// Makes a hash chain: the link to publish, and then one for every entry that the match can have.
+/// A death can have an entry told again.
 pub(super) fn chain(start: B256, seat: u8, race: &Race) -> Vec<B256> {
     let next = |&link: &B256| Some(atlas::hash(link, B256::with_last_byte(seat + 1)));
-    let entries = usize::from(race.limit) * usize::from(race.seats);
+    let entries = (usize::from(race.limit) + 1) * usize::from(race.seats);
     let mut links: Vec<B256> = std::iter::successors(Some(start), next).take(entries + 1).collect();
     links.reverse();
     links

@@ -169,10 +169,14 @@ impl Tracks {
             self.decoded.iter().filter(|&decoded| test(decoded)).count() as u8
         };
         let remembered_by = array::from_fn(|fact| count(&|decoded| decoded.values[fact].is_some()));
+        let is_near = |fact: usize, decoded: &DecodedEcho| {
+            matches!(decoded.values, [.., None, _]) && decoded.values[fact].is_some()
+        };
+        let nearby = array::from_fn(|fact| count(&|decoded| is_near(fact, decoded)));
         view.see(played, room.at(*position));
         view.read_traces(
             played,
-            Traces { remembered_by, present: count(&|decoded| decoded.is_here) },
+            Traces { remembered_by, nearby, present: count(&|decoded| decoded.is_here) },
         );
         let faded =
             view.rooms.keys().filter(|room| !self.remembered.contains(room) && !room.is_hall());

@@ -50,11 +50,10 @@ mod bindings {
 }
 
 impl State {
-    /// The number that stands for the match and the turn.
+    /// The number that stands for the match, the turn and who is alive.
     pub fn turn_name(&self) -> Fr {
-        to_field(keccak256(
-            (self.race.context, self.race.moves, u16::from(self.mover)).abi_encode(),
-        ))
+        let [mover, live] = [self.mover, self.race.live].map(u16::from);
+        to_field(keccak256((self.race.context, self.race.moves, mover, live).abi_encode()))
     }
 
     /// The living seats but the mover.

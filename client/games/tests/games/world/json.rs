@@ -57,7 +57,8 @@ fn the_view_has_its_published_names_and_a_shift_makes_rooms_uncertain() {
     let doors = [Door::Wall, Door::Locked, Door::Locked, Door::Open];
     enter(&mut view, first, Room { doors, content: Content::Exit, biome: Biome::Moss });
     enter(&mut view, second, Room { doors, content: Content::Key, biome: Biome::Tide });
-    view.traces.insert(second, Traces { remembered_by: [2; 6], present: 1 });
+    view.traces
+        .insert(second, Traces { remembered_by: [2; 6], nearby: [1, 0, 0, 0, 0, 1], present: 1 });
     view.progress.moves = 9;
     view.progress.dead = Seats::only(1);
     view.progress.found_last_key = Seats::only(1);
@@ -84,6 +85,8 @@ fn the_view_has_its_published_names_and_a_shift_makes_rooms_uncertain() {
             "is_shrine": true,
             "is_certain": true,
             "footprints": 2,
+            "footprints_next_door": ["up"],
+            "footprints_in_block": 1,
         },
         "keys": ["tide"],
         "exits": [{"x": 3, "y": 6}],

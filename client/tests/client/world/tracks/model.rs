@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use fogbound::world::Traces;
+use fogbound::world::map::{FOOTPRINTS, Map, middle};
 use fogbound::world::tracks::Phase;
+use fogbound::world::{EventKind, Traces};
 use fogbound_circuits::world::tracks::MEMORY;
-use fogbound_circuits::world::{FACTS, Position, Step};
+use fogbound_circuits::world::{Direction, FACTS, Position, Step};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
@@ -46,7 +47,13 @@ impl Model {
             answerers.iter().filter(|&&seat| self.recall(seat, name).is_some()).count() as u8
         };
         let is_here = |&&seat: &&u8| self.positions[usize::from(seat)] == Some(view.position);
+        let nearby = names.map(|name| {
+            let knows = |seat: u8, name| self.recall(seat, name).is_some();
+            answerers.iter().filter(|&&seat| knows(seat, name) && !knows(seat, names[4])).count()
+                as u8
+        });
         let traces = Traces {
+            nearby,
             remembered_by: names.map(holders),
             present: answerers.iter().filter(is_here).count() as u8,
         };
@@ -223,4 +230,38 @@ fn neither_the_order_of_a_batch_nor_going_by_name_gives_another_draw() {
     });
     assert_eq!(by_name, reversed);
     assert_ne!(by_name, random(|game| game.kill(3)));
+}
+
+/// The draw is a hash of the nullifiers' sum, so the mover could try each ally's death if they stayed.
+#[test]
+fn an_answer_tells_nothing_of_the_draw_that_an_allys_death_would_give() {
+    for phase in [Phase::Gather, Phase::Answer] {
+        let mut game = Game::start(terms(4, 9), 0);
+        game.until(|game| state(game).phase == phase);
+        let nullifier = |game: &mut Game| game.draft(1, Step::Stay).words[..32].to_vec();
+        let mut seen = BTreeSet::from([nullifier(&mut game)]);
+        for ally in [3, 2] {
+            game.kill(ally);
+            assert!(seen.insert(nullifier(&mut game)));
+        }
+        game.play_proved(Game::bot_draft);
+    }
+}
+
+#[test]
+fn a_mover_is_shown_the_footprints_that_an_answer_gives_away_next_door() {
+    let mut game = Game::start(terms(2, 9), 0);
+    game.until(|game| state(game).phase == Phase::Step);
+    for _ in 0..2 {
+        game.play(|game, seat| game.draft(seat, Step::Stay));
+        game.until(|game| state(game).phase == Phase::Step);
+    }
+    let view = game.view(1);
+    let traces = view.traces[&view.position];
+    assert_eq!(Vec::from_iter(traces.next_door()), [Direction::Left]);
+    assert_eq!((traces.footprints(), traces.in_block()), (0, 1));
+    let told = view.events.last().unwrap().kind;
+    assert_eq!(told, EventKind::FoundFootprintsNextDoor(1, Direction::Left));
+    let (row, column) = middle(Position::start(0));
+    assert_eq!(Map::of(view).at(row, column - 1).glyph, FOOTPRINTS);
 }

@@ -129,3 +129,18 @@ fn one_who_enrols_anothers_key_cannot_copy_its_answer() {
     let (answer, _) = proved(&mut game, 1, Step::Stay);
     assert_eq!([1, 2].map(|seat| game.verdict(seat, &answer)), [Ok(()), error("InvalidProof")]);
 }
+
+#[test]
+fn after_a_death_an_answerer_cannot_keep_the_nullifier_that_allies_have_seen() {
+    let mut game = Game::start(terms(3, 9), 0);
+    game.until(|game| state(game).phase == Phase::Answer);
+    let turn_before = state(&game).turn_name();
+    let (seen, _) = proved(&mut game, 2, Step::Stay);
+    game.kill(1);
+    let tracks = game.players[2].secrets();
+    let mut stale = tracks.answer(&state(&game), Seats::only(2), &mut rng(0)).unwrap();
+    stale.turn = turn_before;
+    let stale = game.prove(stale.into()).data;
+    assert_eq!(stale[..32], seen[..32]);
+    assert_eq!(game.verdict(2, &stale), error("InvalidProof"));
+}

@@ -1,4 +1,4 @@
-//! Breaking long lines, but never inside an amount or a command.
+//! Breaking long lines, but never inside an amount, a figure or a command.
 
 use textwrap::{Options, WordSplitter};
 
@@ -39,8 +39,10 @@ fn bond(line: &str, program: &str) -> String {
     for (place, word) in line.split(' ').enumerate() {
         let is_unit = UNITS.contains(&word.trim_end_matches(|c: char| c.is_ascii_punctuation()));
         let is_amount = is_unit && bonded.ends_with(|c: char| c.is_ascii_digit());
+        let is_figure = bonded.ends_with(':') && word.starts_with(|c: char| c.is_ascii_digit());
         if place > 0 {
-            bonded += if is_quoted || is_command || is_amount { BOND } else { " " };
+            let is_bonded = is_quoted || is_command || is_amount || is_figure;
+            bonded += if is_bonded { BOND } else { " " };
         }
         // A command that is not in quotes starts its line or follows a colon, and runs to the end.
         let lead = bonded.trim_end();
@@ -57,10 +59,12 @@ mod tests {
 
     #[test]
     fn no_width_breaks_an_amount_or_a_command_or_loses_a_word() {
-        let text = "You got 0.021 ETH for 88,602 gas, so see `fog matches --all` now.\n\nGo on with: fog resume 1a2b";
+        let text = "You got 0.021 ETH for 88,602 gas, so see `fog matches --all` now. Hits: 17.\n\nGo on with: fog resume 1a2b";
         for columns in 1..70 {
             let lines = wrap(text, columns, "fog");
-            for whole in ["0.021 ETH", "88,602 gas,", "`fog matches --all`", "fog resume 1a2b"] {
+            for whole in
+                ["0.021 ETH", "88,602 gas,", "Hits: 17.", "`fog matches --all`", "fog resume 1a2b"]
+            {
                 assert!(lines.iter().any(|line| line.contains(whole)), "{lines:?}");
             }
             assert!(lines.join(" ").split_whitespace().eq(text.split_whitespace()));

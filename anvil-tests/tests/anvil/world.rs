@@ -85,6 +85,23 @@ fn bots_play_the_default_world_on_anvil_with_a_proof_for_each_move() {
     assert!(anvil.balance(report["arena"].as_str().unwrap().parse().unwrap()).is_zero());
 }
 
+#[test]
+fn a_host_of_three_proposes_the_stake_as_the_bond_and_cannot_offer_less() {
+    let anvil = Anvil::testnet();
+    let powers = TestPowers::new(13);
+    let [alice, bob, carol] = [0, 1, 5].map(|who| Person::new(who).on(&anvil.url));
+    alice.ok(&format!("keys trust {}", powers.digest));
+    alice.ok(&format!("keys fetch --games world-open --ptau {}", powers.path().display()));
+    alice.ok("keys new --games world-open");
+    let guests = format!("--against {} --against {}", bob.address(), carol.address());
+    let terms = "--mode open --players 3 --moves 2 --stake 0.04ether";
+    let hosting = format!("host world {terms} {guests} --keys fogbound-keys --on-chain --yes");
+
+    alice.refused(&format!("{hosting} --bond 0.004ether"), "it must be the whole stake");
+    let bond = alice.start(&hosting).expect("Bond");
+    assert!(bond.contains(" 0.04 ETH"), "{bond}");
+}
+
 /// Plays on Hardhat, and holds the dearest seat to the mode's bounds as if it had paid for every advance.
 fn gas_is_within_the_bounds<M: Mode>(players: u64, moves: u64) {
     let node = Anvil::hardhat_with(&["--chain-id", "31337"]);

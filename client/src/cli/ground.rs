@@ -100,7 +100,7 @@ impl Ground {
         options: &PracticeOptions,
         terms: GameTerms,
     ) -> Result<Self> {
-        let mut stakes = options.terms.stakes_or(USUAL_STAKE, terms.seats);
+        let mut stakes = options.terms.stakes_or(USUAL_STAKE);
         if options.friendly.friendly {
             let terms = options.friendly.terms(&options.terms, terms);
             let terms = FriendlyTerms { clock: stakes.clock, reserve: stakes.reserve, ..terms };

@@ -5,7 +5,6 @@ use alloy::primitives::{Address, Bytes};
 use anyhow::Result;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use fogbound_core::Stakes;
-use fogbound_core::staking::usual_bond;
 use fogbound_core::units::{parse_amount, parse_clock};
 
 use crate::game::Playable;
@@ -17,7 +16,7 @@ pub(super) struct TermOptions {
     /// Each seat's part of the pot, such as 0.01ether or 5gwei [default: 0.01ether, or more if gas is dear]
     #[arg(long, value_name = "AMOUNT", value_parser = parse_amount)]
     stake: Option<U96>,
-    /// What a seat also loses if its clock runs out [default: a tenth of the stake, or all of it with three seats or more]
+    /// What a seat also loses if its clock runs out [default: a tenth of the stake, or all of it if you host three seats or more]
     #[arg(long, value_name = "AMOUNT", value_parser = parse_amount)]
     pub bond: Option<U96>,
     /// The free time for each move, such as 90s or 10m [default: the chain's shortest, 2m if friendly, or none for play money]
@@ -30,10 +29,10 @@ pub(super) struct TermOptions {
 
 impl TermOptions {
     /// The terms of a practice match with these flags, and with this stake if none was named.
-    pub fn stakes_or(&self, stake: U96, seats: u8) -> Stakes {
+    pub fn stakes_or(&self, stake: U96) -> Stakes {
         let usual = Stakes::for_practice(self.stake.unwrap_or(stake));
         Stakes {
-            bond: self.bond.unwrap_or(usual_bond(usual.stake, seats)),
+            bond: self.bond.unwrap_or(usual.bond),
             clock: self.clock.unwrap_or(usual.clock),
             reserve: self.reserve.unwrap_or(usual.reserve),
             ..usual

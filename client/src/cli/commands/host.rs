@@ -179,14 +179,16 @@ impl Options {
             stake =
                 staking::proposed_stake(longest_game, *seats, self.terms.bond, !self.staking.yes);
         }
+        let usual = self.terms.stakes_or(stake);
         let stakes = Stakes {
+            bond: self.terms.bond.unwrap_or(staking::usual_bond(usual.stake, *seats)),
             clock,
             reserve: self.terms.reserve.unwrap_or(staking::USUAL_RESERVE),
             channel,
             confirmations,
             open_for: self.open_for,
             guests: self.against.clone(),
-            ..self.terms.stakes_or(stake, *seats)
+            ..usual
         };
         Ok(Proposal { stakes, seats: *seats, config: config.clone() })
     }

@@ -164,6 +164,33 @@ fn a_game_finishes_after_a_kill_at_every_stage() {
 }
 
 #[test]
+fn a_creation_that_is_mined_while_its_repeat_is_priced_is_not_sent_again() {
+    let friends = Friends::before_deploying(Anvil::posing_as_live());
+    let Friends { alice, anvil, .. } = &friends;
+    anvil.ask("evm_setAutomine", json!([false]));
+    let proxy = Proxy::before(anvil);
+    kill_at(Stage::AfterTheSend, alice, "deploy battleship", anvil, &proxy, &Moves::default());
+    wait_until("the first creation", || anvil.ask("txpool_status", json!([]))["pending"] == "0x1");
+
+    // This node answers from its newest state, and mines just as it is asked for the nonce.
+    let node = anvil.chain.clone();
+    proxy.set(move |method, parameters| {
+        if method == "eth_getTransactionCount" {
+            ask(&node, "evm_mine", json!([]));
+            ask(&node, "evm_setAutomine", json!([true]));
+        }
+        match method {
+            "eth_getTransactionCount" | "eth_estimateGas" => {
+                Verdict::Rewrite(json!([parameters[0], "latest"]))
+            }
+            _ => Verdict::Forward,
+        }
+    });
+    alice.ok(&format!("deploy battleship --rpc-url {}", proxy.url));
+    assert_eq!(anvil.sent_by(alice.address()), 4);
+}
+
+#[test]
 fn two_processes_on_one_journal_send_the_same_moves() {
     let friends = Friends::new();
     friends.start_match();

@@ -38,7 +38,8 @@ impl Quote {
     /// Asks the node about a transaction and its sender.
     ///
     /// With the estimate and the nonce from one block, a lagging node's stale view gives a stale
-    /// nonce, and the transaction is refused for free.
+    /// nonce, and the transaction is refused for free. The nonce is asked first, so that a node whose
+    /// state moves on meanwhile cannot pair a new nonce with an estimate from before an earlier try landed.
     pub async fn ask(
         node: &Connection,
         market: &Market,
@@ -48,13 +49,13 @@ impl Quote {
         let Transaction { to, value, data, budget, claim, .. } = transaction;
         let head = market::head(node).await?;
         let block = BlockId::number(head.number);
+        let nonce = node
+            .ask(async |node| node.get_transaction_count(account).block_id(block).await)
+            .await?;
         let estimate = match transaction.gas {
             Some(gas) => gas,
             None => market::estimate_next(node, account, transaction, block).await?,
         };
-        let nonce = node
-            .ask(async |node| node.get_transaction_count(account).block_id(block).await)
-            .await?;
         let balance = node.ask(async |node| node.get_balance(account).await).await?;
         Ok(Self {
             account,

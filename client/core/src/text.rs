@@ -17,6 +17,12 @@ pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || is_mark(c), " ")
 }
 
+/// The text with a capital for its first letter.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// An error's message, and then those of its causes. A cause that only repeats the one before is left out.
 pub fn with_causes(error: &dyn Error) -> String {
     let causes = iter::successors(Some(error), |&error| error.source());

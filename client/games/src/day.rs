@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::{Duration, UNIX_EPOCH};
 
+use fogbound_core::clock;
 use fogbound_core::units::date;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,11 @@ impl Day {
     /// The day at this time since 1970, as a [`Clock`](fogbound_core::clock::Clock) gives it.
     pub fn at(time: Duration) -> Self {
         Self(time.as_secs() / SECONDS_IN_A_DAY)
+    }
+
+    /// The date by this machine's clock.
+    pub fn today() -> Self {
+        Self::at(clock::system().now())
     }
 
     /// The number of days since 1970 began.

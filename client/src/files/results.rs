@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fs::OpenOptions;
-use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
+use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use fogbound_core::session::GameResult;
 use serde::{Deserialize, Serialize};
+use verifier_gen::files;
 
 use super::private::create_private_folder;
 
@@ -60,16 +61,13 @@ impl ResultsFile {
 
     /// All results. A file that is missing has none.
     pub fn read(&self) -> Result<Results> {
-        let cannot_read = || format!("cannot read {:?}", self.0);
-        let file = match OpenOptions::new().read(true).open(&self.0) {
+        let file = match files::read_at_most(&self.0, LARGEST_FILE) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Results::default()),
-            file => file.with_context(cannot_read)?,
+            file => file.with_context(|| format!("cannot read {:?}", self.0))?,
         };
-        anyhow::ensure!(file.metadata()?.len() <= LARGEST_FILE, "{:?} is over 64 MiB", self.0);
         let mut results = Results::default();
-        for line in BufReader::new(file.take(LARGEST_FILE)).split(b'\n') {
-            let line = line.with_context(cannot_read)?;
-            let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        for line in file.split(|&byte| byte == b'\n') {
+            let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
             match serde_json::from_slice(line) {
                 Ok(Versioned { format: FORMAT_VERSION, result }) => results.known.push(result),
                 _ => results.unreadable += usize::from(!line.is_empty()),

@@ -51,7 +51,7 @@ impl TableLines {
         say(ending::summary(&session.now).join("\n"))?;
         let Some(input) = person else { return Ok(()) };
         let mut offered = None;
-        while !interrupt::is_caught() && rematch(&session.now) != RematchStatus::Agreed {
+        while !interrupt::is_caught() && session.now.rematch() != RematchStatus::Agreed {
             while session.update(Duration::ZERO)? {}
             self.tell_remarks(&session.now)?;
             self.tell_secrets::<G>(&session.now)?;
@@ -77,15 +77,11 @@ impl TableLines {
     }
 }
 
-fn rematch(now: &Snapshot) -> RematchStatus {
-    now.aftermath.as_ref().map(|aftermath| aftermath.rematch).unwrap_or_default()
-}
-
 /// What a person can type after the end, unless nothing is left but to leave.
 fn offer(now: &Snapshot) -> Option<String> {
-    let can_show = now.aftermath.as_ref().is_some_and(|aftermath| aftermath.can_show);
+    let can_show = now.can_show();
     let show = if can_show { "show to let anybody who watches see your secrets, " } else { "" };
-    let rematch = match rematch(now) {
+    let rematch = match now.rematch() {
         RematchStatus::Agreed => return None,
         RematchStatus::Impossible if !can_show => return None,
         RematchStatus::Impossible => "",

@@ -26,6 +26,12 @@ impl Figure {
     pub fn new(name: &str, value: impl ToString) -> Self {
         Self { name: name.to_owned(), value: value.to_string() }
     }
+
+    /// The share of some tries that were right, to the nearest percent. There is none without a try.
+    pub fn accuracy(right: usize, tries: usize) -> Option<Self> {
+        let percent = (100 * right + tries / 2).checked_div(tries)?;
+        Some(Self::new("Accuracy", format!("{percent}%")))
+    }
 }
 
 /// All that anybody can know of a match.

@@ -30,7 +30,9 @@ pub use finding::find_match;
 pub use hosting::{Hosting, Venue};
 pub use joining::Joining;
 pub use lobby::{Listed, Lobby, open_offers};
-pub(crate) use messages::{Application, Phase, Status, application_topic, pass, status_topic};
+pub(crate) use messages::{
+    Application, Phase, Status, application_topic, pass, status_topic, time_after,
+};
 pub use observer::{News, Observer};
 pub(crate) use observer::{Troubles, with_progress};
 pub use offer::{AnyInvitation, Offer, PublishedKeys, check_name, offer_id};

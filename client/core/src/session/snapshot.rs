@@ -4,7 +4,7 @@ use alloy::primitives::{Address, B256};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::aftermath::Aftermath;
+use super::aftermath::{Aftermath, RematchStatus};
 use super::channel_status::ChannelStatus;
 use super::command::Choice;
 use super::roster::Roster;
@@ -298,6 +298,16 @@ impl Snapshot {
     /// The name of each seat.
     pub fn names(&self) -> Vec<String> {
         self.seats.iter().map(|seat| seat.name.clone()).collect()
+    }
+
+    /// Where the wish for a rematch stands.
+    pub fn rematch(&self) -> RematchStatus {
+        self.aftermath.as_ref().map(|aftermath| aftermath.rematch).unwrap_or_default()
+    }
+
+    /// Whether the player can still choose to show their secrets.
+    pub fn can_show(&self) -> bool {
+        self.aftermath.as_ref().is_some_and(|aftermath| aftermath.can_show)
     }
 
     /// Whether the match is finished, and no secrets are about to come.

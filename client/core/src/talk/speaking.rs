@@ -8,7 +8,7 @@ use super::card::{Card, PHRASES_KEPT, PIECE_BYTES, Said, card_topic, secrets_top
 use super::phrase::Phrase;
 use crate::chain::Wallet;
 use crate::clock::Clock;
-use crate::meeting::Signed;
+use crate::meeting::{Signed, time_after};
 use crate::relay::Relays;
 
 /// How long a seat may be silent before it says that it is still there. It is also what each card costs of
@@ -65,7 +65,7 @@ impl Speaker {
             }
             phrases.remove(0);
         }
-        let time = time_after(phrases.last().map_or(0, |last| last.time), clock);
+        let time = time_after(phrases.last().map_or(0, |last| last.time), clock.now());
         phrases.push(Said { time, phrase: phrase as u8 });
         true
     }
@@ -93,7 +93,7 @@ impl Speaker {
 
     /// Sends the card. The relays keep the first, and the first with secrets, for whoever comes later.
     pub fn send(&mut self, relays: &mut dyn Relays, clock: &dyn Clock) {
-        self.card.time = time_after(self.card.time, clock);
+        self.card.time = time_after(self.card.time, clock.now());
         let topic = card_topic(self.card.context);
         let packet = Signed::new(self.card.clone(), &self.signer).bytes().clone();
         match self.sent.replace(self.card.clone()) {
@@ -113,9 +113,4 @@ impl Speaker {
             sent.time = self.card.time;
         }
     }
-}
-
-/// The clock's milliseconds since 1970, or else the first after `earlier`.
-fn time_after(earlier: u64, clock: &dyn Clock) -> u64 {
-    (clock.now().as_millis() as u64).max(earlier.saturating_add(1))
 }

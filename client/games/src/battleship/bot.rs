@@ -53,9 +53,8 @@ impl Bot<Battleship> for DensityBot {
 
 /// Whether the seat has hit a ship that is still afloat.
 fn has_wounded_a_ship(view: &View) -> bool {
-    let hits = view.theirs.shots().iter().filter(|shot| shot.answer != Answer::Miss).count();
     let sunk = view.theirs.ships(view.kind).into_iter().filter(|ship| !ship.is_afloat);
-    hits > sunk.map(|ship| usize::from(ship.length)).sum()
+    view.theirs.hits() > sunk.map(|ship| usize::from(ship.length)).sum()
 }
 
 /// Weighs each square by all the placements that cover it and fit what is known.

@@ -86,6 +86,11 @@ impl ShotLog {
         ships
     }
 
+    /// How many of the shots have hit a ship.
+    pub(super) fn hits(&self) -> usize {
+        self.0.iter().filter(|shot| shot.answer != Answer::Miss).count()
+    }
+
     /// The grid square by square, with the `fleet` on it if that is known.
     pub(super) fn marks(&self, fleet: Option<&Fleet>) -> Vec<Mark> {
         let fired = set_of(self.0.iter().map(|shot| shot.square));
@@ -237,12 +242,9 @@ impl View {
 
     /// The seat's shots, hits and accuracy.
     pub(super) fn figures(&self) -> Vec<Figure> {
-        let shots = self.theirs.shots();
-        let hits = shots.iter().filter(|shot| shot.answer != Answer::Miss).count();
-        let Some(percent) = (100 * hits + shots.len() / 2).checked_div(shots.len()) else {
-            return Vec::new();
-        };
-        let accuracy = Figure::new("Accuracy", format!("{percent}%"));
-        vec![Figure::new("Shots", shots.len()), Figure::new("Hits", hits), accuracy]
+        let shots = self.theirs.shots().len();
+        let hits = self.theirs.hits();
+        let Some(accuracy) = Figure::accuracy(hits, shots) else { return Vec::new() };
+        vec![Figure::new("Shots", shots), Figure::new("Hits", hits), accuracy]
     }
 }

@@ -55,8 +55,7 @@ pub fn figures(view: &View) -> Vec<Figure> {
         let wrong = leg.misses().count();
         figures.push(Figure::new("Guesses", all));
         figures.push(Figure::new("Wrong", wrong));
-        figures
-            .push(Figure::new("Accuracy", format!("{}%", (100 * (all - wrong) + all / 2) / all)));
+        figures.extend(Figure::accuracy(all - wrong, all));
     }
     if let Some(leg) = set.filter(was_played) {
         if figures.is_empty() {

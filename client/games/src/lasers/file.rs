@@ -34,10 +34,12 @@ impl Level {
 
     /// The puzzles that ship with the game, from the easiest.
     pub fn built_in() -> Vec<Self> {
-        BUILT_IN
-            .iter()
-            .map(|text| Self::parse(text.as_bytes()).expect("a test reads them"))
-            .collect()
+        (1..=Self::CAMPAIGN).map(Self::of_campaign).collect()
+    }
+
+    /// The one of those with this number, from 1.
+    pub(super) fn of_campaign(number: usize) -> Self {
+        Self::parse(BUILT_IN[number - 1].as_bytes()).expect("a test reads them")
     }
 
     /// Writes the puzzle as a file, without its solution.

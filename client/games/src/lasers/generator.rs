@@ -9,6 +9,7 @@
 use fogbound_circuits::lasers::{
     Colour, Grid, Inventory, Kind, Light, Piece, Puzzle, Side, Square,
 };
+use fogbound_core::text::capitalised;
 
 use super::bot::{Search, search_within};
 use super::grade::Grade;
@@ -36,8 +37,7 @@ impl Level {
 }
 
 pub(super) fn generated_title(grade: Grade, seed: u64) -> String {
-    let (initial, rest) = grade.name().split_at(1);
-    format!("{}{rest} no. {seed}", initial.to_uppercase())
+    format!("{} no. {seed}", capitalised(grade.name()))
 }
 
 pub(super) fn daily_title(day: Day) -> String {

@@ -73,7 +73,7 @@ impl PuzzleName {
     /// If the campaign has no puzzle of that number.
     pub fn level(&self) -> Level {
         match self {
-            Self::Campaign(number) => Level::built_in().swap_remove(number - 1),
+            Self::Campaign(number) => Level::of_campaign(*number),
             Self::Daily(day) => Level::daily(*day),
             Self::Generated(grade, seed) => Level::generated(*grade, *seed),
             Self::Custom(level) => Level::clone(level),

@@ -2,7 +2,7 @@
 
 use fogbound_circuits::world::{Biome, Content, Direction, Door, Position, Room, Step};
 use fogbound_core::game::{Illegal, Lines, Reply};
-use fogbound_core::text::quoted;
+use fogbound_core::text::{capitalised, quoted};
 
 use super::bot::distance;
 use super::choice::Choice;
@@ -154,10 +154,7 @@ impl<M: Mode> Lines<World<M>> for WorldLines {
         let choice = parse_choice(line)?;
         Ok(match choice.step(view) {
             Ok(_) => Reply::Chosen(choice),
-            Err(Illegal(reason)) => {
-                let (first, rest) = reason.split_at(1);
-                Reply::Say(format!("{}{rest}.", first.to_uppercase()))
-            }
+            Err(Illegal(reason)) => Reply::Say(format!("{}.", capitalised(&reason))),
         })
     }
 }

@@ -15,7 +15,6 @@ use verifier_gen::files;
 use super::screen::HangmanScreen;
 use crate::arena::Played;
 use crate::cli::note;
-use crate::clock;
 use crate::game::{Challenge, Playable};
 
 /// The most bytes of a word list. That is more than the most words take at their longest, in UTF-16.
@@ -57,7 +56,7 @@ fn leg_counts() -> impl TypedValueParser<Value = Legs> {
 
 /// Reads `daily`, or the date of an earlier daily word.
 fn parse_day(text: &str) -> Result<Day> {
-    let today = Day::at(clock::system().now());
+    let today = Day::today();
     if text.eq_ignore_ascii_case("daily") {
         return Ok(today);
     }

@@ -4,10 +4,10 @@ use std::sync::mpsc::Receiver;
 
 use anyhow::{Result, bail};
 use fogbound_circuits::lasers::{Grid, Kind};
+use fogbound_games::Day;
 use fogbound_games::lasers::notation::{self, read_square};
 use fogbound_games::lasers::{Attempt, Level, PuzzleName, drawing, rules};
 
-use super::saving::today;
 use super::sitting::{Claim, Sitting};
 use crate::cli::{note, read_lines, say};
 use crate::game::Illegal;
@@ -95,8 +95,8 @@ fn offer_next(sitting: &Sitting, input: &Input, costs: &str) -> Result<Option<Pu
         match &*line.to_lowercase() {
             "next" | "n" => return Ok(Some(next)),
             "gas" | "$" => say(costs)?,
-            "puzzles" => sitting.progress().list(today()).iter().try_for_each(say)?,
-            _ => match PuzzleName::read(&line, today()) {
+            "puzzles" => sitting.progress().list(Day::today()).iter().try_for_each(say)?,
+            _ => match PuzzleName::read(&line, Day::today()) {
                 Ok(name) => return Ok(Some(name)),
                 Err(error) => say(format!("No: {error}."))?,
             },

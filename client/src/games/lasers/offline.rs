@@ -3,12 +3,13 @@
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use fogbound_games::Day;
 use fogbound_games::lasers::{Attempt, Board, Grade, Level, PuzzleName, drawing, notation};
 use rand::Rng;
 use serde_json::json;
 
 use super::puzzles::BotRun;
-use super::saving::{ProgressFile, today};
+use super::saving::ProgressFile;
 use crate::cli::{FOG, Home, note, say};
 
 /// The seeds that are drawn if none is named, which are short enough to tell a friend.
@@ -34,7 +35,7 @@ fn grades() -> impl TypedValueParser<Value = Grade> {
 
 pub fn list(home: &Home, json: bool) -> Result<()> {
     let progress = ProgressFile::in_folder(&home.data()?).read()?;
-    let today = today();
+    let today = Day::today();
     let puzzles = progress.list(today);
     let summary = progress.summary(today);
     if json {

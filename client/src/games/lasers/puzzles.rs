@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use fogbound_circuits::lasers::Grid;
+use fogbound_games::Day;
 use fogbound_games::lasers::{Level, MOST_TRIES, NameError, PuzzleName, Search, search_within};
 use verifier_gen::files;
 
-use super::saving::today;
 use crate::cli::note;
 use crate::units::thousands;
 
@@ -40,7 +40,7 @@ pub fn find(argument: &str) -> Result<PuzzleName> {
     let path = Path::new(argument);
     let is_file = path.exists() && !path.is_dir();
     let from_file = || Ok(PuzzleName::Custom(Box::new(read_level(path)?)));
-    match PuzzleName::read(argument, today()) {
+    match PuzzleName::read(argument, Day::today()) {
         Ok(name @ PuzzleName::Campaign(_)) => Ok(name),
         _ if is_file => from_file(),
         Err(NameError::Unknown) => {

@@ -9,7 +9,6 @@ use fogbound_games::Day;
 use fogbound_games::lasers::{Progress, Summary};
 use verifier_gen::files;
 
-use crate::clock;
 use crate::files::{create_private_folder, write_private};
 
 /// The most bytes of the file, which is room for 100,000 puzzles.
@@ -58,10 +57,5 @@ impl ProgressFile {
 
 /// Counts what the player of this data folder has solved. It displays as one line, and serialises.
 pub fn summary(data: &Path) -> Result<Summary> {
-    Ok(ProgressFile::in_folder(data).read()?.summary(today()))
-}
-
-/// The machine's date in UTC.
-pub fn today() -> Day {
-    Day::at(clock::system().now())
+    Ok(ProgressFile::in_folder(data).read()?.summary(Day::today()))
 }

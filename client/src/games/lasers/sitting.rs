@@ -7,7 +7,7 @@ use fogbound_circuits::lasers::Grid;
 use fogbound_games::Day;
 use fogbound_games::lasers::{Attempt, Level, Progress, PuzzleName};
 
-use super::saving::{ProgressFile, today};
+use super::saving::ProgressFile;
 
 /// Proves a solution and claims its bounty.
 pub type Claim<'a> = &'a dyn Fn(&Level, &Grid) -> Result<Reward>;
@@ -42,7 +42,7 @@ impl Sitting {
             progress: Progress::default(),
             trouble: None,
             name: PuzzleName::Campaign(1),
-            today: today(),
+            today: Day::today(),
             counted_until: Instant::now(),
         };
         if let Some(file) = file {
@@ -64,7 +64,7 @@ impl Sitting {
 
     /// The puzzle to offer once this one is solved.
     pub fn next(&self) -> PuzzleName {
-        self.progress.after(&self.name, today())
+        self.progress.after(&self.name, Day::today())
     }
 
     /// Says why nothing is saved, if something should be.
@@ -77,7 +77,7 @@ impl Sitting {
         self.change(|progress| progress.visit(&name));
         let attempt = self.progress.attempt(&name);
         self.name = name;
-        self.today = today();
+        self.today = Day::today();
         self.counted_until = Instant::now();
         attempt
     }

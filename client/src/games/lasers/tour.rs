@@ -1,6 +1,7 @@
 //! `fog play lasers` on the full screen: from one puzzle to the next, by way of their list.
 
 use anyhow::Result;
+use fogbound_games::Day;
 use fogbound_games::lasers::{Level, PuzzleName};
 use ratatui::Frame;
 use ratatui::crossterm::event::{self, Event, KeyCode};
@@ -8,7 +9,6 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Text};
 
 use super::chooser::Chooser;
-use super::saving::today;
 use super::screen::{
     Key, LasersScreen, Surroundings, is_interrupt, is_leaving, pressed, wants_letters,
 };
@@ -118,13 +118,13 @@ impl Tour {
         let mut opened = None;
         match key {
             KeyCode::Char('l') => {
-                self.chooser = Some(Chooser::new(self.sitting.progress(), name, today()));
+                self.chooser = Some(Chooser::new(self.sitting.progress(), name, Day::today()));
             }
             KeyCode::Char('$' | 'g') => self.shows_costs ^= true,
             KeyCode::Char('r') => opened = Some(name.clone()),
             KeyCode::Char('p') => opened = name.previous(),
             KeyCode::Char('n') => {
-                let following = name.following(today()).filter(|_| !is_solved);
+                let following = name.following(Day::today()).filter(|_| !is_solved);
                 opened = Some(following.unwrap_or_else(|| self.sitting.next()));
             }
             _ => {}

@@ -72,7 +72,7 @@ impl Panel {
         let mut texts: Vec<Span<'_>> = money.into_iter().chain(unpaid).map(Span::from).collect();
         texts.extend(ending::figures(now).map(Stylize::bold));
         texts.extend(ending::brief_revelations(now).into_iter().map(Span::from));
-        if now.aftermath.as_ref().is_some_and(|aftermath| aftermath.can_show) {
+        if now.can_show() {
             texts.push("s shows your secrets to all.".dim());
         }
         Self { frame: panel(" Game over ").border_style(colour), texts, is_log: false }

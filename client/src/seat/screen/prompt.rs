@@ -3,6 +3,7 @@
 use fogbound_core::ChannelState;
 use fogbound_core::session::{GasNeeded, Outcome, RematchStatus, list_names};
 use fogbound_core::talk::Phrase;
+use fogbound_core::text::capitalised;
 use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};
 
@@ -50,7 +51,7 @@ impl<G: Playable> Ui<'_, G> {
 
     /// Who has won, and where the wish for a rematch stands.
     fn verdict(&self) -> Span<'static> {
-        let rematch = match self.rematch() {
+        let rematch = match self.session.now.rematch() {
             RematchStatus::Offered => " A rematch is on offer: press r.",
             RematchStatus::Asked => " Waiting for an answer to your rematch…",
             _ => "",
@@ -84,7 +85,7 @@ impl<G: Playable> Ui<'_, G> {
             return report::hold_up(channel, now).yellow();
         }
         if let Some(notice) = &self.notice {
-            return as_sentence(notice).yellow().bold();
+            return format!("{}.", capitalised(notice)).yellow().bold();
         }
         match now.queued {
             0 => {}
@@ -133,20 +134,14 @@ impl<G: Playable> Ui<'_, G> {
     }
 
     fn ending_keys(&self) -> Vec<(&'static str, &'static str)> {
-        let can_ask = matches!(self.rematch(), RematchStatus::Possible | RematchStatus::Offered);
+        let can_ask =
+            matches!(self.session.now.rematch(), RematchStatus::Possible | RematchStatus::Offered);
         let keys = [
             (can_ask && !self.session.now.is_staked, ("a", "play again")),
             (can_ask, ("r", "rematch, roles swapped")),
-            (self.can_show(), ("s", "show secrets")),
+            (self.session.now.can_show(), ("s", "show secrets")),
             (self.session.now.is_finished, ("$", "costs")),
         ];
         keys.into_iter().filter_map(|(works, key)| works.then_some(key)).collect()
     }
-}
-
-/// A reason with a capital and a full stop.
-fn as_sentence(reason: &str) -> String {
-    let mut letters = reason.chars();
-    let capital = letters.next().into_iter().flat_map(char::to_uppercase);
-    capital.chain(letters).chain(['.']).collect()
 }

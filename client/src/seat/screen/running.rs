@@ -46,7 +46,7 @@ impl<G: Playable> Ui<'_, G> {
             let is_finished = self.session.now.is_finished;
             if self.mode == Mode::Left
                 || (self.mode == Mode::Leaving && is_finished)
-                || self.rematch() == RematchStatus::Agreed
+                || self.session.now.rematch() == RematchStatus::Agreed
                 || interrupt::is_caught()
             {
                 return Ok(());

@@ -1,7 +1,5 @@
 //! What the full screen keeps between two frames.
 
-use fogbound_core::session::RematchStatus;
-
 use crate::game::{Playable, Screen};
 use crate::seat::remote::RemoteSession;
 
@@ -47,14 +45,5 @@ impl<'a, G: Playable> Ui<'a, G> {
 
     pub fn quit_key(&self) -> &'static str {
         if G::Screen::TAKES_ALL_LETTERS && !self.session.now.is_finished { "esc" } else { "q" }
-    }
-
-    pub fn rematch(&self) -> RematchStatus {
-        self.session.now.aftermath.as_ref().map(|it| it.rematch).unwrap_or_default()
-    }
-
-    /// Whether the player can still choose to show their secrets.
-    pub fn can_show(&self) -> bool {
-        self.session.now.aftermath.as_ref().is_some_and(|it| it.can_show)
     }
 }

@@ -1,0 +1,21 @@
+// How the page's tests are run.
+
+import { defineConfig } from "@playwright/test";
+import { launchOptions } from "./test/support/chromium.ts";
+
+export default defineConfig({
+  testDir: "test",
+  forbidOnly: true,
+  retries: 0,
+  // One browser with its provers keeps two cores busy.
+  workers: 1,
+  timeout: 180_000,
+  expect: { timeout: 45_000 },
+  reporter: "list",
+  use: {
+    launchOptions: launchOptions(),
+    actionTimeout: 45_000,
+    viewport: { width: 1280, height: 800 },
+    screenshot: "only-on-failure",
+  },
+});

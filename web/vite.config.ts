@@ -1,0 +1,17 @@
+// How the page is bundled into static files.
+
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  // Relative addresses let the files lie on any host, in any folder.
+  base: "./",
+  oxc: { jsx: { runtime: "automatic", importSource: "preact" } },
+  worker: { format: "es" },
+  build: {
+    target: "es2022",
+    // The content security policy refuses data: addresses.
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    reportCompressedSize: false,
+  },
+});

@@ -26,7 +26,9 @@ pub struct BattleshipView {
     /// How many of the two fleets are placed.
     pub fleets_placed: u8,
     /// This seat's ships. The list is empty until they are placed.
-    pub ships: Vec<OwnShip>,
+    pub ships: Vec<KnownShip>,
+    /// The opponent's sunk ships that can lie in only one way, or all five once they are shown.
+    pub enemy_ships: Vec<KnownShip>,
     /// This seat's grid, at which the opponent fires.
     pub own: Grid,
     /// The opponent's grid, at which this seat fires.
@@ -37,9 +39,22 @@ pub struct BattleshipView {
     pub shots_left: usize,
 }
 
-/// One of this seat's ships.
+/// How a game of battleship stands for a spectator. Each pair has seat 0's grid first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-pub struct OwnShip {
+pub struct BattleshipPosition {
+    /// The lengths of each player's ships.
+    pub lengths: Vec<u8>,
+    /// Each grid's ten rows of ten marks.
+    pub grids: [Vec<Vec<Mark>>; 2],
+    /// The shots that have fallen on each grid and been answered, in order.
+    pub shots: [Vec<AnsweredShot>; 2],
+    /// Each grid's sunk ships that can lie in only one way, or all five once they are shown.
+    pub ships: [Vec<KnownShip>; 2],
+}
+
+/// A ship whose place is known.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct KnownShip {
     /// The square of its top or left end.
     pub bow: String,
     /// The way that it runs from its bow.
@@ -123,11 +138,13 @@ impl Programmable for Battleship {
 
     fn json_view(view: &View) -> BattleshipView {
         let fired = view.theirs.shots().len() + usize::from(view.pending.is_some());
+        let own_fleet = view.board.as_ref().map(Board::fleet);
         BattleshipView {
             seat: view.seat,
             lengths: view.kind.lengths().to_vec(),
             fleets_placed: view.fleets,
-            ships: view.board.as_ref().map(own_ships).unwrap_or_default(),
+            ships: own_fleet.map(|fleet| known_ships(&view.ours, Some(fleet))).unwrap_or_default(),
+            enemy_ships: known_ships(&view.theirs, view.their_fleet.as_ref()),
             own: grid(&view.our_marks(), &view.ours, view.kind),
             enemy: grid(&view.their_marks(), &view.theirs, view.kind),
             pending: view.pending.map(|square| square.to_string()),
@@ -140,13 +157,9 @@ impl Programmable for Battleship {
             let open = Square::all().filter(|&square| view.aim(square).is_ok());
             return open.map(|square| BattleshipChoice::Fire(square.to_string())).collect();
         }
-        let placement = |ship: &Ship| ShipPlacement {
-            bow: ship.bow().to_string(),
-            direction: ship.direction().into(),
-        };
         let fleets = (0..FLEETS_LISTED).map(|_| Fleet::random(view.kind, &mut rng));
         fleets
-            .map(|fleet| BattleshipChoice::Place(fleet.ships().iter().map(placement).collect()))
+            .map(|fleet| BattleshipChoice::Place(fleet.ships().iter().map(Into::into).collect()))
             .collect()
     }
 
@@ -164,14 +177,26 @@ impl Programmable for Battleship {
     }
 }
 
-fn own_ships(board: &Board) -> Vec<OwnShip> {
-    let own_ship = |&ship: &Ship| OwnShip {
+/// The ships of a grid: the whole `fleet` if it is known, and otherwise what the shots give away.
+pub(super) fn known_ships(log: &ShotLog, fleet: Option<&Fleet>) -> Vec<KnownShip> {
+    let known = |ship: Ship| KnownShip {
         bow: ship.bow().to_string(),
         direction: ship.direction().into(),
         squares: ship.squares().map(|square| square.to_string()).collect(),
-        is_sunk: board.is_sunk(ship),
+        is_sunk: ship.squares().all(|square| log.answer_at(square).is_some()),
     };
-    board.fleet().ships().iter().map(own_ship).collect()
+    let ships = fleet.map_or_else(|| log.certain_wrecks(), |fleet| fleet.ships().to_vec());
+    ships.into_iter().map(known).collect()
+}
+
+/// A grid's marks, row by row.
+pub(super) fn rows(marks: &[Mark]) -> Vec<Vec<Mark>> {
+    marks.chunks(SIDE.into()).map(<[Mark]>::to_vec).collect()
+}
+
+/// A grid's shots, in order.
+pub(super) fn answered(log: &ShotLog) -> Vec<AnsweredShot> {
+    log.shots().iter().copied().map(AnsweredShot::from).collect()
 }
 
 fn grid(marks: &[Mark], log: &ShotLog, kind: FleetKind) -> Grid {
@@ -179,15 +204,11 @@ fn grid(marks: &[Mark], log: &ShotLog, kind: FleetKind) -> Grid {
         let ships = log.ships(kind).into_iter().filter(|ship| ship.is_afloat == is_afloat);
         ships.map(|ship| ship.length).collect()
     };
-    Grid {
-        rows: marks.chunks(SIDE.into()).map(<[Mark]>::to_vec).collect(),
-        shots: log.shots().iter().copied().map(AnsweredShot::from).collect(),
-        afloat: lengths(true),
-        sunk: lengths(false),
-    }
+    Grid { rows: rows(marks), shots: answered(log), afloat: lengths(true), sunk: lengths(false) }
 }
 
-fn read_fleet(kind: FleetKind, ships: &[ShipPlacement]) -> Result<Fleet, Illegal> {
+/// Reads a whole fleet, or says which ship does not fit.
+pub fn read_fleet(kind: FleetKind, ships: &[ShipPlacement]) -> Result<Fleet, Illegal> {
     if ships.len() != SHIPS {
         return Err(Illegal(format!("a fleet has {SHIPS} ships, not {}", ships.len())));
     }
@@ -199,8 +220,15 @@ fn read_fleet(kind: FleetKind, ships: &[ShipPlacement]) -> Result<Fleet, Illegal
     Ok(fleet)
 }
 
-fn read_square(text: &str) -> Result<Square, Illegal> {
+/// Reads a square such as "B7".
+pub fn read_square(text: &str) -> Result<Square, Illegal> {
     text.parse().map_err(|cause| Illegal(format!("{} is no square: {cause}", quoted(text))))
+}
+
+impl From<&Ship> for ShipPlacement {
+    fn from(ship: &Ship) -> Self {
+        Self { bow: ship.bow().to_string(), direction: ship.direction().into() }
+    }
 }
 
 impl From<Shot> for AnsweredShot {

@@ -4,15 +4,15 @@ use alloy::primitives::B256;
 use anyhow::{Context, Result};
 use ark_ff::PrimeField;
 use fogbound_circuits::Fr;
-use fogbound_circuits::battleship::{Fleet, MatchKey, SIDE};
+use fogbound_circuits::battleship::{Fleet, MatchKey};
 use fogbound_core::arena::Played;
 use fogbound_core::game::{History, PublicBoard, ShownSecrets};
-use serde_json::json;
 
+use super::json::{BattleshipPosition, answered, known_ships, rows};
 use super::lines::{draw_grids, shot_line};
 use super::moves::{SETUP_ROUNDS, TurnMove};
-use super::secrets::shown_fleet;
-use super::view::{Mark, Shot, ShotLog};
+use super::secrets::{kind_of, shown_fleet};
+use super::view::{Shot, ShotLog};
 
 /// Each shot that has its answer, with the seat that fired it. It takes the match key to read them.
 fn answered_shots(played: &[Played], key: B256) -> Result<Vec<(u8, Shot)>> {
@@ -61,17 +61,23 @@ pub(super) fn public_board(
         return Ok(None);
     }
     let shots = key.map(|key| answered_shots(history.played, key)).transpose()?.unwrap_or_default();
-    let grid = |seat: u8| -> Result<Vec<Mark>> {
+    let grid = |seat: u8| -> Result<(ShotLog, Option<Fleet>)> {
         let mut log = ShotLog::default();
         for (_, shot) in shots.iter().filter(|(shooter, _)| *shooter != seat) {
             log.push(shot.square, shot.answer);
         }
-        let fleet: Option<Fleet> =
-            shown.get(&seat).map(|secrets| shown_fleet(history, seat, secrets)).transpose()?;
-        Ok(log.marks(fleet.as_ref()))
+        let fleet = shown.get(&seat).map(|secrets| shown_fleet(history, seat, secrets));
+        Ok((log, fleet.transpose()?))
     };
     let grids = [grid(0)?, grid(1)?];
-    let rows = grids.each_ref().map(|grid| grid.chunks(SIDE.into()).collect::<Vec<_>>());
+    let marks = grids.each_ref().map(|(log, fleet)| log.marks(fleet.as_ref()));
+    let position = BattleshipPosition {
+        lengths: kind_of(history.config)?.lengths().to_vec(),
+        grids: marks.each_ref().map(|marks| rows(marks)),
+        shots: grids.each_ref().map(|(log, _)| answered(log)),
+        ships: grids.each_ref().map(|(log, fleet)| known_ships(log, fleet.as_ref())),
+    };
     let titles = [0, 1].map(|seat| history.names[seat].as_str());
-    Ok(Some(PublicBoard { position: json!({"grids": rows}), picture: draw_grids(titles, &grids) }))
+    let picture = draw_grids(titles, &marks);
+    Ok(Some(PublicBoard { position: serde_json::to_value(position)?, picture }))
 }

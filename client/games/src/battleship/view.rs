@@ -115,22 +115,48 @@ impl ShotLog {
     /// Every way in which the sunk ships could lie, as the squares that they cover together.
     /// "Sunk" tells only a length, so there are several where ships touch.
     pub(super) fn wreck_layouts(&self) -> Vec<Squares> {
-        let mut layouts: Vec<Squares> = vec![0];
+        layouts(&self.possible_wrecks())
+    }
+
+    /// The sunk ships that can lie in only one way, in the order of their sinking.
+    pub(super) fn certain_wrecks(&self) -> Vec<Ship> {
+        let possible = self.possible_wrecks();
+        let only_place = |(sinking, ships): (usize, &Vec<Ship>)| {
+            let mut places = ships.iter().copied().filter(|&ship| {
+                let mut assumed = possible.clone();
+                assumed[sinking] = vec![ship];
+                !layouts(&assumed).is_empty()
+            });
+            places.next().filter(|_| places.next().is_none())
+        };
+        possible.iter().enumerate().filter_map(only_place).collect()
+    }
+
+    /// For each sinking, every ship of that length which covers its square and nothing but hits.
+    fn possible_wrecks(&self) -> Vec<Vec<Ship>> {
+        let mut possible = Vec::new();
         let mut hits: Squares = 0;
         for Shot { square, answer } in self.0.iter().filter(|shot| shot.answer != Answer::Miss) {
             hits |= set_of([*square]);
             let Answer::Sunk(length) = *answer else { continue };
             let wrecks = Ship::all(length).filter(|ship| ship.covers(*square));
-            let wrecks =
-                wrecks.map(|ship| set_of(ship.squares())).filter(|wreck| wreck & !hits == 0);
-            let added =
-                |wreck| layouts.iter().filter(move |l| *l & wreck == 0).map(move |l| l | wreck);
-            layouts = wrecks.flat_map(added).collect();
-            layouts.sort_unstable();
-            layouts.dedup();
+            possible.push(wrecks.filter(|ship| set_of(ship.squares()) & !hits == 0).collect());
         }
-        layouts
+        possible
     }
+}
+
+/// Every way to take one ship from each list without an overlap, as the squares that they cover.
+fn layouts(possible: &[Vec<Ship>]) -> Vec<Squares> {
+    let mut layouts: Vec<Squares> = vec![0];
+    for ships in possible {
+        let wrecks = ships.iter().map(|ship| set_of(ship.squares()));
+        let added = |wreck| layouts.iter().filter(move |l| *l & wreck == 0).map(move |l| l | wreck);
+        layouts = wrecks.flat_map(added).collect();
+        layouts.sort_unstable();
+        layouts.dedup();
+    }
+    layouts
 }
 
 /// What is known of a square.
@@ -246,5 +272,31 @@ impl View {
         let hits = self.theirs.hits();
         let Some(accuracy) = Figure::accuracy(hits, shots) else { return Vec::new() };
         vec![Figure::new("Shots", shots), Figure::new("Hits", hits), accuracy]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn certain_bows(shots: &[(&str, Answer)]) -> Vec<String> {
+        let mut log = ShotLog::default();
+        for &(square, answer) in shots {
+            log.push(square.parse().unwrap(), answer);
+        }
+        log.certain_wrecks().iter().map(|ship| ship.bow().to_string()).collect()
+    }
+
+    #[test]
+    fn a_wreck_between_two_hits_is_placed_only_once_its_neighbour_sinks() {
+        let shots = [
+            ("A1", Answer::Hit),
+            ("C1", Answer::Hit),
+            ("B1", Answer::Sunk(2)),
+            ("C2", Answer::Hit),
+            ("C3", Answer::Sunk(3)),
+        ];
+        assert!(certain_bows(&shots[..4]).is_empty());
+        assert_eq!(certain_bows(&shots), ["A1", "C1"]);
     }
 }

@@ -6,6 +6,7 @@
 use std::sync::LazyLock;
 
 use fogbound_circuits::hangman::{LIVES, Word};
+use rand::Rng;
 
 use super::progress::Leg;
 use crate::day::Day;
@@ -25,6 +26,11 @@ pub fn daily_word(day: Day) -> Word {
     let mut words = EVERYDAY.clone();
     Dice::new("Fogbound hangman 1").shuffle(&mut words);
     words[(day.number() % words.len() as u64) as usize]
+}
+
+/// Draws an everyday word, for a setter who cannot think of one.
+pub fn everyday_word(rng: &mut impl Rng) -> Word {
+    EVERYDAY[rng.gen_range(0..EVERYDAY.len())]
 }
 
 /// What the match for a day's word is called.

@@ -90,6 +90,11 @@ impl WordList {
         )
     }
 
+    /// The words that can be played.
+    pub fn into_dictionary(self) -> Dictionary {
+        self.dictionary
+    }
+
     /// Writes the words in the one fixed form that a match's attachment has.
     pub fn attachment(&self) -> Bytes {
         let line = |word: &Word| word.letters().map(|letter| b'`' + letter).chain(*b"\n");

@@ -14,7 +14,7 @@ mod spelling;
 mod view;
 
 pub use bot::FrequencyBot;
-pub use daily::{daily_title, daily_word, shared_result};
+pub use daily::{daily_title, daily_word, everyday_word, shared_result};
 pub use game::{
     ABOUT, Hangman, Legs, MOST_GAS, OneLeg, OtherWordList, Role, SEATS, config, describe,
     most_turns,

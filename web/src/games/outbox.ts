@@ -1,0 +1,59 @@
+// Keeps a player's choices between the press and the snapshot that shows them, so that none is lost.
+
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { SeatProps } from "./contract.ts";
+
+export interface Outbox<Choice> {
+  /** The choice that the engine has been given, until it asks for another. */
+  sent: Choice | null;
+  /** The choices that were made before their turn, in order. */
+  waiting: Choice[];
+  /** Gives the engine a choice at once. */
+  send(choice: Choice): void;
+  /** Replaces the waiting choices. Each is sent when its turn comes, if it is then among the legal ones. */
+  queue(change: (waiting: Choice[]) => Choice[]): void;
+}
+
+interface Contents<Choice> {
+  sent: Choice | null;
+  /** How many commands the engine had taken before the sent choice. */
+  takenBefore: number;
+  waiting: Choice[];
+}
+
+export function useOutbox<View, Choice>(props: SeatProps<View, Choice>): Outbox<Choice> {
+  const { choices, snapshot, isLive, choose } = props;
+  // Two presses can come before the next drawing, so the contents cannot be ordinary state.
+  const box = useRef<Contents<Choice>>({ sent: null, takenBefore: 0, waiting: [] }).current;
+  const [, redraw] = useState({});
+  const taken = snapshot?.commands_taken ?? 0;
+
+  function send(choice: Choice): void {
+    box.sent = choice;
+    box.takenBefore = taken;
+    choose(choice);
+    redraw({});
+  }
+
+  function sendNext(): void {
+    if (box.sent !== null || choices === null || box.waiting.length === 0) return;
+    const legal = new Set(choices.map((choice) => JSON.stringify(choice)));
+    const [next, ...rest] = box.waiting.filter((choice) => legal.has(JSON.stringify(choice)));
+    box.waiting = rest;
+    if (next === undefined) redraw({});
+    else send(next);
+  }
+
+  function queue(change: (waiting: Choice[]) => Choice[]): void {
+    box.waiting = change(box.waiting);
+    sendNext();
+    redraw({});
+  }
+
+  const isAskedAgain = choices !== null && taken !== box.takenBefore && !snapshot?.queued;
+  if (isAskedAgain || !isLive) box.sent = null;
+  if (!isLive) box.waiting = [];
+  useLayoutEffect(sendNext);
+
+  return { sent: box.sent, waiting: box.waiting, send, queue };
+}

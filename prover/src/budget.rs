@@ -26,6 +26,12 @@ impl TableBudget {
         *self.free()
     }
 
+    /// Leaves at most so many bytes for the tables that are yet to be built.
+    pub fn shrink_to(&self, bytes: usize) {
+        let mut free = self.free();
+        *free = bytes.min(*free);
+    }
+
     fn free(&self) -> MutexGuard<'_, usize> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

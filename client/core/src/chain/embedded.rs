@@ -17,6 +17,7 @@ use revm::{Context, DatabaseCommit, DatabaseRef, ExecuteEvm, MainBuilder, MainCo
 
 use super::error::ChainError;
 use super::interface::{Block, Chain, Log, Selection, decode_result};
+use super::ledger::{KeepBlock, KeptBlock};
 use super::network::{DEVELOPMENT_CHAIN_ID, Network};
 use super::precompiles::{Precompiles, StandIn};
 use super::transaction::{Cost, Receipt, Transaction, Wallet};
@@ -28,6 +29,7 @@ use crate::clock::{self, Clock};
 pub struct Embedded {
     state: Mutex<State>,
     clock: Arc<dyn Clock>,
+    keep: Option<KeepBlock>,
 }
 
 #[derive(Clone, Default)]
@@ -47,13 +49,28 @@ impl Default for Embedded {
 impl Embedded {
     /// A chain whose time is that of `clock`, except that it never goes back.
     pub fn with_clock(clock: Arc<dyn Clock>) -> Self {
-        Self { state: Mutex::default(), clock }
+        Self { state: Mutex::default(), clock, keep: None }
+    }
+
+    /// Goes on from the `blocks` that `keep` was given before, and gives it each new block before that counts.
+    ///
+    /// The chain must have been funded as it was then.
+    pub fn kept(mut self, blocks: &[Vec<u8>], keep: KeepBlock) -> Result<Self, ChainError> {
+        for bytes in blocks {
+            let block: KeptBlock = alloy_rlp::decode_exact(bytes)
+                .map_err(|_| ChainError::Node("a stored block is damaged".into()))?;
+            let mut state = self.state();
+            block.apply(&mut state.accounts);
+            state.blocks.push((block.time, block.events));
+        }
+        self.keep = Some(keep);
+        Ok(self)
     }
 
     /// A copy of the chain as it is now.
     #[cfg(feature = "testing")]
     pub fn fork(&self) -> Self {
-        Self { state: Mutex::new(self.state().clone()), clock: self.clock.clone() }
+        Self { state: Mutex::new(self.state().clone()), clock: self.clock.clone(), keep: None }
     }
 
     /// Goes back to a copy. A block's hash is that of its height, so followers must look before it grows again.
@@ -224,9 +241,12 @@ impl Chain for Embedded {
         }
         let gas = result.tx_gas_used();
         let created = result.created_address();
-        state.accounts.commit(changes);
         let time = self.time(&state);
         let events = if success { result.into_logs() } else { Vec::new() };
+        if let Some(keep) = &self.keep {
+            keep(&alloy_rlp::encode(KeptBlock::new(time, events.clone(), &changes)))?;
+        }
+        state.accounts.commit(changes);
         state.blocks.push((time, events));
         Ok(Receipt { hash: B256::ZERO, success, gas, fee: U256::ZERO, created })
     }

@@ -222,11 +222,7 @@ impl AnyDriver {
         };
         let mut knowledge = match known {
             Some(knowledge) => knowledge,
-            None => {
-                let seat = self.resources.journal.seat(&self.tracker.entry, number)?;
-                let player = (self.resources.game.new_player)(seat).map_err(Error::Game)?;
-                Knowledge { player, rounds: 0, rewinds }
-            }
+            None => Knowledge { player: self.new_player(number)?, rounds: 0, rewinds },
         };
         let rounds = if has_false_move { record.accepted() } else { &record.played };
         for played in rounds.iter().skip(knowledge.rounds) {
@@ -237,6 +233,16 @@ impl AnyDriver {
         }
         self.knowledge = Some(knowledge);
         Ok(())
+    }
+
+    /// A player for the seat with this number, which has seen no round.
+    pub(crate) fn new_player(&self, number: u8) -> Result<Box<dyn AnyPlayer>, Error> {
+        let seat = self.resources.journal.seat(&self.tracker.entry, number)?;
+        (self.resources.game.new_player)(seat).map_err(Error::Game)
+    }
+
+    pub(crate) fn warm_up_slice(&self) -> bool {
+        self.resources.keys.warm_up_slice()
     }
 
     /// Updates the player, and gives it with the seat's resources. It fails if the journal lacks a round,
@@ -252,7 +258,7 @@ impl AnyDriver {
 
     /// The secret of the move that `seat` made in a round, if it made one. What the journal lacks comes
     /// from the move's seal.
-    fn secret_of(&self, played: &Played, seat: u8) -> Result<Option<Vec<u8>>, JournalError> {
+    pub(crate) fn secret_of(&self, played: &Played, seat: u8) -> Result<Option<Vec<u8>>, JournalError> {
         let Some(own) = played.moves.iter().find(|own| own.seat == seat) else { return Ok(None) };
         let round = &played.round;
         let kept =

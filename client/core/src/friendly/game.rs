@@ -110,7 +110,7 @@ impl FriendlyGame {
     }
 
     /// Fails unless this release can play a match on these terms, whoever takes its seats.
-    pub(super) fn check_draft(&self, draft: &Invitation, attachment: &Bytes) -> Result<(), Error> {
+    pub fn check_draft(&self, draft: &Invitation, attachment: &Bytes) -> Result<(), Error> {
         self.check_terms(draft)?;
         Judge::new(self.blueprint, draft)?.start(draft)?;
         let checked = (self.check_attachment)(&draft.terms.config, attachment);

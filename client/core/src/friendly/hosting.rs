@@ -10,16 +10,17 @@ use url::Url;
 use super::applicants::Applicants;
 use super::game::{FriendlyGame, FriendlyTerms};
 use super::gear::Gear;
+use super::kept_offer::KeptOffer;
 use super::key_exchange::{Gathered, Newcomer, gather_keys};
 use super::seat::FriendlySeat;
 use crate::arena::Terms;
-use crate::chain::Wallet;
 use crate::clock::Clock;
 use crate::error::Error;
 use crate::invitation::Invitation;
+use crate::keys::KeyError;
 use crate::meeting::{
     Announcer, AnyInvitation, Contact, News, Observer, Offer, Signed, Supply, TICK, Troubles,
-    check_name,
+    check_name, offer_id,
 };
 use crate::relay;
 use crate::staking::{Parting, StakeError};
@@ -44,13 +45,13 @@ pub struct Listing {
     pub open_for: u32,
 }
 
-/// A friendly offer that stands. Nothing of it is in the journal, so it ends with its process.
+/// A friendly offer that stands. Nothing of it is in the journal, so it ends with its process unless a front
+/// end keeps it.
 pub struct FriendlyOffer {
     game: FriendlyGame,
     gear: Gear,
-    offer: Signed<Offer>,
+    kept: KeptOffer,
     attachment: Bytes,
-    signer: Wallet,
     stand: Stand,
 }
 
@@ -102,24 +103,64 @@ impl FriendlyOffer {
         relay::query(&gear.connect, &relays, &[draft.context()], &clock).await?;
         let Newcomer { signer, sitter, supply } =
             Newcomer::new(game, gear, &draft, observer).await?;
-        let keys = supply.is_none().then_some(sitter.keys);
         draft.terms.sitters[0] = sitter;
 
         let offer = Offer { draft, name, guests: Vec::new(), venue: String::new(), keys: None };
         let offer = Signed::new(offer, &signer);
-        let connect = &gear.connect;
+        Self::put_out(game, gear, KeptOffer { offer, signer, is_private }, terms.attachment, supply)
+    }
+
+    /// Puts out an offer again that an earlier process has [kept](Self::kept), so that its invitation still
+    /// leads to it. It fails if the journal has a match that came of it, since no offer may start two.
+    pub async fn reopen(
+        game: FriendlyGame,
+        gear: &Gear,
+        kept: KeptOffer,
+        attachment: Bytes,
+        observer: &dyn Observer,
+    ) -> Result<Self, Error> {
+        let draft = &kept.offer.draft;
+        game.check_draft(draft, &attachment)?;
+        let entries = gear.journal.friendly_entries()?;
+        if entries.iter().any(|entry| offer_id(&entry.invitation.terms) == kept.offer.id()) {
+            return Err(Parting::Taken.into());
+        }
+        let Newcomer { sitter, supply, .. } = Newcomer::new(game, gear, draft, observer).await?;
+        let offered = draft.terms.sitters[0].keys;
+        if sitter.keys != offered {
+            return Err(KeyError::Lost(offered).into());
+        }
+        Self::put_out(game, gear, kept, attachment, supply)
+    }
+
+    fn put_out(
+        game: FriendlyGame,
+        gear: &Gear,
+        kept: KeptOffer,
+        attachment: Bytes,
+        supply: Option<Supply>,
+    ) -> Result<Self, Error> {
+        let KeptOffer { offer, signer, is_private } = kept.clone();
+        let relays = relay::parse_addresses(offer.relays())?;
+        let keys = supply.is_none().then_some(offer.draft.terms.sitters[0].keys);
+        let (connect, clock) = (&gear.connect, gear.clock.clone());
         let announcer =
-            Announcer::new(connect(&relays), offer.clone(), signer.clone(), clock.clone());
+            Announcer::new(connect(&relays), offer.clone(), signer, clock.clone());
         let announcer = if is_private { announcer.unlisted() } else { announcer };
         let applicants = Applicants::new(connect(&relays), &offer, keys);
         let mut stand = Stand { announcer, applicants, supply, clock, table: None };
         _ = stand.tend();
-        Ok(Self { game, gear: gear.clone(), offer, attachment: terms.attachment, signer, stand })
+        Ok(Self { game, gear: gear.clone(), kept, attachment, stand })
+    }
+
+    /// What a front end stores if the offer is to outlive its process.
+    pub fn kept(&self) -> &KeptOffer {
+        &self.kept
     }
 
     /// What a guest needs in order to join, and a spectator in order to watch.
     pub fn invitation(&self) -> AnyInvitation {
-        AnyInvitation::Offer(self.offer.clone())
+        AnyInvitation::Offer(self.kept.offer.clone())
     }
 
     /// Waits for guests, and gives the seat once a match has started. There is none if the host has left.
@@ -134,7 +175,7 @@ impl FriendlyOffer {
         &mut self,
         observer: &dyn Observer,
     ) -> Result<Option<FriendlySeat>, Error> {
-        let draft = self.offer.draft.terms.clone();
+        let draft = self.kept.offer.draft.terms.clone();
         let mut troubles = Troubles::default();
         let mut told = 1;
         while !observer.wants_to_leave() {
@@ -165,7 +206,7 @@ impl FriendlyOffer {
         terms: Terms,
         observer: &dyn Observer,
     ) -> Result<Option<FriendlySeat>, Error> {
-        let invitation = Invitation { terms, ..self.offer.draft.clone() };
+        let invitation = Invitation { terms, ..self.kept.offer.draft.clone() };
         let terms = &invitation.terms;
         let player = (self.game, &self.gear);
         let keys = match gather_keys(player, &invitation, 0, &mut self.stand, observer).await {
@@ -186,7 +227,7 @@ impl FriendlyOffer {
             if unready.is_empty() {
                 let own_keys = self.stand.supply.as_ref().map(|supply| supply.own.verifying());
                 let player = (self.game, &self.gear);
-                let (attachment, signer) = (&self.attachment, &self.signer);
+                let (attachment, signer) = (&self.attachment, &self.kept.signer);
                 let seat =
                     FriendlySeat::enter(player, &invitation, attachment, signer, (own_keys, keys));
                 return seat.map(Some);

@@ -18,7 +18,7 @@ use crate::error::{Error, FriendlyError};
 use crate::game::AnyPlayer;
 use crate::invitation::Invitation;
 use crate::journal::Entry;
-use crate::keys::{KeyError, KeyOrigin, VerifyingKeys};
+use crate::keys::{Circuit, KeyError, KeyOrigin, VerifyingKeys};
 use crate::meeting::Observer;
 use crate::relay;
 
@@ -148,14 +148,28 @@ impl FriendlySeat {
 
     /// A job that sets up all provers, for a front end to run on a spare thread while the match starts.
     pub fn preparation(&self) -> impl FnOnce() + Send + use<> {
-        let is_personal = self.entry.invitation.keys == KeyOrigin::Personal;
-        let circuits = if is_personal { &[] } else { self.game.blueprint.circuits };
+        let circuits = self.bulletproof_circuits();
         let jobs: Vec<_> = self.keys.values().map(|keys| keys.preparation()).collect();
         move || {
             jobs.into_iter().for_each(|job| job());
             let systems: Vec<_> = circuits.iter().flat_map(bulletproofs_of).collect();
             systems.iter().for_each(|system| _ = system.warm_up());
         }
+    }
+
+    /// Does a little of what [`Self::preparation`] and the provers' own threads would, and tells whether more
+    /// remains.
+    pub(crate) fn warm_up_slice(&self) -> bool {
+        // A game's first circuit tends to serve its opening alone, so its tables come last.
+        let mut systems = self.bulletproof_circuits().iter().rev().flat_map(bulletproofs_of);
+        self.keys.values().any(|keys| keys.warm_up_slice())
+            || systems.any(|system| system.warm_up_slice())
+    }
+
+    /// The circuits that this match proves with Bulletproofs.
+    fn bulletproof_circuits(&self) -> &'static [Circuit] {
+        let is_personal = self.entry.invitation.keys == KeyOrigin::Personal;
+        if is_personal { &[] } else { self.game.blueprint.circuits }
     }
 
     /// Signs a message about a round, with the epoch that [`super::messages`] gives it.

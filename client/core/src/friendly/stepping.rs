@@ -9,12 +9,12 @@ use super::messages::{LARGEST_MOVE, ProvenMove};
 use super::proofs::Prover;
 use super::seat::FriendlySeat;
 use super::transcript::Origin;
-use crate::arena::{Round, Seats};
+use crate::arena::{Played, Round, Seats};
 use crate::chain::Receipt;
 use crate::channel::{Kind, Message};
 use crate::driver::{Action, Chooser, Occasion, Pressure, Sent, StepResult, Work, position};
 use crate::error::{Error, FriendlyError};
-use crate::game::{Game, Illegal, Move, Tools, typed_view};
+use crate::game::{AnyPlayer, Game, Illegal, Move, Tools, typed_view};
 use crate::journal::JournalError;
 use crate::keys::KeyOrigin;
 
@@ -177,28 +177,37 @@ impl FriendlySeat {
 
     /// Tells the game's player of the rounds that it has not seen.
     fn update_player(&mut self) -> Result<(), Error> {
-        let journal = &self.gear.journal;
-        let (player, seen) = match &mut self.player {
-            Some(known) => known,
-            None => {
-                let seat = journal.seat(&self.entry, self.number)?;
-                self.player.insert(((self.game.erased.new_player)(seat).map_err(Error::Game)?, 0))
-            }
-        };
-        for played in &self.transcript.record.played[*seen..] {
-            let round = &played.round;
-            let mut secret = None;
-            let own = played.moves.iter().find(|made| made.seat == self.number);
-            if let Some(own) = own.filter(|_| player.has_secret(round)) {
-                let is_that_move = |made: &Move| {
-                    ProvenMove::from_content(&made.data).is_some_and(|made| made.data == own.data)
-                };
-                let kept = journal.recall(self.entry.key, position(round))?.filter(is_that_move);
-                secret = Some(kept.ok_or(JournalError::LacksSecret(round.number))?.secret);
-            }
+        if self.player.is_none() {
+            self.player = Some((self.new_player()?, 0));
+        }
+        while let Some((player, seen)) = &self.player
+            && let Some(played) = self.transcript.record.played.get(*seen)
+        {
+            let has_secret = player.has_secret(&played.round);
+            let secret = if has_secret { self.secret_of(played)? } else { None };
+            let (player, seen) = self.player.as_mut().expect("the loop has found a player");
             player.observe(played, secret.as_deref()).map_err(Error::Game)?;
             *seen += 1;
         }
         Ok(())
+    }
+
+    /// A player for this seat, which has seen no round.
+    pub(crate) fn new_player(&self) -> Result<Box<dyn AnyPlayer>, Error> {
+        let seat = self.gear.journal.seat(&self.entry, self.number)?;
+        (self.game.erased.new_player)(seat).map_err(Error::Game)
+    }
+
+    /// The secret of the move that this seat made in a round, if it made one.
+    pub(crate) fn secret_of(&self, played: &Played) -> Result<Option<Vec<u8>>, Error> {
+        let Some(own) = played.moves.iter().find(|made| made.seat == self.number) else {
+            return Ok(None);
+        };
+        let is_that_move = |made: &Move| {
+            ProvenMove::from_content(&made.data).is_some_and(|made| made.data == own.data)
+        };
+        let round = &played.round;
+        let kept = self.gear.journal.recall(self.entry.key, position(round))?.filter(is_that_move);
+        Ok(Some(kept.ok_or(JournalError::LacksSecret(round.number))?.secret))
     }
 }

@@ -226,6 +226,17 @@ impl Keys {
         }
     }
 
+    /// Sets up one more prover or builds a slice of tables, on the calling thread, and tells whether more
+    /// remains. It is for a front end that has no spare thread.
+    pub fn warm_up_slice(&self) -> bool {
+        if let Some(key) = self.keys.iter().find(|key| LazyLock::get(&key.prover).is_none()) {
+            LazyLock::force(&key.prover);
+            return true;
+        }
+        // A game's first circuit tends to serve its opening alone, so its tables come last.
+        self.keys.iter().rev().flat_map(|key| key.prover.as_ref().as_ref()).any(Prover::warm_up_slice)
+    }
+
     fn key(&self, circuit: &Circuit) -> Result<&Key, KeyError> {
         let at = self.game.circuits.iter().position(|known| known.name == circuit.name);
         Ok(&self.keys[at.ok_or(KeyError::UnknownCircuit(circuit.name))?])

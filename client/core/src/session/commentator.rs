@@ -161,11 +161,32 @@ impl Commentator {
         })
     }
 
+    /// What a spectator saw once `rounds` rounds of the `present` snapshot's record were over.
+    pub(super) fn look_back(
+        &self,
+        (invitation, record): (&Invitation, &Record),
+        present: Snapshot,
+        rounds: usize,
+    ) -> Result<Snapshot, Error> {
+        if rounds >= record.played.len() {
+            return Ok(present);
+        }
+        let (names, played) = (&present.names(), &record.played[..rounds]);
+        let history =
+            History { context: invitation.context(), config: &record.terms.config, names, played };
+        let board = (self.commentary.board)(history, self.key, &ShownSecrets::new());
+        Ok(Snapshot {
+            story: (self.commentary.story)(played, self.key, names).map_err(Error::Game)?,
+            board: board.unwrap_or_default(),
+            ..present.rewound(rounds)
+        })
+    }
+
     async fn listen(&mut self, record: &Record) {
         let Some(talk) = &mut self.talk else { return };
         if !std::mem::replace(&mut self.has_begun, true) {
             talk.settle(INTRODUCTIONS).await;
-        } else if self.epilogue.is_some() {
+        } else if self.epilogue.is_some() && talk.awaits_secrets() {
             talk.wait(SECRETS_POLL).await;
         }
         talk.tend(record, &[]);

@@ -61,6 +61,16 @@ impl Audience {
             ..with_cheaters(told, self.cheaters())
         })
     }
+
+    /// The match once `rounds` of its rounds were over. After all of them, that is the next snapshot.
+    pub async fn look_back(
+        &mut self,
+        commentator: &mut Commentator,
+        rounds: usize,
+    ) -> Result<Snapshot, Error> {
+        let present = self.next(commentator).await?;
+        commentator.look_back((self.invitation(), self.record()), present, rounds)
+    }
 }
 
 fn with_cheaters(mut snapshot: Snapshot, cheaters: Seats) -> Snapshot {

@@ -10,6 +10,7 @@ mod epilogue;
 mod friendly;
 mod glance;
 mod guard;
+mod looking_back;
 mod observing;
 mod pacing;
 mod practice;

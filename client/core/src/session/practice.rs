@@ -6,10 +6,12 @@ use alloy::primitives::Bytes;
 
 use crate::chain::{Chain, Embedded, Wallet, development_wallet};
 use crate::client::Client;
+use crate::clock::{self, Clock};
 use crate::deployment::Deployment;
 use crate::driver::AnyDriver;
 use crate::error::Error;
 use crate::game::Game;
+use crate::invitation::Invitation;
 use crate::journal::Journal;
 use crate::keys::Keys;
 use crate::relay::Connect;
@@ -23,6 +25,8 @@ pub struct Sandbox {
     pub deployment: Deployment,
     /// The keys under which all seats prove.
     pub keys: Arc<Keys>,
+    /// The time by which its players go.
+    pub clock: Arc<dyn Clock>,
 }
 
 impl Sandbox {
@@ -40,7 +44,7 @@ impl Sandbox {
         keys.permit(chain.network())?;
         let deployment =
             Deployment::deploy_fresh(&*chain, &development_wallet(0), keys.game()).await?;
-        Ok(Self { chain, deployment, keys })
+        Ok(Self { chain, deployment, keys, clock: clock::system() })
     }
 
     /// Offers a match from the first development account, and fills its other seats with the next ones.
@@ -58,15 +62,8 @@ impl Sandbox {
             Stakes { guests: wallets.iter().skip(1).map(Wallet::address).collect(), ..stakes };
         let mut drivers: Vec<AnyDriver> = Vec::new();
         for wallet in wallets {
-            let client = Client::<G>::new(
-                self.chain.clone(),
-                self.deployment.clone(),
-                self.keys.clone(),
-                journal.clone(),
-                wallet,
-            );
-            let client =
-                client.await?.with_attachment(attachment.clone()).with_relays(connect.clone());
+            let client = self.client::<G>(journal.clone(), wallet).await?;
+            let client = client.with_attachment(attachment.clone()).with_relays(connect.clone());
             let driver = match drivers.first() {
                 None => client.host(stakes.clone(), seats, config.clone()).await?,
                 Some(host) => client.join(host.invitation().clone()).await?,
@@ -77,5 +74,25 @@ impl Sandbox {
             drivers.push(driver.into());
         }
         Ok(drivers)
+    }
+
+    /// Gives each seat's driver for a match on the chain that [`Self::start`] has started with this journal.
+    pub async fn resume<G: Game>(
+        &self,
+        invitation: &Invitation,
+        journal: Arc<Journal>,
+    ) -> Result<Vec<AnyDriver>, Error> {
+        let mut drivers = Vec::new();
+        for wallet in (0..invitation.terms.seats()).map(development_wallet) {
+            let client = self.client::<G>(journal.clone(), wallet).await?;
+            drivers.push(client.resume(invitation.clone())?.into());
+        }
+        Ok(drivers)
+    }
+
+    async fn client<G: Game>(&self, journal: Arc<Journal>, wallet: Wallet) -> Result<Client<G>, Error> {
+        let Self { chain, deployment, keys, clock } = self;
+        let client = Client::new(chain.clone(), deployment.clone(), keys.clone(), journal, wallet);
+        Ok(client.await?.with_clock(clock.clone()))
     }
 }

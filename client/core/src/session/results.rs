@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use alloy::primitives::B256;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::seat_status::SeatStatus;
@@ -38,7 +39,7 @@ pub enum Setting {
 }
 
 /// How a match ended for a player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     /// The player alone won.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
-use crate::arena::Record;
+use crate::arena::{Played, Record};
 use crate::chain::Wallet;
 use crate::channel::SessionKey;
 use crate::clock::Clock;
@@ -42,6 +42,7 @@ impl SeatDriver {
         sent -> &[Sent];
         complaints -> Vec<Complaint>;
         is_out -> bool;
+        warm_up_slice -> bool;
     }
 
     pub fn in_arena(&mut self) -> Option<&mut AnyDriver> {
@@ -86,6 +87,22 @@ impl SeatDriver {
         match self {
             Self::Arena(driver) => driver.reserve_left(),
             Self::Friendly(seat) => Some(seat.reserve_left()),
+        }
+    }
+
+    /// A player for this seat, which has seen no round.
+    pub fn new_player(&self, seat: u8) -> Result<Box<dyn AnyPlayer>, Error> {
+        match self {
+            Self::Arena(driver) => driver.new_player(seat),
+            Self::Friendly(seat) => seat.new_player(),
+        }
+    }
+
+    /// The secret of the move that this seat made in a round, if it made one.
+    pub fn secret_of(&self, played: &Played, seat: u8) -> Result<Option<Vec<u8>>, Error> {
+        match self {
+            Self::Arena(driver) => Ok(driver.secret_of(played, seat)?),
+            Self::Friendly(seat) => seat.secret_of(played),
         }
     }
 

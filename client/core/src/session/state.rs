@@ -1,5 +1,6 @@
 //! What a session holds, and how one is started.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,10 +18,12 @@ use super::presenter::{AnyBot, Presenter};
 use super::seat_driver::SeatDriver;
 use super::snapshot::{Question, SentBy};
 use super::trouble::{Failures, Persistence};
+use super::view::View;
 use crate::clock::Clock;
 use crate::driver::{AnyDriver, StepResult};
 use crate::friendly::FriendlySeat;
-use crate::game::Level;
+use crate::game::{AnyPlayer, Level};
+use crate::invitation::Invitation;
 use crate::relay;
 use crate::talk::{Talk, Voice};
 
@@ -84,6 +87,8 @@ pub struct Session {
     pub(super) shows_secrets: bool,
     /// What has happened since the match was finished.
     pub(super) epilogue: Option<Epilogue>,
+    /// The player's view before each round, once a front end has looked back.
+    pub(super) past: Vec<View>,
 }
 
 /// How the bots of a practice match play.
@@ -211,6 +216,7 @@ impl Session {
             talk: None,
             shows_secrets: false,
             epilogue: None,
+            past: Vec::new(),
         }
     }
 
@@ -247,6 +253,22 @@ impl Session {
     /// The way to send commands to this session.
     pub fn commands(&self) -> Commands {
         self.commands.clone()
+    }
+
+    /// Does a little of the work that makes later proofs quicker, and tells whether more remains. It is for a
+    /// front end that has no spare thread, and that calls it while nothing happens.
+    pub fn warm_up_slice(&self) -> bool {
+        !self.is_finished() && self.seats[OWN].driver.warm_up_slice()
+    }
+
+    /// The match, for others to watch.
+    pub fn invitation(&self) -> &Invitation {
+        self.seats[OWN].driver.invitation()
+    }
+
+    /// The game's own player for the player's seat, once that has taken a step.
+    pub fn erased_player(&self) -> Option<&dyn Any> {
+        self.seats[OWN].driver.any_player().map(AnyPlayer::typed)
     }
 
     /// Whether bots play every seat, for somebody who watches.

@@ -1,0 +1,43 @@
+//! How the page hears of an error.
+
+use fogbound_core::relay::RelayError;
+use fogbound_core::staking::{Parting, StakeError};
+use fogbound_core::{Error, JournalError};
+use rusqlite::ErrorCode;
+
+use crate::protocol::{Event, FailureKind};
+use crate::storage::StorageError;
+
+/// The last event of an activity that has ended with this error.
+pub fn failure(error: anyhow::Error) -> Event {
+    let kind = error.chain().find_map(kind_of).unwrap_or(FailureKind::Other);
+    Event::Failed { kind, message: format!("{error:#}") }
+}
+
+/// Why the other side of a meeting has gone, if that is what an error says.
+pub fn parting(error: &Error) -> Option<&Parting> {
+    if let Error::Stake(StakeError::Parted(parting)) = error { Some(parting) } else { None }
+}
+
+fn kind_of(cause: &(dyn std::error::Error + 'static)) -> Option<FailureKind> {
+    if let Some(error) = cause.downcast_ref::<Error>() {
+        return match error {
+            Error::Relay(error) => kind_of(error),
+            Error::Journal(JournalError::Database(error)) => kind_of(error),
+            _ => (parting(error) == Some(&Parting::Taken)).then_some(FailureKind::Taken),
+        };
+    }
+    if let Some(error) = cause.downcast_ref::<rusqlite::Error>() {
+        let is_full = error.sqlite_error_code() == Some(ErrorCode::DiskFull);
+        return is_full.then_some(FailureKind::StorageFull);
+    }
+    if let Some(RelayError::NoneAnswers(_)) = cause.downcast_ref() {
+        return Some(FailureKind::NoRelay);
+    }
+    Some(match cause.downcast_ref::<StorageError>()? {
+        StorageError::Refused(_) => FailureKind::NoStorage,
+        StorageError::Full => FailureKind::StorageFull,
+        StorageError::Busy => FailureKind::StorageBusy,
+        StorageError::UnknownMatch => FailureKind::UnknownMatch,
+    })
+}

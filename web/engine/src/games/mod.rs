@@ -1,0 +1,7 @@
+//! The games that are played in matches.
+
+mod setup;
+mod table;
+
+pub use setup::{GameTerms, Setup};
+pub use table::{GameInfo, Table};

@@ -1,0 +1,150 @@
+//! All that the page's engine needs of one game, with its types erased.
+
+use std::any::Any;
+use std::sync::{Arc, LazyLock};
+
+use alloy::primitives::Bytes;
+use anyhow::{Context, Result};
+use fogbound_core::friendly::FriendlyGame;
+use fogbound_core::game::{Blueprint, Game};
+use fogbound_core::relay::MemoryRelay;
+use fogbound_core::session::{Commentary, Presenter, Sandbox};
+use fogbound_core::staking::Proposal;
+use fogbound_core::text::quoted;
+use fogbound_core::{AnyDriver, Error, Invitation, Journal};
+use fogbound_games::battleship::{self, Battleship, BattleshipLines, BattleshipPlayer, DensityBot};
+use fogbound_games::hangman::{self, FrequencyBot, Hangman, HangmanLines, WordList};
+use fogbound_games::world::{self, Mode, Open, Traceless, Tracks, World, WorldBot, WorldLines};
+use futures_util::FutureExt;
+use futures_util::future::LocalBoxFuture;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::setup::WorldMode;
+
+/// Hangman's word list, as a match holds it.
+static ENGLISH: LazyLock<Bytes> = LazyLock::new(|| WordList::english().attachment());
+
+/// The drivers of all seats of a practice match, in order.
+type Drivers<'a> = LocalBoxFuture<'a, Result<Vec<AnyDriver>, Error>>;
+
+/// One game, or one mode of the hidden world.
+#[derive(Clone, Copy)]
+pub struct Table {
+    pub blueprint: Blueprint,
+    pub friendly: FriendlyGame,
+    pub presenter: Presenter,
+    pub commentary: Commentary,
+    /// Does what [`Sandbox::start`] does.
+    pub start: fn(&Sandbox, Proposal, Bytes, Arc<Journal>) -> Drivers<'_>,
+    /// Does what [`Sandbox::resume`] does.
+    pub resume: for<'a> fn(&'a Sandbox, &'a Invitation, Arc<Journal>) -> Drivers<'a>,
+    /// Gives the part of the terms that does not travel.
+    pub attachment: fn() -> Bytes,
+    screen: Screen,
+    mode: Option<WorldMode>,
+    describe: fn(&[u8]) -> String,
+}
+
+/// The screen that draws a game.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "ScreenName")]
+#[allow(missing_docs, reason = "each variant is named after its game")]
+pub enum Screen {
+    Battleship,
+    Hangman,
+    World,
+}
+
+/// A match's game and its own terms.
+#[derive(Clone, PartialEq, Serialize, JsonSchema)]
+pub struct GameInfo {
+    /// The screen that draws it.
+    pub screen: Screen,
+    /// The mode, if the game is the hidden world.
+    pub mode: Option<WorldMode>,
+    /// The game and its terms in a few words, such as "battleship with the classic fleet".
+    pub description: String,
+    /// The number of seats.
+    pub seats: u8,
+}
+
+impl Table {
+    pub fn battleship() -> Self {
+        let match_key = |player: &dyn Any| player.downcast_ref::<BattleshipPlayer>()?.spectator_key();
+        Self::of::<Battleship>(
+            Screen::Battleship,
+            Presenter::of::<Battleship, DensityBot, BattleshipLines>(),
+            Commentary::of::<Battleship>(battleship::commentary, match_key),
+            battleship::describe,
+        )
+    }
+
+    pub fn hangman() -> Self {
+        let table = Self::of::<Hangman>(
+            Screen::Hangman,
+            Presenter::of::<Hangman, FrequencyBot, HangmanLines>(),
+            Commentary::of::<Hangman>(|played, _, names| hangman::commentary(played, names), |_| None),
+            hangman::describe,
+        );
+        Self { attachment: || ENGLISH.clone(), ..table }
+    }
+
+    pub fn world<M: Mode>() -> Self {
+        let table = Self::of::<World<M>>(
+            Screen::World,
+            Presenter::of::<World<M>, WorldBot, WorldLines>(),
+            Commentary::of::<World<M>>(|played, _, names| world::commentary::<M>(played, names), |_| None),
+            world::describe::<M>,
+        );
+        Self { mode: serde_json::from_value(M::LABEL.into()).ok(), ..table }
+    }
+
+    fn of<G: Game>(
+        screen: Screen,
+        presenter: Presenter,
+        commentary: Commentary,
+        describe: fn(&[u8]) -> String,
+    ) -> Self {
+        Self {
+            blueprint: Blueprint::of::<G>(),
+            friendly: FriendlyGame::of::<G>(),
+            presenter,
+            commentary,
+            start: |sandbox, proposal, attachment, journal| {
+                let relays = MemoryRelay::default().connector();
+                sandbox.start::<G>(proposal, attachment, journal, relays).boxed_local()
+            },
+            resume: |sandbox, invitation, journal| sandbox.resume::<G>(invitation, journal).boxed_local(),
+            attachment: Bytes::new,
+            screen,
+            mode: None,
+            describe,
+        }
+    }
+
+    /// Finds the game with this name, which may be somebody else's text.
+    pub fn named(name: &str) -> Result<Self> {
+        let all = [
+            Self::battleship(),
+            Self::hangman(),
+            Self::world::<Open>(),
+            Self::world::<Traceless>(),
+            Self::world::<Tracks>(),
+        ];
+        let table = all.into_iter().find(|table| table.blueprint.name == name);
+        table.with_context(|| format!("this page has no game called {}", quoted(name)))
+    }
+
+    /// Whether its friendly matches are played on personal keys.
+    pub fn has_large_circuits(&self) -> bool {
+        self.screen == Screen::World
+    }
+
+    /// Describes a match of this game, whose config its Rules accept.
+    pub fn info(&self, seats: u8, config: &[u8]) -> GameInfo {
+        let description = (self.describe)(config).trim_end_matches(',').to_owned();
+        GameInfo { screen: self.screen, mode: self.mode, description, seats }
+    }
+}

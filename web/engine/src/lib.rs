@@ -1,0 +1,58 @@
+//! Fogbound's engine for the page's workers. All that crosses into JavaScript is JSON.
+//!
+//! One worker answers [questions](ask) about the rules. Another [runs](run) one activity, such as a match,
+//! takes [orders](order), and posts events. The page draws what they say, and decides nothing.
+#![cfg(target_family = "wasm")]
+
+mod activity;
+mod desk;
+mod games;
+mod page;
+mod protocol;
+mod schema;
+mod storage;
+
+use std::panic;
+
+use wasm_bindgen::JsError;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use crate::activity::Orders;
+use crate::desk::Desk;
+use crate::protocol::{Event, FailureKind};
+
+thread_local! {
+    static DESK: Desk = desk::desk();
+    static ORDERS: Orders = Orders::default();
+}
+
+/// Answers one of the desk's questions.
+#[wasm_bindgen]
+pub fn ask(name: &str, question: &str) -> Result<String, JsError> {
+    let answer = DESK.with(|desk| desk.answer(name, question));
+    answer.map_err(|error| JsError::new(&format!("{error:#}")))
+}
+
+/// Runs an activity to its end. Its last event is `left` or `failed`.
+#[wasm_bindgen]
+pub async fn run(activity: String, visitor: String) {
+    panic::set_hook(Box::new(|panic| {
+        page::tell(&Event::Failed { kind: FailureKind::Other, message: panic.to_string() });
+    }));
+    let outcome = activity::run(&activity, &visitor, ORDERS.with(Orders::clone)).await;
+    page::tell(&outcome.map_or_else(activity::failure, |()| Event::Left));
+}
+
+/// Gives the activity an order. One that comes early waits.
+#[wasm_bindgen]
+pub fn order(order: &str) -> Result<(), JsError> {
+    let order = serde_json::from_str(order)?;
+    ORDERS.with(|orders| orders.take(order));
+    Ok(())
+}
+
+/// Gives the JSON Schemas of all that the other functions take and give.
+#[wasm_bindgen]
+pub fn schemas() -> String {
+    DESK.with(schema::schemas).to_string()
+}

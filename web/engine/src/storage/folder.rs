@@ -1,0 +1,67 @@
+//! Folders of databases, which are stored or else end with the worker.
+
+use anyhow::Result;
+use rusqlite::{Connection, OpenFlags};
+use sqlite_wasm_rs::WasmOsCallback;
+use sqlite_wasm_vfs::sahpool::{OpfsSAHError, OpfsSAHPoolCfgBuilder, install};
+
+use super::browser::{Guard, ROOT, StorageError, once_free};
+
+/// Where a worker keeps its matches.
+pub struct Storage(Option<Guard>);
+
+/// A folder in which databases can be opened.
+pub struct Folder {
+    /// The name by which SQLite knows it, unless it is in memory.
+    file_system: Option<String>,
+}
+
+impl Storage {
+    /// Takes the browser's files, or else keeps all in memory.
+    pub async fn open(keeps_matches: bool) -> Result<Self> {
+        Ok(Self(if keeps_matches { Some(Guard::take().await?) } else { None }))
+    }
+
+    /// Fails unless the files can grow by so many bytes.
+    pub fn check_room(&self, bytes: u32) -> Result<(), StorageError> {
+        self.0.iter().try_for_each(|guard| guard.check_room(bytes))
+    }
+
+    /// Opens or makes a folder with room for so many databases.
+    pub(super) async fn folder(&self, path: &str, databases: usize) -> Result<Folder, StorageError> {
+        if self.0.is_none() {
+            return Ok(Folder { file_system: None });
+        }
+        // Each database has a second file while it is being written.
+        let pool = OpfsSAHPoolCfgBuilder::new().initial_capacity(2 * databases);
+        let pool = pool.vfs_name(path).directory(&format!("{ROOT}/{path}")).build();
+        once_free(async || {
+            install::<WasmOsCallback>(&pool, false).await.map_err(|error| match error {
+                OpfsSAHError::Opfs { value, .. } => value.into(),
+                other => StorageError::Refused(other.to_string()),
+            })
+        })
+        .await?;
+        Ok(Folder { file_system: Some(path.to_owned()) })
+    }
+
+    /// Removes a folder within another, which this worker has not opened.
+    pub(super) async fn remove(&self, parent: &str, name: &str) -> Result<(), StorageError> {
+        match &self.0 {
+            Some(guard) => guard.remove(parent, name).await,
+            None => Ok(()),
+        }
+    }
+}
+
+impl Folder {
+    /// Opens or makes a database.
+    pub fn database(&self, name: &str) -> Result<Connection> {
+        let Some(file_system) = &self.file_system else { return Ok(Connection::open_in_memory()?) };
+        let flags = OpenFlags::default();
+        let connection = Connection::open_with_flags_and_vfs(name, flags, file_system.as_str())?;
+        // No other connection can exist, and a second file that stays is quicker than one for each commit.
+        connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_size_limit = 65536")?;
+        Ok(connection)
+    }
+}

@@ -6,22 +6,21 @@ import { Icon } from "./Icon.tsx";
 import { QrCode } from "./QrCode.tsx";
 import "./ShareLink.css";
 
-interface Props {
+interface FieldProps {
   link: string;
   /** The name of the field that shows the link. */
   label: string;
-  /** Whether the QR code is shown at once. Otherwise it is one click further. */
-  showsCode?: boolean;
 }
 
-export function ShareLink({ link, label, showsCode = false }: Props): JSX.Element {
+/** Shows a link, with the buttons that copy and share it. */
+export function LinkField({ link, label }: FieldProps): JSX.Element {
   function share(): void {
     // Sharing fails when the visitor closes the system's sheet, which needs no message.
     navigator.share({ url: link }).catch(() => undefined);
   }
 
   return (
-    <div class="share-link stack">
+    <div class="link-field stack">
       <label class="field">
         {label}
         <input readOnly value={link} onFocus={(event) => event.currentTarget.select()} />
@@ -35,6 +34,19 @@ export function ShareLink({ link, label, showsCode = false }: Props): JSX.Elemen
           </button>
         )}
       </div>
+    </div>
+  );
+}
+
+interface Props extends FieldProps {
+  /** Whether the QR code is shown at once. Otherwise it is one click further. */
+  showsCode?: boolean;
+}
+
+export function ShareLink({ link, label, showsCode = false }: Props): JSX.Element {
+  return (
+    <div class="share-link">
+      <LinkField link={link} label={label} />
       {showsCode ? (
         <QrCode text={link} />
       ) : (

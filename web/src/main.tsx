@@ -1,0 +1,13 @@
+// Starts the page.
+
+import "./styles/base.css";
+import { render } from "preact";
+import { App } from "./app/App.tsx";
+import { followTheme } from "./app/preferences.ts";
+import { warmUpAfterPaint } from "./app/warm-up.ts";
+import { startOffline } from "./offline/register.ts";
+
+followTheme();
+render(<App />, document.getElementById("app") as HTMLElement);
+warmUpAfterPaint();
+startOffline();

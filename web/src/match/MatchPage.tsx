@@ -1,0 +1,122 @@
+// A match: its board, and all that stands around it.
+
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import type { AnyScreen } from "../app/chunks.ts";
+import { findMatch } from "../app/history.ts";
+import { GAME_NAMES } from "../app/plan.ts";
+import type { GameInfo, MatchInfo, Snapshot } from "../engine/types.ts";
+import type { SeatProps } from "../games/contract.ts";
+import { rescueFocus } from "../ui/focus.ts";
+import { useTitle } from "../ui/title.ts";
+import { capitalised } from "../ui/words.ts";
+import { Alerts } from "./Alerts.tsx";
+import { Players } from "./Players.tsx";
+import { ProofCard } from "./ProofCard.tsx";
+import { ReplayControls } from "./ReplayControls.tsx";
+import { Result } from "./Result.tsx";
+import type { Runner } from "./runner.ts";
+import { SavingNote } from "./SavingNote.tsx";
+import { Story } from "./Story.tsx";
+import { Talk } from "./Talk.tsx";
+import { Toolbar } from "./Toolbar.tsx";
+import { headline } from "./verdict.ts";
+import "./MatchPage.css";
+
+interface Props {
+  runner: Runner;
+  game: GameInfo;
+  screen: AnyScreen;
+}
+
+type Seat = SeatProps<unknown, unknown>;
+
+/** Gives a replay's seats the names that they had in the match, which the engine does not keep. */
+function withKnownNames(snapshot: Snapshot | null, info: MatchInfo | null): Snapshot | null {
+  const names = info?.part === "replay" ? findMatch(info.id)?.names : undefined;
+  if (!snapshot || !names) return snapshot;
+  const seats = snapshot.seats.map((seat, number) => ({
+    ...seat,
+    name: names[number] ?? seat.name,
+  }));
+  return { ...snapshot, seats };
+}
+
+/** What the game's screen is given, if the visitor has a seat. */
+function seatOf(runner: Runner, game: GameInfo, snapshot: Snapshot | null): Seat | null {
+  const { info, preview, isChoicePending } = runner.state.value;
+  const { choose, command } = runner;
+  const offered = (choices?: unknown[]): unknown[] | null =>
+    isChoicePending.value ? null : (choices ?? null);
+  if (snapshot?.view) {
+    const isLive = info.value?.part !== "replay" && !snapshot.is_finished && !snapshot.is_out;
+    const choices = isLive ? offered(snapshot.question?.choices) : null;
+    return { game, view: snapshot.view, choices, snapshot, isLive, choose, command };
+  }
+  if (!preview.value) return null;
+  const { view } = preview.value;
+  const choices = snapshot?.queued ? null : offered(preview.value.choices);
+  return { game, view, choices, snapshot: null, isLive: true, choose, command };
+}
+
+function promptOf(screen: AnyScreen, seat: Seat | null, snapshot: Snapshot | null): string {
+  if (seat?.isLive) return screen.prompt(seat);
+  if (snapshot?.is_finished) return headline(snapshot);
+  if (snapshot?.is_out) return "You are out, and the others play on";
+  return seat ? "Replay" : "You are watching";
+}
+
+export function MatchPage({ runner, game, screen }: Props): JSX.Element {
+  const state = runner.state.value;
+  const info = state.info.value;
+  const snapshot = withKnownNames(state.snapshot.value, info);
+  const seat = seatOf(runner, game, snapshot);
+  const isLive = seat?.isLive ?? false;
+  const rounds = info?.rounds ?? null;
+  const isPlayer = info?.part !== "replay" && info?.part !== "spectator";
+  const name = info?.title ?? GAME_NAMES[game.screen];
+  const proved = seat && screen.proved(seat);
+  useTitle(seat?.choices ? `Your turn · ${name}` : name);
+  useEffect(rescueFocus, [isLive]);
+
+  return (
+    <div class="match">
+      <div class="match-head">
+        <h1>{name}</h1>
+        <p class="muted small">{capitalised(game.description)}</p>
+        {snapshot && <Players snapshot={snapshot} isRunning={rounds === null} />}
+      </div>
+      <div class="match-bar">
+        <p class={seat?.choices ? "prompt prompt-yours" : "prompt"}>
+          {promptOf(screen, seat, snapshot)}
+        </p>
+        <Toolbar runner={runner} game={game} screen={screen} canResign={isLive && !!snapshot} />
+      </div>
+      <div class="match-news">
+        <Alerts state={state} />
+        {info && snapshot?.is_finished && isPlayer && (
+          <Result runner={runner} info={info} snapshot={snapshot} />
+        )}
+        {snapshot && rounds !== null && !isPlayer && (
+          <ReplayControls runner={runner} round={snapshot.round} rounds={rounds} />
+        )}
+      </div>
+      <section class="match-stage" aria-label="Board">
+        {seat && <screen.Seat {...seat} />}
+        {!seat && snapshot && (
+          <screen.Spectator
+            game={game}
+            position={snapshot.board?.position ?? null}
+            snapshot={snapshot}
+          />
+        )}
+      </section>
+      <div class="match-side">
+        {proved && snapshot && <ProofCard proved={proved} snapshot={snapshot} />}
+        {snapshot && <Story lines={snapshot.story} />}
+        {snapshot?.has_talk && <Talk snapshot={snapshot} command={isPlayer && runner.command} />}
+        {isLive && <SavingNote isSaved={runner.keepsMatches} isNew={!proved} />}
+      </div>
+    </div>
+  );
+}

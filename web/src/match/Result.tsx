@@ -1,0 +1,108 @@
+// How the player's match has ended, and what can follow it.
+
+import type { JSX } from "preact";
+import type { MatchInfo, RematchStatus, Snapshot } from "../engine/types.ts";
+import { CopyButton } from "../ui/CopyButton.tsx";
+import { useFocusOnArrival } from "../ui/focus.ts";
+import { Icon } from "../ui/Icon.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import type { Runner } from "./runner.ts";
+import { dropOut, headline, isolated } from "./verdict.ts";
+import "./Result.css";
+
+/** For each state of the wish for a rematch: the button's label, and a line under it. */
+const REMATCH: Record<RematchStatus, [label: string, note: string]> = {
+  impossible: ["Rematch", "A rematch needs everybody at the table."],
+  possible: ["Rematch", ""],
+  offered: ["Accept rematch", "You have been asked for a rematch."],
+  asked: ["Rematch", "You have asked for a rematch, and wait for an answer."],
+  agreed: ["Rematch", "The rematch is starting."],
+};
+
+interface Props {
+  runner: Runner;
+  info: MatchInfo;
+  snapshot: Snapshot;
+}
+
+function Sequels({ runner, info, snapshot }: Props): JSX.Element {
+  const status = snapshot.aftermath?.rematch ?? "impossible";
+  const [label, note] = REMATCH[status];
+  const isFriendly = info.part === "friendly";
+  const canAsk = status === "possible" || status === "offered";
+  // A challenge is played once.
+  const hasRematch = info.title === null;
+
+  function ask(): void {
+    if (canAsk) runner.command({ command: isFriendly ? "rematch" : "play_again" });
+  }
+
+  return (
+    <>
+      <div class="row">
+        {hasRematch && (
+          <button type="button" class="button primary" aria-disabled={!canAsk} onClick={ask}>
+            <Icon name="rotate" />
+            {isFriendly ? label : "Play again"}
+          </button>
+        )}
+        {info.shared_result && (
+          <CopyButton text={info.shared_result} label="Copy result" class="button primary" />
+        )}
+        {runner.keepsMatches && (
+          <a class="button" href={`#/replay/${info.id}`}>
+            <Icon name="play" />
+            Replay
+          </a>
+        )}
+      </div>
+      {isFriendly && (
+        <p class="rematch-note muted small" role="status">
+          {note}
+        </p>
+      )}
+    </>
+  );
+}
+
+export function Result(props: Props): JSX.Element {
+  const { info, snapshot } = props;
+  const heading = useFocusOnArrival<HTMLHeadingElement>();
+  const { figures = [], revelations = [] } = snapshot.aftermath ?? {};
+  const dropOuts = snapshot.seats.flatMap((seat) =>
+    dropOut(seat) ? [`${isolated(seat.name)} ${dropOut(seat)}.`] : [],
+  );
+  return (
+    <section class="result card stack" data-outcome={info.outcome} aria-label="Result">
+      <div>
+        <h2 ref={heading} tabIndex={-1}>
+          {headline(snapshot)}
+        </h2>
+        {dropOuts.length > 0 && <p class="muted">{dropOuts.join(" ")}</p>}
+      </div>
+      {figures.length > 0 && (
+        <dl class="figures">
+          {figures.map(({ name, value }) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      {info.shared_result && <p class="shared-result">{info.shared_result}</p>}
+      <Sequels {...props} />
+      {revelations.map(({ seat, holds, text }) =>
+        holds ? (
+          <p key={seat} class="muted small">
+            {text}
+          </p>
+        ) : (
+          <Notice key={seat} tone="warning">
+            {text}
+          </Notice>
+        ),
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,148 @@
+// The offers that strangers have made, and the way to make one.
+
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { accept } from "../app/accepted.ts";
+import { GAME_NAMES, inviteHash, rememberedPlan, rememberPlan } from "../app/plan.ts";
+import { preferences } from "../app/preferences.ts";
+import { siteRelays, strangers } from "../app/relays.ts";
+import type { Invited, ScreenName } from "../engine/types.ts";
+import { Complaints } from "../match/Alerts.tsx";
+import { useRunner } from "../match/runner.ts";
+import { Icon } from "../ui/Icon.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import { ProgressBar } from "../ui/ProgressBar.tsx";
+import { Segmented } from "../ui/Segmented.tsx";
+import { useTitle } from "../ui/title.ts";
+import { capitalised, sentence } from "../ui/words.ts";
+import { GameArt } from "./GameArt.tsx";
+import { GameOptions } from "./GameOptions.tsx";
+import { paceOf, warningFor } from "./InvitationCard.tsx";
+import { watchHash } from "./links.ts";
+import { NameField } from "./NameField.tsx";
+import "./Lobby.css";
+
+const GAMES: { value: ScreenName; label: string }[] = [
+  { value: "battleship", label: GAME_NAMES.battleship },
+  { value: "hangman", label: GAME_NAMES.hangman },
+  { value: "world", label: "World" },
+];
+
+function Row({ offer, site }: { offer: Invited; site: string[] }): JSX.Element {
+  const { invitation, game } = offer;
+  const host = offer.host || "Somebody";
+  // Any other offer leads to the screen that shows its relays or its warning first.
+  const isPlain = strangers(offer.relays, site).length === 0 && !warningFor(offer);
+  return (
+    <li class="lobby-row card">
+      <GameArt game={game.screen} />
+      <div>
+        <strong>
+          <bdi>{host}</bdi>
+        </strong>
+        <p class="small">{capitalised(game.description)}</p>
+        <p class="muted small">
+          {offer.present} of {game.seats} here. {paceOf(offer)}.
+        </p>
+      </div>
+      <div class="row">
+        <a class="button quiet" href={watchHash(invitation)} aria-label={`Watch ${host}`}>
+          Watch
+        </a>
+        {offer.is_offer && (
+          <a
+            class="button primary"
+            href={`#${invitation}`}
+            aria-label={`Join ${host}`}
+            onClick={() => isPlain && accept(invitation)}
+          >
+            Join
+          </a>
+        )}
+      </div>
+    </li>
+  );
+}
+
+function Offers(): JSX.Element {
+  const runner = useRunner({ activity: "lobby" });
+  const [site, setSite] = useState<string[]>([]);
+  const lobby = runner.state.value.lobby.value;
+  const stop = runner.stop.value;
+  useEffect(() => void siteRelays().then(setSite), []);
+
+  if (stop) {
+    return (
+      <>
+        <Notice tone="warning">
+          <strong>The lobby cannot be reached.</strong> {sentence(stop.message ?? "")} You can name
+          a relay in Settings, or play a bot, which needs none.
+        </Notice>
+        <button type="button" class="button" onClick={() => runner.start()}>
+          Try again
+        </button>
+      </>
+    );
+  }
+  if (!lobby) return <ProgressBar label="Looking for players" />;
+  const { offers, complaints } = lobby;
+  return (
+    <>
+      {offers.length > 0 ? (
+        <ul class="stack plain-list">
+          {offers.map((offer) => (
+            <Row key={offer.id} offer={offer} site={site} />
+          ))}
+        </ul>
+      ) : (
+        <div class="lobby-empty stack">
+          <span class="badge">
+            <Icon name={complaints.length > 0 ? "warning" : "people"} />
+          </span>
+          <h2>{complaints.length > 0 ? "No offers were found" : "Nobody is waiting"}</h2>
+          <p class="muted">
+            Offers appear here as they are made. Make one of your own, or{" "}
+            <a href="#/">play a bot</a>.
+          </p>
+        </div>
+      )}
+      <Complaints complaints={complaints} />
+    </>
+  );
+}
+
+function OfferForm(): JSX.Element {
+  const [game, setGame] = useState<ScreenName>("battleship");
+  const plan = rememberedPlan(game);
+  return (
+    <section class="card stack" aria-labelledby="offer-title">
+      <h2 id="offer-title">Make an offer</h2>
+      <NameField />
+      <Segmented label="Game" options={GAMES} value={game} onChange={setGame} />
+      <GameOptions
+        setup={plan.setup}
+        isFriendly
+        onChange={(setup) => rememberPlan(game, { ...plan, setup })}
+      />
+      <a class="button primary" href={inviteHash(game, plan, true)}>
+        Wait for an opponent
+      </a>
+    </section>
+  );
+}
+
+export function Lobby(): JSX.Element {
+  useTitle("Lobby");
+  return (
+    <div class="lobby">
+      <div>
+        <h1>Lobby</h1>
+        <p class="muted">Play whoever is waiting. Anybody can choose any name.</p>
+      </div>
+      <section class="stack" aria-label="Offers">
+        <Offers key={preferences.value.relays.join()} />
+      </section>
+      <OfferForm />
+    </div>
+  );
+}

@@ -17,6 +17,8 @@ pub struct WorldView {
     pub move_limit: u16,
     /// The number of moves between shifts of the dungeon. It is null unless the terms set one.
     pub shift_every: Option<u16>,
+    /// The moves until the next of those shifts.
+    pub moves_to_shift: Option<u16>,
     /// How often the dungeon has shifted. A shift draws every room anew, except for the hall.
     pub shifts: u16,
     /// Where this seat's explorer stands.
@@ -24,12 +26,18 @@ pub struct WorldView {
     /// The room in which it stands. It is null between a step and the sight of the new room, and so
     /// never when a choice is owed.
     pub here: Option<KnownRoom>,
+    /// The last step that it made, which is never a journey. It is null before the first.
+    pub last_step: Option<WorldChoice>,
+    /// What it needs next, in one sentence for people.
+    pub advice: String,
     /// The keys that it holds. Each biome has one.
     pub keys: Vec<BiomeName>,
     /// The four rooms of the hall, and every room in which it has stood.
     pub rooms: Vec<KnownRoom>,
     /// The places of those rooms that are certain and have an exit.
     pub exits: Vec<Coordinates>,
+    /// The shrines that are not certain, but whose biome a room of their block has shown.
+    pub shrine_hints: Vec<ShrineHint>,
     /// The rooms to which it can travel, from the nearest. Some are unseen rooms behind a known door.
     pub destinations: Vec<Destination>,
     /// How many others it found in its room. Only the tracks mode tells this, and in others it is 0.
@@ -69,6 +77,28 @@ pub struct Destination {
     pub moves: u16,
     /// The room before the last move, which is where the explorer stands or another destination.
     pub before: Coordinates,
+    /// Whether the room is unseen, may have changed, or holds a key that the explorer lacks.
+    pub is_worth_a_visit: bool,
+}
+
+/// A shrine that is yet to be seen, and the only key that it can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct ShrineHint {
+    /// Where it is.
+    pub position: Coordinates,
+    /// Its biome.
+    pub biome: BiomeName,
+}
+
+/// What is the same in every world.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct WorldPlan {
+    /// The number of rooms in a row, and in a column.
+    pub side: u8,
+    /// The rooms of the hall.
+    pub hall: Vec<KnownRoom>,
+    /// The places of all shrines.
+    pub shrines: Vec<Coordinates>,
 }
 
 /// Where an explorer went, and what it saw.
@@ -97,6 +127,8 @@ pub struct Coordinates {
 pub struct KnownRoom {
     /// Where it is.
     pub position: Coordinates,
+    /// What it is, in words for people, such as "a tide shrine with a key".
+    pub name: String,
     /// The ways in which it has a door that is open, or whose key this seat holds. Each is also the
     /// choice that walks through that door.
     pub doors: Vec<Way>,

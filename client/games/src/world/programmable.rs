@@ -1,6 +1,8 @@
 //! Fills in the [JSON forms](super::json) from a view, and reads a program's choices.
 
-use fogbound_circuits::world::{Biome, Content, Direction, Door, Keyring, Position, Room, Step};
+use fogbound_circuits::world::{
+    Biome, Content, Direction, Door, Keyring, Position, Room, SIDE, Step,
+};
 use fogbound_core::game::{Illegal, Programmable};
 use rand::RngCore;
 
@@ -8,12 +10,13 @@ use super::choice::Choice;
 use super::game::World;
 use super::json::{
     BiomeName, Coordinates, Destination, ExplorerPath, ExplorerStatus, KnownRoom, Lock,
-    PublicExplorer, PublicWorld, RoomContent, Way, WorldChoice, WorldView,
+    PublicExplorer, PublicWorld, RoomContent, ShrineHint, Way, WorldChoice, WorldPlan, WorldView,
 };
+use super::lines::{advice, room_name};
 use super::mode::Mode;
 use super::race::Terms;
 use super::routes::Routes;
-use super::view::{Progress, View};
+use super::view::{Progress, View, shrines};
 
 impl<M: Mode> Programmable for World<M> {
     type JsonView = WorldView;
@@ -24,6 +27,7 @@ impl<M: Mode> Programmable for World<M> {
             position: route.to.into(),
             moves: route.moves,
             before: route.before.into(),
+            is_worth_a_visit: view.is_worth_a_visit(route.to),
         });
         WorldView {
             mode: M::LABEL,
@@ -31,12 +35,16 @@ impl<M: Mode> Programmable for World<M> {
             moves: view.progress.moves,
             move_limit: view.terms.limit,
             shift_every: Some(view.terms.period).filter(|&period| period != 0),
+            moves_to_shift: view.moves_to_shift(),
             shifts: view.progress.era,
             position: view.position.into(),
             here: view.here.and_then(|_| known_room(view, view.position)),
+            last_step: view.last_step().map(WorldChoice::from),
+            advice: advice(view),
             keys: view.keys().map(BiomeName::from).collect(),
             rooms: view.rooms.keys().filter_map(|&position| known_room(view, position)).collect(),
             exits: view.exits().map(Coordinates::from).collect(),
+            shrine_hints: shrines().filter_map(|shrine| shrine_hint(view, shrine)).collect(),
             destinations: destinations.collect(),
             company: view.company(),
             answers_by_name: view.progress.by_name,
@@ -69,6 +77,26 @@ impl PublicWorld {
     }
 }
 
+impl WorldPlan {
+    /// The plan that every world follows.
+    pub fn of_every_world() -> Self {
+        let hall_room = |seat| KnownRoom {
+            is_certain: true,
+            ..room_for(Keyring::default(), Position::start(seat), Room::HALL)
+        };
+        Self {
+            side: SIDE,
+            hall: (0..4).map(hall_room).collect(),
+            shrines: shrines().map(Coordinates::from).collect(),
+        }
+    }
+}
+
+fn shrine_hint(view: &View, shrine: Position) -> Option<ShrineHint> {
+    let biome = view.biome_at(shrine).filter(|_| view.certain(shrine).is_none())?;
+    Some(ShrineHint { position: shrine.into(), biome: biome.into() })
+}
+
 fn known_room(view: &View, position: Position) -> Option<KnownRoom> {
     let certain = view.certain(position);
     let room = certain.or(view.rooms.get(&position).map(|seen| seen.room))?;
@@ -89,6 +117,7 @@ fn room_for(keys: Keyring, position: Position, room: Room) -> KnownRoom {
     let locks = ways.filter(|&way| room.door(way) == Door::Locked);
     KnownRoom {
         position: position.into(),
+        name: room_name(position, room),
         doors: doors.map(Way::from).collect(),
         locks: locks.map(|way| Lock { way: way.into(), key: position.lock(way).into() }).collect(),
         biome: (!position.is_hall()).then(|| room.biome.into()),

@@ -213,6 +213,22 @@ impl View {
             .filter(move |&position| self.certain(position).is_some_and(is_exit))
     }
 
+    /// The last step that it made.
+    pub fn last_step(&self) -> Option<Step> {
+        // A mode tells of its steps either in public or in private, and never in both.
+        let mut events = self.events.iter().chain(&self.progress.events).rev();
+        events.find_map(|event| match event.kind {
+            EventKind::Stepped(seat, step, _) if seat == self.seat => Some(step),
+            _ => None,
+        })
+    }
+
+    /// The moves until the dungeon next shifts, if the terms set a period.
+    pub fn moves_to_shift(&self) -> Option<u16> {
+        let period = self.terms.period;
+        Some(period - self.progress.moves.checked_rem(period)?)
+    }
+
     /// Whether it stands on an exit with three keys.
     pub fn escapes(&self) -> bool {
         self.here.is_some_and(|room| self.keys.escapes(room))

@@ -6,11 +6,14 @@
 //! textbook form.
 
 use ark_bn254::Fr;
-use ark_ff::{AdditiveGroup, Field};
-use light_poseidon::PoseidonParameters;
-use light_poseidon::parameters::bn254_x5::get_poseidon_parameters;
+use ark_crypto_primitives::sponge::poseidon::find_poseidon_ark_and_mds;
+use ark_ff::{AdditiveGroup, Field, PrimeField};
 
 use crate::wire::Wire;
+
+const FULL_ROUNDS: usize = 8;
+/// The number of partial rounds for each width, from 2 to 13.
+const PARTIAL_ROUNDS: [usize; 12] = [56, 57, 56, 60, 60, 63, 64, 63, 60, 66, 60, 65];
 
 type Matrix = Vec<Vec<Fr>>;
 
@@ -59,12 +62,19 @@ pub struct Permutation {
 }
 
 impl Permutation {
-    pub fn new(width: u8) -> Self {
-        let PoseidonParameters { ark, mds: mix, full_rounds, partial_rounds, width, .. } =
-            get_poseidon_parameters::<Fr>(width).expect("the library has widths up to 13");
-        let mut opening: Matrix = ark.chunks(width).map(<[Fr]>::to_vec).collect();
-        let mut closing = opening.split_off(full_rounds / 2 + partial_rounds);
-        let middle = opening.split_off(full_rounds / 2);
+    /// Draws the constants from Poseidon's own generator, as circomlib did. A table of them would take a
+    /// megabyte of WebAssembly.
+    pub fn new(width: usize) -> Self {
+        let partial_rounds = PARTIAL_ROUNDS[width - 2];
+        let (mut opening, mix): (Matrix, Matrix) = find_poseidon_ark_and_mds(
+            Fr::MODULUS_BIT_SIZE.into(),
+            width - 1,
+            FULL_ROUNDS as u64,
+            partial_rounds as u64,
+            0,
+        );
+        let mut closing = opening.split_off(FULL_ROUNDS / 2 + partial_rounds);
+        let middle = opening.split_off(FULL_ROUNDS / 2);
 
         let turn: Matrix = mix[1..].iter().map(|row| row[1..].to_vec()).collect();
         let turn_back = inverse(turn.clone());

@@ -18,7 +18,7 @@ const RULE: &str = "a hash is computed faithfully";
 /// The permutation that hashes so many values.
 fn permutation(values: usize) -> &'static Permutation {
     static MADE: [OnceLock<Permutation>; MOST_VALUES] = [const { OnceLock::new() }; MOST_VALUES];
-    MADE[values - 1].get_or_init(|| Permutation::new(values as u8 + 1))
+    MADE[values - 1].get_or_init(|| Permutation::new(values + 1))
 }
 
 /// A tag that sets one use of the hash apart. Hashes in different domains are unrelated.

@@ -26,6 +26,9 @@ use crate::storage::{PracticeFacts, PracticeStore, Shelf, Storage};
 /// The bytes that must be free before a match starts. The longest game takes less.
 const ROOM_FOR_A_MATCH: u32 = 8 << 20;
 
+/// The time between two guesses of a bot's.
+const WATCHED_PACE: Duration = Duration::from_millis(700);
+
 /// A worker that plays practice matches of one game.
 pub struct Practice<'a> {
     storage: &'a Storage,
@@ -153,7 +156,10 @@ fn seat(mut drivers: Vec<AnyDriver>, terms: &GameTerms, facts: &PracticeFacts, i
     drivers.rotate_left(facts.seat.into());
     let day = facts.setup.day()?;
     let opening = day.map(|day| Choice::of::<Hangman>(hangman::Choice::Set(hangman::daily_word(day))));
-    let bots = Bots { level: facts.level, pace: Duration::ZERO, opening };
+    // A bot that guesses a word is watched, and one that answers a move is waited for.
+    let is_watched = matches!(facts.setup, Setup::Hangman { .. });
+    let pace = if is_watched { WATCHED_PACE } else { Duration::ZERO };
+    let bots = Bots { level: facts.level, pace, opening };
     let presenter = terms.table.presenter;
     let session = Session::practice(drivers, presenter, Control::Person, None, "the embedded chain");
     Ok(Seat::new(session.with_bots(bots), terms.table, id, day.map(hangman::daily_title)))

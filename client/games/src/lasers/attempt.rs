@@ -57,7 +57,7 @@ impl Attempt {
     }
 
     /// Goes on with an attempt that was put aside. Pieces that do not fit the puzzle give a fresh one.
-    pub(super) fn resume(level: Level, placements: &str, moves: usize, seconds: u32) -> Self {
+    pub fn resume(level: Level, placements: &str, moves: usize, seconds: u32) -> Self {
         let fresh = Self::new(level);
         match fresh.grid_with_all(placements) {
             Ok(grid) => Self { grid, moves, seconds, ..fresh },
@@ -125,6 +125,15 @@ impl Attempt {
         let piece = self.own(square)?;
         let facing = piece.facing.turned(if piece.kind.has_facing() { eighths } else { 0 });
         self.place(square, Piece { facing, ..piece })
+    }
+
+    /// Moves one of the player's pieces. It changes places with any of the player's own that stands there.
+    pub fn shift(&mut self, from: Square, to: Square) -> Result<(), String> {
+        let piece = self.own(from)?;
+        let mut grid = self.grid;
+        grid[from] = self.own(to).unwrap_or_default();
+        self.change_to(self.grid_with(grid, to, piece)?);
+        Ok(())
     }
 
     /// Takes back one of the player's pieces.

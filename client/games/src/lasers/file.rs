@@ -31,6 +31,8 @@ pub struct LevelError {
 impl Level {
     /// How many puzzles ship with the game.
     pub const CAMPAIGN: usize = BUILT_IN.len();
+    /// The most bytes of a puzzle file, which is thirty times the largest puzzle.
+    pub const LARGEST_FILE: u64 = 64 << 10;
 
     /// The puzzles that ship with the game, from the easiest.
     pub fn built_in() -> Vec<Self> {
@@ -55,7 +57,17 @@ impl Level {
         lines.join("\n")
     }
 
-    /// Reads the contents of a file.
+    /// Reads a puzzle file, or a file into which a puzzle's text was pasted.
+    pub fn read(file: &[u8]) -> Result<Self, LevelError> {
+        let text = encoding_rs::UTF_8.decode(file).0;
+        let has_board = text.to_lowercase().contains("board:");
+        match Self::from_text(&text) {
+            Ok(level) if !has_board => Ok(level),
+            _ => Self::parse(file),
+        }
+    }
+
+    /// Reads the contents of a puzzle file.
     pub fn parse(file: &[u8]) -> Result<Self, LevelError> {
         let text = encoding_rs::UTF_8.decode(file).0.replace("\r\n", "\n");
         let whole_lines: Vec<&str> = text.split(['\n', '\r']).collect();

@@ -237,7 +237,7 @@ impl Attempt {
         let outcome = match choice {
             LasersChoice::Place(placement) => {
                 let square = read_square(&placement.square).map_err(Illegal)?;
-                self.place(square, placement.piece()?)
+                self.place(square, placement.piece_to_place()?)
             }
             LasersChoice::Remove(square) => self.remove(read_square(square).map_err(Illegal)?),
             LasersChoice::Undo => self.undo(),
@@ -272,35 +272,57 @@ impl Attempt {
 }
 
 impl Placement {
-    fn piece(&self) -> Result<Piece, Illegal> {
-        let (kind, _) = KINDS[self.kind as usize];
-        let noun = notation::noun(kind);
-        let refuse = |fault: &str| Err(Illegal(format!("a {noun} {fault}")));
-        if !Inventory::catalogue().any(|piece| piece.kind == kind) {
-            return refuse("cannot be placed");
-        }
+    /// Describes a piece on a square, unless the square is empty.
+    pub fn of(square: Square, piece: Piece) -> Option<Self> {
+        Some(Self {
+            square: square.to_string(),
+            kind: kind_name(piece.kind)?,
+            colour: colour_name(piece.colour),
+            facing: facing_of(piece),
+        })
+    }
+
+    /// The piece, if it has just the colour and the facing that its kind calls for.
+    pub fn piece(&self) -> Result<Piece, Illegal> {
+        let kind = self.kind.kind();
+        let refuse = |fault: &str| Err(Illegal(format!("a {} {fault}", notation::noun(kind))));
         if kind.has_colour() != self.colour.is_some() {
             return refuse(if kind.has_colour() { "needs a colour" } else { "has no colour" });
         }
         if kind.has_facing() != self.facing.is_some() {
             return refuse(if kind.has_facing() { "needs a way to face" } else { "faces no way" });
         }
-        let colour = self.colour.and_then(|name| Colour::all().nth(name as usize));
+        let colour = self.colour.map(ColourName::colour);
         let facing = self.facing.and_then(|name| Side::all().nth(name as usize));
         Ok(Piece { kind, colour: colour.unwrap_or_default(), facing: facing.unwrap_or_default() })
+    }
+
+    fn piece_to_place(&self) -> Result<Piece, Illegal> {
+        let kind = self.kind.kind();
+        if !Inventory::catalogue().any(|piece| piece.kind == kind) {
+            return Err(Illegal(format!("a {} cannot be placed", notation::noun(kind))));
+        }
+        self.piece()
+    }
+}
+
+impl PieceKind {
+    /// The kind that has this name.
+    pub fn kind(self) -> Kind {
+        KINDS[self as usize].0
+    }
+}
+
+impl ColourName {
+    /// The colour that has this name.
+    pub fn colour(self) -> Colour {
+        Colour::all().nth(self as usize).unwrap_or_default()
     }
 }
 
 /// Lists each way in which a piece of `inventory` can stand on `square`.
 fn placements(square: Square, inventory: Inventory) -> impl Iterator<Item = Placement> {
-    inventory.pieces().flat_map(piece_facings).filter_map(move |piece| {
-        Some(Placement {
-            square: square.to_string(),
-            kind: kind_name(piece.kind)?,
-            colour: colour_name(piece.colour),
-            facing: facing_of(piece),
-        })
-    })
+    inventory.pieces().flat_map(piece_facings).filter_map(move |piece| Placement::of(square, piece))
 }
 
 fn beams(square: Square, light: &Light) -> impl Iterator<Item = Beam> {
@@ -310,11 +332,13 @@ fn beams(square: Square, light: &Light) -> impl Iterator<Item = Beam> {
     })
 }
 
-fn kind_name(kind: Kind) -> Option<PieceKind> {
+/// The name of a kind of piece. An empty square has none.
+pub fn kind_name(kind: Kind) -> Option<PieceKind> {
     KINDS.into_iter().find(|&(known, _)| known == kind).map(|(_, name)| name)
 }
 
-fn colour_name(colour: Colour) -> Option<ColourName> {
+/// The name of a colour, unless it is dark.
+pub fn colour_name(colour: Colour) -> Option<ColourName> {
     Some(COLOURS[usize::from(colour.bits().checked_sub(1)?)])
 }
 

@@ -26,11 +26,13 @@ pub(super) fn kind_letter(kind: Kind) -> char {
     KINDS[kind as usize].0
 }
 
-pub(super) fn noun(kind: Kind) -> &'static str {
+/// Names a kind of piece, such as `filter`.
+pub fn noun(kind: Kind) -> &'static str {
     KINDS[kind as usize].1
 }
 
-pub(super) fn colour_name(colour: Colour) -> &'static str {
+/// Names a colour, such as `red` or `dark`.
+pub fn colour_name(colour: Colour) -> &'static str {
     COLOURS[usize::from(colour.bits())]
 }
 

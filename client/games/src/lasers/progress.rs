@@ -142,9 +142,14 @@ impl Progress {
 
     /// Opens a puzzle, with the pieces that the player left on it.
     pub fn attempt(&self, name: &PuzzleName) -> Attempt {
+        self.attempt_at(name, name.level())
+    }
+
+    /// Opens a puzzle that has been generated already, with the pieces that the player left on it.
+    pub fn attempt_at(&self, name: &PuzzleName, level: Level) -> Attempt {
         match self.unfinished.get(&name.to_string()) {
-            Some(left) => Attempt::resume(name.level(), &left.pieces, left.moves, left.seconds),
-            None => Attempt::new(name.level()),
+            Some(left) => Attempt::resume(level, &left.pieces, left.moves, left.seconds),
+            None => Attempt::new(level),
         }
     }
 

@@ -2,16 +2,13 @@
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use alloy::primitives::Bytes;
 use alloy::primitives::aliases::U96;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{ArgMatches, Args, FromArgMatches};
 use fogbound_circuits::lasers::Grid;
 use fogbound_games::lasers::{
-    Attempt, Board, Grade, LASERS, Level, PuzzleKey, PuzzleName, drawing, notation,
+    Attempt, Board, Claimed, Grade, LASERS, Level, PracticeBoard, PuzzleName, drawing, notation,
 };
 use pollster::FutureExt;
 use serde_json::json;
@@ -20,12 +17,9 @@ use super::puzzles::{BotRun, DEFAULT_BOUNTY, PUZZLE_HELP, find};
 use super::saving::ProgressFile;
 use super::sitting::{Reward, Sitting};
 use super::{lines, program, tour};
-use crate::Keys;
-use crate::chain::{Chain, development_wallet};
 use crate::cli::{Handler, Home, has_screen, note, open_sandbox, say};
 use crate::json::Event;
-use crate::session::Sandbox;
-use crate::units::{Wei, parse_amount, thousands};
+use crate::units::{parse_amount, thousands};
 
 pub const PLAY: Handler = Handler { flags: PlayOptions::augment_args, run: play };
 pub const DEMO: Handler = Handler { flags: DemoOptions::augment_args, run: demo };
@@ -66,63 +60,22 @@ struct CommonOptions {
     rpc_url: Option<String>,
 }
 
-/// A puzzle board for play money, with the bounty that each puzzle gets.
-struct PracticeBoard {
-    chain: Arc<dyn Chain>,
-    board: Board,
-    keys: Arc<Keys>,
-    bounty: U96,
+fn open_board(home: &Home, options: &CommonOptions) -> Result<PracticeBoard> {
+    let sandbox = open_sandbox(home, &LASERS, options.rpc_url.as_deref(), PracticeBoard::ACCOUNTS)?;
+    PracticeBoard::open(sandbox, options.bounty).block_on()
 }
 
-/// What it took to publish a puzzle, and to claim its bounty.
-struct Claimed {
-    publishing_gas: u64,
-    proving: Duration,
-    solving_gas: u64,
-}
-
-impl PracticeBoard {
-    fn open(home: &Home, options: &CommonOptions) -> Result<Self> {
-        let Sandbox { chain, deployment, keys } =
-            open_sandbox(home, &LASERS, options.rpc_url.as_deref(), 2)?;
-        let board = Board::new(chain.clone(), &deployment).block_on()?;
-        Ok(Self { chain, board, keys, bounty: options.bounty })
-    }
-
-    fn bounty(&self) -> Wei {
-        Wei(self.bounty.to())
-    }
-
-    /// Publishes the puzzle and claims its bounty.
-    async fn claim(&self, level: &Level, solution: &Grid) -> Result<Claimed> {
-        const REPEATED: &str = "the puzzle was there already";
-        let [solver, author] = [0, 1].map(development_wallet);
-        // The count makes the terms new on a chain whose clock stands still.
-        let expiry = self.chain.now().await? + 3600 + self.board.count().await?;
-        let key = PuzzleKey::shared(&self.keys, self.chain.network())?;
-        let terms = Board::terms(level, &key, author.address(), self.bounty, expiry);
-        let (number, receipt) = self.board.publish(&author, &terms, &Bytes::new()).await?;
-        let publishing_gas = receipt.context(REPEATED)?.gas;
-
-        let started = Instant::now();
-        let claim = self.board.prove(&self.keys, &terms, solution, solver.address())?;
-        let proving = started.elapsed();
-        let receipt = self.board.solve(&solver, number, &claim).await?;
-        Ok(Claimed { publishing_gas, proving, solving_gas: receipt.context(REPEATED)?.gas })
-    }
-
-    /// Claims the bounty for the player, and says how that went.
-    fn win(&self, level: &Level, solution: &Grid) -> Result<Reward> {
-        let Claimed { proving, solving_gas, .. } = self.claim(level, solution).block_on()?;
-        Ok(Reward {
-            bounty: format!("You won the bounty of {}.", self.bounty()),
-            costs: format!(
-                "The proof took {} ms, and its claim {} gas.",
-                proving.as_millis(),
-                thousands(solving_gas)
-            ),
-        })
-    }
+/// Claims the bounty for the player, and says how that went.
+fn win(board: &PracticeBoard, level: &Level, solution: &Grid) -> Result<Reward> {
+    let Claimed { proving, solving_gas, .. } = board.claim(level, solution).block_on()?;
+    Ok(Reward {
+        bounty: format!("You won the bounty of {}.", board.bounty()),
+        costs: format!(
+            "The proof took {} ms, and its claim {} gas.",
+            proving.as_millis(),
+            thousands(solving_gas)
+        ),
+    })
 }
 
 fn play(home: &Home, flags: &ArgMatches) -> Result<()> {
@@ -135,8 +88,8 @@ fn play(home: &Home, flags: &ArgMatches) -> Result<()> {
     if let PuzzleName::Custom(level) = &first {
         Board::check_puzzle(&level.puzzle)?;
     }
-    let board = PracticeBoard::open(home, &options.common)?;
-    let claim = |level: &Level, solution: &Grid| board.win(level, solution);
+    let board = open_board(home, &options.common)?;
+    let claim = |level: &Level, solution: &Grid| win(&board, level, solution);
     if options.json {
         play_in_json(&board, &first.level())
     } else if !is_person {
@@ -163,7 +116,7 @@ fn play_in_json(board: &PracticeBoard, level: &Level) -> Result<()> {
     let mut attempt = Attempt::new(level.clone());
     program::run(&mut attempt)?;
     if let Some(solution) = attempt.solution() {
-        let Reward { bounty, costs } = board.win(level, &solution)?;
+        let Reward { bounty, costs } = win(board, level, &solution)?;
         Event::Story { text: format!("{bounty} {costs}") }.print()?;
     }
     program::end(&attempt, board.bounty())
@@ -173,7 +126,7 @@ fn demo(home: &Home, flags: &ArgMatches) -> Result<()> {
     let DemoOptions { json, seed, common } = DemoOptions::from_arg_matches(flags)?;
     let picked = seed.unwrap_or_else(rand::random) % Level::CAMPAIGN as u64 + 1;
     let level = &find(common.puzzle.as_ref().unwrap_or(&picked.to_string()))?.level();
-    let board = PracticeBoard::open(home, &common)?;
+    let board = open_board(home, &common)?;
     let show = |text: String| {
         if !json {
             return say(text);
@@ -190,7 +143,7 @@ fn demo(home: &Home, flags: &ArgMatches) -> Result<()> {
     attempt.place_all(&placements).map_err(anyhow::Error::msg)?;
     show(format!("The bot placed: {placements}\n{}\n", drawing::picture(&attempt)))?;
 
-    let Claimed { publishing_gas, proving, solving_gas } =
+    let Claimed { publishing_gas, proving, solving_gas, .. } =
         board.claim(level, &solution).block_on()?;
     show(format!(
         "The author published it with {}: {} gas.",

@@ -10,6 +10,7 @@ use fogbound_games::Day;
 use fogbound_games::lasers::{Level, MOST_TRIES, NameError, PuzzleName, Search, search_within};
 use verifier_gen::files;
 
+use super::link::Link;
 use crate::cli::note;
 use crate::units::thousands;
 
@@ -18,25 +19,19 @@ pub const DEFAULT_BOUNTY: &str = "0.01ether";
 /// The help of every argument that names a puzzle.
 pub const PUZZLE_HELP: &str = "A number from 1 to 16, daily, a date, a grade and a seed such as hard-7, \
     a puzzle's text or link, or a file";
-/// The most bytes of a puzzle file, which is thirty times the largest puzzle.
-const LARGEST_FILE: u64 = 64 << 10;
 
 /// Reads a puzzle file, or a file into which a puzzle's text was pasted.
 pub fn read_level(path: &Path) -> Result<Level> {
-    let read = || {
-        let file = files::read_at_most(path, LARGEST_FILE)?;
-        let text = encoding_rs::UTF_8.decode(&file).0;
-        let has_board = text.to_lowercase().contains("board:");
-        match Level::from_text(&text) {
-            Ok(level) if !has_board => Ok(level),
-            _ => anyhow::Ok(Level::parse(&file)?),
-        }
-    };
+    let read = || anyhow::Ok(Level::read(&files::read_at_most(path, Level::LARGEST_FILE)?)?);
     read().with_context(|| format!("cannot use {path:?}"))
 }
 
 /// Finds the puzzle that an argument names. A file comes before any name but a number.
 pub fn find(argument: &str) -> Result<PuzzleName> {
+    // Somebody else wrote a link, so it never names a file.
+    if let Some(link) = Link::read(argument) {
+        return Ok(PuzzleName::read(link.puzzle, Day::today())?);
+    }
     let path = Path::new(argument);
     let is_file = path.exists() && !path.is_dir();
     let from_file = || Ok(PuzzleName::Custom(Box::new(read_level(path)?)));

@@ -1,0 +1,98 @@
+// The screen on which a puzzle is solved.
+
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { replaceAddress } from "../../../app/route.ts";
+import type { LaserCatalogue } from "../../../engine/types.ts";
+import { useTitle } from "../../../ui/title.ts";
+import { Board, Carried } from "../board/Board.tsx";
+import { Status } from "../board/Status.tsx";
+import { Controls, Tray } from "../board/Tray.tsx";
+import { useHands } from "../board/use-hands.ts";
+import { openPuzzle } from "../opening.ts";
+import { Pending } from "../Pending.tsx";
+import { placeOf } from "../places.ts";
+import { prepareToClaim } from "../proofs/claiming.ts";
+import { Unsaved } from "../Unsaved.tsx";
+import { useWork } from "../use-work.ts";
+import { Heading } from "./Heading.tsx";
+import { Legend } from "./Legend.tsx";
+import { Onward } from "./Onward.tsx";
+import { Solved, Sparks } from "./Solved.tsx";
+import { Sitting } from "./sitting.ts";
+
+interface Props {
+  /** A puzzle's name, a grade, or nothing for the campaign's next puzzle. */
+  wish: string;
+  catalogue: LaserCatalogue;
+  /** Whether an author is trying out a draft. */
+  isTest?: boolean;
+}
+
+export function PlayPage({ wish, catalogue, isTest = false }: Props): JSX.Element {
+  const [round, setRound] = useState({ wish, number: 0 });
+  const work = useWork(`${round.number}`, async (own) =>
+    Sitting.open(await openPuzzle(round.wish, own), isTest),
+  );
+  const entry = work.state === "done" ? work.value.opened.entry : undefined;
+
+  // A reload should show this same puzzle, also once it is solved.
+  useEffect(() => {
+    if (entry && (wish === "" || wish === entry.grade)) replaceAddress(placeOf(entry.name));
+  }, [entry, wish]);
+
+  if (work.state !== "done") {
+    return (
+      <Pending work={work} doing="Setting up the puzzle" failure="This puzzle cannot be opened" />
+    );
+  }
+  const again = (): void =>
+    setRound({ wish: work.value.opened.entry.name, number: round.number + 1 });
+  return <Play sitting={work.value} catalogue={catalogue} isTest={isTest} onAgain={again} />;
+}
+
+interface PlayProps {
+  sitting: Sitting;
+  catalogue: LaserCatalogue;
+  isTest: boolean;
+  onAgain(): void;
+}
+
+function Play({ sitting, catalogue, isTest, onAgain }: PlayProps): JSX.Element {
+  const { hands, dragging } = useHands(sitting);
+  const { puzzle } = sitting.opened;
+  const result = sitting.result.value;
+  const hasBegun = sitting.canUndo;
+  useTitle(puzzle.title);
+
+  useEffect(() => {
+    if (hasBegun) prepareToClaim();
+  }, [hasBegun]);
+
+  return (
+    <div class="laser-screen">
+      <Heading opened={sitting.opened} isTest={isTest} />
+      <div class="laser-stage">
+        <Board hands={hands} dragging={dragging} />
+        {result && <Sparks />}
+      </div>
+      <div class="laser-side stack">
+        <Unsaved />
+        {result ? (
+          <Solved sitting={sitting} result={result} isTest={isTest} onAgain={onAgain} />
+        ) : (
+          <>
+            <div class="laser-bench card stack">
+              <Status hands={hands} dragging={dragging} />
+              <Tray hands={hands} dragging={dragging} />
+              <Controls hands={hands} />
+            </div>
+            <Legend sitting={sitting} catalogue={catalogue} />
+          </>
+        )}
+        {!isTest && <Onward opened={sitting.opened} isSolved={result !== undefined} />}
+      </div>
+      <Carried dragging={dragging} />
+    </div>
+  );
+}

@@ -1,7 +1,7 @@
 // Steps through a match that is over: by buttons, by a slider, by the arrow keys, or by itself.
 
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Icon, type IconName } from "../ui/Icon.tsx";
 import type { Runner } from "./runner.ts";
 import "./ReplayControls.css";
@@ -26,7 +26,6 @@ function isFree(event: KeyboardEvent): boolean {
 export function ReplayControls({ runner, round, rounds }: Props): JSX.Element {
   const [wanted, setWanted] = useState(round);
   const [isPlaying, setIsPlaying] = useState(false);
-  const asked = useRef(round);
   const info = runner.state.value.info.value;
   const canSave = !!info?.invitation && runner.activity.activity !== "replay_file";
 
@@ -40,12 +39,7 @@ export function ReplayControls({ runner, round, rounds }: Props): JSX.Element {
     setIsPlaying(!isPlaying);
   }
 
-  // One request at a time, so that a dragged slider leaves no queue behind it.
-  useEffect(() => {
-    if (asked.current !== round || wanted === round) return;
-    asked.current = wanted;
-    runner.order({ order: "seek", round: wanted });
-  }, [runner, round, wanted]);
+  useEffect(() => runner.order({ order: "seek", round: wanted }), [runner, wanted]);
 
   useEffect(() => {
     if (!isPlaying || round !== wanted) return;

@@ -30,8 +30,8 @@ function Sequels({ runner, info, snapshot }: Props): JSX.Element {
   const [label, note] = REMATCH[status];
   const isFriendly = info.part === "friendly";
   const canAsk = status === "possible" || status === "offered";
-  // A challenge is played once.
-  const hasRematch = info.title === null;
+  // The daily word is played once, and what follows it is an ordinary word.
+  const again = info.title ? "Another word" : "Play again";
 
   function ask(): void {
     if (canAsk) runner.command({ command: isFriendly ? "rematch" : "play_again" });
@@ -40,15 +40,18 @@ function Sequels({ runner, info, snapshot }: Props): JSX.Element {
   return (
     <>
       <div class="row">
-        {hasRematch && (
-          <button type="button" class="button primary" aria-disabled={!canAsk} onClick={ask}>
-            <Icon name="rotate" />
-            {isFriendly ? label : "Play again"}
-          </button>
-        )}
         {info.shared_result && (
           <CopyButton text={info.shared_result} label="Copy result" class="button primary" />
         )}
+        <button
+          type="button"
+          class={info.shared_result ? "button" : "button primary"}
+          aria-disabled={!canAsk}
+          onClick={ask}
+        >
+          <Icon name="rotate" />
+          {isFriendly ? label : again}
+        </button>
         {runner.keepsMatches && (
           <a class="button" href={`#/replay/${info.id}`}>
             <Icon name="play" />

@@ -1,8 +1,9 @@
 // Carries a saved match between the visitor's disk and the engine, which takes and gives it in hex.
 
+import { download } from "../ui/download.ts";
+
 /** No match is nearly this large, and a larger file would hold up the page. */
 const MOST_MEGABYTES = 16;
-const KEEP_ADDRESS_MS = 60_000;
 const DIGITS: Uint8Array = new TextEncoder().encode("0123456789abcdef");
 
 export async function readFile(file: File): Promise<string> {
@@ -23,9 +24,5 @@ export function saveFile(name: string, hex: string): void {
   const bytes = new Uint8Array(digits.length / 2).map((_, index) =>
     Number.parseInt(digits.slice(2 * index, 2 * index + 2), 16),
   );
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_ADDRESS_MS);
+  download(name, bytes);
 }

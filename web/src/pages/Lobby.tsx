@@ -1,6 +1,6 @@
 // The offers that strangers have made, and the way to make one.
 
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { accept } from "../app/accepted.ts";
 import { GAME_NAMES, inviteHash, rememberedPlan, rememberPlan } from "../app/plan.ts";
@@ -9,8 +9,7 @@ import { siteRelays, strangers } from "../app/relays.ts";
 import type { Invited, ScreenName } from "../engine/types.ts";
 import { Complaints } from "../match/Alerts.tsx";
 import { useRunner } from "../match/runner.ts";
-import { Icon } from "../ui/Icon.tsx";
-import { Notice } from "../ui/Notice.tsx";
+import { Icon, type IconName } from "../ui/Icon.tsx";
 import { ProgressBar } from "../ui/ProgressBar.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
 import { useTitle } from "../ui/title.ts";
@@ -64,6 +63,25 @@ function Row({ offer, site }: { offer: Invited; site: string[] }): JSX.Element {
   );
 }
 
+interface EmptyProps {
+  icon: IconName;
+  title: string;
+  children: ComponentChildren;
+}
+
+/** Says why no offer is listed. */
+function Empty({ icon, title, children }: EmptyProps): JSX.Element {
+  return (
+    <div class="lobby-empty stack">
+      <span class="badge">
+        <Icon name={icon} />
+      </span>
+      <h2>{title}</h2>
+      {children}
+    </div>
+  );
+}
+
 function Offers(): JSX.Element {
   const runner = useRunner({ activity: "lobby" });
   const [site, setSite] = useState<string[]>([]);
@@ -73,19 +91,27 @@ function Offers(): JSX.Element {
 
   if (stop) {
     return (
-      <>
-        <Notice tone="warning">
-          <strong>The lobby cannot be reached.</strong> {sentence(stop.message ?? "")} You can name
-          a relay in Settings, or play a bot, which needs none.
-        </Notice>
+      <Empty icon="warning" title="The lobby cannot be reached">
+        <p class="muted">{sentence(stop.message ?? "")}</p>
         <button type="button" class="button" onClick={() => runner.start()}>
           Try again
         </button>
-      </>
+      </Empty>
     );
   }
   if (!lobby) return <ProgressBar label="Looking for players" />;
   const { offers, complaints } = lobby;
+  if (offers.length === 0 && complaints.length >= runner.allowed.length) {
+    return (
+      <Empty icon="warning" title="No relay can be reached">
+        <p class="muted">
+          The lobby is kept on relays. Check your connection, or name another relay in Settings.
+          Meanwhile you can <a href="#/">play a bot</a>.
+        </p>
+        <Complaints complaints={complaints} />
+      </Empty>
+    );
+  }
   return (
     <>
       {offers.length > 0 ? (
@@ -95,16 +121,12 @@ function Offers(): JSX.Element {
           ))}
         </ul>
       ) : (
-        <div class="lobby-empty stack">
-          <span class="badge">
-            <Icon name={complaints.length > 0 ? "warning" : "people"} />
-          </span>
-          <h2>{complaints.length > 0 ? "No offers were found" : "Nobody is waiting"}</h2>
+        <Empty icon="people" title="Nobody is waiting">
           <p class="muted">
             Offers appear here as they are made. Make one of your own, or{" "}
             <a href="#/">play a bot</a>.
           </p>
-        </div>
+        </Empty>
       )}
       <Complaints complaints={complaints} />
     </>

@@ -18,7 +18,7 @@ export function linkOf(puzzle: string, proof?: string): string {
 
 /** The parts of what follows #/lasers. */
 export function partsOf(path: string): string[] {
-  return path.split("/").filter(Boolean).map(decoded);
+  return path.replace(/\?.*/, "").split("/").filter(Boolean).map(decoded);
 }
 
 function decoded(part: string): string {

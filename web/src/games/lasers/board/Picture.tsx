@@ -1,20 +1,10 @@
 // The picture of a board: its squares, its beams with their letters, and its pieces.
 
 import type { JSX } from "preact";
-import type { LaserRay, LaserScene } from "../../../engine/types.ts";
-import { letterOf, NIGHT, PAINT } from "./colours.ts";
+import type { LaserScene } from "../../../engine/types.ts";
+import { BeamLetters, Beams, SQUARE } from "./Beams.tsx";
 import { PieceArt } from "./PieceArt.tsx";
 import "./Picture.css";
-
-/** The width of a square, in the picture's units. */
-const SQUARE = 100;
-/** The width and the opacity of each stroke of a beam, from its glow to its core. */
-const LAYERS = [
-  [40, 0.07],
-  [26, 0.12],
-  [14, 0.28],
-  [7, 1],
-] as const;
 
 interface Props {
   scene: LaserScene;
@@ -42,19 +32,13 @@ export function Picture({ scene, isSmall = false }: Props): JSX.Element {
             </g>
           ),
       )}
-      {!isSmall &&
-        rays.map((ray) => <BeamLetter key={`${ray.from} ${ray.step}`} ray={ray} scene={scene} />)}
+      {!isSmall && <BeamLetters scene={scene} />}
     </svg>
   );
 }
 
 function middleOf(at: number, width: number): [number, number] {
   return [((at % width) + 0.5) * SQUARE, (Math.floor(at / width) + 0.5) * SQUARE];
-}
-
-/** The point that lies so many steps along a ray. */
-function along({ from, step }: LaserRay, steps: number): [number, number] {
-  return [(from[0] + steps * step[0] + 0.5) * SQUARE, (from[1] + steps * step[1] + 0.5) * SQUARE];
 }
 
 function gridLines(width: number, height: number): string {
@@ -77,9 +61,9 @@ function Coordinates({ scene: { squares, width } }: { scene: LaserScene }): JSX.
   const top = squares.slice(0, width);
   const left = squares.filter((_, at) => at % width === 0);
   return (
-    <g class="laser-coordinates" font-size={10 + width}>
+    <g class="laser-coordinates" font-size={6 + 1.4 * width}>
       {top.map(({ name }, column) => (
-        <text key={name} x={(column + 1) * SQUARE - 7} y={15 + width} text-anchor="end">
+        <text key={name} x={(column + 1) * SQUARE - 7} y={10 + 1.4 * width} text-anchor="end">
           {name.charAt(0)}
         </text>
       ))}
@@ -88,47 +72,6 @@ function Coordinates({ scene: { squares, width } }: { scene: LaserScene }): JSX.
           {name.slice(1)}
         </text>
       ))}
-    </g>
-  );
-}
-
-function Beams({ rays }: { rays: LaserRay[] }): JSX.Element {
-  const pathOf = (some: LaserRay[]): string =>
-    some.map((ray) => `M${along(ray, 0)}L${along(ray, ray.length)}`).join("");
-  const colours = [...new Set(rays.map((ray) => ray.colour))];
-  return (
-    <g class="laser-beams">
-      {colours.map((colour) => {
-        const path = pathOf(rays.filter((ray) => ray.colour === colour));
-        return (
-          <g key={colour} stroke={PAINT[colour]}>
-            {LAYERS.map(([width, opacity]) => (
-              <path key={width} d={path} stroke-width={width} stroke-opacity={opacity} />
-            ))}
-          </g>
-        );
-      })}
-      <path d={pathOf(rays)} stroke="#fff" stroke-width="2" stroke-opacity=".7" />
-    </g>
-  );
-}
-
-/** Names a ray's colour between two squares. On a large board it is drawn larger, to stay legible. */
-function BeamLetter({ ray, scene }: { ray: LaserRay; scene: LaserScene }): JSX.Element {
-  const radius = 8 + 1.3 * Math.max(scene.width, scene.height);
-  const [x, y] = along(ray, Math.floor((ray.length - 1) / 2) + 0.5);
-  const inside = (at: number, squares: number): number =>
-    Math.min(Math.max(at, radius), squares * SQUARE - radius);
-  const paint = PAINT[ray.colour];
-  return (
-    <g
-      class="laser-beam-letter"
-      transform={`translate(${inside(x, scene.width)} ${inside(y, scene.height)})`}
-    >
-      <circle r={radius} fill={NIGHT} stroke={paint} stroke-width="2" />
-      <text y={0.48 * radius} font-size={1.35 * radius} fill={paint}>
-        {letterOf(ray.colour)}
-      </text>
     </g>
   );
 }

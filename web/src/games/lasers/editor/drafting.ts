@@ -75,8 +75,12 @@ export class Drafting implements Surface {
 
   /** Changes the title or the hint. A text field has an undo of its own, so this is no step of the board's. */
   async write(fields: Partial<LaserDraft>): Promise<void> {
-    const draft = { ...this.edited.draft, ...fields };
-    this.#keep(await desk.ask("laser_edit", { draft }), this.#history.value);
+    const { draft } = this.edited;
+    const edited = await desk.ask("laser_edit", { draft: { ...draft, ...fields } });
+    // Earlier steps with the same words take the new ones, so that undoing a step keeps what was typed.
+    const reworded = (step: LaserDraft): LaserDraft =>
+      step.title === draft.title && step.hint === draft.hint ? { ...step, ...fields } : step;
+    this.#keep(edited, this.#history.value.map(reworded));
   }
 
   /** Puts a file's puzzle in place of the draft. That can be undone. */

@@ -28,7 +28,10 @@ export function Legend({ sitting, catalogue }: Props): JSX.Element {
         <ul class="plain-list">
           {kinds.map((kind) => (
             <li key={kind}>
-              <PieceTile kind={kind} colour={pieces.find((piece) => piece.kind === kind)?.colour ?? null} />
+              <PieceTile
+                kind={kind}
+                colour={pieces.find((piece) => piece.kind === kind)?.colour ?? null}
+              />
               <p>
                 <b>{capitalised(kind)}.</b>{" "}
                 {catalogue.kinds.find((known) => known.kind === kind)?.effect}

@@ -85,6 +85,11 @@ function Play({ sitting, catalogue, isTest, onAgain }: PlayProps): JSX.Element {
             <div class="laser-bench card stack">
               <Status hands={hands} dragging={dragging} />
               <Tray hands={hands} dragging={dragging} />
+              <p class="laser-tip muted">
+                {sitting.attempt.pieces
+                  ? "Tap your piece to turn it, or drag it to move it."
+                  : "Drag a piece onto the board, or tap a square."}
+              </p>
               <Controls hands={hands} />
             </div>
             <Legend sitting={sitting} catalogue={catalogue} />

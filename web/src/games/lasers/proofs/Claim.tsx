@@ -49,6 +49,8 @@ function Costs({ bounty, proof_bytes, proving_ms, gas }: LaserClaim): JSX.Elemen
         <dd>{proving_ms.toLocaleString("en")} ms</dd>
         <dt>Claim</dt>
         <dd>{gas.toLocaleString("en")} gas, on a chain inside this page</dd>
+        <dt>Keys</dt>
+        <dd>Development keys, fit only for practice</dd>
         <dt>Bounty</dt>
         <dd>{bounty} of play money</dd>
       </dl>

@@ -59,7 +59,11 @@ export function ProveDialog({ opened, attempt, onClose }: Props): JSX.Element {
             />
           </label>
           {work.state === "failed" && <Notice tone="error">{work.reason}</Notice>}
-          {isProving && <ProgressBar label={work.progress?.step ?? "getting ready"} />}
+          {isProving && (
+            <ProgressBar
+              label={`${work.progress?.step ?? "getting ready"}, which takes a little while`}
+            />
+          )}
           <button type="submit" class={isProving ? "button" : "button primary"}>
             {isProving ? "Cancel" : "Make the proof"}
           </button>

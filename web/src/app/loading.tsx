@@ -39,11 +39,15 @@ export function lazy<Props extends object>(
 ): ComponentType<Props> {
   return function Lazy(props: Props): JSX.Element {
     const Loaded = useChunk(chunk);
-    if (Loaded) return <Loaded {...props} />;
-    return (
-      <div class="loading">
-        <ProgressBar label="Loading" />
-      </div>
-    );
+    return Loaded ? <Loaded {...props} /> : <Loading label="Loading" />;
   };
+}
+
+/** Stands in for a screen. It appears only if the wait is more than a moment. */
+export function Loading({ label }: { label: string }): JSX.Element {
+  return (
+    <div class="loading">
+      <ProgressBar label={label} />
+    </div>
+  );
 }

@@ -1,18 +1,19 @@
 // A match: its board, and all that stands around it.
 
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import type { AnyScreen } from "../app/chunks.ts";
 import { findMatch } from "../app/history.ts";
 import { GAME_NAMES } from "../app/plan.ts";
 import type { GameInfo, MatchInfo, Snapshot } from "../engine/types.ts";
 import type { SeatProps } from "../games/contract.ts";
+import { announce } from "../ui/announce.ts";
 import { rescueFocus } from "../ui/focus.ts";
 import { useTitle } from "../ui/title.ts";
-import { capitalised } from "../ui/words.ts";
 import { Alerts } from "./Alerts.tsx";
 import { Players } from "./Players.tsx";
 import { ProofCard } from "./ProofCard.tsx";
+import { InvitationRelays } from "./Relays.tsx";
 import { ReplayControls } from "./ReplayControls.tsx";
 import { Result } from "./Result.tsx";
 import type { Runner } from "./runner.ts";
@@ -66,6 +67,16 @@ function promptOf(screen: AnyScreen, seat: Seat | null, snapshot: Snapshot | nul
   return seat ? "Replay" : "You are watching";
 }
 
+/** Reads out the prompt when a turn begins. A bot answers at once, so then only a new prompt is news. */
+function useTurnAnnouncement(prompt: string | null, isFriendly: boolean): void {
+  const last = useRef<string | null>(null);
+  useEffect(() => {
+    if (prompt === null) return;
+    if (isFriendly || prompt !== last.current) announce(prompt);
+    last.current = prompt;
+  }, [prompt, isFriendly]);
+}
+
 export function MatchPage({ runner, game, screen }: Props): JSX.Element {
   const state = runner.state.value;
   const info = state.info.value;
@@ -76,6 +87,9 @@ export function MatchPage({ runner, game, screen }: Props): JSX.Element {
   const isPlayer = info?.part !== "replay" && info?.part !== "spectator";
   const name = info?.title ?? GAME_NAMES[game.screen];
   const proved = seat && screen.proved(seat);
+  const prompt =
+    isPlayer && snapshot?.is_finished ? "The match is over" : promptOf(screen, seat, snapshot);
+  useTurnAnnouncement(seat?.choices ? prompt : null, info?.part === "friendly");
   useTitle(seat?.choices ? `Your turn · ${name}` : name);
   useEffect(rescueFocus, [isLive]);
 
@@ -83,13 +97,10 @@ export function MatchPage({ runner, game, screen }: Props): JSX.Element {
     <div class="match">
       <div class="match-head">
         <h1>{name}</h1>
-        <p class="muted small">{capitalised(game.description)}</p>
         {snapshot && <Players snapshot={snapshot} isRunning={rounds === null} />}
       </div>
       <div class="match-bar">
-        <p class={seat?.choices ? "prompt prompt-yours" : "prompt"}>
-          {promptOf(screen, seat, snapshot)}
-        </p>
+        <p class={seat?.choices ? "prompt prompt-yours" : "prompt"}>{prompt}</p>
         <Toolbar runner={runner} game={game} screen={screen} canResign={isLive && !!snapshot} />
       </div>
       <div class="match-news">
@@ -115,6 +126,7 @@ export function MatchPage({ runner, game, screen }: Props): JSX.Element {
         {proved && snapshot && <ProofCard proved={proved} snapshot={snapshot} />}
         {snapshot && <Story lines={snapshot.story} />}
         {snapshot?.has_talk && <Talk snapshot={snapshot} command={isPlayer && runner.command} />}
+        {info?.invitation && rounds === null && <InvitationRelays invitation={info.invitation} />}
         {isLive && <SavingNote isSaved={runner.keepsMatches} isNew={!proved} />}
       </div>
     </div>

@@ -12,6 +12,7 @@ import { LinkField, linkTo } from "../ui/ShareLink.tsx";
 import { useTitle } from "../ui/title.ts";
 import { capitalised, counted } from "../ui/words.ts";
 import { ActivityNotice } from "./Alerts.tsx";
+import { InvitationRelays } from "./Relays.tsx";
 import type { Runner } from "./runner.ts";
 import type { ActivityState, EventOf } from "./state.ts";
 import "./OfferPage.css";
@@ -69,6 +70,7 @@ export function OfferPage({ runner, offer }: Props): JSX.Element {
         </p>
         <LinkField link={link} label="Invitation link" />
         <Seats present={state.present.value?.present ?? 1} seats={game.seats} />
+        <InvitationRelays invitation={offer.invitation} />
         <Work state={state} />
         <ActivityNotice state={state} />
       </div>

@@ -6,6 +6,7 @@ import type { SeatSummary, Snapshot } from "../engine/types.ts";
 import { announce } from "../ui/announce.ts";
 import { Icon } from "../ui/Icon.tsx";
 import { capitalised } from "../ui/words.ts";
+import { Speech } from "./Speech.tsx";
 import { dropOut } from "./verdict.ts";
 import "./Players.css";
 
@@ -61,10 +62,10 @@ export function Players({ snapshot, isRunning }: Props): JSX.Element {
         <span class="badge" data-presence={seat.presence ?? undefined}>
           <Icon name={hasWon ? "star" : isBot ? "bot" : "person"} />
         </span>
-        <span class="player-text">
-          <bdi>{seat.name}</bdi> <span class="muted">{capitalised(status)}</span>
-        </span>
+        <bdi>{seat.name}</bdi>
+        <span class="player-status">{capitalised(status)}</span>
         {hasClock && endsAt !== undefined && <Clock endsAt={endsAt} isOwn={isOwn} />}
+        {snapshot.has_talk && <Speech remarks={snapshot.remarks} seat={number} />}
       </li>
     );
   }

@@ -57,11 +57,15 @@ export function ProofCard({ proved, snapshot }: Props): JSX.Element {
       </p>
       <p>
         <Icon name="eye" />
-        {proved.learned}
+        <span>
+          <strong>Given away</strong> {proved.learned}
+        </span>
       </p>
       <p>
         <Icon name="hidden" />
-        {proved.hidden}
+        <span>
+          <strong>Kept hidden</strong> {proved.hidden}
+        </span>
       </p>
       <details>
         <summary>Sizes and times</summary>

@@ -1,7 +1,7 @@
 // Steps through a match that is over: by buttons, by a slider, by the arrow keys, or by itself.
 
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Icon, type IconName } from "../ui/Icon.tsx";
 import type { Runner } from "./runner.ts";
 import "./ReplayControls.css";
@@ -26,6 +26,7 @@ function isFree(event: KeyboardEvent): boolean {
 export function ReplayControls({ runner, round, rounds }: Props): JSX.Element {
   const [wanted, setWanted] = useState(round);
   const [isPlaying, setIsPlaying] = useState(false);
+  const asked = useRef(round);
   const info = runner.state.value.info.value;
   const canSave = !!info?.invitation && runner.activity.activity !== "replay_file";
 
@@ -39,7 +40,10 @@ export function ReplayControls({ runner, round, rounds }: Props): JSX.Element {
     setIsPlaying(!isPlaying);
   }
 
-  useEffect(() => runner.order({ order: "seek", round: wanted }), [runner, wanted]);
+  useEffect(() => {
+    if (wanted !== asked.current) runner.order({ order: "seek", round: wanted });
+    asked.current = wanted;
+  }, [runner, wanted]);
 
   useEffect(() => {
     if (!isPlaying || round !== wanted) return;

@@ -26,11 +26,13 @@ export function Starting({ runner }: { runner: Runner }): JSX.Element {
   const progress = state.progress.value;
   const present = state.present.value;
   const title = TITLES[runner.activity.activity];
+  // The engine's names for its first steps would mean nothing to a newcomer.
+  const isNew = ["practice", "host", "join"].includes(runner.activity.activity);
   useTitle(title);
   return (
     <div class="starting stack">
       <h1>{title}</h1>
-      <ProgressBar {...progress} label={progress?.step ?? (present ? "Waiting" : "Loading")} />
+      <ProgressBar {...progress} label={(!isNew && progress?.step) || "Getting ready"} />
       {present && <Seats {...present} />}
       <ActivityNotice state={state} />
       <HomeLink />

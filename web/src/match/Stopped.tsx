@@ -1,6 +1,7 @@
 // Says why an activity does not run, and offers the ways on.
 
 import type { JSX } from "preact";
+import { FileButton } from "../pages/FileButton.tsx";
 import { watchHash } from "../pages/links.ts";
 import type { IconName } from "../ui/Icon.tsx";
 import { HomeLink, Message } from "../ui/Message.tsx";
@@ -74,7 +75,8 @@ export function Stopped({ runner, stop }: { runner: Runner; stop: Stop }): JSX.E
       {stop.kind === "other" && hasStarted && runner.keepsMatches && (
         <p>Your match is saved, and goes on where it stopped.</p>
       )}
-      {retry && (
+      {activity.activity === "replay_file" && <FileButton />}
+      {retry && activity.activity !== "replay_file" && (
         <button type="button" class="button primary" onClick={() => runner.start({ steal })}>
           {retry}
         </button>

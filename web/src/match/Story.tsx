@@ -1,4 +1,4 @@
-// What has happened in the match, the newest line first.
+// What has happened in the match.
 
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
@@ -19,22 +19,22 @@ export function useAnnouncements(lines: string[]): void {
   }, [lines]);
 }
 
-/** Lists the last few of some lines, the newest first, with a button for the rest. */
+/** Lists the last few of some lines, after a button for the rest. */
 export function RecentLines({ lines }: { lines: string[] }): JSX.Element {
   const [showsAll, setShowsAll] = useState(false);
-  const numbers = [...lines.keys()].slice(showsAll ? 0 : -LINES_SHOWN).reverse();
+  const numbers = [...lines.keys()].slice(showsAll ? 0 : -LINES_SHOWN);
   return (
     <>
-      <ol class="recent-lines plain-list" reversed>
-        {numbers.map((number) => (
-          <li key={number}>{lines[number]}</li>
-        ))}
-      </ol>
       {lines.length > LINES_SHOWN && (
         <button type="button" class="more-lines" onClick={() => setShowsAll(!showsAll)}>
           {showsAll ? "Show fewer" : `Show all ${lines.length}`}
         </button>
       )}
+      <ol class="recent-lines plain-list">
+        {numbers.map((number) => (
+          <li key={number}>{lines[number]}</li>
+        ))}
+      </ol>
     </>
   );
 }

@@ -1,13 +1,10 @@
 // What the players say to each other, from a fixed list of phrases.
 
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { desk } from "../engine/desk.ts";
-import type { Answers, Command, Remark, Snapshot } from "../engine/types.ts";
+import type { Command, Remark, Snapshot } from "../engine/types.ts";
+import { type Phrases, textOf, usePhrases } from "./phrases.ts";
 import { RecentLines, useAnnouncements } from "./Story.tsx";
 import { isolated } from "./verdict.ts";
-
-type Phrases = Answers["phrases"];
 
 interface Props {
   snapshot: Snapshot;
@@ -25,15 +22,14 @@ function lineOf(remark: Remark, snapshot: Snapshot, phrases: Phrases): string {
     case "rematch":
       return `${name} asked for a rematch.`;
     case "said":
-      return `${name}: ${phrases.find(([phrase]) => phrase === remark.phrase)?.[1] ?? "…"}`;
+      return `${name}: ${textOf(remark.phrase, phrases)}`;
   }
 }
 
 export function Talk({ snapshot, command }: Props): JSX.Element | null {
-  const [phrases, setPhrases] = useState<Phrases>([]);
+  const phrases = usePhrases();
   const lines = snapshot.remarks.map((remark) => lineOf(remark, snapshot, phrases));
   useAnnouncements(lines);
-  useEffect(() => void desk.ask("phrases", null).then(setPhrases, () => setPhrases([])), []);
 
   if (!command && lines.length === 0) return null;
   return (

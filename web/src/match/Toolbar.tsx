@@ -62,6 +62,7 @@ export function Toolbar({ runner, game, screen, canResign }: Props): JSX.Element
       {canResign && button("Resign", "flag")}
       {open === "Rules" && (
         <Dialog title="How to play" onClose={close}>
+          <p class="muted">This is {game.description}.</p>
           <screen.Rules game={game} />
         </Dialog>
       )}

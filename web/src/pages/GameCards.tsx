@@ -13,10 +13,10 @@ import "./GameCards.css";
 const OptionsDialog = lazy(PAGES.options);
 
 const PITCHES: Record<GameName, string> = {
-  battleship: "Hide your fleet, and sink theirs first.",
+  battleship: "Hide your fleet. Find theirs, and sink it.",
   hangman: "Guess the word, or hide one of your own.",
   lasers: "Bend and mix light to hit every target.",
-  world: "Race through the fog for keys and the way out.",
+  world: "Race through the fog to keys and the exit.",
 };
 
 interface CardProps {

@@ -31,16 +31,16 @@ const STEPS: [icon: IconName, title: string, text: string][] = [
   ],
 ];
 
-interface TileProps {
+interface ShortcutProps {
   href: string;
   icon: IconName;
   title: string;
   text: string;
 }
 
-function Tile({ href, icon, title, text }: TileProps): JSX.Element {
+function Shortcut({ href, icon, title, text }: ShortcutProps): JSX.Element {
   return (
-    <a class="tile card" href={href}>
+    <a class="shortcut card" href={href}>
       <span class="badge">
         <Icon name={icon} />
       </span>
@@ -57,7 +57,7 @@ function DailyWord(): JSX.Element {
   const begun = matches.value.find((entry) => entry.title?.endsWith(today));
   const state = begun?.isFinished ? "Done. See your result" : "Go on where you stopped";
   return (
-    <Tile
+    <Shortcut
       href={begun ? `#/match/${begun.id}` : "#/play/daily-word"}
       icon={begun?.isFinished ? "check" : "calendar"}
       title="Daily word"
@@ -100,20 +100,23 @@ export function Home(): JSX.Element {
   return (
     <div class="home">
       <div class="hero">
+        <svg viewBox="0 0 1200 120" aria-hidden="true">
+          <path d="M20 44h110m26 0h34M66 72h40m26 0h96M0 100h84m26 0h30M1010 34h44m26 0h96M972 62h120m26 0h30M1060 90h30m26 0h84" />
+        </svg>
         <h1>Games of secrets, played fair</h1>
         <p>Nobody can peek, and nobody can cheat. Play a bot, or send a friend a link.</p>
       </div>
       <MatchList title="Continue" entries={matches.value.filter((entry) => !entry.isFinished)} />
       <GameCards />
-      <div class="tiles">
+      <div class="shortcuts">
         <DailyWord />
-        <Tile
+        <Shortcut
           href="#/lasers/daily"
           icon="sun"
           title="Daily puzzle"
           text="A new laser puzzle each day"
         />
-        <Tile
+        <Shortcut
           href="#/lobby"
           icon="people"
           title="Find an opponent"

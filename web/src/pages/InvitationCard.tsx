@@ -5,6 +5,7 @@ import { useRef } from "preact/hooks";
 import { GAME_NAMES } from "../app/plan.ts";
 import type { Invited } from "../engine/types.ts";
 import { deviceWarning } from "../games/world/device.ts";
+import { RelayList } from "../match/Relays.tsx";
 import { useFocusOnArrival } from "../ui/focus.ts";
 import { Icon } from "../ui/Icon.tsx";
 import { Notice } from "../ui/Notice.tsx";
@@ -36,18 +37,6 @@ export function paceOf({ clock, reserve }: Invited): string {
 /** Why this device may be too small for the match, if it may. */
 export function warningFor({ game }: Invited): string | null {
   return game.mode && deviceWarning(game.mode, game.seats);
-}
-
-export function RelayList({ relays }: { relays: string[] }): JSX.Element {
-  return (
-    <ul class="plain-list">
-      {relays.map((relay) => (
-        <li key={relay}>
-          <code>{relay}</code>
-        </li>
-      ))}
-    </ul>
-  );
 }
 
 function Relays({ relays, foreign }: { relays: string[]; foreign: string[] }): JSX.Element {

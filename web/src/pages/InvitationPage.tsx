@@ -3,13 +3,13 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { accept, isAccepted } from "../app/accepted.ts";
+import { Loading } from "../app/loading.tsx";
 import { siteRelays, strangers } from "../app/relays.ts";
 import { replaceAddress } from "../app/route.ts";
 import { desk } from "../engine/desk.ts";
 import type { Invited } from "../engine/types.ts";
 import { ActivityPage } from "../match/ActivityPage.tsx";
 import { HomeLink, Message } from "../ui/Message.tsx";
-import { ProgressBar } from "../ui/ProgressBar.tsx";
 import { reasonOf } from "../ui/words.ts";
 import { InvitationCard } from "./InvitationCard.tsx";
 import { watchHash } from "./links.ts";
@@ -79,9 +79,5 @@ export function InvitationPage({ text, watching }: Props): JSX.Element {
       </Message>
     );
   }
-  return (
-    <div class="loading">
-      <ProgressBar label="Opening the invitation" />
-    </div>
-  );
+  return <Loading label="Opening the invitation" />;
 }

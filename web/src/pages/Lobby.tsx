@@ -8,6 +8,7 @@ import { preferences } from "../app/preferences.ts";
 import { siteRelays, strangers } from "../app/relays.ts";
 import type { Invited, ScreenName } from "../engine/types.ts";
 import { Complaints } from "../match/Alerts.tsx";
+import { RelayNote } from "../match/Relays.tsx";
 import { useRunner } from "../match/runner.ts";
 import { Icon, type IconName } from "../ui/Icon.tsx";
 import { ProgressBar } from "../ui/ProgressBar.tsx";
@@ -128,6 +129,7 @@ function Offers(): JSX.Element {
           </p>
         </Empty>
       )}
+      <RelayNote relays={runner.allowed} />
       <Complaints complaints={complaints} />
     </>
   );

@@ -7,7 +7,7 @@ export function board(page: Page): Locator {
   return page.getByRole("region", { name: "Board", exact: true });
 }
 
-/** The list of what has happened, which holds the last five lines, the newest first. */
+/** The list of what has happened, which holds the last five lines, the newest last. */
 export function story(page: Page): Locator {
   return page.getByRole("region", { name: "Story" }).getByRole("listitem");
 }

@@ -2,6 +2,7 @@
 
 use fogbound_core::session::Command;
 use schemars::generate::SchemaSettings;
+use schemars::{Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 use crate::desk::Desk;
@@ -20,8 +21,8 @@ pub fn schemas(desk: &Desk) -> Value {
     }
     let (mut questions, mut answers) = (Map::new(), Map::new());
     for (&name, question) in &desk.questions {
-        questions.insert(name.to_owned(), (question.asked)(&mut taken).into());
-        answers.insert(name.to_owned(), (question.answered)(&mut given).into());
+        questions.insert(name.to_owned(), in_draft((question.asked)(&mut taken), &mut taken));
+        answers.insert(name.to_owned(), in_draft((question.answered)(&mut given), &mut given));
     }
     json!({
         "questions": questions,
@@ -29,4 +30,10 @@ pub fn schemas(desk: &Desk) -> Value {
         "taken": taken.take_definitions(true),
         "given": given.take_definitions(true),
     })
+}
+
+/// Puts a schema that is no definition into the generator's draft of JSON Schema.
+fn in_draft(mut schema: Schema, generator: &mut SchemaGenerator) -> Value {
+    generator.transforms_mut().for_each(|transform| transform.transform(&mut schema));
+    schema.into()
 }

@@ -7,18 +7,17 @@ use alloy::primitives::hex;
 use anyhow::{Context, Result, bail};
 use fogbound_core::chain::{Embedded, development_wallet};
 use fogbound_core::clock::{self, Clock, Sleep};
-use fogbound_core::game::{Level, Programmable};
+use fogbound_core::game::Level;
 use fogbound_core::session::{Bots, Choice, Control, Rematch, Sandbox, Session};
 use fogbound_core::staking::{Proposal, USUAL_STAKE};
 use fogbound_core::{AnyDriver, Keys, Stakes};
-use fogbound_games::battleship::{self, Battleship};
 use fogbound_games::hangman::{self, Hangman};
 use rand::Rng;
 use rand::rngs::OsRng;
 
 use super::orders::Orders;
 use super::seat::Seat;
-use crate::games::{GameTerms, Setup};
+use crate::games::{GameTerms, Opening, Setup};
 use crate::page;
 use crate::protocol::{Event, Visitor};
 use crate::storage::{PracticeFacts, PracticeStore, Shelf, Storage};
@@ -100,7 +99,9 @@ impl<'a> Practice<'a> {
         let terms = facts.setup.terms()?;
         self.shelf.tidy(self.storage).await?;
         self.storage.check_room(ROOM_FOR_A_MATCH)?;
-        preview(facts, &terms)?;
+        if let Some(Opening { view, choices }) = (terms.table.opening)(facts.seat, terms.seats, &terms.config) {
+            page::tell(&Event::Preview { game: terms.table.info(terms.seats, &terms.config), view, choices });
+        }
         let id = hex::encode(OsRng.r#gen::<[u8; 8]>());
         self.shelf.note(&id, false)?;
         let store = PracticeStore::open(self.storage, &id).await?;
@@ -165,15 +166,3 @@ fn seat(mut drivers: Vec<AnyDriver>, terms: &GameTerms, facts: &PracticeFacts, i
     Ok(Seat::new(session.with_bots(bots), terms.table, id, day.map(hangman::daily_title)))
 }
 
-/// Lets the visitor place a fleet while the keys are made.
-fn preview(facts: &PracticeFacts, terms: &GameTerms) -> Result<()> {
-    let Setup::Battleship { fleet } = facts.setup else { return Ok(()) };
-    let view = battleship::View::new(facts.seat, fleet.into());
-    let choices = Battleship::choices(&view, &mut OsRng).into_iter().map(serde_json::to_value);
-    page::tell(&Event::Preview {
-        game: terms.table.info(terms.seats, &terms.config),
-        view: serde_json::to_value(Battleship::json_view(&view))?,
-        choices: choices.collect::<Result<_, _>>()?,
-    });
-    Ok(())
-}

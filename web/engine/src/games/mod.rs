@@ -4,4 +4,4 @@ mod setup;
 mod table;
 
 pub use setup::{GameTerms, Setup};
-pub use table::{GameInfo, Table};
+pub use table::{GameInfo, Opening, Table};

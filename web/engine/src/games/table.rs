@@ -5,8 +5,9 @@ use std::sync::{Arc, LazyLock};
 
 use alloy::primitives::Bytes;
 use anyhow::{Context, Result};
+use fogbound_circuits::battleship::FleetKind;
 use fogbound_core::friendly::FriendlyGame;
-use fogbound_core::game::{Blueprint, Game};
+use fogbound_core::game::{Blueprint, Game, Programmable};
 use fogbound_core::relay::MemoryRelay;
 use fogbound_core::session::{Commentary, Presenter, Sandbox};
 use fogbound_core::staking::Proposal;
@@ -17,8 +18,10 @@ use fogbound_games::hangman::{self, FrequencyBot, Hangman, HangmanLines, WordLis
 use fogbound_games::world::{self, Mode, Open, Traceless, Tracks, World, WorldBot, WorldLines};
 use futures_util::FutureExt;
 use futures_util::future::LocalBoxFuture;
+use rand::rngs::OsRng;
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::setup::WorldMode;
 
@@ -41,9 +44,24 @@ pub struct Table {
     pub resume: for<'a> fn(&'a Sandbox, &'a Invitation, Arc<Journal>) -> Drivers<'a>,
     /// Gives the part of the terms that does not travel.
     pub attachment: fn() -> Bytes,
+    /// Gives the start for a seat, among so many and with this config, if that seat has a choice to make there.
+    pub opening: fn(u8, u8, &[u8]) -> Option<Opening>,
     screen: Screen,
     mode: Option<WorldMode>,
     describe: fn(&[u8]) -> String,
+}
+
+/// A seat's first view and choices, which can be shown while the keys are made.
+pub struct Opening {
+    pub view: Value,
+    pub choices: Vec<Value>,
+}
+
+impl Opening {
+    fn of<G: Programmable>(view: &G::View) -> Self {
+        let choices = G::choices(view, &mut OsRng).into_iter().map(|choice| json!(choice));
+        Self { view: json!(G::json_view(view)), choices: choices.collect() }
+    }
 }
 
 /// The screen that draws a game.
@@ -73,12 +91,18 @@ pub struct GameInfo {
 impl Table {
     pub fn battleship() -> Self {
         let match_key = |player: &dyn Any| player.downcast_ref::<BattleshipPlayer>()?.spectator_key();
-        Self::of::<Battleship>(
+        let table = Self::of::<Battleship>(
             Screen::Battleship,
             Presenter::of::<Battleship, DensityBot, BattleshipLines>(),
             Commentary::of::<Battleship>(battleship::commentary, match_key),
             battleship::describe,
-        )
+        );
+        let opening = |seat, _, config: &[u8]| {
+            let mut fleets = [FleetKind::Classic, FleetKind::Ladder].into_iter();
+            let fleet = fleets.find(|&fleet| *battleship::config(fleet) == config)?;
+            Some(Opening::of::<Battleship>(&battleship::View::new(seat, fleet)))
+        };
+        Self { opening, ..table }
     }
 
     pub fn hangman() -> Self {
@@ -98,7 +122,11 @@ impl Table {
             Commentary::of::<World<M>>(|played, _, names| world::commentary::<M>(played, names), |_| None),
             world::describe::<M>,
         );
-        Self { mode: serde_json::from_value(M::LABEL.into()).ok(), ..table }
+        let opening = |seat, seats, config: &[u8]| {
+            let view = world::View::new(seat, seats, world::Terms::decode(config));
+            Some(Opening::of::<World<M>>(&view))
+        };
+        Self { opening, mode: serde_json::from_value(M::LABEL.into()).ok(), ..table }
     }
 
     fn of<G: Game>(
@@ -118,6 +146,7 @@ impl Table {
             },
             resume: |sandbox, invitation, journal| sandbox.resume::<G>(invitation, journal).boxed_local(),
             attachment: Bytes::new,
+            opening: |_, _, _| None,
             screen,
             mode: None,
             describe,

@@ -7,6 +7,9 @@ use sqlite_wasm_vfs::sahpool::{OpfsSAHError, OpfsSAHPoolCfgBuilder, install};
 
 use super::browser::{Guard, ROOT, StorageError, once_free};
 
+/// The size at which a database's log is emptied into it.
+const LOG_BYTES: usize = 1 << 20;
+
 /// Where a worker keeps its matches.
 pub struct Storage(Option<Guard>);
 
@@ -32,7 +35,7 @@ impl Storage {
         if self.0.is_none() {
             return Ok(Folder { file_system: None });
         }
-        // Each database has a second file while it is being written.
+        // Each database has a second file for its log.
         let pool = OpfsSAHPoolCfgBuilder::new().initial_capacity(2 * databases);
         let pool = pool.vfs_name(path).directory(&format!("{ROOT}/{path}")).build();
         once_free(async || {
@@ -54,14 +57,34 @@ impl Storage {
     }
 }
 
+/// What most of a database's bytes are.
+#[derive(Clone, Copy)]
+pub enum Contents {
+    Moves,
+    Keys,
+}
+
 impl Folder {
     /// Opens or makes a database.
-    pub fn database(&self, name: &str) -> Result<Connection> {
+    ///
+    /// Each call to a file is slow in a browser, so the settings make them few: large pages for large rows,
+    /// and a write-ahead log. That needs no shared memory, since no other connection can exist.
+    pub fn database(&self, name: &str, contents: Contents) -> Result<Connection> {
         let Some(file_system) = &self.file_system else { return Ok(Connection::open_in_memory()?) };
         let flags = OpenFlags::default();
         let connection = Connection::open_with_flags_and_vfs(name, flags, file_system.as_str())?;
-        // No other connection can exist, and a second file that stays is quicker than one for each commit.
-        connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_size_limit = 65536")?;
+        let page_size = match contents {
+            Contents::Moves => 4096,
+            Contents::Keys => 65536,
+        };
+        connection.execute_batch(&format!(
+            "PRAGMA locking_mode = EXCLUSIVE;
+            PRAGMA page_size = {page_size};
+            PRAGMA journal_mode = WAL;
+            PRAGMA wal_autocheckpoint = {};
+            PRAGMA journal_size_limit = {LOG_BYTES}",
+            LOG_BYTES / page_size
+        ))?;
         Ok(connection)
     }
 }

@@ -9,7 +9,7 @@ use fogbound_core::{Journal, KeyError, KeyFile, KeyFileStore, Keyring, clock};
 use fogbound_net::Nostr;
 
 use super::database::Database;
-use super::folder::Storage;
+use super::folder::{Contents, Storage};
 
 const TABLES: &str = "
     CREATE TABLE offers (id BLOB PRIMARY KEY, expiry INTEGER NOT NULL, offer BLOB NOT NULL);
@@ -30,8 +30,8 @@ struct Belongings(Database);
 impl FriendlyStore {
     pub async fn open(storage: &Storage) -> Result<Self> {
         let folder = storage.folder("friendly", 2).await?;
-        let journal = Arc::new(Journal::new(folder.database("journal")?)?);
-        let belongings = Arc::new(Belongings(Database::new(folder.database("belongings")?, TABLES)?));
+        let journal = Arc::new(Journal::new(folder.database("journal", Contents::Moves)?)?);
+        let belongings = Arc::new(Belongings(Database::new(folder.database("belongings", Contents::Keys)?, TABLES)?));
         let keyring = Keyring::new(belongings.clone(), journal.clone()).with_spare_bytes(SPARE_KEY_BYTES);
         let clock = clock::system();
         let connect = Nostr::connector(None, clock.clone());

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::browser::StorageError;
 use super::database::Database;
-use super::folder::Storage;
+use super::folder::{Contents, Storage};
 use crate::games::Setup;
 
 /// The folder that holds a folder for each practice match.
@@ -38,16 +38,11 @@ impl PracticeStore {
     /// Opens or makes the files of the match with this id, which is on the shelf.
     pub async fn open(storage: &Storage, id: &str) -> Result<Self> {
         let folder = storage.folder(&format!("{PRACTICE}/{id}"), 2).await?;
-        let [journal, chain] = ["journal", "chain"].map(|name| -> Result<_> {
-            let connection = folder.database(name)?;
-            // A closed tab loses nothing that was written. Only a power cut can, and nothing is at stake.
-            connection.execute_batch("PRAGMA synchronous = OFF")?;
-            Ok(connection)
-        });
-        Ok(Self {
-            journal: Arc::new(Journal::new(journal?)?),
-            chain: Arc::new(Database::new(chain?, TABLES)?),
-        })
+        let journal = Journal::new(folder.database("journal", Contents::Moves)?)?;
+        let chain = folder.database("chain", Contents::Moves)?;
+        // A power cut can then take back the last blocks. The journal has their moves, which are sent again.
+        chain.execute_batch("PRAGMA synchronous = NORMAL")?;
+        Ok(Self { journal: Arc::new(journal), chain: Arc::new(Database::new(chain, TABLES)?) })
     }
 
     /// Gives a new chain the stored blocks, and has it store its own.

@@ -5,7 +5,7 @@ use anyhow::Result;
 use fogbound_core::cache::Cache;
 
 use super::database::Database;
-use super::folder::Storage;
+use super::folder::{Contents, Storage};
 use super::practice::PRACTICE;
 
 const TABLES: &str = "
@@ -25,7 +25,7 @@ pub struct Shelf {
 
 impl Shelf {
     pub async fn open(storage: &Storage, build: &str) -> Result<Self> {
-        let connection = storage.folder("shelf", 1).await?.database("shelf")?;
+        let connection = storage.folder("shelf", 1).await?.database("shelf", Contents::Keys)?;
         Ok(Self { database: Database::new(connection, TABLES)?, build: build.to_owned() })
     }
 

@@ -10,7 +10,7 @@ export interface Outbox<Choice> {
   waiting: Choice[];
   /** Gives the engine a choice at once. */
   send(choice: Choice): void;
-  /** Replaces the waiting choices. Each is sent when its turn comes, if it is then among the legal ones. */
+  /** Replaces the waiting choices. Each is sent when its turn comes. */
   queue(change: (waiting: Choice[]) => Choice[]): void;
 }
 
@@ -21,24 +21,28 @@ interface Contents<Choice> {
   waiting: Choice[];
 }
 
-export function useOutbox<View, Choice>(props: SeatProps<View, Choice>): Outbox<Choice> {
-  const { choices, snapshot, isLive, choose } = props;
-  // Two presses can come before the next drawing, so the contents cannot be ordinary state.
+/** A waiting choice is dropped if play has overtaken it by its turn, so that it no longer `isOpen`. */
+export function useOutbox<View, Choice>(
+  props: SeatProps<View, Choice>,
+  isOpen: (choice: Choice) => boolean,
+): Outbox<Choice> {
+  // A press can come before the next drawing, or after a wait, so none of this can be ordinary state.
   const box = useRef<Contents<Choice>>({ sent: null, takenBefore: 0, waiting: [] }).current;
+  const latest = useRef({ ...props, isOpen });
+  latest.current = { ...props, isOpen };
   const [, redraw] = useState({});
-  const taken = snapshot?.commands_taken ?? 0;
+  const taken = (): number => latest.current.snapshot?.commands_taken ?? 0;
 
   function send(choice: Choice): void {
     box.sent = choice;
-    box.takenBefore = taken;
-    choose(choice);
+    box.takenBefore = taken();
+    latest.current.choose(choice);
     redraw({});
   }
 
   function sendNext(): void {
-    if (box.sent !== null || choices === null || box.waiting.length === 0) return;
-    const legal = new Set(choices.map((choice) => JSON.stringify(choice)));
-    const [next, ...rest] = box.waiting.filter((choice) => legal.has(JSON.stringify(choice)));
+    if (box.sent !== null || latest.current.choices === null || box.waiting.length === 0) return;
+    const [next, ...rest] = box.waiting.filter(latest.current.isOpen);
     box.waiting = rest;
     if (next === undefined) redraw({});
     else send(next);
@@ -50,7 +54,8 @@ export function useOutbox<View, Choice>(props: SeatProps<View, Choice>): Outbox<
     redraw({});
   }
 
-  const isAskedAgain = choices !== null && taken !== box.takenBefore && !snapshot?.queued;
+  const { choices, snapshot, isLive } = props;
+  const isAskedAgain = choices !== null && taken() !== box.takenBefore && !snapshot?.queued;
   if (isAskedAgain || !isLive) box.sent = null;
   if (!isLive) box.waiting = [];
   useLayoutEffect(sendNext);

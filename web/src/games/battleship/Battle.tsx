@@ -15,7 +15,8 @@ interface Props {
   outbox: Outbox<BattleshipChoice>;
 }
 
-function squareOf(choice: BattleshipChoice | null | undefined): string | undefined {
+/** The square at which a choice fires, if it is a shot. */
+export function squareOf(choice: BattleshipChoice | null | undefined): string | undefined {
   return choice && "fire" in choice ? choice.fire : undefined;
 }
 

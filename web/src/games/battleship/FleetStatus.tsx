@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import type { AnsweredShot } from "../../engine/types.ts";
 import { ShipShape } from "./ShipShape.tsx";
 import { shipName } from "./squares.ts";
+import "./FleetStatus.css";
 
 interface Props {
   label: string;
@@ -19,10 +20,13 @@ export function FleetStatus({ label, lengths, shots }: Props): JSX.Element {
         const twinsBefore = number - lengths.indexOf(length);
         const isSunk = twinsBefore < shots.filter((shot) => shot.sunk_length === length).length;
         return (
-          <li key={number} class={isSunk ? "is-sunk" : undefined} style={{ "--length": length }}>
-            <ShipShape length={length} />
-            <span class="visually-hidden">
-              {`${shipName(length)}, length ${length}, ${isSunk ? "sunk" : "afloat"}`}
+          <li key={number} style={{ "--length": length }}>
+            <div class={isSunk ? "is-sunk" : undefined}>
+              <ShipShape length={length} />
+            </div>
+            <span>
+              {shipName(length)}
+              <span class="visually-hidden">{`, length ${length}, ${isSunk ? "sunk" : "afloat"}`}</span>
             </span>
           </li>
         );

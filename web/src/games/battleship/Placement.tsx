@@ -63,7 +63,7 @@ export function Placement({ lengths, offered, onReady }: Props): JSX.Element {
       </fieldset>
       <div class="placement-controls">
         <h2>Hide your fleet</h2>
-        <p class="muted">Drag a ship to move it. Tap it to turn it.</p>
+        <p class="muted">Drag a ship to move it, and tap it to turn it.</p>
         <p id={helpId} class="muted small keys-help">
           Or Tab to a ship: the arrow keys move it, and Enter turns it.
         </p>

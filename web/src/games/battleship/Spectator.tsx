@@ -20,7 +20,7 @@ function Sealed(): JSX.Element {
             Only the two players can see where they fall. You can see that each turn was proved.
           </p>
           <p class="muted small">
-            To see the shots, ask a player for their link for spectators, which has the match's key.
+            To see the shots, ask a player for their spectator link, which has the match's key.
           </p>
         </div>
       </Sea>

@@ -65,6 +65,7 @@ export function Waters(props: Props): JSX.Element {
         )}
       </div>
       <Sea>
+        <div class="mist" />
         <ShotGrid label={label} rows={rows} lastShot={last?.square} onPress={onPress} />
         {ships.map((ship) => (
           <div
@@ -75,7 +76,6 @@ export function Waters(props: Props): JSX.Element {
             <ShipShape length={ship.length} />
           </div>
         ))}
-        <div class="mist" />
         {last && <Impact key={shots.length} shot={last} />}
       </Sea>
       <FleetStatus label={`Ships in ${label}`} lengths={lengths} shots={shots} />

@@ -6,7 +6,7 @@ import type { BattleshipChoice, BattleshipPosition, BattleshipView } from "../..
 import type { GameScreen } from "../contract.ts";
 import { useOutbox } from "../outbox.ts";
 import { RulesText } from "../RulesText.tsx";
-import { Battle } from "./Battle.tsx";
+import { Battle, squareOf } from "./Battle.tsx";
 import { forgetDraft } from "./draft.ts";
 import { Placement } from "./Placement.tsx";
 import { Spectator } from "./Spectator.tsx";
@@ -15,7 +15,9 @@ import "./screen.css";
 
 function Seat(props: Props): JSX.Element {
   const { view, choices, isLive } = props;
-  const outbox = useOutbox(props);
+  const outbox = useOutbox(props, (choice) =>
+    (choices ?? []).some((open) => squareOf(open) === squareOf(choice)),
+  );
   const isPlaced = view.ships.length > 0;
   const isAsked = isPlaced && choices !== null && !outbox.sent;
   const first = choices?.[0];

@@ -1,28 +1,30 @@
 // What the match page says about a game of battleship.
 
-import type { AnsweredShot, BattleshipChoice, BattleshipView } from "../../engine/types.ts";
+import type {
+  AnsweredShot,
+  BattleshipChoice,
+  BattleshipView,
+  Snapshot,
+} from "../../engine/types.ts";
 import type { Proved, SeatProps } from "../contract.ts";
 import { shipName } from "./squares.ts";
 
 export type Props = SeatProps<BattleshipView, BattleshipChoice>;
 
-export function prompt({ view, choices, snapshot }: Props): string {
-  if (view.ships.length === 0) {
-    const isHandedIn = snapshot
-      ? snapshot.queued > 0 || (!choices && isOwnMove(snapshot))
-      : !choices;
-    return isHandedIn ? "Your fleet is ready. The match is starting…" : "Place your ships.";
-  }
-  if (view.fleets_placed < 2) return "Your opponent is placing their ships…";
-  if (choices && view.own.afloat.length === 0) return "Last shot: sink their fleet to draw.";
-  if (choices)
-    return view.enemy.shots.length === 0 ? "Your shot. Pick a square in the fog." : "Your shot.";
-  if (view.pending) return `You fired at ${view.pending}. The answer comes with their shot…`;
-  return snapshot && isOwnMove(snapshot) ? "Firing…" : "Your opponent is aiming…";
-}
+/** The number of moves that place fleets. */
+const FLEETS = 2;
 
-function isOwnMove({ seats, seat }: NonNullable<Props["snapshot"]>): boolean {
-  return seat !== null && (seats[seat]?.owes_move ?? false);
+export function prompt({ view, choices, snapshot }: Props): string {
+  const isOurMove = snapshot?.seats[view.seat]?.owes_move ?? true;
+  if (view.ships.length === 0) {
+    if (!isOurMove && snapshot?.queued) return "Your opponent is placing their ships…";
+    return isOurMove && !choices ? "Hiding your fleet…" : "Place your ships.";
+  }
+  if (view.fleets_placed < FLEETS) return "Your opponent is placing their ships…";
+  if (view.pending) return `You fired at ${view.pending}. Their turn…`;
+  if (!choices) return isOurMove ? "Firing…" : "Your opponent is aiming…";
+  if (view.own.afloat.length === 0) return "Last shot: sink their fleet to draw.";
+  return view.enemy.shots.length === 0 ? "Your shot. Pick a square in the fog." : "Your shot.";
 }
 
 function deed({ square, answer, sunk_length }: AnsweredShot): string {
@@ -30,32 +32,46 @@ function deed({ square, answer, sunk_length }: AnsweredShot): string {
   return `shot at ${square} ${answer === "hit" ? "hit a ship" : "missed"}`;
 }
 
-export function proved({ view, snapshot }: Props): Proved | null {
-  const mover = snapshot?.moves.at(-1)?.seat;
-  if (!snapshot || mover === undefined) return null;
-  const isOurs = mover === view.seat;
-  const turns = snapshot.moves.slice(2).filter((move) => move.seat === view.seat).length;
-  // Each turn answers the opponent's latest shot. Seat 0 fires first, so its first turn answers none.
-  const ourAnswer = view.own.shots[turns - (view.seat === 0 ? 2 : 1)];
-  const theirAnswer = view.enemy.shots.at(-1);
-  const ourShot = view.pending ?? theirAnswer?.square;
+/** The opponent's last shot that the player has answered. The view shows a shot before its answer has gone. */
+function lastAnswered(view: BattleshipView, { moves }: Snapshot): AnsweredShot | undefined {
+  const turns = moves.slice(FLEETS).filter((move) => move.seat === view.seat).length;
+  // Seat 0 fires first, so its first turn answers nothing.
+  const answers = view.seat === 0 ? turns - 1 : turns;
+  return view.own.shots[answers - 1];
+}
 
-  let claim = `${isOurs ? "You" : "Your opponent"} proved `;
-  if (snapshot.moves.length <= 2)
-    claim += `that ${isOurs ? "your" : "their"} five ships lie on the grid without overlapping, and can no longer be moved.`;
-  else if (isOurs && ourAnswer) claim += `that their ${deed(ourAnswer)}.`;
-  else if (!isOurs && theirAnswer) claim += `that your ${deed(theirAnswer)}.`;
-  else
-    claim += `that ${isOurs ? "your" : "their"} first shot falls on the grid, and that no ship has moved.`;
+function claim(view: BattleshipView, snapshot: Snapshot): string {
+  const isOurs = snapshot.moves.at(-1)?.seat === view.seat;
+  const [who, whose, other] = isOurs
+    ? ["You", "your", "their"]
+    : ["Your opponent", "their", "your"];
+  const shot = isOurs ? lastAnswered(view, snapshot) : view.enemy.shots.at(-1);
+  if (shot) return `${who} proved that ${other} ${deed(shot)}.`;
+  if (snapshot.moves.length > FLEETS) return `${who} proved that ${whose} shot falls on the grid.`;
+  return `${who} proved that ${whose} five ships lie on the grid without overlapping.`;
+}
 
-  let learned = view.ships.length > 0 ? "That your fleet is a legal one." : "Nothing yet.";
-  if (ourAnswer) learned = `That their ${deed(ourAnswer)}, and where you fired.`;
-  else if (ourShot) learned = `That you fired at ${ourShot}.`;
+function learned(view: BattleshipView, snapshot: Snapshot): string {
+  const answered = lastAnswered(view, snapshot);
+  const fired = view.pending ?? view.enemy.shots.at(-1)?.square;
+  if (answered) return `They learned that their ${deed(answered)}, and that you fired at ${fired}.`;
+  if (fired) return `They learned that you fired at ${fired}.`;
+  if (view.ships.length > 0) return "They learned that your fleet keeps to the rules.";
+  return "They have learned nothing from you yet.";
+}
 
+function hidden(view: BattleshipView, snapshot: Snapshot): string {
   // A friendly seat shows its fleet as soon as the match is over.
-  const isShown = snapshot.is_friendly && snapshot.winners !== null;
-  let hidden = "Anything about the squares at which they have not fired.";
-  if (isShown) hidden = "Where your ships were, until the match was over and they were shown.";
-  else if (!ourAnswer) hidden = "Where any of your ships lies.";
-  return { claim, learned, hidden };
+  if (snapshot.is_friendly && snapshot.winners) return "They did not see your fleet until the end.";
+  if (!lastAnswered(view, snapshot)) return "They did not learn where any of your ships lies.";
+  return "They did not see any square at which they have not fired.";
+}
+
+export function proved({ view, snapshot }: Props): Proved | null {
+  if (!snapshot || snapshot.moves.length === 0) return null;
+  return {
+    claim: claim(view, snapshot),
+    learned: learned(view, snapshot),
+    hidden: hidden(view, snapshot),
+  };
 }

@@ -1,7 +1,7 @@
 // What everybody sees of a leg: the drawing, the lives, the word, and how the first leg went.
 
 import type { ComponentChildren, JSX } from "preact";
-import type { HangmanPosition } from "../../engine/types.ts";
+import type { FinishedLeg, HangmanPosition } from "../../engine/types.ts";
 import { Drawing } from "./Drawing.tsx";
 import { Tiles } from "./Tiles.tsx";
 import { livesLeft, wrongGuesses } from "./words.ts";
@@ -35,10 +35,21 @@ function Lives({ lives, lost }: { lives: number; lost: number }): JSX.Element {
   );
 }
 
+/** The word of a finished leg, with "_" for each letter that no guess found. */
+function patternOf({ word, guesses }: FinishedLeg): string {
+  const found = guesses.flatMap(({ positions }) => positions);
+  return [...word].map((letter, at) => (found.includes(at) ? letter : "_")).join("");
+}
+
 export function Board({ position, firstLegVerb, children }: Props): JSX.Element {
-  const { pattern, word, lives, misses, leg, legs, first_leg: first } = position;
-  const wrongWords = misses.filter((miss) => miss.length > 1);
+  const { leg, legs, first_leg: first } = position;
+  // The first word stays in sight until the second is hidden, since its last answer also starts the second leg.
+  const ended = position.pattern === "" ? first : null;
+  const pattern = ended ? patternOf(ended) : position.pattern;
+  const { word, misses } = ended ?? position;
   const isFound = pattern !== "" && !pattern.includes("_");
+  const shownLeg = ended ? 1 : leg;
+  const wrongWords = misses.filter((miss) => miss.length > 1);
   return (
     <>
       {legs > 1 && (
@@ -52,9 +63,18 @@ export function Board({ position, firstLegVerb, children }: Props): JSX.Element 
         </p>
       )}
       <div class="scene">
-        <Drawing key={leg} lives={lives} lost={misses.length} isFound={isFound} />
+        <Drawing
+          key={shownLeg}
+          lives={ended ? 0 : position.lives}
+          lost={misses.length}
+          isFound={isFound}
+        />
         <div class="tally">
-          <Lives lives={lives} lost={misses.length} />
+          {ended ? (
+            <p class="lives">The first word was {isFound ? "found" : "not found"}.</p>
+          ) : (
+            <Lives lives={position.lives} lost={misses.length} />
+          )}
           {wrongWords.length > 0 && (
             <ul class="wrong-words plain-list" aria-label="Wrong words">
               {wrongWords.map((miss) => (
@@ -64,7 +84,9 @@ export function Board({ position, firstLegVerb, children }: Props): JSX.Element 
           )}
         </div>
       </div>
-      {pattern !== "" && <Tiles key={leg} pattern={pattern} word={word} />}
+      <div class="word">
+        {pattern !== "" && <Tiles key={shownLeg} pattern={pattern} word={word} />}
+      </div>
       {children}
     </>
   );

@@ -1,7 +1,7 @@
 // The controls once a word is hidden: letters on the screen or on a keyboard, or the whole word.
 
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { desk } from "../../engine/desk.ts";
 import type { HangmanPosition } from "../../engine/types.ts";
 import { announce } from "../../ui/announce.ts";
@@ -48,7 +48,7 @@ export function Guessing({ position, pending, onGuess, takesFocus }: Props): JSX
     } else onGuess?.(letter);
   }
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!onGuess || hasForm) return;
     const onKeyDown = (event: KeyboardEvent): void => {
       if (!isTyping(event)) return;

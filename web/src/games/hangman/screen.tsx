@@ -9,7 +9,6 @@ import { RulesText } from "../RulesText.tsx";
 import { Board } from "./Board.tsx";
 import { Guessing } from "./Guessing.tsx";
 import { Setting } from "./Setting.tsx";
-import { Tiles } from "./Tiles.tsx";
 import { type Props, prompt, proved } from "./words.ts";
 import "./screen.css";
 
@@ -19,7 +18,10 @@ function guessesIn(choices: (HangmanChoice | null)[]): string[] {
 
 function Seat(props: Props): JSX.Element {
   const { view, choices, isLive } = props;
-  const { sent, waiting, send, queue } = useOutbox(props);
+  const { sent, waiting, send, queue } = useOutbox(props, (choice) => {
+    const isTried = view.guesses.some(({ guess }) => guessesIn([choice]).includes(guess));
+    return view.role === "guesser" && !isTried;
+  });
   const hasSetHere = useRef(false);
   const isSetter = view.role === "setter";
   const hiding = isSetter && view.length === null && sent && "set" in sent ? sent.set : null;
@@ -35,15 +37,15 @@ function Seat(props: Props): JSX.Element {
   }
 
   function guess(text: string): void {
-    // A question lists every letter but only a few words, so a word cannot wait to be found among them.
-    if (text.length > 1) send({ guess: text });
-    else queue((earlier) => [...earlier, { guess: text }]);
+    queue((earlier) => [...earlier, { guess: text }]);
   }
 
   return (
     <div class="hangman" data-state={isLive ? turn : "over"}>
-      <Board position={view} firstLegVerb={isSetter ? "took you" : "took them"}>
-        {hiding && <Tiles pattern={"_".repeat(hiding.length)} word={hiding} />}
+      <Board
+        position={hiding ? { ...view, pattern: "_".repeat(hiding.length), word: hiding } : view}
+        firstLegVerb={isSetter ? "took you" : "took them"}
+      >
         {isSetting ? (
           <Setting onPlay={hide} />
         ) : (

@@ -48,20 +48,22 @@ export function proved({ view, snapshot }: Props): Proved | null {
   const claim = `${isSetter ? "You" : "Your opponent"} proved that ${fact}.`;
 
   if (!isSetter) {
-    const guess = view.pending ?? answer?.guess;
+    const guess = (view.pending ?? answer?.guess)?.toUpperCase();
     return {
       claim,
-      learned: guess ? `That you tried ${guess.toUpperCase()}.` : "Nothing yet.",
-      hidden: "Nothing is hidden from them: a guesser has no secret.",
+      learned: guess
+        ? `They learned that you tried ${guess}.`
+        : "They have learned nothing from you yet.",
+      hidden: "Nothing is hidden from them, since a guesser has no secret.",
     };
   }
   // A friendly seat shows its word as soon as the match is over.
-  const isShown = shown !== null || (snapshot?.is_friendly && snapshot.winners !== null);
+  const isShown = shown !== null || Boolean(snapshot?.is_friendly && snapshot.winners);
   return {
     claim,
-    learned: `That ${fact}.`,
+    learned: `They learned ${shown ? "the whole word" : "just that"}.`,
     hidden: isShown
-      ? "The letters that they did not find, until the word was shown at the end."
-      : `${answer ? "The letters that they have not found" : "Any of its letters"}.`,
+      ? "Until the end, they saw only the letters that they had found."
+      : `They did not see ${answer ? "the letters that they have not found" : "any of its letters"}.`,
   };
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::limits::{MOST_CONNECTIONS, MOST_FROM_ONE_ADDRESS};
+use super::limits::{MOST_CONNECTIONS, MOST_DOWNLOADS_FROM_ONE_ADDRESS, MOST_FROM_ONE_ADDRESS};
 
 /// Where a client is, as far as limits go: an IPv4 address, or the /64 that one subscriber to IPv6 gets.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,6 +22,22 @@ impl Origin {
     }
 }
 
+/// What a connection is for. An address has an allowance for each, so loading the page costs it no seat.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    Relay,
+    Site,
+}
+
+impl Purpose {
+    fn most_from_one_address(self) -> usize {
+        match self {
+            Self::Relay => MOST_FROM_ONE_ADDRESS,
+            Self::Site => MOST_DOWNLOADS_FROM_ONE_ADDRESS,
+        }
+    }
+}
+
 /// The connections of one relay. Its clones count together.
 #[derive(Clone, Default)]
 pub struct Admissions(Arc<Mutex<Counts>>);
@@ -29,13 +45,23 @@ pub struct Admissions(Arc<Mutex<Counts>>);
 #[derive(Default)]
 struct Counts {
     all: usize,
-    by_origin: HashMap<Origin, usize>,
+    by_origin: HashMap<(Origin, Purpose), usize>,
+}
+
+impl Counts {
+    /// Stops counting a connection against an allowance, if it was counted against one.
+    fn release(&mut self, allowance: Option<(Origin, Purpose)>) {
+        let Some(allowance) = allowance else { return };
+        self.by_origin.entry(allowance).and_modify(|count| *count -= 1);
+        self.by_origin.retain(|_, count| *count > 0);
+    }
 }
 
 /// One connection's place, which is given up when this is dropped.
 pub struct Place {
     admissions: Admissions,
-    origin: Option<Origin>,
+    /// The allowance against which it counts.
+    allowance: Option<(Origin, Purpose)>,
 }
 
 impl Admissions {
@@ -44,7 +70,7 @@ impl Admissions {
         let mut counts = self.counts();
         (counts.all < MOST_CONNECTIONS).then(|| {
             counts.all += 1;
-            Place { admissions: self.clone(), origin: None }
+            Place { admissions: self.clone(), allowance: None }
         })
     }
 
@@ -54,19 +80,19 @@ impl Admissions {
 }
 
 impl Place {
-    /// Counts the connection against its origin, unless it does already. Returns whether that has room.
+    /// Counts the connection against its origin's allowance for a purpose, in place of any other. Returns
+    /// whether that has room.
     ///
     /// Loopback always has, since a proxy that names no addresses brings everyone from there.
-    pub fn settle(&mut self, origin: Origin) -> bool {
-        if self.origin.is_none() {
-            let mut counts = self.admissions.counts();
-            let count = counts.by_origin.entry(origin).or_default();
-            if origin.0.is_loopback() || *count < MOST_FROM_ONE_ADDRESS {
-                *count += 1;
-                self.origin = Some(origin);
-            }
+    pub fn settle(&mut self, origin: Origin, purpose: Purpose) -> bool {
+        let mut counts = self.admissions.counts();
+        counts.release(self.allowance.take());
+        let count = counts.by_origin.entry((origin, purpose)).or_default();
+        if origin.0.is_loopback() || *count < purpose.most_from_one_address() {
+            *count += 1;
+            self.allowance = Some((origin, purpose));
         }
-        self.origin.is_some()
+        self.allowance.is_some()
     }
 }
 
@@ -74,8 +100,6 @@ impl Drop for Place {
     fn drop(&mut self) {
         let mut counts = self.admissions.counts();
         counts.all -= 1;
-        let Some(origin) = self.origin else { return };
-        counts.by_origin.entry(origin).and_modify(|count| *count -= 1);
-        counts.by_origin.retain(|_, count| *count > 0);
+        counts.release(self.allowance);
     }
 }

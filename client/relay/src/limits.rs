@@ -7,6 +7,14 @@ use serde_json::{Value, json};
 pub const MOST_CONNECTIONS: usize = 1000;
 /// The most clients from one address.
 pub const MOST_FROM_ONE_ADDRESS: usize = 32;
+/// The most connections that may be receiving the page's files.
+pub const MOST_DOWNLOADS: usize = 250;
+/// The most requests for the page's files from one address. They are counted apart from its clients.
+pub const MOST_DOWNLOADS_FROM_ONE_ADDRESS: usize = 48;
+/// The fewest bytes a second at which a response must be read.
+pub const SLOWEST_READING: usize = 8000;
+/// The most bytes of the page's folder, all of which are kept in memory.
+pub const LARGEST_SITE: u64 = 64 << 20;
 pub const MOST_SUBSCRIPTIONS: usize = 4;
 pub const MOST_TOPICS: usize = 64;
 pub const MOST_FILTERS: usize = 4;

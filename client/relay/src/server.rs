@@ -13,15 +13,16 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Runtime;
 use tokio::time::{sleep, timeout};
 
-use super::admission::{Admissions, Origin, Place};
+use super::admission::{Admissions, Origin, Place, Purpose};
 use super::archive::Archive;
 use super::connection::{Connection, HANDSHAKE_TIME, Shared};
 use super::http::Request;
 use super::mixer::Mixer;
 use super::proxies::TrustedProxies;
+use super::site::Site;
 use super::store::Store;
 
-/// How a [`Server`] runs. By default it keeps its events in memory alone, and trusts no proxy.
+/// How a [`Server`] runs. By default it keeps its events in memory alone, trusts no proxy and serves no page.
 #[derive(Clone)]
 pub struct Settings {
     /// The bytes of events to keep, in memory and in the database.
@@ -32,6 +33,8 @@ pub struct Settings {
     pub report: Arc<dyn Fn(&str) + Send + Sync>,
     /// The proxies whose word on a client's address counts.
     pub proxies: TrustedProxies,
+    /// The page that it serves on the same port.
+    pub site: Option<Arc<Site>>,
     /// The mixer's clock. The limits on a connection's rate and silence follow the machine's time.
     pub clock: Arc<dyn Clock>,
 }
@@ -43,6 +46,7 @@ impl Default for Settings {
             database: None,
             report: Arc::new(|_| ()),
             proxies: TrustedProxies::default(),
+            site: None,
             clock: clock::system(),
         }
     }
@@ -101,8 +105,13 @@ impl Server {
         }
         let shared =
             Arc::new(Mutex::new(Shared { store, archive, mixer: Mixer::new(settings.clock) }));
-        runtime.spawn(accept(listener, Arc::new(settings.proxies), shared));
+        runtime.spawn(accept(listener, Arc::new(settings.proxies), settings.site, shared));
         Ok(Self { address, _runtime: runtime })
+    }
+
+    /// The address and port on which it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.address
     }
 
     /// Where clients find it.
@@ -111,8 +120,15 @@ impl Server {
     }
 }
 
-async fn accept(listener: TcpListener, proxies: Arc<TrustedProxies>, shared: Arc<Mutex<Shared>>) {
+async fn accept(
+    listener: TcpListener,
+    proxies: Arc<TrustedProxies>,
+    site: Option<Arc<Site>>,
+    shared: Arc<Mutex<Shared>>,
+) {
     let admissions = Admissions::default();
+    // A connection counts as this until its request has been read.
+    let presumed = if site.is_some() { Purpose::Site } else { Purpose::Relay };
     loop {
         let Ok((stream, peer)) = listener.accept().await else {
             // Most likely all files are in use, and some will close.
@@ -122,8 +138,8 @@ async fn accept(listener: TcpListener, proxies: Arc<TrustedProxies>, shared: Arc
         let peer = peer.ip();
         let Some(mut place) = admissions.admit() else { continue };
         // Whom a proxy brings is known only from its request.
-        if proxies.include(peer) || place.settle(Origin::of(peer)) {
-            tokio::spawn(serve(stream, peer, place, proxies.clone(), shared.clone()));
+        if proxies.include(peer) || place.settle(Origin::of(peer), presumed) {
+            tokio::spawn(serve(stream, peer, place, proxies.clone(), site.clone(), shared.clone()));
         }
     }
 }
@@ -134,16 +150,22 @@ async fn serve(
     peer: IpAddr,
     mut place: Place,
     proxies: Arc<TrustedProxies>,
+    site: Option<Arc<Site>>,
     shared: Arc<Mutex<Shared>>,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
     stream.set_nodelay(true)?;
     let request = timeout(HANDSHAKE_TIME, Request::read(stream)).await??;
     let origin = Origin::of(proxies.client_behind(peer, &request.header(proxies.header.name())));
-    if !place.settle(origin) {
-        return Ok(timeout(HANDSHAKE_TIME, request.turn_away()).await??);
+    let site = site.filter(|_| request.wants_file() && !request.wants_socket());
+    let purpose = if site.is_some() { Purpose::Site } else { Purpose::Relay };
+    if !place.settle(origin, purpose) {
+        return Ok(request.turn_away().await?);
+    }
+    if let Some(site) = site {
+        return Ok(site.answer(request).await?);
     }
     if !request.wants_socket() {
-        return Ok(timeout(HANDSHAKE_TIME, request.answer()).await??);
+        return Ok(request.answer().await?);
     }
     Connection::new(origin, shared).serve(request.rewind()).await
 }

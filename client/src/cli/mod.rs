@@ -16,6 +16,7 @@ mod gas;
 mod ground;
 mod home;
 mod key_options;
+mod link;
 mod listing;
 mod menu;
 mod node;

@@ -101,6 +101,11 @@ pub fn relays_without_node(home: &Home, named: &[Url]) -> Result<Vec<Url>> {
 }
 
 impl Consent {
+    /// This consent, extended to one more relay if there is one.
+    pub fn and(&self, other: Option<Url>) -> Self {
+        Self { relay: self.relay.iter().cloned().chain(other).collect() }
+    }
+
     /// The relays that somebody else's friendly match may have although they are not public.
     pub fn allowed(&self, home: &Home) -> Result<Vec<Url>> {
         Ok([self.relay.clone(), RelayList::read(&home.data()?)?.relays].concat())

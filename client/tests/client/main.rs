@@ -2,6 +2,7 @@
 
 mod bot;
 mod calldata;
+mod coming_back;
 mod command;
 mod custom_game;
 mod friendly;
@@ -12,6 +13,7 @@ mod journal;
 mod keyring;
 mod keys;
 mod lasers;
+mod links;
 mod matches;
 mod programs;
 mod puzzle_screen;

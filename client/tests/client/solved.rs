@@ -14,8 +14,15 @@ fn a_line_from_play_is_checked_with_nothing_but_its_puzzle() {
     let verified = fog(&format!("lasers verify 1 \"{} {}\".", &line[..70], &line[70..]), None);
     let title = &Level::built_in()[0].title;
     assert_eq!(verified.out, format!("The proof holds: {title:?} was solved by \"Zoë\".\n"));
+    let page = "https://fog.example/#/lasers";
+    let link = format!("\"{page}/{}/{line}\".", Level::built_in()[0].to_text());
+    for arguments in [link.clone(), format!("<{page}/1> {link}")] {
+        assert_eq!(fog(&format!("lasers verify {arguments}"), None).out, verified.out);
+    }
 
     for (arguments, cause) in [
+        (format!("verify 2 {link}"), "for another puzzle"),
+        (format!("verify {page}/1"), "no proof to check"),
         (format!("verify 2 {line}"), "for another puzzle"),
         (format!("verify 1 {}", &line[..1000]), "cut short"),
         (format!("verify 1 {line}{line}"), "over 3000 characters"),

@@ -5,3 +5,4 @@ mod database;
 mod http;
 mod notices;
 mod parcels;
+mod site;

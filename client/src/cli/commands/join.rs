@@ -18,6 +18,7 @@ use crate::cli::account::Account;
 use crate::cli::arena_game::{ArenaGame, ArenaGames};
 use crate::cli::attend::Interface;
 use crate::cli::home::Home;
+use crate::cli::link::Pasted;
 use crate::cli::node::Node;
 use crate::cli::relays::Consent;
 use crate::cli::{friendly, gas, tracking};
@@ -30,7 +31,7 @@ const IS_OVER: &str = "You had a seat in this match, and it is over.";
 #[derive(Args)]
 #[group(id = "join")]
 pub struct Options {
-    /// An invitation, or the id of an offer in the lobby
+    /// An invitation, the page's link to one, or the id of an offer in the lobby
     #[arg(value_name = "INVITATION", required = true)]
     pieces: Vec<String>,
     #[command(flatten)]
@@ -40,7 +41,7 @@ pub struct Options {
 }
 
 pub fn run(home: &Home, games: &ArenaGames, options: &Options, flags: &ArgMatches) -> Result<()> {
-    let text = options.pieces.concat();
+    let Pasted { text, page_relay, .. } = Pasted::read(&options.pieces.concat())?;
     let given = (!tracking::is_id(&text)).then(|| text.parse::<AnyInvitation>()).transpose()?;
     let nodes = options.staking.account.node.or_remembered(home)?;
     let mut node = None;
@@ -55,7 +56,8 @@ pub fn run(home: &Home, games: &ArenaGames, options: &Options, flags: &ArgMatche
     let theirs = invitation.draft().release.clone();
     let ours = env!("CARGO_PKG_VERSION");
     let joined = if invitation.draft().is_friendly() {
-        join_friendly(home, games, &invitation, options, flags)
+        let consent = options.consent.and(page_relay);
+        join_friendly(home, games, &invitation, &consent, options, flags)
     } else {
         let chain_id = invitation.draft().chain_id;
         let node = node.map_or_else(
@@ -76,6 +78,7 @@ fn join_friendly(
     home: &Home,
     games: &ArenaGames,
     invitation: &AnyInvitation,
+    consent: &Consent,
     options: &Options,
     flags: &ArgMatches,
 ) -> Result<()> {
@@ -90,7 +93,7 @@ fn join_friendly(
     let started = || format!("this match has started: follow it with `{FOG} watch`");
     let offer = invitation.offer().with_context(started)?;
     let game = games.find(home, &offer.draft.game)?;
-    let (gear, allowed) = (friendly::gear(home)?, options.consent.allowed(home)?);
+    let (gear, allowed) = (friendly::gear(home)?, consent.allowed(home)?);
     let attachment = (game.attachment)(flags)?;
     let host = if offer.name.is_empty() { "the host".to_owned() } else { quoted(&offer.name) };
     let terms = &offer.draft.terms;

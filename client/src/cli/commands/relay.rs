@@ -1,12 +1,12 @@
-//! `fog relay`: runs a relay and its mixer.
+//! `fog relay`: runs a relay and its mixer, and serves the page.
 
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use fogbound_relay::{AddressRange, ForwardingHeader, Server, Settings, TrustedProxies};
+use fogbound_relay::{AddressRange, ForwardingHeader, Server, Settings, Site, TrustedProxies};
 
 use crate::cli::home::Home;
 use crate::files::create_private_folder;
@@ -18,6 +18,9 @@ pub struct Options {
     /// The address and port. 0.0.0.0 lets in other machines, and port 0 picks a free one
     #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:4617")]
     listen: SocketAddr,
+    /// Also serve the web app from this folder, such as web/dist. Its visitors play over this relay
+    #[arg(long, value_name = "FOLDER")]
+    site: Option<PathBuf>,
     /// The megabytes of messages to keep. The oldest make way
     #[arg(long, value_name = "MB", default_value_t = (Server::DEFAULT_CAPACITY >> 20) as u16,
         value_parser = clap::value_parser!(u16).range(1..))]
@@ -53,7 +56,9 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
         Header::XForwardedFor => ForwardingHeader::XForwardedFor,
         Header::Forwarded => ForwardingHeader::Forwarded,
     };
+    let site = options.site.as_deref().map(Site::read).transpose()?;
     let settings = Settings {
+        site: site.map(Arc::new),
         capacity: usize::from(options.memory) << 20,
         database: database(home, options),
         report: Arc::new(|news| note(news)),
@@ -65,9 +70,26 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
     note(format!(
         "The relay and its mixer are up. Name them with `{FOG} host --relay`, and stop them with Ctrl-C."
     ));
+    if options.site.is_some() {
+        announce_page(server.address())?;
+    }
     loop {
         std::thread::park();
     }
+}
+
+/// Prints the address at which a browser on this machine opens the page.
+fn announce_page(mut address: SocketAddr) -> Result<()> {
+    if !address.ip().is_loopback() {
+        note(
+            "Browsers on other machines need HTTPS for the page, so put a proxy for TLS in front of it.",
+        );
+    }
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    note("Open the page at:");
+    say(format!("http://{address}/"))
 }
 
 /// The file for the events. A relay without a data folder runs without one, and says so.

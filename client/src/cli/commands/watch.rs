@@ -15,6 +15,7 @@ use super::watch_friendly::FriendlyWatch;
 use crate::cli::arena_game::ArenaGames;
 use crate::cli::earlier;
 use crate::cli::home::Home;
+use crate::cli::link::Pasted;
 use crate::cli::node::{Node, NodeOptions};
 use crate::cli::relays::Consent;
 use crate::cli::tracking::{has_id, is_id, starts_with};
@@ -22,7 +23,7 @@ use crate::cli::tracking::{has_id, is_id, starts_with};
 #[derive(Args)]
 #[group(id = "watch")]
 pub struct Options {
-    /// An invitation, a saved match's file, or the id of one of your own matches
+    /// An invitation, the page's link to one, a saved match's file, or the id of one of your own matches
     #[arg(value_name = "INVITATION", required = true)]
     words: Vec<String>,
     /// Once a friendly match is over, save it in this new file, which anybody can check and replay
@@ -44,13 +45,15 @@ pub struct Options {
 }
 
 pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
+    let Pasted { text, key, page_relay } = Pasted::read(&options.words.concat())?;
     let read_key =
         |key: &String| key.trim().parse::<B256>().ok().context("a match key has 64 hex digits");
-    let key = options.key.as_ref().map(read_key).transpose()?;
-    let text = options.words.concat();
+    let key = options.key.as_ref().or(key.as_ref()).map(read_key).transpose()?;
     let mut onlooker = Onlooker::new(options.json);
     let (rooms, save) = (options.rooms.as_deref(), options.save.as_deref());
-    if let Some(friendly) = FriendlyWatch::find(home, games, &text, &options.consent)? {
+    if let Some(friendly) =
+        FriendlyWatch::find(home, games, &text, &options.consent.and(page_relay))?
+    {
         return friendly.show(home, &mut onlooker, key, rooms, save);
     }
     let known = read(home, &text)?;

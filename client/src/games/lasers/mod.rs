@@ -10,6 +10,7 @@ mod commands;
 mod editor;
 mod keys;
 mod lines;
+mod link;
 mod listing;
 mod offline;
 mod practice;

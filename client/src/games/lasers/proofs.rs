@@ -1,9 +1,10 @@
 //! `fog lasers prove` and `verify`: a line of text which shows anybody that a puzzle has been solved.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
 use fogbound_games::lasers::{Notary, Solved};
 
+use super::link::Link;
 use super::puzzles::{PUZZLE_HELP, find};
 use super::solving::SolvingOptions;
 use crate::cli::{FOG, note, say};
@@ -23,9 +24,24 @@ pub struct ProveOptions {
 pub struct VerifyOptions {
     #[arg(help = PUZZLE_HELP)]
     puzzle: String,
-    /// The line that `prove` printed
-    #[arg(value_name = "TEXT", required = true)]
+    /// The line that `prove` printed, or the page's link to a proof. Such a link can also stand alone, as PUZZLE
+    #[arg(value_name = "TEXT")]
     pieces: Vec<String>,
+}
+
+impl VerifyOptions {
+    /// The proof's text, which was given by itself or in a link.
+    fn proof(&self) -> Result<String> {
+        let text = self.pieces.concat();
+        let in_link = match Link::read(&text) {
+            Some(link) => link.proof,
+            None if text.is_empty() => Link::read(&self.puzzle).and_then(|link| link.proof),
+            None => return Ok(text),
+        };
+        let advice =
+            "there is no proof to check: add the line that `prove` printed, or a link to a proof";
+        Ok(in_link.context(advice)?.to_owned())
+    }
 }
 
 pub fn prove(options: &ProveOptions) -> Result<()> {
@@ -42,7 +58,7 @@ pub fn prove(options: &ProveOptions) -> Result<()> {
 }
 
 pub fn verify(options: &VerifyOptions) -> Result<()> {
-    let solved: Solved = options.pieces.concat().parse()?;
+    let solved: Solved = options.proof()?.parse()?;
     let level = find(&options.puzzle)?.level();
     Notary::default().verify(&level.puzzle, &solved)?;
     let who = match &solved.name[..] {

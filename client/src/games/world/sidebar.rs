@@ -41,11 +41,11 @@ pub fn lines<M: Mode>(view: &View) -> Vec<Line<'static>> {
 }
 
 fn remark(view: &View) -> Option<Span<'static>> {
-    Some(match (view.terms.period, view.progress.by_name) {
-        (0, None) => return None,
-        (0, Some(true)) => "Answers by name".yellow(),
-        (0, Some(false)) => "Answers anonymous".dim(),
-        (period, _) => format!("Shift in {}", period - view.progress.moves % period).dim(),
+    Some(match (view.moves_to_shift(), view.progress.by_name) {
+        (None, None) => return None,
+        (None, Some(true)) => "Answers by name".yellow(),
+        (None, Some(false)) => "Answers anonymous".dim(),
+        (Some(moves), _) => format!("Shift in {moves}").dim(),
     })
 }
 

@@ -1,10 +1,15 @@
 // How the page is bundled into static files.
 
 import { defineConfig } from "vite";
+import { compression } from "./build/compression.ts";
+import { offline } from "./build/offline.ts";
+import { policy } from "./build/policy.ts";
+import { siteFiles } from "./build/site-files.ts";
 
 export default defineConfig({
   // Relative addresses let the files lie on any host, in any folder.
   base: "./",
+  plugins: [policy(), siteFiles(), offline(), compression()],
   oxc: { jsx: { runtime: "automatic", importSource: "preact" } },
   worker: { format: "es" },
   build: {

@@ -8,7 +8,7 @@ import { join, resolve } from "node:path";
 
 const ROOT = resolve(import.meta.dirname, "../../..");
 const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
-const PROGRAM = process.env.FOG ?? join(TARGET, "release/fog");
+const PROGRAM = process.env.FOG ?? join(TARGET, "debug/fog");
 
 /** One running `fog` command. */
 export class Fog {
@@ -21,7 +21,8 @@ export class Fog {
 
   constructor(args: string[]) {
     if (!existsSync(PROGRAM)) throw new Error(`${PROGRAM} is missing: build it, or set FOG`);
-    writeFileSync(join(this.#home, "relays.txt"), "# None.\n");
+    // This takes the place of the shipped list, so that a command without --relay reaches nothing.
+    writeFileSync(join(this.#home, "relays.txt"), "wss://relay.invalid\n");
     const env = { HOME: this.#home, FOG_DATA_DIR: this.#home, NO_COLOR: "1" };
     this.#process = spawn(PROGRAM, args, { env, cwd: this.#home });
     this.ended = once(this.#process, "close").then(([code]) => code);

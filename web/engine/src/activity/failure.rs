@@ -3,7 +3,7 @@
 use fogbound_core::relay::RelayError;
 use fogbound_core::staking::{Parting, StakeError};
 use fogbound_core::{Error, JournalError};
-use rusqlite::ErrorCode;
+use rusqlite::ffi::{SQLITE_FULL, SQLITE_IOERR_WRITE};
 
 use crate::protocol::{Event, FailureKind};
 use crate::storage::StorageError;
@@ -28,8 +28,11 @@ fn kind_of(cause: &(dyn std::error::Error + 'static)) -> Option<FailureKind> {
         };
     }
     if let Some(error) = cause.downcast_ref::<rusqlite::Error>() {
-        let is_full = error.sqlite_error_code() == Some(ErrorCode::DiskFull);
-        return is_full.then_some(FailureKind::StorageFull);
+        // A private window that is full writes less than it is asked to, and gives no reason.
+        let code = error.sqlite_error()?.extended_code;
+        return [SQLITE_FULL, SQLITE_IOERR_WRITE]
+            .contains(&code)
+            .then_some(FailureKind::StorageFull);
     }
     if let Some(RelayError::NoneAnswers(_)) = cause.downcast_ref() {
         return Some(FailureKind::NoRelay);

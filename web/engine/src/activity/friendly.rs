@@ -33,7 +33,11 @@ pub struct Friendly<'a> {
 }
 
 impl<'a> Friendly<'a> {
-    pub async fn open(storage: &'a Storage, visitor: &'a Visitor, orders: &'a Orders) -> Result<Self> {
+    pub async fn open(
+        storage: &'a Storage,
+        visitor: &'a Visitor,
+        orders: &'a Orders,
+    ) -> Result<Self> {
         Ok(Self { storage, store: FriendlyStore::open(storage).await?, visitor, orders })
     }
 
@@ -50,34 +54,59 @@ impl<'a> Friendly<'a> {
         let GameTerms { table, seats, config } = setup.terms()?;
         self.check_room(&table, seats)?;
         let attachment = (table.attachment)();
-        let terms = FriendlyTerms { seats, config, attachment, clock: USUAL_CLOCK, reserve: USUAL_RESERVE, proofs: None };
+        let terms = FriendlyTerms {
+            seats,
+            config,
+            attachment,
+            clock: USUAL_CLOCK,
+            reserve: USUAL_RESERVE,
+            proofs: None,
+        };
         let (relays, name) = (relays::own(self.visitor)?, self.visitor.name.clone());
         let listing = Listing { relays, name, is_private, open_for: OPEN_FOR };
-        let opening = FriendlyOffer::open(table.friendly, &self.store.gear, terms, listing, self.orders);
-        let Some(offer) = self.orders.unless_left(opening).await.transpose()? else { return Ok(()) };
+        let opening =
+            FriendlyOffer::open(table.friendly, &self.store.gear, terms, listing, self.orders);
+        let Some(offer) = self.orders.unless_left(opening).await.transpose()? else {
+            return Ok(());
+        };
         self.store.keep_offer(offer.kept())?;
         self.await_guests(table, offer).await
     }
 
     /// Takes a seat. If the invitation leads to the visitor's own match or offer, it goes on with that.
     pub async fn join(&self, given: &AnyInvitation) -> Result<()> {
-        ensure!(given.draft().is_friendly(), "this match is for a stake, so it is joined with `fog join`");
+        ensure!(
+            given.draft().is_friendly(),
+            "this match is for a stake, so it is joined with `fog join`"
+        );
         if let Some(entry) = self.entry(|invitation| given.leads_to(invitation))? {
             return self.resume(entry).await;
         }
         let offer = given.offer().ok_or(Error::from(Parting::Taken))?;
         let table = Table::named(&offer.draft.game)?;
-        let Some(kept) = self.store.offer(offer.id())? else { return self.visit(table, offer).await };
+        let Some(kept) = self.store.offer(offer.id())? else {
+            return self.visit(table, offer).await;
+        };
         page::begin("opening your invitation");
-        let opening = FriendlyOffer::reopen(table.friendly, &self.store.gear, kept, (table.attachment)(), self.orders);
-        let Some(offer) = self.orders.unless_left(opening).await.transpose()? else { return Ok(()) };
+        let opening = FriendlyOffer::reopen(
+            table.friendly,
+            &self.store.gear,
+            kept,
+            (table.attachment)(),
+            self.orders,
+        );
+        let Some(offer) = self.orders.unless_left(opening).await.transpose()? else {
+            return Ok(());
+        };
         self.await_guests(table, offer).await
     }
 
     /// Goes on with a match of the journal's.
     pub async fn resume(&self, entry: Entry) -> Result<()> {
         let (table, mut seat) = self.open_seat(entry)?;
-        let Some(loaded) = self.orders.unless_left(seat.load_keys(self.orders)).await else { return Ok(()) };
+        let Some(loaded) = self.orders.unless_left(seat.load_keys(self.orders)).await else {
+            return Ok(());
+        };
         loaded?;
         self.play(table, seat).await
     }
@@ -105,7 +134,8 @@ impl<'a> Friendly<'a> {
 
     /// Fails unless there is room for a match, with each seat's personal keys if the game needs any.
     fn check_room(&self, table: &Table, seats: u8) -> Result<()> {
-        let keys = if table.has_large_circuits() { personal_keys_size(&table.blueprint)? } else { 0 };
+        let keys =
+            if table.has_large_circuits() { personal_keys_size(&table.blueprint)? } else { 0 };
         Ok(self.storage.check_room(ROOM_FOR_MOVES + u32::try_from(keys)? * u32::from(seats))?)
     }
 
@@ -134,13 +164,22 @@ impl<'a> Friendly<'a> {
         self.check_room(&table, terms.seats())?;
         loop {
             page::begin("looking for the host");
-            let joining = friendly::join(table.friendly, gear, offer, (table.attachment)(), &allowed, self.orders);
+            let joining = friendly::join(
+                table.friendly,
+                gear,
+                offer,
+                (table.attachment)(),
+                &allowed,
+                self.orders,
+            );
             let is_open = || gear.clock.now().as_secs() <= terms.expiry.to();
             match self.orders.unless_left(joining).await {
                 None | Some(Ok(None)) => return Ok(()),
                 Some(Ok(Some(seat))) => return self.play(table, seat).await,
                 Some(Err(error)) if parting(&error) == Some(&Parting::HostGone) && is_open() => {
-                    page::notify("The host is away. The match starts once their page is open again.".into());
+                    page::notify(
+                        "The host is away. The match starts once their page is open again.".into(),
+                    );
                 }
                 Some(Err(error)) => return Err(error.into()),
             }

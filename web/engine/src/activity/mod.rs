@@ -15,8 +15,8 @@ use anyhow::Result;
 use fogbound_prover::TableBudget;
 
 pub use self::failure::failure;
-pub use self::orders::Orders;
 use self::friendly::Friendly;
+pub use self::orders::Orders;
 use self::practice::Practice;
 use self::stored::Stored;
 use crate::protocol::{Activity, Visitor};
@@ -39,11 +39,20 @@ pub async fn run(activity: &str, visitor: &str, orders: Orders) -> Result<()> {
             Friendly::open(&storage().await?, visitor, orders).await?.host(&setup, is_private).await
         }
         Activity::Join { invitation } => {
-            Friendly::open(&storage().await?, visitor, orders).await?.join(&invitation.parse()?).await
+            Friendly::open(&storage().await?, visitor, orders)
+                .await?
+                .join(&invitation.parse()?)
+                .await
         }
-        Activity::Resume { id } => Stored::find(&storage().await?, visitor, orders, &id).await?.resume().await,
-        Activity::Replay { id } => Stored::find(&storage().await?, visitor, orders, &id).await?.replay().await,
-        Activity::Watch { invitation, key } => watching::watch(&invitation.parse()?, key, visitor, orders).await,
+        Activity::Resume { id } => {
+            Stored::find(&storage().await?, visitor, orders, &id).await?.resume().await
+        }
+        Activity::Replay { id } => {
+            Stored::find(&storage().await?, visitor, orders, &id).await?.replay().await
+        }
+        Activity::Watch { invitation, key } => {
+            watching::watch(&invitation.parse()?, key, visitor, orders).await
+        }
         Activity::ReplayFile { file } => watching::replay_file(&file, orders).await,
         Activity::Lobby => lobby::show(visitor, orders).await,
     }

@@ -63,7 +63,8 @@ impl<'a> Practice<'a> {
     /// Plays a new match, and then each rematch.
     pub async fn play_new(mut self, setup: Setup, level: Level) -> Result<()> {
         // A daily word that is resumed on a later day must still be the same word.
-        let setup = setup.day()?.map_or(setup, |day| Setup::DailyWord { day: Some(day.to_string()) });
+        let setup =
+            setup.day()?.map_or(setup, |day| Setup::DailyWord { day: Some(day.to_string()) });
         let facts = PracticeFacts { setup, level, seat: 0, time: clock::system().now().as_secs() };
         let (id, seat) = self.start(&facts).await?;
         self.play_on(id, facts, seat).await
@@ -81,11 +82,18 @@ impl<'a> Practice<'a> {
         seat.replay(self.orders, |_| bail!("only a friendly match can be saved as a file")).await
     }
 
-    async fn play_on(mut self, mut id: String, mut facts: PracticeFacts, mut seat: Seat) -> Result<()> {
+    async fn play_on(
+        mut self,
+        mut id: String,
+        mut facts: PracticeFacts,
+        mut seat: Seat,
+    ) -> Result<()> {
         loop {
             // The note only decides for how long the match is kept.
             let on_finish = || _ = self.shelf.note(&id, true);
-            let Some(Rematch::Practice(next)) = seat.play(self.orders, on_finish).await? else { return Ok(()) };
+            let Some(Rematch::Practice(next)) = seat.play(self.orders, on_finish).await? else {
+                return Ok(());
+            };
             if let Setup::DailyWord { .. } = facts.setup {
                 facts.setup = Setup::Hangman { sets_first: false, has_two_legs: false };
             }
@@ -99,8 +107,14 @@ impl<'a> Practice<'a> {
         let terms = facts.setup.terms()?;
         self.shelf.tidy(self.storage).await?;
         self.storage.check_room(ROOM_FOR_A_MATCH)?;
-        if let Some(Opening { view, choices }) = (terms.table.opening)(facts.seat, terms.seats, &terms.config) {
-            page::tell(&Event::Preview { game: terms.table.info(terms.seats, &terms.config), view, choices });
+        if let Some(Opening { view, choices }) =
+            (terms.table.opening)(facts.seat, terms.seats, &terms.config)
+        {
+            page::tell(&Event::Preview {
+                game: terms.table.info(terms.seats, &terms.config),
+                view,
+                choices,
+            });
         }
         let id = hex::encode(OsRng.r#gen::<[u8; 8]>());
         self.shelf.note(&id, false)?;
@@ -113,7 +127,8 @@ impl<'a> Practice<'a> {
         let GameTerms { table, seats, config } = &terms;
         let stakes = Stakes::for_practice(USUAL_STAKE);
         let proposal = Proposal { stakes, seats: *seats, config: config.clone() };
-        let drivers = (table.start)(&sandbox, proposal, (table.attachment)(), store.journal.clone()).await?;
+        let drivers =
+            (table.start)(&sandbox, proposal, (table.attachment)(), store.journal.clone()).await?;
         store.set_facts(facts)?;
         Ok((id.clone(), seat(drivers, &terms, facts, id)?))
     }
@@ -128,8 +143,10 @@ impl<'a> Practice<'a> {
         let entry = store.journal.entries()?.pop().context("the stored match is damaged")?;
         let (chain, clock) = chain(&store, &facts, terms.seats)?;
         let sandbox = Sandbox { chain, deployment: entry.invitation.deployment(), keys, clock };
-        let drivers = (terms.table.resume)(&sandbox, &entry.invitation, store.journal.clone()).await;
-        let drivers = drivers.context("this match is kept, but this release cannot go on with it")?;
+        let drivers =
+            (terms.table.resume)(&sandbox, &entry.invitation, store.journal.clone()).await;
+        let drivers =
+            drivers.context("this match is kept, but this release cannot go on with it")?;
         let seat = seat(drivers, &terms, &facts, id.to_owned())?;
         Ok((facts, seat))
     }
@@ -139,13 +156,18 @@ impl<'a> Practice<'a> {
             return Ok(keys.clone());
         }
         page::begin("getting ready");
-        let keys = Keys::development(&terms.table.blueprint, Some(self.shelf.clone()), &page::report)?;
+        let keys =
+            Keys::development(&terms.table.blueprint, Some(self.shelf.clone()), &page::report)?;
         Ok(self.keys.insert(Arc::new(keys)).clone())
     }
 }
 
 /// A match's chain with all its stored blocks, and its clock.
-fn chain(store: &PracticeStore, facts: &PracticeFacts, seats: u8) -> Result<(Arc<Embedded>, Arc<dyn Clock>)> {
+fn chain(
+    store: &PracticeStore,
+    facts: &PracticeFacts,
+    seats: u8,
+) -> Result<(Arc<Embedded>, Arc<dyn Clock>)> {
     let clock = Arc::new(StoppedClock(Duration::from_secs(facts.time)));
     let chain = Embedded::with_clock(clock.clone());
     (0..seats).for_each(|seat| chain.fund(development_wallet(seat).address()));
@@ -153,16 +175,22 @@ fn chain(store: &PracticeStore, facts: &PracticeFacts, seats: u8) -> Result<(Arc
 }
 
 /// The visitor's seat, with bots in all others.
-fn seat(mut drivers: Vec<AnyDriver>, terms: &GameTerms, facts: &PracticeFacts, id: String) -> Result<Seat> {
+fn seat(
+    mut drivers: Vec<AnyDriver>,
+    terms: &GameTerms,
+    facts: &PracticeFacts,
+    id: String,
+) -> Result<Seat> {
     drivers.rotate_left(facts.seat.into());
     let day = facts.setup.day()?;
-    let opening = day.map(|day| Choice::of::<Hangman>(hangman::Choice::Set(hangman::daily_word(day))));
+    let opening =
+        day.map(|day| Choice::of::<Hangman>(hangman::Choice::Set(hangman::daily_word(day))));
     // A bot that guesses a word is watched, and one that answers a move is waited for.
     let is_watched = matches!(facts.setup, Setup::Hangman { .. });
     let pace = if is_watched { WATCHED_PACE } else { Duration::ZERO };
     let bots = Bots { level: facts.level, pace, opening };
     let presenter = terms.table.presenter;
-    let session = Session::practice(drivers, presenter, Control::Person, None, "the embedded chain");
+    let session =
+        Session::practice(drivers, presenter, Control::Person, None, "the embedded chain");
     Ok(Seat::new(session.with_bots(bots), terms.table, id, day.map(hangman::daily_title)))
 }
-

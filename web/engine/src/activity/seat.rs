@@ -36,7 +36,11 @@ impl Seat {
     }
 
     /// Plays until the page leaves, or until a rematch is agreed. `on_finish` is called once, at the end of play.
-    pub async fn play(mut self, orders: &Orders, on_finish: impl FnOnce()) -> Result<Option<Rematch>> {
+    pub async fn play(
+        mut self,
+        orders: &Orders,
+        on_finish: impl FnOnce(),
+    ) -> Result<Option<Rematch>> {
         // The id comes before any move, so that a reload finds the match.
         self.tell_info();
         let_messages_in().await;
@@ -56,7 +60,8 @@ impl Seat {
             if is_agreed {
                 break;
             }
-            if !has_changed && !self.warm_up() && awaits_player && self.info.part == Part::Practice {
+            if !has_changed && !self.warm_up() && awaits_player && self.info.part == Part::Practice
+            {
                 // The bots have done all that they can, and nothing happens until the player acts.
                 orders.news().await;
             }
@@ -68,7 +73,11 @@ impl Seat {
     }
 
     /// Shows a match that is over, and then each round that the page asks for. `save` gives its file.
-    pub async fn replay(mut self, orders: &Orders, save: impl Fn(&MatchInfo) -> Result<Event>) -> Result<()> {
+    pub async fn replay(
+        mut self,
+        orders: &Orders,
+        save: impl Fn(&MatchInfo) -> Result<Event>,
+    ) -> Result<()> {
         let mut last = self.session.next().await?;
         while !last.is_finished && !orders.is_leaving() {
             ensure!(last.question.is_none(), "this match is not over yet");
@@ -78,7 +87,9 @@ impl Seat {
         self.tell(last);
         while let Some(request) = orders.next_request().await {
             page::tell(&match request {
-                Request::Seek(round) => Event::Snapshot { snapshot: self.session.look_back(round)?.into() },
+                Request::Seek(round) => {
+                    Event::Snapshot { snapshot: self.session.look_back(round)?.into() }
+                }
                 Request::Save => save(&self.info)?,
             });
         }
@@ -103,9 +114,10 @@ impl Seat {
         let key = self.session.erased_player().and_then(self.table.commentary.match_key);
         self.info.key = key.filter(|_| snapshot.is_friendly).map(|key| format!("{key:x}"));
         self.info.outcome = snapshot.result().map(|result| result.outcome);
-        let daily = self.info.title.as_ref().zip(snapshot.view.as_ref()).filter(|_| snapshot.is_finished);
-        self.info.shared_result =
-            daily.map(|(title, view)| hangman::shared_result(title, &view.of::<Hangman>().progress.leg));
+        let daily =
+            self.info.title.as_ref().zip(snapshot.view.as_ref()).filter(|_| snapshot.is_finished);
+        self.info.shared_result = daily
+            .map(|(title, view)| hangman::shared_result(title, &view.of::<Hangman>().progress.leg));
         self.tell_info();
 
         page::tell_if_new(&Event::Snapshot { snapshot: snapshot.into() }, &mut self.told_snapshot)

@@ -18,7 +18,12 @@ pub enum Stored<'a> {
 
 impl<'a> Stored<'a> {
     /// Finds a match. A friendly one goes by the hash of its terms, and a practice match by a shorter id.
-    pub async fn find(storage: &'a Storage, visitor: &'a Visitor, orders: &'a Orders, id: &str) -> Result<Self> {
+    pub async fn find(
+        storage: &'a Storage,
+        visitor: &'a Visitor,
+        orders: &'a Orders,
+        id: &str,
+    ) -> Result<Self> {
         let Ok(hash) = id.parse::<B256>() else {
             let practice = Practice::open(storage, visitor, orders).await?;
             practice.shelf.is_finished(id)?.ok_or(StorageError::UnknownMatch)?;

@@ -15,9 +15,17 @@ use crate::page;
 use crate::protocol::{Event, MatchInfo, Part, Visitor};
 
 /// Follows a match to its end, and then steps through it. An offer is waited for until its match starts.
-pub async fn watch(given: &AnyInvitation, key: Option<String>, visitor: &Visitor, orders: &Orders) -> Result<()> {
+pub async fn watch(
+    given: &AnyInvitation,
+    key: Option<String>,
+    visitor: &Visitor,
+    orders: &Orders,
+) -> Result<()> {
     let key = key.map(|key| key.parse()).transpose().context("the link's match key is damaged")?;
-    ensure!(given.draft().is_friendly(), "this match is for a stake, so it is followed with `fog watch`");
+    ensure!(
+        given.draft().is_friendly(),
+        "this match is for a stake, so it is followed with `fog watch`"
+    );
     let table = Table::named(&given.draft().game)?;
     let allowed = relays::agreed(visitor, given.draft())?;
     let clock = clock::system();
@@ -32,13 +40,17 @@ pub async fn watch(given: &AnyInvitation, key: Option<String>, visitor: &Visitor
         None => given.draft().clone(),
     };
     let audience = Audience::follow(table.friendly, invitation, &connect, &allowed, clock.clone())?;
-    let commentator = Commentator::new(table.commentary, key).with_talk(audience.invitation(), &connect, clock);
+    let commentator =
+        Commentator::new(table.commentary, key).with_talk(audience.invitation(), &connect, clock);
     show(table, audience, commentator, key, orders).await
 }
 
 /// Checks every signature and proof of a saved match, which is in hex, and then steps through it.
 pub async fn replay_file(file: &str, orders: &Orders) -> Result<()> {
-    ensure!(file.len() as u64 <= 2 * SavedMatch::LARGEST, "the file is too large to be a saved match");
+    ensure!(
+        file.len() as u64 <= 2 * SavedMatch::LARGEST,
+        "the file is too large to be a saved match"
+    );
     let saved = SavedMatch::from_bytes(&hex::decode(file)?)?;
     let table = Table::named(&saved.invitation.game)?;
     let audience = Audience::replay(table.friendly, &saved, &page::report)?;
@@ -62,12 +74,15 @@ async fn show(
     orders: &Orders,
 ) -> Result<()> {
     let invitation = audience.invitation();
-    let info = MatchInfo::of(&table, invitation, invitation.terms.id().to_string(), Part::Spectator);
+    let info =
+        MatchInfo::of(&table, invitation, invitation.terms.id().to_string(), Part::Spectator);
     let info = MatchInfo { key: key.map(|key| format!("{key:x}")), ..info };
     page::tell(&Event::Match { info: info.clone() });
     let mut told = String::new();
     loop {
-        let Some(snapshot) = orders.unless_left(audience.next(&mut commentator)).await else { return Ok(()) };
+        let Some(snapshot) = orders.unless_left(audience.next(&mut commentator)).await else {
+            return Ok(());
+        };
         let snapshot = snapshot?;
         let is_all_told = snapshot.is_all_told();
         page::tell_if_new(&Event::Snapshot { snapshot: snapshot.into() }, &mut told);
@@ -76,12 +91,14 @@ async fn show(
         }
         let_messages_in().await;
     }
-    page::tell(&Event::Match { info: MatchInfo { rounds: Some(audience.record().played.len()), ..info } });
+    page::tell(&Event::Match {
+        info: MatchInfo { rounds: Some(audience.record().played.len()), ..info },
+    });
     while let Some(request) = orders.next_request().await {
         page::tell(&match request {
-            Request::Seek(round) => {
-                Event::Snapshot { snapshot: audience.look_back(&mut commentator, round).await?.into() }
-            }
+            Request::Seek(round) => Event::Snapshot {
+                snapshot: audience.look_back(&mut commentator, round).await?.into(),
+            },
             Request::Save => file_of(&audience, key),
         });
     }

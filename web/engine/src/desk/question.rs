@@ -31,8 +31,10 @@ impl Desk {
         Q: DeserializeOwned + JsonSchema + 'static,
         A: Serialize + JsonSchema + 'static,
     {
-        let answer = move |text: &str| Ok(serde_json::to_string(&answer(serde_json::from_str(text)?)?)?);
-        let (asked, answered) = (SchemaGenerator::subschema_for::<Q>, SchemaGenerator::subschema_for::<A>);
+        let answer =
+            move |text: &str| Ok(serde_json::to_string(&answer(serde_json::from_str(text)?)?)?);
+        let (asked, answered) =
+            (SchemaGenerator::subschema_for::<Q>, SchemaGenerator::subschema_for::<A>);
         self.questions.insert(name, Question { answer: Box::new(answer), asked, answered });
     }
 

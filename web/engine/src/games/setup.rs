@@ -116,7 +116,12 @@ fn hangman_terms(role: Role, legs: Legs) -> Result<GameTerms> {
 
 fn world_terms<M: Mode>(seats: u8, terms: world::Terms) -> Result<GameTerms> {
     let (players, moves) = (world::SEATS, world::MOVES);
-    ensure!(players.contains(&seats), "a race has {} to {} explorers", players.start(), players.end());
+    ensure!(
+        players.contains(&seats),
+        "a race has {} to {} explorers",
+        players.start(),
+        players.end()
+    );
     ensure!(moves.contains(&terms.limit), "a race has {} to {} moves", moves.start(), moves.end());
     Ok(GameTerms { table: Table::world::<M>(), seats, config: world::config::<M>(terms)? })
 }

@@ -90,7 +90,8 @@ pub struct GameInfo {
 
 impl Table {
     pub fn battleship() -> Self {
-        let match_key = |player: &dyn Any| player.downcast_ref::<BattleshipPlayer>()?.spectator_key();
+        let match_key =
+            |player: &dyn Any| player.downcast_ref::<BattleshipPlayer>()?.spectator_key();
         let table = Self::of::<Battleship>(
             Screen::Battleship,
             Presenter::of::<Battleship, DensityBot, BattleshipLines>(),
@@ -109,7 +110,10 @@ impl Table {
         let table = Self::of::<Hangman>(
             Screen::Hangman,
             Presenter::of::<Hangman, FrequencyBot, HangmanLines>(),
-            Commentary::of::<Hangman>(|played, _, names| hangman::commentary(played, names), |_| None),
+            Commentary::of::<Hangman>(
+                |played, _, names| hangman::commentary(played, names),
+                |_| None,
+            ),
             hangman::describe,
         );
         Self { attachment: || ENGLISH.clone(), ..table }
@@ -119,7 +123,10 @@ impl Table {
         let table = Self::of::<World<M>>(
             Screen::World,
             Presenter::of::<World<M>, WorldBot, WorldLines>(),
-            Commentary::of::<World<M>>(|played, _, names| world::commentary::<M>(played, names), |_| None),
+            Commentary::of::<World<M>>(
+                |played, _, names| world::commentary::<M>(played, names),
+                |_| None,
+            ),
             world::describe::<M>,
         );
         let opening = |seat, seats, config: &[u8]| {
@@ -144,7 +151,9 @@ impl Table {
                 let relays = MemoryRelay::default().connector();
                 sandbox.start::<G>(proposal, attachment, journal, relays).boxed_local()
             },
-            resume: |sandbox, invitation, journal| sandbox.resume::<G>(invitation, journal).boxed_local(),
+            resume: |sandbox, invitation, journal| {
+                sandbox.resume::<G>(invitation, journal).boxed_local()
+            },
             attachment: Bytes::new,
             opening: |_, _, _| None,
             screen,

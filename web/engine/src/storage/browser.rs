@@ -22,7 +22,11 @@ extern "C" {
     #[wasm_bindgen(catch, js_namespace = ["navigator", "storage"], js_name = getDirectory)]
     async fn origin_directory() -> Result<Directory, JsValue>;
     #[wasm_bindgen(catch, method, js_name = getDirectoryHandle)]
-    async fn directory(this: &Directory, name: &str, options: &JsValue) -> Result<Directory, JsValue>;
+    async fn directory(
+        this: &Directory,
+        name: &str,
+        options: &JsValue,
+    ) -> Result<Directory, JsValue>;
     #[wasm_bindgen(catch, method, js_name = getFileHandle)]
     async fn file(this: &Directory, name: &str, options: &JsValue) -> Result<File, JsValue>;
     #[wasm_bindgen(catch, method, js_name = removeEntry)]
@@ -31,6 +35,8 @@ extern "C" {
     async fn open(this: &File) -> Result<OpenFile, JsValue>;
     #[wasm_bindgen(catch, method)]
     fn truncate(this: &OpenFile, bytes: u32) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch, method)]
+    fn write(this: &OpenFile, bytes: &[u8], options: &JsValue) -> Result<f64, JsValue>;
     #[wasm_bindgen(method)]
     fn close(this: &OpenFile);
 }
@@ -79,8 +85,11 @@ impl Guard {
 
     /// Fails unless the files can grow by so many bytes.
     pub fn check_room(&self, bytes: u32) -> Result<(), StorageError> {
-        self.file.truncate(bytes)?;
-        Ok(self.file.truncate(0)?)
+        // Chromium's private windows let a file be made longer than their room, and then write less than asked.
+        let at_the_end = JSON::parse(&format!(r#"{{"at": {bytes}}}"#))?;
+        let written = self.file.write(&[0], &at_the_end);
+        self.file.truncate(0)?;
+        if written? == 1.0 { Ok(()) } else { Err(StorageError::Full) }
     }
 
     /// Removes a folder within another, with all that it holds. Both are made first if they are missing.
@@ -99,12 +108,16 @@ impl Drop for Guard {
 }
 
 /// Opens files, and tries again while a worker that has been ended still holds them.
-pub async fn once_free<T>(open: impl AsyncFn() -> Result<T, StorageError>) -> Result<T, StorageError> {
+pub async fn once_free<T>(
+    open: impl AsyncFn() -> Result<T, StorageError>,
+) -> Result<T, StorageError> {
     let clock = clock::system();
     let give_up_at = clock.uptime() + LETTING_GO;
     loop {
         match open().await {
-            Err(StorageError::Busy) if clock.uptime() < give_up_at => clock.sleep(ASK_AGAIN_AFTER).await,
+            Err(StorageError::Busy) if clock.uptime() < give_up_at => {
+                clock.sleep(ASK_AGAIN_AFTER).await
+            }
             outcome => return outcome,
         }
     }

@@ -31,7 +31,11 @@ impl Storage {
     }
 
     /// Opens or makes a folder with room for so many databases.
-    pub(super) async fn folder(&self, path: &str, databases: usize) -> Result<Folder, StorageError> {
+    pub(super) async fn folder(
+        &self,
+        path: &str,
+        databases: usize,
+    ) -> Result<Folder, StorageError> {
         if self.0.is_none() {
             return Ok(Folder { file_system: None });
         }

@@ -31,8 +31,12 @@ impl FriendlyStore {
     pub async fn open(storage: &Storage) -> Result<Self> {
         let folder = storage.folder("friendly", 2).await?;
         let journal = Arc::new(Journal::new(folder.database("journal", Contents::Moves)?)?);
-        let belongings = Arc::new(Belongings(Database::new(folder.database("belongings", Contents::Keys)?, TABLES)?));
-        let keyring = Keyring::new(belongings.clone(), journal.clone()).with_spare_bytes(SPARE_KEY_BYTES);
+        let belongings = Arc::new(Belongings(Database::new(
+            folder.database("belongings", Contents::Keys)?,
+            TABLES,
+        )?));
+        let keyring =
+            Keyring::new(belongings.clone(), journal.clone()).with_spare_bytes(SPARE_KEY_BYTES);
         let clock = clock::system();
         let connect = Nostr::connector(None, clock.clone());
         Ok(Self { gear: Gear { journal, keyring, connect, clock }, belongings })
@@ -44,13 +48,17 @@ impl FriendlyStore {
         let now = i64::try_from(self.gear.clock.now().as_secs())?;
         connection.execute("DELETE FROM offers WHERE expiry < ?", [now])?;
         let expiry: i64 = kept.offer.draft.terms.expiry.to();
-        connection.execute("REPLACE INTO offers VALUES (?, ?, ?)", (kept.offer.id().0, expiry, kept.to_bytes()))?;
+        connection.execute(
+            "REPLACE INTO offers VALUES (?, ?, ?)",
+            (kept.offer.id().0, expiry, kept.to_bytes()),
+        )?;
         Ok(())
     }
 
     /// The visitor's own offer with this id, if it still stands.
     pub fn offer(&self, id: B256) -> Result<Option<KeptOffer>> {
-        let stored: Option<Vec<u8>> = self.belongings.0.column("SELECT offer FROM offers WHERE id = ?", [id.0])?.pop();
+        let stored: Option<Vec<u8>> =
+            self.belongings.0.column("SELECT offer FROM offers WHERE id = ?", [id.0])?.pop();
         Ok(stored.and_then(|bytes| KeptOffer::from_bytes(&bytes)))
     }
 
@@ -63,7 +71,9 @@ impl FriendlyStore {
 impl Belongings {
     /// Notes a use of a key file. The rows of `key_uses` are in the order of the last uses.
     fn note_use(&self, name: &str) -> rusqlite::Result<usize> {
-        self.0.connection().execute("REPLACE INTO key_uses SELECT name FROM key_files WHERE name = ?", [name])
+        self.0
+            .connection()
+            .execute("REPLACE INTO key_uses SELECT name FROM key_files WHERE name = ?", [name])
     }
 }
 
@@ -76,7 +86,10 @@ impl KeyFileStore for Belongings {
     }
 
     fn write(&self, name: &str, contents: &[u8]) -> Result<(), KeyError> {
-        self.0.connection().execute("REPLACE INTO key_files VALUES (?, ?)", (name, contents)).map_err(failure)?;
+        self.0
+            .connection()
+            .execute("REPLACE INTO key_files VALUES (?, ?)", (name, contents))
+            .map_err(failure)?;
         self.note_use(name).map(drop).map_err(failure)
     }
 
@@ -91,7 +104,9 @@ impl KeyFileStore for Belongings {
             LEFT JOIN key_uses USING (name) ORDER BY key_uses.rowid DESC";
         let connection = self.0.connection();
         let mut query = connection.prepare(NEWEST_FIRST).map_err(failure)?;
-        let files = query.query_map([], |row| Ok(KeyFile { name: row.get(0)?, size: row.get::<_, u32>(1)?.into() }));
+        let files = query.query_map([], |row| {
+            Ok(KeyFile { name: row.get(0)?, size: row.get::<_, u32>(1)?.into() })
+        });
         files.and_then(Iterator::collect).map_err(failure)
     }
 }

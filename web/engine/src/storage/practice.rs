@@ -15,7 +15,8 @@ use crate::games::Setup;
 
 /// The folder that holds a folder for each practice match.
 pub(super) const PRACTICE: &str = "practice";
-const TABLES: &str = "CREATE TABLE blocks (block BLOB NOT NULL); CREATE TABLE facts (json TEXT NOT NULL)";
+const TABLES: &str =
+    "CREATE TABLE blocks (block BLOB NOT NULL); CREATE TABLE facts (json TEXT NOT NULL)";
 
 /// All that a practice match needs besides its journal and its chain.
 #[derive(Clone, Serialize, Deserialize)]
@@ -51,19 +52,24 @@ impl PracticeStore {
         let database = self.chain.clone();
         let keep = move |block: &[u8]| {
             let stored = database.connection().execute("INSERT INTO blocks VALUES (?)", [block]);
-            stored.map(drop).map_err(|cause| ChainError::Node(format!("cannot store the move: {cause}")))
+            stored
+                .map(drop)
+                .map_err(|cause| ChainError::Node(format!("cannot store the move: {cause}")))
         };
         Ok(chain.kept(&blocks, Box::new(keep))?)
     }
 
     /// Stores the facts, once all seats are taken.
     pub fn set_facts(&self, facts: &PracticeFacts) -> Result<()> {
-        self.chain.connection().execute("INSERT INTO facts VALUES (?)", [serde_json::to_string(facts)?])?;
+        self.chain
+            .connection()
+            .execute("INSERT INTO facts VALUES (?)", [serde_json::to_string(facts)?])?;
         Ok(())
     }
 
     pub fn facts(&self) -> Result<PracticeFacts> {
         let json: Option<String> = self.chain.column("SELECT json FROM facts", [])?.pop();
-        serde_json::from_str(&json.ok_or(StorageError::UnknownMatch)?).context("the stored match is damaged")
+        serde_json::from_str(&json.ok_or(StorageError::UnknownMatch)?)
+            .context("the stored match is damaged")
     }
 }

@@ -36,7 +36,9 @@ impl Shelf {
 
     /// Lists a match as the newest.
     pub fn note(&self, id: &str, is_finished: bool) -> Result<()> {
-        self.database.connection().execute("REPLACE INTO matches VALUES (?, ?)", (id, is_finished))?;
+        self.database
+            .connection()
+            .execute("REPLACE INTO matches VALUES (?, ?)", (id, is_finished))?;
         Ok(())
     }
 
@@ -67,7 +69,8 @@ impl Cache for Shelf {
     }
 
     fn stamp(&self, name: &str) -> Option<Vec<u8>> {
-        let stamp: Vec<u8> = self.database.column("SELECT stamp FROM cache WHERE name = ?", [name]).ok()?.pop()?;
+        let stamp: Vec<u8> =
+            self.database.column("SELECT stamp FROM cache WHERE name = ?", [name]).ok()?.pop()?;
         Some([&stamp, &keccak256(&self.build)[..]].concat())
     }
 }

@@ -55,6 +55,7 @@ test("the keyboard alone solves the first puzzle, and a screen reader hears how"
 }) => {
   await page.goto("./#/lasers");
   await expect(heading(page, "First light")).toBeFocused();
+  await expectSquare(page, "A1, empty");
   const keys = ["Tab", "Tab", "Tab", "ArrowDown", "ArrowDown", "ArrowRight"];
   for (const key of keys) await page.keyboard.press(key);
   await expect(square(page, "B3")).toBeFocused();

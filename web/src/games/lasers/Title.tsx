@@ -1,7 +1,7 @@
 // A screen's heading, with a small line above it.
 
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 
 interface Props {
   above: ComponentChildren;
@@ -12,7 +12,7 @@ export function Title({ above, children }: Props): JSX.Element {
   const heading = useRef<HTMLHeadingElement>(null);
 
   // The link that led here has gone with its screen, so the focus needs a new place.
-  useLayoutEffect(() => {
+  useEffect(() => {
     if (document.activeElement?.matches("body, main"))
       heading.current?.focus({ preventScroll: true });
   }, []);

@@ -1,7 +1,7 @@
 // Draws the beams of a board with their glow, and names the colour of each by its letter.
 
 import type { JSX } from "preact";
-import type { LaserRay, LaserScene } from "../../../engine/types.ts";
+import type { LaserPiece, LaserRay, LaserScene } from "../../../engine/types.ts";
 import { letterOf, NIGHT, PAINT } from "./colours.ts";
 
 /** The width of a square, in the picture's units. */
@@ -46,7 +46,9 @@ export function BeamLetters({ scene }: { scene: LaserScene }): JSX.Element {
   return (
     <g class="laser-beam-letters" font-size={1.35 * radius}>
       {rays.map((ray) => {
-        const [column, row] = placeOfLetter(ray, scene, crossings);
+        const clear = clearSquareOf(ray, scene, crossings);
+        if (!clear && isNamedBySource(ray, scene)) return null;
+        const [column, row] = clear ?? along(ray, Math.floor((ray.length - 1) / 2) + 0.5);
         return (
           <g
             key={`${ray.from} ${ray.step}`}
@@ -63,12 +65,26 @@ export function BeamLetters({ scene }: { scene: LaserScene }): JSX.Element {
   );
 }
 
-/** An empty square halfway along a ray that no other crosses, or else a gap between two squares. */
-function placeOfLetter(ray: LaserRay, scene: LaserScene, crossings: Set<string>): Place {
-  const isClear = (place: Place): boolean =>
-    !crossings.has(`${place}`) && !scene.squares[place[1] * scene.width + place[0]]?.piece;
+/** An empty square halfway along a ray, which no other ray crosses. */
+function clearSquareOf(
+  ray: LaserRay,
+  scene: LaserScene,
+  crossings: Set<string>,
+): Place | undefined {
+  const isClear = (place: Place): boolean => !crossings.has(`${place}`) && !pieceAt(place, scene);
   const clear = passedBy(ray).filter(isClear);
-  return clear[Math.floor(clear.length / 2)] ?? along(ray, Math.floor((ray.length - 1) / 2) + 0.5);
+  return clear[Math.floor(clear.length / 2)];
+}
+
+/** Whether a source at one end already shows the ray's letter. */
+function isNamedBySource(ray: LaserRay, scene: LaserScene): boolean {
+  const ends = [0, ray.length].map((steps) => pieceAt(along(ray, steps), scene));
+  return ends.some((piece) => piece?.kind === "source" && piece.colour === ray.colour);
+}
+
+function pieceAt([column, row]: Place, { squares, width }: LaserScene): LaserPiece | undefined {
+  if (column < 0 || column >= width) return undefined;
+  return squares[row * width + column]?.piece ?? undefined;
 }
 
 /** The squares that more than one ray passes. */

@@ -3,6 +3,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { LaserScene, LaserSquare } from "../../../engine/types.ts";
+import { Later } from "../Later.tsx";
 import type { Dragging } from "./dragging.ts";
 import type { Hands } from "./hands.ts";
 import { obey } from "./keys.ts";
@@ -19,8 +20,12 @@ export function Board({ hands, dragging }: Props): JSX.Element {
   const { scene, isFrozen } = hands.surface;
   return (
     <Frame scene={scene} isSolved={isFrozen}>
-      <LivePicture hands={hands} dragging={dragging} />
-      <Squares hands={hands} dragging={dragging} />
+      <Later>
+        <LivePicture hands={hands} dragging={dragging} />
+      </Later>
+      <Later>
+        <Squares hands={hands} dragging={dragging} />
+      </Later>
     </Frame>
   );
 }

@@ -9,6 +9,7 @@ import { letterOf, PAINT } from "../board/colours.ts";
 import { Status } from "../board/Status.tsx";
 import { Controls, Tray } from "../board/Tray.tsx";
 import { useHands } from "../board/use-hands.ts";
+import { Later } from "../Later.tsx";
 import { Pending } from "../Pending.tsx";
 import { LIST } from "../places.ts";
 import { KeyList } from "../play/Legend.tsx";
@@ -51,19 +52,25 @@ function Editor({ drafting, catalogue }: Props): JSX.Element {
             This browser does not save your draft. Download it before you leave.
           </Notice>
         )}
-        <div class="laser-bench card stack">
-          <Status hands={hands} dragging={dragging} />
-          <Tray hands={hands} dragging={dragging} />
-          <Colours drafting={drafting} catalogue={catalogue} />
-          <Controls hands={hands} />
-        </div>
-        <Verdict drafting={drafting} />
-        <Settings drafting={drafting} hands={hands} catalogue={catalogue} />
-        <Files drafting={drafting} hands={hands} />
-        <details>
-          <summary>Keys</summary>
-          <KeyList />
-        </details>
+        <Later>
+          <div class="laser-bench card stack">
+            <Status hands={hands} dragging={dragging} />
+            <Tray hands={hands} dragging={dragging} />
+            <Colours drafting={drafting} catalogue={catalogue} />
+            <Controls hands={hands} />
+          </div>
+        </Later>
+        <Later>
+          <Verdict drafting={drafting} />
+        </Later>
+        <Later>
+          <Settings drafting={drafting} hands={hands} catalogue={catalogue} />
+          <Files drafting={drafting} hands={hands} />
+          <details>
+            <summary>Keys</summary>
+            <KeyList />
+          </details>
+        </Later>
       </div>
       <Carried dragging={dragging} />
     </div>

@@ -8,6 +8,7 @@ import { Icon } from "../../../ui/Icon.tsx";
 import { useTitle } from "../../../ui/title.ts";
 import { capitalised } from "../../../ui/words.ts";
 import { Picture } from "../board/Picture.tsx";
+import { Later } from "../Later.tsx";
 import { startingScene } from "../opening.ts";
 import { Pending } from "../Pending.tsx";
 import { EDITOR, placeOf } from "../places.ts";
@@ -85,7 +86,13 @@ function Card({ entry, standing }: { entry: LaserEntry; standing: string }): JSX
   return (
     <li>
       <a class="card" href={placeOf(name)}>
-        <div>{scene.state === "done" && <Picture scene={scene.value} isSmall />}</div>
+        <div>
+          {scene.state === "done" && (
+            <Later>
+              <Picture scene={scene.value} isSmall />
+            </Later>
+          )}
+        </div>
         <b>
           {name}. {title}
         </b>

@@ -9,6 +9,7 @@ import { Board, Carried } from "../board/Board.tsx";
 import { Status } from "../board/Status.tsx";
 import { Controls, Tray } from "../board/Tray.tsx";
 import { useHands } from "../board/use-hands.ts";
+import { Later } from "../Later.tsx";
 import { openPuzzle } from "../opening.ts";
 import { Pending } from "../Pending.tsx";
 import { placeOf } from "../places.ts";
@@ -74,7 +75,11 @@ function Play({ sitting, catalogue, isTest, onAgain }: PlayProps): JSX.Element {
       <Heading opened={sitting.opened} isTest={isTest} />
       <div class="laser-stage">
         <Board hands={hands} dragging={dragging} />
-        {result && <Sparks />}
+        {result && (
+          <Later>
+            <Sparks />
+          </Later>
+        )}
       </div>
       <div class="laser-side stack">
         <Unsaved />
@@ -82,20 +87,28 @@ function Play({ sitting, catalogue, isTest, onAgain }: PlayProps): JSX.Element {
           <Solved sitting={sitting} result={result} isTest={isTest} onAgain={onAgain} />
         ) : (
           <>
-            <div class="laser-bench card stack">
-              <Status hands={hands} dragging={dragging} />
-              <Tray hands={hands} dragging={dragging} />
-              <p class="laser-tip muted">
-                {sitting.attempt.pieces
-                  ? "Tap your piece to turn it, or drag it to move it."
-                  : "Drag a piece onto the board, or tap a square."}
-              </p>
-              <Controls hands={hands} />
-            </div>
-            <Legend sitting={sitting} catalogue={catalogue} />
+            <Later>
+              <div class="laser-bench card stack">
+                <Status hands={hands} dragging={dragging} />
+                <Tray hands={hands} dragging={dragging} />
+                <p class="laser-tip muted">
+                  {sitting.attempt.pieces
+                    ? "Tap your piece to turn it, or drag it to move it."
+                    : "Drag a piece onto the board, or tap a square."}
+                </p>
+                <Controls hands={hands} />
+              </div>
+            </Later>
+            <Later>
+              <Legend sitting={sitting} catalogue={catalogue} />
+            </Later>
           </>
         )}
-        {!isTest && <Onward opened={sitting.opened} isSolved={result !== undefined} />}
+        {!isTest && (
+          <Later>
+            <Onward opened={sitting.opened} isSolved={result !== undefined} />
+          </Later>
+        )}
       </div>
       <Carried dragging={dragging} />
     </div>

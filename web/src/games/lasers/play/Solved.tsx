@@ -75,7 +75,7 @@ export function Sparks(): JSX.Element {
   const sparks = Array.from({ length: SPARKS }, (_, at) => ({
     color: paints[at % paints.length],
     rotate: `${(360 * at) / SPARKS}deg`,
-    "--reach": `${24 + 9 * (at % 3)}cqmin`,
+    "--reach": `${30 + 12 * (at % 3)}cqmin`,
     animationDelay: `${60 * (at % 4)}ms`,
   }));
   return (

@@ -7,6 +7,7 @@ import { ProgressBar } from "../../../ui/ProgressBar.tsx";
 import { useTitle } from "../../../ui/title.ts";
 import { Frame } from "../board/Board.tsx";
 import { Picture } from "../board/Picture.tsx";
+import { Later } from "../Later.tsx";
 import { openPuzzle, startingScene } from "../opening.ts";
 import { Pending } from "../Pending.tsx";
 import { placeOf } from "../places.ts";
@@ -33,7 +34,9 @@ export function ProofPage({ wish, proof }: { wish: string; proof: string }): JSX
       </div>
       <div class="laser-stage" role="img" aria-label="The puzzle's board, with no piece placed">
         <Frame scene={scene}>
-          <Picture scene={scene} />
+          <Later>
+            <Picture scene={scene} />
+          </Later>
         </Frame>
       </div>
       <div class="laser-side stack">

@@ -29,7 +29,7 @@ fn kind_of(cause: &(dyn std::error::Error + 'static)) -> Option<FailureKind> {
     }
     if let Some(error) = cause.downcast_ref::<rusqlite::Error>() {
         // A private window that is full writes less than it is asked to, and gives no reason.
-        let code = error.sqlite_error()?.extended_code;
+        let code = error.sqlite_error()?.extended_code.get();
         return [SQLITE_FULL, SQLITE_IOERR_WRITE]
             .contains(&code)
             .then_some(FailureKind::StorageFull);

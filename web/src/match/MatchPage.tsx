@@ -22,6 +22,7 @@ import { Story } from "./Story.tsx";
 import { Talk } from "./Talk.tsx";
 import { Toolbar } from "./Toolbar.tsx";
 import { headline } from "./verdict.ts";
+import { Work } from "./Work.tsx";
 import "./MatchPage.css";
 
 interface Props {
@@ -97,11 +98,16 @@ export function MatchPage({ runner, game, screen }: Props): JSX.Element {
     <div class="match">
       <div class="match-head">
         <h1>{name}</h1>
-        {snapshot && <Players snapshot={snapshot} isRunning={rounds === null} />}
+        {snapshot ? (
+          <Players snapshot={snapshot} isRunning={rounds === null} />
+        ) : (
+          <Work state={state} />
+        )}
       </div>
       <div class="match-bar">
         <p class={seat?.choices ? "prompt prompt-yours" : "prompt"}>{prompt}</p>
         <Toolbar runner={runner} game={game} screen={screen} canResign={isLive && !!snapshot} />
+        {snapshot && <Work state={state} />}
       </div>
       <div class="match-news">
         <Alerts state={state} />

@@ -6,7 +6,6 @@ import { GameArt } from "../pages/GameArt.tsx";
 import { CopyButton } from "../ui/CopyButton.tsx";
 import { useFocusOnArrival } from "../ui/focus.ts";
 import { Icon } from "../ui/Icon.tsx";
-import { ProgressBar } from "../ui/ProgressBar.tsx";
 import { QrCode } from "../ui/QrCode.tsx";
 import { LinkField, linkTo } from "../ui/ShareLink.tsx";
 import { useTitle } from "../ui/title.ts";
@@ -14,7 +13,8 @@ import { capitalised, counted } from "../ui/words.ts";
 import { ActivityNotice } from "./Alerts.tsx";
 import { InvitationRelays } from "./Relays.tsx";
 import type { Runner } from "./runner.ts";
-import type { ActivityState, EventOf } from "./state.ts";
+import type { EventOf } from "./state.ts";
+import { Work } from "./Work.tsx";
 import "./OfferPage.css";
 
 /** Shows how many of a table's seats are taken. */
@@ -32,11 +32,6 @@ export function Seats({ present, seats }: { present: number; seats: number }): J
       </span>
     </p>
   );
-}
-
-function Work({ state }: { state: ActivityState }): JSX.Element | null {
-  const progress = state.progress.value;
-  return progress && <ProgressBar {...progress} label="Getting the match ready" />;
 }
 
 interface Props {

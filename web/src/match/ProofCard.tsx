@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import type { SentBy, Snapshot } from "../engine/types.ts";
 import type { Proved } from "../games/contract.ts";
 import { Icon } from "../ui/Icon.tsx";
-import { capitalised, counted } from "../ui/words.ts";
+import { capitalised, counted, grouped } from "../ui/words.ts";
 import "./ProofCard.css";
 
 /** Describes what some moves cost together. */
@@ -14,9 +14,9 @@ function costOf(moves: SentBy[]): string {
   const parts = [
     counted(sum("proofs"), "proof"),
     counted(sum("proof_bytes"), "byte"),
-    `${sum("proving_ms").toLocaleString("en")} ms`,
+    `${grouped(sum("proving_ms"))} ms`,
   ];
-  if (sum("gas") > 0) parts.push(`${sum("gas").toLocaleString("en")} gas`);
+  if (sum("gas") > 0) parts.push(`${grouped(sum("gas"))} gas`);
   return parts.map((part) => part.replace(" ", "\u00a0")).join(", ");
 }
 
@@ -57,15 +57,11 @@ export function ProofCard({ proved, snapshot }: Props): JSX.Element {
       </p>
       <p>
         <Icon name="eye" />
-        <span>
-          <strong>Given away</strong> {proved.learned}
-        </span>
+        {proved.learned}
       </p>
       <p>
         <Icon name="hidden" />
-        <span>
-          <strong>Kept hidden</strong> {proved.hidden}
-        </span>
+        {proved.hidden}
       </p>
       <details>
         <summary>Sizes and times</summary>

@@ -97,13 +97,18 @@ export function ReplayControls({ runner, round, rounds }: Props): JSX.Element {
         </button>
         {button("Next round", "next", (from) => from + 1)}
         {button("Last round", "last", () => rounds)}
+        {canSave && (
+          <button
+            type="button"
+            class="button icon-only"
+            aria-label="Save as a file"
+            title="Save as a file"
+            onClick={() => runner.order({ order: "save" })}
+          >
+            <Icon name="download" />
+          </button>
+        )}
       </div>
-      {canSave && (
-        <button type="button" class="button" onClick={() => runner.order({ order: "save" })}>
-          <Icon name="download" />
-          Save as a file
-        </button>
-      )}
     </section>
   );
 }

@@ -6,6 +6,7 @@ import { CopyButton } from "../ui/CopyButton.tsx";
 import { useFocusOnArrival } from "../ui/focus.ts";
 import { Icon } from "../ui/Icon.tsx";
 import { Notice } from "../ui/Notice.tsx";
+import { linkTo } from "../ui/ShareLink.tsx";
 import type { Runner } from "./runner.ts";
 import { dropOut, headline, isolated } from "./verdict.ts";
 import "./Result.css";
@@ -41,7 +42,11 @@ function Sequels({ runner, info, snapshot }: Props): JSX.Element {
     <>
       <div class="row">
         {info.shared_result && (
-          <CopyButton text={info.shared_result} label="Copy result" class="button primary" />
+          <CopyButton
+            text={`${info.shared_result}\n${linkTo("/play/daily-word")}`}
+            label="Copy result"
+            class="button primary"
+          />
         )}
         <button
           type="button"

@@ -1,4 +1,4 @@
-// The buttons above the board, with their dialogs, and the bar of any long work.
+// The buttons above the board, with their dialogs.
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
@@ -7,10 +7,8 @@ import type { GameInfo } from "../engine/types.ts";
 import { watchHash } from "../pages/links.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Icon, type IconName } from "../ui/Icon.tsx";
-import { ProgressBar } from "../ui/ProgressBar.tsx";
 import { linkTo, ShareLink } from "../ui/ShareLink.tsx";
 import type { Runner } from "./runner.ts";
-import type { ActivityState } from "./state.ts";
 import "./Toolbar.css";
 
 type Tool = "Rules" | "Spectators" | "Resign";
@@ -20,18 +18,6 @@ interface Props {
   game: GameInfo;
   screen: AnyScreen;
   canResign: boolean;
-}
-
-function Work({ state }: { state: ActivityState }): JSX.Element | null {
-  const progress = state.progress.value;
-  if (!progress) return null;
-  // The engine's names for its first steps would mean nothing to a newcomer.
-  const label = state.snapshot.value?.round ? progress.step : "Getting the match ready";
-  return (
-    <div class="match-work">
-      <ProgressBar {...progress} label={label} />
-    </div>
-  );
 }
 
 export function Toolbar({ runner, game, screen, canResign }: Props): JSX.Element {
@@ -56,7 +42,6 @@ export function Toolbar({ runner, game, screen, canResign }: Props): JSX.Element
 
   return (
     <div class="toolbar">
-      <Work state={runner.state.value} />
       {button("Rules", "help")}
       {invitation && button("Spectators", "eye")}
       {canResign && button("Resign", "flag")}

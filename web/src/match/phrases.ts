@@ -2,18 +2,15 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { desk } from "../engine/desk.ts";
-import type { Phrase } from "../engine/types.ts";
+import type { Answers, Phrase } from "../engine/types.ts";
 
-export type Phrases = [phrase: Phrase, text: string][];
+export type Phrases = Answers["phrases"];
 
 /** Gives the phrases. There are none until the engine has answered. */
 export function usePhrases(): Phrases {
   const [phrases, setPhrases] = useState<Phrases>([]);
   useEffect(() => {
-    desk.ask("phrases", null).then(
-      (answer) => setPhrases(answer as Phrases),
-      () => setPhrases([]),
-    );
+    desk.ask("phrases", null).then(setPhrases, () => setPhrases([]));
   }, []);
   return phrases;
 }

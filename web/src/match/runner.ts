@@ -15,6 +15,7 @@ import { record, recordLeaving } from "./records.ts";
 import { ActivityState } from "./state.ts";
 
 const USES_STORAGE: Activity["activity"][] = ["practice", "host", "join", "resume", "replay"];
+const NEEDS_OWN_RELAYS: Activity["activity"][] = ["host", "lobby"];
 
 /** Why an activity does not run. */
 export interface Stop {
@@ -131,6 +132,10 @@ export class Runner {
   async #run(attempt: number): Promise<ActivityWorker | undefined> {
     const relays = this.#isAlone() ? [] : await homeRelays();
     if (attempt !== this.#attempt) return undefined;
+    if (relays.length === 0 && NEEDS_OWN_RELAYS.includes(this.activity.activity)) {
+      this.stop.value = { kind: "no_relay", message: "this site names no relay" };
+      return undefined;
+    }
     const { name } = preferences.value;
     const { allowed, keepsMatches } = this;
     const visitor = { name, relays, allowed, keeps_matches: keepsMatches, build: BUILD };

@@ -100,9 +100,6 @@ export function Home(): JSX.Element {
   return (
     <div class="home">
       <div class="hero">
-        <svg viewBox="0 0 1200 120" aria-hidden="true">
-          <path d="M20 44h110m26 0h34M66 72h40m26 0h96M0 100h84m26 0h30M1010 34h44m26 0h96M972 62h120m26 0h30M1060 90h30m26 0h84" />
-        </svg>
         <h1>Games of secrets, played fair</h1>
         <p>Nobody can peek, and nobody can cheat. Play a bot, or send a friend a link.</p>
       </div>

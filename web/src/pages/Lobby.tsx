@@ -90,29 +90,25 @@ function Offers(): JSX.Element {
   const stop = runner.stop.value;
   useEffect(() => void siteRelays().then(setSite), []);
 
-  if (stop) {
+  const { offers = [], complaints = [] } = lobby ?? {};
+  const allRefuse = lobby && offers.length === 0 && complaints.length >= runner.allowed.length;
+  if (stop || allRefuse) {
     return (
       <Empty icon="warning" title="The lobby cannot be reached">
-        <p class="muted">{sentence(stop.message ?? "")}</p>
-        <button type="button" class="button" onClick={() => runner.start()}>
-          Try again
-        </button>
+        <p class="muted">
+          {sentence(stop?.message ?? "no relay answers")} You can name a relay in Settings, or{" "}
+          <a href="#/">play a bot</a>.
+        </p>
+        <Complaints complaints={complaints} />
+        {stop && (
+          <button type="button" class="button" onClick={() => runner.start()}>
+            Try again
+          </button>
+        )}
       </Empty>
     );
   }
   if (!lobby) return <ProgressBar label="Looking for players" />;
-  const { offers, complaints } = lobby;
-  if (offers.length === 0 && complaints.length >= runner.allowed.length) {
-    return (
-      <Empty icon="warning" title="No relay can be reached">
-        <p class="muted">
-          The lobby is kept on relays. Check your connection, or name another relay in Settings.
-          Meanwhile you can <a href="#/">play a bot</a>.
-        </p>
-        <Complaints complaints={complaints} />
-      </Empty>
-    );
-  }
   return (
     <>
       {offers.length > 0 ? (

@@ -42,7 +42,7 @@ function RemoveButton({ id, name }: { id: string; name: string }): JSX.Element {
         aria-label={`Remove: ${name}`}
         onClick={() => setIsAsking(true)}
       >
-        <Icon name="close" />
+        <Icon name="trash" />
       </button>
       {isAsking && (
         <Dialog title="Remove this match?" onClose={() => setIsAsking(false)}>
@@ -70,10 +70,10 @@ function Row({ entry }: { entry: Entry }): JSX.Element {
           <strong>{name}</strong>{" "}
           <span class="muted small">
             {isFinished ? `${ending} against` : "Against"} <bdi>{others}</bdi>,{" "}
-            {ago(entry.changedAt)}
+            <span class="match-age">{ago(entry.changedAt)}</span>
           </span>
         </span>
-        {isFinished && <Icon name="play" />}
+        <Icon name={isFinished ? "play" : "next"} />
       </a>
       {!isFinished && <RemoveButton id={id} name={name} />}
     </li>

@@ -14,12 +14,18 @@ export function reasonOf(error: unknown): string {
   return sentence(error instanceof Error ? error.message : String(error));
 }
 
+/** A whole number with commas between its thousands. The first use of `Intl` would hold up a frame. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 /** A number with its noun, such as "1 proof" or "2 proofs". */
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** Names as a sentence lists them, such as "Ann, Bo and Cy". */
 export function listed(names: string[]): string {
-  return new Intl.ListFormat("en-GB").format(names);
+  if (names.length < 2) return names.join("");
+  return `${names.slice(0, -1).join(", ")} and ${names.at(-1)}`;
 }

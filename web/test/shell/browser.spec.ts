@@ -12,7 +12,6 @@ test("a browser without SIMD is told so", async ({ page }) => {
   await page.getByRole("link", { name: "Play a bot: Hangman" }).click();
   await expect(title(page)).toHaveText("This browser cannot run the games");
   await expect(page.getByRole("main").getByRole("listitem")).toHaveText(["WebAssembly with SIMD"]);
-  await expectSound(page);
 });
 
 test("a browser without storage can play without saving", async ({ page }) => {

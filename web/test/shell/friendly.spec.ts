@@ -72,7 +72,7 @@ test.describe("on a site without relays", () => {
   test("the lobby says so, until the visitor names one", async ({ page, site }) => {
     await page.route("**/site.json", (route) => route.fulfill({ json: { format: 1, relays: [] } }));
     await page.goto("./#/lobby");
-    await expect(page.getByRole("heading", { name: "No relay can be reached" })).toBeVisible();
+    await expect(page.getByRole("main")).toContainText("This site names no relay");
     await button(page, "Settings").click();
     await page.getByText("Relays", { exact: true }).click();
     await page.getByRole("textbox", { name: "Your own relay" }).fill(site.relay);

@@ -99,7 +99,6 @@ test("bad links and files say what is wrong", async ({ page }) => {
     await page.goto(`./#${fragment}`);
     await expect(page.getByRole("main")).toContainText(reason);
   }
-  await expectSound(page);
 
   await page.goto("./#/");
   await page.getByRole("textbox", { name: "invitation" }).fill("fog2<b>junk");

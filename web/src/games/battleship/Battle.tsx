@@ -1,7 +1,7 @@
 // A seat's two grids, once its fleet is placed.
 
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { BattleshipChoice, BattleshipView } from "../../engine/types.ts";
 import { announce } from "../../ui/announce.ts";
 import type { Outbox } from "../outbox.ts";
@@ -23,6 +23,9 @@ export function squareOf(choice: BattleshipChoice | null | undefined): string | 
 export function Battle({ view, isLive, outbox }: Props): JSX.Element {
   const { own, enemy, lengths } = view;
   const root = useRef<HTMLDivElement>(null);
+  // Making both grids at once would hold up a slow phone, so the player's own comes a frame later.
+  const [hasOwnGrid, setHasOwnGrid] = useState(false);
+  useEffect(() => setHasOwnGrid(true), []);
   const next = squareOf(outbox.waiting[0]);
   const rows = enemy.rows.map((marks, row) =>
     marks.map((mark, column): Look => {
@@ -66,15 +69,17 @@ export function Battle({ view, isLive, outbox }: Props): JSX.Element {
         isFoggy={view.enemy_ships.length < lengths.length}
         onPress={isLive ? press : undefined}
       />
-      <Waters
-        label="Your waters"
-        side="own"
-        rows={own.rows}
-        shots={own.shots}
-        ships={ships}
-        lengths={lengths}
-        isFoggy={false}
-      />
+      {hasOwnGrid && (
+        <Waters
+          label="Your waters"
+          side="own"
+          rows={own.rows}
+          shots={own.shots}
+          ships={ships}
+          lengths={lengths}
+          isFoggy={false}
+        />
+      )}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-// The on-screen keyboard. A right letter has a tick, and a wrong one is struck out.
+// The on-screen keyboard. A right letter has a tick, and a wrong one a cross.
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
@@ -75,6 +75,7 @@ export function Keyboard({ guesses, pending, onPress }: Props): JSX.Element {
               >
                 {capital}
                 {state === "right" && <Icon name="check" />}
+                {state === "wrong" && <Icon name="close" />}
               </button>
             );
           })}

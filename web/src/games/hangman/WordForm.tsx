@@ -64,6 +64,7 @@ export function WordForm(props: Props): JSX.Element {
           maxLength={40}
           autocomplete="off"
           autocapitalize="none"
+          autocorrect="off"
           spellcheck={false}
           enterkeyhint="go"
           aria-invalid={isRefused}

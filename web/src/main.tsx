@@ -8,6 +8,10 @@ import { warmUpAfterPaint } from "./app/warm-up.ts";
 import { startOffline } from "./offline/register.ts";
 
 followTheme();
-render(<App />, document.getElementById("app") as HTMLElement);
-warmUpAfterPaint();
 startOffline();
+
+// Loading the code, drawing and laying out are then three short tasks, and not one long one.
+setTimeout(() => {
+  render(<App />, document.getElementById("app") as HTMLElement);
+  warmUpAfterPaint();
+});

@@ -1,7 +1,7 @@
 // Browsers that lack something, or have no room, are told so before the game.
 
 import { expect, test } from "../support/fixtures.ts";
-import { matchStarted } from "../support/match.ts";
+import { board, matchStarted } from "../support/match.ts";
 import { button, expectSound, guess, title } from "./steps.ts";
 
 test("a browser without SIMD is told so", async ({ page }) => {
@@ -40,6 +40,14 @@ test("full storage is reported, and can be tried again", async ({ page, context,
   await devtools.send("Storage.overrideQuotaForOrigin", { origin });
   await button(page, "Try again").click();
   await matchStarted(page);
+});
+
+test("a small device is warned before a race, and can go on", async ({ page }) => {
+  await page.addInitScript(() => Object.defineProperty(navigator, "deviceMemory", { value: 0.5 }));
+  await page.goto("./#/play/world");
+  await expect(title(page)).toHaveText("This may be too much for your device");
+  await button(page, "Go on anyway").click();
+  await expect(board(page)).toBeVisible();
 });
 
 test.describe("without the engine", () => {

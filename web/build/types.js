@@ -37,7 +37,10 @@ export function declarations({ questions, answers, taken, given }) {
     GameView: { tsType: "unknown" },
     GameChoice: { tsType: "unknown" },
   };
-  const references = Object.keys(definitions).map((name) => [name, { $ref: `#/definitions/${name}` }]);
+  const references = Object.keys(definitions).map((name) => [
+    name,
+    { $ref: `#/definitions/${name}` },
+  ]);
   const schema = { ...record(Object.fromEntries(references)), definitions };
   return compile(JSON.parse(JSON.stringify(schema), plainReference), "Everything", {
     additionalProperties: false,

@@ -2,8 +2,9 @@
 
 import { ask, initSync, order, run } from "./generated/engine.js";
 
-/** What a worker is told. The module comes first, and all texts are JSON. */
+/** What a worker is told. Unless it is to compile the module, it gets that first. All else is JSON. */
 export type ToWorker =
+  | { address: string }
   | { module: WebAssembly.Module }
   | { name: string; question: string }
   | { activity: string; visitor: string }
@@ -22,8 +23,14 @@ function reply(name: string, question: string): Reply {
   }
 }
 
+/** Posts the compiled module, or else why there is none. */
+async function compile(address: string): Promise<void> {
+  postMessage(await WebAssembly.compileStreaming(fetch(address)).catch(String));
+}
+
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
-  if ("module" in data) initSync({ module: data.module });
+  if ("address" in data) compile(data.address).catch(reportError);
+  else if ("module" in data) initSync({ module: data.module });
   else if ("question" in data) postMessage(reply(data.name, data.question));
   else if ("activity" in data) run(data.activity, data.visitor).catch(reportError);
   else order(data.order);

@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result, ensure};
 use fogbound_core::friendly::{
-    self, Audience, FriendlyOffer, FriendlySeat, FriendlyTerms, Listing, USUAL_CLOCK,
+    self, Audience, FriendlyOffer, FriendlySeat, FriendlyTerms, Listing, Proofs, USUAL_CLOCK,
 };
 use fogbound_core::meeting::{AnyInvitation, Offer, Signed};
 use fogbound_core::session::{Control, Rematch, Session};
 use fogbound_core::staking::{Parting, USUAL_RESERVE};
-use fogbound_core::{Entry, Error, Invitation, personal_keys_size};
+use fogbound_core::{Entry, Error, Invitation, KeyOrigin, personal_keys_size};
 
 use super::failure::parting;
 use super::orders::Orders;
@@ -52,7 +52,7 @@ impl<'a> Friendly<'a> {
         ensure!(setup.day()?.is_none(), "the daily word is played against a bot");
         page::begin("making the invitation");
         let GameTerms { table, seats, config } = setup.terms()?;
-        self.check_room(&table, seats)?;
+        self.check_room(&table, seats, table.friendly.usual_proofs()? == Proofs::Groth16)?;
         let attachment = (table.attachment)();
         let terms = FriendlyTerms {
             seats,
@@ -132,10 +132,9 @@ impl<'a> Friendly<'a> {
         Ok((table, seat.context("this match is kept, but it cannot be opened")?))
     }
 
-    /// Fails unless there is room for a match, with each seat's personal keys if the game needs any.
-    fn check_room(&self, table: &Table, seats: u8) -> Result<()> {
-        let keys =
-            if table.has_large_circuits() { personal_keys_size(&table.blueprint)? } else { 0 };
+    /// Fails unless there is room for a match, and for each seat's personal keys if it `has_keys`.
+    fn check_room(&self, table: &Table, seats: u8, has_keys: bool) -> Result<()> {
+        let keys = if has_keys { personal_keys_size(&table.blueprint)? } else { 0 };
         Ok(self.storage.check_room(ROOM_FOR_MOVES + u32::try_from(keys)? * u32::from(seats))?)
     }
 
@@ -161,7 +160,7 @@ impl<'a> Friendly<'a> {
     async fn visit(&self, table: Table, offer: &Signed<Offer>) -> Result<()> {
         let (gear, terms) = (&self.store.gear, &offer.draft.terms);
         let allowed = relays::agreed(self.visitor, &offer.draft)?;
-        self.check_room(&table, terms.seats())?;
+        self.check_room(&table, terms.seats(), offer.draft.keys == KeyOrigin::Personal)?;
         loop {
             page::begin("looking for the host");
             let joining = friendly::join(

@@ -175,11 +175,6 @@ impl Table {
         table.with_context(|| format!("this page has no game called {}", quoted(name)))
     }
 
-    /// Whether its friendly matches are played on personal keys.
-    pub fn has_large_circuits(&self) -> bool {
-        self.screen == Screen::World
-    }
-
     /// Describes a match of this game, whose config its Rules accept.
     pub fn info(&self, seats: u8, config: &[u8]) -> GameInfo {
         let description = (self.describe)(config).trim_end_matches(',').to_owned();

@@ -77,3 +77,10 @@ test("files are opened as people save them, and saved as the terminal reads them
   await button(page, "Undo").click();
   await expectSquare(page, "A5, your white source");
 });
+
+test("a stored draft that is no draft gives way to a new one", async ({ page }) => {
+  const junk = '{"format":1,"value":{"width":99}}';
+  await page.addInitScript((text) => localStorage.setItem("fogbound.lasers-draft", text), junk);
+  await page.goto("./#/lasers/editor");
+  await expectSquare(page, "A5, your white source");
+});

@@ -126,6 +126,7 @@ function Square({ square, isCursor, isOver, hands, dragging }: SquareProps): JSX
           hands.cursor.value = name;
         }}
         onPointerDown={pickUp}
+        onTouchMove={holds === "loose" ? dragging.claimTouch : undefined}
         onClick={(click) => dragging.isTap(click) && hands.tap(name)}
         onContextMenu={onContextMenu}
       />

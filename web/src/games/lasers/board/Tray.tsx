@@ -18,6 +18,7 @@ export function Tray({ hands, dragging }: { hands: Hands; dragging: Dragging }):
           aria-pressed={at === hands.chosen.value && count !== 0}
           aria-disabled={count === 0}
           onPointerDown={(press) => count !== 0 && dragging.pickUp(press, { tool })}
+          onTouchMove={dragging.claimTouch}
           onClick={(click) => dragging.isTap(click) && hands.choose(at)}
         >
           <PieceTile {...tool} />

@@ -54,6 +54,11 @@ export class Dragging {
     return click.detail === 0 || !this.#wasDragged;
   }
 
+  /** Keeps a browser from taking a quick drag for a fling, after which it would swallow the next tap. */
+  readonly claimTouch = (move: TouchEvent): void => {
+    if (this.carried.value && move.cancelable) move.preventDefault();
+  };
+
   /** Puts the piece back. */
   cancel(): void {
     this.#letGo();

@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import type { LaserVerdict } from "../../../engine/types.ts";
 import { Icon } from "../../../ui/Icon.tsx";
 import { ProgressBar } from "../../../ui/ProgressBar.tsx";
-import { counted, sentence } from "../../../ui/words.ts";
+import { counted, grouped, sentence } from "../../../ui/words.ts";
 import { EDITOR } from "../places.ts";
 import { SharePuzzle } from "../SharePuzzle.tsx";
 import { useWork } from "../use-work.ts";
@@ -68,7 +68,7 @@ function Search({ board }: { board: string }): JSX.Element {
 function wordsFor(found: LaserVerdict): string {
   switch (found.verdict) {
     case "solved":
-      return `It can be solved with ${counted(found.pieces, "piece")}. The bot found that at try ${found.tries.toLocaleString("en")}.`;
+      return `It can be solved with ${counted(found.pieces, "piece")}. The bot found that at try ${grouped(found.tries)}.`;
     case "impossible":
       return "It cannot be solved with the pieces that the solver gets.";
     case "too_hard":

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import type { LaserAttempt, LaserClaim } from "../../../engine/types.ts";
 import { Icon } from "../../../ui/Icon.tsx";
 import { ProgressBar } from "../../../ui/ProgressBar.tsx";
-import { counted } from "../../../ui/words.ts";
+import { counted, grouped } from "../../../ui/words.ts";
 import { useWork } from "../use-work.ts";
 import { claim, claimProgress } from "./claiming.ts";
 import "./proofs.css";
@@ -46,9 +46,9 @@ function Costs({ bounty, proof_bytes, proving_ms, gas }: LaserClaim): JSX.Elemen
         <dt>Proof</dt>
         <dd>Groth16, {counted(proof_bytes, "byte")}</dd>
         <dt>Made in</dt>
-        <dd>{proving_ms.toLocaleString("en")} ms</dd>
+        <dd>{grouped(proving_ms)} ms</dd>
         <dt>Claim</dt>
-        <dd>{gas.toLocaleString("en")} gas, on a chain inside this page</dd>
+        <dd>{grouped(gas)} gas, on a chain inside this page</dd>
         <dt>Keys</dt>
         <dd>Development keys, fit only for practice</dd>
         <dt>Bounty</dt>

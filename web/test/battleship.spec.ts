@@ -155,6 +155,9 @@ test.describe("on a phone", () => {
     await expect.poll(() => shipNames(page)).not.toEqual(before);
     await expect(ships(page).last()).toHaveAccessibleName(/^Patrol boat, length 1/);
     await expectFits(page);
+    await page.getByRole("button", { name: "Rules" }).tap();
+    await expect(page.getByRole("dialog")).toContainText("Hide five ships on your grid.");
+    await page.getByRole("button", { name: "Close" }).tap();
 
     await page.getByRole("button", { name: "Ready" }).tap();
     await cell(enemyWaters(page), "J10").tap();

@@ -25,6 +25,13 @@ test("the daily word is found by keys, clicks and a whole word", async ({ page }
     ).toBeVisible();
   });
 
+  await test.step("a letter that is typed over the rules is no guess", async () => {
+    await page.getByRole("button", { name: "Rules" }).click();
+    await expect(page.getByRole("dialog")).toContainText("One player hides a word");
+    for (const name of ["z", "Escape"]) await page.keyboard.press(name);
+    await expect(key(page, "Z")).toHaveAccessibleName("Z");
+  });
+
   await test.step("the on-screen keyboard takes clicks and arrow keys", async () => {
     await key(page, "T").click();
     for (const name of ["ArrowDown", "Enter"]) await page.keyboard.press(name);

@@ -1,6 +1,7 @@
 // Keeps a player's choices between the press and the snapshot that shows them, so that none is lost.
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Snapshot } from "../engine/types.ts";
 import type { SeatProps } from "./contract.ts";
 
 export interface Outbox<Choice> {
@@ -61,4 +62,11 @@ export function useOutbox<View, Choice>(
   useLayoutEffect(sendNext);
 
   return { sent: box.sent, waiting: box.waiting, send, queue };
+}
+
+/** Whether a friendly match that was just opened has yet to hear from a relay, and so asks for nothing. */
+export function isCatchingUp(snapshot: Snapshot | null): boolean {
+  if (!snapshot?.is_friendly || snapshot.seat === null) return false;
+  const isOurMove = snapshot.seats[snapshot.seat]?.owes_move === true;
+  return isOurMove && snapshot.question === null && snapshot.commands_taken === 0;
 }

@@ -7,6 +7,7 @@ import type {
   Snapshot,
 } from "../../engine/types.ts";
 import type { Proved, SeatProps } from "../contract.ts";
+import { isCatchingUp } from "../outbox.ts";
 import { shipName } from "./squares.ts";
 
 export type Props = SeatProps<BattleshipView, BattleshipChoice>;
@@ -18,10 +19,13 @@ export function prompt({ view, choices, snapshot }: Props): string {
   const isOurMove = snapshot?.seats[view.seat]?.owes_move ?? true;
   if (view.ships.length === 0) {
     if (!isOurMove && snapshot?.queued) return "Your opponent is placing their ships…";
-    return isOurMove && !choices ? "Hiding your fleet…" : "Place your ships.";
+    return isOurMove && !choices && !isCatchingUp(snapshot)
+      ? "Hiding your fleet…"
+      : "Place your ships.";
   }
   if (view.fleets_placed < FLEETS) return "Your opponent is placing their ships…";
   if (view.pending) return `You fired at ${view.pending}. Their turn…`;
+  if (isCatchingUp(snapshot)) return "Waiting for the connection…";
   if (!choices) return isOurMove ? "Firing…" : "Your opponent is aiming…";
   if (view.own.afloat.length === 0) return "Last shot: sink their fleet to draw.";
   return view.enemy.shots.length === 0 ? "Your shot. Pick a square in the fog." : "Your shot.";

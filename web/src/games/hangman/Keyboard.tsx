@@ -44,7 +44,8 @@ export function Keyboard({ guesses, pending, onPress }: Props): JSX.Element {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    const next = neighbour(cursor, event.key);
+    const focused = (event.target as HTMLElement).textContent.toLowerCase();
+    const next = neighbour(focused, event.key);
     if (!next || event.altKey || event.metaKey) return;
     event.preventDefault();
     (event.currentTarget as HTMLElement).querySelectorAll("button")[LETTERS.indexOf(next)]?.focus();

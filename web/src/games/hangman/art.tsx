@@ -28,11 +28,14 @@ export default function HangmanArt(): JSX.Element {
           opacity=".4"
         />
         <g stroke="none">
-          <path d="M138 84h38v48h-38zm86 0h38v48h-38z" fill="#0b6470" />
-          <path d="M181 84h38v48h-38zm86 0h38v48h-38z" fill="#fffdf8" />
+          <path d="M138 84h38v48h-38zm43 0h38v48h-38zm86 0h38v48h-38z" fill="#0b6470" />
+          <path d="M224 84h38v48h-38z" fill="#fffdf8" />
         </g>
-        <path d="M165 97h-15v23m0-12h12m90-7a11 12 0 1 0 1 12v-3h-8" stroke="#fff" />
-        <path d="M191 122h18m68 0h18" stroke="#b9a77c" />
+        <path
+          d="M150 108h8a5.5 5.5 0 0 0 0-11h-8v23h9a6 6 0 0 0 0-12m41-11a10 11.5 0 1 0 .1 0m77 0h18m-9 0v23"
+          stroke="#fff"
+        />
+        <path d="M234 122h18" stroke="#b9a77c" />
       </g>
     </svg>
   );

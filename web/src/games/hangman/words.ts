@@ -3,6 +3,7 @@
 import type { AnsweredGuess, HangmanChoice, HangmanView } from "../../engine/types.ts";
 import { counted, listed } from "../../ui/words.ts";
 import type { Proved, SeatProps } from "../contract.ts";
+import { isCatchingUp } from "../outbox.ts";
 
 export type Props = SeatProps<HangmanView, HangmanChoice>;
 
@@ -14,7 +15,8 @@ export function wrongGuesses(count: number): string {
   return count === 1 ? "1 wrong guess" : `${count === 0 ? "no" : count} wrong guesses`;
 }
 
-export function prompt({ view, choices }: Props): string {
+export function prompt({ view, choices, snapshot }: Props): string {
+  if (isCatchingUp(snapshot) && view.pending === null) return "Waiting for the connection…";
   const guess = view.pending?.toUpperCase();
   if (view.role === "setter") {
     if (view.length === null) return choices ? "Choose a word to hide." : "Hiding your word…";

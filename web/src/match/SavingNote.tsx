@@ -16,7 +16,7 @@ export function SavingNote({ isSaved, isNew }: Props): JSX.Element | null {
   if (!isNew) return null;
   return (
     <p class="muted small">
-      Every move is saved in this browser, so you can leave and come back.
+      Every move is saved in this browser, so a reload loses nothing.
       {!isPersisted && " A private window forgets its matches when it closes."}
     </p>
   );

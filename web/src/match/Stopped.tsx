@@ -19,13 +19,13 @@ interface Explanation {
 const EXPLANATIONS: Record<Stop["kind"], Explanation> = {
   other_tab: {
     title: "Fogbound is open in another tab",
-    text: "One tab plays at a time. If you play here, the other tab pauses, and nothing is lost.",
+    text: "One tab plays at a time. If you play here, the other tab stands back, and its match stays saved.",
     icon: "copy",
     retry: "Play here",
   },
   taken_over: {
     title: "Another tab has taken over",
-    text: "This tab has paused, and nothing is lost.",
+    text: "This tab stands back, and no move is lost. In a match with other people, the clock runs on.",
     icon: "pause",
     retry: "Take it back",
   },

@@ -6,11 +6,12 @@ import { GAME_NAMES } from "../app/plan.ts";
 import type { Invited } from "../engine/types.ts";
 import { deviceWarning } from "../games/world/device.ts";
 import { RelayList } from "../match/Relays.tsx";
+import { describe, paceOf } from "../match/terms.ts";
 import { useFocusOnArrival } from "../ui/focus.ts";
 import { Icon } from "../ui/Icon.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { useTitle } from "../ui/title.ts";
-import { capitalised, counted } from "../ui/words.ts";
+import { capitalised } from "../ui/words.ts";
 import { GameArt } from "./GameArt.tsx";
 import { NameField, trySavingName } from "./NameField.tsx";
 import "./InvitationCard.css";
@@ -22,16 +23,6 @@ interface Props {
   /** It is false if the match can only be watched. */
   onJoin: (() => void) | false;
   onWatch(): void;
-}
-
-function duration(seconds: number): string {
-  return seconds % 60 === 0 ? counted(seconds / 60, "minute") : counted(seconds, "second");
-}
-
-/** The time that the players get, in words. */
-export function paceOf({ clock, reserve }: Invited): string {
-  const pace = `${duration(clock)} a move`;
-  return reserve > 0 ? `${pace}, and ${duration(reserve)} in reserve` : pace;
 }
 
 /** Why this device may be too small for the match, if it may. */
@@ -85,7 +76,7 @@ export function InvitationCard({ invited, foreign, onJoin, onWatch }: Props): JS
             : `Watch ${game}`}
         </h1>
         <p class="muted">
-          {capitalised(invited.game.description)}. {paceOf(invited)}.
+          {capitalised(describe(invited.game))}. {paceOf(invited)}.
         </p>
         {onJoin && <NameField input={name} />}
         {warning && <Notice tone="warning">{warning}</Notice>}

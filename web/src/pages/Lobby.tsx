@@ -10,6 +10,7 @@ import type { Invited, ScreenName } from "../engine/types.ts";
 import { Complaints } from "../match/Alerts.tsx";
 import { RelayNote } from "../match/Relays.tsx";
 import { useRunner } from "../match/runner.ts";
+import { describe, paceOf } from "../match/terms.ts";
 import { Icon, type IconName } from "../ui/Icon.tsx";
 import { ProgressBar } from "../ui/ProgressBar.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
@@ -17,7 +18,7 @@ import { useTitle } from "../ui/title.ts";
 import { capitalised, sentence } from "../ui/words.ts";
 import { GameArt } from "./GameArt.tsx";
 import { GameOptions } from "./GameOptions.tsx";
-import { paceOf, warningFor } from "./InvitationCard.tsx";
+import { warningFor } from "./InvitationCard.tsx";
 import { watchHash } from "./links.ts";
 import { NameField } from "./NameField.tsx";
 import "./Lobby.css";
@@ -40,7 +41,7 @@ function Row({ offer, site }: { offer: Invited; site: string[] }): JSX.Element {
         <strong>
           <bdi>{host}</bdi>
         </strong>
-        <p class="small">{capitalised(game.description)}</p>
+        <p class="small">{capitalised(describe(game))}</p>
         <p class="muted small">
           {offer.present} of {game.seats} here. {paceOf(offer)}.
         </p>

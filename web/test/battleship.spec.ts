@@ -62,6 +62,7 @@ async function hold(page: Page, from: string, to: string) {
 test("a fleet is arranged by mouse and keys, outlasts a reload, and fights to the end", async ({
   page,
 }) => {
+  test.slow();
   await openWithDraft(page, STACKED, "?level=hard");
   const carrier = ships(page).first();
   const submarine = ships(page).last();

@@ -98,6 +98,11 @@ export function MovableShip({ ship, helpId, fits, onChange }: Props): JSX.Elemen
     setHeld(null);
   }
 
+  function onTouchMove(event: TouchEvent): void {
+    // Chromium would take a quick drag for a fling, and then swallow the next tap to stop it.
+    if (event.cancelable) event.preventDefault();
+  }
+
   function onClick(event: MouseEvent): void {
     // A pointer's press has been dealt with. Only the click of a key or a screen reader has no count.
     if (event.detail === 0) onChange({ turn_around: Math.floor((ship.length - 1) / 2) });
@@ -124,6 +129,7 @@ export function MovableShip({ ship, helpId, fits, onChange }: Props): JSX.Elemen
         style={shipStyle(ship, held ?? undefined)}
         aria-label={describeShip(ship)}
         aria-describedby={helpId}
+        onTouchMove={onTouchMove}
         {...{ onPointerDown, onPointerMove, onPointerUp, onPointerCancel, onClick, onKeyDown }}
       >
         <ShipShape length={ship.length} />

@@ -14,7 +14,7 @@ import { ActivityNotice } from "./Alerts.tsx";
 import { InvitationRelays } from "./Relays.tsx";
 import type { Runner } from "./runner.ts";
 import type { EventOf } from "./state.ts";
-import { describe } from "./terms.ts";
+import { descriptionOf } from "./terms.ts";
 import { Work } from "./Work.tsx";
 import "./OfferPage.css";
 
@@ -55,7 +55,7 @@ export function OfferPage({ runner, offer }: Props): JSX.Element {
             <h1 ref={heading} tabIndex={-1}>
               {isPrivate ? "Invite a friend" : "You are in the lobby"}
             </h1>
-            <p class="muted">{capitalised(describe(game))}</p>
+            <p class="muted">{capitalised(descriptionOf(game))}</p>
           </div>
         </div>
         <p>

@@ -9,7 +9,7 @@ import { Dialog } from "../ui/Dialog.tsx";
 import { Icon, type IconName } from "../ui/Icon.tsx";
 import { linkTo, ShareLink } from "../ui/ShareLink.tsx";
 import type { Runner } from "./runner.ts";
-import { describe } from "./terms.ts";
+import { descriptionOf } from "./terms.ts";
 import "./Toolbar.css";
 
 type Tool = "Rules" | "Spectators" | "Resign";
@@ -48,7 +48,7 @@ export function Toolbar({ runner, game, screen, canResign }: Props): JSX.Element
       {canResign && button("Resign", "flag")}
       {open === "Rules" && (
         <Dialog title="How to play" onClose={close}>
-          <p class="muted">This is {describe(game)}.</p>
+          <p class="muted">This is {descriptionOf(game)}.</p>
           <screen.Rules game={game} />
         </Dialog>
       )}

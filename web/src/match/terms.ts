@@ -5,7 +5,7 @@ import { MODES } from "../games/world/modes.ts";
 import { counted } from "../ui/words.ts";
 
 /** Describes a game within a sentence. The engine calls a race by its protocol, such as "world-open". */
-export function describe({ description, mode, seats }: GameInfo): string {
+export function descriptionOf({ description, mode, seats }: GameInfo): string {
   if (!mode) return description;
   return description.replace(`world-${mode}`, `a race for ${seats} (“${MODES[mode].name}”)`);
 }

@@ -6,7 +6,7 @@ import { GAME_NAMES } from "../app/plan.ts";
 import type { Invited } from "../engine/types.ts";
 import { deviceWarning } from "../games/world/device.ts";
 import { RelayList } from "../match/Relays.tsx";
-import { describe, paceOf } from "../match/terms.ts";
+import { descriptionOf, paceOf } from "../match/terms.ts";
 import { useFocusOnArrival } from "../ui/focus.ts";
 import { Icon } from "../ui/Icon.tsx";
 import { Notice } from "../ui/Notice.tsx";
@@ -76,7 +76,7 @@ export function InvitationCard({ invited, foreign, onJoin, onWatch }: Props): JS
             : `Watch ${game}`}
         </h1>
         <p class="muted">
-          {capitalised(describe(invited.game))}. {paceOf(invited)}.
+          {capitalised(descriptionOf(invited.game))}. {paceOf(invited)}.
         </p>
         {onJoin && <NameField input={name} />}
         {warning && <Notice tone="warning">{warning}</Notice>}

@@ -10,7 +10,7 @@ import type { Invited, ScreenName } from "../engine/types.ts";
 import { Complaints } from "../match/Alerts.tsx";
 import { RelayNote } from "../match/Relays.tsx";
 import { useRunner } from "../match/runner.ts";
-import { describe, paceOf } from "../match/terms.ts";
+import { descriptionOf, paceOf } from "../match/terms.ts";
 import { Icon, type IconName } from "../ui/Icon.tsx";
 import { ProgressBar } from "../ui/ProgressBar.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
@@ -41,7 +41,7 @@ function Row({ offer, site }: { offer: Invited; site: string[] }): JSX.Element {
         <strong>
           <bdi>{host}</bdi>
         </strong>
-        <p class="small">{capitalised(describe(game))}</p>
+        <p class="small">{capitalised(descriptionOf(game))}</p>
         <p class="muted small">
           {offer.present} of {game.seats} here. {paceOf(offer)}.
         </p>

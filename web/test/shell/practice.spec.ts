@@ -33,7 +33,8 @@ test("a match outlasts a reload, a second tab and a crash", async ({ page, conte
   await test.step("a crash", async () => {
     // The desk's worker crashes with it, and starts again when it is next asked.
     for (const worker of page.workers()) {
-      await worker.evaluate(() => reportError(new Error("out of memory")));
+      // The page may end the worker before it has answered.
+      await worker.evaluate(() => reportError(new Error("out of memory"))).catch(() => undefined);
     }
     await expect(page.getByRole("main")).toContainText("out of memory");
     await button(page, "Try again").click();
@@ -52,10 +53,10 @@ test("a match is explained, ended, played again and replayed", async ({ page }) 
   await startPractice(page, "hangman");
   await guess(page, "E");
   await guess(page, "A");
+  await expect(page.locator("body > [aria-live]")).toContainText("You guessed A.");
   const proof = page.getByRole("region", { name: "Just proved" });
   await proof.getByText("Sizes and times").click();
   await expect(proof).toContainText(/1\sproof, [\d,]+\sbytes, [\d,]+\sms, [\d,]+\sgas/);
-  await expect(page.locator("body > [aria-live]")).toContainText("You guessed A.");
   await expectSound(page);
 
   await button(page, "Resign").click();

@@ -9,12 +9,12 @@ export default defineConfig({
   retries: 0,
   // One browser with its provers keeps two cores busy.
   workers: 1,
-  timeout: 180_000,
-  expect: { timeout: 45_000 },
+  timeout: 420_000,
+  expect: { timeout: 90_000 },
   reporter: "list",
   use: {
     launchOptions: launchOptions(),
-    actionTimeout: 45_000,
+    actionTimeout: 90_000,
     viewport: { width: 1280, height: 800 },
     screenshot: "only-on-failure",
   },

@@ -18,5 +18,7 @@ export default defineConfig({
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
+    // Compressing the engine is known to be slow, and says so itself.
+    rolldownOptions: { checks: { bundlerTimings: false } },
   },
 });

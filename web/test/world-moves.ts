@@ -12,10 +12,12 @@ export function map(page: Page): Locator {
 
 /** Waits until the player is asked for a move, or the match is over. */
 export async function waitForTurn(page: Page): Promise<Turn> {
-  const state = await page.waitForFunction(() => {
+  const stateUnlessWaiting = () => {
     const state = document.querySelector<HTMLElement>(".world")?.dataset.state;
     return state !== "waiting" && state;
-  });
+  };
+  // Polling in every frame would keep the page drawing, and take time from the prover.
+  const state = await page.waitForFunction(stateUnlessWaiting, null, { polling: 25 });
   return (await state.jsonValue()) as Turn;
 }
 

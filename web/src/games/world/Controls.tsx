@@ -23,6 +23,12 @@ export function Controls({ view, steering }: Props): JSX.Element {
     close();
     steering.make("hall");
   };
+  // A step that is under way may find a key, which a return would cost without a warning.
+  const askForHall = (): void => {
+    if (steering.isWalking) return;
+    if (view.keys.length > 0) setDialog("hall");
+    else goToHall();
+  };
   // While steps are lined up, the room in which the next one begins is not this one.
   const isShut = (way: Way): boolean =>
     steering.ahead.length === 1 && view.here !== null && !view.here.doors.includes(way);
@@ -46,7 +52,8 @@ export function Controls({ view, steering }: Props): JSX.Element {
           type="button"
           class="button"
           aria-label="Return to the hall"
-          onClick={view.keys.length > 0 ? () => setDialog("hall") : goToHall}
+          aria-disabled={steering.isWalking}
+          onClick={askForHall}
         >
           Hall
         </button>

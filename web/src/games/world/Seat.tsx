@@ -45,8 +45,6 @@ export function Seat(props: SeatProps<WorldView, WorldChoice>): JSX.Element {
 
   const next = steering.ahead[1];
   const way = next && view.here && wayBetween(view.position, next);
-  const isWalking = isLive && (steering.ahead.length > 1 || view.here === null);
-
   const stance = way ? beside(view.position, way, LEAN) : view.position;
 
   const offer =
@@ -72,7 +70,7 @@ export function Seat(props: SeatProps<WorldView, WorldChoice>): JSX.Element {
             rivals={rivals}
             keys={view.keys}
             hints={view.shrine_hints}
-            light={<Light at={stance} isWalking={isWalking} />}
+            light={<Light at={stance} isWalking={steering.isWalking} />}
           />
           <Veils rooms={view.rooms} />
           <Drawing>

@@ -35,7 +35,8 @@ export default function WorldArt(): JSX.Element {
       <path d="m210 65 10 17h-20z" fill="#ffab7d" />
       <path d="M0 0h320v200H0z" fill="url(#world-art-fog)" />
       <circle cx="160" cy="102" r="58" fill="url(#world-art-light)" />
-      <path d="M148 116q1-16 6-19a8 8 0 1 1 10 0q5 3 6 19z" fill="#17232b" />
+      <path d="M147 118q0-14 5-18-4-10 5-15 10 4 7 15 4 5 4 18z" fill="#0b6470" stroke="#fff" />
+      <circle cx="159" cy="95" r="4" fill="#ffe9c2" />
       <rect x="171" y="101" width="7" height="10" rx="2" fill="#fff6d8" />
     </svg>
   );

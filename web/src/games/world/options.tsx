@@ -27,6 +27,7 @@ const SHIFT_OPTIONS = [
 
 export default function WorldOptions({
   setup,
+  isFriendly,
   onChange,
 }: OptionsProps<Extract<Setup, { game: "world" }>>): JSX.Element {
   const warning = deviceWarning(setup.mode, setup.players);
@@ -44,6 +45,7 @@ export default function WorldOptions({
         label="Explorers"
         options={PLAYER_OPTIONS}
         value={setup.players}
+        hint={isFriendly || setup.players === 2 ? undefined : "Each bot makes a step take longer."}
         onChange={(players) => onChange({ ...setup, players })}
       />
       <Segmented

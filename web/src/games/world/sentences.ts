@@ -1,6 +1,8 @@
 // What the match page says for the world: the prompt, and what the last move proved and gave away.
 
-import type { Way, WorldChoice, WorldMode, WorldView } from "../../engine/types.ts";
+import type { WorldChoice, WorldMode, WorldView } from "../../engine/types.ts";
+
+import { capitalised } from "../../ui/words.ts";
 import type { Proved, SeatProps } from "../contract.ts";
 
 type Props = SeatProps<WorldView, WorldChoice>;
@@ -20,57 +22,65 @@ function rivalsWord(view: WorldView): string {
   return view.explorers.length > 2 ? "your rivals" : "your rival";
 }
 
-export function proved({ game, view }: Props): Proved | null {
-  if (!view.last_step || !game.mode) return null;
-  const { claim, learned, hidden } = ACCOUNTS[game.mode](view);
+export function proved({ game, view, snapshot }: Props): Proved | null {
+  const { mode } = game;
   const explorer = view.explorers[view.seat];
-  if (explorer?.status === "escaped") {
-    return {
-      claim: "You proved that you stand on an exit with all three keys.",
-      learned: game.mode === "open" ? "That you escaped, and where." : "That you escaped.",
-      hidden:
-        game.mode === "open"
-          ? "What your other rooms hold, until you show your path."
-          : "Where the exit is, until you show your path.",
-    };
+  if (!view.last_step || !mode || !explorer) return null;
+  const rivals = capitalised(rivalsWord(view));
+  const hasEscaped = explorer.status === "escaped";
+  const step = mode === "open" ? openAccount(view.last_step) : UNSEEN_ACCOUNTS[mode];
+  const account = hasEscaped ? escapeAccount(mode) : step;
+  let learned = `${rivals} learned ${account.learned}.`;
+  let { hidden } = account;
+  if (explorer.has_found_last_key && !hasEscaped) {
+    // That news tells something of where its finder stood, and of what lay there.
+    learned += " All know that you have found the last key.";
+    hidden = "You have not said whether you know of an exit.";
   }
-  const news = explorer?.has_found_last_key ? " Also that you have found the last key." : "";
-  return { claim, learned: learned + news, hidden };
+  if (snapshot?.is_friendly && snapshot.is_finished) {
+    hidden = "The race is over, so your path and its rooms are now shown.";
+  }
+  return { claim: account.claim, learned, hidden };
 }
 
-/** What the last step proved, showed and hid in each mode. */
-const ACCOUNTS: Record<WorldMode, (view: WorldView) => Proved> = {
-  open: ({ last_step }) => {
-    if (last_step === "stay" || last_step === "hall") {
-      return {
-        claim: "Your last move is always allowed, so nothing had to be proved.",
-        learned:
-          last_step === "stay" ? "That you stayed." : "That you are in the hall, with no keys.",
-        hidden: "What is in the rooms that only you have entered.",
-      };
-    }
-    return {
-      claim: `You proved that your keys let you through the door ${DOORS[last_step as Way]}.`,
-      learned: "Where you walked, and so that no wall stands there.",
-      hidden:
-        "What you saw in the room, unless they have been there too, and which keys you carry.",
-    };
-  },
-  traceless: () => ({
-    claim: "You proved that your move was allowed, without saying what it was.",
-    learned: "That you took your turn.",
-    hidden: "Where you are, what you saw, and even whether you left the room.",
-  }),
-  tracks: () => ({
-    claim: "You proved that your move was allowed, without saying what it was.",
-    learned: "That you took your turn. Whoever comes near your rooms can find your footprints.",
-    hidden: "Which way you went and what you saw, unless they come upon your trail.",
-  }),
-};
+/** In each account, `learned` is the end of a sentence that names the rivals. */
+function escapeAccount(mode: WorldMode): Proved {
+  const claim = "You proved that you stand on an exit with all three keys.";
+  return mode === "open"
+    ? {
+        claim,
+        learned: "that you escaped, and where",
+        hidden: "You did not say where your first two keys lay.",
+      }
+    : { claim, learned: "that you escaped", hidden: "You did not say where the exit is." };
+}
 
-const DOORS: Record<Way, string> = {
-  up: "above",
-  right: "on the right",
-  down: "below",
-  left: "on the left",
+function openAccount(step: WorldChoice): Proved {
+  if (step === "stay" || step === "hall") {
+    return {
+      claim: "That move is always allowed, so nothing had to be proved.",
+      learned: step === "stay" ? "that you stayed" : "that you are in the hall, with no keys",
+      hidden: "They cannot see into rooms that they have not entered.",
+    };
+  }
+  return {
+    claim: "You proved that you walked through a door that you can open.",
+    learned: "which way you went",
+    hidden: "They cannot see what is in the room, unless they enter it too.",
+  };
+}
+
+const UNSEEN_CLAIM = "You proved that your move was allowed, without saying what it was.";
+
+const UNSEEN_ACCOUNTS: Record<"traceless" | "tracks", Proved> = {
+  traceless: {
+    claim: UNSEEN_CLAIM,
+    learned: "that you took your turn",
+    hidden: "They cannot tell where you are, what you saw, or even whether you left the room.",
+  },
+  tracks: {
+    claim: UNSEEN_CLAIM,
+    learned: "that you took your turn",
+    hidden: "They cannot tell where you went, unless they come near your footprints.",
+  },
 };

@@ -23,6 +23,8 @@ export interface Steering {
   ahead: Coordinates[];
   /** Whether something has been asked for, and the engine has not asked again. */
   isBusy: boolean;
+  /** Whether the explorer is on its way to a room, or has yet to see the one that it is in. */
+  isWalking: boolean;
   /** Whether there are moves that stopping would take back. */
   canStop: boolean;
   /** Why the last wish came to nothing. */
@@ -62,7 +64,9 @@ export function useSteering(props: SeatProps<WorldView, WorldChoice>): Steering 
     announce(reason);
   };
   const send = (choice: WorldChoice, rooms: Coordinates[]): void => {
-    if (choices && !errand) choose(choice);
+    // Stopping cannot take back a direct answer, so a journey is always queued.
+    const isStep = typeof choice === "string";
+    if (isStep && choices && !errand) choose(choice);
     else command({ command: "queue", choice });
     setErrand({ rooms, commandsTaken });
     setRefused(null);
@@ -75,6 +79,7 @@ export function useSteering(props: SeatProps<WorldView, WorldChoice>): Steering 
   return {
     ahead,
     isBusy: errand !== null,
+    isWalking: isLive && (ahead.length > 1 || view.here === null),
     canStop: isLive && (queued > 0 || ahead.length > 2),
     hindrance: refused && isSame(refused.at, view.position) ? refused.reason : null,
     stop,
@@ -98,8 +103,7 @@ export function useSteering(props: SeatProps<WorldView, WorldChoice>): Steering 
       else send({ travel: goal }, route.length > 0 ? route : [view.position, goal]);
     },
     make(choice) {
-      if (errand && choice === "hall") stop();
-      if (choice === "hall" || queued < MOST_AHEAD) send(choice, choice === "hall" ? [] : ahead);
+      if (queued < MOST_AHEAD) send(choice, choice === "hall" ? [] : ahead);
     },
   };
 }

@@ -28,8 +28,12 @@ const flags = [
   // The messages of panics would otherwise name the builder's folders.
   `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`,
 ];
+// The journal uses none of these parts of SQLite.
+const unused = ["FTS5", "RTREE", "SESSION", "DBSTAT_VTAB", "MATH_FUNCTIONS", "API_ARMOR"];
+const sqliteFlags = [...unused.map((part) => `-USQLITE_ENABLE_${part}`), "-DSQLITE_OMIT_JSON"];
 run("scripts/wasm-cargo", ["build", "--locked", "--profile=web", "--package=fogbound-web"], {
   CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
+  SQLITE_WASM_RS_FLAGS: sqliteFlags.join(" "),
 });
 
 if (!existsSync(types) || statSync(types).mtimeMs < statSync(compiled).mtimeMs) {

@@ -20,7 +20,7 @@ fn friends_play_on_their_own_list_which_moves_with_the_journal() {
     let join = format!("join {invitation} --yes --keys fogbound-keys");
     alice.refused(&join, "another word list");
     let mut guest = alice.start(&format!("{join} --words words"));
-    guest.expect("two legs, in which the host sets the first word");
+    guest.expect("two words, of which the host sets the first");
     host.types("murk");
     guest.expect("hid a word of 4 letters");
     drop((host, guest));

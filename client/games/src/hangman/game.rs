@@ -115,7 +115,7 @@ pub fn config(host: Role, legs: Legs, attachment: &Bytes) -> Result<Bytes> {
 pub fn describe(config: &[u8]) -> String {
     let role = if first_setter(config) == 0 { "sets" } else { "guesses" };
     match Legs::of(config) {
-        Legs::One => format!("hangman of one leg, in which the host {role} the word,"),
-        Legs::Two => format!("hangman of two legs, in which the host {role} the first word,"),
+        Legs::One => format!("hangman with one word, which the host {role},"),
+        Legs::Two => format!("hangman with two words, of which the host {role} the first,"),
     }
 }

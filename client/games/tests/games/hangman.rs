@@ -111,13 +111,13 @@ fn the_second_legs_view_has_the_first_leg_and_the_lives_that_it_leaves() {
 fn a_config_tells_its_roles_and_legs_and_only_two_legs_are_fair() {
     let words = WordList::parse(WORDS.as_bytes()).unwrap().attachment();
     for (role, legs, told) in [
-        (Role::Setter, Legs::One, "one leg, in which the host sets the word"),
-        (Role::Guesser, Legs::One, "one leg, in which the host guesses the word"),
-        (Role::Setter, Legs::Two, "two legs, in which the host sets the first word"),
-        (Role::Guesser, Legs::Two, "two legs, in which the host guesses the first word"),
+        (Role::Setter, Legs::One, "one word, which the host sets"),
+        (Role::Guesser, Legs::One, "one word, which the host guesses"),
+        (Role::Setter, Legs::Two, "two words, of which the host sets the first"),
+        (Role::Guesser, Legs::Two, "two words, of which the host guesses the first"),
     ] {
         let config = hangman::config(role, legs, &words).unwrap();
-        assert_eq!(hangman::describe(&config), format!("hangman of {told},"));
+        assert_eq!(hangman::describe(&config), format!("hangman with {told},"));
         let refusal = Hangman::check_fairness(&config).err();
         assert_eq!(refusal.is_some_and(|cause| cause.is::<hangman::OneLeg>()), legs == Legs::One);
     }

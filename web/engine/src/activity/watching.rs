@@ -78,6 +78,7 @@ async fn show(
         MatchInfo::of(&table, invitation, invitation.terms.id().to_string(), Part::Spectator);
     let info = MatchInfo { key: key.map(|key| format!("{key:x}")), ..info };
     page::tell(&Event::Match { info: info.clone() });
+    page::begin("checking the moves");
     let mut told = String::new();
     loop {
         let Some(snapshot) = orders.unless_left(audience.next(&mut commentator)).await else {
@@ -85,7 +86,10 @@ async fn show(
         };
         let snapshot = snapshot?;
         let is_all_told = snapshot.is_all_told();
-        page::tell_if_new(&Event::Snapshot { snapshot: snapshot.into() }, &mut told);
+        // Until then the board would be empty, whatever has been played.
+        if audience.has_caught_up() {
+            page::tell_if_new(&Event::Snapshot { snapshot: snapshot.into() }, &mut told);
+        }
         if is_all_told {
             break;
         }

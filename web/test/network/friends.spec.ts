@@ -97,6 +97,10 @@ test("strangers meet in the lobby, and race in the hidden world", async ({
   await host.goto("./#/lobby");
   await host.getByRole("textbox", { name: "Your name" }).fill(HOSTILE_NAME);
   await host.getByRole("heading", { name: "Lobby" }).click();
+  // The name is kept once the engine has checked it.
+  await expect
+    .poll(() => host.evaluate(() => JSON.stringify(localStorage)))
+    .toContain(HOSTILE_NAME);
   await invite(host, "world?mode=open&moves=2&listed=true");
 
   await stranger.goto("./#/lobby");

@@ -258,7 +258,11 @@ impl AnyDriver {
 
     /// The secret of the move that `seat` made in a round, if it made one. What the journal lacks comes
     /// from the move's seal.
-    pub(crate) fn secret_of(&self, played: &Played, seat: u8) -> Result<Option<Vec<u8>>, JournalError> {
+    pub(crate) fn secret_of(
+        &self,
+        played: &Played,
+        seat: u8,
+    ) -> Result<Option<Vec<u8>>, JournalError> {
         let Some(own) = played.moves.iter().find(|own| own.seat == seat) else { return Ok(None) };
         let round = &played.round;
         let kept =

@@ -144,8 +144,7 @@ impl FriendlyOffer {
         let relays = relay::parse_addresses(offer.relays())?;
         let keys = supply.is_none().then_some(offer.draft.terms.sitters[0].keys);
         let (connect, clock) = (&gear.connect, gear.clock.clone());
-        let announcer =
-            Announcer::new(connect(&relays), offer.clone(), signer, clock.clone());
+        let announcer = Announcer::new(connect(&relays), offer.clone(), signer, clock.clone());
         let announcer = if is_private { announcer.unlisted() } else { announcer };
         let applicants = Applicants::new(connect(&relays), &offer, keys);
         let mut stand = Stand { announcer, applicants, supply, clock, table: None };

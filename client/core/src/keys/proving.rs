@@ -234,7 +234,11 @@ impl Keys {
             return true;
         }
         // A game's first circuit tends to serve its opening alone, so its tables come last.
-        self.keys.iter().rev().flat_map(|key| key.prover.as_ref().as_ref()).any(Prover::warm_up_slice)
+        self.keys
+            .iter()
+            .rev()
+            .flat_map(|key| key.prover.as_ref().as_ref())
+            .any(Prover::warm_up_slice)
     }
 
     fn key(&self, circuit: &Circuit) -> Result<&Key, KeyError> {

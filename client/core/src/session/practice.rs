@@ -90,7 +90,11 @@ impl Sandbox {
         Ok(drivers)
     }
 
-    async fn client<G: Game>(&self, journal: Arc<Journal>, wallet: Wallet) -> Result<Client<G>, Error> {
+    async fn client<G: Game>(
+        &self,
+        journal: Arc<Journal>,
+        wallet: Wallet,
+    ) -> Result<Client<G>, Error> {
         let Self { chain, deployment, keys, clock } = self;
         let client = Client::new(chain.clone(), deployment.clone(), keys.clone(), journal, wallet);
         Ok(client.await?.with_clock(clock.clone()))

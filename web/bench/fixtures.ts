@@ -10,6 +10,9 @@ import { slowDown } from "./slowing.ts";
 import { installStopwatch } from "./stopwatch.ts";
 import type { Row } from "./table.ts";
 
+/** A browser that has just started keeps both cores busy for a moment. A visitor's is already running. */
+const BROWSER_START_MS = 2000;
+
 export interface Options {
   /** How many times slower the pages and their workers run. */
   slowdown: number;
@@ -60,6 +63,7 @@ export const bench = base.extend<Options & Fixtures>({
       const context = await chromium.launchPersistentContext(profile, options);
       await installStopwatch(context, tasks);
       const page = await context.newPage();
+      await page.waitForTimeout(BROWSER_START_MS);
       const resume = slowdown > 1 ? await slowDown(context.browser() as Browser, slowdown) : null;
       try {
         return await work(page);

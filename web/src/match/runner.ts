@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { missingForStorage } from "../app/features.ts";
-import { preferences } from "../app/preferences.ts";
+import { savedName } from "../app/naming.ts";
 import { homeRelays } from "../app/relays.ts";
 import { ActivityWorker } from "../engine/activity.ts";
 import { BUILD } from "../engine/module.ts";
@@ -131,12 +131,12 @@ export class Runner {
 
   async #run(attempt: number): Promise<ActivityWorker | undefined> {
     const relays = this.#isAlone() ? [] : await homeRelays();
+    const name = await savedName();
     if (attempt !== this.#attempt) return undefined;
     if (relays.length === 0 && NEEDS_OWN_RELAYS.includes(this.activity.activity)) {
       this.stop.value = { kind: "no_relay", message: "this site names no relay" };
       return undefined;
     }
-    const { name } = preferences.value;
     const { allowed, keepsMatches } = this;
     const visitor = { name, relays, allowed, keeps_matches: keepsMatches, build: BUILD };
     this.allowed = [...new Set([...allowed, ...relays])];

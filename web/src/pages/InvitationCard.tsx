@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
+import { trySavingName } from "../app/naming.ts";
 import { GAME_NAMES } from "../app/plan.ts";
 import type { Invited } from "../engine/types.ts";
 import { deviceWarning } from "../games/world/device.ts";
@@ -13,7 +14,7 @@ import { Notice } from "../ui/Notice.tsx";
 import { useTitle } from "../ui/title.ts";
 import { capitalised } from "../ui/words.ts";
 import { GameArt } from "./GameArt.tsx";
-import { NameField, trySavingName } from "./NameField.tsx";
+import { NameField } from "./NameField.tsx";
 import "./InvitationCard.css";
 
 interface Props {

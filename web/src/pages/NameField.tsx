@@ -2,21 +2,8 @@
 
 import type { JSX, Ref } from "preact";
 import { useId, useState } from "preact/hooks";
-import { prefer, preferences } from "../app/preferences.ts";
-import { desk } from "../engine/desk.ts";
-import { reasonOf } from "../ui/words.ts";
-
-/** Saves a name. It gives what is wrong with one that cannot be used, and otherwise null. */
-export async function trySavingName(typed: string): Promise<string | null> {
-  const name = typed.trim();
-  try {
-    await desk.ask("check_name", name);
-  } catch (error) {
-    return reasonOf(error);
-  }
-  prefer({ name });
-  return null;
-}
+import { trySavingName } from "../app/naming.ts";
+import { preferences } from "../app/preferences.ts";
 
 export function NameField({ input }: { input?: Ref<HTMLInputElement> }): JSX.Element {
   const [typed, setTyped] = useState(preferences.value.name);

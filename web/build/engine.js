@@ -1,6 +1,6 @@
 // Compiles the engine, and writes its JavaScript and its types into src/engine.
 
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
@@ -14,13 +14,16 @@ const generated = join(root, "web/src/engine/generated");
 const types = join(root, "web/src/engine/types.ts");
 
 /**
- * Runs a program in the checkout.
+ * Runs a program in the checkout. If it fails, it has said why, and the build ends.
  * @param {string} program
  * @param {string[]} args
  * @param {Record<string, string>} [env]
  */
 function run(program, args, env = {}) {
-  execFileSync(program, args, { cwd: root, env: { ...process.env, ...env }, stdio: "inherit" });
+  const options = { cwd: root, env: { ...process.env, ...env } };
+  const { error, status } = spawnSync(program, args, { ...options, stdio: "inherit" });
+  if (error) throw error;
+  if (status !== 0) process.exit(status ?? 1);
 }
 
 const flags = [

@@ -125,7 +125,7 @@ fn a_kept_offer_seats_a_guest_with_the_first_invitation_and_never_starts_a_secon
     let gear = || {
         let journal = Arc::new(Journal::in_memory().unwrap());
         let keyring = Keyring::new(Arc::new(MemoryKeyFiles::default()), journal.clone());
-        Gear { journal, keyring, connect: relay.connector(), clock: clock::system() }
+        Gear { journal, keyring, connect: relay.clone().connector(), clock: clock::system() }
     };
     let (game, host, guest) = (FriendlyGame::of::<Battleship>(), gear(), gear());
     let relays = vec![MemoryRelay::address()];
@@ -166,6 +166,9 @@ fn a_seat_and_a_spectator_look_back_at_a_friendly_match() {
     for then in &seen[..3] {
         assert_eq!(shown(&session.look_back(then.round).unwrap()), shown(then));
     }
+
+    let mut session = session.with_names(vec!["You".into(), "Ben".into()]);
+    assert_eq!(session.look_back(2).unwrap().story, ["You hid a fleet.", "Ben hid a fleet."]);
 
     let player: &BattleshipPlayer = session.erased_player().unwrap().downcast_ref().unwrap();
     let commentary = Commentary::of::<Battleship>(Battleship::commentary, |_| None);

@@ -49,6 +49,8 @@ pub enum Activity {
     Replay {
         /// The match's id.
         id: String,
+        /// What its seats were called, if the page has kept that.
+        names: Vec<String>,
     },
     /// Checks a saved friendly match, and steps through it. It needs no storage.
     ReplayFile {

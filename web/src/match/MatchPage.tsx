@@ -3,9 +3,8 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { AnyScreen } from "../app/chunks.ts";
-import { findMatch } from "../app/history.ts";
 import { GAME_NAMES } from "../app/plan.ts";
-import type { GameInfo, MatchInfo, Snapshot } from "../engine/types.ts";
+import type { GameInfo, Snapshot } from "../engine/types.ts";
 import type { SeatProps } from "../games/contract.ts";
 import { announce } from "../ui/announce.ts";
 import { rescueFocus } from "../ui/focus.ts";
@@ -32,17 +31,6 @@ interface Props {
 }
 
 type Seat = SeatProps<unknown, unknown>;
-
-/** Gives a replay's seats the names that they had in the match, which the engine does not keep. */
-function withKnownNames(snapshot: Snapshot | null, info: MatchInfo | null): Snapshot | null {
-  const names = info?.part === "replay" ? findMatch(info.id)?.names : undefined;
-  if (!snapshot || !names) return snapshot;
-  const seats = snapshot.seats.map((seat, number) => ({
-    ...seat,
-    name: names[number] ?? seat.name,
-  }));
-  return { ...snapshot, seats };
-}
 
 /** What the game's screen is given, if the visitor has a seat. */
 function seatOf(runner: Runner, game: GameInfo, snapshot: Snapshot | null): Seat | null {
@@ -81,7 +69,7 @@ function useTurnAnnouncement(prompt: string | null, isFriendly: boolean): void {
 export function MatchPage({ runner, game, screen }: Props): JSX.Element {
   const state = runner.state.value;
   const info = state.info.value;
-  const snapshot = withKnownNames(state.snapshot.value, info);
+  const snapshot = state.snapshot.value;
   const seat = seatOf(runner, game, snapshot);
   const isLive = seat?.isLive ?? false;
   const rounds = info?.rounds ?? null;

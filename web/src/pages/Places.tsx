@@ -60,8 +60,10 @@ export default function Places({ fragment }: { fragment: string }): JSX.Element 
       const allowed = findMatch(subject)?.relays;
       return <ActivityPage activity={{ activity: "resume", id: subject }} allowed={allowed} />;
     }
-    case "replay":
-      return <ActivityPage activity={{ activity: "replay", id: subject }} />;
+    case "replay": {
+      const names = findMatch(subject)?.names ?? [];
+      return <ActivityPage activity={{ activity: "replay", id: subject, names }} />;
+    }
     case "watch":
       return <InvitationPage text={subject} watching={{ key: key || null }} />;
     case "file":

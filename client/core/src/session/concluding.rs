@@ -16,11 +16,17 @@ impl Session {
     pub(super) fn roster(&self) -> Roster<'_> {
         let own = &self.seats[OWN];
         let seats = own.driver.invitation().terms.seats();
-        match (self.is_staked, self.is_demo()) {
+        let mut roster = match (self.is_staked, self.is_demo()) {
             (true, _) => Roster::new(seats, Some(own.number), "Opponent", self.talk.as_ref()),
             (false, false) => Roster::new(seats, Some(own.number), "Bot", None),
             (false, true) => Roster::new(seats, None, "Seat", None),
-        }
+        };
+        roster
+            .names
+            .iter_mut()
+            .zip(&self.kept_names)
+            .for_each(|(name, kept)| name.clone_from(kept));
+        roster
     }
 
     pub(super) fn tend_talk(&mut self) {

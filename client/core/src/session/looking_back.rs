@@ -6,6 +6,12 @@ use super::view::View;
 use crate::error::Error;
 
 impl Session {
+    /// Calls the seats by the names that an earlier snapshot gave them, since no journal keeps those.
+    pub fn with_names(mut self, names: Vec<String>) -> Self {
+        self.kept_names = names;
+        self
+    }
+
     /// The match as the player saw it once `rounds` rounds were over. After all of them, that is the present
     /// snapshot.
     pub fn look_back(&mut self, rounds: usize) -> Result<Snapshot, Error> {

@@ -89,6 +89,8 @@ pub struct Session {
     pub(super) epilogue: Option<Epilogue>,
     /// The player's view before each round, once a front end has looked back.
     pub(super) past: Vec<View>,
+    /// The names that a front end has kept for the seats, if it has given any.
+    pub(super) kept_names: Vec<String>,
 }
 
 /// How the bots of a practice match play.
@@ -217,6 +219,7 @@ impl Session {
             shows_secrets: false,
             epilogue: None,
             past: Vec::new(),
+            kept_names: Vec::new(),
         }
     }
 

@@ -112,7 +112,7 @@ impl<'a> Friendly<'a> {
     }
 
     /// Steps through a match of the journal's that is over.
-    pub async fn replay(&self, entry: Entry) -> Result<()> {
+    pub async fn replay(&self, entry: Entry, names: Vec<String>) -> Result<()> {
         let (table, seat) = self.open_seat(entry.clone())?;
         ensure!(seat.record().ending.is_some() || seat.is_out(), "this match is not over yet");
         let save = |info: &MatchInfo| {
@@ -120,7 +120,7 @@ impl<'a> Friendly<'a> {
             let seat = FriendlySeat::open(table.friendly, &self.store.gear, entry.clone())?;
             Ok(file_of(&Audience::after(seat)?, key))
         };
-        let session = Session::friendly(seat, table.presenter, Control::Person);
+        let session = Session::friendly(seat, table.presenter, Control::Person).with_names(names);
         let id = entry.invitation.terms.id().to_string();
         Seat::new(session, table, id, None).replay(self.orders, save).await
     }

@@ -47,8 +47,8 @@ pub async fn run(activity: &str, visitor: &str, orders: Orders) -> Result<()> {
         Activity::Resume { id } => {
             Stored::find(&storage().await?, visitor, orders, &id).await?.resume().await
         }
-        Activity::Replay { id } => {
-            Stored::find(&storage().await?, visitor, orders, &id).await?.replay().await
+        Activity::Replay { id, names } => {
+            Stored::find(&storage().await?, visitor, orders, &id).await?.replay(names).await
         }
         Activity::Watch { invitation, key } => {
             watching::watch(&invitation.parse()?, key, visitor, orders).await

@@ -41,10 +41,11 @@ impl<'a> Stored<'a> {
         }
     }
 
-    pub async fn replay(self) -> Result<()> {
+    /// Steps through the match. People had these `names` in it.
+    pub async fn replay(self, names: Vec<String>) -> Result<()> {
         match self {
             Self::Practice(practice, id) => practice.replay(&id).await,
-            Self::Friendly(friendly, entry) => friendly.replay(*entry).await,
+            Self::Friendly(friendly, entry) => friendly.replay(*entry, names).await,
         }
     }
 }

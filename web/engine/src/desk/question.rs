@@ -10,6 +10,9 @@ use serde::de::DeserializeOwned;
 /// Gives the schema of one type, and leaves those of its parts with the generator.
 pub type Describe = fn(&mut SchemaGenerator) -> Schema;
 
+/// Turns a question into its answer. Both are JSON.
+type Answer = Box<dyn Fn(&str) -> Result<String>>;
+
 /// The questions, by name.
 #[derive(Default)]
 pub struct Desk {
@@ -19,7 +22,7 @@ pub struct Desk {
 }
 
 pub struct Question {
-    answer: Box<dyn Fn(&str) -> Result<String>>,
+    answer: Answer,
     pub asked: Describe,
     pub answered: Describe,
 }

@@ -1,7 +1,7 @@
 //! Fogbound's engine for the page's workers. All that crosses into JavaScript is JSON.
 //!
-//! One worker answers [questions](ask) about the rules. Another [runs](run) one activity, such as a match,
-//! takes [orders](order), and posts events. The page draws what they say, and decides nothing.
+//! One worker answers questions about the rules, with `ask`. Another calls `run` for one activity, such as a
+//! match, takes the page's orders, and posts events. The page draws what they say, and decides nothing.
 #![cfg(target_family = "wasm")]
 
 mod activity;

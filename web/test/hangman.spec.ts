@@ -18,6 +18,9 @@ test("the daily word is found by keys, clicks and a whole word", async ({ page }
     await page.keyboard.type("ae");
     await page.locator("body").dispatchEvent("keydown", { key: "ç" });
     await expect(tiles(page)).toHaveAccessibleName("6 letters: blank, A, blank, blank, blank, C");
+    await expect(page.locator("body > [aria-live]")).toContainText(
+      "Yes: blank, A, blank, blank, blank, C",
+    );
     await expect(key(page, "A")).toHaveAccessibleName("A, right");
     await expect(key(page, "E")).toHaveAccessibleName("E, wrong");
     await expect(
@@ -58,6 +61,15 @@ test("the daily word is found by keys, clicks and a whole word", async ({ page }
   expect(await waitForResult(page)).toMatch(/won|found/i);
   await expect(result(page)).toContainText("Found with 3 of 6 lives left");
   await expect(tiles(page)).toHaveAccessibleName(/G, A, R, L, I, C$/);
+
+  await test.step("the word's link leads back to the result, whose squares are drawn", async () => {
+    await page.goto("./#/");
+    await page.goto("./#/play/daily-word?day=2027-01-01");
+    await expect(result(page).getByRole("img")).toHaveAccessibleName(
+      "Guesses: right, wrong, right, wrong, right, wrong, right",
+    );
+    await expectAccessible(page);
+  });
 });
 
 test.describe("on a phone", () => {

@@ -56,6 +56,12 @@ export function findMatch(id: string): Entry | undefined {
   return matches.value.find((entry) => entry.id === id);
 }
 
+/** The match in which the visitor has begun a day's word. Without a day, it is today's in UTC. */
+export function findDailyWord(day: string | null = null): Entry | undefined {
+  const date = day ?? new Date().toISOString().slice(0, "2027-01-01".length);
+  return matches.value.find((entry) => entry.title?.endsWith(` ${date}`));
+}
+
 export function forgetMatch(id: string): void {
   matches.set(matches.value.filter((entry) => entry.id !== id));
 }

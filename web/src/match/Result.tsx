@@ -8,6 +8,7 @@ import { Icon } from "../ui/Icon.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { linkTo } from "../ui/ShareLink.tsx";
 import type { Runner } from "./runner.ts";
+import { SharedResult } from "./SharedResult.tsx";
 import { dropOut, headline, isolated } from "./verdict.ts";
 import "./Result.css";
 
@@ -98,7 +99,7 @@ export function Result(props: Props): JSX.Element {
           ))}
         </dl>
       )}
-      {info.shared_result && <p class="shared-result">{info.shared_result}</p>}
+      {info.shared_result && <SharedResult text={info.shared_result} />}
       <Sequels {...props} />
       {revelations.map(({ seat, holds, text }) =>
         holds ? (

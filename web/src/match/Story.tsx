@@ -9,13 +9,20 @@ const LINES_SHOWN = 5;
 /** More new lines than this are a catching up, of which only the end is worth hearing. */
 const MOST_READ_OUT = 6;
 
+/** Spells out a word with gaps, such as "_A__", whose underscores a screen reader would skip or run together. */
+function spoken(line: string): string {
+  return line.replace(/(?<=^Yes: )[A-Z_]+$/, (word) =>
+    [...word].join(", ").replaceAll("_", "blank"),
+  );
+}
+
 /** Reads out the lines that are added after the first drawing. A step back reads the last line. */
 export function useAnnouncements(lines: string[]): void {
   const told = useRef(lines.length);
   useEffect(() => {
     const news = lines.length < told.current ? lines.slice(-1) : lines.slice(told.current);
     told.current = lines.length;
-    for (const line of news.slice(-MOST_READ_OUT)) announce(line);
+    for (const line of news.slice(-MOST_READ_OUT)) announce(spoken(line));
   }, [lines]);
 }
 

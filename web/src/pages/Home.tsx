@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { matches } from "../app/history.ts";
+import { findDailyWord, matches } from "../app/history.ts";
 import { useIsPersisted } from "../app/persistence.ts";
 import { navigate } from "../app/route.ts";
 import { Icon, type IconName } from "../ui/Icon.tsx";
@@ -53,12 +53,11 @@ function Shortcut({ href, icon, title, text }: ShortcutProps): JSX.Element {
 }
 
 function DailyWord(): JSX.Element {
-  const today = new Date().toISOString().slice(0, "2027-01-01".length);
-  const begun = matches.value.find((entry) => entry.title?.endsWith(today));
+  const begun = findDailyWord();
   const state = begun?.isFinished ? "Done. See your result" : "Go on where you stopped";
   return (
     <Shortcut
-      href={begun ? `#/match/${begun.id}` : "#/play/daily-word"}
+      href="#/play/daily-word"
       icon={begun?.isFinished ? "check" : "calendar"}
       title="Daily word"
       text={begun ? state : "One word for everybody today"}

@@ -1,7 +1,7 @@
 // Chooses the screen for every address but the home page's and the lasers'.
 
 import type { JSX } from "preact";
-import { findMatch } from "../app/history.ts";
+import { findDailyWord, findMatch } from "../app/history.ts";
 import { type Plan, readPlan } from "../app/plan.ts";
 import { ActivityPage } from "../match/ActivityPage.tsx";
 import { HomeLink, Message } from "../ui/Message.tsx";
@@ -34,6 +34,9 @@ function NewMatch({ game, query, isFriendly }: NewMatchProps): JSX.Element {
     return <DeadEnd reason={reasonOf(error)} />;
   }
   const { setup, level } = plan;
+  // A friend's shared result links to the daily word, which the visitor may have played already.
+  const begun = setup.game === "daily_word" && !isFriendly && findDailyWord(setup.day);
+  if (begun) return <ActivityPage activity={{ activity: "resume", id: begun.id }} />;
   const isPrivate = new URLSearchParams(query).get("listed") !== "true";
   const page = isFriendly ? (
     <ActivityPage activity={{ activity: "host", setup, is_private: isPrivate }} />

@@ -63,6 +63,14 @@ function Connection({ snapshot }: { snapshot: Snapshot }): JSX.Element | null {
   );
 }
 
+/** Says what holds the match up. SQLite's words for full storage would not tell a player what to do. */
+function explained(trouble: string): string {
+  // A private window that is full reports only that a write has failed.
+  const isFull = /disk is full|disk I\/O error/.test(trouble);
+  if (!isFull) return `${sentence(trouble)} Trying again.`;
+  return "This browser's storage is full. Free some space on the device, and the match goes on.";
+}
+
 export function Alerts({ state }: { state: ActivityState }): JSX.Element {
   const snapshot = state.snapshot.value;
   const refusal = state.refusal.value;
@@ -70,7 +78,7 @@ export function Alerts({ state }: { state: ActivityState }): JSX.Element {
     <>
       {refusal && <Notice tone="error">{sentence(refusal)}</Notice>}
       {snapshot?.trouble?.is_lasting && (
-        <Notice tone="warning">{sentence(snapshot.trouble.reason)} Trying again.</Notice>
+        <Notice tone="warning">{explained(snapshot.trouble.reason)}</Notice>
       )}
       {snapshot && <Connection snapshot={snapshot} />}
       {typeof snapshot?.missing_round === "number" && (

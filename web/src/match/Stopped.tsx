@@ -1,6 +1,7 @@
 // Says why an activity does not run, and offers the ways on.
 
 import type { JSX } from "preact";
+import type { Activity } from "../engine/types.ts";
 import { FileButton } from "../pages/FileButton.tsx";
 import { watchHash } from "../pages/links.ts";
 import type { IconName } from "../ui/Icon.tsx";
@@ -14,6 +15,8 @@ interface Explanation {
   icon?: IconName;
   /** The label of the button that starts again, if that can help. */
   retry?: string;
+  /** Whether the engine's message would only say the same again. */
+  saysAll?: boolean;
 }
 
 const EXPLANATIONS: Record<Stop["kind"], Explanation> = {
@@ -37,6 +40,7 @@ const EXPLANATIONS: Record<Stop["kind"], Explanation> = {
     title: "There is no room to save the match",
     text: "This browser's storage is full. Free some space on the device, and try again.",
     retry: "Try again",
+    saysAll: true,
   },
   storage_busy: {
     title: "Your matches are still in use",
@@ -47,6 +51,7 @@ const EXPLANATIONS: Record<Stop["kind"], Explanation> = {
     title: "That match is not in this browser",
     text: "A match stays in the browser that played it. To bring in a friend, send an invitation or a spectator link.",
     icon: "help",
+    saysAll: true,
   },
   no_relay: {
     title: "No relay can be reached",
@@ -57,22 +62,35 @@ const EXPLANATIONS: Record<Stop["kind"], Explanation> = {
     title: "This match has started without you",
     text: "Every seat is taken, but you can still watch.",
     icon: "people",
+    saysAll: true,
   },
   other: { title: "That did not work", text: "", retry: "Try again" },
 };
 
+/** What has failed, if an activity ends before its match for a reason that only the message tells. */
+const FALSE_STARTS: Partial<Record<Activity["activity"], string>> = {
+  practice: "This match cannot be started",
+  host: "This invitation cannot be made",
+  join: "This match cannot be joined",
+  watch: "This match cannot be watched",
+  replay_file: "That file cannot be opened",
+};
+
 export function Stopped({ runner, stop }: { runner: Runner; stop: Stop }): JSX.Element {
-  const { title, text, icon = "warning", retry } = EXPLANATIONS[stop.kind];
+  const { title, text, icon = "warning", retry, saysAll } = EXPLANATIONS[stop.kind];
   const { activity } = runner;
   const hasStarted = runner.state.value.info.value !== null;
   const isNew = ["practice", "host", "join"].includes(activity.activity) && !hasStarted;
   const canSkipSaving = isNew && ["no_storage", "storage_full"].includes(stop.kind);
   const steal = stop.kind === "other_tab" || stop.kind === "taken_over";
+  const falseStart = stop.kind === "other" && !hasStarted && FALSE_STARTS[activity.activity];
   return (
-    <Message icon={icon} title={title}>
+    <Message icon={icon} title={falseStart || title}>
       {text && <p>{text}</p>}
-      {stop.message && <p class={text ? "muted small" : undefined}>{sentence(stop.message)}</p>}
-      {stop.kind === "other" && hasStarted && runner.keepsMatches && (
+      {stop.message && !saysAll && (
+        <p class={text ? "muted small" : undefined}>{sentence(stop.message)}</p>
+      )}
+      {["other", "storage_full"].includes(stop.kind) && hasStarted && runner.keepsMatches && (
         <p>Your match is saved, and goes on where it stopped.</p>
       )}
       {activity.activity === "replay_file" && <FileButton />}

@@ -74,7 +74,6 @@ export function InvitationPage({ text, watching }: Props): JSX.Element {
     return (
       <Message icon="link" title="This invitation cannot be opened">
         <p>{problem}</p>
-        <p class="muted small">Some apps cut long links short. Ask for the whole link again.</p>
         <HomeLink />
       </Message>
     );

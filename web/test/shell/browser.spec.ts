@@ -1,7 +1,7 @@
 // Browsers that lack something, or have no room, are told so before the game.
 
 import { expect, test } from "../support/fixtures.ts";
-import { board, matchStarted } from "../support/match.ts";
+import { board, matchStarted, yourTurn } from "../support/match.ts";
 import { button, expectSound, guess, title } from "./steps.ts";
 
 test("a browser without SIMD is told so", async ({ page }) => {
@@ -40,6 +40,16 @@ test("full storage is reported, and can be tried again", async ({ page, context,
   await devtools.send("Storage.overrideQuotaForOrigin", { origin });
   await button(page, "Try again").click();
   await matchStarted(page);
+
+  await test.step("storage that runs full in mid-game holds the move back", async () => {
+    await yourTurn(page);
+    await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
+    // A file that has room left takes a few more moves.
+    await page.keyboard.type("eaio");
+    await expect(page.getByRole("alert")).toContainText("This browser's storage is full");
+    await devtools.send("Storage.overrideQuotaForOrigin", { origin });
+    await expect(page.getByRole("button", { name: /^O, (right|wrong)/ })).toBeVisible();
+  });
 });
 
 test("a small device is warned before a race, and can go on", async ({ page }) => {

@@ -110,6 +110,6 @@ test("bad links and files say what is wrong", async ({ page }) => {
   await button(page, "Open a saved match").click();
   const junk = { name: "junk.fog", mimeType: "text/plain", buffer: Buffer.from("no match") };
   await (await choosing).setFiles(junk);
-  await expect(title(page)).toHaveText("That did not work");
+  await expect(title(page)).toHaveText("That file cannot be opened");
   await expect(page.getByRole("main")).toContainText(/not a saved/i);
 });

@@ -23,8 +23,13 @@ export function Dialog({ title, onClose, children }: Props): JSX.Element {
     return () => dialog?.close();
   }, []);
 
+  // The event comes a frame late. If this dialog is gone by then, `onClose` could close its successor.
+  function onClosed(): void {
+    if (element.current?.isConnected) onClose();
+  }
+
   return (
-    <dialog class="dialog" ref={element} aria-labelledby={titleId} onClose={onClose}>
+    <dialog class="dialog" ref={element} aria-labelledby={titleId} onClose={onClosed}>
       <div class="dialog-head">
         <h2 id={titleId}>{title}</h2>
         <button type="button" class="button quiet icon-only" aria-label="Close" onClick={onClose}>

@@ -24,7 +24,7 @@ test("the daily word is found by keys, clicks and a whole word", async ({ page }
     await expect(key(page, "A")).toHaveAccessibleName("A, right");
     await expect(key(page, "E")).toHaveAccessibleName("E, wrong");
     await expect(
-      page.getByText("Your opponent proved that C is letter 6 of their word"),
+      page.getByText("Your opponent proved that their word has C in place 6"),
     ).toBeVisible();
   });
 

@@ -172,11 +172,12 @@ fn a_seat_and_a_spectator_look_back_at_a_friendly_match() {
 
     let player: &BattleshipPlayer = session.erased_player().unwrap().downcast_ref().unwrap();
     let commentary = Commentary::of::<Battleship>(Battleship::commentary, |_| None);
-    let mut commentator = Commentator::new(commentary, player.spectator_key());
+    let mut commentator = Commentator::new(commentary, player.spectator_key()).counting_players();
     let mut audience =
         Audience::after(friendly::FriendlySeat::open(game, &gear, entry).unwrap()).unwrap();
     let [early, last] = [4, usize::MAX]
         .map(|rounds| audience.look_back(&mut commentator, rounds).block_on().unwrap());
+    assert_eq!(last.names(), ["Player 1", "Player 2"]);
     assert!(last.is_finished && !early.is_finished && !early.seats[0].resigned);
     assert!(early.story.len() < last.story.len() && last.story.starts_with(&early.story));
     assert_ne!(early.board.unwrap(), last.board.unwrap());

@@ -87,6 +87,11 @@ pub enum Order {
         /// The decision.
         command: Command,
     },
+    /// Changes what the visitor is called in the matches that are yet to start.
+    Rename {
+        /// The name, which may be empty.
+        name: String,
+    },
     /// Asks a replay, or a spectator's finished match, for the snapshot after this many rounds.
     Seek {
         /// The number of rounds, up to the match's `rounds`.
@@ -194,6 +199,8 @@ pub enum FailureKind {
     NoRelay,
     /// The invitation's match has started without this visitor, who can still watch it.
     Taken,
+    /// The invitation has been withdrawn or has expired, so trying again cannot help.
+    Closed,
     /// The message says what.
     Other,
 }

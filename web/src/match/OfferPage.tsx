@@ -1,8 +1,11 @@
 // The host's wait for guests, with the link that brings them.
 
 import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import { GAME_NAMES } from "../app/plan.ts";
+import { preferences } from "../app/preferences.ts";
 import { GameArt } from "../pages/GameArt.tsx";
+import { NameField } from "../pages/NameField.tsx";
 import { CopyButton } from "../ui/CopyButton.tsx";
 import { useFocusOnArrival } from "../ui/focus.ts";
 import { Icon } from "../ui/Icon.tsx";
@@ -40,6 +43,14 @@ interface Props {
   offer: EventOf<"offer">;
 }
 
+/** Asks a host who has no name for one, which the guests then see at the table. */
+function HostName({ runner }: { runner: Runner }): JSX.Element | null {
+  const { name } = preferences.value;
+  const [isAsked] = useState(name === "");
+  useEffect(() => runner.order({ order: "rename", name }), [runner, name]);
+  return isAsked ? <NameField /> : null;
+}
+
 export function OfferPage({ runner, offer }: Props): JSX.Element {
   const state = runner.state.value;
   const { game, is_private: isPrivate } = offer;
@@ -65,6 +76,7 @@ export function OfferPage({ runner, offer }: Props): JSX.Element {
           Keep this tab open: the match starts by itself.
         </p>
         <LinkField link={link} label="Invitation link" />
+        <HostName runner={runner} />
         <Seats present={state.present.value?.present ?? 1} seats={game.seats} />
         <InvitationRelays invitation={offer.invitation} />
         <Work state={state} />

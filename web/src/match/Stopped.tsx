@@ -64,6 +64,12 @@ const EXPLANATIONS: Record<Stop["kind"], Explanation> = {
     icon: "people",
     saysAll: true,
   },
+  closed: {
+    title: "This invitation is closed",
+    text: "Its host has withdrawn it, or nobody joined in time. A new match needs a new link.",
+    icon: "link",
+    saysAll: true,
+  },
   other: { title: "That did not work", text: "", retry: "Try again" },
 };
 

@@ -39,9 +39,11 @@ test("friends play battleship by a link, with a spectator, talk, a rematch and a
 }) => {
   const [guest, spectator] = [await newVisitor(), await newVisitor()];
   const link = await invite(host, "battleship?fleet=ladder");
+  await host.getByRole("textbox", { name: "Your name" }).fill("Ada");
   await join(guest, link, HOSTILE_NAME);
   const [first, second] = await placeFleets(host, guest);
 
+  await expect(players(guest)).toContainText("Ada");
   await guest.getByRole("button", { name: "Good luck!" }).click();
   const talk = host.getByRole("region", { name: "Table talk" });
   await expect(talk).toContainText(/img srcx.?: Good luck!/);
@@ -58,7 +60,7 @@ test("friends play battleship by a link, with a spectator, talk, a rematch and a
   const [ships, water] = [await ownSquares(second, "ship"), await ownSquares(first, "open")];
   await Promise.all([fireAt(first, ships), fireAt(second, water.slice(0, ships.length))]);
   expect(await waitForResult(first)).toBe("You won");
-  expect(await waitForResult(second)).toMatch(/^(Opponent|img srcx) won$/);
+  expect(await waitForResult(second)).toMatch(/^(Ada|img srcx) won$/);
   await expect(spectator.getByRole("region", { name: "Replay" })).toBeVisible();
   await spectator.close();
 

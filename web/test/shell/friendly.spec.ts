@@ -57,6 +57,7 @@ test("the lobby lists an offer until it is cancelled", async ({ page, newVisitor
   await page.goto("./#/lobby");
   await page.getByRole("link", { name: "Wait for an opponent" }).click();
   await expect(title(page)).toHaveText("You are in the lobby");
+  const link = page.url();
 
   const stranger = await newVisitor();
   await stranger.goto("./#/lobby");
@@ -64,6 +65,10 @@ test("the lobby lists an offer until it is cancelled", async ({ page, newVisitor
   await expectSound(stranger);
   await page.getByRole("link", { name: "Cancel" }).click();
   await expect(stranger.getByRole("heading", { name: "Nobody is waiting" })).toBeVisible();
+
+  await stranger.goto(link);
+  await stranger.getByRole("button", { name: /^Join/ }).click();
+  await expect(title(stranger)).toHaveText("This invitation is closed");
 });
 
 test.describe("on a site without relays", () => {

@@ -59,13 +59,29 @@ pub struct Commentator {
     /// How many rounds were over when the journal was last searched for the match key.
     searched: usize,
     epilogue: Option<Epilogue>,
+    /// Whether a seat without a name is "Player 1" and so on, in place of "Seat 0".
+    counts_players: bool,
 }
 
 impl Commentator {
     /// A commentator who may have the match key.
     pub fn new(commentary: Commentary, key: Option<B256>) -> Self {
         let clock = clock::system();
-        Self { commentary, key, clock, talk: None, has_begun: false, searched: 0, epilogue: None }
+        Self {
+            commentary,
+            key,
+            clock,
+            talk: None,
+            has_begun: false,
+            searched: 0,
+            epilogue: None,
+            counts_players: false,
+        }
+    }
+
+    /// Calls the seats without a name "Player 1" and so on, for people who never see a seat's number.
+    pub fn counting_players(self) -> Self {
+        Self { counts_players: true, ..self }
     }
 
     /// Listens to the players' talk too, for their names and for the secrets that they show at the end.
@@ -134,7 +150,10 @@ impl Commentator {
         is_finished: bool,
     ) -> Result<Snapshot, Error> {
         self.listen(record).await;
-        let roster = Roster::new(record.terms.seats(), None, "Seat", self.talk.as_ref());
+        let mut roster = Roster::new(record.terms.seats(), None, "Seat", self.talk.as_ref());
+        if self.counts_players {
+            roster.count_players();
+        }
         let Commentary { story, board, check_secrets, .. } = self.commentary;
         // A move that the Arena has not checked may be nonsense.
         let story_of = |played| story(played, self.key, &roster.names).map(|story| (played, story));

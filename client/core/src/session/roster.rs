@@ -4,7 +4,7 @@ use crate::arena::Seats;
 use crate::talk::{Presence, Talk};
 
 /// The words that stand for a seat which has no name. No player can go by one of them.
-const RESERVED: [&str; 4] = ["you", "opponent", "bot", "seat"];
+const RESERVED: [&str; 5] = ["you", "opponent", "bot", "seat", "player"];
 
 /// The seats of a match, as one seat or a spectator knows them.
 pub(super) struct Roster<'a> {
@@ -38,6 +38,15 @@ impl<'a> Roster<'a> {
             own_names: (0..seats).filter(|&seat| given[usize::from(seat)].is_some()).collect(),
             talk,
             own,
+        }
+    }
+
+    /// Calls each seat without a name of its own "Player", counted from 1.
+    pub fn count_players(&mut self) {
+        for (seat, name) in
+            (0..).zip(&mut self.names).filter(|(seat, _)| !self.own_names.has(*seat))
+        {
+            *name = format!("Player {}", seat + 1);
         }
     }
 

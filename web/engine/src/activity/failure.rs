@@ -14,17 +14,16 @@ pub fn failure(error: anyhow::Error) -> Event {
     Event::Failed { kind, message: format!("{error:#}") }
 }
 
-/// Why the other side of a meeting has gone, if that is what an error says.
-pub fn parting(error: &Error) -> Option<&Parting> {
-    if let Error::Stake(StakeError::Parted(parting)) = error { Some(parting) } else { None }
-}
-
 fn kind_of(cause: &(dyn std::error::Error + 'static)) -> Option<FailureKind> {
     if let Some(error) = cause.downcast_ref::<Error>() {
         return match error {
             Error::Relay(error) => kind_of(error),
             Error::Journal(JournalError::Database(error)) => kind_of(error),
-            _ => (parting(error) == Some(&Parting::Taken)).then_some(FailureKind::Taken),
+            Error::Stake(StakeError::Parted(Parting::Taken)) => Some(FailureKind::Taken),
+            Error::Stake(StakeError::Parted(Parting::Withdrawn) | StakeError::NeverTaken) => {
+                Some(FailureKind::Closed)
+            }
+            _ => None,
         };
     }
     if let Some(error) = cause.downcast_ref::<rusqlite::Error>() {

@@ -6,10 +6,9 @@ use fogbound_core::friendly::{
 };
 use fogbound_core::meeting::{AnyInvitation, Offer, Signed};
 use fogbound_core::session::{Control, Rematch, Session};
-use fogbound_core::staking::{Parting, USUAL_RESERVE};
+use fogbound_core::staking::{Parting, StakeError, USUAL_RESERVE};
 use fogbound_core::{Entry, Error, Invitation, KeyOrigin, personal_keys_size};
 
-use super::failure::parting;
 use super::orders::Orders;
 use super::relays;
 use super::seat::Seat;
@@ -161,7 +160,7 @@ impl<'a> Friendly<'a> {
         let (gear, terms) = (&self.store.gear, &offer.draft.terms);
         let allowed = relays::agreed(self.visitor, &offer.draft)?;
         self.check_room(&table, terms.seats(), offer.draft.keys == KeyOrigin::Personal)?;
-        loop {
+        while gear.clock.now().as_secs() <= terms.expiry.to() {
             page::begin("looking for the host");
             let joining = friendly::join(
                 table.friendly,
@@ -171,11 +170,10 @@ impl<'a> Friendly<'a> {
                 &allowed,
                 self.orders,
             );
-            let is_open = || gear.clock.now().as_secs() <= terms.expiry.to();
             match self.orders.unless_left(joining).await {
                 None | Some(Ok(None)) => return Ok(()),
                 Some(Ok(Some(seat))) => return self.play(table, seat).await,
-                Some(Err(error)) if parting(&error) == Some(&Parting::HostGone) && is_open() => {
+                Some(Err(Error::Stake(StakeError::Parted(Parting::HostGone)))) => {
                     page::notify(
                         "The host is away. The match starts once their page is open again.".into(),
                     );
@@ -183,6 +181,7 @@ impl<'a> Friendly<'a> {
                 Some(Err(error)) => return Err(error.into()),
             }
         }
+        Err(Error::from(StakeError::NeverTaken).into())
     }
 
     /// Plays a seat, and then each rematch that all agree to.
@@ -190,7 +189,8 @@ impl<'a> Friendly<'a> {
         loop {
             let id = seat.invitation().terms.id().to_string();
             let session = Session::friendly(seat, table.presenter, Control::Person);
-            let session = session.with_talk(&self.visitor.name, &[]);
+            let name = self.orders.new_name().unwrap_or_else(|| self.visitor.name.clone());
+            let session = session.with_talk(&name, &[]);
             let sequel = Seat::new(session, table, id, None).play(self.orders, || ()).await?;
             let Some(Rematch::Friendly(next)) = sequel else { return Ok(()) };
             seat = *next;

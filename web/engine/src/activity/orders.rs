@@ -28,6 +28,8 @@ struct Pending {
     early: Vec<Command>,
     /// The last round that was asked for. A slider passes over many, and only this one is shown.
     seek: Option<usize>,
+    /// The name that the visitor has taken since the activity began.
+    new_name: Option<String>,
     wants_file: bool,
     is_leaving: bool,
 }
@@ -46,6 +48,7 @@ impl Orders {
                 Some(session) => session.send(command),
                 None => pending.early.push(command),
             },
+            Order::Rename { name } => pending.new_name = Some(name),
             Order::Seek { round } => pending.seek = Some(round),
             Order::Save => pending.wants_file = true,
             Order::Leave => {
@@ -66,6 +69,10 @@ impl Orders {
     /// Keeps the player's commands for the next session.
     pub fn hold(&self) {
         self.pending.borrow_mut().session = None;
+    }
+
+    pub fn new_name(&self) -> Option<String> {
+        self.pending.borrow().new_name.clone()
     }
 
     pub fn is_leaving(&self) -> bool {

@@ -69,10 +69,11 @@ pub fn file_of(audience: &Audience, key: Option<B256>) -> Event {
 async fn show(
     table: Table,
     mut audience: Audience,
-    mut commentator: Commentator,
+    commentator: Commentator,
     key: Option<B256>,
     orders: &Orders,
 ) -> Result<()> {
+    let mut commentator = commentator.counting_players();
     let invitation = audience.invitation();
     let info =
         MatchInfo::of(&table, invitation, invitation.terms.id().to_string(), Part::Spectator);

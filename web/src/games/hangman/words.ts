@@ -32,7 +32,7 @@ function finding({ guess, positions }: AnsweredGuess, word: string): string {
   if (guess.length > 1) return `${tried} is ${positions.length > 0 ? "" : "not "}${word}`;
   if (positions.length === 0) return `there is no ${tried} in ${word}`;
   const places = listed(positions.map((at) => String(at + 1)));
-  return `${tried} is ${positions.length > 1 ? "letters" : "letter"} ${places} of ${word}, and no other`;
+  return `${word} has ${tried} in ${positions.length > 1 ? "places" : "place"} ${places}, and nowhere else`;
 }
 
 export function proved({ view, snapshot }: Props): Proved | null {

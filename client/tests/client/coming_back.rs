@@ -1,10 +1,12 @@
 //! What a front end needs in order to outlive its process: a kept chain, a kept offer, and a look back.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use alloy::primitives::Bytes;
 use fogbound::battleship::{self, Battleship, BattleshipPlayer};
 use fogbound::chain::{Chain, ChainError, Embedded, Transaction, development_wallet};
+use fogbound::clock::{Clock, Sleep};
 use fogbound::friendly::{
     self, Audience, FriendlyGame, FriendlyOffer, FriendlyTerms, Gear, KeptOffer, Listing,
 };
@@ -14,13 +16,30 @@ use fogbound::session::{Command, Commentary, Commentator, Control, Sandbox, Sess
 use fogbound::staking::Proposal;
 use fogbound::{Journal, Keyring, MemoryKeyFiles, clock};
 use fogbound_circuits::battleship::FleetKind;
-use futures_util::future::join;
+use futures_util::future::try_join;
 use pollster::FutureExt;
 use serde_json::{Value, json};
 
 use crate::support::{keys, stakes};
 
 type Blocks = Arc<Mutex<Vec<Vec<u8>>>>;
+
+/// A clock whose date never changes, and whose timers run.
+struct CoarseClock(Duration);
+
+impl Clock for CoarseClock {
+    fn now(&self) -> Duration {
+        self.0
+    }
+
+    fn uptime(&self) -> Duration {
+        clock::system().uptime()
+    }
+
+    fn sleep(&self, time: Duration) -> Sleep {
+        clock::system().sleep(time)
+    }
+}
 
 fn funded() -> Embedded {
     let chain = Embedded::default();
@@ -122,10 +141,12 @@ fn a_block_that_cannot_be_kept_does_not_count_and_a_damaged_one_is_refused() {
 #[test]
 fn a_kept_offer_seats_a_guest_with_the_first_invitation_and_never_starts_a_second_match() {
     let relay = MemoryRelay::default();
+    // A browser's clock can be so coarse that a whole meeting falls into one of its ticks.
+    let stopped: Arc<dyn Clock> = Arc::new(CoarseClock(clock::system().now()));
     let gear = || {
         let journal = Arc::new(Journal::in_memory().unwrap());
         let keyring = Keyring::new(Arc::new(MemoryKeyFiles::default()), journal.clone());
-        Gear { journal, keyring, connect: relay.clone().connector(), clock: clock::system() }
+        Gear { journal, keyring, connect: relay.clone().connector(), clock: stopped.clone() }
     };
     let (game, host, guest) = (FriendlyGame::of::<Battleship>(), gear(), gear());
     let relays = vec![MemoryRelay::address()];
@@ -142,8 +163,8 @@ fn a_kept_offer_seats_a_guest_with_the_first_invitation_and_never_starts_a_secon
     };
     let joining =
         friendly::join(game, &guest, invitation.offer().unwrap(), Bytes::new(), &relays, &());
-    let (hosted, joined) = join(reopen().unwrap().wait(&()), joining).block_on();
-    let (hosted, joined) = (hosted.unwrap().unwrap(), joined.unwrap().unwrap());
+    let (hosted, joined) = try_join(reopen().unwrap().wait(&()), joining).block_on().unwrap();
+    let (hosted, joined) = (hosted.unwrap(), joined.unwrap());
     assert_eq!(hosted.invitation(), joined.invitation());
     assert!(invitation.leads_to(hosted.invitation()));
     assert!(reopen().err().unwrap().to_string().contains("the offer is taken"));

@@ -104,7 +104,9 @@ impl Caller {
 
     /// Applies for a seat, and goes on doing so while it is [tended](Self::tend).
     pub fn apply(&mut self, application: Application, wallet: Wallet) {
-        self.application = Some((application, wallet));
+        // The host takes only an application that is later than the last, and the clock may not have moved.
+        let time = self.application.as_ref().map_or(application.time, |(last, _)| last.time);
+        self.application = Some((Application { time, ..application }, wallet));
         self.post_application();
     }
 

@@ -1,6 +1,16 @@
 //! The games of a program, as far as flags, keys and help need to know them.
 
-use fogbound_core::game::Blueprint;
+use fogbound_core::game::{Blueprint, Game};
+use fogbound_games::battleship::Battleship;
+use fogbound_games::hangman::Hangman;
+use fogbound_games::lasers::LASERS;
+use fogbound_games::world::{Mode, Open, Traceless, Tracks};
+
+/// Whether `fog` itself has the game with this name.
+pub(super) fn is_built_in(game: &str) -> bool {
+    let worlds = [Traceless::NAME, Open::NAME, Tracks::NAME];
+    [Battleship::NAME, Hangman::NAME, LASERS.name].contains(&game) || worlds.contains(&game)
+}
 
 /// Games that go by one name on the command line, and that `--mode` tells apart. They must have
 /// the same flags, and the first to be listed is the default.

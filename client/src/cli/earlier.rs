@@ -5,9 +5,13 @@ use fogbound_core::units::{Wei, ether};
 use fogbound_core::{EarlierMatch, Journal};
 use serde_json::{Value, json};
 
+use super::catalog::is_built_in;
 use crate::terminal::note;
 use crate::words::EARLIER_RELEASE;
 use crate::words::report::short_id;
+
+/// The program that plays such a match, if its game is another crate's.
+const EARLIER_COMMAND: &str = "its game's own command as it was built on fog 0.1.0";
 
 /// The matches in the earlier release's journal. If that cannot be read, it warns and gives none.
 pub(super) fn matches(journal: &Journal) -> Vec<EarlierMatch> {
@@ -39,10 +43,13 @@ fn refusal(found: &EarlierMatch) -> String {
 
 fn status(found: &EarlierMatch) -> String {
     let place = format!("in the first Arena, on chain {}", found.chain_id);
-    if found.closed {
-        format!("{place}, and is over: {EARLIER_RELEASE} shows it")
-    } else {
-        format!("{place}: finish it with {EARLIER_RELEASE}, in this same data folder")
+    match (found.closed, is_built_in(&found.game)) {
+        (true, true) => format!("{place}, and is over: {EARLIER_RELEASE} shows it"),
+        (true, false) => format!("{place}, and is over: {EARLIER_COMMAND} shows it"),
+        (false, true) => {
+            format!("{place}: finish it with {EARLIER_RELEASE}, in this same data folder")
+        }
+        (false, false) => format!("{place}: finish it with {EARLIER_COMMAND}"),
     }
 }
 

@@ -5,29 +5,32 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::{Arg, ArgMatches, value_parser};
-use directories::ProjectDirs;
 use fogbound_core::game::Blueprint;
 use fogbound_core::relay::Connect;
 use fogbound_core::session::GameResult;
-use fogbound_core::{Journal, Keyring, Vault, clock};
+use fogbound_core::{Entry, Journal, Keyring, Vault, clock};
 use fogbound_net::Nostr;
 
-use super::catalog::GameInfo;
+use super::catalog::{GameInfo, is_built_in};
+use super::folders::Folders;
 use crate::files::{
-    AccessFolder, JOURNAL_FILE, KeyFolders, PersonalKeyFolder, ResultsFile, Settings, open_journal,
+    AccessFolder, CommandsFile, JOURNAL_FILE, KeyFolders, PersonalKeyFolder, ResultsFile, Settings,
+    open_journal_sharing,
 };
-use crate::terminal::note;
+use crate::terminal::{FOG, note};
 
+const COMMANDS_FILE: &str = "commands.json";
 const SETTINGS_FILE: &str = "settings.json";
 const RESULTS_FILE: &str = "results.jsonl";
 
 /// The player's folders, and the games of the program.
 #[derive(Clone)]
 pub struct Home {
-    /// The folder that takes the place of both of the platform's folders.
-    chosen: Option<PathBuf>,
+    pub(super) folders: Folders,
+    /// The command that is being run, such as `resume`.
+    pub(super) verb: String,
     /// The SOCKS5 proxy for relays.
     pub(super) proxy: Option<SocketAddr>,
     pub(super) games: Vec<GameInfo>,
@@ -53,7 +56,11 @@ impl Home {
     pub(super) fn new(flags: &ArgMatches, games: Vec<GameInfo>) -> Self {
         let chosen = flags.get_one("data-dir").cloned();
         let proxy = flags.get_one("proxy").copied();
-        Self { chosen, proxy, games, journal: OnceCell::new() }
+        let own = games.iter().find(|game| !is_built_in(game.blueprint.name));
+        let folders = Folders { chosen, own_game: own.map(GameInfo::command_name) };
+        // The menu names no command, and goes on with matches.
+        let verb = flags.subcommand_name().unwrap_or("resume").to_owned();
+        Self { folders, verb, proxy, games, journal: OnceCell::new() }
     }
 
     pub(super) fn blueprints(&self) -> Vec<Blueprint> {
@@ -62,8 +69,36 @@ impl Home {
 
     /// The game with this name, which may be somebody else's text.
     pub(super) fn game(&self, name: &str) -> Result<&GameInfo> {
-        let name = Blueprint::find(&self.blueprints(), name)?.name;
+        let found = Blueprint::find(&self.blueprints(), name);
+        found.map_err(|error| match self.command_of(name) {
+            Some(command) => anyhow!("{error}. The command `{command}` has it"),
+            None => error.into(),
+        })?;
         Ok(self.games.iter().find(|game| game.blueprint.name == name).expect("it was just found"))
+    }
+
+    /// Whether this command has the game of a match.
+    pub(super) fn plays(&self, entry: &Entry) -> bool {
+        self.has_game(&entry.invitation.game)
+    }
+
+    fn has_game(&self, name: &str) -> bool {
+        self.games.iter().any(|game| game.blueprint.name == name)
+    }
+
+    /// The name of a command that has this game, if one is known.
+    pub(super) fn command_of(&self, game: &str) -> Option<String> {
+        if self.has_game(game) {
+            Some(FOG.to_string())
+        } else if is_built_in(game) {
+            Some("fog".to_owned())
+        } else {
+            self.commands().ok()?.command_of(game)
+        }
+    }
+
+    fn commands(&self) -> Result<CommandsFile> {
+        Ok(CommandsFile(self.shared()?.join(COMMANDS_FILE)))
     }
 
     /// The games with these names, each in all its modes, or with no names the usual ones.
@@ -85,19 +120,19 @@ impl Home {
         self.games.iter().filter(move |game| game.command_name() == name)
     }
 
-    /// The folder for what must not be lost.
+    /// The folder for what must not be lost. Each crate's command has its own, unless one is chosen.
     pub fn data(&self) -> Result<PathBuf> {
-        self.folder(|platform| platform.data_local_dir().to_owned())
+        self.folders.data()
+    }
+
+    /// The folder for what all commands share: the settings, the list of relays, and ceremonies' files.
+    pub fn shared(&self) -> Result<PathBuf> {
+        self.folders.shared()
     }
 
     /// The folder for what can be made again.
     pub fn cache(&self) -> Result<PathBuf> {
-        self.folder(|platform| platform.cache_dir().to_owned())
-    }
-
-    fn folder(&self, pick: fn(ProjectDirs) -> PathBuf) -> Result<PathBuf> {
-        let platform = || ProjectDirs::from("", "", "fogbound").map(pick);
-        self.chosen.clone().or_else(platform).context("there is no home folder: pass --data-dir")
+        self.folders.cache()
     }
 
     /// The journal, which is opened or created on first need.
@@ -105,7 +140,12 @@ impl Home {
         if let Some(journal) = self.journal.get() {
             return Ok(journal.clone());
         }
-        let journal = open_journal(&self.data()?.join(JOURNAL_FILE))?;
+        let (own, shared) = (self.data()?.join(JOURNAL_FILE), self.shared()?.join(JOURNAL_FILE));
+        let journal = open_journal_sharing(&own, &shared)?;
+        // Without this note, another command's advice only lacks this one's name.
+        let names = self.games.iter().map(|game| game.blueprint.name);
+        let own_games: Vec<&str> = names.filter(|name| !is_built_in(name)).collect();
+        _ = self.commands()?.note(&FOG.to_string(), &own_games);
         Ok(self.journal.get_or_init(|| Arc::new(journal)).clone())
     }
 
@@ -122,7 +162,7 @@ impl Home {
 
     /// The folders in which the vault keeps its copies.
     pub(super) fn key_folders(&self) -> Result<KeyFolders> {
-        Ok(KeyFolders { root: self.data()?.join("keys"), games: self.blueprints() })
+        Ok(KeyFolders { root: self.shared()?.join("keys"), games: self.blueprints() })
     }
 
     /// What each match was last played with.
@@ -132,11 +172,11 @@ impl Home {
 
     /// What `fog setup` has remembered.
     pub(super) fn settings(&self) -> Result<Settings> {
-        Settings::read(&self.data()?.join(SETTINGS_FILE))
+        Settings::read(&self.shared()?.join(SETTINGS_FILE))
     }
 
     pub(super) fn save_settings(&self, settings: &Settings) -> Result<()> {
-        settings.write(&self.data()?.join(SETTINGS_FILE))
+        settings.write(&self.shared()?.join(SETTINGS_FILE))
     }
 
     /// The player's wins and losses.

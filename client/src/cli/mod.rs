@@ -11,6 +11,8 @@ mod catalog;
 mod commands;
 mod deploying;
 mod earlier;
+mod elsewhere;
+mod folders;
 mod friendly;
 mod gas;
 mod ground;

@@ -42,7 +42,7 @@ impl PowersOptions {
     }
 
     fn folder(home: &Home) -> Result<PathBuf> {
-        Ok(home.data()?.join("powers"))
+        Ok(home.shared()?.join("powers"))
     }
 
     /// A fetched file that is large enough. The names sort by size.

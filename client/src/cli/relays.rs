@@ -89,7 +89,7 @@ impl ChannelOptions {
 /// The relays that were `named`, or else the player's list. On a development chain the shipped list does not count.
 pub fn chosen_relays(home: &Home, node: &Node, named: &[Url]) -> Result<Vec<Url>> {
     let is_development = node.chain.network().is_development();
-    if named.is_empty() && is_development && !RelayList::read(&home.data()?)?.is_edited {
+    if named.is_empty() && is_development && !RelayList::read(&home.shared()?)?.is_edited {
         return Ok(Vec::new());
     }
     relays_without_node(home, named)
@@ -108,7 +108,7 @@ impl Consent {
 
     /// The relays that somebody else's friendly match may have although they are not public.
     pub fn allowed(&self, home: &Home) -> Result<Vec<Url>> {
-        Ok([self.relay.clone(), RelayList::read(&home.data()?)?.relays].concat())
+        Ok([self.relay.clone(), RelayList::read(&home.shared()?)?.relays].concat())
     }
 }
 
@@ -131,7 +131,7 @@ pub fn own_relays(
     consent: &Consent,
     terms: &Terms,
 ) -> Result<Vec<Url>> {
-    let RelayList { mut relays, is_edited } = RelayList::read(&home.data()?)?;
+    let RelayList { mut relays, is_edited } = RelayList::read(&home.shared()?)?;
     if network.local && !is_edited {
         let known = distinct(&parse_addresses(&terms.relays).unwrap_or_default());
         relays.retain(|relay| known.contains(relay));
@@ -166,7 +166,7 @@ impl RelayList {
 
 /// The player's own list. Unless they have edited it, the file is brought up to date for them to edit.
 fn listed(home: &Home) -> Result<Vec<Url>> {
-    let folder = home.data()?;
+    let folder = home.shared()?;
     let list = RelayList::read(&folder)?;
     if !list.is_edited {
         // The shipped list serves even where it cannot be saved.

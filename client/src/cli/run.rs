@@ -11,7 +11,7 @@ use clap::{Arg, ArgMatches, Command, FromArgMatches, Subcommand, ValueEnum};
 use super::arena_game::ArenaGames;
 use super::catalog::Variant;
 use super::commands::{
-    deploy, guard, join, keys, leave, lobby, matches, rebuild, relay, setup, share, stats,
+    deploy, guard, join, keys, leave, lobby, matches, new, rebuild, relay, setup, share, stats,
     transfer, watch, withdraw,
 };
 use super::home::Home;
@@ -78,6 +78,9 @@ enum Verb {
     /// Run a relay for matches in channels
     #[command(display_order = 18)]
     Relay(relay::Options),
+    /// Start a game of your own, in a new folder
+    #[command(display_order = 20)]
+    New(new::Options),
     /// Print the JSON Schema of the lines that --json prints or reads
     #[command(display_order = 20)]
     Schema { game: String, lines: JsonLines },
@@ -187,6 +190,7 @@ fn execute(listings: &[Listing], home: &Home, matches: &ArgMatches) -> Result<()
         Verb::Share(options) => share::run(home, games, &options),
         Verb::Stats(options) => stats::run(home, &records(listings), &options),
         Verb::Journal(command) => command.run(home),
+        Verb::New(options) => new::run(&options),
         Verb::Schema { game, lines } => schema(home, listings, &game, lines),
         Verb::Completions { shell } => completions(listings, shell),
     }

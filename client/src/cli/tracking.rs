@@ -14,11 +14,11 @@ use fogbound_core::{Entry, Tracker, reopen_forked};
 use pollster::FutureExt;
 
 use super::account::{Account, AccountOptions};
-use super::earlier;
 use super::friendly::pick;
 use super::home::Home;
 use super::node::{Node, persist_for};
 use super::routes::{Route, routes};
+use super::{earlier, elsewhere};
 use crate::terminal::{FOG, note};
 use crate::words::report::{self, short_id};
 
@@ -128,6 +128,7 @@ impl Which {
     pub fn friendly(&self, home: &Home, may_come_first: bool) -> Result<Option<Entry>> {
         let journal = home.journal()?;
         let mut friendly = journal.friendly_entries()?;
+        friendly.retain(|entry| home.plays(entry));
         if let Some(id) = &self.id {
             friendly.retain(|entry| has_id(&entry.invitation.terms, id));
             let staked =
@@ -140,13 +141,14 @@ impl Which {
         }
         friendly.retain(|entry| !entry.closed);
         let mut staked = journal.entries()?;
-        staked.retain(|entry| !entry.closed);
+        staked.retain(|entry| !entry.closed && home.plays(entry));
         let Some(newest) = friendly.last() else { return Ok(None) };
         if may_come_first && !staked.is_empty() {
             let id = short_id(newest.invitation.terms.id());
             note(format!("Your match for stakes comes first. For the friendly one, name it: {id}"));
             return Ok(None);
         }
+        elsewhere::warn_of_open(home, &home.verb)?;
         pick(home, [staked, friendly].concat())
     }
 
@@ -157,10 +159,11 @@ impl Which {
 
     /// Does what [`Self::find`] does, and tries a node that fails for `patience`.
     pub fn find_within(&self, home: &Home, patience: Duration) -> Result<(Account, Tracker)> {
-        let is_wanted = |entry: &Entry| match &self.id {
+        let is_meant = |entry: &Entry| match &self.id {
             Some(id) => has_id(&entry.invitation.terms, id),
             None => !entry.closed,
         };
+        let is_wanted = |entry: &Entry| is_meant(entry) && home.plays(entry);
         let journal = home.journal()?;
         let entries = journal.entries()?;
         if !entries.iter().any(is_wanted) {
@@ -168,12 +171,14 @@ impl Which {
                 Some(id) => starts_with(found.id, id),
                 None => !found.closed,
             })?;
+            elsewhere::refuse(home, is_meant)?;
             // Somebody who plays only friendly matches should not be asked for a node.
             let has_node = self.account.node.or_remembered(home)?.is_named();
             let such = if self.id.is_some() { "such" } else { "open" };
             ensure!(has_node || !entries.is_empty(), "this journal has no {such} match");
         } else if self.id.is_none() {
             earlier::warn_of_open(&journal);
+            elsewhere::warn_of_open(home, &home.verb)?;
         }
         let routes = routes(home, &self.account.node, &entries, is_wanted)?;
         // With no match at stake, a node that fails is most likely a slip in its address.

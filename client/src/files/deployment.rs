@@ -6,6 +6,7 @@ use std::path::Path;
 use alloy::primitives::Address;
 use anyhow::{Context, Result, ensure};
 use fogbound_core::Deployment;
+use fogbound_core::game::Blueprint;
 use fogbound_core::text::quoted;
 use serde::{Deserialize, Serialize};
 use verifier_gen::files;
@@ -79,11 +80,22 @@ impl DeploymentFile {
         files::replace(path, format!("{}\n", serde_json::to_string_pretty(self)?).as_bytes())
     }
 
-    /// Takes over the games of an earlier file, if that is for the same chain and Arena.
-    pub fn inherit(&mut self, earlier: Self) {
-        if (earlier.chain_id, earlier.arena) == (self.chain_id, self.arena) {
-            self.games = earlier.games;
+    /// Takes over the games of the file that this one replaces. Where that is for another chain or Arena, this
+    /// fails unless all its games are among those to be deployed.
+    pub fn inherit(&mut self, replaced: Self, to_deploy: &[Blueprint]) -> Result<()> {
+        let Self { chain_id, arena, games, .. } = replaced;
+        if (chain_id, arena) == (self.chain_id, self.arena) {
+            self.games = games;
+            return Ok(());
         }
+        let lost = games.keys().filter(|game| Blueprint::find(to_deploy, game).is_err());
+        let lost: Vec<String> = lost.map(|game| quoted(game)).collect();
+        ensure!(
+            lost.is_empty(),
+            "it is for the Arena at {arena} on chain {chain_id}, and would lose {}",
+            lost.join(", ")
+        );
+        Ok(())
     }
 
     /// Notes the contracts of one game.

@@ -22,11 +22,17 @@ const SMALLEST_PAGE: u64 = 512;
 /// Opens the journal at `path`, or creates it, readable by its owner alone. A `journal.sqlite` beside it
 /// is taken for the earlier release's.
 pub fn open_journal(path: &Path) -> Result<Journal> {
+    open_journal_sharing(path, path)
+}
+
+/// Does what [`open_journal`] does, but has the earlier release's journal and the wallets' locks beside
+/// `shared`. That release kept all commands' matches in one file, and commands that use one wallet take turns.
+pub fn open_journal_sharing(path: &Path, shared: &Path) -> Result<Journal> {
     let open = || {
         create_private(path)?;
         let journal = Journal::on_disk(Connection::open(path)?, JournalFile::new(path)?)?;
-        let journal = journal.with_send_lock(LockFiles(path.to_owned()));
-        let earlier = path.with_file_name(EARLIER_FILE);
+        let journal = journal.with_send_lock(LockFiles(shared.to_owned()));
+        let earlier = shared.with_file_name(EARLIER_FILE);
         anyhow::Ok(if earlier == path { journal } else { journal.with_earlier(Earlier(earlier)) })
     };
     open().with_context(|| format!("cannot open the journal {}", path.display()))

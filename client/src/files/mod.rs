@@ -2,6 +2,7 @@
 
 mod access;
 mod cache;
+mod commands;
 mod deployment;
 mod journal;
 mod journal_file;
@@ -14,7 +15,9 @@ mod settings;
 
 pub(crate) use access::{Access, AccessFolder};
 pub use cache::FolderCache;
+pub(crate) use commands::CommandsFile;
 pub(crate) use deployment::DeploymentFile;
+pub(crate) use journal::open_journal_sharing;
 pub use journal::{JOURNAL_FILE, export_journal, import_journal, open_journal};
 pub use key_folder::{KeyFolders, holds_keys, read_keys, write_keys};
 pub(crate) use keystore::Keystore;

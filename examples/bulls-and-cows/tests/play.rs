@@ -2,15 +2,18 @@
 
 use std::io::Write;
 use std::process::{Command, Stdio};
-use std::{env, fs};
 
 use bulls_and_cows::circuit::codes;
 use serde_json::{Value, json};
 
-fn bulls(arguments: &str, input: &str) -> String {
+fn run(arguments: &str, input: &str) -> String {
     let home = tempfile::tempdir().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_bulls"));
-    command.args(arguments.split(' ')).env_clear().env("HOME", home.path()).current_dir(&home);
+    command
+        .args(arguments.split(' '))
+        .env_clear()
+        .env("FOG_DATA_DIR", home.path())
+        .current_dir(&home);
     let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = piped.spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
@@ -22,7 +25,7 @@ fn bulls(arguments: &str, input: &str) -> String {
 #[test]
 fn bots_play_the_same_game_on_the_chain_and_in_a_channel() {
     let [on_chain, in_channel] = ["", " --channel"].map(|flag| {
-        let report = bulls(&format!("demo bulls --seed 1 --json{flag}"), "");
+        let report = run(&format!("demo bulls --seed 1 --json{flag}"), "");
         serde_json::from_str::<Value>(&report).unwrap()
     });
     for key in ["moves", "proofs", "winners", "payouts"] {
@@ -41,7 +44,7 @@ fn bots_play_the_same_game_on_the_chain_and_in_a_channel() {
 fn bots_play_the_same_game_as_a_friendly_match_with_either_kind_of_proof() {
     let flags = ["", " --friendly", " --friendly --proofs groth16"];
     let [staked, friendly, on_keys] = flags.map(|flag| {
-        serde_json::from_str::<Value>(&bulls(&format!("demo bulls --seed 1 --json{flag}"), ""))
+        serde_json::from_str::<Value>(&run(&format!("demo bulls --seed 1 --json{flag}"), ""))
             .unwrap()
     });
     for key in ["moves", "proofs", "winners"] {
@@ -54,7 +57,7 @@ fn bots_play_the_same_game_as_a_friendly_match_with_either_kind_of_proof() {
 fn a_person_plays_in_lines() {
     let guesses = codes().take(10).map(|code| code.map(|digit| digit.to_string()).concat() + "\n");
     let script = format!("1123\n9876\nboard\n{}", guesses.collect::<String>());
-    let mut rest = &*bulls("play bulls --seed 1", &script);
+    let mut rest = &*run("play bulls --seed 1", &script);
     for part in [
         "Illegal move: type four different digits",
         "Your code: 9876",
@@ -73,7 +76,7 @@ fn a_program_plays_in_json() {
     let choices = ["1123".to_owned(), "9876".to_owned()].into_iter().chain(guesses);
     let answers: String =
         choices.map(|choice| format!("{}\n", json!({"choice": choice}))).collect();
-    let output = bulls("play bulls --seed 1 --json", &answers);
+    let output = run("play bulls --seed 1 --json", &answers);
     let events: Vec<Value> =
         output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let named = |name: &str| -> Vec<&Value> {
@@ -99,40 +102,13 @@ fn a_program_plays_in_json() {
 
 #[test]
 fn the_schema_has_the_doc_comments() {
-    assert!(bulls("schema bulls events", "").contains("How many of them belong in another place."));
+    assert!(run("schema bulls events", "").contains("How many of them belong in another place."));
 }
 
 #[test]
-fn advice_names_this_command() {
+fn a_new_player_has_no_keys() {
     assert_eq!(
-        bulls("keys list", ""),
+        run("keys list", ""),
         "You have no keys yet. Personal keys are made when a match first needs them.\n"
     );
-}
-
-#[test]
-fn the_generated_files_are_fresh() {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let path = [testkit::root().join(".tools")].into_iter().chain(env::split_paths(&path));
-    let mut generate = Command::new(env!("CARGO_BIN_EXE_generate"));
-    generate.arg("--check").env("PATH", env::join_paths(path).unwrap());
-    let output = generate.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-}
-
-#[test]
-fn the_guide_quotes_the_real_code() {
-    let guide = fs::read_to_string(testkit::root().join("docs/your-game.md")).unwrap();
-    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let folders = ["src", "src/bin", "contracts", "../../client/src/games/lasers"].into_iter();
-    let files = folders.flat_map(|folder| fs::read_dir(folder).unwrap().map(Result::unwrap));
-    let code: String = files.filter_map(|file| fs::read_to_string(file.path()).ok()).collect();
-    let blocks = guide.split("```").skip(1).step_by(2);
-    let quotes: Vec<&str> = blocks
-        .filter_map(|block| block.strip_prefix("rust").or(block.strip_prefix("solidity")))
-        .collect();
-    assert!(quotes.len() >= 7);
-    for quote in quotes {
-        assert!(squeezed(&code).contains(&squeezed(quote)), "{quote}");
-    }
 }

@@ -22,7 +22,7 @@ pub struct Options {
     /// The games to deploy [default: those that --keys serve, or else battleship and hangman]
     #[arg(value_name = "GAME")]
     games: Vec<String>,
-    /// Where to write the deployment [default: fogbound-CHAIN_ID.json]
+    /// Where to write the deployment [default: fogbound-CHAIN_ID.json, or for another crate's game fogbound-GAME-CHAIN_ID.json]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Deploy without asking, as when there is no terminal
@@ -46,8 +46,7 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
     }
     let account = options.account.open(home)?;
     let node = &account.node;
-    let path =
-        options.output.clone().unwrap_or(format!("fogbound-{}.json", node.chain_id()).into());
+    let path = options.output.clone().unwrap_or(home.folders.deployment_file(node.chain_id()));
     let mut file = DeploymentFile::new(node.chain_id());
     if path.exists() {
         let advice = "another file is in the way: name a new one with --output";
@@ -57,8 +56,9 @@ pub fn run(home: &Home, options: &Options) -> Result<()> {
             ensure!(!aside.exists(), advice);
             fs::rename(&path, &aside).context(advice)?;
             note(format!("{path:?} was for the earlier Arena, and is now {aside:?}."));
+        } else {
+            file.inherit(known, &games).context(advice)?;
         }
-        file.inherit(known);
     }
 
     offer_deployment(&account, &games, &options.gas, options.yes || !io::stdin().is_terminal())?;

@@ -21,7 +21,7 @@ use crate::cli::home::Home;
 use crate::cli::node::{Node, persist_for};
 use crate::cli::routes::{Route, routes};
 use crate::cli::wallet::WalletOptions;
-use crate::cli::{earlier, gas};
+use crate::cli::{earlier, elsewhere, gas};
 use crate::terminal::{detach_output, note};
 use crate::words::explain;
 use crate::words::guard_log::GuardLog;
@@ -45,8 +45,11 @@ type Loaded = BTreeMap<(BTreeSet<(bool, B256)>, String), (ArenaGame, Arc<Keys>)>
 pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
     let journal = home.journal()?;
     earlier::warn_of_open(&journal);
+    elsewhere::warn_of_open(home, "guard")?;
     let entries = journal.entries()?;
-    let routes = routes(home, &options.account.node, &entries, |entry| !entry.closed)?;
+    let seen = &RefCell::new(entries.iter().map(|entry| entry.key).collect());
+    let is_wanted = |entry: &Entry| !entry.closed && home.plays(entry);
+    let routes = routes(home, &options.account.node, &entries, is_wanted)?;
     let wallets = unlock(home, &options.account.wallet, &routes)?;
     detach_output();
     for damage in journal.damaged().unwrap_or_default() {
@@ -59,7 +62,7 @@ pub fn run(home: &Home, games: &ArenaGames, options: &Options) -> Result<()> {
         let mut hosts = Vec::new();
         for (flags, wallet) in wallets.values() {
             let account = Account::new(home, node.clone(), flags.clone(), wallet.clone())?;
-            hosts.push(Host::new(account, games, route));
+            hosts.push(Host::new(account, games, route, seen));
         }
         join_all(hosts.iter().map(|host| host.guard(options.until_done))).await;
         anyhow::Ok(())
@@ -104,6 +107,8 @@ struct Host<'a> {
     account: Account,
     games: &'a ArenaGames,
     route: &'a Route,
+    /// The matches that need no further warning if this command lacks their game.
+    seen: &'a RefCell<BTreeSet<SeatKey>>,
     /// A node that fails does not make the keys load again.
     loaded: RefCell<Loaded>,
     log: RefCell<GuardLog>,
@@ -112,12 +117,18 @@ struct Host<'a> {
 }
 
 impl<'a> Host<'a> {
-    fn new(account: Account, games: &'a ArenaGames, route: &'a Route) -> Self {
+    fn new(
+        account: Account,
+        games: &'a ArenaGames,
+        route: &'a Route,
+        seen: &'a RefCell<BTreeSet<SeatKey>>,
+    ) -> Self {
         let log = GuardLog::new(account.node.profile.clone()).into();
         Self {
             account,
             games,
             route,
+            seen,
             loaded: RefCell::default(),
             log,
             recorded: RefCell::default(),
@@ -162,7 +173,12 @@ impl<'a> Host<'a> {
 
 impl GuardHost for Host<'_> {
     fn is_own(&self, entry: &Entry) -> bool {
-        self.route.serves(entry)
+        let home = &self.account.home;
+        // A command that shares the data folder may start a match at any time.
+        if !home.plays(entry) && self.seen.borrow_mut().insert(entry.key) {
+            elsewhere::warn_of(home, entry, "guard");
+        }
+        home.plays(entry) && self.route.serves(entry)
     }
 
     async fn open(&self, entry: &Entry) -> Result<(AnyDriver, Presenter), Error> {

@@ -23,7 +23,7 @@ use crate::cli::home::Home;
 use crate::cli::node::{Node, NodeOptions};
 use crate::cli::routes::routes;
 use crate::cli::tracking::{Which, connect_routes, track};
-use crate::cli::{earlier, friendly};
+use crate::cli::{earlier, elsewhere, friendly};
 use crate::terminal::{detach_output, note, say};
 use crate::words::report::{self, short_id};
 use crate::words::warnings;
@@ -66,6 +66,7 @@ struct Row {
 pub fn list(home: &Home, games: &ArenaGames, options: &ListOptions) -> Result<()> {
     let journal = home.journal()?;
     let entries = journal.entries()?;
+    elsewhere::warn_of_open(home, "matches")?;
     let mut earlier = earlier::matches(&journal);
     earlier.retain(|found| options.all || !found.closed);
     if !options.json {

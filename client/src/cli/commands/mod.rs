@@ -10,6 +10,7 @@ pub mod leave;
 pub mod lobby;
 pub mod matches;
 mod narrator;
+pub mod new;
 mod offering;
 mod onlooker;
 pub mod practice;

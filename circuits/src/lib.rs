@@ -28,6 +28,7 @@
 
 pub mod battleship;
 mod builder;
+pub mod draw;
 pub mod gadgets;
 pub mod hangman;
 pub mod lasers;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use fogbound_circuits::battleship::{Setup, Turn};
+use fogbound_circuits::draw::ShownDice;
 use fogbound_circuits::gadgets::fold::Folded;
 use fogbound_circuits::hangman::{Answer, WordProof};
 use fogbound_circuits::lasers::Solution;
@@ -15,9 +16,10 @@ use verifier_gen::checks::unconstrained_variables;
 use crate::{Checker, INVERSE_HINT};
 
 /// The variables that are neither bits nor computed. The tests of each game try false ones.
-const CHOSEN: [&str; 19] = [
+const CHOSEN: [&str; 21] = [
     INVERSE_HINT,
     "a beam",
+    "a face",
     "a folded input",
     "a listed tag",
     "a salt",
@@ -27,6 +29,7 @@ const CHOSEN: [&str; 19] = [
     "a sibling",
     "a target gets every part of its colour",
     "an answer's tag",
+    "the draw's key",
     "the explorer's key",
     "the match key",
     "the memory's digest",
@@ -89,6 +92,7 @@ circuits! {
     setup: Setup::example() => [];
     turn: Turn::example() => [];
     hangman: WordProof::example() => [0], Answer::example() => [];
+    draw: ShownDice::example() => [];
     lasers: Solution::example() => [0];
     open:
         Enrol::example() => [], Folded(Enrol::example()) => [],

@@ -2,6 +2,7 @@
 
 mod all;
 mod bulletproofs;
+mod draw;
 mod fleet_rules;
 mod gadgets;
 mod hangman;

@@ -52,7 +52,9 @@ pub trait Playable: Game {
     fn terms(options: &Self::Options, attachment: &Bytes) -> Result<(u8, Bytes)>;
 
     /// The game and its own terms in a few words, for a config that its Rules accept.
-    fn describe(config: &[u8]) -> String;
+    fn describe(_config: &[u8]) -> String {
+        Self::NAME.into()
+    }
 
     /// The most gas that one seat can need on these terms, which its Rules accept.
     fn most_gas(_seats: u8, _config: &[u8]) -> u64 {

@@ -1,6 +1,7 @@
 //! What a game supplies. Stakes, clocks, the journal and the front ends come from the library.
 
 mod bot;
+mod drawer;
 mod erased;
 mod json;
 mod lines;
@@ -12,6 +13,7 @@ mod tools;
 mod traits;
 
 pub use bot::{Bot, Level};
+pub use drawer::{Drawer, drawn_in};
 pub(crate) use erased::{AnyGame, AnyPlayer, typed_view};
 pub(crate) use json::AnyChoice;
 pub use json::JsonCodec;

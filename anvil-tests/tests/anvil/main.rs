@@ -19,6 +19,7 @@ mod many_seats;
 mod matches;
 mod meeting;
 mod nodes;
+mod other_commands;
 mod pace;
 mod privacy;
 mod programs;

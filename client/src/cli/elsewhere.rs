@@ -75,7 +75,7 @@ pub(super) fn refuse(home: &Home, wanted: impl Fn(&Entry) -> bool) -> Result<()>
         return Ok(());
     };
     let id = found.id();
-    bail!("there is match {id} {}", found.advice(home, &format!("{} {id}", home.verb)))
+    bail!("{id} is a match {}", found.advice(home, &format!("{} {id}", home.verb)))
 }
 
 impl OtherMatch {

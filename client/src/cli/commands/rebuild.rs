@@ -17,6 +17,7 @@ use super::matches::go_on;
 use crate::cli::account::{Account, AccountOptions};
 use crate::cli::arena_game::{ArenaGame, ArenaGames};
 use crate::cli::attend::SeatOptions;
+use crate::cli::elsewhere;
 use crate::cli::gas::GasOptions;
 use crate::cli::home::Home;
 use crate::cli::key_options::KeysOptions;
@@ -83,7 +84,20 @@ fn find(account: &Account, options: &Options) -> Result<Vec<LostSeat>> {
     let mut seats =
         with_bar("matches", |report| node.persist(async || search.run(chain, report).await))?;
 
-    let known = journal.entries_on(node.chain_id(), Some(player))?;
+    // A match that another command holds is not lost.
+    let home = &account.home;
+    let mut known = journal.entries_on(node.chain_id(), Some(player))?;
+    known.extend(
+        elsewhere::matches(home)?
+            .into_iter()
+            .map(|found| found.entry)
+            .filter(|entry| entry.player == player),
+    );
+    if let Some(id) = &options.id {
+        elsewhere::refuse(home, |entry| {
+            entry.player == player && has_id(&entry.invitation.terms, id)
+        })?;
+    }
     seats.retain(|seat| match &options.id {
         Some(id) => has_id(&seat.terms, id),
         None => known.iter().all(|entry| entry.invitation.terms != seat.terms),

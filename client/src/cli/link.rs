@@ -82,6 +82,19 @@ mod tests {
     }
 
     #[test]
+    fn a_damaged_link_brings_only_its_own_text_and_a_relay_without_a_path() {
+        let links = ["<https://fog.example:8/a?b#fog2x>", "http://[::1]/#/watch/fog2x/0xab"];
+        testkit::fuzz::run("links", 20_000, &links.map(Vec::from), |link| {
+            let link = String::from_utf8_lossy(link);
+            let Ok(Pasted { text, key, page_relay }) = Pasted::read(&link) else { return false };
+            assert!(link.contains(&text));
+            assert!(key.is_none_or(|key| key.chars().all(|c| c.is_ascii_alphanumeric())));
+            assert!(page_relay.is_none_or(|relay| relay.path() == "/" && relay.username() == ""));
+            true
+        });
+    }
+
+    #[test]
     fn a_spectators_link_may_bring_a_key() {
         for (fragment, key) in [
             ("/watch/fog2x", None),

@@ -1,5 +1,9 @@
 //! Damaged input never makes a parser panic, and what a parser takes is what it should.
 
+mod meeting;
+mod proofs;
+mod transport;
+
 use std::fs;
 use std::net::{Ipv4Addr, TcpStream};
 use std::sync::Arc;
@@ -48,6 +52,18 @@ fn fuzz_all_parsers(scale: u64) {
     shown_rooms::<Traceless>(100 * scale);
     shown_rooms::<Open>(500 * scale);
     journals(300 * scale);
+    meeting::offers(300 * scale);
+    meeting::statuses(300 * scale);
+    meeting::applications(200 * scale);
+    meeting::cards(200 * scale);
+    meeting::kept_offers(200 * scale);
+    meeting::saved_matches(60 * scale);
+    proofs::personal_keys(100 * scale);
+    proofs::bulletproofs(100 * scale);
+    proofs::solved_puzzles(20 * scale);
+    transport::parcel_indexes(300 * scale);
+    transport::backups(500 * scale);
+    transport::http_requests(300 * scale);
 }
 
 fn is_printable(text: &str) -> bool {

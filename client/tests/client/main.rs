@@ -15,6 +15,7 @@ mod keys;
 mod lasers;
 mod links;
 mod matches;
+mod new_game;
 mod programs;
 mod puzzle_screen;
 mod puzzles;

@@ -3,7 +3,8 @@ pragma solidity ^0.8.27;
 
 import {Seats} from "./Seats.sol";
 
-/// @notice Fair random draws among the seats of a match. They are fair if one live seat is honest.
+/// @notice Random draws among the seats of a match. If one live seat is honest, nobody can choose an outcome.
+/// A seat can still see one and back out, so the Rules' `drop` must not make that pay.
 /// @dev In one round every seat commits to a key. Each draw is then one more round, in which every seat
 /// signs the history so far. A BLS signature is unique, so a seat has one valid move, which nobody else can
 /// foresee. The hash of all those shares is the draw's seed.
@@ -28,6 +29,8 @@ library Draws {
         // The live seats. All of them owe a move in each round of a draw.
         uint8 seats;
         Stage stage;
+        // The seats that made the last seed.
+        uint8 drawnBy;
         Commitment[8] commitments;
     }
 
@@ -108,19 +111,21 @@ library Draws {
             draws.history = keccak256(bytes.concat(draws.history, move));
             if (!isDrawn) draws.commitments[seat] = abi.decode(move, (Commitment));
         }
-        if (isDrawn) draws.seed = draws.history;
+        if (isDrawn) (draws.seed, draws.drawnBy) = (draws.history, draws.seats);
         draws.stage = isDrawn ? Stage.Idle : Stage.Drawing;
     }
 
     /// @notice Goes on without `seats`. The last seed stands.
     /// @dev The history changes, so a seat that withholds its share cannot know what is drawn without it.
+    /// Its allies still get a second chance, which can cost them as little as one survivor's part of a bond.
+    /// Rules that end the match at a drop give them none, and need not call this.
     function drop(State memory draws, uint8 seats) internal pure {
         draws.seats &= ~seats;
         draws.history = keccak256(abi.encode(draws.history, seats));
     }
 
-    /// @notice The seats to flag in any round in which a drop leads to a new draw.
-    /// @dev Resigning would buy an ally another roll. With two seats it ends the match, and buys nothing.
+    /// @notice The seats to flag in any round in which a drop leads to a new draw, or ends the match early.
+    /// @dev Resigning could spare an ally a bad roll. With two seats it loses the match, and buys nothing.
     function flagged(State memory draws) internal pure returns (uint8) {
         return Seats.count(draws.seats) > 2 ? draws.seats : 0;
     }
@@ -130,9 +135,10 @@ library Draws {
         return _derive(draws, PUBLIC, label) % bound;
     }
 
-    /// @notice The live seat whose place among them is the `publicNumber` of this `label`.
+    /// @notice The seat whose place among those of the last draw is the `publicNumber` of this `label`.
+    /// @dev It may have dropped since. Picking among the live seats would let allies steer it by resigning.
     function publicSeat(State memory draws, uint256 label) internal pure returns (uint8) {
-        uint8 seats = draws.seats;
+        uint8 seats = draws.drawnBy;
         for (uint256 skipped = publicNumber(draws, label, Seats.count(seats)); skipped > 0; --skipped) {
             seats &= seats - 1;
         }
@@ -155,8 +161,9 @@ library Draws {
         return (draws.commitments[seat].roller, _derive(draws, SECRET, seat) % R);
     }
 
+    /// @dev While a draw is under way, the seed is that of the draw before, which everybody knows.
     function _derive(State memory draws, uint256 kind, uint256 label) private pure returns (uint256) {
-        require(draws.seed != 0, NothingDrawn());
+        require(!isUnderWay(draws), NothingDrawn());
         return uint256(keccak256(abi.encode(draws.seed, kind, label)));
     }
 

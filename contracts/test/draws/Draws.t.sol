@@ -22,6 +22,18 @@ contract DrawsTest {
         }
     }
 
+    /// @dev A table of three after a first draw, a drop, and a second draw.
+    function drawnWithout(uint8 dropped, bytes[] calldata moves)
+        external
+        view
+        returns (Draws.State memory draws)
+    {
+        draws = this.drawn(3, _moves(3), 1);
+        draws.drop(dropped);
+        draws.begin();
+        draws.advance(moves);
+    }
+
     function number(Draws.State memory draws) external pure returns (uint256) {
         return draws.publicNumber(0, 6);
     }
@@ -29,6 +41,7 @@ contract DrawsTest {
     /// @dev `circuits/tests/circuits/draw.rs` has the same numbers.
     function testPublicNumbersAreThoseOfRust() external pure {
         Draws.State memory draws;
+        draws.stage = Draws.Stage.Idle;
         draws.seed = keccak256(bytes.concat(bytes32(uint256(1)), "share"));
         vm.assertEq(draws.publicNumber(0, 1000), 899);
         vm.assertEq(draws.publicNumber(1, 1000), 783);
@@ -42,6 +55,37 @@ contract DrawsTest {
         this.number(draws);
     }
 
+    function testTheOldSeedIsNotServedDuringTheNextDraw() external {
+        Draws.State memory draws = this.drawn(2, _moves(2), 1);
+        draws.begin();
+        vm.expectRevert(Draws.NothingDrawn.selector);
+        this.number(draws);
+    }
+
+    function testFuzzResigningDoesNotSteerAPublicSeat(uint256 label, uint8 allies) external view {
+        Draws.State memory draws = this.drawn(8, _moves(8), 1);
+        uint8 seat = draws.publicSeat(label);
+        draws.drop(allies & ~Seats.all(2));
+        vm.assertEq(draws.publicSeat(label), seat);
+    }
+
+    function testADrawAfterADropPicksOnlySurvivors() external view {
+        Draws.State memory draws = this.drawnWithout(Seats.only(1), _moves(2));
+        uint8 picked;
+        for (uint256 label; label < 32; ++label) {
+            picked |= Seats.only(draws.publicSeat(label));
+        }
+        vm.assertEq(picked, Seats.only(0) | Seats.only(2));
+    }
+
+    function testWithholdingAShareChangesWhatTheOthersSign() external view {
+        Draws.State memory draws = this.drawn(3, _moves(3), 0);
+        bytes32 signed = draws.history;
+        draws.drop(Seats.only(2));
+        vm.assertTrue(draws.history != signed);
+        vm.assertTrue(draws.isUnderWay());
+    }
+
     function testADropKeepsTheSecretRollsOfTheOthers() external view {
         Draws.State memory draws = this.drawn(3, _moves(3), 1);
         (, uint256 seed) = draws.secretInputs(0);
@@ -53,8 +97,10 @@ contract DrawsTest {
 
     function testFuzzTurnsStartAtALiveSeatAndReachEachOnce(bytes32 seed, uint8 seats) external pure {
         Draws.State memory draws;
-        draws.seed = seed | bytes32(uint256(1));
+        draws.stage = Draws.Stage.Idle;
+        draws.seed = seed;
         draws.seats = seats == 0 ? 1 : seats;
+        draws.drawnBy = draws.seats;
         uint8 seat = draws.publicSeat(0);
         uint8 reached;
         for (uint256 turn; turn < Seats.count(draws.seats); ++turn) {

@@ -80,15 +80,13 @@ contract LiarsRules is IRules {
         return _step(s);
     }
 
-    /// @dev The hand under way is void, since some of its dice can no longer be counted.
+    /// @dev Whoever drops loses all its dice, which ends the match. Playing on would give its allies a new roll.
     function drop(bytes calldata state, uint8 seats) external pure returns (Step memory) {
         State memory s = abi.decode(state, (State));
-        s.draws.drop(seats);
-        s.draws.begin();
         for (uint8 seat; seat < s.held.length; ++seat) {
             if (Seats.has(seats, seat)) s.held[seat] = 0;
         }
-        return _step(s);
+        return Step({owing: 0, flagged: 0, state: abi.encode(s.held)});
     }
 
     function _step(State memory s) private pure returns (Step memory) {

@@ -44,9 +44,10 @@ impl Playable for Liars {
         Self::MOST_GAS + 16_000_000 * u64::from(seats.saturating_sub(2))
     }
 
-    /// Each hand takes a die. In it a seat has a share, 31 bids or calls at most, and a count.
+    /// Counts all rounds, since a channel has each seat sign each. A hand has six bids for each die, which
+    /// is 18 a seat on average, one impossible bid by each rival, and a draw, a call and the counts.
     fn most_turns(seats: u8, _: &[u8]) -> Option<u32> {
-        Some(5 * u32::from(seats) * 33)
+        Some(1 + (4 * u32::from(seats) + 1) * (19 * u32::from(seats) + 2))
     }
 
     fn commentary(played: &[Played], _: Option<B256>, names: &[String]) -> Result<Vec<String>> {

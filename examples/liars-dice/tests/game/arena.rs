@@ -101,7 +101,7 @@ fn withholding_the_last_share_costs_the_stake_and_the_bond() {
 }
 
 #[test]
-fn resigning_on_seeing_the_outcome_costs_the_bond_too_if_an_ally_could_play_on() {
+fn resigning_on_seeing_the_outcome_costs_the_bond_too_if_there_could_be_an_ally() {
     for (seats, paid) in [(2, [1, 3]), (3, [0, 6])] {
         let mut game = Match::start(seats);
         game.play_to_the_last_share();

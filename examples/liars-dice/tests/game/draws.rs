@@ -10,8 +10,6 @@ use fogbound::arena::Seats;
 use fogbound::game::{Bot, Move, Playable};
 use fogbound_circuits::draw::{DrawKey, Stage};
 use liars_dice::Liars;
-use rand::Rng;
-use rand::seq::IteratorRandom;
 
 use crate::table::{Table, error, rng};
 
@@ -32,20 +30,15 @@ fn committing_to(key: DrawKey) -> Move {
 
 /// The Rules check every share and count that Rust makes, so this also compares the circuit with both.
 #[test]
-fn rust_solidity_and_the_circuit_agree_through_whole_matches_with_drops() {
+fn rust_solidity_and_the_circuit_agree_through_whole_matches() {
     for seats in 2..=8 {
-        let rng = &mut rng(seats.into());
         let mut table = Table::new(seats, seats.into());
-        let mut bot = <Liars as Playable>::Bot::new(rng.clone());
+        let mut bot = <Liars as Playable>::Bot::new(rng(seats.into()));
         let mut draws = 0;
         while let Some(mover) = table.round.owing.first() {
             let live = table.round.live;
             assert_eq!(table.round.flagged, if live.count() > 2 { live } else { Seats(0) });
             assert_eq!(table.view(mover).is_bidding, table.round.owing.count() == 1);
-            if live.count() > 2 && rng.gen_ratio(1, 6) {
-                table.drop_seats(Seats::only(live.iter().choose(rng).unwrap()), &[]);
-                continue;
-            }
             let stage = table.draws().stage;
             let view = table.view(mover);
             table.play(view.is_bidding.then(|| bot.choose(view)).flatten());
@@ -205,23 +198,73 @@ fn the_last_to_commit_cannot_fix_its_own_dice() {
 }
 
 #[test]
-fn withholding_a_share_voids_those_that_were_seen() {
+fn withholding_a_share_buys_the_allies_no_new_roll() {
     let mut table = Table::new(3, 0).after(1);
     let seen = table.honest_moves(None);
     table.drop_seats(Seats::only(2), &seen[..2]);
-    assert_eq!(table.round.owing, Seats(0b011));
-    for seat in 0..2 {
-        assert_eq!(table.check(seat, &seen[usize::from(seat)].data), error("InvalidShare"));
-    }
-    table.play(None);
+    assert_eq!(table.round.owing, Seats(0));
+    assert_eq!(Vec::<u32>::abi_decode(&table.round.state).unwrap(), [5, 5, 0]);
     assert_eq!(table.view(0).held, [5, 5, 0]);
 }
 
 #[test]
+fn resigning_before_the_last_die_is_lost_pays_as_losing_it_does() {
+    let [lost, resigned] = [false, true].map(|resigns| {
+        let mut table = Table::new(3, 0).after(1);
+        for dice_left in (1..=5).rev() {
+            table.play(None);
+            bid_too_much(&mut table, 2);
+            table.play(None);
+            if resigns && dice_left == 1 {
+                table.drop_seats(Seats::only(2), &[]);
+            } else {
+                table.play(None);
+            }
+        }
+        (table.round.owing, Vec::<u32>::abi_decode(&table.round.state).unwrap())
+    });
+    assert_eq!(lost, (Seats(0), vec![5, 5, 0]));
+    assert_eq!(resigned, lost);
+}
+
+/// Has the seats bid more dice than are in play, until `loser` has done so.
+fn bid_too_much(table: &mut Table, loser: u8) {
+    let too_many = table.view(0).held.iter().sum::<u8>() + 1;
+    for face in 1.. {
+        let is_last = table.round.owing == Seats::only(loser);
+        table.play(Some((too_many, face)));
+        if is_last {
+            break;
+        }
+    }
+}
+
+/// Every possible bid is made, and the seat with the most dice loses each hand.
+#[test]
+fn the_slowest_match_has_no_more_rounds_than_the_game_names() {
+    let mut table = Table::new(3, 0).after(1);
+    while !table.round.owing.is_empty() {
+        table.play(None);
+        let mut last_bidder = Seats(0);
+        for bid in table.view(0).raises().collect::<Vec<_>>() {
+            last_bidder = table.round.owing;
+            table.play(Some(bid));
+        }
+        let richest = (0..3).max_by_key(|&seat| table.view(0).held[usize::from(seat)]).unwrap();
+        if last_bidder != Seats::only(richest) {
+            bid_too_much(&mut table, richest);
+        }
+        table = table.after(2);
+    }
+    let most = Liars::most_turns(3, &[]).unwrap();
+    assert!((most - most / 20..=most).contains(&table.round.number), "{}", table.round.number);
+}
+
+#[test]
 fn a_drop_among_the_commitments_has_the_survivors_commit_again() {
-    let mut table = Table::new(4, 0);
+    let mut table = Table::new(3, 0);
     let discarded = table.honest_moves(None);
-    table.drop_seats(Seats(0b1010), &discarded[..1]);
+    table.start_again_with_two(&discarded[..1]);
     assert_eq!(table.draws().stage, Stage::Committing);
     let table = table.after(2);
     assert_ne!(table.key(0).to_bytes(), discarded[0].secret);

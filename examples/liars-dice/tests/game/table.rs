@@ -123,6 +123,12 @@ impl Table {
         self.finish(moves, seats, step.unwrap());
     }
 
+    /// Drops the last of three seats from the commitments, as Rules would that play on without it.
+    pub fn start_again_with_two(&mut self, moves: &[Move]) {
+        let step = ask(IRules::startCall { context: B256::ZERO, config: Bytes::new(), seats: 2 });
+        self.finish(moves, Seats::only(2), step.unwrap());
+    }
+
     fn finish(&mut self, moves: &[Move], dropped: Seats, step: IRules::Step) {
         let movers: Vec<(u8, &Move)> = self.round.owing.iter().zip(moves).collect();
         let record = |&(seat, made): &(u8, &Move)| Recorded { seat, data: made.data.clone() };

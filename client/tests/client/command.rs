@@ -37,10 +37,13 @@ fn a_script_of_bare_shots_plays_a_whole_game() {
     let script: String = Square::all().map(|square| format!("{square}\n")).collect();
     let run = fog("play battleship --seed 1", Some(script.as_bytes()));
     assert_eq!(run.code, Some(0), "{}", run.err);
-    assert_in_order(
-        &run.out,
-        &["You fired at A1: ", "Bot fired at ", "You fired at B1: ", " won.\n", "got 0.021 ETH"],
-    );
+    // The person's fleet is random, so now and then both are sunk in one round.
+    let [ending, payout] = match run.out.contains("A draw") {
+        true => ["share the pot.\n", "got 0.011 ETH"],
+        false => [" won.\n", "got 0.021 ETH"],
+    };
+    let parts = ["You fired at A1: ", "Bot fired at ", "You fired at B1: ", ending, payout];
+    assert_in_order(&run.out, &parts);
     assert!(!run.out.contains("Illegal") && !run.out.contains('\u{1b}'));
 }
 

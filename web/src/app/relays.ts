@@ -1,7 +1,7 @@
 // The relays that the site names, and those that the visitor uses.
 
-import { isRecord } from "../ui/stored.ts";
-import { preferences, texts } from "./preferences.ts";
+import { preferences } from "./preferences.ts";
+import { readSite } from "./site.ts";
 
 /** A relay's address in one spelling. A path, such as "/", is on the page's own host. */
 export function normalised(relay: string): string {
@@ -14,21 +14,10 @@ export function normalised(relay: string): string {
   }
 }
 
-async function fetchSiteRelays(): Promise<string[]> {
-  const site: unknown = await (await fetch("site.json")).json();
-  if (!isRecord(site) || site.format !== 1) return [];
-  return texts(site.relays).map((relay) => (relay.startsWith("/") ? normalised(relay) : relay));
-}
-
-let fetched: Promise<string[]> | undefined;
-
-/** The site's relays. There are none while site.json cannot be read, and the next call tries again. */
-export function siteRelays(): Promise<string[]> {
-  fetched ??= fetchSiteRelays().catch(() => {
-    fetched = undefined;
-    return [];
-  });
-  return fetched;
+/** The site's relays. There are none while site.json cannot be read. */
+export async function siteRelays(): Promise<string[]> {
+  const { relays } = await readSite();
+  return relays.map((relay) => (relay.startsWith("/") ? normalised(relay) : relay));
 }
 
 /** The relays on which the visitor hosts, and whose lobby they see. */

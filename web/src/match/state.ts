@@ -1,9 +1,18 @@
 // What an activity has told the page so far.
 
-import { batch, signal } from "@preact/signals";
-import type { Command, EngineEvent, MatchInfo, Snapshot } from "../engine/types.ts";
+import { batch, type Signal, signal } from "@preact/signals";
+import type { Command, EngineEvent, MatchInfo, Order, Snapshot } from "../engine/types.ts";
 
 export type EventOf<Name> = Extract<EngineEvent, { event: Name }>;
+
+/** What a match's screens need of the activity or the job that runs it. */
+export interface Running {
+  readonly state: Signal<ActivityState>;
+  readonly keepsMatches: boolean;
+  order(order: Order): void;
+  command(command: Command): void;
+  choose(choice: unknown): void;
+}
 
 /** Each part is a signal of its own, so that a report of progress does not draw the board again. */
 export class ActivityState {

@@ -11,6 +11,7 @@ const PATHS = {
   check: "m5 12.5 4.5 4.5L19 7",
   clock: `${RING}m0 4v5l3 2`,
   close: "M6 6l12 12M18 6 6 18",
+  coins: "M5 7a7 3 0 1 0 14 0A7 3 0 1 0 5 7v10a7 3 0 0 0 14 0V7M5 12a7 3 0 0 0 14 0",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   download: "M12 4v11m-5-4 5 5 5-5M5 20h14",
   edit: "m4 20 1-5L16 4l4 4L9 19zm9-13 4 4",
@@ -44,6 +45,7 @@ const PATHS = {
   talk: "M4 5h16v11h-9l-5 4v-4H4z",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   undo: "M8 4 4 8l4 4M4 8h10a6 6 0 0 1 0 12h-4",
+  wallet: "M18 8V5H6a2 2 0 0 0 0 4h14v10H6a2 2 0 0 1-2-2V7m12 7h.2",
   warning: "M12 3.5 2.5 20h19zm0 6.5v4m0 3v.1",
 };
 

@@ -6,7 +6,7 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
-const ROOT = resolve(import.meta.dirname, "../../..");
+export const ROOT = resolve(import.meta.dirname, "../../..");
 const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 const PROGRAM = process.env.FOG ?? join(TARGET, "debug/fog");
 
@@ -19,11 +19,11 @@ export class Fog {
   readonly #home = mkdtempSync(join(tmpdir(), "fogbound-"));
   readonly #process: ChildProcessWithoutNullStreams;
 
-  constructor(args: string[]) {
+  constructor(args: string[], variables: Record<string, string> = {}) {
     if (!existsSync(PROGRAM)) throw new Error(`${PROGRAM} is missing: build it, or set FOG`);
     // This takes the place of the shipped list, so that a command without --relay reaches nothing.
     writeFileSync(join(this.#home, "relays.txt"), "wss://relay.invalid\n");
-    const env = { HOME: this.#home, FOG_DATA_DIR: this.#home, NO_COLOR: "1" };
+    const env = { HOME: this.#home, FOG_DATA_DIR: this.#home, NO_COLOR: "1", ...variables };
     this.#process = spawn(PROGRAM, args, { env, cwd: this.#home });
     this.ended = once(this.#process, "close").then(([code]) => code);
     for (const stream of [this.#process.stdout, this.#process.stderr]) {

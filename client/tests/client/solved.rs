@@ -45,16 +45,16 @@ fn a_proof_holds_for_one_name_one_puzzle_and_one_purpose() {
     let levels = Level::built_in();
     let (puzzle, other) = (&levels[0].puzzle, &levels[1].puzzle);
     let solution = levels[0].check_solution("mirror D3 nw").unwrap();
-    assert_eq!(notary.prove(puzzle, &puzzle.grid, ""), Err(SolvedError::NoSolution));
+    assert_eq!(notary.prove(puzzle, &puzzle.grid, "", &|_| ()), Err(SolvedError::NoSolution));
 
-    let solved = notary.prove(puzzle, &solution, "").unwrap();
+    let solved = notary.prove(puzzle, &solution, "", &|_| ()).unwrap();
     let mut taken: Solved = solved.to_string().parse().unwrap();
     assert_eq!(notary.verify(puzzle, &taken), Ok(()));
     taken.name = "Mallory".to_owned();
     assert_eq!(notary.verify(puzzle, &taken), Err(SolvedError::False));
 
     let author = Address::repeat_byte(1);
-    let solvable = notary.prove_solvable(puzzle, &solution, author).unwrap();
+    let solvable = notary.prove_solvable(puzzle, &solution, author, &|_| ()).unwrap();
     assert!(notary.shows_solvable(puzzle, &solvable, author));
     assert!(!notary.shows_solvable(other, &solvable, author));
     assert!(!notary.shows_solvable(puzzle, &solvable, Address::ZERO));

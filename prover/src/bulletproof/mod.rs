@@ -123,11 +123,22 @@ impl Bulletproofs {
         witness: &[Fr],
         rng: &mut (impl RngCore + CryptoRng),
     ) -> Result<Vec<u8>, ProveError> {
+        self.prove_reporting(witness, rng, &|_, _| ())
+    }
+
+    /// Proves as [`Self::prove`] does, and tells `report` how many of how many steps are done. The steps
+    /// take about equally long.
+    pub fn prove_reporting(
+        &self,
+        witness: &[Fr],
+        rng: &mut (impl RngCore + CryptoRng),
+        report: &dyn Fn(usize, usize),
+    ) -> Result<Vec<u8>, ProveError> {
         let values = self.layout.values(witness)?;
         if !self.layout.is_satisfied(&values) {
             return Err(ProveError::Unsatisfied);
         }
-        Ok(self.prove_values(&values, rng))
+        Ok(self.prove_values(&values, rng, report))
     }
 
     /// Tells whether a proof of this witness would verify, in far less time than the proof takes.
@@ -145,14 +156,19 @@ impl Bulletproofs {
         witness: &[Fr],
         rng: &mut (impl RngCore + CryptoRng),
     ) -> Result<Vec<u8>, ProveError> {
-        Ok(self.prove_values(&self.layout.values(witness)?, rng))
+        Ok(self.prove_values(&self.layout.values(witness)?, rng, &|_, _| ()))
     }
 
-    fn prove_values(&self, values: &[Fr], rng: &mut (impl RngCore + CryptoRng)) -> Vec<u8> {
+    fn prove_values(
+        &self,
+        values: &[Fr],
+        rng: &mut (impl RngCore + CryptoRng),
+        report: &dyn Fn(usize, usize),
+    ) -> Vec<u8> {
         let inputs = &values[1..=self.layout.inputs()];
         let gates = self.layout.gates_of(values, self.shape.length());
         let rng = &mut self.blinding_source(values, rng.r#gen());
-        let proof = self.prove_gates(inputs, &gates, rng).to_bytes();
+        let proof = self.prove_gates(inputs, &gates, rng, report).to_bytes();
         self.tables.begin_in_background();
         proof
     }

@@ -26,7 +26,16 @@ struct Element {
 
 impl Bulletproofs {
     /// Proves that these gates, which include the padding, satisfy the circuit.
-    pub(super) fn prove_gates(&self, inputs: &[Fr], gates: &[Gate], rng: &mut StdRng) -> Proof {
+    pub(super) fn prove_gates(
+        &self,
+        inputs: &[Fr],
+        gates: &[Gate],
+        rng: &mut StdRng,
+        report: &dyn Fn(usize, usize),
+    ) -> Proof {
+        // Committing to the wires takes about as long as one round.
+        let steps = 1 + self.shape.rounds;
+        report(0, steps);
         let length = gates.len();
         let mut transcript = Transcript::new(&self.digest, inputs);
 
@@ -69,9 +78,12 @@ impl Bulletproofs {
         let w = transcript.openings(&openings);
 
         let mut weights = Weights::new(&y_inverses);
-        let rounds = (0..self.shape.rounds)
-            .map(|_| play_round(&*self.generators, &mut transcript, &mut weights, &mut vectors, w))
-            .collect();
+        let round = |done: usize| {
+            report(done, steps);
+            play_round(&*self.generators, &mut transcript, &mut weights, &mut vectors, w)
+        };
+        let rounds = (1..steps).map(round).collect();
+        report(steps, steps);
         Proof { wires, coefficients, rounds, openings, tail: vectors }
     }
 

@@ -27,7 +27,7 @@ fn honest_gates(system: &Bulletproofs, witness: &[Fr]) -> Vec<Gate> {
 }
 
 fn is_accepted(system: &Bulletproofs, inputs: &[Fr], gates: &[Gate]) -> bool {
-    system.verify(&system.prove_gates(inputs, gates, &mut rng()).to_bytes(), inputs)
+    system.verify(&system.prove_gates(inputs, gates, &mut rng(), &|_, _| ()).to_bytes(), inputs)
 }
 
 pub fn shapes_hold_their_gates() {
@@ -196,7 +196,8 @@ pub fn every_wire_is_masked_and_every_commitment_blinded() {
     let (inputs, gates) = (&witness[1..2], honest_gates(&system, &witness));
     let mut seen = std::collections::BTreeSet::from([Fr::ZERO]);
     for seed in 0..2 {
-        let proof = system.prove_gates(inputs, &gates, &mut StdRng::seed_from_u64(seed));
+        let proof =
+            system.prove_gates(inputs, &gates, &mut StdRng::seed_from_u64(seed), &|_, _| ());
         let mut transcript = Transcript::new(&system.digest, inputs);
         let [y, z] = transcript.wires(&proof.wires);
         let x = powers(transcript.coefficients(&proof.coefficients), 4);
@@ -226,7 +227,8 @@ pub fn every_wire_is_masked_and_every_commitment_blinded() {
 pub fn the_last_challenge_joins_the_two_checks() {
     let (system, witness) = without_rounds();
     let inputs = &witness[1..2];
-    let mut proof = system.prove_gates(inputs, &honest_gates(&system, &witness), &mut rng());
+    let mut proof =
+        system.prove_gates(inputs, &honest_gates(&system, &witness), &mut rng(), &|_, _| ());
     proof.openings[1] += Fr::ONE;
 
     let mut transcript = Transcript::new(&system.digest, inputs);

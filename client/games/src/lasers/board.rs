@@ -36,6 +36,7 @@ pub struct Claim {
 }
 
 /// A puzzle board whose code has been checked. Each of its requests is safe to repeat.
+#[derive(Clone)]
 pub struct Board {
     /// The contract's address.
     pub address: Address,
@@ -68,9 +69,9 @@ impl Board {
         Transaction::call(self.address, &call)
     }
 
-    /// The transaction that [`Self::reclaim`] sends.
-    pub fn reclaiming(&self, author: Address, number: u64) -> Transaction {
-        let call = PuzzleBoard::reclaimCall { number: U256::from(number), to: author };
+    /// The transaction that sends an expired bounty `to` an address.
+    pub fn reclaiming(&self, to: Address, number: u64) -> Transaction {
+        let call = PuzzleBoard::reclaimCall { number: U256::from(number), to };
         Transaction::call(self.address, &call)
     }
 
@@ -171,12 +172,22 @@ impl Board {
         number: u64,
         claim: &Claim,
     ) -> Result<Option<Receipt>> {
-        let address = solver.address();
-        if self.has_solved(number, address).await? {
+        self.solve_for(solver.address(), solver, number, claim).await
+    }
+
+    /// Gets `solver` listed, unless it is, while another account pays for the gas.
+    pub async fn solve_for(
+        &self,
+        solver: Address,
+        payer: &Wallet,
+        number: u64,
+        claim: &Claim,
+    ) -> Result<Option<Receipt>> {
+        if self.has_solved(number, solver).await? {
             return Ok(None);
         }
-        let receipt = self.send(solver, self.solving(address, number, claim)).await?;
-        if !self.has_solved(number, address).await? {
+        let receipt = self.send(payer, self.solving(solver, number, claim)).await?;
+        if !self.has_solved(number, solver).await? {
             return Err(not_shown("solution"));
         }
         Ok(Some(receipt))
@@ -184,10 +195,20 @@ impl Board {
 
     /// Takes back an expired bounty, unless that was done.
     pub async fn reclaim(&self, author: &Wallet, number: u64) -> Result<Option<Receipt>> {
+        self.reclaim_to(author.address(), author, number).await
+    }
+
+    /// Sends an expired bounty `to` an address of its author's choice, unless it was taken back.
+    pub async fn reclaim_to(
+        &self,
+        to: Address,
+        author: &Wallet,
+        number: u64,
+    ) -> Result<Option<Receipt>> {
         if self.posting(number).await?.bounty == Bounty::Reclaimed {
             return Ok(None);
         }
-        self.send(author, self.reclaiming(author.address(), number)).await.map(Some)
+        self.send(author, self.reclaiming(to, number)).await.map(Some)
     }
 
     /// The number of puzzles, which are numbered from 1.

@@ -2,7 +2,9 @@
 
 use alloy::primitives::{B256, keccak256};
 use fogbound_core::chain::{Network, Url};
-use fogbound_core::relay::{MOST_RELAYS, Parcel, joined_addresses, parse_addresses};
+use fogbound_core::relay::{
+    MOST_RELAYS, Parcel, is_safe_to_reach, joined_addresses, parse_addresses,
+};
 use fogbound_core::{Keys, OwnKeys, VerifyingKeys};
 
 use super::bindings::PuzzleBoard;
@@ -23,6 +25,9 @@ pub struct PuzzleKey {
 }
 
 impl PuzzleKey {
+    /// Where a personal key is from, as its author is told.
+    pub const PERSONAL: &str = "your own, which solvers fetch and check";
+
     /// The author's personal key, which is in `parcel`. It names as many of the `relays` as a puzzle can hold.
     pub fn personal(keys: &OwnKeys, parcel: &Parcel, relays: &[Url]) -> Self {
         let mut relays: Vec<Url> = relays.iter().take(MOST_RELAYS).cloned().collect();
@@ -63,6 +68,11 @@ impl PuzzleKey {
     /// The relays that were sent that parcel. The author chose them, so they may not be safe to reach.
     pub fn relays(&self) -> &[Url] {
         &self.relays
+    }
+
+    /// Those of its relays that cannot be inside a solver's own network.
+    pub fn safe_relays(&self, network: Network) -> Vec<Url> {
+        self.relays.iter().filter(|relay| is_safe_to_reach(relay, network)).cloned().collect()
     }
 }
 

@@ -4,6 +4,7 @@ use alloy::primitives::Address;
 use ark_ff::{BigInt, PrimeField};
 use fogbound_circuits::Fr;
 use fogbound_circuits::lasers::{Grid, Inventory, Puzzle};
+use fogbound_core::text::printable;
 use fogbound_core::units::{date, ether};
 
 use super::bindings::PuzzleBoard;
@@ -54,6 +55,11 @@ impl Posting {
         self.bounty == Bounty::Open && now > self.terms.expiry.to()
     }
 
+    /// Whether a solution would win the bounty at the Unix time `now`.
+    pub fn can_be_won(&self, now: u64) -> bool {
+        self.bounty == Bounty::Open && !self.has_expired(now)
+    }
+
     /// Whether `solver` got the bounty.
     pub fn is_won_by(&self, solver: Address) -> bool {
         self.bounty == Bounty::Won && self.solvers.first() == Some(&solver)
@@ -89,6 +95,22 @@ impl From<PuzzleBoard::postedReturn> for Posting {
             block: posted.publishedIn,
         }
     }
+}
+
+/// The terms that an author agrees to, each with a label of one word. `keys` says where the key is from.
+pub fn terms_in_words(
+    terms: &PuzzleBoard::Puzzle,
+    chain: &str,
+    keys: &str,
+) -> Vec<(&'static str, String)> {
+    let title = printable(&String::from_utf8_lossy(&terms.title));
+    let bounty = ether(terms.bounty.to());
+    let expiry = date(terms.expiry.to());
+    vec![
+        ("Puzzle", format!("{title} on {chain}")),
+        ("Bounty", format!("{bounty} for the first solver until {expiry}, and then yours again")),
+        ("Keys", keys.to_owned()),
+    ]
 }
 
 /// Unpacks the puzzle that some terms stand for, if they stand for one.

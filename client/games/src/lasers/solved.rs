@@ -12,6 +12,7 @@ use fogbound_core::meeting::check_name;
 use fogbound_prover::{Bulletproofs, Options, TableBudget};
 use rand::rngs::OsRng;
 use verifier_gen::evm::word;
+use verifier_gen::progress::{Progress, Report};
 
 use super::game::SOLUTION;
 
@@ -78,9 +79,10 @@ impl Notary {
         puzzle: &Puzzle,
         solution: &Grid,
         name: &str,
+        report: Report<'_>,
     ) -> Result<Solved, SolvedError> {
         Self::check_name(name)?;
-        let proof = self.prove_for(puzzle, solution, solver_challenge(name))?;
+        let proof = self.prove_for(puzzle, solution, solver_challenge(name), report)?;
         Ok(Solved { puzzle: fingerprint(puzzle), name: name.to_owned(), proof })
     }
 
@@ -99,8 +101,9 @@ impl Notary {
         puzzle: &Puzzle,
         solution: &Grid,
         author: Address,
+        report: Report<'_>,
     ) -> Result<Bytes, SolvedError> {
-        self.prove_for(puzzle, solution, author_challenge(author))
+        self.prove_for(puzzle, solution, author_challenge(author), report)
     }
 
     /// Whether this is a proof from [`Self::prove_solvable`] for this puzzle and this author.
@@ -113,10 +116,13 @@ impl Notary {
         puzzle: &Puzzle,
         solution: &Grid,
         challenge: Fr,
+        report: Report<'_>,
     ) -> Result<Bytes, SolvedError> {
         let statement = Solution { challenge, puzzle: *puzzle, attempt: *solution };
         let witness = witness(&statement).map_err(|_| SolvedError::NoSolution)?;
-        self.0.prove(&witness, &mut OsRng).map(Bytes::from).map_err(|_| SolvedError::NoSolution)
+        let report = |done, total| report(Progress { step: "proving your solution", done, total });
+        let proof = self.0.prove_reporting(&witness, &mut OsRng, &report);
+        proof.map(Bytes::from).map_err(|_| SolvedError::NoSolution)
     }
 
     fn holds_for(&self, puzzle: &Puzzle, proof: &[u8], challenge: Fr) -> bool {

@@ -3,23 +3,12 @@
 use std::cell::LazyCell;
 
 use anyhow::Result;
-use fogbound_games::lasers::{Board, Notary, Posting};
+use fogbound_games::lasers::{Board, Notary, Posting, Solvable};
 use pollster::FutureExt;
 use serde_json::{Value, json};
 use verifier_gen::progress::{Progress, with_bar};
 
 use crate::cli::say;
-
-/// What shows that a published puzzle can be solved.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Solvable {
-    /// Its author's proof holds.
-    Proven,
-    /// Its author sent no proof, or a false one.
-    Unproven,
-    /// The node does not give the author's proof.
-    Unknown,
-}
 
 /// A published puzzle with its number.
 pub struct Entry {
@@ -30,22 +19,12 @@ pub struct Entry {
 
 /// Checks the author's proof of each numbered puzzle.
 pub fn check(board: &Board, postings: Vec<(u64, Posting)>) -> Vec<Entry> {
-    let notary = LazyCell::new(Notary::default);
+    let notary: LazyCell<Notary> = LazyCell::new(Notary::default);
     let total = postings.len();
     with_bar("puzzles", |report| {
         let entry = |(done, (number, posting)): (usize, (u64, Posting))| {
             report(Progress { step: "checking their authors' proofs", done, total });
-            let holds = |proof: &[u8]| {
-                let level = posting.level.as_ref().filter(|_| !proof.is_empty());
-                level.is_some_and(|it| {
-                    notary.shows_solvable(&it.puzzle, proof, posting.terms.author)
-                })
-            };
-            let solvable = match board.authors_proof(number, &posting).block_on() {
-                Ok(Some(proof)) if holds(&proof) => Solvable::Proven,
-                Ok(Some(_)) => Solvable::Unproven,
-                Ok(None) | Err(_) => Solvable::Unknown,
-            };
+            let solvable = Solvable::check(board, number, &posting, &notary).block_on();
             Entry { number, posting, solvable }
         };
         postings.into_iter().enumerate().map(entry).collect()

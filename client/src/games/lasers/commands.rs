@@ -7,27 +7,24 @@ use alloy::primitives::aliases::U96;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
 use fogbound_games::lasers::{
-    Board, BoardError, Bounty, LASERS, Notary, PuzzleKey, Search, notation,
+    Board, BoardError, LASERS, Notary, PuzzleKey, notation, page_of_numbers, terms_in_words,
 };
 use pollster::FutureExt;
 use verifier_gen::progress::with_bar;
 
 use super::catalog;
-use super::keys::{RouteOptions, Shipment};
+use super::keys::{Delivery, RouteOptions};
 use super::offline::{self, NewOptions};
 use super::proofs::{self, ProveOptions, VerifyOptions};
-use super::puzzles::{BotRun, DEFAULT_BOUNTY, PUZZLE_HELP, find, read_level};
+use super::puzzles::{DEFAULT_BOUNTY, PUZZLE_HELP, find, read_level, run_bot};
 use super::solving::SolvingOptions;
 use crate::chain::{Receipt, Transaction};
 use crate::cli::{
     AccountOptions, FOG, GasOptions, Handler, Home, KeysOptions, Node, NodeOptions, confirm,
     makers, note, offer_deployment, say,
 };
-use crate::units::{date, ether, parse_amount, parse_clock};
+use crate::units::{ether, parse_amount, parse_clock};
 use crate::{Deployment, Keys};
-
-/// How many puzzles one listing shows.
-const PAGE: u64 = 20;
 
 pub const COMMAND: Handler = Handler {
     flags: |command| {
@@ -199,7 +196,7 @@ fn publish(home: &Home, options: &PublishOptions) -> Result<()> {
     let path = Path::new(&options.puzzle);
     let level = if path.is_file() { read_level(path)? } else { find(&options.puzzle)?.level() };
     Board::check_puzzle(&level.puzzle)?;
-    let bot = BotRun::on(&level);
+    let bot = run_bot(&level);
     let solution = match level.solution {
         Some(solution) => solution,
         None => bot.solution().context("the puzzle comes with no `solution:`")?,
@@ -207,11 +204,14 @@ fn publish(home: &Home, options: &PublishOptions) -> Result<()> {
     let account = options.account.open(home)?;
     let node = &account.node;
     let author = account.wallet.address();
-    let (mut key, mut shipment, origin) = authors_key(home, node, options)?;
+    let (mut key, mut delivery, origin) = authors_key(home, node, options)?;
     offer_deployment(&account, &[LASERS], &options.gas, options.yes)?;
     let board = open(node)?;
     note("Proving that the puzzle can be solved…");
-    let solvable = Notary::default().prove_solvable(&level.puzzle, &solution, author)?;
+    let notary = Notary::default();
+    let solvable = with_bar("proof", |report| {
+        notary.prove_solvable(&level.puzzle, &solution, author, report)
+    })?;
 
     let draw_up = |board: &Board, key: &PuzzleKey| {
         persist(node, async || {
@@ -220,23 +220,19 @@ fn publish(home: &Home, options: &PublishOptions) -> Result<()> {
     };
     let terms = draw_up(&board, &key)?;
     let bounty = ether(terms.bounty.to());
-    let expiry = date(terms.expiry.to());
-    note(format!("Puzzle   {} on {}", level.title, node.profile.name));
-    note(format!("Bounty   {bounty} for the first solver until {expiry}, and then yours again"));
-    note(format!("Keys     {origin}"));
+    for (label, text) in terms_in_words(&terms, &node.profile.name, &origin) {
+        note(format!("{label:8} {text}"));
+    }
     note(format!("Bot      {bot}"));
-    note(match bot.found {
-        Search::Solved(_) => "         Anybody can run it, and take the bounty as quickly.",
-        _ => "         A better bot may still crack it.",
-    });
+    note(format!("         {}", bot.warning()));
     let board =
         budget_for(&board.publishing(&terms, &solvable), board, node, author, &options.gas)?;
     confirm(&format!("Pay in {bounty}?"), options.yes)?;
 
     let mut flag = " --keys FOLDER".to_owned();
-    if let Some(shipment) = &mut shipment {
-        shipment.send(home)?;
-        (key, flag) = (shipment.key(), shipment.solvers_flag(node));
+    if let Some(delivery) = &mut delivery {
+        delivery.send(home)?;
+        (key, flag) = (delivery.key(), delivery.solvers_flag(node));
     }
     // Public relays can take many minutes for the key, so the expiry counts from here.
     let terms = draw_up(&board, &key)?;
@@ -254,7 +250,7 @@ fn authors_key(
     home: &Home,
     node: &Node,
     options: &PublishOptions,
-) -> Result<(PuzzleKey, Option<Shipment>, String)> {
+) -> Result<(PuzzleKey, Option<Delivery>, String)> {
     if options.keys.is_named() {
         let set = options.keys.find(home, &[LASERS], None)?;
         let vault = home.vault()?;
@@ -268,8 +264,8 @@ fn authors_key(
     }
     let keyring = home.keyring()?;
     let own = with_bar("keys", |report| keyring.own(&LASERS, report))?;
-    let shipment = options.route.pack(home, node, own)?;
-    Ok((shipment.key(), Some(shipment), "your own, which solvers fetch and check".to_owned()))
+    let delivery = options.route.pack(home, node, own)?;
+    Ok((delivery.key(), Some(delivery), PuzzleKey::PERSONAL.to_owned()))
 }
 
 fn share(home: &Home, options: &ShareOptions) -> Result<()> {
@@ -278,9 +274,9 @@ fn share(home: &Home, options: &ShareOptions) -> Result<()> {
     let key = persist(&node, async || board.find(options.number).await)?.key();
     let own = home.keyring()?.made(&LASERS, key.commitment())?;
     let own = own.context("the puzzle's key was not made in this data folder")?;
-    let mut shipment = options.route.pack(home, &node, own)?;
-    shipment.add_relays_of(&key, &node);
-    shipment.send(home)?;
+    let mut delivery = options.route.pack(home, &node, own)?;
+    delivery.add_relays_of(&key, &node);
+    delivery.send(home)?;
     say("The key is there for solvers. If the puzzle names another place, tell them this one.")
 }
 
@@ -289,10 +285,10 @@ fn list(home: &Home, options: &ListOptions) -> Result<()> {
     let board = open(&node)?;
     let now = node.chain.now().block_on()?;
     let count = persist(&node, async || board.count().await)?;
-    let end = (count + 1).min(options.before.unwrap_or(u64::MAX));
-    let oldest = end.saturating_sub(PAGE).max(1);
+    let numbers = page_of_numbers(count, options.before);
+    let oldest = numbers.start;
     let mut postings = Vec::new();
-    for number in (oldest..end).rev() {
+    for number in numbers.rev() {
         postings.push((number, persist(&node, async || board.posting(number).await)?));
     }
     if options.keys.is_named() {
@@ -330,13 +326,13 @@ fn solve(home: &Home, options: &SolveOptions) -> Result<()> {
     // The key comes first, so that nobody solves a puzzle that they cannot claim.
     let key = posting.key();
     let keys = match key.parcel() {
-        Some(parcel) => options.route.fetch(home, node, &key, parcel)?,
+        Some(_) => options.route.fetch(home, node, &key)?,
         None => ceremonys_keys(home, &options.keys)?,
     };
     ensure!(keys.own().commitment() == key.commitment(), BoardError::OtherKeys);
     let now = node.chain.now().block_on()?;
     level.hint = format!("Bounty: {}.", posting.status(now));
-    if posting.bounty != Bounty::Open || posting.has_expired(now) {
+    if !posting.can_be_won(now) {
         note(format!("{} A solution only gets you listed, and costs gas.", level.hint));
     }
     let solution = options.solving.solve(&level)?;

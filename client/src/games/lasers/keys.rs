@@ -2,18 +2,17 @@
 
 use std::path::PathBuf;
 
-use alloy::primitives::{B256, Bytes};
+use alloy::primitives::Bytes;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use fogbound_core::relay::{Courier, Parcel, as_step, is_safe_to_reach};
-use fogbound_games::lasers::{LASERS, PuzzleKey};
+use fogbound_games::lasers::{LASERS, PuzzleKey, Shipment};
 use pollster::FutureExt;
 use verifier_gen::files;
-use verifier_gen::progress::with_bar;
+use verifier_gen::progress::{Report, with_bar};
 
 use crate::chain::Url;
 use crate::cli::{FOG, Home, Node, chosen_relays, note, parse_relay};
-use crate::{Keys, OwnKeys, clock, personal_keys_size};
+use crate::{Keys, OwnKeys, personal_keys_size};
 
 /// The flags that say how the author's key travels.
 #[derive(Args)]
@@ -26,17 +25,15 @@ pub struct RouteOptions {
     key_file: Option<PathBuf>,
 }
 
-/// An author's key, ready to go to solvers.
-pub struct Shipment {
-    keys: OwnKeys,
-    parcel: Parcel,
-    relays: Vec<Url>,
+/// An author's key, ready to go to its relays or into a file.
+pub struct Delivery {
+    shipment: Shipment,
     file: Option<PathBuf>,
 }
 
 impl RouteOptions {
     /// Packs the author's key for the relays or the file that these flags choose.
-    pub fn pack(&self, home: &Home, node: &Node, keys: OwnKeys) -> Result<Shipment> {
+    pub fn pack(&self, home: &Home, node: &Node, keys: OwnKeys) -> Result<Delivery> {
         let file = self.key_file.clone();
         let relays =
             if file.is_some() { Vec::new() } else { chosen_relays(home, node, &self.relay)? };
@@ -44,57 +41,55 @@ impl RouteOptions {
             file.is_some() || !relays.is_empty(),
             "solvers need your key: pass --relay or --key-file"
         );
-        Ok(Shipment { parcel: Parcel::new(keys.bytes().clone())?, keys, relays, file })
+        Ok(Delivery { shipment: Shipment::new(keys, relays)?, file })
     }
 
     /// Gets the personal key that a puzzle names, and checks that a proof under it shows nothing of a solution.
-    pub fn fetch(&self, home: &Home, node: &Node, key: &PuzzleKey, parcel: B256) -> Result<Keys> {
+    pub fn fetch(&self, home: &Home, node: &Node, key: &PuzzleKey) -> Result<Keys> {
         let keyring = home.keyring()?;
-        let commitment = key.commitment();
-        let checked = match with_bar("keys", |report| keyring.checked(&LASERS, commitment, report))?
-        {
-            Some(checked) => checked,
-            None => {
-                let bytes = self.read(home, node, key, parcel)?;
-                with_bar("keys", |report| keyring.admit(&LASERS, commitment, bytes, report))?
-            }
-        };
-        Ok(Keys::for_proving(checked))
+        with_bar("keys", |report| {
+            let read = async || self.read(home, node, key, report).await;
+            key.admit(&keyring, report, read).block_on()
+        })
     }
 
-    fn read(&self, home: &Home, node: &Node, key: &PuzzleKey, parcel: B256) -> Result<Bytes> {
-        let size = personal_keys_size(&LASERS)?;
+    async fn read(
+        &self,
+        home: &Home,
+        node: &Node,
+        key: &PuzzleKey,
+        report: Report<'_>,
+    ) -> Result<Bytes> {
         if let Some(file) = &self.key_file {
-            let bytes = files::read_at_most(file, size as u64);
+            let bytes = files::read_at_most(file, personal_keys_size(&LASERS)? as u64);
             return Ok(bytes.with_context(|| format!("cannot use the key {file:?}"))?.into());
         }
-        let relays = [safe_relays(key, node), chosen_relays(home, node, &self.relay)?].concat();
-        let courier = Courier::new(home.relays(), &relays, clock::system());
-        let fetched = with_bar("keys", |report| {
-            courier.fetch(parcel, size, as_step("fetching the author's key", report)).block_on()
-        });
+        let named = key.safe_relays(node.chain.network());
+        let relays = [named, chosen_relays(home, node, &self.relay)?].concat();
+        let fetched = key.fetch(home.relays(), &relays, report).await;
         fetched.with_context(|| {
             format!("ask the author to run `{FOG} lasers share`, or for a file to pass to --key-file: the key did not come")
         })
     }
 }
 
-impl Shipment {
+impl Delivery {
     /// What a puzzle says of it.
     pub fn key(&self) -> PuzzleKey {
-        PuzzleKey::personal(&self.keys, &self.parcel, &self.relays)
+        self.shipment.key()
     }
 
     /// Sends it to the relays that a published puzzle names too, unless it goes to a file.
     pub fn add_relays_of(&mut self, key: &PuzzleKey, node: &Node) {
-        self.relays.extend(safe_relays(key, node));
+        self.shipment.relays.extend(key.safe_relays(node.chain.network()));
     }
 
     /// The flag with which a solver finds it, if that needs one.
     pub fn solvers_flag(&self, node: &Node) -> String {
-        match self.relays.first() {
+        let is_found = !self.key().safe_relays(node.chain.network()).is_empty();
+        match self.shipment.relays.first() {
             None => " --key-file FILE".to_owned(),
-            Some(relay) if safe_relays(&self.key(), node).is_empty() => format!(" --relay {relay}"),
+            Some(relay) if !is_found => format!(" --relay {relay}"),
             Some(_) => String::new(),
         }
     }
@@ -103,31 +98,20 @@ impl Shipment {
     /// named from then on. It fails if there is none.
     pub fn send(&mut self, home: &Home) -> Result<()> {
         if let Some(file) = &self.file {
-            let is_same = |bytes: Vec<u8>| bytes == **self.keys.bytes();
-            let old = files::read_at_most(file, self.keys.bytes().len() as u64);
+            let is_same = |bytes: Vec<u8>| bytes == **self.shipment.keys.bytes();
+            let old = files::read_at_most(file, self.shipment.keys.bytes().len() as u64);
             ensure!(
                 !file.exists() || old.is_ok_and(is_same),
                 "{file:?} holds something else: name a new file"
             );
-            return files::replace(file, self.keys.bytes());
+            return files::replace(file, self.shipment.keys.bytes());
         }
-        let mut sending =
-            Courier::new(home.relays(), &self.relays, clock::system()).send(&self.parcel);
-        let sent = with_bar("keys", |report| {
-            sending.reach_all(as_step("sending your key", report)).block_on()
-        });
+        let sent = with_bar("keys", |report| self.shipment.send(home.relays(), report).block_on());
         for complaint in
             sent.context("your key cannot be sent, so pass another --relay, or --key-file")?
         {
             note(format!("Relay {complaint}"));
-            self.relays.retain(|relay| !complaint.is_about(relay));
         }
         Ok(())
     }
-}
-
-/// Those of a puzzle's relays that may be reached without the player's consent.
-fn safe_relays(key: &PuzzleKey, node: &Node) -> Vec<Url> {
-    let safe = key.relays().iter().filter(|relay| is_safe_to_reach(relay, node.chain.network()));
-    safe.cloned().collect()
 }

@@ -8,7 +8,7 @@ use fogbound_games::lasers::{Attempt, Board, Grade, Level, PuzzleName, drawing, 
 use rand::Rng;
 use serde_json::json;
 
-use super::puzzles::BotRun;
+use super::puzzles::run_bot;
 use super::saving::ProgressFile;
 use crate::cli::{FOG, Home, note, say};
 
@@ -58,7 +58,7 @@ pub fn check(level: &Level) -> Result<()> {
     let picture = drawing::picture(&Attempt::new(level.clone()));
     say(format!("{}, with {pieces}\n{picture}", level.title))?;
     Board::check_puzzle(&level.puzzle)?;
-    let bot = BotRun::on(level);
+    let bot = run_bot(level);
     match bot.solution() {
         Ok(solution) => {
             let shortest = notation::placements(&level.puzzle, &solution);

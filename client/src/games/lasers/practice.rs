@@ -13,7 +13,7 @@ use fogbound_games::lasers::{
 use pollster::FutureExt;
 use serde_json::json;
 
-use super::puzzles::{BotRun, DEFAULT_BOUNTY, PUZZLE_HELP, find};
+use super::puzzles::{DEFAULT_BOUNTY, PUZZLE_HELP, find, run_bot};
 use super::saving::ProgressFile;
 use super::sitting::{Reward, Sitting};
 use super::{lines, program, tour};
@@ -138,7 +138,7 @@ fn demo(home: &Home, flags: &ArgMatches) -> Result<()> {
     let pieces = notation::inventory(level.puzzle.inventory);
     show(format!("{}, with {pieces}\n{}\n", level.title, drawing::picture(&attempt)))?;
 
-    let solution = BotRun::on(level).solution()?;
+    let solution = run_bot(level).solution()?;
     let placements = notation::placements(&level.puzzle, &solution);
     attempt.place_all(&placements).map_err(anyhow::Error::msg)?;
     show(format!("The bot placed: {placements}\n{}\n", drawing::picture(&attempt)))?;

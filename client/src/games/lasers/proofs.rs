@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use clap::Args;
 use fogbound_games::lasers::{Notary, Solved};
+use verifier_gen::progress::with_bar;
 
 use super::link::Link;
 use super::puzzles::{PUZZLE_HELP, find};
@@ -50,7 +51,9 @@ pub fn prove(options: &ProveOptions) -> Result<()> {
     let level = find(&options.puzzle)?.level();
     let solution = options.solving.solve(&level)?;
     note("Proving your solution, which takes a few seconds…");
-    let solved = Notary::default().prove(&level.puzzle, &solution, &options.name)?;
+    let notary = Notary::default();
+    let solved =
+        with_bar("proof", |report| notary.prove(&level.puzzle, &solution, &options.name, report))?;
     note(format!(
         "Anybody can check this line with `{FOG} lasers verify PUZZLE TEXT`. It hides your solution."
     ));

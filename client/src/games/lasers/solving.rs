@@ -5,7 +5,7 @@ use clap::Args;
 use fogbound_circuits::lasers::Grid;
 use fogbound_games::lasers::Level;
 
-use super::puzzles::BotRun;
+use super::puzzles::run_bot;
 use super::{lines, screen};
 use crate::cli::has_screen;
 
@@ -29,7 +29,7 @@ impl SolvingOptions {
         let played = if let Some(pieces) = &self.solution {
             return level.check_solution(pieces).map_err(anyhow::Error::msg);
         } else if self.bot {
-            return BotRun::on(level).solution();
+            return run_bot(level).solution();
         } else if !self.lines && has_screen() {
             screen::solve(level)?
         } else {

@@ -80,8 +80,7 @@ pub fn prove(LaserSolver { attempt, name }: LaserSolver) -> Result<String> {
     let (level, solution) = solution_of(&attempt)?;
     NOTARY.with(|notary| {
         let notary = LazyCell::force(notary);
-        page::begin("proving your solution");
-        Ok(notary.prove(&level.puzzle, &solution, &name)?.to_string())
+        Ok(notary.prove(&level.puzzle, &solution, &name, &page::report)?.to_string())
     })
 }
 

@@ -14,8 +14,8 @@ use crate::retry::{Retry, Retryable};
 
 /// About the gas of a withdrawal.
 const WITHDRAWAL_GAS: u64 = 50_000;
-/// The most wei that a withdrawal which nobody has asked for may cost: 0.01 ETH.
-const MOST_UNASKED: U256 = U256::from_limbs([10_000_000_000_000_000, 0, 0, 0]);
+/// The most wei that a transfer which nobody has asked for may cost: 0.01 ETH.
+pub(crate) const MOST_UNASKED: U256 = U256::from_limbs([10_000_000_000_000_000, 0, 0, 0]);
 
 /// What one Arena holds for an account.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

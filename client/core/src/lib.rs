@@ -48,6 +48,7 @@ mod keyring;
 mod keys;
 pub mod lost;
 pub mod meeting;
+pub mod play_account;
 pub mod relay;
 pub mod retry;
 mod seal;

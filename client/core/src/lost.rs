@@ -4,11 +4,17 @@ use std::ops::RangeInclusive;
 
 use alloy::primitives::{Address, B256};
 use alloy::sol_types::SolEvent;
+use url::Url;
 use verifier_gen::progress::{Progress, Report};
 
 use crate::arena::IArena::{self, Deposited, Offered};
 use crate::arena::{ENDED, Terms};
-use crate::chain::{Block, Chain, ChainError, Selection, Transaction};
+use crate::chain::{Block, Chain, ChainError, Network, Selection, Transaction, is_loopback};
+use crate::deployment::Deployment;
+use crate::error::Error;
+use crate::invitation::Invitation;
+use crate::keys::{Blueprint, KeyOrigin};
+use crate::relay;
 
 /// The blocks that are searched between two looks at the time.
 const STRIDE: u64 = 4096;
@@ -25,6 +31,29 @@ pub struct LostSeat {
 }
 
 impl LostSeat {
+    /// The match, if it is one of `game` on this release's contracts. Its keys are taken to be personal ones.
+    pub fn invitation(&self, game: &Blueprint, chain_id: u64) -> Result<Option<Invitation>, Error> {
+        let deployment = Deployment::canonical(chain_id, game)?;
+        let Self { terms, first_block, .. } = self.clone();
+        let is_of_game = deployment.rules == terms.rules;
+        Ok(is_of_game.then(|| {
+            Invitation::new(game.name, KeyOrigin::Personal, deployment, terms, first_block)
+        }))
+    }
+
+    /// The relays that may keep the backup of `player`, whose `own` come first. Asking one that only the opponent
+    /// has chosen would show it where to aim junk. This fails if the match has a relay that must not be reached.
+    pub fn backup_relays(
+        &self,
+        player: Address,
+        own: &[Url],
+        network: Network,
+    ) -> Result<Vec<Url>, Error> {
+        let mut of_match = relay::relays_of(&self.terms, network, own)?;
+        of_match.retain(|relay| self.terms.host() == player || is_loopback(relay));
+        Ok(relay::distinct(&[own, &of_match].concat()))
+    }
+
     /// The transaction that calls the match off, if it has not started.
     pub fn cancellation(&self, arena: Address) -> Transaction {
         Transaction::call(arena, &IArena::cancelCall { terms: self.terms.clone() })

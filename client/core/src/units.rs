@@ -1,12 +1,12 @@
-//! Amounts and times, as people write them.
+//! Amounts, times and addresses, as people write them.
 
 use std::borrow::Cow;
 use std::fmt;
 use std::time::{Duration, UNIX_EPOCH};
 
-use alloy::primitives::U256;
 use alloy::primitives::aliases::U96;
 use alloy::primitives::utils::format_ether;
+use alloy::primitives::{Address, U256};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -42,6 +42,15 @@ impl JsonSchema for Wei {
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({"description": "Wei, in decimal digits.", "type": "string", "pattern": "^[0-9]+$"})
     }
+}
+
+/// Reads an address. Mixed case is a checksum (EIP-55), so a typing slip in it is caught.
+pub fn parse_address(text: &str) -> Result<Address, &'static str> {
+    let address: Address = text.parse().map_err(|_| "an address is 0x and 40 hex digits")?;
+    let digits = text.trim_start_matches("0x");
+    let unchecked = digits == digits.to_lowercase() || digits == digits.to_uppercase();
+    let intact = unchecked || address.to_string().ends_with(digits);
+    intact.then_some(address).ok_or("the address's checksum is wrong: copy it again")
 }
 
 /// Reads `0.01ether`, `5 gwei` or `100wei`. As in Foundry, a bare whole number is wei.

@@ -134,11 +134,8 @@ impl Account {
             self.journal.clone(),
             self.wallet.clone(),
         );
-        let mut client = client.await?.with_relays(self.home.relays());
+        let client = client.await?.with_relays(self.home.relays());
         let most_gas = G::most_gas(invitation.terms.seats(), &invitation.terms.config);
-        if let Some(plan) = client.missing_plan(invitation, most_gas).await? {
-            client = client.with_gas_plan(plan);
-        }
-        client.resume(invitation.clone())
+        client.resume_with_budget(invitation.clone(), most_gas).await
     }
 }

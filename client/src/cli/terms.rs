@@ -1,7 +1,7 @@
 //! The flags for a match's terms.
 
+use alloy::primitives::Bytes;
 use alloy::primitives::aliases::U96;
-use alloy::primitives::{Address, Bytes};
 use anyhow::Result;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use fogbound_core::Stakes;
@@ -63,13 +63,4 @@ impl GameTerms {
 /// Reads a reserve, which unlike a clock may be nothing.
 fn parse_reserve(text: &str) -> Result<u32, String> {
     if ["0", "0s", "0m"].contains(&text.trim()) { Ok(0) } else { parse_clock(text) }
-}
-
-/// Reads an address. Mixed case is a checksum (EIP-55), so a typing slip in it is caught.
-pub(super) fn parse_address(text: &str) -> Result<Address, &'static str> {
-    let address: Address = text.parse().map_err(|_| "an address is 0x and 40 hex digits")?;
-    let digits = text.trim_start_matches("0x");
-    let unchecked = digits == digits.to_lowercase() || digits == digits.to_uppercase();
-    let intact = unchecked || address.to_string().ends_with(digits);
-    intact.then_some(address).ok_or("the address's checksum is wrong: copy it again")
 }

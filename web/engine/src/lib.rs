@@ -1,7 +1,7 @@
 //! Fogbound's engine for the page's workers. All that crosses into JavaScript is JSON.
 //!
 //! One worker answers questions about the rules, with `ask`. Another calls `run` for one activity, such as a
-//! match, takes the page's orders, and posts events. The page draws what they say, and decides nothing.
+//! match, takes the page's orders, and posts events. A third calls `run_stakes`. The page draws what they say, and decides nothing.
 #![cfg(target_family = "wasm")]
 
 mod activity;
@@ -10,9 +10,11 @@ mod games;
 mod page;
 mod protocol;
 mod schema;
+mod stakes;
 mod storage;
 
 use std::panic;
+use std::rc::Rc;
 
 use wasm_bindgen::JsError;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -20,10 +22,13 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::activity::Orders;
 use crate::desk::Desk;
 use crate::protocol::{Event, FailureKind};
+use crate::stakes::Inbox;
+use crate::stakes::protocol::StakesNews;
 
 thread_local! {
     static DESK: Desk = desk::desk();
     static ORDERS: Orders = Orders::default();
+    static INBOX: Rc<Inbox> = Rc::default();
 }
 
 /// Answers one of the desk's questions.
@@ -48,6 +53,26 @@ pub async fn run(activity: String, visitor: String) {
 pub fn order(order: &str) -> Result<(), JsError> {
     let order = serde_json::from_str(order)?;
     ORDERS.with(|orders| orders.take(order));
+    Ok(())
+}
+
+/// Runs the worker for stakes. It ends only with the news `failed`.
+#[wasm_bindgen]
+pub async fn run_stakes(site: String) {
+    let fail = |kind, message| {
+        page::post_if_new(&StakesNews::Failed { kind, message }, &mut String::new())
+    };
+    panic::set_hook(Box::new(move |panic| _ = fail(FailureKind::Other, panic.to_string())));
+    if let Err(error) = stakes::run(&site, INBOX.with(Rc::clone)).await {
+        fail(activity::kind_of_failure(&error), format!("{error:#}"));
+    }
+}
+
+/// Gives the worker for stakes an order. One that comes early waits.
+#[wasm_bindgen]
+pub fn order_stakes(order: &str) -> Result<(), JsError> {
+    let order = serde_json::from_str(order)?;
+    INBOX.with(|inbox| inbox.take(order));
     Ok(())
 }
 

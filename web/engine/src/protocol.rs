@@ -3,11 +3,13 @@
 use fogbound_core::Invitation;
 use fogbound_core::game::Level;
 use fogbound_core::session::{Command, Outcome, Snapshot};
+use fogbound_core::units::Wei;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::games::{GameInfo, Setup, Table};
+use crate::stakes::protocol::{Answer, Ask};
 
 /// What one worker does, from its start to its end.
 #[derive(Deserialize, JsonSchema)]
@@ -57,12 +59,16 @@ pub enum Activity {
         /// The file's bytes, in hex.
         file: String,
     },
-    /// Lists the open friendly offers every few seconds. It needs no storage.
-    Lobby,
+    /// Lists the open offers every few seconds. It needs no storage.
+    Lobby {
+        /// The ids of the chains whose offers for stakes are listed beside the friendly ones.
+        #[serde(default)]
+        chains: Vec<u64>,
+    },
 }
 
 /// What every activity knows of the visitor and the site.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Visitor {
     /// What the visitor is called at the table. It may be empty.
@@ -99,6 +105,11 @@ pub enum Order {
     },
     /// Asks for the file of a friendly match that is being replayed, or was watched to its end.
     Save,
+    /// Answers what a job for stakes has asked.
+    Answer {
+        /// The answer.
+        answer: Answer,
+    },
     /// Ends the activity. A match stays as it is, and an offer is withdrawn.
     Leave,
 }
@@ -116,6 +127,11 @@ pub enum Event {
         done: usize,
         /// How much there is of that step, or 0 if that is not known.
         total: usize,
+    },
+    /// A job for stakes needs something of the visitor.
+    Ask {
+        /// What it needs. It is null once that is settled.
+        ask: Option<Box<Ask>>,
     },
     /// The player can make the first choice while the match is still being set up. The `queue` command
     /// takes that choice.
@@ -253,6 +269,8 @@ pub enum Part {
     Practice,
     /// The visitor plays against people.
     Friendly,
+    /// The visitor plays for a stake.
+    Staked,
     /// The visitor watches, or steps through a saved file. Snapshots have a `board` and no `view`.
     Spectator,
     /// The visitor steps through a match of their own. Snapshots have a `view`.
@@ -280,4 +298,21 @@ pub struct Invited {
     pub reserve: u32,
     /// The addresses of all relays that joining or watching reaches.
     pub relays: Vec<String>,
+    /// What is played for, unless the match is a friendly one.
+    pub stakes: Option<InvitedStakes>,
+}
+
+/// The money of an invitation. Its terms are checked only on joining, which takes a node.
+#[derive(Clone, PartialEq, Serialize, JsonSchema)]
+pub struct InvitedStakes {
+    /// The chain's id.
+    pub chain_id: u64,
+    /// Each seat's part of the pot.
+    pub stake: Wei,
+    /// What a seat also loses if its time runs out.
+    pub bond: Wei,
+    /// The host's account.
+    pub host: String,
+    /// The accounts that may join. Anybody may if there are none.
+    pub guests: Vec<String>,
 }

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use crate::desk::Desk;
 use crate::protocol::{Activity, Event, Order, Visitor};
+use crate::stakes::protocol::{StakesNews, StakesOrder, StakesSite};
 
 /// Describes what the engine takes and what it gives.
 ///
@@ -14,8 +15,8 @@ use crate::protocol::{Activity, Event, Order, Visitor};
 pub fn schemas(desk: &Desk) -> Value {
     let mut taken = SchemaSettings::draft07().for_deserialize().into_generator();
     let mut given = SchemaSettings::draft07().for_serialize().into_generator();
-    taken.subschema_for::<(Activity, Visitor, Order, Command)>();
-    given.subschema_for::<Event>();
+    taken.subschema_for::<(Activity, Visitor, Order, Command, StakesSite, StakesOrder)>();
+    given.subschema_for::<(Event, StakesNews<'_>)>();
     for describe in &desk.types {
         describe(&mut given);
     }

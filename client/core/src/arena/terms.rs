@@ -61,7 +61,7 @@ impl Terms {
 
     /// The pot and one bond: what a seat loses, at most, by not playing on. It is a match's usual gas budget.
     #[cfg_attr(feature = "testing", visibility::make(pub))]
-    pub(crate) fn at_risk(&self) -> U256 {
+    pub fn at_risk(&self) -> U256 {
         U256::from(self.stake) * U256::from(self.seats()) + U256::from(self.bond)
     }
 

@@ -44,6 +44,8 @@ pub struct Client<G> {
     /// The budget that takes the place of the one that the journal has for the match.
     pub(super) gas_plan: Option<Plan>,
     pub(super) most_deposit: Option<U256>,
+    /// Whether the account gets its money only after the review.
+    pub(super) is_funded_later: bool,
     pub(super) most_turns: fn(u8, &[u8]) -> Option<u32>,
     /// Whether a node has shown that the contracts are there.
     pub(super) has_seen_code: bool,
@@ -128,6 +130,7 @@ impl<G: Game> Client<G> {
             backup_relays: Vec::new(),
             gas_plan: None,
             most_deposit: None,
+            is_funded_later: false,
             most_turns: |_, _| None,
             has_seen_code: true,
             game: PhantomData,
@@ -172,26 +175,32 @@ impl<G: Game> Client<G> {
         Self { most_deposit: Some(most), ..self }
     }
 
+    /// Lets a review pass although the account is empty, since it is topped up once the player has agreed.
+    /// Its money is checked all the same before a deposit.
+    pub fn with_later_funding(self) -> Self {
+        Self { is_funded_later: true, ..self }
+    }
+
     /// Tells a review the most turns that a seat can get, for a number of seats and a config that the Rules
     /// accept. From that follows [how long](staking::longest) the match can last.
     pub fn with_most_turns(self, most_turns: fn(u8, &[u8]) -> Option<u32>) -> Self {
         Self { most_turns, ..self }
     }
 
-    /// The budget to give a match that has none, such as a rebuilt one. With it, the
-    /// match can be played out if a seat needs `most_gas`.
-    pub async fn missing_plan(
-        &self,
-        invitation: &Invitation,
+    /// Does what [`Self::resume`] does. A match without a gas budget, such as a rebuilt one, gets one with which
+    /// it can be played out if a seat needs `most_gas`.
+    pub async fn resume_with_budget(
+        mut self,
+        invitation: Invitation,
         most_gas: u64,
-    ) -> Result<Option<Plan>, Error> {
-        let Self { journal, chain, wallet, .. } = self;
-        if journal.budget_in(invitation.context(), wallet.address())?.is_some() {
-            return Ok(None);
+    ) -> Result<Driver<G>, Error> {
+        if self.journal.budget_in(invitation.context(), self.wallet.address())?.is_none() {
+            let terms = &invitation.terms;
+            let longest =
+                staking::longest_game(&*self.chain, most_gas, terms.has_channel()).await?;
+            self.gas_plan = Some(staking::budget_for_running_match(terms, longest));
         }
-        let terms = &invitation.terms;
-        let longest_game = staking::longest_game(&**chain, most_gas, terms.has_channel()).await?;
-        Ok(Some(staking::budget_for_running_match(terms, longest_game)))
+        self.resume(invitation)
     }
 
     /// Goes on with a match from [`Journal::entries`]. It sends nothing by itself.

@@ -46,7 +46,7 @@ impl<G: Game> Client<G> {
         let player = self.wallet.address();
         let deposit = terms.deposit();
         let balance = self.chain.balance(player).await?;
-        if balance < deposit {
+        if balance < deposit && !self.is_funded_later {
             return Err(StakeError::CannotDeposit { player, deposit, balance }.into());
         }
         Ok(())

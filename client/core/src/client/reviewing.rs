@@ -91,6 +91,7 @@ impl<G: Game> Client<G> {
             terms: terms.clone(),
             player,
             balance: chain.balance(player).await?,
+            is_funded_later: self.is_funded_later,
             longest_game: staking::longest_game(chain, most_gas, terms.has_channel()).await?,
             gas,
             turns: (self.most_turns)(terms.seats(), &terms.config),

@@ -30,7 +30,9 @@ impl<G: Game> Client<G> {
         review: Review,
         report: impl Fn(&Error),
     ) -> Result<Seating<G>, Error> {
+        self.is_funded_later = false;
         review.check()?;
+        review.check_funds()?;
         let keys = self.own_keys()?;
         let clock = self.clock.clone();
         let pause = self.chain.profile().poll();
@@ -54,6 +56,7 @@ impl<G: Game> Client<G> {
         keys: &Arc<Keys>,
         review: &Review,
     ) -> Result<Seating<G>, Error> {
+        self.is_funded_later = false;
         let follower = self.inspect(invitation, keys).await?;
         let guests = invitation.terms.sitters.len() - 1;
         if matches!(review.side, Side::Host(_)) && follower.record().deposited.count() < guests {

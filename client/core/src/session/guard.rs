@@ -9,11 +9,10 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use tokio::sync::Mutex;
 
 use super::presenter::Presenter;
 use super::snapshot::Snapshot;
-use super::state::{Control, OWN, Session};
+use super::state::{Control, OWN, Session, StepLock};
 use super::trouble::{Failures, Persistence, Trouble};
 use crate::chain::{Chain, Wallet};
 use crate::clock::Clock;
@@ -92,9 +91,7 @@ struct Shared {
     /// The matches that the journal has as closed, although that happened on another chain.
     reopened: RefCell<Vec<Entry>>,
     has_done_chores: Cell<bool>,
-    /// The lock that lets only one match take a step at a time. A step that waited for another's
-    /// transaction would otherwise send what it had decided long before.
-    step_lock: Arc<Mutex<()>>,
+    step_lock: StepLock,
 }
 
 impl Guard {
@@ -171,8 +168,8 @@ impl Guard {
             };
             match opened {
                 Ok((driver, presenter)) => {
-                    let mut session = Session::staked(driver, presenter, Control::Person);
-                    session.step_lock = shared.step_lock.clone();
+                    let mut session = Session::staked(driver, presenter, Control::Person)
+                        .with_step_lock(shared.step_lock.clone());
                     // Starting a guard is no sign that anybody will move.
                     session.choices.stand_in.note_step();
                     return Some(session);

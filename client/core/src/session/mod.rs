@@ -44,6 +44,6 @@ pub use snapshot::{
 };
 pub use spectator::Spectator;
 pub use stand_in::StandInStatus;
-pub use state::{Bots, Control, Session};
+pub use state::{Bots, Control, Session, StepLock};
 pub use trouble::{GasNeeded, Trouble};
 pub use view::View;

@@ -32,6 +32,10 @@ const PRACTICE_POLL: Duration = Duration::from_millis(100);
 /// The place of the player's own seat among those of a session.
 pub(super) const OWN: usize = 0;
 
+/// What a session holds during a step. The sessions of one account share one, since a step that waited for
+/// another's transaction would send what it had decided long before.
+pub type StepLock = Arc<Mutex<()>>;
+
 /// Who makes a seat's choices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
@@ -72,8 +76,7 @@ pub struct Session {
     pub(super) turn: usize,
     /// The clock's uptime at the end of the last step.
     pub(super) stepped_at: Duration,
-    /// The lock that is held during a step. The sessions of a guard share one.
-    pub(super) step_lock: Arc<Mutex<()>>,
+    pub(super) step_lock: StepLock,
     /// How much had been sent when the seats last began to take their turns. It is None before they have.
     pub(super) sent_before_turns: Option<usize>,
     /// What fixes the bots' choices, if anything does.
@@ -211,7 +214,7 @@ impl Session {
             sent,
             turn: OWN,
             stepped_at: Duration::ZERO,
-            step_lock: Arc::default(),
+            step_lock: StepLock::default(),
             sent_before_turns: None,
             seed,
             level: Level::Hard,
@@ -251,6 +254,11 @@ impl Session {
         };
         let talk = Talk::open(invitation, connect(&relays), self.clock.clone(), Some(voice));
         Self { talk: Some(talk), shows_secrets, ..self }
+    }
+
+    /// Takes no step while another session with this lock takes one.
+    pub fn with_step_lock(self, step_lock: StepLock) -> Self {
+        Self { step_lock, ..self }
     }
 
     /// The way to send commands to this session.

@@ -36,6 +36,8 @@ pub struct Review {
     pub(crate) terms: Terms,
     pub(crate) player: Address,
     pub(crate) balance: U256,
+    /// Whether the account gets its money only after this review.
+    pub(crate) is_funded_later: bool,
     pub(crate) longest_game: Cost,
     pub(crate) gas: GasRequest,
     /// The most turns that a seat can get, if the game says.
@@ -98,7 +100,7 @@ impl Review {
     /// Fails unless both the budget and the account can see the longest game through. Staking checks
     /// this too, so a front end calls it only to refuse before it asks.
     pub fn check(&self) -> Result<(), StakeError> {
-        let Self { terms, player, balance, .. } = self;
+        let terms = &self.terms;
         let budget = self.plan().limit;
         let least_budget = least_budget(self.longest_game);
         if budget < least_budget {
@@ -112,9 +114,15 @@ impl Review {
                 is_host: matches!(self.side, Side::Host(_)),
             });
         }
-        let needed = terms.deposit() + least_budget;
-        if *balance < needed {
-            return Err(StakeError::CannotPlayOut { player: *player, needed, balance: *balance });
+        if self.is_funded_later { Ok(()) } else { self.check_funds() }
+    }
+
+    /// Fails unless the account held the deposit, and the gas for the longest game.
+    pub(crate) fn check_funds(&self) -> Result<(), StakeError> {
+        let Self { player, balance, .. } = *self;
+        let needed = self.terms.deposit() + least_budget(self.longest_game);
+        if balance < needed {
+            return Err(StakeError::CannotPlayOut { player, needed, balance });
         }
         Ok(())
     }

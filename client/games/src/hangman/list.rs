@@ -147,10 +147,16 @@ pub fn dictionary(attachment: &Bytes) -> Result<Arc<Dictionary>> {
     Ok(last.insert((attachment.clone(), Arc::new(dictionary))).1.clone())
 }
 
+/// The list that ships with the game, as a match holds it. It is parsed once.
+pub fn english_attachment() -> Bytes {
+    static ENGLISH: LazyLock<Bytes> = LazyLock::new(|| WordList::english().attachment());
+    ENGLISH.clone()
+}
+
 /// The root of an attachment's dictionary, which stands for it in the terms.
 pub fn root(attachment: &Bytes) -> Result<Fr> {
-    static ENGLISH: LazyLock<Bytes> = LazyLock::new(|| WordList::english().attachment());
-    Ok(if *attachment == *ENGLISH { ENGLISH_ROOT } else { dictionary(attachment)?.root() })
+    let is_english = *attachment == english_attachment();
+    Ok(if is_english { ENGLISH_ROOT } else { dictionary(attachment)?.root() })
 }
 
 #[cfg(test)]

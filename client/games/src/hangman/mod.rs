@@ -22,7 +22,7 @@ pub use game::{
 #[cfg(feature = "testing")]
 pub use game::{ANSWER, WORD};
 pub use lines::{HangmanLines, commentary, gallows, standing};
-pub use list::WordList;
+pub use list::{WordList, english_attachment};
 #[cfg(feature = "testing")]
 pub use moves::{AnswerMove, WordMove, guess_move};
 pub use player::HangmanPlayer;

@@ -3,13 +3,12 @@
 use alloy::primitives::{Bytes, U256};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ArgMatches, Args};
-use fogbound_core::arena::Terms;
-use fogbound_core::chain::{Transaction, Url, is_loopback};
+use fogbound_core::chain::{Transaction, Url};
 use fogbound_core::game::Blueprint;
 use fogbound_core::lost::{LostSeat, Search};
-use fogbound_core::relay::{Courier, ParcelError, as_step, distinct, relays_of};
+use fogbound_core::relay::{Courier, ParcelError, as_step};
 use fogbound_core::units::{ether, parse_clock, span};
-use fogbound_core::{Belongings, Deployment, Entry, Error, Invitation, KeyOrigin, Keys, clock};
+use fogbound_core::{Belongings, Deployment, Entry, Invitation, KeyOrigin, Keys, clock};
 use pollster::FutureExt;
 use verifier_gen::progress::with_bar;
 
@@ -136,17 +135,11 @@ impl Rebuilding<'_> {
     /// Finds the seat's game, keys and attachment, and enters it in the journal.
     fn enter(&self, games: &ArenaGames, seat: LostSeat) -> Result<Entry> {
         let Account { home, node, journal, wallet, .. } = self.account;
-        let (blueprint, deployment) = self.contracts(&seat)?;
+        let (blueprint, mut invitation) = self.match_of(&seat)?;
         let game = games.find(home, blueprint.name)?;
-        let mut invitation = Invitation::new(
-            blueprint.name,
-            KeyOrigin::Personal,
-            deployment,
-            seat.terms,
-            seat.first_block,
-        );
 
-        let relays = self.backup_relays(&invitation.terms)?;
+        let own = chosen_relays(home, node, &self.options.relay)?;
+        let relays = seat.backup_relays(wallet.address(), &own, node.chain.network())?;
         let courier = Courier::new(home.relays(), &relays, clock::system());
         let backup = with_bar("backup", |report| {
             let progress = as_step("fetching your backup", report);
@@ -172,22 +165,11 @@ impl Rebuilding<'_> {
         Ok(entry)
     }
 
-    /// The relays that may keep the seat's backup. Asking one that only the opponent has chosen would show
-    /// it where to aim junk. This fails if the match has a relay that must not be reached.
-    fn backup_relays(&self, terms: &Terms) -> Result<Vec<Url>> {
-        let Account { home, node, wallet, .. } = self.account;
-        let own = chosen_relays(home, node, &self.options.relay)?;
-        let mut of_match = relays_of(terms, node.chain.network(), &own).map_err(Error::from)?;
-        of_match.retain(|relay| terms.host() == wallet.address() || is_loopback(relay));
-        Ok(distinct(&[own, of_match].concat()))
-    }
-
-    /// The game whose Rules the terms name, and its contracts.
-    fn contracts(&self, seat: &LostSeat) -> Result<(Blueprint, Deployment)> {
+    /// The game whose Rules the terms name, and the match.
+    fn match_of(&self, seat: &LostSeat) -> Result<(Blueprint, Invitation)> {
         for game in self.account.home.blueprints() {
-            let deployment = Deployment::canonical(self.account.node.chain_id(), &game)?;
-            if deployment.rules == seat.terms.rules {
-                return Ok((game, deployment));
+            if let Some(invitation) = seat.invitation(&game, self.account.node.chain_id())? {
+                return Ok((game, invitation));
             }
         }
         Err(anyhow!("its Rules at {} are of no game that this program has", seat.terms.rules))

@@ -1,16 +1,14 @@
 //! What `fog host` and `fog join` show and ask before money moves. The checks are the client's.
 
+use alloy::primitives::U256;
 use alloy::primitives::aliases::U96;
-use alloy::primitives::{Address, U256};
 use anyhow::Result;
 use clap::Args;
 use fogbound_core::arena::Terms;
-use fogbound_core::chain::Url;
 use fogbound_core::game::Blueprint;
-use fogbound_core::relay::{joined_addresses, mixer_of, parse_addresses};
-use fogbound_core::staking::{MOST_UNASKED_DEPOSIT, Review};
-use fogbound_core::text::quoted;
-use fogbound_core::units::{counted, date, ether, gwei, parse_amount, round_up, short_ether, span};
+use fogbound_core::relay::{mixer_of, parse_addresses};
+use fogbound_core::staking::{MOST_UNASKED_DEPOSIT, Review, Summary, Wording};
+use fogbound_core::units::{parse_amount, short_ether};
 use fogbound_core::{Client, Deployment, KeySet, Tracker};
 
 use crate::cli::account::{Account, AccountOptions};
@@ -84,56 +82,29 @@ pub fn agree<G: Playable>(
     set: Option<&KeySet>,
     options: &StakingOptions,
 ) -> Result<()> {
-    let terms = review.terms();
-    let relays = if terms.has_channel() { parse_addresses(&terms.relays)? } else { Vec::new() };
+    let Summary { mut rows, remarks, question } = review.summary(Wording {
+        game: &G::describe(&review.terms().config),
+        chain: &account.node.profile.name,
+        hosts_name,
+        ceremony: set.map(|set| ceremony::<G>(account, set)).transpose()?,
+    });
     let player = account.wallet.address();
-    let [clock, reserve] = [terms.clock, terms.reserve].map(|time| span(time.into()));
-    let confirmations = counted(terms.confirmations.into(), "confirmation");
-    for (label, text) in [
-        ("Game", format!("{} on {}", G::describe(&terms.config), account.node.profile.name)),
-        ("Against", opponents(review, player, hosts_name)),
-        ("Stake", format!("{}, which the winner takes", ether(terms.stake.to()))),
-        ("Bond", format!("{}, lost as well if your time runs out", ether(terms.bond.to()))),
-        ("Clock", format!("{clock} for each move, answered after {confirmations}")),
-        (
-            "Reserve",
-            format!("{reserve} for the whole match, from which a slower move takes the excess"),
-        ),
-        ("Longest", longest(review)),
-        ("Away", "once half of your reserve is gone, a bot plays until you are back".to_owned()),
-        ("Moves", where_moves_go(terms, &relays)),
-        ("Gas", gas(review)),
-        ("Keys", keys::<G>(account, set)?),
-        ("Code", "the contracts are this version's".to_owned()),
-        ("Wallet", format!("{player} has {}", short_ether(review.balance()))),
-    ] {
+    rows.push(("Wallet", format!("{player} has {}", short_ether(review.balance()))));
+    for (label, text) in rows {
         note(format!("{label:9}{text}"));
     }
-    remark::<G>(account, review, &relays)?;
+    remarks.into_iter().for_each(note);
+    remark::<G>(account, review.terms())?;
 
     review.check()?;
-    let deposit = ether(terms.deposit());
-    let question = if terms.host() == player {
-        format!("Offer this match, and pay in {deposit} once it is taken?")
-    } else {
-        format!("Pay in {deposit}?")
-    };
     confirm(&question, options.yes)
 }
 
-/// Says what else the player should know of the relays, and of other matches.
-fn remark<G: Playable>(account: &Account, review: &Review, relays: &[Url]) -> Result<()> {
-    let terms = review.terms();
-    for complaint in review.complaints() {
-        note(format!("Relay {complaint}"));
-    }
-    if let Some(relay) = review.added_relay() {
-        note(format!("You add the relay {relay}, and the other players are told of it."));
-    } else if terms.has_channel() && terms.host() == account.wallet.address() {
-        note("A guest may add a public relay, which you then use too.");
-    }
+/// Says what else the player should know of the mixer, and of other matches.
+fn remark<G: Playable>(account: &Account, terms: &Terms) -> Result<()> {
+    let relays = if terms.has_channel() { parse_addresses(&terms.relays)? } else { Vec::new() };
     if G::GATHERS.is_some() && terms.seats() > 2 {
-        note(match mixer_of(relays) {
+        note(match mixer_of(&relays) {
             Some(mixer) => format!(
                 "Answers go through the mixer at {mixer}. They are anonymous if it is honest, in each turn in \
                  which all of them arrive."
@@ -151,59 +122,8 @@ fn remark<G: Playable>(account: &Account, review: &Review, relays: &[Url]) -> Re
     Ok(())
 }
 
-/// Whom `player` would play against.
-fn opponents(review: &Review, player: Address, hosts_name: &str) -> String {
-    let mut others: Vec<String> = review.opponents().iter().map(Address::to_string).collect();
-    let terms = review.terms();
-    if terms.host() != player && !hosts_name.is_empty() {
-        others[0] += &format!(", who goes by {}", quoted(hosts_name));
-    }
-    match (&others[..], terms.seats()) {
-        ([], _) => "whoever pays first".to_owned(),
-        (_, 2) => others.join(" or "),
-        (_, seats) => format!("{}, at a table of {seats}", others.join(", ")),
-    }
-}
-
-fn longest(review: &Review) -> String {
-    let Some((longest, end)) = review.longest() else {
-        return "this game sets no limit on its turns".to_owned();
-    };
-    format!(
-        "an opponent can stall for {} at most, and the match is over by {} at the latest",
-        span(longest.stall),
-        date(end)
-    )
-}
-
-fn where_moves_go(terms: &Terms, relays: &[Url]) -> String {
-    if !terms.has_channel() {
-        return "on the chain, each a transaction".to_owned();
-    }
-    let patience = span(terms.patience.into());
-    format!(
-        "in a channel, with {patience} for each, and else on the chain; relays: {}",
-        joined_addresses(relays)
-    )
-}
-
-fn gas(review: &Review) -> String {
-    let longest_game = review.longest_game();
-    format!(
-        "at most {}; the longest game would cost {} at the present {}",
-        ether(review.plan().limit),
-        ether(round_up(longest_game.total())),
-        gwei(longest_game.price)
-    )
-}
-
-fn keys<G: Playable>(account: &Account, set: Option<&KeySet>) -> Result<String> {
-    let Some(set) = set else {
-        return Ok(
-            "personal: your opponent proves under yours, and you check theirs before you pay"
-                .into(),
-        );
-    };
+/// A ceremony's keys and their makers, in words.
+fn ceremony<G: Playable>(account: &Account, set: &KeySet) -> Result<String> {
     let makers = makers(&account.home.vault()?, set, &Blueprint::of::<G>())?;
     Ok(format!("{}, made by {makers}", short_id(set.digest())))
 }

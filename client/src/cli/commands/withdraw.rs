@@ -4,13 +4,12 @@ use alloy::primitives::{Address, U256};
 use anyhow::{Result, ensure};
 use clap::Args;
 use fogbound_core::credits::{self, Credit};
-use fogbound_core::units::ether;
+use fogbound_core::units::{ether, parse_address};
 
 use crate::cli::account::{Account, AccountOptions};
 use crate::cli::earlier;
 use crate::cli::gas::GasOptions;
 use crate::cli::home::Home;
-use crate::cli::terms::parse_address;
 use crate::terminal::{note, say};
 use crate::words::EARLIER_RELEASE;
 

@@ -80,7 +80,7 @@ impl Playable for Hangman {
     type Screen = HangmanScreen;
 
     fn attachment(materials: &Words) -> Result<Bytes> {
-        let Some(path) = &materials.words else { return Ok(WordList::english().attachment()) };
+        let Some(path) = &materials.words else { return Ok(hangman::english_attachment()) };
         let list = read_list(path).with_context(|| format!("cannot use {path:?}"))?;
         note(format!("{path:?}: {}", list.report()));
         Ok(list.attachment())

@@ -10,8 +10,12 @@ use crate::storage::StorageError;
 
 /// The last event of an activity that has ended with this error.
 pub fn failure(error: anyhow::Error) -> Event {
-    let kind = error.chain().find_map(kind_of).unwrap_or(FailureKind::Other);
-    Event::Failed { kind, message: format!("{error:#}") }
+    Event::Failed { kind: kind_of_failure(&error), message: format!("{error:#}") }
+}
+
+/// What kind of thing has gone wrong.
+pub fn kind_of_failure(error: &anyhow::Error) -> FailureKind {
+    error.chain().find_map(kind_of).unwrap_or(FailureKind::Other)
 }
 
 fn kind_of(cause: &(dyn std::error::Error + 'static)) -> Option<FailureKind> {

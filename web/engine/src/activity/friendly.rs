@@ -7,7 +7,7 @@ use fogbound_core::friendly::{
 use fogbound_core::meeting::{AnyInvitation, Offer, Signed};
 use fogbound_core::session::{Control, Rematch, Session};
 use fogbound_core::staking::{Parting, StakeError, USUAL_RESERVE};
-use fogbound_core::{Entry, Error, Invitation, KeyOrigin, personal_keys_size};
+use fogbound_core::{Entry, Error, Invitation, KeyOrigin};
 
 use super::orders::Orders;
 use super::relays;
@@ -20,8 +20,6 @@ use crate::storage::{FriendlyStore, Storage};
 
 /// The seconds for which a link can be used.
 const OPEN_FOR: u32 = 3600;
-/// The bytes that must be free for a match's moves. The longest game takes less.
-const ROOM_FOR_MOVES: u32 = 8 << 20;
 
 /// A worker that plays against people.
 pub struct Friendly<'a> {
@@ -51,7 +49,8 @@ impl<'a> Friendly<'a> {
         ensure!(setup.day()?.is_none(), "the daily word is played against a bot");
         page::begin("making the invitation");
         let GameTerms { table, seats, config } = setup.terms()?;
-        self.check_room(&table, seats, table.friendly.usual_proofs()? == Proofs::Groth16)?;
+        let has_keys = table.friendly.usual_proofs()? == Proofs::Groth16;
+        self.storage.check_room_for_match(&table.blueprint, seats, has_keys)?;
         let attachment = (table.attachment)();
         let terms = FriendlyTerms {
             seats,
@@ -74,10 +73,7 @@ impl<'a> Friendly<'a> {
 
     /// Takes a seat. If the invitation leads to the visitor's own match or offer, it goes on with that.
     pub async fn join(&self, given: &AnyInvitation) -> Result<()> {
-        ensure!(
-            given.draft().is_friendly(),
-            "this match is for a stake, so it is joined with `fog join`"
-        );
+        ensure!(given.draft().is_friendly(), "this match is for a stake, which takes a wallet");
         if let Some(entry) = self.entry(|invitation| given.leads_to(invitation))? {
             return self.resume(entry).await;
         }
@@ -131,12 +127,6 @@ impl<'a> Friendly<'a> {
         Ok((table, seat.context("this match is kept, but it cannot be opened")?))
     }
 
-    /// Fails unless there is room for a match, and for each seat's personal keys if it `has_keys`.
-    fn check_room(&self, table: &Table, seats: u8, has_keys: bool) -> Result<()> {
-        let keys = if has_keys { personal_keys_size(&table.blueprint)? } else { 0 };
-        Ok(self.storage.check_room(ROOM_FOR_MOVES + u32::try_from(keys)? * u32::from(seats))?)
-    }
-
     async fn await_guests(&self, table: Table, offer: FriendlyOffer) -> Result<()> {
         let kept = offer.kept().clone();
         let terms = &kept.offer.draft.terms;
@@ -158,8 +148,9 @@ impl<'a> Friendly<'a> {
     /// host who does not answer is waited for.
     async fn visit(&self, table: Table, offer: &Signed<Offer>) -> Result<()> {
         let (gear, terms) = (&self.store.gear, &offer.draft.terms);
-        let allowed = relays::agreed(self.visitor, &offer.draft)?;
-        self.check_room(&table, terms.seats(), offer.draft.keys == KeyOrigin::Personal)?;
+        let allowed = relays::agreed(self.visitor, &terms.relays)?;
+        let has_keys = offer.draft.keys == KeyOrigin::Personal;
+        self.storage.check_room_for_match(&table.blueprint, terms.seats(), has_keys)?;
         while gear.clock.now().as_secs() <= terms.expiry.to() {
             page::begin("looking for the host");
             let joining = friendly::join(
@@ -191,7 +182,7 @@ impl<'a> Friendly<'a> {
             let session = Session::friendly(seat, table.presenter, Control::Person);
             let name = self.orders.new_name().unwrap_or_else(|| self.visitor.name.clone());
             let session = session.with_talk(&name, &[]);
-            let sequel = Seat::new(session, table, id, None).play(self.orders, || ()).await?;
+            let sequel = Seat::new(session, table, id, None).play(self.orders, |_| ()).await?;
             let Some(Rematch::Friendly(next)) = sequel else { return Ok(()) };
             seat = *next;
         }

@@ -1,15 +1,16 @@
-//! The friendly offers on the visitor's relays.
+//! The offers on the visitor's relays.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
 use alloy::primitives::{Address, B256};
 use anyhow::Result;
-use fogbound_core::clock;
 use fogbound_core::friendly::NETWORK;
-use fogbound_core::meeting::{AnyInvitation, Listed, open_offers};
+use fogbound_core::meeting::{AnyInvitation, Listed, Lobby, open_offers};
 use fogbound_core::relay::RelayError;
+use fogbound_core::{Deployment, clock};
 use fogbound_net::Nostr;
+use futures_util::future::join_all;
 
 use super::orders::Orders;
 use super::relays;
@@ -18,30 +19,40 @@ use crate::page;
 use crate::protocol::{Event, Invited, Visitor};
 
 const LOOK_EVERY: Duration = Duration::from_secs(4);
-/// The most offers that are checked and shown. Offers cost nothing, so there can be any number.
+/// The most offers of one chain that are checked and shown. Offers cost nothing, so there can be any number.
 const MOST_SHOWN: usize = 50;
 
-/// Tells the page of the offers, until it leaves.
-pub async fn show(visitor: &Visitor, orders: &Orders) -> Result<()> {
-    orders.unless_left(keep_looking(visitor)).await.unwrap_or(Ok(()))
+/// Tells the page of the friendly offers and of those on these `chains`, until it leaves.
+pub async fn show(visitor: &Visitor, chains: &[u64], orders: &Orders) -> Result<()> {
+    orders.unless_left(keep_looking(visitor, chains)).await.unwrap_or(Ok(()))
 }
 
-async fn keep_looking(visitor: &Visitor) -> Result<()> {
+async fn keep_looking(visitor: &Visitor, chains: &[u64]) -> Result<()> {
     let relays = relays::own(visitor)?;
     let clock = clock::system();
     let connect = Nostr::connector(None, clock.clone());
     let mut checked: HashMap<B256, Option<Invited>> = HashMap::new();
     let mut told = String::new();
+    let arena = Deployment::canonical_arena();
+    let mut lobbies = vec![(NETWORK.chain_id, Address::ZERO)];
+    lobbies.extend(chains.iter().map(|&chain_id| (chain_id, arena)));
     loop {
-        let found = open_offers(&connect, &relays, NETWORK.chain_id, Address::ZERO, &clock).await;
-        let (listed, complaints) = match found {
-            Ok(lobby) => (lobby.offers, lobby.complaints),
-            Err(RelayError::NoneAnswers(complaints)) => (Vec::new(), complaints),
-            Err(error) => return Err(error.into()),
-        };
+        let look = |&(chain_id, arena)| open_offers(&connect, &relays, chain_id, arena, &clock);
+        let mut listed = Vec::new();
+        let mut complaints = BTreeSet::new();
+        for found in join_all(lobbies.iter().map(look)).await {
+            let lobby = match found {
+                Err(RelayError::NoneAnswers(complaints)) => {
+                    Lobby { offers: Vec::new(), complaints }
+                }
+                found => found?,
+            };
+            listed.extend(lobby.offers.into_iter().take(MOST_SHOWN));
+            complaints.extend(lobby.complaints.iter().map(ToString::to_string));
+        }
         let mut earlier = std::mem::take(&mut checked);
         let mut offers = Vec::new();
-        for Listed { offer, present } in listed.into_iter().take(MOST_SHOWN) {
+        for Listed { offer, present } in listed {
             // A host can sign several offers with one id.
             let digest = alloy::primitives::keccak256(offer.bytes());
             let describe = || describe_invitation(&AnyInvitation::Offer(offer), present).ok();
@@ -49,7 +60,7 @@ async fn keep_looking(visitor: &Visitor) -> Result<()> {
             offers.extend(invited.clone().map(|invited| Invited { present, ..invited }));
             checked.insert(digest, invited);
         }
-        let complaints = complaints.iter().map(ToString::to_string).collect();
+        let complaints = complaints.into_iter().collect();
         page::tell_if_new(&Event::Lobby { offers, complaints }, &mut told);
         clock.sleep(LOOK_EVERY).await;
     }

@@ -6,7 +6,7 @@ mod lobby;
 mod meeting;
 mod orders;
 mod practice;
-mod relays;
+pub mod relays;
 mod seat;
 mod stored;
 mod watching;
@@ -14,10 +14,11 @@ mod watching;
 use anyhow::Result;
 use fogbound_prover::TableBudget;
 
-pub use self::failure::failure;
+pub use self::failure::{failure, kind_of_failure};
 use self::friendly::Friendly;
 pub use self::orders::Orders;
 use self::practice::Practice;
+pub use self::seat::Seat;
 use self::stored::Stored;
 use crate::protocol::{Activity, Visitor};
 use crate::storage::Storage;
@@ -25,12 +26,17 @@ use crate::storage::Storage;
 /// The most memory for the tables that speed up proofs. A phone ends a page that takes much more.
 const TABLE_BYTES: usize = 128_000_000;
 
+/// Keeps this worker's tables within what a phone allows.
+pub fn limit_tables() {
+    TableBudget::default().shrink_to(TABLE_BYTES);
+}
+
 /// Runs an activity for a visitor, until it is told to leave. Both are JSON.
 pub async fn run(activity: &str, visitor: &str, orders: Orders) -> Result<()> {
     let visitor: &Visitor = &serde_json::from_str(visitor)?;
     let orders = &orders;
     let storage = async || Storage::open(visitor.keeps_matches).await;
-    TableBudget::default().shrink_to(TABLE_BYTES);
+    limit_tables();
     match serde_json::from_str(activity)? {
         Activity::Practice { setup, level } => {
             Practice::open(&storage().await?, visitor, orders).await?.play_new(setup, level).await
@@ -54,6 +60,6 @@ pub async fn run(activity: &str, visitor: &str, orders: Orders) -> Result<()> {
             watching::watch(&invitation.parse()?, key, visitor, orders).await
         }
         Activity::ReplayFile { file } => watching::replay_file(&file, orders).await,
-        Activity::Lobby => lobby::show(visitor, orders).await,
+        Activity::Lobby { chains } => lobby::show(visitor, &chains, orders).await,
     }
 }

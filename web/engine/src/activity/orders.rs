@@ -12,6 +12,7 @@ use fogbound_core::wake::Signal;
 use futures_util::future::{Either, select};
 
 use crate::protocol::Order;
+use crate::stakes::protocol::Answer;
 
 /// What the page has asked for, and the activity has not done yet.
 #[derive(Clone, Default)]
@@ -30,6 +31,8 @@ struct Pending {
     seek: Option<usize>,
     /// The name that the visitor has taken since the activity began.
     new_name: Option<String>,
+    /// The last answer to a job's question.
+    answer: Option<Answer>,
     wants_file: bool,
     is_leaving: bool,
 }
@@ -50,6 +53,7 @@ impl Orders {
             },
             Order::Rename { name } => pending.new_name = Some(name),
             Order::Seek { round } => pending.seek = Some(round),
+            Order::Answer { answer } => pending.answer = Some(answer),
             Order::Save => pending.wants_file = true,
             Order::Leave => {
                 pending.is_leaving = true;
@@ -92,6 +96,22 @@ impl Orders {
             }
             if std::mem::take(&mut self.pending.borrow_mut().wants_file) {
                 return Some(Request::Save);
+            }
+            self.news().await;
+        }
+        None
+    }
+
+    /// Drops an answer that has come, so that it cannot count for the next question.
+    pub fn forget_answer(&self) {
+        self.pending.borrow_mut().answer = None;
+    }
+
+    /// Waits for the next answer. There is none once the page has left.
+    pub async fn next_answer(&self) -> Option<Answer> {
+        while !self.is_leaving() {
+            if let Some(answer) = self.pending.borrow_mut().answer.take() {
+                return Some(answer);
             }
             self.news().await;
         }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use fogbound_core::chain::{Embedded, development_wallet};
 use fogbound_core::clock::{self, Clock, Sleep};
 use fogbound_core::game::Level;
-use fogbound_core::session::{Bots, Choice, Control, Rematch, Sandbox, Session};
+use fogbound_core::session::{Bots, Choice, Control, Rematch, Sandbox, Session, Snapshot};
 use fogbound_core::staking::{Proposal, USUAL_STAKE};
 use fogbound_core::{AnyDriver, Keys, Stakes};
 use fogbound_games::hangman::{self, Hangman};
@@ -90,8 +90,13 @@ impl<'a> Practice<'a> {
     ) -> Result<()> {
         loop {
             // The note only decides for how long the match is kept.
-            let on_finish = || _ = self.shelf.note(&id, true);
-            let Some(Rematch::Practice(next)) = seat.play(self.orders, on_finish).await? else {
+            let mut is_noted = false;
+            let watch = |snapshot: &Snapshot| {
+                if snapshot.is_finished && !std::mem::replace(&mut is_noted, true) {
+                    _ = self.shelf.note(&id, true);
+                }
+            };
+            let Some(Rematch::Practice(next)) = seat.play(self.orders, watch).await? else {
                 return Ok(());
             };
             if let Setup::DailyWord { .. } = facts.setup {

@@ -1,7 +1,6 @@
 //! The relays that a visitor has agreed to reach.
 
 use anyhow::{Result, bail};
-use fogbound_core::Invitation;
 use fogbound_core::relay::{self, RelayError};
 use url::Url;
 
@@ -12,12 +11,12 @@ pub fn own(visitor: &Visitor) -> Result<Vec<Url>, RelayError> {
     relay::parse_addresses(&visitor.relays.join(" "))
 }
 
-/// The relays of somebody else's match. It fails unless the visitor has agreed to each, even to a public one.
-pub fn agreed(visitor: &Visitor, invitation: &Invitation) -> Result<Vec<Url>> {
+/// Reads the relays of somebody else's match. It fails unless the visitor has agreed to each, even to a public one.
+pub fn agreed(visitor: &Visitor, addresses: &str) -> Result<Vec<Url>> {
     let known = visitor.relays.iter().chain(&visitor.allowed);
     let known: Vec<Url> = known.filter_map(|address| relay::parse_address(address).ok()).collect();
     let known = relay::distinct(&known);
-    let relays = relay::distinct(&relay::parse_addresses(&invitation.terms.relays)?);
+    let relays = relay::distinct(&relay::parse_addresses(addresses)?);
     if let Some(unknown) = relays.iter().find(|relay| !known.contains(relay)) {
         bail!("the match is on the relay {unknown}, which you have not agreed to reach");
     }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use fogbound_core::clock;
 use fogbound_core::session::{Rematch, RematchStatus, Session, Snapshot};
+use fogbound_core::{KeyOrigin, clock};
 use fogbound_games::hangman::{self, Hangman};
 
 use super::orders::{Orders, Request, let_messages_in};
@@ -29,31 +29,33 @@ impl Seat {
     /// A seat whose match is stored under `id`. The `title` is that of a daily word.
     pub fn new(session: Session, table: Table, id: String, title: Option<String>) -> Self {
         let invitation = session.invitation();
-        let is_friendly = invitation.is_friendly();
-        let part = if is_friendly { Part::Friendly } else { Part::Practice };
+        let part = match (invitation.is_friendly(), invitation.keys) {
+            (true, _) => Part::Friendly,
+            (false, KeyOrigin::Development) => Part::Practice,
+            (false, _) => Part::Staked,
+        };
         let info = MatchInfo { title, ..MatchInfo::of(&table, invitation, id, part) };
         Self { session, table, info, told_info: String::new(), told_snapshot: String::new() }
     }
 
-    /// Plays until the page leaves, or until a rematch is agreed. `on_finish` is called once, at the end of play.
+    /// Plays until the page leaves, or until a rematch is agreed. `watch` sees every snapshot.
     pub async fn play(
         mut self,
         orders: &Orders,
-        on_finish: impl FnOnce(),
+        mut watch: impl FnMut(&Snapshot),
     ) -> Result<Option<Rematch>> {
         // The id comes before any move, so that a reload finds the match.
         self.tell_info();
         let_messages_in().await;
         orders.lead_to(self.session.commands());
-        let mut on_finish = Some(on_finish);
+        let mut is_finished = false;
         while !orders.is_leaving() {
-            let snapshot = match on_finish {
-                Some(_) => self.session.next().await?,
-                None => self.session.linger().await,
+            let snapshot = match is_finished {
+                false => self.session.next().await?,
+                true => self.session.linger().await,
             };
-            if snapshot.is_finished {
-                on_finish.take().into_iter().for_each(|on_finish| on_finish());
-            }
+            is_finished |= snapshot.is_finished;
+            watch(&snapshot);
             let is_agreed = snapshot.rematch() == RematchStatus::Agreed;
             let awaits_player = snapshot.question.is_some() || snapshot.is_finished;
             let has_changed = self.tell(snapshot);

@@ -27,7 +27,7 @@ pub async fn watch(
         "this match is for a stake, so it is followed with `fog watch`"
     );
     let table = Table::named(&given.draft().game)?;
-    let allowed = relays::agreed(visitor, given.draft())?;
+    let allowed = relays::agreed(visitor, &given.draft().terms.relays)?;
     let clock = clock::system();
     let connect = Nostr::connector(None, clock.clone());
     page::begin("finding the match");

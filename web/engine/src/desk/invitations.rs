@@ -1,14 +1,16 @@
 //! What an invitation says, before any relay is reached.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use fogbound_core::meeting::{AnyInvitation, check_name};
 use fogbound_core::relay;
 use fogbound_core::talk::Phrase;
 use fogbound_core::text::printable;
+use fogbound_core::units::Wei;
 
 use super::question::Desk;
 use crate::games::Table;
-use crate::protocol::Invited;
+use crate::protocol::{Invited, InvitedStakes};
+use crate::stakes::check_stakeable;
 
 pub fn add_to(desk: &mut Desk) {
     desk.add("read_invitation", |text: String| describe_invitation(&text.parse()?, 1));
@@ -20,11 +22,21 @@ pub fn add_to(desk: &mut Desk) {
 /// Describes an invitation at whose table so many are `present`. It fails unless this page can play it.
 pub fn describe_invitation(given: &AnyInvitation, present: u8) -> Result<Invited> {
     let draft = given.draft();
-    ensure!(draft.is_friendly(), "this match is for a stake, so it is joined with `fog join`");
-    let table = Table::named(&draft.game)?;
-    table.friendly.check_draft(draft, &(table.attachment)())?;
-    let terms = &draft.terms;
-    let relays = relay::distinct(&relay::parse_addresses(&terms.relays)?);
+    let (table, terms) = (Table::named(&draft.game)?, &draft.terms);
+    let stakes = (!draft.is_friendly()).then(|| InvitedStakes {
+        chain_id: draft.chain_id,
+        stake: Wei(terms.stake.to()),
+        bond: Wei(terms.bond.to()),
+        host: terms.host().to_string(),
+        guests: given.offer().iter().flat_map(|it| &it.guests).map(ToString::to_string).collect(),
+    });
+    if stakes.is_some() {
+        check_stakeable(draft)?;
+    } else {
+        table.friendly.check_draft(draft, &(table.attachment)())?;
+    }
+    let addresses = given.offer().map_or(&*terms.relays, |offer| offer.relays());
+    let relays = relay::distinct(&relay::parse_addresses(addresses)?);
     Ok(Invited {
         invitation: given.to_string(),
         id: given.id().to_string(),
@@ -35,5 +47,6 @@ pub fn describe_invitation(given: &AnyInvitation, present: u8) -> Result<Invited
         clock: terms.clock,
         reserve: terms.reserve,
         relays: relays.iter().map(ToString::to_string).collect(),
+        stakes,
     })
 }

@@ -3,6 +3,7 @@
 //! A worker of its own answers them, so that an answer never waits for a proof. None has a side effect.
 
 mod battleship;
+mod chains;
 mod hangman;
 mod invitations;
 mod lasers;
@@ -16,6 +17,7 @@ pub use question::Desk;
 pub fn desk() -> Desk {
     let mut desk = Desk::default();
     battleship::add_to(&mut desk);
+    chains::add_to(&mut desk);
     hangman::add_to(&mut desk);
     invitations::add_to(&mut desk);
     lasers::add_to(&mut desk);

@@ -1,20 +1,21 @@
 //! All that the page's engine needs of one game, with its types erased.
 
 use std::any::Any;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use alloy::primitives::Bytes;
 use anyhow::{Context, Result};
 use fogbound_circuits::battleship::FleetKind;
 use fogbound_core::friendly::FriendlyGame;
 use fogbound_core::game::{Blueprint, Game, Programmable};
+use fogbound_core::lost::LostSeat;
 use fogbound_core::relay::MemoryRelay;
 use fogbound_core::session::{Commentary, Presenter, Sandbox};
 use fogbound_core::staking::Proposal;
 use fogbound_core::text::quoted;
 use fogbound_core::{AnyDriver, Error, Invitation, Journal};
 use fogbound_games::battleship::{self, Battleship, BattleshipLines, BattleshipPlayer, DensityBot};
-use fogbound_games::hangman::{self, FrequencyBot, Hangman, HangmanLines, WordList};
+use fogbound_games::hangman::{self, FrequencyBot, Hangman, HangmanLines};
 use fogbound_games::world::{self, Mode, Open, Traceless, Tracks, World, WorldBot, WorldLines};
 use futures_util::FutureExt;
 use futures_util::future::LocalBoxFuture;
@@ -24,9 +25,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::setup::WorldMode;
-
-/// Hangman's word list, as a match holds it.
-static ENGLISH: LazyLock<Bytes> = LazyLock::new(|| WordList::english().attachment());
+use crate::stakes::StakedGame;
 
 /// The drivers of all seats of a practice match, in order.
 type Drivers<'a> = LocalBoxFuture<'a, Result<Vec<AnyDriver>, Error>>;
@@ -36,6 +35,7 @@ type Drivers<'a> = LocalBoxFuture<'a, Result<Vec<AnyDriver>, Error>>;
 pub struct Table {
     pub blueprint: Blueprint,
     pub friendly: FriendlyGame,
+    pub staked: StakedGame,
     pub presenter: Presenter,
     pub commentary: Commentary,
     /// Does what [`Sandbox::start`] does.
@@ -94,6 +94,10 @@ impl Table {
             |player: &dyn Any| player.downcast_ref::<BattleshipPlayer>()?.spectator_key();
         let table = Self::of::<Battleship>(
             Screen::Battleship,
+            StakedGame::of::<Battleship>(
+                |_, _| battleship::MOST_GAS,
+                |_, _| Some(battleship::MOST_TURNS),
+            ),
             Presenter::of::<Battleship, DensityBot, BattleshipLines>(),
             Commentary::of::<Battleship>(battleship::commentary, match_key),
             battleship::describe,
@@ -109,6 +113,10 @@ impl Table {
     pub fn hangman() -> Self {
         let table = Self::of::<Hangman>(
             Screen::Hangman,
+            StakedGame::of::<Hangman>(
+                |_, _| hangman::MOST_GAS,
+                |_, config| Some(hangman::most_turns(config)),
+            ),
             Presenter::of::<Hangman, FrequencyBot, HangmanLines>(),
             Commentary::of::<Hangman>(
                 |played, _, names| hangman::commentary(played, names),
@@ -116,12 +124,18 @@ impl Table {
             ),
             hangman::describe,
         );
-        Self { attachment: || ENGLISH.clone(), ..table }
+        Self { attachment: hangman::english_attachment, ..table }
     }
 
     pub fn world<M: Mode>() -> Self {
         let table = Self::of::<World<M>>(
             Screen::World,
+            StakedGame::of::<World<M>>(
+                |seats, config| world::most_gas::<M>(seats, world::Terms::decode(config).limit),
+                |seats, config| {
+                    Some(world::most_turns::<M>(seats, world::Terms::decode(config).limit))
+                },
+            ),
             Presenter::of::<World<M>, WorldBot, WorldLines>(),
             Commentary::of::<World<M>>(
                 |played, _, names| world::commentary::<M>(played, names),
@@ -138,6 +152,7 @@ impl Table {
 
     fn of<G: Game>(
         screen: Screen,
+        staked: StakedGame,
         presenter: Presenter,
         commentary: Commentary,
         describe: fn(&[u8]) -> String,
@@ -145,6 +160,7 @@ impl Table {
         Self {
             blueprint: Blueprint::of::<G>(),
             friendly: FriendlyGame::of::<G>(),
+            staked,
             presenter,
             commentary,
             start: |sandbox, proposal, attachment, journal| {
@@ -162,16 +178,25 @@ impl Table {
         }
     }
 
-    /// Finds the game with this name, which may be somebody else's text.
-    pub fn named(name: &str) -> Result<Self> {
-        let all = [
+    fn all() -> [Self; 5] {
+        [
             Self::battleship(),
             Self::hangman(),
             Self::world::<Open>(),
             Self::world::<Traceless>(),
             Self::world::<Tracks>(),
-        ];
-        let table = all.into_iter().find(|table| table.blueprint.name == name);
+        ]
+    }
+
+    /// The match of a seat that was found on a chain, if this page has its game.
+    pub fn match_of(seat: &LostSeat, chain_id: u64) -> Result<Option<Invitation>, Error> {
+        let of_game = |table: &Self| seat.invitation(&table.blueprint, chain_id).transpose();
+        Self::all().iter().find_map(of_game).transpose()
+    }
+
+    /// Finds the game with this name, which may be somebody else's text.
+    pub fn named(name: &str) -> Result<Self> {
+        let table = Self::all().into_iter().find(|table| table.blueprint.name == name);
         table.with_context(|| format!("this page has no game called {}", quoted(name)))
     }
 

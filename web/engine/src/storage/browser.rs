@@ -66,7 +66,7 @@ impl From<JsValue> for StorageError {
     }
 }
 
-/// The sole right to the stored files. The browser gives it to one worker at a time, so two tabs can never
+/// The sole right to some stored files. The browser gives it to one worker at a time, so two tabs can never
 /// both sign for a seat.
 pub struct Guard {
     root: Directory,
@@ -74,11 +74,12 @@ pub struct Guard {
 }
 
 impl Guard {
-    /// Takes the right, and waits a moment if another worker is about to give it up.
-    pub async fn take() -> Result<Self, StorageError> {
+    /// Takes the right that the file with this name stands for. It waits a moment if another worker is about to
+    /// give that up.
+    pub async fn take(name: &str) -> Result<Self, StorageError> {
         let create = option("create")?;
         let root = origin_directory().await?.directory(ROOT, &create).await?;
-        let guard = root.file("guard", &create).await?;
+        let guard = root.file(name, &create).await?;
         let file = once_free(async || Ok(guard.open().await?)).await?;
         Ok(Self { root, file })
     }

@@ -1,12 +1,16 @@
 //! Folders of databases, which are stored or else end with the worker.
 
 use anyhow::Result;
+use fogbound_core::game::Blueprint;
+use fogbound_core::personal_keys_size;
 use rusqlite::{Connection, OpenFlags};
 use sqlite_wasm_rs::WasmOsCallback;
 use sqlite_wasm_vfs::sahpool::{OpfsSAHError, OpfsSAHPoolCfgBuilder, install};
 
 use super::browser::{Guard, ROOT, StorageError, once_free};
 
+/// The bytes that must be free for a match's moves. The longest game takes less.
+const ROOM_FOR_MOVES: u32 = 8 << 20;
 /// The size at which a database's log is emptied into it.
 const LOG_BYTES: usize = 1 << 20;
 
@@ -22,7 +26,18 @@ pub struct Folder {
 impl Storage {
     /// Takes the browser's files, or else keeps all in memory.
     pub async fn open(keeps_matches: bool) -> Result<Self> {
-        Ok(Self(if keeps_matches { Some(Guard::take().await?) } else { None }))
+        Ok(Self(if keeps_matches { Some(Guard::take("guard").await?) } else { None }))
+    }
+
+    /// Takes the files of matches for stakes, which another worker than that of the activities holds.
+    pub async fn for_stakes() -> Result<Self> {
+        Ok(Self(Some(Guard::take("stakes-guard").await?)))
+    }
+
+    /// Fails unless there is room for a match against people, and for each seat's personal keys if it `has_keys`.
+    pub fn check_room_for_match(&self, game: &Blueprint, seats: u8, has_keys: bool) -> Result<()> {
+        let keys = if has_keys { personal_keys_size(game)? } else { 0 };
+        Ok(self.check_room(ROOM_FOR_MOVES + u32::try_from(keys)? * u32::from(seats))?)
     }
 
     /// Fails unless the files can grow by so many bytes.

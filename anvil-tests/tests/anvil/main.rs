@@ -23,6 +23,7 @@ mod other_commands;
 mod pace;
 mod privacy;
 mod programs;
+mod refunds;
 mod refusals;
 mod scale;
 mod services;

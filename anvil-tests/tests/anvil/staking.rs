@@ -246,3 +246,25 @@ fn a_guests_client_refuses_the_hosts_relay_alone_and_adds_one_of_the_players() {
     assert!(matches!(refusal, Some(Error::Relay(RelayError::OwnFail(_)))), "{refusal:?}");
     testnet.assert_nothing_was_sent();
 }
+
+#[test]
+fn a_review_that_counts_on_a_top_up_stakes_nothing_without_one() {
+    let testnet = Testnet::start();
+    let offer = testnet.offer(fair_stakes());
+    testnet.anvil.set_base_fee(GWEI);
+    // The account could pay the deposit, and then no move.
+    let funds = offer.terms.deposit() + U256::from(1_000_000 * GWEI);
+    for balance in [U256::ZERO, funds] {
+        let player = development_wallet(PLAYER).address();
+        testnet.anvil.ask("anvil_setBalance", json!([player, balance]));
+        let client = testnet.client().with_later_funding();
+        let review = client.review_invitation(&offer, &[], GAS).block_on().unwrap();
+        review.check().unwrap();
+        let refusal = client.stake(review).block_on().map(drop);
+        assert!(
+            matches!(refusal, Err(Error::Stake(StakeError::CannotPlayOut { .. }))),
+            "{refusal:?}"
+        );
+    }
+    testnet.assert_nothing_was_sent();
+}

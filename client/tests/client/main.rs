@@ -16,6 +16,7 @@ mod lasers;
 mod links;
 mod matches;
 mod new_game;
+mod play_account;
 mod programs;
 mod puzzle_screen;
 mod puzzles;

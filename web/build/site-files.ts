@@ -1,4 +1,4 @@
-// Adds the files that describe the site: its relays, its manifest and its licences.
+// Adds the files that describe the site: its relays and chains, its manifest and its licences.
 
 import { readFileSync } from "node:fs";
 import type { Plugin } from "vite";
@@ -19,6 +19,20 @@ const MANIFEST = {
   icons: [{ src: "icon.svg", sizes: "any", type: "image/svg+xml" }],
 };
 
+/** The chains on which the shipped page offers stakes. */
+const SHIPPED_CHAINS = [
+  {
+    id: 84532,
+    nodes: ["https://sepolia.base.org"],
+    faucet: "https://www.alchemy.com/faucets/base-sepolia",
+  },
+  {
+    id: 11155111,
+    nodes: ["https://ethereum-sepolia-rpc.publicnode.com"],
+    faucet: "https://cloud.google.com/application/web3/faucet/ethereum/sepolia",
+  },
+];
+
 /** The relays that `fog host` names by default. */
 function shippedRelays(): string[] {
   return readFileSync(SHIPPED_RELAYS, "utf8").replace(/#.*/g, "").trim().split(/\s+/);
@@ -28,7 +42,7 @@ function json(value: object): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
-/** Writes site.json, the manifest and licenses.txt. A trial build names no public relay. */
+/** Writes site.json, the manifest and licenses.txt. A trial build names no public relay or node. */
 export function siteFiles(): Plugin {
   return {
     name: "site-files",
@@ -39,7 +53,11 @@ export function siteFiles(): Plugin {
     generateBundle() {
       const isForRelease = isRelease(this.environment.config);
       const files = {
-        "site.json": json({ format: 1, relays: isForRelease ? shippedRelays() : ["/"] }),
+        "site.json": json({
+          format: 1,
+          relays: isForRelease ? shippedRelays() : ["/"],
+          chains: isForRelease ? SHIPPED_CHAINS : [],
+        }),
         [MANIFEST_FILE]: json(MANIFEST),
         ...(isForRelease && { "licenses.txt": notices() }),
       };

@@ -6,15 +6,17 @@ import { Home } from "../pages/Home.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { Message } from "../ui/Message.tsx";
 import { reasonOf } from "../ui/words.ts";
-import { PAGES } from "./chunks.ts";
+import { PAGES, STAKES } from "./chunks.ts";
 import { missingForEngine } from "./features.ts";
 import { lazy } from "./loading.tsx";
 import { type Route, route } from "./route.ts";
+import { StakesBar } from "./StakesBar.tsx";
 import { Unsupported } from "./Unsupported.tsx";
 import "./App.css";
 
 const Places = lazy(PAGES.others);
 const Lasers = lazy(PAGES.lasers);
+const Stakes = lazy(STAKES.pages);
 const SettingsDialog = lazy(PAGES.settings);
 
 const MISSING: string[] = missingForEngine();
@@ -23,6 +25,7 @@ function Screen({ fragment, visit }: Route): JSX.Element {
   if (fragment === "" || fragment === "/") return <Home />;
   if (MISSING.length > 0) return <Unsupported missing={MISSING} />;
   if (/^\/lasers($|[/?])/.test(fragment)) return <Lasers path={fragment.slice("/lasers".length)} />;
+  if (/^\/stakes($|[/?])/.test(fragment)) return <Stakes key={visit} fragment={fragment} />;
   return <Places key={visit} fragment={fragment} />;
 }
 
@@ -83,6 +86,7 @@ export function App(): JSX.Element {
         Skip to content
       </button>
       <Header />
+      <StakesBar />
       <main ref={main} tabIndex={-1}>
         {error ? <Crash error={error} /> : <Screen fragment={fragment} visit={visit} />}
       </main>

@@ -23,3 +23,10 @@ export const PAGES = {
   settings: new Chunk(() => import("../pages/SettingsDialog.tsx")),
   lasers: new Chunk(() => import("../games/lasers/page.tsx")),
 };
+
+/** These are not fetched ahead, since most visitors never stake. */
+export const STAKES = {
+  pages: new Chunk(() => import("../stakes/page.tsx")),
+  invitation: new Chunk(() => import("../stakes/JoinCard.tsx")),
+  nodes: new Chunk(() => import("../stakes/NodeSettings.tsx")),
+};

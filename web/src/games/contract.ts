@@ -55,5 +55,7 @@ export interface OptionsProps<Chosen extends Setup> {
   setup: Chosen;
   /** Whether the match will be against people. Otherwise it is against bots. */
   isFriendly: boolean;
+  /** Whether the match has two seats, so that their number is not asked for. */
+  isDuel?: boolean;
   onChange(setup: Chosen): void;
 }

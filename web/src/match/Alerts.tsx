@@ -49,7 +49,7 @@ export function Complaints({ complaints }: { complaints: string[] }): JSX.Elemen
 
 function Connection({ snapshot }: { snapshot: Snapshot }): JSX.Element | null {
   const { channel, relay_complaints: complaints } = snapshot;
-  if (!snapshot.is_friendly || snapshot.is_finished || !channel) return null;
+  if (snapshot.level !== null || snapshot.is_finished || !channel) return null;
   const hasNoRelay = channel.state === "channel" && channel.relays === 0;
   // A match that has only just opened has no relay yet, and no complaint either.
   const isCutOff = !isOnline.value || (hasNoRelay && complaints.length > 0);
@@ -57,7 +57,7 @@ function Connection({ snapshot }: { snapshot: Snapshot }): JSX.Element | null {
   return (
     <Notice tone="warning">
       <strong>{isOnline.value ? "The connection is lost." : "You are offline."}</strong> The match
-      goes on as soon as it is back.
+      goes on as soon as it is back.{!snapshot.is_friendly && " Your clock runs meanwhile."}
       <Complaints complaints={complaints} />
     </Notice>
   );

@@ -1,6 +1,6 @@
 // A match: its board, and all that stands around it.
 
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { AnyScreen } from "../app/chunks.ts";
 import { GAME_NAMES } from "../app/plan.ts";
@@ -15,25 +15,36 @@ import { ProofCard } from "./ProofCard.tsx";
 import { InvitationRelays } from "./Relays.tsx";
 import { ReplayControls } from "./ReplayControls.tsx";
 import { Result } from "./Result.tsx";
-import type { Runner } from "./runner.ts";
 import { SavingNote } from "./SavingNote.tsx";
 import { Story } from "./Story.tsx";
+import type { Running } from "./state.ts";
 import { Talk } from "./Talk.tsx";
 import { Toolbar } from "./Toolbar.tsx";
 import { headline } from "./verdict.ts";
 import { Work } from "./Work.tsx";
 import "./MatchPage.css";
 
+/** What a match for a stake adds to the page. */
+export interface Extras {
+  /** It stands among the alerts. */
+  news: ComponentChildren;
+  /** It stands in the result. */
+  payout: ComponentChildren;
+  /** It stands first beside the board. */
+  side: ComponentChildren;
+}
+
 interface Props {
-  runner: Runner;
+  runner: Running;
   game: GameInfo;
   screen: AnyScreen;
+  extras?: Extras;
 }
 
 type Seat = SeatProps<unknown, unknown>;
 
 /** What the game's screen is given, if the visitor has a seat. */
-function seatOf(runner: Runner, game: GameInfo, snapshot: Snapshot | null): Seat | null {
+function seatOf(runner: Running, game: GameInfo, snapshot: Snapshot | null): Seat | null {
   const { info, preview, isChoicePending } = runner.state.value;
   const { choose, command } = runner;
   const offered = (choices?: unknown[]): unknown[] | null =>
@@ -57,16 +68,16 @@ function promptOf(screen: AnyScreen, seat: Seat | null, snapshot: Snapshot | nul
 }
 
 /** Reads out the prompt when a turn begins. A bot answers at once, so then only a new prompt is news. */
-function useTurnAnnouncement(prompt: string | null, isFriendly: boolean): void {
+function useTurnAnnouncement(prompt: string | null, isAgainstPeople: boolean): void {
   const last = useRef<string | null>(null);
   useEffect(() => {
     if (prompt === null) return;
-    if (isFriendly || prompt !== last.current) announce(prompt);
+    if (isAgainstPeople || prompt !== last.current) announce(prompt);
     last.current = prompt;
-  }, [prompt, isFriendly]);
+  }, [prompt, isAgainstPeople]);
 }
 
-export function MatchPage({ runner, game, screen }: Props): JSX.Element {
+export function MatchPage({ runner, game, screen, extras }: Props): JSX.Element {
   const state = runner.state.value;
   const info = state.info.value;
   const snapshot = state.snapshot.value;
@@ -78,7 +89,7 @@ export function MatchPage({ runner, game, screen }: Props): JSX.Element {
   const proved = seat && screen.proved(seat);
   const prompt =
     isPlayer && snapshot?.is_finished ? "The match is over" : promptOf(screen, seat, snapshot);
-  useTurnAnnouncement(seat?.choices ? prompt : null, info?.part === "friendly");
+  useTurnAnnouncement(seat?.choices ? prompt : null, info?.part !== "practice");
   useTitle(seat?.choices ? `Your turn · ${name}` : name);
   useEffect(rescueFocus, [isLive]);
 
@@ -94,13 +105,21 @@ export function MatchPage({ runner, game, screen }: Props): JSX.Element {
       </div>
       <div class="match-bar">
         <p class={seat?.choices ? "prompt prompt-yours" : "prompt"}>{prompt}</p>
-        <Toolbar runner={runner} game={game} screen={screen} canResign={isLive && !!snapshot} />
+        <Toolbar
+          runner={runner}
+          game={game}
+          screen={screen}
+          canResign={isLive && !!snapshot?.has_started}
+        />
         {snapshot && <Work state={state} />}
       </div>
       <div class="match-news">
         <Alerts state={state} />
+        {extras?.news}
         {info && snapshot?.is_finished && isPlayer && (
-          <Result runner={runner} info={info} snapshot={snapshot} />
+          <Result runner={runner} info={info} snapshot={snapshot}>
+            {extras?.payout}
+          </Result>
         )}
         {snapshot && rounds !== null && !isPlayer && (
           <ReplayControls runner={runner} round={snapshot.round} rounds={rounds} />
@@ -117,11 +136,12 @@ export function MatchPage({ runner, game, screen }: Props): JSX.Element {
         )}
       </section>
       <div class="match-side">
+        {extras?.side}
         {proved && snapshot && <ProofCard proved={proved} snapshot={snapshot} />}
         {snapshot && <Story lines={snapshot.story} />}
         {snapshot?.has_talk && <Talk snapshot={snapshot} command={isPlayer && runner.command} />}
         {info?.invitation && rounds === null && <InvitationRelays invitation={info.invitation} />}
-        {isLive && <SavingNote isSaved={runner.keepsMatches} isNew={!proved} />}
+        {isLive && !extras && <SavingNote isSaved={runner.keepsMatches} isNew={!proved} />}
       </div>
     </div>
   );

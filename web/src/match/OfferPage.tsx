@@ -15,8 +15,7 @@ import { useTitle } from "../ui/title.ts";
 import { capitalised, counted } from "../ui/words.ts";
 import { ActivityNotice } from "./Alerts.tsx";
 import { InvitationRelays } from "./Relays.tsx";
-import type { Runner } from "./runner.ts";
-import type { EventOf } from "./state.ts";
+import type { EventOf, Running } from "./state.ts";
 import { descriptionOf } from "./terms.ts";
 import { Work } from "./Work.tsx";
 import "./OfferPage.css";
@@ -39,22 +38,27 @@ export function Seats({ present, seats }: { present: number; seats: number }): J
 }
 
 interface Props {
-  runner: Runner;
+  runner: Running;
   offer: EventOf<"offer">;
+  /** For an offer with a stake: what it says of that, and how it is withdrawn. */
+  staked?: { note: string; onCancel(): void };
 }
 
 /** Asks a host who has no name for one, which the guests then see at the table. */
-function HostName({ runner }: { runner: Runner }): JSX.Element | null {
+function HostName({ runner }: { runner: Running }): JSX.Element | null {
   const { name } = preferences.value;
   const [isAsked] = useState(name === "");
   useEffect(() => runner.order({ order: "rename", name }), [runner, name]);
   return isAsked ? <NameField /> : null;
 }
 
-export function OfferPage({ runner, offer }: Props): JSX.Element {
+export function OfferPage({ runner, offer, staked }: Props): JSX.Element {
   const state = runner.state.value;
   const { game, is_private: isPrivate } = offer;
   const link = linkTo(offer.invitation);
+  const note = isPrivate
+    ? "Send this link. Whoever opens it can take a seat, with no account."
+    : "Anybody can join from the lobby, or with this link.";
   const heading = useFocusOnArrival<HTMLHeadingElement>();
   useTitle(`Invitation to ${GAME_NAMES[game.screen].toLowerCase()}`);
   return (
@@ -69,12 +73,7 @@ export function OfferPage({ runner, offer }: Props): JSX.Element {
             <p class="muted">{capitalised(descriptionOf(game))}</p>
           </div>
         </div>
-        <p>
-          {isPrivate
-            ? "Send this link. Whoever opens it can take a seat, with no account."
-            : "Anybody can join from the lobby, or with this link."}{" "}
-          Keep this tab open: the match starts by itself.
-        </p>
+        <p>{staked?.note ?? note} Keep this tab open: the match starts by itself.</p>
         <LinkField link={link} label="Invitation link" />
         <HostName runner={runner} />
         <Seats present={state.present.value?.present ?? 1} seats={game.seats} />
@@ -94,9 +93,15 @@ export function OfferPage({ runner, offer }: Props): JSX.Element {
             <CopyButton text={`fog join '${link}'`} label="Copy command" />
           </div>
         </details>
-        <a class="button" href={isPrivate ? "#/" : "#/lobby"}>
-          Cancel
-        </a>
+        {staked ? (
+          <button type="button" class="button" onClick={staked.onCancel}>
+            Withdraw the offer
+          </button>
+        ) : (
+          <a class="button" href={isPrivate ? "#/" : "#/lobby"}>
+            Cancel
+          </a>
+        )}
       </div>
     </div>
   );

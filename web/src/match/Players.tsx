@@ -12,7 +12,7 @@ import "./Players.css";
 
 const URGENT_SECONDS = 20;
 
-function Clock({ endsAt, isOwn }: { endsAt: number; isOwn: boolean }): JSX.Element {
+export function Clock({ endsAt, isOwn }: { endsAt: number; isOwn: boolean }): JSX.Element {
   const [, setTick] = useState(0);
   const seconds = Math.max(0, Math.ceil((endsAt - Date.now()) / 1000));
   const isUrgent = seconds <= URGENT_SECONDS;

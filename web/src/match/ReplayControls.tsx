@@ -3,14 +3,14 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Icon, type IconName } from "../ui/Icon.tsx";
-import type { Runner } from "./runner.ts";
+import type { Running } from "./state.ts";
 import "./ReplayControls.css";
 
 const STEP_MS = 800;
 const KEY_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 interface Props {
-  runner: Runner;
+  runner: Running;
   /** The number of rounds that the board shows. */
   round: number;
   rounds: number;
@@ -28,7 +28,7 @@ export function ReplayControls({ runner, round, rounds }: Props): JSX.Element {
   const [isPlaying, setIsPlaying] = useState(false);
   const asked = useRef(round);
   const info = runner.state.value.info.value;
-  const canSave = !!info?.invitation && runner.activity.activity !== "replay_file";
+  const canSave = !!info?.invitation && runner.activity?.activity !== "replay_file";
 
   function move(to: (from: number) => number): void {
     setIsPlaying(false);

@@ -1,14 +1,14 @@
 // How the player's match has ended, and what can follow it.
 
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { MatchInfo, RematchStatus, Snapshot } from "../engine/types.ts";
 import { CopyButton } from "../ui/CopyButton.tsx";
 import { useFocusOnArrival } from "../ui/focus.ts";
 import { Icon } from "../ui/Icon.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { linkTo } from "../ui/ShareLink.tsx";
-import type { Runner } from "./runner.ts";
 import { SharedResult } from "./SharedResult.tsx";
+import type { Running } from "./state.ts";
 import { dropOut, headline, isolated } from "./verdict.ts";
 import "./Result.css";
 
@@ -22,21 +22,22 @@ const REMATCH: Record<RematchStatus, [label: string, note: string]> = {
 };
 
 interface Props {
-  runner: Runner;
+  runner: Running;
   info: MatchInfo;
   snapshot: Snapshot;
 }
 
 function Sequels({ runner, info, snapshot }: Props): JSX.Element {
-  const status = snapshot.aftermath?.rematch ?? "impossible";
+  const status = (!runner.hasEnded && snapshot.aftermath?.rematch) || "impossible";
   const [label, note] = REMATCH[status];
-  const isFriendly = info.part === "friendly";
+  const isAgainstPeople = info.part !== "practice";
+  const replays = info.part === "staked" ? "#/stakes/replay" : "#/replay";
   const canAsk = status === "possible" || status === "offered";
   // The daily word is played once, and what follows it is an ordinary word.
   const again = info.title ? "Another word" : "Play again";
 
   function ask(): void {
-    if (canAsk) runner.command({ command: isFriendly ? "rematch" : "play_again" });
+    if (canAsk) runner.command({ command: isAgainstPeople ? "rematch" : "play_again" });
   }
 
   return (
@@ -56,16 +57,16 @@ function Sequels({ runner, info, snapshot }: Props): JSX.Element {
           onClick={ask}
         >
           <Icon name="rotate" />
-          {isFriendly ? label : again}
+          {isAgainstPeople ? label : again}
         </button>
         {runner.keepsMatches && (
-          <a class="button" href={`#/replay/${info.id}`}>
+          <a class="button" href={`${replays}/${info.id}`}>
             <Icon name="play" />
             Replay
           </a>
         )}
       </div>
-      {isFriendly && (
+      {isAgainstPeople && (
         <p class="rematch-note muted small" role="status">
           {note}
         </p>
@@ -74,7 +75,10 @@ function Sequels({ runner, info, snapshot }: Props): JSX.Element {
   );
 }
 
-export function Result(props: Props): JSX.Element {
+export function Result({
+  children,
+  ...props
+}: Props & { children?: ComponentChildren }): JSX.Element {
   const { info, snapshot } = props;
   const heading = useFocusOnArrival<HTMLHeadingElement>();
   const { figures = [], revelations = [] } = snapshot.aftermath ?? {};
@@ -89,6 +93,7 @@ export function Result(props: Props): JSX.Element {
         </h2>
         {dropOuts.length > 0 && <p class="muted">{dropOuts.join(" ")}</p>}
       </div>
+      {children}
       {figures.length > 0 && (
         <dl class="figures">
           {figures.map(({ name, value }) => (

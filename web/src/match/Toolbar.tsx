@@ -5,20 +5,35 @@ import { useState } from "preact/hooks";
 import type { AnyScreen } from "../app/chunks.ts";
 import type { GameInfo } from "../engine/types.ts";
 import { watchHash } from "../pages/links.ts";
+import { ether } from "../stakes/words.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Icon, type IconName } from "../ui/Icon.tsx";
 import { linkTo, ShareLink } from "../ui/ShareLink.tsx";
-import type { Runner } from "./runner.ts";
+import type { Running } from "./state.ts";
 import { descriptionOf } from "./terms.ts";
 import "./Toolbar.css";
 
 type Tool = "Rules" | "Spectators" | "Resign";
 
 interface Props {
-  runner: Runner;
+  runner: Running;
   game: GameInfo;
   screen: AnyScreen;
   canResign: boolean;
+}
+
+function ResignationCost({ runner }: { runner: Running }): JSX.Element | null {
+  const snapshot = runner.state.value.snapshot.value;
+  if (!snapshot) return null;
+  const bond = ether(snapshot.bond);
+  return (
+    <p>
+      <strong>You lose your stake of {ether(snapshot.stake)}.</strong>{" "}
+      {snapshot.risks_bond
+        ? `Resigning now can cost your bond of ${bond} too.`
+        : `You keep your bond of ${bond}.`}
+    </p>
+  );
 }
 
 export function Toolbar({ runner, game, screen, canResign }: Props): JSX.Element {
@@ -66,6 +81,7 @@ export function Toolbar({ runner, game, screen, canResign }: Props): JSX.Element
       {open === "Resign" && canResign && (
         <Dialog title="Resign this match?" onClose={close}>
           <p>It counts as a loss, and cannot be undone.</p>
+          {info?.part === "staked" && <ResignationCost runner={runner} />}
           <div class="row dialog-actions">
             <button type="button" class="button" onClick={close}>
               Keep playing

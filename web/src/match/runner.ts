@@ -12,7 +12,7 @@ import { listed } from "../ui/words.ts";
 import { saveFile } from "./files.ts";
 import { lockMatches, type Release } from "./lock.ts";
 import { record, recordLeaving } from "./records.ts";
-import { ActivityState } from "./state.ts";
+import { ActivityState, type Running } from "./state.ts";
 
 const USES_STORAGE: Activity["activity"][] = ["practice", "host", "join", "resume", "replay"];
 const NEEDS_OWN_RELAYS: Activity["activity"][] = ["host", "lobby"];
@@ -26,7 +26,7 @@ export interface Stop {
 /** Settles when this tab's last activity has let go of the stored matches. */
 let storageIsFree: Promise<unknown> = Promise.resolve();
 
-export class Runner {
+export class Runner implements Running {
   readonly state = signal(new ActivityState());
   readonly stop = signal<Stop | null>(null);
   /** What is being run, or was when it stopped. */

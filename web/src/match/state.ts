@@ -1,7 +1,14 @@
 // What an activity has told the page so far.
 
 import { batch, type Signal, signal } from "@preact/signals";
-import type { Command, EngineEvent, MatchInfo, Order, Snapshot } from "../engine/types.ts";
+import type {
+  Activity,
+  Command,
+  EngineEvent,
+  MatchInfo,
+  Order,
+  Snapshot,
+} from "../engine/types.ts";
 
 export type EventOf<Name> = Extract<EngineEvent, { event: Name }>;
 
@@ -9,6 +16,10 @@ export type EventOf<Name> = Extract<EngineEvent, { event: Name }>;
 export interface Running {
   readonly state: Signal<ActivityState>;
   readonly keepsMatches: boolean;
+  /** Whether it takes no more orders, though its last match is still shown. */
+  readonly hasEnded?: boolean;
+  /** What it runs, unless it is a job for stakes. */
+  readonly activity?: Activity;
   order(order: Order): void;
   command(command: Command): void;
   choose(choice: unknown): void;

@@ -1,20 +1,21 @@
 // Starts the service worker that keeps the page for use without a network.
 
 import { route } from "../app/route.ts";
+import { mustStayOpen } from "../app/stakes-flags.ts";
 import { engineModule } from "../engine/module.ts";
 
 const HOME_FRAGMENTS = ["", "/"];
 
-/** Changes to a newer build when the visitor arrives at the home screen, where no game is on. */
+/** Changes to a newer build when the visitor arrives at the home screen, unless a stake needs the tab. */
 function updateAtHome(registration: ServiceWorkerRegistration): void {
   let isAsking = false;
   route.subscribe(({ fragment }) => {
-    if (!HOME_FRAGMENTS.includes(fragment) || !registration.waiting) return;
+    if (!HOME_FRAGMENTS.includes(fragment) || !registration.waiting || mustStayOpen.peek()) return;
     isAsking = true;
     registration.waiting.postMessage("take over");
   });
   navigator.serviceWorker.addEventListener("controllerchange", () => {
-    if (isAsking) location.reload();
+    if (isAsking && !mustStayOpen.value) location.reload();
   });
 }
 

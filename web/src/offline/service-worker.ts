@@ -95,3 +95,14 @@ worker.addEventListener("fetch", (event) => {
   if (address === SETTINGS) event.respondWith(settings());
   else if (Object.hasOwn(BUILD.files, path)) event.respondWith(serve(path, event.request));
 });
+
+/** Brings a tab of the page to the front. */
+async function showTab(): Promise<void> {
+  const [tab] = await worker.clients.matchAll({ type: "window" });
+  await (tab ? tab.focus() : worker.clients.openWindow(`${SCOPE}#/stakes`));
+}
+
+worker.addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(showTab());
+});

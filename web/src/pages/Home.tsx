@@ -119,6 +119,20 @@ export function Home(): JSX.Element {
           text="See who is waiting to play"
         />
       </div>
+      <div class="shortcuts">
+        <Shortcut
+          href="#/stakes/new"
+          icon="coins"
+          title="Play for a stake"
+          text="Put up ether from your wallet"
+        />
+        <Shortcut
+          href="#/stakes"
+          icon="wallet"
+          title="Your stakes"
+          text="Matches, payouts and accounts"
+        />
+      </div>
       <MatchList title="Past matches" entries={matches.value.filter((entry) => entry.isFinished)} />
       <section class="how stack" aria-labelledby="how-title">
         <h2 id="how-title">How it works</h2>

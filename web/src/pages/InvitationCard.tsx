@@ -31,7 +31,7 @@ export function warningFor({ game }: Invited): string | null {
   return game.mode && deviceWarning(game.mode, game.seats);
 }
 
-function Relays({ relays, foreign }: { relays: string[]; foreign: string[] }): JSX.Element {
+export function Relays({ relays, foreign }: { relays: string[]; foreign: string[] }): JSX.Element {
   const usual = relays.filter((relay) => !foreign.includes(relay));
   return (
     <>

@@ -3,7 +3,8 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { accept, isAccepted } from "../app/accepted.ts";
-import { Loading } from "../app/loading.tsx";
+import { STAKES } from "../app/chunks.ts";
+import { Loading, lazy } from "../app/loading.tsx";
 import { siteRelays, strangers } from "../app/relays.ts";
 import { replaceAddress } from "../app/route.ts";
 import { desk } from "../engine/desk.ts";
@@ -13,6 +14,8 @@ import { HomeLink, Message } from "../ui/Message.tsx";
 import { reasonOf } from "../ui/words.ts";
 import { InvitationCard } from "./InvitationCard.tsx";
 import { watchHash } from "./links.ts";
+
+const JoinCard = lazy(STAKES.invitation);
 
 interface Props {
   text: string;
@@ -69,6 +72,7 @@ export function InvitationPage({ text, watching }: Props): JSX.Element {
   const [problem, setProblem] = useState<string | null>(null);
   useEffect(() => void read(text).then(setReading, (error) => setProblem(reasonOf(error))), [text]);
 
+  if (reading?.invited.stakes) return <JoinCard {...reading} stakes={reading.invited.stakes} />;
   if (reading) return <Invitation {...reading} watching={watching} />;
   if (problem) {
     return (

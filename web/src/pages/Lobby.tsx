@@ -3,37 +3,44 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { accept } from "../app/accepted.ts";
-import { GAME_NAMES, inviteHash, rememberedPlan, rememberPlan } from "../app/plan.ts";
+import { inviteHash, rememberedPlan, rememberPlan } from "../app/plan.ts";
 import { preferences } from "../app/preferences.ts";
 import { siteRelays, strangers } from "../app/relays.ts";
-import type { Invited, ScreenName } from "../engine/types.ts";
+import { readSite } from "../app/site.ts";
+import type { Invited, InvitedStakes, ScreenName } from "../engine/types.ts";
 import { Complaints } from "../match/Alerts.tsx";
 import { RelayNote } from "../match/Relays.tsx";
 import { useRunner } from "../match/runner.ts";
 import { descriptionOf, paceOf } from "../match/terms.ts";
+import { chainName, useChains } from "../stakes/chains.ts";
+import { ether } from "../stakes/words.ts";
 import { Icon, type IconName } from "../ui/Icon.tsx";
 import { ProgressBar } from "../ui/ProgressBar.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
 import { useTitle } from "../ui/title.ts";
 import { capitalised, sentence } from "../ui/words.ts";
 import { GameArt } from "./GameArt.tsx";
-import { GameOptions } from "./GameOptions.tsx";
+import { GAMES, GameOptions } from "./GameOptions.tsx";
 import { warningFor } from "./InvitationCard.tsx";
 import { watchHash } from "./links.ts";
 import { NameField } from "./NameField.tsx";
 import "./Lobby.css";
 
-const GAMES: { value: ScreenName; label: string }[] = [
-  { value: "battleship", label: GAME_NAMES.battleship },
-  { value: "hangman", label: GAME_NAMES.hangman },
-  { value: "world", label: "World" },
-];
+function Stake({ stakes }: { stakes: InvitedStakes }): JSX.Element {
+  useChains();
+  return (
+    <p class="small">
+      <Icon name="coins" /> <strong>{ether(stakes.stake)}</strong> each, on{" "}
+      {chainName(stakes.chain_id)}
+    </p>
+  );
+}
 
 function Row({ offer, site }: { offer: Invited; site: string[] }): JSX.Element {
-  const { invitation, game } = offer;
+  const { invitation, game, stakes } = offer;
   const host = offer.host || "Somebody";
-  // Any other offer leads to the screen that shows its relays or its warning first.
-  const isPlain = strangers(offer.relays, site).length === 0 && !warningFor(offer);
+  // Any other offer leads to the screen that shows its stake, its relays or its warning first.
+  const isPlain = !stakes && strangers(offer.relays, site).length === 0 && !warningFor(offer);
   return (
     <li class="lobby-row card">
       <GameArt game={game.screen} />
@@ -42,14 +49,17 @@ function Row({ offer, site }: { offer: Invited; site: string[] }): JSX.Element {
           <bdi>{host}</bdi>
         </strong>
         <p class="small">{capitalised(descriptionOf(game))}</p>
+        {stakes && <Stake stakes={stakes} />}
         <p class="muted small">
           {offer.present} of {game.seats} here. {paceOf(offer)}.
         </p>
       </div>
       <div class="row">
-        <a class="button quiet" href={watchHash(invitation)} aria-label={`Watch ${host}`}>
-          Watch
-        </a>
+        {!stakes && (
+          <a class="button quiet" href={watchHash(invitation)} aria-label={`Watch ${host}`}>
+            Watch
+          </a>
+        )}
         {offer.is_offer && (
           <a
             class="button primary"
@@ -84,8 +94,8 @@ function Empty({ icon, title, children }: EmptyProps): JSX.Element {
   );
 }
 
-function Offers(): JSX.Element {
-  const runner = useRunner({ activity: "lobby" });
+function Offers({ chains }: { chains: number[] }): JSX.Element {
+  const runner = useRunner({ activity: "lobby", chains });
   const [site, setSite] = useState<string[]>([]);
   const lobby = runner.state.value.lobby.value;
   const stop = runner.stop.value;
@@ -148,11 +158,16 @@ function OfferForm(): JSX.Element {
       <a class="button primary" href={inviteHash(game, plan, true)}>
         Wait for an opponent
       </a>
+      <a class="button" href={`#/stakes/new/${game}`}>
+        Play for a stake
+      </a>
     </section>
   );
 }
 
 export function Lobby(): JSX.Element {
+  const [chains, setChains] = useState<number[]>();
+  useEffect(() => void readSite().then((site) => setChains(site.chains.map(({ id }) => id))), []);
   useTitle("Lobby");
   return (
     <div class="lobby">
@@ -161,7 +176,7 @@ export function Lobby(): JSX.Element {
         <p class="muted">Play whoever is waiting. Anybody can choose any name.</p>
       </div>
       <section class="stack" aria-label="Offers">
-        <Offers key={preferences.value.relays.join()} />
+        {chains && <Offers key={preferences.value.relays.join()} chains={chains} />}
       </section>
       <OfferForm />
     </div>

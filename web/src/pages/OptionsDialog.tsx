@@ -49,6 +49,11 @@ export default function OptionsDialog({ game, onClose }: Props): JSX.Element {
       <a class="button primary" href={isFriendly ? inviteHash(game, plan) : playHash(game, plan)}>
         {isFriendly ? "Invite a friend" : "Play"}
       </a>
+      {isFriendly && (
+        <a class="button" href={`#/stakes/new/${game}`}>
+          Play for a stake
+        </a>
+      )}
     </Dialog>
   );
 }

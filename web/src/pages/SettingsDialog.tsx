@@ -1,7 +1,9 @@
-// The visitor's name, theme, relays and storage.
+// The visitor's name, theme, relays, nodes and storage.
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { STAKES } from "../app/chunks.ts";
+import { lazy } from "../app/loading.tsx";
 import { askToPersist, useIsPersisted } from "../app/persistence.ts";
 import { prefer, preferences, THEMES } from "../app/preferences.ts";
 import { Dialog } from "../ui/Dialog.tsx";
@@ -9,6 +11,8 @@ import { Segmented } from "../ui/Segmented.tsx";
 import { capitalised } from "../ui/words.ts";
 import { NameField } from "./NameField.tsx";
 import { RelaySettings } from "./RelaySettings.tsx";
+
+const NodeSettings = lazy(STAKES.nodes);
 
 const THEME_OPTIONS = THEMES.map((value) => ({ value, label: capitalised(value) }));
 
@@ -36,6 +40,7 @@ function Storage(): JSX.Element {
 }
 
 export default function SettingsDialog({ onClose }: { onClose(): void }): JSX.Element {
+  const [showsNodes, setShowsNodes] = useState(false);
   return (
     <Dialog title="Settings" onClose={onClose}>
       <NameField />
@@ -49,6 +54,10 @@ export default function SettingsDialog({ onClose }: { onClose(): void }): JSX.El
         <details>
           <summary>Relays</summary>
           <RelaySettings />
+        </details>
+        <details onToggle={() => setShowsNodes(true)}>
+          <summary>Nodes for stakes</summary>
+          {showsNodes && <NodeSettings />}
         </details>
         <details>
           <summary>Saved matches</summary>

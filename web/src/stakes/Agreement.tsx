@@ -74,7 +74,7 @@ export function Agreement({ job, ask }: Props): JSX.Element {
   function agree(): void {
     if (overBy !== null) askToNotify();
     void askToPersist();
-    job.mayPrompt = true;
+    job.mayPrompt = isPaying;
     job.answer({ answer: "yes" });
   }
 

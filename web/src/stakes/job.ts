@@ -21,6 +21,8 @@ export class Job implements Running {
   readonly ending = signal<Ending | null>(null);
   /** Whether it has been told to leave. */
   readonly isLeaving = signal(false);
+  /** Whether the visitor has seen how it ended, so that nothing need lead to it. */
+  readonly isDismissed = signal(false);
   readonly keepsMatches = true;
   readonly order: (order: Order) => void;
   /** Whether the visitor has just agreed to a payment, so that the wallet may be asked for it once. */
@@ -54,6 +56,24 @@ export class Job implements Running {
     this.order({ order: "leave" });
   }
 
+  get hasEnded(): boolean {
+    return this.ending.value !== null;
+  }
+
+  /** Whether its match is over, and no rematch is being set up. */
+  get isPlayedOut(): boolean {
+    const snapshot = this.state.value.snapshot.value;
+    const isRematch = snapshot?.aftermath?.rematch === "agreed" && !this.hasEnded;
+    return snapshot?.is_finished === true && !isRematch;
+  }
+
+  /** Lets go of the job if nothing but its result is left. A match or an offer goes on. */
+  dismiss(): void {
+    if (!this.ending.value && !this.isPlayedOut) return;
+    this.isDismissed.value = true;
+    this.leave();
+  }
+
   /** Passes on every later event, after the job's own signals have taken it. */
   listen(listener: (event: EngineEvent) => void): void {
     this.#listeners.push(listener);
@@ -73,6 +93,8 @@ export class Job implements Running {
   }
 
   #takeAsk(ask: Ask | null): void {
+    // A question after the end is about a rematch, which starts afresh.
+    if (ask && this.state.value.snapshot.value?.is_finished) this.state.value = new ActivityState();
     // A payment that is asked for again may be open in the wallet, or on its way already.
     const isSamePayment = ask?.ask === "pay" && this.ask.value?.ask === "pay";
     if (!isSamePayment) this.prompt.value = new Prompt();

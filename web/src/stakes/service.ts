@@ -6,7 +6,14 @@ import { savedName } from "../app/naming.ts";
 import { homeRelays } from "../app/relays.ts";
 import { areStakesOpen, needsLookingAfter } from "../app/stakes-flags.ts";
 import { BUILD, startWorker } from "../engine/module.ts";
-import type { FailureKind, StakesNews, StakesOrder, Task, Visitor } from "../engine/types.ts";
+import type {
+  EngineEvent,
+  FailureKind,
+  StakesNews,
+  StakesOrder,
+  Task,
+  Visitor,
+} from "../engine/types.ts";
 import type { ToWorker } from "../engine/worker.ts";
 import { listed } from "../ui/words.ts";
 import { loadChains, nodesOf } from "./chains.ts";
@@ -17,6 +24,7 @@ import { seekLock } from "./lock.ts";
 const PAUSES_MS = [0, 500, 2000, 5000];
 /** A worker that has run for this long is restarted without a pause. */
 const HEALTHY_MS = 30_000;
+const RELOAD_MS = 1000;
 
 export type Overview = Extract<StakesNews, { news: "overview" }>;
 
@@ -68,13 +76,13 @@ function addJob(name: string, task: Task | null): Job {
   return job;
 }
 
-function take(news: StakesNews): void {
-  if (news.news === "failed") return restartAfter(news.kind, news.message);
-  if (news.news === "job") {
-    const job = [...begun].find(({ name }) => name === news.job) ?? addJob(news.job, null);
-    begun.add(job);
-    return job.take(news.event);
-  }
+function takeEvent(name: string, event: EngineEvent): void {
+  const job = [...begun].find((known) => known.name === name) ?? addJob(name, null);
+  begun.add(job);
+  job.take(event);
+}
+
+function takeOverview(news: Overview): void {
   batch(() => {
     overview.value = news;
     if (standing.value.is !== "running") standing.value = { is: "running" };
@@ -82,6 +90,12 @@ function take(news: StakesNews): void {
     if (isNeeded !== needsLookingAfter.value) needsLookingAfter.set(isNeeded);
   });
   if (worker) markRunning(worker);
+}
+
+function take(news: StakesNews): void {
+  if (news.news === "failed") restartAfter(news.kind, news.message);
+  else if (news.news === "job") takeEvent(news.job, news.event);
+  else takeOverview(news);
 }
 
 /** Ends the worker at once, with its jobs. What it has stored stays. */
@@ -112,10 +126,9 @@ async function run(pauseMs = 0): Promise<void> {
   let hasAnswered = false;
   function onCrash(message: string): void {
     if (own !== attempt) return;
-    if (hasAnswered) return restartAfter("other", message);
-    // A worker that has never run cannot make the pause itself.
-    standing.value = { is: "failing", kind: "other", message };
-    setTimeout(() => own === attempt && restartAfter("other", message), failures && 1000);
+    // A worker whose code has not loaded cannot make the pause before the next try.
+    if (hasAnswered || failures === 0) restartAfter("other", message);
+    else setTimeout(() => own === attempt && restartAfter("other", message), RELOAD_MS);
   }
   if (!started) return onCrash("the game could not be loaded. Check your connection");
   worker = started;
@@ -143,7 +156,7 @@ function seek(steal: boolean): void {
   areStakesOpen.value = true;
   standing.value = { is: "starting" };
   const missing = missingForStorage();
-  if (missing.length > 0) return restartAfter("no_storage", `it lacks ${listed(missing)}`);
+  if (missing.length > 0) return void restartAfter("no_storage", `it lacks ${listed(missing)}`);
   stopSeeking = seekLock(steal, {
     onHeld() {
       standing.value = { is: "starting" };

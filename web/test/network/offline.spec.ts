@@ -109,7 +109,7 @@ test("on a plain host, a whole newer build takes over, but never in mid-game", a
   }
 });
 
-test("the policy in the page itself stops markup, foreign scripts and other hosts", async ({
+test("the policy in the page itself stops markup, foreign scripts and plain HTTP", async ({
   page,
   site,
   faults,
@@ -121,7 +121,8 @@ test("the policy in the page itself stops markup, foreign scripts and other host
       const attempts = [
         () => document.body.insertAdjacentHTML("beforeend", "<b>text</b>"),
         () => new Worker(`${elsewhere}service-worker.js`),
-        () => fetch(elsewhere, { mode: "no-cors" }),
+        // Plain HTTP may reach only 127.0.0.1 and localhost, where a node can run.
+        () => fetch(elsewhere.replace("127.0.0.1", "[::ffff:127.0.0.1]"), { mode: "no-cors" }),
       ];
       const outcomes = await Promise.allSettled(attempts.map(async (attempt) => attempt()));
       return outcomes.map((outcome) => outcome.status === "rejected" && String(outcome.reason));

@@ -20,6 +20,9 @@ pub enum SiteError {
     /// The folder holds no page.
     #[error("{0:?} has no {INDEX}: name the folder that `scripts/web --build` fills, web/dist")]
     NoIndex(PathBuf),
+    /// The folder's settings cannot be understood.
+    #[error("{0:?} is not JSON")]
+    BadSettings(PathBuf, #[source] serde_json::Error),
     /// The folder holds far more than a page.
     #[error("{0:?} holds over {size} MB, so it is not the page's folder", size = LARGEST_SITE >> 20)]
     TooLarge(PathBuf),

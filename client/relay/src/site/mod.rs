@@ -11,6 +11,7 @@ use std::io;
 use std::path::Path;
 
 use percent_encoding::percent_decode_str;
+use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
 use self::file::File;
@@ -21,8 +22,6 @@ use crate::limits::MOST_DOWNLOADS;
 /// The page's content security policy. The page's build puts the same text into `index.html`.
 const POLICY: &str = include_str!("policy.txt");
 const SETTINGS_FILE: &str = "site.json";
-/// The settings with which the page uses the relay at its own address, and no other.
-const SETTINGS: &str = r#"{"format":1,"relays":["/"]}"#;
 
 /// The page's files, for a [`Server`](crate::Server) to serve.
 pub struct Site {
@@ -34,8 +33,11 @@ pub struct Site {
 impl Site {
     /// Reads the page from its folder. It leaves out links, and names that start with a dot.
     pub fn read(folder: &Path) -> Result<Self, SiteError> {
-        let mut files = File::gather(folder::read(folder)?);
-        files.insert(SETTINGS_FILE.to_owned(), File::new(SETTINGS_FILE, SETTINGS.into()));
+        let contents = folder::read(folder)?;
+        let settings = settings_from(contents.get(SETTINGS_FILE))
+            .map_err(|error| SiteError::BadSettings(folder.join(SETTINGS_FILE), error))?;
+        let mut files = File::gather(contents);
+        files.insert(SETTINGS_FILE.to_owned(), File::new(SETTINGS_FILE, settings));
         Ok(Self { files, downloads: Semaphore::new(MOST_DOWNLOADS) })
     }
 
@@ -60,6 +62,13 @@ impl Site {
         let index = if path.ends_with('/') { folder::INDEX } else { "" };
         self.files.get(&format!("{}{index}", path.strip_prefix('/')?))
     }
+}
+
+/// The settings with which the page uses the relay at its own address and no other, and the folder's chains.
+fn settings_from(file: Option<&Vec<u8>>) -> Result<Vec<u8>, serde_json::Error> {
+    let found: Value = file.map_or(Ok(Value::Null), |bytes| serde_json::from_slice(bytes))?;
+    let chains = found.get("chains").cloned().unwrap_or_else(|| json!([]));
+    serde_json::to_vec(&json!({"format": 1, "relays": ["/"], "chains": chains}))
 }
 
 /// Adds the headers that confine the page. Every file gets them, since a worker obeys its own script's policy.

@@ -24,7 +24,7 @@ fn folder() -> TempDir {
         ("site/.env", "secret"),
         ("site/.git/config", "secret"),
         ("site/index.html", "page"),
-        ("site/site.json", "others"),
+        ("site/site.json", r#"{"format":1,"relays":["wss://other.invalid"],"chains":[{"id":7}]}"#),
         ("site/site.json.gz", "others"),
         ("site/a b.webmanifest", "manifest"),
         ("site/assets/a.css", "style"),
@@ -109,7 +109,10 @@ fn each_file_comes_with_its_type_and_the_policy() {
 fn the_port_is_still_a_relay_and_the_page_is_told_to_use_it() {
     let server = serve(&folder());
     let settings = fetch_with(&server, "GET /site.json", "Accept-Encoding: gzip");
-    assert_eq!(settings.body, r#"{"format":1,"relays":["/"]}"#);
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&settings.body).unwrap(),
+        serde_json::json!({"format": 1, "relays": ["/"], "chains": [{"id": 7}]})
+    );
     let information = fetch_with(&server, "GET /", "Accept: application/nostr+json");
     assert!(information.body.contains("supported_nips"), "{}", information.body);
     Client::connect(&server).publish([7]);
@@ -117,6 +120,14 @@ fn the_port_is_still_a_relay_and_the_page_is_told_to_use_it() {
     for method in ["POST", "PUT", "DELETE"] {
         assert_eq!(fetch(&server, &format!("{method} /index.html")).status, 501);
     }
+}
+
+#[test]
+fn settings_that_are_not_json_are_refused_by_their_name() {
+    let folder = folder();
+    fs::write(folder.path().join("site/site.json"), "{").unwrap();
+    let error = Site::read(&folder.path().join("site")).err().unwrap().to_string();
+    assert!(error.ends_with("site.json\" is not JSON"), "{error}");
 }
 
 #[test]

@@ -28,6 +28,7 @@ const SHIFT_OPTIONS = [
 export default function WorldOptions({
   setup,
   isFriendly,
+  isDuel,
   onChange,
 }: OptionsProps<Extract<Setup, { game: "world" }>>): JSX.Element {
   const warning = deviceWarning(setup.mode, setup.players);
@@ -41,13 +42,17 @@ export default function WorldOptions({
         onChange={(mode) => onChange({ ...setup, mode, shift: null })}
       />
       {warning && <Notice tone="warning">{warning}</Notice>}
-      <Segmented
-        label="Explorers"
-        options={PLAYER_OPTIONS}
-        value={setup.players}
-        hint={isFriendly || setup.players === 2 ? undefined : "Each bot makes a step take longer."}
-        onChange={(players) => onChange({ ...setup, players })}
-      />
+      {!isDuel && (
+        <Segmented
+          label="Explorers"
+          options={PLAYER_OPTIONS}
+          value={setup.players}
+          hint={
+            isFriendly || setup.players === 2 ? undefined : "Each bot makes a step take longer."
+          }
+          onChange={(players) => onChange({ ...setup, players })}
+        />
+      )}
       <Segmented
         label="Moves for each"
         options={MOVE_OPTIONS}

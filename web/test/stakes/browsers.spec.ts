@@ -1,0 +1,133 @@
+// Two browsers play for a stake.
+
+import type { Page } from "@playwright/test";
+import { hideWord, key, waitForTurn } from "../hangman-moves.ts";
+import { expect, PHONE } from "../support/fixtures.ts";
+import { matchStarted, resign, result, waitForResult } from "../support/match.ts";
+import { button, connectAnd, reachSummary, signAndAgree, test } from "../support/stakes.ts";
+import { hide, noteNotifications, notifications, show, wakeLocks } from "./background.ts";
+import {
+  bar,
+  checkScreen,
+  expectSettled,
+  fillOffer,
+  offersLink,
+  STAKE,
+  sendOffer,
+  takeOffer,
+  warnsBeforeClosing,
+} from "./steps.ts";
+
+const FIRST_MATCH = ["eth_requestAccounts", "personal_sign", "eth_sendTransaction"];
+
+async function guess(page: Page, letters: string): Promise<void> {
+  for (const letter of letters) {
+    expect(await waitForTurn(page)).toBe("guess");
+    await key(page, letter).click();
+    await expect(key(page, letter)).toHaveAccessibleName(/right|wrong/);
+  }
+}
+
+test("a match takes a signature and a payment, a rematch only the payment, and all goes back", async ({
+  anvil,
+  newStaker,
+}) => {
+  await anvil.deploy("hangman");
+  const [host, guest] = [await newStaker(), await newStaker(undefined, PHONE)];
+  await fillOffer(host.page);
+  await connectAnd(host.page, "See the terms");
+  const agree = await reachSummary(host.page);
+  await expect(host.page.getByText(/Keep this tab open until .* by .*\d:\d\d/)).toBeVisible();
+  await expect(host.page.getByText("freezes this tab")).toBeHidden();
+  await checkScreen(host.page);
+  expect(await warnsBeforeClosing(host.page)).toBe(false);
+  await agree.click();
+  const link = await offersLink(host.page);
+  expect(await warnsBeforeClosing(host.page)).toBe(true);
+
+  // The offer stands while its host looks at another screen, and its link leads back to it.
+  await host.page.getByRole("link", { name: "Fogbound" }).click();
+  await expect(bar(host.page)).toContainText("Your offer stands");
+  await host.page.goto(link);
+  await expect(button(host.page, "Withdraw the offer")).toBeVisible();
+
+  await guest.page.goto(link);
+  await expect(guest.page.getByRole("heading", { level: 1 })).toContainText("0.1 ETH");
+  await checkScreen(guest.page);
+  await connectAnd(guest.page, "See the terms");
+  await reachSummary(guest.page);
+  await expect(guest.page.getByText("freezes this tab")).toBeVisible();
+  await signAndAgree(guest.page);
+  await matchStarted(guest.page);
+  await hideWord(guest.page, "tree");
+  await guess(host.page, "ET");
+  await expect(bar(host.page)).toContainText(/until .*\d:\d\d/);
+  await checkScreen(host.page);
+  await key(host.page, "R").click();
+  expect(await waitForResult(host.page)).toBe("You won");
+  await expect(result(host.page)).toContainText("You were paid 0.21 ETH");
+  await expectSettled(anvil, host, STAKE);
+  await expectSettled(anvil, guest, -STAKE);
+  await expect(result(host.page)).toContainText("went back to your wallet");
+  for (const { wallet } of [host, guest]) expect(wallet.prompts).toEqual(FIRST_MATCH);
+
+  await button(host.page, "Rematch").click();
+  await button(guest.page, "Accept rematch").click();
+  await Promise.all([signAndAgree(host.page), signAndAgree(guest.page)]);
+  await expect(button(host.page, "Resign")).toBeVisible();
+  await resign(host.page);
+  expect(await waitForResult(guest.page)).toBe("You won");
+  for (const staker of [host, guest]) {
+    await expectSettled(anvil, staker, 0n);
+    expect(staker.wallet.prompts).toEqual([...FIRST_MATCH, "eth_sendTransaction"]);
+    await expect.poll(() => warnsBeforeClosing(staker.page)).toBe(false);
+  }
+
+  await host.page.goto("./#/stakes");
+  await host.page.reload();
+  const history = host.page.getByRole("region", { name: "History" }).getByRole("listitem");
+  await expect(history).toHaveText([/^Lost, and paid 0.01\sETH/, /^Won, and paid 0.21\sETH/]);
+  await checkScreen(host.page);
+  await history.last().getByRole("link", { name: "Replay" }).click();
+  await expect(host.page.getByRole("slider")).toBeVisible();
+});
+
+test("a cleared browser finds its match, and a hidden tab with slow timers answers its dispute", async ({
+  anvil,
+  newStaker,
+}) => {
+  await anvil.deploy("hangman");
+  const [host, guest] = [await newStaker(), await newStaker()];
+  await noteNotifications(host.page);
+  await fillOffer(host.page);
+  await takeOffer(guest.page, await sendOffer(host.page));
+  await matchStarted(guest.page);
+  await hideWord(guest.page, "tree");
+  await guess(host.page, "E");
+  expect(await wakeLocks(host.page)).toBe(1);
+
+  await guest.page.context().close();
+  await hide(host.page);
+  // The seat that is rebuilt knows only the channel's first state, and opens a dispute with that.
+  const cleared = await newStaker(guest.wallet);
+  await cleared.page.goto("./#/stakes");
+  await connectAnd(cleared.page, "Find my matches");
+  await button(cleared.page, "Sign").click();
+  await cleared.page.getByRole("link", { name: "Open", exact: true }).click();
+  await expect.poll(() => notifications(host.page)).toContain("Dispute · Hangman");
+  // The chain's clock stands still, so the dispute closes only if the hidden tab confirms it.
+  await expect
+    .poll(async () => (await notifications(host.page)).at(-1))
+    .toBe("Your turn · Hangman");
+  await expect(host.page).toHaveTitle(/^Your turn/);
+
+  await show(host.page);
+  await expect.poll(() => wakeLocks(host.page)).toBe(2);
+  await expect(key(host.page, "E")).toHaveAccessibleName(/right/);
+  await guess(host.page, "AIOUS");
+  await hide(cleared.page);
+  await key(host.page, "N").click();
+  await expect(cleared.page).toHaveTitle(/^You won/);
+  await expectSettled(anvil, cleared, STAKE);
+  await expectSettled(anvil, host, -STAKE);
+});

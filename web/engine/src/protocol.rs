@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::games::{GameInfo, Setup, Table};
+use crate::stakes::BountyNews;
 use crate::stakes::protocol::{Answer, Ask};
 
 /// What one worker does, from its start to its end.
@@ -180,6 +181,11 @@ pub enum Event {
         offers: Vec<Invited>,
         /// What is wrong with the relays that did not answer.
         complaints: Vec<String>,
+    },
+    /// A job about laser bounties has found or done something.
+    Bounty {
+        /// What that is.
+        news: Box<BountyNews>,
     },
     /// The file that was asked for.
     File {

@@ -16,7 +16,7 @@ use fogbound_prover::TableBudget;
 
 pub use self::failure::{failure, kind_of_failure};
 use self::friendly::Friendly;
-pub use self::orders::Orders;
+pub use self::orders::{Orders, let_messages_in};
 use self::practice::Practice;
 pub use self::seat::Seat;
 use self::stored::Stored;

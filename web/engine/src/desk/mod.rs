@@ -11,6 +11,7 @@ mod question;
 mod world;
 
 pub use invitations::describe_invitation;
+pub use lasers::{LaserAppraisal, read_bounty};
 pub use question::Desk;
 
 /// The desk with every question.

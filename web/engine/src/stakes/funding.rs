@@ -25,10 +25,13 @@ const TRANSFER_GAS: u64 = 21_000;
 const TOP_UP_SECONDS: u64 = 24 * 3600;
 /// The least pause between two looks at the wallet's balance while the visitor reads.
 const READING_POLL: Duration = Duration::from_secs(1);
+/// The pause between two looks at the balance while an offer stands.
+const WATCHING_POLL: Duration = Duration::from_secs(5);
 /// One part in this many of the gas may be missing. Other matches' fees change what the account should hold.
 const SLACK: u64 = 8;
 
 /// What the visitor is asked to agree to, and to pay for.
+#[derive(Clone)]
 pub struct Consent {
     pub summary: Summary,
     /// The Unix time by which a match is over, if this is about one.
@@ -43,7 +46,7 @@ impl Job {
     /// Waits until the visitor has agreed and the play account has the money. That stays while the hold does.
     pub async fn fund(&self, purse: &Rc<Purse>, consent: Consent) -> Result<Hold> {
         let hold = self.agree(purse, &consent).await?;
-        self.top_up(purse, &consent).await?;
+        self.top_up(purse, &consent, &hold).await?;
         Ok(hold)
     }
 
@@ -73,14 +76,22 @@ impl Job {
             }
         }
         page::tell(&Event::Ask { ask: None });
-        let hold = purse.hold(amount);
+        let hold = purse.hold(U256::ZERO);
         purse.note(|notes| notes.is_due = true)?;
         self.worker.tell_overview();
         Ok(hold)
     }
 
-    /// Asks the wallet for what the account lacks of all claims on it, and waits until that has come.
-    pub async fn top_up(&self, purse: &Purse, consent: &Consent) -> Result<()> {
+    /// Claims the money that was agreed to, asks the wallet for what the account lacks, and waits for that.
+    pub async fn top_up(&self, purse: &Purse, consent: &Consent, hold: &Hold) -> Result<()> {
+        let _only_top_up = match purse.topping_up.try_lock() {
+            Some(lock) => lock,
+            None => {
+                page::begin("waiting for your other payment");
+                self.unless_left(purse.topping_up.lock()).await?
+            }
+        };
+        hold.set(consent.value + consent.gas);
         let chain = &*self.worker.chains.get(purse.account.chain_id).await?;
         let clock = &*self.worker.gear().clock;
         let mut told = String::new();
@@ -100,6 +111,16 @@ impl Job {
             purse.note(|notes| notes.expects_until = 0)?;
         }
         Ok(())
+    }
+
+    /// Tops the account up again whenever its money goes missing, as another browser of the visitor's could send it
+    /// back to the wallet. It never ends.
+    pub async fn keep_funded(&self, purse: &Purse, consent: &Consent, hold: &Hold) {
+        loop {
+            self.worker.gear().clock.sleep(WATCHING_POLL).await;
+            // Whatever waits beside this notices a node that fails, and a visitor who has left.
+            _ = self.top_up(purse, consent, hold).await;
+        }
     }
 
     /// The top-up with which the account would hold all claims on it, and `more`.

@@ -64,9 +64,18 @@ impl Job {
         chain: &dyn Chain,
         work: impl AsyncFnMut() -> Result<T, E>,
     ) -> Result<T> {
+        self.unless_left(self.insist(chain, work)).await?
+    }
+
+    /// Does what [`Self::persist`] does, and goes on although the visitor leaves.
+    pub async fn insist<T, E: Retryable + Send + Sync + 'static>(
+        &self,
+        chain: &dyn Chain,
+        work: impl AsyncFnMut() -> Result<T, E>,
+    ) -> Result<T> {
         let clock = &*self.worker.gear().clock;
         let report = |error: &E| page::notify(format!("Trying again: {}.", with_causes(error)));
-        Ok(self.unless_left(retry::persist(clock, chain.profile().poll(), report, work)).await??)
+        Ok(retry::persist(clock, chain.profile().poll(), report, work).await?)
     }
 
     /// Asks the page, and waits for its answer.

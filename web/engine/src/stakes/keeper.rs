@@ -1,22 +1,20 @@
-//! Looks after one play account: each open match gets a job, and spare money goes back to the wallet.
+//! Sees to it that each open match of a play account has a job, and that the others' rows are up to date.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry::{Occupied, Vacant};
 use std::rc::Rc;
 use std::time::Duration;
 
-use alloy::primitives::U256;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use fogbound_core::chain::Chain;
-use fogbound_core::play_account::Refund;
 use fogbound_core::session::SeatStatus;
-use fogbound_core::units::Wei;
 use fogbound_core::wake::within;
 use fogbound_core::{Entry, SeatKey, Tracker};
 use wasm_bindgen_futures::spawn_local;
 
 use super::job::Job;
-use super::protocol::SentBack;
-use super::purse::Purse;
+use super::purse::{Chore, Purse};
+use super::refunding;
 use super::worker::Worker;
 use crate::protocol::Order;
 
@@ -24,127 +22,110 @@ use crate::protocol::Order;
 const POLLS_BETWEEN_LOOKS: u32 = 10;
 /// The pause while no node has answered.
 const RECONNECT_AFTER: Duration = Duration::from_secs(2);
-/// The most wei that are left in an account for good because gas is too dear to send them: 0.001 ETH.
-const MOST_DUST: u64 = 1_000_000_000_000_000;
+/// The longest that a match waits for its job while a node is asked whether it is closed.
+const BRIEF_LOOK: Duration = Duration::from_secs(2);
 
 struct Keeper {
     worker: Rc<Worker>,
     purse: Rc<Purse>,
-    /// The matches that a job of this worker has had.
-    played: BTreeSet<SeatKey>,
+    /// The matches that are finished and not closed. A tracker remembers how far it got, and what is in doubt.
+    trackers: BTreeMap<SeatKey, Tracker>,
 }
 
-/// Looks after an account for as long as the worker runs. No error ends that.
+/// Looks after an account for as long as the worker runs. A long search for its money holds up no match.
 pub fn start(worker: &Rc<Worker>, purse: Rc<Purse>) {
-    spawn_local(Keeper { worker: worker.clone(), purse, played: BTreeSet::new() }.run());
+    let mut keeper = Keeper { worker: worker.clone(), purse: purse.clone(), trackers: BTreeMap::new() };
+    let of_matches = async move |chain: &dyn Chain| keeper.look(chain).await;
+    spawn_local(repeat(worker.clone(), purse.clone(), Chore::Matches, of_matches));
+    let shared = (worker.clone(), purse.clone());
+    let of_money = async move |chain: &dyn Chain| refunding::look(&shared.0, &shared.1, chain).await;
+    spawn_local(repeat(worker.clone(), purse, Chore::Money, of_money));
+}
+
+/// Does a chore now and then, and whenever the account is woken. No error ends that.
+async fn repeat(
+    worker: Rc<Worker>,
+    purse: Rc<Purse>,
+    chore: Chore,
+    mut look: impl AsyncFnMut(&dyn Chain) -> Result<()>,
+) {
+    loop {
+        let (outcome, pause) = match worker.chains.get(purse.account.chain_id).await {
+            Ok(chain) => (look(&*chain).await, chain.profile().poll() * POLLS_BETWEEN_LOOKS),
+            Err(error) => (Err(error), RECONNECT_AFTER),
+        };
+        purse.set_trouble(chore, outcome.err().map(|error| format!("{error:#}")));
+        worker.tell_overview();
+        within(&*worker.gear().clock, pause, purse.change(chore)).await;
+    }
 }
 
 impl Keeper {
-    async fn run(mut self) {
-        let clock = self.worker.gear().clock.clone();
-        loop {
-            let (outcome, pause) = match self.worker.chains.get(self.purse.account.chain_id).await {
-                Ok(chain) => {
-                    (self.look(&*chain).await, chain.profile().poll() * POLLS_BETWEEN_LOOKS)
-                }
-                Err(error) => (Err(error), RECONNECT_AFTER),
-            };
-            self.purse.trouble.replace(outcome.err().map(|error| format!("{error:#}")));
-            self.worker.tell_overview();
-            within(&*clock, pause, self.purse.change()).await;
-        }
-    }
-
     async fn look(&mut self, chain: &dyn Chain) -> Result<()> {
-        let journal = self.worker.gear().journal.clone();
-        let entries =
-            journal.entries_on(self.purse.account.chain_id, Some(self.purse.address()))?;
-        let are_all_closed = entries.iter().all(|entry| entry.closed);
+        let entries = self.purse.entries()?;
         // The newest come first, and one that fails keeps no other from its job.
         let mut outcome = Ok(());
         for entry in entries.into_iter().rev() {
             outcome = outcome.and(self.look_at_match(chain, entry).await);
         }
-        outcome.and(self.look_at_money(chain, are_all_closed).await)
+        outcome
     }
 
-    /// Brings a match's row up to date, and starts a job for it if it needs one.
     async fn look_at_match(&mut self, chain: &dyn Chain, entry: Entry) -> Result<()> {
-        let worker = self.worker.clone();
-        let Some(row) = worker.ledger.row(&entry) else { return Ok(()) };
-        if row.job.is_some() {
-            self.played.insert(entry.key);
-        }
-        let is_attended = row.job.is_some() && !row.is_finished;
-        if is_attended || (entry.closed && row.is_finished && row.status.is_some()) {
-            return Ok(());
-        }
-
-        let mut tracker = Tracker::new(worker.gear().journal.clone(), entry.clone())?;
-        // A local chain that has been restarted has lost its Arena.
-        let is_gone = !tracker.catch_up(chain).await?;
-        let status =
-            SeatStatus::of(tracker.follower.record(), entry.player, tracker.follower.time());
-        // Until a match is closed, only its driver can tell that it is over. A reorg can bring it back even then.
-        let is_played_out =
-            row.is_finished && self.played.contains(&entry.key) && !tracker.is_under_way();
-        let is_finished = is_gone || tracker.entry.closed || is_played_out;
-        worker.ledger.update(&entry, |row| {
-            row.status = Some(status);
-            row.is_finished = is_finished;
-        });
-        match worker.ledger.row(&entry).and_then(|row| row.job) {
-            _ if is_finished => {}
-            // That job only lingers at the table. Once it has left, the match gets a new one.
-            Some(job) if row.job.is_some() => worker.order(&job, Order::Leave),
-            Some(_) => {}
-            None => self.start_job(entry),
+        let Some(row) = self.worker.ledger.row(&entry) else { return Ok(()) };
+        match (row.is_finished, &row.job) {
+            (false, Some(_)) => {}
+            (false, None) => {
+                // Only a match's driver can tell that it is over, unless it is long over. A driver also rides
+                // out any trouble of the node's, so no error may keep it from the match.
+                let clock = self.worker.gear().clock.clone();
+                within(&*clock, BRIEF_LOOK, self.track(chain, &entry)).await;
+                if self.worker.ledger.row(&entry).is_some_and(|row| !row.is_finished) {
+                    self.start_job(entry);
+                }
+            }
+            (true, _) if entry.closed && row.status.is_some() => _ = self.trackers.remove(&entry.key),
+            (true, job) => {
+                self.track(chain, &entry).await?;
+                let has_come_back = self.worker.ledger.row(&entry).is_some_and(|row| !row.is_finished);
+                // That job only lingers at the table. Once it has left, the match gets a new one.
+                if let Some(job) = job.as_ref().filter(|_| has_come_back) {
+                    self.worker.order(job, Order::Leave);
+                }
+            }
         }
         Ok(())
     }
 
+    /// Brings the row of a match that no driver follows up to date. A reorg can bring a finished match back.
+    async fn track(&mut self, chain: &dyn Chain, entry: &Entry) -> Result<()> {
+        let tracker = match self.trackers.entry(entry.key) {
+            Occupied(known) => known.into_mut(),
+            Vacant(place) => place.insert(Tracker::new(self.worker.gear().journal.clone(), entry.clone())?),
+        };
+        // A local chain that has been restarted has lost its Arena.
+        let is_gone = !tracker.catch_up(chain).await?;
+        let follower = &tracker.follower;
+        self.worker.ledger.update(entry, |row| {
+            row.status = Some(SeatStatus::of(follower.record(), entry.player, follower.time()));
+            row.is_finished &= !tracker.is_under_way();
+            row.is_finished |= is_gone || tracker.entry.closed;
+        });
+        Ok(())
+    }
+
     fn start_job(&mut self, entry: Entry) {
-        let Self { worker, purse, played } = self;
+        let Self { worker, purse, trackers } = self;
+        trackers.remove(&entry.key);
         let mut name = entry.invitation.terms.id().to_string();
         // The visitor may hold both seats, with two wallets.
         if worker.jobs.borrow().contains_key(&name) {
             name += &entry.player.to_string();
         }
-        played.insert(entry.key);
         worker.ledger.update(&entry, |row| row.job = Some(name.clone()));
         let purse = purse.clone();
         Job::start(worker, name, worker.visitor.clone(), async move |job| {
             job.resume(&purse, &entry).await
         });
-    }
-
-    /// Sends back what the account holds, if that is due and nothing needs it.
-    async fn look_at_money(&self, chain: &dyn Chain, are_all_closed: bool) -> Result<()> {
-        let Self { worker, purse, .. } = self;
-        let _refunding = purse.refunding.lock().await;
-        let balance = chain.balance(purse.address()).await?;
-        purse.balance.set(Some(balance));
-        if purse.is_busy(&worker.ledger) {
-            return Ok(());
-        }
-        let refund = Refund::of(&purse.account, balance, chain).await?;
-        purse.has_money.set(refund.is_some() || balance > U256::from(MOST_DUST));
-        let has_found_seats = worker.ledger.lost().iter().any(|(it, _)| *it == purse.address());
-        let refund = refund.filter(|_| purse.is_due());
-        // Another browser may play from the same account, and would be left without gas.
-        if (refund.is_some() || has_found_seats) && worker.search(purse, chain, &|_| ()).await? > 0
-        {
-            return Ok(());
-        }
-        let Some(Refund(transaction)) = refund.filter(|_| !purse.is_busy(&worker.ledger)) else {
-            // Until a match is closed, a node that lags may be hiding its payout.
-            let is_done =
-                are_all_closed && !purse.has_money.get() && !purse.is_busy(&worker.ledger);
-            return purse.note(|notes| notes.is_due &= !is_done);
-        };
-        let amount = Wei(transaction.value);
-        let receipt = chain.send(&purse.account.key, transaction).await?;
-        ensure!(receipt.success, "the wallet has not accepted its money");
-        purse.note(|notes| notes.sent_back = Some(SentBack { hash: receipt.hash, amount }))
     }
 }

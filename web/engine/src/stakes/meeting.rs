@@ -1,24 +1,29 @@
 //! From a proposal or an invitation, through the summary and the top-up, to a match that has started.
 
+use std::cell::RefCell;
+use std::future::{pending, poll_fn};
+use std::pin::pin;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use alloy::primitives::Bytes;
-use anyhow::{Result, anyhow};
+use alloy::primitives::{Bytes, U256};
+use anyhow::{Result, anyhow, ensure};
 use fogbound_core::chain::Chain;
 use fogbound_core::game::Game;
 use fogbound_core::meeting::{AnyInvitation, Hosting, Joining, News, Observer, Venue};
 use fogbound_core::session::StakedRematch;
 use fogbound_core::staking::{GasRequest, Proposal, Review, StakeError, Wording};
-use fogbound_core::units::ether;
+use fogbound_core::units::{ether, span};
+use fogbound_core::wake::Signal;
 use fogbound_core::{AnyDriver, Client, Deployment, DeploymentError, Entry, Error};
 use futures_util::FutureExt;
-use futures_util::future::LocalBoxFuture;
+use futures_util::future::{LocalBoxFuture, select};
 use verifier_gen::progress::Report;
 
 use super::funding::Consent;
-use super::job::{Job, Left};
-use super::purse::Purse;
+use super::job::{Job, Left, show};
+use super::purse::{Hold, Purse};
+use super::recovery::LONGEST_MATCH;
 use crate::activity::relays;
 use crate::games::Table;
 use crate::page;
@@ -55,6 +60,10 @@ pub struct Meeting<'a> {
     pub purse: &'a Rc<Purse>,
     pub chain: Arc<dyn Chain>,
     pub table: Table,
+    /// The claim on the deposit and the gas budget, until the match has started.
+    pub hold: RefCell<Option<Rc<Hold>>>,
+    /// What is raised when a deposit is about to be sent.
+    pub depositing: Signal,
 }
 
 impl StakedGame {
@@ -85,15 +94,15 @@ impl Meeting<'_> {
                 let mut hosting = Hosting::new(self.client::<G>(deployment)?, keyring, venue);
                 let opening = async {
                     let review = self.review(async || hosting.review(&proposal, gas).await).await?;
-                    let hold = job.fund(purse, self.consent(&review, "")?).await?;
+                    let consent = self.consent(&review, "")?;
+                    let hold = self.keep(job.fund(purse, consent.clone()).await?);
                     let offer = job.unless_left(hosting.open(review, &page::report)).await??;
-                    anyhow::Ok((offer, hold))
+                    anyhow::Ok((offer, consent, hold))
                 };
                 let opened = opening.await;
-                let invitation = opened.as_ref().ok().map(|(offer, _)| offer.invitation());
-                self.announce(invitation, rematch).await;
-                let (offer, _hold) = opened?;
-                offer.wait(self).await?
+                self.announce(opened.as_ref().ok().map(|(offer, ..)| offer.invitation()), rematch).await;
+                let (offer, consent, hold) = opened?;
+                self.while_funded(&consent, &hold, offer.wait(self).boxed_local()).await?
             }
             Approach::Guest(invitation) => {
                 let own = relays::own(&job.visitor).unwrap_or_default();
@@ -102,15 +111,30 @@ impl Meeting<'_> {
                 let mut joining = Joining::new(client, keyring, *invitation);
                 let review = self.review(async || joining.review(&own, gas).await).await?;
                 let consent = self.consent(&review, &name)?;
-                let _hold = job.agree(purse, &consent).await?;
+                let hold = self.keep(job.agree(purse, &consent).await?);
                 // A host whose keys are unsafe is found out before the wallet is asked.
                 job.unless_left(joining.exchange_keys(&page::report)).await??;
-                job.top_up(purse, &consent).await?;
+                job.top_up(purse, &consent, &hold).await?;
                 page::begin("taking the seat");
                 joining.take_seat(review, self).await?
             }
         };
         Ok(driver.ok_or(Left)?.into())
+    }
+
+    fn keep(&self, hold: Hold) -> Rc<Hold> {
+        self.hold.borrow_mut().insert(hold.into()).clone()
+    }
+
+    /// Waits for guests, and has the account kept funded until a deposit is sent.
+    async fn while_funded<T>(&self, consent: &Consent, hold: &Hold, waiting: LocalBoxFuture<'_, T>) -> T {
+        let watching = async {
+            let depositing = poll_fn(|context| self.depositing.poll(context));
+            select(pin!(depositing), pin!(self.job.keep_funded(self.purse, consent, hold))).await;
+            show(None);
+            pending().await
+        };
+        select(waiting, pin!(watching)).await.factor_first().0
     }
 
     /// Makes the driver of a match that the journal knows.
@@ -169,6 +193,13 @@ impl Meeting<'_> {
         if self.job.worker.ledger.rows().iter().any(|row| !row.is_finished) {
             summary.remarks.push("You have other matches under way, which need you too.".into());
         }
+        let seconds = review.longest().map_or(u64::MAX, |(longest, _)| longest.whole);
+        ensure!(
+            seconds <= LONGEST_MATCH,
+            "with this clock the match could last for {}, and a tab is kept open for {} at most: play it with `fog`",
+            span(seconds),
+            span(LONGEST_MATCH)
+        );
         let over_by = review.longest().map(|(_, end)| end);
         Ok(Consent { summary, over_by, value: terms.deposit(), gas: review.plan().limit })
     }
@@ -193,13 +224,20 @@ impl Observer for Meeting<'_> {
         match news {
             News::GuestsPaid(_) => page::begin("checking your opponent's keys"),
             News::GuestsRefused(_, reason) => {
+                // A match that was called off after the host had paid is the keeper's to close.
+                self.job.worker.ledger.release(&self.job.name);
                 page::notify(format!("A guest was turned away: {reason}. The offer still stands."));
             }
             News::Depositing(entry, _) => {
                 self.job.attend(entry);
+                self.depositing.raise();
                 page::begin("paying in");
             }
-            News::Sent(..) => page::begin("waiting for the other deposit"),
+            News::Sent(..) => {
+                // The deposit has left, and the match's row claims its gas.
+                self.hold.borrow().iter().for_each(|hold| hold.set(U256::ZERO));
+                page::begin("waiting for the other deposit");
+            }
             News::CallingOff(_) => page::begin("taking the deposit back"),
             other => self.job.orders.tell(other),
         }

@@ -1,5 +1,6 @@
 //! The worker for stakes. It outlives the page's screens, plays every open match, and looks after the money.
 
+mod bounties;
 mod chains;
 mod funding;
 mod job;
@@ -11,6 +12,7 @@ mod playing;
 pub mod protocol;
 mod purse;
 mod recovery;
+mod refunding;
 mod signing_in;
 mod worker;
 
@@ -21,6 +23,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use fogbound_core::wake::Signal;
 
+pub use self::bounties::BountyNews;
 use self::job::Job;
 pub use self::meeting::StakedGame;
 pub use self::offering::check_stakeable;
@@ -61,8 +64,10 @@ fn obey(worker: &Rc<Worker>, order: StakesOrder) {
         }
         StakesOrder::Job { job, order } => worker.order(&job, order),
         StakesOrder::SendBack { account } => {
+            let Ok(purse) = worker.purse(account) else { return };
             // A failure to store the wish only means that a reload forgets it.
-            _ = worker.purse(account).and_then(|purse| purse.note(|notes| notes.is_due = true));
+            _ = purse.note(|notes| notes.is_due = true);
+            purse.wake();
         }
     }
 }
@@ -76,5 +81,6 @@ async fn carry_out(job: &Job, task: Task) -> Result<()> {
         Task::TakeUp { id } => job.take_up(id).await,
         Task::Replay { id } => job.replay(id).await,
         Task::Export { account } => job.export(account),
+        Task::Bounty { errand } => bounties::run(job, errand).await,
     }
 }

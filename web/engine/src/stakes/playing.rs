@@ -1,5 +1,6 @@
 //! A seat for a stake, from its start through its rematches.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -7,8 +8,10 @@ use alloy::primitives::B256;
 use anyhow::{Context, Result};
 use fogbound_core::meeting::Venue;
 use fogbound_core::relay::parse_addresses;
-use fogbound_core::session::{Control, Rematch, Session, Snapshot, StakedRematch};
-use fogbound_core::{AnyDriver, Entry};
+use fogbound_core::session::{Control, Rematch, SeatStatus, Session, Snapshot, StakedRematch};
+use fogbound_core::{AnyDriver, Entry, Error};
+use fogbound_core::staking::StakeError;
+use fogbound_core::wake::Signal;
 use url::Url;
 
 use super::job::Job;
@@ -57,15 +60,18 @@ impl Job {
 
     /// Notes that this job plays a match, which therefore needs no other.
     pub fn attend(&self, entry: &Entry) {
-        // An earlier match of this job is over, or was called off and is the keeper's to close.
+        // An earlier match of this job is over.
         self.worker.ledger.release(&self.name);
-        self.worker.ledger.update(entry, |row| row.job = Some(self.name.clone()));
+        self.worker.ledger.update(entry, |row| {
+            row.job = Some(self.name.clone());
+            row.status = Some(SeatStatus::DepositPending);
+        });
         self.worker.tell_overview();
     }
 
     async fn meeting<'a>(&'a self, purse: &'a Rc<Purse>, table: Table) -> Result<Meeting<'a>> {
         let chain = self.worker.chains.get(purse.account.chain_id).await?;
-        Ok(Meeting { job: self, purse, chain, table })
+        Ok(Meeting { job: self, purse, chain, table, hold: RefCell::default(), depositing: Signal::default() })
     }
 }
 
@@ -86,6 +92,7 @@ impl Meeting<'_> {
                 }
             };
             let driver = (self.table.staked.meet)(self, approach).await?;
+            self.hold.take();
             next = self.play(driver, &venue).await?;
         }
         Ok(())
@@ -149,9 +156,15 @@ impl Meeting<'_> {
         }
         page::begin("waiting for the offer of the rematch");
         let invitation = rematch.invitation(self).await?;
-        if invitation.is_none() {
+        let Some(invitation) = invitation else {
             page::notify("The rematch is off.".into());
-        }
-        Ok(invitation.map(|invitation| Approach::Guest(invitation.into())))
+            return Ok(None);
+        };
+        // Whoever chooses a relay can learn the address of those who reach it.
+        let mut visitor = job.visitor.clone();
+        visitor.allowed.extend(rematch.last.terms.relays.split_whitespace().map(str::to_owned));
+        visitor.allowed.extend(venue.iter().map(Url::to_string));
+        relays::agreed(&visitor, invitation.offer().ok_or(Error::from(StakeError::NoRematch))?.relays())?;
+        Ok(Some(Approach::Guest(invitation.into())))
     }
 }

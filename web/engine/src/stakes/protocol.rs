@@ -10,6 +10,7 @@ use fogbound_core::units::Wei;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::bounties::BountyErrand;
 use crate::games::{GameInfo, Setup};
 use crate::protocol::{Event, FailureKind, Order, Visitor};
 
@@ -114,6 +115,11 @@ pub enum Task {
         /// The play account.
         #[schemars(with = "String")]
         account: Address,
+    },
+    /// Lists, publishes, claims or takes back laser bounties.
+    Bounty {
+        /// What it does with them.
+        errand: BountyErrand,
     },
 }
 

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use alloy::primitives::{Address, U256};
 use anyhow::Result;
+use fogbound_core::Entry;
 use fogbound_core::play_account::PlayAccount;
 use fogbound_core::session::StepLock;
 use fogbound_core::units::Wei;
@@ -23,23 +24,35 @@ pub struct Purse {
     pub step_lock: StepLock,
     /// What is held while money is sent back, so that no top-up counts on that money.
     pub refunding: Mutex<()>,
+    /// What is held during a top-up, so that the wallet is never asked twice for the same money.
+    pub topping_up: Mutex<()>,
     /// What it held when a node last said.
     pub balance: Cell<Option<U256>>,
     /// Whether that was worth sending back.
     pub has_money: Cell<bool>,
-    /// Why it cannot be looked after, while that is so.
-    pub trouble: RefCell<Option<String>>,
     store: Rc<StakesStore>,
-    notes: Cell<AccountNotes>,
-    /// The amount of each [`Hold`].
-    holds: RefCell<Vec<U256>>,
-    changed: Signal,
+    notes: RefCell<AccountNotes>,
+    /// How many [`Hold`]s there are.
+    holds: Cell<usize>,
+    /// What they come to.
+    held: Cell<U256>,
+    /// For each chore, why it fails, while it does.
+    troubles: RefCell<[Option<String>; 2]>,
+    /// For each chore, whether it has been woken.
+    changes: [Signal; 2],
+}
+
+/// What is done for an account now and then.
+#[derive(Clone, Copy)]
+pub enum Chore {
+    Matches,
+    Money,
 }
 
 /// A job's claim on some of a play account's money. Nothing is sent back while there is one.
 pub struct Hold {
     purse: Rc<Purse>,
-    amount: U256,
+    amount: Cell<U256>,
 }
 
 impl Purse {
@@ -48,13 +61,15 @@ impl Purse {
             account,
             step_lock: StepLock::default(),
             refunding: Mutex::new(()),
+            topping_up: Mutex::new(()),
             balance: Cell::default(),
             has_money: Cell::default(),
-            trouble: RefCell::default(),
             store,
-            notes: Cell::new(notes),
-            holds: RefCell::default(),
-            changed: Signal::default(),
+            notes: RefCell::new(notes),
+            holds: Cell::default(),
+            held: Cell::default(),
+            troubles: RefCell::default(),
+            changes: Default::default(),
         })
     }
 
@@ -62,35 +77,41 @@ impl Purse {
         self.account.address()
     }
 
+    /// The account's matches in the journal, oldest first.
+    pub fn entries(&self) -> Result<Vec<Entry>> {
+        Ok(self.store.gear.journal.entries_on(self.account.chain_id, Some(self.address()))?)
+    }
+
     pub fn notes(&self) -> AccountNotes {
-        self.notes.get()
+        self.notes.borrow().clone()
     }
 
     /// Changes the account's notes, and stores them. If that fails, they last as long as the worker.
     pub fn note(&self, change: impl FnOnce(&mut AccountNotes)) -> Result<()> {
         let mut notes = self.notes();
         change(&mut notes);
-        if self.notes.replace(notes) == notes {
+        if self.notes.replace(notes.clone()) == notes {
             return Ok(());
         }
-        self.wake();
         self.store.keep(&self.account, &notes)
     }
 
     /// Claims so many wei, which the account may not hold yet.
     pub fn hold(self: &Rc<Self>, amount: U256) -> Hold {
-        self.holds.borrow_mut().push(amount);
-        Hold { purse: self.clone(), amount }
+        self.holds.update(|count| count + 1);
+        let hold = Hold { purse: self.clone(), amount: Cell::default() };
+        hold.set(amount);
+        hold
     }
 
-    /// What the account should hold: the jobs' claims, and what its open matches may still spend on gas.
+    /// What the account should hold: the jobs' claims, and the gas for its open matches and its bounties.
     pub fn claimed(&self, ledger: &Ledger) -> U256 {
-        self.holds.borrow().iter().sum::<U256>() + ledger.gas_left(self.address(), true)
+        self.held.get() + ledger.gas_left(self.address(), true) + self.notes().kept_back.0
     }
 
     /// Whether a job or a match of this browser's needs the account.
     pub fn is_busy(&self, ledger: &Ledger) -> bool {
-        !self.holds.borrow().is_empty() || ledger.has_unfinished(self.address())
+        self.holds.get() > 0 || ledger.has_unfinished(self.address())
     }
 
     /// Whether its spare money is to go back. Otherwise another browser may be using it.
@@ -101,12 +122,17 @@ impl Purse {
 
     /// Has the account looked at soon.
     pub fn wake(&self) {
-        self.changed.raise();
+        self.changes.iter().for_each(Signal::raise);
     }
 
     /// Waits for the next [`Self::wake`].
-    pub async fn change(&self) {
-        poll_fn(|context| self.changed.poll(context)).await;
+    pub async fn change(&self, chore: Chore) {
+        poll_fn(|context| self.changes[chore as usize].poll(context)).await;
+    }
+
+    /// Notes why a chore fails, or that it does not.
+    pub fn set_trouble(&self, chore: Chore, reason: Option<String>) {
+        self.troubles.borrow_mut()[chore as usize] = reason;
     }
 
     /// How the account stands, for the page.
@@ -115,6 +141,8 @@ impl Purse {
         let gas_left = ledger.gas_left(self.address(), false);
         // A budget is twice what the longest game takes.
         let too_little = balance.filter(|&balance| balance < gas_left / U256::from(2));
+        // Whoever made a file has its key, and could ask for money in this way.
+        let too_little = too_little.filter(|_| notes.source != Source::File);
         let is_busy = self.is_busy(ledger);
         AccountRow {
             account: self.address(),
@@ -127,16 +155,22 @@ impl Purse {
             is_busy,
             needs_looking_after: is_busy || self.is_due(),
             sent_back: notes.sent_back,
-            trouble: self.trouble.borrow().clone(),
+            trouble: self.troubles.borrow().iter().flatten().next().cloned(),
         }
+    }
+}
+
+impl Hold {
+    /// Claims this amount in place of the last.
+    pub fn set(&self, amount: U256) {
+        self.purse.held.update(|held| held - self.amount.replace(amount) + amount);
     }
 }
 
 impl Drop for Hold {
     fn drop(&mut self) {
-        let mut holds = self.purse.holds.borrow_mut();
-        let place = holds.iter().position(|&amount| amount == self.amount);
-        holds.swap_remove(place.expect("each hold is listed"));
+        self.set(U256::ZERO);
+        self.purse.holds.update(|count| count - 1);
         self.purse.wake();
     }
 }

@@ -9,6 +9,7 @@ use fogbound_core::chain::{Budget, Chain, Transaction};
 use fogbound_core::lost::{LostSeat, Search};
 use fogbound_core::play_account::PlayAccount;
 use fogbound_core::relay::{Courier, as_step};
+use fogbound_core::retry::persist;
 use fogbound_core::staking::Quote;
 use fogbound_core::{Belongings, Deployment};
 use verifier_gen::progress::Report;
@@ -23,47 +24,52 @@ use crate::games::Table;
 use crate::page;
 use crate::storage::Source;
 
-const DAY: u64 = 24 * 3600;
+const HOUR: u64 = 3600;
+const DAY: u64 = 24 * HOUR;
+/// The most seconds that a match of the page's may last. A search that goes back so far finds every open one.
+pub const LONGEST_MATCH: u64 = 3 * DAY;
 /// By how many seconds a search reaches back into the last one, which a reorg or a lagging node may have misled.
 const OVERLAP: u64 = 15 * 60;
 
 impl Worker {
-    /// Counts an account's open seats among the deposits since the last search, or of the last day. Those that
-    /// the journal lacks are listed as being elsewhere.
-    pub async fn search(
-        &self,
-        purse: &Purse,
-        chain: &dyn Chain,
-        report: Report<'_>,
-    ) -> Result<usize> {
-        self.search_days(purse, chain, None, report).await
+    /// Counts an account's open seats. Those that the journal lacks are listed as being elsewhere.
+    pub async fn search(&self, purse: &Purse, chain: &dyn Chain, report: Report<'_>) -> Result<usize> {
+        let now = chain.head().await?.timestamp;
+        self.search_back(purse, chain, unsearched(purse, now), report).await
     }
 
-    async fn search_days(
+    /// Does what [`Self::search`] does, among the deposits of the last so many `seconds`.
+    async fn search_back(
         &self,
         purse: &Purse,
         chain: &dyn Chain,
-        days: Option<u16>,
+        seconds: u64,
         report: Report<'_>,
     ) -> Result<usize> {
-        let (account, head) = (purse.address(), chain.head().await?);
-        let unsearched = head.timestamp.saturating_sub(purse.notes().searched_to).min(DAY);
-        let asked = days.map_or(0, |days| u64::from(days) * DAY);
+        let (clock, pause) = (&*self.gear().clock, chain.profile().poll());
+        let account = purse.address();
+        let head = persist(clock, pause, |_| (), async || chain.head().await).await?;
         // A seat that was found stays in view, however long ago it was paid for.
         let found = self.ledger.lost().into_iter().filter(|(owner, _)| *owner == account);
         let oldest = found.map(|(_, seat)| seat.terms.expiry.to::<u64>()).min();
         let known = oldest.map_or(0, |expiry| head.timestamp.saturating_sub(expiry));
-        let seconds = unsearched.max(asked).max(known) + OVERLAP;
+        let seconds = seconds.max(known) + OVERLAP;
 
         let mut search = Search::new(Deployment::canonical_arena(), account, head, seconds);
-        let seats = search.run(chain, report).await?;
+        let seats = persist(clock, pause, |_| (), async || search.run(chain, report).await).await?;
         self.ledger.set_found(account, purse.account.chain_id, &seats)?;
-        if seats.is_empty() {
-            purse.note(|notes| notes.searched_to = head.timestamp)?;
+        if seats.is_empty() && seconds >= unsearched(purse, head.timestamp) {
+            // A full disk only makes the next search longer.
+            _ = purse.note(|notes| notes.searched_to = head.timestamp);
         }
         self.tell_overview();
         Ok(seats.len())
     }
+}
+
+/// The seconds before the chain's time `now` in which the account may have paid for a match that is still open.
+fn unsearched(purse: &Purse, now: u64) -> u64 {
+    now.saturating_sub(purse.notes().searched_to).min(LONGEST_MATCH)
 }
 
 impl Job {
@@ -107,13 +113,17 @@ impl Job {
         // No money goes back before the search has reached as far as the visitor asks.
         let _hold = purse.hold(U256::ZERO);
         purse.note(|notes| notes.is_due = true)?;
-        page::begin("looking for your matches");
-        self.unless_left(self.worker.search_days(purse, chain, Some(days), &page::report))
-            .await??;
         let mut outcome = Ok(());
-        for (account, seat) in self.worker.ledger.lost() {
-            if account == purse.address() {
-                outcome = outcome.and(self.take_up_seat(purse, chain, &seat).await);
+        let mut tried = Vec::new();
+        // A match whose clock runs is most likely recent, and must not wait for the rest of the search.
+        for seconds in [HOUR, u64::from(days) * DAY] {
+            page::begin("looking for your matches");
+            self.unless_left(self.worker.search_back(purse, chain, seconds, &page::report)).await??;
+            for (account, seat) in self.worker.ledger.lost() {
+                if account == purse.address() && !tried.contains(&seat.terms) {
+                    outcome = outcome.and(self.take_up_seat(purse, chain, &seat).await);
+                    tried.push(seat.terms);
+                }
             }
         }
         outcome

@@ -6,6 +6,7 @@ use alloy::primitives::{Address, hex};
 use anyhow::{Context, Result};
 use fogbound_core::chain::Chain;
 use fogbound_core::play_account::{KeyRequest, PlayAccount};
+use fogbound_core::units::Wei;
 
 use super::job::Job;
 use super::keeper;
@@ -110,10 +111,13 @@ impl Job {
         }
         let notes = AccountNotes {
             source,
-            is_due: was_used,
+            is_due: false,
             expects_until: 0,
             searched_to: if was_used { 0 } else { now },
+            kept_back: Wei::default(),
             sent_back: None,
+            kept_back: Default::default(),
+            puzzles: Default::default(),
         };
         let purse = self.worker.add_purse(account, notes)?;
         keeper::start(&self.worker, purse.clone());

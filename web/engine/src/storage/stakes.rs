@@ -5,6 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use fogbound_core::friendly::Gear;
 use fogbound_core::play_account::PlayAccount;
+use fogbound_core::units::Wei;
+use fogbound_core::units::Wei;
 use serde::{Deserialize, Serialize};
 
 use super::belongings::Belongings;
@@ -33,7 +35,7 @@ pub enum Source {
 }
 
 /// What is kept beside a play account.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct AccountNotes {
     pub source: Source,
     /// Whether this browser has had a use for the account since it last saw it empty.
@@ -42,7 +44,21 @@ pub struct AccountNotes {
     pub expects_until: u64,
     /// The chain's time at which the account was last seen to have no open seat.
     pub searched_to: u64,
+    /// The gas that stays in the account, so that it can take its bounties back without the wallet.
+    pub kept_back: Wei,
     pub sent_back: Option<SentBack>,
+    /// What is not sent back, since it pays for the gas that brings back an expired bounty.
+    pub kept_back: Wei,
+    pub puzzles: OwnPuzzles,
+}
+
+/// How far the puzzle board has been searched for an account's puzzles. It only saves time.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct OwnPuzzles {
+    /// The highest number that was read.
+    pub up_to: u64,
+    /// The numbers of the account's puzzles.
+    pub found: Vec<u64>,
 }
 
 impl StakesStore {

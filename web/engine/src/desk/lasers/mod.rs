@@ -4,11 +4,13 @@
 
 mod catalogue;
 mod draft;
+mod offering;
 mod play;
 mod progress;
 mod proofs;
 mod scene;
 
+pub use self::offering::{LaserAppraisal, read_bounty};
 use super::question::Desk;
 
 pub fn add_to(desk: &mut Desk) {
@@ -23,6 +25,8 @@ pub fn add_to(desk: &mut Desk) {
     desk.add("laser_edit", draft::edit);
     desk.add("laser_read_file", draft::read_file);
     desk.add("laser_search", draft::search);
+    desk.add("laser_appraise", offering::appraise);
+    desk.add("laser_check_bounty", offering::check_bounty);
     desk.add("laser_prepare_claim", proofs::prepare_claim);
     desk.add("laser_claim", proofs::claim);
     desk.add("laser_prove", proofs::prove);

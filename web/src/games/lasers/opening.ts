@@ -24,7 +24,7 @@ export async function openPuzzle(wish: string, own: Desk): Promise<Opened> {
 }
 
 /** Gives a puzzle's board with no piece placed. */
-export async function startingScene({ text }: LaserPuzzle): Promise<LaserScene> {
+export async function startingScene({ text }: Pick<LaserPuzzle, "text">): Promise<LaserScene> {
   const attempt = { puzzle: text, pieces: "", moves: 0, seconds: 0 };
   return (await desk.ask("laser_play", { attempt })).scene;
 }

@@ -1,4 +1,4 @@
-// Everything under #/lasers: a puzzle, a proof, the list of puzzles or the editor.
+// Everything under #/lasers: a puzzle, a proof, the list of puzzles, the editor or bounties.
 
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
@@ -29,9 +29,25 @@ export default function LasersPage({ path }: { path: string }): JSX.Element {
   );
 }
 
-function Place({ path, catalogue }: { path: string; catalogue: LaserCatalogue }): JSX.Element {
+interface Props {
+  path: string;
+  catalogue: LaserCatalogue;
+}
+
+/** Only a visitor who looks at bounties loads the code for wallets and chains. */
+function LazyBounties({ path, catalogue }: Props): JSX.Element {
+  const work = useWork("bounties", () => import("./bounties/Bounties.tsx"));
+  if (work.state !== "done") {
+    return <Pending work={work} doing="Loading the bounties" failure="Bounties cannot be loaded" />;
+  }
+  const { Bounties } = work.value;
+  return <Bounties parts={partsOf(path).slice(1)} catalogue={catalogue} />;
+}
+
+function Place({ path, catalogue }: Props): JSX.Element {
   const [first = "", second] = partsOf(path);
   if (first === "puzzles") return <ListPage />;
+  if (first === "bounties") return <LazyBounties path={path} catalogue={catalogue} />;
   if (first === "editor" && second) return <PlayPage wish={second} catalogue={catalogue} isTest />;
   if (first === "editor") return <EditorPage catalogue={catalogue} />;
   if (second) return <ProofPage wish={first} proof={second} />;

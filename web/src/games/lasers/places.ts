@@ -4,6 +4,17 @@ import { linkTo } from "../../ui/ShareLink.tsx";
 
 export const LIST = "#/lasers/puzzles";
 export const EDITOR = "#/lasers/editor";
+export const BOUNTIES = "#/lasers/bounties";
+
+/** The fragment that opens one bounty. */
+export function bountyPlace(chainId: number, number: number): string {
+  return `${BOUNTIES}/${chainId}/${number}`;
+}
+
+/** The fragment at which a bounty is offered on the puzzle with this text. */
+export function offerPlace(puzzle: string): string {
+  return `${BOUNTIES}/new/${puzzle}`;
+}
 
 /** The fragment that opens a puzzle, or that checks a proof of its solution. */
 export function placeOf(puzzle: string, proof?: string): string {

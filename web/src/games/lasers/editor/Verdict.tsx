@@ -6,6 +6,7 @@ import type { LaserVerdict } from "../../../engine/types.ts";
 import { Icon } from "../../../ui/Icon.tsx";
 import { ProgressBar } from "../../../ui/ProgressBar.tsx";
 import { counted, grouped, sentence } from "../../../ui/words.ts";
+import { OfferLink } from "../OfferLink.tsx";
 import { EDITOR } from "../places.ts";
 import { SharePuzzle } from "../SharePuzzle.tsx";
 import { useWork } from "../use-work.ts";
@@ -36,6 +37,7 @@ export function Verdict({ drafting }: { drafting: Drafting }): JSX.Element {
             <Icon name="share" />
             Share
           </button>
+          <OfferLink puzzle={outcome.text} />
           {isSharing && <SharePuzzle text={outcome.text} onClose={() => setSharing(false)} />}
         </div>
       )}

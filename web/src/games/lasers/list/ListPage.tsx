@@ -11,9 +11,10 @@ import { Picture } from "../board/Picture.tsx";
 import { Later } from "../Later.tsx";
 import { startingScene } from "../opening.ts";
 import { Pending } from "../Pending.tsx";
-import { EDITOR, placeOf } from "../places.ts";
+import { BOUNTIES, EDITOR, placeOf } from "../places.ts";
 import { Title } from "../Title.tsx";
 import { Unsaved } from "../Unsaved.tsx";
+import { useHasChains } from "../use-has-chains.ts";
 import { useWork } from "../use-work.ts";
 import { PasteForm } from "./PasteForm.tsx";
 import { standingOf, useList } from "./use-list.ts";
@@ -31,6 +32,7 @@ export function ListPage(): JSX.Element {
 function List({ list }: { list: LaserList }): JSX.Element {
   useTitle("Laser puzzles");
   const seed = useMemo(() => Math.floor(Math.random() * SEEDS), []);
+  const hasChains = useHasChains();
   const daily = list.entries.find(({ series }) => series === "daily");
   const campaign = list.entries.filter(({ series }) => series === "campaign");
   const grades = list.entries.flatMap(({ grade }) => grade ?? []);
@@ -68,6 +70,16 @@ function List({ list }: { list: LaserList }): JSX.Element {
             Open the editor
           </a>
         </section>
+        {hasChains && (
+          <section class="card stack">
+            <h2>Bounties</h2>
+            <p class="muted">The first to solve one takes its author's ether.</p>
+            <a class="button" href={BOUNTIES}>
+              <Icon name="coins" />
+              See the bounties
+            </a>
+          </section>
+        )}
       </div>
       <h2>Campaign</h2>
       <ol class="laser-campaign plain-list">

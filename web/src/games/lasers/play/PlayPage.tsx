@@ -4,23 +4,17 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { replaceAddress } from "../../../app/route.ts";
 import type { LaserCatalogue } from "../../../engine/types.ts";
-import { useTitle } from "../../../ui/title.ts";
-import { Board, Carried } from "../board/Board.tsx";
-import { Status } from "../board/Status.tsx";
-import { Controls, Tray } from "../board/Tray.tsx";
-import { useHands } from "../board/use-hands.ts";
 import { Later } from "../Later.tsx";
 import { openPuzzle } from "../opening.ts";
 import { Pending } from "../Pending.tsx";
 import { placeOf } from "../places.ts";
 import { prepareToClaim } from "../proofs/claiming.ts";
-import { Unsaved } from "../Unsaved.tsx";
 import { useWork } from "../use-work.ts";
 import { Heading } from "./Heading.tsx";
-import { Legend } from "./Legend.tsx";
 import { Onward } from "./Onward.tsx";
-import { Solved, Sparks } from "./Solved.tsx";
+import { Solved } from "./Solved.tsx";
 import { Sitting } from "./sitting.ts";
+import { Workbench } from "./Workbench.tsx";
 
 interface Props {
   /** A puzzle's name, a grade, or nothing for the campaign's next puzzle. */
@@ -60,57 +54,27 @@ interface PlayProps {
 }
 
 function Play({ sitting, catalogue, isTest, onAgain }: PlayProps): JSX.Element {
-  const { hands, dragging } = useHands(sitting);
-  const { puzzle } = sitting.opened;
   const result = sitting.result.value;
   const hasBegun = sitting.canUndo;
-  useTitle(puzzle.title);
 
   useEffect(() => {
     if (hasBegun) prepareToClaim();
   }, [hasBegun]);
 
   return (
-    <div class="laser-screen">
-      <Heading opened={sitting.opened} isTest={isTest} />
-      <div class="laser-stage">
-        <Board hands={hands} dragging={dragging} />
-        {result && (
-          <Later>
-            <Sparks />
-          </Later>
-        )}
-      </div>
-      <div class="laser-side stack">
-        <Unsaved />
-        {result ? (
-          <Solved sitting={sitting} result={result} isTest={isTest} onAgain={onAgain} />
-        ) : (
-          <>
-            <Later>
-              <div class="laser-bench card stack">
-                <Status hands={hands} dragging={dragging} />
-                <Tray hands={hands} dragging={dragging} />
-                <p class="laser-tip muted">
-                  {sitting.attempt.pieces
-                    ? "Tap your piece to turn it, or drag it to move it."
-                    : "Drag a piece onto the board, or tap a square."}
-                </p>
-                <Controls hands={hands} />
-              </div>
-            </Later>
-            <Later>
-              <Legend sitting={sitting} catalogue={catalogue} />
-            </Later>
-          </>
-        )}
-        {!isTest && (
-          <Later>
-            <Onward opened={sitting.opened} isSolved={result !== undefined} />
-          </Later>
-        )}
-      </div>
-      <Carried dragging={dragging} />
-    </div>
+    <Workbench
+      sitting={sitting}
+      catalogue={catalogue}
+      head={<Heading opened={sitting.opened} isTest={isTest} />}
+      solved={
+        result && <Solved sitting={sitting} result={result} isTest={isTest} onAgain={onAgain} />
+      }
+    >
+      {!isTest && (
+        <Later>
+          <Onward opened={sitting.opened} isSolved={result !== undefined} />
+        </Later>
+      )}
+    </Workbench>
   );
 }

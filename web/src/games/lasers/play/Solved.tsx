@@ -7,6 +7,7 @@ import { useFocusOnArrival } from "../../../ui/focus.ts";
 import { Icon } from "../../../ui/Icon.tsx";
 import { counted } from "../../../ui/words.ts";
 import { PAINT } from "../board/colours.ts";
+import { OfferLink } from "../OfferLink.tsx";
 import { EDITOR, placeOf } from "../places.ts";
 import { Claim } from "../proofs/Claim.tsx";
 import { ProveDialog } from "../proofs/ProveDialog.tsx";
@@ -49,6 +50,7 @@ export function Solved({ sitting, result, isTest, onAgain }: Props): JSX.Element
           <Icon name="next" />
         </a>
       )}
+      {isTest && <OfferLink puzzle={sitting.opened.puzzle.text} pieces={sitting.attempt.pieces} />}
       <div class="row">
         <button type="button" class="button" onClick={() => setProving(true)}>
           Prove it to a friend

@@ -79,8 +79,13 @@ export class Sitting implements Surface {
 
   async undo(): Promise<void> {
     const history = this.#history.value;
-    const attempt = { ...this.attempt, pieces: history.at(-1) ?? "" };
-    await this.#keep(await desk.ask("laser_play", { attempt }), history.slice(0, -1));
+    await this.layOut(history.at(-1) ?? "", history.slice(0, -1));
+  }
+
+  /** Puts these pieces on the board, in place of all others. */
+  async layOut(pieces: string, history: string[] = []): Promise<void> {
+    const attempt = { ...this.attempt, pieces };
+    await this.#keep(await desk.ask("laser_play", { attempt }), history);
   }
 
   /** Saves a change and then shows it, so that a reload loses nothing that was seen. */

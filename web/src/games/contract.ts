@@ -55,7 +55,7 @@ export interface OptionsProps<Chosen extends Setup> {
   setup: Chosen;
   /** Whether the match will be against people. Otherwise it is against bots. */
   isFriendly: boolean;
-  /** Whether the match has two seats, so that their number is not asked for. */
-  isDuel?: boolean;
+  /** Whether the match is for a stake, so that the terms which a stake fixes are not asked for. */
+  isStaked?: boolean;
   onChange(setup: Chosen): void;
 }

@@ -42,6 +42,12 @@ function Field({ label, name, ...rest }: FieldProps): JSX.Element {
   );
 }
 
+/** A stake needs two seats, and in hangman a word for each. */
+function fitForStake(setup: Setup): Setup {
+  if (setup.game === "world") return { ...setup, players: 2 };
+  return setup.game === "hangman" ? { ...setup, has_two_legs: true } : setup;
+}
+
 function termsAsTyped(): StakeTerms {
   const { stake, clock, reserve, against } = typed.value;
   const seconds = (minutes: string): number | null => (minutes ? Number(minutes) * 60 : null);
@@ -93,7 +99,7 @@ export function HostForm({ first = "battleship" }: { first?: ScreenName }): JSX.
   const form = useRef<HTMLFormElement>(null);
   const more = useRef<HTMLDetailsElement>(null);
   const plan = rememberedPlan(game);
-  const setup: Setup = plan.setup.game === "world" ? { ...plan.setup, players: 2 } : plan.setup;
+  const setup = fitForStake(plan.setup);
   useTitle("Play for a stake");
 
   function host(payer: Payer): void {
@@ -116,7 +122,7 @@ export function HostForm({ first = "battleship" }: { first?: ScreenName }): JSX.
         <GameOptions
           setup={setup}
           isFriendly
-          isDuel
+          isStaked
           onChange={(changed) => rememberPlan(game, { ...plan, setup: changed })}
         />
         <NameField />

@@ -28,6 +28,15 @@ async function guess(page: Page, letters: string): Promise<void> {
   }
 }
 
+/** Has the setter hide a word, and makes the guesses that end its leg. */
+async function playLeg(setter: Page, guesser: Page, letters: string): Promise<void> {
+  expect(await waitForTurn(setter)).toBe("word");
+  await hideWord(setter, "tree");
+  await guess(guesser, letters.slice(0, -1));
+  expect(await waitForTurn(guesser)).toBe("guess");
+  await key(guesser, letters.slice(-1)).click();
+}
+
 test("a match takes a signature and a payment, a rematch only the payment, and all goes back", async ({
   anvil,
   newStaker,
@@ -59,11 +68,10 @@ test("a match takes a signature and a payment, a rematch only the payment, and a
   await expect(guest.page.getByText("freezes this tab")).toBeVisible();
   await signAndAgree(guest.page);
   await matchStarted(guest.page);
-  await hideWord(guest.page, "tree");
-  await guess(host.page, "ET");
+  await playLeg(guest.page, host.page, "ETR");
   await expect(bar(host.page)).toContainText(/until .*\d:\d\d/);
   await checkScreen(host.page);
-  await key(host.page, "R").click();
+  await playLeg(host.page, guest.page, "A");
   expect(await waitForResult(host.page)).toBe("You won");
   await expect(result(host.page)).toContainText("You were paid 0.21 ETH");
   await expectSettled(anvil, host, STAKE);
@@ -124,9 +132,10 @@ test("a cleared browser finds its match, and a hidden tab with slow timers answe
   await show(host.page);
   await expect.poll(() => wakeLocks(host.page)).toBe(2);
   await expect(key(host.page, "E")).toHaveAccessibleName(/right/);
-  await guess(host.page, "AIOUS");
+  await guess(host.page, "AT");
+  await key(host.page, "R").click();
+  await playLeg(host.page, cleared.page, "ETR");
   await hide(cleared.page);
-  await key(host.page, "N").click();
   await expect(cleared.page).toHaveTitle(/^You won/);
   await expectSettled(anvil, cleared, STAKE);
   await expectSettled(anvil, host, -STAKE);

@@ -22,7 +22,7 @@ export async function checkScreen(page: Page): Promise<void> {
   await expectFits(page);
 }
 
-/** Fills in an offer of hangman with one word, which the guest hides. */
+/** Fills in an offer of hangman in which the guest hides the first word. */
 export async function fillOffer(page: Page): Promise<void> {
   await page.goto("./#/stakes/new/hangman");
   await page.getByRole("textbox", { name: "Stake in ETH" }).fill("0.1");

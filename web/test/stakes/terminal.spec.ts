@@ -16,7 +16,7 @@ import {
   takeOffer,
 } from "./steps.ts";
 
-const HOST = ["host", "hangman", "--one-leg", "--stake", "0.1ether", "--bot", "--yes"];
+const HOST = ["host", "hangman", "--role", "setter", "--stake", "0.1ether", "--bot", "--yes"];
 /** More seconds than a move's clock and a whole reserve. */
 const ALL_TIME = 3600;
 

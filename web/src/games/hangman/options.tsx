@@ -10,6 +10,8 @@ const ROLES = [
   { value: true, label: "Hide a word" },
 ];
 
+const SWAP = "You swap roles after the first word. Fewer wrong guesses win.";
+
 const LEGS = [
   { value: false, label: "One word" },
   { value: true, label: "One each" },
@@ -17,25 +19,25 @@ const LEGS = [
 
 export default function HangmanOptions({
   setup,
+  isStaked,
   onChange,
 }: OptionsProps<Extract<Setup, { game: "hangman" }>>): JSX.Element {
   return (
     <>
-      <Segmented
-        label="Words"
-        options={LEGS}
-        value={setup.has_two_legs}
-        hint={
-          setup.has_two_legs
-            ? "You swap roles after the first word. Fewer wrong guesses win."
-            : "The guesser has six lives to find the word."
-        }
-        onChange={(has_two_legs) => onChange({ ...setup, has_two_legs })}
-      />
+      {!isStaked && (
+        <Segmented
+          label="Words"
+          options={LEGS}
+          value={setup.has_two_legs}
+          hint={setup.has_two_legs ? SWAP : "The guesser has six lives to find the word."}
+          onChange={(has_two_legs) => onChange({ ...setup, has_two_legs })}
+        />
+      )}
       <Segmented
         label={setup.has_two_legs ? "You first" : "You"}
         options={ROLES}
         value={setup.sets_first}
+        hint={isStaked ? SWAP : undefined}
         onChange={(sets_first) => onChange({ ...setup, sets_first })}
       />
     </>

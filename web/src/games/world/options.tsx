@@ -28,7 +28,7 @@ const SHIFT_OPTIONS = [
 export default function WorldOptions({
   setup,
   isFriendly,
-  isDuel,
+  isStaked,
   onChange,
 }: OptionsProps<Extract<Setup, { game: "world" }>>): JSX.Element {
   const warning = deviceWarning(setup.mode, setup.players);
@@ -42,7 +42,7 @@ export default function WorldOptions({
         onChange={(mode) => onChange({ ...setup, mode, shift: null })}
       />
       {warning && <Notice tone="warning">{warning}</Notice>}
-      {!isDuel && (
+      {!isStaked && (
         <Segmented
           label="Explorers"
           options={PLAYER_OPTIONS}

@@ -197,7 +197,8 @@ impl<G: Game> OpenOffer<G> {
             if arrival.has_ended {
                 self.admissions.remove(arrival.id);
             }
-            if !arrival.awaits_host() || !self.handled.insert(arrival.id) {
+            // Keys are large and slow to load, and one guest can pay into any number of matches.
+            if !ready.is_empty() || !arrival.awaits_host() || !self.handled.insert(arrival.id) {
                 continue;
             }
             let terms = arrival.terms.clone();

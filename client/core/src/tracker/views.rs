@@ -17,7 +17,7 @@ use crate::journal::Entry;
 
 /// The pause between two requests for proofs.
 const PROOF_PAUSE: Duration = Duration::from_secs(5);
-/// The pause after which an ending that another node contradicts is read again.
+/// The pause after which a view that another node contradicts is read again.
 const REREADING_PAUSE: Duration = Duration::from_secs(30);
 /// For how many syncs nothing is final while some node has never answered.
 const FIRST_SYNCS: u32 = 8;
@@ -27,7 +27,7 @@ pub(super) struct Views {
     views: Vec<View>,
     /// The clock's uptime from which proofs may be asked for again.
     proofs_due_at: Duration,
-    /// The clock's uptime from which contested endings may be read again.
+    /// The clock's uptime from which contested views may be read again.
     rereading_due_at: Duration,
     /// How many syncs have had an answer.
     syncs: u32,
@@ -88,7 +88,7 @@ impl Views {
         let answered = self.read(nodes).await?;
         self.syncs = self.syncs.saturating_add(1);
         self.ask_for_proofs(nodes, entry).await;
-        self.doubt_contested_endings(nodes);
+        self.doubt_contested_views(nodes);
 
         let believed = self.believed(nodes);
         // A node could invent an event in a block that the others have yet to reach. So one that too few
@@ -158,9 +158,11 @@ impl Views {
         Ok(successes(join_all(syncs).await)?.into_iter().map(|(place, ())| place).collect())
     }
 
-    /// Has each view that ends the match read again what another contradicts. All endings have the same hash,
-    /// so a false one would outlast its node's lie.
-    fn doubt_contested_endings(&mut self, nodes: &Nodes) {
+    /// Has each view that another contradicts ask its node again, so that it does not outlast the node's lie.
+    ///
+    /// No new block may come that would prompt that. All endings have the same hash, so a view that ends the
+    /// match reads the contested events themselves again.
+    fn doubt_contested_views(&mut self, nodes: &Nodes) {
         let now = nodes.clock().uptime();
         if now < self.rereading_due_at {
             return;
@@ -171,11 +173,13 @@ impl Views {
             let others = believed.iter().map(|&other| self.views[other].report());
             let others = others.filter(|other| other.contradicts(&own));
             let contested = others.filter_map(|other| own.first_differing_block(&other)).min();
+            let Some(block) = contested else { continue };
             let follower = &mut self.views[place].follower;
-            if let Some(block) = contested.filter(|_| follower.record().ending.is_some()) {
-                follower.distrust_from(block);
-                self.rereading_due_at = now + REREADING_PAUSE;
+            match follower.record().ending {
+                Some(_) => follower.distrust_from(block),
+                None => follower.distrust(),
             }
+            self.rereading_due_at = now + REREADING_PAUSE;
         }
     }
 

@@ -34,11 +34,13 @@ struct Keeper {
 
 /// Looks after an account for as long as the worker runs. A long search for its money holds up no match.
 pub fn start(worker: &Rc<Worker>, purse: Rc<Purse>) {
-    let mut keeper = Keeper { worker: worker.clone(), purse: purse.clone(), trackers: BTreeMap::new() };
+    let mut keeper =
+        Keeper { worker: worker.clone(), purse: purse.clone(), trackers: BTreeMap::new() };
     let of_matches = async move |chain: &dyn Chain| keeper.look(chain).await;
     spawn_local(repeat(worker.clone(), purse.clone(), Chore::Matches, of_matches));
     let shared = (worker.clone(), purse.clone());
-    let of_money = async move |chain: &dyn Chain| refunding::look(&shared.0, &shared.1, chain).await;
+    let of_money =
+        async move |chain: &dyn Chain| refunding::look(&shared.0, &shared.1, chain).await;
     spawn_local(repeat(worker.clone(), purse, Chore::Money, of_money));
 }
 
@@ -84,10 +86,13 @@ impl Keeper {
                     self.start_job(entry);
                 }
             }
-            (true, _) if entry.closed && row.status.is_some() => _ = self.trackers.remove(&entry.key),
+            (true, _) if entry.closed && row.status.is_some() => {
+                _ = self.trackers.remove(&entry.key)
+            }
             (true, job) => {
                 self.track(chain, &entry).await?;
-                let has_come_back = self.worker.ledger.row(&entry).is_some_and(|row| !row.is_finished);
+                let has_come_back =
+                    self.worker.ledger.row(&entry).is_some_and(|row| !row.is_finished);
                 // That job only lingers at the table. Once it has left, the match gets a new one.
                 if let Some(job) = job.as_ref().filter(|_| has_come_back) {
                     self.worker.order(job, Order::Leave);
@@ -101,7 +106,9 @@ impl Keeper {
     async fn track(&mut self, chain: &dyn Chain, entry: &Entry) -> Result<()> {
         let tracker = match self.trackers.entry(entry.key) {
             Occupied(known) => known.into_mut(),
-            Vacant(place) => place.insert(Tracker::new(self.worker.gear().journal.clone(), entry.clone())?),
+            Vacant(place) => {
+                place.insert(Tracker::new(self.worker.gear().journal.clone(), entry.clone())?)
+            }
         };
         // A local chain that has been restarted has lost its Arena.
         let is_gone = !tracker.catch_up(chain).await?;

@@ -100,7 +100,8 @@ impl Meeting<'_> {
                     anyhow::Ok((offer, consent, hold))
                 };
                 let opened = opening.await;
-                self.announce(opened.as_ref().ok().map(|(offer, ..)| offer.invitation()), rematch).await;
+                self.announce(opened.as_ref().ok().map(|(offer, ..)| offer.invitation()), rematch)
+                    .await;
                 let (offer, consent, hold) = opened?;
                 self.while_funded(&consent, &hold, offer.wait(self).boxed_local()).await?
             }
@@ -127,7 +128,12 @@ impl Meeting<'_> {
     }
 
     /// Waits for guests, and has the account kept funded until a deposit is sent.
-    async fn while_funded<T>(&self, consent: &Consent, hold: &Hold, waiting: LocalBoxFuture<'_, T>) -> T {
+    async fn while_funded<T>(
+        &self,
+        consent: &Consent,
+        hold: &Hold,
+        waiting: LocalBoxFuture<'_, T>,
+    ) -> T {
         let watching = async {
             let depositing = poll_fn(|context| self.depositing.poll(context));
             select(pin!(depositing), pin!(self.job.keep_funded(self.purse, consent, hold))).await;
@@ -139,7 +145,7 @@ impl Meeting<'_> {
 
     /// Makes the driver of a match that the journal knows.
     async fn resume<G: Game>(&self, entry: &Entry) -> Result<AnyDriver> {
-        let Self { job, purse, chain, table } = self;
+        let Self { job, purse, chain, table, .. } = self;
         let (gear, invitation) = (job.worker.gear(), &entry.invitation);
         let terms = &invitation.terms;
         let keys =

@@ -9,9 +9,9 @@ use anyhow::{Context, Result};
 use fogbound_core::meeting::Venue;
 use fogbound_core::relay::parse_addresses;
 use fogbound_core::session::{Control, Rematch, SeatStatus, Session, Snapshot, StakedRematch};
-use fogbound_core::{AnyDriver, Entry, Error};
 use fogbound_core::staking::StakeError;
 use fogbound_core::wake::Signal;
+use fogbound_core::{AnyDriver, Entry, Error};
 use url::Url;
 
 use super::job::Job;
@@ -71,7 +71,14 @@ impl Job {
 
     async fn meeting<'a>(&'a self, purse: &'a Rc<Purse>, table: Table) -> Result<Meeting<'a>> {
         let chain = self.worker.chains.get(purse.account.chain_id).await?;
-        Ok(Meeting { job: self, purse, chain, table, hold: RefCell::default(), depositing: Signal::default() })
+        Ok(Meeting {
+            job: self,
+            purse,
+            chain,
+            table,
+            hold: RefCell::default(),
+            depositing: Signal::default(),
+        })
     }
 }
 
@@ -164,7 +171,10 @@ impl Meeting<'_> {
         let mut visitor = job.visitor.clone();
         visitor.allowed.extend(rematch.last.terms.relays.split_whitespace().map(str::to_owned));
         visitor.allowed.extend(venue.iter().map(Url::to_string));
-        relays::agreed(&visitor, invitation.offer().ok_or(Error::from(StakeError::NoRematch))?.relays())?;
+        relays::agreed(
+            &visitor,
+            invitation.offer().ok_or(Error::from(StakeError::NoRematch))?.relays(),
+        )?;
         Ok(Some(Approach::Guest(invitation.into())))
     }
 }

@@ -33,7 +33,12 @@ const OVERLAP: u64 = 15 * 60;
 
 impl Worker {
     /// Counts an account's open seats. Those that the journal lacks are listed as being elsewhere.
-    pub async fn search(&self, purse: &Purse, chain: &dyn Chain, report: Report<'_>) -> Result<usize> {
+    pub async fn search(
+        &self,
+        purse: &Purse,
+        chain: &dyn Chain,
+        report: Report<'_>,
+    ) -> Result<usize> {
         let now = chain.head().await?.timestamp;
         self.search_back(purse, chain, unsearched(purse, now), report).await
     }
@@ -118,7 +123,8 @@ impl Job {
         // A match whose clock runs is most likely recent, and must not wait for the rest of the search.
         for seconds in [HOUR, u64::from(days) * DAY] {
             page::begin("looking for your matches");
-            self.unless_left(self.worker.search_back(purse, chain, seconds, &page::report)).await??;
+            self.unless_left(self.worker.search_back(purse, chain, seconds, &page::report))
+                .await??;
             for (account, seat) in self.worker.ledger.lost() {
                 if account == purse.address() && !tried.contains(&seat.terms) {
                     outcome = outcome.and(self.take_up_seat(purse, chain, &seat).await);

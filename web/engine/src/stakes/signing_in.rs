@@ -116,7 +116,6 @@ impl Job {
             searched_to: if was_used { 0 } else { now },
             kept_back: Wei::default(),
             sent_back: None,
-            kept_back: Default::default(),
             puzzles: Default::default(),
         };
         let purse = self.worker.add_purse(account, notes)?;

@@ -6,7 +6,6 @@ use anyhow::Result;
 use fogbound_core::friendly::Gear;
 use fogbound_core::play_account::PlayAccount;
 use fogbound_core::units::Wei;
-use fogbound_core::units::Wei;
 use serde::{Deserialize, Serialize};
 
 use super::belongings::Belongings;
@@ -47,8 +46,6 @@ pub struct AccountNotes {
     /// The gas that stays in the account, so that it can take its bounties back without the wallet.
     pub kept_back: Wei,
     pub sent_back: Option<SentBack>,
-    /// What is not sent back, since it pays for the gas that brings back an expired bounty.
-    pub kept_back: Wei,
     pub puzzles: OwnPuzzles,
 }
 

@@ -70,7 +70,7 @@ export function Account({ account }: Props): JSX.Element {
           <ExplorerLink chainId={chainId} kind="address" hex={address} /> plays for the wallet{" "}
           <ExplorerLink chainId={chainId} kind="address" hex={account.wallet} />.{" "}
           {account.is_derived
-            ? "That wallet's signature brings it back in any browser."
+            ? "The wallet brings it back in any browser, as long as it signs as it did. The file does so too."
             : "Only its saved file brings it back in another browser."}
         </p>
       </div>

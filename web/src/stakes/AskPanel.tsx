@@ -33,7 +33,7 @@ function Signing({ job, ask }: Props<"sign">): JSX.Element {
     <>
       <p>
         {ask.is_repeat
-          ? "If your wallet gives the same signature twice, it can bring your play account back in any browser. This is asked only once."
+          ? "If your wallet gives the same signature twice, it can bring your play account back in any browser, as long as it signs that way. This is asked only once."
           : "Moves cannot wait for a wallet, so this page plays from an account of its own. Your signature gives that account, and costs nothing. Sign this text on no other site."}
       </p>
       <details class="small">

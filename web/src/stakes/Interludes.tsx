@@ -32,6 +32,7 @@ export function Preparing({ job }: { job: Job }): JSX.Element {
   const snapshot = state.snapshot.value;
   const step = progress?.step ?? (snapshot ? statusText(snapshot.status) : "Getting ready");
   const canCancel = job.task?.task !== "replay" && !snapshot?.has_started && !job.isLeaving.value;
+  const cancel = (): void => (snapshot ? job.command({ command: "cancel" }) : job.leave());
   const title = titleOf(job);
   useTitle(title);
   return (
@@ -42,7 +43,7 @@ export function Preparing({ job }: { job: Job }): JSX.Element {
       </ServiceGate>
       <ActivityNotice state={state} />
       {canCancel && (
-        <button type="button" class="button quiet" onClick={() => job.leave()}>
+        <button type="button" class="button quiet" onClick={cancel}>
           Cancel
         </button>
       )}

@@ -63,7 +63,14 @@ export default function JoinCard({ invited, stakes, foreign }: Props): JSX.Eleme
         {warning && <Notice tone="warning">{warning}</Notice>}
         <Relays relays={relays} foreign={foreign} />
         <ServiceGate>
-          <PayerPicker chainId={stakes.chain_id} action="See the terms" onPayer={join} />
+          {invited.is_offer ? (
+            <PayerPicker chainId={stakes.chain_id} action="See the terms" onPayer={join} />
+          ) : (
+            <Notice>
+              This match takes no guest from a browser. If it is yours,{" "}
+              <a href="#/stakes">find it with your wallet</a>.
+            </Notice>
+          )}
         </ServiceGate>
       </form>
     </div>

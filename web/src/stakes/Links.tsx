@@ -3,6 +3,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { findChain } from "./chains.ts";
 import { shortHex } from "./words.ts";
+import "./stakes.css";
 
 function Outward({ href, children }: { href: string; children: ComponentChildren }): JSX.Element {
   return (
@@ -22,7 +23,11 @@ interface ExplorerProps {
 /** Shows an address or a transaction, as a link if the chain has an explorer. */
 export function ExplorerLink({ chainId, kind, hex }: ExplorerProps): JSX.Element {
   const explorer = findChain(chainId)?.explorer;
-  const text = <code title={hex}>{shortHex(hex)}</code>;
+  const text = (
+    <code class="hex" title={hex}>
+      {shortHex(hex)}
+    </code>
+  );
   if (!explorer) return text;
   return <Outward href={`${explorer}/${kind}/${encodeURIComponent(hex)}`}>{text}</Outward>;
 }

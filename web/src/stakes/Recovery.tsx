@@ -32,7 +32,7 @@ export function Recovery(): JSX.Element {
       <h2 id="recovery-title">Is something missing?</h2>
       <p class="muted small">
         In a new browser, or after this site's data was cleared, the same wallet finds your matches
-        and your money again.
+        and your money again, as long as it signs as it did.
       </p>
       {job && (
         <Errand job={job} done="The search is over. All that was found is listed on this page." />

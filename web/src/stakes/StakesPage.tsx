@@ -56,7 +56,7 @@ function Row({ row }: { row: MatchRow }): JSX.Element {
       <div>
         <p>
           <strong>{row.is_finished ? statusText(status) : needOf(row, findJob(row.job))}</strong>
-          {paid !== null && `, and paid ${ether(paid)}`}
+          {paid !== null && `. You got ${paid === "0" ? "nothing" : ether(paid)}.`}
         </p>
         <p class="small">
           {GAME_NAMES[game.screen]} for {ether(row.stake)} on {chainName(chainId)}, against{" "}

@@ -16,7 +16,7 @@ import type {
 } from "../engine/types.ts";
 import type { ToWorker } from "../engine/worker.ts";
 import { listed } from "../ui/words.ts";
-import { loadChains, nodesOf } from "./chains.ts";
+import { chains, loadChains, nodesOf } from "./chains.ts";
 import { Job } from "./job.ts";
 import { seekLock } from "./lock.ts";
 
@@ -118,8 +118,8 @@ function restartAfter(kind: FailureKind, message: string): void {
 
 async function run(pauseMs = 0): Promise<void> {
   const own = ++attempt;
-  const chains = (await loadChains()).map((chain) => ({ id: chain.id, nodes: nodesOf(chain) }));
-  const site = { origin: location.origin, chains, visitor: await visitorWith([]) };
+  const nodes = (await loadChains()).map((chain) => ({ id: chain.id, nodes: nodesOf(chain) }));
+  const site = { origin: location.origin, chains: nodes, visitor: await visitorWith([]) };
   const started = await startWorker().catch(() => undefined);
   if (own !== attempt) return started?.terminate();
   startedAt = Date.now();
@@ -215,3 +215,5 @@ addEventListener("pagehide", () => {
   standBack("closed");
 });
 addEventListener("pageshow", () => areStakesOpen.value && openStakes());
+// A worker that was started while site.json could not be read knows no chain.
+addEventListener("online", () => chains.value?.length === 0 && restartStakes());

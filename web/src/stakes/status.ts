@@ -49,6 +49,9 @@ export interface Call {
 export function callOf(job: Job): Call | null {
   const { snapshot: shown, isChoicePending } = job.state.value;
   const snapshot = shown.value;
+  if (job.ask.value && job.state.value.offer.value) {
+    return { title: "Your offer needs you", text: "Its money is missing.", occasion: job.name };
+  }
   if (!snapshot) return null;
   const { id, round, stand_in: standIn } = snapshot;
   const call = (title: string, text: string): Call => ({ title, text, occasion: `${id} ${round}` });

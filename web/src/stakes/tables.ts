@@ -2,10 +2,16 @@
 
 import { type Signal, signal } from "@preact/signals";
 import { GAME_NAMES } from "../app/plan.ts";
+import { texts } from "../app/preferences.ts";
 import type { AccountRow, Invited, MatchRow } from "../engine/types.ts";
+import { type Stored, stored } from "../ui/stored.ts";
 import type { Job } from "./job.ts";
 import { findJob, jobs, overview } from "./service.ts";
 import { isSameAccount } from "./words.ts";
+
+const MOST_SEEN = 20;
+/** The ids of the last matches whose results the visitor has seen. */
+const seen: Stored<string[]> = stored("seen-results", 1, texts);
 
 /** The job whose screen is shown. */
 export const shownJob: Signal<Job | null> = signal(null);
@@ -43,14 +49,30 @@ function isMatchJob({ task }: Job): boolean {
   return task === null || task.task === "host" || task.task === "join";
 }
 
+/** Remembers that the visitor has seen a job's result, if it has one. */
+export function noteSeen(job: Job): void {
+  const id = job.state.value.info.value?.id;
+  if (!id || !job.isPlayedOut || seen.value.includes(id)) return;
+  seen.set([id, ...seen.value].slice(0, MOST_SEEN));
+}
+
+/** Whether a job only waits for the end of a match to be final, and the visitor knows that end. */
+function isOldNews(job: Job): boolean {
+  const { snapshot, offer } = job.state.value;
+  const isIdle = job.isPlayedOut || !(snapshot.value || offer.value || job.ask.value);
+  return job.task === null && isIdle && seen.value.includes(rowOf(job)?.id ?? "");
+}
+
+function isWorthShowing(job: Job): boolean {
+  if (!isMatchJob(job) || job.isDismissed.value || isOldNews(job)) return false;
+  if (!job.hasEnded || job.isPlayedOut) return true;
+  // A match whose job has failed gets another, but a failed offer has only this one to say why.
+  return job.ending.value?.event === "failed" && job.task !== null && !rowOf(job);
+}
+
 /** The jobs with a match or an offer to which the visitor may want to go back. */
 export function tables(): Job[] {
-  return jobs.value.filter((job) => {
-    const isCutShort = job.ending.value?.event === "failed" && rowOf(job) !== undefined;
-    const isWithdrawn = job.ending.value?.event === "left" && !job.isPlayedOut;
-    const isGone = job.isDismissed.value || isWithdrawn || (isCutShort && !job.isPlayedOut);
-    return isMatchJob(job) && !isGone && overview.value !== null;
-  });
+  return overview.value ? jobs.value.filter(isWorthShowing) : [];
 }
 
 export function gameNameOf(job: Job): string {
@@ -61,9 +83,9 @@ export function gameNameOf(job: Job): string {
 
 /** Where an invitation leads if this browser has its offer or its match already. */
 export function knownPlace({ id, invitation }: Invited): string | null {
-  const job = jobs.value.find(({ task, state, ending }) => {
+  const job = jobs.value.find(({ task, state, hasEnded, isLeaving }) => {
     const own = task?.task === "join" ? task : state.value.offer.value;
-    return !ending.value && own?.invitation === invitation;
+    return !hasEnded && !isLeaving.value && own?.invitation === invitation;
   });
   if (job) return jobHash(job);
   // An offer can be taken again after a deposit for it was called off.

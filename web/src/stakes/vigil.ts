@@ -1,39 +1,37 @@
 // Keeps the tab open and awake while stakes need it, and calls the visitor back to it.
 
-import { computed, effect, type ReadonlySignal } from "@preact/signals";
+import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { mustStayOpen, needsLookingAfter } from "../app/stakes-flags.ts";
 import { urgentTitle } from "../ui/title.ts";
 import type { Job } from "./job.ts";
 import { notify } from "./notifications.ts";
 import { jobs, openStakes, overview } from "./service.ts";
 import { callOf } from "./status.ts";
-import { gameNameOf, tables } from "./tables.ts";
+import { gameNameOf, noteSeen, shownJob, tables } from "./tables.ts";
 
 /** Whether a match, an offer or a payment needs this tab now. */
 export const isBusy: ReadonlySignal<boolean> = computed(
   () => overview.value?.accounts.some((account) => account.is_busy) ?? false,
 );
 
-/** Holds a wake lock until the signal aborts. The browser drops it whenever the tab is hidden. */
-function keepAwake(signal: AbortSignal): void {
-  async function request(): Promise<void> {
-    if (document.hidden) return;
-    // A browser refuses when the battery is low, and the warning before the stake covers that.
-    const lock = await navigator.wakeLock?.request("screen").catch(() => undefined);
-    if (signal.aborted) await lock?.release();
-    else signal.addEventListener("abort", () => lock?.release());
-  }
-  document.addEventListener("visibilitychange", request, { signal });
-  void request();
+const isHidden = signal(document.hidden);
+document.addEventListener("visibilitychange", () => {
+  isHidden.value = document.hidden;
+});
+
+/** The browser drops a wake lock whenever the tab is hidden, so it is taken anew each time that it is shown. */
+function keepAwake(): (() => void) | undefined {
+  if (!isBusy.value || isHidden.value) return undefined;
+  // A browser refuses when the battery is low, and the warning before the stake covers that.
+  const lock = navigator.wakeLock?.request("screen").catch(() => undefined);
+  return () => void lock?.then((held) => held?.release());
 }
 
-function holdTab(): (() => void) | undefined {
+function warnBeforeClosing(): (() => void) | undefined {
   if (!isBusy.value) return undefined;
-  const holding = new AbortController();
-  const { signal } = holding;
-  addEventListener("beforeunload", (event) => event.preventDefault(), { signal });
-  keepAwake(signal);
-  return () => holding.abort();
+  const warn = (event: Event): void => event.preventDefault();
+  addEventListener("beforeunload", warn);
+  return () => removeEventListener("beforeunload", warn);
 }
 
 const lastCalls = new WeakMap<Job, string>();
@@ -54,6 +52,12 @@ function callVisitor(): void {
   urgentTitle.value = titles[0];
 }
 
+function noteResults(): void {
+  for (const job of jobs.value) {
+    if (job.isDismissed.value || (job === shownJob.value && !isHidden.value)) noteSeen(job);
+  }
+}
+
 function holdUpdates(): void {
   const hasJob = jobs.value.some((job) => !job.ending.value);
   const isUnknown = overview.value === null && needsLookingAfter.value;
@@ -63,5 +67,6 @@ function holdUpdates(): void {
 /** Starts the worker, and all that the tab does for it. None of it waits for a timer. */
 export function keepVigil(): void {
   openStakes();
-  for (const duty of [holdTab, callVisitor, holdUpdates]) effect(duty);
+  for (const duty of [keepAwake, warnBeforeClosing, callVisitor, noteResults, holdUpdates])
+    effect(duty);
 }

@@ -20,6 +20,14 @@ import {
 
 const FIRST_MATCH = ["eth_requestAccounts", "personal_sign", "eth_sendTransaction"];
 
+/** The usual seconds for a move on anvil, and in reserve. */
+const [CLOCK, RESERVE] = [60, 900];
+
+async function expectNotified(page: Page, text: string): Promise<void> {
+  await expect.poll(async () => (await notifications(page)).at(-1)).toBe(`${text} · Hangman`);
+  await expect(page).toHaveTitle(`${text} · Hangman · Fogbound`);
+}
+
 async function guess(page: Page, letters: string): Promise<void> {
   for (const letter of letters) {
     expect(await waitForTurn(page)).toBe("guess");
@@ -94,7 +102,7 @@ test("a match takes a signature and a payment, a rematch only the payment, and a
   await host.page.goto("./#/stakes");
   await host.page.reload();
   const history = host.page.getByRole("region", { name: "History" }).getByRole("listitem");
-  await expect(history).toHaveText([/^Lost, and paid 0.01\sETH/, /^Won, and paid 0.21\sETH/]);
+  await expect(history).toHaveText([/^Lost. You got 0.01\sETH/, /^Won. You got 0.21\sETH/]);
   await checkScreen(host.page);
   await history.last().getByRole("link", { name: "Replay" }).click();
   await expect(host.page.getByRole("slider")).toBeVisible();
@@ -116,27 +124,38 @@ test("a cleared browser finds its match, and a hidden tab with slow timers answe
 
   await guest.page.context().close();
   await hide(host.page);
-  // The seat that is rebuilt knows only the channel's first state, and opens a dispute with that.
+  const account = host.wallet.payments[0]?.to;
+  const nonce = async () => Number(await anvil.call("eth_getTransactionCount", account, "latest"));
+  const before = await nonce();
+
+  // A seat that is rebuilt opens a dispute, and plays the rest on the chain.
   const cleared = await newStaker(guest.wallet);
   await cleared.page.goto("./#/stakes");
   await connectAnd(cleared.page, "Find my matches");
   await button(cleared.page, "Sign").click();
   await cleared.page.getByRole("link", { name: "Open", exact: true }).click();
-  await expect.poll(() => notifications(host.page)).toContain("Dispute · Hangman");
-  // The chain's clock stands still, so the dispute closes only if the hidden tab confirms it.
-  await expect
-    .poll(async () => (await notifications(host.page)).at(-1))
-    .toBe("Your turn · Hangman");
-  await expect(host.page).toHaveTitle(/^Your turn/);
+  await expect(cleared.page.getByText("The match is in a dispute")).toBeVisible();
+  await expect.poll(nonce).toBeGreaterThan(before);
+  await expectNotified(host.page, "Dispute");
+  await anvil.skip(CLOCK + RESERVE + 1);
+  await expectNotified(host.page, "Your turn");
+
+  // The bot stands in, and the rebuilt seat answers its guesses from the word that it has found again.
+  await anvil.skip(CLOCK + RESERVE / 2);
+  await expectNotified(host.page, "The bot plays for you");
+  await expect(cleared.page.getByText("TREE took them")).toBeVisible();
+  expect(await waitForTurn(cleared.page)).toBe("guess");
+  expect(await notifications(host.page)).toContain("The bot is about to move · Hangman");
 
   await show(host.page);
   await expect.poll(() => wakeLocks(host.page)).toBe(2);
-  await expect(key(host.page, "E")).toHaveAccessibleName(/right/);
-  await guess(host.page, "AT");
-  await key(host.page, "R").click();
-  await playLeg(host.page, cleared.page, "ETR");
-  await hide(cleared.page);
-  await expect(cleared.page).toHaveTitle(/^You won/);
+  await checkScreen(host.page);
+  await button(host.page, "Take over").click();
+  await expect(button(host.page, "Take over")).toBeHidden();
+  await host.page.getByText("Transactions").click();
+  await expect(host.page.getByRole("region", { name: "Pot" })).toContainText(/Answer|Confirm/);
+  await resign(host.page);
+  expect(await waitForResult(cleared.page)).toBe("You won");
   await expectSettled(anvil, cleared, STAKE);
   await expectSettled(anvil, host, -STAKE);
 });

@@ -16,7 +16,8 @@ import {
   takeOffer,
 } from "./steps.ts";
 
-const HOST = ["host", "hangman", "--role", "setter", "--stake", "0.1ether", "--bot", "--yes"];
+const CONSENT = ["--yes", "--max-deposit", "0.11ether"];
+const HOST = ["host", "hangman", "--role", "setter", "--stake", "0.1ether", "--bot", ...CONSENT];
 /** More seconds than a move's clock and a whole reserve. */
 const ALL_TIME = 3600;
 
@@ -100,7 +101,14 @@ test("a terminal's false move is challenged, and one that vanishes is slashed", 
   await page.getByText("More terms").click();
   await page.getByRole("checkbox", { name: "Make every move a transaction" }).check();
   await checkScreen(page);
-  const idler = stakingFog("join", await sendOffer(page), "--json", "--yes", "--relay", site.relay);
+  const idler = stakingFog(
+    "join",
+    await sendOffer(page),
+    "--json",
+    ...CONSENT,
+    "--relay",
+    site.relay,
+  );
   await matchStarted(page);
   await expect(button(page, "Resign")).toBeVisible();
   await idler.stop();

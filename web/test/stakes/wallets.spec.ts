@@ -1,10 +1,20 @@
 // Wallets that refuse, change, lack ether or sign differently each time. No money is left stranded.
 
-import { CHAIN_ID } from "../support/anvil.ts";
+import { Anvil, CHAIN_ID } from "../support/anvil.ts";
 import { expect } from "../support/fixtures.ts";
-import { button, connectAnd, FAUCET, reachSummary, signAndAgree, test } from "../support/stakes.ts";
+import {
+  button,
+  connectAnd,
+  FAUCET,
+  nameChains,
+  reachSummary,
+  signAndAgree,
+  test,
+} from "../support/stakes.ts";
 import { TestWallet, WALLET_NAME } from "../support/wallet.ts";
 import { checkScreen, ETHER, expectSettled, fillOffer, offersLink } from "./steps.ts";
+
+const BASE_SEPOLIA = 84532;
 
 test("a wrong chain, refusals, too little ether and a changed account strand nothing", async ({
   anvil,
@@ -16,8 +26,14 @@ test("a wrong chain, refusals, too little ether and a changed account strand not
   const [own, other] = [wallet.account, anvil.newAccount()];
   Object.assign(wallet, { chainId: 1, knowsChain: false, refuses: "personal_sign" });
   await anvil.setBalance(own.address, ETHER / 100n);
+  await nameChains(page, anvil, [BASE_SEPOLIA, CHAIN_ID]);
   await fillOffer(page);
-  await connectAnd(page, "Switch to local anvil");
+  await button(page, `Connect ${WALLET_NAME}`).click();
+  await expect(button(page, "Switch to Base Sepolia")).toBeVisible();
+  const explorer = `https://sepolia.basescan.org/address/${own.address.toLowerCase()}`;
+  await expect(page.getByRole("link", { name: /^0x/ })).toHaveAttribute("href", explorer);
+  await page.getByRole("radio", { name: "local anvil" }).check();
+  await button(page, "Switch to local anvil").click();
   await button(page, "See the terms").click();
   await button(page, "Sign").click();
   await expect(page.getByRole("alert")).toContainText("You declined");

@@ -22,6 +22,13 @@ interface Fixtures {
   stakingFog(...args: string[]): Fog;
 }
 
+/** Has site.json name these chains, all with this anvil as their node. Service workers must be blocked. */
+export async function nameChains(page: Page, anvil: Anvil, ids = [CHAIN_ID]): Promise<void> {
+  const chains = ids.map((id) => ({ id, nodes: [anvil.socketUrl], faucet: FAUCET }));
+  const json = { format: 1, relays: ["/"], chains };
+  await page.context().route("**/site.json", (route) => route.fulfill({ json }));
+}
+
 export const test = base.extend<Fixtures>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   anvil: async ({}, use) => {
@@ -31,12 +38,10 @@ export const test = base.extend<Fixtures>({
   },
 
   newStaker: async ({ anvil, newVisitor }, use) => {
-    const chains = [{ id: CHAIN_ID, nodes: [anvil.socketUrl], faucet: FAUCET }];
     await use(async (wallet = new TestWallet(anvil), options = {}) => {
       // A service worker would fetch the build's own site.json, which can name public nodes.
       const page = await newVisitor({ ...options, serviceWorkers: "block" });
-      const json = { format: 1, relays: ["/"], chains };
-      await page.context().route("**/site.json", (route) => route.fulfill({ json }));
+      await nameChains(page, anvil);
       await wallet.install(page.context());
       return { page, wallet };
     });

@@ -1,9 +1,10 @@
 // A bounty's whole life: one browser publishes it, others race for it, and what expires goes back.
 
 import type { Locator, Page } from "@playwright/test";
-import { CHAIN_ID } from "../support/anvil.ts";
+import { type Anvil, CHAIN_ID } from "../support/anvil.ts";
 import { expect, expectAccessible, expectFits } from "../support/fixtures.ts";
 import { connectAnd, reachSummary, signAndAgree, test } from "../support/stakes.ts";
+import type { TestWallet } from "../support/wallet.ts";
 import { button, heading, placeAll } from "./board.ts";
 import { firstPublication, republish } from "./postings.ts";
 
@@ -13,8 +14,6 @@ const HOSTILE_TITLE = "<img src=x onerror=a()>\u202e\u0007\u0000 <b>";
 const BOUNTY = 10n ** 18n / 4n;
 /** More than all the gas of one step, and far less than the bounty. */
 const GAS = BOUNTY / 20n;
-/** More than a refund leaves, or than is kept for taking a bounty back. */
-const DUST = 10n ** 15n;
 const DAY = 24 * 3600;
 
 function card(page: Page, list: string, number: number): Locator {
@@ -28,6 +27,16 @@ function summary(page: Page): Locator {
 
 async function open(page: Page, number: number): Promise<void> {
   await page.goto(`${LIST}/${CHAIN_ID}/${number}`);
+}
+
+/** About half of what a wallet sends for gas is left over, so far less must stay in its play account. */
+async function expectLeftoversBack(
+  anvil: Anvil,
+  wallet: TestWallet,
+  paidIn: bigint,
+): Promise<void> {
+  const [{ to, value } = { to: "", value: 0n }] = wallet.payments;
+  await expect.poll(() => anvil.balance(to)).toBeLessThan((value - paidIn) / 8n);
 }
 
 async function expectUsable(page: Page): Promise<void> {
@@ -74,7 +83,7 @@ test("a bounty is published once, pays only its first solver, and comes back if 
     await slowly(heading(page, "Published as bounty 1")).toBeVisible();
     await expectUsable(page);
     await expect.poll(() => wallet.balance()).toBeGreaterThan(before - BOUNTY - GAS);
-    await expect.poll(() => anvil.balance(wallet.payments[0]?.to ?? "")).toBeLessThan(DUST);
+    await expectLeftoversBack(anvil, wallet, BOUNTY);
 
     await page.reload();
     await connectAnd(page, "Publish");
@@ -94,8 +103,11 @@ test("a bounty is published once, pays only its first solver, and comes back if 
   await republish(anvil, original, { author: stranger, grid: 2n ** 256n - 1n });
   await republish(anvil, original, { expiry: now + DAY });
   await republish(anvil, original, { expiry: now + 30 * DAY });
+  await republish(anvil, original, { author: stranger, parcel: 0n });
+  const privateRelay = site.relay.replace("127.0.0.1", "a.invalid");
+  await republish(anvil, original, { author: stranger, key: 1n, text: [site.relay, privateRelay] });
 
-  await test.step("a visitor with no wallet prompt sees whose proofs hold", async () => {
+  await test.step("false proofs, boards, keys and relays are told apart with no wallet", async () => {
     const { page, wallet } = solver;
     await page.goto(LIST);
     await slowly(card(page, "All bounties", 1)).toContainText("its author's proof holds");
@@ -106,7 +118,12 @@ test("a bounty is published once, pays only its first solver, and comes back if 
     await open(page, 4);
     await expect(page.getByText("not a puzzle that this page can show")).toBeVisible();
     await open(page, 7);
-    await expect(page.getByRole("alert")).toContainText("There is no puzzle 7");
+    await expect(page.getByText("a ceremony's keys, so claiming it needs fog")).toBeVisible();
+    await open(page, 8);
+    await expect(page.getByRole("alert")).toContainText("The keys that came are not the keys");
+    await expect(page.getByText("a.invalid")).toBeHidden();
+    await open(page, 9);
+    await expect(page.getByRole("alert")).toContainText("There is no puzzle 9");
     await open(page, 3);
     await expect(page.getByRole("alert")).toContainText(foreignRelay);
     await expect(button(page, "Fetch the key")).toBeVisible();
@@ -128,7 +145,7 @@ test("a bounty is published once, pays only its first solver, and comes back if 
     await agree.click();
     await expect(heading(page, "You won 0.25 ETH")).toBeVisible();
     expect(await wallet.balance()).toBeGreaterThan(before + BOUNTY - GAS);
-    await expect.poll(() => anvil.balance(wallet.payments[0]?.to ?? "")).toBeLessThan(DUST);
+    await expectLeftoversBack(anvil, wallet, 0n);
   });
 
   await test.step("a solver whom the terminal overtakes is told, and pays nothing", async () => {

@@ -5,7 +5,7 @@ import type { Anvil } from "../support/anvil.ts";
 const WORD = 64;
 /** Where the fields of a puzzle's terms start in the calldata of `publish`, in hex digits. */
 const TERMS = "0x".length + 8 + 2 * WORD;
-const FIELDS = { author: 0, expiry: 2, grid: 6 };
+const FIELDS = { author: 0, expiry: 2, key: 4, parcel: 5, grid: 6 };
 
 /** The transaction that has published a bounty. */
 export interface Publication {
@@ -18,6 +18,10 @@ export interface Publication {
 interface Changes {
   author?: string;
   expiry?: number;
+  /** The hash of the verifying key. */
+  key?: bigint;
+  /** The digest of the parcel with the proving key, which is zero for a ceremony's. */
+  parcel?: bigint;
   /** The first word of the board. */
   grid?: bigint;
   /** A text in the terms, and another of the same length that takes its place. */
@@ -37,7 +41,7 @@ export async function republish(
   changes: Changes,
 ): Promise<void> {
   let { input } = original;
-  for (const field of ["author", "expiry", "grid"] as const) {
+  for (const field of ["author", "expiry", "key", "parcel", "grid"] as const) {
     const value = changes[field];
     if (value === undefined) continue;
     const at = TERMS + FIELDS[field] * WORD;

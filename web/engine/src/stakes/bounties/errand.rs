@@ -12,6 +12,7 @@ use fogbound_core::staking::{Quote, Summary};
 use fogbound_core::units::ether;
 use fogbound_core::{Deployment, DeploymentError};
 use fogbound_games::lasers::{Board, BoardError, LASERS, Notary, Posting};
+use futures_util::lock::Mutex;
 
 use super::protocol::BountyNews;
 use crate::page;
@@ -23,6 +24,8 @@ use crate::stakes::purse::{Hold, Purse};
 thread_local! {
     /// What makes and checks authors' proofs. It is set up by the first of them.
     pub static NOTARY: Rc<LazyCell<Notary>> = Rc::default();
+    /// Lets one job at a time read the visitor's bounties and act on them, so that two cannot do the same.
+    pub static TURN: Rc<Mutex<()>> = Rc::default();
 }
 
 /// A job, with the chain that it is about.

@@ -22,7 +22,7 @@ use crate::page;
 const AT_ONCE: usize = 8;
 
 thread_local! {
-    /// The hashes of the terms whose authors' proofs were checked in this visit, with what each showed.
+    /// What each author's proof has shown in this visit, by its chain's id and the hash of its terms.
     static CHECKED: RefCell<HashMap<(u64, B256), Solvable>> = RefCell::default();
 }
 

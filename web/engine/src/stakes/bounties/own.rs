@@ -1,6 +1,7 @@
 //! Finds the visitor's own bounties, and sends expired ones back to the wallet.
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use alloy::primitives::U256;
@@ -11,7 +12,7 @@ use fogbound_core::units::ether;
 use fogbound_games::lasers::{Board, Bounty};
 use verifier_gen::progress::Progress;
 
-use super::errand::{Errand, tell};
+use super::errand::{Errand, TURN, tell};
 use super::listing::Numbered;
 use super::protocol::BountyNews;
 use crate::page;
@@ -95,8 +96,9 @@ impl Errand<'_> {
 
     /// Gives a play account's puzzles, after sending back what it can. Once no bounty is left, the gas that
     /// was kept goes to the wallet too.
-    async fn look_after(&self, board: &Board, purse: &Purse) -> Result<Vec<Numbered>> {
-        let kept_before = purse.notes().kept_back.0;
+    async fn look_after(&self, board: &Board, purse: &Rc<Purse>) -> Result<Vec<Numbered>> {
+        let turn = TURN.with(Rc::clone);
+        let _turn = turn.lock().await;
         let mut own = self.published_by(board, purse).await?;
         let now = self.now().await?;
         for (number, posting) in own.iter_mut().filter(|(_, posting)| posting.has_expired(now)) {
@@ -106,25 +108,30 @@ impl Errand<'_> {
                 Err(error) => page::notify(format!("Bounty {number} is not back yet: {error:#}.")),
             }
         }
-        // More is kept than before if a bounty was published during the search.
-        let has_none_left = own.iter().all(|(_, posting)| posting.bounty != Bounty::Open);
-        if has_none_left && purse.notes().kept_back.0 <= kept_before {
+        if own.iter().all(|(_, posting)| posting.bounty != Bounty::Open) {
             purse.note(|notes| {
                 notes.is_due |= !notes.kept_back.0.is_zero();
                 notes.kept_back.0 = U256::ZERO;
             })?;
+            purse.wake();
         }
         Ok(own)
     }
 
     /// Sends a bounty back if the gas that was kept covers that, and says whether it did.
-    async fn send_back_unasked(&self, board: &Board, purse: &Purse, number: u64) -> Result<bool> {
+    async fn send_back_unasked(
+        &self,
+        board: &Board,
+        purse: &Rc<Purse>,
+        number: u64,
+    ) -> Result<bool> {
         let cost = self.cost_of_return(board, purse, number).await?;
         let balance = self.persist(async || self.chain.balance(purse.address()).await).await?;
         let limit = purse.notes().kept_back.0.min(balance).min(usual_limit(cost));
         if limit < cost.total() {
             return Ok(false);
         }
+        let _hold = purse.hold(U256::ZERO);
         let budget = Arc::new(Budget::new(Plan { limit, gas: cost.gas }));
         if let Some(receipt) = self.send_back(board, purse, number, budget).await? {
             purse

@@ -12,9 +12,8 @@ use fogbound_core::units::{counted, ether};
 use fogbound_games::lasers::{
     Attempt, Board, LASERS, Level, MOST_GAS, PuzzleBoard, PuzzleKey, terms_in_words,
 };
-use futures_util::lock::Mutex;
 
-use super::errand::{Errand, NOTARY, tell};
+use super::errand::{Errand, NOTARY, TURN, tell};
 use super::protocol::{BountyNews, BountyOffer};
 use crate::activity::{let_messages_in, relays};
 use crate::desk::read_bounty;
@@ -24,11 +23,6 @@ use crate::stakes::purse::Purse;
 
 /// The most bytes in the transaction that publishes a puzzle.
 const MOST_BYTES: u64 = 3000;
-
-thread_local! {
-    /// Lets one job at a time look for an earlier bounty and publish, so that two cannot both find none.
-    static TURN: Rc<Mutex<()>> = Rc::default();
-}
 
 impl Errand<'_> {
     /// Publishes a puzzle, unless the visitor's bounty on it still stands. No money moves before the key is

@@ -52,7 +52,8 @@ export function ForeignRelays({ relays }: { relays: string[] }): JSX.Element {
   );
 }
 
-export function AuthorsKey({
+/** Asks for the visitor's word, or says why the key has not come. It draws nothing while the key travels. */
+export function KeyTrouble({
   row,
   fetching,
 }: {
@@ -60,18 +61,18 @@ export function AuthorsKey({
   fetching: Fetching;
 }): JSX.Element | null {
   const { errand, foreign, isReady } = fetching;
-  if (!foreign || isReady || row.state !== "open") return null;
+  if (!foreign || isReady || errand?.isRunning || row.state !== "open") return null;
   return (
     <>
-      <Steps errand={errand} doing="Fetching the author's key" />
-      {!errand?.isRunning && (
-        <>
-          {foreign.length > 0 && <ForeignRelays relays={foreign} />}
-          <button type="button" class="button" onClick={fetching.fetch}>
-            Fetch the key
-          </button>
-        </>
-      )}
+      <Steps errand={errand} doing="" />
+      {foreign.length > 0 && <ForeignRelays relays={foreign} />}
+      <button type="button" class="button" onClick={fetching.fetch}>
+        Fetch the key
+      </button>
     </>
   );
+}
+
+export function KeyProgress({ fetching: { errand } }: { fetching: Fetching }): JSX.Element | null {
+  return errand?.isRunning ? <Steps errand={errand} doing="Fetching the author's key" /> : null;
 }

@@ -24,11 +24,13 @@ export function Thumbnail({ puzzle }: { puzzle: string | null }): JSX.Element {
 
 interface Props {
   row: BountyRow;
+  /** Whether its list checks the authors' proofs. */
+  isChecked?: boolean;
   /** What can be done with it. */
   children?: ComponentChildren;
 }
 
-export function BountyCard({ row, children }: Props): JSX.Element {
+export function BountyCard({ row, isChecked = false, children }: Props): JSX.Element {
   return (
     <li class="bounty-card card">
       <Thumbnail puzzle={row.puzzle} />
@@ -37,7 +39,7 @@ export function BountyCard({ row, children }: Props): JSX.Element {
           {row.number}. <bdi>{row.title}</bdi>
         </a>
         <Prize row={row} />
-        <Prospects row={row} />
+        {isChecked && <Prospects row={row} />}
       </div>
       {children && <div class="bounty-card-actions row">{children}</div>}
     </li>

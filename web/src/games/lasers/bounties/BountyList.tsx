@@ -63,15 +63,15 @@ function Newest({ chainId, before }: { chainId: number; before: number | null })
   const { rows, older = null } = errand?.latest("listed") ?? {};
   return (
     <>
-      <Steps errand={errand} doing="Reading the bounties" onRetry={again} />
       {rows?.length === 0 && <p class="muted">Nobody has offered a bounty here yet.</p>}
       {rows && rows.length > 0 && (
         <ul class="bounty-cards plain-list">
           {rows.map((row) => (
-            <BountyCard key={row.number} row={row} />
+            <BountyCard key={row.number} row={row} isChecked />
           ))}
         </ul>
       )}
+      <Steps errand={errand} doing="Reading the bounties" onRetry={again} />
       {older !== null && wantsOlder && <Newest chainId={chainId} before={older} />}
       {older !== null && !wantsOlder && (
         <button type="button" class="button" onClick={() => setWantsOlder(true)}>

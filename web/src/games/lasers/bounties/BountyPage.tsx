@@ -19,7 +19,7 @@ import { Workbench } from "../play/Workbench.tsx";
 import { keepSolution, keptSolution } from "../solutions.ts";
 import { Title } from "../Title.tsx";
 import { useWork } from "../use-work.ts";
-import { AuthorsKey, useAuthorsKey } from "./AuthorsKey.tsx";
+import { KeyProgress, KeyTrouble, useAuthorsKey } from "./AuthorsKey.tsx";
 import { ClaimCard } from "./ClaimCard.tsx";
 import { useLookup } from "./errand.ts";
 import { Prize, Prospects } from "./Facts.tsx";
@@ -110,7 +110,7 @@ function Play({
         <Prize row={row} />
         <Prospects row={row} />
       </div>
-      <AuthorsKey row={row} fetching={key} />
+      <KeyTrouble row={row} fetching={key} />
     </div>
   );
   const claim = <ClaimCard row={row} pieces={pieces} fetching={key} onChange={onChange} />;
@@ -121,6 +121,7 @@ function Play({
       head={head}
       solved={isSolved ? claim : undefined}
     >
+      <KeyProgress fetching={key} />
       <People row={row} />
       <a class="button quiet" href={`${BOUNTIES}/${row.chain_id}`}>
         All bounties

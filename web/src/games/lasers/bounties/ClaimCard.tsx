@@ -6,11 +6,15 @@ import type { BountyRow, Payer } from "../../../engine/types.ts";
 import { ExplorerLink } from "../../../stakes/Links.tsx";
 import { PayerPicker } from "../../../stakes/PayerPicker.tsx";
 import { ServiceGate } from "../../../stakes/ServiceGate.tsx";
+import { connection, discoverWallets } from "../../../stakes/wallet/connection.ts";
+import { isSameAccount } from "../../../stakes/words.ts";
 import { CopyButton } from "../../../ui/CopyButton.tsx";
 import { useFocusOnArrival } from "../../../ui/focus.ts";
 import { type Fetching, ForeignRelays } from "./AuthorsKey.tsx";
 import { type NewsOf, useErrand } from "./errand.ts";
 import { Steps } from "./Steps.tsx";
+
+const WON_EARLIER: NewsOf<"claimed"> = { bounty: "claimed", has_won: true, hash: null };
 
 interface Props {
   row: BountyRow;
@@ -23,15 +27,20 @@ interface Props {
 
 export function ClaimCard({ row, pieces, fetching, onChange }: Props): JSX.Element {
   const [errand, start] = useErrand();
-  const claimed = errand?.latest("claimed");
+  // A page that was reloaded during a claim has only the chain's word for it.
+  const isWinner = row.winner !== null && isSameAccount(connection.value?.account, row.winner);
+  const claimed = errand?.latest("claimed") ?? (isWinner ? WON_EARLIER : undefined);
   const title = claimed?.has_won ? `You won ${row.amount}` : "Solved!";
   const heading = useFocusOnArrival<HTMLHeadingElement>(title);
   const hasEnded = errand !== undefined && !errand.isRunning;
 
+  useEffect(discoverWallets, []);
   useEffect(() => void (hasEnded && onChange()), [hasEnded]);
 
   function claim(payer: Payer): void {
-    start({ errand: "claim", payer, number: row.number, pieces }, fetching.foreign);
+    // Without the key, the visitor has just been shown which relays it comes from.
+    const allowed = fetching.isReady ? [] : fetching.foreign;
+    start({ errand: "claim", payer, number: row.number, pieces }, allowed);
   }
 
   return (

@@ -3,14 +3,15 @@
 import type { JSX } from "preact";
 import type { BountyRow, Solvable } from "../../../engine/types.ts";
 import { localTime } from "../../../stakes/words.ts";
-import { Icon } from "../../../ui/Icon.tsx";
+import { Icon, type IconName } from "../../../ui/Icon.tsx";
 
 const SECONDS_IN_HALF_A_YEAR = 183 * 24 * 3600;
 
-const PROOFS: Record<Solvable, string> = {
-  proven: "It can be solved: its author's proof holds.",
-  unproven: "It may have no solution: its author gave no proof that holds.",
-  unknown: "The node does not give its author's proof.",
+const PROOFS: Record<Solvable | "unchecked", [IconName, string]> = {
+  unchecked: ["clock", "Its author's proof is being checked."],
+  proven: ["shield", "It can be solved: its author's proof holds."],
+  unproven: ["warning", "It may have no solution: its author gave no proof that holds."],
+  unknown: ["warning", "The node does not give its author's proof."],
 };
 
 /** When a bounty ends. A time without its year would mislead if that is far off. */
@@ -36,14 +37,13 @@ export function Prize({ row }: { row: BountyRow }): JSX.Element {
 /** Says whether an open bounty can be won here, as far as that is known. */
 export function Prospects({ row }: { row: BountyRow }): JSX.Element | null {
   if (row.state !== "open") return null;
+  const [icon, words] = PROOFS[row.solvable ?? "unchecked"];
   return (
     <>
-      {row.solvable && (
-        <p class={row.solvable === "proven" ? "bounty-mark is-good" : "bounty-mark"}>
-          <Icon name={row.solvable === "proven" ? "shield" : "warning"} />
-          {PROOFS[row.solvable]}
-        </p>
-      )}
+      <p class={`bounty-mark is-${row.solvable ?? "unchecked"}`}>
+        <Icon name={icon} />
+        {words}
+      </p>
       {row.needs_fog && (
         <p class="bounty-mark">
           <Icon name="info" />

@@ -70,12 +70,14 @@ export function OwnBounties({ chainId, onChange, children }: Props): JSX.Element
         )}
       </section>
       {children}
-      <p class="muted small">
-        Did you offer a bounty in another browser, or before this site's data was cleared?{" "}
-        <button type="button" class="button quiet" onClick={() => setWish("find")}>
+      <div class="row">
+        <p class="muted small">
+          Did you offer a bounty in another browser, or before this site's data was cleared?
+        </p>
+        <button type="button" class="button" onClick={() => setWish("find")}>
           Find my bounties
         </button>
-      </p>
+      </div>
       {wish !== undefined && (
         <WalletDialog
           chainId={chainId}

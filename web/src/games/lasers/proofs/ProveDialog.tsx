@@ -60,9 +60,7 @@ export function ProveDialog({ opened, attempt, onClose }: Props): JSX.Element {
           </label>
           {work.state === "failed" && <Notice tone="error">{work.reason}</Notice>}
           {isProving && (
-            <ProgressBar
-              label={`${work.progress?.step ?? "getting ready"}, which takes a little while`}
-            />
+            <ProgressBar {...work.progress} label={work.progress?.step ?? "getting ready"} />
           )}
           <button type="submit" class={isProving ? "button" : "button primary"}>
             {isProving ? "Cancel" : "Make the proof"}

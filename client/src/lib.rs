@@ -52,8 +52,8 @@ pub use fogbound_core::{
     InvitationError, Journal, JournalError, KeyError, KeyFile, KeyFileStore, KeyFiles, KeyListing,
     KeyOrigin, KeySet, Keyring, Keys, MemoryKeyFiles, OwnKeys, ResignError, SealedMove, SeatKey,
     Seating, Sent, Stakes, StallReason, Standing, StepResult, Tracker, Vault, VerifyingKeys, cache,
-    channel, clock, friendly, meeting, personal_keys_size, play_account, reopen_forked, retry, session, staking,
-    talk, text, units, wake,
+    channel, clock, friendly, meeting, personal_keys_size, play_account, reopen_forked, retry,
+    session, staking, talk, text, units, wake,
 };
 pub use fogbound_games::Day;
 pub use games::{battleship, hangman, lasers, world};

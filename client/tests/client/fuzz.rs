@@ -52,6 +52,7 @@ fn fuzz_all_parsers(scale: u64) {
     shown_rooms::<Traceless>(100 * scale);
     shown_rooms::<Open>(500 * scale);
     journals(300 * scale);
+    crate::play_account::fuzz_files(500 * scale);
     meeting::offers(300 * scale);
     meeting::statuses(300 * scale);
     meeting::applications(200 * scale);

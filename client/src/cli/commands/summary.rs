@@ -16,8 +16,8 @@ use crate::cli::attend::SeatOptions;
 use crate::cli::gas::GasOptions;
 use crate::cli::key_options::{KeysOptions, makers};
 use crate::cli::sandbox::prepare;
-use crate::cli::tracking;
 use crate::cli::unflagged::unflagged;
+use crate::cli::{elsewhere, tracking};
 use crate::game::Playable;
 use crate::terminal::{FOG, confirm, note};
 use crate::words::report::short_id;
@@ -119,6 +119,8 @@ fn remark<G: Playable>(account: &Account, terms: &Terms) -> Result<()> {
             "You have other matches under way, which need gas and attention too: see `{FOG} matches`."
         ));
     }
+    // Another command's matches draw their gas from the same wallet.
+    elsewhere::warn_of_open(&account.home, "guard")?;
     Ok(())
 }
 

@@ -45,7 +45,8 @@ test("a proof from the page holds for a friend and for the terminal", async ({
   await button(page, "Make the proof").click();
   await button(page, "Cancel").click();
   await button(page, "Make the proof").click();
-  await expect(page.getByRole("dialog").getByRole("progressbar")).toBeVisible();
+  const bar = page.getByRole("dialog").getByRole("progressbar");
+  await expect(bar).toHaveAttribute("aria-valuenow", /^[1-9]\d?$/);
   const link = await page.getByLabel("Link to your proof").inputValue({ timeout: 120_000 });
   await expectAccessible(page);
   await expectFits(page);

@@ -40,7 +40,7 @@ impl Errand<'_> {
             page::begin("looking for the author's key");
             let relays = self.agreed_relays(&key)?;
             let fetched = key.fetch(gear.connect.clone(), &relays, &page::report).await;
-            fetched.context("the author's key did not come, and only its author can send it again")
+            fetched.context("ask the author to send the key again, since it did not come")
         };
         let keys = self.job.unless_left(key.admit(&gear.keyring, &page::report, fetch)).await??;
         ensure!(keys.own().commitment() == key.commitment(), BoardError::OtherKeys);
@@ -53,7 +53,9 @@ impl Errand<'_> {
         page::begin("sending your key");
         let connect = self.job.worker.gear().connect.clone();
         let sent = self.job.unless_left(shipment.send(connect, &page::report)).await?;
-        for complaint in sent.context("no relay took your key: choose another under Settings")? {
+        for complaint in
+            sent.context("choose another relay under Settings, since your key was not sent")?
+        {
             page::notify(format!("Relay {complaint}"));
         }
         Ok(shipment.key())

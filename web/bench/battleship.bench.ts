@@ -1,12 +1,16 @@
 // How quickly battleship starts, and how quickly a shot is answered.
 
 import type { Page } from "@playwright/test";
+import { Anvil } from "../test/support/anvil.ts";
+import { nameChains } from "../test/support/stakes.ts";
+import { TestWallet } from "../test/support/wallet.ts";
 import { bench, repeat, report } from "./fixtures.ts";
 import { click, shown, timeClick } from "./stopwatch.ts";
 
 const PLAY = 'a[href="#/play/battleship"]';
 const PLACING = "button.movable";
 const READY = ".battleship .button.primary";
+const AGREE = ".summary ~ .button.primary";
 const ASKED = ".battleship[data-state=asked]";
 const IS_ANSWERED = ":is(.is-miss, .is-hit, .is-wreck)";
 /** They are fewer than a fleet's squares, so the match cannot end. */
@@ -65,18 +69,23 @@ bench("bot", async ({ visit }) => {
   report("A shot to the bot's answer", times);
 });
 
-/** Starts a friendly match, and gives the pages in the order in which they fire. */
-async function meet(host: Page, guest: Page): Promise<[Page, Page]> {
-  await host.goto("./#/invite/battleship");
-  await shown(host, ".offer");
-  await guest.goto(host.url());
-  await click(guest, ".invitation [type=submit]");
+/** Places both fleets, and gives the pages in the order in which they fire. */
+async function placeFleets(host: Page, guest: Page): Promise<[Page, Page]> {
   for (const page of [host, guest]) await click(page, READY);
   // The wait of the page that is not asked ends with its own first turn.
   const first = await Promise.race(
     [host, guest].map((page) => shown(page, `${ASKED} .is-enemy`).then(() => page)),
   );
   return [first, first === host ? guest : host];
+}
+
+/** Starts a friendly match, and gives the pages in the order in which they fire. */
+async function meet(host: Page, guest: Page): Promise<[Page, Page]> {
+  await host.goto("./#/invite/battleship");
+  await shown(host, ".offer");
+  await guest.goto(host.url());
+  await click(guest, ".invitation [type=submit]");
+  return placeFleets(host, guest);
 }
 
 /** Times a shot to the friend's screen, and to its answer if the friend fires back at once. */
@@ -115,4 +124,50 @@ bench("friend", async ({ visit }) => {
     "A shot to its answer, if the friend fires back at once",
     times.map(({ answered }) => answered),
   );
+});
+
+/** Gives a page a wallet, opens an address, and goes on until the summary can be agreed to. */
+async function reachSummary(page: Page, anvil: Anvil, address: string): Promise<void> {
+  await nameChains(page, anvil);
+  await new TestWallet(anvil).install(page.context());
+  await page.goto(address);
+  await click(page, "main .button.primary:has(.icon)");
+  await click(page, ".payer ~ .button.primary");
+  await click(page, ".ask .button.primary");
+  await shown(page, AGREE);
+}
+
+bench("stake", async ({ visit }) => {
+  const anvil = await Anvil.start();
+  // A service worker would fetch the build's own site.json, which names public nodes.
+  const options = { serviceWorkers: "block" } as const;
+
+  async function play(host: Page, guest: Page): Promise<void> {
+    await reachSummary(host, anvil, "./#/stakes/new/battleship");
+    report("Agreeing to a first stake, to the offer's link", [
+      await timeClick(host, AGREE, ".offer"),
+    ]);
+    const link = await host.evaluate(
+      () => document.querySelector<HTMLInputElement>(".offer input")?.value,
+    );
+    await reachSummary(guest, anvil, link ?? "");
+    report("A guest's agreeing to a first stake, to placing a fleet", [
+      await timeClick(guest, AGREE, PLACING),
+    ]);
+    const [first, second] = await placeFleets(host, guest);
+    const times = await repeat(TARGETS.length, (count) =>
+      timeExchange(first, second, TARGETS[count]),
+    );
+    report(
+      "A shot to the opponent's screen, for a stake",
+      times.map(({ seen }) => seen),
+    );
+  }
+
+  try {
+    await anvil.deploy("battleship");
+    await visit((host) => visit((guest) => play(host, guest), options), options);
+  } finally {
+    await anvil.stop();
+  }
 });

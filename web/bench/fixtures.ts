@@ -3,7 +3,13 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Browser, test as base, chromium, type Page } from "@playwright/test";
+import {
+  type Browser,
+  type BrowserContextOptions,
+  test as base,
+  chromium,
+  type Page,
+} from "@playwright/test";
 import { launchOptions } from "../test/support/chromium.ts";
 import { type Site, serveSite } from "../test/support/site.ts";
 import { slowDown } from "./slowing.ts";
@@ -21,7 +27,10 @@ export interface Options {
 interface Fixtures {
   site: Site;
   /** Starts a browser with a new profile, and lends its page for some work. */
-  visit<Result>(work: (page: Page) => Promise<Result>): Promise<Result>;
+  visit<Result>(
+    work: (page: Page) => Promise<Result>,
+    options?: BrowserContextOptions,
+  ): Promise<Result>;
 }
 
 /** Adds a row to the table. */
@@ -52,13 +61,14 @@ export const bench = base.extend<Options & Fixtures>({
 
   visit: async ({ site, slowdown }, use, info) => {
     const tasks: number[] = [];
-    await use(async (work) => {
+    await use(async (work, more) => {
       // A private window keeps its files in another process's memory, which is far slower than a disk.
       const profile = mkdtempSync(join(tmpdir(), "fogbound-"));
       const options = {
         ...launchOptions(),
         baseURL: site.url,
         viewport: { width: 1280, height: 800 },
+        ...more,
       };
       const context = await chromium.launchPersistentContext(profile, options);
       await installStopwatch(context, tasks);

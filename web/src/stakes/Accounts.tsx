@@ -37,7 +37,7 @@ export function AddGas({ account, amount }: Props & { amount: Wei }): JSX.Elemen
 /** Says how far the account's money is on its way back to the wallet. */
 export function Return({ account }: Props): JSX.Element | null {
   const { sent_back: sent, chain_id: chainId } = account;
-  if (account.has_money) {
+  if (account.has_money && account.needs_looking_after) {
     return <p class="muted small">What no match needs goes back to your wallet by itself.</p>;
   }
   if (!sent) return null;

@@ -67,7 +67,7 @@ function MoreTerms(): JSX.Element {
       <Field
         label="Whole minutes for each move"
         name="clock"
-        placeholder="As few as the chain allows"
+        placeholder="As usual on the chain"
         {...minutes}
       />
       <Field

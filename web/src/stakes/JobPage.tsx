@@ -17,7 +17,8 @@ import { Payout, Pot } from "./Pot.tsx";
 import { StakeAlerts } from "./StakeAlerts.tsx";
 import { latestOf, matchHash, shownJob } from "./tables.ts";
 
-const OFFER_NOTE = "Send this link to your opponent. You pay in only once they have.";
+const OFFER_NOTE =
+  "Your opponent joins from the lobby, or with this link. If you withdraw, your money goes back.";
 
 function Match({ job, game }: { job: Job; game: GameInfo }): JSX.Element {
   const screen = useChunk(SCREENS[game.screen]);

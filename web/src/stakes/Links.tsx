@@ -38,7 +38,7 @@ export function FaucetLink({ chainId }: { chainId: number }): JSX.Element | null
   if (!chain?.faucet) return null;
   return (
     <>
-      Test ether for {chain.name} is free from <Outward href={chain.faucet}>a faucet</Outward>.
+      Test ether is free from <Outward href={chain.faucet}>a faucet</Outward>.
     </>
   );
 }

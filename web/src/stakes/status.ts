@@ -60,7 +60,7 @@ export function callOf(job: Job): Call | null {
     return { title, text: "Your match for a stake is over.", occasion: id };
   }
   if (job.ending.value) return null;
-  if (snapshot.channel?.state === "dispute") {
+  if (snapshot.channel?.state === "dispute" || snapshot.challenged !== null) {
     return { ...call("Dispute", "This tab answers it for you. Keep it open."), occasion: id };
   }
   if (standIn.moves_at !== null) return call("The bot is about to move", "Move now, or it will.");

@@ -20,8 +20,8 @@ import {
 
 const FIRST_MATCH = ["eth_requestAccounts", "personal_sign", "eth_sendTransaction"];
 
-/** The usual seconds for a move on anvil, and in reserve. */
-const [CLOCK, RESERVE] = [60, 900];
+/** The usual seconds for a move on anvil, in reserve, and of the bot's countdown. */
+const [CLOCK, RESERVE, COUNTDOWN] = [60, 900, 30];
 
 async function expectNotified(page: Page, text: string): Promise<void> {
   await expect.poll(async () => (await notifications(page)).at(-1)).toBe(`${text} · Hangman`);
@@ -141,11 +141,17 @@ test("a cleared browser finds its match, and a hidden tab with slow timers answe
   await expectNotified(host.page, "Your turn");
 
   // The bot stands in, and the rebuilt seat answers its guesses from the word that it has found again.
-  await anvil.skip(CLOCK + RESERVE / 2);
+  const { timestamp } = await anvil.call<{ timestamp: string }>(
+    "eth_getBlockByNumber",
+    "latest",
+    false,
+  );
+  await anvil.call("evm_mine", Number(timestamp) + CLOCK + RESERVE / 2 - COUNTDOWN + 1);
+  await expectNotified(host.page, "The bot is about to move");
+  await anvil.skip(COUNTDOWN);
   await expectNotified(host.page, "The bot plays for you");
   await expect(cleared.page.getByText("TREE took them")).toBeVisible();
   expect(await waitForTurn(cleared.page)).toBe("guess");
-  expect(await notifications(host.page)).toContain("The bot is about to move · Hangman");
 
   await show(host.page);
   await expect.poll(() => wakeLocks(host.page)).toBe(2);

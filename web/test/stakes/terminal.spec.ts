@@ -53,6 +53,13 @@ test("fog's offer is taken from the lobby, and outlasts a crash, a reload and a 
   await other.close();
   expect(await waitForTurn(page)).toBe("guess");
 
+  // The play account loses its gas, and the wallet gives it more.
+  const account = staker.wallet.payments[0]?.to ?? "";
+  const lost = await anvil.balance(account);
+  await anvil.setBalance(account, 0n);
+  await button(page, "Add gas").click();
+  await expect(page.getByText("short of gas")).toBeHidden();
+
   // A later visit to any screen takes the match up.
   await page.goto("about:blank");
   await page.goto("./");
@@ -60,7 +67,7 @@ test("fog's offer is taken from the lobby, and outlasts a crash, a reload and a 
   await playToEnd(page);
   const gain = (await waitForResult(page)) === "You won" ? STAKE : -STAKE;
   await expect(result(page)).not.toContainText(/rules|time|resigned/);
-  await expectSettled(anvil, staker, gain);
+  await expectSettled(anvil, staker, gain - lost);
   expect(await host.ended).toBe(0);
 });
 
@@ -116,4 +123,31 @@ test("a terminal's false move is challenged, and one that vanishes is slashed", 
   expect(await waitForResult(page)).toBe("You won");
   await expect(result(page)).toContainText("ran out of time");
   await expectSettled(anvil, staker, 2n * (STAKE + BOND));
+});
+
+test("a deposit comes back if its host has gone", async ({
+  anvil,
+  site,
+  newStaker,
+  stakingFog,
+}) => {
+  await anvil.deploy("battleship");
+  const host = stakingFog("host", "battleship", "--bot", "--yes", "--relay", site.relay);
+  const staker = await newStaker();
+  const { page, wallet } = staker;
+  wallet.refuses = "eth_sendTransaction";
+  await page.goto("./");
+  await page
+    .getByRole("textbox", { name: "Were you sent" })
+    .fill(await host.printed(/fog2\w+(?=\s)/));
+  await button(page, "Open").click();
+  await connectAnd(page, "See the terms");
+  await signAndAgree(page);
+  await expect(page.getByRole("alert")).toContainText("You declined");
+  await host.stop();
+  await button(page, /^Pay/).click();
+  await expect(page.getByRole("progressbar", { name: "the other deposit" })).toBeVisible();
+  await button(page, "Cancel").click();
+  await expect(page.getByRole("heading", { name: "It is called off" })).toBeVisible();
+  await expectSettled(anvil, staker, 0n);
 });

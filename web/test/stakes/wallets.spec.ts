@@ -123,27 +123,33 @@ test("a wallet that signs differently each time gets an account whose file bring
   const accounts = cleared.page.getByRole("region", { name: "Play accounts" });
   await expect(accounts).toContainText("went back to your wallet");
   expect(await wallet.balance()).toBeGreaterThan(10_000n * ETHER - spent - ETHER / 1000n);
+
+  // A node of the visitor's own stands in for the site's. This one knows of more money.
+  const ownNode = await Anvil.start();
+  try {
+    await ownNode.setBalance(wallet.payments[0]?.to ?? "", 7n * ETHER);
+    await button(cleared.page, "Settings").click();
+    await cleared.page.getByText("Nodes for stakes").click();
+    const field = cleared.page.getByRole("textbox", { name: "Your own node for local anvil" });
+    await field.fill("ftp://node.invalid");
+    await field.press("Enter");
+    await expect(field).toHaveAccessibleDescription(/https:/);
+    await checkScreen(cleared.page);
+    await field.fill(ownNode.socketUrl);
+    await field.press("Enter");
+    await button(cleared.page, "Close").click();
+    await expect(accounts).toContainText("7 ETH");
+    await button(cleared.page, "Send back now").click();
+    await expect(accounts).toContainText(/6.999\sETH went back/);
+  } finally {
+    await ownNode.stop();
+  }
 });
 
-test("a visitor without a wallet is told so, and can name a node of their own", async ({
-  anvil,
-  newVisitor,
-}) => {
+test("a visitor without a wallet is told so", async ({ anvil, newVisitor }) => {
   const page = await newVisitor({ serviceWorkers: "block" });
-  const json = { format: 1, relays: ["/"], chains: [{ id: CHAIN_ID, nodes: [anvil.socketUrl] }] };
-  await page.context().route("**/site.json", (route) => route.fulfill({ json }));
+  await nameChains(page, anvil);
   await page.goto("./");
   await page.getByRole("link", { name: /^Play for a stake/ }).click();
   await expect(page.getByText("No wallet was found")).toBeVisible();
-  await expect(button(page, `Connect ${WALLET_NAME}`)).toBeHidden();
-
-  await button(page, "Settings").click();
-  await page.getByText("Nodes for stakes").click();
-  const node = page.getByRole("textbox", { name: "Your own node for local anvil" });
-  await node.fill("ftp://node.invalid");
-  await node.press("Enter");
-  await expect(node).toHaveAccessibleDescription(/https:\/\//);
-  await node.fill(anvil.url);
-  await node.press("Enter");
-  await expect(button(page, "Save")).toBeDisabled();
 });

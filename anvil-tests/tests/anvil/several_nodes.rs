@@ -382,19 +382,21 @@ fn a_fee_that_one_node_overstates_is_corrected_before_the_next_transaction() {
 #[test]
 fn a_node_that_hid_the_ending_is_asked_again_although_no_block_comes() {
     let anvil = Anvil::start();
-    let liar = Proxy::before(&anvil);
-    let mut game = watched_through(&anvil, &[&liar.url, &anvil.url]);
+    let [liar, honest] = [(); 2].map(|()| Proxy::before(&anvil));
+    // A proof from either node would refute the lie.
+    let without_proofs = |method: &str, _: &Value| match method {
+        "eth_getProof" => Verdict::Refuse("no proofs here"),
+        _ => Verdict::Forward,
+    };
+    honest.set(without_proofs);
+    let mut game = watched_through(&anvil, &[&liar.url, &honest.url]);
     let height = anvil.head().number;
     liar.set(move |method, parameters| hiding(height, method, parameters));
     game.drivers[0].resign();
     game.step(0);
     game.record(1);
 
-    // The node is honest again, but it gives no proof, which would have refuted what it said before.
-    liar.set(|method, _| match method {
-        "eth_getProof" => Verdict::Refuse("no proofs here"),
-        _ => Verdict::Forward,
-    });
+    liar.set(without_proofs);
     anvil.wait(20);
     let steps = [(); 4].map(|()| game.step(1));
     assert_eq!(steps[3], StepResult::Finished, "{steps:?}");

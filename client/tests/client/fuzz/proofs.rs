@@ -46,7 +46,7 @@ pub fn solved_puzzles(cases: u64) {
     let notary = Notary::default();
     let level = &Level::built_in()[0];
     let (puzzle, solution) = (&level.puzzle, level.check_solution("mirror D3 nw").unwrap());
-    let solved = notary.prove(puzzle, &solution, "Zoë").unwrap();
+    let solved = notary.prove(puzzle, &solution, "Zoë", &|_| ()).unwrap();
     fuzz::run("solved puzzles", cases, &[solved.to_string().into()], |text| {
         let read = String::from_utf8_lossy(text).parse::<Solved>();
         read.inspect(|read| assert_eq!(*read, solved)).is_ok()

@@ -20,8 +20,10 @@ import {
 
 const FIRST_MATCH = ["eth_requestAccounts", "personal_sign", "eth_sendTransaction"];
 
-/** The usual seconds for a move on anvil, in reserve, and of the bot's countdown. */
-const [CLOCK, RESERVE, COUNTDOWN] = [60, 900, 30];
+/** The usual seconds for a move on anvil, and in reserve. */
+const [CLOCK, RESERVE] = [60, 900];
+/** The seconds that are left of the bot's countdown, which runs by the browser's own clock. */
+const COUNTDOWN = 5;
 
 async function expectNotified(page: Page, text: string): Promise<void> {
   await expect.poll(async () => (await notifications(page)).at(-1)).toBe(`${text} · Hangman`);
@@ -146,10 +148,9 @@ test("a cleared browser finds its match, and a hidden tab with slow timers answe
     "latest",
     false,
   );
-  await anvil.call("evm_mine", Number(timestamp) + CLOCK + RESERVE / 2 - COUNTDOWN + 1);
-  await expectNotified(host.page, "The bot is about to move");
-  await anvil.skip(COUNTDOWN);
+  await anvil.call("evm_mine", Number(timestamp) + CLOCK + RESERVE / 2 - COUNTDOWN);
   await expectNotified(host.page, "The bot plays for you");
+  expect(await notifications(host.page)).toContain("The bot is about to move · Hangman");
   await expect(cleared.page.getByText("TREE took them")).toBeVisible();
   expect(await waitForTurn(cleared.page)).toBe("guess");
 

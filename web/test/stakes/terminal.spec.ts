@@ -144,8 +144,16 @@ test("a deposit comes back if its host has gone", async ({
   await connectAnd(page, "See the terms");
   await signAndAgree(page);
   await expect(page.getByRole("alert")).toContainText("You declined");
-  await host.stop();
+
+  // The host goes after the guest has sent the deposit, and before that is mined.
+  await anvil.call("evm_setAutomine", false);
   await button(page, /^Pay/).click();
+  await expect(page.getByText("Your wallet has sent")).toBeVisible();
+  await anvil.call("evm_mine");
+  const pending = () => anvil.call("eth_getTransactionCount", wallet.payments[0]?.to, "pending");
+  await expect.poll(pending).toBe("0x1");
+  await host.stop();
+  await anvil.call("evm_setAutomine", true);
   await expect(page.getByRole("progressbar", { name: "the other deposit" })).toBeVisible();
   await button(page, "Cancel").click();
   await expect(page.getByRole("heading", { name: "It is called off" })).toBeVisible();

@@ -1,6 +1,6 @@
 // A browser plays for a stake against `fog`: an honest one, one that vanishes, and one that cheats.
 
-import { playToEnd, waitForTurn } from "../hangman-moves.ts";
+import { key, playToEnd, waitForTurn } from "../hangman-moves.ts";
 import { expect } from "../support/fixtures.ts";
 import { matchStarted, result, waitForResult } from "../support/match.ts";
 import { button, connectAnd, signAndAgree, test } from "../support/stakes.ts";
@@ -43,6 +43,8 @@ test("fog's offer is taken from the lobby, and outlasts a crash, a reload and a 
   const crash = () => void setTimeout(() => reportError(new Error("a crash")));
   for (const worker of page.workers()) await worker.evaluate(crash);
   await restarted;
+  await key(page, "E").click();
+  await expect(key(page, "E")).toHaveAccessibleName(/right|wrong/);
   expect(await waitForTurn(page)).toBe("guess");
 
   const other = await page.context().newPage();

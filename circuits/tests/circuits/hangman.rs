@@ -101,6 +101,23 @@ fn every_word_of_a_dictionary_is_proved_with_its_length() {
 }
 
 #[test]
+fn paths_lead_to_the_root_at_the_edges_of_branches() {
+    let letters =
+        |number: usize| [number / 676, number / 26, number].map(|it| b'a' + (it % 26) as u8);
+    let nth_word = |number| word(str::from_utf8(&letters(number)).unwrap());
+    for (size, branches) in [(384, 1), (385, 2), (1000, 3)] {
+        let words = || Dictionary::new((0..size).map(nth_word).collect()).unwrap();
+        let hashed = words();
+        assert_eq!(hashed.branches().len(), branches);
+        let told = words().with_branches(hashed.branches().to_vec());
+        for place in [0, 191, 192, 383, 384, 767, 768, size - 1] {
+            let Some(&word) = hashed.words().get(place) else { continue };
+            assert_eq!(witness(&word_proof(&told, word)).unwrap()[2], hashed.root(), "{place}");
+        }
+    }
+}
+
+#[test]
 fn answers_agree_with_the_text_of_the_word() {
     let rng = &mut rng(1);
     for _ in 0..500 {

@@ -17,6 +17,8 @@ const REJECTS_SHOWN: usize = 10;
 /// The shipped list's root, which would take longer to work out than all the rest of starting a match.
 const ENGLISH_ROOT: Fr =
     MontFp!("3074707323467667928570168638401183546922287382825068458732136983048284331105");
+/// The roots of the shipped list's branches, one on each line. A browser would take most of a second for them.
+const ENGLISH_BRANCHES: &str = include_str!("english.branches");
 
 /// Why a line of a list cannot be played.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -142,8 +144,12 @@ pub fn dictionary(attachment: &Bytes) -> Result<Arc<Dictionary>> {
     if let Some((_, dictionary)) = last.as_ref().filter(|(known, _)| known == attachment) {
         return Ok(dictionary.clone());
     }
-    let dictionary =
+    let mut dictionary =
         WordList::parse(attachment).context("the match's word list is missing")?.dictionary;
+    if *attachment == english_attachment() {
+        let read = |line: &str| line.parse().expect("each line is a number");
+        dictionary = dictionary.with_branches(ENGLISH_BRANCHES.lines().map(read).collect());
+    }
     Ok(last.insert((attachment.clone(), Arc::new(dictionary))).1.clone())
 }
 
@@ -166,5 +172,12 @@ mod tests {
     #[test]
     fn the_english_root_is_that_of_the_shipped_list() {
         assert_eq!(WordList::english().dictionary.root().to_string(), ENGLISH_ROOT.to_string());
+    }
+
+    #[test]
+    fn the_english_branches_are_those_of_the_shipped_list() {
+        let english = WordList::english().dictionary;
+        let lines: String = english.branches().iter().map(|root| format!("{root}\n")).collect();
+        assert!(lines.lines().eq(ENGLISH_BRANCHES.lines()), "english.branches should be:\n{lines}");
     }
 }

@@ -48,7 +48,8 @@ pub struct Table {
     pub opening: fn(u8, u8, &[u8]) -> Option<Opening>,
     screen: Screen,
     mode: Option<WorldMode>,
-    describe: fn(&[u8]) -> String,
+    /// Puts a config into words, which end with a comma if they need one before the sentence goes on.
+    pub describe: fn(&[u8]) -> String,
 }
 
 /// A seat's first view and choices, which can be shown while the keys are made.

@@ -191,7 +191,7 @@ impl Meeting<'_> {
         review.check().map_err(with_remedy)?;
         let terms = review.terms();
         let mut summary = review.summary(Wording {
-            game: &self.table.info(terms.seats(), &terms.config).description,
+            game: &(self.table.describe)(&terms.config),
             chain: &self.chain.profile().name,
             hosts_name,
             ceremony: None,

@@ -61,7 +61,8 @@ function seatOf(runner: Running, game: GameInfo, snapshot: Snapshot | null): Sea
 }
 
 function promptOf(screen: AnyScreen, seat: Seat | null, snapshot: Snapshot | null): string {
-  if (seat?.isLive) return screen.prompt(seat);
+  const isHeldUp = snapshot?.channel?.state === "dispute" && !seat?.choices;
+  if (seat?.isLive) return isHeldUp ? "Paused for the dispute…" : screen.prompt(seat);
   if (snapshot?.is_finished) return headline(snapshot);
   if (snapshot?.is_out) return "You are out, and the others play on";
   return seat ? "Replay" : "You are watching";

@@ -1,6 +1,6 @@
 // The play accounts: what each holds, and how money gets into it and out again.
 
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { AccountRow, Wei } from "../engine/types.ts";
 import { CopyButton } from "../ui/CopyButton.tsx";
@@ -20,14 +20,21 @@ interface Props {
   account: AccountRow;
 }
 
-export function AddGas({ account, amount }: Props & { amount: Wei }): JSX.Element {
+interface GasProps extends Props {
+  amount: Wei;
+  /** Why the account is short, unless it only holds less than its matches' budgets. */
+  children?: ComponentChildren;
+}
+
+export function AddGas({ account, amount, children }: GasProps): JSX.Element {
   const prompt = useMemo(() => new Prompt(), []);
   const { chain_id, wallet: from, account: to } = account;
   return (
     <div class="stack">
       <Notice tone="warning">
-        <strong>Your play account is short of gas.</strong> It lacks {ether(amount)} of what its
-        matches may need. What is left goes back.
+        <strong>Your play account is short of gas.</strong>{" "}
+        {children ?? `It lacks ${ether(amount)} of what its matches may need.`} What is left goes
+        back.
       </Notice>
       <PayButton transfer={{ chain_id, from, to, amount }} prompt={prompt} label="Add gas" />
     </div>

@@ -42,7 +42,7 @@ function demand(): string | null {
   const open = overview.value?.matches.filter((row) => !row.is_finished && !row.is_elsewhere);
   if (!open?.length) return "Keep this tab open";
   const until = localTime(Math.max(...open.map((row) => row.over_by)));
-  return `Keep this tab open, until ${until} at the latest`;
+  return `Keep this tab open until ${until}`;
 }
 
 /** What the list of stakes has to tell, if anything. */

@@ -86,7 +86,8 @@ export function Payout({ job }: { job: Job }): JSX.Element | null {
           "Nothing was paid to you."
         ) : (
           <>
-            You were paid <strong class="amount">{ether(paid)}</strong>
+            {paid === snapshot?.bond ? "You got back your bond of" : "You were paid"}{" "}
+            <strong class="amount">{ether(paid)}</strong>
           </>
         )}
       </p>

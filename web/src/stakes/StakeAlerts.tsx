@@ -93,7 +93,7 @@ function Gas({ job, snapshot }: Props): JSX.Element | null {
     <Notice tone="warning">
       <p>
         <strong>Gas has become dear.</strong> The next transaction can cost {ether(cost)}, which is
-        over this match's budget. Your clock runs while it waits.
+        more than this match's budget allows for it. Your clock runs while it waits.
       </p>
       <button
         type="button"
@@ -103,6 +103,22 @@ function Gas({ job, snapshot }: Props): JSX.Element | null {
         Allow {ether(limit)} in all
       </button>
     </Notice>
+  );
+}
+
+/** The play account holds only the budget, so a price far above that needs more ether before it can be allowed. */
+function Unfunded({ job, snapshot }: Props): JSX.Element | null {
+  const row = rowOf(job);
+  const account = row && accountOf(row);
+  const isUnfunded = snapshot.trouble?.reason.includes("cannot pay for gas");
+  // Whoever made a file has its key, so only an account from a signature asks for money.
+  if (!isUnfunded || !account?.is_derived || account.lacks) return null;
+  const atRisk = BigInt(snapshot.stake) * BigInt(snapshot.seats.length) + BigInt(snapshot.bond);
+  return (
+    <AddGas key={account.balance} account={account} amount={String(atRisk)}>
+      Gas has become so dear that it cannot pay for the next transaction, and your clock runs. You
+      can add {ether(String(atRisk))}, or wait for the price to fall.
+    </AddGas>
   );
 }
 
@@ -119,6 +135,7 @@ export function StakeAlerts({ job }: { job: Job }): JSX.Element | null {
       <Dispute {...props} />
       <Nodes {...props} />
       <Gas {...props} />
+      <Unfunded {...props} />
       {account?.lacks && <AddGas account={account} amount={account.lacks} />}
     </>
   );

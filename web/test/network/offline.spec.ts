@@ -9,25 +9,12 @@ import { expect } from "../support/fixtures.ts";
 import { matchStarted, startPractice, yourTurn } from "../support/match.ts";
 import { SITE_FOLDER } from "../support/site.ts";
 import { serveStatic } from "./static-host.ts";
-import { keptOffline, test } from "./steps.ts";
+import { keptOffline, lookForUpdate, test } from "./steps.ts";
 
 async function shootAt(page: Page, square: string): Promise<void> {
   await waitForTurn(page);
   await fire(page, square);
   await expect(cell(enemyWaters(page), square)).toHaveAccessibleName(/miss|hit/);
-}
-
-/** Makes the browser look for a newer build, and gives how far that one came. */
-function lookForUpdate(page: Page): Promise<string> {
-  return page.evaluate(async () => {
-    const registration = await navigator.serviceWorker.ready;
-    await registration.update();
-    const worker = registration.installing ?? registration.waiting;
-    while (worker?.state === "installing") {
-      await new Promise((resolve) => worker.addEventListener("statechange", resolve));
-    }
-    return worker?.state ?? "none";
-  });
 }
 
 test("once loaded, bots can be played with no network, through reloads", async ({

@@ -2,13 +2,24 @@
 
 import type { Page } from "@playwright/test";
 import { hideWord, key, waitForTurn } from "../hangman-moves.ts";
+import type { Anvil } from "../support/anvil.ts";
 import { expect, PHONE } from "../support/fixtures.ts";
 import { matchStarted, resign, result, waitForResult } from "../support/match.ts";
-import { button, connectAnd, reachSummary, signAndAgree, test } from "../support/stakes.ts";
-import { hide, noteNotifications, notifications, show, wakeLocks } from "./background.ts";
 import {
+  button,
+  connectAnd,
+  reachSummary,
+  type Staker,
+  signAndAgree,
+  test,
+} from "../support/stakes.ts";
+import { hide, noteNotifications, notifications, show, wakeLocks } from "./background.ts";
+import { disputeWithFirstState, numberOf, rounds } from "./stale.ts";
+import {
+  BOND,
   bar,
   checkScreen,
+  ETHER,
   expectSettled,
   fillOffer,
   offersLink,
@@ -45,6 +56,24 @@ async function playLeg(setter: Page, guesser: Page, letters: string): Promise<vo
   await guess(guesser, letters.slice(0, -1));
   expect(await waitForTurn(guesser)).toBe("guess");
   await key(guesser, letters.slice(-1)).click();
+}
+
+/** Guesses at a price that neither the play account nor the budget covers, and then undoes the cost. */
+async function guessAtDearGas(anvil: Anvil, { page, wallet }: Staker): Promise<void> {
+  const account = wallet.payments[0]?.to ?? "";
+  const [held, own] = [await anvil.balance(account), await wallet.balance()];
+  await anvil.setBaseFee(20_000);
+  await key(page, "Q").click();
+  await button(page, "Add gas").click();
+  await expect.poll(() => anvil.balance(account)).toBe(held + 2n * STAKE + BOND);
+
+  await anvil.setBalance(account, 100n * ETHER);
+  await button(page, /^Allow/).click();
+  await expect.poll(() => anvil.balance(account)).toBeLessThan(100n * ETHER);
+  await anvil.setBalance(account, held);
+  await anvil.setBalance(wallet.account.address, own);
+  await anvil.setBaseFee(1);
+  await expect(key(page, "Q")).toHaveAccessibleName(/wrong/);
 }
 
 test("a match takes a signature and a payment, a rematch only the payment, and all goes back", async ({
@@ -110,7 +139,7 @@ test("a match takes a signature and a payment, a rematch only the payment, and a
   await expect(host.page.getByRole("slider")).toBeVisible();
 });
 
-test("a cleared browser finds its match, and a hidden tab with slow timers answers its dispute", async ({
+test("a hidden tab with slow timers answers a stale dispute, and a cleared browser finds its match", async ({
   anvil,
   newStaker,
 }) => {
@@ -122,25 +151,27 @@ test("a cleared browser finds its match, and a hidden tab with slow timers answe
   await matchStarted(guest.page);
   await hideWord(guest.page, "tree");
   await guess(host.page, "E");
+  expect(await waitForTurn(host.page)).toBe("guess");
   expect(await wakeLocks(host.page)).toBe(1);
 
   await guest.page.context().close();
   await hide(host.page);
-  const account = host.wallet.payments[0]?.to;
-  const nonce = async () => Number(await anvil.call("eth_getTransactionCount", account, "latest"));
-  const before = await nonce();
 
-  // A seat that is rebuilt opens a dispute, and plays the rest on the chain.
+  // Only the hidden tab can show the state after the word, the guess and its answer.
+  const stale = await disputeWithFirstState(anvil, guest.wallet.payments[0]?.to ?? "");
+  await expect.poll(async () => numberOf((await rounds(anvil, "Shown")).at(-1))).toBe(stale + 3);
+  await expectNotified(host.page, "Dispute");
+
+  // A seat that is rebuilt plays the rest on the chain.
   const cleared = await newStaker(guest.wallet);
   await cleared.page.goto("./#/stakes");
   await connectAnd(cleared.page, "Find my matches");
   await button(cleared.page, "Sign").click();
   await cleared.page.getByRole("link", { name: "Open", exact: true }).click();
   await expect(cleared.page.getByText("The match is in a dispute")).toBeVisible();
-  await expect.poll(nonce).toBeGreaterThan(before);
-  await expectNotified(host.page, "Dispute");
   await anvil.skip(CLOCK + RESERVE + 1);
   await expectNotified(host.page, "Your turn");
+  expect(numberOf((await rounds(anvil, "RoundOpened")).at(-1))).toBe(stale + 3);
 
   // The bot stands in, and the rebuilt seat answers its guesses from the word that it has found again.
   const { timestamp } = await anvil.call<{ timestamp: string }>(
@@ -153,6 +184,8 @@ test("a cleared browser finds its match, and a hidden tab with slow timers answe
   expect(await notifications(host.page)).toContain("The bot is about to move · Hangman");
   await expect(cleared.page.getByText("TREE took them")).toBeVisible();
   expect(await waitForTurn(cleared.page)).toBe("guess");
+
+  await guessAtDearGas(anvil, cleared);
 
   await show(host.page);
   await expect.poll(() => wakeLocks(host.page)).toBe(2);

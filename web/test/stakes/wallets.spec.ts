@@ -146,9 +146,7 @@ test("a wallet that signs differently each time gets an account whose file bring
   }
 });
 
-test("a visitor without a wallet is told so", async ({ anvil, newVisitor }) => {
-  const page = await newVisitor({ serviceWorkers: "block" });
-  await nameChains(page, anvil);
+test("a visitor without a wallet is told so", async ({ page }) => {
   await page.goto("./");
   await page.getByRole("link", { name: /^Play for a stake/ }).click();
   await expect(page.getByText("No wallet was found")).toBeVisible();

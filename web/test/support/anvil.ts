@@ -79,6 +79,12 @@ export class Anvil {
     await this.call("anvil_setBalance", address, `0x${wei.toString(16)}`);
   }
 
+  /** Sets the base fee, and mines a block with it. */
+  async setBaseFee(gwei: number): Promise<void> {
+    await this.call("anvil_setNextBlockBaseFeePerGas", `0x${(gwei * 1e9).toString(16)}`);
+    await this.call("evm_mine");
+  }
+
   /** Moves the chain's clock on, and mines a block. */
   async skip(seconds: number): Promise<void> {
     await this.call("evm_increaseTime", seconds);

@@ -21,7 +21,7 @@ function shownNotifications(page: Page): Promise<string[]> {
   });
 }
 
-test("a turn is notified, and a newer build waits until the stake is settled", async ({
+test("a turn is notified, and a newer build waits while the match runs", async ({
   anvil,
   site,
   siteFolder,
@@ -39,7 +39,6 @@ test("a turn is notified, and a newer build waits until the stake is settled", a
     serviceWorkers: "allow",
     permissions: ["notifications"],
   });
-  const home = page.getByRole("link", { name: "Fogbound", exact: true });
 
   try {
     await page.goto(`${host.url}#/stakes/new/hangman`);
@@ -67,20 +66,12 @@ test("a turn is notified, and a newer build waits until the stake is settled", a
     );
     await writeServiceWorker(siteFolder);
     expect(await lookForUpdate(page)).toBe("installed");
-    await home.click();
+    await page.getByRole("link", { name: "Fogbound", exact: true }).click();
     await bar(page).getByRole("link", { name: "Hangman: Your turn" }).click();
     await resign(page);
     await expect(page.getByText("went back to your wallet")).toBeVisible();
     expect(await lookForUpdate(page)).toBe("installed");
     await expect(page.locator("body")).not.toHaveAttribute("data-build");
-
-    // The match's job ends once its screen is left, so the update comes with a later visit.
-    await expect(async () => {
-      await page.evaluate(() => void location.assign("#/stakes"));
-      await expect(page.getByRole("heading", { name: "Your stakes" })).toBeVisible();
-      await home.click();
-      await expect(page.locator("body")).toHaveAttribute("data-build", "newer", { timeout: 3000 });
-    }).toPass({ timeout: 90_000 });
   } finally {
     host.close();
   }

@@ -398,6 +398,7 @@ fn a_node_that_hid_the_ending_is_asked_again_although_no_block_comes() {
 
     liar.set(without_proofs);
     anvil.wait(20);
-    let steps = [(); 4].map(|()| game.step(1));
-    assert_eq!(steps[3], StepResult::Finished, "{steps:?}");
+    // A follower reads confirmed blocks again only after its events have failed to add up a few times.
+    let steps = [(); 8].map(|()| game.step(1));
+    assert_eq!(steps[7], StepResult::Finished, "{steps:?}");
 }

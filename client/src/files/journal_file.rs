@@ -67,6 +67,10 @@ impl Disk for JournalFile {
         Ok([before, saved, self.read(HEADER_LENGTH)?].concat())
     }
 
+    fn size(&self) -> io::Result<u64> {
+        Ok(fs::metadata(&self.path)?.len())
+    }
+
     fn committed(&self) -> io::Result<Vec<u8>> {
         let mut database = self.read(u64::MAX)?;
         let saved = self.rollback_journal()?;

@@ -53,6 +53,7 @@ impl Journal {
 
     fn open(store: Store) -> Result<Self, JournalError> {
         store.check_format()?;
+        store.uncover_pages();
         store.update();
         Ok(Self {
             store,

@@ -92,6 +92,12 @@ pub(super) fn is_corruption(error: &rusqlite::Error) -> bool {
         || matches!(error.sqlite_error_code(), Some(DatabaseCorrupt | TooBig | Unknown))
 }
 
+/// Whether another way to the same rows may avoid an error. A damaged length makes SQLite ask for more memory
+/// than it allows, but memory can really run out, so that error never shows that a row is absent.
+pub(super) fn may_be_damage(error: &rusqlite::Error) -> bool {
+    is_corruption(error) || error.sqlite_error_code() == Some(rusqlite::ErrorCode::OutOfMemory)
+}
+
 /// An error with one of SQLite's codes, for what goes wrong beside SQLite.
 pub(super) fn failure(code: i32, text: String) -> rusqlite::Error {
     rusqlite::Error::SqliteFailure(rusqlite::ffi::Error::new(code), Some(text))

@@ -2,19 +2,22 @@
 //! corrupt.
 
 use std::io;
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rusqlite::backup::{Backup, StepResult};
 use rusqlite::{Connection, Error, ErrorCode, MAIN_DB, Result, TransactionBehavior, ffi};
 
-use super::error::{JournalError, failure, is_corruption};
+use super::error::{JournalError, failure, is_corruption, may_be_damage};
 use super::schema::{self, Format, Version};
 use super::upkeep;
 
 /// How long one try waits for a lock. SQLite's own pauses grow, so a long wait could miss every gap
 /// between another process's commits.
 const ONE_TRY: Duration = Duration::from_millis(8);
+/// Where a database's header counts its pages.
+const PAGE_COUNT_AT: Range<usize> = 28..32;
 /// The tries after which a read turns to a snapshot.
 const TRIES_BEFORE_SNAPSHOT: u32 = 25;
 
@@ -33,6 +36,9 @@ pub(super) enum Patience {
 pub trait Disk: Send + Sync {
     /// A value that changes whenever a process writes to the database, or begins to.
     fn stamp(&self) -> io::Result<Vec<u8>>;
+
+    /// The length of the database's file.
+    fn size(&self) -> io::Result<u64>;
 
     /// The database's bytes as of its last commit. They are right if the stamp stays the same meanwhile.
     fn committed(&self) -> io::Result<Vec<u8>>;
@@ -94,6 +100,14 @@ impl Store {
         }
     }
 
+    /// Rebuilds a database whose header counts too few pages, since reading it would silently miss the last ones.
+    pub fn uncover_pages(&self) {
+        let mut state = self.state();
+        if read_from(&state.connection, |db| self.hides_pages(db)).unwrap_or(false) {
+            _ = self.rebuild(&mut state);
+        }
+    }
+
     /// Adds any tables and checks that are missing. If that fails, the next write does it.
     pub fn update(&self) {
         let is_current = self.read(upkeep::is_current).unwrap_or(false);
@@ -140,7 +154,7 @@ impl Store {
         let mut tries = 0;
         loop {
             let outcome = match state.commit(&work) {
-                Err(error) if is_corruption(&error) && !state.is_rebuilt => {
+                Err(error) if may_be_damage(&error) && !state.is_rebuilt => {
                     match self.rebuild(&mut state) {
                         Ok(()) => continue,
                         Err(error) => Err(error),
@@ -189,7 +203,8 @@ impl Store {
         let mut replace = || {
             db.execute_batch("BEGIN EXCLUSIVE; ROLLBACK")?;
             schema::load(db)?;
-            let copy = upkeep::clean_copy(db, version, &[])?;
+            let whole = self.hides_pages(db)?.then(|| self.with_all_pages()).transpose()?;
+            let copy = upkeep::clean_copy(whole.as_ref().unwrap_or(db), version, &[])?;
             self.set_aside()?;
             match Backup::new(&copy, db)?.step(-1)? {
                 StepResult::Done => Ok(()),
@@ -201,6 +216,29 @@ impl Store {
         db.execute_batch("PRAGMA locking_mode = NORMAL; PRAGMA user_version")?;
         state.is_rebuilt = replaced.is_ok();
         replaced
+    }
+
+    /// Whether the file has more pages than its header counts. No other process may be writing meanwhile.
+    fn hides_pages(&self, db: &Connection) -> Result<bool> {
+        let number = |name| db.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
+        let one_more = (u64::from(number("page_count")?) + 1) * u64::from(number("page_size")?);
+        Ok(self
+            .disk
+            .as_ref()
+            .and_then(|disk| disk.size().ok())
+            .is_some_and(|size| size >= one_more))
+    }
+
+    /// The file with all its pages, in memory. SQLite goes by a file's length if its header counts no pages.
+    fn with_all_pages(&self) -> Result<Connection> {
+        let bytes = self.disk.as_ref().and_then(|disk| disk.committed().ok());
+        let mut bytes = bytes
+            .filter(|bytes| bytes.len() >= PAGE_COUNT_AT.end)
+            .ok_or_else(|| failure(ffi::SQLITE_IOERR, "cannot read the journal".to_owned()))?;
+        bytes[PAGE_COUNT_AT].fill(0);
+        let db = load(&bytes)?;
+        schema::load(&db)?;
+        Ok(db)
     }
 
     fn stamp(&self) -> Option<Vec<u8>> {

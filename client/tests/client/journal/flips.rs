@@ -103,8 +103,9 @@ fn flip(seeds: impl Iterator<Item = u64>) {
 
 #[test]
 fn a_flipped_bit_harms_no_match() {
-    // The last seed links a page of one table into another.
-    flip((0..150).chain([1573]));
+    // The last seeds make the header count too few pages, link a page of one table into another, and make a
+    // row seem larger than SQLite's memory.
+    flip((0..150).chain([263, 8102, 1573, 7573]));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use rusqlite::types::Value;
 use rusqlite::{Connection, Result, params_from_iter};
 
 use crate::journal::checks::{self, ROWIDS};
-use crate::journal::error::is_corruption;
+use crate::journal::error::{is_corruption, may_be_damage};
 use crate::journal::tables::{Owner, Record, SeatRecord};
 
 /// Which rows of a table to read. The default is all of them.
@@ -40,7 +40,7 @@ pub struct Found {
 pub fn search<R: Record>(db: &Connection, wanted: &Wanted) -> Result<Found> {
     let mut in_table = BTreeSet::new();
     let in_table_failure = match search_table::<R>(db, wanted, "", &mut in_table) {
-        Err(error) if is_corruption(&error) => {
+        Err(error) if may_be_damage(&error) => {
             search_table::<R>(db, wanted, "NOT INDEXED", &mut in_table).err()
         }
         searched => searched.map(|()| None)?,

@@ -75,6 +75,10 @@ fn kill_after(
         has_sent |= method == SEND;
         if has_sent && method == "eth_getTransactionReceipt" {
             mined = !ask(&node, method, parameters.clone()).is_null();
+            // A block could come before the node is asked again, and the process would get a receipt unnoticed.
+            if !mined && !had_receipt {
+                return Verdict::Invent(Value::Null);
+            }
         }
         let now = match stage {
             Stage::BeforeTheJournalWrite => method == "eth_call",

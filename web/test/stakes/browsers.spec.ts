@@ -150,7 +150,8 @@ test("a hidden tab with slow timers answers a stale dispute, and a cleared brows
   await takeOffer(guest.page, await sendOffer(host.page));
   await matchStarted(guest.page);
   await hideWord(guest.page, "tree");
-  await guess(host.page, "E");
+  // Had the host no miss, the guest's first one would end the match.
+  await guess(host.page, "Z");
   expect(await waitForTurn(host.page)).toBe("guess");
   expect(await wakeLocks(host.page)).toBe(1);
 

@@ -9,6 +9,7 @@ use alloy::primitives::{Address, U64, U256};
 use fogbound::battleship::Choice;
 use fogbound::chain::{Budget, Chain, Plan, Rpc, Transaction, Url, development_wallet};
 use fogbound::{Action, StepResult, clock};
+use futures_util::future::join;
 use pollster::FutureExt;
 use serde_json::{Value, json};
 use testkit::ManualClock;
@@ -200,6 +201,35 @@ fn a_transaction_that_one_node_swallows_or_refuses_goes_through_another() {
         (0..2).for_each(|_| drop(game.try_step(1)));
         assert_eq!(game.round(0).number, 4);
     }
+}
+
+#[test]
+fn two_transactions_take_turns_although_the_preferred_node_changes_between_them() {
+    let anvil = Anvil::start();
+    let slow = Proxy::before(&anvil);
+    let chain = nodes(&[&slow.url, &anvil.url]);
+    slow.set(|method, _| match method {
+        "eth_call" => Verdict::Refuse("not now"),
+        // The nonce has been read by now.
+        "eth_estimateGas" => {
+            thread::sleep(Duration::from_millis(500));
+            Verdict::Forward
+        }
+        _ => Verdict::Forward,
+    });
+    let (wallet, receiver) = (development_wallet(0), Address::repeat_byte(7));
+    let pay = async |wei: u8| {
+        let transfer =
+            Transaction { to: Some(receiver), value: U256::from(wei), ..Transaction::default() };
+        chain.send(&wallet, transfer).await
+    };
+    let through_the_other_node = async {
+        chain.call(receiver, Default::default(), None).await.unwrap();
+        pay(2).await
+    };
+    let (first, second) = join(pay(1), through_the_other_node).block_on();
+    assert!(first.unwrap().success && second.unwrap().success);
+    assert_eq!(anvil.chain.balance(receiver).block_on(), Ok(U256::from(3)));
 }
 
 #[test]

@@ -1,8 +1,12 @@
 //! Asks several nodes at once, without waiting long for one that hangs.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+
+use alloy::primitives::Address;
+use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard};
 
 use super::error::ChainError;
 use crate::clock::Clock;
@@ -25,6 +29,8 @@ pub struct Group<N> {
     preferred: AtomicUsize,
     /// For each node, the clock's uptime until which it is left out.
     rests_until: Mutex<Vec<Duration>>,
+    /// For each account, what is held while it sends a transaction.
+    sending: Mutex<HashMap<Address, Arc<AsyncMutex<()>>>>,
 }
 
 impl<N> Group<N> {
@@ -36,7 +42,7 @@ impl<N> Group<N> {
     pub fn new(members: Vec<N>, clock: Arc<dyn Clock>) -> Self {
         assert!(!members.is_empty(), "a chain needs a node");
         let rests_until = Mutex::new(vec![Duration::ZERO; members.len()]);
-        Self { members, clock, preferred: 0.into(), rests_until }
+        Self { members, clock, preferred: 0.into(), rests_until, sending: Mutex::default() }
     }
 
     pub(crate) fn members(&self) -> &[N] {
@@ -61,6 +67,16 @@ impl<N> Group<N> {
     /// Sends the next requests and transactions to the node in this place.
     pub(crate) fn prefer(&self, place: usize) {
         self.preferred.store(place % self.members.len(), Ordering::Relaxed);
+    }
+
+    /// Waits until no other transaction of this account is on its way. Each node keeps its own transactions
+    /// in line, but two that went through different nodes would take the same nonce.
+    pub(crate) async fn turn_to_send(&self, account: Address) -> OwnedMutexGuard<()> {
+        let lock = {
+            let mut sending = self.sending.lock().unwrap_or_else(PoisonError::into_inner);
+            sending.entry(account).or_default().clone()
+        };
+        lock.lock_owned().await
     }
 
     /// Runs one request for each node that is not resting, all at once.

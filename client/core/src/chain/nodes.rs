@@ -88,6 +88,7 @@ impl Chain for Nodes {
 
     /// Makes one try. If that fails, the next goes through another node.
     async fn send(&self, from: &Wallet, transaction: Transaction) -> Result<Receipt, ChainError> {
+        let _turn = self.turn_to_send(from.address()).await;
         let place = self.preferred();
         self.members()[place].send(from, transaction).await.inspect_err(|_| self.prefer(place + 1))
     }

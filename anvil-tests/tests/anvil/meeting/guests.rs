@@ -215,6 +215,46 @@ fn one_account_with_many_deposits_holds_up_no_other() {
     assert_plays_the_honest(&square, offer, &host, 1);
 }
 
+/// A host who counts the guests whose keys it turns to, and leaves when it is about to pay.
+#[derive(Default)]
+struct Counting {
+    guests: Cell<usize>,
+    is_paying: Cell<bool>,
+}
+
+impl Observer for Counting {
+    fn tell(&self, news: News<'_>) {
+        match news {
+            News::GuestsPaid(_) => self.guests.update(|count| count + 1),
+            News::Depositing(..) => self.is_paying.set(true),
+            _ => {}
+        }
+    }
+
+    fn wants_to_leave(&self) -> bool {
+        self.is_paying.get()
+    }
+}
+
+#[test]
+fn a_known_guest_with_many_deposits_has_its_keys_loaded_once() {
+    let square = Square::<Battleship>::new(None, [0]);
+    let [host, cheater] = [0, 2].map(|account| square.player(account));
+    let game = Blueprint::of::<Battleship>();
+    let keys = cheater.keyring.own(&game, &|_| ()).unwrap();
+    host.keyring.admit(&game, keys.commitment(), keys.bytes().clone(), &|_| ()).unwrap();
+    let offer = square.offer(&host);
+    let mut terms = filled(offer.invitation(), &cheater);
+    terms.sitters[0].keys = keys.commitment();
+    for nonce in 0..10 {
+        terms.sitters[1].nonce = B256::repeat_byte(nonce);
+        square.deposit(&cheater, &terms);
+    }
+    let counting = Counting::default();
+    square.run(offer.wait(&counting)).0.unwrap();
+    assert_eq!((counting.guests.get(), counting.is_paying.get()), (1, true));
+}
+
 #[test]
 fn guests_with_bad_or_missing_keys_are_each_told_why_within_a_minute() {
     let square = Square::<Battleship>::new(None, [0]);

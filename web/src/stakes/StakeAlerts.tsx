@@ -110,9 +110,8 @@ function Gas({ job, snapshot }: Props): JSX.Element | null {
 function Unfunded({ job, snapshot }: Props): JSX.Element | null {
   const row = rowOf(job);
   const account = row && accountOf(row);
-  const isUnfunded = snapshot.trouble?.reason.includes("cannot pay for gas");
   // Whoever made a file has its key, so only an account from a signature asks for money.
-  if (!isUnfunded || !account?.is_derived || account.lacks) return null;
+  if (!snapshot.trouble?.is_unfunded || !account?.is_derived || account.lacks) return null;
   const atRisk = BigInt(snapshot.stake) * BigInt(snapshot.seats.length) + BigInt(snapshot.bond);
   return (
     <AddGas key={account.balance} account={account} amount={String(atRisk)}>

@@ -27,6 +27,8 @@ pub struct Trouble {
     pub is_lasting: bool,
     /// What the waiting transaction needs, if its budget is what holds it up.
     pub gas_needed: Option<GasNeeded>,
+    /// Whether the account holds too little ether for the waiting transaction's gas.
+    pub is_unfunded: bool,
 }
 
 /// What it takes to send a transaction that is over budget, in round figures.
@@ -90,8 +92,12 @@ impl Failures {
         };
         let brief =
             if matches!(error, Error::Chain(_)) { BRIEF_NODE_TROUBLE } else { BRIEF_TROUBLE };
-        let trouble =
-            Trouble { reason: with_causes(&error), is_lasting: failing > brief, gas_needed };
+        let trouble = Trouble {
+            reason: with_causes(&error),
+            is_lasting: failing > brief,
+            gas_needed,
+            is_unfunded: matches!(error, Error::Chain(ChainError::Unfunded(_))),
+        };
         self.ongoing = Some((trouble, since));
         Ok(())
     }

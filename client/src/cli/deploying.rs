@@ -3,6 +3,7 @@
 use alloy::primitives::U256;
 use anyhow::Result;
 use fogbound_core::game::Blueprint;
+use fogbound_core::staking::deployment_in_words;
 use fogbound_core::{Deployment, DeploymentError, Error};
 
 use super::account::Account;
@@ -40,8 +41,7 @@ pub fn offer_deployment(
     if missing == 0 {
         return Ok(());
     }
-    let name = &node.profile.name;
-    note(format!("Deploy   {missing} missing contracts on {name}, once and for all players"));
+    note(format!("Deploy   {}", deployment_in_words(missing, &node.profile.name)));
     let budget = gas.budget(node, payer, cost, U256::ZERO)?;
     confirm("Deploy them?", yes)?;
     for game in games {

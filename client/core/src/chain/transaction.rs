@@ -92,6 +92,15 @@ impl Cost {
     pub fn total(&self) -> U256 {
         self.price.saturating_mul(U256::from(self.gas)).saturating_add(self.rollup_fees)
     }
+
+    /// The cost of both together, at the higher of their prices.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            gas: self.gas.saturating_add(other.gas),
+            price: self.price.max(other.price),
+            rollup_fees: self.rollup_fees.saturating_add(other.rollup_fees),
+        }
+    }
 }
 
 impl fmt::Display for Cost {

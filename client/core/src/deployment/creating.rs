@@ -84,13 +84,8 @@ impl Deployment {
             if cost.is_err() && !chain.code(address).await?.is_empty() {
                 continue;
             }
-            let cost = cost.map_err(DeploymentError::NoEstimate)?;
+            total = total.and(cost.map_err(DeploymentError::NoEstimate)?);
             missing += 1;
-            total = Cost {
-                gas: total.gas.saturating_add(cost.gas),
-                price: total.price.max(cost.price),
-                rollup_fees: total.rollup_fees.saturating_add(cost.rollup_fees),
-            };
         }
         Ok((missing, total))
     }

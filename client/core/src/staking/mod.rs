@@ -17,7 +17,7 @@ pub(crate) use pricing::{MOST_RETURNS, budget_for_running_match};
 pub use pricing::{Quote, USUAL_GAS, funds_for_a_match, longest_game, proposed_stake, usual_limit};
 pub(crate) use review::Side;
 pub use review::{GasRequest, Review};
-pub use summary::{Summary, Wording};
+pub use summary::{Summary, Wording, deployment_in_words};
 pub(crate) use terms::LONGEST_CLOCK;
 pub use terms::{
     ChannelTerms, MOST_UNASKED_DEPOSIT, NO_CLOCK, Proposal, Stakes, USUAL_RESERVE, USUAL_STAKE,

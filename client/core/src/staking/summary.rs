@@ -32,6 +32,11 @@ pub struct Wording<'a> {
     pub ceremony: Option<String>,
 }
 
+/// Says what deploying so many `missing` contracts on a chain comes to.
+pub fn deployment_in_words(missing: usize, chain: &str) -> String {
+    format!("{} on {chain}, once and for all players", counted(missing, "missing contract"))
+}
+
 impl Review {
     /// Puts the review into words.
     pub fn summary(&self, Wording { game, chain, hosts_name, ceremony }: Wording<'_>) -> Summary {

@@ -9,8 +9,8 @@ use anyhow::Result;
 use fogbound_core::Deployment;
 use fogbound_core::chain::{Budget, Chain, Plan};
 use fogbound_core::game::Blueprint;
-use fogbound_core::staking::{Summary, usual_limit};
-use fogbound_core::units::{Wei, counted, ether};
+use fogbound_core::staking::{Summary, deployment_in_words, usual_limit};
+use fogbound_core::units::{Wei, ether};
 use fogbound_core::wake::within;
 
 use super::job::{Job, Left};
@@ -154,10 +154,9 @@ impl Job {
             return Ok(());
         }
         let limit = usual_limit(cost);
-        let (contracts, name) = (counted(missing, "missing contract"), chain.profile().name);
         let summary = Summary {
             rows: vec![
-                ("Deploy", format!("{contracts} on {name}, once and for all players")),
+                ("Deploy", deployment_in_words(missing, &chain.profile().name)),
                 ("Gas", format!("{cost}, and at most {}", ether(limit))),
             ],
             remarks: Vec::new(),

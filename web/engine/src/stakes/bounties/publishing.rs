@@ -7,8 +7,8 @@ use alloy::primitives::{Address, Bytes, U256};
 use anyhow::{Context, Result, ensure};
 use fogbound_core::Deployment;
 use fogbound_core::chain::Cost;
-use fogbound_core::staking::Summary;
-use fogbound_core::units::{counted, ether};
+use fogbound_core::staking::{Summary, deployment_in_words};
+use fogbound_core::units::ether;
 use fogbound_games::lasers::{
     Attempt, Board, LASERS, Level, MOST_GAS, PuzzleBoard, PuzzleKey, terms_in_words,
 };
@@ -119,12 +119,7 @@ impl Errand<'_> {
             let transaction = board.publishing(&unpaid, solvable);
             self.persist(async || board.estimate(author, &transaction).await).await?
         };
-        let cost = Cost {
-            gas: deploying.gas.saturating_add(publishing.gas),
-            price: deploying.price.max(publishing.price),
-            rollup_fees: deploying.rollup_fees.saturating_add(publishing.rollup_fees),
-        };
-        Ok((missing, cost))
+        Ok((missing, deploying.and(publishing)))
     }
 
     fn offer_summary(
@@ -138,8 +133,7 @@ impl Errand<'_> {
         let mut rows = terms_in_words(terms, &chain, PuzzleKey::PERSONAL);
         rows.push(("Bot", format!("{}. {}", offer.appraisal.verdict, offer.appraisal.warning)));
         if missing > 0 {
-            let contracts = counted(missing, "missing contract");
-            rows.push(("Deploy", format!("{contracts} on {chain}, once and for all players")));
+            rows.push(("Deploy", deployment_in_words(missing, &chain)));
         }
         let kept = ether(for_return);
         rows.push((

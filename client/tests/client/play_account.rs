@@ -110,9 +110,10 @@ fn a_file_gives_its_account_back_or_says_what_is_wrong() {
     for (changed, error) in [
         (file.replace("\"format\": 1", "\"format\": 2"), AccountFileError::Newer),
         (file.replace(&account.key.to_bytes().to_string(), &other_key), AccountFileError::OtherKey),
-        (file.replace("0xf39Fd6e5", "0xf39Fd6e6"), AccountFileError::Malformed),
+        (file.replace("0xf39Fd6e5", "0xf39Fd6e6"), AccountFileError::BadWallet),
+        (file.replace("11155111", "\"Sepolia\""), AccountFileError::BadLine(3)),
         (file.clone() + &" ".repeat(5000), AccountFileError::Malformed),
-        (String::new(), AccountFileError::Malformed),
+        (String::new(), AccountFileError::BadLine(1)),
     ] {
         assert_eq!(PlayAccount::from_file(&changed), Err(error));
     }

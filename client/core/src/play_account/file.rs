@@ -16,6 +16,10 @@ const LARGEST: usize = 4096;
 pub enum AccountFileError {
     #[error("this is not a saved play account")]
     Malformed,
+    #[error("this is not a saved play account, or it was changed: line {0} cannot be read")]
+    BadLine(usize),
+    #[error("the saved play account is damaged: its wallet's address fails its checksum")]
+    BadWallet,
     #[error("a newer release has saved this play account")]
     Newer,
     #[error("the saved play account is damaged: its key is not that of its address")]
@@ -52,17 +56,18 @@ impl PlayAccount {
 
     /// Reads the text of a file.
     pub fn from_file(text: &str) -> Result<Self, AccountFileError> {
-        use AccountFileError::{Malformed, Newer, OtherKey};
+        use AccountFileError::{BadLine, BadWallet, Malformed, Newer, OtherKey};
         if text.len() > LARGEST {
             return Err(Malformed);
         }
-        match serde_json::from_str(text).map_err(|_| Malformed)? {
+        let bad_line = |error: serde_json::Error| BadLine(error.line());
+        match serde_json::from_str(text).map_err(bad_line)? {
             Header { format: FORMAT } => {}
             Header { format: 0 } => return Err(Malformed),
             Header { .. } => return Err(Newer),
         }
-        let file: AccountFile = serde_json::from_str(text).map_err(|_| Malformed)?;
-        let wallet = Address::parse_checksummed(&file.wallet, None).map_err(|_| Malformed)?;
+        let file: AccountFile = serde_json::from_str(text).map_err(bad_line)?;
+        let wallet = Address::parse_checksummed(&file.wallet, None).map_err(|_| BadWallet)?;
         let key = Wallet::from_bytes(&file.private_key).map_err(|_| OtherKey)?;
         if key.address() != file.account {
             return Err(OtherKey);

@@ -12,8 +12,11 @@ use super::testing::build_tests;
 const PINS: &str = "pinned";
 
 pub fn run(tally: &mut Tally<'_>) -> Result<()> {
-    let tests =
-        build_tests("circuits", &["--workspace", "--features", "fogbound-circuits/mutants"])?;
+    let tests = build_tests(
+        "circuits",
+        "circuits",
+        &["--workspace", "--features", "fogbound-circuits/mutants"],
+    )?;
     let listing =
         Command::new(&tests).args([PINS, "--nocapture"]).env("FOG_MUTANT", "?").output()?;
     ensure!(listing.status.success(), "a circuit's pin is stale");

@@ -26,9 +26,11 @@ enum Tests {
     Forge(&'static str),
     /// Filters for the client's tests.
     Client(&'static [&'static str]),
+    /// The tests of liar's dice, whose Rules have the checks of `Draws.sol` compiled in.
+    LiarsDice,
 }
 
-const CONTRACTS: [(&str, Tests); 7] = [
+const CONTRACTS: [(&str, Tests); 8] = [
     ("Arena", Tests::Forge("arena")),
     ("BattleshipRules", Tests::Forge("battleship")),
     ("HangmanRules", Tests::Client(&["hangman::cheats", "hangman::endings"])),
@@ -42,9 +44,14 @@ const CONTRACTS: [(&str, Tests); 7] = [
         "TracksRules",
         Tests::Client(&["in_the_tracks_mode", "world::tracks::cheats", "refuse_other_terms"]),
     ),
+    ("LiarsRules", Tests::LiarsDice),
 ];
 
+const LIARS_DICE: &str = "examples/liars-dice";
+
 const PROOF_LENGTH: &str = "the move's length has fixed the proof's";
+const NO_EARLY_SEED: &str =
+    "these Rules read no seed during a draw, so Draws.t.sol tests this check";
 /// The mutants that no input can tell from the original, each with the reason.
 const REDUNDANT: &[(&str, &str)] = &[
     ("Arena UnderChallenge 3", "justifyAndResign has refused a challenged round before it resigns"),
@@ -53,6 +60,9 @@ const REDUNDANT: &[(&str, &str)] = &[
     ("TracelessRules MalformedMove 3", PROOF_LENGTH),
     ("TracksRules MalformedMove 5", PROOF_LENGTH),
     ("TracksRules MalformedMove 7", PROOF_LENGTH),
+    ("LiarsRules NothingDrawn 1", NO_EARLY_SEED),
+    ("LiarsRules NothingDrawn 2", NO_EARLY_SEED),
+    ("LiarsRules InvalidShare 3", "a failed MODEXP gives no bytes, which cannot be decoded"),
 ];
 
 const POP: u8 = 0x50;
@@ -72,6 +82,7 @@ pub fn run(tally: &mut Tally<'_>) -> Result<()> {
             continue;
         }
         let copy = tempfile::tempdir()?;
+        let mut out = root().join("contracts/out");
         let holders = match tests {
             Tests::Forge(folder) => {
                 testkit::run("forge", &["build", &format!("contracts/test/{folder}")])?;
@@ -82,11 +93,20 @@ pub fn run(tally: &mut Tally<'_>) -> Result<()> {
             }
             Tests::Client(_) => {
                 testkit::run("forge", &["build", "contracts/src"])?;
-                fs::copy(build_tests("client", &["--workspace"])?, copy.path().join("client"))?;
-                vec![copy.path().join("client")]
+                vec![copy_tests("client", "client", copy.path())?]
+            }
+            Tests::LiarsDice => {
+                out = copy.path().join("out");
+                let mut forge = testkit::tool("forge");
+                forge.args(["build", "--no-cache", "--out"]).arg(&out);
+                ensure!(
+                    forge.current_dir(root().join(LIARS_DICE)).status()?.success(),
+                    "forge failed"
+                );
+                vec![copy_tests(LIARS_DICE, "game", copy.path())?]
             }
         };
-        let (code, mutants) = mutants(contract)?;
+        let (code, mutants) = mutants(&out, contract)?;
         let sites = Sites::find(&holders, &code)?;
         tally.try_all(mutants, REDUNDANT, |mutant| {
             sites.write(mutant.unwrap_or(&code))?;
@@ -98,6 +118,13 @@ pub fn run(tally: &mut Tally<'_>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Builds the test `name` of the crate in `folder`, and copies its executable into the folder `copy`.
+fn copy_tests(folder: &str, name: &str, copy: &Path) -> Result<PathBuf> {
+    let executable = copy.join("tests");
+    fs::copy(build_tests(folder, name, &["--workspace"])?, &executable)?;
+    Ok(executable)
 }
 
 /// The tests deploy the Arena from its artifact, so they need not be compiled again.
@@ -115,6 +142,11 @@ fn try_edits(tally: &mut Tally<'_>, tests: &Tests, copy: &Path) -> Result<()> {
 }
 
 fn command(tests: &Tests, copy: &Path) -> Command {
+    let in_rust = |filters: &[&str]| {
+        let mut tests = Command::new(copy.join("tests"));
+        tests.args(filters).arg("--test-threads=1");
+        tests
+    };
     match tests {
         Tests::Forge(folder) => {
             let mut forge = testkit::tool("forge");
@@ -123,11 +155,9 @@ fn command(tests: &Tests, copy: &Path) -> Command {
             forge.env("FOUNDRY_FUZZ_RUNS", "16");
             forge
         }
-        Tests::Client(filters) => {
-            let mut client = Command::new(copy.join("client"));
-            client.args(*filters).arg("--test-threads=1");
-            client
-        }
+        Tests::Client(filters) => in_rust(filters),
+        // The tests that are skipped start the game's own command, which is not patched.
+        Tests::LiarsDice => in_rust(&["--skip", "play::"]),
     }
 }
 
@@ -180,9 +210,9 @@ impl Sites {
 
 type Mutants = Vec<(String, Vec<u8>)>;
 
-/// Gives the deployed code, and a copy of it without each check.
-fn mutants(contract: &str) -> Result<(Vec<u8>, Mutants)> {
-    let artifact = read_json(root().join(format!("contracts/out/{contract}.sol/{contract}.json")))?;
+/// Gives the deployed code from forge's folder `out`, and a copy of it without each check.
+fn mutants(out: &Path, contract: &str) -> Result<(Vec<u8>, Mutants)> {
+    let artifact = read_json(out.join(format!("{contract}.sol/{contract}.json")))?;
     let code = hex::decode(artifact["deployedBytecode"]["object"].as_str().unwrap_or_default())?;
     let items = artifact["abi"].as_array().into_iter().flatten();
     let names = items.filter(|item| item["type"] == "error").filter_map(|it| it["name"].as_str());

@@ -1,7 +1,7 @@
 //! Builds tests, and runs them until one fails.
 
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -28,15 +28,19 @@ pub fn first_failure(mut tests: Command) -> Result<Option<String>> {
     Ok(None)
 }
 
-/// Builds the integration test `name`, and gives its executable.
-pub fn build_tests(name: &str, arguments: &[&str]) -> Result<PathBuf> {
+/// Builds the integration test `name` of the crate in `folder`, and gives its executable.
+pub fn build_tests(folder: &str, name: &str, arguments: &[&str]) -> Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["test", "--locked", "--no-run", "--message-format=json", "--test", name]);
     let output = cargo.args(arguments).current_dir(root()).stderr(Stdio::inherit()).output()?;
     ensure!(output.status.success(), "the tests do not build");
     let mut messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    let is_wanted = |message: &Value| {
+        let manifest = Path::new(message["manifest_path"].as_str().unwrap_or_default());
+        message["target"]["name"] == name && manifest.ends_with(format!("{folder}/Cargo.toml"))
+    };
     let executable = messages.find_map(|message| {
-        let message = message.ok().filter(|message| message["target"]["name"] == name)?;
+        let message = message.ok().filter(is_wanted)?;
         message["executable"].as_str().map(PathBuf::from)
     });
     executable.context("cargo names no executable")

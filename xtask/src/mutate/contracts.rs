@@ -97,12 +97,11 @@ pub fn run(tally: &mut Tally<'_>) -> Result<()> {
             }
             Tests::LiarsDice => {
                 out = copy.path().join("out");
-                let mut forge = testkit::tool("forge");
-                forge.args(["build", "--no-cache", "--out"]).arg(&out);
-                ensure!(
-                    forge.current_dir(root().join(LIARS_DICE)).status()?.success(),
-                    "forge failed"
-                );
+                let out = out.to_string_lossy();
+                testkit::run(
+                    "forge",
+                    &["build", "--root", LIARS_DICE, "--no-cache", "--out", &out],
+                )?;
                 vec![copy_tests(LIARS_DICE, "game", copy.path())?]
             }
         };
